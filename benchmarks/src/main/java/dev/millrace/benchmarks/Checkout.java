@@ -1,0 +1,20 @@
+package dev.millrace.benchmarks;
+
+import java.nio.file.Path;
+
+/** Where things lie in the checkout that is measured. */
+record Checkout(Path root) {
+    Path launcher() {
+        return root.resolve("millrace");
+    }
+
+    /** The folder of a workload's pipeline, peer scripts and SQL. */
+    Path sources(String workload) {
+        return root.resolve("benchmarks/workloads").resolve(workload);
+    }
+
+    /** The folder under which a workload keeps its data and answers. */
+    Path data(String workload) {
+        return root.resolve("benchmarks/target/data").resolve(workload);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.millrace.benchmarks;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The command behind {@code benchmarks/run}. Each {@link Workload} is a subcommand. */
+@Command(
+        name = "benchmarks/run",
+        description = "Times Millrace beside its peers and checks that their answers agree.",
+        subcommands = FeaturesWorkload.class)
+public final class Main {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Shows this help.")
+    boolean help;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        CommandLine command = new CommandLine(new Main()).setExecutionExceptionHandler((failure, line, parsed) -> {
+            if (!(failure instanceof BenchmarkException)) {
+                throw failure;
+            }
+            System.err.println("benchmarks: " + failure.getMessage());
+            return CommandLine.ExitCode.SOFTWARE;
+        });
+        System.exit(command.execute(arguments));
+    }
+}

@@ -1,0 +1,43 @@
+package dev.millrace.benchmarks;
+
+import java.util.Arrays;
+import java.util.Locale;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** A less friendly arrangement of the plain data's rows, whose key is {@code k} and whose time is {@code ts}. */
+enum Shape {
+    PLAIN("k", "ts"),
+    TEXT_KEYS("'customer-' || k", "ts"),
+    SHUFFLED("k", "hash(ts)"),
+    SKEWED("if(hash(ts) % 2 = 0, 0, k)", "ts"),
+    SINGLE_KEY("0", "ts");
+
+    private final String key;
+    private final String order;
+
+    Shape(String key, String order) {
+        this.key = key;
+        this.order = order;
+    }
+
+    /** A query for the rows of a plain table, in this shape. */
+    String query(String plainTable) {
+        return "SELECT * REPLACE (" + key + " AS k) FROM " + plainTable + " ORDER BY " + order;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    static final class Converter implements ITypeConverter<Shape> {
+        @Override
+        public Shape convert(String text) {
+            return Arrays.stream(values())
+                    .filter(shape -> shape.toString().equals(text))
+                    .findFirst()
+                    .orElseThrow(() -> new TypeConversionException("expected one of " + Arrays.toString(values())));
+        }
+    }
+}
