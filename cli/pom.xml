@@ -1,0 +1,112 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.millrace</groupId>
+    <artifactId>millrace-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>millrace-cli</artifactId>
+  <description>The millrace command.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>me.tongfei</groupId>
+      <artifactId>progressbar</artifactId>
+      <version>0.10.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <profiles>
+    <!-- Gathers what the launcher runs. DuckDB's library lies unpacked beside its driver, to save unpacking it at each start. -->
+    <profile>
+      <id>launcher</id>
+      <activation>
+        <property>
+          <name>duckdb.platform</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <configuration>
+              <outputDirectory>${launcher.lib}</outputDirectory>
+            </configuration>
+            <executions>
+              <execution>
+                <id>libraries</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <excludeGroupIds>org.duckdb</excludeGroupIds>
+                </configuration>
+              </execution>
+              <execution>
+                <id>driver</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.duckdb</groupId>
+                      <artifactId>duckdb_jdbc</artifactId>
+                      <version>${duckdb.version}</version>
+                      <classifier>nolib</classifier>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>dev.millrace</groupId>
+                      <artifactId>millrace-cli</artifactId>
+                      <version>${project.version}</version>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+              <execution>
+                <id>native-library</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>unpack-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeGroupIds>org.duckdb</includeGroupIds>
+                  <includes>libduckdb_java.so_${duckdb.platform}</includes>
+                  <markersDirectory>${launcher.lib}/.markers</markersDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
+</project>

@@ -1,0 +1,90 @@
+package dev.millrace.cli;
+
+import dev.millrace.run.Progress;
+import java.io.PrintWriter;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import me.tongfei.progressbar.DelegatingProgressBarConsumer;
+import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressBarStyle;
+import org.jspecify.annotations.Nullable;
+
+/** Shows progress: a line for each stage that ran, and on a terminal a bar below those lines. */
+final class Display implements Progress, AutoCloseable {
+    private static final String CLEAR_LINE = "\r\u001b[K";
+    private static final int BAR_WIDTH = 79;
+
+    private record Running(int tasks, int cached, long startNanos) {}
+
+    private final PrintWriter err;
+    private final @Nullable ProgressBar bar;
+    private final Map<String, Running> running = new ConcurrentHashMap<>();
+    private long tasks;
+
+    private Display(PrintWriter err, boolean terminal) {
+        this.err = err;
+        this.bar = terminal ? Bar.on(err) : null;
+    }
+
+    /** Java cannot tell whether standard error is a terminal, so the launcher says so. */
+    static Display on(PrintWriter err) {
+        return new Display(err, Boolean.getBoolean("millrace.terminal"));
+    }
+
+    /** In a class of its own, so that the library is loaded only for a terminal. */
+    private static final class Bar {
+        static ProgressBar on(PrintWriter err) {
+            return new ProgressBarBuilder()
+                    .setTaskName("tasks")
+                    .setInitialMax(0)
+                    .setStyle(ProgressBarStyle.ASCII)
+                    .hideEta()
+                    .continuousUpdate()
+                    .setUpdateIntervalMillis(100)
+                    .setConsumer(new DelegatingProgressBarConsumer(
+                            line -> err.append(CLEAR_LINE + line).flush(), BAR_WIDTH))
+                    .build();
+        }
+    }
+
+    @Override
+    public synchronized void stageStarted(String stage, int total, int cached) {
+        running.put(stage, new Running(total, cached, System.nanoTime()));
+        tasks += total;
+        if (bar != null) {
+            bar.maxHint(tasks).stepBy(cached);
+        }
+    }
+
+    @Override
+    public void taskFinished(String stage) {
+        if (bar != null) {
+            bar.step();
+        }
+    }
+
+    @Override
+    public void stageFinished(String stage) {
+        Running done = running.remove(stage);
+        if (done != null && done.cached() < done.tasks()) {
+            err.println((bar == null ? "" : CLEAR_LINE)
+                    + String.format(
+                            Locale.ROOT,
+                            "%s: %s run, %,d cached, %.1f s",
+                            stage,
+                            Words.count(done.tasks() - (long) done.cached(), "task"),
+                            done.cached(),
+                            (System.nanoTime() - done.startNanos()) / 1e9));
+        }
+    }
+
+    @Override
+    public void close() {
+        if (bar != null) {
+            bar.close();
+            err.append(CLEAR_LINE).flush();
+        }
+    }
+}

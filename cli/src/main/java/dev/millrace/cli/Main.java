@@ -1,0 +1,89 @@
+package dev.millrace.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.duck.Database;
+import dev.millrace.error.MillraceException;
+import dev.millrace.store.Versions;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point, which turns every fault into one message and an exit code. */
+@Command(
+        name = "millrace",
+        description = "Turns raw event files into point-in-time training sets.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        subcommands = {RunCommand.class, PlanCommand.class, ShowCommand.class},
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {"0:Done.", "1:Bad data, or a run that failed.", "2:A mistake in the pipeline or the command."})
+public final class Main {
+    private static final int FAILED = 1;
+    private static final int MISTAKE = 2;
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"millrace " + Versions.millrace() + " (DuckDB JDBC " + Versions.duckdb() + ")"};
+        }
+    }
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        Database.preload();
+        System.exit(execute(arguments, writer(FileDescriptor.out, false), writer(FileDescriptor.err, true)));
+    }
+
+    static int execute(String[] arguments, PrintWriter out, PrintWriter err) {
+        try {
+            return new CommandLine(new Main())
+                    .setOut(out)
+                    .setErr(err)
+                    .setExpandAtFiles(false)
+                    .setCaseInsensitiveEnumValuesAllowed(true)
+                    .setParameterExceptionHandler((mistake, unused) -> reportUsage(mistake, err))
+                    .setExecutionExceptionHandler((fault, command, parsed) -> report(fault, err))
+                    .execute(arguments);
+        } catch (Error fault) {
+            return report(fault, err);
+        } finally {
+            out.flush();
+            err.flush();
+        }
+    }
+
+    private static int reportUsage(ParameterException mistake, PrintWriter err) {
+        err.println("error: " + mistake.getMessage());
+        UnmatchedArgumentException.printSuggestions(mistake, err);
+        err.println("See '" + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+        return MISTAKE;
+    }
+
+    private static int report(Throwable fault, PrintWriter err) {
+        if (System.getenv("MILLRACE_DEBUG") != null) {
+            fault.printStackTrace(err);
+        }
+        if (fault instanceof MillraceException known) {
+            String.valueOf(known.getMessage()).lines().forEach(line -> err.println("error: " + line));
+            return known.kind() == MillraceException.Kind.MISTAKE ? MISTAKE : FAILED;
+        }
+        err.println(
+                fault instanceof OutOfMemoryError
+                        ? "error: Millrace ran out of memory. Lower --block-rows or --parallelism."
+                        : "error: Millrace itself went wrong: " + fault
+                                + ". Please report it, with what MILLRACE_DEBUG=1 prints.");
+        return FAILED;
+    }
+
+    private static PrintWriter writer(FileDescriptor stream, boolean flushEachLine) {
+        return new PrintWriter(new FileOutputStream(stream), flushEachLine, UTF_8);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.millrace.cli;
+
+import dev.millrace.run.PlannedStage;
+import dev.millrace.run.Progress;
+import dev.millrace.run.Runner;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "plan", description = "Checks the pipeline, and shows what would run and why.")
+final class PlanCommand implements Runnable {
+    @Mixin
+    private PipelineOptions options = new PipelineOptions();
+
+    @Parameters(
+            index = "1..*",
+            paramLabel = "TABLE",
+            description = "The tables to plan. Default: all that have a 'write'.")
+    private List<String> tables = new ArrayList<>();
+
+    @Override
+    public void run() {
+        List<PlannedStage> stages;
+        try (Runner runner = options.open(Progress.SILENT)) {
+            stages = runner.plan(tables);
+        }
+        TextTable table = new TextTable(List.of("stage", "tasks", "cached", "status"), Set.of(1, 2));
+        for (PlannedStage stage : stages) {
+            boolean known = stage.tasks() > 0;
+            table.add(List.of(
+                    stage.name(),
+                    known ? Integer.toString(stage.tasks()) : "?",
+                    known ? Integer.toString(stage.cached()) : "?",
+                    stage.reason().isEmpty() ? "cached" : known ? "will run: " + stage.reason() : stage.reason()));
+        }
+        table.print(options.out());
+        long toRun = stages.stream()
+                .mapToLong(stage -> stage.tasks() - (long) stage.cached())
+                .sum();
+        boolean unknown = stages.stream().anyMatch(stage -> stage.tasks() == 0);
+        options.out().println();
+        options.out()
+                .println(
+                        toRun == 0
+                                ? "Up to date: no task would run."
+                                : Words.count(toRun, "task") + " would run"
+                                        + (unknown ? " first. What follows depends on their results." : "."));
+    }
+}

@@ -1,0 +1,171 @@
+package dev.millrace.duck;
+
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.Sql;
+import dev.millrace.sql.SqlType;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/** An embedded, in-memory DuckDB database, for one thread at a time. Every method may throw {@link QueryException}. */
+public final class Database implements AutoCloseable {
+    private final Connection connection;
+    private final Puller puller;
+    private final Offerer offerer;
+    private volatile @Nullable Statement running;
+    private int threads = 1;
+
+    private Database(Connection connection) {
+        this.connection = connection;
+        this.puller = new Puller(connection);
+        this.offerer = new Offerer(connection);
+    }
+
+    /** @param spillFolder a folder of this database's own, which DuckDB creates if it runs short of memory */
+    public static Database open(ZoneId zone, long memoryBytes, Path spillFolder) {
+        Properties settings = new Properties();
+        // With one thread, rows keep their order and callbacks run on the caller's thread.
+        settings.setProperty("threads", "1");
+        settings.setProperty("memory_limit", memoryBytes + "B");
+        settings.setProperty("temp_directory", spillFolder.toString());
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("autoload_known_extensions", "false");
+        settings.setProperty("enable_external_file_cache", "false");
+        settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "false");
+        try {
+            Database database = new Database(new DuckDBDriver().connect("jdbc:duckdb:", settings));
+            // Both default to the machine's.
+            database.execute("SET TimeZone = " + Sql.text(zone.getId()) + "; SET Calendar = 'gregorian'");
+            // The planner knows which side of a join is small, and puts it on the right.
+            database.execute("SET disabled_optimizers = 'join_order,build_side_probe_side'");
+            return database;
+        } catch (SQLException e) {
+            throw new QueryException(e);
+        }
+    }
+
+    /** Starts loading DuckDB's library in the background, so that the first database opens sooner. */
+    public static void preload() {
+        Thread loader = new Thread(
+                () -> {
+                    try {
+                        Class.forName("org.duckdb.DuckDBNative");
+                    } catch (ClassNotFoundException | LinkageError unloadable) {
+                        // Opening a database meets the same fault, and reports it.
+                    }
+                },
+                "millrace-preload");
+        loader.setDaemon(true);
+        loader.start();
+    }
+
+    public void useThreads(int count) {
+        if (count != threads) {
+            execute("SET threads = " + count);
+            threads = count;
+        }
+    }
+
+    public void execute(String sql) {
+        run(statement -> statement.execute(sql));
+    }
+
+    /** Runs a COPY, and returns the number of rows that it wrote. */
+    public long copy(String sql) {
+        return run(statement -> statement.executeLargeUpdate(sql));
+    }
+
+    /** The rows of a small result, as text. */
+    public List<Row> rows(String sql) {
+        List<Row> rows = new ArrayList<>();
+        forEachRow(sql, rows::add);
+        return rows;
+    }
+
+    public void forEachRow(String sql, Consumer<Row> action) {
+        run(statement -> {
+            try (ResultSet result = statement.executeQuery(sql)) {
+                int width = result.getMetaData().getColumnCount();
+                while (result.next()) {
+                    List<@Nullable String> cells = new ArrayList<>(width);
+                    for (int column = 1; column <= width; column++) {
+                        cells.add(result.getString(column));
+                    }
+                    action.accept(new Row(cells));
+                }
+            }
+            return true;
+        });
+    }
+
+    /** The columns of a query, which is bound but not run. */
+    public List<Column> describe(String sql) {
+        return rows("DESCRIBE " + sql).stream()
+                .map(row -> new Column(row.text(0), new SqlType(row.text(1))))
+                .toList();
+    }
+
+    /** Hands some fixed-width columns of a query to {@code sink}, chunk by chunk. It returns only if the query ended well. */
+    public void pull(String sql, List<Column> columns, Consumer<Chunk> sink) {
+        run(statement -> {
+            puller.pull(statement, sql, columns, sink);
+            return true;
+        });
+    }
+
+    /** Runs {@code work}, during which the query that it is given reads these arrays. */
+    public <T> T offer(int rows, List<ArrayColumn> columns, Function<Query, T> work) {
+        try {
+            return offerer.offer(rows, columns, work);
+        } catch (SQLException e) {
+            throw new QueryException(e);
+        }
+    }
+
+    /** Stops the running query, if any. This alone may be called from another thread. */
+    public void interrupt() {
+        Statement statement = running;
+        try {
+            if (statement != null) {
+                statement.cancel();
+            }
+        } catch (SQLException ended) {
+            // It ended first.
+        }
+    }
+
+    private interface Work<T> {
+        T on(Statement statement) throws SQLException;
+    }
+
+    private <T> T run(Work<T> work) {
+        try (Statement statement = connection.createStatement()) {
+            running = statement;
+            return work.on(statement);
+        } catch (SQLException e) {
+            throw new QueryException(e);
+        } finally {
+            running = null;
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            throw new QueryException(e);
+        }
+    }
+}

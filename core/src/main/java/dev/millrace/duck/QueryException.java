@@ -1,0 +1,40 @@
+package dev.millrace.duck;
+
+import java.sql.SQLException;
+import java.util.regex.Pattern;
+
+/** DuckDB refused a query, or failed while running it. */
+public final class QueryException extends RuntimeException {
+    private static final Pattern KIND = Pattern.compile("^(?:[A-Z][A-Za-z]*(?: [A-Za-z]+)* Error: )+");
+    private static final Pattern ASIDE = Pattern.compile("\n(?:\n|\\s*Candidate|Possible |Error: )");
+
+    private final String full;
+
+    QueryException(SQLException cause) {
+        super(brief(String.valueOf(cause.getMessage())), cause);
+        this.full = String.valueOf(cause.getMessage());
+    }
+
+    /** DuckDB's message without its kind, its advice on settings and its excerpt of SQL that the user never wrote. */
+    private static String brief(String message) {
+        String cause = ASIDE.split(KIND.matcher(message).replaceFirst(""), 2)[0];
+        return cause.replaceAll("(?s) when casting from source column .*|Use TRY\\(.*", "")
+                .strip()
+                .replace('\n', ' ')
+                .replaceAll("[.!]$", "");
+    }
+
+    /** DuckDB's whole message. */
+    public String full() {
+        return full;
+    }
+
+    public boolean isOutOfMemory() {
+        return full.startsWith("Out of Memory Error");
+    }
+
+    /** Whether the machine or a cancellation is the cause, rather than a value. */
+    public boolean isEnvironmental() {
+        return isOutOfMemory() || full.startsWith("IO Error") || full.startsWith("INTERRUPT Error");
+    }
+}

@@ -1,0 +1,70 @@
+package dev.millrace.error;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A fault that the user can mend. Its message gives the place, the cause and the remedy, and is shown as it is. */
+public final class MillraceException extends RuntimeException {
+    public enum Kind {
+        /** The pipeline or the command is wrong. Nothing has been written. */
+        MISTAKE,
+        /** The data is bad, or the run could not finish. */
+        FAILURE
+    }
+
+    private final Kind kind;
+    private final @Nullable Place place;
+
+    private MillraceException(Kind kind, @Nullable Place place, String message, @Nullable Throwable cause) {
+        super(place == null ? message : place + ": " + message, cause);
+        this.kind = kind;
+        this.place = place;
+    }
+
+    public static MillraceException mistake(Place place, String message) {
+        return new MillraceException(Kind.MISTAKE, place, message, null);
+    }
+
+    public static MillraceException mistake(String message) {
+        return new MillraceException(Kind.MISTAKE, null, message, null);
+    }
+
+    public static MillraceException failure(Place place, String message) {
+        return new MillraceException(Kind.FAILURE, place, message, null);
+    }
+
+    public static MillraceException failure(String message) {
+        return new MillraceException(Kind.FAILURE, null, message, null);
+    }
+
+    /** @param action what was being done, such as "read data.csv" */
+    public static MillraceException cannot(String action, IOException cause) {
+        return new MillraceException(Kind.FAILURE, null, "cannot " + action + ": " + reason(cause), cause);
+    }
+
+    private static String reason(IOException cause) {
+        if (cause instanceof AccessDeniedException) {
+            return "permission to " + cause.getMessage() + " is denied. Check its owner and mode.";
+        }
+        if (cause instanceof NoSuchFileException) {
+            return cause.getMessage() + " does not exist.";
+        }
+        if (cause instanceof FileAlreadyExistsException || cause instanceof NotDirectoryException) {
+            return cause.getMessage() + " is in the way. Move it, or choose another path.";
+        }
+        return cause.getMessage() + ". Mend that and run again; finished work is kept.";
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public Optional<Place> place() {
+        return Optional.ofNullable(place);
+    }
+}

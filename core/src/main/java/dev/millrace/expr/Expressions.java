@@ -1,0 +1,149 @@
+package dev.millrace.expr;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.duck.Database;
+import dev.millrace.duck.QueryException;
+import dev.millrace.error.MillraceException;
+import dev.millrace.error.Mistakes;
+import dev.millrace.error.Nearest;
+import dev.millrace.error.Text;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.Sql;
+import dev.millrace.sql.SqlType;
+import dev.millrace.sql.Times;
+import java.util.List;
+import java.util.Optional;
+
+/** Parses the user's expressions and binds them to columns. Each method throws a mistake at the expression's place. */
+public final class Expressions {
+    private final Database database;
+    private final Mistakes mistakes;
+    private final Parser parser;
+    private final Catalogue catalogue;
+    private final Purity purity;
+    private final Nanoseconds nanoseconds;
+
+    public Expressions(Database database, Times times, Mistakes mistakes) {
+        this.database = database;
+        this.mistakes = mistakes;
+        this.parser = new Parser(database);
+        this.catalogue = new Catalogue(database);
+        this.purity = new Purity(parser, catalogue);
+        this.nanoseconds = new Nanoseconds(parser, times);
+    }
+
+    /** A pure expression, in which every aggregate is a call of its own rather than hidden in a macro. */
+    public Expression parse(Text source) {
+        Expression expression = parser.parse(source);
+        purity.check(expression, source);
+        return expression.rewrite(this::withAggregatesShown);
+    }
+
+    public String sql(Expression expression) {
+        return parser.print(expression);
+    }
+
+    public boolean isAggregate(Expression node) {
+        return catalogue.isAggregate(node);
+    }
+
+    /** Whether a node needs other rows than its own. */
+    public boolean spansRows(Expression node) {
+        return node.isWindow() || isAggregate(node);
+    }
+
+    /** Binds an expression with a value for each row, or one call of an aggregate or window function on such values. */
+    public Typed bind(Expression expression, Text source, List<Column> columns) {
+        List<Column> reads = resolve(expression, source, columns);
+        Expression adapted = reads.stream().anyMatch(column -> column.type().equals(SqlType.INSTANT_NANOS))
+                ? nanoseconds.adapt(expression, part -> tryType(part, reads))
+                : expression;
+        try {
+            String sql = sql(adapted);
+            List<String> scalars = spansRows(adapted)
+                    ? adapted.children().stream().map(this::sql).toList()
+                    : List.of(sql);
+            return new Typed(source, sql, type(sql, reads), reads, scalars);
+        } catch (QueryException refused) {
+            String types = reads.stream()
+                    .filter(column -> !column.isReserved())
+                    .map(Column::described)
+                    .collect(joining(", "));
+            throw source.mistake("'" + source + "' cannot be computed: " + refused.getMessage()
+                    + (refused.getMessage().endsWith("?") ? "" : types.isEmpty() ? "." : ". Here " + types + "."));
+        }
+    }
+
+    /** Binds an expression that must be true or false. */
+    public Typed bindCondition(Expression expression, Text source, List<Column> columns) {
+        Typed condition = bind(expression, source, columns);
+        if (!condition.type().equals(SqlType.BOOLEAN) && !condition.type().equals(SqlType.NULL)) {
+            throw source.mistake("'" + source + "' is " + condition.type()
+                    + ", but a condition must be true or false. Compare it with something.");
+        }
+        return condition;
+    }
+
+    /** The columns that an expression uses. Every unknown one is reported. */
+    public List<Column> resolve(Expression expression, Text source, List<Column> columns) {
+        return mistakes
+                .requireEach(
+                        expression.columns(),
+                        name -> Column.find(columns, name).orElseThrow(() -> unknown(name, source, columns)))
+                .stream()
+                .distinct()
+                .toList();
+    }
+
+    /** Refuses SQL's keywords for the clock, which look like names. */
+    public static void checkNotKeyword(String name, Text source) {
+        if (Purity.isKeyword(name)) {
+            throw source.mistake(Purity.impure(name));
+        }
+    }
+
+    private static MillraceException unknown(String name, Text source, List<Column> columns) {
+        checkNotKeyword(name, source);
+        List<String> names = Column.names(
+                columns.stream().filter(column -> !column.isReserved()).toList());
+        String quotes = source.value().contains('"' + name + '"') ? " Text needs single quotes." : "";
+        return source.mistake("unknown column '" + name + "'. " + Nearest.hint(name, names) + quotes);
+    }
+
+    private SqlType type(String sql, List<Column> reads) {
+        List<Column> input = reads.isEmpty() ? List.of(new Column(Sql.RESERVED + "none", SqlType.NULL)) : reads;
+        return database.describe(Query.noRows(input).select(sql).sql()).get(0).type();
+    }
+
+    private Optional<SqlType> tryType(Expression part, List<Column> reads) {
+        try {
+            return Optional.of(type(sql(part), reads));
+        } catch (QueryException refused) {
+            return Optional.empty();
+        }
+    }
+
+    private Expression withAggregatesShown(Expression call) {
+        for (Catalogue.Macro macro : call.isWindow() ? List.<Catalogue.Macro>of() : catalogue.macros(call)) {
+            boolean plain =
+                    !call.isDistinct() && !call.isOrdered() && call.filter().isEmpty();
+            if (!plain || macro.parameters().size() != call.arguments().size()) {
+                continue;
+            }
+            Expression body = parser.parse(macro.body())
+                    .rewrite(node -> node.function().equals(call.function()) ? node : withAggregatesShown(node));
+            if (body.nodes().anyMatch(this::isAggregate)) {
+                return body.rewrite(node -> {
+                    int index = node.kind().equals("COLUMN_REF")
+                            ? macro.parameters()
+                                    .indexOf(node.columns().iterator().next())
+                            : -1;
+                    return index < 0 ? node : call.arguments().get(index);
+                });
+            }
+        }
+        return call;
+    }
+}

@@ -1,0 +1,95 @@
+package dev.millrace.expr;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import dev.millrace.duck.Database;
+import dev.millrace.error.Place;
+import dev.millrace.error.Text;
+import dev.millrace.sql.Sql;
+import java.util.List;
+import java.util.Set;
+
+/** Turns SQL into trees and back, with DuckDB's own parser. Only what comes out of a tree is ever run. */
+final class Parser {
+    private static final Set<String> BARE_SELECT =
+            Set.of("type", "cte_map", "select_list", "from_table", "aggregate_handling");
+    private static final Set<String> SCHEMAS = Set.of("main", "pg_catalog", "system");
+
+    private final Database database;
+
+    Parser(Database database) {
+        this.database = database;
+    }
+
+    /** Parses one expression, and nothing around it. */
+    Expression parse(Text source) {
+        if (source.value().indexOf('\0') >= 0) {
+            throw source.mistake("an expression cannot hold a NUL character.");
+        }
+        JsonObject parsed = serialize(source.value());
+        if (parsed.get("error").getAsBoolean()) {
+            throw source.mistake("'" + source + "' is not a valid SQL expression: "
+                    + parsed.get("error_message").getAsString() + ".");
+        }
+        List<JsonObject> statements = Expression.objects(parsed, "statements").toList();
+        JsonObject select = statements.size() == 1 ? statements.get(0).getAsJsonObject("node") : new JsonObject();
+        List<JsonObject> items = Expression.objects(select, "select_list").toList();
+        if (!select.keySet().equals(BARE_SELECT)
+                || select.getAsJsonObject("cte_map").size() > 0
+                || !select.getAsJsonObject("from_table")
+                        .get("type")
+                        .getAsString()
+                        .equals("EMPTY")
+                || !select.get("aggregate_handling").getAsString().equals("STANDARD_HANDLING")
+                || items.size() != 1
+                || items.get(0).has("alias")) {
+            throw source.mistake("'" + source + "' is not one SQL expression. An operator may be missing; "
+                    + "a column name with spaces needs double quotes.");
+        }
+        return new Expression(items.get(0)).rewrite(Parser::withoutMethodSyntax);
+    }
+
+    /** Parses SQL that Millrace wrote. */
+    Expression parse(String sql) {
+        return parse(new Text(sql, new Place("", 0, 0)));
+    }
+
+    String print(Expression expression) {
+        String statement = "{\"error\":false,\"statements\":[{\"node\":{\"type\":\"SELECT_NODE\",\"cte_map\":{},"
+                + "\"from_table\":{\"type\":\"EMPTY\"},\"aggregate_handling\":\"STANDARD_HANDLING\",\"select_list\":["
+                + expression.json + "]}}]}";
+        return database.rows("SELECT json_deserialize_sql(" + Sql.text(statement) + ")")
+                .get(0)
+                .text(0)
+                .substring("SELECT ".length());
+    }
+
+    private JsonObject serialize(String sql) {
+        String call = "json_serialize_sql(" + Sql.text("SELECT " + sql) + ", skip_null := true, skip_default := true)";
+        return JsonParser.parseString(
+                        database.rows("SELECT " + call + "::VARCHAR").get(0).text(0))
+                .getAsJsonObject();
+    }
+
+    /** Rewrites {@code x.f(y)}, which parses as a function in the schema x, to {@code f(x, y)}. */
+    private static Expression withoutMethodSyntax(Expression call) {
+        if (call.property("schema").isEmpty() || SCHEMAS.contains(call.property("schema"))) {
+            return call;
+        }
+        JsonArray receiver = call.json
+                .getAsJsonObject("qualified_name")
+                .getAsJsonArray("path")
+                .deepCopy();
+        receiver.remove(receiver.size() - 1);
+        JsonObject first = new JsonObject();
+        first.add("expression", Expression.column("").json);
+        first.getAsJsonObject("expression").add("column_names", receiver);
+        JsonArray arguments = new JsonArray();
+        arguments.add(first);
+        Expression.objects(call.json, "arguments").forEach(arguments::add);
+        Expression plain = call.calling(call.function());
+        plain.json.add("arguments", arguments);
+        return plain;
+    }
+}

@@ -1,0 +1,105 @@
+package dev.millrace.features;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.error.Place;
+import dev.millrace.error.Text;
+import dev.millrace.features.window.Extent;
+import dev.millrace.plan.Planning;
+import dev.millrace.plan.Shape;
+import dev.millrace.plan.Table;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Probe;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.SqlType;
+import dev.millrace.sql.Times;
+import dev.millrace.task.FindFacts;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/** The {@code time} of a table, checked against its columns. */
+record Clock(Text source, Column column, Shape shape, Times times) {
+    private static final String OUT_OF_RANGE =
+            "Times must lie between the years 1678 and 2261: correct the row, or filter it out.";
+
+    /** @param user where the time is needed, to blame if the table has none */
+    static Clock of(Shape shape, String table, Place user, Times times) {
+        Text time = shape.roles()
+                .time()
+                .orElseThrow(() -> MillraceException.mistake(
+                        user, table + " has no 'time'. Give it one that names its column of event times."));
+        Column column = shape.column(time);
+        if (!column.type().isTemporal() && !column.type().equals(SqlType.NULL)) {
+            throw time.mistake(
+                    "'time' must be a timestamp or a date, but " + column.described()
+                            + ". Declare it under 'types', as in epoch_s or timestamp(%d/%m/%Y %H:%M), or convert it with 'mutate'.");
+        }
+        return new Clock(time, column, shape, times);
+    }
+
+    /** SQL for a row's time in nanoseconds. */
+    String nanos() {
+        return times.toNanos(column.sql(), column.type());
+    }
+
+    boolean isDate() {
+        return column.type().equals(SqlType.DATE);
+    }
+
+    /** The extent in time of each part. */
+    List<Extent> index(Planning planning, Table table) {
+        return Extent.of(
+                planning,
+                table.parts().stream()
+                        .map(part -> part.map(
+                                rows -> rows.select(Extent.TIME.as(nanos())).suspecting(List.of(probe(rows)))))
+                        .toList());
+    }
+
+    /** The same for a table of events, in which a null time is an error. */
+    List<Extent> indexEvents(Planning planning, Table table, String tableName) {
+        List<Extent> extents = index(planning, table);
+        for (int i = 0; i < extents.size(); i++) {
+            if (extents.get(i).untimed() > 0) {
+                List<Column> shown = Stream.concat(
+                                shape.order().origin().stream(),
+                                shape.columns().stream().limit(4))
+                        .toList();
+                Query first = Query.of(
+                        "{} LIMIT 1",
+                        table.parts().get(i).query().where(nanos() + " IS NULL").select(Probe.describeRow(shown)));
+                String row = planning.run("find a null time", List.of(first), query -> new FindFacts(query, 1))
+                        .get(0)
+                        .rows()
+                        .get(0)
+                        .text(0);
+                throw MillraceException.failure(
+                        source.place(),
+                        "an event of " + tableName + " has no time: '" + column.name() + "' is null in " + row
+                                + ". Correct it, or add the step 'filter: " + column.name() + " is not null'.");
+            }
+        }
+        return extents;
+    }
+
+    /** The instant up to which the table is complete; nothing if that is not declared and it has no event. */
+    OptionalLong until(List<Extent> extents) {
+        return shape.roles()
+                .until()
+                .map(until -> OptionalLong.of(until.nanos(times.zone())))
+                .orElseGet(() -> extents.stream()
+                        .filter(extent -> extent.rows() > 0)
+                        .mapToLong(Extent::last)
+                        .max());
+    }
+
+    private Probe probe(Query rows) {
+        return new Probe(
+                source,
+                nanos(),
+                rows,
+                Stream.concat(shape.order().origin().stream(), Stream.of(column))
+                        .toList(),
+                OUT_OF_RANGE);
+    }
+}

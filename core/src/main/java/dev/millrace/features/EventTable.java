@@ -1,0 +1,31 @@
+package dev.millrace.features;
+
+import dev.millrace.error.Text;
+import dev.millrace.expr.SortKey;
+import dev.millrace.features.window.Extent;
+import dev.millrace.plan.BoundTable;
+import dev.millrace.plan.Planning;
+import dev.millrace.plan.Scope;
+import dev.millrace.plan.Shape;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A table that features read.
+ *
+ * @param ties what orders events of equal time: the table's {@code order}, then the order of its rows
+ */
+record EventTable(BoundTable table, Clock clock, List<SortKey> ties) {
+    static EventTable of(Text name, Scope scope) {
+        BoundTable table = scope.table(name);
+        Shape shape = table.shape();
+        Clock clock = Clock.of(shape, "the table '" + table.name() + "'", name.place(), scope.times());
+        Stream<SortKey> order = shape.roles().order().stream().map(column -> new SortKey(shape.column(column), false));
+        return new EventTable(
+                table, clock, Stream.concat(order, shape.sortKeys().stream()).toList());
+    }
+
+    List<Extent> index(Planning planning) {
+        return clock.indexEvents(planning.of(table), planning.table(table), "'" + table.name() + "'");
+    }
+}

@@ -1,0 +1,112 @@
+package dev.millrace.features;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.error.Abandoned;
+import dev.millrace.error.Nearest;
+import dev.millrace.error.Text;
+import dev.millrace.expr.Expression;
+import dev.millrace.expr.Expressions;
+import dev.millrace.plan.Scope;
+import dev.millrace.plan.Shape;
+import dev.millrace.sql.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The features of a pipeline by name, each bound when it is first needed. */
+public final class FeatureCatalogue {
+    private final Scope scope;
+
+    /** Each name, folded, with the features that it stands for. A name whose definition has a mistake has none. */
+    private final Map<String, List<FeatureSpec>> specs = new HashMap<>();
+
+    private final List<Text> names = new ArrayList<>();
+
+    public FeatureCatalogue(Scope scope, List<FeatureSpec> defined, List<Text> unreadable) {
+        this.scope = scope;
+        for (FeatureSpec spec : defined) {
+            declare(spec.name(), spec.expanded());
+            if (spec.isList()) {
+                spec.expanded().forEach(one -> declare(one.name(), List.of(one)));
+            }
+        }
+        unreadable.forEach(name -> declare(name, List.of()));
+    }
+
+    private void declare(Text name, List<FeatureSpec> meaning) {
+        specs.putIfAbsent(Sql.fold(name.value()), meaning);
+        names.add(name);
+    }
+
+    /** Every name that stands for a feature, at the place that defines it. */
+    public List<Text> names() {
+        return List.copyOf(names);
+    }
+
+    /** Checks every feature, also those that no step uses. */
+    public void checkAll() {
+        names.forEach(name -> scope.mistakes().check(() -> named(name)));
+    }
+
+    public boolean has(String name) {
+        return specs.containsKey(Sql.fold(name));
+    }
+
+    /** The feature of a name, or one for each window if the name is that of a list. */
+    List<Feature> named(Text name) {
+        List<FeatureSpec> meant = specs.get(Sql.fold(name.value()));
+        if (meant == null) {
+            boolean ofUnreadableList = specs.entrySet().stream()
+                    .anyMatch(entry ->
+                            entry.getValue().isEmpty() && Sql.fold(name.value()).startsWith(entry.getKey() + "_"));
+            Expressions.checkNotKeyword(name.value(), name);
+            throw ofUnreadableList
+                    ? new Abandoned()
+                    : name.mistake("unknown feature '" + name + "'. "
+                            + Nearest.hint(
+                                    name.value(),
+                                    names.stream().map(Text::value).toList()));
+        }
+        if (meant.isEmpty()) {
+            throw new Abandoned();
+        }
+        return scope.mistakes()
+                .requireEach(
+                        meant, spec -> scope.once(name.with(spec.name().value()), Feature.class, () -> bind(spec)));
+    }
+
+    /** The feature of a name that must stand for just one. */
+    Feature one(Text name) {
+        List<Feature> features = named(name);
+        if (!Sql.fold(features.get(0).name()).equals(Sql.fold(name.value()))) {
+            throw name.mistake("'" + name + "' has a list of windows. Name one of them: "
+                    + features.stream().map(Feature::name).collect(joining(", ")) + ".");
+        }
+        return features.get(0);
+    }
+
+    private Feature bind(FeatureSpec spec) {
+        Shape.newName(spec.name());
+        return spec.from().map(from -> WindowedBinder.bind(spec, from, scope)).orElseGet(() -> derived(spec));
+    }
+
+    private Feature derived(FeatureSpec spec) {
+        Text source = spec.value();
+        Expression value = scope.expressions().parse(source);
+        if (value.columns().isEmpty() || value.nodes().anyMatch(scope.expressions()::spansRows)) {
+            throw source.mistake(
+                    "with no 'from', a feature's value is an expression over other features. To read events, add 'from'.");
+        }
+        List<Feature> inputs = scope.mistakes().requireEach(value.columns(), name -> one(source.with(name)));
+        return new Feature.Derived(
+                spec.name().value(),
+                scope.expressions()
+                        .bind(
+                                value,
+                                source,
+                                inputs.stream().map(Feature::column).toList()),
+                inputs);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.millrace.features;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.error.Text;
+import dev.millrace.yaml.Node;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A duration as the user wrote it: a whole number and a unit. */
+public record Span(long amount, ChronoUnit unit, Text source) {
+    private static final Pattern FORM = Pattern.compile("(\\d{1,18})(ms|s|m|h|d|w|mo|y)");
+    private static final Map<String, ChronoUnit> UNITS = Map.of(
+            "ms",
+            ChronoUnit.MILLIS,
+            "s",
+            ChronoUnit.SECONDS,
+            "m",
+            ChronoUnit.MINUTES,
+            "h",
+            ChronoUnit.HOURS,
+            "d",
+            ChronoUnit.DAYS,
+            "w",
+            ChronoUnit.WEEKS,
+            "mo",
+            ChronoUnit.MONTHS,
+            "y",
+            ChronoUnit.YEARS);
+    private static final Duration LONGEST = Duration.ofDays(250 * 366);
+
+    static Span read(Node node) {
+        Text text = node.text();
+        Matcher parts = FORM.matcher(text.value());
+        if (!parts.matches()) {
+            throw text.mistake("'" + text
+                    + "' is not a duration. Write a whole number and one of ms, s, m, h, d, w, mo or y, as in 90s.");
+        }
+        Span span = new Span(Long.parseLong(parts.group(1)), requireNonNull(UNITS.get(parts.group(2))), text);
+        if (span.amount() > LONGEST.dividedBy(span.unit().getDuration())) {
+            throw text.mistake("'" + text + "' is longer than 250 years, the limit. For all history, give no window.");
+        }
+        return span;
+    }
+
+    static Span readPositive(Node node) {
+        Span span = read(node);
+        if (span.amount() == 0) {
+            throw node.mistake("'" + span.source() + "' holds no time. Use a longer duration.");
+        }
+        return span;
+    }
+
+    /** The length in nanoseconds, where a day is 24 hours. */
+    long nanos() {
+        if (unit == ChronoUnit.MONTHS || unit == ChronoUnit.YEARS) {
+            throw source.mistake(
+                    "months and years are not supported here by this version of Millrace. Use days, as in 30d.");
+        }
+        return unit.getDuration().multipliedBy(amount).toNanos();
+    }
+}

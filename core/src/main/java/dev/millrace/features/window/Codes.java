@@ -1,0 +1,100 @@
+package dev.millrace.features.window;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.SqlType;
+import dev.millrace.task.Workbench;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The dictionaries of one task, which turn keys, and values such as text, into the integers that kernels work on. */
+final class Codes {
+    /** A key's number, from 1. Rows that ask with a null key have 0, which no event has. */
+    static final Column KEY = new Column("key_code", SqlType.INTEGER);
+
+    private final Program program;
+    private final Query keys;
+    private final int keyCount;
+    private final Map<Integer, Query> values = new HashMap<>();
+
+    /** @param keyed rows with all the keys that matter; the events of any other are not pulled */
+    Codes(Workbench bench, Program program, Query keyed, EventSource events) {
+        this.program = program;
+        String keyColumns = Column.list(program.keyColumns());
+        String notNull = program.keyColumns().stream()
+                .map(key -> key.sql() + " IS NOT NULL")
+                .collect(joining(" AND "));
+        this.keys = bench.keep(Query.of(
+                "SELECT *, row_number() OVER ()::INTEGER AS {} FROM (SELECT DISTINCT {} FROM ({}) WHERE {})",
+                KEY.sql(),
+                keyColumns,
+                keyed,
+                notNull));
+        this.keyCount =
+                Math.toIntExact(bench.rows(keys.select("count(*)")).get(0).integer(0) + 1);
+        for (int input = 0; input < program.inputs().size(); input++) {
+            if (program.needsValues(input) && Wire.of(program, input).isCoded()) {
+                values.put(
+                        input,
+                        bench.keep(Query.of(
+                                "SELECT v, row_number() OVER (ORDER BY v) AS code FROM (SELECT DISTINCT v FROM ({}) WHERE v IS NOT NULL)",
+                                allValues(input, events))));
+            }
+        }
+    }
+
+    private Query allValues(int input, EventSource events) {
+        List<Query> sources = new ArrayList<>(
+                List.of(events.raw().select(program.inputColumn(input).sql() + " AS v")));
+        for (int fold = 0; fold < program.folds().size(); fold++) {
+            if (program.folds().get(fold).input() == input && Summaries.isCoded(program, fold)) {
+                String value = Summaries.state(program, fold).get(1).sql();
+                events.summaries().forEach(summary -> sources.add(summary.select(value + " AS v")));
+            }
+        }
+        return Query.unionAll(sources);
+    }
+
+    /** One more than the greatest code of a key. */
+    int keyCount() {
+        return keyCount;
+    }
+
+    /** Starts a projection with the code of each row's key, and its time. Only rows that ask are kept if they have no code. */
+    Projection keyed(Query rows, boolean asking) {
+        Projection projection = new Projection(rows);
+        Map<String, String> equal = new LinkedHashMap<>();
+        program.keyColumns().forEach(key -> equal.put(key.sql(), key.sql()));
+        String code = projection.lookUp(asking ? "LEFT" : "INNER", keys, equal, KEY.sql());
+        projection.add(KEY, asking ? "coalesce(" + code + ", 0)" : code);
+        projection.add(Extent.TIME, "s." + Extent.TIME.sql());
+        return projection;
+    }
+
+    /** Adds the key columns, from a column of the source that has their code. */
+    void addKeys(Projection projection, Column code) {
+        String first = projection.lookUp("INNER", keys, Map.of(code.sql(), KEY.sql()), "");
+        program.keyColumns().forEach(key -> projection.add(key, first + key.sql()));
+    }
+
+    /** SQL for a column of the source as it goes to the kernels. */
+    String encode(Projection projection, int input, Column column) {
+        Query dictionary = values.get(input);
+        return dictionary == null
+                ? Wire.of(program, input).encode("s." + column.sql())
+                : projection.lookUp("LEFT", dictionary, Map.of(column.sql(), "v"), "code");
+    }
+
+    /** SQL for the value of a column of the source that came from the kernels. */
+    String decode(Projection projection, int input, Column column) {
+        Query dictionary = values.get(input);
+        return dictionary == null
+                ? Wire.of(program, input).decode("s." + column.sql())
+                : projection.lookUp("LEFT", dictionary, Map.of(column.sql(), "code"), "v");
+    }
+}

@@ -1,0 +1,37 @@
+package dev.millrace.features.window;
+
+import dev.millrace.plan.Part;
+import dev.millrace.plan.Planning;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Query;
+import dev.millrace.task.FindFacts;
+import java.util.List;
+
+/** Estimates how many distinct keys some parts have, from the least of their hashes. */
+final class KeyCount {
+    private static final int KEPT = 64;
+
+    private KeyCount() {}
+
+    static long estimate(Planning planning, List<Part> parts, List<Column> keys) {
+        List<Long> least = planning
+                .run(
+                        "count keys",
+                        parts,
+                        part -> new FindFacts(
+                                Query.of(
+                                        "SELECT DISTINCT (hash({}) >> 1)::BIGINT FROM ({}) ORDER BY 1 LIMIT {}",
+                                        Column.list(keys),
+                                        part.query(),
+                                        KEPT),
+                                part.rows()))
+                .stream()
+                .flatMap(facts -> facts.rows().stream())
+                .map(row -> row.integer(0))
+                .distinct()
+                .sorted()
+                .limit(KEPT)
+                .toList();
+        return least.size() < KEPT ? least.size() : (long) ((KEPT - 1) * (0x1p63 / (double) least.get(KEPT - 1)));
+    }
+}

@@ -1,0 +1,134 @@
+package dev.millrace.features.window;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.plan.Blocks;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Query;
+import dev.millrace.task.Written;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The slices of one shard of keys, and the tasks that answer them. */
+final class ShardPlan {
+    /** @param askParts the part that each of the task's readings of rows that ask is from */
+    record Job(SlideWindows task, List<Integer> askParts) {}
+
+    private final Side events;
+    private final Side asks;
+    private final EventColumns columns;
+    private final boolean tiesAreInOrder;
+    private final Slicer slicer;
+    private final List<Slicer.Slice> slices;
+    private final Map<Interval, Integer> levels = new HashMap<>();
+    private final Map<Integer, List<Interval>> summaryLevels = new TreeMap<>();
+    private final Map<Interval, Written> summaries = new HashMap<>();
+
+    ShardPlan(Side events, Side asks, EventColumns columns, boolean tiesAreInOrder, ZoneId zone, Limits limits) {
+        this.events = events;
+        this.asks = asks;
+        this.columns = columns;
+        this.tiesAreInOrder = tiesAreInOrder;
+        this.slicer = new Slicer(events, asks, columns.program(), zone, limits);
+        this.slices = slicer.slices();
+        slices.forEach(slice -> slice.events().summarised().forEach(this::level));
+    }
+
+    Side events() {
+        return events;
+    }
+
+    Side asks() {
+        return asks;
+    }
+
+    /** The summaries that are needed. Each is made from events, and from summaries of lower levels. */
+    Map<Integer, List<Interval>> summaryLevels() {
+        return summaryLevels;
+    }
+
+    /** The memory of the largest task, in 64-bit words. */
+    long mostCells() {
+        long ofSummaries = summaryLevels.getOrDefault(0, List.of()).stream()
+                        .mapToLong(events::estimate)
+                        .max()
+                        .orElse(0)
+                * (2 + columns.program().inputs().size());
+        return Math.max(
+                ofSummaries,
+                slices.stream().mapToLong(Slicer.Slice::cells).max().orElse(0));
+    }
+
+    List<Side.Reading> eventReadings() {
+        return Stream.concat(
+                        slices.stream().map(Slicer.Slice::events),
+                        levels.keySet().stream().map(slicer::sourcesOfSummary))
+                .flatMap(cover -> events.readings(cover.raw()).stream())
+                .toList();
+    }
+
+    List<Side.Reading> askReadings() {
+        return slices.stream()
+                .flatMap(slice -> asks.readings(List.of(slice.asked())).stream())
+                .toList();
+    }
+
+    SummariseEvents summaryTask(Interval interval) {
+        return new SummariseEvents(
+                columns.program().overAllHistory(), source(slicer.sourcesOfSummary(interval)), interval.start());
+    }
+
+    void addSummary(Interval interval, Written file) {
+        summaries.put(interval, file);
+    }
+
+    /** The tasks for the slices, once every summary has been added. */
+    List<Job> jobs() {
+        return slices.stream()
+                .map(slice -> {
+                    List<Side.Reading> readings = asks.readings(List.of(slice.asked()));
+                    List<Query> queries = readings.stream().map(asks::query).toList();
+                    return new Job(
+                            new SlideWindows(columns.program(), source(slice.events()), queries),
+                            readings.stream().map(Side.Reading::part).toList());
+                })
+                .toList();
+    }
+
+    private EventSource source(Slicer.Cover cover) {
+        List<Side.Reading> readings = events.readings(Interval.union(cover.raw().stream()));
+        Query raw = readings.isEmpty()
+                ? Query.noRows(columns.all())
+                : Query.unionAll(readings.stream().map(events::query).toList());
+        List<Column> stored = Summaries.columns(columns.program());
+        List<Query> merged = cover.summarised().stream()
+                .map(interval -> requireNonNull(summaries.get(interval)))
+                .map(summary ->
+                        Blocks.scan(summary.file(), stored, 0, summary.rows()).query())
+                .toList();
+        return new EventSource(
+                columns.withSequence(raw, tiesAreInOrder),
+                readings.stream().mapToLong(Side.Reading::rows).sum(),
+                merged);
+    }
+
+    private int level(Interval summary) {
+        Integer known = levels.get(summary);
+        if (known != null) {
+            return known;
+        }
+        int level = slicer.sourcesOfSummary(summary).summarised().stream()
+                        .mapToInt(this::level)
+                        .max()
+                        .orElse(-1)
+                + 1;
+        levels.put(summary, level);
+        summaryLevels.computeIfAbsent(level, unused -> new ArrayList<>()).add(summary);
+        return level;
+    }
+}

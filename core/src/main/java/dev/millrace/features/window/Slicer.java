@@ -1,0 +1,140 @@
+package dev.millrace.features.window;
+
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Cuts time into slices, each of which one task answers.
+ *
+ * <p>A task must read the events that an edge of some window sweeps over as the slice's rows ask. Those between the
+ * edges are wholly inside or outside each window, so where they are many, it reads their summaries instead. A long
+ * window, or all history, therefore costs a task no more memory than a short one.
+ */
+final class Slicer {
+    /** Halving a slice is worth this much more reading in all, for the sake of the other cores. */
+    private static final double WORTHWHILE_OVERLAP = 1.3;
+
+    /** The events of some stretch of time: those to read one by one, and those to read as summaries. */
+    record Cover(List<Interval> raw, List<Interval> summarised) {}
+
+    /** @param cells the 64-bit words that the task holds in memory, roughly */
+    record Slice(Interval asked, Cover events, long cells) {}
+
+    private final Side events;
+    private final Side asks;
+    private final Program program;
+    private final ZoneId zone;
+    private final Limits limits;
+
+    Slicer(Side events, Side asks, Program program, ZoneId zone, Limits limits) {
+        this.events = events;
+        this.asks = asks;
+        this.program = program;
+        this.zone = zone;
+        this.limits = limits;
+    }
+
+    List<Slice> slices() {
+        List<Slice> slices = new ArrayList<>();
+        slice(asks.narrow(Interval.ALL), slices);
+        return slices;
+    }
+
+    /** What the summary of an interval is made from. It depends on the events alone, so all slices share it. */
+    Cover sourcesOfSummary(Interval interval) {
+        if (interval.isInstant() || events.estimate(interval) <= limits.taskRows()) {
+            return new Cover(List.of(interval), List.of());
+        }
+        Cover cover = new Cover(new ArrayList<>(), new ArrayList<>());
+        interval.halves().forEach(half -> cover(events.narrow(half), half, cover));
+        return cover;
+    }
+
+    private void slice(Interval asked, List<Slice> slices) {
+        if (asked.isEmpty()) {
+            return;
+        }
+        long rows = rows(asked);
+        if (!asked.isInstant() && rows > limits.taskRows()) {
+            List<Interval> halves = asked.halves().stream().map(asks::narrow).toList();
+            if (cells(asked, rows) > limits.mostCells()
+                    || rows(halves.get(0)) + rows(halves.get(1)) <= WORTHWHILE_OVERLAP * (double) rows) {
+                halves.forEach(half -> slice(half, slices));
+                return;
+            }
+        }
+        Cover cover = new Cover(new ArrayList<>(edges(asked)), new ArrayList<>());
+        for (Interval gap : gaps(asked)) {
+            if (events.estimate(gap) > limits.taskRows()) {
+                cover(events.narrow(Interval.ALL), gap, cover);
+            } else {
+                cover.raw().add(gap);
+            }
+        }
+        slices.add(new Slice(
+                asked, new Cover(Interval.union(cover.raw().stream()), cover.summarised()), cells(asked, rows)));
+    }
+
+    /** Covers the part of a gap that lies in a cell, with the largest summaries that fit. */
+    private void cover(Interval cell, Interval gap, Cover cover) {
+        if (!cell.overlaps(gap)) {
+            return;
+        }
+        if (events.estimate(cell) < limits.leastSummaryRows()) {
+            cover.raw().add(cell.intersect(gap));
+        } else if (gap.contains(cell)) {
+            cover.summarised().add(cell);
+        } else {
+            cell.halves().forEach(half -> cover(events.narrow(half), gap, cover));
+        }
+    }
+
+    /** About how many rows a task for these times reads. */
+    private long rows(Interval asked) {
+        if (asked.isEmpty()) {
+            return 0;
+        }
+        long inGaps = gaps(asked).stream()
+                .mapToLong(events::estimate)
+                .map(rows -> rows > limits.taskRows() ? limits.leastSummaryRows() : rows)
+                .sum();
+        return asks.estimate(asked) + events.estimate(edges(asked)) + inGaps;
+    }
+
+    private long cells(Interval asked, long rows) {
+        return rows * (2 + program.inputs().size())
+                + asks.estimate(asked) * program.requests().size();
+    }
+
+    private List<Interval> edges(Interval asked) {
+        long first = asked.start();
+        long last = asked.end() - 1;
+        return Interval.union(program.windows().stream()
+                .flatMap(window -> Stream.of(
+                        new Interval(window.start(first), window.start(last)),
+                        new Interval(window.end(first, zone), window.end(last, zone)))));
+    }
+
+    /** The stretches that lie inside some window for every row that asks, and that no edge of any window enters. */
+    private List<Interval> gaps(Interval asked) {
+        List<Interval> edges = edges(asked);
+        long last = asked.end() - 1;
+        List<Interval> inner = program.windows().stream()
+                .map(window -> new Interval(window.start(last), window.end(asked.start(), zone)))
+                .toList();
+        // An edge that stands still sweeps nothing, but a summary must not straddle it.
+        List<Long> cuts = inner.stream()
+                .flatMap(interval -> Stream.of(interval.start(), interval.end()))
+                .distinct()
+                .sorted()
+                .toList();
+        return IntStream.range(1, cuts.size())
+                .mapToObj(i -> new Interval(cuts.get(i - 1), cuts.get(i)))
+                .filter(piece -> inner.stream().anyMatch(interval -> interval.contains(piece)))
+                .flatMap(piece -> piece.minus(edges).stream())
+                .toList();
+    }
+}

@@ -1,0 +1,40 @@
+package dev.millrace.features.window;
+
+import dev.millrace.sql.Column;
+import dev.millrace.sql.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The columns of a summary: for each key, the state of every fold over one stretch of time. The time of its rows is the
+ * start of that stretch, so a window that holds the stretch holds them.
+ */
+final class Summaries {
+    private Summaries() {}
+
+    static List<Column> columns(Program program) {
+        List<Column> columns = new ArrayList<>(program.keyColumns());
+        columns.add(Extent.TIME);
+        IntStream.range(0, program.folds().size()).forEach(fold -> columns.addAll(state(program, fold)));
+        return columns;
+    }
+
+    /** The count and the words of a state. A code means nothing outside its task, so its value stands in its place. */
+    static List<Column> state(Program program, int fold) {
+        Program.Fold spec = program.folds().get(fold);
+        List<Column> columns = new ArrayList<>(List.of(new Column("n" + fold, SqlType.BIGINT)));
+        for (int word = 0; word < program.aggregate(spec).width(); word++) {
+            columns.add(new Column(
+                    "s" + fold + "_" + word,
+                    word == 0 && isCoded(program, fold) ? program.typeOf(spec) : SqlType.BIGINT));
+        }
+        return columns;
+    }
+
+    static boolean isCoded(Program program, int fold) {
+        Program.Fold spec = program.folds().get(fold);
+        return spec.kind() != Measure.Kind.COUNT
+                && Wire.of(program, spec.input()).isCoded();
+    }
+}

@@ -1,0 +1,178 @@
+package dev.millrace.features.window;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.plan.Part;
+import dev.millrace.plan.Planning;
+import dev.millrace.plan.Shuffle;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Query;
+import dev.millrace.task.Written;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Plans the tasks of one group: one for each slice of time in each shard of keys, after the summaries that they read. */
+public final class WindowPlan {
+    /** A part that this many tasks read, each for a small share of it, is first sorted by time. */
+    private static final int MOST_SCATTERED_READINGS = 8;
+
+    private final Planning planning;
+    private final EventColumns columns;
+    private final Program program;
+    private final boolean tiesAreInOrder;
+    private final Limits limits;
+
+    /** @param tiesAreInOrder whether the parts of the events give their rows in the order that breaks ties */
+    public WindowPlan(Planning planning, EventColumns columns, boolean tiesAreInOrder) {
+        this.planning = planning;
+        this.columns = columns;
+        this.program = columns.program();
+        this.tiesAreInOrder = tiesAreInOrder;
+        this.limits = new Limits(planning.blockRows());
+    }
+
+    /** For each part of the rows that ask, a query with the {@link Answers} for each of its rows, in the same order. */
+    public List<Query> answer(Side events, Side asks) {
+        ShardPlan whole = new ShardPlan(
+                events, asks, columns, tiesAreInOrder, planning.times().zone(), limits);
+        int shards = program.keys().isEmpty() ? 1 : shardCount(whole, events);
+        List<ShardPlan> plans = shards == 1 ? List.of(withScatteredPartsSorted(whole)) : sharded(events, asks, shards);
+        summarise(plans);
+        List<ShardPlan.Job> jobs =
+                plans.stream().flatMap(plan -> plan.jobs().stream()).toList();
+        List<SlideWindows.Result> results = planning.run("windows", jobs, ShardPlan.Job::task);
+        List<List<Answers.Segment>> segments = Stream.<List<Answers.Segment>>generate(ArrayList::new)
+                .limit(asks.parts().size())
+                .toList();
+        for (int job = 0; job < jobs.size(); job++) {
+            List<Integer> askParts = jobs.get(job).askParts();
+            results.get(job)
+                    .segments()
+                    .forEach((reading, segment) ->
+                            segments.get(askParts.get(reading)).add(segment));
+        }
+        return IntStream.range(0, segments.size())
+                .mapToObj(part -> Answers.inOrder(
+                        program,
+                        segments.get(part),
+                        asks.parts().get(part),
+                        asks.extents().get(part)))
+                .toList();
+    }
+
+    /** Keys are sharded only where time alone cannot bound a task: one instant is too large, or summaries would be. */
+    private int shardCount(ShardPlan whole, Side events) {
+        int forInstants = Shuffle.shardCount(whole.mostCells(), limits.mostCells());
+        if (whole.summaryLevels().isEmpty()) {
+            return forInstants;
+        }
+        return Math.max(
+                forInstants,
+                Shuffle.shardCount(
+                        KeyCount.estimate(planning, events.parts(), program.keyColumns()), limits.shardKeys()));
+    }
+
+    private ShardPlan withScatteredPartsSorted(ShardPlan plan) {
+        List<Integer> events = scattered(plan.events(), plan.eventReadings());
+        List<Integer> asks = scattered(plan.asks(), plan.askReadings());
+        return new ShardPlan(
+                sorted("sort events by time", plan.events(), events, columns.all()),
+                sorted("sort rows by time", plan.asks(), asks, Answers.askColumns(program)),
+                columns,
+                tiesAreInOrder && events.isEmpty(),
+                planning.times().zone(),
+                limits);
+    }
+
+    private static List<Integer> scattered(Side side, List<Side.Reading> readings) {
+        Map<Integer, List<Side.Reading>> byPart =
+                readings.stream().collect(Collectors.groupingBy(Side.Reading::part, TreeMap::new, Collectors.toList()));
+        return byPart.entrySet().stream()
+                .filter(entry -> entry.getValue().size() > MOST_SCATTERED_READINGS)
+                .filter(entry -> 4
+                                * entry.getValue().stream()
+                                        .mapToLong(Side.Reading::rows)
+                                        .sum()
+                        < entry.getValue().size()
+                                * side.extents().get(entry.getKey()).rows())
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    private Side sorted(String what, Side side, List<Integer> indexes, List<Column> carried) {
+        List<Map<Integer, Part>> sorted = Shuffle.split(
+                planning,
+                what,
+                indexes.stream().map(side.parts()::get).toList(),
+                carried,
+                "0",
+                1,
+                List.of(Extent.TIME));
+        List<Part> parts = new ArrayList<>(side.parts());
+        for (int i = 0; i < indexes.size(); i++) {
+            parts.set(indexes.get(i), requireNonNull(sorted.get(i).get(0)));
+        }
+        return new Side(parts, side.extents());
+    }
+
+    private List<ShardPlan> sharded(Side events, Side asks, int shards) {
+        List<Side> eventShards = shard("events", events, columns.all(), shards);
+        List<Side> askShards = shard("rows", asks, Answers.askColumns(program), shards);
+        return IntStream.range(0, shards)
+                .mapToObj(shard -> new ShardPlan(
+                        eventShards.get(shard),
+                        askShards.get(shard),
+                        columns,
+                        false,
+                        planning.times().zone(),
+                        limits))
+                .toList();
+    }
+
+    /** Each shard keeps the numbering of the parts, with an empty extent where it has no rows of one. */
+    private List<Side> shard(String what, Side side, List<Column> carried, int shards) {
+        String shard =
+                Shuffle.byHash(program.keyColumns().stream().map(Column::sql).toList(), shards);
+        List<Map<Integer, Extent>> extents =
+                Extent.ofShards(planning, "index " + what + " by shard", side.parts(), shard, shards);
+        List<Map<Integer, Part>> pieces =
+                Shuffle.split(planning, "shuffle " + what, side.parts(), carried, shard, shards, List.of(Extent.TIME));
+        Part none = new Part(Query.noRows(carried), 0);
+        return IntStream.range(0, shards)
+                .mapToObj(index -> new Side(
+                        pieces.stream()
+                                .map(piece -> piece.getOrDefault(index, none))
+                                .toList(),
+                        extents.stream()
+                                .map(extent -> extent.getOrDefault(index, Extent.EMPTY))
+                                .toList()))
+                .toList();
+    }
+
+    /** Summaries of short stretches come first, and are merged into those of longer ones. */
+    private void summarise(List<ShardPlan> plans) {
+        record Job(ShardPlan plan, Interval interval) {}
+        int levels = plans.stream()
+                .mapToInt(plan -> plan.summaryLevels().size())
+                .max()
+                .orElse(0);
+        for (int level = 0; level < levels; level++) {
+            List<Job> jobs = new ArrayList<>();
+            for (ShardPlan plan : plans) {
+                plan.summaryLevels()
+                        .getOrDefault(level, List.of())
+                        .forEach(interval -> jobs.add(new Job(plan, interval)));
+            }
+            List<Written> files = planning.run(
+                    "summaries, level " + (level + 1), jobs, job -> job.plan().summaryTask(job.interval()));
+            for (int i = 0; i < jobs.size(); i++) {
+                jobs.get(i).plan().addSummary(jobs.get(i).interval(), files.get(i));
+            }
+        }
+    }
+}

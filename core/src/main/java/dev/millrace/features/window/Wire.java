@@ -1,0 +1,40 @@
+package dev.millrace.features.window;
+
+import dev.millrace.sql.SqlType;
+import dev.millrace.sql.Times;
+
+/**
+ * How the values of an input cross between DuckDB and the kernels: as a type of one or two words that keeps their order.
+ * Text, and whatever else has no such type, crosses as its rank among the task's values.
+ */
+record Wire(SqlType value, SqlType type, boolean isCoded) {
+    static Wire of(Program program, int input) {
+        SqlType value = program.inputs().get(input);
+        boolean summed = program.folds().contains(new Program.Fold(input, Measure.Kind.EXACT_SUM));
+        if (value.isReal()) {
+            return new Wire(value, SqlType.DOUBLE, false);
+        }
+        if (value.isDecimal() && (value.precision() <= 18 || summed)) {
+            return new Wire(value, SqlType.decimal(value.precision() <= 18 ? 18 : 38, value.scale()), false);
+        }
+        if (value.fitsBigint() || value.equals(SqlType.BOOLEAN) || value.equals(SqlType.INSTANT_NANOS)) {
+            return new Wire(value, SqlType.BIGINT, false);
+        }
+        if (value.equals(SqlType.INSTANT) || value.equals(SqlType.LOCAL_NANOS)) {
+            return new Wire(value, value, false);
+        }
+        return value.isTemporal() ? new Wire(value, SqlType.LOCAL_TIME, false) : new Wire(value, SqlType.BIGINT, true);
+    }
+
+    int words() {
+        return type.precision() > 18 ? 2 : 1;
+    }
+
+    String encode(String sql) {
+        return value.equals(SqlType.INSTANT_NANOS) ? "epoch_ns(" + sql + ")" : type.cast(sql);
+    }
+
+    String decode(String sql) {
+        return value.equals(SqlType.INSTANT_NANOS) ? Times.fromNanos(sql) : value.cast(sql);
+    }
+}

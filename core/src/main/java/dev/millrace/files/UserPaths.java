@@ -1,0 +1,41 @@
+package dev.millrace.files;
+
+import dev.millrace.error.Text;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+
+/** Paths that the user wrote in a pipeline. */
+public final class UserPaths {
+    private UserPaths() {}
+
+    /** @param base the absolute folder of the pipeline file */
+    public static Path resolve(Text path, Path base) {
+        if (path.value().matches("[a-zA-Z][a-zA-Z0-9+.-]+://.*")) {
+            throw path.mistake(
+                    "'" + path + "' is a URL, which is not supported by this version of Millrace. Use a local path.");
+        }
+        try {
+            Path resolved = base.resolve(path.value());
+            // After a link, .. leads to the parent of the link's target, so it cannot simply be cancelled.
+            return path.value().contains("..") ? real(resolved) : resolved.normalize();
+        } catch (InvalidPathException e) {
+            throw path.mistake("'" + path + "' is not a valid path: " + e.getReason() + ".");
+        }
+    }
+
+    /** An absolute path with the links resolved in as much of it as exists. */
+    public static Path real(Path path) {
+        try {
+            return path.toRealPath();
+        } catch (IOException absent) {
+            Path parent = path.getParent();
+            return parent == null ? path : real(parent).resolve(Disk.name(path)).normalize();
+        }
+    }
+
+    /** How to name a file to the user: from the pipeline's folder if it is below it. */
+    public static String display(Path path, Path base) {
+        return (path.startsWith(base) ? base.relativize(path) : path).toString();
+    }
+}

@@ -1,0 +1,187 @@
+package dev.millrace.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.duck.Database;
+import dev.millrace.error.Abandoned;
+import dev.millrace.error.MillraceException;
+import dev.millrace.error.Mistakes;
+import dev.millrace.error.Nearest;
+import dev.millrace.error.Text;
+import dev.millrace.expr.Expressions;
+import dev.millrace.features.FeatureCatalogue;
+import dev.millrace.plan.BoundStep;
+import dev.millrace.plan.BoundTable;
+import dev.millrace.plan.Planner;
+import dev.millrace.plan.Scope;
+import dev.millrace.plan.Shape;
+import dev.millrace.read.FileSource;
+import dev.millrace.sql.Sql;
+import dev.millrace.sql.Times;
+import dev.millrace.store.Fingerprints;
+import dev.millrace.write.Output;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a pipeline against the columns of its files. It reads those files, but writes no output. */
+public final class Binder implements Scope {
+    private final Pipeline pipeline;
+    private final Mistakes mistakes;
+    private final Database database;
+    private final Times times;
+    private final Namespace namespace;
+    private final FeatureCatalogue features;
+    private final Map<TableSpec, FileSource> sources = new LinkedHashMap<>();
+    private final Map<TableSpec, Supplier<Function<Scope, FileSource.Bound>>> inspections = new HashMap<>();
+    private @Nullable Expressions expressions;
+
+    private Binder(Pipeline pipeline, Mistakes mistakes, Database database) {
+        this.pipeline = pipeline;
+        this.mistakes = mistakes;
+        this.database = database;
+        this.times = new Times(pipeline.zone());
+        this.namespace = new Namespace(mistakes);
+        this.features = new FeatureCatalogue(this, pipeline.features(), pipeline.unreadableFeatures());
+    }
+
+    /** @throws MillraceException with all the mistakes, also those that {@code mistakes} already holds */
+    public static BoundPipeline bind(
+            Pipeline pipeline, Mistakes mistakes, Database database, Planner planner, Fingerprints fingerprints) {
+        Binder binder = new Binder(pipeline, mistakes, database);
+        binder.startInspections(planner, fingerprints);
+        return binder.bindAll();
+    }
+
+    private void startInspections(Planner planner, Fingerprints fingerprints) {
+        for (TableSpec table : pipeline.tables()) {
+            table.read()
+                    .flatMap(read -> mistakes.attempt(() -> FileSource.find(read, pipeline.folder(), this)))
+                    .ifPresent(source -> {
+                        sources.put(table, source);
+                        inspections.put(
+                                table,
+                                planner.fork(() -> source.inspect(
+                                        planner.planning(table.name().value()), fingerprints)));
+                    });
+        }
+    }
+
+    private BoundPipeline bindAll() {
+        // Reading DuckDB's catalogue takes a while, so it is done while the files are inspected.
+        expressions = new Expressions(database, times, mistakes);
+        namespace.checkDistinct(
+                Stream.concat(tableNames().stream(), features.names().stream()).toList());
+        List<BoundTable> tables = new ArrayList<>();
+        Map<String, Output> outputs = new LinkedHashMap<>();
+        for (TableSpec spec : pipeline.tables()) {
+            mistakes.check(() -> {
+                BoundTable table = table(spec.name());
+                tables.add(table);
+                spec.write()
+                        .ifPresent(write -> outputs.put(
+                                table.name(), Output.bind(write, table.shape(), pipeline.folder(), mistakes)));
+            });
+        }
+        features.checkAll();
+        OutputConflicts.check(List.copyOf(outputs.values()), sources.values(), mistakes);
+        mistakes.throwIfAny();
+        return new BoundPipeline(List.copyOf(tables), outputs);
+    }
+
+    private BoundTable bind(TableSpec spec) {
+        FileSource.Bound source = spec.from()
+                .map(this::table)
+                .map(parent -> new FileSource.Bound(parent.shape(), planning -> planning.table(parent)))
+                .orElseGet(() -> Optional.ofNullable(inspections.get(spec))
+                        .orElseThrow(Abandoned::new)
+                        .get()
+                        .apply(this));
+        Shape start = source.shape().withRoles(spec.roles().over(source.shape().roles()));
+        List<BoundTable.Labelled> steps = new ArrayList<>();
+        Shape shape = start;
+        for (int i = 0; i < spec.steps().size(); i++) {
+            BoundStep step = spec.steps().get(i).step().bind(this, shape);
+            shape = step.shape();
+            int last = steps.size() - 1;
+            Optional<BoundStep> fused =
+                    last < 0 ? Optional.empty() : steps.get(last).step().fuse(step);
+            if (fused.isPresent()) {
+                steps.set(last, new BoundTable.Labelled(steps.get(last).label(), fused.get()));
+            } else {
+                steps.add(new BoundTable.Labelled(
+                        "step " + (i + 1) + " (" + spec.steps().get(i).verb() + ")", step));
+            }
+        }
+        return new BoundTable(
+                spec.name().value(),
+                shape,
+                planning -> source.rows().apply(planning).map(start, UnaryOperator.identity()),
+                steps);
+    }
+
+    @Override
+    public BoundTable table(Text name) {
+        Predicate<Text> isIt = other -> Sql.fold(other.value()).equals(Sql.fold(name.value()));
+        Optional<TableSpec> spec = pipeline.tables().stream()
+                .filter(table -> isIt.test(table.name()))
+                .findFirst();
+        if (spec.isPresent()) {
+            return once(name, BoundTable.class, () -> bind(spec.get()));
+        }
+        if (pipeline.unreadableTables().stream().anyMatch(isIt)) {
+            throw new Abandoned();
+        }
+        if (features.has(name.value())) {
+            throw name.mistake("'" + name
+                    + "' is a feature, and reading a feature as a table is not supported by this version of Millrace.");
+        }
+        throw name.mistake("unknown table '" + name + "'. "
+                + Nearest.hint(
+                        name.value(), tableNames().stream().map(Text::value).toList()));
+    }
+
+    private List<Text> tableNames() {
+        return Stream.concat(pipeline.tables().stream().map(TableSpec::name), pipeline.unreadableTables().stream())
+                .toList();
+    }
+
+    @Override
+    public <T> T once(Text name, Class<T> type, Supplier<T> bind) {
+        return namespace.once(name, type, bind);
+    }
+
+    @Override
+    public <T> T shared(Class<T> type) {
+        return type.cast(features);
+    }
+
+    @Override
+    public Mistakes mistakes() {
+        return mistakes;
+    }
+
+    @Override
+    public Expressions expressions() {
+        return requireNonNull(expressions);
+    }
+
+    @Override
+    public Times times() {
+        return times;
+    }
+
+    @Override
+    public Database database() {
+        return database;
+    }
+}

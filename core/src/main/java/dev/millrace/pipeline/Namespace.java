@@ -1,0 +1,58 @@
+package dev.millrace.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.error.Abandoned;
+import dev.millrace.error.Mistakes;
+import dev.millrace.error.Text;
+import dev.millrace.sql.Sql;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The names of tables and features, each bound once, with cycles among them reported. */
+final class Namespace {
+    private final Mistakes mistakes;
+    private final Map<String, Optional<Object>> bound = new HashMap<>();
+    private final List<String> binding = new ArrayList<>();
+
+    Namespace(Mistakes mistakes) {
+        this.mistakes = mistakes;
+    }
+
+    /** Records a mistake for each name that is defined twice. Letter case is ignored, as it is in columns. */
+    void checkDistinct(List<Text> names) {
+        Map<String, Text> seen = new HashMap<>();
+        for (Text name :
+                names.stream().sorted(Comparator.comparing(Text::place)).toList()) {
+            Text first = seen.putIfAbsent(Sql.fold(name.value()), name);
+            if (first != null) {
+                mistakes.add(
+                        name.place(),
+                        "the name '" + name + "' is taken on line "
+                                + first.place().line()
+                                + ", and tables and features share one set of names. Rename one of them.");
+            }
+        }
+    }
+
+    <T> T once(Text name, Class<T> type, Supplier<T> bind) {
+        String key = type.getSimpleName() + " " + Sql.fold(name.value());
+        int start = binding.stream().map(Sql::fold).toList().indexOf(Sql.fold(name.value()));
+        if (start >= 0) {
+            String cycle = String.join(" -> ", binding.subList(start, binding.size())) + " -> " + name;
+            throw name.mistake(
+                    "these form a cycle: " + cycle + ". Nothing may depend on itself; remove one of the links.");
+        }
+        if (!bound.containsKey(key)) {
+            binding.add(name.value());
+            bound.put(key, mistakes.<Object>attempt(bind::get));
+            binding.remove(binding.size() - 1);
+        }
+        return type.cast(requireNonNull(bound.get(key)).orElseThrow(Abandoned::new));
+    }
+}

@@ -1,0 +1,99 @@
+package dev.millrace.pipeline;
+
+import dev.millrace.error.Mistakes;
+import dev.millrace.error.Nearest;
+import dev.millrace.error.Text;
+import dev.millrace.features.FeatureSpec;
+import dev.millrace.files.Disk;
+import dev.millrace.files.UserPaths;
+import dev.millrace.plan.Moment;
+import dev.millrace.plan.Roles;
+import dev.millrace.read.ReadSpec;
+import dev.millrace.write.WriteSpec;
+import dev.millrace.yaml.Fields;
+import dev.millrace.yaml.Node;
+import dev.millrace.yaml.Params;
+import dev.millrace.yaml.YamlFile;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/** Reads a pipeline file. Whatever has a mistake is recorded and left out, so that the rest can still be checked. */
+public final class PipelineFile {
+    private static final List<String> KEYS = List.of("params", "timezone", "tables", "features");
+
+    private PipelineFile() {}
+
+    /** @param set values of parameters, which override the file's */
+    public static Pipeline read(Path file, Map<String, String> set, Mistakes mistakes) {
+        Node root = YamlFile.read(file, mistakes);
+        Fields fields = root.fields(KEYS, List.of("code", "aggregates"));
+        Params params = Params.of(fields.optional("params", Function.identity()), set);
+        ZoneId zone = fields.optional("timezone", node -> zone(node.with(params).text()))
+                .orElse(ZoneId.of("UTC"));
+        List<Text> unreadableTables = new ArrayList<>();
+        List<Text> unreadableFeatures = new ArrayList<>();
+        List<TableSpec> tables = mistakes.attempt(() -> fields.required(
+                        "tables", node -> each(node.with(params), PipelineFile::table, unreadableTables)))
+                .orElse(List.of());
+        List<FeatureSpec> features = fields.optional(
+                        "features", node -> each(node.with(params), FeatureSpec::read, unreadableFeatures))
+                .orElse(List.of());
+        mistakes.check(params::checkAllUsed);
+        return new Pipeline(
+                UserPaths.real(Disk.parent(file)), zone, tables, features, unreadableTables, unreadableFeatures);
+    }
+
+    private static <T> List<T> each(Node map, BiFunction<Text, Node, T> reader, List<Text> unreadable) {
+        List<T> specs = new ArrayList<>();
+        for (Node.Entry entry : map.isEmpty() ? List.<Node.Entry>of() : map.entries()) {
+            map.mistakes()
+                    .attempt(() -> reader.apply(entry.key(), entry.value()))
+                    .ifPresentOrElse(specs::add, () -> unreadable.add(entry.key()));
+        }
+        return List.copyOf(specs);
+    }
+
+    private static TableSpec table(Text name, Node node) {
+        Fields fields = node.fields(
+                List.of("read", "from", "steps", "time", "key", "order", "until", "write"), List.of("known_at"));
+        Roles roles = new Roles(
+                fields.optional("time", Node::text),
+                fields.optional("key", Node::texts),
+                fields.optional("order", Node::text),
+                fields.optional("until", value -> Moment.parse(value.text())));
+        List<TableSpec.NamedStep> steps =
+                fields.optional("steps", Steps::readAll).orElse(List.of());
+        Optional<WriteSpec> write = fields.optional("write", WriteSpec::read);
+        if (fields.has("read") && fields.has("from")) {
+            throw name.mistake("the table '" + name + "' has both 'read' and 'from'. Keep one.");
+        }
+        if (!fields.has("read") && !fields.has("from")) {
+            throw fields.missing(
+                    "the table '" + name + "' needs 'read', with its files, or 'from', with another table.");
+        }
+        return new TableSpec(
+                name,
+                fields.essential("read", ReadSpec::read),
+                fields.essential("from", Node::text),
+                steps,
+                roles,
+                write);
+    }
+
+    private static ZoneId zone(Text name) {
+        Set<String> zones = new TreeSet<>(ZoneId.getAvailableZoneIds());
+        if (!zones.contains(name.value())) {
+            throw name.mistake("unknown time zone '" + name + "'. It is a name such as Europe/London. "
+                    + Nearest.hint(name.value(), zones));
+        }
+        return ZoneId.of(name.value());
+    }
+}

@@ -1,0 +1,99 @@
+package dev.millrace.pipeline;
+
+import dev.millrace.error.Abandoned;
+import dev.millrace.error.Nearest;
+import dev.millrace.error.Text;
+import dev.millrace.features.AddFeatures;
+import dev.millrace.features.AddLabel;
+import dev.millrace.features.Grid;
+import dev.millrace.plan.Step;
+import dev.millrace.verbs.Arrange;
+import dev.millrace.verbs.CountRows;
+import dev.millrace.verbs.Drop;
+import dev.millrace.verbs.Filter;
+import dev.millrace.verbs.GroupBy;
+import dev.millrace.verbs.Join;
+import dev.millrace.verbs.Mutate;
+import dev.millrace.verbs.Rename;
+import dev.millrace.verbs.Select;
+import dev.millrace.verbs.Summarise;
+import dev.millrace.yaml.Node;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** The steps that a pipeline may use, by name. */
+final class Steps {
+    private static final Map<String, Function<Node, Step>> READERS = new TreeMap<>(Map.ofEntries(
+            Map.entry("select", Select::read),
+            Map.entry("drop", Drop::read),
+            Map.entry("rename", Rename::read),
+            Map.entry("filter", Filter::read),
+            Map.entry("mutate", Mutate::read),
+            Map.entry("group_by", GroupBy::read),
+            Map.entry("ungroup", GroupBy::readUngroup),
+            Map.entry("summarise", Summarise::read),
+            Map.entry("count", CountRows::read),
+            Map.entry("arrange", Arrange::read),
+            Map.entry("join", Join::read),
+            Map.entry("grid", Grid::read),
+            Map.entry("features", AddFeatures::read),
+            Map.entry("label", AddLabel::read)));
+
+    private static final Set<String> PLANNED = Set.of(
+            "distinct",
+            "slice",
+            "union_all",
+            "union",
+            "intersect",
+            "setdiff",
+            "split",
+            "order_book",
+            "locate",
+            "insights",
+            "fit",
+            "coefficients",
+            "predict",
+            "map",
+            "stream",
+            "do");
+
+    /** Stands in for a step with a mistake. The steps before it are still checked; the columns after it are unknown. */
+    private static final TableSpec.NamedStep UNREADABLE = new TableSpec.NamedStep("", (scope, input) -> {
+        throw new Abandoned();
+    });
+
+    private Steps() {}
+
+    static Set<String> names() {
+        return READERS.keySet();
+    }
+
+    static List<TableSpec.NamedStep> readAll(Node list) {
+        return list.mistakes()
+                .attempt(list::items)
+                .map(items -> items.stream()
+                        .map(item -> list.mistakes().attempt(() -> read(item)).orElse(UNREADABLE))
+                        .toList())
+                .orElse(List.of(UNREADABLE));
+    }
+
+    private static TableSpec.NamedStep read(Node item) {
+        List<Node.Entry> entries = item.isMap() ? item.entries() : List.of(item.asKey());
+        if (entries.size() != 1) {
+            throw item.mistake("a step has one name, but this has " + entries.size()
+                    + ". Start each step with its own dash, and indent its keys below its name.");
+        }
+        Text verb = entries.get(0).key();
+        Function<Node, Step> reader = READERS.get(verb.value());
+        if (reader == null) {
+            throw verb.mistake(
+                    PLANNED.contains(verb.value())
+                            ? "the step '" + verb + "' is not supported by this version of Millrace."
+                            : "unknown step '" + verb + "'. " + Nearest.hint(verb.value(), names()));
+        }
+        return new TableSpec.NamedStep(verb.value(), reader.apply(entries.get(0).value()));
+    }
+}

@@ -1,0 +1,103 @@
+package dev.millrace.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.sql.Column;
+import dev.millrace.sql.DataFile;
+import dev.millrace.sql.Query;
+import dev.millrace.task.FileFormat;
+import dev.millrace.task.WriteRows;
+import dev.millrace.task.Written;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Blocks: the Parquet files in which tasks leave rows for each other. */
+public final class Blocks {
+    /** The rows that DuckDB puts in a row group. */
+    public static final int ROW_GROUP = 122_880;
+
+    private Blocks() {}
+
+    /** Quick to write: a dictionary is given up early, and there are no Bloom filters. */
+    public static FileFormat format(long rowGroupRows) {
+        return new FileFormat(
+                ".parquet",
+                "FORMAT parquet, COMPRESSION snappy, DICTIONARY_SIZE_LIMIT 2048, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE "
+                        + Math.max(2048, Math.min(ROW_GROUP, rowGroupRows)));
+    }
+
+    /** Columns as a block holds them: named by position, so that no name of the user's can clash with DuckDB's own. */
+    public static Query stored(Query query, List<Column> columns) {
+        return query.select(IntStream.range(0, columns.size())
+                .mapToObj(
+                        i -> columns.get(i).type().stored().cast(columns.get(i).sql()) + " AS c" + i)
+                .toList());
+    }
+
+    /** The rows [first, first + rows) of a block. */
+    public static Part scan(DataFile file, List<Column> columns, long first, long rows) {
+        String items = IntStream.range(0, columns.size())
+                .mapToObj(i -> columns.get(i).as(columns.get(i).type().cast("c" + i)))
+                .collect(joining(", "));
+        return new Part(select(items, file, first, rows), rows);
+    }
+
+    /** Select items over a range of rows of a Parquet file. DuckDB skips the row groups outside it. */
+    public static Query select(String items, DataFile file, long first, long rows) {
+        return Query.of(
+                "SELECT {} FROM read_parquet({}, hive_partitioning = false) WHERE file_row_number >= {} AND file_row_number < {}",
+                items,
+                file,
+                first,
+                first + rows);
+    }
+
+    /** The row groups of a block that was written with {@code format(ROW_GROUP)}. */
+    public static List<Long> rowGroups(long rows) {
+        return LongStream.iterate(0, first -> first < rows, first -> first + ROW_GROUP)
+                .mapToObj(first -> Math.min(ROW_GROUP, rows - first))
+                .toList();
+    }
+
+    /** Cuts a file into ranges of up to {@code blockRows}, inside a row group only if that alone is too large. */
+    public static List<Part> cut(List<Long> rowGroups, long blockRows, BiFunction<Long, Long, Part> scan) {
+        List<Part> parts = new ArrayList<>();
+        long first = 0;
+        long rows = 0;
+        for (long group : rowGroups) {
+            if (rows > 0 && rows + group > blockRows) {
+                parts.add(scan.apply(first, rows));
+                first += rows;
+                rows = 0;
+            }
+            for (rows += group; rows >= 2 * blockRows; rows -= blockRows) {
+                parts.add(scan.apply(first, blockRows));
+                first += blockRows;
+            }
+        }
+        if (rows > 0) {
+            parts.add(scan.apply(first, rows));
+        }
+        return parts;
+    }
+
+    /** Runs each part and stores its rows. The parts of the result know their exact size. */
+    public static Table store(Planning planning, String what, Table table) {
+        List<Column> columns = table.shape().carried();
+        List<Part> parts = new ArrayList<>();
+        for (Written block : planning.run(
+                what,
+                table.parts(),
+                part -> new WriteRows(stored(part.query(), columns), format(ROW_GROUP), part.rows()))) {
+            parts.addAll(cut(
+                    rowGroups(block.rows()),
+                    planning.blockRows(),
+                    (first, rows) -> scan(block.file(), columns, first, rows)));
+        }
+        return new Table(
+                table.shape(), parts, table.layout() == Table.Layout.LOOSE ? Table.Layout.FIXED : table.layout());
+    }
+}

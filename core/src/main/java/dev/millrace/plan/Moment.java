@@ -1,0 +1,37 @@
+package dev.millrace.plan;
+
+import dev.millrace.error.Text;
+import dev.millrace.sql.Times;
+import java.time.DateTimeException;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** An instant as the user wrote it: a date, or a date and a time, with or without an offset. */
+public record Moment(LocalDateTime clock, Optional<ZoneOffset> offset) {
+    private static final Pattern FORM = Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)(?:[T ]([\\d:.]+) ?(Z|[-+][\\d:]+)?)?");
+
+    public static Moment parse(Text text) {
+        Matcher parts = FORM.matcher(text.value());
+        try {
+            if (parts.matches()) {
+                return new Moment(
+                        LocalDateTime.parse(parts.group(1) + "T" + Objects.requireNonNullElse(parts.group(2), "00:00")),
+                        Optional.ofNullable(parts.group(3)).map(ZoneOffset::of));
+            }
+        } catch (DateTimeException impossible) {
+            throw text.mistake("'" + text + "' is not a real date and time. Write it as 2024-01-31T09:30:00Z.");
+        }
+        throw text.mistake("'" + text + "' is not an instant. Write it as 2024-01-31 or 2024-01-31T09:30:00Z.");
+    }
+
+    /** Nanoseconds since the epoch. A time that a clock change repeats is the later one, as it is in data. */
+    public long nanos(ZoneId zone) {
+        ZoneId meant = offset.isPresent() ? offset.get() : zone;
+        return Times.nanos(clock.atZone(meant).withLaterOffsetAtOverlap().toInstant());
+    }
+}

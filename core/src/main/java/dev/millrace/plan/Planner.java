@@ -1,0 +1,165 @@
+package dev.millrace.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.sql.Times;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Plans tables stage by stage. Sizes and time ranges are known only once earlier tasks have run, so each table has a
+ * thread that runs a stage, reads its results, and goes on to the next. Those threads do no work on rows.
+ */
+public final class Planner implements AutoCloseable {
+    private final Stages stages;
+    private final Times times;
+    private final long blockRows;
+    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
+        Thread thread = new Thread(work, "millrace-planner");
+        thread.setDaemon(true);
+        return thread;
+    });
+    private final Map<String, Future<Table>> tables = new ConcurrentHashMap<>();
+    private final Map<String, Long> unlabelled = new ConcurrentHashMap<>();
+    private final Queue<Future<?>> started = new ConcurrentLinkedQueue<>();
+    private final AtomicReference<Throwable> failure = new AtomicReference<>();
+
+    public Planner(Stages stages, Times times, long blockRows) {
+        this.stages = stages;
+        this.times = times;
+        this.blockRows = blockRows;
+    }
+
+    public Planning planning(String table) {
+        return new Planning(this, table, table);
+    }
+
+    public Table table(BoundTable table) {
+        start(table);
+        return await(requireNonNull(tables.get(table.name())));
+    }
+
+    /** Starts some planning, and returns a way to wait for its result. */
+    public <T> Supplier<T> fork(Supplier<T> work) {
+        Future<T> future = submit(work);
+        return () -> await(future);
+    }
+
+    /** Waits for all the items even if one is unresolved, so that a plan shows as much as it can. */
+    public <T, R> List<R> inParallel(List<T> items, Function<T, R> plan) {
+        List<Future<R>> futures =
+                items.stream().map(item -> submit(() -> plan.apply(item))).toList();
+        futures.forEach(Planner::settle);
+        return futures.stream().map(this::await).toList();
+    }
+
+    /** The rows of a table that its labels dropped. */
+    public long unlabelled(String table) {
+        return unlabelled.getOrDefault(table, 0L);
+    }
+
+    void start(BoundTable table) {
+        Future<Table> unused = tables.computeIfAbsent(table.name(), name -> submit(() -> plan(table)));
+    }
+
+    void countUnlabelled(String table, long rows) {
+        unlabelled.merge(table, rows, Long::sum);
+    }
+
+    Stages stages() {
+        return stages;
+    }
+
+    Times times() {
+        return times;
+    }
+
+    long blockRows() {
+        return blockRows;
+    }
+
+    private Table plan(BoundTable table) {
+        Planning planning = planning(table.name());
+        int done = 0;
+        try {
+            Table rows = table.source().apply(planning);
+            for (BoundTable.Labelled step : table.steps()) {
+                rows = step.step().plan(planning.within(step.label()), rows);
+                done++;
+            }
+            return rows;
+        } catch (Unresolved unresolved) {
+            for (BoundTable.Labelled step :
+                    table.steps().subList(done, table.steps().size())) {
+                if (!step.step().isRowWise()) {
+                    stages.defer(table.name() + ", " + step.label(), unresolved);
+                }
+            }
+            throw unresolved;
+        }
+    }
+
+    private <T> Future<T> submit(Supplier<T> work) {
+        Future<T> future = threads.submit(() -> {
+            try {
+                return work.get();
+            } catch (Unresolved unresolved) {
+                throw unresolved;
+            } catch (RuntimeException | Error fault) {
+                if (failure.compareAndSet(null, fault)) {
+                    stages.cancel();
+                }
+                throw fault;
+            }
+        });
+        started.add(future);
+        return future;
+    }
+
+    private <T> T await(Future<T> future) {
+        try {
+            return future.get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        } catch (ExecutionException e) {
+            // The first failure is the cause; those after it are only its cancellations.
+            Throwable cause = Objects.requireNonNullElse(failure.get(), e.getCause());
+            if (cause instanceof Error error) {
+                throw error;
+            }
+            throw (RuntimeException) cause;
+        }
+    }
+
+    private static void settle(Future<?> future) {
+        try {
+            future.get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException thrownByAwait) {
+            // Whoever needs its result gets its failure.
+        }
+    }
+
+    /** Waits for all the planning that was started. */
+    @Override
+    public void close() {
+        for (Future<?> future = started.poll(); future != null; future = started.poll()) {
+            settle(future);
+        }
+        threads.shutdown();
+    }
+}

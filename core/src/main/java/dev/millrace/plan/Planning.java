@@ -1,0 +1,70 @@
+package dev.millrace.plan;
+
+import dev.millrace.sql.Times;
+import dev.millrace.task.Stage;
+import dev.millrace.task.Task;
+import java.io.Serializable;
+import java.util.List;
+import java.util.function.Function;
+
+/** What a step uses to plan: it runs stages under the step's label, and asks for other tables. */
+public final class Planning {
+    private final Planner planner;
+    private final String table;
+    private final String label;
+
+    Planning(Planner planner, String table, String label) {
+        this.planner = planner;
+        this.table = table;
+        this.label = label;
+    }
+
+    /** The rows that a task aims for. */
+    public long blockRows() {
+        return planner.blockRows();
+    }
+
+    public Times times() {
+        return planner.times();
+    }
+
+    /** The same, with stages named by {@code more} as well. */
+    public Planning within(String more) {
+        return new Planning(planner, table, label + ", " + more);
+    }
+
+    /** For stages that belong to another table rather than to this step. */
+    public Planning of(BoundTable other) {
+        return planner.planning(other.name());
+    }
+
+    /**
+     * Runs one task for each item, except those that the store holds, and returns their results in order.
+     *
+     * @throws Unresolved if this is only a plan, and some task would have to run
+     */
+    public <T, R extends Serializable> List<R> run(String what, List<T> items, Function<T, Task<R>> task) {
+        return planner.stages()
+                .run(new Stage<>(label + ": " + what, items.stream().map(task).toList()));
+    }
+
+    /** The rows of a table, which is planned once however many steps use it. */
+    public Table table(BoundTable other) {
+        return planner.table(other);
+    }
+
+    /** Starts on a table that will be needed soon, so that its stages run beside this step's. */
+    public void expect(BoundTable other) {
+        planner.start(other);
+    }
+
+    /** Plans independent things side by side. */
+    public <T, R> List<R> inParallel(List<T> items, Function<T, R> plan) {
+        return planner.inParallel(items, plan);
+    }
+
+    /** Adds to the count of this table's rows that were dropped because their label is not known yet. */
+    public void countUnlabelled(long rows) {
+        planner.countUnlabelled(table, rows);
+    }
+}

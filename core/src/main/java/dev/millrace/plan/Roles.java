@@ -1,0 +1,19 @@
+package dev.millrace.plan;
+
+import dev.millrace.error.Text;
+import java.util.List;
+import java.util.Optional;
+
+/** The parts that columns play in a table of events. They pass down through {@code from}, and are checked where used. */
+public record Roles(Optional<Text> time, Optional<List<Text>> key, Optional<Text> order, Optional<Moment> until) {
+    public static final Roles NONE = new Roles(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+
+    /** These roles, with those of {@code inherited} where none is given. */
+    public Roles over(Roles inherited) {
+        return new Roles(
+                time.or(inherited::time),
+                key.or(inherited::key),
+                order.or(inherited::order),
+                until.or(inherited::until));
+    }
+}

@@ -1,0 +1,81 @@
+package dev.millrace.plan;
+
+import dev.millrace.error.Nearest;
+import dev.millrace.error.Text;
+import dev.millrace.expr.SortKey;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Sql;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * All that is known of a table before any row is read.
+ *
+ * @param groups the columns of the {@code group_by} in force
+ * @param lastFeatures the columns of the last {@code features} step, which a label may refer to by index
+ */
+public record Shape(List<Column> columns, RowOrder order, List<String> groups, Roles roles, List<String> lastFeatures) {
+    public static Shape of(List<Column> columns, RowOrder order) {
+        return new Shape(columns, order, List.of(), Roles.NONE, List.of());
+    }
+
+    public Shape withColumns(List<Column> others) {
+        return new Shape(List.copyOf(others), order, groups, roles, lastFeatures);
+    }
+
+    public Shape plus(List<Column> more) {
+        return withColumns(Stream.concat(columns.stream(), more.stream()).toList());
+    }
+
+    public Shape withOrder(RowOrder other) {
+        return new Shape(columns, other, groups, roles, lastFeatures);
+    }
+
+    public Shape withGroups(List<String> others) {
+        return new Shape(columns, order, others, roles, lastFeatures);
+    }
+
+    public Shape withRoles(Roles others) {
+        return new Shape(columns, order, groups, others, lastFeatures);
+    }
+
+    public Shape withLastFeatures(List<String> others) {
+        return new Shape(columns, order, groups, roles, others);
+    }
+
+    /** The columns, then the hidden ones that carry the order. The query of every part gives exactly these. */
+    public List<Column> carried() {
+        return Stream.concat(columns.stream(), order.hidden().stream()).toList();
+    }
+
+    /** Keys that order the rows completely, but for rows that cannot be told apart. */
+    public List<SortKey> sortKeys() {
+        Stream<Column> ties =
+                order.fromSource() ? order.origin().stream() : columns.stream().filter(column -> !column.isReserved());
+        return Stream.concat(order.arranged().stream(), ties.map(column -> new SortKey(column, false)))
+                .toList();
+    }
+
+    public List<Column> groupColumns() {
+        return groups.stream()
+                .map(group -> Column.find(columns, group).orElseThrow())
+                .toList();
+    }
+
+    public Column column(Text name) {
+        return Column.find(columns, name.value())
+                .orElseThrow(() -> name.mistake(
+                        "unknown column '" + name + "'. " + Nearest.hint(name.value(), Column.names(columns))));
+    }
+
+    /** Checks a name that the user gives to a column. */
+    public static String newName(Text name) {
+        if (name.value().isBlank()
+                || name.value().indexOf('\0') >= 0
+                || Sql.fold(name.value()).startsWith(Sql.RESERVED)) {
+            throw name.mistake("'" + name + "' cannot name a column: a name is not blank, and does not start with "
+                    + Sql.RESERVED + ".");
+        }
+        return name.value();
+    }
+}

@@ -1,0 +1,133 @@
+package dev.millrace.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.sql.Column;
+import dev.millrace.sql.DataFile;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.Sql;
+import dev.millrace.sql.SqlType;
+import dev.millrace.task.FileFormat;
+import dev.millrace.task.Task;
+import dev.millrace.task.Workbench;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Moves rows between tasks. Each task writes one block ordered by shard, of which each reader takes a range of rows. */
+public final class Shuffle {
+    private static final int MOST_SHARDS = 1 << 12;
+    private static final Column SHARD = new Column(Sql.RESERVED + "shard", SqlType.INTEGER);
+
+    private Shuffle() {}
+
+    /** @param shardRows the rows of each shard that has any, in the order of the file */
+    record Shuffled(DataFile file, Map<Integer, Long> shardRows) implements Serializable {}
+
+    /** @param shardColumn the position of the shard among the columns of the query */
+    record ShuffleRows(Query query, int shardColumn, FileFormat format, long weight) implements Task<Shuffled> {
+        @Override
+        public Shuffled run(Workbench bench) {
+            DataFile file = bench.write(query, format).file();
+            Map<Integer, Long> shardRows = new LinkedHashMap<>();
+            bench.rows(Query.of(
+                            "SELECT c{}, count(*) FROM read_parquet({}, hive_partitioning = false) GROUP BY 1 ORDER BY 1",
+                            shardColumn,
+                            file))
+                    .forEach(row -> shardRows.put((int) row.integer(0), row.integer(1)));
+            return new Shuffled(file, shardRows);
+        }
+
+        @Override
+        public Class<Shuffled> resultType() {
+            return Shuffled.class;
+        }
+    }
+
+    /** The least power of two that brings each shard to {@code shardRows}. It never depends on the parallelism. */
+    public static int shardCount(long rows, long shardRows) {
+        int count = 1;
+        while (count < MOST_SHARDS && count * shardRows < rows) {
+            count *= 2;
+        }
+        return count;
+    }
+
+    /** SQL for a row's shard. It takes the hash's high bits, as DuckDB's own tables go by the low ones. */
+    public static String byHash(List<String> keys, int shards) {
+        return shards == 1 ? "0" : "((hash(" + String.join(", ", keys) + ") >> 24) % " + shards + ")";
+    }
+
+    /** One part for each shard that has rows, in the order of the shards. */
+    public static SortedMap<Integer, Part> gather(
+            Planning planning, String what, Table table, String shard, int shards) {
+        List<Part> batches = Batches.of(table.parts(), 2 * planning.blockRows());
+        SortedMap<Integer, List<Part>> pieces = new TreeMap<>();
+        for (Map<Integer, Part> batch :
+                split(planning, what, batches, table.shape().carried(), shard, shards, List.of())) {
+            batch.forEach((index, piece) ->
+                    pieces.computeIfAbsent(index, unused -> new ArrayList<>()).add(piece));
+        }
+        SortedMap<Integer, Part> gathered = new TreeMap<>();
+        pieces.forEach((index, list) -> gathered.put(index, Part.join(list)));
+        return gathered;
+    }
+
+    /** A table in which rows with equal keys share a part. With no keys, that is one part. */
+    public static Table byKeys(Planning planning, String what, Table table, List<String> keys) {
+        int shards = shardCount(table.rows(), planning.blockRows());
+        if (shards == 1 || keys.isEmpty() || table.parts().size() == 1) {
+            return new Table(table.shape(), List.of(Part.join(table.parts())), table.layout());
+        }
+        return new Table(
+                table.shape(),
+                List.copyOf(gather(planning, what, table, byHash(keys, shards), shards)
+                        .values()),
+                Table.Layout.FIXED);
+    }
+
+    /**
+     * For each part, its rows of each shard.
+     *
+     * @param within orders the rows of a shard, so that a reader that filters on it skips most row groups
+     */
+    public static List<Map<Integer, Part>> split(
+            Planning planning,
+            String what,
+            List<Part> parts,
+            List<Column> columns,
+            String shard,
+            int shards,
+            List<Column> within) {
+        List<Column> stored = Stream.concat(columns.stream(), Stream.of(SHARD)).toList();
+        String order = Stream.concat(Stream.of(SHARD), within.stream())
+                .map(column -> "c" + stored.indexOf(column))
+                .collect(joining(", "));
+        int rowGroups = within.isEmpty() ? shards : Math.max(shards, 64);
+        List<Shuffled> blocks = planning.run(
+                what,
+                parts,
+                part -> new ShuffleRows(
+                        Blocks.stored(part.query().select("*, " + SHARD.as(shard)), stored)
+                                .orderBy(order),
+                        columns.size(),
+                        Blocks.format(part.rows() / rowGroups),
+                        part.rows()));
+        return blocks.stream().map(block -> pieces(block, columns)).toList();
+    }
+
+    private static Map<Integer, Part> pieces(Shuffled block, List<Column> columns) {
+        Map<Integer, Part> pieces = new TreeMap<>();
+        long first = 0;
+        for (Map.Entry<Integer, Long> shard : block.shardRows().entrySet()) {
+            pieces.put(shard.getKey(), Blocks.scan(block.file(), columns, first, shard.getValue()));
+            first += shard.getValue();
+        }
+        return pieces;
+    }
+}

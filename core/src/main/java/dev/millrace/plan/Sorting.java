@@ -1,0 +1,74 @@
+package dev.millrace.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.expr.SortKey;
+import dev.millrace.sql.Sql;
+import dev.millrace.task.FindFacts;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Sorts a table in parallel: a sample sets ranges of the sort key, and each range is then sorted alone. */
+public final class Sorting {
+    private static final int SAMPLES_FOR_EACH_RANGE = 32;
+
+    /** Longer keys are cut, which may leave the ranges uneven but never out of order. */
+    private static final int SAMPLE_HEX_DIGITS = 512;
+
+    private Sorting() {}
+
+    /** Parts that are each sorted, and follow each other in order. Each must be run as it is, not joined to another. */
+    public static List<Part> sort(Planning planning, Table table) {
+        List<SortKey> keys = table.shape().sortKeys();
+        int ranges = Shuffle.shardCount(table.rows(), 2 * planning.blockRows());
+        List<Part> parts = List.of(Part.join(table.parts()));
+        if (ranges > 1) {
+            String key = keys.stream()
+                    .map(sortKey -> sortKey.column().sql() + ", " + Sql.text(sortKey.direction()))
+                    .collect(joining(", ", "create_sort_key(", ")"));
+            List<String> bounds = bounds(planning, table, key, ranges);
+            Table keyed = table.map(table.shape(), query -> query.select("*, " + key + " AS " + Sql.RESERVED + "key"));
+            Collection<Part> gathered = Shuffle.gather(
+                            planning, "shuffle to sort", keyed, rangeOf(bounds, 0, bounds.size()), ranges)
+                    .values();
+            parts = new Table(table.shape(), List.copyOf(gathered), Table.Layout.FIXED).parts();
+        }
+        return parts.stream()
+                .map(part -> part.map(query -> query.orderBy(SortKey.list(keys))))
+                .toList();
+    }
+
+    private static List<String> bounds(Planning planning, Table table, String key, int ranges) {
+        long stride = Math.max(1, planning.blockRows() / SAMPLES_FOR_EACH_RANGE);
+        List<String> sample = planning
+                .run(
+                        "sample to sort",
+                        Batches.of(table.parts(), 2 * planning.blockRows()),
+                        part -> new FindFacts(
+                                part.query()
+                                        .select("*, row_number() OVER () AS " + Sql.RESERVED + "number")
+                                        .where("(" + Sql.RESERVED + "number - 1) % " + stride + " = 0")
+                                        .select("left(hex(" + key + "), " + SAMPLE_HEX_DIGITS + ")"),
+                                part.rows()))
+                .stream()
+                .flatMap(facts -> facts.rows().stream())
+                .map(row -> row.text(0))
+                .sorted()
+                .toList();
+        return IntStream.range(1, sample.isEmpty() ? 1 : ranges)
+                .mapToObj(range -> sample.get((int) ((long) sample.size() * range / ranges)))
+                .distinct()
+                .toList();
+    }
+
+    /** SQL for a binary search among the bounds [from, to). */
+    private static String rangeOf(List<String> bounds, int from, int to) {
+        if (from == to) {
+            return Integer.toString(from);
+        }
+        int middle = (from + to) >>> 1;
+        return "CASE WHEN " + Sql.RESERVED + "key < unhex('" + bounds.get(middle) + "') THEN "
+                + rangeOf(bounds, from, middle) + " ELSE " + rangeOf(bounds, middle + 1, to) + " END";
+    }
+}

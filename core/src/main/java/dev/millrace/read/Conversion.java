@@ -1,0 +1,159 @@
+package dev.millrace.read;
+
+import dev.millrace.error.Nearest;
+import dev.millrace.error.Text;
+import dev.millrace.sql.Sql;
+import dev.millrace.sql.SqlType;
+import dev.millrace.sql.Times;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A strict way from text to a type, as SQL. DuckDB's own casts round to an integer and cut times without a word, so a
+ * value must first have the right form.
+ *
+ * @param name the type as the user writes it
+ * @param digits the decimal places of a decimal, or of a second that an epoch's unit stands for
+ * @param format the strptime codes, or the empty string
+ */
+public record Conversion(Kind kind, String name, int precision, int digits, String format) implements Serializable {
+    enum Kind {
+        TEXT,
+        INTEGER,
+        DOUBLE,
+        DECIMAL,
+        BOOLEAN,
+        DATE,
+        TIMESTAMP,
+        EPOCH
+    }
+
+    static final String DATE_FORM = "\\d{4}-\\d\\d-\\d\\d";
+    static final String TIME_FORM = "[T ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,9}0*)?)?(Z|[-+]\\d\\d(:?\\d\\d)?| UTC)?";
+    static final String NOT_FINITE = "[-+]?(nan|inf|infinity)";
+
+    private static final Pattern DECIMAL = Pattern.compile("decimal\\(\\s*(\\d{1,2})\\s*,\\s*(\\d{1,2})\\s*\\)");
+    private static final Pattern FORMATTED = Pattern.compile("(date|timestamp)\\((.+)\\)");
+    private static final List<String> NAMES = List.of(
+            "text",
+            "integer",
+            "double",
+            "decimal(p,s)",
+            "boolean",
+            "date",
+            "timestamp",
+            "date(FORMAT)",
+            "timestamp(FORMAT)",
+            "epoch_s",
+            "epoch_ms",
+            "epoch_us",
+            "epoch_ns");
+
+    static Conversion parse(Text type) {
+        String name = type.value().strip();
+        Matcher decimal = DECIMAL.matcher(name);
+        if (decimal.matches()) {
+            int precision = Integer.parseInt(decimal.group(1));
+            int scale = Integer.parseInt(decimal.group(2));
+            if (precision < 1 || precision > 38 || scale > precision) {
+                throw type.mistake("a decimal has 1 to 38 digits, and no more than that after the point.");
+            }
+            return new Conversion(Kind.DECIMAL, name, precision, scale, "");
+        }
+        Matcher formatted = FORMATTED.matcher(name);
+        if (formatted.matches()) {
+            return new Conversion(
+                    formatted.group(1).equals("date") ? Kind.DATE : Kind.TIMESTAMP, name, 0, 0, formatted.group(2));
+        }
+        return switch (name) {
+            case "text", "integer", "double", "boolean", "date", "timestamp" ->
+                new Conversion(Kind.valueOf(name.toUpperCase(Locale.ROOT)), name, 0, 0, "");
+            case "epoch_s" -> new Conversion(Kind.EPOCH, name, 0, 0, "");
+            case "epoch_ms" -> new Conversion(Kind.EPOCH, name, 0, 3, "");
+            case "epoch_us" -> new Conversion(Kind.EPOCH, name, 0, 6, "");
+            case "epoch_ns" -> new Conversion(Kind.EPOCH, name, 0, 9, "");
+            default -> throw type.mistake("unknown type '" + name + "'. " + Nearest.hint(name, NAMES));
+        };
+    }
+
+    /** @param nanos whether some value of the column is {@link #finerThanMicros} */
+    SqlType type(boolean nanos) {
+        return switch (kind) {
+            case TEXT -> SqlType.TEXT;
+            case INTEGER -> SqlType.BIGINT;
+            case DOUBLE -> SqlType.DOUBLE;
+            case DECIMAL -> SqlType.decimal(precision, digits);
+            case BOOLEAN -> SqlType.BOOLEAN;
+            case DATE -> SqlType.DATE;
+            case TIMESTAMP, EPOCH ->
+                nanos || digits == 9 || format.contains("%n") ? SqlType.INSTANT_NANOS : SqlType.INSTANT;
+        };
+    }
+
+    /** Whether a Parquet column of this type needs no conversion. */
+    boolean isMetBy(SqlType stored) {
+        return kind == Kind.TIMESTAMP || kind == Kind.EPOCH ? stored.isTimestamp() : stored.equals(type(false));
+    }
+
+    /** SQL for whether trimmed text converts with nothing lost. */
+    String fits(String text, Times times) {
+        String converts = "try(" + value(text, type(false), times) + ") IS NOT NULL";
+        if (!format.isEmpty()) {
+            String parsed = parsed(text) + "::TIMESTAMP";
+            return kind == Kind.DATE ? parsed + " = " + parsed + "::DATE" : converts;
+        }
+        String number = "[-+]?(\\d+\\.?\\d*|\\.\\d+)(e[-+]?\\d+)?";
+        return switch (kind) {
+            case TEXT -> "true";
+            case BOOLEAN -> converts;
+            case INTEGER -> matches(text, "[-+]?\\d+(\\.0*)?") + " AND " + converts;
+            case DECIMAL -> matches(text, withPlaces(digits)) + " AND " + converts;
+            case DOUBLE ->
+                "(" + matches(text, NOT_FINITE) + " OR " + matches(text, number) + " AND isfinite(try_cast(" + text
+                        + " AS DOUBLE)))";
+            case DATE -> matches(text, DATE_FORM + "([T ]00:00(:00(\\.0+)?)?)?") + " AND " + converts;
+            case TIMESTAMP -> matches(text, DATE_FORM + "(" + TIME_FORM + ")?") + " AND " + converts;
+            // A year past 9999 means that the unit is wrong.
+            case EPOCH ->
+                matches(text, withPlaces(9 - digits)) + " AND abs(try_cast(" + text + " AS DOUBLE)) < 2.534e"
+                        + (11 + digits) + (digits == 9 ? " AND try_cast(" + text + " AS BIGINT) IS NOT NULL" : "");
+        };
+    }
+
+    /** SQL for whether text that fits has a part of a microsecond. */
+    String finerThanMicros(String text) {
+        boolean possible = format.isEmpty() && (kind == Kind.TIMESTAMP || (kind == Kind.EPOCH && digits < 9));
+        return possible ? "regexp_matches(" + text + ", '\\.\\d{" + (6 - digits) + "}\\d*[1-9]')" : "false";
+    }
+
+    /** SQL for the value of trimmed text that fits. */
+    String value(String text, SqlType type, Times times) {
+        if (!format.isEmpty()) {
+            boolean zoned = format.contains("%z") || format.contains("%Z");
+            SqlType parsedType = zoned ? type : format.contains("%n") ? SqlType.LOCAL_NANOS : SqlType.LOCAL_TIME;
+            return kind == Kind.DATE ? type.cast(parsed(text)) : times.convert(parsed(text), parsedType, type);
+        }
+        if (kind != Kind.EPOCH) {
+            return "try_cast(" + text + " AS " + type.name() + ")";
+        }
+        String scale = "1" + "0".repeat((type.hasNanos() ? 9 : 6) - digits);
+        String ticks = "CASE WHEN contains(" + text + ", '.') THEN (try_cast(" + text + " AS DECIMAL(28,9)) * " + scale
+                + ")::BIGINT ELSE try_cast(" + text + " AS BIGINT) * " + scale + " END";
+        return type.hasNanos() ? Times.fromNanos(ticks) : "make_timestamptz(" + ticks + ")";
+    }
+
+    String parsed(String text) {
+        return "try_strptime(" + text + ", " + Sql.text(format) + ")";
+    }
+
+    static String matches(String text, String pattern) {
+        return "regexp_full_match(" + text + ", " + Sql.text(pattern) + ", 'i')";
+    }
+
+    private static String withPlaces(int places) {
+        return "[-+]?\\d*(\\d|\\.\\d{0," + places + "}0*)";
+    }
+}

@@ -1,0 +1,20 @@
+package dev.millrace.read;
+
+import dev.millrace.sql.SqlType;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * What one input file holds.
+ *
+ * @param rowGroups the rows in each row group of a Parquet file
+ * @param linesAbove the lines above the header of a CSV file
+ */
+record FileFacts(List<FileColumn> columns, long rows, List<Long> rowGroups, long linesAbove) implements Serializable {
+    /**
+     * @param stored its type in the file, which in CSV is text
+     * @param forms the bits of the {@link Form}s of its values, where those decide its type
+     * @param oddValue a value that has none of the forms but text, or the empty string
+     */
+    record FileColumn(String name, SqlType stored, int forms, String oddValue) implements Serializable {}
+}

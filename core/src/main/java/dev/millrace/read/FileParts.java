@@ -1,0 +1,109 @@
+package dev.millrace.read;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.plan.Blocks;
+import dev.millrace.plan.Part;
+import dev.millrace.plan.Planning;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.DataFile;
+import dev.millrace.sql.Probe;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.Sql;
+import dev.millrace.task.Written;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Cuts input files into parts. Text is converted once; the user's Parquet is read where it lies. */
+final class FileParts {
+    private static final String ROW_NUMBER = "file_row_number";
+
+    private final TableSchema schema;
+    private final Planning planning;
+
+    FileParts(TableSchema schema, Planning planning) {
+        this.schema = schema;
+        this.planning = planning;
+    }
+
+    List<Part> of(List<InputFile> files) {
+        List<InputFile> filled =
+                files.stream().filter(file -> file.facts().rows() > 0).toList();
+        Iterator<Written> converted = planning.run(
+                        "convert", filled.stream().filter(InputFile::isText).toList(), this::convert)
+                .iterator();
+        return filled.stream()
+                .flatMap(file -> (file.isText() ? textParts(file, converted.next()) : parquetParts(file)).stream())
+                .toList();
+    }
+
+    private Convert convert(InputFile file) {
+        Query text = new CsvFile(file.file(), file.format() == InputFormat.GZIPPED_CSV)
+                .rows(file.facts().columns().size(), file.facts().linesAbove());
+        List<String> values = own(file).stream()
+                .map(column -> column.as(schema.value(file, column, i -> "t.c" + i)))
+                .toList();
+        return new Convert(
+                Blocks.stored(Query.of("SELECT {} FROM ({}) t", String.join(", ", values), text), own(file)),
+                file.facts().rows());
+    }
+
+    /** The table's columns that a file has, in the file's order, so that other files do not change its conversion. */
+    private List<Column> own(InputFile file) {
+        return file.facts().columns().stream()
+                .map(column -> Column.find(schema.columns(), column.name()).orElseThrow())
+                .toList();
+    }
+
+    private List<Part> textParts(InputFile file, Written block) {
+        String items = items(
+                file,
+                column -> file.indexOf(column.name()) < 0
+                        ? schema.value(file, column, unused -> "")
+                        : column.type().cast("c" + file.indexOf(column.name())));
+        // Under the input's name, a change to the block reads as the change to the input that it is.
+        DataFile named = new DataFile(
+                block.file().location(), block.file().hash(), file.file().name());
+        return cut(file, Blocks.rowGroups(block.rows()), (first, rows) -> Blocks.select(items, named, first, rows));
+    }
+
+    private List<Part> parquetParts(InputFile file) {
+        int width = file.facts().columns().size();
+        String items = items(file, column -> schema.value(file, column, i -> "t.c" + i));
+        String positions = IntStream.range(0, width).mapToObj(i -> "c" + i).collect(joining(", "));
+        // A column of the user's with this name hides DuckDB's.
+        Query source = file.indexOf(ROW_NUMBER) >= 0
+                ? Query.of(
+                        "({}) t",
+                        Inspect.byPosition(file.file(), width).select("*, row_number() OVER () - 1 AS " + ROW_NUMBER))
+                : Query.of("read_parquet({}, hive_partitioning = false) AS t({})", file.file(), positions);
+        return cut(
+                file,
+                file.facts().rowGroups(),
+                (first, rows) -> Query.of(
+                        "SELECT {} FROM {} WHERE t.file_row_number >= {} AND t.file_row_number < {}",
+                        items,
+                        source,
+                        first,
+                        first + rows));
+    }
+
+    private String items(InputFile file, Function<Column, String> value) {
+        return Stream.concat(
+                        schema.columns().stream().map(column -> column.as(value.apply(column))),
+                        Stream.of(Probe.FILE.as(Sql.text(file.file().name())), Probe.ROW.as(ROW_NUMBER)))
+                .collect(joining(", "));
+    }
+
+    private List<Part> cut(InputFile file, List<Long> rowGroups, BiFunction<Long, Long, Query> scan) {
+        return Blocks.cut(
+                rowGroups,
+                planning.blockRows(),
+                (first, rows) ->
+                        new Part(scan.apply(first, rows), rows, file.file().name() + ":" + first));
+    }
+}

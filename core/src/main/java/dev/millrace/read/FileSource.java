@@ -1,0 +1,122 @@
+package dev.millrace.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.duck.QueryException;
+import dev.millrace.error.MillraceException;
+import dev.millrace.error.Text;
+import dev.millrace.files.UserPaths;
+import dev.millrace.plan.Planning;
+import dev.millrace.plan.RowOrder;
+import dev.millrace.plan.Scope;
+import dev.millrace.plan.Shape;
+import dev.millrace.plan.Table;
+import dev.millrace.sql.DataFile;
+import dev.millrace.store.Fingerprints;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** The files that a table reads, from finding them to the parts that give their rows. */
+public final class FileSource {
+    /** The source's shape, and the way to plan its rows. */
+    public record Bound(Shape shape, Function<Planning, Table> rows) {}
+
+    private record Found(Path path, String name, InputFormat format, Map<String, Optional<String>> partitions) {}
+
+    private final ReadSpec spec;
+    private final List<InputPattern> patterns;
+    private final List<Found> found;
+
+    private FileSource(ReadSpec spec, List<InputPattern> patterns, List<Found> found) {
+        this.spec = spec;
+        this.patterns = patterns;
+        this.found = found;
+    }
+
+    /** Finds the files, in source order: by name, as DuckDB compares text. */
+    public static FileSource find(ReadSpec spec, Path base, Scope scope) {
+        scope.mistakes().requireEach(spec.types(), declaration -> checkFormat(declaration, scope));
+        List<InputPattern> patterns = scope.mistakes().requireEach(spec.paths(), path -> InputPattern.of(path, base));
+        Map<Path, Found> found = new HashMap<>();
+        scope.mistakes().requireEach(patterns, pattern -> {
+            pattern.files().forEach((path, partitions) -> {
+                String name = UserPaths.display(path, base);
+                InputFormat format = InputFormat.of(path)
+                        .orElseThrow(
+                                () -> pattern.source()
+                                        .mistake(
+                                                "the format of '" + name
+                                                        + "' is not supported by this version of Millrace, which reads .csv, .csv.gz and .parquet files."));
+                found.putIfAbsent(path, new Found(path, name, format, partitions));
+            });
+            return pattern;
+        });
+        Comparator<Found> byName = Comparator.comparing(file -> file.name().getBytes(UTF_8), Arrays::compareUnsigned);
+        return new FileSource(
+                spec, patterns, found.values().stream().sorted(byName).toList());
+    }
+
+    private static Text checkFormat(ReadSpec.Declaration declaration, Scope scope) {
+        try {
+            if (!declaration.conversion().format().isEmpty()) {
+                scope.database().describe("SELECT " + declaration.conversion().parsed("''"));
+            }
+            return declaration.type();
+        } catch (QueryException refused) {
+            throw declaration.type().mistake(refused.getMessage() + ". Use strptime codes, as in date(%d/%m/%Y).");
+        }
+    }
+
+    /** The pattern that reads a file, or would if it existed. */
+    public Optional<Text> reading(Path file) {
+        Path real = UserPaths.real(file);
+        return patterns.stream()
+                .filter(pattern -> pattern.covers(file))
+                .map(InputPattern::source)
+                .findFirst()
+                .or(() -> found.stream()
+                        .filter(input -> UserPaths.real(input.path()).startsWith(real))
+                        .findFirst()
+                        .map(input -> spec.paths().get(0)));
+    }
+
+    /** Hashes and inspects the files. The rest of the binding, which is not safe to do side by side, is returned. */
+    public Function<Scope, Bound> inspect(Planning planning, Fingerprints fingerprints) {
+        List<Inspect> tasks = found.parallelStream()
+                .map(file -> {
+                    try {
+                        DataFile data =
+                                new DataFile(file.path().toString(), fingerprints.hash(file.path()), file.name());
+                        return new Inspect(
+                                data,
+                                file.format(),
+                                spec.conversions(),
+                                new Cells(spec.missing()),
+                                Files.size(file.path()));
+                    } catch (IOException e) {
+                        throw MillraceException.cannot("read " + file.name(), e);
+                    }
+                })
+                .toList();
+        List<FileFacts> facts = planning.run("inspect", tasks, task -> task);
+        List<InputFile> files = IntStream.range(0, found.size())
+                .mapToObj(i -> new InputFile(
+                        tasks.get(i).file(), found.get(i).format(), found.get(i).partitions(), facts.get(i)))
+                .toList();
+        return scope -> {
+            TableSchema schema = new TableSchema(files, spec, scope);
+            Shape shape = Shape.of(schema.columns(), RowOrder.SOURCE);
+            return new Bound(
+                    shape, later -> new Table(shape, new FileParts(schema, later).of(files), Table.Layout.SORTED));
+        };
+    }
+}

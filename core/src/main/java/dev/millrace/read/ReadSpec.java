@@ -1,0 +1,65 @@
+package dev.millrace.read;
+
+import dev.millrace.error.Abandoned;
+import dev.millrace.error.Text;
+import dev.millrace.sql.Sql;
+import dev.millrace.yaml.Fields;
+import dev.millrace.yaml.Node;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * The {@code read} of a table.
+ *
+ * @param missing values that are null in every column
+ */
+public record ReadSpec(List<Text> paths, List<Declaration> types, List<String> missing) {
+    /** @param type the type as it is written */
+    public record Declaration(Text column, Text type, Conversion conversion) {}
+
+    public static ReadSpec read(Node node) {
+        if (!node.isMap()) {
+            return new ReadSpec(paths(node), List.of(), List.of());
+        }
+        Fields fields = node.fields(
+                List.of("path", "types", "missing"),
+                List.of("delimiter", "decimal", "encoding", "skip", "bad_rows", "jdbc", "table", "query"));
+        List<String> missing = fields.optional("missing", Node::texts).orElse(List.of()).stream()
+                .map(Text::value)
+                .toList();
+        Optional<List<Text>> paths = node.mistakes().attempt(() -> fields.required("path", ReadSpec::paths));
+        List<Declaration> types =
+                fields.essential("types", ReadSpec::declarations).orElse(List.of());
+        return new ReadSpec(paths.orElseThrow(Abandoned::new), types, missing);
+    }
+
+    private static List<Text> paths(Node node) {
+        List<Text> paths = node.texts();
+        if (paths.isEmpty()) {
+            throw node.mistake("name at least one file.");
+        }
+        return paths;
+    }
+
+    private static List<Declaration> declarations(Node node) {
+        return node.mistakes().requireEach(node.entries(), entry -> {
+            if (entry.value().isEmpty()) {
+                throw entry.key()
+                        .mistake("'" + entry.key()
+                                + "' has no type. A type with a comma needs quotes: \"decimal(12,2)\".");
+            }
+            Text type = entry.value().text();
+            return new Declaration(entry.key(), type, Conversion.parse(type));
+        });
+    }
+
+    /** The declared conversions, by folded column name. */
+    Map<String, Conversion> conversions() {
+        Map<String, Conversion> conversions = new TreeMap<>();
+        types.forEach(
+                declared -> conversions.put(Sql.fold(declared.column().value().strip()), declared.conversion()));
+        return conversions;
+    }
+}

@@ -1,0 +1,141 @@
+package dev.millrace.read;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.duck.Row;
+import dev.millrace.error.MillraceException;
+import dev.millrace.plan.RowOrder;
+import dev.millrace.plan.Scope;
+import dev.millrace.plan.Shape;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Sql;
+import dev.millrace.sql.SqlType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Matches the columns of a table's files by name, and gives each the one type that holds all its values. */
+final class TableSchema {
+    private final List<InputFile> files;
+    private final Map<String, Conversion> declared;
+    private final Cells cells;
+    private final Scope scope;
+
+    /** The type that the text in each column is read as, before it is widened to that of any Parquet file. */
+    private final Map<Column, SqlType> textTypes = new LinkedHashMap<>();
+
+    TableSchema(List<InputFile> files, ReadSpec spec, Scope scope) {
+        this.files = files;
+        this.declared = spec.conversions();
+        this.cells = new Cells(spec.missing());
+        this.scope = scope;
+        Map<String, String> names = new LinkedHashMap<>();
+        files.forEach(file ->
+                file.facts().columns().forEach(column -> names.putIfAbsent(Sql.fold(column.name()), column.name())));
+        files.forEach(file -> file.partitions().keySet().forEach(name -> names.putIfAbsent(Sql.fold(name), name)));
+        names.values().forEach(this::addColumn);
+        for (ReadSpec.Declaration declaration : spec.types()) {
+            scope.mistakes().check(() -> Shape.of(columns(), RowOrder.SOURCE).column(declaration.column()));
+        }
+    }
+
+    List<Column> columns() {
+        return List.copyOf(textTypes.keySet());
+    }
+
+    /** SQL for a column's value, over the columns of {@code file} as {@code cell} names them. */
+    String value(InputFile file, Column column, IntFunction<String> cell) {
+        int index = file.indexOf(column.name());
+        if (index < 0) {
+            return file.partition(column.name())
+                    .map(text -> fromText(Sql.text(text), column))
+                    .orElse(column.type().cast("NULL"));
+        }
+        SqlType stored = file.facts().columns().get(index).stored();
+        if (needsParsing(file, column.name(), stored)) {
+            return fromText(cell.apply(index) + "::VARCHAR", column);
+        }
+        return scope.times().convert(cells.typed(cell.apply(index), stored), stored, column.type());
+    }
+
+    private boolean needsParsing(InputFile file, String name, SqlType stored) {
+        Conversion conversion = declared.get(Sql.fold(name));
+        return file.isText() || (conversion != null && !conversion.isMetBy(stored));
+    }
+
+    /** Every value has been checked, so a cast fails only on {@code NA} and blanks, which it makes null. */
+    private String fromText(String text, Column column) {
+        SqlType type = requireNonNull(textTypes.get(column));
+        if (type.equals(SqlType.TEXT) || type.equals(SqlType.NULL)) {
+            return column.type().cast(type.equals(SqlType.NULL) ? "NULL" : cells.text(text));
+        }
+        Conversion conversion = declared.get(Sql.fold(column.name()));
+        String trimmed = cells.trimmed(text);
+        String value = conversion == null
+                ? "try_cast(" + trimmed + " AS " + type.name() + ")"
+                : conversion.value(trimmed, type, scope.times());
+        return scope.times().convert(cells.typed(value, type), type, column.type());
+    }
+
+    private void addColumn(String name) {
+        Conversion conversion = declared.get(Sql.fold(name));
+        int forms = partitionForms(name, conversion);
+        boolean hasText = files.stream().anyMatch(file -> file.partition(name).isPresent());
+        Map<SqlType, String> storedTypes = new LinkedHashMap<>();
+        String remark = "";
+        for (InputFile file : files) {
+            FileFacts.FileColumn column = file.column(name).orElse(null);
+            if (column != null && needsParsing(file, name, column.stored())) {
+                hasText = true;
+                forms |= column.forms();
+                remark = remark.isEmpty() && !column.oddValue().isEmpty()
+                        ? file.file().name() + " has the value '" + column.oddValue() + "' there"
+                        : remark;
+            } else if (column != null) {
+                storedTypes.putIfAbsent(column.stored(), file.file().name());
+            }
+        }
+        SqlType textType = !hasText
+                ? SqlType.NULL
+                : conversion == null ? Form.typeOf(forms) : conversion.type(Form.NANOS.in(forms));
+        SqlType type = textType;
+        for (Map.Entry<SqlType, String> stored : storedTypes.entrySet()) {
+            SqlType before = type;
+            type = SqlType.common(before, stored.getKey())
+                    .orElseThrow(() -> MillraceException.failure(
+                            "the column '" + name + "' is " + stored.getKey() + " in " + stored.getValue() + ", but "
+                                    + before + " in another file of its table. Declare one type under 'types'."));
+        }
+        textTypes.put(new Column(name, type, remark), textType);
+    }
+
+    /** The forms of the values that folders give a column. */
+    private int partitionForms(String name, @Nullable Conversion conversion) {
+        Map<String, InputFile> values = new TreeMap<>();
+        files.forEach(file -> file.partition(name).ifPresent(value -> values.putIfAbsent(value, file)));
+        if (values.isEmpty()) {
+            return 0;
+        }
+        String form = conversion == null ? Form.of("t") : Form.against(conversion, "t", scope.times());
+        String rows = values.keySet().stream()
+                .map(value -> "(" + Sql.text(value) + ")")
+                .collect(joining(", "));
+        int forms = 0;
+        for (Row row : scope.database()
+                .rows("SELECT v, " + form + " FROM (SELECT v, " + cells.trimmed("v") + " AS t FROM (VALUES " + rows
+                        + ") p(v))")) {
+            forms |= (int) row.integer(1);
+            if (Form.UNFIT.in(forms)) {
+                throw MillraceException.failure(
+                        requireNonNull(values.get(row.text(0))).file().name() + ": its folder gives '" + name
+                                + "' the value '" + row.text(0)
+                                + "', which does not fit the declared type. Rename the folder, or declare another type.");
+            }
+        }
+        return forms;
+    }
+}

@@ -1,0 +1,13 @@
+package dev.millrace.run;
+
+/** Hears how a run advances. It is called from several threads. */
+public interface Progress {
+    Progress SILENT = new Progress() {};
+
+    /** @param cached how many of the stage's tasks need not run */
+    default void stageStarted(String stage, int tasks, int cached) {}
+
+    default void taskFinished(String stage) {}
+
+    default void stageFinished(String stage) {}
+}

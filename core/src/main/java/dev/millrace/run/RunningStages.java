@@ -1,0 +1,118 @@
+package dev.millrace.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.plan.Stages;
+import dev.millrace.store.TaskKey;
+import dev.millrace.store.WorkFolder;
+import dev.millrace.task.Engine;
+import dev.millrace.task.Stage;
+import dev.millrace.task.Task;
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+
+/** Runs the tasks that the store lacks, and commits each result as it arrives. */
+final class RunningStages implements Stages {
+    private final WorkFolder work;
+    private final Engine engine;
+    private final ZoneId zone;
+    private final Progress progress;
+
+    /** Every task of this run. One that two stages need is looked up, run and counted once. */
+    private final Map<String, CompletableFuture<Object>> results = new ConcurrentHashMap<>();
+
+    private final AtomicLong run = new AtomicLong();
+    private final AtomicLong reused = new AtomicLong();
+
+    RunningStages(WorkFolder work, Engine engine, ZoneId zone, Progress progress) {
+        this.work = work;
+        this.engine = engine;
+        this.zone = zone;
+        this.progress = progress;
+    }
+
+    long tasksRun() {
+        return run.get();
+    }
+
+    long tasksReused() {
+        return reused.get();
+    }
+
+    @Override
+    public <R extends Serializable> List<R> run(Stage<R> stage) {
+        List<Task<R>> tasks = stage.tasks();
+        List<TaskKey> keys = tasks.stream().map(task -> TaskKey.of(task, zone)).toList();
+        List<Integer> claimed = IntStream.range(0, keys.size())
+                .filter(i -> results.putIfAbsent(keys.get(i).hash(), new CompletableFuture<>()) == null)
+                .boxed()
+                .toList();
+        try {
+            if (!claimed.isEmpty()) {
+                complete(stage, keys, claimed);
+            }
+        } catch (RuntimeException | Error fault) {
+            claimed.forEach(i -> result(keys.get(i)).completeExceptionally(fault));
+            // A file that is being written makes for misleading errors.
+            claimed.forEach(i -> work.store().checkInputs(keys.get(i)));
+            throw fault;
+        }
+        List<R> all = IntStream.range(0, keys.size())
+                .mapToObj(i -> tasks.get(i).resultType().cast(await(keys.get(i))))
+                .toList();
+        if (!keys.isEmpty()) {
+            work.history().record(stage.name(), keys, zone);
+        }
+        return all;
+    }
+
+    private <R extends Serializable> void complete(Stage<R> stage, List<TaskKey> keys, List<Integer> claimed) {
+        List<Integer> missing = new ArrayList<>();
+        for (int i : claimed) {
+            work.store()
+                    .find(keys.get(i), stage.tasks().get(i).resultType(), stage.name())
+                    .ifPresentOrElse(result(keys.get(i))::complete, () -> missing.add(i));
+        }
+        reused.addAndGet(claimed.size() - (long) missing.size());
+        progress.stageStarted(stage.name(), claimed.size(), claimed.size() - missing.size());
+        if (!missing.isEmpty()) {
+            engine.run(
+                    new Stage<>(
+                            stage.name(),
+                            missing.stream().map(stage.tasks()::get).toList()),
+                    (index, result) -> {
+                        TaskKey key = keys.get(missing.get(index));
+                        work.store().commit(key, result);
+                        result(key).complete(result);
+                        run.incrementAndGet();
+                        progress.taskFinished(stage.name());
+                    });
+        }
+        progress.stageFinished(stage.name());
+    }
+
+    private CompletableFuture<Object> result(TaskKey key) {
+        return requireNonNull(results.get(key.hash()));
+    }
+
+    private Object await(TaskKey key) {
+        try {
+            return result(key).join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    @Override
+    public void cancel() {
+        engine.cancel();
+    }
+}

@@ -1,0 +1,50 @@
+package dev.millrace.run;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.duck.Database;
+import dev.millrace.duck.QueryException;
+import dev.millrace.plan.Part;
+import dev.millrace.plan.Planning;
+import dev.millrace.plan.Sorting;
+import dev.millrace.plan.Table;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.Sql;
+import dev.millrace.task.Diagnosis;
+import dev.millrace.write.OutputFormat;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Lists a table's first rows, reading no more of its parts than that takes. */
+record Showing(Database database, Planning planning, boolean asJson) {
+    void list(Table table, long limit, Listing listing) {
+        List<Column> columns = table.shape().columns();
+        OutputFormat format = asJson ? OutputFormat.JSON_LINES : OutputFormat.CSV;
+        List<String> items = columns.stream()
+                .map(column -> column.as(format.render(column, planning.times())))
+                .toList();
+        String cells = asJson
+                ? columns.stream()
+                        .map(column -> Sql.text(column.name()) + ", " + column.sql())
+                        .collect(joining(", ", "json_object(", ")::VARCHAR"))
+                : columns.stream().map(column -> column.sql() + "::VARCHAR").collect(joining(", "));
+        List<Part> parts = table.shape().order().arranged().isEmpty() ? table.parts() : Sorting.sort(planning, table);
+        listing.columns(columns);
+        AtomicLong seen = new AtomicLong();
+        for (int i = 0; i < parts.size() && seen.get() <= limit; i++) {
+            Query query =
+                    Query.of("{} LIMIT {}", parts.get(i).query().select(items).select(cells), limit - seen.get() + 1);
+            try {
+                database.forEachRow(query.sql(), row -> {
+                    if (seen.incrementAndGet() <= limit) {
+                        listing.row(row.cells());
+                    }
+                });
+            } catch (QueryException fault) {
+                throw Diagnosis.explain(fault, "showing the table", List.of(query), database);
+            }
+        }
+        listing.end(seen.get() > limit);
+    }
+}

@@ -1,0 +1,74 @@
+package dev.millrace.run;
+
+import dev.millrace.plan.Stages;
+import dev.millrace.plan.Unresolved;
+import dev.millrace.store.TaskKey;
+import dev.millrace.store.WorkFolder;
+import dev.millrace.task.Stage;
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Looks stages up in the store and runs none, noting for each what would run and why. */
+final class StoredStages implements Stages {
+    private final WorkFolder work;
+    private final ZoneId zone;
+    private final Map<String, PlannedStage> planned = Collections.synchronizedMap(new LinkedHashMap<>());
+
+    StoredStages(WorkFolder work, ZoneId zone) {
+        this.work = work;
+        this.zone = zone;
+    }
+
+    /** The stages in the order in which they were reached. */
+    List<PlannedStage> planned() {
+        return List.copyOf(planned.values());
+    }
+
+    @Override
+    public <R extends Serializable> List<R> run(Stage<R> stage) {
+        List<TaskKey> keys =
+                stage.tasks().stream().map(task -> TaskKey.of(task, zone)).toList();
+        List<R> results = new ArrayList<>();
+        List<TaskKey> missing = new ArrayList<>();
+        for (int i = 0; i < keys.size(); i++) {
+            TaskKey key = keys.get(i);
+            work.store()
+                    .find(key, stage.tasks().get(i).resultType(), stage.name())
+                    .ifPresentOrElse(results::add, () -> missing.add(key));
+        }
+        if (!keys.isEmpty()) {
+            planned.put(
+                    stage.name(),
+                    new PlannedStage(stage.name(), keys.size(), results.size(), reason(stage.name(), keys, missing)));
+        }
+        if (!missing.isEmpty()) {
+            throw new Unresolved(stage.name());
+        }
+        return results;
+    }
+
+    private String reason(String stage, List<TaskKey> keys, List<TaskKey> missing) {
+        if (missing.isEmpty()) {
+            return "";
+        }
+        return missing.stream().allMatch(work.store()::hasManifest)
+                ? "a cached file is missing or damaged"
+                : work.history().reason(stage, keys, missing, zone);
+    }
+
+    @Override
+    public void defer(String label, Unresolved cause) {
+        boolean reached = cause.stage().startsWith(label + ":")
+                || cause.stage().startsWith(label + ",")
+                || cause.stage().equals(label);
+        String name = reached ? label + ": the rest" : label;
+        if (!cause.stage().equals(label)) {
+            planned.put(name, new PlannedStage(name, 0, 0, "after " + cause.stage()));
+        }
+    }
+}

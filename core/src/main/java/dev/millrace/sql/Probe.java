@@ -1,0 +1,32 @@
+package dev.millrace.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.error.Text;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * One of the user's expressions, alone on its input. When a fused query fails, its probes find the expression and the row.
+ *
+ * @param source the expression as the user wrote it
+ * @param shown the columns whose values tell the user which row it was
+ */
+public record Probe(Text source, String sql, Query input, List<Column> shown, String remedy) implements Serializable {
+    /** Holds the name of the file that a row came from, while its table has a source order. */
+    public static final Column FILE = new Column(Sql.RESERVED + "file", SqlType.TEXT);
+
+    /** Holds the row's number in that file, from 0. */
+    public static final Column ROW = new Column(Sql.RESERVED + "row", SqlType.BIGINT);
+
+    /** SQL for the words that identify a row, such as {@code data.csv, row 7, where code = 'x'}. */
+    public static String describeRow(List<Column> shown) {
+        String values = shown.stream()
+                .filter(column -> !column.isReserved())
+                .map(column -> Sql.text(column.name() + " = ") + " || coalesce('''' || left(" + column.sql()
+                        + "::VARCHAR, 80) || '''', 'null')")
+                .collect(joining(" || ', ' || "));
+        String origin = shown.contains(FILE) ? FILE.sql() + " || ', row ' || (" + ROW.sql() + " + 1)" : "'a row'";
+        return values.isEmpty() ? origin : origin + " || ', where ' || " + values;
+    }
+}

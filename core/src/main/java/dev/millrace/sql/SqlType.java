@@ -1,0 +1,152 @@
+package dev.millrace.sql;
+
+import java.io.Serializable;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A DuckDB type, spelt as DESCRIBE spells it. */
+public record SqlType(String name) implements Serializable {
+    /** The type of a column that holds nothing but nulls. It fits wherever any type does. */
+    public static final SqlType NULL = new SqlType("\"NULL\"");
+
+    public static final SqlType BOOLEAN = new SqlType("BOOLEAN");
+    public static final SqlType INTEGER = new SqlType("INTEGER");
+    public static final SqlType BIGINT = new SqlType("BIGINT");
+    public static final SqlType HUGEINT = new SqlType("HUGEINT");
+    public static final SqlType DOUBLE = new SqlType("DOUBLE");
+    public static final SqlType TEXT = new SqlType("VARCHAR");
+    public static final SqlType DATE = new SqlType("DATE");
+    public static final SqlType INTERVAL = new SqlType("INTERVAL");
+    public static final SqlType LOCAL_TIME = new SqlType("TIMESTAMP");
+    public static final SqlType LOCAL_NANOS = new SqlType("TIMESTAMP_NS");
+    public static final SqlType INSTANT = new SqlType("TIMESTAMP WITH TIME ZONE");
+    public static final SqlType INSTANT_NANOS = new SqlType("TIMESTAMPTZ_NS");
+
+    private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)");
+    private static final Set<String> NARROW_INTEGERS =
+            Set.of("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "UTINYINT", "USMALLINT", "UINTEGER");
+    private static final Set<String> WIDE_INTEGERS = Set.of("UBIGINT", "HUGEINT", "UHUGEINT");
+
+    public static SqlType decimal(int precision, int scale) {
+        return new SqlType("DECIMAL(" + precision + "," + scale + ")");
+    }
+
+    /** The type that holds the values of both, if they are of one family. Text and numbers never mix. */
+    public static Optional<SqlType> common(SqlType one, SqlType other) {
+        if (one.equals(other) || other.equals(NULL)) {
+            return Optional.of(one);
+        }
+        if (one.equals(NULL)) {
+            return Optional.of(other);
+        }
+        if (one.isNumber() && other.isNumber()) {
+            return Optional.of(commonNumber(one, other));
+        }
+        if (one.isTemporal() && other.isTemporal()) {
+            return Optional.of(one.hasNanos() || other.hasNanos() ? INSTANT_NANOS : INSTANT);
+        }
+        return one.isText() && other.isText() ? Optional.of(TEXT) : Optional.empty();
+    }
+
+    private static SqlType commonNumber(SqlType one, SqlType other) {
+        if (one.isReal() || other.isReal()) {
+            return DOUBLE;
+        }
+        if (one.isDecimal() || other.isDecimal()) {
+            return decimal(38, Math.max(one.scale(), other.scale()));
+        }
+        return one.fitsBigint() && other.fitsBigint() ? BIGINT : HUGEINT;
+    }
+
+    public boolean fitsBigint() {
+        return NARROW_INTEGERS.contains(name);
+    }
+
+    public boolean isInteger() {
+        return fitsBigint() || WIDE_INTEGERS.contains(name);
+    }
+
+    public boolean isDecimal() {
+        return DECIMAL.matcher(name).matches();
+    }
+
+    public boolean isReal() {
+        return equals(DOUBLE) || name.equals("FLOAT");
+    }
+
+    public boolean isNumber() {
+        return isInteger() || isDecimal() || isReal();
+    }
+
+    /** Whether this is text, or a type that users take for text. */
+    public boolean isText() {
+        return equals(TEXT) || name.equals("UUID") || (name.startsWith("ENUM(") && name.endsWith(")"));
+    }
+
+    /** Whether this is a timestamp with no offset, to be read in the pipeline's time zone. */
+    public boolean isLocalTime() {
+        return name.matches("TIMESTAMP(_S|_MS|_NS)?");
+    }
+
+    public boolean isTimestamp() {
+        return isLocalTime() || equals(INSTANT) || equals(INSTANT_NANOS);
+    }
+
+    public boolean isTemporal() {
+        return isTimestamp() || equals(DATE);
+    }
+
+    public boolean hasNanos() {
+        return equals(LOCAL_NANOS) || equals(INSTANT_NANOS);
+    }
+
+    /** A decimal's digits in all; 0 for any other type. */
+    public int precision() {
+        return decimalPart(1);
+    }
+
+    /** A decimal's digits after the point; 0 for any other type. */
+    public int scale() {
+        return decimalPart(2);
+    }
+
+    private int decimalPart(int group) {
+        Matcher decimal = DECIMAL.matcher(name);
+        return decimal.matches() ? Integer.parseInt(decimal.group(group)) : 0;
+    }
+
+    /** This type with its 128-bit integers as decimals. DuckDB would write them to Parquet as doubles. */
+    public SqlType withoutHugeIntegers() {
+        return replacing("U?HUGEINT", "DECIMAL(38,0)");
+    }
+
+    /** The type in which a block holds this one without loss. Parquet's intervals stop at milliseconds. */
+    public SqlType stored() {
+        return withoutHugeIntegers().replacing("INTERVAL|BIGNUM", "VARCHAR");
+    }
+
+    /** Replaces a type wherever it stands, also in lists and structs, but not a field's name or an enum's value. */
+    private SqlType replacing(String types, String replacement) {
+        Pattern quotedOrType = Pattern.compile("\"[^\"]*\"|'[^']*'|\\b(" + types + ")(?=[,)\\[]|$)");
+        return new SqlType(quotedOrType.matcher(name).replaceAll(found -> found.group(1) == null ? "$0" : replacement));
+    }
+
+    public String cast(String sql) {
+        return equals(NULL) ? "NULL" : "CAST(" + sql + " AS " + name + ")";
+    }
+
+    /** The type in the words of the pipeline language, where it has one. */
+    @Override
+    public String toString() {
+        if (isInteger()) {
+            return "integer";
+        }
+        if (isTimestamp()) {
+            return "timestamp";
+        }
+        return equals(TEXT) ? "text" : equals(NULL) ? "empty" : name.toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.millrace.store;
+
+import dev.millrace.files.ContentHash;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The content hashes of files. A file is hashed again only if its size, times or inode have changed.
+ *
+ * <p>The change time cannot be set back, so an edit that keeps the size and the modification time is still noticed.
+ */
+public final class Fingerprints {
+    private record Known(String stamp, String hash) {}
+
+    private record Saved(Map<String, Known> files) {}
+
+    private final Path note;
+    private final Map<String, Known> known = new ConcurrentHashMap<>();
+    private volatile boolean changed;
+
+    Fingerprints(Path note) {
+        this.note = note;
+        Notes.read(note, Saved.class).ifPresent(saved -> known.putAll(saved.files()));
+    }
+
+    public String hash(Path file) throws IOException {
+        String stamp = stamp(file);
+        Known before = known.get(file.toString());
+        if (before != null && before.stamp().equals(stamp)) {
+            return before.hash();
+        }
+        waitForTheClockToTick(file);
+        String hash = ContentHash.of(file);
+        put(file, new Known(stamp, hash));
+        return hash;
+    }
+
+    /** Whether a file exists and has this hash. */
+    public boolean matches(Path file, String hash) {
+        try {
+            return hash(file).equals(hash);
+        } catch (IOException unreadable) {
+            return false;
+        }
+    }
+
+    /** Records the hash of a file that Millrace has just written. */
+    public void remember(Path file, String hash) throws IOException {
+        put(file, new Known(stamp(file), hash));
+    }
+
+    private void put(Path file, Known fingerprint) {
+        known.put(file.toString(), fingerprint);
+        changed = true;
+    }
+
+    void save() throws IOException {
+        if (changed) {
+            known.keySet().removeIf(file -> !Files.exists(Path.of(file)));
+            Notes.write(note, new Saved(known));
+            changed = false;
+        }
+    }
+
+    /** Words that change whenever the file does. */
+    public static String stamp(Path file) throws IOException {
+        return new TreeMap<>(Files.readAttributes(file, "unix:size,lastModifiedTime,ctime,ino"))
+                .values()
+                .toString();
+    }
+
+    /** An edit within the same tick of the file system's clock as the last one would leave the stamp as it is. */
+    private static void waitForTheClockToTick(Path file) throws IOException {
+        Instant changedAt = ((FileTime) Files.getAttribute(file, "unix:ctime")).toInstant();
+        long tickMillis = changedAt.getNano() == 0 ? 2000 : 20;
+        long age = Duration.between(changedAt, Instant.now()).toMillis();
+        try {
+            Thread.sleep(Math.max(0, tickMillis - Math.abs(age)));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package dev.millrace.store;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonParseException;
+import dev.millrace.files.ContentHash;
+import dev.millrace.files.Disk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Small JSON files that only save work or explain it. One that cannot be read counts as absent. */
+final class Notes {
+    private static final Gson JSON = new Gson();
+
+    private Notes() {}
+
+    static <T> Optional<T> read(Path file, Class<T> type) {
+        try {
+            return unseal(Files.readString(file)).map(json -> JSON.fromJson(json, type));
+        } catch (IOException | JsonParseException unreadable) {
+            return Optional.empty();
+        }
+    }
+
+    static void write(Path file, Object note) throws IOException {
+        Disk.replace(file, seal(JSON.toJson(note)));
+    }
+
+    /** Puts a line of JSON under a line with its hash, so that damage is noticed even if it leaves valid JSON. */
+    static String seal(String json) {
+        return ContentHash.of(json) + "\n" + json;
+    }
+
+    static Optional<String> unseal(String text) {
+        String json = text.substring(text.indexOf('\n') + 1);
+        return text.equals(seal(json)) ? Optional.of(json) : Optional.empty();
+    }
+}

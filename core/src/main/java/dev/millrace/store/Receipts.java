@@ -1,0 +1,33 @@
+package dev.millrace.store;
+
+import dev.millrace.files.ContentHash;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** What each output was last made from, so that one that is up to date is left alone. */
+public final class Receipts {
+    private record Receipt(String source, String stamp) {}
+
+    private final Path folder;
+
+    Receipts(Path folder) {
+        this.folder = folder;
+    }
+
+    /**
+     * @param source a hash of what the output should hold
+     * @param stamp words that change whenever the output does
+     */
+    public boolean isCurrent(Path output, String source, String stamp) {
+        return Notes.read(note(output), Receipt.class).equals(Optional.of(new Receipt(source, stamp)));
+    }
+
+    public void record(Path output, String source, String stamp) throws IOException {
+        Notes.write(note(output), new Receipt(source, stamp));
+    }
+
+    private Path note(Path output) {
+        return folder.resolve(ContentHash.of(output.toString()));
+    }
+}

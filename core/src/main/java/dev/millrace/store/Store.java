@@ -1,0 +1,92 @@
+package dev.millrace.store;
+
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonDeserializer;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonSerializer;
+import dev.millrace.error.MillraceException;
+import dev.millrace.files.Disk;
+import dev.millrace.sql.DataFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The committed results of tasks. A result exists once, and only once, its manifest does. */
+public final class Store {
+    private final Path manifests;
+    private final Path blocks;
+    private final Fingerprints fingerprints;
+
+    /** What a manifest says of a file. The name is within the folder of blocks, so the work folder can move. */
+    private record Entry(String file, String hash) {}
+
+    Store(Path manifests, Path blocks, Fingerprints fingerprints) {
+        this.manifests = manifests;
+        this.blocks = blocks;
+        this.fingerprints = fingerprints;
+    }
+
+    /** The result under a key, unless it was never committed or any part of it is missing or damaged. */
+    public <R> Optional<R> find(TaskKey key, Class<R> type, String stage) {
+        List<DataFile> files = new ArrayList<>();
+        JsonDeserializer<DataFile> reader = (json, unused, context) -> {
+            Entry entry = context.deserialize(json, Entry.class);
+            files.add(new DataFile(blocks.resolve(entry.file()).toString(), entry.hash(), stage));
+            return files.get(files.size() - 1);
+        };
+        try {
+            return Notes.unseal(Files.readString(manifest(key)))
+                    .map(json -> json(reader).fromJson(json, type))
+                    .filter(result -> files.stream().allMatch(file -> fingerprints.matches(file.path(), file.hash())));
+        } catch (IOException | JsonParseException unreadable) {
+            return Optional.empty();
+        }
+    }
+
+    public boolean hasManifest(TaskKey key) {
+        return Files.exists(manifest(key));
+    }
+
+    /** Fails if an input is no longer what its key says: the task may have read some of each version. */
+    public void checkInputs(TaskKey key) {
+        for (DataFile input : key.inputs()) {
+            if (!fingerprints.matches(input.path(), input.hash())) {
+                throw MillraceException.failure(
+                        input.name() + " changed during the run. Run again once nothing is writing to it.");
+            }
+        }
+    }
+
+    /** Publishes a result, whose files must already be durable. */
+    public void commit(TaskKey key, Object result) {
+        checkInputs(key);
+        List<DataFile> files = new ArrayList<>();
+        JsonSerializer<DataFile> writer = (file, unused, context) -> {
+            files.add(file);
+            return context.serialize(new Entry(Disk.name(file.path()), file.hash()));
+        };
+        String json = json(writer).toJson(result);
+        try {
+            for (DataFile file : files) {
+                fingerprints.remember(file.path(), file.hash());
+            }
+            Disk.replace(manifest(key), Notes.seal(json));
+        } catch (IOException e) {
+            throw MillraceException.cannot("write to the work folder", e);
+        }
+    }
+
+    private Path manifest(TaskKey key) {
+        return manifests.resolve(key.hash());
+    }
+
+    private static Gson json(Object fileAdapter) {
+        return new GsonBuilder()
+                .registerTypeAdapter(DataFile.class, fileAdapter)
+                .create();
+    }
+}

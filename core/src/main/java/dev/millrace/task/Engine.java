@@ -1,0 +1,19 @@
+package dev.millrace.task;
+
+import java.io.Serializable;
+import java.util.function.BiConsumer;
+
+/** Runs tasks. It knows nothing of keys or the store: only the coordinator commits. */
+public interface Engine extends AutoCloseable {
+    /**
+     * Runs a stage, and hands over each result with its task's index as it arrives. Several threads may call this at
+     * once. It returns, or throws the first failure, only when none of the stage's tasks is running.
+     */
+    <R extends Serializable> void run(Stage<R> stage, BiConsumer<Integer, R> arrived);
+
+    /** Gives up the tasks that are waiting or running, whose stages then throw. */
+    void cancel();
+
+    @Override
+    void close();
+}

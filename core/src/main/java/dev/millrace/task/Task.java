@@ -1,0 +1,26 @@
+package dev.millrace.task;
+
+import dev.millrace.sql.DataFile;
+import java.io.Serializable;
+
+/**
+ * A pure piece of work. It is a record of its parameters and inputs, which together are its key in the store.
+ *
+ * <p>It reads only the {@link DataFile}s among its fields, writes only files that its workbench names, and cannot tell
+ * which engine runs it.
+ *
+ * @param <R> a record of what it found and wrote, which becomes its manifest
+ */
+public interface Task<R extends Serializable> extends Serializable {
+    R run(Workbench bench);
+
+    Class<R> resultType();
+
+    /** A rough cost, in rows. The heaviest tasks of a stage start first. */
+    long weight();
+
+    /** Whether the task may use cores that would otherwise be idle. It must then make no callback from DuckDB. */
+    default boolean usesSpareCores() {
+        return false;
+    }
+}

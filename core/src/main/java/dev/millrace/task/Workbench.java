@@ -1,0 +1,155 @@
+package dev.millrace.task;
+
+import dev.millrace.duck.ArrayColumn;
+import dev.millrace.duck.Chunk;
+import dev.millrace.duck.Database;
+import dev.millrace.duck.QueryException;
+import dev.millrace.duck.Row;
+import dev.millrace.error.MillraceException;
+import dev.millrace.files.ContentHash;
+import dev.millrace.files.Disk;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.DataFile;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.Sql;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** All that one attempt at a task may use: a database, and new files under names that no other attempt has. */
+public final class Workbench {
+    private final String stage;
+    private final Site site;
+    private final Database database;
+    private final List<Path> created = new ArrayList<>();
+    private final List<String> tables = new ArrayList<>();
+    private final List<Query> issued = new ArrayList<>();
+
+    private Workbench(String stage, Site site, Database database) {
+        this.stage = stage;
+        this.site = site;
+        this.database = database;
+    }
+
+    /** Makes one attempt. If it fails, it leaves no file behind and says what the user can do. */
+    public static <R extends Serializable> R run(Task<R> task, String stage, Site site, Database database) {
+        Workbench bench = new Workbench(stage, site, database);
+        boolean done = false;
+        try {
+            R result = task.run(bench);
+            bench.tables.forEach(table -> database.execute("DROP TABLE " + table));
+            done = true;
+            return result;
+        } catch (QueryException fault) {
+            throw Diagnosis.explain(fault, stage, bench.issued, database);
+        } catch (OutOfMemoryError full) {
+            throw Diagnosis.outOfMemory(stage);
+        } finally {
+            if (!done) {
+                bench.discardFiles();
+            }
+        }
+    }
+
+    public ZoneId zone() {
+        return site.zone();
+    }
+
+    public List<Row> rows(Query query) {
+        return database.rows(issue(query));
+    }
+
+    public List<Column> describe(Query query) {
+        return database.describe(issue(query));
+    }
+
+    /** See {@link Database#pull}. */
+    public void pull(Query query, List<Column> columns, Consumer<Chunk> sink) {
+        database.pull(issue(query), columns, sink);
+    }
+
+    /** See {@link Database#offer}. */
+    public <T> T offer(int rows, List<ArrayColumn> columns, Function<Query, T> work) {
+        return database.offer(rows, columns, work);
+    }
+
+    /** Runs a query once, and keeps its rows in order until the task ends. */
+    public Query keep(Query query) {
+        String table = Sql.RESERVED + "kept_" + tables.size();
+        database.execute("CREATE OR REPLACE TEMP TABLE " + table + " AS " + issue(query));
+        tables.add(table);
+        return Query.of("SELECT * FROM {}", table);
+    }
+
+    /** Writes the rows of a query to one durable file. */
+    public Written write(Query query, FileFormat format) {
+        Path file = newPath(format.suffix());
+        long rows = copy(query, file, format.options());
+        return new Written(seal(file), rows);
+    }
+
+    /**
+     * Writes the rows of a query to a file for each partition, and returns their number.
+     *
+     * @param written takes each durable file, with the Hive-style folders that it belongs in
+     */
+    public long writePartitions(
+            Query query, FileFormat format, List<String> partitionBy, BiConsumer<String, DataFile> written) {
+        Path tree = newPath("");
+        long rows = copy(query, tree, format.options() + ", PARTITION_BY (" + Sql.names(partitionBy) + ")");
+        try {
+            for (Path part : Files.exists(tree) ? Disk.filesBelow(tree) : List.<Path>of()) {
+                written.accept(
+                        tree.relativize(Disk.parent(part)).toString(),
+                        seal(Files.move(part, newPath(format.suffix()))));
+            }
+            Disk.delete(tree);
+        } catch (IOException e) {
+            throw MillraceException.cannot("write to the work folder", e);
+        }
+        return rows;
+    }
+
+    private long copy(Query query, Path target, String options) {
+        return database.copy("COPY (" + issue(query) + ") TO " + Sql.text(target.toString()) + " (" + options + ")");
+    }
+
+    private String issue(Query query) {
+        issued.add(query);
+        return query.sql();
+    }
+
+    private Path newPath(String suffix) {
+        Path path = Path.of(site.blocks(), UUID.randomUUID() + suffix);
+        created.add(path);
+        return path;
+    }
+
+    private DataFile seal(Path file) {
+        try {
+            Disk.sync(file);
+            Disk.sync(Disk.parent(file));
+            return new DataFile(file.toString(), ContentHash.of(file), stage);
+        } catch (IOException e) {
+            throw MillraceException.cannot("write to the work folder", e);
+        }
+    }
+
+    private void discardFiles() {
+        for (Path path : created) {
+            try {
+                Disk.delete(path);
+            } catch (IOException ignored) {
+                // No manifest names it, so it does no harm, and the task's own failure matters more.
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package dev.millrace.verbs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.error.Text;
+import dev.millrace.expr.Expression;
+import dev.millrace.expr.Ties;
+import dev.millrace.expr.Typed;
+import dev.millrace.plan.Aggregation;
+import dev.millrace.plan.Scope;
+import dev.millrace.plan.Shape;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * Moves the aggregates and window functions in expressions into columns of their own, each computed over its whole
+ * group. What is left of each expression needs only its own row.
+ */
+final class Hoisting {
+    /** An expression, and the text that it came from. */
+    record Parsed(Expression expression, Text source) {}
+
+    private final Scope scope;
+    private final Chain chain;
+
+    Hoisting(Scope scope, Chain chain) {
+        this.scope = scope;
+        this.chain = chain;
+    }
+
+    Parsed parse(Text source) {
+        Expression expression = scope.expressions().parse(source);
+        scope.expressions().resolve(expression, source, chain.shape().columns());
+        return new Parsed(expression, source);
+    }
+
+    /** Hoists every call. Calls inside calls, as in {@code max(x - avg(x))}, take one pass for each level. */
+    List<Parsed> hoistAll(List<Parsed> expressions) {
+        Predicate<Expression> wanted = scope.expressions()::spansRows;
+        List<Parsed> current = expressions;
+        while (current.stream().anyMatch(parsed -> parsed.expression().nodes().anyMatch(wanted))) {
+            Pass pass = new Pass(wanted);
+            current = current.stream()
+                    .map(parsed -> new Parsed(pass.replace(parsed.expression(), parsed.source()), parsed.source()))
+                    .toList();
+            pass.addLinks();
+        }
+        return current;
+    }
+
+    private final class Pass {
+        private final Predicate<Expression> wanted;
+        private final Shape input = chain.shape();
+        private final Map<String, Column> results = new HashMap<>();
+        private final List<Aggregation.Call> aggregates = new ArrayList<>();
+        private final Map<List<String>, Map<Column, Typed>> windowsByPartition = new LinkedHashMap<>();
+
+        Pass(Predicate<Expression> wanted) {
+            this.wanted = wanted;
+        }
+
+        Expression replace(Expression node, Text source) {
+            if (!wanted.test(node)
+                    || node.children().stream().flatMap(Expression::nodes).anyMatch(wanted)) {
+                return node.mapChildren(child -> replace(child, source));
+            }
+            String call = scope.expressions().sql(node);
+            if (!results.containsKey(call)) {
+                String name = Sql.RESERVED + "call_" + chain.size() + "_" + results.size();
+                results.put(call, node.isWindow() ? window(node, source, name) : aggregate(node, source, name));
+            }
+            return Expression.column(requireNonNull(results.get(call)).name());
+        }
+
+        private Column aggregate(Expression node, Text source, String name) {
+            Aggregation.Call call = AggregateCalls.bind(scope.expressions(), node, source, input, name);
+            aggregates.add(call);
+            return call.result();
+        }
+
+        private Column window(Expression node, Text source, String name) {
+            Expression settled = Ties.inWindow(node, input.groups(), input.sortKeys());
+            Typed value = scope.expressions().bind(settled, source, input.carried());
+            List<String> partition = settled.partitions().stream()
+                    .map(key -> scope.expressions()
+                            .bind(key, source, input.columns())
+                            .sql())
+                    .toList();
+            Column result = new Column(name, value.type());
+            windowsByPartition
+                    .computeIfAbsent(partition, unused -> new LinkedHashMap<>())
+                    .put(result, value);
+            return result;
+        }
+
+        void addLinks() {
+            if (!aggregates.isEmpty()) {
+                chain.add(new WithAggregates(chain.shape(), new Aggregation(input.groupColumns(), aggregates)));
+            }
+            windowsByPartition.forEach(
+                    (partition, windows) -> chain.add(new WithWindows(chain.shape(), partition, windows)));
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package dev.millrace.write;
+
+import dev.millrace.files.Disk;
+import dev.millrace.store.Fingerprints;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The place of an output, which is replaced whole or not at all. */
+sealed interface Destination permits FileDestination, FolderDestination {
+    /** Why what is there now must not be replaced, if so. */
+    Optional<String> obstacle();
+
+    /** Words that change whenever what is there does. */
+    String stamp() throws IOException;
+
+    /** Builds the new output, durably, at {@code draft}, which does not exist. */
+    void draft(List<Output.Piece> pieces, Path draft, Fingerprints fingerprints) throws IOException;
+
+    /** Puts a draft in the output's place. */
+    void replace(Path draft) throws IOException;
+
+    /** A hidden name beside an output. It is always the same, so the next run clears what a crash left. */
+    static Path beside(Path target, String role) {
+        return target.resolveSibling("." + Disk.name(target) + ".millrace-" + role);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.millrace.write;
+
+import dev.millrace.files.Disk;
+import dev.millrace.files.ParquetFooter;
+import dev.millrace.store.Fingerprints;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Optional;
+
+/** An output of one file, which is made by joining its parts without decoding them. */
+record FileDestination(Output output) implements Destination {
+    @Override
+    public Optional<String> obstacle() {
+        return Files.exists(output.target()) && !Files.isRegularFile(output.target())
+                ? Optional.of("'" + output.path() + "' exists, and is not a file. Move it, or write somewhere else.")
+                : Optional.empty();
+    }
+
+    @Override
+    public String stamp() throws IOException {
+        return Files.exists(output.target()) ? Fingerprints.stamp(output.target()) : "";
+    }
+
+    @Override
+    public void draft(List<Output.Piece> pieces, Path draft, Fingerprints fingerprints) throws IOException {
+        List<Path> files = pieces.stream().map(piece -> piece.file().path()).toList();
+        try (FileChannel target = FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+            // Whoever could not read the old output cannot read the new one.
+            if (Files.exists(output.target())) {
+                Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(output.target()));
+            }
+            if (output.format() == OutputFormat.PARQUET) {
+                ParquetFooter.concatenate(files, target);
+            } else {
+                for (Path file : files) {
+                    Files.copy(file, Channels.newOutputStream(target));
+                }
+            }
+        }
+        Disk.sync(draft);
+    }
+
+    @Override
+    public void replace(Path draft) throws IOException {
+        Disk.rename(draft, output.target());
+    }
+}

@@ -1,0 +1,64 @@
+package dev.millrace.write;
+
+import dev.millrace.error.Text;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.SqlType;
+import dev.millrace.sql.Times;
+import dev.millrace.task.FileFormat;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The formats that can be written, which a path's ending picks. */
+public enum OutputFormat {
+    CSV(".csv", "FORMAT csv, COMPRESSION none"),
+    GZIPPED_CSV(".csv.gz", "FORMAT csv, COMPRESSION gzip"),
+    JSON_LINES(".jsonl", "FORMAT json, COMPRESSION none"),
+    PARQUET(".parquet", "FORMAT parquet, COMPRESSION snappy"),
+    FOLDER("/", "FORMAT parquet, COMPRESSION snappy");
+
+    private final String ending;
+    private final String options;
+
+    OutputFormat(String ending, String options) {
+        this.ending = ending;
+        this.options = options;
+    }
+
+    static OutputFormat of(Text path) {
+        return Stream.of(values())
+                .filter(format -> path.value().toLowerCase(Locale.ROOT).endsWith(format.ending))
+                .findFirst()
+                .orElseThrow(() -> path.mistake("'" + path
+                        + "' must end in .csv, .csv.gz, .jsonl or .parquet, or in / for a folder of Parquet parts."));
+    }
+
+    /** How to write one part. Text parts are joined end to end, which gzip allows too, so only the first has a header. */
+    FileFormat part(boolean first) {
+        return new FileFormat(
+                this == FOLDER ? PARQUET.ending : ending,
+                options + (this == CSV || this == GZIPPED_CSV ? ", HEADER " + first : ""));
+    }
+
+    /** SQL for a column as this format holds it. */
+    public String render(Column column, Times times) {
+        SqlType type = column.type();
+        if (this == PARQUET || this == FOLDER) {
+            // Few readers know Parquet's type for a column of nothing.
+            return (type.equals(SqlType.NULL) ? SqlType.TEXT : type.withoutHugeIntegers()).cast(column.sql());
+        }
+        if (type.isTimestamp()) {
+            return times.toIso(column.sql(), type);
+        }
+        if (!type.isReal()) {
+            return column.sql();
+        }
+        String word = "CASE WHEN isnan(" + column.sql() + ") THEN 'NaN' WHEN " + column.sql()
+                + " > 0 THEN 'Infinity' ELSE '-Infinity' END";
+        // JSON has no such numbers, so there they are strings.
+        return this == JSON_LINES
+                ? "CASE WHEN NOT isfinite(" + column.sql() + ") THEN to_json(" + word + ") ELSE to_json(" + column.sql()
+                        + ") END"
+                : "CASE WHEN NOT isfinite(" + column.sql() + ") THEN " + word + " ELSE " + column.sql()
+                        + "::VARCHAR END";
+    }
+}

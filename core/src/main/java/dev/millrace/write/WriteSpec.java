@@ -1,0 +1,23 @@
+package dev.millrace.write;
+
+import dev.millrace.error.Text;
+import dev.millrace.yaml.Fields;
+import dev.millrace.yaml.Node;
+import java.util.List;
+
+/** The {@code write} of a table. */
+public record WriteSpec(Text path, OutputFormat format, List<Text> partitionBy) {
+    public static WriteSpec read(Node node) {
+        if (!node.isMap()) {
+            return new WriteSpec(node.text(), OutputFormat.of(node.text()), List.of());
+        }
+        Fields fields = node.fields(List.of("path", "partition_by"), List.of("jdbc", "table", "replace"));
+        List<Text> partitionBy = fields.optional("partition_by", Node::texts).orElse(List.of());
+        Text path = fields.required("path", Node::text);
+        OutputFormat format = OutputFormat.of(path);
+        if (!partitionBy.isEmpty() && format != OutputFormat.FOLDER) {
+            throw path.mistake("'partition_by' makes a folder, so the path must end in /.");
+        }
+        return new WriteSpec(path, format, partitionBy);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.millrace.yaml;
+
+import dev.millrace.error.Abandoned;
+import dev.millrace.error.Nearest;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** A map with a fixed set of keys. A mistake in one value does not hide those in the others. */
+public final class Fields {
+    private final Node owner;
+    private final Map<String, Node> values = new HashMap<>();
+    private boolean hasStrayKey;
+
+    Fields(Node owner, List<String> known, List<String> planned) {
+        this.owner = owner;
+        for (Node.Entry entry : owner.entries()) {
+            String key = entry.key().value();
+            if (known.contains(key)) {
+                values.put(key, entry.value());
+            } else {
+                hasStrayKey = true;
+                owner.mistakes().add(entry.key().place(), complaint(entry, known, planned));
+            }
+        }
+    }
+
+    private static String complaint(Node.Entry entry, List<String> known, List<String> planned) {
+        String key = entry.key().value();
+        if (planned.contains(key)) {
+            return "'" + key + "' is not supported by this version of Millrace. Remove it.";
+        }
+        if (entry.value().isEmpty() && !key.matches("[a-z_]+")) {
+            return "unknown key '" + key
+                    + "'. Between { and }, a comma ends a value: put quotes around a value that holds one.";
+        }
+        return "unknown key '" + key + "'. " + Nearest.hint(key, known);
+    }
+
+    public boolean has(String key) {
+        return values.containsKey(key);
+    }
+
+    /** The value of a key; nothing if the key is absent, or if its value has a mistake, which is then recorded. */
+    public <T> Optional<T> optional(String key, Function<Node, T> reader) {
+        Node value = values.get(key);
+        return value == null ? Optional.empty() : owner.mistakes().attempt(() -> reader.apply(value));
+    }
+
+    /** The value of a key that may be absent. If it has a mistake, the map is given up. */
+    public <T> Optional<T> essential(String key, Function<Node, T> reader) {
+        return Optional.ofNullable(values.get(key)).map(reader);
+    }
+
+    public <T> T required(String key, Function<Node, T> reader) {
+        return essential(key, reader).orElseThrow(() -> missing("'" + key + "' is missing here."));
+    }
+
+    /** The mistake that a key is missing. A stray key is most likely that key misspelt, and has been reported. */
+    public RuntimeException missing(String message) {
+        return hasStrayKey ? new Abandoned() : owner.mistake(message);
+    }
+}

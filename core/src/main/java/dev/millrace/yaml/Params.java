@@ -1,0 +1,108 @@
+package dev.millrace.yaml;
+
+import dev.millrace.error.Abandoned;
+import dev.millrace.error.MillraceException;
+import dev.millrace.error.Nearest;
+import dev.millrace.error.Text;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The values that {@code ${name}} stands for. {@code $${} is a plain {@code ${}. */
+public final class Params {
+    static final Params NONE = new Params(Map.of(), false);
+
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\$\\{|\\$\\{([^}]*)}");
+
+    private final Map<String, String> values;
+    private final boolean active;
+    private final Set<String> used = new HashSet<>();
+
+    private Params(Map<String, String> values, boolean active) {
+        this.values = values;
+        this.active = active;
+    }
+
+    /** The parameters that a file declares, each of which may use those above it, overridden by {@code set}. */
+    public static Params of(Optional<Node> declared, Map<String, String> set) {
+        Params params = new Params(new LinkedHashMap<>(set), true);
+        declared.ifPresent(node -> node.mistakes().check(() -> node.entries().forEach(params::declare)));
+        return params;
+    }
+
+    private void declare(Node.Entry entry) {
+        String name = entry.key().value();
+        used.add(name);
+        if (!values.containsKey(name)) {
+            entry.value()
+                    .mistakes()
+                    .check(() ->
+                            values.put(name, inText(entry.value().verbatim()).value()));
+        }
+    }
+
+    /** Fails if a value was set that the file neither declares nor uses. */
+    public void checkAllUsed() {
+        for (String name : values.keySet()) {
+            if (!used.contains(name)) {
+                throw MillraceException.mistake(
+                        "--set " + name + ": the pipeline has no such parameter. " + Nearest.hint(name, used));
+            }
+        }
+    }
+
+    Text inText(Text text) {
+        return replace(text, (before, value) -> value);
+    }
+
+    Text inSql(Text text) {
+        return replace(text, (before, value) -> {
+            String quote = openQuote(before);
+            return quote.isEmpty() ? value : value.replace(quote, quote + quote);
+        });
+    }
+
+    private Text replace(Text text, BinaryOperator<String> escape) {
+        if (!active) {
+            return text;
+        }
+        return text.with(REFERENCE
+                .matcher(text.value())
+                .replaceAll(reference -> Matcher.quoteReplacement(
+                        reference.group(1) == null
+                                ? "${"
+                                : escape.apply(
+                                        text.value().substring(0, reference.start()),
+                                        valueOf(reference.group(1), text)))));
+    }
+
+    private String valueOf(String name, Text text) {
+        String value = values.get(name);
+        if (value != null) {
+            used.add(name);
+            return value;
+        }
+        if (used.contains(name)) {
+            throw new Abandoned();
+        }
+        String remedy = values.isEmpty() ? "Declare it under 'params'." : Nearest.hint(name, values.keySet());
+        throw text.mistake("unknown parameter '" + name + "'. " + remedy);
+    }
+
+    /** The quotation mark that is still open at the end of some SQL, if any. */
+    private static String openQuote(String sql) {
+        String open = "";
+        for (int i = 0; i < sql.length(); i++) {
+            String letter = sql.substring(i, i + 1);
+            if (open.isEmpty() ? letter.equals("'") || letter.equals("\"") : letter.equals(open)) {
+                open = open.isEmpty() ? letter : "";
+            }
+        }
+        return open;
+    }
+}

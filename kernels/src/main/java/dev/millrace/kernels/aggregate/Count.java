@@ -1,0 +1,22 @@
+package dev.millrace.kernels.aggregate;
+
+import dev.millrace.kernels.window.Ranges;
+
+/** Counts values. The state is its count alone. */
+public final class Count implements Aggregate {
+    @Override
+    public int width() {
+        return 0;
+    }
+
+    @Override
+    public void single(long[][] values, int row, long[] words) {}
+
+    @Override
+    public void combine(State state, State later) {}
+
+    @Override
+    public long[][] slide(long[][] values, Ranges ranges) {
+        return new long[0][];
+    }
+}

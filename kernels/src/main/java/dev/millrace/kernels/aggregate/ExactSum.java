@@ -1,0 +1,86 @@
+package dev.millrace.kernels.aggregate;
+
+import dev.millrace.kernels.window.Ranges;
+import java.math.BigInteger;
+import java.util.Arrays;
+
+/**
+ * Adds 128-bit integers, which also serve as unscaled decimals. A value is two words, the low one first.
+ *
+ * <p>The state is a 192-bit sum, low word first, so no partial sum overflows and the order of addition cannot matter.
+ * Its first two words are the result if {@link #fitsDecimal} says so.
+ */
+public final class ExactSum implements Aggregate {
+    private static final BigInteger LIMIT = BigInteger.TEN.pow(38);
+    private static final long LIMIT_LOW = LIMIT.longValue();
+    private static final long LIMIT_HIGH = LIMIT.shiftRight(64).longValue();
+
+    /** Whether a sum has at most 38 digits. */
+    public static boolean fitsDecimal(long low, long high, long top) {
+        if (top != high >> 63) {
+            return false;
+        }
+        long sizeLow = high < 0 ? -low : low;
+        long sizeHigh = high < 0 ? ~high + (low == 0 ? 1 : 0) : high;
+        return Long.compareUnsigned(sizeHigh, LIMIT_HIGH) < 0
+                || (sizeHigh == LIMIT_HIGH && Long.compareUnsigned(sizeLow, LIMIT_LOW) < 0);
+    }
+
+    @Override
+    public int width() {
+        return 3;
+    }
+
+    @Override
+    public void single(long[][] values, int row, long[] words) {
+        words[0] = values[0][row];
+        words[1] = values[1][row];
+        words[2] = words[1] >> 63;
+    }
+
+    @Override
+    public void combine(State state, State later) {
+        add(state.words, later.words[0], later.words[1], later.words[2], 0);
+    }
+
+    /** Integer addition is exact, so here a value that leaves the window is simply subtracted. */
+    @Override
+    public long[][] slide(long[][] values, Ranges ranges) {
+        long[] lows = values[0];
+        long[] highs = values[1];
+        long[][] results = new long[3][ranges.size()];
+        long[] sum = new long[3];
+        int dropped = 0;
+        int reached = 0;
+        for (int i = 0; i < ranges.size(); i++) {
+            int start = ranges.start(i);
+            if (start >= reached) {
+                Arrays.fill(sum, 0);
+                dropped = start;
+                reached = start;
+            }
+            for (; dropped < start; dropped++) {
+                add(sum, ~lows[dropped], ~highs[dropped], ~highs[dropped] >> 63, 1);
+            }
+            for (int end = ranges.end(i); reached < end; reached++) {
+                add(sum, lows[reached], highs[reached], highs[reached] >> 63, 0);
+            }
+            results[0][i] = sum[0];
+            results[1][i] = sum[1];
+            results[2][i] = sum[2];
+        }
+        return results;
+    }
+
+    private static void add(long[] sum, long low, long high, long top, long carry) {
+        long newLow = sum[0] + low + carry;
+        long newHigh = sum[1] + high + carryOut(sum[0], low, newLow);
+        sum[2] += top + carryOut(sum[1], high, newHigh);
+        sum[1] = newHigh;
+        sum[0] = newLow;
+    }
+
+    private static long carryOut(long left, long right, long sum) {
+        return ((left & right) | ((left | right) & ~sum)) >>> 63;
+    }
+}

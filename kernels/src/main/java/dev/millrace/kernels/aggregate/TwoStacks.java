@@ -1,0 +1,56 @@
+package dev.millrace.kernels.aggregate;
+
+import dev.millrace.kernels.window.Ranges;
+
+/**
+ * Slides any aggregate over ranges with merges alone.
+ *
+ * <p>A pivot cuts each range in two. For every start before the pivot, the state of [start, pivot) is kept; the state
+ * of [pivot, end) grows with the end. Once a range starts at or after the pivot, the pivot moves to that range's end.
+ * Each value is thus merged at most twice, however long the ranges are. The array loops of the hot aggregates follow
+ * the same scheme, with the same names.
+ */
+final class TwoStacks {
+    interface Source {
+        void load(int row, State state);
+    }
+
+    private TwoStacks() {}
+
+    static States slide(Aggregate aggregate, Source source, Ranges ranges) {
+        States results = new States(ranges.size(), aggregate.width());
+        // Entry i holds the state of the i + 1 values before the pivot.
+        States front = new States(ranges.longest(), aggregate.width());
+        State back = new State(aggregate);
+        State state = new State(aggregate);
+        int pivot = 0;
+        int reached = 0;
+        for (int i = 0; i < ranges.size(); i++) {
+            int start = ranges.start(i);
+            int end = ranges.end(i);
+            if (start == end) {
+                continue;
+            }
+            if (start >= pivot) {
+                back.count = 0;
+                for (int row = end - 1; row >= start; row--) {
+                    source.load(row, state);
+                    state.merge(back);
+                    back.set(state);
+                    front.store(end - 1 - row, back);
+                }
+                back.count = 0;
+                pivot = end;
+                reached = end;
+            }
+            for (; reached < end; reached++) {
+                source.load(reached, state);
+                back.merge(state);
+            }
+            front.load(pivot - 1 - start, state);
+            state.merge(back);
+            results.store(i, state);
+        }
+        return results;
+    }
+}

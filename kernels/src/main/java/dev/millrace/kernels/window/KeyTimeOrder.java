@@ -1,0 +1,135 @@
+package dev.millrace.kernels.window;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The order of some rows by key, then time, then tie-break, then arrival.
+ *
+ * <p>One counting sort by key, and a merge sort only for the keys whose rows then prove to be out of time order. Rows
+ * that arrive in time order therefore cost linear time.
+ */
+public final class KeyTimeOrder {
+    private final int size;
+    private final int[] keyStarts;
+    private final int[] places;
+    private final long[] times;
+
+    private KeyTimeOrder(int size, int[] keyStarts, int[] places, long[] times) {
+        this.size = size;
+        this.keyStarts = keyStarts;
+        this.places = places;
+        this.times = times;
+    }
+
+    /**
+     * Orders the first {@code size} rows.
+     *
+     * @param keys each row's key, in [0, keyCount); this array is taken over and overwritten
+     * @param ties orders rows of equal key and time, or null to keep them as they arrived
+     */
+    public static KeyTimeOrder of(int size, int keyCount, int[] keys, long[] times, long @Nullable [] ties) {
+        int[] keyStarts = new int[keyCount + 1];
+        for (int row = 0; row < size; row++) {
+            keyStarts[keys[row] + 1]++;
+        }
+        for (int key = 0; key < keyCount; key++) {
+            keyStarts[key + 1] += keyStarts[key];
+        }
+        int[] next = Arrays.copyOf(keyStarts, keyCount);
+        long[] sorted = new long[size];
+        boolean tiesAscend = ties == null || ascends(ties, 0, size);
+        for (int row = 0; row < size; row++) {
+            int place = next[keys[row]]++;
+            keys[row] = place;
+            sorted[place] = times[row];
+        }
+        KeyTimeOrder order = new KeyTimeOrder(size, keyStarts, keys, sorted);
+        if (!tiesAscend || !ascends(times, 0, size)) {
+            order.sortEachKey(tiesAscend ? null : ties);
+        }
+        return order;
+    }
+
+    private void sortEachKey(long @Nullable [] ties) {
+        int[] rows = null;
+        RunSorter sorter = new RunSorter(times, ties);
+        for (int key = 0; key < keyCount(); key++) {
+            int start = keyStarts[key];
+            int end = keyStarts[key + 1];
+            if (ties == null && ascends(times, start, end)) {
+                continue;
+            }
+            if (rows == null) {
+                rows = rowsInOrder();
+            }
+            sorter.sort(rows, start, end);
+            for (int place = start; place < end; place++) {
+                places[rows[place]] = place;
+            }
+        }
+    }
+
+    private int[] rowsInOrder() {
+        int[] rows = new int[size];
+        for (int row = 0; row < size; row++) {
+            rows[places[row]] = row;
+        }
+        return rows;
+    }
+
+    private static boolean ascends(long[] values, int start, int end) {
+        for (int i = start + 1; i < end; i++) {
+            if (values[i] < values[i - 1]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public int keyCount() {
+        return keyStarts.length - 1;
+    }
+
+    /** The first place of a key's rows, which end where the next key's start. {@code keyCount()} gives the size. */
+    public int start(int key) {
+        return keyStarts[key];
+    }
+
+    /** The times, in this order. The array is shared, not copied. */
+    public long[] times() {
+        return times;
+    }
+
+    /** Puts a column that is in arrival order into this order. */
+    public long[] arrange(long[] column) {
+        long[] arranged = new long[size];
+        for (int row = 0; row < size; row++) {
+            arranged[places[row]] = column[row];
+        }
+        return arranged;
+    }
+
+    /** Puts a set of rows, numbered in arrival order, into this order. */
+    public BitSet arrange(BitSet rows) {
+        BitSet arranged = new BitSet();
+        for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
+            arranged.set(places[row]);
+        }
+        return arranged;
+    }
+
+    /** Puts a column that is in this order back into arrival order. */
+    public long[] restore(long[] column) {
+        long[] restored = new long[size];
+        for (int row = 0; row < size; row++) {
+            restored[row] = column[places[row]];
+        }
+        return restored;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.millrace.kernels.window;
+
+import java.util.function.LongUnaryOperator;
+
+/**
+ * For each row that asks, the events in its window, as a range [start, end) of an ordered array.
+ *
+ * <p>Starts never decrease, nor do ends. That lets an aggregate slide over all keys in one pass, knowing nothing of
+ * keys or times.
+ */
+public final class Ranges {
+    private final int[] starts;
+    private final int[] ends;
+
+    /** Takes over the two arrays. Both must never decrease, and no end may precede its start. */
+    public Ranges(int[] starts, int[] ends) {
+        this.starts = starts;
+        this.ends = ends;
+    }
+
+    /**
+     * For each of {@code asks}, the place of the first event of its key at or after {@code bound} of its time.
+     *
+     * @param bound must never decrease as time grows
+     */
+    public static int[] seek(KeyTimeOrder events, KeyTimeOrder asks, LongUnaryOperator bound) {
+        long[] eventTimes = events.times();
+        long[] askTimes = asks.times();
+        int[] places = new int[asks.size()];
+        for (int key = 0; key < asks.keyCount(); key++) {
+            int place = events.start(key);
+            int limit = events.start(key + 1);
+            for (int ask = asks.start(key), end = asks.start(key + 1); ask < end; ask++) {
+                long time = bound.applyAsLong(askTimes[ask]);
+                while (place < limit && eventTimes[place] < time) {
+                    place++;
+                }
+                places[ask] = place;
+            }
+        }
+        return places;
+    }
+
+    /** The ranges between two results of {@link #seek}. One that would end before it starts is empty. */
+    public static Ranges between(int[] starts, int[] ends) {
+        int[] clipped = new int[starts.length];
+        for (int i = 0; i < starts.length; i++) {
+            clipped[i] = Math.min(starts[i], ends[i]);
+        }
+        return new Ranges(clipped, ends);
+    }
+
+    public int size() {
+        return starts.length;
+    }
+
+    public int start(int index) {
+        return starts[index];
+    }
+
+    public int end(int index) {
+        return ends[index];
+    }
+
+    public long[] lengths() {
+        long[] lengths = new long[starts.length];
+        for (int i = 0; i < starts.length; i++) {
+            lengths[i] = (long) ends[i] - starts[i];
+        }
+        return lengths;
+    }
+
+    public int longest() {
+        int longest = 0;
+        for (int i = 0; i < starts.length; i++) {
+            longest = Math.max(longest, ends[i] - starts[i]);
+        }
+        return longest;
+    }
+}

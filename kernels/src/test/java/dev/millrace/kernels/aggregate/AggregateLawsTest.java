@@ -1,0 +1,146 @@
+package dev.millrace.kernels.aggregate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.kernels.window.Ranges;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class AggregateLawsTest {
+    @Property(seed = "3", tries = 1000)
+    void anyTreeOfMergesGivesTheNaiveAnswer(@ForAll Subject subject, @ForAll long seed) {
+        Random random = new Random(seed);
+        int size = random.nextInt(40);
+        long[][] values = subject.values.apply(random, size);
+
+        subject.check(values, 0, size, mergedAtRandom(subject.aggregate, values, 0, size, random));
+    }
+
+    @Property(seed = "4", tries = 1000)
+    void slidingGivesTheNaiveAnswerForEveryRange(@ForAll Subject subject, @ForAll long seed) {
+        Random random = new Random(seed);
+        int size = random.nextInt(120);
+        long[][] values = subject.values.apply(random, size);
+        Ranges ranges = ranges(random, size);
+
+        check(subject, values, ranges, slide(subject, values, ranges));
+    }
+
+    @Property(seed = "5", tries = 1000)
+    void statesOfStretchesSlideAsTheirValuesWould(@ForAll Subject subject, @ForAll long seed) {
+        Random random = new Random(seed);
+        long[][] values = subject.values.apply(random, 100);
+        int[] cuts = random.ints(21, 0, 101).sorted().toArray();
+        States stretches = slide(subject, values, new Ranges(Arrays.copyOf(cuts, 20), Arrays.copyOfRange(cuts, 1, 21)));
+        Ranges ofStretches = ranges(random, 20);
+        Ranges ofValues = new Ranges(
+                IntStream.range(0, ofStretches.size())
+                        .map(i -> cuts[ofStretches.start(i)])
+                        .toArray(),
+                IntStream.range(0, ofStretches.size())
+                        .map(i -> cuts[ofStretches.end(i)])
+                        .toArray());
+
+        check(subject, values, ofValues, stretches.slide(subject.aggregate, ofStretches));
+    }
+
+    @Property(seed = "6", tries = 300)
+    void columnsOfStatesMergeRowByRow(@ForAll Subject subject, @ForAll long seed) {
+        Random random = new Random(seed);
+        long[][] values = subject.values.apply(random, 60);
+        int[] starts = random.ints(10, 0, 31).sorted().toArray();
+        int[] middles = IntStream.of(starts).map(start -> Math.max(start, 20)).toArray();
+        int[] ends = random.ints(10, 30, 61).sorted().toArray();
+
+        States merged = slide(subject, values, new Ranges(starts, middles))
+                .merge(subject.aggregate, slide(subject, values, new Ranges(middles, ends)));
+
+        check(subject, values, new Ranges(starts, ends), merged);
+    }
+
+    @Test
+    void aLongWindowCostsNoMoreMergesThanAShortOne() {
+        int size = 10_000;
+        AtomicInteger merges = new AtomicInteger();
+        Aggregate counting = new Aggregate() {
+            @Override
+            public int width() {
+                return 0;
+            }
+
+            @Override
+            public void single(long[][] values, int row, long[] words) {}
+
+            @Override
+            public void combine(State state, State later) {
+                merges.incrementAndGet();
+            }
+        };
+        int[] ends = IntStream.range(0, size).toArray();
+
+        counting.slide(
+                new long[0][],
+                new Ranges(
+                        IntStream.of(ends).map(end -> Math.max(0, end - 3000)).toArray(), ends));
+
+        assertThat(merges.get()).isBetween(size, 3 * size);
+    }
+
+    @Test
+    void aSumFitsUpToThirtyEightDigits() {
+        BigInteger limit = BigInteger.TEN.pow(38);
+        assertThat(Stream.of(limit.subtract(BigInteger.ONE), BigInteger.ONE.subtract(limit)))
+                .allMatch(AggregateLawsTest::fits);
+        assertThat(Stream.of(limit, limit.negate(), BigInteger.TWO.pow(127).negate(), BigInteger.TWO.pow(128)))
+                .noneMatch(AggregateLawsTest::fits);
+    }
+
+    private static boolean fits(BigInteger sum) {
+        return ExactSum.fitsDecimal(
+                sum.longValue(),
+                sum.shiftRight(64).longValue(),
+                sum.shiftRight(128).longValue());
+    }
+
+    private static States slide(Subject subject, long[][] values, Ranges ranges) {
+        return new States(ranges.lengths(), subject.aggregate.slide(values, ranges));
+    }
+
+    private static void check(Subject subject, long[][] values, Ranges ranges, States states) {
+        State state = new State(subject.aggregate);
+        for (int i = 0; i < ranges.size(); i++) {
+            states.load(i, state);
+            subject.check(values, ranges.start(i), ranges.end(i), state);
+        }
+    }
+
+    private static State mergedAtRandom(Aggregate aggregate, long[][] values, int start, int end, Random random) {
+        State state = new State(aggregate);
+        if (end - start == 1) {
+            state.setSingle(values, start);
+        } else if (start < end) {
+            int cut = random.nextInt(start, end + 1);
+            state.merge(mergedAtRandom(aggregate, values, start, cut, random));
+            state.merge(mergedAtRandom(aggregate, values, cut, end, random));
+        }
+        return state;
+    }
+
+    private static Ranges ranges(Random random, int size) {
+        int count = random.nextInt(30);
+        int reach = random.nextInt(size + 1);
+        int[] ends = random.ints(count, 0, size + 1).sorted().toArray();
+        int[] starts = IntStream.of(ends)
+                .map(end -> Math.max(0, end - random.nextInt(reach + 1)))
+                .sorted()
+                .toArray();
+        return new Ranges(starts, ends);
+    }
+}

@@ -1,0 +1,166 @@
+package dev.millrace.kernels.aggregate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Every aggregate, with a source of awkward values and a naive statement of its right answer. */
+enum Subject {
+    COUNT(new Count(), Subject::integers, (values, words) -> assertThat(words).isEmpty()),
+    REAL_SUM(new RealSum(), Subject::reals, Subject::checkRealSum),
+    EXACT_SUM(new ExactSum(), Subject::wideIntegers, Subject::checkExactSum),
+    SPREAD(new Spread(), Subject::reals, Subject::checkSpread),
+    LEAST_INTEGER(
+            new Extreme(false, false),
+            Subject::integers,
+            picks(values -> LongStream.of(values).min().orElseThrow())),
+    GREATEST_INTEGER(
+            new Extreme(true, false),
+            Subject::integers,
+            picks(values -> LongStream.of(values).max().orElseThrow())),
+    LEAST_REAL(new Extreme(false, true), Subject::reals, picksReal(Comparator.naturalOrder())),
+    GREATEST_REAL(new Extreme(true, true), Subject::reals, picksReal(Comparator.reverseOrder())),
+    FIRST(new Endmost(false), Subject::timedValues, picks(values -> values[0])),
+    LAST(new Endmost(true), Subject::timedValues, picks(values -> values[values.length - 1]));
+
+    @SuppressWarnings("ImmutableEnumChecker") // aggregates and these functions have no state
+    final Aggregate aggregate;
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    final BiFunction<Random, Integer, long[][]> values;
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    private final BiConsumer<long[][], long[]> oracle;
+
+    Subject(Aggregate aggregate, BiFunction<Random, Integer, long[][]> values, BiConsumer<long[][], long[]> oracle) {
+        this.aggregate = aggregate;
+        this.values = values;
+        this.oracle = oracle;
+    }
+
+    /** Checks a state against the values in [start, end). */
+    void check(long[][] values, int start, int end, State state) {
+        assertThat(state.count()).isEqualTo(end - start);
+        if (start < end) {
+            oracle.accept(
+                    Stream.of(values)
+                            .map(word -> Arrays.copyOfRange(word, start, end))
+                            .toArray(long[][]::new),
+                    IntStream.range(0, aggregate.width()).mapToLong(state::word).toArray());
+        }
+    }
+
+    private static long[][] integers(Random random, int size) {
+        long[] awkward = {Long.MIN_VALUE, Long.MAX_VALUE, 0, -1};
+        return new long[][] {
+            LongStream.generate(() -> random.nextInt(9) == 0 ? awkward[random.nextInt(4)] : random.nextLong())
+                    .limit(size)
+                    .toArray()
+        };
+    }
+
+    private static long[][] wideIntegers(Random random, int size) {
+        long[] lows = integers(random, size)[0];
+        boolean wide = random.nextBoolean();
+        return new long[][] {
+            lows,
+            wide
+                    ? integers(random, size)[0]
+                    : LongStream.of(lows).map(low -> low >> 63).toArray()
+        };
+    }
+
+    private static long[][] timedValues(Random random, int size) {
+        return new long[][] {
+            integers(random, size)[0], random.longs(size, 0, 20).sorted().toArray()
+        };
+    }
+
+    private static long[][] reals(Random random, int size) {
+        double negativeNan = Double.longBitsToDouble(0xfff8000000000000L);
+        double[] awkward = {Double.NaN, negativeNan, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, 3e18, -1e90};
+        double offset = random.nextBoolean() ? 0 : 1e12;
+        return new long[][] {
+            LongStream.generate(() -> Double.doubleToRawLongBits(
+                            random.nextInt(40) == 0 ? awkward[random.nextInt(6)] : offset + random.nextGaussian()))
+                    .limit(size)
+                    .toArray()
+        };
+    }
+
+    private static BiConsumer<long[][], long[]> picks(ToLongFunction<long[]> pick) {
+        return (values, words) -> assertThat(words[0]).isEqualTo(pick.applyAsLong(values[0]));
+    }
+
+    private static BiConsumer<long[][], long[]> picksReal(Comparator<Double> order) {
+        return (values, words) -> assertThat(Double.toString(Double.longBitsToDouble(words[0])))
+                .isEqualTo(Collections.min(doubles(values), order).toString());
+    }
+
+    private static void checkRealSum(long[][] values, long[] words) {
+        List<Double> terms = doubles(values);
+        double sum = Double.longBitsToDouble(words[0]);
+        if (terms.stream().allMatch(Double::isFinite)) {
+            double size = terms.stream().mapToDouble(Math::abs).sum();
+            assertThat(sum).isCloseTo(exactSum(terms).doubleValue(), within(size * 1e-13));
+        } else {
+            assertThat(Double.toString(sum))
+                    .isEqualTo(terms.stream().reduce(0.0, Double::sum).toString());
+        }
+    }
+
+    private static void checkSpread(long[][] values, long[] words) {
+        List<Double> terms = doubles(values);
+        double squares = Double.longBitsToDouble(words[0]);
+        if (!terms.stream().allMatch(Double::isFinite)) {
+            assertThat(squares).isNaN();
+            return;
+        }
+        BigDecimal mean = exactSum(terms).divide(BigDecimal.valueOf(terms.size()), new MathContext(200));
+        double expected = terms.stream()
+                .map(term -> new BigDecimal(term).subtract(mean).pow(2))
+                .reduce(BigDecimal.ZERO, BigDecimal::add)
+                .doubleValue();
+        assertThat(squares).isCloseTo(expected, within(expected * 1e-11));
+    }
+
+    private static void checkExactSum(long[][] values, long[] words) {
+        BigInteger expected = IntStream.range(0, values[0].length)
+                .mapToObj(row -> integer(values[0][row], values[1][row]))
+                .reduce(BigInteger.ZERO, BigInteger::add);
+        assertThat(integer(words)).isEqualTo(expected);
+        assertThat(ExactSum.fitsDecimal(words[0], words[1], words[2]))
+                .isEqualTo(expected.abs().toString().length() <= 38);
+    }
+
+    private static BigInteger integer(long... lowWordFirst) {
+        ByteBuffer bytes = ByteBuffer.allocate(8 * lowWordFirst.length);
+        for (int word = lowWordFirst.length - 1; word >= 0; word--) {
+            bytes.putLong(lowWordFirst[word]);
+        }
+        return new BigInteger(bytes.array());
+    }
+
+    private static BigDecimal exactSum(List<Double> terms) {
+        return terms.stream().map(BigDecimal::new).reduce(BigDecimal.ZERO, BigDecimal::add);
+    }
+
+    private static List<Double> doubles(long[][] values) {
+        return LongStream.of(values[0]).mapToObj(Double::longBitsToDouble).toList();
+    }
+}

@@ -1,0 +1,89 @@
+package dev.millrace.kernels.window;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+class WindowKernelsTest {
+    private record Row(int arrival, int key, long time, long tie) {}
+
+    @Property(seed = "1", tries = 300)
+    void ordersRowsAsAStableSortDoes(@ForAll long seed, @ForAll boolean withTies, @ForAll boolean inTimeOrder) {
+        List<Row> rows = rows(new Random(seed), inTimeOrder);
+        KeyTimeOrder order = order(rows, withTies);
+        long[] arrivals = LongStream.range(0, rows.size()).toArray();
+
+        List<Row> expected = new ArrayList<>(rows);
+        expected.sort(Comparator.comparingInt(Row::key)
+                .thenComparingLong(Row::time)
+                .thenComparingLong(row -> withTies ? row.tie() : 0));
+
+        assertThat(order.arrange(arrivals))
+                .containsExactly(expected.stream().mapToLong(Row::arrival).toArray());
+        assertThat(order.times())
+                .containsExactly(expected.stream().mapToLong(Row::time).toArray());
+        assertThat(order.restore(order.arrange(arrivals))).containsExactly(arrivals);
+    }
+
+    @Property(seed = "2", tries = 300)
+    void rangesHoldExactlyTheEventsWithAValueInEachWindow(@ForAll long seed) {
+        Random random = new Random(seed);
+        List<Row> events = rows(random, false);
+        List<Row> asks = rows(random, false);
+        int length = random.nextInt(-2, 30);
+        BitSet missing = new BitSet();
+        double share = random.nextInt(3) / 2.0;
+        events.stream().filter(event -> random.nextDouble() < share).forEach(event -> missing.set(event.arrival()));
+
+        KeyTimeOrder eventOrder = order(events, false);
+        KeyTimeOrder askOrder = order(asks, false);
+        Gaps gaps = new Gaps(eventOrder.arrange(missing));
+        long[] arrivals =
+                gaps.close(eventOrder.arrange(LongStream.range(0, events.size()).toArray()));
+        Ranges ranges = gaps.close(Ranges.between(
+                Ranges.seek(eventOrder, askOrder, time -> time - length),
+                Ranges.seek(eventOrder, askOrder, time -> time)));
+
+        long[] places = askOrder.restore(LongStream.range(0, asks.size()).toArray());
+        for (Row ask : asks) {
+            int place = (int) places[ask.arrival()];
+            long[] expected = events.stream()
+                    .filter(event -> event.key() == ask.key() && !missing.get(event.arrival()))
+                    .filter(event -> event.time() >= ask.time() - length && event.time() < ask.time())
+                    .sorted(Comparator.comparingLong(Row::time))
+                    .mapToLong(Row::arrival)
+                    .toArray();
+            assertThat(Arrays.copyOfRange(arrivals, ranges.start(place), ranges.end(place)))
+                    .containsExactly(expected);
+        }
+    }
+
+    private static List<Row> rows(Random random, boolean inTimeOrder) {
+        int size = random.nextInt(5) == 0 ? 0 : random.nextInt(300);
+        return IntStream.range(0, size)
+                .mapToObj(arrival -> new Row(
+                        arrival,
+                        random.nextInt(3) * 2,
+                        inTimeOrder ? arrival / 9 : random.nextInt(-20, 20),
+                        random.nextInt(4)))
+                .toList();
+    }
+
+    private static KeyTimeOrder order(List<Row> rows, boolean withTies) {
+        return KeyTimeOrder.of(
+                rows.size(),
+                6,
+                rows.stream().mapToInt(Row::key).toArray(),
+                rows.stream().mapToLong(Row::time).toArray(),
+                withTies ? rows.stream().mapToLong(Row::tie).toArray() : null);
+    }
+}
