@@ -100,6 +100,10 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <!-- Joining strings through method handles makes each of many lines of SQL slow the first time it runs. -->
+            <compilerArgument>-XDstringConcat=inline</compilerArgument>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>

@@ -124,10 +124,10 @@ public final class Database implements AutoCloseable {
         });
     }
 
-    /** Runs {@code work}, during which the query that it is given reads these arrays. */
-    public <T> T offer(int rows, List<ArrayColumn> columns, Function<Query, T> work) {
+    /** Runs {@code work}, during which the query that it is given has a row for each of {@code slots}, from that index of the arrays. */
+    public <T> T offer(int[] slots, List<ArrayColumn> columns, Function<Query, T> work) {
         try {
-            return offerer.offer(rows, columns, work);
+            return offerer.offer(slots, columns, work);
         } catch (SQLException e) {
             throw new QueryException(e);
         }

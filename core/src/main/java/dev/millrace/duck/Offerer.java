@@ -1,9 +1,9 @@
 package dev.millrace.duck;
 
 import dev.millrace.sql.Query;
-import java.nio.LongBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -20,16 +20,23 @@ import org.duckdb.DuckDBWritableVector;
 final class Offerer implements DuckDBTableFunction<Object, AtomicInteger, Object> {
     private static final String FUNCTION = "millrace_arrays";
 
+    private static final byte[] ALL_VALID = new byte[Chunk.MOST_ROWS / Byte.SIZE];
+
+    static {
+        Arrays.fill(ALL_VALID, (byte) -1);
+    }
+
     private final Connection connection;
+    private final long[] buffer = new long[2 * Chunk.MOST_ROWS];
     private boolean registered;
     private List<ArrayColumn> columns = List.of();
-    private int rows;
+    private int[] slots = new int[0];
 
     Offerer(Connection connection) {
         this.connection = connection;
     }
 
-    <T> T offer(int rows, List<ArrayColumn> columns, Function<Query, T> work) throws SQLException {
+    <T> T offer(int[] slots, List<ArrayColumn> columns, Function<Query, T> work) throws SQLException {
         if (!registered) {
             DuckDBFunctions.tableFunction()
                     .withName(FUNCTION)
@@ -37,12 +44,13 @@ final class Offerer implements DuckDBTableFunction<Object, AtomicInteger, Object
                     .register(connection);
             registered = true;
         }
-        this.rows = rows;
+        this.slots = slots;
         this.columns = columns;
         try {
             return work.apply(Query.of("SELECT * FROM {}()", FUNCTION));
         } finally {
             this.columns = List.of();
+            this.slots = new int[0];
         }
     }
 
@@ -53,7 +61,7 @@ final class Offerer implements DuckDBTableFunction<Object, AtomicInteger, Object
                 info.addResultColumn(column.column().name(), type);
             }
         }
-        info.setCardinality(rows, true);
+        info.setCardinality(slots.length, true);
         return this;
     }
 
@@ -65,7 +73,7 @@ final class Offerer implements DuckDBTableFunction<Object, AtomicInteger, Object
     @Override
     public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter output) {
         AtomicInteger cursor = info.getInitData();
-        int count = (int) Math.min(output.capacity(), rows - cursor.get());
+        int count = Math.min(Chunk.MOST_ROWS, slots.length - cursor.get());
         int first = cursor.getAndAdd(count);
         for (int column = 0; column < columns.size() && count > 0; column++) {
             write(columns.get(column).words(), first, count, output.vector(column));
@@ -73,19 +81,18 @@ final class Offerer implements DuckDBTableFunction<Object, AtomicInteger, Object
         return count;
     }
 
-    private static void write(List<long[]> words, int first, int count, DuckDBWritableVector vector) {
-        LongBuffer data = Vectors.data(vector).asLongBuffer();
-        if (words.size() == 1) {
-            data.put(words.get(0), first, count);
-        } else {
-            for (int row = first; row < first + count; row++) {
-                data.put(words.get(0)[row]).put(words.get(1)[row]);
-            }
+    private void write(List<long[]> words, int first, int count, DuckDBWritableVector vector) {
+        for (int word = 0; word < words.size(); word++) {
+            gather(words.get(word), slots, first, count, buffer, word, words.size());
         }
+        Vectors.data(vector).asLongBuffer().put(buffer, 0, count * words.size());
         // The driver hands over a vector with every row null.
-        LongBuffer validity = Vectors.validity(vector).asLongBuffer();
-        while (validity.hasRemaining()) {
-            validity.put(-1L);
+        Vectors.validity(vector).put(0, ALL_VALID);
+    }
+
+    private static void gather(long[] from, int[] slots, int first, int count, long[] into, int offset, int step) {
+        for (int row = 0; row < count; row++) {
+            into[offset + row * step] = from[slots[first + row]];
         }
     }
 }

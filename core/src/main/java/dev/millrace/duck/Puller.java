@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Puller {
     private final Connection connection;
     private final Map<List<SqlType>, String> functions = new HashMap<>();
+    private final long[] buffer = new long[2 * Chunk.MOST_ROWS];
     private @Nullable Consumer<Chunk> sink;
     private @Nullable Throwable sinkFault;
 
@@ -39,7 +40,9 @@ final class Puller {
         String function = function(columns.stream().map(Column::type).toList());
         this.sink = sink;
         try {
-            statement.execute("SELECT count(" + function + "(" + Column.list(columns) + ")) FROM (" + sql + ")");
+            // No row passes the filter. Under an aggregate instead, the sides of a union would come in any order.
+            statement.execute("SELECT * FROM (SELECT " + function + "(" + Column.list(columns) + ") AS nothing FROM ("
+                    + sql + ")) WHERE nothing");
         } catch (SQLException e) {
             if (sinkFault instanceof Error error) {
                 throw error;
@@ -80,7 +83,7 @@ final class Puller {
 
     private void accept(DuckDBDataChunkReader input) {
         try {
-            requireNonNull(sink).accept(new Chunk(input));
+            requireNonNull(sink).accept(new Chunk(input, buffer));
         } catch (RuntimeException | Error fault) {
             // The driver would turn it into text.
             sinkFault = fault;

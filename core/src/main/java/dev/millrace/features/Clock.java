@@ -4,6 +4,7 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.error.Place;
 import dev.millrace.error.Text;
 import dev.millrace.features.window.Extent;
+import dev.millrace.plan.Part;
 import dev.millrace.plan.Planning;
 import dev.millrace.plan.Shape;
 import dev.millrace.plan.Table;
@@ -13,8 +14,11 @@ import dev.millrace.sql.Query;
 import dev.millrace.sql.SqlType;
 import dev.millrace.sql.Times;
 import dev.millrace.task.FindFacts;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The {@code time} of a table, checked against its columns. */
@@ -46,14 +50,19 @@ record Clock(Text source, Column column, Shape shape, Times times) {
         return column.type().equals(SqlType.DATE);
     }
 
-    /** The extent in time of each part. */
+    /** The extent in time of each part: from its footer where that says enough, and otherwise from a scan. */
     List<Extent> index(Planning planning, Table table) {
-        return Extent.of(
-                planning,
-                table.parts().stream()
-                        .map(part -> part.map(
-                                rows -> rows.select(Extent.TIME.as(nanos())).suspecting(List.of(probe(rows)))))
-                        .toList());
+        List<Optional<Extent>> known = table.parts().stream()
+                .map(part -> Extent.ofRanges(part.times().getOrDefault(column.name(), List.of())))
+                .toList();
+        List<Part> unknown = IntStream.range(0, known.size())
+                .filter(i -> known.get(i).isEmpty())
+                .mapToObj(i -> table.parts()
+                        .get(i)
+                        .map(rows -> rows.select(Extent.TIME.as(nanos())).suspecting(List.of(probe(rows)))))
+                .toList();
+        Iterator<Extent> scanned = Extent.of(planning, unknown).iterator();
+        return known.stream().map(extent -> extent.orElseGet(scanned::next)).toList();
     }
 
     /** The same for a table of events, in which a null time is an error. */

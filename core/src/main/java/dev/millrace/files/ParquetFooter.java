@@ -8,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.Channels;
@@ -15,11 +16,18 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
 
 /** The footer of a Parquet file, which lists its row groups. */
 public final class ParquetFooter {
@@ -34,13 +42,52 @@ public final class ParquetFooter {
         this.start = start;
     }
 
-    /** The number of rows in each row group. */
-    public static List<Long> rowGroups(Path file) throws IOException {
+    /**
+     * @param times for each column of timestamps that has statistics and no null, by its name, the range of its values
+     */
+    public record Group(long rows, Map<String, TimeRange> times) implements Serializable {}
+
+    public static List<Group> rowGroups(Path file) throws IOException {
         try (FileChannel channel = FileChannel.open(file)) {
-            return read(channel).metadata.row_groups.stream()
-                    .map(group -> group.num_rows)
+            FileMetaData metadata = read(channel).metadata;
+            List<SchemaElement> leaves =
+                    metadata.schema.stream().filter(SchemaElement::isSetType).toList();
+            return metadata.row_groups.stream()
+                    .map(group -> new Group(group.num_rows, times(group, leaves)))
                     .toList();
         }
+    }
+
+    private static Map<String, TimeRange> times(RowGroup group, List<SchemaElement> leaves) {
+        Map<String, TimeRange> times = new TreeMap<>();
+        for (int i = 0; i < Math.min(leaves.size(), group.columns.size()); i++) {
+            ColumnMetaData column = group.columns.get(i).meta_data;
+            LogicalType type = leaves.get(i).logicalType;
+            Statistics values = column == null || column.path_in_schema.size() > 1 ? null : column.statistics;
+            if (type != null
+                    && type.isSetTIMESTAMP()
+                    && values != null
+                    && values.isSetNull_count()
+                    && values.null_count == 0) {
+                long unit = type.getTIMESTAMP().unit.isSetMILLIS()
+                        ? 1_000_000
+                        : type.getTIMESTAMP().unit.isSetMICROS() ? 1000 : 1;
+                OptionalLong first = nanos(values.getMin_value(), unit);
+                OptionalLong last = nanos(values.getMax_value(), unit);
+                if (first.isPresent() && last.isPresent()) {
+                    times.put(leaves.get(i).name, new TimeRange(group.num_rows, first.getAsLong(), last.getAsLong()));
+                }
+            }
+        }
+        return times;
+    }
+
+    private static OptionalLong nanos(byte @Nullable [] statistic, long unit) {
+        long value = statistic == null || statistic.length != Long.BYTES
+                ? Long.MAX_VALUE
+                : ByteBuffer.wrap(statistic).order(ByteOrder.LITTLE_ENDIAN).getLong();
+        long limit = Long.MAX_VALUE / unit;
+        return -limit < value && value < limit ? OptionalLong.of(value * unit) : OptionalLong.empty();
     }
 
     /** Joins files that DuckDB wrote with one schema. Their pages are copied as they are, and only the footer is new. */

@@ -1,16 +1,23 @@
 package dev.millrace.plan;
 
+import dev.millrace.files.TimeRange;
 import dev.millrace.sql.Query;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**
  * Some rows of a table, as a query that has not run yet.
  *
  * @param rows how many rows the query reads, which is a guide to its cost and size
- * @param origin a name that stays the same from run to run, or the empty string
+ * @param origin a name that stays the same from run to run,  or the empty string
+ * @param times what a Parquet footer says of these very rows, by column; forgotten as soon as a step touches them
  */
-public record Part(Query query, long rows, String origin) {
+public record Part(Query query, long rows, String origin, Map<String, List<TimeRange>> times) {
+    public Part(Query query, long rows, String origin) {
+        this(query, rows, origin, Map.of());
+    }
+
     public Part(Query query, long rows) {
         this(query, rows, "");
     }
@@ -28,6 +35,7 @@ public record Part(Query query, long rows, String origin) {
     }
 
     public Part map(UnaryOperator<Query> wrap) {
-        return new Part(wrap.apply(query), rows, origin);
+        Query wrapped = wrap.apply(query);
+        return wrapped.equals(query) ? this : new Part(wrapped, rows, origin);
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.read;
 
+import dev.millrace.files.ParquetFooter;
 import dev.millrace.sql.SqlType;
 import java.io.Serializable;
 import java.util.List;
@@ -7,10 +8,11 @@ import java.util.List;
 /**
  * What one input file holds.
  *
- * @param rowGroups the rows in each row group of a Parquet file
+ * @param rowGroups those of a Parquet file
  * @param linesAbove the lines above the header of a CSV file
  */
-record FileFacts(List<FileColumn> columns, long rows, List<Long> rowGroups, long linesAbove) implements Serializable {
+record FileFacts(List<FileColumn> columns, long rows, List<ParquetFooter.Group> rowGroups, long linesAbove)
+        implements Serializable {
     /**
      * @param stored its type in the file, which in CSV is text
      * @param forms the bits of the {@link Form}s of its values, where those decide its type

@@ -2,6 +2,8 @@ package dev.millrace.read;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.files.ParquetFooter;
+import dev.millrace.files.TimeRange;
 import dev.millrace.plan.Blocks;
 import dev.millrace.plan.Part;
 import dev.millrace.plan.Planning;
@@ -11,9 +13,13 @@ import dev.millrace.sql.Probe;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.Sql;
 import dev.millrace.task.Written;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -68,7 +74,10 @@ final class FileParts {
         // Under the input's name, a change to the block reads as the change to the input that it is.
         DataFile named = new DataFile(
                 block.file().location(), block.file().hash(), file.file().name());
-        return cut(file, Blocks.rowGroups(block.rows()), (first, rows) -> Blocks.select(items, named, first, rows));
+        return Blocks.cut(
+                Blocks.rowGroups(block.rows()),
+                planning.blockRows(),
+                (first, rows) -> new Part(Blocks.select(items, named, first, rows), rows, origin(file, first)));
     }
 
     private List<Part> parquetParts(InputFile file) {
@@ -81,15 +90,43 @@ final class FileParts {
                         "({}) t",
                         Inspect.byPosition(file.file(), width).select("*, row_number() OVER () - 1 AS " + ROW_NUMBER))
                 : Query.of("read_parquet({}, hive_partitioning = false) AS t({})", file.file(), positions);
-        return cut(
-                file,
-                file.facts().rowGroups(),
-                (first, rows) -> Query.of(
-                        "SELECT {} FROM {} WHERE t.file_row_number >= {} AND t.file_row_number < {}",
-                        items,
-                        source,
-                        first,
-                        first + rows));
+        List<ParquetFooter.Group> groups = file.facts().rowGroups();
+        NavigableMap<Long, ParquetFooter.Group> byFirstRow = new TreeMap<>();
+        long next = 0;
+        for (ParquetFooter.Group group : groups) {
+            byFirstRow.put(next, group);
+            next += group.rows();
+        }
+        return Blocks.cut(
+                groups.stream().map(ParquetFooter.Group::rows).toList(),
+                planning.blockRows(),
+                (first, rows) -> new Part(
+                        Query.of(
+                                "SELECT {} FROM {} WHERE t.file_row_number >= {} AND t.file_row_number < {}",
+                                items,
+                                source,
+                                first,
+                                first + rows),
+                        rows,
+                        origin(file, first),
+                        times(file, byFirstRow.subMap(first, first + rows).values(), rows)));
+    }
+
+    /** The ranges of the columns whose stored values are their instants, if these row groups are exactly the part. */
+    private Map<String, List<TimeRange>> times(InputFile file, Collection<ParquetFooter.Group> groups, long rows) {
+        Map<String, List<TimeRange>> times = new HashMap<>();
+        for (Column column : schema.columns()) {
+            file.column(column.name())
+                    .filter(own -> own.stored().equals(column.type())
+                            && (!column.type().isLocalTime() || planning.times().isUtc()))
+                    .map(own -> groups.stream()
+                            .flatMap(group -> Stream.ofNullable(group.times().get(own.name())))
+                            .toList())
+                    .filter(ranges -> ranges.size() == groups.size()
+                            && ranges.stream().mapToLong(TimeRange::rows).sum() == rows)
+                    .ifPresent(ranges -> times.put(column.name(), ranges));
+        }
+        return times;
     }
 
     private String items(InputFile file, Function<Column, String> value) {
@@ -99,11 +136,7 @@ final class FileParts {
                 .collect(joining(", "));
     }
 
-    private List<Part> cut(InputFile file, List<Long> rowGroups, BiFunction<Long, Long, Query> scan) {
-        return Blocks.cut(
-                rowGroups,
-                planning.blockRows(),
-                (first, rows) ->
-                        new Part(scan.apply(first, rows), rows, file.file().name() + ":" + first));
+    private static String origin(InputFile file, long firstRow) {
+        return file.file().name() + ":" + firstRow;
     }
 }

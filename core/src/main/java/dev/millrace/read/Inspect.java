@@ -92,7 +92,7 @@ record Inspect(DataFile file, InputFormat format, Map<String, Conversion> declar
             Workbench bench,
             Query rows,
             List<Column> columns,
-            List<Long> rowGroups,
+            List<ParquetFooter.Group> rowGroups,
             long linesAbove,
             Function<Long, String> placeOf) {
         checkNames(columns);

@@ -79,7 +79,7 @@ public record Times(ZoneId zone) {
         return type.equals(SqlType.INSTANT_NANOS) ? sql : SqlType.INSTANT.cast(sql);
     }
 
-    private boolean isUtc() {
+    public boolean isUtc() {
         return zone.normalized().equals(ZoneOffset.UTC);
     }
 }

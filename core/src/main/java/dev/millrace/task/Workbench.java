@@ -77,8 +77,8 @@ public final class Workbench {
     }
 
     /** See {@link Database#offer}. */
-    public <T> T offer(int rows, List<ArrayColumn> columns, Function<Query, T> work) {
-        return database.offer(rows, columns, work);
+    public <T> T offer(int[] slots, List<ArrayColumn> columns, Function<Query, T> work) {
+        return database.offer(slots, columns, work);
     }
 
     /** Runs a query once, and keeps its rows in order until the task ends. */

@@ -13,8 +13,8 @@ public enum OutputFormat {
     CSV(".csv", "FORMAT csv, COMPRESSION none"),
     GZIPPED_CSV(".csv.gz", "FORMAT csv, COMPRESSION gzip"),
     JSON_LINES(".jsonl", "FORMAT json, COMPRESSION none"),
-    PARQUET(".parquet", "FORMAT parquet, COMPRESSION snappy"),
-    FOLDER("/", "FORMAT parquet, COMPRESSION snappy");
+    PARQUET(".parquet", "FORMAT parquet, COMPRESSION snappy, DICTIONARY_SIZE_LIMIT 4096"),
+    FOLDER("/", "FORMAT parquet, COMPRESSION snappy, DICTIONARY_SIZE_LIMIT 4096");
 
     private final String ending;
     private final String options;

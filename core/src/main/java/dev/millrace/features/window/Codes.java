@@ -1,7 +1,5 @@
 package dev.millrace.features.window;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.SqlType;
@@ -17,26 +15,32 @@ final class Codes {
     /** A key's number, from 1. Rows that ask with a null key have 0, which no event has. */
     static final Column KEY = new Column("key_code", SqlType.INTEGER);
 
+    /** The events that a bucket aims for. Its arrays then fit in a core's second-level cache. */
+    private static final int BUCKET_ROWS = 1 << 15;
+
+    /** With more buckets, dealing the rows out would itself miss the cache. */
+    private static final int MOST_BUCKETS = 256;
+
     private final Program program;
     private final Query keys;
     private final int keyCount;
+    private final int bucketBits;
     private final Map<Integer, Query> values = new HashMap<>();
 
     /** @param keyed rows with all the keys that matter; the events of any other are not pulled */
     Codes(Workbench bench, Program program, Query keyed, EventSource events) {
         this.program = program;
         String keyColumns = Column.list(program.keyColumns());
-        String notNull = program.keyColumns().stream()
-                .map(key -> key.sql() + " IS NOT NULL")
-                .collect(joining(" AND "));
         this.keys = bench.keep(Query.of(
                 "SELECT *, row_number() OVER ()::INTEGER AS {} FROM (SELECT DISTINCT {} FROM ({}) WHERE {})",
                 KEY.sql(),
                 keyColumns,
                 keyed,
-                notNull));
+                program.hasKey()));
         this.keyCount =
                 Math.toIntExact(bench.rows(keys.select("count(*)")).get(0).integer(0) + 1);
+        this.bucketBits = Long.numberOfTrailingZeros(Long.highestOneBit(
+                Math.max(1, Math.min(Math.min(MOST_BUCKETS, keyCount - 1), events.rawRows() / BUCKET_ROWS))));
         for (int input = 0; input < program.inputs().size(); input++) {
             if (program.needsValues(input) && Wire.of(program, input).isCoded()) {
                 values.put(
@@ -63,6 +67,16 @@ final class Codes {
     /** One more than the greatest code of a key. */
     int keyCount() {
         return keyCount;
+    }
+
+    /** How many low bits of a key's code pick its bucket. */
+    int bucketBits() {
+        return bucketBits;
+    }
+
+    /** Each key that has a code, once. */
+    Query keys() {
+        return keys;
     }
 
     /** Starts a projection with the code of each row's key, and its time. Only rows that ask are kept if they have no code. */

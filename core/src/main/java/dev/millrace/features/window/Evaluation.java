@@ -1,15 +1,10 @@
 package dev.millrace.features.window;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.kernels.aggregate.States;
 import dev.millrace.kernels.window.Gaps;
 import dev.millrace.kernels.window.KeyTimeOrder;
 import dev.millrace.kernels.window.Ranges;
-import dev.millrace.sql.Column;
-import dev.millrace.sql.Query;
-import dev.millrace.sql.SqlType;
 import dev.millrace.task.Workbench;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -17,159 +12,130 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Computes the state of each request for some rows that ask, from one scan and one sort of the events. */
 final class Evaluation {
-    private final Workbench bench;
+    /** Takes the states of one request for one bucket of the rows that ask, in that bucket's order. */
+    interface Results {
+        void accept(int request, States states, Timeline.Bucket asks);
+    }
+
     private final Program program;
-    private final Codes codes;
-    private final KeyTimeOrder asks;
-    private final Map<Integer, Ranges> summaryRanges = new HashMap<>();
-    private final Map<Integer, States> summaryStates = new HashMap<>();
+    private final ZoneId zone;
+    private final Timeline events;
+    private final @Nullable Timeline summaries;
+    private final List<Aggregate> aggregates;
 
-    private Evaluation(Workbench bench, Program program, Codes codes, KeyTimeOrder asks) {
-        this.bench = bench;
+    /** For each input and each window, the requests on them. */
+    private final int[][][] requests;
+
+    /** For each fold, the column of the summaries at which its state starts. */
+    private final int[] stateColumns;
+
+    private final boolean[] needsTimes;
+
+    Evaluation(Workbench bench, Program program, Codes codes, EventSource source) {
         this.program = program;
-        this.codes = codes;
-        this.asks = asks;
-    }
-
-    /** Hands over each request's number and states, in the order of {@code asks}, as soon as they are ready. */
-    static void run(
-            Workbench bench,
-            Program program,
-            Codes codes,
-            KeyTimeOrder asks,
-            EventSource events,
-            BiConsumer<Integer, States> results) {
-        Evaluation evaluation = new Evaluation(bench, program, codes, asks);
-        if (!events.summaries().isEmpty()) {
-            evaluation.loadSummaries(Query.unionAll(events.summaries()));
+        this.zone = bench.zone();
+        this.aggregates = program.folds().stream().map(program::aggregate).toList();
+        this.requests = new int[program.inputs().size()][program.windows().size()][0];
+        this.needsTimes = new boolean[program.inputs().size()];
+        for (int request = 0; request < program.requests().size(); request++) {
+            Program.Fold fold = program.foldOf(request);
+            int[][] ofInput = requests[fold.input()];
+            int window = program.requests().get(request).window();
+            ofInput[window] = IntStream.concat(IntStream.of(ofInput[window]), IntStream.of(request))
+                    .toArray();
+            needsTimes[fold.input()] |= fold.kind().dependsOnOrder();
         }
-        evaluation.slide(events, results);
+        this.stateColumns = new int[aggregates.size() + 1];
+        for (int fold = 0; fold < aggregates.size(); fold++) {
+            stateColumns[fold + 1] =
+                    stateColumns[fold] + 1 + aggregates.get(fold).width();
+        }
+        this.events = source.pullEvents(bench, program, codes);
+        this.summaries = source.summaries().isEmpty() ? null : source.pullSummaries(bench, program, codes);
     }
 
-    private void slide(EventSource source, BiConsumer<Integer, States> results) {
-        Timeline events = pullEvents(source);
-        KeyTimeOrder order = events.sort(
-                codes.keyCount(), program.dependsOnOrder() ? program.inputs().size() : -1);
-        List<Ranges> windows = ranges(order);
-        for (int input = 0; input < program.inputs().size(); input++) {
-            Gaps gaps = new Gaps(events.sortedNulls(input));
-            long[][] values = events.takeSorted(input);
-            Arrays.setAll(values, word -> gaps.close(values[word]));
-            long[][] timed = needsTimes(input) ? new long[][] {values[0], gaps.close(order.times())} : values;
+    void answer(Timeline asks, Results results) {
+        for (int bucket = 0; bucket < asks.bucketCount(); bucket++) {
+            if (!asks.isEmpty(bucket)) {
+                Results merged = summaries == null ? results : withSummaries(summaries.sort(bucket, -1), results);
+                answer(
+                        events.sort(
+                                bucket,
+                                program.dependsOnOrder() ? program.inputs().size() : -1),
+                        asks.sort(bucket, -1),
+                        merged);
+            }
+        }
+    }
+
+    private void answer(Timeline.Bucket bucket, Timeline.Bucket asks, Results results) {
+        List<Ranges> windows = ranges(bucket.order(), asks.order());
+        for (int input = 0; input < requests.length; input++) {
+            Gaps gaps = new Gaps(bucket.nulls(input));
+            long[][] values = bucket.values(input);
+            for (int word = 0; word < values.length; word++) {
+                values[word] = gaps.close(values[word]);
+            }
+            long[][] timed = needsTimes[input]
+                    ? new long[][] {values[0], gaps.close(bucket.order().times())}
+                    : values;
             for (int window = 0; window < windows.size(); window++) {
-                List<Integer> requests = requests(input, window);
-                if (requests.isEmpty()) {
+                if (requests[input][window].length == 0) {
                     continue;
                 }
                 Ranges ranges = gaps.close(windows.get(window));
                 long[] counts = ranges.lengths();
-                for (int request : requests) {
-                    Program.Fold fold = fold(request);
+                for (int request : requests[input][window]) {
+                    Aggregate aggregate =
+                            aggregates.get(program.requests().get(request).fold());
                     long[][] words =
-                            program.aggregate(fold).slide(fold.kind().dependsOnOrder() ? timed : values, ranges);
-                    results.accept(request, withSummaries(request, new States(counts, words)));
+                            aggregate.slide(program.foldOf(request).kind().dependsOnOrder() ? timed : values, ranges);
+                    results.accept(request, new States(counts, words), asks);
                 }
             }
         }
     }
 
-    private Timeline pullEvents(EventSource source) {
-        Projection projection = codes.keyed(source.raw(), false);
-        List<Timeline.Pulled> pulled = new ArrayList<>();
-        for (int input = 0; input < program.inputs().size(); input++) {
-            Column value = program.inputColumn(input);
-            Wire wire = Wire.of(program, input);
-            boolean needed = program.needsValues(input);
-            pulled.add(new Timeline.Pulled(
-                    new Column(value.name(), needed ? wire.type() : SqlType.BOOLEAN), needed ? wire.words() : 0));
-            projection.add(
-                    value,
-                    needed
-                            ? codes.encode(projection, input, value)
-                            : "CASE WHEN s." + value.sql() + " IS NOT NULL THEN true END");
-        }
-        if (program.dependsOnOrder()) {
-            pulled.add(new Timeline.Pulled(EventColumns.SEQUENCE, 1));
-            projection.add(EventColumns.SEQUENCE, "s." + EventColumns.SEQUENCE.sql());
-        }
-        return Timeline.pull(bench, projection.query(), pulled, source.rawRows());
-    }
-
-    private void loadSummaries(Query summaries) {
-        Projection projection = codes.keyed(summaries, false);
-        List<Timeline.Pulled> pulled = new ArrayList<>();
-        for (int fold = 0; fold < program.folds().size(); fold++) {
-            for (Column stored : Summaries.state(program, fold)) {
-                pulled.add(new Timeline.Pulled(new Column(stored.name(), SqlType.BIGINT), 1));
-                boolean coded = !stored.type().equals(SqlType.BIGINT);
-                projection.add(
-                        stored,
-                        coded
-                                ? codes.encode(
-                                        projection, program.folds().get(fold).input(), stored)
-                                : "s." + stored.sql());
-            }
-        }
-        Timeline timeline = Timeline.pull(bench, projection.query(), pulled, codes.keyCount());
-        List<Ranges> windows = ranges(timeline.sort(codes.keyCount(), -1));
-        IntStream.range(0, windows.size()).forEach(window -> summaryRanges.put(window, windows.get(window)));
-        int column = 0;
-        for (int fold = 0; fold < program.folds().size(); fold++) {
-            long[] counts = timeline.takeSorted(column++)[0];
-            long[][] words =
-                    new long[program.aggregate(program.folds().get(fold)).width()][];
-            for (int word = 0; word < words.length; word++) {
-                words[word] = timeline.takeSorted(column++)[0];
-            }
-            summaryStates.put(fold, new States(counts, words));
-        }
-    }
-
     /** Summaries and events never share an instant, and a state that depends on order has its time, so they merge freely. */
-    private States withSummaries(int request, States ofEvents) {
-        Program.Request wanted = program.requests().get(request);
-        Ranges ranges = summaryRanges.get(wanted.window());
-        if (ranges == null || ranges.longest() == 0) {
-            return ofEvents;
-        }
-        Aggregate aggregate = program.aggregate(fold(request));
-        return requireNonNull(summaryStates.get(wanted.fold()))
-                .slide(aggregate, ranges)
-                .merge(aggregate, ofEvents);
+    private Results withSummaries(Timeline.Bucket stored, Results results) {
+        List<Ranges> windows = new ArrayList<>();
+        return (request, ofEvents, asks) -> {
+            if (windows.isEmpty()) {
+                windows.addAll(ranges(stored.order(), asks.order()));
+            }
+            Ranges ranges = windows.get(program.requests().get(request).window());
+            int fold = program.requests().get(request).fold();
+            Aggregate aggregate = aggregates.get(fold);
+            results.accept(
+                    request,
+                    ranges.longest() == 0
+                            ? ofEvents
+                            : states(stored, fold).slide(aggregate, ranges).merge(aggregate, ofEvents),
+                    asks);
+        };
+    }
+
+    private States states(Timeline.Bucket stored, int fold) {
+        long[][] words = new long[aggregates.get(fold).width()][];
+        Arrays.setAll(words, word -> stored.values(stateColumns[fold] + 1 + word)[0]);
+        return new States(stored.values(stateColumns[fold])[0], words);
     }
 
     /** The ranges of each window. Windows that end alike share the search for their ends. */
-    private List<Ranges> ranges(KeyTimeOrder events) {
-        ZoneId zone = bench.zone();
+    private List<Ranges> ranges(KeyTimeOrder sorted, KeyTimeOrder asks) {
         Map<Window, int[]> ends = new HashMap<>();
-        return program.windows().stream()
-                .map(window -> Ranges.between(
-                        Ranges.seek(events, asks, window::start),
-                        ends.computeIfAbsent(
-                                new Window(window.offset(), Window.ALL_HISTORY, window.inclusive(), window.dated()),
-                                endless -> Ranges.seek(events, asks, time -> endless.end(time, zone)))))
-                .toList();
-    }
-
-    private List<Integer> requests(int input, int window) {
-        return IntStream.range(0, program.requests().size())
-                .filter(request -> program.requests().get(request).window() == window
-                        && fold(request).input() == input)
-                .boxed()
-                .toList();
-    }
-
-    private boolean needsTimes(int input) {
-        return program.folds().stream()
-                .anyMatch(fold -> fold.input() == input && fold.kind().dependsOnOrder());
-    }
-
-    private Program.Fold fold(int request) {
-        return program.folds().get(program.requests().get(request).fold());
+        List<Ranges> ranges = new ArrayList<>();
+        for (Window window : program.windows()) {
+            Window endless = new Window(window.offset(), Window.ALL_HISTORY, window.inclusive(), window.dated());
+            int[] end =
+                    ends.computeIfAbsent(endless, unused -> Ranges.seek(sorted, asks, time -> endless.end(time, zone)));
+            ranges.add(Ranges.between(Ranges.seek(sorted, asks, window::start), end));
+        }
+        return ranges;
     }
 }

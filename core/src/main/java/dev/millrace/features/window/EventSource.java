@@ -1,7 +1,11 @@
 package dev.millrace.features.window;
 
+import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
+import dev.millrace.sql.SqlType;
+import dev.millrace.task.Workbench;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -11,4 +15,46 @@ import java.util.List;
  * @param rawRows about how many those are
  * @param summaries of stretches of time that {@code raw} leaves out
  */
-record EventSource(Query raw, long rawRows, List<Query> summaries) implements Serializable {}
+record EventSource(Query raw, long rawRows, List<Query> summaries) implements Serializable {
+    /** A column for each input, and then the order of ties if that matters. */
+    Timeline pullEvents(Workbench bench, Program program, Codes codes) {
+        Projection projection = codes.keyed(raw, false);
+        List<Timeline.Pulled> pulled = new ArrayList<>();
+        for (int input = 0; input < program.inputs().size(); input++) {
+            Column value = program.inputColumn(input);
+            Wire wire = Wire.of(program, input);
+            boolean needed = program.needsValues(input);
+            pulled.add(new Timeline.Pulled(
+                    new Column(value.name(), needed ? wire.type() : SqlType.BOOLEAN), needed ? wire.words() : 0));
+            projection.add(
+                    value,
+                    needed
+                            ? codes.encode(projection, input, value)
+                            : "CASE WHEN s." + value.sql() + " IS NOT NULL THEN true END");
+        }
+        if (program.dependsOnOrder()) {
+            pulled.add(new Timeline.Pulled(EventColumns.SEQUENCE, 1));
+            projection.add(EventColumns.SEQUENCE, "s." + EventColumns.SEQUENCE.sql());
+        }
+        return Timeline.ofEvents(bench, codes, projection.query(), pulled, rawRows);
+    }
+
+    /** For each fold, a column for its count and one for each of its words. */
+    Timeline pullSummaries(Workbench bench, Program program, Codes codes) {
+        Projection projection = codes.keyed(Query.unionAll(summaries), false);
+        List<Timeline.Pulled> pulled = new ArrayList<>();
+        for (int fold = 0; fold < program.folds().size(); fold++) {
+            for (Column stored : Summaries.state(program, fold)) {
+                pulled.add(new Timeline.Pulled(new Column(stored.name(), SqlType.BIGINT), 1));
+                boolean coded = !stored.type().equals(SqlType.BIGINT);
+                projection.add(
+                        stored,
+                        coded
+                                ? codes.encode(
+                                        projection, program.folds().get(fold).input(), stored)
+                                : "s." + stored.sql());
+            }
+        }
+        return Timeline.ofEvents(bench, codes, projection.query(), pulled, codes.keyCount());
+    }
+}

@@ -1,6 +1,7 @@
 package dev.millrace.features.window;
 
 import dev.millrace.duck.Row;
+import dev.millrace.files.TimeRange;
 import dev.millrace.plan.Part;
 import dev.millrace.plan.Planning;
 import dev.millrace.sql.Column;
@@ -8,8 +9,11 @@ import dev.millrace.sql.Query;
 import dev.millrace.sql.Sql;
 import dev.millrace.sql.SqlType;
 import dev.millrace.task.FindFacts;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -34,6 +38,34 @@ public record Extent(long rows, long untimed, long first, long last, List<Long> 
                 .toList();
     }
 
+    /**
+     * The extent of some row groups, taking the times in each to be evenly spread. That is trusted only if there are
+     * several, which mostly follow each other: one stray time would otherwise hide where the rest are.
+     */
+    public static Optional<Extent> ofRanges(List<TimeRange> ranges) {
+        long rows = ranges.stream().mapToLong(TimeRange::rows).sum();
+        long first = ranges.stream().mapToLong(TimeRange::first).min().orElse(0);
+        long last = ranges.stream().mapToLong(TimeRange::last).max().orElse(0);
+        double spans = ranges.stream()
+                .mapToDouble(range -> (double) range.last() - (double) range.first())
+                .sum();
+        if (ranges.size() < 2
+                || rows <= 2L * SAMPLE_SIZE + ranges.size()
+                || spans > 1.5 * ((double) last - (double) first)) {
+            return Optional.empty();
+        }
+        List<Long> sample = new ArrayList<>();
+        for (TimeRange range : ranges) {
+            long points = Math.max(1, range.rows() * SAMPLE_SIZE / rows);
+            long step = range.last() / points - range.first() / points;
+            for (long point = 0; point < points; point++) {
+                sample.add(Math.min(range.last(), range.first() + point * step));
+            }
+        }
+        Collections.sort(sample);
+        return Optional.of(new Extent(rows, 0, first, last, sample));
+    }
+
     /** For each part, the extent of each shard that it has rows of. */
     static List<Map<Integer, Extent>> ofShards(
             Planning planning, String what, List<Part> parts, String shard, int shards) {
@@ -47,7 +79,7 @@ public record Extent(long rows, long untimed, long first, long last, List<Long> 
         // An odd stride does not fall in step with rows that take turns among a round number of sources.
         long stride = part.rows() / ((long) SAMPLE_SIZE * Math.min(shards, 16)) | 1;
         return Query.of(
-                "SELECT {}, count(t), count(*) - count(t), min(t), max(t), string_agg(t, ' ') FILTER (n % {} = 0)"
+                "SELECT {}, count(t), count(*) - count(t), min(t), max(t), array_to_string(list(t) FILTER (n % {} = 0), ' ')"
                         + " FROM (SELECT {} AS t, {} AS shard, row_number() OVER () - 1 AS n FROM ({})){}",
                 shards == 1 ? "0" : "shard",
                 stride,

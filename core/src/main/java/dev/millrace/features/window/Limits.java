@@ -12,6 +12,11 @@ record Limits(long blockRows) {
         return 64 * blockRows;
     }
 
+    /** Between the edges of its windows, a task reads up to this many events one by one, and otherwise summaries. */
+    long mostRawGapRows() {
+        return 4 * blockRows;
+    }
+
     /** Fewer events than this are read again rather than summarised. */
     long leastSummaryRows() {
         return Math.max(1, blockRows / 2);

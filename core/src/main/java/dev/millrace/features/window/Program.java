@@ -1,5 +1,7 @@
 package dev.millrace.features.window;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.SqlType;
@@ -90,11 +92,20 @@ public record Program(
                         .toList();
     }
 
+    /** SQL for whether no key column is null. */
+    String hasKey() {
+        return keyColumns().stream().map(key -> key.sql() + " IS NOT NULL").collect(joining(" AND "));
+    }
+
     /** Select items for the key columns. */
     List<String> selectKeys(List<String> sql) {
         return IntStream.range(0, keyColumns().size())
                 .mapToObj(i -> keyColumns().get(i).as(keys.isEmpty() ? "0" : sql.get(i)))
                 .toList();
+    }
+
+    Fold foldOf(int request) {
+        return folds.get(requests.get(request).fold());
     }
 
     Column inputColumn(int input) {

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  */
 final class Slicer {
     /** Halving a slice is worth this much more reading in all, for the sake of the other cores. */
-    private static final double WORTHWHILE_OVERLAP = 1.3;
+    private static final double WORTHWHILE_OVERLAP = 1.25;
 
     /** The events of some stretch of time: those to read one by one, and those to read as summaries. */
     record Cover(List<Interval> raw, List<Interval> summarised) {}
@@ -68,7 +68,7 @@ final class Slicer {
         }
         Cover cover = new Cover(new ArrayList<>(edges(asked)), new ArrayList<>());
         for (Interval gap : gaps(asked)) {
-            if (events.estimate(gap) > limits.taskRows()) {
+            if (events.estimate(gap) > limits.mostRawGapRows()) {
                 cover(events.narrow(Interval.ALL), gap, cover);
             } else {
                 cover.raw().add(gap);
@@ -99,7 +99,7 @@ final class Slicer {
         }
         long inGaps = gaps(asked).stream()
                 .mapToLong(events::estimate)
-                .map(rows -> rows > limits.taskRows() ? limits.leastSummaryRows() : rows)
+                .map(rows -> rows > limits.mostRawGapRows() ? limits.leastSummaryRows() : rows)
                 .sum();
         return asks.estimate(asked) + events.estimate(edges(asked)) + inGaps;
     }

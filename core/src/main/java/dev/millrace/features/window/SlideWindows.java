@@ -3,8 +3,6 @@ package dev.millrace.features.window;
 import dev.millrace.duck.ArrayColumn;
 import dev.millrace.error.MillraceException;
 import dev.millrace.kernels.aggregate.ExactSum;
-import dev.millrace.kernels.aggregate.States;
-import dev.millrace.kernels.window.KeyTimeOrder;
 import dev.millrace.plan.Blocks;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.DataFile;
@@ -32,11 +30,11 @@ record SlideWindows(Program program, EventSource events, List<Query> asks) imple
     private static final FileFormat FORMAT =
             new FileFormat(".parquet", "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0");
 
-    /** A query's number in the high bits, and a row's position in the low ones. */
+    /** From its high bits to its low ones: the number of a row's query, its position, and whether it has a key. */
     private static final Column ID = new Column("id", SqlType.BIGINT);
 
-    private static final int POSITION_BITS = 40;
-    private static final long POSITION_MASK = (1L << POSITION_BITS) - 1;
+    private static final int QUERY_SHIFT = 40;
+    private static final long POSITION_MASK = (1L << (QUERY_SHIFT - 1)) - 1;
 
     /** @param segments the answers to each query that has rows, by its number */
     record Result(Map<Integer, Answers.Segment> segments) implements Serializable {}
@@ -44,8 +42,10 @@ record SlideWindows(Program program, EventSource events, List<Query> asks) imple
     @Override
     public Result run(Workbench bench) {
         Query rows = bench.keep(Query.unionAll(IntStream.range(0, asks.size())
-                .mapToObj(i ->
-                        asks.get(i).select("*, " + ID.as(((long) i << POSITION_BITS) + " + " + Answers.POSITION.sql())))
+                .mapToObj(i -> asks.get(i)
+                        .select("*, "
+                                + ID.as(((long) i << QUERY_SHIFT) + " + 2 * " + Answers.POSITION.sql() + " + ("
+                                        + program.hasKey() + ")::BIGINT")))
                 .toList()));
         long count = bench.rows(rows.select("count(*)")).get(0).integer(0);
         if (count == 0) {
@@ -54,16 +54,15 @@ record SlideWindows(Program program, EventSource events, List<Query> asks) imple
         Codes codes = new Codes(bench, program, rows, events);
         Projection keyed = codes.keyed(rows, true);
         keyed.add(ID, "s." + ID.sql());
-        Timeline timeline = Timeline.pull(bench, keyed.query(), List.of(new Timeline.Pulled(ID, 1)), count);
-        KeyTimeOrder order = timeline.sort(codes.keyCount(), -1);
-        long[] ids = Arrays.copyOf(timeline.take(0)[0], order.size());
+        Timeline timeline = Timeline.ofAsks(bench, codes, keyed.query(), ID, count);
+        List<ArrayColumn> results = results(bench, codes, timeline);
 
-        List<ArrayColumn> arrays = new ArrayList<>(List.of(ArrayColumn.of(ID, ids), hasKey(order)));
-        Evaluation.run(
-                bench, program, codes, order, events, (request, states) -> arrays.add(result(request, states, order)));
-        boolean inOrder = IntStream.range(1, ids.length).allMatch(i -> ids[i - 1] < ids[i]);
+        List<ArrayColumn> arrays = Stream.concat(Stream.of(ArrayColumn.of(ID, timeline.column(0))), results.stream())
+                .toList();
+        long[] ids = inOrderOfArrival(timeline);
+        boolean inOrder = ascends(ids);
         DataFile file = bench.offer(
-                ids.length,
+                timeline.slots(),
                 arrays,
                 offered -> bench.write(answers(offered, codes, inOrder), FORMAT).file());
         if (!inOrder) {
@@ -72,40 +71,66 @@ record SlideWindows(Program program, EventSource events, List<Query> asks) imple
         return new Result(segments(file, ids));
     }
 
-    private static ArrayColumn hasKey(KeyTimeOrder order) {
-        long[] flags = new long[order.size()];
-        Arrays.fill(flags, order.start(1), flags.length, 1);
-        return ArrayColumn.of(
-                new Column(Answers.HAS_KEY.name(), SqlType.BIGINT), order.start(1) == 0 ? flags : order.restore(flags));
+    /** A column by slot for each request. The events can be collected once this returns. */
+    private List<ArrayColumn> results(Workbench bench, Codes codes, Timeline timeline) {
+        Evaluation evaluation = new Evaluation(bench, program, codes, events);
+        List<ArrayColumn> results = new ArrayList<>();
+        for (Column answer : program.answers()) {
+            Program.Fold fold = program.foldOf(results.size());
+            Wire wire = fold.kind() == Measure.Kind.COUNT ? Wire.COUNT : Wire.of(program, fold.input());
+            results.add(new ArrayColumn(
+                    new Column(answer.name(), wire.type()),
+                    Stream.generate(timeline::newColumn).limit(wire.words()).toList()));
+        }
+        evaluation.answer(timeline, (request, states, bucket) -> {
+            Measure.Kind kind = program.foldOf(request).kind();
+            if (kind == Measure.Kind.EXACT_SUM) {
+                checkDigits(states.words());
+            }
+            List<long[]> words = results.get(request).words();
+            for (int word = 0; word < words.size(); word++) {
+                bucket.put(kind == Measure.Kind.COUNT ? states.counts() : states.words()[word], words.get(word));
+            }
+        });
+        return results;
     }
 
-    private ArrayColumn result(int request, States states, KeyTimeOrder order) {
-        Program.Fold fold = fold(request);
-        Column answer = program.answers().get(request);
-        if (fold.kind() == Measure.Kind.COUNT) {
-            return ArrayColumn.of(answer, order.restore(states.counts()));
+    private static void checkDigits(long[][] sums) {
+        for (int i = 0; i < sums[0].length; i++) {
+            if (!ExactSum.fitsDecimal(sums[0][i], sums[1][i], sums[2][i])) {
+                throw MillraceException.failure(
+                        "the sum in a feature has more than 38 digits, the most that can be exact. Cast its values to double.");
+            }
         }
-        long[][] words = states.words();
-        if (fold.kind() == Measure.Kind.EXACT_SUM
-                && !IntStream.range(0, order.size())
-                        .allMatch(i -> ExactSum.fitsDecimal(words[0][i], words[1][i], words[2][i]))) {
-            throw MillraceException.failure(
-                    "the sum in a feature has more than 38 digits, the most that can be exact. Cast its values to double.");
+    }
+
+    private static long[] inOrderOfArrival(Timeline timeline) {
+        long[] bySlot = timeline.column(0);
+        int[] slots = timeline.slots();
+        long[] ids = new long[slots.length];
+        for (int row = 0; row < ids.length; row++) {
+            ids[row] = bySlot[slots[row]];
         }
-        Wire wire = Wire.of(program, fold.input());
-        return new ArrayColumn(
-                new Column(answer.name(), wire.type()),
-                Stream.of(words).limit(wire.words()).map(order::restore).toList());
+        return ids;
+    }
+
+    private static boolean ascends(long[] ids) {
+        for (int row = 1; row < ids.length; row++) {
+            if (ids[row] < ids[row - 1]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private Query answers(Query offered, Codes codes, boolean inOrder) {
         Projection projection = new Projection(offered);
         projection.add(ID, "s." + ID.sql());
-        projection.add(Answers.POSITION, "s." + ID.sql() + " & " + POSITION_MASK);
-        projection.add(Answers.HAS_KEY, "s." + Answers.HAS_KEY.sql() + " = 1");
+        projection.add(Answers.POSITION, "(s." + ID.sql() + " >> 1) & " + POSITION_MASK);
+        projection.add(Answers.HAS_KEY, "(s." + ID.sql() + " & 1) = 1");
         for (int request = 0; request < program.requests().size(); request++) {
             Column answer = program.answers().get(request);
-            Program.Fold fold = fold(request);
+            Program.Fold fold = program.foldOf(request);
             projection.add(
                     answer,
                     fold.kind() == Measure.Kind.COUNT
@@ -118,25 +143,20 @@ record SlideWindows(Program program, EventSource events, List<Query> asks) imple
 
     private static Map<Integer, Answers.Segment> segments(DataFile file, long[] sortedIds) {
         Map<Integer, Answers.Segment> segments = new TreeMap<>();
-        for (int first = 0, end = 0; first < sortedIds.length; first = end) {
-            long query = sortedIds[first] >>> POSITION_BITS;
-            while (end < sortedIds.length && sortedIds[end] >>> POSITION_BITS == query) {
-                end++;
-            }
+        for (int first = 0, end; first < sortedIds.length; first = end) {
+            long query = sortedIds[first] >>> QUERY_SHIFT;
+            // Positions count from 1, so the start of the next query is never found.
+            end = -Arrays.binarySearch(sortedIds, (query + 1) << QUERY_SHIFT) - 1;
             segments.put(
                     (int) query,
                     new Answers.Segment(
-                            file,
-                            first,
-                            end - first,
-                            sortedIds[first] & POSITION_MASK,
-                            sortedIds[end - 1] & POSITION_MASK));
+                            file, first, end - first, position(sortedIds[first]), position(sortedIds[end - 1])));
         }
         return segments;
     }
 
-    private Program.Fold fold(int request) {
-        return program.folds().get(program.requests().get(request).fold());
+    private static long position(long id) {
+        return (id >>> 1) & POSITION_MASK;
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.millrace.features.window;
 
 import dev.millrace.duck.ArrayColumn;
-import dev.millrace.kernels.window.KeyTimeOrder;
 import dev.millrace.plan.Blocks;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
@@ -10,11 +9,8 @@ import dev.millrace.sql.SqlType;
 import dev.millrace.task.Task;
 import dev.millrace.task.Workbench;
 import dev.millrace.task.Written;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -32,24 +28,31 @@ record SummariseEvents(Program program, EventSource events, long start) implemen
                 .map(rows -> rows.select(keys))
                 .toList());
         Codes codes = new Codes(bench, program, keyed, events);
-        int count = codes.keyCount();
-        long[] endOfTime = new long[count];
-        Arrays.fill(endOfTime, Long.MAX_VALUE);
-        KeyTimeOrder everyKey =
-                KeyTimeOrder.of(count, count, IntStream.range(0, count).toArray(), endOfTime, null);
+        Query everyKey = codes.keys()
+                .select(List.of(
+                        Codes.KEY.sql(),
+                        Extent.TIME.as(Sql.bigint(Long.MAX_VALUE)),
+                        CODE.as(Codes.KEY.sql() + "::BIGINT")));
+        Timeline asks = Timeline.ofAsks(bench, codes, everyKey, CODE, codes.keyCount() - 1L);
 
-        List<ArrayColumn> arrays = new ArrayList<>(
-                List.of(ArrayColumn.of(CODE, LongStream.range(0, count).toArray())));
-        Evaluation.run(bench, program, codes, everyKey, events, (fold, states) -> {
-            List<Column> state = Summaries.state(program, fold);
-            for (int i = 0; i < state.size(); i++) {
-                arrays.add(ArrayColumn.of(
-                        new Column(state.get(i).name(), SqlType.BIGINT),
-                        i == 0 ? states.counts() : states.words()[i - 1]));
+        List<List<ArrayColumn>> states = IntStream.range(0, program.folds().size())
+                .mapToObj(fold -> Summaries.state(program, fold).stream()
+                        .map(stored -> ArrayColumn.of(new Column(stored.name(), SqlType.BIGINT), asks.newColumn()))
+                        .toList())
+                .toList();
+        new Evaluation(bench, program, codes, events).answer(asks, (fold, state, bucket) -> {
+            for (int i = 0; i < states.get(fold).size(); i++) {
+                bucket.put(
+                        i == 0 ? state.counts() : state.words()[i - 1],
+                        states.get(fold).get(i).words().get(0));
             }
         });
+        List<ArrayColumn> arrays = Stream.concat(
+                        Stream.of(ArrayColumn.of(CODE, asks.column(0))),
+                        states.stream().flatMap(List::stream))
+                .toList();
         return bench.offer(
-                count, arrays, offered -> bench.write(summary(offered, codes), Blocks.format(Blocks.ROW_GROUP)));
+                asks.slots(), arrays, offered -> bench.write(summary(offered, codes), Blocks.format(Blocks.ROW_GROUP)));
     }
 
     private Query summary(Query offered, Codes codes) {

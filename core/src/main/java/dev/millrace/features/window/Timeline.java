@@ -3,6 +3,7 @@ package dev.millrace.features.window;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.duck.Chunk;
+import dev.millrace.kernels.window.Buckets;
 import dev.millrace.kernels.window.KeyTimeOrder;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
@@ -14,82 +15,159 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Rows pulled out of DuckDB into arrays, and put in the order of their keys and times. */
+/** Rows pulled out of DuckDB into arrays, in buckets of keys that can each be put in the order of key and time. */
 final class Timeline {
     /** @param words how many words of each value to keep; with none, only its nulls are noted */
     record Pulled(Column column, int words) {}
 
-    private static final int MOST_ROWS = Integer.MAX_VALUE - 8;
+    private static final int MOST_SLOTS = Integer.MAX_VALUE - (1 << 20);
 
+    private final Buckets buckets;
+    private final int keyCount;
     private final List<long[][]> words = new ArrayList<>();
     private final List<BitSet> nulls = new ArrayList<>();
-    private int size;
+    private final long[][] times;
+    private final int[] chunkKeys = new int[Chunk.MOST_ROWS];
+    private final int[] chunkSlots = new int[Chunk.MOST_ROWS];
+    private final int @Nullable [] slots;
     private int[] keys;
-    private long[][] times;
-    private @Nullable KeyTimeOrder order;
+    private int size;
 
-    private Timeline(List<Pulled> columns, int capacity) {
+    private Timeline(Codes codes, List<Pulled> columns, long rows, boolean keepSlots) {
+        this.buckets = new Buckets(codes.bucketBits());
+        this.keyCount = buckets.keysInEach(codes.keyCount());
+        int capacity = (int) Math.min(MOST_SLOTS, buckets.slotsFor(rows));
         this.keys = new int[capacity];
         this.times = new long[1][capacity];
+        this.slots = keepSlots ? new int[Math.toIntExact(rows)] : null;
         for (Pulled column : columns) {
             words.add(new long[column.words()][capacity]);
             nulls.add(new BitSet());
         }
     }
 
-    /** Pulls the key's code, the time and these columns, which stay in the order in which they arrive. */
-    static Timeline pull(Workbench bench, Query query, List<Pulled> columns, long expectedRows) {
-        Timeline timeline = new Timeline(columns, (int) Math.min(MOST_ROWS, expectedRows + expectedRows / 64 + 1024));
-        List<Column> all = Stream.concat(
-                        Stream.of(Codes.KEY, Extent.TIME), columns.stream().map(Pulled::column))
-                .toList();
-        bench.pull(query, all, timeline::append);
-        return timeline;
+    /** Pulls the key's code, the time and some columns of about this many events. */
+    static Timeline ofEvents(Workbench bench, Codes codes, Query query, List<Pulled> columns, long aboutRows) {
+        return new Timeline(codes, columns, aboutRows + aboutRows / 64, false).pull(bench, query, columns);
+    }
+
+    /** The same for exactly this many rows that ask, whose slots are kept so that they can be answered in order. */
+    static Timeline ofAsks(Workbench bench, Codes codes, Query query, Column id, long rows) {
+        List<Pulled> columns = List.of(new Pulled(id, 1));
+        return new Timeline(codes, columns, rows, true).pull(bench, query, columns);
+    }
+
+    private Timeline pull(Workbench bench, Query query, List<Pulled> columns) {
+        bench.pull(
+                query,
+                Stream.concat(
+                                Stream.of(Codes.KEY, Extent.TIME),
+                                columns.stream().map(Pulled::column))
+                        .toList(),
+                this::append);
+        return this;
     }
 
     private void append(Chunk chunk) {
-        if (chunk.rows() > keys.length - size) {
-            grow((long) size + chunk.rows());
+        int rows = chunk.rows();
+        chunk.copy(0, chunkKeys);
+        buckets.assign(chunkKeys, rows, chunkSlots);
+        if (buckets.slots() > keys.length) {
+            grow();
         }
-        chunk.copy(0, keys, size);
-        chunk.copy(1, times, size);
+        putKeys(rows);
+        chunk.copy(1, times, chunkSlots);
         for (int column = 0; column < words.size(); column++) {
-            chunk.copy(column + 2, words.get(column), size);
-            chunk.copyNulls(column + 2, nulls.get(column), size);
+            chunk.copy(column + 2, words.get(column), chunkSlots);
+            chunk.copyNulls(column + 2, nulls.get(column), chunkSlots);
         }
-        size += chunk.rows();
+        if (slots != null) {
+            System.arraycopy(chunkSlots, 0, slots, size, rows);
+        }
+        size += rows;
     }
 
-    private void grow(long needed) {
-        if (needed > MOST_ROWS) {
+    private void putKeys(int rows) {
+        for (int row = 0; row < rows; row++) {
+            keys[chunkSlots[row]] = chunkKeys[row];
+        }
+    }
+
+    private void grow() {
+        if (buckets.slots() > MOST_SLOTS) {
             throw new OutOfMemoryError("more rows than an array holds");
         }
-        int capacity = (int) Math.min(MOST_ROWS, needed + needed / 4);
+        int capacity = (int) Math.min(MOST_SLOTS, buckets.slots() * 5L / 4);
         keys = Arrays.copyOf(keys, capacity);
         times[0] = Arrays.copyOf(times[0], capacity);
         words.forEach(column -> Arrays.setAll(column, word -> Arrays.copyOf(column[word], capacity)));
     }
 
+    int bucketCount() {
+        return buckets.count();
+    }
+
+    boolean isEmpty(int bucket) {
+        return buckets.size(bucket) == 0;
+    }
+
+    /** The slot of each row that asks, in the order in which they arrived. */
+    int[] slots() {
+        return requireNonNull(slots);
+    }
+
+    /** A column by slot. */
+    long[] column(int column) {
+        return words.get(column)[0];
+    }
+
+    /** A column of zeros by slot, for a {@link Bucket} to fill. */
+    long[] newColumn() {
+        return new long[buckets.slots()];
+    }
+
     /** @param tieColumn the column that orders rows of equal key and time, or -1 */
-    KeyTimeOrder sort(int keyCount, int tieColumn) {
-        order = KeyTimeOrder.of(size, keyCount, keys, times[0], tieColumn < 0 ? null : take(tieColumn)[0]);
-        times = new long[0][];
-        return order;
+    Bucket sort(int bucket, int tieColumn) {
+        long[] ties = tieColumn < 0 ? null : buckets.gather(column(tieColumn), bucket);
+        return new Bucket(
+                bucket,
+                KeyTimeOrder.of(
+                        buckets.size(bucket),
+                        keyCount,
+                        buckets.gather(keys, bucket),
+                        buckets.gather(times[0], bucket),
+                        ties));
     }
 
-    /** Hands over a column as it arrived. Its arrays may be longer than the rows. */
-    long[][] take(int column) {
-        return words.set(column, new long[0][]);
-    }
+    /** The rows of one bucket, in the order of key and time. */
+    final class Bucket {
+        private final int index;
+        private final KeyTimeOrder order;
 
-    /** Hands over a column in sorted order. */
-    long[][] takeSorted(int column) {
-        long[][] taken = take(column);
-        Arrays.setAll(taken, word -> requireNonNull(order).arrange(taken[word]));
-        return taken;
-    }
+        private Bucket(int index, KeyTimeOrder order) {
+            this.index = index;
+            this.order = order;
+        }
 
-    BitSet sortedNulls(int column) {
-        return requireNonNull(order).arrange(nulls.get(column));
+        KeyTimeOrder order() {
+            return order;
+        }
+
+        long[][] values(int column) {
+            long[][] sorted = words.get(column).clone();
+            for (int word = 0; word < sorted.length; word++) {
+                sorted[word] = order.arrange(buckets.gather(sorted[word], index));
+            }
+            return sorted;
+        }
+
+        BitSet nulls(int column) {
+            return order.arrange(buckets.gather(nulls.get(column), index));
+        }
+
+        /** Puts a value for each of these rows, in this order, into a column by slot. */
+        void put(long[] values, long[] column) {
+            buckets.scatter(order.restore(values), index, column);
+        }
     }
 }

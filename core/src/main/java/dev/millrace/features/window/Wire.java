@@ -8,6 +8,8 @@ import dev.millrace.sql.Times;
  * Text, and whatever else has no such type, crosses as its rank among the task's values.
  */
 record Wire(SqlType value, SqlType type, boolean isCoded) {
+    static final Wire COUNT = new Wire(SqlType.BIGINT, SqlType.BIGINT, false);
+
     static Wire of(Program program, int input) {
         SqlType value = program.inputs().get(input);
         boolean summed = program.folds().contains(new Program.Fold(input, Measure.Kind.EXACT_SUM));
