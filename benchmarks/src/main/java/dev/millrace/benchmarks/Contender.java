@@ -13,13 +13,18 @@ record Contender(String name, List<String> command) {
     }
 
     static Contender polars(Path script) {
-        return new Contender("polars", List.of("node", "--expose-gc", script.toString()));
+        return new Contender(nameOf(script), List.of("node", "--expose-gc", script.toString()));
     }
 
     static Contender duckDb(Path script) {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         String classPath = System.getProperty("java.class.path");
-        return new Contender("duckdb", List.of(java, "-cp", classPath, DuckDb.class.getName(), script.toString()));
+        return new Contender(
+                nameOf(script), List.of(java, "-cp", classPath, DuckDb.class.getName(), script.toString()));
+    }
+
+    private static String nameOf(Path script) {
+        return String.valueOf(script.getFileName()).replaceFirst("\\.\\w+$", "");
     }
 
     Path answerIn(Path folder) {

@@ -68,7 +68,9 @@ final class FeaturesWorkload extends Workload {
     List<Peer> peers(Path sources) {
         return List.of(
                 new Peer(Contender.polars(sources.resolve("polars.js")), agreement(Deviation.FROM_RUNNING_SUMS)),
-                new Peer(Contender.duckDb(sources.resolve("duckdb.sql")), agreement(Deviation.STABLE)));
+                new Peer(Contender.duckDb(sources.resolve("duckdb.sql")), agreement(Deviation.STABLE)),
+                new Peer(Contender.polars(sources.resolve("polars-tuned.js")), agreement(Deviation.FROM_RUNNING_SUMS)),
+                new Peer(Contender.duckDb(sources.resolve("duckdb-tuned.sql")), agreement(Deviation.STABLE)));
     }
 
     private static Agreement agreement(Deviation deviation) {

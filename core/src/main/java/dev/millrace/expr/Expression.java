@@ -45,6 +45,14 @@ public final class Expression {
         return property("function_name").toLowerCase(Locale.ROOT);
     }
 
+    /** The name, if this is a name and nothing else. */
+    Optional<String> bareColumn() {
+        boolean bare = kind().equals("COLUMN_REF")
+                && json.getAsJsonArray("column_names").size() == 1
+                && !json.has("alias");
+        return bare ? Optional.of(columns().iterator().next()) : Optional.empty();
+    }
+
     public boolean isWindow() {
         return kind().equals("WINDOW");
     }

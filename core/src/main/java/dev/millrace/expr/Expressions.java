@@ -57,6 +57,9 @@ public final class Expressions {
     /** Binds an expression with a value for each row, or one call of an aggregate or window function on such values. */
     public Typed bind(Expression expression, Text source, List<Column> columns) {
         List<Column> reads = resolve(expression, source, columns);
+        if (expression.bareColumn().isPresent()) {
+            return new Typed(source, reads.get(0).sql(), reads.get(0).type(), reads, List.of());
+        }
         Expression adapted = reads.stream().anyMatch(column -> column.type().equals(SqlType.INSTANT_NANOS))
                 ? nanoseconds.adapt(expression, part -> tryType(part, reads))
                 : expression;
@@ -136,10 +139,8 @@ public final class Expressions {
                     .rewrite(node -> node.function().equals(call.function()) ? node : withAggregatesShown(node));
             if (body.nodes().anyMatch(this::isAggregate)) {
                 return body.rewrite(node -> {
-                    int index = node.kind().equals("COLUMN_REF")
-                            ? macro.parameters()
-                                    .indexOf(node.columns().iterator().next())
-                            : -1;
+                    int index =
+                            node.bareColumn().map(macro.parameters()::indexOf).orElse(-1);
                     return index < 0 ? node : call.arguments().get(index);
                 });
             }

@@ -7,7 +7,9 @@ import dev.millrace.duck.Database;
 import dev.millrace.error.Place;
 import dev.millrace.error.Text;
 import dev.millrace.sql.Sql;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Turns SQL into trees and back, with DuckDB's own parser. Only what comes out of a tree is ever run. */
@@ -18,6 +20,10 @@ final class Parser {
 
     private final Database database;
 
+    // A list of windows repeats each expression, and every question to DuckDB takes about a millisecond.
+    private final Map<String, JsonObject> parsed = new HashMap<>();
+    private final Map<JsonObject, String> printed = new HashMap<>();
+
     Parser(Database database) {
         this.database = database;
     }
@@ -27,12 +33,12 @@ final class Parser {
         if (source.value().indexOf('\0') >= 0) {
             throw source.mistake("an expression cannot hold a NUL character.");
         }
-        JsonObject parsed = serialize(source.value());
-        if (parsed.get("error").getAsBoolean()) {
+        JsonObject tree = parsed.computeIfAbsent(source.value(), this::serialize);
+        if (tree.get("error").getAsBoolean()) {
             throw source.mistake("'" + source + "' is not a valid SQL expression: "
-                    + parsed.get("error_message").getAsString() + ".");
+                    + tree.get("error_message").getAsString() + ".");
         }
-        List<JsonObject> statements = Expression.objects(parsed, "statements").toList();
+        List<JsonObject> statements = Expression.objects(tree, "statements").toList();
         JsonObject select = statements.size() == 1 ? statements.get(0).getAsJsonObject("node") : new JsonObject();
         List<JsonObject> items = Expression.objects(select, "select_list").toList();
         if (!select.keySet().equals(BARE_SELECT)
@@ -56,9 +62,16 @@ final class Parser {
     }
 
     String print(Expression expression) {
+        return expression
+                .bareColumn()
+                .map(Sql::name)
+                .orElseGet(() -> printed.computeIfAbsent(expression.json, this::deserialize));
+    }
+
+    private String deserialize(JsonObject expression) {
         String statement = "{\"error\":false,\"statements\":[{\"node\":{\"type\":\"SELECT_NODE\",\"cte_map\":{},"
                 + "\"from_table\":{\"type\":\"EMPTY\"},\"aggregate_handling\":\"STANDARD_HANDLING\",\"select_list\":["
-                + expression.json + "]}}]}";
+                + expression + "]}}]}";
         return database.rows("SELECT json_deserialize_sql(" + Sql.text(statement) + ")")
                 .get(0)
                 .text(0)
