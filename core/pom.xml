@@ -56,11 +56,17 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- Parquet's footer classes log through SLF4J, which warns when it finds no provider. -->
+    <!-- Parquet's footer classes log through SLF4J. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
       <version>2.0.17</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

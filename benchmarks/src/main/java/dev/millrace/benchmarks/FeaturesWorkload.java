@@ -79,7 +79,9 @@ final class FeaturesWorkload extends Workload {
             // Every x is positive, so the total is the size of its terms, and the maximum is the largest of them.
             String largest = "expected.high" + window;
             columns.add(Column.exact("n" + window));
-            columns.add(Column.within("total" + window, "1e-9 * expected.total" + window));
+            // Polars subtracts the terms that leave a window, which leaves a trace in an empty one. No term is under
+            // 10.
+            columns.add(Column.within("total" + window, "1e-9 * greatest(10, expected.total" + window + ")"));
             columns.add(Column.within("mean" + window, "1e-9 * expected.mean" + window));
             columns.add(new Column("spread" + window, deviation.condition.formatted("spread" + window, largest)));
             columns.add(Column.exact("low" + window));

@@ -14,8 +14,8 @@ final class ResultTable {
         double millraceSeconds =
                 Measurement.summarise(results.values().iterator().next()).seconds();
         StringBuilder table = new StringBuilder("""
-                | Engine   |  Seconds | Peak GB | Time / Millrace | Each run |
-                |----------|---------:|--------:|----------------:|----------|
+                | Engine       |  Seconds | Peak GB | Time / Millrace | Each run |
+                |--------------|---------:|--------:|----------------:|----------|
                 """);
         results.forEach((name, runs) -> {
             Measurement summary = Measurement.summarise(runs);
@@ -25,7 +25,7 @@ final class ResultTable {
             double ratio = summary.seconds() / millraceSeconds;
             table.append(String.format(
                     Locale.ROOT,
-                    "| %-8s | %8.2f | %7.2f | %15.2f | %s |%n",
+                    "| %-12s | %8.2f | %7.2f | %15.2f | %s |%n",
                     name,
                     summary.seconds(),
                     summary.peakGigabytes(),

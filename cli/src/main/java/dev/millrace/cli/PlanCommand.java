@@ -34,10 +34,11 @@ final class PlanCommand implements Runnable {
                     stage.name(),
                     known ? Integer.toString(stage.tasks()) : "?",
                     known ? Integer.toString(stage.cached()) : "?",
-                    stage.reason().isEmpty() ? "cached" : known ? "will run: " + stage.reason() : stage.reason()));
+                    status(stage)));
         }
         table.print(options.out());
         long toRun = stages.stream()
+                .filter(stage -> stage.status() == PlannedStage.Status.WOULD_RUN)
                 .mapToLong(stage -> stage.tasks() - (long) stage.cached())
                 .sum();
         boolean unknown = stages.stream().anyMatch(stage -> stage.tasks() == 0);
@@ -48,5 +49,14 @@ final class PlanCommand implements Runnable {
                                 ? "Up to date: no task would run."
                                 : Words.count(toRun, "task") + " would run"
                                         + (unknown ? " first. What follows depends on their results." : "."));
+    }
+
+    private static String status(PlannedStage stage) {
+        return switch (stage.status()) {
+            case CACHED -> "cached";
+            case RAN -> "ran now, to find the types of new or changed files";
+            case WOULD_RUN -> "will run: " + stage.reason();
+            case UNKNOWN -> stage.reason();
+        };
     }
 }

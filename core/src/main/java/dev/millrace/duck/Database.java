@@ -32,7 +32,10 @@ public final class Database implements AutoCloseable {
         this.offerer = new Offerer(connection);
     }
 
-    /** @param spillFolder a folder of this database's own, which DuckDB creates if it runs short of memory */
+    /**
+     * Opens a database with one thread.
+     *
+     * @param spillFolder a folder of this database's own, which DuckDB creates if it runs short of memory */
     public static Database open(ZoneId zone, long memoryBytes, Path spillFolder) {
         Properties settings = new Properties();
         // With one thread, rows keep their order and callbacks run on the caller's thread.

@@ -11,7 +11,7 @@ public final class QueryException extends RuntimeException {
     private final String full;
 
     QueryException(SQLException cause) {
-        super(brief(String.valueOf(cause.getMessage())), cause);
+        super(cause);
         this.full = String.valueOf(cause.getMessage());
     }
 
@@ -22,6 +22,11 @@ public final class QueryException extends RuntimeException {
                 .strip()
                 .replace('\n', ' ')
                 .replaceAll("[.!]$", "");
+    }
+
+    @Override
+    public String getMessage() {
+        return brief(full);
     }
 
     /** DuckDB's whole message. */

@@ -42,7 +42,10 @@ public final class MillraceException extends RuntimeException {
         return new MillraceException(Kind.FAILURE, null, message, null);
     }
 
-    /** @param action what was being done, such as "read data.csv" */
+    /**
+     * A failure of the file system.
+     *
+     * @param action what was being done, such as "read data.csv" */
     public static MillraceException cannot(String action, IOException cause) {
         return new MillraceException(Kind.FAILURE, null, "cannot " + action + ": " + reason(cause), cause);
     }

@@ -34,7 +34,7 @@ final class Parser {
             throw source.mistake("an expression cannot hold a NUL character.");
         }
         JsonObject tree = parsed.computeIfAbsent(source.value(), this::serialize);
-        if (tree.get("error").getAsBoolean()) {
+        if (tree.has("error_type") && tree.get("error_type").getAsString().equals("parser")) {
             throw source.mistake("'" + source + "' is not a valid SQL expression: "
                     + tree.get("error_message").getAsString() + ".");
         }

@@ -16,7 +16,7 @@ import java.util.OptionalLong;
 /**
  * The step {@code label}: adds a feature's value at a later time, and drops the rows for which that is not known yet.
  *
- * @param feature a name, or an index into the columns of the last {@code features} step
+ * @param feature a name, or an index into the columns of the last step that added features
  */
 public record AddLabel(Text feature, Span lookahead, Text as) implements Step {
     public static AddLabel read(Node node) {

@@ -21,7 +21,7 @@ import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The {@code time} of a table, checked against its columns. */
+/** The time column of a table, checked against its columns. */
 record Clock(Text source, Column column, Shape shape, Times times) {
     private static final String OUT_OF_RANGE =
             "Times must lie between the years 1678 and 2261: correct the row, or filter it out.";

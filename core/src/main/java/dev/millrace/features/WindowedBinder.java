@@ -25,7 +25,7 @@ final class WindowedBinder {
     private static final Set<String> PLANNED = Set.of("median", "quantile_cont", "ewma", "as_of");
 
     private final FeatureSpec spec;
-    private final Scope scope;
+
     private final Expressions expressions;
     private final Shape events;
     private final List<Typed> conditions = new ArrayList<>();
@@ -33,7 +33,7 @@ final class WindowedBinder {
 
     private WindowedBinder(FeatureSpec spec, Scope scope, Shape events) {
         this.spec = spec;
-        this.scope = scope;
+
         this.expressions = scope.expressions();
         this.events = events;
     }

@@ -43,6 +43,8 @@ public final class ParquetFooter {
     }
 
     /**
+     * A row group.
+     *
      * @param times for each column of timestamps that has statistics and no null, by its name, the range of its values
      */
     public record Group(long rows, Map<String, TimeRange> times) implements Serializable {}

@@ -9,7 +9,10 @@ import java.nio.file.Path;
 public final class UserPaths {
     private UserPaths() {}
 
-    /** @param base the absolute folder of the pipeline file */
+    /**
+     * The absolute path that the user means.
+     *
+     * @param base the absolute folder of the pipeline file */
     public static Path resolve(Text path, Path base) {
         if (path.value().matches("[a-zA-Z][a-zA-Z0-9+.-]+://.*")) {
             throw path.mistake(

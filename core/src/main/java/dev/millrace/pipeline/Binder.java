@@ -54,7 +54,10 @@ public final class Binder implements Scope {
         this.features = new FeatureCatalogue(this, pipeline.features(), pipeline.unreadableFeatures());
     }
 
-    /** @throws MillraceException with all the mistakes, also those that {@code mistakes} already holds */
+    /**
+     * Binds every table and feature.
+     *
+     * @throws MillraceException with all the mistakes, also those that {@code mistakes} already holds */
     public static BoundPipeline bind(
             Pipeline pipeline, Mistakes mistakes, Database database, Planner planner, Fingerprints fingerprints) {
         Binder binder = new Binder(pipeline, mistakes, database);

@@ -31,7 +31,10 @@ public final class PipelineFile {
 
     private PipelineFile() {}
 
-    /** @param set values of parameters, which override the file's */
+    /**
+     * Reads the file.
+     *
+     * @param set values of parameters, which override the file's */
     public static Pipeline read(Path file, Map<String, String> set, Mistakes mistakes) {
         Node root = YamlFile.read(file, mistakes);
         Fields fields = root.fields(KEYS, List.of("code", "aggregates"));

@@ -15,10 +15,15 @@ import java.util.stream.Stream;
 
 /** Aggregates over groups. Where every call can be merged, each batch is reduced before any row moves. */
 public record Aggregation(List<Column> groups, List<Call> calls) {
-    /** @param split how to compute it in two phases, if that is possible */
+    /**
+     * One aggregate.
+     *
+     * @param split how to compute it in two phases, if that is possible */
     public record Call(Column result, Typed whole, Optional<Split> split) {}
 
     /**
+     * An aggregate in two phases.
+     *
      * @param partials the aggregate that gives each column of a partial result
      * @param merge the aggregate over those columns that gives the result
      */

@@ -12,7 +12,10 @@ import java.util.function.Function;
  * @param source gives the rows before the first step
  */
 public record BoundTable(String name, Shape shape, Function<Planning, Table> source, List<Labelled> steps) {
-    /** @param label names the step in progress and in plans */
+    /**
+     * A step with its name.
+     *
+     * @param label names the step in progress and in plans */
     public record Labelled(String label, BoundStep step) {}
 
     /** A column of this table, for a step of another. */

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
  * The order of a table's rows, which settles every tie. It is carried in hidden columns, and costs a sort only where it
  * matters.
  *
- * @param arranged the keys of {@code arrange}, which come first
+ * @param arranged the keys that the rows were arranged by, which come first
  * @param fromSource whether each row still has a file and a row number; if not, its values come next
  */
 public record RowOrder(List<SortKey> arranged, boolean fromSource) {

@@ -95,7 +95,7 @@ public record Conversion(Kind kind, String name, int precision, int digits, Stri
 
     /** Whether a Parquet column of this type needs no conversion. */
     boolean isMetBy(SqlType stored) {
-        return kind == Kind.TIMESTAMP || kind == Kind.EPOCH ? stored.isTimestamp() : stored.equals(type(false));
+        return (kind == Kind.TIMESTAMP || kind == Kind.EPOCH) ? stored.isTimestamp() : stored.equals(type(false));
     }
 
     /** SQL for whether trimmed text converts with nothing lost. */

@@ -16,7 +16,10 @@ import java.util.TreeMap;
  * @param missing values that are null in every column
  */
 public record ReadSpec(List<Text> paths, List<Declaration> types, List<String> missing) {
-    /** @param type the type as it is written */
+    /**
+     * The type of one column.
+     *
+     * @param type the type as it is written */
     public record Declaration(Text column, Text type, Conversion conversion) {}
 
     public static ReadSpec read(Node node) {

@@ -11,6 +11,9 @@ public interface Listing {
     /** A row as CSV output would spell it, with null for null; or if JSON was asked for, one cell with an object. */
     void row(List<@Nullable String> cells);
 
-    /** @param truncated whether the table has more rows than the limit */
+    /**
+     * Follows the last row.
+     *
+     * @param truncated whether the table has more rows than the limit */
     void end(boolean truncated);
 }

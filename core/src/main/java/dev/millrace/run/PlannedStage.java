@@ -4,6 +4,14 @@ package dev.millrace.run;
  * A stage, as far as it can be known without running anything.
  *
  * @param tasks 0 if they are not known yet
- * @param reason why some tasks would run, or which stage must run first; empty if all are cached
+ * @param reason why some tasks would run, or which stage must run first; otherwise empty
  */
-public record PlannedStage(String name, int tasks, int cached, String reason) {}
+public record PlannedStage(String name, int tasks, int cached, Status status, String reason) {
+    public enum Status {
+        CACHED,
+        /** It inspects input files, which even a plan must do to know their columns. */
+        RAN,
+        WOULD_RUN,
+        UNKNOWN
+    }
+}

@@ -4,7 +4,10 @@ package dev.millrace.run;
 public interface Progress {
     Progress SILENT = new Progress() {};
 
-    /** @param cached how many of the stage's tasks need not run */
+    /**
+     * A stage has been planned.
+     *
+     * @param cached how many of the stage's tasks need not run */
     default void stageStarted(String stage, int tasks, int cached) {}
 
     default void taskFinished(String stage) {}

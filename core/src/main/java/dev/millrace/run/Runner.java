@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A pipeline that has been read and checked, with its work folder locked. Every method may throw {@link MillraceException}. */
 public final class Runner implements AutoCloseable {
@@ -109,7 +110,7 @@ public final class Runner implements AutoCloseable {
             });
         }
         List<String> order = pipeline.tables().stream().map(BoundTable::name).toList();
-        return stored.planned().stream()
+        return Stream.concat(stages.finished().stream(), stored.planned().stream())
                 .sorted(Comparator.comparingInt(stage -> tableIndex(stage, order)))
                 .toList();
     }

@@ -13,9 +13,11 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 
@@ -29,6 +31,7 @@ final class RunningStages implements Stages {
     /** Every task of this run. One that two stages need is looked up, run and counted once. */
     private final Map<String, CompletableFuture<Object>> results = new ConcurrentHashMap<>();
 
+    private final Queue<PlannedStage> finished = new ConcurrentLinkedQueue<>();
     private final AtomicLong run = new AtomicLong();
     private final AtomicLong reused = new AtomicLong();
 
@@ -37,6 +40,10 @@ final class RunningStages implements Stages {
         this.engine = engine;
         this.zone = zone;
         this.progress = progress;
+    }
+
+    List<PlannedStage> finished() {
+        return List.copyOf(finished);
     }
 
     long tasksRun() {
@@ -96,6 +103,12 @@ final class RunningStages implements Stages {
                         progress.taskFinished(stage.name());
                     });
         }
+        finished.add(new PlannedStage(
+                stage.name(),
+                claimed.size(),
+                claimed.size() - missing.size(),
+                missing.isEmpty() ? PlannedStage.Status.CACHED : PlannedStage.Status.RAN,
+                ""));
         progress.stageFinished(stage.name());
     }
 

@@ -44,7 +44,12 @@ final class StoredStages implements Stages {
         if (!keys.isEmpty()) {
             planned.put(
                     stage.name(),
-                    new PlannedStage(stage.name(), keys.size(), results.size(), reason(stage.name(), keys, missing)));
+                    new PlannedStage(
+                            stage.name(),
+                            keys.size(),
+                            results.size(),
+                            missing.isEmpty() ? PlannedStage.Status.CACHED : PlannedStage.Status.WOULD_RUN,
+                            reason(stage.name(), keys, missing)));
         }
         if (!missing.isEmpty()) {
             throw new Unresolved(stage.name());
@@ -68,7 +73,7 @@ final class StoredStages implements Stages {
                 || cause.stage().equals(label);
         String name = reached ? label + ": the rest" : label;
         if (!cause.stage().equals(label)) {
-            planned.put(name, new PlannedStage(name, 0, 0, "after " + cause.stage()));
+            planned.put(name, new PlannedStage(name, 0, 0, PlannedStage.Status.UNKNOWN, "after " + cause.stage()));
         }
     }
 }

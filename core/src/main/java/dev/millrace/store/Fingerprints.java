@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -79,7 +80,7 @@ public final class Fingerprints {
     /** An edit within the same tick of the file system's clock as the last one would leave the stamp as it is. */
     private static void waitForTheClockToTick(Path file) throws IOException {
         Instant changedAt = ((FileTime) Files.getAttribute(file, "unix:ctime")).toInstant();
-        long tickMillis = changedAt.getNano() == 0 ? 2000 : 20;
+        long tickMillis = changedAt.equals(changedAt.truncatedTo(ChronoUnit.SECONDS)) ? 2000 : 20;
         long age = Duration.between(changedAt, Instant.now()).toMillis();
         try {
             Thread.sleep(Math.max(0, tickMillis - Math.abs(age)));

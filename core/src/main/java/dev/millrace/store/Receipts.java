@@ -16,6 +16,8 @@ public final class Receipts {
     }
 
     /**
+     * Whether an output is as it was left, and was made from the same pieces.
+     *
      * @param source a hash of what the output should hold
      * @param stamp words that change whenever the output does
      */

@@ -34,7 +34,10 @@ public final class WorkFolder implements AutoCloseable {
         this.receipts = new Receipts(notes);
     }
 
-    /** @param pipeline tells apart the pipelines that share the folder */
+    /**
+     * Creates the folder if need be, and locks it.
+     *
+     * @param pipeline tells apart the pipelines that share the folder */
     public static WorkFolder open(Path root, String pipeline) {
         Path folder = root.toAbsolutePath().normalize().resolve("millrace-v" + Versions.FORMAT);
         try {

@@ -1,5 +1,7 @@
 package dev.millrace.task;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.millrace.duck.Database;
 import dev.millrace.duck.QueryException;
 import dev.millrace.error.MillraceException;
@@ -10,9 +12,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.LongPredicate;
 
 /** Turns the failure of a fused query into a message about the user's expression and the row that it failed on. */
 public final class Diagnosis {
+    private static final long MOST_ROWS = 1L << 36;
+
     private Diagnosis() {}
 
     public static MillraceException explain(
@@ -38,32 +43,48 @@ public final class Diagnosis {
     }
 
     private static Optional<MillraceException> blame(Probe probe, Database database) {
-        if (failureOf(probe.input().select("max(hash(" + probe.sql() + "))"), database)
-                .isEmpty()) {
-            return Optional.empty();
-        }
+        String evaluate = "max(hash(" + probe.sql() + "))";
+        String read = "max(hash(" + (probe.shown().isEmpty() ? "0" : Column.list(probe.shown())) + "))";
         // If even its input cannot be read, the expression is not to blame.
-        String inputs = probe.shown().isEmpty() ? "0" : Column.list(probe.shown());
-        if (failureOf(probe.input().select("max(hash(" + inputs + "))"), database)
-                .isPresent()) {
+        if (failureOf(probe.input().select(evaluate), database).isEmpty()
+                || failureOf(probe.input().select(read), database).isPresent()) {
             return Optional.empty();
         }
-        Query firstBadRow = Query.of("{} LIMIT 1", probe.input().where("try(hash(" + probe.sql() + ")) IS NULL"));
-        Query culprit = failureOf(firstBadRow, database).isEmpty() ? firstBadRow : probe.input();
-        return failureOf(culprit.select("max(hash(" + probe.sql() + "))"), database)
-                .map(cause -> {
-                    String row = culprit.equals(firstBadRow)
-                            ? " on "
-                                    + database.rows(culprit.select(Probe.describeRow(probe.shown()))
-                                                    .sql())
-                                            .get(0)
-                                            .text(0)
-                            : "";
-                    return MillraceException.failure(
-                            probe.source().place(),
-                            "'" + probe.source() + "' failed" + row + ": " + cause.getMessage() + ". "
-                                    + probe.remedy());
-                });
+        long good = goodRows(rows -> failureOf(
+                        Query.of("SELECT * FROM ({}) LIMIT {}", probe.input(), rows)
+                                .select(evaluate),
+                        database)
+                .isPresent());
+        Query row = Query.of("SELECT * FROM ({}) LIMIT 1 OFFSET {}", probe.input(), good);
+        return failureOf(row.select(evaluate), database).map(cause -> {
+            String where = database
+                    .rows(row.select(Probe.describeRow(probe.shown())).sql())
+                    .stream()
+                    .map(found -> " on " + found.text(0))
+                    .collect(joining());
+            return MillraceException.failure(
+                    probe.source().place(),
+                    "'" + probe.source() + "' failed" + where + ": " + cause.getMessage() + ". " + probe.remedy());
+        });
+    }
+
+    /** How many rows come before the first bad one, by bisection. DuckDB's try() does not catch every kind of error. */
+    private static long goodRows(LongPredicate failsWithin) {
+        long good = 0;
+        long bad = 1;
+        while (bad < MOST_ROWS && !failsWithin.test(bad)) {
+            good = bad;
+            bad *= 8;
+        }
+        while (bad - good > 1) {
+            long middle = (good + bad) >>> 1;
+            if (failsWithin.test(middle)) {
+                bad = middle;
+            } else {
+                good = middle;
+            }
+        }
+        return good;
     }
 
     private static Optional<QueryException> failureOf(Query query, Database database) {

@@ -13,7 +13,7 @@ import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The values that {@code ${name}} stands for. {@code $${} is a plain {@code ${}. */
+/** The values that {@code ${name}} stands for. Doubling the dollar sign gives a plain one. */
 public final class Params {
     static final Params NONE = new Params(Map.of(), false);
 

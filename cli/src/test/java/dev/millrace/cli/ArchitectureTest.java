@@ -1,0 +1,84 @@
+package dev.millrace.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import dev.millrace.task.Engine;
+import dev.millrace.task.Task;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final JavaClasses MAIN = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("dev.millrace");
+
+    @Test
+    void kernelsHaveNoInputOutputOrThreads() {
+        classes()
+                .that()
+                .resideInAPackage("..kernels..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(
+                        "..kernels..",
+                        "java.lang",
+                        "java.lang.invoke",
+                        "java.math",
+                        "java.util",
+                        "java.util.function",
+                        "java.util.stream",
+                        "org.jspecify..")
+                .check(MAIN);
+        noClasses()
+                .that()
+                .resideInAPackage("..kernels..")
+                .should()
+                .dependOnClassesThat()
+                .areAssignableTo(Thread.class)
+                .check(MAIN);
+    }
+
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching("dev.millrace.(**)").should().beFreeOfCycles().check(MAIN);
+    }
+
+    @Test
+    void eachLibraryStaysBehindItsPackage() {
+        Map.of(
+                        "..duck..",
+                        List.of("org.duckdb..", "java.sql.."),
+                        "..yaml..",
+                        List.of("org.snakeyaml.."),
+                        "..cli..",
+                        List.of("picocli.."))
+                .forEach((owner, libraries) -> noClasses()
+                        .that()
+                        .resideOutsideOfPackage(owner)
+                        .should()
+                        .dependOnClassesThat()
+                        .resideInAnyPackage(libraries.toArray(String[]::new))
+                        .check(MAIN));
+    }
+
+    @Test
+    void tasksAreValuesThatKnowNothingOfTheStoreOrTheEngine() {
+        classes().that().implement(Task.class).should().beRecords().check(MAIN);
+        noClasses()
+                .that()
+                .implement(Task.class)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("..store..")
+                .orShould()
+                .dependOnClassesThat()
+                .areAssignableTo(Engine.class)
+                .check(MAIN);
+    }
+}

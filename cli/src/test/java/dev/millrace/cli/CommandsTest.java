@@ -1,0 +1,113 @@
+package dev.millrace.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CommandsTest {
+    private record Outcome(int exit, String out, String err) {}
+
+    @TempDir
+    Path folder;
+
+    private String pipeline;
+
+    @BeforeEach
+    void writeProject() throws IOException {
+        Files.writeString(folder.resolve("data.csv"), "who,x\n\"a,\u001b\",1\nbo,\ncy,3\n");
+        pipeline = Files.writeString(folder.resolve("pipeline.yaml"), """
+                params: {least: 0}
+                tables:
+                  rows: {read: data.csv}
+                  result: {from: rows, steps: [{filter: "x > ${least}"}], write: out/result.csv}
+                """).toString();
+    }
+
+    private static Outcome millrace(String... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int exit = Main.execute(arguments, new PrintWriter(out), new PrintWriter(err));
+        return new Outcome(exit, out.toString(), err.toString());
+    }
+
+    @Test
+    void runKeepsStandardOutputForJsonAndSaysWhenNothingRan() {
+        Outcome first = millrace("run", pipeline, "--set", "least=1");
+        assertThat(first.exit()).isZero();
+        assertThat(first.out()).isEmpty();
+        assertThat(first.err()).contains("result: write: 1 task run", "result: 1 row written to", "3 tasks run");
+
+        Outcome second = millrace("run", pipeline, "--set", "least=1", "--json");
+        JsonObject json = JsonParser.parseString(second.out()).getAsJsonObject();
+        assertThat(json.get("tasks").toString()).isEqualTo("{\"run\":0,\"reused\":3}");
+        assertThat(json.getAsJsonObject("tables").get("result").toString()).startsWith("{\"rows\":1,\"rejected\":0");
+        assertThat(second.err()).contains("no task ran");
+    }
+
+    @Test
+    void planWritesNoOutputAndSaysWhatWouldRun() {
+        assertThat(millrace("plan", pipeline).out())
+                .containsPattern("rows: convert +1 +0 +will run: it has not run before")
+                .containsPattern("result: write +\\? +\\? +after rows: convert");
+        assertThat(folder.resolve("out")).doesNotExist();
+
+        millrace("run", pipeline);
+        assertThat(millrace("plan", pipeline).out())
+                .containsPattern("result: write +1 +1 +cached")
+                .contains("no task would run");
+    }
+
+    @Test
+    void showPrintsATableCsvOrJson() {
+        Outcome table = millrace("show", pipeline, "rows", "--limit", "2");
+        assertThat(table.out().lines())
+                .containsExactly(
+                        "who           x", "text    integer", "------  -------", "a,\\x1b        1", "bo         null");
+        assertThat(table.err()).contains("more rows");
+        assertThat(millrace("show", pipeline, "rows", "--format", "csv", "--block-rows", "1")
+                        .out())
+                .isEqualTo("who,x\n\"a,\u001b\",1\nbo,\ncy,3\n");
+        assertThat(JsonParser.parseString(millrace("show", pipeline, "result", "--format", "json", "--set", "least=1")
+                                .out())
+                        .toString())
+                .isEqualTo("[{\"who\":\"cy\",\"x\":3}]");
+        assertThat(folder.resolve("out")).doesNotExist();
+    }
+
+    @Test
+    void faultsHaveTheirExitCodeAndNoStackTrace() throws IOException {
+        List<Outcome> mistakes = List.of(
+                millrace(),
+                millrace("rnu", pipeline),
+                millrace("run", "nowhere.yaml"),
+                millrace("run", pipeline, "reslt"),
+                millrace("run", pipeline, "--parallelism", "0"),
+                millrace("run", pipeline, "--block-rows", "many"));
+        assertThat(mistakes).allSatisfy(outcome -> {
+            assertThat(outcome.exit()).isEqualTo(2);
+            assertThat(outcome.err()).startsWith("error: ").doesNotContain("\tat ");
+        });
+
+        Files.writeString(folder.resolve("data.csv"), "who,x\n1,2,3\n");
+        Outcome failure = millrace("run", pipeline);
+        assertThat(failure.exit()).isEqualTo(1);
+        assertThat(failure.err()).startsWith("error: data.csv:2:").hasLineCount(1);
+    }
+
+    @Test
+    void helpAndVersionGoToStandardOutput() {
+        assertThat(millrace("--help").out()).contains("run", "plan", "show", "Exit codes");
+        assertThat(millrace("run", "--help").out()).contains("--set", "--json");
+        assertThat(millrace("--version").out()).matches("millrace \\d.*\\n");
+    }
+}

@@ -1,0 +1,183 @@
+package dev.millrace.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.run.Options;
+import dev.millrace.run.PlannedStage;
+import dev.millrace.run.Progress;
+import dev.millrace.run.RunSummary;
+import dev.millrace.run.Runner;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A folder with a pipeline and its files, run as a user would run it. Outputs are read back by a DuckDB of its own. */
+public final class Project {
+    public static final long DEFAULT = Options.DEFAULT_BLOCK_ROWS;
+
+    private final Path folder;
+    private final Map<String, String> params = new HashMap<>();
+
+    public Project(Path folder) {
+        this.folder = folder;
+    }
+
+    public Path path(String name) {
+        return folder.resolve(name);
+    }
+
+    public Project file(String name, String text) {
+        return file(name, text.getBytes(UTF_8));
+    }
+
+    public Project file(String name, byte[] bytes) {
+        try {
+            Files.createDirectories(path(name).getParent());
+            Files.write(path(name), bytes);
+            return this;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public Project parquet(String name, String query) {
+        file(name, "");
+        sql("COPY (" + query + ") TO '" + path(name).toString().replace("'", "''") + "' (FORMAT parquet)");
+        return this;
+    }
+
+    public Project pipeline(String yaml) {
+        return file("pipeline.yaml", yaml);
+    }
+
+    /** A pipeline that reads data.csv, applies these steps, and writes out/result.csv. */
+    public Project steps(String... steps) {
+        return pipeline("tables:\n  result:\n    read: data.csv\n    write: out/result.csv\n    steps:\n"
+                + Stream.of(steps).map(step -> "      - " + step + "\n").collect(joining()));
+    }
+
+    /** A pipeline that copies what this {@code read} gives to out/result.csv. */
+    public Project reading(String read) {
+        return pipeline("tables:\n  result:\n    read: " + read + "\n    write: out/result.csv\n");
+    }
+
+    public Project set(String name, String value) {
+        params.put(name, value);
+        return this;
+    }
+
+    public Runner open(long blockRows) {
+        return new Runner(path("pipeline.yaml"), new Options(params, 2, blockRows, Optional.empty()), Progress.SILENT);
+    }
+
+    public RunSummary run() {
+        return run(DEFAULT);
+    }
+
+    public RunSummary run(long blockRows) {
+        try (Runner runner = open(blockRows)) {
+            return runner.run(List.of());
+        }
+    }
+
+    public List<PlannedStage> plan() {
+        try (Runner runner = open(DEFAULT)) {
+            return runner.plan(List.of());
+        }
+    }
+
+    /** Checks that out/result.csv has this header and these rows, in any order, at several block sizes. */
+    public void gives(String csv) {
+        List<String> expected = csv.lines().toList();
+        atEachBlockSize(() -> {
+            List<String> lines = lines("out/result.csv");
+            assertThat(lines.get(0)).isEqualTo(expected.get(0));
+            assertThat(lines).containsExactlyInAnyOrderElementsOf(expected);
+        });
+    }
+
+    public void givesInOrder(String csv) {
+        atEachBlockSize(() -> assertThat(lines("out/result.csv"))
+                .containsExactlyElementsOf(csv.lines().toList()));
+    }
+
+    public void atEachBlockSize(Runnable check) {
+        for (long blockRows : new long[] {DEFAULT, 3, 1}) {
+            run(blockRows);
+            check.run();
+        }
+    }
+
+    /** The message of a run that must end with this kind of fault, and write nothing. */
+    public String fault(MillraceException.Kind kind) {
+        MillraceException fault = catchThrowableOfType(MillraceException.class, this::run);
+        assertThat(fault).as("the run's fault").isNotNull();
+        assertThat(fault.kind()).as(fault.getMessage()).isEqualTo(kind);
+        return fault.getMessage().replace(folder + "/", "");
+    }
+
+    public String mistake() {
+        return withNoOutput(fault(MillraceException.Kind.MISTAKE));
+    }
+
+    public String failure() {
+        return withNoOutput(fault(MillraceException.Kind.FAILURE));
+    }
+
+    private String withNoOutput(String message) {
+        assertThat(path("out")).doesNotExist();
+        return message;
+    }
+
+    public List<String> lines(String name) {
+        try {
+            return Files.readAllLines(path(name));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The rows of a query, as text. Paths in it start from the project's folder. */
+    public List<List<String>> sql(String query) {
+        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+                Statement statement = connection.createStatement()) {
+            statement.execute("SET TimeZone = 'UTC'; SET file_search_path = '"
+                    + folder.toString().replace("'", "''") + "'");
+            List<List<String>> rows = new ArrayList<>();
+            if (statement.execute(query)) {
+                ResultSet result = statement.getResultSet();
+                while (result.next()) {
+                    List<String> row = new ArrayList<>();
+                    for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+                        row.add(result.getString(column));
+                    }
+                    rows.add(row);
+                }
+            }
+            return rows;
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** The rows of a query, each as its cells with bars between them. */
+    public List<String> text(String query) {
+        return sql(query).stream().map(row -> String.join("|", row)).toList();
+    }
+}

@@ -1,0 +1,126 @@
+package dev.millrace.write;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.testing.Project;
+import dev.millrace.testing.ProjectTest;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class WritingTest extends ProjectTest {
+    @BeforeEach
+    void writeData() {
+        project.file(
+                "data.csv", "g,x,t\na/b,1.5,2024-01-01 00:00\n007,NaN,\n,,2024-06-01 12:30\n007,4,2024-01-02 00:00\n");
+    }
+
+    private Project writing(String write) {
+        return project.pipeline("tables: {result: {read: data.csv, write: " + write + "}}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "out/r.csv",
+                "out/r.csv.gz",
+                "out/r.parquet",
+                "out/r/",
+                "{path: out/r/, partition_by: [g]}",
+                "{path: out/r/, partition_by: [t, g]}"
+            })
+    void whatIsWrittenReadsBackTheSame(String write) {
+        String path = write.replaceAll(".*path: |,.*", "");
+        for (long blockRows : new long[] {Project.DEFAULT, 1}) {
+            writing(write).run(blockRows);
+            project.pipeline("tables: {result: {read: " + path + ", steps: [{select: [g, x, t]}], write: back.csv}}")
+                    .run();
+
+            assertThat(project.lines("back.csv"))
+                    .containsExactlyInAnyOrder(
+                            "g,x,t",
+                            "a/b,1.5,2024-01-01T00:00:00Z",
+                            "007,NaN,",
+                            ",,2024-06-01T12:30:00Z",
+                            "007,4.0,2024-01-02T00:00:00Z");
+        }
+    }
+
+    @Test
+    void jsonLinesAreValidJson() {
+        writing("out/r.jsonl")
+                .atEachBlockSize(() -> assertThat(project.lines("out/r.jsonl"))
+                        .containsExactly(
+                                "{\"g\":\"a/b\",\"x\":1.5,\"t\":\"2024-01-01T00:00:00Z\"}",
+                                "{\"g\":\"007\",\"x\":\"NaN\",\"t\":null}",
+                                "{\"g\":null,\"x\":null,\"t\":\"2024-06-01T12:30:00Z\"}",
+                                "{\"g\":\"007\",\"x\":4.0,\"t\":\"2024-01-02T00:00:00Z\"}"));
+    }
+
+    @Test
+    void oneParquetFileFromManyPartsKeepsItsTypesOrderAndFilters() {
+        String rows = "SELECT i, 'w' || i % 50 AS word, [i, NULL] AS list, {'a': i} AS struct FROM range(30000) t(i)";
+        project.parquet("in.parquet", rows)
+                .pipeline(
+                        "tables: {result: {read: in.parquet, steps: [{mutate: {big: i::hugeint}}, {arrange: [i desc]}], write: r.parquet}}")
+                .run(4000);
+
+        assertThat(project.text("SELECT count(DISTINCT row_group_id) > 2 FROM parquet_metadata('r.parquet')"))
+                .containsExactly("true");
+        assertThat(project.text("SELECT * EXCLUDE (big) FROM 'r.parquet'"))
+                .isEqualTo(project.text(rows + " ORDER BY i DESC"));
+        assertThat(project.text("SELECT count(*), typeof(first(big)) FROM 'r.parquet' WHERE word = 'w7'"))
+                .containsExactly("600|DECIMAL(38,0)");
+    }
+
+    @Test
+    void aFolderLosesThePartitionsThatAreGoneAndKeepsItsColumnsWhenEmpty() {
+        writing("{path: out/r/, partition_by: g}").run();
+        project.file("data.csv", "g,x\nnew,1\n").run();
+        assertThat(project.text("SELECT g, x FROM 'out/r/**/*.parquet'")).containsExactly("new|1");
+
+        project.file("data.csv", "g,x\n").run();
+        assertThat(project.text("SELECT column_name FROM (DESCRIBE FROM 'out/r/**/*.parquet')"))
+                .containsExactly("g", "x");
+    }
+
+    @Test
+    void aFolderThatHoldsAnythingElseIsLeftAlone() {
+        writing("out/r/").run();
+        project.file("out/r/notes.txt", "mine").file("other/part-0.parquet", "mine");
+
+        assertThat(project.fault(MillraceException.Kind.MISTAKE)).contains("notes.txt", "did not write");
+        assertThat(writing("other/").fault(MillraceException.Kind.MISTAKE)).contains("part-0.parquet", "did not write");
+        assertThat(project.path("out/r/notes.txt")).hasContent("mine");
+    }
+
+    @Test
+    void anInputIsNeverReplacedNorIsAnOutputRead() throws IOException {
+        Files.createSymbolicLink(project.path("link.csv"), project.path("data.csv"));
+
+        assertThat(writing("data.csv").mistake()).contains("never replaces an input");
+        assertThat(writing("link.csv").mistake()).contains("never replaces an input");
+        assertThat(project.pipeline("tables: {a: {read: 'd*.csv', write: done.csv}}")
+                        .mistake())
+                .contains("also read, by 'd*.csv'");
+        assertThat(project.pipeline("tables: {a: {read: data.csv, write: out/}, b: {from: a, write: out/b.csv}}")
+                        .mistake())
+                .contains("overlaps");
+    }
+
+    @Test
+    void aRunThatFailsChangesNoOutput() {
+        project.pipeline(
+                        "tables: {a: {read: data.csv, write: a.csv}, b: {from: a, steps: [{mutate: {n: g::integer}}], write: b.csv}}")
+                .file("a.csv", "old");
+
+        project.fault(MillraceException.Kind.FAILURE);
+
+        assertThat(project.path("a.csv")).hasContent("old");
+        assertThat(project.path("b.csv")).doesNotExist();
+    }
+}
