@@ -8,6 +8,8 @@ import dev.millrace.store.Versions;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.util.Optional;
+import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -27,6 +29,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Main {
     private static final int FAILED = 1;
     private static final int MISTAKE = 2;
+    private static final Set<String> PLANNED =
+            Set.of("audit", "report", "init", "clean", "--format", "--memory", "--master");
 
     static final class Version implements CommandLine.IVersionProvider {
         @Override
@@ -61,7 +65,12 @@ public final class Main {
     }
 
     private static int reportUsage(ParameterException mistake, PrintWriter err) {
-        err.println("error: " + mistake.getMessage());
+        Optional<String> planned = mistake instanceof UnmatchedArgumentException unmatched
+                ? unmatched.getUnmatched().stream().filter(PLANNED::contains).findFirst()
+                : Optional.empty();
+        err.println("error: "
+                + planned.map(word -> "'" + word + "' is not supported by this version of Millrace.")
+                        .orElse(mistake.getMessage()));
         UnmatchedArgumentException.printSuggestions(mistake, err);
         err.println("See '" + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
         return MISTAKE;

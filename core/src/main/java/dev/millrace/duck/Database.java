@@ -51,7 +51,8 @@ public final class Database implements AutoCloseable {
             // Both default to the machine's.
             database.execute("SET TimeZone = " + Sql.text(zone.getId()) + "; SET Calendar = 'gregorian'");
             // The planner knows which side of a join is small, and puts it on the right.
-            database.execute("SET disabled_optimizers = 'join_order,build_side_probe_side'");
+            // Late materialisation fails with an internal error on a LIMIT over a Parquet file's row numbers.
+            database.execute("SET disabled_optimizers = 'join_order,build_side_probe_side,late_materialization'");
             return database;
         } catch (SQLException e) {
             throw new QueryException(e);

@@ -15,6 +15,8 @@ import dev.millrace.sql.SqlType;
 import dev.millrace.sql.Times;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Parses the user's expressions and binds them to columns. Each method throws a mistake at the expression's place. */
 public final class Expressions {
@@ -23,7 +25,7 @@ public final class Expressions {
     private final Parser parser;
     private final Catalogue catalogue;
     private final Purity purity;
-    private final Nanoseconds nanoseconds;
+    private final Instants instants;
 
     public Expressions(Database database, Times times, Mistakes mistakes) {
         this.database = database;
@@ -31,7 +33,7 @@ public final class Expressions {
         this.parser = new Parser(database);
         this.catalogue = new Catalogue(database);
         this.purity = new Purity(parser, catalogue);
-        this.nanoseconds = new Nanoseconds(parser, times);
+        this.instants = new Instants(parser, times);
     }
 
     /** A pure expression, in which every aggregate is a call of its own rather than hidden in a macro. */
@@ -60,9 +62,15 @@ public final class Expressions {
         if (expression.bareColumn().isPresent()) {
             return new Typed(source, reads.get(0).sql(), reads.get(0).type(), reads, List.of());
         }
-        Expression adapted = reads.stream().anyMatch(column -> column.type().equals(SqlType.INSTANT_NANOS))
-                ? nanoseconds.adapt(expression, part -> tryType(part, reads))
+        Expression typed = reads.stream().anyMatch(column -> column.type().equals(SqlType.NULL))
+                ? withEmptyColumnsTyped(expression, reads)
                 : expression;
+        boolean casts = typed.nodes().anyMatch(node -> node.kind().equals("CAST"));
+        Expression adapted = reads.stream()
+                        .map(Column::type)
+                        .anyMatch(type -> type.equals(SqlType.INSTANT_NANOS) || (casts && type.equals(SqlType.INSTANT)))
+                ? instants.adapt(typed, part -> tryType(part, reads))
+                : typed;
         try {
             String sql = sql(adapted);
             List<String> scalars = spansRows(adapted)
@@ -113,6 +121,23 @@ public final class Expressions {
                 columns.stream().filter(column -> !column.isReserved()).toList());
         String quotes = source.value().contains('"' + name + '"') ? " Text needs single quotes." : "";
         return source.mistake("unknown column '" + name + "'. " + Nearest.hint(name, names) + quotes);
+    }
+
+    /** A column with no values has no type. Where that leaves DuckDB a choice of functions, any type that works will do. */
+    private Expression withEmptyColumnsTyped(Expression expression, List<Column> reads) {
+        Predicate<Expression> isEmpty = node -> node.bareColumn()
+                .flatMap(name -> Column.find(reads, name))
+                .filter(column -> column.type().equals(SqlType.NULL))
+                .isPresent();
+        return expression.rewrite(node -> node.children().stream().noneMatch(isEmpty)
+                ? node
+                : Stream.of(SqlType.NULL, SqlType.INSTANT, SqlType.DOUBLE, SqlType.TEXT)
+                        .map(type -> node.mapChildren(child -> isEmpty.test(child) && !type.equals(SqlType.NULL)
+                                ? parser.parse(type.cast(sql(child)))
+                                : child))
+                        .filter(candidate -> tryType(candidate, reads).isPresent())
+                        .findFirst()
+                        .orElse(node));
     }
 
     private SqlType type(String sql, List<Column> reads) {

@@ -63,6 +63,9 @@ final class Purity {
                         + " is not allowed. Use an aggregate, or a join with another table.");
             case "STAR", "POSITIONAL_REFERENCE" ->
                 Optional.of("name each column; *, COLUMNS() and #1 are not allowed here.");
+            case "COLLATE" ->
+                Optional.of(
+                        "COLLATE is not allowed, because it would be lost between blocks. Compare lower() or strip_accents() instead.");
             case "PARAMETER" -> Optional.of("write a parameter as ${name}, and declare it under 'params'.");
             default ->
                 catalogue.macros(node).stream()

@@ -30,7 +30,11 @@ public record FeatureSpec(
         Optional<Text> where = fields.optional("where", Node::sql);
         boolean inclusive = fields.optional("inclusive", Node::flag).orElse(false);
         boolean isList = fields.optional("window", Node::isList).orElse(false);
-        List<Span> windows = fields.essential("window", FeatureSpec::windows).orElse(List.of());
+        // A list names features, so a mistake in one leaves too little to go on with.
+        List<Span> windows = (isList
+                        ? fields.essential("window", FeatureSpec::windows)
+                        : fields.optional("window", FeatureSpec::windows))
+                .orElse(List.of());
         Optional<Text> from = fields.essential("from", Node::text);
         for (String key : List.of("by", "where", "window", "inclusive")) {
             if (from.isEmpty() && fields.has(key)) {

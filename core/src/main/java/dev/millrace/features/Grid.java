@@ -65,10 +65,16 @@ public record Grid(Span every, Optional<List<Text>> by, Optional<Moment> from, O
                 && from.get().nanos(zone) >= to.get().nanos(zone)) {
             scope.mistakes().add(place, "'from' must be before 'to'.");
         }
-        List<Text> keyNames = by.or(input.roles()::key).orElse(List.of());
+        List<Text> groups =
+                input.groups().stream().map(group -> new Text(group, place)).toList();
+        List<Text> keyNames = by.orElse(groups.isEmpty() ? input.roles().key().orElse(List.of()) : groups);
         List<Column> keys = scope.mistakes().requireEach(keyNames, input::column).stream()
                 .distinct()
                 .toList();
+        if (!keys.containsAll(input.groupColumns())) {
+            throw MillraceException.mistake(
+                    place, "the rows are grouped by a column that 'by' leaves out. Add it, or 'ungroup' first.");
+        }
         Clock clock = Clock.of(input, "this table", place, scope.times());
         if (keys.contains(clock.column())) {
             throw MillraceException.mistake(
@@ -82,7 +88,7 @@ public record Grid(Span every, Optional<List<Text>> by, Optional<Moment> from, O
                 Optional.of(keyNames),
                 Optional.empty(),
                 input.roles().until());
-        Shape output = Shape.of(columns, RowOrder.BY_VALUE).withRoles(roles);
+        Shape output = Shape.of(columns, RowOrder.BY_VALUE).withRoles(roles).withGroups(input.groups());
         return BoundStep.of(
                 output,
                 (planning, events) ->

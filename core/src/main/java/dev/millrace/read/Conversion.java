@@ -32,7 +32,7 @@ public record Conversion(Kind kind, String name, int precision, int digits, Stri
     }
 
     static final String DATE_FORM = "\\d{4}-\\d\\d-\\d\\d";
-    static final String TIME_FORM = "[T ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,9}0*)?)?(Z|[-+]\\d\\d(:?\\d\\d)?| UTC)?";
+    static final String TIME_FORM = "[T ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,9}0*)?)?(Z|[-+][01]\\d(:?[0-5]\\d)?| UTC)?";
     static final String NOT_FINITE = "[-+]?(nan|inf|infinity)";
 
     private static final Pattern DECIMAL = Pattern.compile("decimal\\(\\s*(\\d{1,2})\\s*,\\s*(\\d{1,2})\\s*\\)");
@@ -64,6 +64,10 @@ public record Conversion(Kind kind, String name, int precision, int digits, Stri
             return new Conversion(Kind.DECIMAL, name, precision, scale, "");
         }
         Matcher formatted = FORMATTED.matcher(name);
+        if (formatted.matches() && name.contains("%Z")) {
+            throw type.mistake(
+                    "%Z is not allowed, because names such as BST and CST stand for several zones. Use %z, or the pipeline's 'timezone'.");
+        }
         if (formatted.matches()) {
             return new Conversion(
                     formatted.group(1).equals("date") ? Kind.DATE : Kind.TIMESTAMP, name, 0, 0, formatted.group(2));
@@ -103,7 +107,9 @@ public record Conversion(Kind kind, String name, int precision, int digits, Stri
         String converts = "try(" + value(text, type(false), times) + ") IS NOT NULL";
         if (!format.isEmpty()) {
             String parsed = parsed(text) + "::TIMESTAMP";
-            return kind == Kind.DATE ? parsed + " = " + parsed + "::DATE" : converts;
+            // strptime takes 24 for the year 0024, and words such as 'epoch' for 1900.
+            String plausible = "year(" + parsed(text) + "::DATE) >= 100 AND " + matches(text, ".*\\d.*");
+            return plausible + " AND " + (kind == Kind.DATE ? parsed + " = " + parsed + "::DATE" : converts);
         }
         String number = "[-+]?(\\d+\\.?\\d*|\\.\\d+)(e[-+]?\\d+)?";
         return switch (kind) {
@@ -129,10 +135,22 @@ public record Conversion(Kind kind, String name, int precision, int digits, Stri
         return possible ? "regexp_matches(" + text + ", '\\.\\d{" + (6 - digits) + "}\\d*[1-9]')" : "false";
     }
 
+    /** SQL for whether text that fits lies outside the years that nanoseconds can hold. */
+    String isDistant(String text) {
+        if (kind == Kind.EPOCH && digits < 9) {
+            return "abs(try_cast(" + text + " AS DOUBLE)) > 9.2e" + (9 + digits);
+        }
+        return kind == Kind.TIMESTAMP && format.isEmpty() ? hasDistantYear(text) : "false";
+    }
+
+    static String hasDistantYear(String isoText) {
+        return isoText + " NOT BETWEEN '1678' AND '2262'";
+    }
+
     /** SQL for the value of trimmed text that fits. */
     String value(String text, SqlType type, Times times) {
         if (!format.isEmpty()) {
-            boolean zoned = format.contains("%z") || format.contains("%Z");
+            boolean zoned = format.contains("%z");
             SqlType parsedType = zoned ? type : format.contains("%n") ? SqlType.LOCAL_NANOS : SqlType.LOCAL_TIME;
             return kind == Kind.DATE ? type.cast(parsed(text)) : times.convert(parsed(text), parsedType, type);
         }

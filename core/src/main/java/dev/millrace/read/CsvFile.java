@@ -14,6 +14,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.io.Reader;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
@@ -49,12 +50,31 @@ record CsvFile(DataFile file, boolean gzipped) implements Serializable {
                     place + "the header '" + line
                             + "' is not separated by commas, and this version of Millrace reads no other separator. Save the file with commas.");
         }
-        List<String> names = first.getFields().stream().map(String::strip).toList();
+        List<String> names = IntStream.range(0, first.getFieldCount())
+                .mapToObj(
+                        i -> (i == 0 ? first.getField(0).replaceFirst("^#(?=\\s*\\S)", "") : first.getField(i)).strip())
+                .toList();
+        if (line.contains("\n")
+                && read(true, records -> records.skip(1).findFirst()).isEmpty()) {
+            throw MillraceException.failure(place + "the header has a quote that is never closed. Correct it.");
+        }
         if (names.stream().filter(String::isEmpty).count() > 1) {
             throw MillraceException.failure(place + "the header '" + line
                     + "' has columns with no name. Name them, or remove any title above the header.");
         }
         return new Header(names, first.getStartingLineNumber() - 1);
+    }
+
+    /** DuckDB ignores a gzip file's checksum, so it would read damaged bytes as data. */
+    void checkIntact() {
+        try (InputStream raw = Files.newInputStream(file.path())) {
+            if (gzipped) {
+                new GZIPInputStream(raw, 1 << 16).transferTo(OutputStream.nullOutputStream());
+            }
+        } catch (IOException e) {
+            throw MillraceException.failure(
+                    file.name() + " is damaged: " + e.getMessage() + ". Replace it with a complete copy.");
+        }
     }
 
     /** Every row as text, in the columns c0, c1 and so on. Nothing is left to DuckDB's sniffer. */
@@ -82,9 +102,14 @@ record CsvFile(DataFile file, boolean gzipped) implements Serializable {
     /** Says in the user's terms why DuckDB could not read the file. */
     MillraceException explain(QueryException fault, Header header) {
         Matcher line = DUCKDB_LINE.matcher(fault.full());
+        if (fault.full().contains("state machine reached an invalid state")) {
+            return MillraceException.failure(
+                    file.name()
+                            + " mixes line endings, or has a carriage return outside quotes. Save it with one kind of line ending.");
+        }
         if (!line.find()) {
-            return MillraceException.failure(file.name() + " cannot be read as CSV: " + fault.getMessage()
-                    + ". Check that it is complete, and that all its lines end in the same way.");
+            return MillraceException.failure(
+                    file.name() + " cannot be read as CSV: " + fault.getMessage() + ". Check that it is complete.");
         }
         // DuckDB counts a row as one line even if a quoted value spans several.
         long counted = Long.parseLong(line.group(1));

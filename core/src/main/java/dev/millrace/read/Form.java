@@ -16,12 +16,14 @@ enum Form {
     TIMESTAMP,
     /** A timestamp with a part of a microsecond. */
     NANOS,
+    /** A date or timestamp outside the years that nanoseconds can hold. */
+    DISTANT,
     TEXT,
     /** A value that does not fit the declared type. */
     UNFIT;
 
     private static final int NUMBERS = INTEGER.bit() | HUGE.bit() | FRACTION.bit();
-    private static final int TIMES = DATE.bit() | TIMESTAMP.bit() | NANOS.bit();
+    private static final int TIMES = DATE.bit() | TIMESTAMP.bit() | NANOS.bit() | DISTANT.bit();
 
     @SuppressWarnings("EnumOrdinal") // the bits are stored, under the version of the kernels
     int bit() {
@@ -49,16 +51,16 @@ enum Form {
                                 + TEXT.bit() + " END")
                 + when(
                         Conversion.matches(text, fraction),
-                        ifElseText("isfinite(try_cast(" + text + " AS DOUBLE))", FRACTION.bit()))
+                        ifElseText("isfinite(try_cast(" + text + " AS DOUBLE))", Integer.toString(FRACTION.bit())))
                 + when(
                         Conversion.matches(text, Conversion.DATE_FORM),
-                        ifElseText("try_cast(" + text + " AS DATE) IS NOT NULL", DATE.bit()))
+                        ifElseText("try_cast(" + text + " AS DATE) IS NOT NULL", DATE.bit() + distant(text)))
                 + when(
                         Conversion.matches(text, Conversion.DATE_FORM + Conversion.TIME_FORM),
                         ifElseText(
                                 "try_cast(" + text + " AS TIMESTAMP) IS NOT NULL",
                                 "CASE WHEN regexp_matches(" + text + ", '\\.\\d{6}\\d*[1-9]') THEN " + NANOS.bit()
-                                        + " ELSE " + TIMESTAMP.bit() + " END"))
+                                        + " ELSE " + TIMESTAMP.bit() + " END" + distant(text)))
                 + when(isPlaceholder(text), PLACEHOLDER)
                 + when(Conversion.matches(text, "true|false"), BOOLEAN)
                 + when(
@@ -72,8 +74,8 @@ enum Form {
     static String against(Conversion conversion, String text, Times times) {
         return "CASE WHEN " + text + " IS NULL OR " + isPlaceholder(text) + " THEN 0"
                 + when("NOT coalesce(" + conversion.fits(text, times) + ", false)", UNFIT)
-                + when(conversion.finerThanMicros(text), NANOS)
-                + " ELSE 0 END";
+                + " ELSE (" + conversion.finerThanMicros(text) + ")::INTEGER * " + NANOS.bit() + " + ("
+                + conversion.isDistant(text) + ")::INTEGER * " + DISTANT.bit() + " END";
     }
 
     /** The narrowest type that holds all these forms with nothing lost. */
@@ -85,10 +87,14 @@ enum Form {
         if ((values & ~NUMBERS) == 0) {
             return FRACTION.in(values) ? SqlType.DOUBLE : HUGE.in(values) ? SqlType.HUGEINT : SqlType.BIGINT;
         }
-        if ((values & ~TIMES) == 0) {
+        if ((values & ~TIMES) == 0 && !(NANOS.in(values) && DISTANT.in(values))) {
             return NANOS.in(values) ? SqlType.INSTANT_NANOS : TIMESTAMP.in(values) ? SqlType.INSTANT : SqlType.DATE;
         }
         return values == BOOLEAN.bit() ? SqlType.BOOLEAN : SqlType.TEXT;
+    }
+
+    private static String distant(String text) {
+        return " + (" + Conversion.hasDistantYear(text) + ")::INTEGER * " + DISTANT.bit();
     }
 
     private static String when(String condition, Form form) {
@@ -99,7 +105,7 @@ enum Form {
         return " WHEN " + condition + " THEN " + bit;
     }
 
-    private static String ifElseText(String condition, Object bit) {
+    private static String ifElseText(String condition, String bit) {
         return "CASE WHEN " + condition + " THEN " + bit + " ELSE " + TEXT.bit() + " END";
     }
 }

@@ -13,8 +13,8 @@ enum InputFormat {
     GZIPPED_CSV(".csv.gz"),
     PARQUET(".parquet");
 
-    private static final Pattern PLANNED =
-            Pattern.compile(".*\\.((tsv|jsonl|geojson)(\\.gz)?|(csv|tsv|jsonl)\\.zst|shp|zip)");
+    private static final Pattern NOTES = Pattern.compile(
+            "(readme|licen[cs]e|notice).*|.*\\.(txt|md|pdf|ya?ml|log|crc|md5|sha\\d*)|thumbs\\.db|desktop\\.ini");
 
     private final String suffix;
 
@@ -28,9 +28,9 @@ enum InputFormat {
                 .findFirst();
     }
 
-    /** Whether a file holds data, even if in a format that this version cannot read. Such a file is never passed over. */
+    /** Whether a file may hold rows, even if in a format that cannot be read. Such a file is never passed over. */
     static boolean isData(Path file) {
-        return of(file).isPresent() || PLANNED.matcher(lowerName(file)).matches();
+        return of(file).isPresent() || !NOTES.matcher(lowerName(file)).matches();
     }
 
     private static String lowerName(Path file) {

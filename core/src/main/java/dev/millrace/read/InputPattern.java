@@ -104,7 +104,7 @@ public final class InputPattern {
         if (folder.toString().isEmpty()) {
             return true;
         }
-        return !Disk.name(folder).startsWith(".")
+        return (!Disk.name(folder).startsWith(".") || Disk.name(folder).contains("="))
                 && (folder.getNameCount() < wildSegments.size()
                         || source.value().contains("**")
                         || matchedDepth(folder) >= 0);
@@ -122,7 +122,8 @@ public final class InputPattern {
         for (int i = 0; i < relative.getNameCount(); i++) {
             String name = relative.getName(i).toString();
             // Spark and Hadoop keep their own notes, and unfinished work, under names that start with an underscore.
-            if (name.startsWith(".") || (name.startsWith("_") && i >= depth && !name.contains("="))) {
+            boolean isPartition = name.contains("=") && i < relative.getNameCount() - 1;
+            if (!isPartition && (name.startsWith(".") || (name.startsWith("_") && i >= depth))) {
                 return false;
             }
         }
@@ -164,7 +165,7 @@ public final class InputPattern {
         String wanted = wildSegments.isEmpty() ? Disk.name(root) : wildSegments.get(0);
         try {
             List<String> names = Disk.list(folder).stream()
-                    .filter(InputFormat::isData)
+                    .filter(file -> InputFormat.of(file).isPresent())
                     .map(Disk::name)
                     .toList();
             return names.isEmpty()

@@ -38,6 +38,7 @@ record Inspect(DataFile file, InputFormat format, Map<String, Conversion> declar
 
     private FileFacts csv(Workbench bench) {
         CsvFile csv = new CsvFile(file, format == InputFormat.GZIPPED_CSV);
+        csv.checkIntact();
         CsvFile.Header header = csv.header();
         List<Column> columns = IntStream.range(0, header.names().size())
                 // R and pandas leave the column of row names unnamed.

@@ -102,6 +102,17 @@ final class TableSchema {
         SqlType textType = !hasText
                 ? SqlType.NULL
                 : conversion == null ? Form.typeOf(forms) : conversion.type(Form.NANOS.in(forms));
+        if (textType.hasNanos() && Form.DISTANT.in(forms)) {
+            String file = files.stream()
+                    .filter(input -> input.column(name)
+                            .filter(column -> Form.DISTANT.in(column.forms()))
+                            .isPresent())
+                    .map(input -> input.file().name())
+                    .findFirst()
+                    .orElse("a folder's name");
+            throw MillraceException.failure(file + " has a time before 1678 or after 2261 in the column '" + name
+                    + "', which a column with nanoseconds cannot hold. Correct it, or list it under 'missing'.");
+        }
         SqlType type = textType;
         for (Map.Entry<SqlType, String> stored : storedTypes.entrySet()) {
             SqlType before = type;
@@ -136,6 +147,7 @@ final class TableSchema {
                                 + "', which does not fit the declared type. Rename the folder, or declare another type.");
             }
         }
-        return forms;
+        // A folder has its own word for null, and 2.50 is more likely a name than a number.
+        return Form.PLACEHOLDER.in(forms) || Form.FRACTION.in(forms) ? Form.TEXT.bit() : forms;
     }
 }

@@ -59,6 +59,7 @@ public final class Runner implements AutoCloseable {
             try (Planner planner = planner(stages)) {
                 this.pipeline = Binder.bind(model, mistakes, database, planner, work.fingerprints());
             }
+            pipeline.outputs().values().forEach(output -> output.checkApartFrom(work.path()));
         } catch (RuntimeException | Error fault) {
             close();
             throw fault;

@@ -118,14 +118,9 @@ public record SqlType(String name) implements Serializable {
         return decimal.matches() ? Integer.parseInt(decimal.group(group)) : 0;
     }
 
-    /** This type with its 128-bit integers as decimals. DuckDB would write them to Parquet as doubles. */
-    public SqlType withoutHugeIntegers() {
-        return replacing("U?HUGEINT", "DECIMAL(38,0)");
-    }
-
-    /** The type in which a block holds this one without loss. Parquet's intervals stop at milliseconds. */
+    /** The type in which Parquet holds this one without loss. It would get 128-bit integers as doubles, and intervals in whole milliseconds. */
     public SqlType stored() {
-        return withoutHugeIntegers().replacing("INTERVAL|BIGNUM", "VARCHAR");
+        return replacing("U?HUGEINT", "DECIMAL(38,0)").replacing("INTERVAL|BIGNUM", "VARCHAR");
     }
 
     /** Replaces a type wherever it stands, also in lists and structs, but not a field's name or an enum's value. */

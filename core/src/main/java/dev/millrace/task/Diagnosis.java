@@ -104,6 +104,7 @@ public final class Diagnosis {
         }));
         String reading =
                 sources.size() == 1 ? " while reading " + sources.iterator().next() : "";
-        return stage + " failed" + reading + ": " + fault.getMessage() + ".";
+        return stage + " failed" + reading + ": " + fault.getMessage()
+                + ". Check that its input files are not damaged, and that their values fit their types.";
     }
 }

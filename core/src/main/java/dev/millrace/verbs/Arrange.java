@@ -50,6 +50,9 @@ public record Arrange(List<Text> keys) implements Step {
 
     private static SortKey addKey(Scope scope, Chain chain, Text key, String name) {
         Matcher parts = DIRECTION.matcher(key.value());
+        if (key.value().matches("(?is).*\\snulls\\s+(first|last)")) {
+            throw key.mistake("nulls always come last. To put them first, sort by 'x is not null' before x.");
+        }
         if (!parts.matches()) {
             throw key.mistake("name a column to sort by.");
         }

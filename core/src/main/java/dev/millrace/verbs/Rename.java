@@ -46,10 +46,17 @@ public record Rename(List<Renaming> renamings) implements Step {
         Shape output = input.withColumns(columns)
                 .withGroups(
                         Column.names(input.groupColumns().stream().map(renamed).toList()));
+        UnaryOperator<Text> followed =
+                role -> Column.find(columns, role.value()).isPresent()
+                        ? role
+                        : Column.find(input.columns(), role.value())
+                                .map(renamed)
+                                .map(column -> role.with(column.name()))
+                                .orElse(role);
         List<String> items = input.carried().stream()
                 .map(column -> renamed.apply(column).as(column.sql()))
                 .toList();
-        return new RowWise(output, query -> query.select(items));
+        return new RowWise(output.withRoles(input.roles().map(followed)), query -> query.select(items));
     }
 
     private static Column oldColumn(Renaming renaming, Shape input) {

@@ -40,6 +40,15 @@ public record Output(Text path, Path target, OutputFormat format, List<Column> p
         return output;
     }
 
+    /** Refuses an output inside the work folder, or around it. */
+    public void checkApartFrom(Path workFolder) {
+        Path work = UserPaths.real(workFolder);
+        if (target.startsWith(work) || work.startsWith(target)) {
+            throw path.mistake("'" + path
+                    + "' overlaps the work folder, which is only a cache. Write somewhere else, or change --work.");
+        }
+    }
+
     /** A path that this output takes, for comparing with those that are read. */
     public Path sampleFile() {
         return format == OutputFormat.FOLDER ? target.resolve("part-0.parquet") : target;

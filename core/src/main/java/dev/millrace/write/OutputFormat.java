@@ -44,7 +44,7 @@ public enum OutputFormat {
         SqlType type = column.type();
         if (this == PARQUET || this == FOLDER) {
             // Few readers know Parquet's type for a column of nothing.
-            return (type.equals(SqlType.NULL) ? SqlType.TEXT : type.withoutHugeIntegers()).cast(column.sql());
+            return (type.equals(SqlType.NULL) ? SqlType.TEXT : type.stored()).cast(column.sql());
         }
         if (type.isTimestamp()) {
             return times.toIso(column.sql(), type);

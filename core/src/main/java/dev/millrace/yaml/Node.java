@@ -85,6 +85,12 @@ public final class Node {
         if (!(yaml instanceof ScalarNode scalar) || isEmpty()) {
             throw expected("a single value");
         }
+        if (yaml.getStartMark()
+                .filter(mark -> mark.getBuffer()[mark.getPointer()] == '!')
+                .isPresent()) {
+            throw mistake(
+                    "YAML takes a leading ! for a tag, and drops it. In SQL, write 'not'; otherwise put the value in quotes.");
+        }
         return new Text(scalar.getValue(), place());
     }
 
@@ -147,7 +153,13 @@ public final class Node {
     }
 
     private MillraceException expected(String wanted) {
-        String found = isMap() ? "a map" : isList() ? "a list" : isEmpty() ? "nothing" : "'" + verbatim() + "'";
+        String found = isMap()
+                ? "a map"
+                : isList()
+                        ? "a list"
+                        : isEmpty()
+                                ? "nothing"
+                                : "'" + verbatim().value().replaceFirst("(?s)(?<=^.{40}).+", "...") + "'";
         boolean needsQuotes = wanted.equals("a single value") && !isEmpty();
         return mistake("expected " + wanted + ", but found " + found + "."
                 + (needsQuotes ? " If it is one value, put it in quotes." : ""));

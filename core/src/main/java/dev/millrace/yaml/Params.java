@@ -63,7 +63,9 @@ public final class Params {
     Text inSql(Text text) {
         return replace(text, (before, value) -> {
             String quote = openQuote(before);
-            return quote.isEmpty() ? value : value.replace(quote, quote + quote);
+            // Two minus signs in a row would start a comment.
+            String apart = before.endsWith("-") && value.startsWith("-") ? " " : "";
+            return quote.isEmpty() ? apart + value : value.replace(quote, quote + quote);
         });
     }
 

@@ -162,6 +162,14 @@ class FeaturesTest extends ProjectTest {
     }
 
     @Test
+    void aGridGoesByTheGroupsInForceAndFollowsARenamedTime() {
+        project.file("data.csv", "k,t\na,1970-01-01 00:00:10\nb,1970-01-01 00:00:25\na,1970-01-01 00:00:40\n")
+                .pipeline("tables: {result: {read: data.csv, time: t, write: out/result.csv,"
+                        + " steps: [{rename: {at: t}}, {group_by: k}, {grid: {every: 10s}}, count]}}")
+                .gives("k,n\na,3\nb,2");
+    }
+
+    @Test
     void aGridOfBillionsIsRefusedAtOnce() {
         project.file("data.csv", "t\n1990-01-01 00:00\n2024-01-01 00:00\n")
                 .pipeline(

@@ -83,6 +83,8 @@ class MistakesTest extends ProjectTest {
                 "filter: amount in (select 1) | subquery",
                 "filter: amount > 1 from x | not one SQL expression",
                 "filter: true; drop table x | not one SQL expression",
+                "filter: ! (amount > 1) | write 'not'",
+                "arrange: note collate nocase | COLLATE",
                 "filter: amount > | not a valid SQL expression",
                 "filter: amount | must be true or false",
                 "filter: note > 1 | 'note' is text (data.csv has the value 'x' there)",

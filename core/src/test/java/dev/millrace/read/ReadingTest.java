@@ -36,6 +36,9 @@ class ReadingTest extends ProjectTest {
                 "2024-01-02;NA | DATE | 2024-01-02;",
                 "2024-01-02;2024-02-30 | VARCHAR | 2024-01-02;2024-02-30",
                 "24-01-02 | VARCHAR | 24-01-02",
+                "2024-01-01T10:00+99 | VARCHAR | 2024-01-01T10:00+99",
+                "9999-12-31;2024-01-01 00:00 | TIMESTAMP WITH TIME ZONE | 9999-12-31T00:00:00Z;2024-01-01T00:00:00Z",
+                "9999-12-31;2024-01-01 00:00:00.000000001 | VARCHAR | 9999-12-31;2024-01-01 00:00:00.000000001",
                 "2024-01-02;2024-01-02 13:45+01 | TIMESTAMP WITH TIME ZONE | 2024-01-02T00:00:00Z;2024-01-02T12:45:00Z",
                 "2024-01-02T00:00:00.123456789Z | TIMESTAMPTZ_NS | 2024-01-02T00:00:00.123456789Z"
             })
@@ -85,11 +88,22 @@ class ReadingTest extends ProjectTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "integer | 7.6", "integer | 1e3", "integer | 99999999999999999999", "decimal(5,2) | 1.234",
-                        "decimal(5,2) | 1000",
-                "double | 1e999", "double | 1_0", "boolean | maybe", "date | 2024-01-02 13:45",
-                        "date(%Y%m%d %H) | 20240102 13",
-                "timestamp | 2024-13-01", "timestamp(%Y) | x", "epoch_s | 1700000000000", "epoch_ns | 1.5"
+                "integer | 7.6",
+                "integer | 1e3",
+                "integer | 99999999999999999999",
+                "decimal(5,2) | 1.234",
+                "decimal(5,2) | 1000",
+                "double | 1e999",
+                "double | 1_0",
+                "boolean | maybe",
+                "date | 2024-01-02 13:45",
+                "date(%Y%m%d %H) | 20240102 13",
+                "timestamp | 2024-13-01",
+                "timestamp(%Y) | x",
+                "epoch_s | 1700000000000",
+                "epoch_ns | 1.5",
+                "date(%d/%m/%Y) | 01/02/24",
+                "date(%d/%m/%Y) | epoch"
             })
     void aValueThatWouldChangeIsRefusedWithItsLine(String type, String value) {
         project.file("data.csv", "note,v\n\"two\nlines\",\n\nlast," + value + "\n")
@@ -159,6 +173,7 @@ class ReadingTest extends ProjectTest {
                 "a,b~\"x~y\",2~1,2,3~ | data.csv:4: | 2 values",
                 "a,b~1,2~3~ | data.csv:3: | 2 values",
                 "a,b~1,2~\"3,4~ | data.csv:3: | quote",
+                "a,\"b~1,2~ | data.csv:1: | never closed",
                 "a;b~1;2~ | data.csv:1: | commas",
                 "a,A~1,2~ | data.csv has two columns | Rename",
                 "Sales,,~a,b,c~ | data.csv:1: | title",
@@ -183,6 +198,34 @@ class ReadingTest extends ProjectTest {
                 gzip("n\n" + IntStream.range(0, 100_000).mapToObj(n -> n + "\n").collect(joining()));
         project.file("a.csv.gz", Arrays.copyOf(whole, whole.length / 2)).reading("a.csv.gz");
         assertThat(project.failure()).startsWith("a.csv.gz").contains("complete");
+
+        whole[whole.length - 6] ^= 1;
+        assertThat(project.file("a.csv.gz", whole).failure()).startsWith("a.csv.gz is damaged");
+    }
+
+    @Test
+    void nanosecondsAndDistantYearsCannotShareADeclaredColumn() {
+        project.file("a.csv", "t\n2024-01-01 00:00:00.000000001\n")
+                .file("b.csv", "t\n9999-12-31\n")
+                .reading("{path: '*.csv', types: {t: timestamp}}");
+
+        assertThat(project.failure()).startsWith("b.csv has a time before 1678 or after 2261 in the column 't'");
+    }
+
+    @Test
+    void aFolderIsNeverReadInPart() {
+        project.file("in/a.csv", "x\n1\n").file("in/b.csv.bz2", "").reading("in");
+
+        assertThat(project.mistake()).contains("in/b.csv.bz2", "not supported");
+    }
+
+    @Test
+    void columnsWithNoValuesFitAnyExpression() {
+        project.file("data.csv", "#t,x\n")
+                .steps(
+                        "mutate: {later: t + interval 1 day, h: hour(t), y: x * 2}",
+                        "summarise: {last: year(max(t)), n: count(*)}")
+                .gives("last,n\n,0");
     }
 
     @Test

@@ -153,6 +153,21 @@ class VerbsTest extends ProjectTest {
     }
 
     @Test
+    void aNegativeParameterStartsNoComment() {
+        project.set("n", "-5").steps("filter: x > 1-${n} and g = 'b'").gives("g,x,who\nb,10,bo");
+    }
+
+    @Test
+    void castsOfTimestampsKeepToTheZoneAndNeverRoundUp() {
+        project.file("data.csv", "t,n\n2024-01-01T10:00:00Z,2024-01-01T00:00:00.999999999Z\n")
+                .steps(
+                        "mutate: {clock: t::time, fine: n::time, micro: n::timestamptz, local: n::timestamp}",
+                        "drop: [t, n]")
+                .gives(
+                        "clock,fine,micro,local\n10:00:00,00:00:00.999999,2024-01-01T00:00:00.999999Z,2024-01-01T00:00:00.999999Z");
+    }
+
+    @Test
     void aFailingExpressionIsNamedWithItsRow() {
         project.steps("mutate: {fine: x + 1}", "filter: who <> 'ann'", "mutate: {bad: who::integer}");
 

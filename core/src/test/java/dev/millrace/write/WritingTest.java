@@ -51,6 +51,16 @@ class WritingTest extends ProjectTest {
     }
 
     @Test
+    void parquetLosesNoPartOfAnInterval() {
+        project.pipeline(
+                        "tables: {result: {read: data.csv, steps: [{summarise: {gap: min(t) - max(t) - to_microseconds(1)}}], write: r.parquet}}")
+                .run();
+
+        assertThat(project.text("SELECT gap::INTERVAL = -INTERVAL '152 days 12:30:00.000001' FROM 'r.parquet'"))
+                .containsExactly("true");
+    }
+
+    @Test
     void jsonLinesAreValidJson() {
         writing("out/r.jsonl")
                 .atEachBlockSize(() -> assertThat(project.lines("out/r.jsonl"))

@@ -7,15 +7,16 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Lets timestamps with nanoseconds be used like any other. DuckDB gives that type no arithmetic and few functions.
+ * Lets every timestamp be used like any other. DuckDB gives those with nanoseconds no arithmetic and few functions,
+ * and cannot cast those with a zone to a time of day.
  *
  * <p>Comparing them, and adding an interval, keep every nanosecond. Other functions see the microsecond at or before.
  */
-final class Nanoseconds {
+final class Instants {
     private final Parser parser;
     private final Times times;
 
-    Nanoseconds(Parser parser, Times times) {
+    Instants(Parser parser, Times times) {
         this.parser = parser;
         this.times = times;
     }
@@ -25,6 +26,9 @@ final class Nanoseconds {
         Function<Expression, SqlType> type = part -> typeOf.apply(part).orElse(SqlType.NULL);
         return expression.rewrite(node -> {
             List<SqlType> types = node.children().stream().map(type).toList();
+            if (node.kind().equals("CAST")) {
+                return cast(node, type);
+            }
             if (!types.contains(SqlType.INSTANT_NANOS)) {
                 return node;
             }
@@ -38,6 +42,16 @@ final class Nanoseconds {
                     : child);
             return typeOf.apply(refined).isPresent() ? refined : coarsened(node, type);
         });
+    }
+
+    private Expression cast(Expression cast, Function<Expression, SqlType> type) {
+        SqlType from = type.apply(cast.children().get(0));
+        SqlType to = type.apply(cast);
+        if (to.name().equals("TIME") && (from.equals(SqlType.INSTANT) || from.equals(SqlType.INSTANT_NANOS))) {
+            return coarsened(cast, type)
+                    .mapChildren(instant -> parser.parse(SqlType.LOCAL_TIME.cast(parser.print(instant))));
+        }
+        return to.isTemporal() && !to.hasNanos() ? coarsened(cast, type) : cast;
     }
 
     private Expression coarsened(Expression node, Function<Expression, SqlType> type) {
