@@ -88,7 +88,7 @@ record Agreement(List<String> identity, List<Column> columns, String tolerance) 
                 "expected FULL JOIN actual USING (" + identityList() + ")",
                 List.of(
                         new Fault("no match in the answer", "actual." + first + " IS NULL", "'missing'"),
-                        new Fault("no match in the peer's answer", "expected." + first + " IS NULL", "'extra'")));
+                        new Fault("no match in the other answer", "expected." + first + " IS NULL", "'extra'")));
     }
 
     private List<String> compareValues(Statement statement) throws SQLException {

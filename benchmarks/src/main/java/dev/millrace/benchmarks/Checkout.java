@@ -8,6 +8,11 @@ record Checkout(Path root) {
         return root.resolve("millrace");
     }
 
+    /** The jars and the native library that the launcher runs, once it has built them. */
+    Path libraries() {
+        return root.resolve("target/app/lib");
+    }
+
     /** The folder of a workload's pipeline, peer scripts and SQL. */
     Path sources(String workload) {
         return root.resolve("benchmarks/workloads").resolve(workload);

@@ -1,14 +1,30 @@
 package dev.millrace.benchmarks;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A program that, started in the folder of the data, writes its answer there as {@code NAME.parquet}. */
-record Contender(String name, List<String> command) {
+/**
+ * A program that is started in the folder of the data.
+ *
+ * @param answer the file or folder that it writes there
+ */
+record Contender(String name, List<String> command, String answer) {
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+    Contender(String name, List<String> command) {
+        this(name, command, name + ".parquet");
+    }
+
     static Contender millrace(Checkout checkout, List<String> options) {
-        List<String> command = new ArrayList<>(List.of(checkout.launcher().toString(), "run", Workload.PIPELINE));
+        List<String> command = new ArrayList<>(List.of(checkout.launcher().toString(), "run", Benchmark.PIPELINE));
         command.addAll(options);
+        // For TaskCounts. Millrace refuses an option that is given twice.
+        if (!options.contains("--json")) {
+            command.add("--json");
+        }
         return new Contender("millrace", List.copyOf(command));
     }
 
@@ -17,17 +33,30 @@ record Contender(String name, List<String> command) {
     }
 
     static Contender duckDb(Path script) {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         String classPath = System.getProperty("java.class.path");
         return new Contender(
-                nameOf(script), List.of(java, "-cp", classPath, DuckDb.class.getName(), script.toString()));
+                nameOf(script), List.of(JAVA, "-cp", classPath, DuckDb.class.getName(), script.toString()));
     }
 
     private static String nameOf(Path script) {
         return String.valueOf(script.getFileName()).replaceFirst("\\.\\w+$", "");
     }
 
+    Contender writing(String otherAnswer) {
+        return new Contender(name, command, otherAnswer);
+    }
+
     Path answerIn(Path folder) {
-        return folder.resolve(name + ".parquet");
+        return folder.resolve(answer);
+    }
+
+    Path logIn(Path folder) {
+        return folder.resolve(name + ".log");
+    }
+
+    /** Deletes the answer and any cached work. */
+    void forget(Path folder) throws IOException {
+        Folders.delete(folder.resolve(".millrace"));
+        Folders.delete(answerIn(folder));
     }
 }

@@ -2,7 +2,6 @@ package dev.millrace.benchmarks;
 
 import dev.millrace.benchmarks.Agreement.Column;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -11,10 +10,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Six aggregates over three windows of 20 million events, for each of 2 million samples. */
-@Command(name = "features", description = "Count, sum, avg, stddev, min and max over 1h, 1d and 7d.")
+@Command(name = FeaturesData.WORKLOAD, description = "Count, sum, avg, stddev, min and max over 1h, 1d and 7d.")
 final class FeaturesWorkload extends Workload {
-    private static final long SAMPLES = 2_000_000;
-    private static final long EVENTS_PER_SAMPLE = 10;
     private static final String TOLERANCE =
             "counts and extremes exactly, the rest within 1e-9 of the size of their terms";
 
@@ -44,18 +41,14 @@ final class FeaturesWorkload extends Workload {
     Shape shape = Shape.PLAIN;
 
     @Override
-    Path prepareData(Path sources, Path parent, double scale) throws IOException, SQLException {
-        long samples = Math.max(1, Math.round(SAMPLES * scale));
-        long events = EVENTS_PER_SAMPLE * samples;
-        String script = Files.readString(sources.resolve("data.sql"))
-                .replace("${events}", Long.toString(events))
-                .replace("${samples}", Long.toString(samples));
-        Path plain = Folders.makeOnce(parent.resolve(Shape.PLAIN + "-" + events), script);
+    Path prepareData(double scale) throws IOException, SQLException {
+        FeaturesData data = FeaturesData.at(scale);
+        Path plain = data.make(checkout);
         if (shape == Shape.PLAIN) {
             return plain;
         }
         return Folders.makeOnce(
-                parent.resolve(shape + "-" + events),
+                plain.resolveSibling(shape + "-" + data.events()),
                 reshape(plain, "events.parquet") + reshape(plain, "samples.parquet"));
     }
 
@@ -71,6 +64,11 @@ final class FeaturesWorkload extends Workload {
                 new Peer(Contender.duckDb(sources.resolve("duckdb.sql")), agreement(Deviation.STABLE)),
                 new Peer(Contender.polars(sources.resolve("polars-tuned.js")), agreement(Deviation.FROM_RUNNING_SUMS)),
                 new Peer(Contender.duckDb(sources.resolve("duckdb-tuned.sql")), agreement(Deviation.STABLE)));
+    }
+
+    /** How near two of Millrace's own answers must be. */
+    static Agreement ownAgreement() {
+        return agreement(Deviation.STABLE);
     }
 
     private static Agreement agreement(Deviation deviation) {

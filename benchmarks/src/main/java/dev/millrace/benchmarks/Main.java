@@ -5,11 +5,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
-/** The command behind {@code benchmarks/run}. Each {@link Workload} is a subcommand. */
+/** The command behind {@code benchmarks/run}. Each {@link Benchmark} is a subcommand. */
 @Command(
         name = "benchmarks/run",
-        description = "Times Millrace beside its peers and checks that their answers agree.",
-        subcommands = FeaturesWorkload.class)
+        description = "Times Millrace, beside its peers or itself, and checks that the answers agree.",
+        subcommands = {FeaturesWorkload.class, IncrementalBenchmark.class, IdleBenchmark.class, GrowthBenchmark.class})
 public final class Main {
     @Option(
             names = {"-h", "--help"},

@@ -1,39 +1,39 @@
 package dev.millrace.benchmarks;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Runs contenders on the data in one folder, each time with no cached work. */
-record Race(Stopwatch stopwatch, Path folder) {
-    /** Gives the runs of each contender, in the order given. They take turns, so that a slow spell slows them all. */
-    Map<String, List<Measurement>> run(List<Contender> contenders, int runs) throws IOException, InterruptedException {
+/** Repeats some measurements. They take turns, so that a slow spell slows them all. */
+final class Race {
+    /** Sets up and measures one process. */
+    @FunctionalInterface
+    interface Trial {
+        Measurement measure() throws IOException, InterruptedException;
+    }
+
+    private final Map<String, Trial> entries = new LinkedHashMap<>();
+
+    Race enter(String name, Trial trial) {
+        entries.put(name, trial);
+        return this;
+    }
+
+    /** Gives the runs of each entry, in the order of entry, which is also the order of their turns. */
+    Map<String, List<Measurement>> run(int runs) throws IOException, InterruptedException {
         Map<String, List<Measurement>> results = new LinkedHashMap<>();
         for (int run = 1; run <= runs; run++) {
-            for (Contender contender : contenders) {
-                Measurement result = runCold(contender);
-                results.computeIfAbsent(contender.name(), name -> new ArrayList<>())
+            for (Map.Entry<String, Trial> entry : entries.entrySet()) {
+                Measurement result = entry.getValue().measure();
+                results.computeIfAbsent(entry.getKey(), name -> new ArrayList<>())
                         .add(result);
                 System.err.printf(
-                        Locale.ROOT, "Run %d of %d: %s %.2f s%n", run, runs, contender.name(), result.seconds());
+                        Locale.ROOT, "Run %d of %d: %s %.2f s%n", run, runs, entry.getKey(), result.seconds());
             }
         }
         return results;
-    }
-
-    private Measurement runCold(Contender contender) throws IOException, InterruptedException {
-        Path answer = contender.answerIn(folder);
-        Folders.delete(folder.resolve(".millrace"));
-        Files.deleteIfExists(answer);
-        Measurement result = stopwatch.measure(contender, folder);
-        if (Files.notExists(answer)) {
-            throw new BenchmarkException(contender.name() + " did not write " + answer);
-        }
-        return result;
     }
 }

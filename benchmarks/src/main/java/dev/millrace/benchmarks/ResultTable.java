@@ -9,20 +9,20 @@ import java.util.stream.Collectors;
 final class ResultTable {
     private ResultTable() {}
 
-    /** The first contender, to which the others are compared, must be Millrace. */
-    static String format(Map<String, List<Measurement>> results) {
-        double millraceSeconds =
+    /** The others are compared to the first result, which the heading calls {@code baseline}. */
+    static String format(String subject, String baseline, Map<String, List<Measurement>> results) {
+        double baselineSeconds =
                 Measurement.summarise(results.values().iterator().next()).seconds();
         StringBuilder table = new StringBuilder("""
-                | Engine       |  Seconds | Peak GB | Time / Millrace | Each run |
+                | %-12s |  Seconds | Peak GB | %15s | Each run |
                 |--------------|---------:|--------:|----------------:|----------|
-                """);
+                """.formatted(subject, "Time / " + baseline));
         results.forEach((name, runs) -> {
             Measurement summary = Measurement.summarise(runs);
             String eachRun = runs.stream()
                     .map(run -> String.format(Locale.ROOT, "%.2f", run.seconds()))
                     .collect(Collectors.joining(", "));
-            double ratio = summary.seconds() / millraceSeconds;
+            double ratio = summary.seconds() / baselineSeconds;
             table.append(String.format(
                     Locale.ROOT,
                     "| %-12s | %8.2f | %7.2f | %15.2f | %s |%n",

@@ -11,9 +11,19 @@ import java.util.List;
  * polling would. Of a tree of processes it gives the largest, not the sum.
  */
 record Stopwatch(Path gnuTime) {
+    /** Runs the contender with no cached work and no earlier answer. */
+    Measurement measureCold(Contender contender, Path folder) throws IOException, InterruptedException {
+        contender.forget(folder);
+        Measurement result = measure(contender, folder);
+        if (Files.notExists(contender.answerIn(folder))) {
+            throw new BenchmarkException(contender.name() + " did not write " + contender.answerIn(folder));
+        }
+        return result;
+    }
+
     /** Runs the contender in the folder, keeping what it prints there as {@code NAME.log}. */
     Measurement measure(Contender contender, Path folder) throws IOException, InterruptedException {
-        Path log = folder.resolve(contender.name() + ".log");
+        Path log = contender.logIn(folder);
         Path peakKibibytes = folder.resolve(contender.name() + ".memory");
         List<String> command = new ArrayList<>(List.of(gnuTime.toString(), "--format=%M", "--output=" + peakKibibytes));
         command.addAll(contender.command());

@@ -1,61 +1,42 @@
 package dev.millrace.benchmarks;
 
-import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
-
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 /**
- * One benchmark, from making its data to printing its table. A subclass is a subcommand of {@link Main}, and keeps its
- * pipeline and peer scripts in {@code workloads/NAME/}. The pipeline writes {@code millrace.parquet}.
+ * A race against peers, from making its data to printing its table. A subclass keeps its pipeline and peer scripts in
+ * {@code workloads/NAME/}. The pipeline writes {@code millrace.parquet}.
  */
-abstract class Workload implements Callable<Integer> {
-    static final String PIPELINE = "pipeline.yaml";
-
+abstract class Workload extends Benchmark {
     @Mixin
-    Options options = new Options();
+    PeerChoice peerChoice = new PeerChoice();
 
-    @Spec
-    CommandSpec command = CommandSpec.create();
+    Workload() {
+        super(3);
+    }
 
-    /** Makes the data, or finds it from an earlier run, and returns its folder, which lies under {@code parent}. */
-    abstract Path prepareData(Path sources, Path parent, double scale) throws IOException, SQLException;
+    /** Makes the data, or finds it from an earlier run, and returns its folder. */
+    abstract Path prepareData(double scale) throws IOException, SQLException;
 
     abstract List<Peer> peers(Path sources);
 
     @Override
-    public final Integer call() throws IOException, InterruptedException, SQLException {
-        Checkout checkout = new Checkout(Path.of(System.getProperty("benchmarks.checkout")));
-        Stopwatch stopwatch = new Stopwatch(Path.of(System.getProperty("benchmarks.time")));
-        Path sources = checkout.sources(command.name());
-        options.check(command);
-        List<Peer> peers = options.choose(peers(sources), command);
-
-        Path folder = prepareData(sources, checkout.data(command.name()), options.scale);
-        Files.copy(sources.resolve(PIPELINE), folder.resolve(PIPELINE), REPLACE_EXISTING);
-        // The launcher builds Millrace when it is stale, which must not count towards a run.
-        stopwatch.measure(new Contender("millrace", List.of(checkout.launcher().toString(), "--version")), folder);
+    final boolean run() throws IOException, InterruptedException, SQLException {
+        List<Peer> peers = peerChoice.choose(peers(checkout.sources(command.name())), command);
+        Path folder = prepareData(options.scale);
+        install(command.name(), folder);
 
         Contender millrace = Contender.millrace(checkout, options.millraceOptions);
-        List<Contender> contenders = new ArrayList<>(List.of(millrace));
-        peers.forEach(peer -> contenders.add(peer.contender()));
-        String table = ResultTable.format(new Race(stopwatch, folder).run(contenders, options.runs));
-
-        int cores = Runtime.getRuntime().availableProcessors();
-        System.out.println(command.name() + ", " + folder.getFileName() + ", " + cores + " cores\n\n" + table);
-        return reportAgreement(millrace.answerIn(folder), peers, folder) ? ExitCode.OK : ExitCode.SOFTWARE;
+        Race race = new Race().enter(millrace.name(), () -> stopwatch.measureCold(millrace, folder));
+        peers.forEach(peer -> race.enter(peer.name(), () -> stopwatch.measureCold(peer.contender(), folder)));
+        printResults(folder, ResultTable.format("Engine", "Millrace", race.run(options.runs)));
+        return checkAnswer(millrace.answerIn(folder), peers, folder);
     }
 
-    private static boolean reportAgreement(Path answer, List<Peer> peers, Path folder) throws SQLException {
+    private static boolean checkAnswer(Path answer, List<Peer> peers, Path folder) throws SQLException {
         if (peers.isEmpty()) {
             System.out.println("With no peers, the answer was not checked.");
         }
@@ -63,12 +44,7 @@ abstract class Workload implements Callable<Integer> {
         for (Peer peer : peers) {
             List<String> differences =
                     peer.agreement().differences(peer.contender().answerIn(folder), answer);
-            System.out.println(
-                    differences.isEmpty()
-                            ? "Millrace agrees with " + peer.name() + ": "
-                                    + peer.agreement().tolerance() + "."
-                            : "Millrace DISAGREES with " + peer.name() + ":\n  " + String.join("\n  ", differences));
-            allAgree &= differences.isEmpty();
+            allAgree &= reportAgreement(peer.name(), peer.agreement().tolerance(), differences);
         }
         return allAgree;
     }

@@ -1,0 +1,69 @@
+package dev.millrace.benchmarks;
+
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** A subcommand of {@link Main}: it measures something, prints the figures and checks the answers. */
+abstract class Benchmark implements Callable<Integer> {
+    static final String PIPELINE = "pipeline.yaml";
+
+    final Checkout checkout = new Checkout(Path.of(System.getProperty("benchmarks.checkout")));
+    final Stopwatch stopwatch = new Stopwatch(Path.of(System.getProperty("benchmarks.time")));
+
+    @Mixin
+    Options options;
+
+    @Spec
+    CommandSpec command = CommandSpec.create();
+
+    Benchmark(int defaultRuns) {
+        options = new Options(defaultRuns);
+    }
+
+    /** Returns whether the answers were right. A missed target is no failure, since times depend on the machine. */
+    abstract boolean run() throws IOException, InterruptedException, SQLException;
+
+    @Override
+    public final Integer call() throws IOException, InterruptedException, SQLException {
+        options.check(command);
+        return run() ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    /** Readies Millrace to run the workload's pipeline in the folder. */
+    final void install(String workload, Path folder) throws IOException, InterruptedException {
+        Files.copy(checkout.sources(workload).resolve(PIPELINE), folder.resolve(PIPELINE), REPLACE_EXISTING);
+        // The launcher builds Millrace when it is stale, which must not count towards a run.
+        stopwatch.measure(new Contender("millrace", List.of(checkout.launcher().toString(), "--version")), folder);
+    }
+
+    final void printResults(Path data, String table) {
+        int cores = Runtime.getRuntime().availableProcessors();
+        System.out.println(command.name() + ", " + data.getFileName() + ", " + cores + " cores\n\n" + table);
+    }
+
+    /** Prints whether the answer has as many rows as ask, and returns that. */
+    static boolean reportRows(long expected, long actual) {
+        System.out.println("The answer has " + actual + " rows, "
+                + (actual == expected ? "as it should." : "but SHOULD HAVE " + expected + "."));
+        return actual == expected;
+    }
+
+    /** Prints how Millrace's answer compares with another, and returns whether they agree. */
+    static boolean reportAgreement(String other, String tolerance, List<String> differences) {
+        System.out.println(
+                differences.isEmpty()
+                        ? "Millrace agrees with " + other + ": " + tolerance + "."
+                        : "Millrace DISAGREES with " + other + ":\n  " + String.join("\n  ", differences));
+        return differences.isEmpty();
+    }
+}

@@ -1,0 +1,30 @@
+package dev.millrace.benchmarks;
+
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+
+/** The option that picks among a workload's peers. */
+final class PeerChoice {
+    @Option(
+            names = "--peers",
+            split = ",",
+            paramLabel = "PEER",
+            description = "Peers to run, or 'none' (default: all).")
+    List<String> peers = new ArrayList<>();
+
+    List<Peer> choose(List<Peer> available, CommandSpec command) {
+        if (peers.isEmpty()) {
+            return available;
+        }
+        if (peers.equals(List.of("none"))) {
+            return List.of();
+        }
+        List<String> names = available.stream().map(Peer::name).toList();
+        if (!names.containsAll(peers)) {
+            throw Options.mistake(command, "--peers takes 'none' or some of " + names + ", but is " + peers);
+        }
+        return available.stream().filter(peer -> peers.contains(peer.name())).toList();
+    }
+}
