@@ -22,6 +22,7 @@
     <module>kernels</module>
     <module>core</module>
     <module>cli</module>
+    <module>spark</module>
     <module>benchmarks</module>
   </modules>
 

@@ -42,6 +42,24 @@
   </dependencies>
 
   <profiles>
+    <!-- In a profile, because the launcher's build makes no test jar. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.millrace</groupId>
+          <artifactId>millrace-core</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- Gathers what the launcher runs. DuckDB's library lies unpacked beside its driver, to save unpacking it at each start. -->
     <profile>
       <id>launcher</id>

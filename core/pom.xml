@@ -77,5 +77,18 @@
         <filtering>true</filtering>
       </resource>
     </resources>
+    <plugins>
+      <!-- The Spark module runs these tests again on its engine. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 </project>

@@ -23,14 +23,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
-        subcommands = {RunCommand.class, PlanCommand.class, ShowCommand.class},
+        subcommands = {RunCommand.class, PlanCommand.class, ShowCommand.class, CleanCommand.class},
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {"0:Done.", "1:Bad data, or a run that failed.", "2:A mistake in the pipeline or the command."})
 public final class Main {
     private static final int FAILED = 1;
     private static final int MISTAKE = 2;
-    private static final Set<String> PLANNED =
-            Set.of("audit", "report", "init", "clean", "--format", "--memory", "--master");
+    private static final Set<String> PLANNED = Set.of("audit", "report", "init", "--format");
 
     static final class Version implements CommandLine.IVersionProvider {
         @Override
@@ -86,7 +85,7 @@ public final class Main {
         }
         err.println(
                 fault instanceof OutOfMemoryError
-                        ? "error: Millrace ran out of memory. Lower --block-rows or --parallelism."
+                        ? "error: Millrace ran out of memory. Raise --memory."
                         : "error: Millrace itself went wrong: " + fault
                                 + ". Please report it, with what MILLRACE_DEBUG=1 prints.");
         return FAILED;

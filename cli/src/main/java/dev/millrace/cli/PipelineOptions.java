@@ -1,14 +1,20 @@
 package dev.millrace.cli;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.files.Storage;
 import dev.millrace.run.Options;
 import dev.millrace.run.Progress;
 import dev.millrace.run.Runner;
+import dev.millrace.task.EngineOptions;
+import dev.millrace.task.Memory;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -27,8 +33,14 @@ final class PipelineOptions {
     @Option(names = "--set", paramLabel = "NAME=VALUE", description = "Sets a parameter of the pipeline.")
     private Map<String, String> params = new HashMap<>();
 
-    @Option(names = "--parallelism", paramLabel = "N", description = "How many tasks run at once. Default: the cores.")
-    private int parallelism = Runtime.getRuntime().availableProcessors();
+    @Option(names = "--parallelism", paramLabel = "N", description = "The most tasks at once. Default: the cores.")
+    private @Nullable Integer parallelism;
+
+    @Option(
+            names = "--memory",
+            paramLabel = "SIZE",
+            description = "The limit for the whole process, such as 4g. Default: 60%% of the machine or container.")
+    private @Nullable String memory;
 
     @Option(
             names = "--block-rows",
@@ -42,15 +54,42 @@ final class PipelineOptions {
             description = "Where work is cached. Default: .millrace beside the pipeline.")
     private @Nullable Path work;
 
-    @Option(names = "--engine", paramLabel = "NAME", description = "What runs the tasks. This version has only: local.")
+    @Option(
+            names = "--engine",
+            paramLabel = "NAME",
+            description = "What runs the tasks: local or spark. Default: local.")
     private String engine = "local";
 
+    @Option(
+            names = "--master",
+            paramLabel = "URL",
+            description = "Spark's master, such as spark://host:7077 or local-cluster[2,1,2048].")
+    private @Nullable String master;
+
+    @Option(
+            names = "--task-timeout",
+            paramLabel = "DURATION",
+            description = "On Spark, gives a task that has run this long, such as 10m, to another executor.")
+    private @Nullable String taskTimeout;
+
     Runner open(Progress progress) {
-        if (!engine.equals("local")) {
+        EngineOptions forEngine = new EngineOptions(
+                parallelism == null ? OptionalInt.empty() : OptionalInt.of(parallelism),
+                memory == null ? OptionalLong.empty() : OptionalLong.of(Memory.parse(memory)),
+                Optional.ofNullable(master),
+                Optional.ofNullable(taskTimeout).map(PipelineOptions::timeout));
+        return new Runner(
+                file,
+                new Options(params, blockRows, Optional.ofNullable(work), engine, forEngine, Storage.LOCAL),
+                progress);
+    }
+
+    private static Duration timeout(String text) {
+        if (!text.matches("[1-9]\\d{0,5}[smh]")) {
             throw MillraceException.mistake(
-                    "--engine " + engine + " is not supported by this version of Millrace, which has only: local.");
+                    "--task-timeout is a whole number and s, m or h, as in 10m, not '" + text + "'.");
         }
-        return new Runner(file, new Options(params, parallelism, blockRows, Optional.ofNullable(work)), progress);
+        return Duration.parse("PT" + text);
     }
 
     PrintWriter out() {

@@ -1,6 +1,7 @@
 package dev.millrace.cli;
 
 import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
 import dev.millrace.files.UserPaths;
 import dev.millrace.run.RunSummary;
 import dev.millrace.run.Runner;
@@ -8,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,7 +38,10 @@ final class RunCommand implements Runnable {
             summary = runner.run(tables);
         }
         double seconds = (System.nanoTime() - start) / 1e9;
-        summary.tables().forEach(table -> options.err().println(describe(table)));
+        summary.sources().stream()
+                .filter(source -> source.rejects().isPresent())
+                .forEach(source -> options.err().println(describe(source)));
+        summary.targets().forEach(table -> options.err().println(describe(table)));
         options.err()
                 .println(
                         summary.tasksRun() == 0
@@ -52,10 +57,9 @@ final class RunCommand implements Runnable {
         }
     }
 
-    private static String describe(RunSummary.TableSummary table) {
+    private static String describe(RunSummary.Target table) {
         String where = table.output()
-                .map(path -> (table.replaced() ? " written to " : " already in ")
-                        + UserPaths.display(Path.of(path), Path.of("").toAbsolutePath()))
+                .map(path -> (table.replaced() ? " written to " : " already in ") + display(path))
                 .orElse("");
         String dropped = table.unlabelled() == 0
                 ? ""
@@ -63,17 +67,43 @@ final class RunCommand implements Runnable {
         return table.name() + ": " + Words.count(table.rows(), "row") + where + dropped;
     }
 
+    private static String describe(RunSummary.Source source) {
+        return String.format(
+                Locale.ROOT,
+                "%s: %s read, %,d kept, %,d rejected%s",
+                source.name(),
+                Words.count(source.kept() + source.rejected(), "row"),
+                source.kept(),
+                source.rejected(),
+                source.rejects()
+                        .filter(path -> source.rejected() > 0)
+                        .map(path -> " (see " + display(path) + ")")
+                        .orElse(""));
+    }
+
+    private static String display(Path path) {
+        return UserPaths.display(path, Path.of("").toAbsolutePath());
+    }
+
     private static JsonObject json(RunSummary summary, double seconds) {
         JsonObject tasks = new JsonObject();
         tasks.addProperty("run", summary.tasksRun());
         tasks.addProperty("reused", summary.tasksReused());
         JsonObject tables = new JsonObject();
-        for (RunSummary.TableSummary table : summary.tables()) {
+        for (RunSummary.Source source : summary.sources()) {
             JsonObject entry = new JsonObject();
+            entry.addProperty("rows", source.kept());
+            entry.addProperty("rejected", source.rejected());
+            entry.addProperty("read", source.kept() + source.rejected());
+            source.rejects().ifPresent(path -> entry.addProperty("rejects", path.toString()));
+            tables.add(source.name(), entry);
+        }
+        for (RunSummary.Target table : summary.targets()) {
+            JsonObject entry = Objects.requireNonNullElseGet(tables.getAsJsonObject(table.name()), JsonObject::new);
             entry.addProperty("rows", table.rows());
-            entry.addProperty("rejected", 0);
+            entry.asMap().putIfAbsent("rejected", new JsonPrimitive(0));
             entry.addProperty("unlabelled", table.unlabelled());
-            table.output().ifPresent(path -> entry.addProperty("path", path));
+            table.output().ifPresent(path -> entry.addProperty("path", path.toString()));
             tables.add(table.name(), entry);
         }
         JsonObject all = new JsonObject();

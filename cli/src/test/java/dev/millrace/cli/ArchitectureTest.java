@@ -4,9 +4,11 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.core.domain.JavaCall;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.properties.HasName;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
+import dev.millrace.files.Storage;
 import dev.millrace.task.Engine;
 import dev.millrace.task.Task;
 import java.util.List;
@@ -15,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     private static final JavaClasses MAIN = new ClassFileImporter()
-            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("test-classes") && !location.contains("-tests.jar"))
             .importPackages("dev.millrace");
 
     @Test
@@ -65,6 +67,17 @@ class ArchitectureTest {
                         .dependOnClassesThat()
                         .resideInAnyPackage(libraries.toArray(String[]::new))
                         .check(MAIN));
+    }
+
+    @Test
+    void filesAreMovedAndRemovedOnlyThroughTheStorage() {
+        noClasses()
+                .that()
+                .doNotImplement(Storage.class)
+                .should()
+                .callMethodWhere(JavaCall.Predicates.target(HasName.AndFullName.Predicates.fullNameMatching(
+                        "java.nio.(file.Files.(move|delete|createDirector|createLink)|channels.FileChannel.force).*")))
+                .check(MAIN);
     }
 
     @Test

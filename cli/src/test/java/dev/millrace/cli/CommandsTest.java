@@ -92,16 +92,42 @@ class CommandsTest {
                 millrace("run", "nowhere.yaml"),
                 millrace("run", pipeline, "reslt"),
                 millrace("run", pipeline, "--parallelism", "0"),
+                millrace("run", pipeline, "--memory", "lots"),
+                millrace("run", pipeline, "--memory", "100m"),
+                millrace("run", pipeline, "--master", "local"),
+                millrace("run", pipeline, "--engine", "flink"),
                 millrace("run", pipeline, "--block-rows", "many"));
         assertThat(mistakes).allSatisfy(outcome -> {
             assertThat(outcome.exit()).isEqualTo(2);
-            assertThat(outcome.err()).startsWith("error: ").doesNotContain("\tat ");
+            assertThat(outcome.err()).containsPattern("(?m)^error: ").doesNotContain("\tat ");
         });
 
         Files.writeString(folder.resolve("data.csv"), "who,x\n1,2,3\n");
         Outcome failure = millrace("run", pipeline);
         assertThat(failure.exit()).isEqualTo(1);
         assertThat(failure.err()).startsWith("error: data.csv:2:").hasLineCount(1);
+    }
+
+    @Test
+    void theSummaryAddsUpTheRejectedRows() throws IOException {
+        Files.writeString(folder.resolve("data.csv"), "who,x\nann,1\nbo\ncy,0\n");
+        Files.writeString(
+                Path.of(pipeline),
+                "tables: {t: {read: {path: data.csv, bad_rows: reject}, steps: [{filter: x > 0}], write: t.csv}}");
+
+        Outcome outcome = millrace("run", pipeline, "--json");
+
+        assertThat(outcome.err()).contains("t: 3 rows read, 2 kept, 1 rejected (see ", "rejects/t.csv");
+        assertThat(outcome.out()).contains("\"t\":{\"rows\":1,\"rejected\":1,\"read\":3,");
+    }
+
+    @Test
+    void cleanSaysWhatItFreed() {
+        millrace("run", pipeline, "--set", "least=1");
+        millrace("run", pipeline);
+
+        assertThat(millrace("clean", pipeline).err()).startsWith("Freed 2 files");
+        assertThat(millrace("clean", pipeline).err()).startsWith("Nothing to free");
     }
 
     @Test

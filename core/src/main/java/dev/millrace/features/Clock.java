@@ -4,6 +4,9 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.error.Place;
 import dev.millrace.error.Text;
 import dev.millrace.features.window.Extent;
+import dev.millrace.features.window.Interval;
+import dev.millrace.files.TimeRange;
+import dev.millrace.plan.Moment;
 import dev.millrace.plan.Part;
 import dev.millrace.plan.Planning;
 import dev.millrace.plan.Shape;
@@ -18,6 +21,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -50,11 +54,15 @@ record Clock(Text source, Column column, Shape shape, Times times) {
         return column.type().equals(SqlType.DATE);
     }
 
-    /** The extent in time of each part: from its footer where that says enough, and otherwise from a scan. */
-    List<Extent> index(Planning planning, Table table) {
-        List<Optional<Extent>> known = table.parts().stream()
-                .map(part -> Extent.ofRanges(part.times().getOrDefault(column.name(), List.of())))
-                .toList();
+    /**
+     * The extent in time of each part. A part is read only if it has no footer to tell of it, or if it matters and its
+     * footer tells too little.
+     *
+     * @param matters whether a part within these bounds needs an exact extent, with a sound sample
+     */
+    List<Extent> index(Planning planning, Table table, Predicate<Interval> matters) {
+        List<Optional<Extent>> known =
+                table.parts().stream().map(part -> fromFooter(part, matters)).toList();
         List<Part> unknown = IntStream.range(0, known.size())
                 .filter(i -> known.get(i).isEmpty())
                 .mapToObj(i -> table.parts()
@@ -65,9 +73,18 @@ record Clock(Text source, Column column, Shape shape, Times times) {
         return known.stream().map(extent -> extent.orElseGet(scanned::next)).toList();
     }
 
+    private Optional<Extent> fromFooter(Part part, Predicate<Interval> matters) {
+        List<TimeRange> ranges = part.times().ranges().getOrDefault(column.name(), List.of());
+        return ranges.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Extent.ofRanges(ranges))
+                        .filter(extent ->
+                                (part.times().exact() && Extent.areInOrder(ranges)) || !matters.test(extent.span()));
+    }
+
     /** The same for a table of events, in which a null time is an error. */
-    List<Extent> indexEvents(Planning planning, Table table, String tableName) {
-        List<Extent> extents = index(planning, table);
+    List<Extent> indexEvents(Planning planning, Table table, String tableName, Predicate<Interval> matters) {
+        List<Extent> extents = index(planning, table, matters);
         for (int i = 0; i < extents.size(); i++) {
             if (extents.get(i).untimed() > 0) {
                 List<Column> shown = Stream.concat(
@@ -92,14 +109,17 @@ record Clock(Text source, Column column, Shape shape, Times times) {
     }
 
     /** The instant up to which the table is complete; nothing if that is not declared and it has no event. */
-    OptionalLong until(List<Extent> extents) {
-        return shape.roles()
-                .until()
-                .map(until -> OptionalLong.of(until.nanos(times.zone())))
-                .orElseGet(() -> extents.stream()
-                        .filter(extent -> extent.rows() > 0)
-                        .mapToLong(Extent::last)
-                        .max());
+    OptionalLong until(Planning planning, Table table, String tableName) {
+        Optional<Moment> declared = shape.roles().until();
+        if (declared.isPresent()) {
+            return OptionalLong.of(declared.get().nanos(times.zone()));
+        }
+        // A footer's bounds are exact unless a filter has removed rows.
+        boolean exact = table.parts().stream().allMatch(part -> part.times().exact());
+        return indexEvents(planning, table, tableName, bounds -> !exact).stream()
+                .filter(extent -> extent.rows() > 0)
+                .mapToLong(Extent::last)
+                .max();
     }
 
     private Probe probe(Query rows) {

@@ -3,11 +3,13 @@ package dev.millrace.features;
 import dev.millrace.error.Text;
 import dev.millrace.expr.SortKey;
 import dev.millrace.features.window.Extent;
+import dev.millrace.features.window.Interval;
 import dev.millrace.plan.BoundTable;
 import dev.millrace.plan.Planning;
 import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /**
@@ -25,7 +27,16 @@ record EventTable(BoundTable table, Clock clock, List<SortKey> ties) {
                 table, clock, Stream.concat(order, shape.sortKeys().stream()).toList());
     }
 
-    List<Extent> index(Planning planning) {
-        return clock.indexEvents(planning.of(table), planning.table(table), "'" + table.name() + "'");
+    /** The extent of each part, which is exact for those that some interval reaches. */
+    List<Extent> index(Planning planning, List<Interval> reach) {
+        return clock.indexEvents(
+                planning,
+                planning.table(table),
+                "'" + table.name() + "'",
+                bounds -> reach.stream().anyMatch(bounds::overlaps));
+    }
+
+    OptionalLong until(Planning planning) {
+        return clock.until(planning.within("end of " + table.name()), planning.table(table), "'" + table.name() + "'");
     }
 }

@@ -71,7 +71,9 @@ final class FeatureGroup {
         String by = keys.stream().map(key -> key.left().name()).collect(joining(", "));
         Planning named = planning.within(events.table().name() + (keys.isEmpty() ? "" : " by " + by));
         return new WindowPlan(named, columns, tiesAreInOrder)
-                .answer(new Side(eventParts, events.index(planning)), new Side(askParts, askingExtents));
+                .answer(
+                        new Side(eventParts, events.index(named, program.reach(askingExtents, times.zone()))),
+                        new Side(askParts, askingExtents));
     }
 
     private List<Probe> probes(Query rows, Shape shape) {

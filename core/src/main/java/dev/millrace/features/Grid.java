@@ -97,7 +97,8 @@ public record Grid(Span every, Optional<List<Text>> by, Optional<Moment> from, O
 
     private List<Part> parts(Planning planning, Table events, Clock clock, List<Column> keys, Shape output) {
         ZoneId zone = planning.times().zone();
-        OptionalLong until = clock.until(clock.indexEvents(planning, events, "this table"));
+        List<Extent> bounds = clock.indexEvents(planning, events, "this table", unused -> false);
+        OptionalLong until = clock.until(planning.within("end"), events, "this table");
         if (until.isEmpty()) {
             return List.of();
         }
@@ -106,7 +107,12 @@ public record Grid(Span every, Optional<List<Text>> by, Optional<Moment> from, O
         long end = Math.min(
                 Times.plus(until.getAsLong(), 1),
                 to.map(moment -> moment.nanos(zone)).orElse(Long.MAX_VALUE));
-        List<Part> starts = keyStarts(planning, events, clock, keys);
+        // A key that first appears after the end has no row.
+        List<Part> early = IntStream.range(0, bounds.size())
+                .filter(i -> bounds.get(i).rows() > 0 && bounds.get(i).first() < end)
+                .mapToObj(events.parts()::get)
+                .toList();
+        List<Part> starts = keyStarts(planning, new Table(events.shape(), early, events.layout()), clock, keys);
         List<Extent> extents = Extent.of(planning.within("keys"), starts);
         List<GridCutter> cutters = IntStream.range(0, starts.size())
                 .filter(i -> extents.get(i).rows() > 0)

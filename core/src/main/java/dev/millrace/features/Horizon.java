@@ -24,7 +24,7 @@ record Horizon(long last, Clock clock) {
             for (Feature.Windowed leaf : label.lookahead().isPresent()
                     ? Feature.leaves(List.of(label.feature()))
                     : List.<Feature.Windowed>of()) {
-                OptionalLong until = leaf.events().clock().until(leaf.events().index(planning));
+                OptionalLong until = leaf.events().until(planning);
                 last = Math.min(
                         last, until.isPresent() ? Times.plus(until.getAsLong(), -label.offset()) : Long.MIN_VALUE);
             }

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -89,7 +88,7 @@ record Lookup(Shape input, Clock clock, List<Wanted> wanted, List<String> lastFe
         values.groups().forEach(group -> planning.expect(group.events().table()));
         // Answers go back to their rows by position.
         Table asking = rows.layout() == Table.Layout.LOOSE ? Blocks.store(planning, "store", rows) : rows;
-        List<Extent> extents = clock.index(planning, asking);
+        List<Extent> extents = clock.index(planning, asking, bounds -> true);
         List<List<Query>> answers =
                 planning.inParallel(values.groups(), group -> group.answer(planning, asking, clock, extents));
         Horizon horizon = Horizon.of(planning, wanted, clock);
@@ -113,8 +112,7 @@ record Lookup(Shape input, Clock clock, List<Wanted> wanted, List<String> lastFe
                         asking.parts().get(i).origin()));
             }
         }
-        // The new columns take part in an order by value, which the rows may then no longer be in.
-        return new Table(
-                shape(), parts, asking.map(shape(), UnaryOperator.identity()).layout());
+
+        return new Table(shape(), parts, asking.layoutAs(shape()));
     }
 }

@@ -3,50 +3,58 @@ package dev.millrace.files;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** Changes to files that hold after a crash. DuckDB never syncs what it writes. */
-public final class Disk {
-    private Disk() {}
+/** Changes to files that hold after a crash, made from those of a {@link Storage}. */
+public record Disk(Storage storage) implements Serializable {
+    /** Ends the name of a file that has not been renamed into place yet. */
+    public static final String DRAFT = ".draft";
 
-    /** Makes a file's contents, or a folder's list of names, durable. */
-    public static void sync(Path path) throws IOException {
-        try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
-            channel.force(true);
-        }
+    /** Writes a new file and makes its contents durable. Its name is not, until its folder is synced. */
+    public void write(Path file, Storage.Producer producer) throws IOException {
+        storage.create(file, producer);
+        storage.sync(file);
     }
 
     /** Renames in one durable step, replacing any file at {@code to}. */
-    public static void rename(Path from, Path to) throws IOException {
-        Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
-        sync(parent(to));
+    public void rename(Path from, Path to) throws IOException {
+        storage.move(from, to);
+        storage.sync(parent(to));
     }
 
     /** Replaces a file so that a reader finds all of the old text or all of the new. */
-    public static void replace(Path file, String text) throws IOException {
-        Path draft = file.resolveSibling(UUID.randomUUID() + ".draft");
-        Files.writeString(draft, text);
-        sync(draft);
+    public void replace(Path file, String text) throws IOException {
+        Path draft = file.resolveSibling(UUID.randomUUID() + DRAFT);
+        write(draft, () -> Files.writeString(draft, text));
         rename(draft, file);
     }
 
+    /** Creates a folder and those above it, durably. */
+    public void createFolders(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            createFolders(parent(folder));
+            storage.createFolder(folder);
+            storage.sync(parent(folder));
+        }
+    }
+
     /** Deletes a file or a folder with all that is in it, if it exists. Links are not followed. */
-    public static void delete(Path path) throws IOException {
+    public void delete(Path path) throws IOException {
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
             for (Path child : list(path)) {
                 delete(child);
             }
         }
-        Files.deleteIfExists(path);
+        if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+            storage.remove(path);
+        }
     }
 
     /** What is directly in a folder, by name. */

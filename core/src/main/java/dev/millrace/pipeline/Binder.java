@@ -13,8 +13,10 @@ import dev.millrace.features.FeatureCatalogue;
 import dev.millrace.plan.BoundStep;
 import dev.millrace.plan.BoundTable;
 import dev.millrace.plan.Planner;
+import dev.millrace.plan.Planning;
 import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
+import dev.millrace.plan.Table;
 import dev.millrace.read.FileSource;
 import dev.millrace.sql.Sql;
 import dev.millrace.sql.Times;
@@ -43,6 +45,7 @@ public final class Binder implements Scope {
     private final FeatureCatalogue features;
     private final Map<TableSpec, FileSource> sources = new LinkedHashMap<>();
     private final Map<TableSpec, Supplier<Function<Scope, FileSource.Bound>>> inspections = new HashMap<>();
+    private final List<BoundPipeline.Source> intakes = new ArrayList<>();
     private @Nullable Expressions expressions;
 
     private Binder(Pipeline pipeline, Mistakes mistakes, Database database) {
@@ -96,20 +99,31 @@ public final class Binder implements Scope {
             });
         }
         features.checkAll();
-        OutputConflicts.check(List.copyOf(outputs.values()), sources.values(), mistakes);
+        BoundPipeline bound = new BoundPipeline(List.copyOf(tables), List.copyOf(intakes), outputs);
+        OutputConflicts.check(bound.allOutputs(), sources.values(), mistakes);
         mistakes.throwIfAny();
-        return new BoundPipeline(List.copyOf(tables), outputs);
+        return bound;
     }
 
     private BoundTable bind(TableSpec spec) {
-        FileSource.Bound source = spec.from()
-                .map(this::table)
-                .map(parent -> new FileSource.Bound(parent.shape(), planning -> planning.table(parent)))
-                .orElseGet(() -> Optional.ofNullable(inspections.get(spec))
-                        .orElseThrow(Abandoned::new)
-                        .get()
-                        .apply(this));
-        Shape start = source.shape().withRoles(spec.roles().over(source.shape().roles()));
+        if (spec.from().isPresent()) {
+            BoundTable parent = table(spec.from().get());
+            return bindSteps(spec, parent.shape(), planning -> planning.table(parent));
+        }
+        FileSource.Bound source = Optional.ofNullable(inspections.get(spec))
+                .orElseThrow(Abandoned::new)
+                .get()
+                .apply(this);
+        Optional<Output> rejects = spec.read()
+                .flatMap(read -> read.rejectsOf(spec.name()))
+                .flatMap(write -> mistakes.attempt(
+                        () -> Output.bind(write, source.intake().rejects().shape(), pipeline.folder(), mistakes)));
+        intakes.add(new BoundPipeline.Source(spec.name().value(), source.intake(), rejects));
+        return bindSteps(spec, source.shape(), source.rows());
+    }
+
+    private BoundTable bindSteps(TableSpec spec, Shape source, Function<Planning, Table> rows) {
+        Shape start = source.withRoles(spec.roles().over(source.roles()));
         List<BoundTable.Labelled> steps = new ArrayList<>();
         Shape shape = start;
         for (int i = 0; i < spec.steps().size(); i++) {
@@ -128,7 +142,7 @@ public final class Binder implements Scope {
         return new BoundTable(
                 spec.name().value(),
                 shape,
-                planning -> source.rows().apply(planning).map(start, UnaryOperator.identity()),
+                planning -> rows.apply(planning).map(start, UnaryOperator.identity()),
                 steps);
     }
 

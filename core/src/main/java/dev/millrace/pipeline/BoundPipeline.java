@@ -3,17 +3,29 @@ package dev.millrace.pipeline;
 import dev.millrace.error.MillraceException;
 import dev.millrace.error.Nearest;
 import dev.millrace.plan.BoundTable;
+import dev.millrace.read.Intake;
 import dev.millrace.sql.Sql;
 import dev.millrace.write.Output;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A pipeline with no mistakes.
  *
  * @param outputs by the name of their table
  */
-public record BoundPipeline(List<BoundTable> tables, Map<String, Output> outputs) {
+public record BoundPipeline(List<BoundTable> tables, List<Source> sources, Map<String, Output> outputs) {
+    /** A table that reads files, and where its rejected rows go. */
+    public record Source(String name, Intake intake, Optional<Output> rejects) {}
+
+    /** The outputs of tables, and those of rejected rows. */
+    public List<Output> allOutputs() {
+        return Stream.concat(outputs.values().stream(), sources.stream().flatMap(source -> source.rejects().stream()))
+                .toList();
+    }
+
     /** A table that the user names in a command. */
     public BoundTable table(String name) {
         return tables.stream()

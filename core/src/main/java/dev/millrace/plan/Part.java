@@ -1,9 +1,7 @@
 package dev.millrace.plan;
 
-import dev.millrace.files.TimeRange;
 import dev.millrace.sql.Query;
 import java.util.List;
-import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**
@@ -11,11 +9,10 @@ import java.util.function.UnaryOperator;
  *
  * @param rows how many rows the query reads, which is a guide to its cost and size
  * @param origin a name that stays the same from run to run,  or the empty string
- * @param times what a Parquet footer says of these very rows, by column; forgotten as soon as a step touches them
  */
-public record Part(Query query, long rows, String origin, Map<String, List<TimeRange>> times) {
+public record Part(Query query, long rows, String origin, StoredTimes times) {
     public Part(Query query, long rows, String origin) {
-        this(query, rows, origin, Map.of());
+        this(query, rows, origin, StoredTimes.NONE);
     }
 
     public Part(Query query, long rows) {

@@ -25,7 +25,7 @@ import java.util.function.Supplier;
 public final class Planner implements AutoCloseable {
     private final Stages stages;
     private final Times times;
-    private final long blockRows;
+    private final TaskSize taskSize;
     private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
         Thread thread = new Thread(work, "millrace-planner");
         thread.setDaemon(true);
@@ -36,10 +36,10 @@ public final class Planner implements AutoCloseable {
     private final Queue<Future<?>> started = new ConcurrentLinkedQueue<>();
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
 
-    public Planner(Stages stages, Times times, long blockRows) {
+    public Planner(Stages stages, Times times, TaskSize taskSize) {
         this.stages = stages;
         this.times = times;
-        this.blockRows = blockRows;
+        this.taskSize = taskSize;
     }
 
     public Planning planning(String table) {
@@ -65,6 +65,11 @@ public final class Planner implements AutoCloseable {
         return futures.stream().map(this::await).toList();
     }
 
+    /** Whether anything has needed a table. */
+    public boolean hasStarted(String table) {
+        return tables.containsKey(table);
+    }
+
     /** The rows of a table that its labels dropped. */
     public long unlabelled(String table) {
         return unlabelled.getOrDefault(table, 0L);
@@ -86,8 +91,8 @@ public final class Planner implements AutoCloseable {
         return times;
     }
 
-    long blockRows() {
-        return blockRows;
+    TaskSize taskSize() {
+        return taskSize;
     }
 
     private Table plan(BoundTable table) {

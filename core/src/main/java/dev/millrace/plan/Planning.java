@@ -21,7 +21,11 @@ public final class Planning {
 
     /** The rows that a task aims for. */
     public long blockRows() {
-        return planner.blockRows();
+        return taskSize().blockRows();
+    }
+
+    public TaskSize taskSize() {
+        return planner.taskSize();
     }
 
     public Times times() {
@@ -31,11 +35,6 @@ public final class Planning {
     /** The same, with stages named by {@code more} as well. */
     public Planning within(String more) {
         return new Planning(planner, table, label + ", " + more);
-    }
-
-    /** For stages that belong to another table rather than to this step. */
-    public Planning of(BoundTable other) {
-        return planner.planning(other.name());
     }
 
     /**

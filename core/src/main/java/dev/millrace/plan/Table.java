@@ -26,7 +26,13 @@ public record Table(Shape shape, List<Part> parts, Layout layout) {
 
     /** The same rows, changed one by one. */
     public Table map(Shape changed, UnaryOperator<Query> wrap) {
-        Layout after = layout == Layout.SORTED && !changed.sortKeys().equals(shape.sortKeys()) ? Layout.FIXED : layout;
-        return new Table(changed, parts.stream().map(part -> part.map(wrap)).toList(), after);
+        return new Table(changed, parts.stream().map(part -> part.map(wrap)).toList(), layoutAs(changed));
+    }
+
+    /** The layout of these rows in another shape, whose order they may not be in. */
+    public Layout layoutAs(Shape changed) {
+        // An order by value changes with any value.
+        boolean sameOrder = changed.order().fromSource() && changed.sortKeys().equals(shape.sortKeys());
+        return layout == Layout.SORTED && !sameOrder ? Layout.FIXED : layout;
     }
 }

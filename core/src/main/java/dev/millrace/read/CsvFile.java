@@ -10,6 +10,8 @@ import dev.millrace.duck.QueryException;
 import dev.millrace.error.MillraceException;
 import dev.millrace.sql.DataFile;
 import dev.millrace.sql.Query;
+import dev.millrace.sql.Sql;
+import dev.millrace.task.Workbench;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,6 +21,7 @@ import java.io.Reader;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -26,11 +29,15 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 
 /** A comma-separated file. DuckDB reads its rows; this reads its header, and finds the line of a row for a message. */
 record CsvFile(DataFile file, boolean gzipped) implements Serializable {
+    static final String MALFORMED = Sql.RESERVED + "malformed";
+
+    private static final String SCANS = Sql.RESERVED + "scans";
     private static final Pattern DUCKDB_LINE = Pattern.compile("CSV Error on Line: (\\d+)");
 
     /** @param linesAbove the empty lines before it */
@@ -77,26 +84,74 @@ record CsvFile(DataFile file, boolean gzipped) implements Serializable {
         }
     }
 
-    /** Every row as text, in the columns c0, c1 and so on. Nothing is left to DuckDB's sniffer. */
-    Query rows(int width, long linesAbove) {
+    /**
+     * Every row as text, in the columns c0, c1 and so on. Nothing is left to DuckDB's sniffer.
+     *
+     * @param setAside whether the rows that cannot be split into cells go to the table {@link #MALFORMED}, rather than
+     *     failing the query. DuckDB's plain {@code ignore_errors} would lose good rows after a stray quote.
+     */
+    Query rows(int width, long linesAbove, boolean setAside) {
         return Query.of(
                 "SELECT * FROM read_csv({}, auto_detect = false, header = true, skip = {}, delim = ',', quote = '\"', escape = '\"',"
-                        + " strict_mode = true, hive_partitioning = false, compression = '{}', columns = {})",
+                        + " strict_mode = true, hive_partitioning = false, buffer_size = 8000000, compression = '{}', columns = {}{})",
                 file,
                 linesAbove,
                 gzipped ? "gzip" : "none",
-                IntStream.range(0, width).mapToObj(i -> "c" + i + ": 'VARCHAR'").collect(joining(", ", "{", "}")));
+                IntStream.range(0, width).mapToObj(i -> "c" + i + ": 'VARCHAR'").collect(joining(", ", "{", "}")),
+                setAside
+                        ? ", store_rejects = true, rejects_table = '" + MALFORMED + "', rejects_scan = '" + SCANS + "'"
+                        : "");
     }
 
-    /** The line on which a row starts, counting rows from 0 as DuckDB does: in a lone column, an empty line is a row. */
-    long lineOf(long row, Header header) {
-        boolean lone = header.names().size() == 1;
-        return read(
-                        !lone,
-                        records -> records.skip(1 + row + (lone ? header.linesAbove() : 0))
-                                .findFirst())
-                .map(CsvRecord::getStartingLineNumber)
-                .orElse(row + 2);
+    /** Must be called by a task that sets rows aside. */
+    static void dropRejectsAtEnd(Workbench bench) {
+        bench.dropAtEnd(MALFORMED);
+        bench.dropAtEnd(SCANS);
+    }
+
+    /** Fails unless a second parser finds as many rows, so that no stray quote has made DuckDB lose some unnoticed. */
+    void checkRowCount(long rows, Header header) {
+        long found = read(header.names().size() > 1, records -> Optional.of(records.count()))
+                        .orElseThrow()
+                - 1
+                - (header.names().size() > 1 ? 0 : header.linesAbove());
+        if (found != rows) {
+            throw MillraceException.failure(file.name()
+                    + " has quotes that leave it unclear where its rows end, so its bad rows cannot be set aside."
+                    + " Run without 'bad_rows' to find the first of them, and correct it.");
+        }
+    }
+
+    /**
+     * The lines on which some rows start: first the malformed ones, then the others. Both arrays ascend.
+     *
+     * @param malformed rows by DuckDB's count of lines, in which a quoted value never spans two
+     * @param rows the numbers from 0 of rows that DuckDB gave, which leaves out empty lines unless there is a lone column
+     */
+    long[] linesOf(long[] malformed, long[] rows, Header header) {
+        long[] lines = LongStream.concat(
+                        LongStream.of(malformed), LongStream.of(rows).map(row -> row + 2))
+                .toArray();
+        read(false, records -> {
+            Iterator<CsvRecord> next = records.iterator();
+            int malformedFound = 0;
+            int rowsFound = 0;
+            for (long counted = 1, row = 0; malformedFound + rowsFound < lines.length && next.hasNext(); counted++) {
+                CsvRecord record = next.next();
+                boolean skipped = counted <= header.linesAbove() + 1
+                        || (header.names().size() > 1 && record.getFields().equals(List.of("")));
+                if (malformedFound < malformed.length && malformed[malformedFound] == counted) {
+                    lines[malformedFound++] = record.getStartingLineNumber();
+                } else if (!skipped) {
+                    if (rowsFound < rows.length && rows[rowsFound] == row) {
+                        lines[malformed.length + rowsFound++] = record.getStartingLineNumber();
+                    }
+                    row++;
+                }
+            }
+            return Optional.empty();
+        });
+        return lines;
     }
 
     /** Says in the user's terms why DuckDB could not read the file. */
@@ -111,11 +166,7 @@ record CsvFile(DataFile file, boolean gzipped) implements Serializable {
             return MillraceException.failure(
                     file.name() + " cannot be read as CSV: " + fault.getMessage() + ". Check that it is complete.");
         }
-        // DuckDB counts a row as one line even if a quoted value spans several.
-        long counted = Long.parseLong(line.group(1));
-        long actual = read(false, records -> records.skip(counted - 1).findFirst())
-                .map(CsvRecord::getStartingLineNumber)
-                .orElse(counted);
+        long actual = linesOf(new long[] {Long.parseLong(line.group(1))}, new long[0], header)[0];
         String place = file.name() + ":" + actual + ": ";
         if (fault.full().contains("Invalid unicode")) {
             return notUtf8(place);
@@ -129,9 +180,10 @@ record CsvFile(DataFile file, boolean gzipped) implements Serializable {
                                 .strip() + "'")
                 .orElse("");
         if (fault.full().contains("Expected Number of Columns")) {
-            return MillraceException.failure(place + "the row" + text + " does not have the "
-                    + header.names().size()
-                    + " values that the header names. Correct it; a value that holds a comma needs double quotes.");
+            return MillraceException.failure(
+                    place + "the row" + text + " does not have the "
+                            + header.names().size()
+                            + " values that the header names. Correct it (a value with a comma needs double quotes), or set such rows aside with 'bad_rows: reject'.");
         }
         if (fault.full().contains("Maximum line size")) {
             return MillraceException.failure(
@@ -148,7 +200,7 @@ record CsvFile(DataFile file, boolean gzipped) implements Serializable {
                         + "the text is not UTF-8, the only encoding that this version of Millrace reads. Save the file as UTF-8.");
     }
 
-    private Optional<CsvRecord> read(boolean skipEmptyLines, Function<Stream<CsvRecord>, Optional<CsvRecord>> pick) {
+    private <T> Optional<T> read(boolean skipEmptyLines, Function<Stream<CsvRecord>, Optional<T>> pick) {
         try (InputStream raw = Files.newInputStream(file.path());
                 Reader text = new InputStreamReader(gzipped ? new GZIPInputStream(raw) : raw, UTF_8);
                 CsvReader<CsvRecord> reader = CsvReader.builder()

@@ -2,16 +2,25 @@ package dev.millrace.read;
 
 import dev.millrace.files.ParquetFooter;
 import dev.millrace.sql.SqlType;
+import dev.millrace.task.Written;
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one input file holds.
  *
+ * @param rows those that are kept
+ * @param rejects the others, if there are any
  * @param rowGroups those of a Parquet file
  * @param linesAbove the lines above the header of a CSV file
  */
-record FileFacts(List<FileColumn> columns, long rows, List<ParquetFooter.Group> rowGroups, long linesAbove)
+record FileFacts(
+        List<FileColumn> columns,
+        long rows,
+        List<ParquetFooter.Group> rowGroups,
+        long linesAbove,
+        @Nullable Written rejects)
         implements Serializable {
     /**
      * @param stored its type in the file, which in CSV is text

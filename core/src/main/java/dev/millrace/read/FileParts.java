@@ -7,6 +7,7 @@ import dev.millrace.files.TimeRange;
 import dev.millrace.plan.Blocks;
 import dev.millrace.plan.Part;
 import dev.millrace.plan.Planning;
+import dev.millrace.plan.StoredTimes;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.DataFile;
 import dev.millrace.sql.Probe;
@@ -49,12 +50,21 @@ final class FileParts {
 
     private Convert convert(InputFile file) {
         Query text = new CsvFile(file.file(), file.format() == InputFormat.GZIPPED_CSV)
-                .rows(file.facts().columns().size(), file.facts().linesAbove());
+                .rows(
+                        file.facts().columns().size(),
+                        file.facts().linesAbove(),
+                        file.facts().rejects() != null);
         List<String> values = own(file).stream()
                 .map(column -> column.as(schema.value(file, column, i -> "t.c" + i)))
                 .toList();
         return new Convert(
-                Blocks.stored(Query.of("SELECT {} FROM ({}) t", String.join(", ", values), text), own(file)),
+                Blocks.stored(
+                        Query.of(
+                                "SELECT {} FROM ({}) t WHERE {}",
+                                String.join(", ", values),
+                                text,
+                                schema.isKept(file, i -> "t.c" + i)),
+                        own(file)),
                 file.facts().rows());
     }
 
@@ -90,6 +100,7 @@ final class FileParts {
                         "({}) t",
                         Inspect.byPosition(file.file(), width).select("*, row_number() OVER () - 1 AS " + ROW_NUMBER))
                 : Query.of("read_parquet({}, hive_partitioning = false) AS t({})", file.file(), positions);
+        String kept = schema.isKept(file, i -> "t.c" + i);
         List<ParquetFooter.Group> groups = file.facts().rowGroups();
         NavigableMap<Long, ParquetFooter.Group> byFirstRow = new TreeMap<>();
         long next = 0;
@@ -102,18 +113,19 @@ final class FileParts {
                 planning.blockRows(),
                 (first, rows) -> new Part(
                         Query.of(
-                                "SELECT {} FROM {} WHERE t.file_row_number >= {} AND t.file_row_number < {}",
+                                "SELECT {} FROM {} WHERE t.file_row_number >= {} AND t.file_row_number < {} AND {}",
                                 items,
                                 source,
                                 first,
-                                first + rows),
+                                first + rows,
+                                kept),
                         rows,
                         origin(file, first),
                         times(file, byFirstRow.subMap(first, first + rows).values(), rows)));
     }
 
     /** The ranges of the columns whose stored values are their instants, if these row groups are exactly the part. */
-    private Map<String, List<TimeRange>> times(InputFile file, Collection<ParquetFooter.Group> groups, long rows) {
+    private StoredTimes times(InputFile file, Collection<ParquetFooter.Group> groups, long rows) {
         Map<String, List<TimeRange>> times = new HashMap<>();
         for (Column column : schema.columns()) {
             file.column(column.name())
@@ -126,7 +138,7 @@ final class FileParts {
                             && ranges.stream().mapToLong(TimeRange::rows).sum() == rows)
                     .ifPresent(ranges -> times.put(column.name(), ranges));
         }
-        return times;
+        return new StoredTimes(times, file.facts().rejects() == null);
     }
 
     private String items(InputFile file, Function<Column, String> value) {

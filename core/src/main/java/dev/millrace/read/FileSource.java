@@ -27,8 +27,8 @@ import java.util.stream.IntStream;
 
 /** The files that a table reads, from finding them to the parts that give their rows. */
 public final class FileSource {
-    /** The source's shape, and the way to plan its rows. */
-    public record Bound(Shape shape, Function<Planning, Table> rows) {}
+    /** The source's shape, the way to plan its rows, and how many there are. */
+    public record Bound(Shape shape, Function<Planning, Table> rows, Intake intake) {}
 
     private record Found(Path path, String name, InputFormat format, Map<String, Optional<String>> partitions) {}
 
@@ -101,6 +101,7 @@ public final class FileSource {
                                 file.format(),
                                 spec.conversions(),
                                 new Cells(spec.missing()),
+                                spec.reject(),
                                 Files.size(file.path()));
                     } catch (IOException e) {
                         throw MillraceException.cannot("read " + file.name(), e);
@@ -116,7 +117,9 @@ public final class FileSource {
             TableSchema schema = new TableSchema(files, spec, scope);
             Shape shape = Shape.of(schema.columns(), RowOrder.SOURCE);
             return new Bound(
-                    shape, later -> new Table(shape, new FileParts(schema, later).of(files), Table.Layout.SORTED));
+                    shape,
+                    later -> new Table(shape, new FileParts(schema, later).of(files), Table.Layout.SORTED),
+                    Intake.of(files));
         };
     }
 }

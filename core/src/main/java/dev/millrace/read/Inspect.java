@@ -1,6 +1,5 @@
 package dev.millrace.read;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.duck.QueryException;
@@ -15,6 +14,7 @@ import dev.millrace.sql.SqlType;
 import dev.millrace.sql.Times;
 import dev.millrace.task.Task;
 import dev.millrace.task.Workbench;
+import dev.millrace.task.Written;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,14 +23,20 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one file's columns, finds the forms of all its text values, and checks those whose type is declared.
  *
  * @param declared conversions by folded column name
+ * @param reject whether a bad row is set aside; otherwise it fails the task
  */
-record Inspect(DataFile file, InputFormat format, Map<String, Conversion> declared, Cells cells, long weight)
+record Inspect(
+        DataFile file, InputFormat format, Map<String, Conversion> declared, Cells cells, boolean reject, long weight)
         implements Task<FileFacts> {
+    private static final String REMEDY =
+            ". Correct it, list it under 'missing', declare another type, or set such rows aside with 'bad_rows: reject'.";
+
     @Override
     public FileFacts run(Workbench bench) {
         return format == InputFormat.PARQUET ? parquet(bench) : csv(bench);
@@ -40,42 +46,70 @@ record Inspect(DataFile file, InputFormat format, Map<String, Conversion> declar
         CsvFile csv = new CsvFile(file, format == InputFormat.GZIPPED_CSV);
         csv.checkIntact();
         CsvFile.Header header = csv.header();
-        List<Column> columns = IntStream.range(0, header.names().size())
-                // R and pandas leave the column of row names unnamed.
-                .mapToObj(i -> new Column(
-                        header.names().get(i).isEmpty()
-                                ? "column" + (i + 1)
-                                : header.names().get(i),
-                        SqlType.TEXT))
-                .toList();
+        int width = header.names().size();
+        Survey survey = survey(
+                bench,
+                IntStream.range(0, width)
+                        // R and pandas leave the column of row names unnamed.
+                        .mapToObj(i -> new Column(
+                                header.names().get(i).isEmpty()
+                                        ? "column" + (i + 1)
+                                        : header.names().get(i),
+                                SqlType.TEXT))
+                        .toList());
         try {
-            Query rows = csv.rows(columns.size(), header.linesAbove());
-            return survey(
-                    bench,
-                    rows,
-                    columns,
+            CsvFile.dropRejectsAtEnd(bench);
+            Query rows = csv.rows(width, header.linesAbove(), reject);
+            Row totals = totals(bench, survey, rows);
+            Query unfit = Rejects.unfit(survey, rows);
+            if (!reject) {
+                failAtFirst(
+                        bench,
+                        totals,
+                        unfit,
+                        row -> file.name() + ":" + csv.linesOf(new long[0], new long[] {row}, header)[0]);
+                return facts(survey, totals, List.of(), header.linesAbove(), null);
+            }
+            Query malformed = bench.keep(Rejects.malformed(width));
+            long malformedRows = bench.rows(malformed.select("count(*)")).get(0).integer(0);
+            if (malformedRows > 0) {
+                csv.checkRowCount(totals.integer(0) + malformedRows, header);
+            }
+            boolean anyBad = totals.integer(1) + malformedRows > 0;
+            return facts(
+                    survey,
+                    totals,
                     List.of(),
                     header.linesAbove(),
-                    row -> file.name() + ":" + csv.lineOf(row, header));
+                    anyBad ? Rejects.ofCsv(bench, csv, header, malformed, unfit) : null);
         } catch (QueryException fault) {
-            throw fault.isOutOfMemory() ? fault : csv.explain(fault, header);
+            throw fault.isEnvironmental() ? fault : csv.explain(fault, header);
         }
     }
 
     private FileFacts parquet(Workbench bench) {
         try {
-            List<Column> columns =
+            Survey survey = survey(
+                    bench,
                     bench.describe(Query.of("SELECT * FROM read_parquet({}, hive_partitioning = false)", file)).stream()
                             .map(column -> new Column(column.name().strip(), column.type()))
-                            .toList();
-            return survey(
-                    bench,
-                    byPosition(file, columns.size()),
-                    columns,
+                            .toList());
+            Query rows = byPosition(file, survey.columns().size());
+            Row totals = totals(bench, survey, rows);
+            Query unfit = Rejects.unfit(survey, rows);
+            if (!reject) {
+                failAtFirst(bench, totals, unfit, row -> file.name() + ", row " + (row + 1));
+            }
+            return facts(
+                    survey,
+                    totals,
                     ParquetFooter.rowGroups(file.path()),
                     0,
-                    row -> file.name() + ", row " + (row + 1));
+                    totals.integer(1) > 0 ? Rejects.ofParquet(bench, unfit) : null);
         } catch (QueryException | IOException fault) {
+            if (fault instanceof QueryException failed && failed.isOutOfMemory()) {
+                throw failed;
+            }
             throw MillraceException.failure(
                     file.name() + " cannot be read as Parquet: " + fault.getMessage() + ". Check that it is complete.");
         }
@@ -89,65 +123,7 @@ record Inspect(DataFile file, InputFormat format, Map<String, Conversion> declar
                 IntStream.range(0, width).mapToObj(i -> "c" + i).collect(joining(", ")));
     }
 
-    private FileFacts survey(
-            Workbench bench,
-            Query rows,
-            List<Column> columns,
-            List<ParquetFooter.Group> rowGroups,
-            long linesAbove,
-            Function<Long, String> placeOf) {
-        checkNames(columns);
-        Times times = new Times(bench.zone());
-        List<String> texts = new ArrayList<>();
-        List<String> forms = new ArrayList<>();
-        List<String> totals = new ArrayList<>(List.of("count(*)"));
-        for (int i = 0; i < columns.size(); i++) {
-            texts.add(cells.trimmed("c" + i + "::VARCHAR") + " AS t" + i);
-            forms.add("t" + i + ", " + form(columns.get(i), "t" + i, times) + " AS f" + i);
-            // Every cell of a CSV file is read, so that bad bytes are found now.
-            String odd = format == InputFormat.PARQUET
-                    ? "''"
-                    : "min(left(t" + i + ", 40)) FILTER (f" + i + " = " + Form.TEXT.bit() + ")";
-            totals.add("coalesce(bit_or(f" + i + "), 0), coalesce(" + odd + ", '')");
-        }
-        Query surveyed = rows.select(texts).select(forms);
-        Row total = bench.rows(surveyed.select(totals)).get(0);
-        List<FileFacts.FileColumn> found = IntStream.range(0, columns.size())
-                .mapToObj(i -> new FileFacts.FileColumn(
-                        columns.get(i).name(),
-                        columns.get(i).type(),
-                        (int) total.integer(2 * i + 1),
-                        total.text(2 * i + 2)))
-                .toList();
-        for (int i = 0; i < found.size(); i++) {
-            if (Form.UNFIT.in(found.get(i).forms())) {
-                Row bad = bench.rows(Query.of(
-                                "SELECT n - 1, left(t{}, 80) FROM (SELECT *, row_number() OVER () AS n FROM ({})) WHERE f{} = {} LIMIT 1",
-                                i,
-                                surveyed,
-                                i,
-                                Form.UNFIT.bit()))
-                        .get(0);
-                String name = found.get(i).name();
-                throw MillraceException.failure(
-                        placeOf.apply(bad.integer(0)) + ": the value '" + bad.text(1) + "' in the column '" + name
-                                + "' does not fit its type, "
-                                + requireNonNull(declared.get(Sql.fold(name))).name()
-                                + ". Correct it, list it under 'missing', or declare another type.");
-            }
-        }
-        return new FileFacts(found, total.integer(0), rowGroups, linesAbove);
-    }
-
-    private String form(Column column, String text, Times times) {
-        Conversion conversion = declared.get(Sql.fold(column.name()));
-        if (conversion == null) {
-            return format == InputFormat.PARQUET ? "0" : Form.of(text);
-        }
-        return conversion.isMetBy(column.type()) ? "0" : Form.against(conversion, text, times);
-    }
-
-    private void checkNames(List<Column> columns) {
+    private Survey survey(Workbench bench, List<Column> columns) {
         Set<String> seen = new HashSet<>();
         for (Column column : columns) {
             if (!seen.add(Sql.fold(column.name()))) {
@@ -159,6 +135,44 @@ record Inspect(DataFile file, InputFormat format, Map<String, Conversion> declar
                         + "', but a name is not blank, and does not start with " + Sql.RESERVED + ". Rename it.");
             }
         }
+        return new Survey(columns, format != InputFormat.PARQUET, declared, cells, new Times(bench.zone()));
+    }
+
+    /** The rows, the unfit ones, and then each column's forms and odd value. Unfit rows have no say in the types. */
+    private static Row totals(Workbench bench, Survey survey, Query rows) {
+        List<String> totals = new ArrayList<>(List.of("count(*)", "count(*) FILTER (unfit)"));
+        for (int i = 0; i < survey.columns().size(); i++) {
+            String odd = survey.isText()
+                    ? "min(left(t" + i + ", 40)) FILTER (f" + i + " = " + Form.TEXT.bit() + " AND NOT unfit)"
+                    : "''";
+            totals.add("coalesce(bit_or(CASE WHEN NOT unfit THEN f" + i + " END), 0), coalesce(" + odd + ", '')");
+        }
+        // DuckDB checks the bytes only of the cells that it reads.
+        IntStream.range(0, survey.isText() ? survey.columns().size() : 0).forEach(i -> totals.add("count(c" + i + ")"));
+        return bench.rows(survey.of(rows).select(totals)).get(0);
+    }
+
+    private static void failAtFirst(Workbench bench, Row totals, Query unfit, Function<Long, String> placeOf) {
+        if (totals.integer(1) > 0) {
+            Row first = bench.rows(Query.of("{} LIMIT 1", unfit)).get(0);
+            throw MillraceException.failure(placeOf.apply(first.integer(0)) + ": " + first.text(1) + REMEDY);
+        }
+    }
+
+    private static FileFacts facts(
+            Survey survey,
+            Row totals,
+            List<ParquetFooter.Group> rowGroups,
+            long linesAbove,
+            @Nullable Written rejects) {
+        List<FileFacts.FileColumn> columns = IntStream.range(0, survey.columns().size())
+                .mapToObj(i -> new FileFacts.FileColumn(
+                        survey.columns().get(i).name(),
+                        survey.columns().get(i).type(),
+                        (int) totals.integer(2 * i + 2),
+                        totals.text(2 * i + 3)))
+                .toList();
+        return new FileFacts(columns, totals.integer(0) - totals.integer(1), rowGroups, linesAbove, rejects);
     }
 
     @Override
@@ -168,6 +182,6 @@ record Inspect(DataFile file, InputFormat format, Map<String, Conversion> declar
 
     @Override
     public boolean usesSpareCores() {
-        return format != InputFormat.PARQUET;
+        return format != InputFormat.PARQUET && !reject;
     }
 }

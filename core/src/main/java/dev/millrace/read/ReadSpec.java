@@ -1,10 +1,14 @@
 package dev.millrace.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.error.Abandoned;
 import dev.millrace.error.Text;
 import dev.millrace.sql.Sql;
+import dev.millrace.write.WriteSpec;
 import dev.millrace.yaml.Fields;
 import dev.millrace.yaml.Node;
+import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,8 +18,11 @@ import java.util.TreeMap;
  * The {@code read} of a table.
  *
  * @param missing values that are null in every column
+ * @param reject whether bad rows are set aside, rather than stopping the run
+ * @param rejects where they are written, if not in the usual place
  */
-public record ReadSpec(List<Text> paths, List<Declaration> types, List<String> missing) {
+public record ReadSpec(
+        List<Text> paths, List<Declaration> types, List<String> missing, boolean reject, Optional<WriteSpec> rejects) {
     /**
      * The type of one column.
      *
@@ -24,18 +31,40 @@ public record ReadSpec(List<Text> paths, List<Declaration> types, List<String> m
 
     public static ReadSpec read(Node node) {
         if (!node.isMap()) {
-            return new ReadSpec(paths(node), List.of(), List.of());
+            return new ReadSpec(paths(node), List.of(), List.of(), false, Optional.empty());
         }
         Fields fields = node.fields(
-                List.of("path", "types", "missing"),
-                List.of("delimiter", "decimal", "encoding", "skip", "bad_rows", "jdbc", "table", "query"));
+                List.of("path", "types", "missing", "bad_rows", "rejects"),
+                List.of("delimiter", "decimal", "encoding", "skip", "jdbc", "table", "query"));
         List<String> missing = fields.optional("missing", Node::texts).orElse(List.of()).stream()
                 .map(Text::value)
                 .toList();
+        boolean reject = fields.optional("bad_rows", ReadSpec::isReject).orElse(false);
+        Optional<WriteSpec> rejects = fields.optional("rejects", value -> {
+            if (!fields.has("bad_rows")) {
+                throw value.mistake("'rejects' needs 'bad_rows: reject'.");
+            }
+            return WriteSpec.of(value.text());
+        });
         Optional<List<Text>> paths = node.mistakes().attempt(() -> fields.required("path", ReadSpec::paths));
         List<Declaration> types =
                 fields.essential("types", ReadSpec::declarations).orElse(List.of());
-        return new ReadSpec(paths.orElseThrow(Abandoned::new), types, missing);
+        return new ReadSpec(paths.orElseThrow(Abandoned::new), types, missing, reject, rejects);
+    }
+
+    private static boolean isReject(Node node) {
+        Text policy = node.text();
+        if (!policy.value().equals("reject") && !policy.value().equals("fail")) {
+            throw policy.mistake("'bad_rows' is fail or reject, not '" + policy + "'.");
+        }
+        return policy.value().equals("reject");
+    }
+
+    /** Where the rejected rows of a table are written, if it sets any aside. */
+    public Optional<WriteSpec> rejectsOf(Text table) {
+        // A table's name may hold anything, but must stay one segment of a path.
+        Text usual = paths.get(0).with("rejects/" + URLEncoder.encode(table.value(), UTF_8) + ".csv");
+        return reject ? Optional.of(rejects.orElseGet(() -> WriteSpec.of(usual))) : Optional.empty();
     }
 
     private static List<Text> paths(Node node) {

@@ -62,6 +62,16 @@ final class TableSchema {
         return scope.times().convert(cells.typed(cell.apply(index), stored), stored, column.type());
     }
 
+    /** SQL for whether a row of a file is kept, over its columns as {@code cell} names them. */
+    String isKept(InputFile file, IntFunction<String> cell) {
+        List<Column> own = file.facts().columns().stream()
+                .map(column -> new Column(column.name(), column.stored()))
+                .toList();
+        return file.facts().rejects() == null
+                ? "true"
+                : new Survey(own, file.isText(), declared, cells, scope.times()).fits(cell);
+    }
+
     private boolean needsParsing(InputFile file, String name, SqlType stored) {
         Conversion conversion = declared.get(Sql.fold(name));
         return file.isText() || (conversion != null && !conversion.isMetBy(stored));

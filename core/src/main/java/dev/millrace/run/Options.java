@@ -1,7 +1,9 @@
 package dev.millrace.run;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.files.Storage;
 import dev.millrace.plan.Blocks;
+import dev.millrace.task.EngineOptions;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -13,18 +15,19 @@ import java.util.Optional;
  * @param blockRows the rows that a task aims for
  * @param work the work folder; by default {@code .millrace} beside the pipeline file
  */
-public record Options(Map<String, String> params, int parallelism, long blockRows, Optional<Path> work) {
+public record Options(
+        Map<String, String> params,
+        long blockRows,
+        Optional<Path> work,
+        String engine,
+        EngineOptions engineOptions,
+        Storage storage) {
     /** Eight row groups of a Parquet file that DuckDB wrote. */
     public static final long DEFAULT_BLOCK_ROWS = 8L * Blocks.ROW_GROUP;
 
     private static final long MOST_BLOCK_ROWS = 1_000_000_000;
-    private static final int MOST_PARALLELISM = 4096;
 
     public Options {
-        if (parallelism < 1 || parallelism > MOST_PARALLELISM) {
-            throw MillraceException.mistake(
-                    "--parallelism must be from 1 to " + MOST_PARALLELISM + ", not " + parallelism + ".");
-        }
         if (blockRows < 1 || blockRows > MOST_BLOCK_ROWS) {
             throw MillraceException.mistake(
                     "--block-rows must be from 1 to " + MOST_BLOCK_ROWS + ", not " + blockRows + ".");

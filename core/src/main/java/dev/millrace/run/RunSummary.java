@@ -1,16 +1,23 @@
 package dev.millrace.run;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
 /** What a run did. */
-public record RunSummary(long tasksRun, long tasksReused, List<TableSummary> tables) {
+public record RunSummary(long tasksRun, long tasksReused, List<Source> sources, List<Target> targets) {
+    /**
+     * A table that was read from files.
+     *
+     * @param rejects where its rejected rows are, if it has {@code bad_rows: reject}
+     */
+    public record Source(String name, long kept, long rejected, Optional<Path> rejects) {}
+
     /**
      * A table that was brought up to date.
      *
      * @param unlabelled the rows that the table's own steps dropped because their label is not known yet
-     * @param output the path that the table is written to
-     * @param replaced whether that was written now, rather than found up to date
+     * @param replaced whether its output was written now, rather than found up to date
      */
-    public record TableSummary(String name, long rows, long unlabelled, Optional<String> output, boolean replaced) {}
+    public record Target(String name, long rows, long unlabelled, Optional<Path> output, boolean replaced) {}
 }

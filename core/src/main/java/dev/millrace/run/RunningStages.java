@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -44,6 +45,10 @@ final class RunningStages implements Stages {
 
     List<PlannedStage> finished() {
         return List.copyOf(finished);
+    }
+
+    Set<String> keys() {
+        return results.keySet();
     }
 
     long tasksRun() {
@@ -91,6 +96,7 @@ final class RunningStages implements Stages {
         reused.addAndGet(claimed.size() - (long) missing.size());
         progress.stageStarted(stage.name(), claimed.size(), claimed.size() - missing.size());
         if (!missing.isEmpty()) {
+            work.beforeWriting();
             engine.run(
                     new Stage<>(
                             stage.name(),

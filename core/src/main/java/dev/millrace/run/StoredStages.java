@@ -12,11 +12,14 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Looks stages up in the store and runs none, noting for each what would run and why. */
 final class StoredStages implements Stages {
     private final WorkFolder work;
     private final ZoneId zone;
+    private final Set<String> allKeys = ConcurrentHashMap.newKeySet();
     private final Map<String, PlannedStage> planned = Collections.synchronizedMap(new LinkedHashMap<>());
 
     StoredStages(WorkFolder work, ZoneId zone) {
@@ -29,6 +32,26 @@ final class StoredStages implements Stages {
         return List.copyOf(planned.values());
     }
 
+    Set<String> keys() {
+        return allKeys;
+    }
+
+    /** Whether every task was found, so that none is still unknown. */
+    boolean isComplete() {
+        return planned().stream().allMatch(stage -> stage.status() == PlannedStage.Status.CACHED);
+    }
+
+    /** Plans what ends in the stage {@code last}, and returns whether it got that far. */
+    boolean attempt(String last, Runnable planning) {
+        try {
+            planning.run();
+            return true;
+        } catch (Unresolved unresolved) {
+            defer(last, unresolved);
+            return false;
+        }
+    }
+
     @Override
     public <R extends Serializable> List<R> run(Stage<R> stage) {
         List<TaskKey> keys =
@@ -37,6 +60,7 @@ final class StoredStages implements Stages {
         List<TaskKey> missing = new ArrayList<>();
         for (int i = 0; i < keys.size(); i++) {
             TaskKey key = keys.get(i);
+            allKeys.add(key.hash());
             work.store()
                     .find(key, stage.tasks().get(i).resultType(), stage.name())
                     .ifPresentOrElse(results::add, () -> missing.add(key));

@@ -49,7 +49,9 @@ public record Times(ZoneId zone) {
             return "NULL::BIGINT";
         }
         // Going through a zone costs ten times as much as reading the column.
-        return "epoch_ns(" + (isUtc() ? sql : toInstant(sql, type)) + ")";
+        String instant = isUtc() ? sql : toInstant(sql, type);
+        // epoch_ns fails on a file's statistics if they hold a distant time, even once that row is filtered out.
+        return type.hasNanos() ? "epoch_ns(" + instant + ")" : "(epoch_us(" + instant + ") * 1000)";
     }
 
     /** A value as another type of its family. */

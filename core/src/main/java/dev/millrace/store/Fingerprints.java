@@ -22,17 +22,24 @@ public final class Fingerprints {
 
     private record Saved(Map<String, Known> files) {}
 
+    private final Notes notes;
     private final Path note;
     private final Map<String, Known> known = new ConcurrentHashMap<>();
+
+    /** The stamp that each file had when this command first looked at it. */
+    private final Map<String, String> firstStamps = new ConcurrentHashMap<>();
+
     private volatile boolean changed;
 
-    Fingerprints(Path note) {
+    Fingerprints(Notes notes, Path note) {
+        this.notes = notes;
         this.note = note;
         Notes.read(note, Saved.class).ifPresent(saved -> known.putAll(saved.files()));
     }
 
     public String hash(Path file) throws IOException {
         String stamp = stamp(file);
+        firstStamps.putIfAbsent(file.toString(), stamp);
         Known before = known.get(file.toString());
         if (before != null && before.stamp().equals(stamp)) {
             return before.hash();
@@ -52,9 +59,20 @@ public final class Fingerprints {
         }
     }
 
+    /** Whether a file has been left alone during this command. One that was changed and changed back has not. */
+    boolean isUntouched(Path file) {
+        try {
+            return stamp(file).equals(firstStamps.get(file.toString()));
+        } catch (IOException gone) {
+            return false;
+        }
+    }
+
     /** Records the hash of a file that Millrace has just written. */
     public void remember(Path file, String hash) throws IOException {
-        put(file, new Known(stamp(file), hash));
+        String stamp = stamp(file);
+        firstStamps.put(file.toString(), stamp);
+        put(file, new Known(stamp, hash));
     }
 
     private void put(Path file, Known fingerprint) {
@@ -65,7 +83,7 @@ public final class Fingerprints {
     void save() throws IOException {
         if (changed) {
             known.keySet().removeIf(file -> !Files.exists(Path.of(file)));
-            Notes.write(note, new Saved(known));
+            notes.write(note, new Saved(known));
             changed = false;
         }
     }

@@ -6,25 +6,33 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** What each stage of a pipeline read when it last ran, from which follows why it must run again. */
 public final class History {
     /** @param inputs the hashes of the files that it read, by their names */
-    private record Seen(String setting, Map<String, Set<String>> inputs) {}
+    private record Seen(String setting, Map<String, Set<String>> inputs, Set<String> keys) {}
 
-    private record Saved(Map<String, Seen> stages) {}
+    /** @param pipeline the path of the pipeline file from the work folder */
+    private record Saved(String pipeline, Map<String, Seen> stages) {}
 
+    private final Notes notes;
     private final Path note;
+    private final String pipeline;
     private final Map<String, Seen> before;
     private final Map<String, Seen> now;
 
-    History(Path note) {
+    History(Notes notes, Path note, String pipeline) {
+        this.notes = notes;
+        this.pipeline = pipeline;
         this.note = note;
         this.before = Notes.read(note, Saved.class).map(Saved::stages).orElse(Map.of());
         this.now = new ConcurrentHashMap<>(before);
@@ -33,6 +41,32 @@ public final class History {
     /** Records a stage that has finished. */
     public void record(String stage, List<TaskKey> keys, ZoneId zone) {
         now.put(stage, seen(keys, zone));
+    }
+
+    /** The keys of the tasks that each stage last had. */
+    public Set<String> keys() {
+        return keysOf(now);
+    }
+
+    /** Forgets the stages that the pipeline no longer has. */
+    public void forgetAllBut(Set<String> keys) {
+        now.values().removeIf(stage -> Collections.disjoint(stage.keys(), keys));
+    }
+
+    boolean isIn(Path file) {
+        return file.equals(note);
+    }
+
+    /** The keys in another pipeline's history, if that pipeline still matters. */
+    static Set<String> keysIn(Path note, Predicate<String> matters) {
+        return Notes.read(note, Saved.class)
+                .filter(saved -> matters.test(saved.pipeline()))
+                .map(saved -> keysOf(saved.stages()))
+                .orElse(Set.of());
+    }
+
+    private static Set<String> keysOf(Map<String, Seen> stages) {
+        return stages.values().stream().flatMap(stage -> stage.keys().stream()).collect(Collectors.toSet());
     }
 
     /** Why some tasks of a stage, the {@code missing} of {@code all}, are not in the store. */
@@ -69,12 +103,13 @@ public final class History {
                     .forEach(file -> inputs.computeIfAbsent(file.name(), name -> new TreeSet<>())
                             .add(file.hash()));
         }
-        return new Seen(TaskKey.setting(zone), inputs);
+        return new Seen(
+                TaskKey.setting(zone), inputs, keys.stream().map(TaskKey::hash).collect(Collectors.toSet()));
     }
 
     void save() throws IOException {
         if (!now.equals(before)) {
-            Notes.write(note, new Saved(now));
+            notes.write(note, new Saved(pipeline, now));
         }
     }
 }

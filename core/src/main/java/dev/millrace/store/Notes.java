@@ -10,10 +10,8 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** Small JSON files that only save work or explain it. One that cannot be read counts as absent. */
-final class Notes {
+record Notes(Disk disk) {
     private static final Gson JSON = new Gson();
-
-    private Notes() {}
 
     static <T> Optional<T> read(Path file, Class<T> type) {
         try {
@@ -23,8 +21,8 @@ final class Notes {
         }
     }
 
-    static void write(Path file, Object note) throws IOException {
-        Disk.replace(file, seal(JSON.toJson(note)));
+    void write(Path file, Object note) throws IOException {
+        disk.replace(file, seal(JSON.toJson(note)));
     }
 
     /** Puts a line of JSON under a line with its hash, so that damage is noticed even if it leaves valid JSON. */

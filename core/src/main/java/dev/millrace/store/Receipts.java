@@ -9,9 +9,11 @@ import java.util.Optional;
 public final class Receipts {
     private record Receipt(String source, String stamp) {}
 
+    private final Notes notes;
     private final Path folder;
 
-    Receipts(Path folder) {
+    Receipts(Notes notes, Path folder) {
+        this.notes = notes;
         this.folder = folder;
     }
 
@@ -26,7 +28,7 @@ public final class Receipts {
     }
 
     public void record(Path output, String source, String stamp) throws IOException {
-        Notes.write(note(output), new Receipt(source, stamp));
+        notes.write(note(output), new Receipt(source, stamp));
     }
 
     private Path note(Path output) {

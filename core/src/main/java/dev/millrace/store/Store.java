@@ -17,6 +17,7 @@ import java.util.Optional;
 
 /** The committed results of tasks. A result exists once, and only once, its manifest does. */
 public final class Store {
+    private final Disk disk;
     private final Path manifests;
     private final Path blocks;
     private final Fingerprints fingerprints;
@@ -24,7 +25,8 @@ public final class Store {
     /** What a manifest says of a file. The name is within the folder of blocks, so the work folder can move. */
     private record Entry(String file, String hash) {}
 
-    Store(Path manifests, Path blocks, Fingerprints fingerprints) {
+    Store(Disk disk, Path manifests, Path blocks, Fingerprints fingerprints) {
+        this.disk = disk;
         this.manifests = manifests;
         this.blocks = blocks;
         this.fingerprints = fingerprints;
@@ -51,10 +53,10 @@ public final class Store {
         return Files.exists(manifest(key));
     }
 
-    /** Fails if an input is no longer what its key says: the task may have read some of each version. */
+    /** Fails if an input has been touched since it was hashed: the task may have read some of each version. */
     public void checkInputs(TaskKey key) {
         for (DataFile input : key.inputs()) {
-            if (!fingerprints.matches(input.path(), input.hash())) {
+            if (!fingerprints.isUntouched(input.path())) {
                 throw MillraceException.failure(
                         input.name() + " changed during the run. Run again once nothing is writing to it.");
             }
@@ -74,7 +76,7 @@ public final class Store {
             for (DataFile file : files) {
                 fingerprints.remember(file.path(), file.hash());
             }
-            Disk.replace(manifest(key), Notes.seal(json));
+            disk.replace(manifest(key), Notes.seal(json));
         } catch (IOException e) {
             throw MillraceException.cannot("write to the work folder", e);
         }

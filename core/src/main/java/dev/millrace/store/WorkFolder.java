@@ -3,45 +3,65 @@ package dev.millrace.store;
 import dev.millrace.error.MillraceException;
 import dev.millrace.files.ContentHash;
 import dev.millrace.files.Disk;
+import dev.millrace.files.UserPaths;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
-/** A work folder, locked for one run. The operating system holds the lock, so it ends with the process. */
+/** A work folder, locked for one command. The operating system holds the lock, so it ends with the process. */
 public final class WorkFolder implements AutoCloseable {
+    private static final String HISTORY = "history-";
+
+    private final Disk disk;
     private final Path folder;
     private final FileChannel lock;
+    private final Sweeper sweeper;
     private final Fingerprints fingerprints;
     private final Store store;
     private final History history;
     private final Receipts receipts;
 
-    private WorkFolder(Path folder, FileChannel lock, String pipeline) throws IOException {
+    /** Exists while tasks may be writing, so whoever finds it knows that there may be leftovers. */
+    private final Path unswept;
+
+    private WorkFolder(Disk disk, Path folder, FileChannel lock, Path pipeline) throws IOException {
+        this.disk = disk;
         this.folder = folder;
         this.lock = lock;
-        Disk.delete(scratch());
-        for (String child : List.of("manifests", "blocks", "notes", "scratch")) {
-            Files.createDirectories(folder.resolve(child));
+        this.unswept = folder.resolve("unswept");
+        Path manifests = folder.resolve("manifests");
+        for (Path child : List.of(manifests, blocks(), notes(), scratch())) {
+            disk.createFolders(child);
         }
-        Path notes = folder.resolve("notes");
-        this.fingerprints = new Fingerprints(notes.resolve("fingerprints"));
-        this.store = new Store(folder.resolve("manifests"), blocks(), fingerprints);
-        this.history = new History(notes.resolve("history-" + ContentHash.of(pipeline)));
-        this.receipts = new Receipts(notes);
+        Path ignore = folder.resolve(".gitignore");
+        if (!Files.exists(ignore)) {
+            disk.write(ignore, () -> Files.writeString(ignore, "*\n"));
+        }
+        this.sweeper = new Sweeper(disk, manifests, blocks());
+        sweepLeftovers();
+        Notes notes = new Notes(disk);
+        String name = folder.relativize(pipeline).toString();
+        this.fingerprints = new Fingerprints(notes, notes().resolve("fingerprints"));
+        this.store = new Store(disk, manifests, blocks(), fingerprints);
+        this.history = new History(notes, notes().resolve(HISTORY + ContentHash.of(name)), name);
+        this.receipts = new Receipts(notes, notes());
     }
 
     /**
-     * Creates the folder if need be, and locks it.
+     * Creates the folder if need be, locks it, and removes what a crash left in it.
      *
-     * @param pipeline tells apart the pipelines that share the folder */
-    public static WorkFolder open(Path root, String pipeline) {
-        Path folder = root.toAbsolutePath().normalize().resolve("millrace-v" + Versions.FORMAT);
+     * @param pipeline the absolute path of the pipeline file; several may share a folder
+     */
+    public static WorkFolder open(Disk disk, Path root, Path pipeline) {
+        Path folder = UserPaths.real(root.toAbsolutePath()).resolve("millrace-v" + Versions.FORMAT);
         try {
-            Files.createDirectories(folder);
+            disk.createFolders(folder);
             FileChannel lock =
                     FileChannel.open(folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             try {
@@ -49,11 +69,8 @@ public final class WorkFolder implements AutoCloseable {
                     throw MillraceException.failure("another Millrace command is using the work folder " + root
                             + ". Wait for it to end, or choose another folder with --work.");
                 }
-                if (!Files.exists(folder.resolve(".gitignore"))) {
-                    Disk.replace(folder.resolve(".gitignore"), "*\n");
-                }
-                return new WorkFolder(folder, lock, pipeline);
-            } catch (IOException | RuntimeException e) {
+                return new WorkFolder(disk, folder, lock, pipeline);
+            } catch (IOException | RuntimeException | Error e) {
                 lock.close();
                 throw e;
             }
@@ -68,6 +85,10 @@ public final class WorkFolder implements AutoCloseable {
         } catch (OverlappingFileLockException heldByThisProcess) {
             return false;
         }
+    }
+
+    public Disk disk() {
+        return disk;
     }
 
     public Path path() {
@@ -98,9 +119,56 @@ public final class WorkFolder implements AutoCloseable {
         return receipts;
     }
 
+    /** Must be called before a task runs. */
+    public synchronized void beforeWriting() {
+        try {
+            if (!Files.exists(unswept)) {
+                disk.write(unswept, () -> Files.createFile(unswept));
+                disk.storage().sync(folder);
+            }
+        } catch (IOException e) {
+            throw MillraceException.cannot("write to the work folder", e);
+        }
+    }
+
+    /** Frees every result but these, and those that the last run of another pipeline that still exists used. */
+    public Freed keepOnly(Set<String> keys) {
+        Set<String> wanted = new HashSet<>(keys);
+        try {
+            for (Path note : Disk.list(notes())) {
+                if (Disk.name(note).startsWith(HISTORY) && !history.isIn(note)) {
+                    wanted.addAll(History.keysIn(note, pipeline -> Files.exists(folder.resolve(pipeline))));
+                }
+            }
+            return sweeper.sweep(wanted::contains);
+        } catch (IOException e) {
+            throw MillraceException.cannot("clean the work folder", e);
+        }
+    }
+
+    private void sweepLeftovers() throws IOException {
+        for (Path spilt : Disk.list(scratch())) {
+            disk.delete(spilt);
+        }
+        for (Path note : Disk.list(notes())) {
+            if (Disk.name(note).endsWith(Disk.DRAFT)) {
+                disk.delete(note);
+            }
+        }
+        if (Files.exists(unswept)) {
+            sweeper.sweep(key -> true);
+            disk.delete(unswept);
+        }
+    }
+
+    private Path notes() {
+        return folder.resolve("notes");
+    }
+
     @Override
     public void close() {
         try (lock) {
+            sweepLeftovers();
             fingerprints.save();
             history.save();
         } catch (IOException e) {

@@ -23,7 +23,7 @@ public final class Diagnosis {
     public static MillraceException explain(
             QueryException fault, String stage, List<Query> queries, Database database) {
         if (fault.isOutOfMemory()) {
-            return outOfMemory(stage);
+            return new OutOfRoom(stage).asFailure();
         }
         if (fault.isEnvironmental()) {
             return MillraceException.failure(
@@ -37,25 +37,17 @@ public final class Diagnosis {
                 .orElseGet(() -> MillraceException.failure(inUsersTerms(fault, stage, queries)));
     }
 
-    static MillraceException outOfMemory(String stage) {
-        return MillraceException.failure(stage
-                + " ran out of memory. Lower --block-rows or --parallelism, and run again; finished work is kept.");
-    }
-
     private static Optional<MillraceException> blame(Probe probe, Database database) {
         String evaluate = "max(hash(" + probe.sql() + "))";
-        String read = "max(hash(" + (probe.shown().isEmpty() ? "0" : Column.list(probe.shown())) + "))";
+        String read = "max(hash(" + shown(probe) + "))";
         // If even its input cannot be read, the expression is not to blame.
         if (failureOf(probe.input().select(evaluate), database).isEmpty()
                 || failureOf(probe.input().select(read), database).isPresent()) {
             return Optional.empty();
         }
-        long good = goodRows(rows -> failureOf(
-                        Query.of("SELECT * FROM ({}) LIMIT {}", probe.input(), rows)
-                                .select(evaluate),
-                        database)
-                .isPresent());
-        Query row = Query.of("SELECT * FROM ({}) LIMIT 1 OFFSET {}", probe.input(), good);
+        long good = goodRows(rows ->
+                failureOf(some(probe, 0, rows).select(evaluate), database).isPresent());
+        Query row = some(probe, good, 1);
         return failureOf(row.select(evaluate), database).map(cause -> {
             String where = database
                     .rows(row.select(Probe.describeRow(probe.shown())).sql())
@@ -66,6 +58,19 @@ public final class Diagnosis {
                     probe.source().place(),
                     "'" + probe.source() + "' failed" + where + ": " + cause.getMessage() + ". " + probe.remedy());
         });
+    }
+
+    /** They are materialised, or DuckDB would evaluate the expression on their neighbours too. */
+    private static Query some(Probe probe, long first, long rows) {
+        return Query.of(
+                "WITH some_rows AS MATERIALIZED ({} LIMIT {} OFFSET {}) FROM some_rows",
+                probe.input().select(shown(probe)),
+                rows,
+                first);
+    }
+
+    private static String shown(Probe probe) {
+        return probe.shown().isEmpty() ? "0" : Column.list(probe.shown());
     }
 
     /** How many rows come before the first bad one, by bisection. DuckDB's try() does not catch every kind of error. */

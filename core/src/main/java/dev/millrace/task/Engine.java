@@ -7,9 +7,12 @@ import java.util.function.BiConsumer;
 public interface Engine extends AutoCloseable {
     /**
      * Runs a stage, and hands over each result with its task's index as it arrives. Several threads may call this at
-     * once. It returns, or throws the first failure, only when none of the stage's tasks is running.
+     * once. After it has returned, or thrown the first failure, it hands over no more.
      */
     <R extends Serializable> void run(Stage<R> stage, BiConsumer<Integer, R> arrived);
+
+    /** The heap that a task can have if it runs alone. */
+    long taskHeapBytes();
 
     /** Gives up the tasks that are waiting or running, whose stages then throw. */
     void cancel();

@@ -1,35 +1,53 @@
 package dev.millrace.task;
 
-import dev.millrace.duck.Database;
+import dev.millrace.error.MillraceException;
 import java.io.Serializable;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
+import java.util.function.Supplier;
 
-/** Runs tasks on a pool of threads, each with a database of its own. */
-public final class LocalEngine implements Engine {
-    private final Site site;
-    private final int parallelism;
+/**
+ * Runs tasks on a pool of threads, as many at once as the cores and the memory allow.
+ *
+ * <p>A task that proves too large to share the memory is run again alone, as is the rest of its stage.
+ */
+final class LocalEngine implements Engine {
+    /** The heap is shared out in this many units, of which a task holds at least one. */
+    private static final int UNITS = 1 << 20;
+
+    /** The share of the heap that tasks may plan on. The rest is for the planner and the garbage collector. */
+    private static final double TASK_SHARE = 0.8;
+
+    private final Memory memory;
+    private final int slots;
+    private final Worker shared;
+    private final Worker alone;
     private final ExecutorService pool;
-    private final Queue<Database> idle = new ConcurrentLinkedQueue<>();
-    private final Queue<Database> all = new ConcurrentLinkedQueue<>();
+    private final Semaphore heap = new Semaphore(UNITS, true);
+    private final Set<String> stagesToRunAlone = ConcurrentHashMap.newKeySet();
     private final AtomicInteger unfinished = new AtomicInteger();
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
 
-    public LocalEngine(Site site, int parallelism) {
-        this.site = site;
-        this.parallelism = parallelism;
-        this.pool = Executors.newFixedThreadPool(parallelism, work -> {
+    LocalEngine(Site site, EngineOptions options) {
+        if (options.master().isPresent() || options.taskTimeout().isPresent()) {
+            throw MillraceException.mistake(
+                    "--master and --task-timeout are for Spark. Add --engine spark, or remove them.");
+        }
+        this.memory = Memory.here(options.memoryBytes());
+        int wanted = options.parallelism().orElse(Runtime.getRuntime().availableProcessors());
+        this.slots = (int) Math.max(1, Math.min(wanted, memory.databaseBytes() / Memory.LEAST_DATABASE_BYTES));
+        this.shared = new Worker(site, memory.databaseBytes() / slots);
+        this.alone = new Worker(site, memory.databaseBytes());
+        this.pool = Executors.newFixedThreadPool(slots, work -> {
             Thread thread = new Thread(work, "millrace-task");
             thread.setDaemon(true);
             return thread;
@@ -37,18 +55,66 @@ public final class LocalEngine implements Engine {
     }
 
     @Override
+    public long taskHeapBytes() {
+        return memory.heapBytes();
+    }
+
+    @Override
     public <R extends Serializable> void run(Stage<R> stage, BiConsumer<Integer, R> arrived) {
-        List<Task<R>> tasks = stage.tasks();
-        unfinished.addAndGet(tasks.size());
-        CompletableFuture.allOf(IntStream.range(0, tasks.size())
-                        .boxed()
-                        .sorted(Comparator.comparingLong(
-                                index -> -tasks.get(index).weight()))
+        unfinished.addAndGet(stage.tasks().size());
+        CompletableFuture.allOf(stage.heaviestFirst().stream()
                         .map(index -> CompletableFuture.runAsync(
-                                () -> attempt(stage.name(), tasks.get(index), result -> arrived.accept(index, result)),
+                                () -> attempt(
+                                        stage.name(),
+                                        stage.tasks().get(index),
+                                        result -> arrived.accept(index, result)),
                                 pool))
                         .toArray(CompletableFuture<?>[]::new))
                 .join();
+        throwAnyFailure();
+    }
+
+    private <R extends Serializable> void attempt(String stage, Task<R> task, Consumer<R> arrived) {
+        try {
+            arrived.accept(withinMemory(stage, task));
+        } catch (OutOfRoom tooLarge) {
+            stop(tooLarge.asFailure());
+        } catch (RuntimeException | Error fault) {
+            stop(fault);
+        } finally {
+            unfinished.decrementAndGet();
+        }
+    }
+
+    private <R extends Serializable> R withinMemory(String stage, Task<R> task) {
+        if (!stagesToRunAlone.contains(stage)) {
+            double share = (double) task.heapBytes() / (TASK_SHARE * (double) memory.heapBytes());
+            int threads = task.usesSpareCores() ? Math.max(1, slots / unfinished.get()) : 1;
+            try {
+                return holding((int) Math.max(1, Math.min(1, share) * UNITS), () -> shared.run(task, stage, threads));
+            } catch (OutOfRoom crowded) {
+                stagesToRunAlone.add(stage);
+            }
+        }
+        return holding(UNITS, () -> {
+            shared.close();
+            try (alone) {
+                return alone.run(task, stage, 1);
+            }
+        });
+    }
+
+    private <R> R holding(int units, Supplier<R> work) {
+        heap.acquireUninterruptibly(units);
+        try {
+            throwAnyFailure();
+            return work.get();
+        } finally {
+            heap.release(units);
+        }
+    }
+
+    private void throwAnyFailure() {
         Throwable first = failure.get();
         if (first instanceof Error error) {
             throw error;
@@ -58,31 +124,6 @@ public final class LocalEngine implements Engine {
         }
     }
 
-    private <R extends Serializable> void attempt(String stage, Task<R> task, Consumer<R> arrived) {
-        try {
-            if (failure.get() == null) {
-                Database database = borrowDatabase();
-                database.useThreads(task.usesSpareCores() ? Math.max(1, parallelism / unfinished.get()) : 1);
-                R result = Workbench.run(task, stage, site, database);
-                idle.add(database);
-                arrived.accept(result);
-            }
-        } catch (RuntimeException | Error fault) {
-            stop(fault);
-        } finally {
-            unfinished.decrementAndGet();
-        }
-    }
-
-    private Database borrowDatabase() {
-        Database database = idle.poll();
-        if (database == null) {
-            database = site.openDatabase();
-            all.add(database);
-        }
-        return database;
-    }
-
     @Override
     public void cancel() {
         stop(new CancellationException());
@@ -90,13 +131,14 @@ public final class LocalEngine implements Engine {
 
     private void stop(Throwable cause) {
         if (failure.compareAndSet(null, cause)) {
-            all.forEach(Database::interrupt);
+            shared.interrupt(thread -> true);
+            alone.interrupt(thread -> true);
         }
     }
 
     @Override
     public void close() {
         pool.shutdown();
-        all.forEach(Database::close);
+        shared.close();
     }
 }

@@ -1,6 +1,7 @@
 package dev.millrace.task;
 
 import dev.millrace.duck.Database;
+import dev.millrace.files.Disk;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -11,11 +12,10 @@ import java.util.UUID;
  *
  * @param blocks the folder for the files that tasks write
  * @param scratch the folder for what DuckDB spills
- * @param databaseBytes the memory of one worker's database
  */
-public record Site(ZoneId zone, String blocks, String scratch, long databaseBytes) implements Serializable {
-    public Database openDatabase() {
+public record Site(ZoneId zone, Disk disk, String blocks, String scratch) implements Serializable {
+    public Database openDatabase(long memoryBytes) {
         return Database.open(
-                zone, databaseBytes, Path.of(scratch, UUID.randomUUID().toString()));
+                zone, memoryBytes, Path.of(scratch, UUID.randomUUID().toString()));
     }
 }

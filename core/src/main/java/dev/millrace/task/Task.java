@@ -19,6 +19,11 @@ public interface Task<R extends Serializable> extends Serializable {
     /** A rough cost, in rows. The heaviest tasks of a stage start first. */
     long weight();
 
+    /** About how much of the Java heap the task needs, beyond what every task does. */
+    default long heapBytes() {
+        return 0;
+    }
+
     /** Whether the task may use cores that would otherwise be idle. It must then make no callback from DuckDB. */
     default boolean usesSpareCores() {
         return false;

@@ -20,6 +20,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -40,18 +41,20 @@ public final class Workbench {
     }
 
     /** Makes one attempt. If it fails, it leaves no file behind and says what the user can do. */
-    public static <R extends Serializable> R run(Task<R> task, String stage, Site site, Database database) {
+    static <R extends Serializable> R run(Task<R> task, String stage, Site site, Database database) {
         Workbench bench = new Workbench(stage, site, database);
         boolean done = false;
         try {
             R result = task.run(bench);
-            bench.tables.forEach(table -> database.execute("DROP TABLE " + table));
+            bench.tables.forEach(table -> database.execute("DROP TABLE IF EXISTS " + table));
             done = true;
             return result;
         } catch (QueryException fault) {
-            throw Diagnosis.explain(fault, stage, bench.issued, database);
+            throw fault.isOutOfMemory()
+                    ? new OutOfRoom(stage)
+                    : Diagnosis.explain(fault, stage, bench.issued, database);
         } catch (OutOfMemoryError full) {
-            throw Diagnosis.outOfMemory(stage);
+            throw new OutOfRoom(stage);
         } finally {
             if (!done) {
                 bench.discardFiles();
@@ -81,11 +84,16 @@ public final class Workbench {
         return database.offer(slots, columns, work);
     }
 
+    /** Has a temporary table dropped when the task ends, if it exists by then. */
+    public void dropAtEnd(String table) {
+        tables.add(table);
+    }
+
     /** Runs a query once, and keeps its rows in order until the task ends. */
     public Query keep(Query query) {
         String table = Sql.RESERVED + "kept_" + tables.size();
-        database.execute("CREATE OR REPLACE TEMP TABLE " + table + " AS " + issue(query));
-        tables.add(table);
+        dropAtEnd(table);
+        database.execute("CREATE TEMP TABLE " + table + " AS " + issue(query));
         return Query.of("SELECT * FROM {}", table);
     }
 
@@ -107,11 +115,11 @@ public final class Workbench {
         long rows = copy(query, tree, format.options() + ", PARTITION_BY (" + Sql.names(partitionBy) + ")");
         try {
             for (Path part : Files.exists(tree) ? Disk.filesBelow(tree) : List.<Path>of()) {
-                written.accept(
-                        tree.relativize(Disk.parent(part)).toString(),
-                        seal(Files.move(part, newPath(format.suffix()))));
+                Path file = newPath(format.suffix());
+                site.disk().storage().move(part, file);
+                written.accept(tree.relativize(Disk.parent(part)).toString(), seal(file));
             }
-            Disk.delete(tree);
+            site.disk().delete(tree);
         } catch (IOException e) {
             throw MillraceException.cannot("write to the work folder", e);
         }
@@ -119,7 +127,14 @@ public final class Workbench {
     }
 
     private long copy(Query query, Path target, String options) {
-        return database.copy("COPY (" + issue(query) + ") TO " + Sql.text(target.toString()) + " (" + options + ")");
+        String sql = "COPY (" + issue(query) + ") TO " + Sql.text(target.toString()) + " (" + options + ")";
+        AtomicLong rows = new AtomicLong();
+        try {
+            site.disk().storage().create(target, () -> rows.set(database.copy(sql)));
+        } catch (IOException e) {
+            throw MillraceException.cannot("write to the work folder", e);
+        }
+        return rows.get();
     }
 
     private String issue(Query query) {
@@ -135,8 +150,8 @@ public final class Workbench {
 
     private DataFile seal(Path file) {
         try {
-            Disk.sync(file);
-            Disk.sync(Disk.parent(file));
+            site.disk().storage().sync(file);
+            site.disk().storage().sync(Disk.parent(file));
             return new DataFile(file.toString(), ContentHash.of(file), stage);
         } catch (IOException e) {
             throw MillraceException.cannot("write to the work folder", e);
@@ -146,7 +161,7 @@ public final class Workbench {
     private void discardFiles() {
         for (Path path : created) {
             try {
-                Disk.delete(path);
+                site.disk().delete(path);
             } catch (IOException ignored) {
                 // No manifest names it, so it does no harm, and the task's own failure matters more.
             }

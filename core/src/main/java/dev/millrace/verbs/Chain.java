@@ -54,7 +54,11 @@ final class Chain {
         List<String> items = output.carried().stream()
                 .map(column -> column.as(computed.getOrDefault(column, column.sql())))
                 .toList();
-        add(new RowWise(output, query -> query.select(items).suspecting(probes(values.values(), query, input))));
+        add(new RowWise(
+                output,
+                query -> query.select(items).suspecting(probes(values.values(), query, input)),
+                name -> Column.find(computed.keySet(), name).isEmpty(),
+                false));
     }
 
     /** Removes the columns that links added for their own use. */

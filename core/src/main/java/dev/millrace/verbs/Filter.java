@@ -33,7 +33,10 @@ public record Filter(Text condition) implements Step {
         Shape shape = chain.shape();
         Typed test = scope.expressions().bindCondition(rowWise, condition, shape.columns());
         chain.add(new RowWise(
-                shape, query -> query.where(test.sql()).suspecting(Chain.probes(List.of(test), query, shape))));
+                shape,
+                query -> query.where(test.sql()).suspecting(Chain.probes(List.of(test), query, shape)),
+                name -> true,
+                true));
         chain.dropScratch();
         return chain.finish();
     }

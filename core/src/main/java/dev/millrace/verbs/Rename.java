@@ -56,7 +56,11 @@ public record Rename(List<Renaming> renamings) implements Step {
         List<String> items = input.carried().stream()
                 .map(column -> renamed.apply(column).as(column.sql()))
                 .toList();
-        return new RowWise(output.withRoles(input.roles().map(followed)), query -> query.select(items));
+        return new RowWise(
+                output.withRoles(input.roles().map(followed)),
+                query -> query.select(items),
+                name -> Column.find(newNames.keySet(), name).isEmpty(),
+                false);
     }
 
     private static Column oldColumn(Renaming renaming, Shape input) {

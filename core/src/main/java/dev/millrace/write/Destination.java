@@ -1,8 +1,9 @@
 package dev.millrace.write;
 
 import dev.millrace.files.Disk;
-import dev.millrace.store.Fingerprints;
+import dev.millrace.store.WorkFolder;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -16,10 +17,20 @@ sealed interface Destination permits FileDestination, FolderDestination {
     String stamp() throws IOException;
 
     /** Builds the new output, durably, at {@code draft}, which does not exist. */
-    void draft(List<Output.Piece> pieces, Path draft, Fingerprints fingerprints) throws IOException;
+    void draft(List<Output.Piece> pieces, Path draft, WorkFolder work) throws IOException;
 
     /** Puts a draft in the output's place. */
-    void replace(Path draft) throws IOException;
+    void replace(Path draft, WorkFolder work) throws IOException;
+
+    /** Undoes or completes a replacement that a crash cut short. */
+    default void recover(Disk disk) throws IOException {}
+
+    /** Whoever could not read the old output cannot read the new one. */
+    static void copyPermissions(Path old, Path draft) throws IOException {
+        if (Files.exists(old)) {
+            Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(old));
+        }
+    }
 
     /** A hidden name beside an output. It is always the same, so the next run clears what a crash left. */
     static Path beside(Path target, String role) {

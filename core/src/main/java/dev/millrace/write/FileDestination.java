@@ -1,8 +1,8 @@
 package dev.millrace.write;
 
-import dev.millrace.files.Disk;
 import dev.millrace.files.ParquetFooter;
 import dev.millrace.store.Fingerprints;
+import dev.millrace.store.WorkFolder;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -27,13 +27,20 @@ record FileDestination(Output output) implements Destination {
     }
 
     @Override
-    public void draft(List<Output.Piece> pieces, Path draft, Fingerprints fingerprints) throws IOException {
-        List<Path> files = pieces.stream().map(piece -> piece.file().path()).toList();
+    public void draft(List<Output.Piece> pieces, Path draft, WorkFolder work) throws IOException {
+        work.disk()
+                .write(
+                        draft,
+                        () -> join(
+                                pieces.stream()
+                                        .map(piece -> piece.file().path())
+                                        .toList(),
+                                draft));
+    }
+
+    private void join(List<Path> files, Path draft) throws IOException {
         try (FileChannel target = FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-            // Whoever could not read the old output cannot read the new one.
-            if (Files.exists(output.target())) {
-                Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(output.target()));
-            }
+            Destination.copyPermissions(output.target(), draft);
             if (output.format() == OutputFormat.PARQUET) {
                 ParquetFooter.concatenate(files, target);
             } else {
@@ -42,11 +49,10 @@ record FileDestination(Output output) implements Destination {
                 }
             }
         }
-        Disk.sync(draft);
     }
 
     @Override
-    public void replace(Path draft) throws IOException {
-        Disk.rename(draft, output.target());
+    public void replace(Path draft, WorkFolder work) throws IOException {
+        work.disk().rename(draft, output.target());
     }
 }

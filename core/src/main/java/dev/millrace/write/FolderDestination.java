@@ -5,6 +5,7 @@ import dev.millrace.files.ContentHash;
 import dev.millrace.files.Disk;
 import dev.millrace.sql.DataFile;
 import dev.millrace.store.Fingerprints;
+import dev.millrace.store.WorkFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,9 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** An output of Parquet parts. It is swapped by two renames, so a reader finds the old folder, the new one or none. */
 record FolderDestination(Output output) implements Destination {
@@ -61,53 +60,72 @@ record FolderDestination(Output output) implements Destination {
     }
 
     @Override
-    public void draft(List<Output.Piece> pieces, Path draft, Fingerprints fingerprints) throws IOException {
+    public void draft(List<Output.Piece> pieces, Path draft, WorkFolder work) throws IOException {
+        Disk disk = work.disk();
         Map<String, Path> present = new HashMap<>();
-        for (Path file : files()) {
-            Matcher part = PART.matcher(Disk.name(file));
-            if (part.matches()) {
-                present.put(part.group(1), file);
-            }
-        }
-        Files.createDirectory(draft);
-        if (Files.exists(output.target())) {
-            Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(output.target()));
-        }
-        Files.createFile(draft.resolve(MARKER));
+        parts().forEach((file, hash) -> present.put(hash, file));
+        disk.createFolders(draft);
+        Destination.copyPermissions(output.target(), draft);
+        disk.write(draft.resolve(MARKER), () -> Files.createFile(draft.resolve(MARKER)));
         Set<Path> folders = new TreeSet<>(Set.of(draft));
         String number = "%0" + Math.max(5, Integer.toString(pieces.size()).length()) + "d";
         for (int i = 0; i < pieces.size(); i++) {
             DataFile piece = pieces.get(i).file();
-            Path folder = Files.createDirectories(draft.resolve(pieces.get(i).folder()));
-            Stream.iterate(folder, above -> !above.equals(draft), Disk::parent).forEach(folders::add);
+            Path folder = draft.resolve(pieces.get(i).folder());
+            disk.createFolders(folder);
+            folders.add(folder);
             Path part =
                     folder.resolve("part-" + String.format(Locale.ROOT, number, i) + "-" + piece.hash() + ".parquet");
-            Path unchanged = present.get(piece.hash());
-            if (unchanged == null || !fingerprints.matches(unchanged, piece.hash()) || !link(part, unchanged)) {
-                Files.copy(piece.path(), part);
-                Disk.sync(part);
+            Path unchanged = present.remove(piece.hash());
+            if (unchanged == null
+                    || !work.fingerprints().matches(unchanged, piece.hash())
+                    || !link(part, unchanged, disk)) {
+                disk.write(part, () -> Files.copy(piece.path(), part));
             }
         }
         for (Path folder : folders) {
-            Disk.sync(folder);
+            disk.storage().sync(folder);
         }
     }
 
     @Override
-    public void replace(Path draft) throws IOException {
-        Path old = Destination.beside(output.target(), "old");
-        Disk.delete(old);
+    public void replace(Path draft, WorkFolder work) throws IOException {
         if (Files.exists(output.target())) {
-            Disk.rename(output.target(), old);
+            work.disk().rename(output.target(), old());
         }
-        Disk.rename(draft, output.target());
-        Disk.delete(old);
+        work.disk().rename(draft, output.target());
+        work.disk().delete(old());
+        for (Map.Entry<Path, String> part : parts().entrySet()) {
+            work.fingerprints().remember(part.getKey(), part.getValue());
+        }
+    }
+
+    @Override
+    public void recover(Disk disk) throws IOException {
+        // A folder that has lost its marker was already being deleted.
+        if (!Files.exists(output.target()) && Files.exists(old().resolve(MARKER))) {
+            disk.rename(old(), output.target());
+        }
+        disk.delete(old());
+    }
+
+    private Path old() {
+        return Destination.beside(output.target(), "old");
+    }
+
+    /** The hash that the name of each part claims. */
+    private Map<Path, String> parts() throws IOException {
+        Map<Path, String> parts = new HashMap<>();
+        for (Path file : files()) {
+            PART.matcher(Disk.name(file)).results().forEach(part -> parts.put(file, part.group(1)));
+        }
+        return parts;
     }
 
     /** Not every file system has hard links. */
-    private static boolean link(Path link, Path existing) {
+    private static boolean link(Path link, Path existing, Disk disk) {
         try {
-            Files.createLink(link, existing);
+            disk.storage().link(link, existing);
             return true;
         } catch (IOException | UnsupportedOperationException unlinkable) {
             return false;

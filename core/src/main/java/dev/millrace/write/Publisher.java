@@ -7,7 +7,6 @@ import dev.millrace.files.ContentHash;
 import dev.millrace.files.Disk;
 import dev.millrace.store.WorkFolder;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,11 +29,14 @@ public final class Publisher {
             outputs.forEach(rendered -> writing(rendered, () -> draft(rendered, drafts)));
             drafts.forEach((rendered, draft) -> writing(rendered, () -> {
                 Destination destination = rendered.output().destination();
-                destination.replace(draft);
+                destination.replace(draft, work);
                 work.receipts().record(rendered.output().target(), contents(rendered), destination.stamp());
             }));
         } catch (MillraceException fault) {
-            drafts.forEach((rendered, draft) -> writing(rendered, () -> Disk.delete(draft)));
+            drafts.forEach((rendered, draft) -> writing(rendered, () -> {
+                work.disk().delete(draft);
+                rendered.output().destination().recover(work.disk());
+            }));
             throw fault;
         }
         return drafts.keySet().stream().map(Output.Rendered::output).collect(Collectors.toSet());
@@ -43,17 +45,19 @@ public final class Publisher {
     private void draft(Output.Rendered rendered, Map<Output.Rendered, Path> drafts) throws IOException {
         Output output = rendered.output();
         Destination destination = output.destination();
+        Path draft = Destination.beside(output.target(), "draft");
+        work.disk().delete(draft);
+        destination.recover(work.disk());
         if (work.receipts().isCurrent(output.target(), contents(rendered), destination.stamp())) {
             return;
         }
         destination.obstacle().ifPresent(obstacle -> {
             throw MillraceException.failure(output.path().place(), obstacle);
         });
-        Path draft = Destination.beside(output.target(), "draft");
-        Files.createDirectories(Disk.parent(draft));
-        Disk.delete(draft);
+        work.beforeWriting();
+        work.disk().createFolders(Disk.parent(draft));
         drafts.put(rendered, draft);
-        destination.draft(rendered.pieces(), draft, work.fingerprints());
+        destination.draft(rendered.pieces(), draft, work);
     }
 
     private static String contents(Output.Rendered rendered) {

@@ -7,9 +7,13 @@ import java.util.List;
 
 /** The {@code write} of a table. */
 public record WriteSpec(Text path, OutputFormat format, List<Text> partitionBy) {
+    public static WriteSpec of(Text path) {
+        return new WriteSpec(path, OutputFormat.of(path), List.of());
+    }
+
     public static WriteSpec read(Node node) {
         if (!node.isMap()) {
-            return new WriteSpec(node.text(), OutputFormat.of(node.text()), List.of());
+            return of(node.text());
         }
         Fields fields = node.fields(List.of("path", "partition_by"), List.of("jdbc", "table", "replace"));
         List<Text> partitionBy = fields.optional("partition_by", Node::texts).orElse(List.of());

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class FeaturesTest extends ProjectTest {
+public class FeaturesTest extends ProjectTest {
     private static final String TABLES = """
             tables:
               events: {read: events.csv, time: t, key: k}
@@ -186,6 +186,10 @@ class FeaturesTest extends ProjectTest {
 
         project.file("events.csv", "k,t,x\na,2024-01-01 00:00,1\na,9999-12-31 00:00,2\n");
         assertThat(project.failure()).contains("events.csv, row 2", "9999-12-31", "between the years");
+
+        project.pipeline(String.join("\n", project.lines("pipeline.yaml"))
+                        .replace("key: k}", "key: k, steps: [{filter: year(t) < 2100}]}"))
+                .gives("k,t,latest\na,2024-01-02,1");
     }
 
     /** The driver's own way of pulling chunks would end quietly at the error, with most of the rows. */
@@ -246,7 +250,7 @@ class FeaturesTest extends ProjectTest {
                         + " FROM 'events.parquet' WINDOW w AS (PARTITION BY k ORDER BY t)");
 
         for (long blockRows : new long[] {Project.DEFAULT, 30_000}) {
-            assertThat(project.run(blockRows).tables().get(0).rows()).isEqualTo(400_000);
+            assertThat(project.run(blockRows).targets().get(0).rows()).isEqualTo(400_000);
             assertThat(project.text("FROM 'expected.parquet' EXCEPT ALL FROM 'out/result.parquet' LIMIT 3"))
                     .isEmpty();
         }

@@ -152,7 +152,7 @@ final class Scenario {
 
         assertThat(rows.stream().map(row -> Integer.valueOf(row.get(0))))
                 .isEqualTo(kept.stream().map(Oracle.Ask::id).toList());
-        assertThat(summary.tables().get(0).unlabelled()).isEqualTo(asks.size() - kept.size());
+        assertThat(summary.targets().get(0).unlabelled()).isEqualTo(asks.size() - kept.size());
         for (int row = 0; row < kept.size(); row++) {
             for (int i = 0; i <= questions.size(); i++) {
                 Oracle.Question question = questions.get(i % questions.size());

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ReadingTest extends ProjectTest {
+public class ReadingTest extends ProjectTest {
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class ReuseTest extends ProjectTest {
+public class ReuseTest extends ProjectTest {
     private static final String PIPELINE = """
             tables:
               events: {read: "day-*.csv", time: t, key: k}

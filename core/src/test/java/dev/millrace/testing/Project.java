@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.files.Storage;
 import dev.millrace.run.Options;
 import dev.millrace.run.PlannedStage;
 import dev.millrace.run.Progress;
 import dev.millrace.run.RunSummary;
 import dev.millrace.run.Runner;
+import dev.millrace.task.EngineOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -25,6 +27,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** A folder with a pipeline and its files, run as a user would run it. Outputs are read back by a DuckDB of its own. */
@@ -34,8 +39,15 @@ public final class Project {
     private final Path folder;
     private final Map<String, String> params = new HashMap<>();
 
-    public Project(Path folder) {
+    private final String engine;
+    private final EngineOptions engineOptions;
+    private Storage storage = Storage.LOCAL;
+
+    public Project(Path folder, String engine, int parallelism) {
         this.folder = folder;
+        this.engine = engine;
+        this.engineOptions = new EngineOptions(
+                OptionalInt.of(parallelism), OptionalLong.empty(), Optional.empty(), Optional.empty());
     }
 
     public Path path(String name) {
@@ -82,8 +94,52 @@ public final class Project {
         return this;
     }
 
+    /** The same folder, on another engine. */
+    public Project on(String otherEngine) {
+        return new Project(folder, otherEngine, 2);
+    }
+
+    /** The tasks that a run had to run, by stage. */
+    public Map<String, Integer> tasksRun(long blockRows) {
+        Map<String, Integer> counts = new ConcurrentHashMap<>();
+        Progress counting = new Progress() {
+            @Override
+            public void taskFinished(String stage) {
+                counts.merge(stage, 1, Integer::sum);
+            }
+        };
+        try (Runner runner = open(blockRows, counting)) {
+            runner.run(List.of());
+        }
+        return counts;
+    }
+
+    /** All the files below a folder of the project, by their path from it. */
+    public List<String> filesIn(String name) {
+        try (Stream<Path> files = Files.exists(path(name)) ? Files.walk(path(name)) : Stream.empty()) {
+            return files.filter(Files::isRegularFile)
+                    .map(file -> path(name).relativize(file).toString())
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public Project on(Storage other) {
+        storage = other;
+        return this;
+    }
+
     public Runner open(long blockRows) {
-        return new Runner(path("pipeline.yaml"), new Options(params, 2, blockRows, Optional.empty()), Progress.SILENT);
+        return open(blockRows, Progress.SILENT);
+    }
+
+    public Runner open(long blockRows, Progress progress) {
+        return new Runner(
+                path("pipeline.yaml"),
+                new Options(params, blockRows, Optional.empty(), engine, engineOptions, storage),
+                progress);
     }
 
     public RunSummary run() {

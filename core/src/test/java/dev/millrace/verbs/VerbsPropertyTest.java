@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random chains of verbs, against the same chain as one query in a DuckDB of its own. */
-class VerbsPropertyTest extends ProjectTest {
+public class VerbsPropertyTest extends ProjectTest {
     /** Every link takes and gives the columns id, g and x, in which id is unique and in source order. */
     private record Link(String steps, String sql) {}
 

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class VerbsTest extends ProjectTest {
+public class VerbsTest extends ProjectTest {
     @BeforeEach
     void writeData() {
         project.file("data.csv", "g,x,who\na,3,ann\nb,10,bo\na,1,cy\n,7,di\na,3,ed\nb,,flo\n,5,gus\n");

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class WritingTest extends ProjectTest {
+public class WritingTest extends ProjectTest {
     @BeforeEach
     void writeData() {
         project.file(

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -22,13 +21,14 @@ import java.util.stream.Stream;
  *
  * @param rows those with a time, which lie in [first, last]
  * @param untimed those with none
- * @param sample the times of evenly spaced rows, in order; all of them if the part is small
+ * @param sample the times of evenly spaced rows, in order
+ * @param sampleIsAll whether the part is so small that those are all its times
  */
-public record Extent(long rows, long untimed, long first, long last, List<Long> sample) {
+public record Extent(long rows, long untimed, long first, long last, List<Long> sample, boolean sampleIsAll) {
     /** The column of times, in nanoseconds, that the parts to be measured have. */
     public static final Column TIME = new Column(Sql.RESERVED + "time", SqlType.BIGINT);
 
-    static final Extent EMPTY = new Extent(0, 0, 0, 0, List.of());
+    static final Extent EMPTY = new Extent(0, 0, 0, 0, List.of(), true);
 
     private static final int SAMPLE_SIZE = 128;
 
@@ -38,32 +38,38 @@ public record Extent(long rows, long untimed, long first, long last, List<Long> 
                 .toList();
     }
 
-    /**
-     * The extent of some row groups, taking the times in each to be evenly spread. That is trusted only if there are
-     * several, which mostly follow each other: one stray time would otherwise hide where the rest are.
-     */
-    public static Optional<Extent> ofRanges(List<TimeRange> ranges) {
+    /** The extent of some row groups, taking the times in each to be evenly spread. */
+    public static Extent ofRanges(List<TimeRange> ranges) {
         long rows = ranges.stream().mapToLong(TimeRange::rows).sum();
-        long first = ranges.stream().mapToLong(TimeRange::first).min().orElse(0);
-        long last = ranges.stream().mapToLong(TimeRange::last).max().orElse(0);
-        double spans = ranges.stream()
-                .mapToDouble(range -> (double) range.last() - (double) range.first())
-                .sum();
-        if (ranges.size() < 2
-                || rows <= 2L * SAMPLE_SIZE + ranges.size()
-                || spans > 1.5 * ((double) last - (double) first)) {
-            return Optional.empty();
-        }
         List<Long> sample = new ArrayList<>();
         for (TimeRange range : ranges) {
-            long points = Math.max(1, range.rows() * SAMPLE_SIZE / rows);
+            long points = Math.max(1, range.rows() * SAMPLE_SIZE / Math.max(1, rows));
             long step = range.last() / points - range.first() / points;
             for (long point = 0; point < points; point++) {
                 sample.add(Math.min(range.last(), range.first() + point * step));
             }
         }
         Collections.sort(sample);
-        return Optional.of(new Extent(rows, 0, first, last, sample));
+        return new Extent(rows, 0, first(ranges), last(ranges), sample, false);
+    }
+
+    /**
+     * Whether there are several row groups, which mostly follow each other. Only then do their ranges tell where the
+     * times lie: one stray time would hide where the rest are.
+     */
+    public static boolean areInOrder(List<TimeRange> ranges) {
+        double spans = ranges.stream()
+                .mapToDouble(range -> (double) range.last() - (double) range.first())
+                .sum();
+        return ranges.size() > 1 && spans <= 1.5 * ((double) last(ranges) - (double) first(ranges));
+    }
+
+    private static long first(List<TimeRange> ranges) {
+        return ranges.stream().mapToLong(TimeRange::first).min().orElseThrow();
+    }
+
+    private static long last(List<TimeRange> ranges) {
+        return ranges.stream().mapToLong(TimeRange::last).max().orElseThrow();
     }
 
     /** For each part, the extent of each shard that it has rows of. */
@@ -91,16 +97,22 @@ public record Extent(long rows, long untimed, long first, long last, List<Long> 
 
     private static Extent parse(Row row) {
         if (row.integer(1) == 0) {
-            return new Extent(0, row.integer(2), 0, 0, List.of());
+            return new Extent(0, row.integer(2), 0, 0, List.of(), true);
         }
         List<Long> sample = Stream.of(row.text(row.isNull(5) ? 3 : 5).split(" ", -1))
                 .map(Long::valueOf)
                 .sorted()
                 .toList();
-        return new Extent(row.integer(1), row.integer(2), row.integer(3), row.integer(4), sample);
+        return new Extent(
+                row.integer(1),
+                row.integer(2),
+                row.integer(3),
+                row.integer(4),
+                sample,
+                sample.size() == row.integer(1));
     }
 
-    Interval span() {
+    public Interval span() {
         return rows == 0 ? new Interval(0, 0) : new Interval(first, last + 1);
     }
 
@@ -113,7 +125,7 @@ public record Extent(long rows, long untimed, long first, long last, List<Long> 
 
     /** A part of an interval that holds all the rows that the interval does. */
     Interval narrow(Interval interval) {
-        if (sample.size() < rows || interval.isEmpty()) {
+        if (!sampleIsAll || interval.isEmpty()) {
             return interval.intersect(span());
         }
         int from = rank(interval.start());

@@ -21,7 +21,7 @@ public record Interval(long start, long end) {
         return start <= other.start && other.end <= end;
     }
 
-    boolean overlaps(Interval other) {
+    public boolean overlaps(Interval other) {
         return !intersect(other).isEmpty();
     }
 

@@ -1,29 +1,44 @@
 package dev.millrace.features.window;
 
-/** The sizes that window tasks aim for, all in proportion to the block size. */
-record Limits(long blockRows) {
-    /** A slice with more rows is halved, unless its halves would mostly read the same events. */
-    long taskRows() {
-        return 2 * blockRows;
+import dev.millrace.plan.TaskSize;
+
+/**
+ * The sizes that window tasks aim for. They follow the block size, unless memory is short or the events are wide.
+ *
+ * @param mostCells a slice that would hold more 64-bit words is halved whatever that costs
+ * @param unit the rows of which the other sizes are multiples
+ * @param shardKeys a summary has a row for each key, so it saves nothing unless a shard has fewer keys than this
+ */
+record Limits(long mostCells, long unit, long shardKeys) {
+    /** What a cell takes when the keys are spread out. */
+    static final int USUAL_CELL_BYTES = 8;
+
+    /** What it takes when one key has every event, so that its bucket is a second copy of them all, and sorted a third. */
+    private static final int WORST_CELL_BYTES = 28;
+
+    static Limits of(TaskSize size, Program program) {
+        // A power of two, so that a little more or less memory changes no task.
+        long mostCells = Math.min(64 * size.blockRows(), Long.highestOneBit(size.heapBytes() / WORST_CELL_BYTES));
+        long unit = Math.max(1, Math.min(size.blockRows(), mostCells / (10L * program.cellsForEachEvent())));
+        long summaryCells = Summaries.columns(program).size();
+        return new Limits(
+                mostCells,
+                unit,
+                Math.max(1, Math.min(unit / 2, Long.highestOneBit(size.heapBytes()) / (256 * summaryCells))));
     }
 
-    /** A slice that would hold more 64-bit words is halved whatever that costs. */
-    long mostCells() {
-        return 64 * blockRows;
+    /** A slice with more rows is halved, unless its halves would mostly read the same events. */
+    long taskRows() {
+        return 2 * unit;
     }
 
     /** Between the edges of its windows, a task reads up to this many events one by one, and otherwise summaries. */
     long mostRawGapRows() {
-        return 4 * blockRows;
+        return 4 * unit;
     }
 
     /** Fewer events than this are read again rather than summarised. */
     long leastSummaryRows() {
-        return Math.max(1, blockRows / 2);
-    }
-
-    /** A summary has a row for each key, so it saves nothing unless a shard has fewer keys than this. */
-    long shardKeys() {
-        return Math.max(1, blockRows / 2);
+        return Math.max(1, unit / 2);
     }
 }

@@ -6,6 +6,7 @@ import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.SqlType;
 import java.io.Serializable;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -104,6 +105,16 @@ public record Program(
                 .toList();
     }
 
+    /** The 64-bit words that a task holds for each event. */
+    int cellsForEachEvent() {
+        return 2
+                + (dependsOnOrder() ? 1 : 0)
+                + IntStream.range(0, inputs.size())
+                        .filter(this::needsValues)
+                        .map(input -> Wire.of(this, input).words())
+                        .sum();
+    }
+
     Fold foldOf(int request) {
         return folds.get(requests.get(request).fold());
     }
@@ -123,6 +134,13 @@ public record Program(
     /** Whether the values of an input are needed, rather than only which events have one. */
     boolean needsValues(int input) {
         return folds.stream().anyMatch(fold -> fold.input() == input && fold.kind() != Measure.Kind.COUNT);
+    }
+
+    /** All that some window reaches from rows with these extents. */
+    public List<Interval> reach(List<Extent> asks, ZoneId zone) {
+        return Interval.union(asks.stream()
+                .filter(extent -> extent.rows() > 0)
+                .flatMap(extent -> windows.stream().map(window -> window.reach(extent.span(), zone))));
     }
 
     public boolean dependsOnOrder() {

@@ -43,6 +43,18 @@ final class ShardPlan {
         return events;
     }
 
+    /** The parts of the events that some task reads. */
+    Side eventsRead() {
+        List<Integer> read = eventReadings().stream()
+                .map(Side.Reading::part)
+                .distinct()
+                .sorted()
+                .toList();
+        return new Side(
+                read.stream().map(events.parts()::get).toList(),
+                read.stream().map(events.extents()::get).toList());
+    }
+
     Side asks() {
         return asks;
     }
@@ -58,7 +70,7 @@ final class ShardPlan {
                         .mapToLong(events::estimate)
                         .max()
                         .orElse(0)
-                * (2 + columns.program().inputs().size());
+                * columns.program().cellsForEachEvent();
         return Math.max(
                 ofSummaries,
                 slices.stream().mapToLong(Slicer.Slice::cells).max().orElse(0));
@@ -94,7 +106,13 @@ final class ShardPlan {
                     List<Side.Reading> readings = asks.readings(List.of(slice.asked()));
                     List<Query> queries = readings.stream().map(asks::query).toList();
                     return new Job(
-                            new SlideWindows(columns.program(), source(slice.events()), queries),
+                            new SlideWindows(
+                                    columns.program(),
+                                    source(slice.events()),
+                                    queries,
+                                    readings.stream()
+                                            .mapToLong(Side.Reading::rows)
+                                            .sum()),
                             readings.stream().map(Side.Reading::part).toList());
                 })
                 .toList();

@@ -58,13 +58,9 @@ final class Slicer {
             return;
         }
         long rows = rows(asked);
-        if (!asked.isInstant() && rows > limits.taskRows()) {
-            List<Interval> halves = asked.halves().stream().map(asks::narrow).toList();
-            if (cells(asked, rows) > limits.mostCells()
-                    || rows(halves.get(0)) + rows(halves.get(1)) <= WORTHWHILE_OVERLAP * (double) rows) {
-                halves.forEach(half -> slice(half, slices));
-                return;
-            }
+        if (!asked.isInstant() && shouldHalve(asked, rows)) {
+            asked.halves().forEach(half -> slice(asks.narrow(half), slices));
+            return;
         }
         Cover cover = new Cover(new ArrayList<>(edges(asked)), new ArrayList<>());
         for (Interval gap : gaps(asked)) {
@@ -76,6 +72,21 @@ final class Slicer {
         }
         slices.add(new Slice(
                 asked, new Cover(Interval.union(cover.raw().stream()), cover.summarised()), cells(asked, rows)));
+    }
+
+    private boolean shouldHalve(Interval asked, long rows) {
+        // Halving shrinks only the edges and the rows that ask, so it stops helping once those are small.
+        long shrinkable = cells(asked, asks.estimate(asked) + events.estimate(edges(asked)));
+        if (cells(asked, rows) > limits.mostCells() && shrinkable > limits.mostCells() / 4) {
+            return true;
+        }
+        return rows > limits.taskRows()
+                && shrinkable > limits.unit()
+                && (double) asked.halves().stream()
+                                .map(asks::narrow)
+                                .mapToLong(this::rows)
+                                .sum()
+                        <= WORTHWHILE_OVERLAP * (double) rows;
     }
 
     /** Covers the part of a gap that lies in a cell, with the largest summaries that fit. */
@@ -105,7 +116,7 @@ final class Slicer {
     }
 
     private long cells(Interval asked, long rows) {
-        return rows * (2 + program.inputs().size())
+        return rows * program.cellsForEachEvent()
                 + asks.estimate(asked) * program.requests().size();
     }
 

@@ -23,9 +23,11 @@ import java.util.stream.Stream;
 /**
  * Answers the rows that ask in one slice of time and one shard of keys.
  *
- * @param asks those rows, one query for each part that they are from
+ * @param asks those rows, one query for each  part that they are from
+ * @param askRows about how many they are
  */
-record SlideWindows(Program program, EventSource events, List<Query> asks) implements Task<SlideWindows.Result> {
+record SlideWindows(Program program, EventSource events, List<Query> asks, long askRows)
+        implements Task<SlideWindows.Result> {
     /** The answers are read once, by the task that joins them back, so they are not worth compressing. */
     private static final FileFormat FORMAT =
             new FileFormat(".parquet", "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0");
@@ -166,6 +168,13 @@ record SlideWindows(Program program, EventSource events, List<Query> asks) imple
 
     @Override
     public long weight() {
-        return events.rawRows();
+        return events.rawRows() + askRows;
+    }
+
+    @Override
+    public long heapBytes() {
+        return Limits.USUAL_CELL_BYTES
+                * (weight() * program.cellsForEachEvent()
+                        + askRows * program.requests().size());
     }
 }

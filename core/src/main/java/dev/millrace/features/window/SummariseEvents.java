@@ -82,4 +82,9 @@ record SummariseEvents(Program program, EventSource events, long start) implemen
     public long weight() {
         return events.rawRows();
     }
+
+    @Override
+    public long heapBytes() {
+        return Limits.USUAL_CELL_BYTES * weight() * program.cellsForEachEvent();
+    }
 }

@@ -15,6 +15,11 @@ import java.time.ZoneId;
 public record Window(long offset, long length, boolean inclusive, boolean dated) implements Serializable {
     public static final long ALL_HISTORY = -1;
 
+    /** All that the rows which ask within an interval see. */
+    Interval reach(Interval asked, ZoneId zone) {
+        return new Interval(start(asked.start()), end(asked.end() - 1, zone));
+    }
+
     /** The first instant in the window. */
     long start(long time) {
         return length == ALL_HISTORY ? Long.MIN_VALUE : Times.plus(time, offset - length + (inclusive ? 1 : 0));

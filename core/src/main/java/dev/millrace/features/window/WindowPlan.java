@@ -33,15 +33,16 @@ public final class WindowPlan {
         this.columns = columns;
         this.program = columns.program();
         this.tiesAreInOrder = tiesAreInOrder;
-        this.limits = new Limits(planning.blockRows());
+        this.limits = Limits.of(planning.taskSize(), program);
     }
 
     /** For each part of the rows that ask, a query with the {@link Answers} for each of its rows, in the same order. */
     public List<Query> answer(Side events, Side asks) {
         ShardPlan whole = new ShardPlan(
                 events, asks, columns, tiesAreInOrder, planning.times().zone(), limits);
-        int shards = program.keys().isEmpty() ? 1 : shardCount(whole, events);
-        List<ShardPlan> plans = shards == 1 ? List.of(withScatteredPartsSorted(whole)) : sharded(events, asks, shards);
+        int shards = program.keys().isEmpty() ? 1 : shardCount(whole);
+        List<ShardPlan> plans =
+                shards == 1 ? List.of(withScatteredPartsSorted(whole)) : sharded(whole.eventsRead(), asks, shards);
         summarise(plans);
         List<ShardPlan.Job> jobs =
                 plans.stream().flatMap(plan -> plan.jobs().stream()).toList();
@@ -66,7 +67,7 @@ public final class WindowPlan {
     }
 
     /** Keys are sharded only where time alone cannot bound a task: one instant is too large, or summaries would be. */
-    private int shardCount(ShardPlan whole, Side events) {
+    private int shardCount(ShardPlan whole) {
         int forInstants = Shuffle.shardCount(whole.mostCells(), limits.mostCells());
         if (whole.summaryLevels().isEmpty()) {
             return forInstants;
@@ -74,7 +75,8 @@ public final class WindowPlan {
         return Math.max(
                 forInstants,
                 Shuffle.shardCount(
-                        KeyCount.estimate(planning, events.parts(), program.keyColumns()), limits.shardKeys()));
+                        KeyCount.estimate(planning, whole.eventsRead().parts(), program.keyColumns()),
+                        limits.shardKeys()));
     }
 
     private ShardPlan withScatteredPartsSorted(ShardPlan plan) {

@@ -1,0 +1,30 @@
+package dev.millrace.cli;
+
+import dev.millrace.run.Progress;
+import dev.millrace.run.Runner;
+import dev.millrace.store.Freed;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "clean", description = "Frees cached work that the pipeline, with these options, no longer needs.")
+final class CleanCommand implements Runnable {
+    @Mixin
+    private PipelineOptions options = new PipelineOptions();
+
+    @Override
+    public void run() {
+        try (Runner runner = options.open(Progress.SILENT)) {
+            Freed freed = runner.clean();
+            options.err()
+                    .println(
+                            freed.files() == 0
+                                    ? "Nothing to free."
+                                    : String.format(
+                                            Locale.ROOT,
+                                            "Freed %s, %,.1f MB.",
+                                            Words.count(freed.files(), "file"),
+                                            (double) freed.bytes() / 1e6));
+        }
+    }
+}

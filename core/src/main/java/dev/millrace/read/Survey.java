@@ -1,0 +1,68 @@
+package dev.millrace.read;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.Sql;
+import dev.millrace.sql.Times;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** SQL that gives the {@link Form} of each cell of a file, whose columns are c0, c1 and so on. */
+record Survey(List<Column> columns, boolean isText, Map<String, Conversion> declared, Cells cells, Times times) {
+    /** The rows, with each cell's trimmed text as t0, t1 and so on, its form as f0, f1, and {@code unfit}. */
+    Query of(Query rows) {
+        List<String> texts = new ArrayList<>(List.of("*"));
+        List<String> forms = new ArrayList<>(List.of("*"));
+        for (int i = 0; i < columns.size(); i++) {
+            texts.add(cells.trimmed("c" + i + "::VARCHAR") + " AS t" + i);
+            forms.add(form(i, "t" + i) + " AS f" + i);
+        }
+        return rows.select(texts).select(forms).select("*, " + anyUnfit(i -> "f" + i) + " AS unfit");
+    }
+
+    /** SQL for whether a row's cells all fit their declared types. */
+    String fits(IntFunction<String> cell) {
+        return "NOT " + anyUnfit(i -> form(i, cells.trimmed(cell.apply(i) + "::VARCHAR")));
+    }
+
+    /** SQL, over the result of {@link #of}, for why a row is unfit. */
+    String reason() {
+        return checked()
+                .mapToObj(i ->
+                        " WHEN f" + i + " = " + Form.UNFIT.bit() + " THEN 'the value ''' || left(t" + i + ", 80) || "
+                                + Sql.text("' in the column '" + columns.get(i).name() + "' does not fit its type, "
+                                        + conversion(i).orElseThrow().name()))
+                .collect(joining("", "CASE WHEN false THEN ''", " END"));
+    }
+
+    private String anyUnfit(IntFunction<String> form) {
+        return Stream.concat(
+                        Stream.of("false"), checked().mapToObj(i -> "(" + form.apply(i) + ") = " + Form.UNFIT.bit()))
+                .collect(joining(" OR ", "(", ")"));
+    }
+
+    private IntStream checked() {
+        return IntStream.range(0, columns.size())
+                .filter(i -> conversion(i)
+                        .filter(conversion -> !conversion.isMetBy(columns.get(i).type()))
+                        .isPresent());
+    }
+
+    private String form(int column, String text) {
+        return conversion(column)
+                .map(conversion ->
+                        conversion.isMetBy(columns.get(column).type()) ? "0" : Form.against(conversion, text, times))
+                .orElseGet(() -> isText ? Form.of(text) : "0");
+    }
+
+    private Optional<Conversion> conversion(int column) {
+        return Optional.ofNullable(declared.get(Sql.fold(columns.get(column).name())));
+    }
+}

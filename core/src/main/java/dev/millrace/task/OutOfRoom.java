@@ -1,0 +1,19 @@
+package dev.millrace.task;
+
+import dev.millrace.error.MillraceException;
+
+/** A task did not fit in the heap, or in its database. */
+public final class OutOfRoom extends RuntimeException {
+    OutOfRoom(String stage) {
+        super(
+                stage
+                        + " does not fit in memory. Raise --memory or lower --block-rows, and run again; finished work is kept.",
+                null,
+                false,
+                false);
+    }
+
+    public MillraceException asFailure() {
+        return MillraceException.failure(String.valueOf(getMessage()));
+    }
+}

@@ -1,0 +1,67 @@
+package dev.millrace.task;
+
+import dev.millrace.duck.Database;
+import dev.millrace.error.MillraceException;
+import java.io.Serializable;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
+
+/** Runs tasks in one process, on any number of threads. A database is kept for the next task, as opening one takes time. */
+public final class Worker implements AutoCloseable {
+    private final Site site;
+    private final long databaseBytes;
+    private final Queue<Database> idle = new ConcurrentLinkedQueue<>();
+    private final Map<Thread, Database> busy = new ConcurrentHashMap<>();
+
+    /** @param databaseBytes the memory of each task's database */
+    public Worker(Site site, long databaseBytes) {
+        this.site = site;
+        this.databaseBytes = databaseBytes;
+    }
+
+    /**
+     * Makes one attempt at a task.
+     *
+     * @throws MillraceException if the data is at fault
+     * @throws OutOfRoom if the task needs more memory
+     */
+    public <R extends Serializable> R run(Task<R> task, String stage, int threads) {
+        Database database = Objects.requireNonNullElseGet(idle.poll(), () -> site.openDatabase(databaseBytes));
+        busy.put(Thread.currentThread(), database);
+        boolean sound = false;
+        try {
+            database.useThreads(threads);
+            R result = Workbench.run(task, stage, site, database);
+            sound = true;
+            return result;
+        } finally {
+            busy.remove(Thread.currentThread());
+            if (sound) {
+                idle.add(database);
+            } else {
+                database.close();
+            }
+        }
+    }
+
+    /** Stops the queries that these threads are running. DuckDB does not notice that a thread is interrupted. */
+    public void interrupt(Predicate<Thread> threads) {
+        busy.forEach((thread, database) -> {
+            if (threads.test(thread)) {
+                database.interrupt();
+            }
+        });
+    }
+
+    /** Closes the databases that are not in use. */
+    @Override
+    public void close() {
+        for (Database database = idle.poll(); database != null; database = idle.poll()) {
+            database.close();
+        }
+    }
+}

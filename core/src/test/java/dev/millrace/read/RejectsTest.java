@@ -1,0 +1,86 @@
+package dev.millrace.read;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.run.RunSummary;
+import dev.millrace.testing.ProjectTest;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+public class RejectsTest extends ProjectTest {
+    @Test
+    void eachBadRowIsSetAsideWithItsFileLineAndReason() {
+        String text =
+                "\nid,note,x\n1,\"two\nlines\",5\n2,y,6,7\n\n3\n4.5,\"a, b\",oops\n5,\"q\"r,8\n6,café,9\n7,fine,10\n";
+        project.file("a.csv", text.getBytes(StandardCharsets.ISO_8859_1))
+                .file("b.csv", "id,note,x\n8,clean,11\n")
+                .parquet("c.parquet", "SELECT unnest(['9', 'ten']) AS id, 'p' AS note, 12 AS x")
+                .pipeline("""
+                        tables:
+                          rows: {read: {path: [a.csv, b.csv, c.parquet], types: {id: integer}, bad_rows: reject}}
+                          result: {from: rows, steps: [{mutate: {x: x + 1}}, {drop: note}], write: out/result.csv}
+                        """)
+                .gives("id,x\n1,6\n7,11\n8,12\n9,13");
+
+        assertThat(project.text("SELECT file, line, reason, row FROM 'rejects/rows.csv'"))
+                .containsExactly(
+                        "a.csv|5|the row has more than the 3 values that the header names|2,y,6,7",
+                        "a.csv|7|the row has fewer than the 3 values that the header names|3",
+                        "a.csv|8|the value '4.5' in the column 'id' does not fit its type, integer|4.5,\"a, b\",oops",
+                        "a.csv|9|a quote is not closed, or has text after it|5,\"q\"r,8",
+                        "a.csv|10|the text is not UTF-8|null",
+                        "c.parquet|2|the value 'ten' in the column 'id' does not fit its type, integer|ten,p,12");
+        assertThat(project.run().sources())
+                .containsExactly(new RunSummary.Source("rows", 4, 6, Optional.of(project.path("rejects/rows.csv"))));
+    }
+
+    @Test
+    void aCorrectedFileLeavesNoStaleRejects() {
+        project.file("data.csv", "x\n1\n\nno\n")
+                .reading("{path: data.csv, types: {x: integer}, bad_rows: reject, rejects: bad.jsonl}")
+                .run();
+        assertThat(project.lines("bad.jsonl"))
+                .singleElement()
+                .asString()
+                .startsWith("{\"file\":\"data.csv\",\"line\":4,");
+
+        project.file("data.csv", "x\n1\n2\n").run();
+        assertThat(project.lines("bad.jsonl")).isEmpty();
+    }
+
+    /** Long enough to cross the reader's buffers. */
+    @Test
+    void countsAndLinesAddUpInALargeFile() {
+        Random random = new Random(7);
+        StringBuilder text = new StringBuilder("id,note\r\n");
+        List<String> badLines = new ArrayList<>();
+        int rows = 300_000;
+        for (int row = 0, line = 2; row < rows; row++, line++) {
+            int kind = random.nextInt(200);
+            if (kind < 3) {
+                badLines.add(Integer.toString(line));
+            }
+            line += kind == 3 || kind == 4 ? 1 : 0;
+            text.append(
+                    switch (kind) {
+                        case 0 -> row + "\r\n";
+                        case 1 -> row + ",a,b\r\n";
+                        case 2 -> "x" + row + ",a\r\n";
+                        case 3 -> row + ",\"a\r\nb\"\r\n";
+                        case 4 -> "\r\n" + row + ",a\r\n";
+                        default -> row + ",a note that is long enough to fill the buffer\r\n";
+                    });
+        }
+        project.file("data.csv", text.toString()).reading("{path: data.csv, types: {id: integer}, bad_rows: reject}");
+
+        RunSummary summary = project.run();
+
+        assertThat(summary.targets().get(0).rows()).isEqualTo(rows - badLines.size());
+        assertThat(summary.sources().get(0).rejected()).isEqualTo(badLines.size());
+        assertThat(project.text("SELECT line FROM 'rejects/result.csv'")).isEqualTo(badLines);
+    }
+}

@@ -1,0 +1,176 @@
+package dev.millrace.spark;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.task.Engine;
+import dev.millrace.task.EngineOptions;
+import dev.millrace.task.Site;
+import dev.millrace.task.Stage;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import org.apache.spark.SimpleFutureAction;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.apache.spark.SparkContext$;
+import org.apache.spark.SparkException;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.jspecify.annotations.Nullable;
+import scala.concurrent.ExecutionContext;
+import scala.jdk.javaapi.CollectionConverters;
+import scala.jdk.javaapi.OptionConverters;
+import scala.runtime.BoxedUnit;
+
+/**
+ * Submits a job for each stage, with one partition for each task, and hands over results as they arrive.
+ *
+ * <p>Spark starts only when some task must run. An application's own context is used if it has one, and is left running.
+ */
+final class SparkEngine implements Engine {
+    private final Site site;
+    private final EngineOptions options;
+    private final SparkSettings settings;
+    private final Set<CompletableFuture<?>> jobs = ConcurrentHashMap.newKeySet();
+    private volatile boolean cancelled;
+    private @Nullable SparkContext context;
+    private boolean ownsContext;
+    private @Nullable Watchdog watchdog;
+
+    SparkEngine(Site site, EngineOptions options) {
+        this.site = site;
+        this.options = options;
+        this.settings = SparkSettings.of(active().map(SparkContext::getConf).orElseGet(SparkConf::new), options);
+    }
+
+    @Override
+    public long taskHeapBytes() {
+        return settings.taskHeapBytes();
+    }
+
+    @Override
+    public <R extends Serializable> void run(Stage<R> stage, BiConsumer<Integer, R> arrived) {
+        record Arrival(int partition, byte[] outcome) {}
+        List<Integer> order = stage.heaviestFirst();
+        BlockingQueue<Optional<Arrival>> arrivals = new LinkedBlockingQueue<>();
+        CompletableFuture<Void> job = new CompletableFuture<>();
+        CompletableFuture<?> unused = job.whenComplete((done, fault) -> arrivals.add(Optional.empty()));
+        jobs.add(job);
+        // Spark calls back on its scheduler's one thread, so the commits are made on this one.
+        SimpleFutureAction<?> action = submit(
+                stage, order, job, (partition, outcome) -> arrivals.add(Optional.of(new Arrival(partition, outcome))));
+        try {
+            for (int received = 0; received < order.size(); received++) {
+                Arrival next = arrivals.take().orElseThrow(() -> failureOf(job, stage.name()));
+                Attempt.Outcome outcome = Parcel.unpack(next.outcome(), Attempt.Outcome.class);
+                if (outcome.result() == null) {
+                    throw MillraceException.failure(outcome.failure());
+                }
+                int index = order.get(next.partition());
+                arrived.accept(index, stage.tasks().get(index).resultType().cast(outcome.result()));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        } finally {
+            jobs.remove(job);
+            if (!action.isCompleted()) {
+                action.cancel();
+            }
+        }
+    }
+
+    /** Only a failure completes {@code job}: Spark may say that a job is over before it has handed over the last result. */
+    private SimpleFutureAction<?> submit(
+            Stage<?> stage, List<Integer> order, CompletableFuture<Void> job, BiConsumer<Integer, byte[]> results) {
+        SparkContext spark = context();
+        if (cancelled) {
+            throw new CancellationException();
+        }
+        spark.setJobDescription(stage.name());
+        spark.setInterruptOnCancel(true);
+        List<byte[]> tasks = order.stream()
+                .map(index -> Parcel.pack(stage.tasks().get(index)))
+                .toList();
+        List<Object> partitions = IntStream.range(0, tasks.size())
+                .<Object>mapToObj(Integer::valueOf)
+                .toList();
+        SimpleFutureAction<BoxedUnit> action = spark.submitJob(
+                JavaSparkContext.fromSparkContext(spark)
+                        .parallelize(tasks, tasks.size())
+                        .rdd(),
+                new Attempt(stage.name(), site, settings.taskDatabaseBytes()),
+                CollectionConverters.asScala(partitions).toList(),
+                (partition, outcome) -> {
+                    results.accept((Integer) partition, outcome);
+                    return BoxedUnit.UNIT;
+                },
+                () -> BoxedUnit.UNIT);
+        action.onComplete(
+                ended -> ended.isFailure()
+                        && job.completeExceptionally(ended.failed().get()),
+                ExecutionContext.global());
+        return action;
+    }
+
+    private static RuntimeException failureOf(CompletableFuture<Void> job, String stage) {
+        Throwable fault = job.handle((done, cause) -> cause).join();
+        return fault instanceof SparkException
+                ? MillraceException.failure(stage + " failed on Spark: " + firstLine(fault)
+                        + " Run again to resume; finished work is kept.")
+                : new CancellationException();
+    }
+
+    private synchronized SparkContext context() {
+        if (context == null) {
+            ownsContext = active().isEmpty();
+            try {
+                context = SparkContext.getOrCreate(settings.conf());
+            } catch (Exception refused) { // Scala throws checked exceptions without declaring them.
+                throw MillraceException.failure("Spark could not start with the master "
+                        + settings.conf().get("spark.master") + ": " + firstLine(refused)
+                        + " Check --master; MILLRACE_SPARK_LOG=info shows Spark's log.");
+            }
+            SparkContext started = context;
+            watchdog = options.taskTimeout()
+                    .map(timeout -> Watchdog.start(started, timeout))
+                    .orElse(null);
+        }
+        return context;
+    }
+
+    private static Optional<SparkContext> active() {
+        return OptionConverters.toJava(SparkContext$.MODULE$.getActive());
+    }
+
+    private static String firstLine(Throwable fault) {
+        return String.valueOf(fault.getMessage())
+                .lines()
+                .findFirst()
+                .orElse("")
+                .strip()
+                .replaceFirst("\\.?$", ".");
+    }
+
+    @Override
+    public void cancel() {
+        cancelled = true;
+        jobs.forEach(job -> job.cancel(false));
+    }
+
+    @Override
+    public synchronized void close() {
+        if (watchdog != null) {
+            watchdog.close();
+        }
+        if (context != null && ownsContext) {
+            context.stop();
+        }
+    }
+}

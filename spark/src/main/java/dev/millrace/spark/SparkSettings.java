@@ -1,0 +1,110 @@
+package dev.millrace.spark;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.task.EngineOptions;
+import dev.millrace.task.Memory;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.spark.SparkConf;
+import org.apache.spark.network.util.JavaUtils;
+
+/** Spark's configuration, with Millrace's defaults wherever the user has set nothing. */
+record SparkSettings(SparkConf conf, Memory executorMemory, int tasksForEachExecutor) {
+    private static final Pattern LOCAL = Pattern.compile("local(?:\\[(\\d+|\\*)(?:,\\s*\\d+)?])?");
+    private static final Pattern LOCAL_CLUSTER =
+            Pattern.compile("local-cluster\\[\\s*\\d+\\s*,\\s*(\\d+)\\s*,\\s*(\\d+)\\s*]");
+    private static final long USUAL_EXECUTOR_BYTES = 4L << 30;
+
+    /** Spark refuses an executor with a smaller heap. */
+    private static final long LEAST_HEAP_BYTES = 480L << 20;
+
+    static SparkSettings of(SparkConf given, EngineOptions options) {
+        SparkConf conf = given.clone();
+        options.master().ifPresent(conf::setMaster);
+        if (!conf.contains("spark.master")) {
+            throw MillraceException.mistake(
+                    "--engine spark needs --master, such as spark://host:7077, or local-cluster[2,1,2048] to try it here.");
+        }
+        String master = conf.get("spark.master");
+        conf.setIfMissing("spark.app.name", "Millrace");
+        // Both are off in Spark, which would leave a run waiting on one slow or stuck executor.
+        conf.setIfMissing("spark.speculation", "true");
+        conf.setIfMissing("spark.task.reaper.enabled", "true");
+        conf.setIfMissing("spark.task.reaper.killTimeout", "60s");
+        options.parallelism().ifPresent(tasks -> conf.setIfMissing("spark.cores.max", Integer.toString(tasks)));
+        if (master.startsWith("local")) {
+            conf.setIfMissing("spark.driver.host", "127.0.0.1");
+            conf.setIfMissing("spark.ui.enabled", "false");
+            conf.setIfMissing("spark.master.rest.enabled", "false");
+        }
+        Matcher local = LOCAL.matcher(master);
+        if (local.matches()) {
+            String threads = Objects.requireNonNullElse(local.group(1), "1");
+            int tasks = threads.equals("*") ? Runtime.getRuntime().availableProcessors() : Integer.parseInt(threads);
+            return new SparkSettings(conf, Memory.here(options.memoryBytes()), Math.max(1, tasks));
+        }
+        // Tasks share nothing, so small executors lose nothing, and one that is killed takes only its own task with it.
+        conf.setIfMissing("spark.executor.cores", "1");
+        // Executors on this machine read the jar where it lies, rather than each keeping a copy.
+        ownJar().filter(jar -> !conf.contains("spark.jars"))
+                .ifPresent(jar -> conf.setIfMissing(
+                        master.startsWith("local") ? "spark.executor.extraClassPath" : "spark.jars", jar));
+        return new SparkSettings(conf, budgetExecutors(conf, options), conf.getInt("spark.executor.cores", 1));
+    }
+
+    /** DuckDB lives outside the heap, in an overhead that Spark would make only a tenth of it. */
+    private static Memory budgetExecutors(SparkConf conf, EngineOptions options) {
+        Matcher here = LOCAL_CLUSTER.matcher(conf.get("spark.master"));
+        long usual = here.matches()
+                ? (Long.parseLong(here.group(2)) << 20) / Math.max(1, Integer.parseInt(here.group(1)))
+                : USUAL_EXECUTOR_BYTES;
+        Memory wanted = conf.contains("spark.executor.memory")
+                ? Memory.aroundHeap(bytes(conf.get("spark.executor.memory")))
+                : Memory.ofProcess(options.memoryBytes().orElse(usual));
+        if (wanted.heapBytes() < LEAST_HEAP_BYTES) {
+            throw MillraceException.mistake(
+                    "a Spark executor needs at least 1g of memory. Raise --memory, or the memory of the workers.");
+        }
+        if (here.matches() && wanted.heapBytes() > Long.parseLong(here.group(2)) << 20) {
+            throw MillraceException.mistake("--memory is more than the " + here.group(2)
+                    + " MB that each worker of this master has, so no executor could start.");
+        }
+        conf.setIfMissing("spark.executor.memory", (wanted.heapBytes() >> 20) + "m");
+        conf.setIfMissing("spark.executor.memoryOverhead", ((wanted.databaseBytes() + Memory.FIXED_BYTES) >> 20) + "m");
+        long databaseBytes = bytes(conf.get("spark.executor.memoryOverhead")) - Memory.FIXED_BYTES;
+        long least = Memory.LEAST_DATABASE_BYTES * conf.getInt("spark.executor.cores", 1);
+        if (databaseBytes < least) {
+            throw MillraceException.mistake("DuckDB runs in spark.executor.memoryOverhead, which must be at least "
+                    + ((least + Memory.FIXED_BYTES) >> 20)
+                    + "m for executors with this many cores. Raise it, or --memory.");
+        }
+        return new Memory(wanted.heapBytes(), databaseBytes);
+    }
+
+    /** Spark reads a size with no unit as mebibytes. */
+    private static long bytes(String size) {
+        return JavaUtils.byteStringAsMb(size) << 20;
+    }
+
+    /** The bundle that this class was loaded from, which the executors need too. */
+    private static Optional<String> ownJar() {
+        URI location = URI.create(SparkSettings.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toString());
+        return Optional.of(Path.of(location).toString()).filter(path -> path.endsWith(".jar"));
+    }
+
+    long taskHeapBytes() {
+        return executorMemory.heapBytes() / tasksForEachExecutor;
+    }
+
+    long taskDatabaseBytes() {
+        return executorMemory.databaseBytes() / tasksForEachExecutor;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.millrace.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.features.FeaturePropertyTest;
+import dev.millrace.features.FeaturesTest;
+import dev.millrace.read.ReadingTest;
+import dev.millrace.read.RejectsTest;
+import dev.millrace.run.IncrementalTest;
+import dev.millrace.run.ReuseTest;
+import dev.millrace.testing.ProjectTest;
+import dev.millrace.verbs.VerbsPropertyTest;
+import dev.millrace.verbs.VerbsTest;
+import dev.millrace.write.WritingTest;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+
+/** The pipeline cases of the local engine, again on executors. */
+class CasesOnSparkTest {
+    private static Cluster cluster;
+
+    @BeforeAll
+    static void start() {
+        cluster = new Cluster();
+        System.setProperty(ProjectTest.ENGINE, "spark");
+    }
+
+    @AfterAll
+    static void stop() {
+        System.clearProperty(ProjectTest.ENGINE);
+
+        assertThat(cluster.context().dagScheduler().numTotalJobs())
+                .as("the stages that ran on executors")
+                .isGreaterThan(500);
+        cluster.close();
+    }
+
+    @Nested
+    class Reading extends ReadingTest {}
+
+    @Nested
+    class BadRows extends RejectsTest {}
+
+    @Nested
+    class Verbs extends VerbsTest {}
+
+    @Nested
+    class RandomVerbs extends VerbsPropertyTest {}
+
+    @Nested
+    class Features extends FeaturesTest {}
+
+    @Nested
+    class RandomFeatures extends FeaturePropertyTest {}
+
+    @Nested
+    class Writing extends WritingTest {}
+
+    @Nested
+    class Reuse extends ReuseTest {}
+
+    @Nested
+    class Incremental extends IncrementalTest {}
+}

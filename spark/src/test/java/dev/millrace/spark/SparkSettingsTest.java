@@ -1,0 +1,54 @@
+package dev.millrace.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.task.EngineOptions;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import org.apache.spark.SparkConf;
+import org.junit.jupiter.api.Test;
+
+class SparkSettingsTest {
+    private static SparkSettings settings(SparkConf conf, OptionalLong memory) {
+        return SparkSettings.of(
+                conf,
+                new EngineOptions(OptionalInt.of(6), memory, Optional.of("spark://master:7077"), Optional.empty()));
+    }
+
+    @Test
+    void theHeapAndDuckDbTogetherStayWithinTheMemoryThatWasAskedFor() {
+        SparkSettings settings =
+                settings(new SparkConf(false).set("spark.executor.cores", "2"), OptionalLong.of(8L << 30));
+        long overhead = settings.conf().getSizeAsBytes("spark.executor.memoryOverhead");
+
+        assertThat(settings.conf().getSizeAsBytes("spark.executor.memory") + overhead)
+                .isBetween(8190L << 20, 8192L << 20);
+        assertThat(2 * settings.taskDatabaseBytes()).isBetween(overhead * 9 / 10, overhead - (100 << 20));
+        assertThat(settings.conf().get("spark.cores.max")).isEqualTo("6");
+        assertThat(settings.conf().get("spark.speculation")).isEqualTo("true");
+    }
+
+    @Test
+    void whatTheUserHasSetStays() {
+        SparkConf conf = new SparkConf(false)
+                .set("spark.executor.memory", "2g")
+                .set("spark.executor.memoryOverhead", "1024")
+                .set("spark.speculation", "false");
+
+        SparkSettings settings = settings(conf, OptionalLong.empty());
+
+        assertThat(settings.taskHeapBytes()).isEqualTo(2L << 30);
+        assertThat(settings.taskDatabaseBytes()).isEqualTo(800L << 20);
+        assertThat(settings.conf().get("spark.speculation")).isEqualTo("false");
+    }
+
+    @Test
+    void anOverheadWithNoRoomForDuckDbIsRefused() {
+        SparkConf conf = new SparkConf(false).set("spark.executor.memoryOverhead", "300m");
+
+        assertThatThrownBy(() -> settings(conf, OptionalLong.empty()))
+                .hasMessageContaining("memoryOverhead, which must be at least 320m");
+    }
+}
