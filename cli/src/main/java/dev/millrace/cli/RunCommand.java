@@ -33,9 +33,14 @@ final class RunCommand implements Runnable {
     public void run() {
         long start = System.nanoTime();
         RunSummary summary;
+        // Nothing needs undoing after Ctrl-C, any more than after a kill.
+        Thread farewell = new Thread(() -> options.err().println("\nInterrupted. The same command resumes the run."));
+        Runtime.getRuntime().addShutdownHook(farewell);
         try (Display display = Display.on(options.err());
                 Runner runner = options.open(display)) {
             summary = runner.run(tables);
+        } finally {
+            forget(farewell);
         }
         double seconds = (System.nanoTime() - start) / 1e9;
         summary.sources().stream()
@@ -54,6 +59,14 @@ final class RunCommand implements Runnable {
                                         summary.tasksReused()));
         if (json) {
             options.out().println(json(summary, seconds));
+        }
+    }
+
+    private static void forget(Thread hook) {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException shuttingDown) {
+            // The hook is already running.
         }
     }
 

@@ -65,6 +65,7 @@ public final class Database implements AutoCloseable {
                 () -> {
                     try {
                         Class.forName("org.duckdb.DuckDBNative");
+                        Class.forName("org.duckdb.DuckDBDriver");
                     } catch (ClassNotFoundException | LinkageError unloadable) {
                         // Opening a database meets the same fault, and reports it.
                     }

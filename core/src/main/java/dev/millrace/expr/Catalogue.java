@@ -1,72 +1,53 @@
 package dev.millrace.expr;
 
-import dev.millrace.duck.Database;
-import dev.millrace.duck.Row;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
-/** What DuckDB says of its functions. */
+/**
+ * What kind each of DuckDB's functions is. Asking DuckDB would take a fifth of a run that has nothing to do, so the
+ * names are listed here, and a test keeps them in step with it.
+ */
 final class Catalogue {
-    /** The catalogue calls these consistent, though they depend on the clock, chance or the connection. */
-    private static final Set<String> ALSO_IMPURE = Set.of(
-            "current_localtime",
-            "current_localtimestamp",
-            "reservoir_quantile",
-            "current_user",
-            "current_role",
-            "session_user",
-            "user");
+    static final Set<String> AGGREGATES = names("""
+            any_value approx_count_distinct approx_quantile approx_top_k arbitrary arg_max arg_max_null arg_max_nulls_last
+            arg_min arg_min_null arg_min_nulls_last argmax argmin array_agg avg bit_and bit_or bit_xor bitstring_agg bool_and
+            bool_or combine_aggr corr count count_if count_star countif covar_pop covar_samp decimal_average entropy favg first
+            fsum group_concat histogram histogram_exact kahan_sum kurtosis kurtosis_pop last list listagg lttb mad max max_by
+            mean median min min_by mode product quantile quantile_cont quantile_disc regr_avgx regr_avgy regr_count
+            regr_intercept regr_r2 regr_slope regr_sxx regr_sxy regr_syy reservoir_quantile sem skewness stddev stddev_pop
+            stddev_samp string_agg sum sum_no_overflow sumkahan var_pop var_samp variance variant_group_object
+            """);
 
-    /** One definition of a macro. */
-    record Macro(List<String> parameters, String body) {}
+    /** Macros with an aggregate inside. */
+    static final Set<String> AGGREGATE_MACROS = names("""
+            geomean geometric_mean json_group_array json_group_object json_group_structure variant_group_array wavg weighted_avg
+            """);
 
-    private final Set<String> aggregates = new HashSet<>();
-    private final Set<String> impure = new HashSet<>(ALSO_IMPURE);
-    private final Map<String, List<Macro>> macros = new HashMap<>();
+    /** Functions of the clock, chance or the connection, and the macros that call one or hold a subquery. */
+    static final Set<String> IMPURE = names("""
+            ago current_catalog current_connection_id current_database current_date current_localtime current_localtimestamp
+            current_query current_query_id current_role current_schema current_schemas current_setting current_transaction_id
+            current_user currval format_type gen_random_uuid get_block_size get_current_time get_current_timestamp getvariable
+            in_search_path nextval now pg_conf_load_time pg_get_constraintdef pg_get_viewdef pg_postmaster_start_time pg_sleep
+            random reservoir_quantile session_user setseed setval sleep_ms stats today transaction_timestamp txid_current user
+            uuid uuidv4 uuidv7 vector_type write_log
+            """);
 
-    Catalogue(Database database) {
-        String functions = """
-                SELECT DISTINCT lower(function_name), function_type, macro_definition,
-                       CASE WHEN function_type = 'macro' THEN array_to_string(parameters, ' ') END
-                FROM duckdb_functions()
-                WHERE function_type IN ('aggregate', 'macro') OR (function_type = 'scalar' AND stability <> 'CONSISTENT')
-                """;
-        for (Row row : database.rows(functions)) {
-            switch (row.text(1)) {
-                case "aggregate" -> aggregates.add(row.text(0));
-                case "macro" ->
-                    macros.computeIfAbsent(row.text(0), name -> new ArrayList<>())
-                            .add(macro(row));
-                default -> impure.add(row.text(0));
-            }
-        }
-        // It is marked volatile only so that it is never folded.
-        impure.remove("error");
+    /** Functions that give several rows for one, and the macros that call one. */
+    static final Set<String> UNNESTING = names("generate_subscripts regexp_split_to_table unlist unnest");
+
+    private Catalogue() {}
+
+    static boolean isAggregate(Expression node) {
+        return !node.isWindow() && AGGREGATES.contains(node.function());
     }
 
-    private static Macro macro(Row row) {
-        return new Macro(
-                row.isNull(3) || row.text(3).isEmpty()
-                        ? List.of()
-                        : List.of(row.text(3).split(" ", -1)),
-                row.text(2));
-    }
-
-    boolean isAggregate(Expression node) {
-        return !node.isWindow() && aggregates.contains(node.function());
-    }
-
-    boolean isImpure(Expression node) {
+    static boolean isImpure(Expression node) {
         // With one argument, age() counts from today.
-        return impure.contains(node.function())
+        return IMPURE.contains(node.function())
                 || (node.function().equals("age") && node.arguments().size() == 1);
     }
 
-    List<Macro> macros(Expression node) {
-        return macros.getOrDefault(node.function(), List.of());
+    private static Set<String> names(String list) {
+        return Set.of(list.strip().split("\\s+", -1));
     }
 }

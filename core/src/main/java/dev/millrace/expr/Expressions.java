@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.millrace.duck.Database;
 import dev.millrace.duck.QueryException;
+import dev.millrace.duck.Row;
 import dev.millrace.error.MillraceException;
 import dev.millrace.error.Mistakes;
 import dev.millrace.error.Nearest;
@@ -23,23 +24,21 @@ public final class Expressions {
     private final Database database;
     private final Mistakes mistakes;
     private final Parser parser;
-    private final Catalogue catalogue;
-    private final Purity purity;
+
     private final Instants instants;
 
     public Expressions(Database database, Times times, Mistakes mistakes) {
         this.database = database;
         this.mistakes = mistakes;
         this.parser = new Parser(database);
-        this.catalogue = new Catalogue(database);
-        this.purity = new Purity(parser, catalogue);
+
         this.instants = new Instants(parser, times);
     }
 
     /** A pure expression, in which every aggregate is a call of its own rather than hidden in a macro. */
     public Expression parse(Text source) {
         Expression expression = parser.parse(source);
-        purity.check(expression, source);
+        Purity.check(expression, source);
         return expression.rewrite(this::withAggregatesShown);
     }
 
@@ -48,7 +47,7 @@ public final class Expressions {
     }
 
     public boolean isAggregate(Expression node) {
-        return catalogue.isAggregate(node);
+        return Catalogue.isAggregate(node);
     }
 
     /** Whether a node needs other rows than its own. */
@@ -154,22 +153,26 @@ public final class Expressions {
     }
 
     private Expression withAggregatesShown(Expression call) {
-        for (Catalogue.Macro macro : call.isWindow() ? List.<Catalogue.Macro>of() : catalogue.macros(call)) {
-            boolean plain =
-                    !call.isDistinct() && !call.isOrdered() && call.filter().isEmpty();
-            if (!plain || macro.parameters().size() != call.arguments().size()) {
-                continue;
-            }
-            Expression body = parser.parse(macro.body())
-                    .rewrite(node -> node.function().equals(call.function()) ? node : withAggregatesShown(node));
-            if (body.nodes().anyMatch(this::isAggregate)) {
-                return body.rewrite(node -> {
-                    int index =
-                            node.bareColumn().map(macro.parameters()::indexOf).orElse(-1);
-                    return index < 0 ? node : call.arguments().get(index);
-                });
-            }
+        boolean plain = !call.isWindow()
+                && !call.isDistinct()
+                && !call.isOrdered()
+                && call.filter().isEmpty();
+        if (!plain || !Catalogue.AGGREGATE_MACROS.contains(call.function())) {
+            return call;
         }
-        return call;
+        Row macro = database.rows(
+                        "SELECT array_to_string(parameters, ' '), macro_definition FROM duckdb_functions() WHERE function_name = "
+                                + Sql.text(call.function()))
+                .get(0);
+        List<String> parameters = List.of(macro.text(0).split(" ", -1));
+        if (parameters.size() != call.arguments().size()) {
+            return call;
+        }
+        return parser.parse(macro.text(1))
+                .rewrite(this::withAggregatesShown)
+                .rewrite(node -> node.bareColumn()
+                        .filter(parameters::contains)
+                        .map(name -> call.arguments().get(parameters.indexOf(name)))
+                        .orElse(node));
     }
 }

@@ -1,7 +1,5 @@
 package dev.millrace.pipeline;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.duck.Database;
 import dev.millrace.error.Abandoned;
 import dev.millrace.error.MillraceException;
@@ -33,7 +31,6 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Checks a pipeline against the columns of its files. It reads those files, but writes no output. */
 public final class Binder implements Scope {
@@ -46,13 +43,14 @@ public final class Binder implements Scope {
     private final Map<TableSpec, FileSource> sources = new LinkedHashMap<>();
     private final Map<TableSpec, Supplier<Function<Scope, FileSource.Bound>>> inspections = new HashMap<>();
     private final List<BoundPipeline.Source> intakes = new ArrayList<>();
-    private @Nullable Expressions expressions;
+    private final Expressions expressions;
 
     private Binder(Pipeline pipeline, Mistakes mistakes, Database database) {
         this.pipeline = pipeline;
         this.mistakes = mistakes;
         this.database = database;
         this.times = new Times(pipeline.zone());
+        this.expressions = new Expressions(database, times, mistakes);
         this.namespace = new Namespace(mistakes);
         this.features = new FeatureCatalogue(this, pipeline.features(), pipeline.unreadableFeatures());
     }
@@ -83,8 +81,7 @@ public final class Binder implements Scope {
     }
 
     private BoundPipeline bindAll() {
-        // Reading DuckDB's catalogue takes a while, so it is done while the files are inspected.
-        expressions = new Expressions(database, times, mistakes);
+
         namespace.checkDistinct(
                 Stream.concat(tableNames().stream(), features.names().stream()).toList());
         List<BoundTable> tables = new ArrayList<>();
@@ -189,7 +186,7 @@ public final class Binder implements Scope {
 
     @Override
     public Expressions expressions() {
-        return requireNonNull(expressions);
+        return expressions;
     }
 
     @Override
