@@ -6,13 +6,14 @@ import dev.millrace.task.EngineOptions;
 import dev.millrace.task.Site;
 import dev.millrace.task.Stage;
 import java.io.Serializable;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
@@ -37,7 +38,7 @@ final class SparkEngine implements Engine {
     private final Site site;
     private final EngineOptions options;
     private final SparkSettings settings;
-    private final Set<CompletableFuture<?>> jobs = ConcurrentHashMap.newKeySet();
+    private final Set<CompletableFuture<?>> jobs = Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
     private volatile boolean cancelled;
     private @Nullable SparkContext context;
     private boolean ownsContext;
@@ -56,7 +57,7 @@ final class SparkEngine implements Engine {
 
     @Override
     public <R extends Serializable> void run(Stage<R> stage, BiConsumer<Integer, R> arrived) {
-        record Arrival(int partition, byte[] outcome) {}
+        record Arrival(int partition, Attempt.Outcome outcome) {}
         List<Integer> order = stage.heaviestFirst();
         BlockingQueue<Optional<Arrival>> arrivals = new LinkedBlockingQueue<>();
         CompletableFuture<Void> job = new CompletableFuture<>();
@@ -64,11 +65,11 @@ final class SparkEngine implements Engine {
         jobs.add(job);
         // Spark calls back on its scheduler's one thread, so the commits are made on this one.
         SimpleFutureAction<?> action = submit(
-                stage, order, job, (partition, outcome) -> arrivals.add(Optional.of(new Arrival(partition, outcome))));
+                stage, order, job, (partition, outcome) -> arrivals.add(Optional.of(new Arrival(partition, Parcel.unpack(outcome, Attempt.Outcome.class)))));
         try {
             for (int received = 0; received < order.size(); received++) {
                 Arrival next = arrivals.take().orElseThrow(() -> failureOf(job, stage.name()));
-                Attempt.Outcome outcome = Parcel.unpack(next.outcome(), Attempt.Outcome.class);
+                Attempt.Outcome outcome = next.outcome();
                 if (outcome.result() == null) {
                     throw MillraceException.failure(outcome.failure());
                 }
