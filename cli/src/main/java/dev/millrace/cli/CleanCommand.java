@@ -1,7 +1,5 @@
 package dev.millrace.cli;
 
-import dev.millrace.run.Progress;
-import dev.millrace.run.Runner;
 import dev.millrace.store.Freed;
 import java.util.Locale;
 import picocli.CommandLine.Command;
@@ -14,17 +12,15 @@ final class CleanCommand implements Runnable {
 
     @Override
     public void run() {
-        try (Runner runner = options.open(Progress.SILENT)) {
-            Freed freed = runner.clean();
-            options.err()
-                    .println(
-                            freed.files() == 0
-                                    ? "Nothing to free."
-                                    : String.format(
-                                            Locale.ROOT,
-                                            "Freed %s, %,.1f MB.",
-                                            Words.count(freed.files(), "file"),
-                                            (double) freed.bytes() / 1e6));
-        }
+        Freed freed = options.clean();
+        options.err()
+                .println(
+                        freed.files() == 0
+                                ? "Nothing to free."
+                                : String.format(
+                                        Locale.ROOT,
+                                        "Freed %s, %,.1f MB.",
+                                        Words.count(freed.files(), "file"),
+                                        (double) freed.bytes() / 1e6));
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Shows progress: a line for each stage that ran, and on a terminal a bar below those lines. */
 final class Display implements Progress, AutoCloseable {
     private static final String CLEAR_LINE = "\r\u001b[K";
-    private static final int BAR_WIDTH = 79;
+    private static final int WIDEST_BAR = 100;
 
     private record Running(int tasks, int cached, long startNanos) {}
 
@@ -23,19 +23,19 @@ final class Display implements Progress, AutoCloseable {
     private final Map<String, Running> running = new ConcurrentHashMap<>();
     private long tasks;
 
-    private Display(PrintWriter err, boolean terminal) {
+    private Display(PrintWriter err, int columns) {
         this.err = err;
-        this.bar = terminal ? Bar.on(err) : null;
+        this.bar = columns > 0 ? Bar.on(err, Math.min(WIDEST_BAR, columns - 1)) : null;
     }
 
-    /** Java cannot tell whether standard error is a terminal, so the launcher says so. */
+    /** Java cannot tell whether standard error is a terminal, so the launcher gives its width. */
     static Display on(PrintWriter err) {
-        return new Display(err, Boolean.getBoolean("millrace.terminal"));
+        return new Display(err, Integer.getInteger("millrace.terminal.columns", 0));
     }
 
     /** In a class of its own, so that the library is loaded only for a terminal. */
     private static final class Bar {
-        static ProgressBar on(PrintWriter err) {
+        static ProgressBar on(PrintWriter err, int width) {
             return new ProgressBarBuilder()
                     .setTaskName("tasks")
                     .setInitialMax(0)
@@ -44,7 +44,7 @@ final class Display implements Progress, AutoCloseable {
                     .continuousUpdate()
                     .setUpdateIntervalMillis(100)
                     .setConsumer(new DelegatingProgressBarConsumer(
-                            line -> err.append(CLEAR_LINE + line).flush(), BAR_WIDTH))
+                            line -> err.append(CLEAR_LINE + line).flush(), width))
                     .build();
         }
     }

@@ -5,6 +5,7 @@ import dev.millrace.files.Storage;
 import dev.millrace.run.Options;
 import dev.millrace.run.Progress;
 import dev.millrace.run.Runner;
+import dev.millrace.store.Freed;
 import dev.millrace.task.EngineOptions;
 import dev.millrace.task.Memory;
 import java.io.PrintWriter;
@@ -45,8 +46,8 @@ final class PipelineOptions {
     @Option(
             names = "--block-rows",
             paramLabel = "N",
-            description = "The rows that a task aims for. Default: ${DEFAULT-VALUE}.")
-    private long blockRows = Options.DEFAULT_BLOCK_ROWS;
+            description = "The rows that a task aims for. Default: 983040, or fewer below 2g of memory.")
+    private @Nullable Long blockRows;
 
     @Option(
             names = "--work",
@@ -73,15 +74,21 @@ final class PipelineOptions {
     private @Nullable String taskTimeout;
 
     Runner open(Progress progress) {
+        return new Runner(file, options(), progress);
+    }
+
+    Freed clean() {
+        return Runner.clean(file, options());
+    }
+
+    private Options options() {
         EngineOptions forEngine = new EngineOptions(
                 parallelism == null ? OptionalInt.empty() : OptionalInt.of(parallelism),
                 memory == null ? OptionalLong.empty() : OptionalLong.of(Memory.parse(memory)),
                 Optional.ofNullable(master),
                 Optional.ofNullable(taskTimeout).map(PipelineOptions::timeout));
-        return new Runner(
-                file,
-                new Options(params, blockRows, Optional.ofNullable(work), engine, forEngine, Storage.LOCAL),
-                progress);
+        long rows = blockRows != null ? blockRows : Options.blockRowsFor(Memory.here(forEngine.memoryBytes()));
+        return new Options(params, rows, Optional.ofNullable(work), engine, forEngine, Storage.LOCAL);
     }
 
     private static Duration timeout(String text) {

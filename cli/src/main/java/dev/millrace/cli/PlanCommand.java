@@ -29,7 +29,7 @@ final class PlanCommand implements Runnable {
         }
         TextTable table = new TextTable(List.of("stage", "tasks", "cached", "status"), Set.of(1, 2));
         for (PlannedStage stage : stages) {
-            boolean known = stage.tasks() > 0;
+            boolean known = stage.status() != PlannedStage.Status.UNKNOWN;
             table.add(List.of(
                     stage.name(),
                     known ? Integer.toString(stage.tasks()) : "?",
@@ -41,12 +41,16 @@ final class PlanCommand implements Runnable {
                 .filter(stage -> stage.status() == PlannedStage.Status.WOULD_RUN)
                 .mapToLong(stage -> stage.tasks() - (long) stage.cached())
                 .sum();
-        boolean unknown = stages.stream().anyMatch(stage -> stage.tasks() == 0);
+        boolean unknown = stages.stream().anyMatch(stage -> stage.status() == PlannedStage.Status.UNKNOWN);
         options.out().println();
         options.out()
                 .println(
                         toRun == 0
-                                ? "Up to date: no task would run."
+                                ? (stages.stream()
+                                                .allMatch(
+                                                        stage -> stage.reason().isEmpty())
+                                        ? "Up to date: no task would run."
+                                        : "No task would run, but an output would be published again.")
                                 : Words.count(toRun, "task") + " would run"
                                         + (unknown ? " first. What follows depends on their results." : "."));
     }

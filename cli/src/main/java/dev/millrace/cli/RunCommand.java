@@ -34,7 +34,11 @@ final class RunCommand implements Runnable {
         long start = System.nanoTime();
         RunSummary summary;
         // Nothing needs undoing after Ctrl-C, any more than after a kill.
-        Thread farewell = new Thread(() -> options.err().println("\nInterrupted. The same command resumes the run."));
+        Thread farewell = new Thread(() -> {
+            options.err().println("\nInterrupted. The same command resumes the run.");
+            // Whatever fails from here on fails because of this.
+            options.err().close();
+        });
         Runtime.getRuntime().addShutdownHook(farewell);
         try (Display display = Display.on(options.err());
                 Runner runner = options.open(display)) {

@@ -17,7 +17,10 @@ public final class QueryException extends RuntimeException {
 
     /** DuckDB's message without its kind, its advice on settings and its excerpt of SQL that the user never wrote. */
     private static String brief(String message) {
-        String cause = ASIDE.split(KIND.matcher(message).replaceFirst(""), 2)[0];
+        // A failed write comes wrapped in JSON.
+        String inner = message.replaceFirst("(?s).*\"exception_message\":\"((?:[^\"\\\\]++|\\\\.)*+)\".*", "$1")
+                .replace("\\\"", "\"");
+        String cause = ASIDE.split(KIND.matcher(inner).replaceFirst(""), 2)[0];
         return cause.replaceAll("(?s) when casting from source column .*|Use TRY\\(.*", "")
                 .strip()
                 .replace('\n', ' ')

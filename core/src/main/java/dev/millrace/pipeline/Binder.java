@@ -112,7 +112,7 @@ public final class Binder implements Scope {
                 .get()
                 .apply(this);
         Optional<Output> rejects = spec.read()
-                .flatMap(read -> read.rejectsOf(spec.name()))
+                .flatMap(read -> read.rejectsOf(pipeline.file(), spec.name()))
                 .flatMap(write -> mistakes.attempt(
                         () -> Output.bind(write, source.intake().rejects().shape(), pipeline.folder(), mistakes)));
         intakes.add(new BoundPipeline.Source(spec.name().value(), source.intake(), rejects));

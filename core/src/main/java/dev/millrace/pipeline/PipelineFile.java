@@ -51,7 +51,12 @@ public final class PipelineFile {
                 .orElse(List.of());
         mistakes.check(params::checkAllUsed);
         return new Pipeline(
-                UserPaths.real(Disk.parent(file)), zone, tables, features, unreadableTables, unreadableFeatures);
+                UserPaths.real(Disk.parent(file)).resolve(Disk.name(file)),
+                zone,
+                tables,
+                features,
+                unreadableTables,
+                unreadableFeatures);
     }
 
     private static <T> List<T> each(Node map, BiFunction<Text, Node, T> reader, List<Text> unreadable) {

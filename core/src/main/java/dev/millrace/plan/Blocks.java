@@ -16,17 +16,29 @@ import java.util.stream.LongStream;
 
 /** Blocks: the Parquet files in which tasks leave rows for each other. */
 public final class Blocks {
-    /** The rows that DuckDB puts in a row group. */
+    /** The rows that DuckDB puts in a row group by default. */
     public static final int ROW_GROUP = 122_880;
+
+    private static final int VECTOR = 2048;
+    private static final int ROW_GROUP_CELLS = 24 * ROW_GROUP;
 
     private Blocks() {}
 
+    /** The rows of a row group, all of which DuckDB holds in memory while it writes them. */
+    public static long rowGroupRows(int columns) {
+        return Math.max(VECTOR, Math.min(ROW_GROUP, ROW_GROUP_CELLS / columns / VECTOR * VECTOR));
+    }
+
+    public static FileFormat format(int columns) {
+        return format(columns, ROW_GROUP);
+    }
+
     /** Quick to write: a dictionary is given up early, and there are no Bloom filters. */
-    public static FileFormat format(long rowGroupRows) {
+    static FileFormat format(int columns, long mostRowGroupRows) {
         return new FileFormat(
                 ".parquet",
                 "FORMAT parquet, COMPRESSION snappy, DICTIONARY_SIZE_LIMIT 2048, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE "
-                        + Math.max(2048, Math.min(ROW_GROUP, rowGroupRows)));
+                        + Math.max(VECTOR, Math.min(rowGroupRows(columns), mostRowGroupRows)));
     }
 
     /** Columns as a block holds them: named by position, so that no name of the user's can clash with DuckDB's own. */
@@ -55,7 +67,7 @@ public final class Blocks {
                 first + rows);
     }
 
-    /** The row groups of a block that was written with {@code format(ROW_GROUP)}. */
+    /** Where to cut a block. These are its row groups, or for a wide one about a whole number of them. */
     public static List<Long> rowGroups(long rows) {
         return LongStream.iterate(0, first -> first < rows, first -> first + ROW_GROUP)
                 .mapToObj(first -> Math.min(ROW_GROUP, rows - first))
@@ -91,7 +103,7 @@ public final class Blocks {
         for (Written block : planning.run(
                 what,
                 table.parts(),
-                part -> new WriteRows(stored(part.query(), columns), format(ROW_GROUP), part.rows()))) {
+                part -> new WriteRows(stored(part.query(), columns), format(columns.size()), part.rows()))) {
             parts.addAll(cut(
                     rowGroups(block.rows()),
                     planning.blockRows(),

@@ -116,7 +116,7 @@ public final class Shuffle {
                         Blocks.stored(part.query().select("*, " + SHARD.as(shard)), stored)
                                 .orderBy(order),
                         columns.size(),
-                        Blocks.format(part.rows() / rowGroups),
+                        Blocks.format(stored.size(), part.rows() / rowGroups),
                         part.rows()));
         return blocks.stream().map(block -> pieces(block, columns)).toList();
     }

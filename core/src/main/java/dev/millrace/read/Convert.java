@@ -12,11 +12,11 @@ import dev.millrace.task.Written;
  *
  * @param rows how many its inspection kept
  */
-record Convert(Query query, long rows) implements Task<Written> {
+record Convert(Query query, int columns, long rows) implements Task<Written> {
     @Override
     public Written run(Workbench bench) {
-        CsvFile.dropRejectsAtEnd(bench);
-        Written block = bench.write(query, Blocks.format(Blocks.ROW_GROUP));
+
+        Written block = bench.write(query, Blocks.format(columns));
         if (block.rows() != rows) {
             throw MillraceException.failure(block.file().name() + " gave " + block.rows() + " rows of a file that had "
                     + rows + " when it was inspected. Check its quotes, and that nothing is writing to it.");

@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
  * @param rows those that are kept
  * @param rejects the others, if there are any
  * @param rowGroups those of a Parquet file
- * @param linesAbove the lines above the header of a CSV file
+ * @param text how to read a CSV file
  */
 record FileFacts(
         List<FileColumn> columns,
         long rows,
         List<ParquetFooter.Group> rowGroups,
-        long linesAbove,
+        @Nullable CsvText text,
         @Nullable Written rejects)
         implements Serializable {
     /**

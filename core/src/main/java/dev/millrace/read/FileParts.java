@@ -1,5 +1,6 @@
 package dev.millrace.read;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.files.ParquetFooter;
@@ -49,11 +50,11 @@ final class FileParts {
     }
 
     private Convert convert(InputFile file) {
-        Query text = new CsvFile(file.file(), file.format() == InputFormat.GZIPPED_CSV)
+        Query text = requireNonNull(file.facts().text())
                 .rows(
-                        file.facts().columns().size(),
-                        file.facts().linesAbove(),
-                        file.facts().rejects() != null);
+                        file.file(),
+                        file.format() == InputFormat.GZIPPED_CSV,
+                        file.facts().columns().size());
         List<String> values = own(file).stream()
                 .map(column -> column.as(schema.value(file, column, i -> "t.c" + i)))
                 .toList();
@@ -65,6 +66,7 @@ final class FileParts {
                                 text,
                                 schema.isKept(file, i -> "t.c" + i)),
                         own(file)),
+                values.size(),
                 file.facts().rows());
     }
 

@@ -12,6 +12,7 @@ import dev.millrace.sql.Query;
 import dev.millrace.sql.Sql;
 import dev.millrace.sql.SqlType;
 import dev.millrace.sql.Times;
+import dev.millrace.task.FileFormat;
 import dev.millrace.task.Task;
 import dev.millrace.task.Workbench;
 import dev.millrace.task.Written;
@@ -21,7 +22,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +34,11 @@ import org.jspecify.annotations.Nullable;
 record Inspect(
         DataFile file, InputFormat format, Map<String, Conversion> declared, Cells cells, boolean reject, long weight)
         implements Task<FileFacts> {
-    private static final String REMEDY =
-            ". Correct it, list it under 'missing', declare another type, or set such rows aside with 'bad_rows: reject'.";
+    /** Each column's tests take megabytes of DuckDB's vectors, so a wide file is read several times instead. */
+    private static final int COLUMNS_AT_ONCE = 24;
+
+    private static final String SET_ASIDE = ", or set such rows aside with 'bad_rows: reject'.";
+    private static final String REMEDY = ". Correct it, list it under 'missing', declare another type" + SET_ASIDE;
 
     @Override
     public FileFacts run(Workbench bench) {
@@ -43,48 +46,43 @@ record Inspect(
     }
 
     private FileFacts csv(Workbench bench) {
-        CsvFile csv = new CsvFile(file, format == InputFormat.GZIPPED_CSV);
-        csv.checkIntact();
-        CsvFile.Header header = csv.header();
-        int width = header.names().size();
+        boolean gzipped = format == InputFormat.GZIPPED_CSV;
+        CsvFile csv = new CsvFile(file, gzipped);
+        CsvFile.Census census = csv.read((row, fault) -> {
+            if (!reject && !fault.isEmpty()) {
+                throw MillraceException.failure(
+                        file.name() + ":" + row.line() + ": " + fault + ": " + CsvFile.excerpt(row) + ". "
+                                + (row.isText()
+                                        ? "Correct it (a value with a comma or a quote needs double quotes)"
+                                        : "Save the file in that encoding")
+                                + SET_ASIDE);
+            }
+        });
         Survey survey = survey(
                 bench,
-                IntStream.range(0, width)
-                        // R and pandas leave the column of row names unnamed.
-                        .mapToObj(i -> new Column(
-                                header.names().get(i).isEmpty()
-                                        ? "column" + (i + 1)
-                                        : header.names().get(i),
-                                SqlType.TEXT))
+                census.names().stream()
+                        .map(name -> new Column(name, SqlType.TEXT))
                         .toList());
-        try {
-            CsvFile.dropRejectsAtEnd(bench);
-            Query rows = csv.rows(width, header.linesAbove(), reject);
-            Row totals = totals(bench, survey, rows);
-            Query unfit = Rejects.unfit(survey, rows);
-            if (!reject) {
-                failAtFirst(
-                        bench,
-                        totals,
-                        unfit,
-                        row -> file.name() + ":" + csv.linesOf(new long[0], new long[] {row}, header)[0]);
-                return facts(survey, totals, List.of(), header.linesAbove(), null);
-            }
-            Query malformed = bench.keep(Rejects.malformed(width));
-            long malformedRows = bench.rows(malformed.select("count(*)")).get(0).integer(0);
-            if (malformedRows > 0) {
-                csv.checkRowCount(totals.integer(0) + malformedRows, header);
-            }
-            boolean anyBad = totals.integer(1) + malformedRows > 0;
-            return facts(
-                    survey,
-                    totals,
-                    List.of(),
-                    header.linesAbove(),
-                    anyBad ? Rejects.ofCsv(bench, csv, header, malformed, unfit) : null);
-        } catch (QueryException fault) {
-            throw fault.isEnvironmental() ? fault : csv.explain(fault, header);
+        CsvText text = CsvText.of(bench, csv, census);
+        Query rows = text.rows(file, gzipped, census.names().size());
+        Row totals = totals(bench, survey, rows);
+        if (totals.integer(0) != census.rows()) {
+            throw MillraceException.failure(file.name() + " has " + census.rows() + " rows by one reading and "
+                    + totals.integer(0) + " by another. Look for a space before an opening quote, and remove it.");
         }
+        Query unfit = Rejects.unfit(survey, rows);
+        if (totals.integer(1) > 0 && !reject) {
+            Rejects.ofCsv(bench, csv, survey, Query.of("{} LIMIT 1", unfit), (row, reason) -> {
+                throw MillraceException.failure(file.name() + ":" + row.line() + ": " + reason + REMEDY);
+            });
+        }
+        long rejected = totals.integer(1) + census.malformed();
+        return facts(
+                survey,
+                totals,
+                List.of(),
+                text,
+                rejected == 0 ? null : new Written(Rejects.writeOfCsv(bench, csv, survey, unfit), rejected));
     }
 
     private FileFacts parquet(Workbench bench) {
@@ -96,16 +94,14 @@ record Inspect(
                             .toList());
             Query rows = byPosition(file, survey.columns().size());
             Row totals = totals(bench, survey, rows);
-            Query unfit = Rejects.unfit(survey, rows);
-            if (!reject) {
-                failAtFirst(bench, totals, unfit, row -> file.name() + ", row " + (row + 1));
+            Query unfit = Rejects.ofParquet(survey, rows);
+            if (totals.integer(1) > 0 && !reject) {
+                Row first = bench.rows(Query.of("{} LIMIT 1", unfit)).get(0);
+                throw MillraceException.failure(
+                        file.name() + ", row " + first.integer(0) + ": " + first.text(1) + REMEDY);
             }
-            return facts(
-                    survey,
-                    totals,
-                    ParquetFooter.rowGroups(file.path()),
-                    0,
-                    totals.integer(1) > 0 ? Rejects.ofParquet(bench, unfit) : null);
+            Written rejects = totals.integer(1) == 0 ? null : bench.write(unfit, new FileFormat(".csv", "FORMAT csv"));
+            return facts(survey, totals, ParquetFooter.rowGroups(file.path()), null, rejects);
         } catch (QueryException | IOException fault) {
             if (fault instanceof QueryException failed && failed.isOutOfMemory()) {
                 throw failed;
@@ -140,30 +136,34 @@ record Inspect(
 
     /** The rows, the unfit ones, and then each column's forms and odd value. Unfit rows have no say in the types. */
     private static Row totals(Workbench bench, Survey survey, Query rows) {
-        List<String> totals = new ArrayList<>(List.of("count(*)", "count(*) FILTER (unfit)"));
-        for (int i = 0; i < survey.columns().size(); i++) {
-            String odd = survey.isText()
-                    ? "min(left(t" + i + ", 40)) FILTER (f" + i + " = " + Form.TEXT.bit() + " AND NOT unfit)"
-                    : "''";
-            totals.add("coalesce(bit_or(CASE WHEN NOT unfit THEN f" + i + " END), 0), coalesce(" + odd + ", '')");
+        List<@Nullable String> totals = new ArrayList<>();
+        for (int first = 0; first < survey.columns().size(); first += COLUMNS_AT_ONCE) {
+            List<String> items =
+                    new ArrayList<>(first == 0 ? List.of("count(*)", "count(nullif(unfit, false))") : List.of());
+            // There is no FILTER here, because DuckDB gives each one a buffer for all the columns.
+            for (int i = first;
+                    i < Math.min(first + COLUMNS_AT_ONCE, survey.columns().size());
+                    i++) {
+                String odd = survey.isText()
+                        ? "min(CASE WHEN f" + i + " = " + Form.TEXT.bit() + " AND NOT unfit THEN left(t" + i
+                                + ", 40) END)"
+                        : "''";
+                items.add("coalesce(bit_or(CASE WHEN NOT unfit THEN f" + i + " END), 0), coalesce(" + odd + ", '')");
+            }
+            int from = first;
+            totals.addAll(bench.rows(survey.of(rows, i -> i >= from && i < from + COLUMNS_AT_ONCE)
+                            .select(items))
+                    .get(0)
+                    .cells());
         }
-        // DuckDB checks the bytes only of the cells that it reads.
-        IntStream.range(0, survey.isText() ? survey.columns().size() : 0).forEach(i -> totals.add("count(c" + i + ")"));
-        return bench.rows(survey.of(rows).select(totals)).get(0);
-    }
-
-    private static void failAtFirst(Workbench bench, Row totals, Query unfit, Function<Long, String> placeOf) {
-        if (totals.integer(1) > 0) {
-            Row first = bench.rows(Query.of("{} LIMIT 1", unfit)).get(0);
-            throw MillraceException.failure(placeOf.apply(first.integer(0)) + ": " + first.text(1) + REMEDY);
-        }
+        return new Row(totals);
     }
 
     private static FileFacts facts(
             Survey survey,
             Row totals,
             List<ParquetFooter.Group> rowGroups,
-            long linesAbove,
+            @Nullable CsvText text,
             @Nullable Written rejects) {
         List<FileFacts.FileColumn> columns = IntStream.range(0, survey.columns().size())
                 .mapToObj(i -> new FileFacts.FileColumn(
@@ -172,7 +172,7 @@ record Inspect(
                         (int) totals.integer(2 * i + 2),
                         totals.text(2 * i + 3)))
                 .toList();
-        return new FileFacts(columns, totals.integer(0) - totals.integer(1), rowGroups, linesAbove, rejects);
+        return new FileFacts(columns, totals.integer(0) - totals.integer(1), rowGroups, text, rejects);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.millrace.read;
 
-import dev.millrace.plan.Blocks;
 import dev.millrace.plan.Part;
 import dev.millrace.plan.RowOrder;
 import dev.millrace.plan.Shape;
@@ -26,7 +25,7 @@ public record Intake(long kept, long rejected, Table rejects) {
         for (InputFile file : files) {
             Written block = file.facts().rejects();
             if (block != null) {
-                parts.add(Blocks.scan(block.file(), Rejects.COLUMNS, 0, block.rows())
+                parts.add(Rejects.scan(block)
                         .map(rows -> rows.select(FILE.as(Sql.text(file.file().name())) + ", *")));
             }
         }

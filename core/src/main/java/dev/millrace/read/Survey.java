@@ -11,16 +11,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** SQL that gives the {@link Form} of each cell of a file, whose columns are c0, c1 and so on. */
 record Survey(List<Column> columns, boolean isText, Map<String, Conversion> declared, Cells cells, Times times) {
-    /** The rows, with each cell's trimmed text as t0, t1 and so on, its form as f0, f1, and {@code unfit}. */
-    Query of(Query rows) {
+    /** The rows with {@code unfit}, and for each wanted or declared column its trimmed text as t0 and its form as f0. */
+    Query of(Query rows, IntPredicate wanted) {
         List<String> texts = new ArrayList<>(List.of("*"));
         List<String> forms = new ArrayList<>(List.of("*"));
-        for (int i = 0; i < columns.size(); i++) {
+        for (int i : IntStream.range(0, columns.size())
+                .filter(wanted.or(i -> conversion(i).isPresent()))
+                .toArray()) {
             texts.add(cells.trimmed("c" + i + "::VARCHAR") + " AS t" + i);
             forms.add(form(i, "t" + i) + " AS f" + i);
         }
@@ -32,14 +35,25 @@ record Survey(List<Column> columns, boolean isText, Map<String, Conversion> decl
         return "NOT " + anyUnfit(i -> form(i, cells.trimmed(cell.apply(i) + "::VARCHAR")));
     }
 
+    /** SQL, over the result of {@link #of}, for the position of a row's first unfit cell. */
+    String firstUnfitColumn() {
+        return ofFirstUnfit(Integer::toString);
+    }
+
     /** SQL, over the result of {@link #of}, for why a row is unfit. */
     String reason() {
+        return ofFirstUnfit(i -> {
+            String[] around = Rejects.unfitReason(
+                            "\0", columns.get(i).name(), conversion(i).orElseThrow())
+                    .split("\0", 2);
+            return Sql.text(around[0]) + " || left(t" + i + ", 80) || " + Sql.text(around[1]);
+        });
+    }
+
+    private String ofFirstUnfit(IntFunction<String> value) {
         return checked()
-                .mapToObj(i ->
-                        " WHEN f" + i + " = " + Form.UNFIT.bit() + " THEN 'the value ''' || left(t" + i + ", 80) || "
-                                + Sql.text("' in the column '" + columns.get(i).name() + "' does not fit its type, "
-                                        + conversion(i).orElseThrow().name()))
-                .collect(joining("", "CASE WHEN false THEN ''", " END"));
+                .mapToObj(i -> " WHEN f" + i + " = " + Form.UNFIT.bit() + " THEN " + value.apply(i))
+                .collect(joining("", "CASE WHEN false THEN NULL", " END"));
     }
 
     private String anyUnfit(IntFunction<String> form) {
@@ -62,7 +76,7 @@ record Survey(List<Column> columns, boolean isText, Map<String, Conversion> decl
                 .orElseGet(() -> isText ? Form.of(text) : "0");
     }
 
-    private Optional<Conversion> conversion(int column) {
+    Optional<Conversion> conversion(int column) {
         return Optional.ofNullable(declared.get(Sql.fold(columns.get(column).name())));
     }
 }

@@ -4,6 +4,7 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.files.Storage;
 import dev.millrace.plan.Blocks;
 import dev.millrace.task.EngineOptions;
+import dev.millrace.task.Memory;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +27,11 @@ public record Options(
     public static final long DEFAULT_BLOCK_ROWS = 8L * Blocks.ROW_GROUP;
 
     private static final long MOST_BLOCK_ROWS = 1_000_000_000;
+
+    /** The default, or fewer rows if there is little memory. */
+    public static long blockRowsFor(Memory memory) {
+        return Blocks.ROW_GROUP * Math.min(8, Long.highestOneBit(Math.max(1, memory.databaseBytes() / (72L << 20))));
+    }
 
     public Options {
         if (blockRows < 1 || blockRows > MOST_BLOCK_ROWS) {

@@ -1,29 +1,13 @@
 package dev.millrace.run;
 
-import dev.millrace.duck.Database;
 import dev.millrace.error.MillraceException;
-import dev.millrace.error.Mistakes;
-import dev.millrace.files.Disk;
-import dev.millrace.pipeline.Binder;
 import dev.millrace.pipeline.BoundPipeline;
-import dev.millrace.pipeline.Pipeline;
-import dev.millrace.pipeline.PipelineFile;
 import dev.millrace.plan.BoundTable;
 import dev.millrace.plan.Planner;
-import dev.millrace.plan.Stages;
-import dev.millrace.plan.TaskSize;
-import dev.millrace.sql.Times;
 import dev.millrace.store.Freed;
-import dev.millrace.store.WorkFolder;
-import dev.millrace.task.Engine;
-import dev.millrace.task.EngineProvider;
-import dev.millrace.task.Memory;
-import dev.millrace.task.Site;
 import dev.millrace.write.Publisher;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -32,44 +16,37 @@ import java.util.stream.Stream;
 
 /** A pipeline that has been read and checked, with its work folder locked. Every method may throw {@link MillraceException}. */
 public final class Runner implements AutoCloseable {
-    private final Deque<AutoCloseable> resources = new ArrayDeque<>();
-    private final Times times;
-    private final WorkFolder work;
-    private final Database database;
-    private final TaskSize taskSize;
+    private final Workshop shop;
     private final RunningStages stages;
     private final BoundPipeline pipeline;
 
     /** Reads and checks a pipeline, which inspects those of its input files that have changed. */
     public Runner(Path file, Options options, Progress progress) {
-        Mistakes mistakes = new Mistakes();
-        Pipeline model = PipelineFile.read(file, options.params(), mistakes);
-        this.times = new Times(model.zone());
+        this.shop = new Workshop(file, options);
         try {
-            Disk disk = new Disk(options.storage());
-            this.work = own(WorkFolder.open(
-                    disk,
-                    options.work().orElse(model.folder().resolve(".millrace")),
-                    model.folder().resolve(Disk.name(file))));
-            Site site = new Site(
-                    model.zone(), disk, work.blocks().toString(), work.scratch().toString());
-            Engine engine = own(EngineProvider.open(options.engine(), site, options.engineOptions()));
-            // It binds and shows, at times when few tasks run.
-            this.database = own(site.openDatabase(
-                    Memory.here(options.engineOptions().memoryBytes()).databaseBytes()));
-            this.taskSize = new TaskSize(options.blockRows(), engine.taskHeapBytes());
-            this.stages = new RunningStages(work, engine, model.zone(), progress);
-            try (Planner planner = planner(stages)) {
-                this.pipeline = Binder.bind(model, mistakes, database, planner, work.fingerprints());
-            }
-            pipeline.allOutputs().forEach(output -> output.checkApartFrom(work.path()));
+            this.stages = new RunningStages(shop.work(), shop.engine(), shop.zone(), progress);
+            this.pipeline = shop.bind(stages);
         } catch (RuntimeException | Error fault) {
-            try {
-                close();
-            } catch (RuntimeException alsoFailed) {
-                fault.addSuppressed(alsoFailed);
-            }
+            shop.closeAfter(fault);
             throw fault;
+        }
+    }
+
+    /**
+     * Frees the cached work that a run would not use. While that is not known yet, the last run's work stays too. It runs
+     * no task, so it works on a full disk.
+     */
+    public static Freed clean(Path file, Options options) {
+        try (Workshop shop = new Workshop(file, options)) {
+            StoredStages stored = new StoredStages(shop.work(), shop.zone());
+            stored.attempt("", () -> lookUp(shop, shop.bind(stored), List.of(), stored));
+            Set<String> wanted = new HashSet<>(stored.keys());
+            if (stored.isComplete()) {
+                shop.work().history().forgetAllBut(wanted);
+            } else {
+                wanted.addAll(shop.work().history().keys());
+            }
+            return shop.work().keepOnly(wanted);
         }
     }
 
@@ -80,47 +57,36 @@ public final class Runner implements AutoCloseable {
             throw MillraceException.mistake(
                     "no table has a 'write', so there is nothing to do. Add one, or look at a table with 'millrace show'.");
         }
-        try (Planner planner = planner(stages)) {
-            return new Targets(pipeline, planner).run(tables, new Publisher(work), stages);
+        try (Planner planner = shop.planner(stages)) {
+            return new Targets(pipeline, planner).run(tables, new Publisher(shop.work()), stages);
         }
     }
 
     /** The stages that {@link #run} would go through, as far as they can be known without running any. */
     public List<PlannedStage> plan(List<String> names) {
+        StoredStages stored = new StoredStages(shop.work(), shop.zone());
+        lookUp(shop, pipeline, names, stored);
         List<String> order = pipeline.tables().stream().map(BoundTable::name).toList();
-        return Stream.concat(stages.finished().stream(), lookUp(names).planned().stream())
+        return Stream.concat(stages.finished().stream(), stored.planned().stream())
                 .sorted(Comparator.comparingInt(stage -> tableIndex(stage, order)))
                 .toList();
     }
 
-    /** Frees the cached work that a run would not use. While that is not known yet, the last run's work stays too. */
-    public Freed clean() {
-        StoredStages stored = lookUp(List.of());
-        Set<String> wanted = new HashSet<>(stages.keys());
-        wanted.addAll(stored.keys());
-        if (stored.isComplete()) {
-            work.history().forgetAllBut(wanted);
-        } else {
-            wanted.addAll(work.history().keys());
-        }
-        return work.keepOnly(wanted);
-    }
-
     /** Lists up to {@code limit} rows of a table. It runs and caches the stages that the table needs, but writes no output. */
     public void show(String name, long limit, boolean asJson, Listing listing) {
-        try (Planner planner = planner(stages)) {
+        try (Planner planner = shop.planner(stages)) {
             BoundTable table = pipeline.table(name);
-            new Showing(database, planner.planning(table.name()), asJson).list(planner.table(table), limit, listing);
+            new Showing(shop.database(), planner.planning(table.name()), asJson)
+                    .list(planner.table(table), limit, listing);
         }
     }
 
-    private StoredStages lookUp(List<String> names) {
-        StoredStages stored = new StoredStages(work, times.zone());
-        try (Planner planner = planner(stored)) {
+    private static void lookUp(Workshop shop, BoundPipeline pipeline, List<String> names, StoredStages stored) {
+        try (Planner planner = shop.planner(stored)) {
             List<BoundTable> tables = pipeline.targets(names);
-            new Targets(pipeline, planner).lookUp(tables.isEmpty() ? pipeline.tables() : tables, stored);
+            new Targets(pipeline, planner)
+                    .lookUp(tables.isEmpty() ? pipeline.tables() : tables, stored, new Publisher(shop.work()));
         }
-        return stored;
     }
 
     private static int tableIndex(PlannedStage stage, List<String> tables) {
@@ -131,26 +97,8 @@ public final class Runner implements AutoCloseable {
                 .orElse(0);
     }
 
-    private Planner planner(Stages from) {
-        return new Planner(from, times, taskSize);
-    }
-
-    private <T extends AutoCloseable> T own(T resource) {
-        resources.push(resource);
-        return resource;
-    }
-
     @Override
     public void close() {
-        AutoCloseable last = resources.poll();
-        if (last != null) {
-            try {
-                last.close();
-            } catch (Exception e) {
-                throw e instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(e);
-            } finally {
-                close();
-            }
-        }
+        shop.close();
     }
 }

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -45,10 +44,6 @@ final class RunningStages implements Stages {
 
     List<PlannedStage> finished() {
         return List.copyOf(finished);
-    }
-
-    Set<String> keys() {
-        return results.keySet();
     }
 
     long tasksRun() {

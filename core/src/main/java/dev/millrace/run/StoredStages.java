@@ -38,7 +38,20 @@ final class StoredStages implements Stages {
 
     /** Whether every task was found, so that none is still unknown. */
     boolean isComplete() {
-        return planned().stream().allMatch(stage -> stage.status() == PlannedStage.Status.CACHED);
+        return planned().stream()
+                .allMatch(stage -> stage.cached() == stage.tasks() && stage.status() != PlannedStage.Status.UNKNOWN);
+    }
+
+    void mustPublish(String table, String path) {
+        String name = table + ": publish";
+        planned.put(
+                name,
+                new PlannedStage(
+                        name,
+                        0,
+                        0,
+                        PlannedStage.Status.WOULD_RUN,
+                        "'" + path + "' is missing, or is not what the cache holds"));
     }
 
     /** Plans what ends in the stage {@code last}, and returns whether it got that far. */

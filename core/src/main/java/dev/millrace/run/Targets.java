@@ -74,12 +74,16 @@ record Targets(BoundPipeline pipeline, Planner planner) {
     }
 
     /** Goes as far with the tables as the store allows. */
-    void lookUp(List<BoundTable> tables, StoredStages stages) {
+    void lookUp(List<BoundTable> tables, StoredStages stages, Publisher publisher) {
         planner.inParallel(
                 tables,
                 table -> stages.attempt(
                         table.name() + (pipeline.outputs().containsKey(table.name()) ? ": write" : ": store"),
-                        () -> finish(table)));
+                        () -> finish(table)
+                                .rendered()
+                                .filter(rendered -> !publisher.isCurrent(rendered))
+                                .ifPresent(rendered -> stages.mustPublish(
+                                        table.name(), rendered.output().path().value()))));
         sourcesUsed().forEach(source -> stages.attempt(source.name() + ", rejects: write", () -> rejects(source)));
     }
 }

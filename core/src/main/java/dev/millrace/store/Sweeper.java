@@ -25,7 +25,9 @@ record Sweeper(Disk disk, Path manifests, Path blocks) {
         Freed freed = new Freed(0, 0);
         Set<String> named = new HashSet<>();
         for (Path manifest : Disk.list(manifests)) {
-            if (!Disk.name(manifest).endsWith(Disk.DRAFT) && keyIsWanted.test(Disk.name(manifest))) {
+            if (Files.isRegularFile(manifest)
+                    && !Disk.name(manifest).endsWith(Disk.DRAFT)
+                    && keyIsWanted.test(Disk.name(manifest))) {
                 FILE.matcher(new String(Files.readAllBytes(manifest), UTF_8))
                         .results()
                         .forEach(file -> named.add(file.group(1)));

@@ -28,7 +28,7 @@ public final class Versions {
     }
 
     static String ofResults() {
-        return "kernels " + KERNELS + ", DuckDB " + duckdb();
+        return "Millrace " + millrace() + ", kernels " + KERNELS + ", DuckDB " + duckdb();
     }
 
     private static Properties load() {

@@ -161,6 +161,15 @@ public final class WorkFolder implements AutoCloseable {
         }
     }
 
+    private void saveNotes() {
+        try {
+            fingerprints.save();
+            history.save();
+        } catch (IOException unsaved) {
+            // They only save work and explain it, so a command that has done its job does not fail for them.
+        }
+    }
+
     private Path notes() {
         return folder.resolve("notes");
     }
@@ -169,8 +178,7 @@ public final class WorkFolder implements AutoCloseable {
     public void close() {
         try (lock) {
             sweepLeftovers();
-            fingerprints.save();
-            history.save();
+            saveNotes();
         } catch (IOException e) {
             throw MillraceException.cannot("write to the work folder", e);
         }

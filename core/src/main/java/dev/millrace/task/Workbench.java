@@ -1,5 +1,7 @@
 package dev.millrace.task;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.duck.ArrayColumn;
 import dev.millrace.duck.Chunk;
 import dev.millrace.duck.Database;
@@ -12,7 +14,10 @@ import dev.millrace.sql.Column;
 import dev.millrace.sql.DataFile;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.Sql;
+import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,7 +51,7 @@ public final class Workbench {
         boolean done = false;
         try {
             R result = task.run(bench);
-            bench.tables.forEach(table -> database.execute("DROP TABLE IF EXISTS " + table));
+            bench.tables.forEach(table -> database.execute("DROP TABLE " + table));
             done = true;
             return result;
         } catch (QueryException fault) {
@@ -84,15 +89,10 @@ public final class Workbench {
         return database.offer(slots, columns, work);
     }
 
-    /** Has a temporary table dropped when the task ends, if it exists by then. */
-    public void dropAtEnd(String table) {
-        tables.add(table);
-    }
-
     /** Runs a query once, and keeps its rows in order until the task ends. */
     public Query keep(Query query) {
         String table = Sql.RESERVED + "kept_" + tables.size();
-        dropAtEnd(table);
+        tables.add(table);
         database.execute("CREATE TEMP TABLE " + table + " AS " + issue(query));
         return Query.of("SELECT * FROM {}", table);
     }
@@ -124,6 +124,26 @@ public final class Workbench {
             throw MillraceException.cannot("write to the work folder", e);
         }
         return rows;
+    }
+
+    /** Writes one durable file of UTF-8 text. */
+    public DataFile writeText(String suffix, Consumer<PrintWriter> contents) {
+        Path file = newPath(suffix);
+        try {
+            site.disk().storage().create(file, () -> {
+                PrintWriter text =
+                        new PrintWriter(new BufferedWriter(new OutputStreamWriter(Files.newOutputStream(file), UTF_8)));
+                try (text) {
+                    contents.accept(text);
+                }
+                if (text.checkError()) {
+                    throw new IOException("the disk may be full");
+                }
+            });
+        } catch (IOException e) {
+            throw MillraceException.cannot("write to the work folder", e);
+        }
+        return seal(file);
     }
 
     private long copy(Query query, Path target, String options) {

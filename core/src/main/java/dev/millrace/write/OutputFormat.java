@@ -1,6 +1,7 @@
 package dev.millrace.write;
 
 import dev.millrace.error.Text;
+import dev.millrace.plan.Blocks;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.SqlType;
 import dev.millrace.sql.Times;
@@ -33,10 +34,13 @@ public enum OutputFormat {
     }
 
     /** How to write one part. Text parts are joined end to end, which gzip allows too, so only the first has a header. */
-    FileFormat part(boolean first) {
+    FileFormat part(boolean first, int columns) {
         return new FileFormat(
                 this == FOLDER ? PARQUET.ending : ending,
-                options + (this == CSV || this == GZIPPED_CSV ? ", HEADER " + first : ""));
+                options
+                        + (this == CSV || this == GZIPPED_CSV
+                                ? ", HEADER " + first
+                                : this == JSON_LINES ? "" : ", ROW_GROUP_SIZE " + Blocks.rowGroupRows(columns)));
     }
 
     /** SQL for a column as this format holds it. */

@@ -7,10 +7,9 @@ import dev.millrace.files.ContentHash;
 import dev.millrace.files.Disk;
 import dev.millrace.store.WorkFolder;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -24,57 +23,65 @@ public final class Publisher {
 
     /** Returns the outputs that were replaced. The others already held these rows. */
     public Set<Output> publish(List<Output.Rendered> outputs) {
-        Map<Output.Rendered, Path> drafts = new LinkedHashMap<>();
-        try {
-            outputs.forEach(rendered -> writing(rendered, () -> draft(rendered, drafts)));
-            drafts.forEach((rendered, draft) -> writing(rendered, () -> {
-                Destination destination = rendered.output().destination();
-                destination.replace(draft, work);
-                work.receipts().record(rendered.output().target(), contents(rendered), destination.stamp());
-            }));
-        } catch (MillraceException fault) {
-            drafts.forEach((rendered, draft) -> writing(rendered, () -> {
-                work.disk().delete(draft);
-                rendered.output().destination().recover(work.disk());
-            }));
-            throw fault;
-        }
-        return drafts.keySet().stream().map(Output.Rendered::output).collect(Collectors.toSet());
+        // A crash after the receipt leaves only the lock file, and one before it leaves an output that is not current.
+        List<Output.Rendered> due = outputs.stream()
+                .filter(rendered -> !isCurrent(rendered) || Files.exists(OutputLock.fileOf(rendered.output())))
+                .toList();
+        draftThenReplace(due, 0);
+        return due.stream().map(Output.Rendered::output).collect(Collectors.toSet());
     }
 
-    private void draft(Output.Rendered rendered, Map<Output.Rendered, Path> drafts) throws IOException {
+    /** Whether an output already holds these rows. */
+    public boolean isCurrent(Output.Rendered rendered) {
+        Output output = rendered.output();
+        try {
+            return work.receipts()
+                    .isCurrent(
+                            output.target(),
+                            contents(rendered),
+                            output.destination().stamp());
+        } catch (IOException unreadable) {
+            return false;
+        }
+    }
+
+    /** Each output is locked and drafted on the way in, and replaced on the way out. */
+    private void draftThenReplace(List<Output.Rendered> due, int index) {
+        if (index == due.size()) {
+            return;
+        }
+        Output.Rendered rendered = due.get(index);
         Output output = rendered.output();
         Destination destination = output.destination();
         Path draft = Destination.beside(output.target(), "draft");
-        work.disk().delete(draft);
-        destination.recover(work.disk());
-        if (work.receipts().isCurrent(output.target(), contents(rendered), destination.stamp())) {
-            return;
+        try (OutputLock lock = OutputLock.take(output, work.disk())) {
+            tidy(destination, draft, lock.disk());
+            destination.obstacle().ifPresent(obstacle -> {
+                throw MillraceException.failure(output.path().place(), obstacle);
+            });
+            try {
+                destination.draft(rendered.pieces(), draft, work);
+                draftThenReplace(due, index + 1);
+                destination.replace(draft, work);
+                // What was removed stays removed before the receipt says that all is done.
+                work.disk().storage().sync(Disk.parent(draft));
+                work.receipts().record(output.target(), contents(rendered), destination.stamp());
+            } finally {
+                tidy(destination, draft, lock.disk());
+            }
+        } catch (IOException e) {
+            throw MillraceException.cannot("write " + output.path(), e);
         }
-        destination.obstacle().ifPresent(obstacle -> {
-            throw MillraceException.failure(output.path().place(), obstacle);
-        });
-        work.beforeWriting();
-        work.disk().createFolders(Disk.parent(draft));
-        drafts.put(rendered, draft);
-        destination.draft(rendered.pieces(), draft, work);
+    }
+
+    private static void tidy(Destination destination, Path draft, Disk disk) throws IOException {
+        disk.delete(draft);
+        destination.recover(disk);
     }
 
     private static String contents(Output.Rendered rendered) {
         return ContentHash.of(rendered.pieces().stream()
                 .map(piece -> piece.folder() + "/" + piece.file().hash())
                 .collect(joining("\n")));
-    }
-
-    private interface Action {
-        void run() throws IOException;
-    }
-
-    private static void writing(Output.Rendered rendered, Action action) {
-        try {
-            action.run();
-        } catch (IOException e) {
-            throw MillraceException.cannot("write " + rendered.output().path(), e);
-        }
     }
 }

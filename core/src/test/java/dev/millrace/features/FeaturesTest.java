@@ -129,27 +129,28 @@ public class FeaturesTest extends ProjectTest {
     }
 
     /** Under an aggregate, DuckDB is free to reorder whatever does not say that its order matters. */
-@Test
-void answersStayWithTheirRowsInsideAnAggregate() {
-  project.parquet("events.parquet", "SELECT i, make_timestamp(i * 1000000) AS t FROM range(60) r(i)")
-     .parquet("asks.parquet", "SELECT i, make_timestamp(i * 1000000) AS t FROM range(0, 60, 7) r(i)")
-     .pipeline("""
+    @Test
+    void answersStayWithTheirRowsInsideAnAggregate() {
+        project.parquet("events.parquet", "SELECT i, make_timestamp(i * 1000000) AS t FROM range(60) r(i)")
+                .parquet("asks.parquet", "SELECT i, make_timestamp(i * 1000000) AS t FROM range(0, 60, 7) r(i)")
+                .pipeline("""
                         tables:
                           events: {read: events.parquet, time: t}
                           copy: {from: events}
                           result:
                             read: asks.parquet
                             time: t
-                            steps: [{features: [now, n]}, {summarise: {right: count_if(now = i and n = least(i, 2))}}]
+                            steps: [{features: [now, n]}, {summarise: {right: 'count_if(now = i and n = least(i, 2))'}}]
                             write: out/result.csv
                         features:
                           now: {from: events, value: i, window: 1s, inclusive: true}
                           n: {from: copy, value: count(*), window: 2s}
                         """)
-     .gives("right\n9");
-}
+                .gives("right\n9");
+    }
 
-@Test void aGridStartsAfterEachKeysFirstEventAndEndsAtTheLastEvent() {
+    @Test
+    void aGridStartsAfterEachKeysFirstEventAndEndsAtTheLastEvent() {
         project.file(
                         "data.csv",
                         "k,t\na,1970-01-01 00:00:10\nb,1970-01-01 00:00:25\n,1970-01-01 00:00:01\na,1970-01-01 00:00:40\n")

@@ -171,6 +171,7 @@ public class ReadingTest extends ProjectTest {
             quoteCharacter = '`',
             value = {
                 "a,b~\"x~y\",2~1,2,3~ | data.csv:4: | 2 values",
+                "a,b~1,2,~ | data.csv:2: | 2 values",
                 "a,b~1,2~3~ | data.csv:3: | 2 values",
                 "a,b~1,2~\"3,4~ | data.csv:3: | quote",
                 "a,\"b~1,2~ | data.csv:1: | never closed",
@@ -200,7 +201,7 @@ public class ReadingTest extends ProjectTest {
         assertThat(project.failure()).startsWith("a.csv.gz").contains("complete");
 
         whole[whole.length - 6] ^= 1;
-        assertThat(project.file("a.csv.gz", whole).failure()).startsWith("a.csv.gz is damaged");
+        assertThat(project.file("a.csv.gz", whole).failure()).startsWith("a.csv.gz cannot be read: Corrupt");
     }
 
     @Test
@@ -210,6 +211,13 @@ public class ReadingTest extends ProjectTest {
                 .reading("{path: '*.csv', types: {t: timestamp}}");
 
         assertThat(project.failure()).startsWith("b.csv has a time before 1678 or after 2261 in the column 't'");
+    }
+
+    @Test
+    void lineEndingsMayBeMixedAndStayAsTheyAreInsideQuotes() {
+        project.file("data.csv", "\r\na,b\n1,x\r\n2,\"y\r\nz\"\r3,w")
+                .steps("mutate: {b: length(b)}")
+                .gives("a,b\n1,1\n2,4\n3,1");
     }
 
     @Test

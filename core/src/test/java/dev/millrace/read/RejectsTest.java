@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 public class RejectsTest extends ProjectTest {
     @Test
@@ -26,16 +28,17 @@ public class RejectsTest extends ProjectTest {
                         """)
                 .gives("id,x\n1,6\n7,11\n8,12\n9,13");
 
-        assertThat(project.text("SELECT file, line, reason, row FROM 'rejects/rows.csv'"))
+        assertThat(project.text("SELECT file, line, reason, row FROM 'rejects/pipeline/rows.csv'"))
                 .containsExactly(
                         "a.csv|5|the row has more than the 3 values that the header names|2,y,6,7",
                         "a.csv|7|the row has fewer than the 3 values that the header names|3",
                         "a.csv|8|the value '4.5' in the column 'id' does not fit its type, integer|4.5,\"a, b\",oops",
-                        "a.csv|9|a quote is not closed, or has text after it|5,\"q\"r,8",
-                        "a.csv|10|the text is not UTF-8|null",
+                        "a.csv|9|a quote is never closed, or has text after it|5,\"q\"r,8",
+                        "a.csv|10|the text is not UTF-8|6,caf\uFFFD,9",
                         "c.parquet|2|the value 'ten' in the column 'id' does not fit its type, integer|ten,p,12");
         assertThat(project.run().sources())
-                .containsExactly(new RunSummary.Source("rows", 4, 6, Optional.of(project.path("rejects/rows.csv"))));
+                .containsExactly(
+                        new RunSummary.Source("rows", 4, 6, Optional.of(project.path("rejects/pipeline/rows.csv"))));
     }
 
     @Test
@@ -50,6 +53,36 @@ public class RejectsTest extends ProjectTest {
 
         project.file("data.csv", "x\n1\n2\n").run();
         assertThat(project.lines("bad.jsonl")).isEmpty();
+    }
+
+    @Test
+    void aStrayQuoteOrAnExtraEmptyValueCostsOnlyItsOwnRow() {
+        project.file(
+                        "data.csv",
+                        "id,name,city\n1,\"open,x\n2,a,b\n3,Smith, John,\n4,\"c\",5\" pipe\n5,d,\"never\n6,e,f")
+                .reading("{path: data.csv, bad_rows: reject}")
+                .gives("id,name,city\n2,a,b\n4,c,\"5\"\" pipe\"\n6,e,f");
+
+        assertThat(project.text("SELECT line, row FROM 'rejects/pipeline/result.csv'"))
+                .containsExactly("2|1,\"open,x", "4|3,Smith, John,", "6|5,d,\"never");
+    }
+
+    /** DuckDB's parallel reader starts its second buffer at this byte, and must guess where a row begins. */
+    @ParameterizedTest
+    @ValueSource(strings = {"0,1,extra", "0,\"first\nsecond, line\nthird, line\nend\""})
+    void anOddRowAtTheEdgeOfABufferLosesNoOtherRow(String odd) {
+        String row = "1," + "x".repeat(97) + "\n";
+        int before = odd.contains("\"") ? 79_999 : 80_000;
+        project.file(
+                        "data.csv",
+                        "id," + "v".repeat(before == 80_000 ? 4 : 86) + "\n" + row.repeat(before) + odd + "\n"
+                                + row.repeat(60_000))
+                .reading("{path: data.csv, bad_rows: reject}");
+
+        RunSummary.Source source = project.run().sources().get(0);
+
+        assertThat(source.rejected()).isEqualTo(odd.contains("\"") ? 0 : 1);
+        assertThat(source.kept() + source.rejected()).isEqualTo(before + 60_001);
     }
 
     /** Long enough to cross the reader's buffers. */
@@ -81,6 +114,7 @@ public class RejectsTest extends ProjectTest {
 
         assertThat(summary.targets().get(0).rows()).isEqualTo(rows - badLines.size());
         assertThat(summary.sources().get(0).rejected()).isEqualTo(badLines.size());
-        assertThat(project.text("SELECT line FROM 'rejects/result.csv'")).isEqualTo(badLines);
+        assertThat(project.text("SELECT line FROM 'rejects/pipeline/result.csv'"))
+                .isEqualTo(badLines);
     }
 }

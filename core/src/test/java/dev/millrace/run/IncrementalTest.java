@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.files.Storage;
-import dev.millrace.store.Freed;
 import dev.millrace.task.EngineOptions;
 import dev.millrace.testing.ProjectTest;
 import java.io.IOException;
@@ -180,17 +179,13 @@ public class IncrementalTest extends ProjectTest {
         project.pipeline(PIPELINE);
         run();
 
-        assertThat(clean().files()).isPositive();
+        assertThat(project.clean(DAY_ROWS).files()).isPositive();
         assertThat(project.filesIn(blocks)).hasSize(needed + 1);
         assertThat(run()).isEmpty();
 
         writeDay(26, 1);
-        assertThat(clean().files()).as("what the next run may reuse").isZero();
-    }
-
-    private Freed clean() {
-        try (Runner runner = project.open(DAY_ROWS)) {
-            return runner.clean();
-        }
+        assertThat(project.clean(DAY_ROWS).files())
+                .as("what the next run may reuse")
+                .isZero();
     }
 }

@@ -6,8 +6,11 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.testing.Project;
 import dev.millrace.testing.ProjectTest;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.stream.Stream;
@@ -94,6 +97,28 @@ public class ReuseTest extends ProjectTest {
         assertThat(reasons()).first().isEqualTo("a cached file is missing or damaged");
         project.run();
         assertThat(project.lines("out/result.csv")).isEqualTo(clean);
+    }
+
+    @Test
+    void aPlanNoticesAMissingOutput() throws IOException {
+        Files.delete(project.path("out/result.csv"));
+
+        assertThat(reasons()).containsExactly("'out/result.csv' is missing, or is not what the cache holds");
+    }
+
+    @Test
+    void anOutputThatAnotherRunIsPublishingIsLeftAlone() throws IOException {
+        project.file("out/result.csv", "theirs");
+        try (FileChannel other = FileChannel.open(
+                        project.path("out/.result.csv.millrace-lock"),
+                        StandardOpenOption.CREATE,
+                        StandardOpenOption.WRITE);
+                FileLock lock = other.lock()) {
+            assertThat(project.fault(MillraceException.Kind.FAILURE))
+                    .contains("another Millrace run is publishing out/result.csv");
+            assertThat(lock.isValid()).isTrue();
+        }
+        assertThat(project.path("out/result.csv")).hasContent("theirs");
     }
 
     @Test

@@ -12,6 +12,7 @@ import dev.millrace.run.PlannedStage;
 import dev.millrace.run.Progress;
 import dev.millrace.run.RunSummary;
 import dev.millrace.run.Runner;
+import dev.millrace.store.Freed;
 import dev.millrace.task.EngineOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -140,6 +141,12 @@ public final class Project {
                 path("pipeline.yaml"),
                 new Options(params, blockRows, Optional.empty(), engine, engineOptions, storage),
                 progress);
+    }
+
+    public Freed clean(long blockRows) {
+        return Runner.clean(
+                path("pipeline.yaml"),
+                new Options(params, blockRows, Optional.empty(), engine, engineOptions, storage));
     }
 
     public RunSummary run() {

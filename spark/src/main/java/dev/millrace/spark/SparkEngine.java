@@ -21,7 +21,6 @@ import org.apache.spark.SimpleFutureAction;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkContext$;
-import org.apache.spark.SparkException;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
 import scala.concurrent.ExecutionContext;
@@ -38,7 +37,8 @@ final class SparkEngine implements Engine {
     private final Site site;
     private final EngineOptions options;
     private final SparkSettings settings;
-    private final Set<CompletableFuture<?>> jobs = Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
+    private final Set<CompletableFuture<?>> jobs =
+            Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
     private volatile boolean cancelled;
     private @Nullable SparkContext context;
     private boolean ownsContext;
@@ -65,7 +65,11 @@ final class SparkEngine implements Engine {
         jobs.add(job);
         // Spark calls back on its scheduler's one thread, so the commits are made on this one.
         SimpleFutureAction<?> action = submit(
-                stage, order, job, (partition, outcome) -> arrivals.add(Optional.of(new Arrival(partition, Parcel.unpack(outcome, Attempt.Outcome.class)))));
+                stage,
+                order,
+                job,
+                (partition, outcome) -> arrivals.add(
+                        Optional.of(new Arrival(partition, Parcel.unpack(outcome, Attempt.Outcome.class)))));
         try {
             for (int received = 0; received < order.size(); received++) {
                 Arrival next = arrivals.take().orElseThrow(() -> failureOf(job, stage.name()));
@@ -94,6 +98,9 @@ final class SparkEngine implements Engine {
         if (cancelled) {
             throw new CancellationException();
         }
+        if (spark.isStopped()) {
+            throw lostMaster();
+        }
         spark.setJobDescription(stage.name());
         spark.setInterruptOnCancel(true);
         List<byte[]> tasks = order.stream()
@@ -120,12 +127,21 @@ final class SparkEngine implements Engine {
         return action;
     }
 
-    private static RuntimeException failureOf(CompletableFuture<Void> job, String stage) {
+    private RuntimeException failureOf(CompletableFuture<Void> job, String stage) {
         Throwable fault = job.handle((done, cause) -> cause).join();
-        return fault instanceof SparkException
-                ? MillraceException.failure(stage + " failed on Spark: " + firstLine(fault)
-                        + " Run again to resume; finished work is kept.")
-                : new CancellationException();
+        if (fault instanceof CancellationException cancellation) {
+            return cancellation;
+        }
+        return context().isStopped() || firstLine(fault).contains("stopped SparkContext")
+                ? lostMaster()
+                : MillraceException.failure(stage + " failed on Spark: " + firstLine(fault)
+                        + " Run again to resume; finished work is kept.");
+    }
+
+    private MillraceException lostMaster() {
+        return MillraceException.failure(
+                "Spark has stopped: the master " + settings.conf().get("spark.master")
+                        + " cannot be reached, or has removed the application. Check --master, and run again; finished work is kept.");
     }
 
     private synchronized SparkContext context() {
@@ -155,6 +171,7 @@ final class SparkEngine implements Engine {
                 .lines()
                 .findFirst()
                 .orElse("")
+                .replaceAll("^\\[\\w+]| SQLSTATE: \\w+", "")
                 .strip()
                 .replaceFirst("\\.?$", ".");
     }

@@ -16,7 +16,7 @@ import org.apache.spark.network.util.JavaUtils;
 record SparkSettings(SparkConf conf, Memory executorMemory, int tasksForEachExecutor) {
     private static final Pattern LOCAL = Pattern.compile("local(?:\\[(\\d+|\\*)(?:,\\s*\\d+)?])?");
     private static final Pattern LOCAL_CLUSTER =
-            Pattern.compile("local-cluster\\[\\s*\\d+\\s*,\\s*(\\d+)\\s*,\\s*(\\d+)\\s*]");
+            Pattern.compile("local-cluster\\[\\s*[1-9]\\d*\\s*,\\s*(\\d+)\\s*,\\s*(\\d+)\\s*]");
     private static final long USUAL_EXECUTOR_BYTES = 4L << 30;
 
     /** Spark refuses an executor with a smaller heap. */
@@ -30,6 +30,12 @@ record SparkSettings(SparkConf conf, Memory executorMemory, int tasksForEachExec
                     "--engine spark needs --master, such as spark://host:7077, or local-cluster[2,1,2048] to try it here.");
         }
         String master = conf.get("spark.master");
+        if (!LOCAL.matcher(master).matches()
+                && !LOCAL_CLUSTER.matcher(master).matches()
+                && !master.matches("yarn|\\w+://.+")) {
+            throw MillraceException.mistake("'" + master
+                    + "' is not a Spark master. Write spark://host:7077, local[2] or local-cluster[2,1,2048].");
+        }
         conf.setIfMissing("spark.app.name", "Millrace");
         // Both are off in Spark, which would leave a run waiting on one slow or stuck executor.
         conf.setIfMissing("spark.speculation", "true");

@@ -62,8 +62,7 @@ final class Watchdog extends SparkListener implements AutoCloseable {
         if (timeouts.merge(new Partition(hung.stageId(), hung.taskInfo().index()), 1, Integer::sum) >= MOST_TIMEOUTS) {
             context.cancelStage(
                     hung.stageId(),
-                    "because a task ran past --task-timeout " + MOST_TIMEOUTS
-                            + " times. Raise that, or lower --block-rows");
+                    "a task ran past --task-timeout " + MOST_TIMEOUTS + " times. Raise that, or lower --block-rows");
         } else if (context.isLocal()
                 || !context.killAndReplaceExecutor(hung.taskInfo().executorId())) {
             context.killTaskAttempt(hung.taskInfo().taskId(), true, "it ran past --task-timeout");

@@ -28,10 +28,6 @@ import java.util.stream.Stream;
  */
 record SlideWindows(Program program, EventSource events, List<Query> asks, long askRows)
         implements Task<SlideWindows.Result> {
-    /** The answers are read once, by the task that joins them back, so they are not worth compressing. */
-    private static final FileFormat FORMAT =
-            new FileFormat(".parquet", "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0");
-
     /** From its high bits to its low ones: the number of a row's query, its position, and whether it has a key. */
     private static final Column ID = new Column("id", SqlType.BIGINT);
 
@@ -63,10 +59,15 @@ record SlideWindows(Program program, EventSource events, List<Query> asks, long 
                 .toList();
         long[] ids = inOrderOfArrival(timeline);
         boolean inOrder = ascends(ids);
+        // The answers are read once, by the task that joins them back, so they are not worth compressing.
+        FileFormat format = new FileFormat(
+                ".parquet",
+                "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0, ROW_GROUP_SIZE "
+                        + Math.min(Blocks.rowGroupRows(arrays.size()), Math.max(2048, count / asks.size())));
         DataFile file = bench.offer(
                 timeline.slots(),
                 arrays,
-                offered -> bench.write(answers(offered, codes, inOrder), FORMAT).file());
+                offered -> bench.write(answers(offered, codes, inOrder), format).file());
         if (!inOrder) {
             Arrays.sort(ids);
         }

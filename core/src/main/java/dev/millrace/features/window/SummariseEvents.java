@@ -52,7 +52,7 @@ record SummariseEvents(Program program, EventSource events, long start) implemen
                         states.stream().flatMap(List::stream))
                 .toList();
         return bench.offer(
-                asks.slots(), arrays, offered -> bench.write(summary(offered, codes), Blocks.format(Blocks.ROW_GROUP)));
+                asks.slots(), arrays, offered -> bench.write(summary(offered, codes), Blocks.format(arrays.size())));
     }
 
     private Query summary(Query offered, Codes codes) {

@@ -1,0 +1,195 @@
+package dev.millrace.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.CodingErrorAction;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The records of a CSV file, each with its line and its text as written.
+ *
+ * <p>A record whose quotes are broken is only its first line, and reading starts afresh on the next. One stray quote
+ * therefore never swallows the rows after it.
+ */
+final class CsvRecords {
+    /** The most characters in a record. */
+    static final int LONGEST = 2_000_000;
+
+    /** Stands for bytes that are not UTF-8. Unicode promises that it is no character. */
+    private static final char NOT_TEXT = '\uFFFF';
+
+    /** A line of its own after the text. If it turns up inside a value, a quote was never closed. */
+    private static final char END = '\uFFFE';
+
+    private final Reader source;
+    private char[] text = new char[1 << 16];
+    private int start;
+    private int end;
+    private int fed;
+    private int filled;
+    private boolean exhausted;
+    private long line = 1;
+    private long nextLine = 1;
+    private boolean quoted;
+    private boolean undecodable;
+    private @Nullable List<String> fields;
+    private Iterator<CsvRecord> parsed;
+
+    CsvRecords(InputStream bytes) throws IOException {
+        this.source = new InputStreamReader(
+                bytes,
+                UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE).replaceWith(String.valueOf(NOT_TEXT)));
+        end = fill() && text[0] == '\uFEFF' ? 1 : 0;
+        this.parsed = parseFromEnd();
+    }
+
+    /** Moves to the next record, if there is one. */
+    boolean next() throws IOException {
+        start = end;
+        line = nextLine;
+        quoted = false;
+        undecodable = false;
+        try {
+            fields = parsed.next().getFields();
+        } catch (CsvParseException brokenQuotes) {
+            fields = null;
+        }
+        if (exhausted && start == filled - 1) {
+            return false;
+        }
+        passLine();
+        int moreLines = fields == null || !quoted
+                ? 0
+                : fields.stream().mapToInt(CsvRecords::lineBreaks).sum();
+        if (fields != null && moreLines > 0 && fields.get(fields.size() - 1).endsWith(String.valueOf(END))) {
+            fields = null;
+        }
+        if (fields == null) {
+            parsed = parseFromEnd();
+        }
+        for (int i = 0; fields != null && i < moreLines; i++) {
+            passLine();
+        }
+        return true;
+    }
+
+    long line() {
+        return line;
+    }
+
+    /** The values, unless the quotes are broken or the record is too long. */
+    Optional<List<String>> fields() {
+        return end - start > LONGEST ? Optional.empty() : Optional.ofNullable(fields);
+    }
+
+    boolean isText() {
+        return !undecodable;
+    }
+
+    boolean spansLines() {
+        return nextLine - line > 1;
+    }
+
+    /** 1 for a line feed, 2 for a carriage return, and 3 for both. */
+    int ending() {
+        return text[end - 1] == '\r' ? 2 : end - start > 1 && text[end - 2] == '\r' ? 3 : 1;
+    }
+
+    int length() {
+        return end - start - (ending() == 3 ? 2 : 1);
+    }
+
+    /** The record as it is written, without the line ending. */
+    String text() {
+        return new String(text, start, length()).replace(NOT_TEXT, '\uFFFD');
+    }
+
+    private void passLine() throws IOException {
+        for (char last = 0; last != '\n' && last != '\r' && (end < filled || fill()); ) {
+            last = text[end++];
+            quoted |= last == '"';
+            undecodable |= last == NOT_TEXT || last == 0;
+        }
+        if (text[end - 1] == '\r' && (end < filled || fill()) && text[end] == '\n') {
+            end++;
+        }
+        nextLine++;
+    }
+
+    private static int lineBreaks(String value) {
+        int breaks = 0;
+        for (int i = 0; i < value.length(); i++) {
+            breaks += value.charAt(i) == '\r' || (value.charAt(i) == '\n' && (i == 0 || value.charAt(i - 1) != '\r'))
+                    ? 1
+                    : 0;
+        }
+        return breaks;
+    }
+
+    private Iterator<CsvRecord> parseFromEnd() {
+        fed = end;
+        Reader rest = new Reader() {
+            @Override
+            public int read(char[] into, int offset, int length) throws IOException {
+                if (fed == filled && !fill()) {
+                    return -1;
+                }
+                int count = Math.min(length, filled - fed);
+                System.arraycopy(text, fed, into, offset, count);
+                fed += count;
+                return count;
+            }
+
+            @Override
+            public void close() {}
+        };
+        return CsvReader.builder()
+                .skipEmptyLines(false)
+                .allowExtraFields(true)
+                .allowMissingFields(true)
+                .maxBufferSize(2 * LONGEST)
+                .ofCsvRecord(rest)
+                .iterator();
+    }
+
+    /** Reads more text, keeping the current record and all after it. */
+    private boolean fill() throws IOException {
+        if (exhausted) {
+            return false;
+        }
+        char last = filled == 0 ? '\n' : text[filled - 1];
+        if (filled - start > 8 * LONGEST) {
+            throw new IOException("line " + line + " has more than " + 8 * LONGEST + " characters");
+        }
+        if (text.length - filled < 1 << 13) {
+            char[] room = filled - start > text.length / 2 ? new char[2 * text.length] : text;
+            System.arraycopy(text, start, room, 0, filled - start);
+            text = room;
+            end -= start;
+            fed -= start;
+            filled -= start;
+            start = 0;
+        }
+        int count = source.read(text, filled, text.length - filled);
+        if (count >= 0) {
+            filled += count;
+            return true;
+        }
+        exhausted = true;
+        if (last != '\n' && last != '\r') {
+            text[filled++] = '\n';
+        }
+        text[filled++] = END;
+        return true;
+    }
+}
