@@ -117,7 +117,7 @@ class CommandsTest {
 
         Outcome outcome = millrace("run", pipeline, "--json");
 
-        assertThat(outcome.err()).contains("t: 3 rows read, 2 kept, 1 rejected (see ", "rejects/t.csv");
+        assertThat(outcome.err()).contains("t: 3 rows read, 2 kept, 1 rejected (see ", "rejects/pipeline/t.csv");
         assertThat(outcome.out()).contains("\"t\":{\"rows\":1,\"rejected\":1,\"read\":3,");
     }
 
