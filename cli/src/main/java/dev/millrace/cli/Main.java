@@ -8,6 +8,9 @@ import dev.millrace.store.Versions;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import picocli.CommandLine;
@@ -23,7 +26,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
-        subcommands = {RunCommand.class, PlanCommand.class, ShowCommand.class, CleanCommand.class},
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {"0:Done.", "1:Bad data, or a run that failed.", "2:A mistake in the pipeline or the command."})
 public final class Main {
@@ -42,12 +44,15 @@ public final class Main {
 
     public static void main(String[] arguments) {
         Database.preload();
+        // Spares picocli a search for classes that no option uses.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
         System.exit(execute(arguments, writer(FileDescriptor.out, false), writer(FileDescriptor.err, true)));
     }
 
     static int execute(String[] arguments, PrintWriter out, PrintWriter err) {
         try {
-            return new CommandLine(new Main())
+            return withCommands(new CommandLine(new Main()), arguments)
                     .setOut(out)
                     .setErr(err)
                     .setExpandAtFiles(false)
@@ -61,6 +66,20 @@ public final class Main {
             out.flush();
             err.flush();
         }
+    }
+
+    /** Reading a command's annotations is slow, so if one is named, the others are left out. */
+    private static CommandLine withCommands(CommandLine main, String[] arguments) {
+        Map<String, Class<?>> commands = new LinkedHashMap<>();
+        commands.put("run", RunCommand.class);
+        commands.put("plan", PlanCommand.class);
+        commands.put("show", ShowCommand.class);
+        commands.put("clean", CleanCommand.class);
+        Class<?> named = arguments.length == 0 ? null : commands.get(arguments[0]);
+        for (Class<?> command : named == null ? commands.values() : List.of(named)) {
+            main.addSubcommand(command);
+        }
+        return main;
     }
 
     private static int reportUsage(ParameterException mistake, PrintWriter err) {
