@@ -6,14 +6,13 @@ import dev.millrace.task.EngineOptions;
 import dev.millrace.task.Site;
 import dev.millrace.task.Stage;
 import java.io.Serializable;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
@@ -37,8 +36,7 @@ final class SparkEngine implements Engine {
     private final Site site;
     private final EngineOptions options;
     private final SparkSettings settings;
-    private final Set<CompletableFuture<?>> jobs =
-            Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
+    private final Set<Runnable> cancellations = ConcurrentHashMap.newKeySet();
     private volatile boolean cancelled;
     private @Nullable SparkContext context;
     private boolean ownsContext;
@@ -62,7 +60,8 @@ final class SparkEngine implements Engine {
         BlockingQueue<Optional<Arrival>> arrivals = new LinkedBlockingQueue<>();
         CompletableFuture<Void> job = new CompletableFuture<>();
         CompletableFuture<?> unused = job.whenComplete((done, fault) -> arrivals.add(Optional.empty()));
-        jobs.add(job);
+        Runnable cancellation = () -> job.cancel(false);
+        cancellations.add(cancellation);
         // Spark calls back on its scheduler's one thread, so the commits are made on this one.
         SimpleFutureAction<?> action = submit(
                 stage,
@@ -84,7 +83,7 @@ final class SparkEngine implements Engine {
             Thread.currentThread().interrupt();
             throw new CancellationException();
         } finally {
-            jobs.remove(job);
+            cancellations.remove(cancellation);
             if (!action.isCompleted()) {
                 action.cancel();
             }
@@ -179,7 +178,7 @@ final class SparkEngine implements Engine {
     @Override
     public void cancel() {
         cancelled = true;
-        jobs.forEach(job -> job.cancel(false));
+        cancellations.forEach(Runnable::run);
     }
 
     @Override
