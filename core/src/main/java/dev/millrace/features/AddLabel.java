@@ -5,6 +5,7 @@ import dev.millrace.error.Text;
 import dev.millrace.plan.BoundStep;
 import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
+import dev.millrace.plan.Span;
 import dev.millrace.plan.Step;
 import dev.millrace.sql.Column;
 import dev.millrace.yaml.Fields;
@@ -35,14 +36,14 @@ public record AddLabel(Text feature, Span lookahead, Text as) implements Step {
         Clock clock = Clock.of(input, "this table", feature.place(), scope.times());
         Lookup.Wanted wanted =
                 Lookup.Wanted.of(labelled, as.value(), OptionalLong.of(lookahead.nanos()), input, feature.place());
-        return new Lookup(input, clock, List.of(wanted), input.lastFeatures());
+        return new Lookup(input, clock, List.of(wanted), input.earlier().lastFeatures());
     }
 
     private Text name(Shape input) {
         if (!feature.value().matches("\\d{1,9}")) {
             return feature;
         }
-        List<String> last = input.lastFeatures();
+        List<String> last = input.earlier().lastFeatures();
         int index = Integer.parseInt(feature.value());
         if (index >= last.size()) {
             throw feature.mistake(

@@ -2,6 +2,7 @@ package dev.millrace.features;
 
 import dev.millrace.error.Text;
 import dev.millrace.plan.KeyPair;
+import dev.millrace.plan.Span;
 import dev.millrace.yaml.Fields;
 import dev.millrace.yaml.Node;
 import java.util.List;

@@ -17,6 +17,7 @@ import dev.millrace.plan.Roles;
 import dev.millrace.plan.RowOrder;
 import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
+import dev.millrace.plan.Span;
 import dev.millrace.plan.Step;
 import dev.millrace.plan.Table;
 import dev.millrace.sql.Column;
@@ -86,6 +87,7 @@ public record Grid(Span every, Optional<List<Text>> by, Optional<Moment> from, O
         Roles roles = new Roles(
                 input.roles().time(),
                 Optional.of(keyNames),
+                Optional.empty(),
                 Optional.empty(),
                 input.roles().until());
         Shape output = Shape.of(columns, RowOrder.BY_VALUE).withRoles(roles).withGroups(input.groups());

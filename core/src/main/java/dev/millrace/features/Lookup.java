@@ -66,7 +66,8 @@ record Lookup(Shape input, Clock clock, List<Wanted> wanted, List<String> lastFe
 
     @Override
     public Shape shape() {
-        return input.plus(wanted.stream().map(Wanted::column).toList()).withLastFeatures(lastFeatures);
+        return input.plus(wanted.stream().map(Wanted::column).toList())
+                .withEarlier(input.earlier().withLastFeatures(lastFeatures));
     }
 
     @Override

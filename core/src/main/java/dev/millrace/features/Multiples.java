@@ -2,6 +2,7 @@ package dev.millrace.features;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.plan.Span;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.Times;
 import java.time.Instant;

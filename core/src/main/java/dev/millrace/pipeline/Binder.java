@@ -138,7 +138,7 @@ public final class Binder implements Scope {
         }
         return new BoundTable(
                 spec.name().value(),
-                shape,
+                shape.withEarlier(shape.earlier().asEventsOf(spec.name().value())),
                 planning -> rows.apply(planning).map(start, UnaryOperator.identity()),
                 steps);
     }
@@ -157,7 +157,7 @@ public final class Binder implements Scope {
         }
         if (features.has(name.value())) {
             throw name.mistake("'" + name
-                    + "' is a feature, and reading a feature as a table is not supported by this version of Millrace.");
+                    + "' is a feature, but a table belongs here. Add it to a table with the step 'features'.");
         }
         throw name.mistake("unknown table '" + name + "'. "
                 + Nearest.hint(

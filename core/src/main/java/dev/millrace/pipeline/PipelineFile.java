@@ -71,10 +71,11 @@ public final class PipelineFile {
 
     private static TableSpec table(Text name, Node node) {
         Fields fields = node.fields(
-                List.of("read", "from", "steps", "time", "key", "order", "until", "write"), List.of("known_at"));
+                List.of("read", "from", "steps", "time", "key", "known_at", "order", "until", "write"), List.of());
         Roles roles = new Roles(
                 fields.optional("time", Node::text),
                 fields.optional("key", Node::texts),
+                fields.optional("known_at", Node::text),
                 fields.optional("order", Node::text),
                 fields.optional("until", value -> Moment.parse(value.text())));
         List<TableSpec.NamedStep> steps =

@@ -6,6 +6,7 @@ import dev.millrace.error.Text;
 import dev.millrace.features.AddFeatures;
 import dev.millrace.features.AddLabel;
 import dev.millrace.features.Grid;
+import dev.millrace.features.Split;
 import dev.millrace.plan.Step;
 import dev.millrace.verbs.Arrange;
 import dev.millrace.verbs.CountRows;
@@ -40,7 +41,8 @@ final class Steps {
             Map.entry("join", Join::read),
             Map.entry("grid", Grid::read),
             Map.entry("features", AddFeatures::read),
-            Map.entry("label", AddLabel::read)));
+            Map.entry("label", AddLabel::read),
+            Map.entry("split", Split::read)));
 
     private static final Set<String> PLANNED = Set.of(
             "distinct",
@@ -49,7 +51,6 @@ final class Steps {
             "union",
             "intersect",
             "setdiff",
-            "split",
             "order_book",
             "locate",
             "insights",

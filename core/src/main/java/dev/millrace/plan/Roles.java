@@ -6,13 +6,23 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** The parts that columns play in a table of events. They pass down through {@code from}, and are checked where used. */
-public record Roles(Optional<Text> time, Optional<List<Text>> key, Optional<Text> order, Optional<Moment> until) {
-    public static final Roles NONE = new Roles(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+public record Roles(
+        Optional<Text> time,
+        Optional<List<Text>> key,
+        Optional<Text> knownAt,
+        Optional<Text> order,
+        Optional<Moment> until) {
+    public static final Roles NONE =
+            new Roles(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
 
     /** These roles, with each column's name changed. */
     public Roles map(UnaryOperator<Text> rename) {
         return new Roles(
-                time.map(rename), key.map(names -> names.stream().map(rename).toList()), order.map(rename), until);
+                time.map(rename),
+                key.map(names -> names.stream().map(rename).toList()),
+                knownAt.map(rename),
+                order.map(rename),
+                until);
     }
 
     /** These roles, with those of {@code inherited} where none is given. */
@@ -20,6 +30,7 @@ public record Roles(Optional<Text> time, Optional<List<Text>> key, Optional<Text
         return new Roles(
                 time.or(inherited::time),
                 key.or(inherited::key),
+                knownAt.or(inherited::knownAt),
                 order.or(inherited::order),
                 until.or(inherited::until));
     }

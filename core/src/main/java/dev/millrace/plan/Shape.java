@@ -12,15 +12,14 @@ import java.util.stream.Stream;
  * All that is known of a table before any row is read.
  *
  * @param groups the columns of the {@code group_by} in force
- * @param lastFeatures the columns of the last {@code features} step, which a label may refer to by index
  */
-public record Shape(List<Column> columns, RowOrder order, List<String> groups, Roles roles, List<String> lastFeatures) {
+public record Shape(List<Column> columns, RowOrder order, List<String> groups, Roles roles, Earlier earlier) {
     public static Shape of(List<Column> columns, RowOrder order) {
-        return new Shape(columns, order, List.of(), Roles.NONE, List.of());
+        return new Shape(columns, order, List.of(), Roles.NONE, Earlier.NOTHING);
     }
 
     public Shape withColumns(List<Column> others) {
-        return new Shape(List.copyOf(others), order, groups, roles, lastFeatures);
+        return new Shape(List.copyOf(others), order, groups, roles, earlier);
     }
 
     public Shape plus(List<Column> more) {
@@ -28,18 +27,18 @@ public record Shape(List<Column> columns, RowOrder order, List<String> groups, R
     }
 
     public Shape withOrder(RowOrder other) {
-        return new Shape(columns, other, groups, roles, lastFeatures);
+        return new Shape(columns, other, groups, roles, earlier);
     }
 
     public Shape withGroups(List<String> others) {
-        return new Shape(columns, order, others, roles, lastFeatures);
+        return new Shape(columns, order, others, roles, earlier);
     }
 
     public Shape withRoles(Roles others) {
-        return new Shape(columns, order, groups, others, lastFeatures);
+        return new Shape(columns, order, groups, others, earlier);
     }
 
-    public Shape withLastFeatures(List<String> others) {
+    public Shape withEarlier(Earlier others) {
         return new Shape(columns, order, groups, roles, others);
     }
 

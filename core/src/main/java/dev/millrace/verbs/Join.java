@@ -71,7 +71,9 @@ public record Join(Text with, Optional<List<KeyPair>> by, How how) implements St
                                 pair.left().place()));
         Map<Column, Column> added = addedColumns(input, other, keys);
         Shape output = input.plus(List.copyOf(added.keySet()))
-                .withOrder(new RowOrder(input.order().arranged(), false));
+                .withOrder(new RowOrder(input.order().arranged(), false))
+                .withEarlier(
+                        input.earlier().withLookaheads(other.shape().earlier().lookaheads()));
         String items = output.carried().stream()
                 .map(column -> added.containsKey(column)
                         ? column.as("r." + added.get(column).sql())

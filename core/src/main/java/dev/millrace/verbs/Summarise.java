@@ -46,6 +46,7 @@ public record Summarise(List<Assignment> assignments) implements Step {
         Shape summarised = chain.shape()
                 .withColumns(aggregation.columns())
                 .withOrder(RowOrder.BY_VALUE)
+                .withEarlier(input.earlier().withNewRows())
                 .withGroups(List.of());
         chain.add(BoundStep.of(
                 summarised,

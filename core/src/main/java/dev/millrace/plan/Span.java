@@ -1,4 +1,4 @@
-package dev.millrace.features;
+package dev.millrace.plan;
 
 import static java.util.Objects.requireNonNull;
 
@@ -32,7 +32,7 @@ public record Span(long amount, ChronoUnit unit, Text source) {
             ChronoUnit.YEARS);
     private static final Duration LONGEST = Duration.ofDays(250 * 366);
 
-    static Span read(Node node) {
+    public static Span read(Node node) {
         Text text = node.text();
         Matcher parts = FORM.matcher(text.value());
         if (!parts.matches()) {
@@ -46,7 +46,7 @@ public record Span(long amount, ChronoUnit unit, Text source) {
         return span;
     }
 
-    static Span readPositive(Node node) {
+    public static Span readPositive(Node node) {
         Span span = read(node);
         if (span.amount() == 0) {
             throw node.mistake("'" + span.source() + "' holds no time. Use a longer duration.");
@@ -55,7 +55,7 @@ public record Span(long amount, ChronoUnit unit, Text source) {
     }
 
     /** The length in nanoseconds, where a day is 24 hours. */
-    long nanos() {
+    public long nanos() {
         if (unit == ChronoUnit.MONTHS || unit == ChronoUnit.YEARS) {
             throw source.mistake(
                     "months and years are not supported here by this version of Millrace. Use days, as in 30d.");
