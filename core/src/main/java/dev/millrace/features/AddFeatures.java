@@ -8,6 +8,7 @@ import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
 import dev.millrace.plan.Step;
 import dev.millrace.sql.Column;
+import dev.millrace.time.Clock;
 import dev.millrace.yaml.Node;
 import java.util.ArrayList;
 import java.util.List;

@@ -8,6 +8,7 @@ import dev.millrace.plan.Shape;
 import dev.millrace.plan.Span;
 import dev.millrace.plan.Step;
 import dev.millrace.sql.Column;
+import dev.millrace.time.Clock;
 import dev.millrace.yaml.Fields;
 import dev.millrace.yaml.Node;
 import java.util.List;

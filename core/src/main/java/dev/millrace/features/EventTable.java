@@ -2,12 +2,13 @@ package dev.millrace.features;
 
 import dev.millrace.error.Text;
 import dev.millrace.expr.SortKey;
-import dev.millrace.features.window.Extent;
-import dev.millrace.features.window.Interval;
 import dev.millrace.plan.BoundTable;
 import dev.millrace.plan.Planning;
 import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
+import dev.millrace.time.Clock;
+import dev.millrace.time.Extent;
+import dev.millrace.time.Interval;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.Stream;

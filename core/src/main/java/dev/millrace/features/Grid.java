@@ -6,7 +6,6 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.error.Place;
 import dev.millrace.error.Text;
 import dev.millrace.expr.Typed;
-import dev.millrace.features.window.Extent;
 import dev.millrace.plan.Aggregation;
 import dev.millrace.plan.Blocks;
 import dev.millrace.plan.BoundStep;
@@ -24,6 +23,9 @@ import dev.millrace.sql.Column;
 import dev.millrace.sql.Sql;
 import dev.millrace.sql.SqlType;
 import dev.millrace.sql.Times;
+import dev.millrace.time.Clock;
+import dev.millrace.time.Extent;
+import dev.millrace.time.Multiples;
 import dev.millrace.yaml.Fields;
 import dev.millrace.yaml.Node;
 import java.time.ZoneId;
@@ -104,7 +106,7 @@ public record Grid(Span every, Optional<List<Text>> by, Optional<Moment> from, O
         if (until.isEmpty()) {
             return List.of();
         }
-        Multiples multiples = new Multiples(every, zone);
+        Multiples multiples = Multiples.of(every);
         long start = from.map(moment -> moment.nanos(zone)).orElse(Long.MIN_VALUE);
         long end = Math.min(
                 Times.plus(until.getAsLong(), 1),
@@ -118,7 +120,7 @@ public record Grid(Span every, Optional<List<Text>> by, Optional<Moment> from, O
         List<Extent> extents = Extent.of(planning.within("keys"), starts);
         List<GridCutter> cutters = IntStream.range(0, starts.size())
                 .filter(i -> extents.get(i).rows() > 0)
-                .mapToObj(i -> new GridCutter(multiples, starts.get(i), extents.get(i), start, end))
+                .mapToObj(i -> new GridCutter(multiples, zone, starts.get(i), extents.get(i), start, end))
                 .toList();
         double rows = cutters.stream().mapToDouble(GridCutter::rows).sum();
         if (rows > MOST_ROWS) {

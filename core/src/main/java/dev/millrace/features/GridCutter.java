@@ -2,18 +2,21 @@ package dev.millrace.features;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.millrace.features.window.Extent;
-import dev.millrace.features.window.Interval;
 import dev.millrace.plan.Part;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.Sql;
+import dev.millrace.time.Extent;
+import dev.millrace.time.Interval;
+import dev.millrace.time.Multiples;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Cuts the grid of some keys into parts, at powers of two of its instants so that a longer grid keeps the earlier cuts. */
 final class GridCutter {
     private final Multiples multiples;
+    private final ZoneId zone;
     private final Part keys;
     private final Extent starts;
     private final long firstIndex;
@@ -24,19 +27,21 @@ final class GridCutter {
      * @param starts the extent of those times
      * @param end the grid covers [start, end)
      */
-    GridCutter(Multiples multiples, Part keys, Extent starts, long start, long end) {
+    GridCutter(Multiples multiples, ZoneId zone, Part keys, Extent starts, long start, long end) {
         this.multiples = multiples;
+        this.zone = zone;
         this.keys = keys;
         this.starts = starts;
         long first = Math.max(start, starts.first());
-        this.firstIndex = first < end ? multiples.firstFrom(first) : 0;
-        this.endIndex = first < end ? multiples.firstFrom(end) : 0;
+        this.firstIndex = first < end ? multiples.firstFrom(first, zone) : 0;
+        this.endIndex = first < end ? multiples.firstFrom(end, zone) : 0;
     }
 
     /** About how many rows the grid has. */
     double rows() {
         double meanInstants = starts.sample().stream()
-                .mapToDouble(start -> (double) Math.max(0, endIndex - Math.max(firstIndex, multiples.firstFrom(start))))
+                .mapToDouble(start ->
+                        (double) Math.max(0, endIndex - Math.max(firstIndex, multiples.firstFrom(start, zone))))
                 .average()
                 .orElse(0);
         return firstIndex < endIndex ? meanInstants * (double) starts.rows() : 0;
@@ -56,7 +61,7 @@ final class GridCutter {
         if (from >= to) {
             return;
         }
-        long last = multiples.at(to - 1);
+        long last = multiples.at(to - 1, zone);
         double rows =
                 (double) (to - from) * (double) Math.max(1, starts.estimate(new Interval(Long.MIN_VALUE, last + 1)));
         if (rows > (double) blockRows && to - from > 1) {
@@ -73,7 +78,7 @@ final class GridCutter {
         Query grid = Query.of(
                 "SELECT {} FROM ({}) i CROSS JOIN ({}) k WHERE i.micros * 1000 >= k.{}",
                 items,
-                multiples.list(from, to),
+                multiples.list(from, to, zone),
                 started,
                 Extent.TIME.sql());
         parts.add(new Part(grid.orderBy(Column.list(columns)), (long) rows));

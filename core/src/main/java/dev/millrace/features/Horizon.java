@@ -1,12 +1,13 @@
 package dev.millrace.features;
 
-import dev.millrace.features.window.Extent;
 import dev.millrace.plan.Planning;
 import dev.millrace.plan.Table;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.Sql;
 import dev.millrace.sql.Times;
 import dev.millrace.task.FindFacts;
+import dev.millrace.time.Clock;
+import dev.millrace.time.Extent;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;

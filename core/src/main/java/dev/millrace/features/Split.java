@@ -13,6 +13,8 @@ import dev.millrace.plan.Step;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Sql;
 import dev.millrace.sql.SqlType;
+import dev.millrace.time.Clock;
+import dev.millrace.time.Move;
 import dev.millrace.yaml.Fields;
 import dev.millrace.yaml.Node;
 import java.time.ZoneId;
@@ -51,7 +53,8 @@ public record Split(Optional<Moment> validation, Moment test, Place place) imple
                         Stream.of("true"),
                         input.earlier().lookaheads().stream()
                                 .map(lookahead ->
-                                        "coalesce(" + time + " + " + lookahead.nanos() + " < " + nextStart + ", true)")
+                                        "coalesce(" + Move.ahead(lookahead).from(time, scope.times()) + " < "
+                                                + nextStart + ", true)")
                                 .distinct())
                 .collect(joining(" AND "));
         Shape output = input.plus(List.of(PART)).withEarlier(input.earlier().afterSplit());

@@ -33,7 +33,10 @@ public record Span(long amount, ChronoUnit unit, Text source) {
     private static final Duration LONGEST = Duration.ofDays(250 * 366);
 
     public static Span read(Node node) {
-        Text text = node.text();
+        return parse(node.text());
+    }
+
+    public static Span parse(Text text) {
         Matcher parts = FORM.matcher(text.value());
         if (!parts.matches()) {
             throw text.mistake("'" + text
@@ -54,11 +57,15 @@ public record Span(long amount, ChronoUnit unit, Text source) {
         return span;
     }
 
+    /** The months of a span that follows the calendar; 0 for any other. */
+    public int months() {
+        return (int) (unit == ChronoUnit.YEARS ? 12 * amount : unit == ChronoUnit.MONTHS ? amount : 0);
+    }
+
     /** The length in nanoseconds, where a day is 24 hours. */
     public long nanos() {
-        if (unit == ChronoUnit.MONTHS || unit == ChronoUnit.YEARS) {
-            throw source.mistake(
-                    "months and years are not supported here by this version of Millrace. Use days, as in 30d.");
+        if (months() > 0) {
+            throw source.mistake("months and years have no fixed length, which is needed here. Use days, as in 30d.");
         }
         return unit.getDuration().multipliedBy(amount).toNanos();
     }

@@ -6,6 +6,7 @@ import dev.millrace.sql.Column;
 import dev.millrace.sql.DataFile;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.SqlType;
+import dev.millrace.time.Extent;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -4,6 +4,7 @@ import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.SqlType;
 import dev.millrace.task.Workbench;
+import dev.millrace.time.Extent;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

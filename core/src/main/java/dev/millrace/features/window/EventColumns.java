@@ -4,6 +4,7 @@ import dev.millrace.expr.SortKey;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.SqlType;
+import dev.millrace.time.Extent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

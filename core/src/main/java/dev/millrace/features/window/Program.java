@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.SqlType;
+import dev.millrace.time.Extent;
+import dev.millrace.time.Interval;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;

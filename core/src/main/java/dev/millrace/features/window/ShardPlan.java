@@ -6,6 +6,8 @@ import dev.millrace.plan.Blocks;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
 import dev.millrace.task.Written;
+import dev.millrace.time.Interval;
+import dev.millrace.time.Side;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;

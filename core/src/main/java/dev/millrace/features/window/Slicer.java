@@ -1,5 +1,7 @@
 package dev.millrace.features.window;
 
+import dev.millrace.time.Interval;
+import dev.millrace.time.Side;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;

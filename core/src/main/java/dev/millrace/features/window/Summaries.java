@@ -2,6 +2,7 @@ package dev.millrace.features.window;
 
 import dev.millrace.sql.Column;
 import dev.millrace.sql.SqlType;
+import dev.millrace.time.Extent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

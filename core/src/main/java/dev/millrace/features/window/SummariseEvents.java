@@ -9,6 +9,7 @@ import dev.millrace.sql.SqlType;
 import dev.millrace.task.Task;
 import dev.millrace.task.Workbench;
 import dev.millrace.task.Written;
+import dev.millrace.time.Extent;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

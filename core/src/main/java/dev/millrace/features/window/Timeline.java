@@ -8,6 +8,7 @@ import dev.millrace.kernels.window.KeyTimeOrder;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
 import dev.millrace.task.Workbench;
+import dev.millrace.time.Extent;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -1,6 +1,7 @@
 package dev.millrace.features.window;
 
 import dev.millrace.sql.Times;
+import dev.millrace.time.Interval;
 import java.io.Serializable;
 import java.time.Instant;
 import java.time.LocalDate;

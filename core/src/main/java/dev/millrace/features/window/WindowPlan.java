@@ -1,26 +1,22 @@
 package dev.millrace.features.window;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.plan.Part;
 import dev.millrace.plan.Planning;
 import dev.millrace.plan.Shuffle;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
 import dev.millrace.task.Written;
+import dev.millrace.time.Extent;
+import dev.millrace.time.Interval;
+import dev.millrace.time.Side;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Plans the tasks of one group: one for each slice of time in each shard of keys, after the summaries that they read. */
 public final class WindowPlan {
-    /** A part that this many tasks read, each for a small share of it, is first sorted by time. */
-    private static final int MOST_SCATTERED_READINGS = 8;
-
     private final Planning planning;
     private final EventColumns columns;
     private final Program program;
@@ -80,46 +76,21 @@ public final class WindowPlan {
     }
 
     private ShardPlan withScatteredPartsSorted(ShardPlan plan) {
-        List<Integer> events = scattered(plan.events(), plan.eventReadings());
-        List<Integer> asks = scattered(plan.asks(), plan.askReadings());
-        return new ShardPlan(
-                sorted("sort events by time", plan.events(), events, columns.all()),
-                sorted("sort rows by time", plan.asks(), asks, Answers.askColumns(program)),
-                columns,
-                tiesAreInOrder && events.isEmpty(),
-                planning.times().zone(),
-                limits);
-    }
-
-    private static List<Integer> scattered(Side side, List<Side.Reading> readings) {
-        Map<Integer, List<Side.Reading>> byPart =
-                readings.stream().collect(Collectors.groupingBy(Side.Reading::part, TreeMap::new, Collectors.toList()));
-        return byPart.entrySet().stream()
-                .filter(entry -> entry.getValue().size() > MOST_SCATTERED_READINGS)
-                .filter(entry -> 4
-                                * entry.getValue().stream()
-                                        .mapToLong(Side.Reading::rows)
-                                        .sum()
-                        < entry.getValue().size()
-                                * side.extents().get(entry.getKey()).rows())
-                .map(Map.Entry::getKey)
-                .toList();
-    }
-
-    private Side sorted(String what, Side side, List<Integer> indexes, List<Column> carried) {
-        List<Map<Integer, Part>> sorted = Shuffle.split(
-                planning,
-                what,
-                indexes.stream().map(side.parts()::get).toList(),
-                carried,
-                "0",
-                1,
-                List.of(Extent.TIME));
-        List<Part> parts = new ArrayList<>(side.parts());
-        for (int i = 0; i < indexes.size(); i++) {
-            parts.set(indexes.get(i), requireNonNull(sorted.get(i).get(0)));
-        }
-        return new Side(parts, side.extents());
+        Side events = plan.events()
+                .withScatteredPartsSorted(planning, "sort events by time", plan.eventReadings(), columns.all());
+        Side asks = plan.asks()
+                .withScatteredPartsSorted(
+                        planning, "sort rows by time", plan.askReadings(), Answers.askColumns(program));
+        boolean eventsStay = events.equals(plan.events());
+        return eventsStay && asks.equals(plan.asks())
+                ? plan
+                : new ShardPlan(
+                        events,
+                        asks,
+                        columns,
+                        tiesAreInOrder && eventsStay,
+                        planning.times().zone(),
+                        limits);
     }
 
     private List<ShardPlan> sharded(Side events, Side asks, int shards) {

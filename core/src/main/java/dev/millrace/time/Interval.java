@@ -1,5 +1,6 @@
-package dev.millrace.features.window;
+package dev.millrace.time;
 
+import dev.millrace.sql.Times;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -7,17 +8,31 @@ import java.util.stream.Stream;
 
 /** The nanoseconds [start, end). */
 public record Interval(long start, long end) {
-    static final Interval ALL = new Interval(Long.MIN_VALUE, Long.MAX_VALUE);
+    public static final Interval ALL = new Interval(Long.MIN_VALUE, Long.MAX_VALUE);
 
-    boolean isEmpty() {
+    /** From one instant up to and including another. */
+    public static Interval between(long first, long last) {
+        return new Interval(Math.min(first, Long.MAX_VALUE - 1), Times.plus(last, 1));
+    }
+
+    public long last() {
+        return end - 1;
+    }
+
+    /** The least interval that holds both. */
+    public Interval hull(Interval other) {
+        return new Interval(Math.min(start, other.start), Math.max(end, other.end));
+    }
+
+    public boolean isEmpty() {
         return start >= end;
     }
 
-    boolean isInstant() {
+    public boolean isInstant() {
         return start + 1 == end;
     }
 
-    boolean contains(Interval other) {
+    public boolean contains(Interval other) {
         return start <= other.start && other.end <= end;
     }
 
@@ -25,7 +40,7 @@ public record Interval(long start, long end) {
         return !intersect(other).isEmpty();
     }
 
-    Interval intersect(Interval other) {
+    public Interval intersect(Interval other) {
         return new Interval(Math.max(start, other.start), Math.min(end, other.end));
     }
 
@@ -33,14 +48,14 @@ public record Interval(long start, long end) {
      * The two sides of the roundest instant inside: the multiple of the greatest power of two. Cuts made this way lie at
      * the same instants whatever the data, so one new day moves only the last of them.
      */
-    List<Interval> halves() {
+    public List<Interval> halves() {
         long last = end - 1;
         long cut = (start ^ last) < 0 ? 0 : last & -Long.highestOneBit(start ^ last);
         return List.of(new Interval(start, cut), new Interval(cut, end));
     }
 
     /** The same instants, as intervals that are in order and apart. */
-    static List<Interval> union(Stream<Interval> intervals) {
+    public static List<Interval> union(Stream<Interval> intervals) {
         List<Interval> merged = new ArrayList<>();
         intervals
                 .filter(interval -> !interval.isEmpty())
@@ -58,7 +73,7 @@ public record Interval(long start, long end) {
     }
 
     /** What is left of this interval without some others, which are in order and apart. */
-    List<Interval> minus(List<Interval> others) {
+    public List<Interval> minus(List<Interval> others) {
         List<Interval> left = new ArrayList<>();
         long from = start;
         for (Interval other : others) {

@@ -1,4 +1,4 @@
-package dev.millrace.features.window;
+package dev.millrace.time;
 
 import dev.millrace.duck.Row;
 import dev.millrace.files.TimeRange;
@@ -28,7 +28,7 @@ public record Extent(long rows, long untimed, long first, long last, List<Long> 
     /** The column of times, in nanoseconds, that the parts to be measured have. */
     public static final Column TIME = new Column(Sql.RESERVED + "time", SqlType.BIGINT);
 
-    static final Extent EMPTY = new Extent(0, 0, 0, 0, List.of(), true);
+    public static final Extent EMPTY = new Extent(0, 0, 0, 0, List.of(), true);
 
     private static final int SAMPLE_SIZE = 128;
 
@@ -73,7 +73,7 @@ public record Extent(long rows, long untimed, long first, long last, List<Long> 
     }
 
     /** For each part, the extent of each shard that it has rows of. */
-    static List<Map<Integer, Extent>> ofShards(
+    public static List<Map<Integer, Extent>> ofShards(
             Planning planning, String what, List<Part> parts, String shard, int shards) {
         return planning.run(what, parts, part -> new FindFacts(query(part, shard, shards), part.rows())).stream()
                 .map(facts ->
@@ -124,7 +124,7 @@ public record Extent(long rows, long untimed, long first, long last, List<Long> 
     }
 
     /** A part of an interval that holds all the rows that the interval does. */
-    Interval narrow(Interval interval) {
+    public Interval narrow(Interval interval) {
         if (!sampleIsAll || interval.isEmpty()) {
             return interval.intersect(span());
         }

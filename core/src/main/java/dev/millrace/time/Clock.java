@@ -1,10 +1,8 @@
-package dev.millrace.features;
+package dev.millrace.time;
 
 import dev.millrace.error.MillraceException;
 import dev.millrace.error.Place;
 import dev.millrace.error.Text;
-import dev.millrace.features.window.Extent;
-import dev.millrace.features.window.Interval;
 import dev.millrace.files.TimeRange;
 import dev.millrace.plan.Moment;
 import dev.millrace.plan.Part;
@@ -26,12 +24,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The time column of a table, checked against its columns. */
-record Clock(Text source, Column column, Shape shape, Times times) {
+public record Clock(Text source, Column column, Shape shape, Times times) {
     private static final String OUT_OF_RANGE =
             "Times must lie between the years 1678 and 2261: correct the row, or filter it out.";
 
     /** @param user where the time is needed, to blame if the table has none */
-    static Clock of(Shape shape, String table, Place user, Times times) {
+    public static Clock of(Shape shape, String table, Place user, Times times) {
         Text time = shape.roles()
                 .time()
                 .orElseThrow(() -> MillraceException.mistake(
@@ -46,11 +44,11 @@ record Clock(Text source, Column column, Shape shape, Times times) {
     }
 
     /** SQL for a row's time in nanoseconds. */
-    String nanos() {
+    public String nanos() {
         return times.toNanos(column.sql(), column.type());
     }
 
-    boolean isDate() {
+    public boolean isDate() {
         return column.type().equals(SqlType.DATE);
     }
 
@@ -60,7 +58,7 @@ record Clock(Text source, Column column, Shape shape, Times times) {
      *
      * @param matters whether a part within these bounds needs an exact extent, with a sound sample
      */
-    List<Extent> index(Planning planning, Table table, Predicate<Interval> matters) {
+    public List<Extent> index(Planning planning, Table table, Predicate<Interval> matters) {
         List<Optional<Extent>> known =
                 table.parts().stream().map(part -> fromFooter(part, matters)).toList();
         List<Part> unknown = IntStream.range(0, known.size())
@@ -83,7 +81,7 @@ record Clock(Text source, Column column, Shape shape, Times times) {
     }
 
     /** The same for a table of events, in which a null time is an error. */
-    List<Extent> indexEvents(Planning planning, Table table, String tableName, Predicate<Interval> matters) {
+    public List<Extent> indexEvents(Planning planning, Table table, String tableName, Predicate<Interval> matters) {
         List<Extent> extents = index(planning, table, matters);
         for (int i = 0; i < extents.size(); i++) {
             if (extents.get(i).untimed() > 0) {
@@ -109,7 +107,7 @@ record Clock(Text source, Column column, Shape shape, Times times) {
     }
 
     /** The instant up to which the table is complete; nothing if that is not declared and it has no event. */
-    OptionalLong until(Planning planning, Table table, String tableName) {
+    public OptionalLong until(Planning planning, Table table, String tableName) {
         Optional<Moment> declared = shape.roles().until();
         if (declared.isPresent()) {
             return OptionalLong.of(declared.get().nanos(times.zone()));

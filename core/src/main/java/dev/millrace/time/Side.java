@@ -1,19 +1,28 @@
-package dev.millrace.features.window;
+package dev.millrace.time;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.plan.Part;
+import dev.millrace.plan.Planning;
+import dev.millrace.plan.Shuffle;
+import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** The events, or the rows that ask: some parts, and the extent of each. */
 public record Side(List<Part> parts, List<Extent> extents) {
-    /** The rows of one part that lie in some intervals. */
-    record Reading(int part, List<Interval> intervals, long rows) {}
+    /** A part that this many tasks read, each for a small share of it, is first sorted by time. */
+    private static final int MOST_SCATTERED_READINGS = 8;
 
-    long estimate(Interval interval) {
+    /** The rows of one part that lie in some intervals. */
+    public record Reading(int part, List<Interval> intervals, long rows) {}
+
+    public long estimate(Interval interval) {
         long rows = 0;
         for (Extent extent : extents) {
             rows += extent.span().overlaps(interval) ? extent.estimate(interval) : 0;
@@ -21,12 +30,12 @@ public record Side(List<Part> parts, List<Extent> extents) {
         return rows;
     }
 
-    long estimate(List<Interval> intervals) {
+    public long estimate(List<Interval> intervals) {
         return intervals.stream().mapToLong(this::estimate).sum();
     }
 
     /** A part of an interval that holds all the rows that the interval does. It is empty if they are known to be none. */
-    Interval narrow(Interval interval) {
+    public Interval narrow(Interval interval) {
         long start = Long.MAX_VALUE;
         long end = Long.MIN_VALUE;
         for (Extent extent : extents) {
@@ -40,7 +49,7 @@ public record Side(List<Part> parts, List<Extent> extents) {
     }
 
     /** What to read for the rows in some intervals. Each is clipped to its part, so that it changes only when the part does. */
-    List<Reading> readings(List<Interval> intervals) {
+    public List<Reading> readings(List<Interval> intervals) {
         List<Reading> readings = new ArrayList<>();
         for (int part = 0; part < extents.size(); part++) {
             Extent extent = extents.get(part);
@@ -56,7 +65,7 @@ public record Side(List<Part> parts, List<Extent> extents) {
         return readings;
     }
 
-    Query query(Reading reading) {
+    public Query query(Reading reading) {
         Extent extent = extents.get(reading.part());
         Query rows = parts.get(reading.part()).query();
         if (extent.untimed() == 0 && reading.intervals().get(0).contains(extent.span())) {
@@ -66,5 +75,31 @@ public record Side(List<Part> parts, List<Extent> extents) {
                 .map(interval -> Extent.TIME.sql() + " BETWEEN " + Sql.bigint(interval.start()) + " AND "
                         + Sql.bigint(interval.end() - 1))
                 .collect(joining(" OR ")));
+    }
+
+    /** The same rows, with those parts sorted by time of which these readings would each read little. If none is, this side. */
+    public Side withScatteredPartsSorted(Planning planning, String what, List<Reading> readings, List<Column> carried) {
+        List<Integer> scattered = readings.stream()
+                .collect(Collectors.groupingBy(Reading::part, TreeMap::new, Collectors.toList()))
+                .entrySet()
+                .stream()
+                .filter(entry -> isScattered(extents.get(entry.getKey()), entry.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
+        if (scattered.isEmpty()) {
+            return this;
+        }
+        List<Map<Integer, Part>> sorted = Shuffle.split(
+                planning, what, scattered.stream().map(parts::get).toList(), carried, "0", 1, List.of(Extent.TIME));
+        List<Part> all = new ArrayList<>(parts);
+        for (int i = 0; i < scattered.size(); i++) {
+            all.set(scattered.get(i), sorted.get(i).getOrDefault(0, new Part(Query.noRows(carried), 0)));
+        }
+        return new Side(all, extents);
+    }
+
+    private static boolean isScattered(Extent part, List<Reading> readings) {
+        return readings.size() > MOST_SCATTERED_READINGS
+                && 4 * readings.stream().mapToLong(Reading::rows).sum() < readings.size() * part.rows();
     }
 }

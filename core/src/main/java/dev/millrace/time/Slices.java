@@ -1,0 +1,45 @@
+package dev.millrace.time;
+
+import dev.millrace.plan.Part;
+import dev.millrace.plan.Planning;
+import dev.millrace.sql.Column;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Cuts rows into slices of time, at instants that stay the same when later rows are added. */
+public final class Slices {
+    private Slices() {}
+
+    /**
+     * Parts that follow each other in time, each with about {@code rows} rows or fewer, in no order. No instant is cut in two.
+     *
+     * @param carried the columns of the side's parts, with {@link Extent#TIME} among them
+     */
+    public static List<Part> of(Planning planning, Side side, List<Column> carried, long rows) {
+        List<Interval> slices = new ArrayList<>();
+        cut(side, side.narrow(Interval.ALL), rows, slices);
+        List<List<Side.Reading>> readings =
+                slices.stream().map(slice -> side.readings(List.of(slice))).toList();
+        Side sorted = side.withScatteredPartsSorted(
+                planning,
+                "sort by time",
+                readings.stream().flatMap(List::stream).toList(),
+                carried);
+        return readings.stream()
+                .map(slice -> Part.join(slice.stream()
+                        .map(reading -> new Part(sorted.query(reading), reading.rows()))
+                        .toList()))
+                .toList();
+    }
+
+    private static void cut(Side side, Interval interval, long rows, List<Interval> slices) {
+        if (interval.isEmpty()) {
+            return;
+        }
+        if (interval.isInstant() || side.estimate(interval) <= rows) {
+            slices.add(interval);
+        } else {
+            interval.halves().forEach(half -> cut(side, side.narrow(half), rows, slices));
+        }
+    }
+}
