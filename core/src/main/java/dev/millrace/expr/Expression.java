@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -109,6 +110,23 @@ public final class Expression {
     /** Changes every node, children before their parent. */
     public Expression rewrite(UnaryOperator<Expression> change) {
         return change.apply(mapChildren(child -> child.rewrite(change)));
+    }
+
+    /** Whether each name is a column's and nothing else: none has a dot, and none is a lambda's parameter. */
+    public boolean hasOnlyPlainNames() {
+        return nodes().allMatch(node -> node.kind().equals("COLUMN_REF")
+                ? node.bareColumn().isPresent()
+                : !node.kind().equals("LAMBDA"));
+    }
+
+    /** Puts expressions in the place of some columns. This must have {@link #hasOnlyPlainNames only plain names}. */
+    public Expression replacing(Map<String, Expression> columns) {
+        return rewrite(node -> node.bareColumn()
+                .flatMap(name -> columns.entrySet().stream()
+                        .filter(column -> Sql.fold(column.getKey()).equals(Sql.fold(name)))
+                        .findFirst())
+                .map(Map.Entry::getValue)
+                .orElse(node));
     }
 
     /** This node and all below it. */

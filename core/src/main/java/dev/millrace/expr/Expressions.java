@@ -96,6 +96,18 @@ public final class Expressions {
         return condition;
     }
 
+    /** The value, as text, of an expression that reads no column and is a non-null value of some type. */
+    public Optional<String> constant(Expression expression, SqlType type) {
+        try {
+            return Optional.ofNullable(database.rows("SELECT " + type.cast(sql(expression)) + "::VARCHAR")
+                    .get(0)
+                    .cells()
+                    .get(0));
+        } catch (QueryException refused) {
+            return Optional.empty();
+        }
+    }
+
     /** The columns that an expression uses. Every unknown one is reported. */
     public List<Column> resolve(Expression expression, Text source, List<Column> columns) {
         return mistakes

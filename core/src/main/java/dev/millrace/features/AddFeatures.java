@@ -13,7 +13,6 @@ import dev.millrace.yaml.Node;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 
 /** The step {@code features}: adds a column for each feature, at each row's key and time. */
 public record AddFeatures(List<Text> names, Place place) implements Step {
@@ -28,7 +27,7 @@ public record AddFeatures(List<Text> names, Place place) implements Step {
     @Override
     public BoundStep bind(Scope scope, Shape input) {
         Optional<Clock> clock = scope.mistakes().attempt(() -> Clock.of(input, "this table", place, scope.times()));
-        List<Lookup.Wanted> wanted = new ArrayList<>();
+        List<Wanted> wanted = new ArrayList<>();
         List<Column> taken = new ArrayList<>(input.columns());
         scope.mistakes().requireEach(names, name -> {
             for (Feature feature : scope.shared(FeatureCatalogue.class).named(name)) {
@@ -36,7 +35,7 @@ public record AddFeatures(List<Text> names, Place place) implements Step {
                     throw name.mistake("there is already a column '" + feature.name()
                             + "'. Give the feature another name, or drop the column first.");
                 }
-                wanted.add(Lookup.Wanted.of(feature, feature.name(), OptionalLong.empty(), input, name.place()));
+                wanted.add(Wanted.of(feature, feature.name(), Frame.NOW, Optional.empty(), input, name.place()));
                 taken.add(feature.column());
             }
             return name;

@@ -1,43 +1,72 @@
 package dev.millrace.features;
 
+import dev.millrace.error.Mistakes;
 import dev.millrace.error.Text;
 import dev.millrace.expr.SortKey;
 import dev.millrace.plan.BoundTable;
+import dev.millrace.plan.KeyPair;
 import dev.millrace.plan.Planning;
 import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
+import dev.millrace.plan.Table;
+import dev.millrace.sql.Column;
 import dev.millrace.time.Clock;
-import dev.millrace.time.Extent;
-import dev.millrace.time.Interval;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /**
  * A table that features read.
  *
- * @param ties what orders events of equal time: the table's {@code order}, then the order of its rows
+ * @param ties the table's {@code order}, then the order of its rows
  */
-record EventTable(BoundTable table, Clock clock, List<SortKey> ties) {
+record EventTable(BoundTable table, Visibility visibility, List<SortKey> ties) implements Events {
     static EventTable of(Text name, Scope scope) {
         BoundTable table = scope.table(name);
         Shape shape = table.shape();
         Clock clock = Clock.of(shape, "the table '" + table.name() + "'", name.place(), scope.times());
         Stream<SortKey> order = shape.roles().order().stream().map(column -> new SortKey(shape.column(column), false));
         return new EventTable(
-                table, clock, Stream.concat(order, shape.sortKeys().stream()).toList());
+                table,
+                Visibility.of(clock),
+                Stream.concat(order, shape.sortKeys().stream()).toList());
     }
 
-    /** The extent of each part, which is exact for those that some interval reaches. */
-    List<Extent> index(Planning planning, List<Interval> reach) {
-        return clock.indexEvents(
-                planning,
-                planning.table(table),
-                "'" + table.name() + "'",
-                bounds -> reach.stream().anyMatch(bounds::overlaps));
+    /** The same events, each visible from its own time however late it became known. */
+    EventTable withHindsight() {
+        return new EventTable(
+                table, Visibility.after(clock(), clock().nanos(), clock().source(), clock().column()), ties);
+    }
+
+    @Override
+    public String name() {
+        return table.name();
+    }
+
+    @Override
+    public List<Column> columns() {
+        return table.shape().columns();
+    }
+
+    @Override
+    public List<Key> keys(Optional<List<KeyPair>> by, Mistakes mistakes) {
+        return mistakes.requireEach(
+                by.orElseGet(() -> KeyPair.of(table.shape().roles().key().orElse(List.of()))),
+                pair -> new Key(pair, table.column(pair.right())));
+    }
+
+    @Override
+    public List<EventTable> tables() {
+        return List.of(this);
+    }
+
+    @Override
+    public Table rows(Planning planning, long end) {
+        return planning.table(table);
     }
 
     OptionalLong until(Planning planning) {
-        return clock.until(planning.within("end of " + table.name()), planning.table(table), "'" + table.name() + "'");
+        return clock().until(planning.within("end of " + name()), planning.table(table), "'" + name() + "'");
     }
 }

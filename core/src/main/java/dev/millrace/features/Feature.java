@@ -1,61 +1,88 @@
 package dev.millrace.features;
 
 import dev.millrace.expr.Typed;
-import dev.millrace.features.window.Window;
-import dev.millrace.plan.KeyPair;
 import dev.millrace.sql.Column;
+import dev.millrace.sql.Sql;
+import dev.millrace.sql.SqlType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /** A feature that has been checked. Its value is a column of its name. */
 sealed interface Feature {
     String name();
 
+    /** An expression over {@link #asOf} and the columns of the feature's statistics or inputs. */
     Typed value();
+
+    Timing timing();
+
+    /** Present if the value just after an event is an expression over that event alone. */
+    Optional<PerEvent> perEvent();
 
     default Column column() {
         return new Column(name(), value().type());
     }
 
+    /** The column that stands for {@code as_of()} in the value of a feature. */
+    static Column asOf(String feature) {
+        return new Column(Sql.RESERVED + "as_of_" + feature, SqlType.INSTANT_NANOS);
+    }
+
     /**
      * Aggregates over a window of events.
      *
-     * @param value an expression over the columns of {@code statistics}
-     * @param by pairs of an asking column and a column of {@code events}
-     * @param length of the window in nanoseconds, or {@link Window#ALL_HISTORY}
+     * @param where which events count
      */
     record Windowed(
             String name,
             Typed value,
+            Timing timing,
+            Optional<PerEvent> perEvent,
             Map<Column, Statistic> statistics,
-            EventTable events,
-            List<KeyPair> by,
-            long length,
+            Events events,
+            List<Events.Key> keys,
+            Optional<Typed> where,
+            Reach reach,
             boolean inclusive)
             implements Feature {}
 
     /** An expression over other features at the same time. */
-    record Derived(String name, Typed value, List<Feature> inputs) implements Feature {}
+    record Derived(String name, Typed value, Timing timing, Optional<PerEvent> perEvent, List<Feature> inputs)
+            implements Feature {
+        Derived untimed() {
+            return new Derived(name, value, Timing.NONE, Optional.empty(), inputs);
+        }
+    }
 
-    /** These features and all under them, each once and after its inputs. */
-    static List<Feature> closure(List<Feature> features) {
+    /** These features and those under them, each once and after its inputs. Only some features are looked into. */
+    static List<Feature> closure(List<Feature> features, Predicate<Derived> opens) {
         Map<String, Feature> all = new LinkedHashMap<>();
-        features.forEach(feature -> collect(feature, all));
+        features.forEach(feature -> collect(feature, opens, all));
         return List.copyOf(all.values());
     }
 
-    static List<Windowed> leaves(List<Feature> features) {
-        return closure(features).stream()
+    /** The features that read events, among this one and all that it is an expression over. */
+    default List<Windowed> leaves() {
+        return closure(List.of(this), derived -> true).stream()
                 .filter(Windowed.class::isInstance)
                 .map(Windowed.class::cast)
                 .toList();
     }
 
-    private static void collect(Feature feature, Map<String, Feature> all) {
+    /** The tables at the leaves of the whole tree, each once. */
+    default List<EventTable> tables() {
+        Map<String, EventTable> tables = new LinkedHashMap<>();
+        leaves().forEach(leaf -> leaf.events().tables().forEach(table -> tables.putIfAbsent(table.name(), table)));
+        return List.copyOf(tables.values());
+    }
+
+    private static void collect(Feature feature, Predicate<Derived> opens, Map<String, Feature> all) {
         if (!all.containsKey(feature.name())) {
-            if (feature instanceof Derived derived) {
-                derived.inputs().forEach(input -> collect(input, all));
+            if (feature instanceof Derived derived && opens.test(derived)) {
+                derived.inputs().forEach(input -> collect(input, opens, all));
             }
             all.put(feature.name(), feature);
         }

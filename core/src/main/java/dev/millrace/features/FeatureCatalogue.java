@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The features of a pipeline by name, each bound when it is first needed. */
 public final class FeatureCatalogue {
@@ -87,26 +88,41 @@ public final class FeatureCatalogue {
         return features.get(0);
     }
 
+    /** The table or the feature that a {@code from} names. */
+    Events events(Text from) {
+        if (!has(from.value())) {
+            return EventTable.of(from, scope);
+        }
+        Feature feature = one(from);
+        return scope.once(from, Series.class, () -> new Series(feature, from, scope.times()));
+    }
+
     private Feature bind(FeatureSpec spec) {
         Shape.newName(spec.name());
-        return spec.from().map(from -> WindowedBinder.bind(spec, from, scope)).orElseGet(() -> derived(spec));
+        return spec.from()
+                .map(from -> new WindowedBinder(scope, spec).feature(from))
+                .orElseGet(() -> derived(spec));
     }
 
     private Feature derived(FeatureSpec spec) {
         Text source = spec.value();
         Expression value = scope.expressions().parse(source);
-        if (value.columns().isEmpty() || value.nodes().anyMatch(scope.expressions()::spansRows)) {
+        if ((value.columns().isEmpty() && !ValueBinder.usesTime(value)) || ValueBinder.hasAggregate(value, scope)) {
             throw source.mistake(
                     "with no 'from', a feature's value is an expression over other features. To read events, add 'from'.");
         }
         List<Feature> inputs = scope.mistakes().requireEach(value.columns(), name -> one(source.with(name)));
+        String name = spec.name().value();
         return new Feature.Derived(
-                spec.name().value(),
-                scope.expressions()
-                        .bind(
-                                value,
-                                source,
-                                inputs.stream().map(Feature::column).toList()),
+                name,
+                ValueBinder.bindOuter(
+                        value,
+                        source,
+                        name,
+                        inputs.stream().map(Feature::column).toList(),
+                        scope.expressions()),
+                spec.timing(),
+                spec.timing().isNone() && !ValueBinder.usesTime(value) ? PerEvent.of(value, inputs) : Optional.empty(),
                 inputs);
     }
 }

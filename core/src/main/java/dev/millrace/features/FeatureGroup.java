@@ -13,52 +13,84 @@ import dev.millrace.plan.Part;
 import dev.millrace.plan.Planning;
 import dev.millrace.plan.Shape;
 import dev.millrace.plan.Table;
+import dev.millrace.sql.Column;
 import dev.millrace.sql.Probe;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.Times;
 import dev.millrace.time.Clock;
 import dev.millrace.time.Extent;
+import dev.millrace.time.Interval;
 import dev.millrace.time.Side;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
-/** All that a lookup asks of one table by one key. Only keys, times and the values of aggregates leave the tables. */
+/** All that a lookup asks of some events by one key. Only keys, times and the values of aggregates leave the tables. */
 final class FeatureGroup {
-    private final EventTable events;
+    /**
+     * What the requests of a group have in common.
+     *
+     * @param delay SQL for how late each event is, if any may be
+     * @param holdsWindows whether they need every event of their windows, which the others should not pay for
+     */
+    record Identity(String events, List<KeyPair.Bound> keys, Optional<String> delay, boolean holdsWindows) {}
+
+    private final Events events;
     private final List<KeyPair.Bound> keys;
+    private final Optional<Typed> delay;
     private final Program.Builder requests = new Program.Builder();
     private final Set<Typed> expressions = new LinkedHashSet<>();
+    private final int number;
 
-    FeatureGroup(EventTable events, List<KeyPair.Bound> keys) {
+    /** @param number its place among the groups of the lookup */
+    FeatureGroup(int number, Events events, List<KeyPair.Bound> keys, Optional<Typed> delay) {
+        this.number = number;
         this.events = events;
         this.keys = keys;
+        this.delay = delay;
     }
 
-    EventTable events() {
+    int number() {
+        return number;
+    }
+
+    Events events() {
         return events;
     }
 
+    /** What a stage of this group is called, unless another group is called so too. */
+    String label() {
+        return events.name()
+                + (keys.isEmpty()
+                        ? ""
+                        : keys.stream().map(key -> key.left().name()).collect(joining(", ", " by ", "")));
+    }
+
     /** Asks for a statistic's measures, and returns the columns of the answers that will hold them. */
-    List<String> request(Statistic statistic, Window window) {
+    List<Column> request(Statistic statistic, Window window) {
         expressions.addAll(statistic.expressions());
         return statistic.measures().stream()
-                .map(measure -> requests.add(measure, window).sql())
+                .map(measure -> requests.add(measure, window))
                 .toList();
     }
 
-    /** For each part of the rows that ask, a query with one row of answers for each of its rows, in the same order. */
-    List<Query> answer(Planning planning, Table asking, Clock askingClock, List<Extent> askingExtents) {
+    /**
+     * For each part of the rows that ask, a query with one row of answers for each of its rows, in the same order.
+     *
+     * @param end no window ends after this
+     */
+    List<Query> answer(Planning planning, Side asking, Clock askingClock, long end) {
         Times times = planning.times();
-        Table table = planning.table(events.table());
-        Program program = requests.build(keys.stream().map(KeyPair.Bound::type).toList());
+        Table table = events.rows(planning, end);
+        Program program = requests.build(keys.stream().map(KeyPair.Bound::type).toList(), delay.isPresent());
         boolean tiesAreInOrder = table.layout() == Table.Layout.SORTED
                 && table.shape().roles().order().isEmpty();
         EventColumns columns = new EventColumns(program, program.dependsOnOrder() ? events.ties() : List.of());
-
         List<String> eventItems = columns.select(
                 keys.stream().map(key -> key.rightSql("", times)).toList(),
                 events.clock().nanos(),
+                delay.map(Typed::sql),
                 requests.inputs());
         List<Part> eventParts = table.parts().stream()
                 .map(part -> part.map(rows -> rows.select(eventItems).suspecting(probes(rows, table.shape()))))
@@ -68,13 +100,16 @@ final class FeatureGroup {
         List<Part> askParts = asking.parts().stream()
                 .map(part -> part.map(rows -> rows.select(askItems)))
                 .toList();
-
-        String by = keys.stream().map(key -> key.left().name()).collect(joining(", "));
-        Planning named = planning.within(events.table().name() + (keys.isEmpty() ? "" : " by " + by));
-        return new WindowPlan(named, columns, tiesAreInOrder)
-                .answer(
-                        new Side(eventParts, events.index(named, program.reach(askingExtents, times.zone()))),
-                        new Side(askParts, askingExtents));
+        List<Interval> reach = program.reach(asking.extents(), times.zone());
+        List<Extent> extents = events.clock()
+                .delayedBy(delay)
+                .indexEvents(
+                        planning,
+                        table,
+                        "'" + events.name() + "'",
+                        bounds -> reach.stream().anyMatch(bounds::overlaps));
+        return new WindowPlan(planning, columns, tiesAreInOrder)
+                .answer(new Side(eventParts, extents), new Side(askParts, asking.extents()));
     }
 
     private List<Probe> probes(Query rows, Shape shape) {

@@ -23,11 +23,13 @@ public record FeatureSpec(
         Text value,
         List<Span> windows,
         boolean isList,
-        boolean inclusive) {
+        boolean inclusive,
+        Timing timing) {
 
     public static FeatureSpec read(Text name, Node node) {
-        Fields fields =
-                node.fields(List.of("from", "by", "where", "value", "window", "inclusive"), List.of("every", "lag"));
+        Fields fields = node.fields(
+                List.of("from", "by", "where", "value", "window", "inclusive", "every", "lag", "max_rows"), List.of());
+        Optional<Span> lag = fields.optional("lag", Span::read).filter(span -> span.amount() > 0);
         Optional<Text> where = fields.optional("where", Node::sql);
         boolean inclusive = fields.optional("inclusive", Node::flag).orElse(false);
         boolean isList = fields.optional("window", Node::isList).orElse(false);
@@ -39,7 +41,8 @@ public record FeatureSpec(
         Optional<Text> from = fields.essential("from", Node::text);
         for (String key : List.of("by", "where", "window", "inclusive")) {
             if (from.isEmpty() && fields.has(key)) {
-                throw fields.missing("'" + key + "' needs 'from', the table whose events the feature reads.");
+                throw fields.missing(
+                        "'" + key + "' needs 'from', the table or feature whose events the feature reads.");
             }
         }
         return new FeatureSpec(
@@ -50,7 +53,8 @@ public record FeatureSpec(
                 fields.required("value", Node::sql),
                 windows,
                 isList,
-                inclusive);
+                inclusive,
+                new Timing(lag, Period.read(fields)));
     }
 
     private static List<Span> windows(Node node) {
@@ -72,7 +76,8 @@ public record FeatureSpec(
                                 value,
                                 List.of(window),
                                 false,
-                                inclusive))
+                                inclusive,
+                                timing))
                         .toList()
                 : List.of(this);
     }

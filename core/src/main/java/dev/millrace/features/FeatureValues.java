@@ -1,133 +1,180 @@
 package dev.millrace.features;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
+import dev.millrace.expr.Typed;
 import dev.millrace.features.window.Answers;
 import dev.millrace.features.window.Window;
 import dev.millrace.plan.KeyPair;
 import dev.millrace.sql.Probe;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.Sql;
+import dev.millrace.sql.Times;
+import dev.millrace.time.Extent;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Shares out the features of a lookup among groups, and makes the SQL that turns the groups' answers into values. */
 final class FeatureValues {
-    private record GroupKey(String table, List<KeyPair.Bound> keys) {}
+    /** The time of each row that asks, and each group's answers for the same rows. */
+    private record Sources(Query times, List<Query> answers) {}
 
-    /** The features that are wanted at one offset from the rows' times. Within it, each has its own name. */
-    private record Frame(
-            List<Lookup.Wanted> wanted,
-            List<Feature> features,
-            Map<String, Integer> groupOf,
-            List<String> statistics) {}
+    private final Times times;
+    private final Map<String, List<KeyPair.Bound>> keys = new HashMap<>();
+    private final Map<FeatureGroup.Identity, FeatureGroup> groups = new LinkedHashMap<>();
+    private final Map<Sheet, List<Wanted>> sheets = new LinkedHashMap<>();
 
-    private final List<FeatureGroup> groups = new ArrayList<>();
-    private final List<Frame> frames = new ArrayList<>();
-
-    FeatureValues(List<Lookup.Wanted> wanted) {
-        Map<Long, List<Lookup.Wanted>> byOffset = wanted.stream()
-                .collect(Collectors.groupingBy(Lookup.Wanted::offset, TreeMap::new, Collectors.toList()));
-        Map<GroupKey, Integer> numbers = new HashMap<>();
-        byOffset.forEach((offset, atOffset) -> {
-            Map<String, List<KeyPair.Bound>> keys = new HashMap<>();
-            atOffset.forEach(one -> keys.putAll(one.keys()));
-            List<Feature> features = Feature.closure(
-                    atOffset.stream().map(Lookup.Wanted::feature).toList());
-            Frame frame = new Frame(atOffset, features, new HashMap<>(), new ArrayList<>());
-            for (Feature.Windowed leaf : Feature.leaves(features)) {
-                int number = numbers.computeIfAbsent(
-                        new GroupKey(leaf.events().table().name(), requireNonNull(keys.get(leaf.name()))), key -> {
-                            groups.add(new FeatureGroup(leaf.events(), key.keys()));
-                            return groups.size() - 1;
-                        });
-                frame.groupOf().put(leaf.name(), number);
-                Window window = new Window(
-                        offset,
-                        leaf.length(),
-                        leaf.inclusive(),
-                        leaf.events().clock().isDate());
-                leaf.statistics()
-                        .forEach((column, statistic) -> frame.statistics()
-                                .add(column.as(statistic
-                                        .finish()
-                                        .apply(groups.get(number).request(statistic, window).stream()
-                                                .map(answer -> "g" + number + "." + answer)
-                                                .toList()))));
-            }
-            frames.add(frame);
-        });
+    FeatureValues(List<Wanted> wanted, Times times) {
+        this.times = times;
+        wanted.forEach(one -> keys.putAll(one.keys()));
+        wanted.stream()
+                .collect(Collectors.groupingBy(Wanted::frame, LinkedHashMap::new, Collectors.toList()))
+                .forEach((frame, inFrame) -> sheets.put(
+                        new Sheet(frame, inFrame.stream().map(Wanted::feature).toList()), inFrame));
     }
 
     List<FeatureGroup> groups() {
-        return groups;
+        return List.copyOf(groups.values());
     }
 
-    /** The wanted columns, from each group's answers for the same rows. */
-    Query of(List<Query> answers) {
-        return frames.stream()
-                .map(frame -> values(frame, answers))
+    /**
+     * The wanted columns.
+     *
+     * @param asked the {@link Extent#TIME} of each row
+     * @param answers each group's answers for the same rows
+     */
+    Query of(Query asked, List<Query> answers) {
+        Sources sources = new Sources(asked, answers);
+        return sheets.entrySet().stream()
+                .map(sheet -> sheet.getKey()
+                        .values(sources)
+                        .select(sheet.getValue().stream()
+                                .map(one ->
+                                        one.column().as(one.feature().column().sql()))
+                                .toList()))
                 .reduce((left, right) -> Query.of("SELECT * FROM ({}) POSITIONAL JOIN ({})", left, right))
                 .orElseThrow();
     }
 
-    private static Query values(Frame frame, List<Query> answers) {
-        List<Integer> used =
-                frame.groupOf().values().stream().distinct().sorted().toList();
-        Query sources = used.stream()
-                .map(number -> Query.of("({}) g{}", answers.get(number), number))
-                .reduce((left, right) -> Query.of("{} POSITIONAL JOIN {}", left, right))
-                .orElseThrow();
-        Stream<String> flags =
-                used.stream().map(number -> "g" + number + "." + Answers.HAS_KEY.sql() + " AS " + hasKey(number));
-        Query query = Query.of(
-                "SELECT {} FROM {}",
-                Stream.concat(flags, frame.statistics().stream()).collect(joining(", ")),
-                sources);
-        for (List<Feature> level : levels(frame.features())) {
-            List<String> items = new ArrayList<>(List.of("*"));
-            List<Probe> probes = new ArrayList<>();
-            for (Feature feature : level) {
-                // The flag is false for a null key, and null for a null time.
-                Integer group = frame.groupOf().get(feature.name());
-                String asks = group == null ? hasKey(used.get(0)) + " IS NOT NULL" : hasKey(group);
-                items.add(feature.column()
-                        .as("CASE WHEN " + asks + " THEN " + feature.value().sql() + " END"));
-                probes.addAll(feature.value().probes(query.where(asks), List.of()));
-            }
-            query = query.select(items).suspecting(probes);
-        }
-        return query.select(frame.wanted().stream()
-                .map(one -> one.column().as(one.feature().column().sql()))
-                .toList());
-    }
+    /** Some features in one frame, and their inputs, each in a column of its name. */
+    private final class Sheet {
+        private static final String HAS_TIME = Sql.RESERVED + "has_time";
 
-    /** The features in rounds, each of which needs only those before it. */
-    private static Collection<List<Feature>> levels(List<Feature> inputsFirst) {
-        Map<String, Integer> depths = new HashMap<>();
-        Map<Integer, List<Feature>> levels = new TreeMap<>();
-        for (Feature feature : inputsFirst) {
-            int depth = feature instanceof Feature.Derived derived
-                    ? 1
+        /** The features in rounds, each of which needs only those before it. */
+        private final Map<Integer, List<Feature>> rounds = new TreeMap<>();
+
+        private final Map<String, Integer> groupOf = new HashMap<>();
+        private final Set<Integer> used = new TreeSet<>();
+
+        /** An expression with a timing has its inputs in another frame, and so on another sheet. */
+        private final List<Sheet> timed = new ArrayList<>();
+
+        private final List<String> items = new ArrayList<>();
+        private boolean needsTimes;
+
+        Sheet(Frame frame, List<Feature> features) {
+            Map<String, Integer> depths = new HashMap<>();
+            for (Feature feature :
+                    Feature.closure(features, derived -> derived.timing().isNone())) {
+                Frame own = frame.within(feature.timing());
+                int depth = 0;
+                if (feature instanceof Feature.Windowed leaf) {
+                    request(leaf, own);
+                } else if (feature instanceof Feature.Derived derived
+                        && !derived.timing().isNone()) {
+                    items.add("t" + timed.size() + "." + derived.column().sql());
+                    timed.add(new Sheet(own, List.of(derived.untimed())));
+                    continue;
+                } else if (feature instanceof Feature.Derived derived) {
+                    depth = 1
                             + derived.inputs().stream()
                                     .mapToInt(input -> depths.getOrDefault(input.name(), 0))
                                     .max()
-                                    .orElse(0)
-                    : 0;
-            depths.put(feature.name(), depth);
-            levels.computeIfAbsent(depth, unused -> new ArrayList<>()).add(feature);
+                                    .orElse(0);
+                }
+                if (feature.value().reads().contains(Feature.asOf(feature.name()))) {
+                    needsTimes = true;
+                    items.add(Feature.asOf(feature.name())
+                            .as(Times.fromNanos(own.anchor().from("a." + Extent.TIME.sql(), times))));
+                }
+                depths.put(feature.name(), depth);
+                rounds.computeIfAbsent(depth, unused -> new ArrayList<>()).add(feature);
+            }
+            needsTimes |= used.isEmpty();
         }
-        return levels.values();
-    }
 
-    private static String hasKey(int group) {
-        return Sql.RESERVED + "has_key_" + group;
+        private void request(Feature.Windowed leaf, Frame frame) {
+            boolean inclusive = leaf.inclusive() || frame.justAfter();
+            Window window = leaf.reach().from(frame.anchor(), inclusive ? 1 : 0);
+            Optional<Typed> delay = leaf.events().visibility().delay(inclusive);
+            List<KeyPair.Bound> by = requireNonNull(keys.get(leaf.name()));
+            leaf.statistics().forEach((column, statistic) -> {
+                FeatureGroup group = groups.computeIfAbsent(
+                        new FeatureGroup.Identity(
+                                leaf.events().name(), by, delay.map(Typed::sql), statistic.holdsWindow()),
+                        unused -> new FeatureGroup(groups.size(), leaf.events(), by, delay));
+                groupOf.put(leaf.name(), group.number());
+                used.add(group.number());
+                List<String> answers = group.request(statistic, window).stream()
+                        .map(answer -> "g" + group.number() + "." + answer.sql())
+                        .toList();
+                items.add(column.as(statistic.finish().apply(answers)));
+            });
+        }
+
+        Query values(Sources sources) {
+            Query query = joined(sources);
+            for (List<Feature> round : rounds.values()) {
+                List<String> values = new ArrayList<>(List.of("*"));
+                List<Probe> probes = new ArrayList<>();
+                for (Feature feature : round) {
+                    Integer group = groupOf.get(feature.name());
+                    String asks = group == null ? HAS_TIME : hasKey(group);
+                    values.add(feature.column()
+                            .as("CASE WHEN " + asks + " THEN " + feature.value().sql() + " END"));
+                    probes.addAll(feature.value().probes(query.where(asks), List.of()));
+                }
+                query = query.select(values).suspecting(probes);
+            }
+            return query;
+        }
+
+        private Query joined(Sources sources) {
+            List<Query> tables = new ArrayList<>();
+            List<String> all = new ArrayList<>(items);
+            for (int group : used) {
+                tables.add(Query.of("({}) g{}", sources.answers().get(group), group));
+                all.add("g" + group + "." + Answers.HAS_KEY.sql() + " AS " + hasKey(group));
+            }
+            for (int i = 0; i < timed.size(); i++) {
+                tables.add(Query.of("({}) t{}", timed.get(i).values(sources), i));
+            }
+            if (needsTimes) {
+                tables.add(Query.of("({}) a", sources.times()));
+            }
+            // The flag is false for a null key, and null for a null time.
+            String time = needsTimes
+                    ? "a." + Extent.TIME.sql()
+                    : "g" + used.iterator().next() + "." + Answers.HAS_KEY.sql();
+            all.add(time + " IS NOT NULL AS " + HAS_TIME);
+            return Query.of(
+                    "SELECT {} FROM {}",
+                    String.join(", ", all),
+                    tables.stream()
+                            .reduce((left, right) -> Query.of("{} POSITIONAL JOIN {}", left, right))
+                            .orElseThrow());
+        }
+
+        private static String hasKey(int group) {
+            return Sql.RESERVED + "has_key_" + group;
+        }
     }
 }

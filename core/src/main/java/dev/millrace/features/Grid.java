@@ -1,14 +1,12 @@
 package dev.millrace.features;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.error.MillraceException;
 import dev.millrace.error.Place;
 import dev.millrace.error.Text;
-import dev.millrace.expr.Typed;
 import dev.millrace.plan.Aggregation;
-import dev.millrace.plan.Blocks;
 import dev.millrace.plan.BoundStep;
+import dev.millrace.plan.BoundTable;
+import dev.millrace.plan.KeyPair;
 import dev.millrace.plan.Moment;
 import dev.millrace.plan.Part;
 import dev.millrace.plan.Planning;
@@ -16,24 +14,20 @@ import dev.millrace.plan.Roles;
 import dev.millrace.plan.RowOrder;
 import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
-import dev.millrace.plan.Span;
 import dev.millrace.plan.Step;
 import dev.millrace.plan.Table;
 import dev.millrace.sql.Column;
-import dev.millrace.sql.Sql;
+import dev.millrace.sql.Query;
 import dev.millrace.sql.SqlType;
 import dev.millrace.sql.Times;
 import dev.millrace.time.Clock;
 import dev.millrace.time.Extent;
-import dev.millrace.time.Multiples;
+import dev.millrace.time.Interval;
 import dev.millrace.yaml.Fields;
 import dev.millrace.yaml.Node;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -41,20 +35,25 @@ import java.util.stream.Stream;
  * The step {@code grid}: one row for each key and each multiple of a period after the key's first event, up to the
  * table's {@code until}. No row exists because of a later event.
  *
+ * @param keysOf a table whose keys all get every instant, from the first event of any
  * @param to the end of the range, which it does not include
  */
-public record Grid(Span every, Optional<List<Text>> by, Optional<Moment> from, Optional<Moment> to, Place place)
+public record Grid(
+        Period every,
+        Optional<List<Text>> by,
+        Optional<Text> keysOf,
+        Optional<Moment> from,
+        Optional<Moment> to,
+        Place place)
         implements Step {
-    /** A period that is too short by mistake should fail at once, not fill the disk. */
-    private static final long MOST_ROWS = 2_000_000_000L;
-
     public static Grid read(Node node) {
-        Fields fields = node.fields(List.of("every", "by", "from", "to"), List.of("keys"));
+        Fields fields = node.fields(List.of("every", "by", "keys", "from", "to", "max_rows"), List.of());
         Optional<Moment> from = fields.optional("from", value -> Moment.parse(value.text()));
         Optional<Moment> to = fields.optional("to", value -> Moment.parse(value.text()));
         return new Grid(
-                fields.required("every", Span::readPositive),
+                Period.read(fields).orElseThrow(() -> fields.missing("'every' is missing here.")),
                 fields.essential("by", Node::texts),
+                fields.essential("keys", Node::text),
                 from,
                 to,
                 node.place());
@@ -83,81 +82,87 @@ public record Grid(Span every, Optional<List<Text>> by, Optional<Moment> from, O
             throw MillraceException.mistake(
                     place, "'" + clock.column().name() + "' is the time, so it cannot be a key of the grid too.");
         }
-        List<Column> columns = Stream.concat(
-                        keys.stream(), Stream.of(new Column(clock.column().name(), SqlType.INSTANT)))
-                .toList();
+        Visibility visibility = Visibility.of(clock);
+        Optional<BoundTable> keyTable = keysOf.map(scope::table);
+        List<Column> outputKeys =
+                keyTable.map(table -> keysIn(table, keyNames, input)).orElse(keys);
+        Column time = new Column(clock.column().name(), SqlType.INSTANT);
         Roles roles = new Roles(
                 input.roles().time(),
                 Optional.of(keyNames),
                 Optional.empty(),
                 Optional.empty(),
                 input.roles().until());
-        Shape output = Shape.of(columns, RowOrder.BY_VALUE).withRoles(roles).withGroups(input.groups());
-        return BoundStep.of(
-                output,
-                (planning, events) ->
-                        new Table(output, parts(planning, events, clock, keys, output), Table.Layout.FIXED));
+        Shape output = Shape.of(
+                        Stream.concat(outputKeys.stream(), Stream.of(time)).toList(), RowOrder.BY_VALUE)
+                .withRoles(roles)
+                .withGroups(input.groups());
+        return BoundStep.of(output, (planning, events) -> {
+            keyTable.ifPresent(planning::expect);
+            Interval within = within(planning, events, clock);
+            Table early = before(within.end(), planning, events, clock);
+            Table firsts = keyTable.isPresent()
+                    ? everyKey(
+                            planning,
+                            keyTable.get(),
+                            outputKeys,
+                            GridPlan.firsts(
+                                    planning,
+                                    early.map(early.shape(), rows -> rows.where(GridPlan.hasKey(keys))),
+                                    List.of(),
+                                    visibility.exclusive()))
+                    : GridPlan.firsts(planning, early, keys, visibility.exclusive());
+            return new GridPlan(every, output, List.of("make_timestamptz(i.micros)")).fill(planning, firsts, within);
+        });
     }
 
-    private List<Part> parts(Planning planning, Table events, Clock clock, List<Column> keys, Shape output) {
-        ZoneId zone = planning.times().zone();
-        List<Extent> bounds = clock.indexEvents(planning, events, "this table", unused -> false);
-        OptionalLong until = clock.until(planning.within("end"), events, "this table");
-        if (until.isEmpty()) {
-            return List.of();
+    /** The keys keep their names, and take the types that they have in the table of keys. */
+    private List<Column> keysIn(BoundTable table, List<Text> names, Shape input) {
+        if (names.isEmpty()) {
+            throw MillraceException.mistake(
+                    place, "'keys' needs key columns. Give this table a 'key', or the grid a 'by'.");
         }
-        Multiples multiples = Multiples.of(every);
-        long start = from.map(moment -> moment.nanos(zone)).orElse(Long.MIN_VALUE);
-        long end = Math.min(
-                Times.plus(until.getAsLong(), 1),
-                to.map(moment -> moment.nanos(zone)).orElse(Long.MAX_VALUE));
-        // A key that first appears after the end has no row.
+        return names.stream()
+                .map(name -> KeyPair.bind(input.column(name), table.column(name), table.name(), name.place()))
+                .map(pair -> new Column(
+                        pair.left().name(), pair.right().type(), pair.right().remark()))
+                .distinct()
+                .toList();
+    }
+
+    private Interval within(Planning planning, Table events, Clock clock) {
+        ZoneId zone = planning.times().zone();
+        long until = clock.until(planning.within("end"), events, "this table").orElse(Long.MIN_VALUE);
+        return new Interval(
+                from.map(moment -> moment.nanos(zone)).orElse(Long.MIN_VALUE),
+                Math.min(
+                        Times.plus(until, 1),
+                        to.map(moment -> moment.nanos(zone)).orElse(Long.MAX_VALUE)));
+    }
+
+    /** A key that first appears after the end has no row, so later parts are not read. */
+    private static Table before(long end, Planning planning, Table events, Clock clock) {
+        List<Extent> bounds = clock.indexEvents(planning, events, "this table", unused -> false);
         List<Part> early = IntStream.range(0, bounds.size())
                 .filter(i -> bounds.get(i).rows() > 0 && bounds.get(i).first() < end)
                 .mapToObj(events.parts()::get)
                 .toList();
-        List<Part> starts = keyStarts(planning, new Table(events.shape(), early, events.layout()), clock, keys);
-        List<Extent> extents = Extent.of(planning.within("keys"), starts);
-        List<GridCutter> cutters = IntStream.range(0, starts.size())
-                .filter(i -> extents.get(i).rows() > 0)
-                .mapToObj(i -> new GridCutter(multiples, zone, starts.get(i), extents.get(i), start, end))
-                .toList();
-        double rows = cutters.stream().mapToDouble(GridCutter::rows).sum();
-        if (rows > MOST_ROWS) {
-            throw MillraceException.failure(
-                    every.source().place(),
-                    String.format(
-                            Locale.ROOT,
-                            "a grid every %s would have about %,.0f rows, and the limit is %,d. Use a longer period, or narrow it with 'from' and 'to'.",
-                            every.source(),
-                            rows,
-                            MOST_ROWS));
-        }
-        List<Part> parts = cutters.stream()
-                .flatMap(cutter -> cutter.parts(output.columns(), planning.blockRows()).stream())
-                .toList();
-        return Blocks.store(planning, "fill", new Table(output, parts, Table.Layout.LOOSE))
-                .parts();
+        return new Table(events.shape(), early, events.layout());
     }
 
-    /** Each key, with the first instant at which one of its events is visible. */
-    private List<Part> keyStarts(Planning planning, Table events, Clock clock, List<Column> keys) {
-        Column time = clock.column();
-        Column first = new Column(Sql.RESERVED + "first", time.type());
-        Typed least = new Typed(clock.source(), "min(" + time.sql() + ")", time.type(), List.of(time), List.of());
-        Aggregation firsts = new Aggregation(
-                keys,
-                List.of(new Aggregation.Call(
-                        first,
-                        least,
-                        Optional.of(new Aggregation.Split(Map.of(first, least.sql()), "min(" + first.sql() + ")")))));
-        String hasKey = Stream.concat(Stream.of("true"), keys.stream().map(key -> key.sql() + " IS NOT NULL"))
-                .collect(joining(" AND "));
-        String visible = clock.isDate()
-                ? planning.times().toNanos("(" + first.sql() + " + 1)", SqlType.DATE)
-                : planning.times().toNanos(first.sql(), first.type()) + " + 1";
-        return firsts.plan(planning, "first events", events).parts().stream()
-                .map(part -> part.map(query -> query.where(hasKey).select("*, " + Extent.TIME.as(visible))))
-                .toList();
+    private static Table everyKey(Planning planning, BoundTable table, List<Column> keys, Table first) {
+        Table all = planning.table(table)
+                .map(
+                        Shape.of(keys, RowOrder.BY_VALUE),
+                        rows -> rows.where(GridPlan.hasKey(keys))
+                                .select(keys.stream()
+                                        .map(key -> key.as(key.sql()))
+                                        .toList()));
+        Query start = Part.join(first.parts()).query();
+        return new Aggregation(keys, List.of())
+                .plan(planning, "keys of " + table.name(), all)
+                .map(
+                        Shape.of(keys, RowOrder.BY_VALUE).plus(List.of(Extent.TIME)),
+                        rows -> Query.of("SELECT * FROM ({}) CROSS JOIN ({})", rows, start));
     }
 }

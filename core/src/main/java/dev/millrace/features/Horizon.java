@@ -4,63 +4,72 @@ import dev.millrace.plan.Planning;
 import dev.millrace.plan.Table;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.Sql;
-import dev.millrace.sql.Times;
 import dev.millrace.task.FindFacts;
+import dev.millrace.time.Anchor;
 import dev.millrace.time.Clock;
 import dev.millrace.time.Extent;
+import dev.millrace.time.Interval;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * The last time at which every label of a lookup is known: no table under a label ends before its lookahead does.
+ * Which rows' labels are known: those whose lookahead ends no later than any table under the label.
  *
- * <p>It is a fact about whole tables, so it enters only the queries of the parts that it cuts. The others keep their keys
- * when new events arrive.
+ * <p>The end of a table is a fact about all of it, so it enters only the queries of the parts that it cuts. The others keep
+ * their keys when new events arrive.
+ *
+ * @param limits for the end of each lookahead, the last instant at which it may lie
  */
-record Horizon(long last, Clock clock) {
-    static Horizon of(Planning planning, List<Lookup.Wanted> wanted, Clock clock) {
-        long last = Long.MAX_VALUE;
-        for (Lookup.Wanted label : wanted) {
-            for (Feature.Windowed leaf : label.lookahead().isPresent()
-                    ? Feature.leaves(List.of(label.feature()))
-                    : List.<Feature.Windowed>of()) {
-                OptionalLong until = leaf.events().until(planning);
-                last = Math.min(
-                        last, until.isPresent() ? Times.plus(until.getAsLong(), -label.offset()) : Long.MIN_VALUE);
+record Horizon(Map<Anchor, Long> limits, Clock clock) {
+    static Horizon of(Planning planning, List<Wanted> wanted, Clock clock) {
+        Map<String, Long> ends = new HashMap<>();
+        Map<Anchor, Long> limits = new LinkedHashMap<>();
+        wanted.stream().filter(one -> one.lookahead().isPresent()).forEach(label -> {
+            for (EventTable table : label.feature().tables()) {
+                long until = ends.computeIfAbsent(
+                        table.name(), unused -> table.until(planning).orElse(Long.MIN_VALUE));
+                limits.merge(label.furthest(), until, Math::min);
             }
-        }
-        return new Horizon(last, clock);
+        });
+        return new Horizon(limits, clock);
     }
 
     /** A row with no time stays, with a null label. */
     Query keepKnown(Query rows, Extent extent) {
-        return cuts(extent) ? rows.where("NOT coalesce(" + isPast(extent) + ", false)") : rows;
+        return isUnknown(extent)
+                .map(unknown -> rows.where("NOT coalesce(" + unknown + ", false)"))
+                .orElse(rows);
     }
 
     void countDropped(Planning planning, Table asking, List<Extent> extents) {
-        List<Integer> cut = IntStream.range(0, extents.size())
-                .filter(i -> cuts(extents.get(i)))
+        List<FindFacts> counts = IntStream.range(0, extents.size())
                 .boxed()
+                .flatMap(i -> isUnknown(extents.get(i)).stream()
+                        .map(unknown -> new FindFacts(
+                                asking.parts().get(i).query().where(unknown).select("count(*)"),
+                                extents.get(i).rows())))
                 .toList();
-        planning.run(
-                        "count unknown labels",
-                        cut,
-                        i -> new FindFacts(
-                                asking.parts()
-                                        .get(i)
-                                        .query()
-                                        .where(isPast(extents.get(i)))
-                                        .select("count(*)"),
-                                extents.get(i).rows()))
+        planning.run("count unknown labels", counts, count -> count)
                 .forEach(count -> planning.countUnlabelled(count.rows().get(0).integer(0)));
     }
 
-    private boolean cuts(Extent extent) {
-        return extent.rows() > 0 && extent.last() > last;
-    }
-
-    private String isPast(Extent extent) {
-        return clock.nanos() + " > " + Sql.bigint(Math.max(last, extent.first() - 1));
+    /** SQL for whether a row's label is not known, if that may be so of any row in an extent. */
+    private Optional<String> isUnknown(Extent extent) {
+        List<String> conditions = new ArrayList<>();
+        if (extent.rows() > 0) {
+            limits.forEach((end, limit) -> {
+                Interval ends = end.from(extent.span(), clock.times().zone());
+                if (ends.last() > limit) {
+                    conditions.add(end.from(clock.nanos(), clock.times()) + " > "
+                            + Sql.bigint(Math.max(limit, ends.start() - 1)));
+                }
+            });
+        }
+        return conditions.isEmpty() ? Optional.empty() : Optional.of(String.join(" OR ", conditions));
     }
 }

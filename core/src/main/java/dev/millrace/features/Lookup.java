@@ -1,25 +1,20 @@
 package dev.millrace.features;
 
-import dev.millrace.error.MillraceException;
-import dev.millrace.error.Nearest;
-import dev.millrace.error.Place;
-import dev.millrace.error.Text;
 import dev.millrace.plan.Blocks;
 import dev.millrace.plan.BoundStep;
-import dev.millrace.plan.BoundTable;
-import dev.millrace.plan.KeyPair;
 import dev.millrace.plan.Part;
 import dev.millrace.plan.Planning;
 import dev.millrace.plan.Shape;
+import dev.millrace.plan.Span;
 import dev.millrace.plan.Table;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
 import dev.millrace.time.Clock;
 import dev.millrace.time.Extent;
+import dev.millrace.time.Interval;
+import dev.millrace.time.Side;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -29,46 +24,12 @@ import java.util.stream.Stream;
  * asked of one table by one key shares a scan and a sort.
  */
 record Lookup(Shape input, Clock clock, List<Wanted> wanted, List<String> lastFeatures) implements BoundStep {
-    /**
-     * @param lookahead present for a label
-     * @param keys for each feature under this one that reads events, by name, how its keys match those of the rows
-     */
-    record Wanted(Feature feature, Column column, OptionalLong lookahead, Map<String, List<KeyPair.Bound>> keys) {
-        static Wanted of(Feature feature, String column, OptionalLong lookahead, Shape asking, Place place) {
-            Map<String, List<KeyPair.Bound>> keys = new HashMap<>();
-            for (Feature.Windowed leaf : Feature.leaves(List.of(feature))) {
-                BoundTable events = leaf.events().table();
-                keys.put(
-                        leaf.name(),
-                        leaf.by().stream()
-                                .map(pair -> KeyPair.bind(
-                                        askingKey(leaf, pair.left(), asking, place),
-                                        events.column(pair.right()),
-                                        events.name(),
-                                        place))
-                                .toList());
-            }
-            return new Wanted(feature, new Column(column, feature.value().type()), lookahead, keys);
-        }
-
-        private static Column askingKey(Feature feature, Text key, Shape asking, Place place) {
-            return Column.find(asking.columns(), key.value())
-                    .orElseThrow(() -> MillraceException.mistake(
-                            place,
-                            "the feature '" + feature.name() + "' goes by '" + key
-                                    + "', but this table has no such column. "
-                                    + Nearest.hint(key.value(), Column.names(asking.columns()))));
-        }
-
-        long offset() {
-            return lookahead.orElse(0);
-        }
-    }
-
     @Override
     public Shape shape() {
+        List<Span> lookaheads =
+                wanted.stream().flatMap(one -> one.lookahead().stream()).toList();
         return input.plus(wanted.stream().map(Wanted::column).toList())
-                .withEarlier(input.earlier().withLastFeatures(lastFeatures));
+                .withEarlier(input.earlier().withLastFeatures(lastFeatures).withLookaheads(lookaheads));
     }
 
     @Override
@@ -86,13 +47,24 @@ record Lookup(Shape input, Clock clock, List<Wanted> wanted, List<String> lastFe
 
     @Override
     public Table plan(Planning planning, Table rows) {
-        FeatureValues values = new FeatureValues(wanted);
-        values.groups().forEach(group -> planning.expect(group.events().table()));
+        return plan(planning, rows, OptionalLong.empty());
+    }
+
+    /** @param end how far endless series must go; by default, as far as the rows ask */
+    Table plan(Planning planning, Table rows, OptionalLong end) {
+        FeatureValues values = new FeatureValues(wanted, planning.times());
+        wanted.forEach(one -> one.feature().tables().forEach(table -> planning.expect(table.table())));
         // Answers go back to their rows by position.
         Table asking = rows.layout() == Table.Layout.LOOSE ? Blocks.store(planning, "store", rows) : rows;
         List<Extent> extents = clock.index(planning, asking, bounds -> true);
-        List<List<Query>> answers =
-                planning.inParallel(values.groups(), group -> group.answer(planning, asking, clock, extents));
+        long furthest = end.orElseGet(() -> furthest(extents));
+        List<List<Query>> answers = planning.inParallel(
+                values.groups(),
+                group -> group.answer(
+                        planning.within(label(group, values.groups())),
+                        new Side(asking.parts(), extents),
+                        clock,
+                        furthest));
         Horizon horizon = Horizon.of(planning, wanted, clock);
         horizon.countDropped(planning, asking, extents);
         String carried = Column.list(shape().carried());
@@ -102,6 +74,7 @@ record Lookup(Shape input, Clock clock, List<Wanted> wanted, List<String> lastFe
             Extent extent = extents.get(i);
             if (extent.rows() + extent.untimed() > 0) {
                 Query added = values.of(
+                        asking.parts().get(i).query().select(Extent.TIME.as(clock.nanos())),
                         answers.stream().map(group -> group.get(index)).toList());
                 Query joined = Query.of(
                         "SELECT {} FROM ({}) POSITIONAL JOIN ({})",
@@ -116,5 +89,23 @@ record Lookup(Shape input, Clock clock, List<Wanted> wanted, List<String> lastFe
         }
 
         return new Table(shape(), parts, asking.layoutAs(shape()));
+    }
+
+    private long furthest(List<Extent> extents) {
+        return extents.stream()
+                .filter(extent -> extent.rows() > 0)
+                .flatMap(extent -> wanted.stream()
+                        .map(one ->
+                                one.furthest().from(extent.span(), clock.times().zone())))
+                .mapToLong(Interval::last)
+                .max()
+                .orElse(Long.MIN_VALUE);
+    }
+
+    private static String label(FeatureGroup group, List<FeatureGroup> all) {
+        long namesakes = all.subList(0, group.number()).stream()
+                .filter(other -> other.label().equals(group.label()))
+                .count();
+        return namesakes == 0 ? group.label() : group.label() + " (" + (namesakes + 1) + ")";
     }
 }

@@ -2,6 +2,8 @@ package dev.millrace.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.error.Place;
+import dev.millrace.error.Text;
 import dev.millrace.expr.Typed;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Probe;
@@ -19,7 +21,15 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
      * One aggregate.
      *
      * @param split how to compute it in two phases, if that is possible */
-    public record Call(Column result, Typed whole, Optional<Split> split) {}
+    public record Call(Column result, Typed whole, Optional<Split> split) {
+        /** The least value of a column of Millrace's own. */
+        public static Call least(Column result, Column of) {
+            Typed whole = new Typed(
+                    new Text("", new Place("", 0, 0)), "min(" + of.sql() + ")", of.type(), List.of(of), List.of());
+            return new Call(
+                    result, whole, Optional.of(new Split(Map.of(result, whole.sql()), "min(" + result.sql() + ")")));
+        }
+    }
 
     /**
      * An aggregate in two phases.

@@ -3,6 +3,7 @@ package dev.millrace.time;
 import dev.millrace.error.MillraceException;
 import dev.millrace.error.Place;
 import dev.millrace.error.Text;
+import dev.millrace.expr.Typed;
 import dev.millrace.files.TimeRange;
 import dev.millrace.plan.Moment;
 import dev.millrace.plan.Part;
@@ -23,8 +24,12 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The time column of a table, checked against its columns. */
-public record Clock(Text source, Column column, Shape shape, Times times) {
+/**
+ * The time column of a table, checked against its columns.
+ *
+ * @param delay the {@link Extent#DELAY} of each row, if extents are to tell of it
+ */
+public record Clock(Text source, Column column, Optional<Typed> delay, Shape shape, Times times) {
     private static final String OUT_OF_RANGE =
             "Times must lie between the years 1678 and 2261: correct the row, or filter it out.";
 
@@ -34,18 +39,32 @@ public record Clock(Text source, Column column, Shape shape, Times times) {
                 .time()
                 .orElseThrow(() -> MillraceException.mistake(
                         user, table + " has no 'time'. Give it one that names its column of event times."));
-        Column column = shape.column(time);
+        return new Clock(time, temporal(time, "time", shape), Optional.empty(), shape, times);
+    }
+
+    /** The clock of a table of Millrace's own, whose times are already nanoseconds. */
+    public static Clock ofNanos(Text source, Column column, Shape shape, Times times) {
+        return new Clock(source, column, Optional.empty(), shape, times);
+    }
+
+    /** The column that plays a role, for which it must hold times. */
+    public static Column temporal(Text name, String role, Shape shape) {
+        Column column = shape.column(name);
         if (!column.type().isTemporal() && !column.type().equals(SqlType.NULL)) {
-            throw time.mistake(
-                    "'time' must be a timestamp or a date, but " + column.described()
+            throw name.mistake(
+                    "'" + role + "' must be a timestamp or a date, but " + column.described()
                             + ". Declare it under 'types', as in epoch_s or timestamp(%d/%m/%Y %H:%M), or convert it with 'mutate'.");
         }
-        return new Clock(time, column, shape, times);
+        return column;
+    }
+
+    public Clock delayedBy(Optional<Typed> other) {
+        return new Clock(source, column, other, shape, times);
     }
 
     /** SQL for a row's time in nanoseconds. */
     public String nanos() {
-        return times.toNanos(column.sql(), column.type());
+        return column.type().equals(SqlType.BIGINT) ? column.sql() : times.toNanos(column.sql(), column.type());
     }
 
     public boolean isDate() {
@@ -65,9 +84,13 @@ public record Clock(Text source, Column column, Shape shape, Times times) {
                 .filter(i -> known.get(i).isEmpty())
                 .mapToObj(i -> table.parts()
                         .get(i)
-                        .map(rows -> rows.select(Extent.TIME.as(nanos())).suspecting(List.of(probe(rows)))))
+                        .map(rows -> rows.select(Extent.TIME.as(nanos())
+                                        + delay.map(late -> ", " + Extent.DELAY.as(late.sql()))
+                                                .orElse(""))
+                                .suspecting(probes(rows))))
                 .toList();
-        Iterator<Extent> scanned = Extent.of(planning, unknown).iterator();
+        Iterator<Extent> scanned =
+                Extent.of(planning, unknown, delay.isPresent()).iterator();
         return known.stream().map(extent -> extent.orElseGet(scanned::next)).toList();
     }
 
@@ -76,8 +99,8 @@ public record Clock(Text source, Column column, Shape shape, Times times) {
         return ranges.isEmpty()
                 ? Optional.empty()
                 : Optional.of(Extent.ofRanges(ranges))
-                        .filter(extent ->
-                                (part.times().exact() && Extent.areInOrder(ranges)) || !matters.test(extent.span()));
+                        .filter(extent -> (delay.isEmpty() && part.times().exact() && Extent.areInOrder(ranges))
+                                || !matters.test(extent.span()));
     }
 
     /** The same for a table of events, in which a null time is an error. */
@@ -120,13 +143,17 @@ public record Clock(Text source, Column column, Shape shape, Times times) {
                 .max();
     }
 
-    private Probe probe(Query rows) {
-        return new Probe(
-                source,
-                nanos(),
-                rows,
-                Stream.concat(shape.order().origin().stream(), Stream.of(column))
-                        .toList(),
-                OUT_OF_RANGE);
+    private List<Probe> probes(Query rows) {
+        return Stream.concat(
+                        Stream.of(new Typed(source, nanos(), SqlType.BIGINT, List.of(column), List.of())),
+                        delay.stream())
+                .map(time -> new Probe(
+                        time.source(),
+                        time.sql(),
+                        rows,
+                        Stream.concat(shape.order().origin().stream(), time.reads().stream())
+                                .toList(),
+                        OUT_OF_RANGE))
+                .toList();
     }
 }

@@ -23,17 +23,27 @@ import java.util.stream.Stream;
  * @param untimed those with none
  * @param sample the times of evenly spaced rows, in order
  * @param sampleIsAll whether the part is so small that those are all its times
+ * @param longestDelay the longest that one of them takes to arrive
  */
-public record Extent(long rows, long untimed, long first, long last, List<Long> sample, boolean sampleIsAll) {
+public record Extent(
+        long rows, long untimed, long first, long last, List<Long> sample, boolean sampleIsAll, long longestDelay) {
     /** The column of times, in nanoseconds, that the parts to be measured have. */
     public static final Column TIME = new Column(Sql.RESERVED + "time", SqlType.BIGINT);
 
-    public static final Extent EMPTY = new Extent(0, 0, 0, 0, List.of(), true);
+    /** For events that arrive late: one counts only for the windows that end after its time plus this. */
+    public static final Column DELAY = new Column(Sql.RESERVED + "delay", SqlType.BIGINT);
+
+    public static final Extent EMPTY = new Extent(0, 0, 0, 0, List.of(), true, 0);
 
     private static final int SAMPLE_SIZE = 128;
 
     public static List<Extent> of(Planning planning, List<Part> parts) {
-        return ofShards(planning, "index times", parts, "0", 1).stream()
+        return of(planning, parts, false);
+    }
+
+    /** @param late whether the parts have a {@link #DELAY} */
+    static List<Extent> of(Planning planning, List<Part> parts, boolean late) {
+        return ofShards(planning, "index times", parts, late, "0", 1).stream()
                 .map(shards -> shards.getOrDefault(0, EMPTY))
                 .toList();
     }
@@ -50,7 +60,7 @@ public record Extent(long rows, long untimed, long first, long last, List<Long> 
             }
         }
         Collections.sort(sample);
-        return new Extent(rows, 0, first(ranges), last(ranges), sample, false);
+        return new Extent(rows, 0, first(ranges), last(ranges), sample, false, 0);
     }
 
     /**
@@ -74,22 +84,23 @@ public record Extent(long rows, long untimed, long first, long last, List<Long> 
 
     /** For each part, the extent of each shard that it has rows of. */
     public static List<Map<Integer, Extent>> ofShards(
-            Planning planning, String what, List<Part> parts, String shard, int shards) {
-        return planning.run(what, parts, part -> new FindFacts(query(part, shard, shards), part.rows())).stream()
+            Planning planning, String what, List<Part> parts, boolean late, String shard, int shards) {
+        return planning.run(what, parts, part -> new FindFacts(query(part, late, shard, shards), part.rows())).stream()
                 .map(facts ->
                         facts.rows().stream().collect(Collectors.toMap(row -> (int) row.integer(0), Extent::parse)))
                 .toList();
     }
 
-    private static Query query(Part part, String shard, int shards) {
+    private static Query query(Part part, boolean late, String shard, int shards) {
         // An odd stride does not fall in step with rows that take turns among a round number of sources.
         long stride = part.rows() / ((long) SAMPLE_SIZE * Math.min(shards, 16)) | 1;
         return Query.of(
-                "SELECT {}, count(t), count(*) - count(t), min(t), max(t), array_to_string(list(t) FILTER (n % {} = 0), ' ')"
-                        + " FROM (SELECT {} AS t, {} AS shard, row_number() OVER () - 1 AS n FROM ({})){}",
+                "SELECT {}, count(t), count(*) - count(t), min(t), max(t), array_to_string(list(t) FILTER (n % {}  = 0), ' '), max(d)"
+                        + " FROM (SELECT {} AS t, {} AS d, {} AS shard, row_number() OVER () - 1 AS n FROM ({})){}",
                 shards == 1 ? "0" : "shard",
                 stride,
                 TIME.sql(),
+                late ? DELAY.sql() : "0",
                 shard,
                 part.query(),
                 shards == 1 ? "" : " GROUP BY shard");
@@ -97,7 +108,7 @@ public record Extent(long rows, long untimed, long first, long last, List<Long> 
 
     private static Extent parse(Row row) {
         if (row.integer(1) == 0) {
-            return new Extent(0, row.integer(2), 0, 0, List.of(), true);
+            return new Extent(0, row.integer(2), 0, 0, List.of(), true, 0);
         }
         List<Long> sample = Stream.of(row.text(row.isNull(5) ? 3 : 5).split(" ", -1))
                 .map(Long::valueOf)
@@ -109,7 +120,8 @@ public record Extent(long rows, long untimed, long first, long last, List<Long> 
                 row.integer(3),
                 row.integer(4),
                 sample,
-                sample.size() == row.integer(1));
+                sample.size() == row.integer(1),
+                row.integer(6));
     }
 
     public Interval span() {

@@ -55,8 +55,8 @@ public sealed interface Move extends Serializable permits Move.Shift, Move.Month
         /** Two changes in how far this step goes are never closer than this. */
         private static final long STRIDE = Duration.ofMinutes(30).toNanos();
 
-        /** Instants that are further apart than this keep their order, even across the ends of months and clock changes. */
-        private static final long DISORDER = Duration.ofHours(99).toNanos();
+        /** The least and greatest results for an interval come from within this of its ends, even where a zone skipped a day. */
+        private static final long DISORDER = Duration.ofHours(50).toNanos();
 
         @Override
         public long from(long time, ZoneId zone) {

@@ -8,6 +8,7 @@ import dev.millrace.plan.Shuffle;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.Sql;
+import dev.millrace.sql.Times;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,18 @@ public record Side(List<Part> parts, List<Extent> extents) {
             }
         }
         return new Interval(start, end);
+    }
+
+    /** The earliest time of an event that may not have arrived before an instant; if there is none, that instant. */
+    public long earliestPending(long instant) {
+        long earliest = instant;
+        for (Extent extent : extents) {
+            if (extent.longestDelay() > 0) {
+                Interval pending = extent.narrow(new Interval(Times.plus(instant, -extent.longestDelay()), instant));
+                earliest = pending.isEmpty() ? earliest : Math.min(earliest, pending.start());
+            }
+        }
+        return earliest;
     }
 
     /** What to read for the rows in some intervals. Each is clipped to its part, so that it changes only when the part does. */

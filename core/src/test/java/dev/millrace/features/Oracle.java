@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 
 /** The rules for features, stated as plainly as possible: every question looks at every event. */
 final class Oracle {
@@ -23,7 +24,13 @@ final class Oracle {
     record Question(
             String function, String column, long window, boolean inclusive, boolean onlyFlagged, boolean keyed) {
         String yaml() {
-            return "{from: events, value: '" + (function.isEmpty() ? column : function + "(" + column + ")") + "'"
+            return "{from: events, value: '"
+                    + (function.isEmpty()
+                            ? column
+                            : function.equals("distinct")
+                                    ? "count(distinct " + column + ")"
+                                    : function + "(" + column + ")")
+                    + "'"
                     + (window == 0 ? "" : ", window: " + window + "s")
                     + (inclusive ? ", inclusive: true" : "")
                     + (onlyFlagged ? ", where: flag" : "")
@@ -78,7 +85,10 @@ final class Oracle {
     }
 
     @SuppressWarnings("unchecked")
-    private static Object aggregate(String function, List<Object> values) {
+    static Object aggregate(String function, List<Object> values) {
+        if (function.equals("distinct")) {
+            return BigDecimal.valueOf(Set.copyOf(values).size());
+        }
         if (function.equals("count") || (function.equals("sum") && values.isEmpty())) {
             return BigDecimal.valueOf(values.size());
         }

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Random events, rows that ask, and questions, written out as a pipeline and checked against the {@link Oracle}. */
 final class Scenario {
-    private static final List<String> ANY_TYPE = List.of("", "count", "min", "max", "first", "last");
+    private static final List<String> ANY_TYPE = List.of("", "count", "min", "max", "first", "last", "distinct");
     private static final List<String> NUMERIC = List.of("sum", "avg", "stddev", "stddev_pop", "variance", "var_pop");
 
     /** The events of each file, by its name. */
@@ -162,7 +162,7 @@ final class Scenario {
         }
     }
 
-    private static void compare(String actual, Object expected, String what) {
+    static void compare(String actual, Object expected, String what) {
         if (actual != null && expected instanceof BigDecimal exact) {
             assertThat(new BigDecimal(actual)).as(what).isEqualByComparingTo(exact);
         } else if (actual != null && expected instanceof Double real && !real.isNaN()) {
@@ -184,7 +184,7 @@ final class Scenario {
                 random.nextInt(6) > 0);
     }
 
-    private static String line(Object... cells) {
+    static String line(Object... cells) {
         return Stream.of(cells).map(cell -> Objects.toString(cell, "")).collect(joining(",", "", "\n"));
     }
 

@@ -57,7 +57,9 @@ final class Codes {
         List<Query> sources = new ArrayList<>(
                 List.of(events.raw().select(program.inputColumn(input).sql() + " AS v")));
         for (int fold = 0; fold < program.folds().size(); fold++) {
-            if (program.folds().get(fold).input() == input && Summaries.isCoded(program, fold)) {
+            if (program.folds().get(fold).input() == input
+                    && !events.summaries().isEmpty()
+                    && Summaries.isCoded(program, fold)) {
                 String value = Summaries.state(program, fold).get(1).sql();
                 events.summaries().forEach(summary -> sources.add(summary.select(value + " AS v")));
             }

@@ -1,17 +1,21 @@
 package dev.millrace.features.window;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.kernels.aggregate.States;
-import dev.millrace.kernels.window.Gaps;
-import dev.millrace.kernels.window.KeyTimeOrder;
+import dev.millrace.kernels.aggregate.Stragglers;
+import dev.millrace.kernels.aggregate.Tally;
+import dev.millrace.kernels.window.Arrivals;
 import dev.millrace.kernels.window.Ranges;
 import dev.millrace.task.Workbench;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,116 +30,103 @@ final class Evaluation {
     private final ZoneId zone;
     private final Timeline events;
     private final @Nullable Timeline summaries;
-    private final List<Aggregate> aggregates;
 
-    /** For each input and each window, the requests on them. */
-    private final int[][][] requests;
-
-    /** For each fold, the column of the summaries at which its state starts. */
-    private final int[] stateColumns;
-
-    private final boolean[] needsTimes;
+    /** The requests on each operand, which are computed together while its values are in the cache. */
+    private final Map<Program.Operand, List<Integer>> requests;
 
     Evaluation(Workbench bench, Program program, Codes codes, EventSource source) {
         this.program = program;
         this.zone = bench.zone();
-        this.aggregates = program.folds().stream().map(program::aggregate).toList();
-        this.requests = new int[program.inputs().size()][program.windows().size()][0];
-        this.needsTimes = new boolean[program.inputs().size()];
-        for (int request = 0; request < program.requests().size(); request++) {
-            Program.Fold fold = program.foldOf(request);
-            int[][] ofInput = requests[fold.input()];
-            int window = program.requests().get(request).window();
-            ofInput[window] = IntStream.concat(IntStream.of(ofInput[window]), IntStream.of(request))
-                    .toArray();
-            needsTimes[fold.input()] |= fold.kind().dependsOnOrder();
-        }
-        this.stateColumns = new int[aggregates.size() + 1];
-        for (int fold = 0; fold < aggregates.size(); fold++) {
-            stateColumns[fold + 1] =
-                    stateColumns[fold] + 1 + aggregates.get(fold).width();
-        }
+        this.requests = IntStream.range(0, program.requests().size())
+                .boxed()
+                .collect(Collectors.groupingBy(
+                        request -> program.foldOf(request).operand(), LinkedHashMap::new, Collectors.toList()));
         this.events = source.pullEvents(bench, program, codes);
         this.summaries = source.summaries().isEmpty() ? null : source.pullSummaries(bench, program, codes);
     }
 
     void answer(Timeline asks, Results results) {
+        int afterInputs = program.inputs().size();
         for (int bucket = 0; bucket < asks.bucketCount(); bucket++) {
             if (!asks.isEmpty(bucket)) {
-                Results merged = summaries == null ? results : withSummaries(summaries.sort(bucket, -1), results);
                 answer(
-                        events.sort(
-                                bucket,
-                                program.dependsOnOrder() ? program.inputs().size() : -1),
+                        events.sort(bucket, program.dependsOnOrder() ? afterInputs + (program.late() ? 1 : 0) : -1),
+                        summaries == null ? null : summaries.sort(bucket, -1),
                         asks.sort(bucket, -1),
-                        merged);
+                        results);
             }
         }
     }
 
-    private void answer(Timeline.Bucket bucket, Timeline.Bucket asks, Results results) {
-        List<Ranges> windows = ranges(bucket.order(), asks.order());
-        for (int input = 0; input < requests.length; input++) {
-            Gaps gaps = new Gaps(bucket.nulls(input));
-            long[][] values = bucket.values(input);
-            for (int word = 0; word < values.length; word++) {
-                values[word] = gaps.close(values[word]);
+    private void answer(
+            Timeline.Bucket bucket, Timeline.@Nullable Bucket stored, Timeline.Bucket asks, Results results) {
+        View.Finder finder = new View.Finder(
+                bucket.order(),
+                program.late() ? bucket.values(program.inputs().size())[0] : null,
+                stored == null ? null : stored.order(),
+                zone);
+        List<List<View>> windows = program.windows().stream()
+                .map(window -> finder.of(window, asks.order()))
+                .toList();
+        requests.forEach((operand, onOperand) -> {
+            Values values = new Values(bucket, operand);
+            for (int request : onOperand) {
+                int fold = program.requests().get(request).fold();
+                List<View> views = windows.get(program.requests().get(request).window());
+                results.accept(
+                        request,
+                        together(views, asks.order().size(), view -> states(fold, values, stored, view)),
+                        asks);
             }
-            long[][] timed = needsTimes[input]
-                    ? new long[][] {values[0], gaps.close(bucket.order().times())}
-                    : values;
-            for (int window = 0; window < windows.size(); window++) {
-                if (requests[input][window].length == 0) {
-                    continue;
-                }
-                Ranges ranges = gaps.close(windows.get(window));
-                long[] counts = ranges.lengths();
-                for (int request : requests[input][window]) {
-                    Aggregate aggregate =
-                            aggregates.get(program.requests().get(request).fold());
-                    long[][] words =
-                            aggregate.slide(program.foldOf(request).kind().dependsOnOrder() ? timed : values, ranges);
-                    results.accept(request, new States(counts, words), asks);
-                }
+        });
+    }
+
+    private static States together(List<View> views, int asks, Function<View, States> states) {
+        States all = null;
+        for (View view : views) {
+            States some = states.apply(view);
+            if (view.asks() == null) {
+                return some;
             }
+            all = all == null ? new States(asks, some.words().length) : all;
+            all.put(view.asks(), some);
         }
+        return requireNonNull(all);
     }
 
-    /** Summaries and events never share an instant, and a state that depends on order has its time, so they merge freely. */
-    private Results withSummaries(Timeline.Bucket stored, Results results) {
-        List<Ranges> windows = new ArrayList<>();
-        return (request, ofEvents, asks) -> {
-            if (windows.isEmpty()) {
-                windows.addAll(ranges(stored.order(), asks.order()));
-            }
-            Ranges ranges = windows.get(program.requests().get(request).window());
-            int fold = program.requests().get(request).fold();
-            Aggregate aggregate = aggregates.get(fold);
-            results.accept(
-                    request,
-                    ranges.longest() == 0
-                            ? ofEvents
-                            : states(stored, fold).slide(aggregate, ranges).merge(aggregate, ofEvents),
-                    asks);
-        };
-    }
-
-    private States states(Timeline.Bucket stored, int fold) {
-        long[][] words = new long[aggregates.get(fold).width()][];
-        Arrays.setAll(words, word -> stored.values(stateColumns[fold] + 1 + word)[0]);
-        return new States(stored.values(stateColumns[fold])[0], words);
-    }
-
-    /** The ranges of each window. Windows that end alike share the search for their ends. */
-    private List<Ranges> ranges(KeyTimeOrder sorted, KeyTimeOrder asks) {
-        Map<Window, int[]> ends = new HashMap<>();
-        List<Ranges> ranges = new ArrayList<>();
-        for (Window window : program.windows()) {
-            Window endless = new Window(window.offset(), Window.ALL_HISTORY, window.inclusive(), window.dated());
-            int[] end =
-                    ends.computeIfAbsent(endless, unused -> Ranges.seek(sorted, asks, time -> endless.end(time, zone)));
-            ranges.add(Ranges.between(Ranges.seek(sorted, asks, window::start), end));
+    private States states(int number, Values values, Timeline.@Nullable Bucket stored, View view) {
+        Program.Fold fold = program.folds().get(number);
+        long[][] words = fold.operation().needsTimes() ? values.withTimes() : values.words();
+        Arrivals arrivals = view.arrivals() == null ? null : view.arrivals().closing(values.gaps());
+        if (fold.operation().holdsWindow()) {
+            Tally tally = fold.operation().tally(words[0], program.typeOf(fold));
+            Ranges ranges = values.ranges(view.events());
+            long[] results = arrivals == null ? tally.slide(ranges) : tally.slide(ranges, arrivals);
+            return new States(ranges.lengths(), new long[][] {results});
         }
-        return ranges;
+        Aggregate aggregate = program.aggregate(fold);
+        Ranges unbroken = values.ranges(view.unbroken());
+        States states = new States(values.counts(unbroken), aggregate.slide(words, unbroken));
+        Ranges ofSummaries = view.summaries();
+        if (stored != null && ofSummaries != null && ofSummaries.longest() > 0) {
+            // Summaries and events never share an instant, and a state that depends on order has its time, so they
+            // merge freely.
+            states = summarised(stored, number).slide(aggregate, ofSummaries).merge(aggregate, states);
+        }
+        return arrivals == null
+                ? states
+                : states.merge(
+                        aggregate,
+                        Stragglers.slide(
+                                aggregate, words, values.ranges(view.events()).after(unbroken), arrivals));
+    }
+
+    private States summarised(Timeline.Bucket stored, int fold) {
+        int first = IntStream.range(0, fold)
+                .map(earlier -> Summaries.width(program, earlier))
+                .sum();
+        long[][] words = new long[Summaries.width(program, fold) - 1][];
+        Arrays.setAll(words, word -> stored.values(first + 1 + word)[0]);
+        return new States(stored.values(first)[0], words);
     }
 }

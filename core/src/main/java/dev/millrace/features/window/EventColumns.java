@@ -7,12 +7,13 @@ import dev.millrace.sql.SqlType;
 import dev.millrace.time.Extent;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The columns in which events reach the tasks: keys, time, values, and what breaks ties.
+ * The columns in which events reach the tasks: keys, time, delay, values, and what breaks ties.
  *
  * @param ties columns of the table of events; none if no measure depends on the order
  */
@@ -21,9 +22,10 @@ public record EventColumns(Program program, List<SortKey> ties) {
     static final Column SEQUENCE = new Column("sequence", SqlType.BIGINT);
 
     /** Select items that make these columns from the table of events. */
-    public List<String> select(List<String> keys, String nanos, List<Input> inputs) {
+    public List<String> select(List<String> keys, String nanos, Optional<String> delay, List<Input> inputs) {
         List<String> items = new ArrayList<>(program.selectKeys(keys));
         items.add(Extent.TIME.as(nanos));
+        delay.ifPresent(sql -> items.add(Extent.DELAY.as(sql)));
         for (int i = 0; i < inputs.size(); i++) {
             items.add(program.inputColumn(i)
                     .as(inputs.get(i).type().cast(inputs.get(i).sql())));
@@ -37,7 +39,7 @@ public record EventColumns(Program program, List<SortKey> ties) {
     List<Column> all() {
         return Stream.of(
                         program.keyColumns().stream(),
-                        Stream.of(Extent.TIME),
+                        program.late() ? Stream.of(Extent.TIME, Extent.DELAY) : Stream.of(Extent.TIME),
                         IntStream.range(0, program.inputs().size()).mapToObj(program::inputColumn),
                         IntStream.range(0, ties.size()).mapToObj(i -> tie(i).column()))
                 .flatMap(Function.identity())

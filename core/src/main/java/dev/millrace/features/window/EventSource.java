@@ -4,6 +4,7 @@ import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.SqlType;
 import dev.millrace.task.Workbench;
+import dev.millrace.time.Extent;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +17,7 @@ import java.util.List;
  * @param summaries of stretches of time that {@code raw} leaves out
  */
 record EventSource(Query raw, long rawRows, List<Query> summaries) implements Serializable {
-    /** A column for each input, and then the order of ties if that matters. */
+    /** A column for each input, then the delay if events are late, and the order of ties if that matters. */
     Timeline pullEvents(Workbench bench, Program program, Codes codes) {
         Projection projection = codes.keyed(raw, false);
         List<Timeline.Pulled> pulled = new ArrayList<>();
@@ -31,6 +32,10 @@ record EventSource(Query raw, long rawRows, List<Query> summaries) implements Se
                     needed
                             ? codes.encode(projection, input, value)
                             : "CASE WHEN s." + value.sql() + " IS NOT NULL THEN true END");
+        }
+        if (program.late()) {
+            pulled.add(new Timeline.Pulled(Extent.DELAY, 1));
+            projection.add(Extent.DELAY, "s." + Extent.DELAY.sql());
         }
         if (program.dependsOnOrder()) {
             pulled.add(new Timeline.Pulled(EventColumns.SEQUENCE, 1));

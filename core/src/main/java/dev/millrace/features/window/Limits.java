@@ -20,7 +20,8 @@ record Limits(long mostCells, long unit, long shardKeys) {
         // A power of two, so that a little more or less memory changes no task.
         long mostCells = Math.min(64 * size.blockRows(), Long.highestOneBit(size.heapBytes() / WORST_CELL_BYTES));
         long unit = Math.max(1, Math.min(size.blockRows(), mostCells / (10L * program.cellsForEachEvent())));
-        long summaryCells = Summaries.columns(program).size();
+        long summaryCells =
+                program.holdsWindows() ? 1 : Summaries.columns(program).size();
         return new Limits(
                 mostCells,
                 unit,

@@ -1,45 +1,24 @@
 package dev.millrace.features.window;
 
-import dev.millrace.kernels.aggregate.Aggregate;
-import dev.millrace.kernels.aggregate.Count;
-import dev.millrace.kernels.aggregate.Endmost;
-import dev.millrace.kernels.aggregate.ExactSum;
-import dev.millrace.kernels.aggregate.Extreme;
-import dev.millrace.kernels.aggregate.RealSum;
-import dev.millrace.kernels.aggregate.Spread;
-import dev.millrace.sql.SqlType;
+import java.util.List;
 
-/** What a kernel computes over the values of an input that lie in a window. With no values, the result is zero or null. */
-public record Measure(Input input, Kind kind) {
-    public enum Kind {
-        COUNT,
-        REAL_SUM,
-        EXACT_SUM,
-        /** The sum of squared deviations from the mean. */
-        SPREAD,
-        MIN,
-        MAX,
-        FIRST,
-        LAST;
-
-        Aggregate aggregate(SqlType type) {
-            return switch (this) {
-                case COUNT -> new Count();
-                case REAL_SUM -> new RealSum();
-                case EXACT_SUM -> new ExactSum();
-                case SPREAD -> new Spread();
-                case MIN, MAX -> new Extreme(this == MAX, type.isReal());
-                case FIRST, LAST -> new Endmost(this == LAST);
-            };
-        }
-
-        boolean dependsOnOrder() {
-            return this == FIRST || this == LAST;
-        }
-    }
-
+/**
+ * An operation on some values of each event.
+ *
+ * @param inputs which are all null for the same events
+ * @param lastOfInstant whether only the last of a key's events at each instant counts, which makes a series of them
+ */
+public record Measure(List<Input> inputs, boolean lastOfInstant, Operation operation) {
     /** How many values this measure was taken over. */
     public Measure count() {
-        return new Measure(input, Kind.COUNT);
+        return new Measure(inputs.subList(0, 1), lastOfInstant, Operation.COUNT);
+    }
+
+    /** Counts of the same values are equal, whatever type the values are cast to. */
+    boolean countsTheSameAs(Measure other) {
+        return operation.equals(Operation.COUNT)
+                && other.operation.equals(Operation.COUNT)
+                && lastOfInstant == other.lastOfInstant
+                && inputs.get(0).sql().equals(other.inputs.get(0).sql());
     }
 }

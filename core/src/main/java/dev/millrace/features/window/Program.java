@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.SqlType;
+import dev.millrace.time.Anchor;
 import dev.millrace.time.Extent;
 import dev.millrace.time.Interval;
 import java.io.Serializable;
@@ -18,12 +19,29 @@ import java.util.stream.IntStream;
  *
  * @param keys the types of the key columns
  * @param inputs the types of the values of an event
+ * @param late whether events have a {@link Extent#DELAY}
  */
 public record Program(
-        List<SqlType> keys, List<SqlType> inputs, List<Fold> folds, List<Window> windows, List<Request> requests)
+        List<SqlType> keys,
+        List<SqlType> inputs,
+        boolean late,
+        List<Fold> folds,
+        List<Window> windows,
+        List<Request> requests)
         implements Serializable {
-    /** A measure of one of the inputs. */
-    record Fold(int input, Measure.Kind kind) implements Serializable {}
+
+    /** The words that putting an event in the order of arrival, and aggregating it out of order, may take. */
+    private static final int LATE_CELLS = 8;
+
+    /** The values that a {@link Measure} is taken over. */
+    record Operand(List<Integer> inputs, boolean lastOfInstant) implements Serializable {}
+
+    record Fold(Operand operand, Operation operation) implements Serializable {
+        /** The input whose type the result has, unless it is a count. */
+        int input() {
+            return operand.inputs().get(0);
+        }
+    }
 
     /** A fold over one of the windows. */
     record Request(int fold, int window) implements Serializable {}
@@ -36,29 +54,36 @@ public record Program(
 
         /** Returns the column of the answers that will hold the result. */
         public Column add(Measure measure, Window window) {
-            // Counts of the same values are equal, whatever type the values are cast to.
             Measure shared = measures.stream()
-                    .filter(other -> measure.kind() == Measure.Kind.COUNT
-                            && other.kind() == Measure.Kind.COUNT
-                            && other.input().sql().equals(measure.input().sql()))
+                    .filter(measure::countsTheSameAs)
                     .findFirst()
                     .orElse(measure);
             int request = number(requests, new Request(number(measures, shared), number(windows, window)));
-            return answer(request, measure.kind(), measure.input().type());
+            return answer(request, measure.operation(), measure.inputs().get(0).type());
         }
 
         public List<Input> inputs() {
-            return measures.stream().map(Measure::input).distinct().toList();
+            return measures.stream()
+                    .flatMap(measure -> measure.inputs().stream())
+                    .distinct()
+                    .toList();
         }
 
-        public Program build(List<SqlType> keys) {
+        public Program build(List<SqlType> keys, boolean late) {
             List<Input> inputs = inputs();
             List<Fold> folds = measures.stream()
-                    .map(measure -> new Fold(inputs.indexOf(measure.input()), measure.kind()))
+                    .map(measure -> new Fold(
+                            new Operand(
+                                    measure.inputs().stream()
+                                            .map(inputs::indexOf)
+                                            .toList(),
+                                    measure.lastOfInstant()),
+                            measure.operation()))
                     .toList();
             return new Program(
                     keys,
                     inputs.stream().map(Input::type).toList(),
+                    late,
                     folds,
                     List.copyOf(windows),
                     List.copyOf(requests));
@@ -72,17 +97,14 @@ public record Program(
         }
     }
 
-    private static Column answer(int request, Measure.Kind kind, SqlType input) {
-        return new Column("r" + request, kind == Measure.Kind.COUNT ? SqlType.BIGINT : input);
+    private static Column answer(int request, Operation operation, SqlType input) {
+        return new Column("r" + request, operation.counts() ? SqlType.BIGINT : input);
     }
 
     /** The column of each request's result. */
     List<Column> answers() {
         return IntStream.range(0, requests.size())
-                .mapToObj(i -> answer(
-                        i,
-                        folds.get(requests.get(i).fold()).kind(),
-                        typeOf(folds.get(requests.get(i).fold()))))
+                .mapToObj(i -> answer(i, foldOf(i).operation(), typeOf(foldOf(i))))
                 .toList();
     }
 
@@ -111,6 +133,8 @@ public record Program(
     int cellsForEachEvent() {
         return 2
                 + (dependsOnOrder() ? 1 : 0)
+                + (late ? LATE_CELLS : 0)
+                + (holdsWindows() ? 2 : 0)
                 + IntStream.range(0, inputs.size())
                         .filter(this::needsValues)
                         .map(input -> Wire.of(this, input).words())
@@ -130,12 +154,14 @@ public record Program(
     }
 
     Aggregate aggregate(Fold fold) {
-        return fold.kind().aggregate(typeOf(fold));
+        return fold.operation().aggregate(typeOf(fold));
     }
 
     /** Whether the values of an input are needed, rather than only which events have one. */
     boolean needsValues(int input) {
-        return folds.stream().anyMatch(fold -> fold.input() == input && fold.kind() != Measure.Kind.COUNT);
+        return folds.stream()
+                .anyMatch(fold -> fold.operand().inputs().contains(input)
+                        && !fold.operation().equals(Operation.COUNT));
     }
 
     /** All that some window reaches from rows with these extents. */
@@ -146,7 +172,14 @@ public record Program(
     }
 
     public boolean dependsOnOrder() {
-        return folds.stream().anyMatch(fold -> fold.kind().dependsOnOrder());
+        return folds.stream()
+                .anyMatch(fold ->
+                        fold.operation().dependsOnOrder() || fold.operand().lastOfInstant());
+    }
+
+    /** Whether a task must read every event of its windows, because summaries cannot stand in for them. */
+    boolean holdsWindows() {
+        return folds.stream().anyMatch(fold -> fold.operation().holdsWindow());
     }
 
     /** The same folds, each over everything before the time of the row that asks. */
@@ -154,6 +187,6 @@ public record Program(
         List<Request> each = IntStream.range(0, folds.size())
                 .mapToObj(fold -> new Request(fold, 0))
                 .toList();
-        return new Program(keys, inputs, folds, List.of(new Window(0, Window.ALL_HISTORY, false, false)), each);
+        return new Program(keys, inputs, late, folds, List.of(new Window(null, Anchor.NOW)), each);
     }
 }

@@ -3,7 +3,6 @@ package dev.millrace.features.window;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.plan.Blocks;
-import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
 import dev.millrace.task.Written;
 import dev.millrace.time.Interval;
@@ -125,11 +124,10 @@ final class ShardPlan {
         Query raw = readings.isEmpty()
                 ? Query.noRows(columns.all())
                 : Query.unionAll(readings.stream().map(events::query).toList());
-        List<Column> stored = Summaries.columns(columns.program());
         List<Query> merged = cover.summarised().stream()
                 .map(interval -> requireNonNull(summaries.get(interval)))
-                .map(summary ->
-                        Blocks.scan(summary.file(), stored, 0, summary.rows()).query())
+                .map(summary -> Blocks.scan(summary.file(), Summaries.columns(columns.program()), 0, summary.rows())
+                        .query())
                 .toList();
         return new EventSource(
                 columns.withSequence(raw, tiesAreInOrder),

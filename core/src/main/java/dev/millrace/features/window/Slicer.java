@@ -13,7 +13,8 @@ import java.util.stream.Stream;
  *
  * <p>A task must read the events that an edge of some window sweeps over as the slice's rows ask. Those between the
  * edges are wholly inside or outside each window, so where they are many, it reads their summaries instead. A long
- * window, or all history, therefore costs a task no more memory than a short one.
+ * window, or all history, therefore costs a task no more memory than a short one. Events that may not have arrived yet
+ * count as part of the edge.
  */
 final class Slicer {
     /** Halving a slice is worth this much more reading in all, for the sake of the other cores. */
@@ -66,7 +67,7 @@ final class Slicer {
         }
         Cover cover = new Cover(new ArrayList<>(edges(asked)), new ArrayList<>());
         for (Interval gap : gaps(asked)) {
-            if (events.estimate(gap) > limits.mostRawGapRows()) {
+            if (isWorthSummarising(events.estimate(gap))) {
                 cover(events.narrow(Interval.ALL), gap, cover);
             } else {
                 cover.raw().add(gap);
@@ -91,6 +92,10 @@ final class Slicer {
                         <= WORTHWHILE_OVERLAP * (double) rows;
     }
 
+    private boolean isWorthSummarising(long gapRows) {
+        return gapRows > limits.mostRawGapRows() && !program.holdsWindows();
+    }
+
     /** Covers the part of a gap that lies in a cell, with the largest summaries that fit. */
     private void cover(Interval cell, Interval gap, Cover cover) {
         if (!cell.overlaps(gap)) {
@@ -112,7 +117,7 @@ final class Slicer {
         }
         long inGaps = gaps(asked).stream()
                 .mapToLong(events::estimate)
-                .map(rows -> rows > limits.mostRawGapRows() ? limits.leastSummaryRows() : rows)
+                .map(rows -> isWorthSummarising(rows) ? limits.leastSummaryRows() : rows)
                 .sum();
         return asks.estimate(asked) + events.estimate(edges(asked)) + inGaps;
     }
@@ -123,20 +128,21 @@ final class Slicer {
     }
 
     private List<Interval> edges(Interval asked) {
-        long first = asked.start();
-        long last = asked.end() - 1;
-        return Interval.union(program.windows().stream()
-                .flatMap(window -> Stream.of(
-                        new Interval(window.start(first), window.start(last)),
-                        new Interval(window.end(first, zone), window.end(last, zone)))));
+        return Interval.union(program.windows().stream().flatMap(window -> {
+            Interval starts = window.starts(asked, zone);
+            Interval ends = window.ends(asked, zone);
+            long pending = Math.max(events.earliestPending(ends.start()), Math.min(starts.start(), ends.start()));
+            return Stream.of(new Interval(starts.start(), starts.last()), new Interval(pending, ends.last()));
+        }));
     }
 
     /** The stretches that lie inside some window for every row that asks, and that no edge of any window enters. */
     private List<Interval> gaps(Interval asked) {
         List<Interval> edges = edges(asked);
-        long last = asked.end() - 1;
         List<Interval> inner = program.windows().stream()
-                .map(window -> new Interval(window.start(last), window.end(asked.start(), zone)))
+                .map(window -> new Interval(
+                        window.starts(asked, zone).last(),
+                        window.ends(asked, zone).start()))
                 .toList();
         // An edge that stands still sweeps nothing, but a summary must not straddle it.
         List<Long> cuts = inner.stream()

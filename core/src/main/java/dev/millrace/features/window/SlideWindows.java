@@ -80,19 +80,19 @@ record SlideWindows(Program program, EventSource events, List<Query> asks, long 
         List<ArrayColumn> results = new ArrayList<>();
         for (Column answer : program.answers()) {
             Program.Fold fold = program.foldOf(results.size());
-            Wire wire = fold.kind() == Measure.Kind.COUNT ? Wire.COUNT : Wire.of(program, fold.input());
+            Wire wire = fold.operation().counts() ? Wire.COUNT : Wire.of(program, fold.input());
             results.add(new ArrayColumn(
                     new Column(answer.name(), wire.type()),
                     Stream.generate(timeline::newColumn).limit(wire.words()).toList()));
         }
         evaluation.answer(timeline, (request, states, bucket) -> {
-            Measure.Kind kind = program.foldOf(request).kind();
-            if (kind == Measure.Kind.EXACT_SUM) {
+            Operation.Kind kind = program.foldOf(request).operation().kind();
+            if (kind == Operation.Kind.EXACT_SUM) {
                 checkDigits(states.words());
             }
             List<long[]> words = results.get(request).words();
             for (int word = 0; word < words.size(); word++) {
-                bucket.put(kind == Measure.Kind.COUNT ? states.counts() : states.words()[word], words.get(word));
+                bucket.put(kind == Operation.Kind.COUNT ? states.counts() : states.words()[word], words.get(word));
             }
         });
         return results;
@@ -136,9 +136,7 @@ record SlideWindows(Program program, EventSource events, List<Query> asks, long 
             Program.Fold fold = program.foldOf(request);
             projection.add(
                     answer,
-                    fold.kind() == Measure.Kind.COUNT
-                            ? "s." + answer.sql()
-                            : codes.decode(projection, fold.input(), answer));
+                    fold.operation().counts() ? "s." + answer.sql() : codes.decode(projection, fold.input(), answer));
         }
         Query stored = Blocks.stored(projection.query(), Answers.columns(program));
         return inOrder && projection.keepsOrder() ? stored : Query.of("{} ORDER BY {}", stored, ID.sql());

@@ -35,7 +35,11 @@ final class Summaries {
 
     static boolean isCoded(Program program, int fold) {
         Program.Fold spec = program.folds().get(fold);
-        return spec.kind() != Measure.Kind.COUNT
-                && Wire.of(program, spec.input()).isCoded();
+        return !spec.operation().counts() && Wire.of(program, spec.input()).isCoded();
+    }
+
+    /** The columns of one fold's state. */
+    static int width(Program program, int fold) {
+        return 1 + program.aggregate(program.folds().get(fold)).width();
     }
 }

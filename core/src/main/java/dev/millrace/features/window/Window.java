@@ -1,37 +1,37 @@
 package dev.millrace.features.window;
 
-import dev.millrace.sql.Times;
+import dev.millrace.time.Anchor;
 import dev.millrace.time.Interval;
 import java.io.Serializable;
-import java.time.Instant;
-import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Which events a row sees, given its time.
+ * Which events a row sees, given its time: those in [start, end) that have also arrived before the end.
  *
- * @param offset how far ahead of the row's time the window ends, in nanoseconds
- * @param dated whether the events have dates, and so are visible only once their day is over
+ * @param start null for all history
  */
-public record Window(long offset, long length, boolean inclusive, boolean dated) implements Serializable {
-    public static final long ALL_HISTORY = -1;
+public record Window(@Nullable Anchor start, Anchor end) implements Serializable {
+    /** Where the start lies for the rows that ask within an interval. */
+    Interval starts(Interval asked, ZoneId zone) {
+        return start == null ? Interval.between(Long.MIN_VALUE, Long.MIN_VALUE) : start.from(asked, zone);
+    }
+
+    Interval ends(Interval asked, ZoneId zone) {
+        return end.from(asked, zone);
+    }
+
+    LongUnaryOperator startIn(ZoneId zone) {
+        return start == null ? time -> Long.MIN_VALUE : start.in(zone);
+    }
 
     /** All that the rows which ask within an interval see. */
     Interval reach(Interval asked, ZoneId zone) {
-        return new Interval(start(asked.start()), end(asked.end() - 1, zone));
+        return new Interval(starts(asked, zone).start(), ends(asked, zone).last());
     }
 
-    /** The first instant in the window. */
-    long start(long time) {
-        return length == ALL_HISTORY ? Long.MIN_VALUE : Times.plus(time, offset - length + (inclusive ? 1 : 0));
-    }
-
-    /** The first instant past the window. */
-    long end(long time, ZoneId zone) {
-        if (dated) {
-            LocalDate day = LocalDate.ofInstant(Instant.EPOCH.plusNanos(Times.plus(time, offset)), zone);
-            return Times.nanos(day.atStartOfDay(zone).toInstant());
-        }
-        return Times.plus(time, offset + (inclusive ? 1 : 0));
+    boolean onlyMovesForward() {
+        return end.keepsOrder() && (start == null || start.keepsOrder());
     }
 }

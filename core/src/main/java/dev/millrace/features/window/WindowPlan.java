@@ -111,8 +111,8 @@ public final class WindowPlan {
     private List<Side> shard(String what, Side side, List<Column> carried, int shards) {
         String shard =
                 Shuffle.byHash(program.keyColumns().stream().map(Column::sql).toList(), shards);
-        List<Map<Integer, Extent>> extents =
-                Extent.ofShards(planning, "index " + what + " by shard", side.parts(), shard, shards);
+        List<Map<Integer, Extent>> extents = Extent.ofShards(
+                planning, "index " + what + " by shard", side.parts(), carried.contains(Extent.DELAY), shard, shards);
         List<Map<Integer, Part>> pieces =
                 Shuffle.split(planning, "shuffle " + what, side.parts(), carried, shard, shards, List.of(Extent.TIME));
         Part none = new Part(Query.noRows(carried), 0);

@@ -12,7 +12,8 @@ record Wire(SqlType value, SqlType type, boolean isCoded) {
 
     static Wire of(Program program, int input) {
         SqlType value = program.inputs().get(input);
-        boolean summed = program.folds().contains(new Program.Fold(input, Measure.Kind.EXACT_SUM));
+        boolean summed = program.folds().stream()
+                .anyMatch(fold -> fold.input() == input && fold.operation().kind() == Operation.Kind.EXACT_SUM);
         if (value.isReal()) {
             return new Wire(value, SqlType.DOUBLE, false);
         }

@@ -62,16 +62,10 @@ public final class Extreme implements Aggregate {
 
     /** An integer that is least for the wanted value. */
     private long rank(long value) {
-        // doubleToLongBits gives every NaN the same, positive bits.
-        return flip ^ (real ? mirrorNegatives(Double.doubleToLongBits(Double.longBitsToDouble(value))) : value);
+        return flip ^ (real ? Reals.rank(value) : value);
     }
 
     private long value(long rank) {
-        return real ? mirrorNegatives(flip ^ rank) : flip ^ rank;
-    }
-
-    /** Makes the bits of doubles order as signed integers do. It is its own inverse. */
-    private static long mirrorNegatives(long bits) {
-        return bits ^ ((bits >> 63) >>> 1);
+        return real ? Reals.bits(flip ^ rank) : flip ^ rank;
     }
 }

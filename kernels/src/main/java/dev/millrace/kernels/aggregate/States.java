@@ -13,7 +13,8 @@ public final class States {
         this.words = words;
     }
 
-    States(int size, int width) {
+    /** Empty states. */
+    public States(int size, int width) {
         this(new long[size], new long[width][size]);
     }
 
@@ -42,6 +43,16 @@ public final class States {
             merged.store(row, state);
         }
         return merged;
+    }
+
+    /** Puts each of some states in one of these rows. */
+    public void put(int[] rows, States some) {
+        for (int i = 0; i < rows.length; i++) {
+            counts[rows[i]] = some.counts[i];
+            for (int word = 0; word < words.length; word++) {
+                words[word][rows[i]] = some.words[word][i];
+            }
+        }
     }
 
     void load(int row, State state) {

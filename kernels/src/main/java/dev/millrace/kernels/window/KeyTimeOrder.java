@@ -2,6 +2,7 @@ package dev.millrace.kernels.window;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,6 +105,43 @@ public final class KeyTimeOrder {
     /** The times, in this order. The array is shared, not copied. */
     public long[] times() {
         return times;
+    }
+
+    /** The order of these rows, taken as they stand here, if each time is later by its delay. */
+    public KeyTimeOrder delayedBy(long[] delays) {
+        int[] keys = new int[size];
+        for (int key = 0; key < keyCount(); key++) {
+            Arrays.fill(keys, keyStarts[key], keyStarts[key + 1], key);
+        }
+        long[] delayed = new long[size];
+        Arrays.setAll(delayed, place -> times[place] + delays[place]);
+        return of(size, keyCount(), keys, delayed, null);
+    }
+
+    /** The order of the rows at some places alone, which ascend. */
+    public KeyTimeOrder only(int[] chosen) {
+        int[] starts = IntStream.of(keyStarts)
+                .map(start -> Arrays.binarySearch(chosen, start))
+                .map(found -> found < 0 ? -found - 1 : found)
+                .toArray();
+        return new KeyTimeOrder(
+                chosen.length,
+                starts,
+                IntStream.range(0, chosen.length).toArray(),
+                IntStream.of(chosen).mapToLong(place -> times[place]).toArray());
+    }
+
+    /** The places whose next row has the same key and time. */
+    public BitSet followedAtOnce() {
+        BitSet followed = new BitSet();
+        for (int key = 0; key < keyCount(); key++) {
+            for (int place = keyStarts[key], last = keyStarts[key + 1] - 1; place < last; place++) {
+                if (times[place] == times[place + 1]) {
+                    followed.set(place);
+                }
+            }
+        }
+        return followed;
     }
 
     /** Puts a column that is in arrival order into this order. */

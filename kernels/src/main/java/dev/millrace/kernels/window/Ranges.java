@@ -41,13 +41,9 @@ public final class Ranges {
         return places;
     }
 
-    /** The ranges between two results of {@link #seek}. One that would end before it starts is empty. */
-    public static Ranges between(int[] starts, int[] ends) {
-        int[] clipped = new int[starts.length];
-        for (int i = 0; i < starts.length; i++) {
-            clipped[i] = Math.min(starts[i], ends[i]);
-        }
-        return new Ranges(clipped, ends);
+    /** What is left of each range after a part with which it starts. */
+    public Ranges after(Ranges firstParts) {
+        return new Ranges(firstParts.ends, ends);
     }
 
     public int size() {

@@ -133,7 +133,7 @@ class AggregateLawsTest {
         return state;
     }
 
-    private static Ranges ranges(Random random, int size) {
+    static Ranges ranges(Random random, int size) {
         int count = random.nextInt(30);
         int reach = random.nextInt(size + 1);
         int[] ends = random.ints(count, 0, size + 1).sorted().toArray();

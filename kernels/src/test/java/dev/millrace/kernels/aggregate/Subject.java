@@ -35,6 +35,10 @@ enum Subject {
             picks(values -> LongStream.of(values).max().orElseThrow())),
     LEAST_REAL(new Extreme(false, true), Subject::reals, picksReal(Comparator.naturalOrder())),
     GREATEST_REAL(new Extreme(true, true), Subject::reals, picksReal(Comparator.reverseOrder())),
+    FADING_MEAN(
+            new FadingMean(3),
+            (random, size) -> new long[][] {reals(random, size)[0], timedValues(random, size)[1]},
+            Subject::checkFadingMean),
     FIRST(new Endmost(false), Subject::timedValues, picks(values -> values[0])),
     LAST(new Endmost(true), Subject::timedValues, picks(values -> values[values.length - 1]));
 
@@ -122,6 +126,26 @@ enum Subject {
             assertThat(Double.toString(sum))
                     .isEqualTo(terms.stream().reduce(0.0, Double::sum).toString());
         }
+    }
+
+    private static void checkFadingMean(long[][] values, long[] words) {
+        List<Double> terms = doubles(values);
+        double mean = Double.longBitsToDouble(words[0]);
+        if (!terms.stream().allMatch(Double::isFinite)) {
+            assertThat(Double.toString(mean))
+                    .isEqualTo(terms.stream().reduce(0.0, Double::sum).toString());
+            return;
+        }
+        double sum = 0;
+        double size = 0;
+        double total = 0;
+        for (int i = 0; i < terms.size(); i++) {
+            double weight = Math.pow(2, (double) (values[1][i] - values[1][terms.size() - 1]) / 3);
+            sum += weight * terms.get(i);
+            size += weight * Math.abs(terms.get(i));
+            total += weight;
+        }
+        assertThat(mean).isCloseTo(sum / total, within(size / total * 1e-12));
     }
 
     private static void checkSpread(long[][] values, long[] words) {

@@ -8,6 +8,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
@@ -39,7 +40,7 @@ class WindowKernelsTest {
         Random random = new Random(seed);
         List<Row> events = rows(random, false);
         List<Row> asks = rows(random, false);
-        int length = random.nextInt(-2, 30);
+        int length = random.nextInt(30);
         BitSet missing = new BitSet();
         double share = random.nextInt(3) / 2.0;
         events.stream().filter(event -> random.nextDouble() < share).forEach(event -> missing.set(event.arrival()));
@@ -49,7 +50,7 @@ class WindowKernelsTest {
         Gaps gaps = new Gaps(eventOrder.arrange(missing));
         long[] arrivals =
                 gaps.close(eventOrder.arrange(LongStream.range(0, events.size()).toArray()));
-        Ranges ranges = gaps.close(Ranges.between(
+        Ranges ranges = gaps.close(new Ranges(
                 Ranges.seek(eventOrder, askOrder, time -> time - length),
                 Ranges.seek(eventOrder, askOrder, time -> time)));
 
@@ -64,6 +65,32 @@ class WindowKernelsTest {
                     .toArray();
             assertThat(Arrays.copyOfRange(arrivals, ranges.start(place), ranges.end(place)))
                     .containsExactly(expected);
+        }
+    }
+
+    @Property(seed = "3", tries = 300)
+    void chainsHoldEachRowOnceAndOnlyMoveForward(@ForAll long seed) {
+        KeyTimeOrder asks = order(rows(new Random(seed), false), false);
+        LongUnaryOperator start = time -> time < 0 ? time : time % 7;
+
+        List<int[]> chains = Chains.of(asks, start, time -> time + 7);
+
+        assertThat(chains.stream().flatMapToInt(IntStream::of).sorted().toArray())
+                .isEqualTo(IntStream.range(0, asks.size()).toArray());
+        assertThat(chains).hasSizeLessThanOrEqualTo(3);
+        for (int[] chain : chains) {
+            KeyTimeOrder some = asks.only(chain);
+            for (int key = 0; key < asks.keyCount(); key++) {
+                int first = asks.start(key);
+                int end = asks.start(key + 1);
+                long[] times = Arrays.copyOfRange(some.times(), some.start(key), some.start(key + 1));
+                assertThat(times)
+                        .isEqualTo(IntStream.of(chain)
+                                .filter(place -> place >= first && place < end)
+                                .mapToLong(place -> asks.times()[place])
+                                .toArray());
+                assertThat(LongStream.of(times).map(start).toArray()).isSorted();
+            }
         }
     }
 

@@ -1,0 +1,158 @@
+package dev.millrace.features;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.expr.Typed;
+import dev.millrace.features.window.Input;
+import dev.millrace.features.window.Measure;
+import dev.millrace.features.window.Operation;
+import dev.millrace.plan.Span;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.SqlType;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Makes the statistics of one value of some events.
+ *
+ * @param function the name that the user called, for messages
+ * @param conditions which events count
+ * @param lastOfInstant see {@link Measure}
+ */
+record Statistics(String function, Typed argument, List<Typed> conditions, boolean lastOfInstant) {
+    /** The aggregate of this name that takes nothing but the value, if there is one. */
+    Optional<Statistic> named() {
+        return Optional.ofNullable(
+                switch (function) {
+                    case "count" -> count(Operation.Kind.COUNT);
+                    case "sum" -> sum();
+                    case "avg", "mean" -> average();
+                    case "min" -> ifAny(value(), new Operation(Operation.Kind.MIN));
+                    case "max" -> ifAny(value(), new Operation(Operation.Kind.MAX));
+                    case "first" -> ifAny(value(), new Operation(Operation.Kind.FIRST));
+                    case "last" -> ifAny(value(), new Operation(Operation.Kind.LAST));
+                    case "variance", "var_samp" -> spread(1, false);
+                    case "var_pop" -> spread(0, false);
+                    case "stddev", "stddev_samp" -> spread(1, true);
+                    case "stddev_pop" -> spread(0, true);
+                    case "median" -> quantile(0.5);
+                    default -> null;
+                });
+    }
+
+    /** The value for the latest event, even if that is null. */
+    Statistic latest() {
+        Input isPresent = new Input(guarded("(" + argument.sql() + ") IS NOT NULL"), SqlType.BOOLEAN);
+        // The last event of all is the last of its instant.
+        Operation last = new Operation(Operation.Kind.LAST);
+        return make(
+                value().type(),
+                results -> "CASE WHEN " + results.get(0) + " THEN " + results.get(1) + " END",
+                measure(isPresent, last),
+                measure(value(), last));
+    }
+
+    Statistic count(Operation.Kind kind) {
+        return make(SqlType.BIGINT, results -> results.get(0), measure(value(), new Operation(kind)));
+    }
+
+    Statistic quantile(double fraction) {
+        return ifAny(number(SqlType.DOUBLE), new Operation(Operation.Kind.QUANTILE, fraction));
+    }
+
+    Statistic fadingMean(Span halfLife) {
+        return ifAny(number(SqlType.DOUBLE), new Operation(Operation.Kind.FADING_MEAN, (double) halfLife.nanos()));
+    }
+
+    private Statistic sum() {
+        Measure sum = total();
+        SqlType type = argument.type().isReal() || argument.type().isDecimal()
+                ? sum.inputs().get(0).type()
+                : SqlType.HUGEINT;
+        return make(type, results -> type.cast(results.get(0)), sum);
+    }
+
+    private Statistic average() {
+        Measure sum = total();
+        return make(
+                SqlType.DOUBLE,
+                results -> results.get(0) + "::DOUBLE / nullif(" + results.get(1) + ", 0)",
+                sum,
+                sum.count());
+    }
+
+    /** A result of the input's own type, which is null if there are no values. */
+    private Statistic ifAny(Input input, Operation operation) {
+        Measure measure = measure(input, operation);
+        return make(
+                input.type(),
+                results -> "CASE WHEN " + results.get(1) + " > 0 THEN " + results.get(0) + " END",
+                measure,
+                measure.count());
+    }
+
+    private Statistic spread(int lostDegrees, boolean root) {
+        Measure squares = measure(number(SqlType.DOUBLE), new Operation(Operation.Kind.SPREAD));
+        return make(
+                SqlType.DOUBLE,
+                results -> {
+                    String variance = results.get(0) + " / (" + results.get(1) + " - " + lostDegrees + ")";
+                    return "CASE WHEN " + results.get(1) + " > " + lostDegrees + " THEN "
+                            + (root ? "sqrt(" + variance + ")" : variance) + " END";
+                },
+                squares,
+                squares.count());
+    }
+
+    private Measure total() {
+        return argument.type().isReal()
+                ? measure(number(SqlType.DOUBLE), new Operation(Operation.Kind.REAL_SUM))
+                : measure(
+                        number(SqlType.decimal(38, argument.type().scale())), new Operation(Operation.Kind.EXACT_SUM));
+    }
+
+    private Input value() {
+        return new Input(
+                guarded(argument.sql()), argument.type().equals(SqlType.NULL) ? SqlType.INTEGER : argument.type());
+    }
+
+    private Input number(SqlType type) {
+        SqlType given = argument.type();
+        if (!given.isNumber() && !given.equals(SqlType.BOOLEAN) && !given.equals(SqlType.NULL)) {
+            String columns = argument.reads().stream().map(Column::described).collect(joining(", "));
+            throw argument.source()
+                    .mistake(
+                            function + "() needs numbers, but " + (columns.isEmpty() ? "it is given " + given : columns)
+                                    + ". Declare its type under 'types', or cast it.");
+        }
+        return new Input(guarded(argument.sql()), type, type.isDecimal());
+    }
+
+    private Measure measure(Input input, Operation operation) {
+        return new Measure(List.of(input), lastOfInstant, operation);
+    }
+
+    private Statistic make(SqlType type, Function<List<String>, String> finish, Measure... measures) {
+        List<Column> reads = Stream.concat(
+                        argument.reads().stream(), conditions.stream().flatMap(condition -> condition.reads().stream()))
+                .toList();
+        Typed evaluated =
+                new Typed(argument.source(), argument.sql(), argument.type(), reads, List.of(guarded(argument.sql())));
+        return new Statistic(
+                List.of(measures),
+                type,
+                finish,
+                Stream.concat(conditions.stream(), Stream.of(evaluated)).toList());
+    }
+
+    /** The value is computed only for the events that pass, so a condition can guard a cast. */
+    private String guarded(String value) {
+        String guarded = value;
+        for (int i = conditions.size() - 1; i >= 0; i--) {
+            guarded = "CASE WHEN " + conditions.get(i).sql() + " THEN " + guarded + " END";
+        }
+        return guarded;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.millrace.features.window;
+
+import dev.millrace.kernels.aggregate.Aggregate;
+import dev.millrace.kernels.aggregate.Count;
+import dev.millrace.kernels.aggregate.DistinctCount;
+import dev.millrace.kernels.aggregate.Endmost;
+import dev.millrace.kernels.aggregate.ExactSum;
+import dev.millrace.kernels.aggregate.Extreme;
+import dev.millrace.kernels.aggregate.FadingMean;
+import dev.millrace.kernels.aggregate.Quantile;
+import dev.millrace.kernels.aggregate.RealSum;
+import dev.millrace.kernels.aggregate.Spread;
+import dev.millrace.kernels.aggregate.Tally;
+import dev.millrace.sql.SqlType;
+import java.io.Serializable;
+
+/**
+ * What a kernel computes over the values in a window. With no values, the result is zero or null.
+ *
+ * @param parameter the fraction of a quantile, or the half-life of a fading mean in nanoseconds
+ */
+public record Operation(Kind kind, double parameter) implements Serializable {
+    public static final Operation COUNT = new Operation(Kind.COUNT);
+
+    public enum Kind {
+        COUNT,
+        REAL_SUM,
+        EXACT_SUM,
+        /** The sum of squared deviations from the mean. */
+        SPREAD,
+        MIN,
+        MAX,
+        FIRST,
+        LAST,
+        FADING_MEAN,
+        QUANTILE,
+        DISTINCT
+    }
+
+    public Operation(Kind kind) {
+        this(kind, 0);
+    }
+
+    /** Whether it has a {@link #tally}, and no {@link #aggregate}. */
+    public boolean holdsWindow() {
+        return kind == Kind.QUANTILE || kind == Kind.DISTINCT;
+    }
+
+    Aggregate aggregate(SqlType type) {
+        return switch (kind) {
+            case COUNT -> new Count();
+            case REAL_SUM -> new RealSum();
+            case EXACT_SUM -> new ExactSum();
+            case SPREAD -> new Spread();
+            case MIN, MAX -> new Extreme(kind == Kind.MAX, type.isReal());
+            case FIRST, LAST -> new Endmost(kind == Kind.LAST);
+            case FADING_MEAN -> new FadingMean(parameter);
+            case QUANTILE, DISTINCT -> throw new IllegalStateException(kind + " has no state to merge");
+        };
+    }
+
+    Tally tally(long[] values, SqlType type) {
+        return kind == Kind.QUANTILE ? new Quantile(values, parameter) : new DistinctCount(values, type.isReal());
+    }
+
+    /** Whether the result is a number of values, rather than of the values' own type. */
+    boolean counts() {
+        return kind == Kind.COUNT || kind == Kind.DISTINCT;
+    }
+
+    /** Whether each value comes with its time. */
+    boolean needsTimes() {
+        return dependsOnOrder() || kind == Kind.FADING_MEAN;
+    }
+
+    /** Whether the order of events of equal time matters. */
+    boolean dependsOnOrder() {
+        return kind == Kind.FIRST || kind == Kind.LAST;
+    }
+}

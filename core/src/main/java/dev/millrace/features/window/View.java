@@ -1,0 +1,92 @@
+package dev.millrace.features.window;
+
+import dev.millrace.kernels.window.Arrivals;
+import dev.millrace.kernels.window.Chains;
+import dev.millrace.kernels.window.KeyTimeOrder;
+import dev.millrace.kernels.window.Ranges;
+import dev.millrace.time.Anchor;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What some rows of a bucket see through one window. Along these rows, the window only moves forward.
+ *
+ * @param asks the places of the rows in their bucket; null if they are all of it
+ * @param arrivals null if every event is visible from its own time
+ * @param unbroken of each range of events, those before the first that has not arrived
+ * @param summaries null if the bucket has none
+ */
+record View(
+        int @Nullable [] asks,
+        Ranges events,
+        @Nullable Arrivals arrivals,
+        Ranges unbroken,
+        @Nullable Ranges summaries) {
+
+    /** Finds the views of one bucket. */
+    static final class Finder {
+        private record Search(
+                KeyTimeOrder among,
+                KeyTimeOrder asks,
+                @Nullable Anchor bound) {}
+
+        private final KeyTimeOrder events;
+        private final @Nullable KeyTimeOrder byArrival;
+        private final long[] ranks;
+        private final @Nullable KeyTimeOrder summaries;
+        private final ZoneId zone;
+
+        /** Windows that start or end alike share the search. */
+        private final Map<Search, int[]> found = new HashMap<>();
+
+        /** @param delays how long after its time each event arrives; null if none is late */
+        Finder(KeyTimeOrder events, long @Nullable [] delays, @Nullable KeyTimeOrder summaries, ZoneId zone) {
+            this.events = events;
+            this.byArrival = delays == null ? null : events.delayedBy(delays);
+            this.ranks = byArrival == null
+                    ? new long[0]
+                    : byArrival.restore(LongStream.range(0, events.size()).toArray());
+            this.summaries = summaries;
+            this.zone = zone;
+        }
+
+        /** Views that have each row once. */
+        List<View> of(Window window, KeyTimeOrder asks) {
+            if (window.onlyMovesForward()) {
+                return List.of(view(window, asks, null));
+            }
+            return Chains.of(asks, window.startIn(zone), window.end().in(zone)).stream()
+                    .map(chain -> view(window, asks.only(chain), chain))
+                    .toList();
+        }
+
+        private View view(Window window, KeyTimeOrder asks, int @Nullable [] places) {
+            Ranges ranges = ranges(events, asks, window);
+            Arrivals arrivals = byArrival == null ? null : new Arrivals(ranks, ends(byArrival, asks, window));
+            return new View(
+                    places,
+                    ranges,
+                    arrivals,
+                    arrivals == null ? ranges : arrivals.unbroken(ranges),
+                    summaries == null ? null : ranges(summaries, asks, window));
+        }
+
+        private Ranges ranges(KeyTimeOrder among, KeyTimeOrder asks, Window window) {
+            return new Ranges(
+                    seek(new Search(among, asks, window.start()), window.startIn(zone)), ends(among, asks, window));
+        }
+
+        private int[] ends(KeyTimeOrder among, KeyTimeOrder asks, Window window) {
+            return seek(new Search(among, asks, window.end()), window.end().in(zone));
+        }
+
+        private int[] seek(Search search, LongUnaryOperator bound) {
+            return found.computeIfAbsent(search, unused -> Ranges.seek(search.among(), search.asks(), bound));
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.millrace.kernels.aggregate;
+
+/**
+ * The continuous quantile of doubles, which lies between the two nearest values. The result is 0 if there are none.
+ *
+ * <p>One heap holds the values up to the quantile and another the rest, so a change costs the logarithm of the window.
+ */
+public final class Quantile implements Tally {
+    private final long[] values;
+    private final double fraction;
+
+    /** Its keys are the complements of ranks, so its top is its greatest value. */
+    private final Heap lower;
+
+    private final Heap upper;
+
+    /** @param fraction from 0 to 1 */
+    public Quantile(long[] values, double fraction) {
+        this.values = values;
+        this.fraction = fraction;
+        int[] places = new int[values.length];
+        this.lower = new Heap(places);
+        this.upper = new Heap(places);
+    }
+
+    @Override
+    public void add(int row) {
+        long rank = Reals.rank(values[row]);
+        if (lower.size() > 0 && rank < ~lower.topKey()) {
+            lower.add(row, ~rank);
+        } else {
+            upper.add(row, rank);
+        }
+    }
+
+    @Override
+    public void remove(int row) {
+        (lower.holds(row) ? lower : upper).remove(row);
+    }
+
+    @Override
+    public long result() {
+        int count = lower.size() + upper.size();
+        if (count == 0) {
+            return 0;
+        }
+        double place = fraction * (count - 1);
+        int below = (int) place;
+        while (lower.size() > below + 1) {
+            moveTop(lower, upper);
+        }
+        while (lower.size() < below + 1) {
+            moveTop(upper, lower);
+        }
+        long low = Reals.bits(~lower.topKey());
+        double share = place - below;
+        long high = share == 0 ? low : Reals.bits(upper.topKey());
+        return low == high
+                ? low
+                : Double.doubleToRawLongBits(
+                        Double.longBitsToDouble(low) * (1 - share) + Double.longBitsToDouble(high) * share);
+    }
+
+    private static void moveTop(Heap from, Heap to) {
+        int row = from.topRow();
+        long key = from.topKey();
+        from.remove(row);
+        to.add(row, ~key);
+    }
+}

@@ -1,0 +1,102 @@
+package dev.millrace.kernels.aggregate;
+
+import dev.millrace.kernels.window.Arrivals;
+import dev.millrace.kernels.window.Ranges;
+import java.util.Arrays;
+
+/**
+ * Aggregates ranges of events of which only some have arrived.
+ *
+ * <p>A tree over the events holds the state of every aligned run. An arrival only marks the runs above it as stale, and a
+ * range merges the few runs that tile it, so each costs at most the logarithm of the events. Values merge in time order,
+ * and nothing is subtracted.
+ */
+public final class Stragglers {
+    private final Aggregate aggregate;
+    private final long[][] values;
+
+    /** Node 1 is the root, the children of n are 2n and 2n + 1, and the leaves start here. */
+    private final int firstLeaf;
+
+    private final States runs;
+
+    /** For a leaf, whether its event has arrived; for any other node, whether it is stale. */
+    private final boolean[] marks;
+
+    /** One for each level of the tree. */
+    private final State[] spares = new State[Integer.SIZE + 1];
+
+    private final int[] rightEdge = new int[Integer.SIZE];
+
+    private Stragglers(Aggregate aggregate, long[][] values, int rows) {
+        this.aggregate = aggregate;
+        this.values = values;
+        this.firstLeaf = 2 * Integer.highestOneBit(rows);
+        this.runs = new States(firstLeaf, aggregate.width());
+        this.marks = new boolean[2 * firstLeaf];
+        Arrays.setAll(spares, level -> new State(aggregate));
+    }
+
+    /** The state of the events in each range that have arrived. */
+    public static States slide(Aggregate aggregate, long[][] values, Ranges ranges, Arrivals arrivals) {
+        States results = new States(ranges.size(), aggregate.width());
+        Arrivals.Cursor arriving = arrivals.cursor();
+        Stragglers tree = null;
+        int furthest = -1;
+        for (int i = 0; i < ranges.size(); i++) {
+            for (int row = arriving.next(i); row >= 0; row = arriving.next(i)) {
+                if (row >= ranges.start(i)) {
+                    tree = tree == null ? new Stragglers(aggregate, values, ranges.end(ranges.size() - 1)) : tree;
+                    tree.arrive(row);
+                    furthest = Math.max(furthest, row);
+                }
+            }
+            if (tree != null && furthest >= ranges.start(i)) {
+                results.store(i, tree.range(ranges.start(i), furthest + 1));
+            }
+        }
+        return results;
+    }
+
+    private void arrive(int row) {
+        for (int node = firstLeaf + row; node > 0 && !marks[node]; node /= 2) {
+            marks[node] = true;
+        }
+    }
+
+    private State range(int start, int end) {
+        State total = new State(aggregate);
+        int pending = 0;
+        for (int left = firstLeaf + start, right = firstLeaf + end; left < right; left /= 2, right /= 2) {
+            if (left % 2 == 1) {
+                total.merge(node(left++, 0));
+            }
+            if (right % 2 == 1) {
+                rightEdge[pending++] = --right;
+            }
+        }
+        while (pending > 0) {
+            total.merge(node(rightEdge[--pending], 0));
+        }
+        return total;
+    }
+
+    /** The state of a node, in the spare of a level. */
+    private State node(int node, int level) {
+        State state = spares[level];
+        if (node >= firstLeaf) {
+            state.count = 0;
+            if (marks[node]) {
+                state.setSingle(values, node - firstLeaf);
+            }
+        } else if (marks[node]) {
+            state.set(node(2 * node, level + 1));
+            state.merge(node(2 * node + 1, level + 1));
+            runs.store(node, state);
+            marks[node] = false;
+        } else {
+            runs.load(node, state);
+        }
+        return state;
+    }
+}
