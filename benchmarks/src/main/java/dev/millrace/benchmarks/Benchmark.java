@@ -46,6 +46,13 @@ abstract class Benchmark implements Callable<Integer> {
         stopwatch.measure(new Contender("millrace", List.of(checkout.launcher().toString(), "--version")), folder);
     }
 
+    /** Runs the workload's {@code data.sql} for a multiple of some rows, unless an earlier run has, and returns the folder. */
+    final Path makeData(long fullRows, double scale) throws IOException, SQLException {
+        String rows = Long.toString(Math.max(1, Math.round(fullRows * scale)));
+        String script = Files.readString(checkout.sources(command.name()).resolve("data.sql"));
+        return Folders.makeOnce(checkout.data(command.name()).resolve(rows), script.replace("${rows}", rows));
+    }
+
     final void printResults(Path data, String table) {
         int cores = Runtime.getRuntime().availableProcessors();
         System.out.println(command.name() + ", " + data.getFileName() + ", " + cores + " cores\n\n" + table);

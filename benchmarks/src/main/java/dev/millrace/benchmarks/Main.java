@@ -9,7 +9,13 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "benchmarks/run",
         description = "Times Millrace, beside its peers or itself, and checks that the answers agree.",
-        subcommands = {FeaturesWorkload.class, IncrementalBenchmark.class, IdleBenchmark.class, GrowthBenchmark.class})
+        subcommands = {
+            FeaturesWorkload.class,
+            TicksWorkload.class,
+            IncrementalBenchmark.class,
+            IdleBenchmark.class,
+            GrowthBenchmark.class
+        })
 public final class Main {
     @Option(
             names = {"-h", "--help"},
