@@ -85,10 +85,14 @@ final class Codes {
     /** Starts a projection with the code of each row's key, and its time. Only rows that ask are kept if they have no code. */
     Projection keyed(Query rows, boolean asking) {
         Projection projection = new Projection(rows);
-        Map<String, String> equal = new LinkedHashMap<>();
-        program.keyColumns().forEach(key -> equal.put(key.sql(), key.sql()));
-        String code = projection.lookUp(asking ? "LEFT" : "INNER", keys, equal, KEY.sql());
-        projection.add(KEY, asking ? "coalesce(" + code + ", 0)" : code);
+        if (program.keys().isEmpty()) {
+            projection.add(KEY, "1");
+        } else {
+            Map<String, String> equal = new LinkedHashMap<>();
+            program.keyColumns().forEach(key -> equal.put(key.sql(), key.sql()));
+            String code = projection.lookUp(asking ? "LEFT" : "INNER", keys, equal, KEY.sql());
+            projection.add(KEY, asking ? "coalesce(" + code + ", 0)" : code);
+        }
         projection.add(Extent.TIME, "s." + Extent.TIME.sql());
         return projection;
     }

@@ -29,6 +29,7 @@ final class Evaluation {
     private final Program program;
     private final ZoneId zone;
     private final Timeline events;
+    private final int tieColumn;
     private final @Nullable Timeline summaries;
 
     /** The requests on each operand, which are computed together while its values are in the cache. */
@@ -41,16 +42,17 @@ final class Evaluation {
                 .boxed()
                 .collect(Collectors.groupingBy(
                         request -> program.foldOf(request).operand(), LinkedHashMap::new, Collectors.toList()));
+        this.tieColumn = source.sequenced() ? program.inputs().size() + (program.late() ? 1 : 0) : -1;
         this.events = source.pullEvents(bench, program, codes);
         this.summaries = source.summaries().isEmpty() ? null : source.pullSummaries(bench, program, codes);
     }
 
     void answer(Timeline asks, Results results) {
-        int afterInputs = program.inputs().size();
+
         for (int bucket = 0; bucket < asks.bucketCount(); bucket++) {
             if (!asks.isEmpty(bucket)) {
                 answer(
-                        events.sort(bucket, program.dependsOnOrder() ? afterInputs + (program.late() ? 1 : 0) : -1),
+                        events.sort(bucket, tieColumn),
                         summaries == null ? null : summaries.sort(bucket, -1),
                         asks.sort(bucket, -1),
                         results);

@@ -14,9 +14,10 @@ import java.util.List;
  *
  * @param raw events one by one, with the {@link EventColumns}
  * @param rawRows about how many those are
+ * @param sequenced whether they have the {@link EventColumns#SEQUENCE}, which breaks their ties
  * @param summaries of stretches of time that {@code raw} leaves out
  */
-record EventSource(Query raw, long rawRows, List<Query> summaries) implements Serializable {
+record EventSource(Query raw, long rawRows, boolean sequenced, List<Query> summaries) implements Serializable {
     /** A column for each input, then the delay if events are late, and the order of ties if that matters. */
     Timeline pullEvents(Workbench bench, Program program, Codes codes) {
         Projection projection = codes.keyed(raw, false);
@@ -37,7 +38,7 @@ record EventSource(Query raw, long rawRows, List<Query> summaries) implements Se
             pulled.add(new Timeline.Pulled(Extent.DELAY, 1));
             projection.add(Extent.DELAY, "s." + Extent.DELAY.sql());
         }
-        if (program.dependsOnOrder()) {
+        if (sequenced) {
             pulled.add(new Timeline.Pulled(EventColumns.SEQUENCE, 1));
             projection.add(EventColumns.SEQUENCE, "s." + EventColumns.SEQUENCE.sql());
         }

@@ -42,4 +42,9 @@ record Limits(long mostCells, long unit, long shardKeys) {
     long leastSummaryRows() {
         return Math.max(1, unit / 2);
     }
+
+    /** How far back a task looks for the latest values before it turns to all history. */
+    long marginRows() {
+        return Math.max(1, unit / 32);
+    }
 }

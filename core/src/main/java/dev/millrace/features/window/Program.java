@@ -177,9 +177,31 @@ public record Program(
                         fold.operation().dependsOnOrder() || fold.operand().lastOfInstant());
     }
 
+    /** Whether events reach the kernels in the order in which they are read, because no dictionary is joined to them. */
+    boolean keepsOrder() {
+        return keys.isEmpty()
+                && IntStream.range(0, inputs.size())
+                        .noneMatch(input ->
+                                needsValues(input) && Wire.of(this, input).isCoded());
+    }
+
     /** Whether a task must read every event of its windows, because summaries cannot stand in for them. */
     boolean holdsWindows() {
         return folds.stream().anyMatch(fold -> fold.operation().holdsWindow());
+    }
+
+    /** If all history is searched only for the last values of some inputs, those inputs; otherwise none. */
+    List<Column> lastValuesSought() {
+        List<Fold> unbounded = IntStream.range(0, requests.size())
+                .filter(request -> windows.get(requests.get(request).window()).start() == null)
+                .mapToObj(this::foldOf)
+                .toList();
+        return late || unbounded.stream().anyMatch(fold -> fold.operation().kind() != Operation.Kind.LAST)
+                ? List.of()
+                : unbounded.stream()
+                        .map(fold -> inputColumn(fold.input()))
+                        .distinct()
+                        .toList();
     }
 
     /** The same folds, each over everything before the time of the row that asks. */

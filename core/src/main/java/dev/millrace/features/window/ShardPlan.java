@@ -10,22 +10,29 @@ import dev.millrace.time.Side;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The slices of one shard of keys, and the tasks that answer them. */
 final class ShardPlan {
     /** @param askParts the part that each of the task's readings of rows that ask is from */
-    record Job(SlideWindows task, List<Integer> askParts) {}
+    record Job(ShardPlan plan, Slicer.Slice slice, SlideWindows task, List<Integer> askParts) {}
 
     private final Side events;
     private final Side asks;
     private final EventColumns columns;
     private final boolean tiesAreInOrder;
     private final Slicer slicer;
-    private final List<Slicer.Slice> slices;
+
+    /** Those that have not been answered. */
+    private final Set<Slicer.Slice> slices;
+
     private final Map<Interval, Integer> levels = new HashMap<>();
     private final Map<Integer, List<Interval>> summaryLevels = new TreeMap<>();
     private final Map<Interval, Written> summaries = new HashMap<>();
@@ -36,8 +43,20 @@ final class ShardPlan {
         this.columns = columns;
         this.tiesAreInOrder = tiesAreInOrder;
         this.slicer = new Slicer(events, asks, columns.program(), zone, limits);
-        this.slices = slicer.slices();
+        this.slices = new LinkedHashSet<>(slicer.slices());
+        findSummaries();
+    }
+
+    private void findSummaries() {
+        levels.clear();
+        summaryLevels.clear();
         slices.forEach(slice -> slice.events().summarised().forEach(this::level));
+    }
+
+    /** Forgets the slices of these jobs that are this plan's, and the summaries that only they needed. */
+    void dropAnswered(List<Job> jobs) {
+        jobs.stream().filter(job -> job.plan().equals(this)).map(Job::slice).forEach(slices::remove);
+        findSummaries();
     }
 
     Side events() {
@@ -100,38 +119,65 @@ final class ShardPlan {
         summaries.put(interval, file);
     }
 
-    /** The tasks for the slices, once every summary has been added. */
-    List<Job> jobs() {
+    boolean triesRecent() {
+        return slices.stream().anyMatch(slice -> slicer.recent(slice).isPresent());
+    }
+
+    /** Tasks that need no summary. Those that read only recent events may find that these are not enough. */
+    List<Job> firstTries() {
         return slices.stream()
-                .map(slice -> {
-                    List<Side.Reading> readings = asks.readings(List.of(slice.asked()));
-                    List<Query> queries = readings.stream().map(asks::query).toList();
-                    return new Job(
-                            new SlideWindows(
-                                    columns.program(),
-                                    source(slice.events()),
-                                    queries,
-                                    readings.stream()
-                                            .mapToLong(Side.Reading::rows)
-                                            .sum()),
-                            readings.stream().map(Side.Reading::part).toList());
-                })
+                .flatMap(slice -> slicer
+                        .recent(slice)
+                        .map(recent -> job(
+                                slice,
+                                new Slicer.Cover(List.of(recent.events()), List.of()),
+                                raw(List.of(recent.margin()))))
+                        .or(() -> Optional.of(slice.events())
+                                .filter(cover -> cover.summarised().isEmpty())
+                                .map(cover -> job(slice, cover, null)))
+                        .stream())
                 .toList();
     }
 
-    private EventSource source(Slicer.Cover cover) {
-        List<Side.Reading> readings = events.readings(Interval.union(cover.raw().stream()));
-        Query raw = readings.isEmpty()
+    /** The tasks for the slices, once every summary has been added. */
+    List<Job> jobs() {
+        return slices.stream().map(slice -> job(slice, slice.events(), null)).toList();
+    }
+
+    private Job job(Slicer.Slice slice, Slicer.Cover cover, @Nullable Query margin) {
+        List<Side.Reading> readings = asks.readings(List.of(slice.asked()));
+        SlideWindows task = new SlideWindows(
+                columns.program(),
+                source(cover),
+                margin,
+                readings.stream().map(asks::query).toList(),
+                readings.stream().mapToLong(Side.Reading::rows).sum());
+        return new Job(
+                this, slice, task, readings.stream().map(Side.Reading::part).toList());
+    }
+
+    private Query raw(List<Interval> intervals) {
+        List<Side.Reading> readings = events.readings(intervals);
+        return readings.isEmpty()
                 ? Query.noRows(columns.all())
                 : Query.unionAll(readings.stream().map(events::query).toList());
+    }
+
+    private EventSource source(Slicer.Cover cover) {
+        List<Interval> intervals = Interval.union(cover.raw().stream());
         List<Query> merged = cover.summarised().stream()
                 .map(interval -> requireNonNull(summaries.get(interval)))
                 .map(summary -> Blocks.scan(summary.file(), Summaries.columns(columns.program()), 0, summary.rows())
                         .query())
                 .toList();
+
+        boolean keepsOrder = tiesAreInOrder && columns.program().keepsOrder();
         return new EventSource(
-                columns.withSequence(raw, tiesAreInOrder),
-                readings.stream().mapToLong(Side.Reading::rows).sum(),
+                keepsOrder ? raw(intervals) : columns.withSequence(raw(intervals), tiesAreInOrder),
+                events.readings(intervals).stream()
+                        .mapToLong(Side.Reading::rows)
+                        .sum(),
+                columns.program().dependsOnOrder() && !keepsOrder,
                 merged);
     }
 

@@ -1,10 +1,12 @@
 package dev.millrace.features.window;
 
+import dev.millrace.sql.Times;
 import dev.millrace.time.Interval;
 import dev.millrace.time.Side;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -26,6 +28,13 @@ final class Slicer {
     /** @param cells the 64-bit words that the task holds in memory, roughly */
     record Slice(Interval asked, Cover events, long cells) {}
 
+    /**
+     * A stretch of events that is enough for a slice, if in its margin every key that asks has the values that are sought.
+     *
+     * @param margin lies before the end of every window
+     */
+    record Recent(Interval events, Interval margin) {}
+
     private final Side events;
     private final Side asks;
     private final Program program;
@@ -44,6 +53,31 @@ final class Slicer {
         List<Slice> slices = new ArrayList<>();
         slice(asks.narrow(Interval.ALL), slices);
         return slices;
+    }
+
+    /** The latest value is usually a recent one. This is where to look for it, if that would read less than the slice does. */
+    Optional<Recent> recent(Slice slice) {
+        if (program.lastValuesSought().isEmpty()) {
+            return Optional.empty();
+        }
+        Interval asked = slice.asked();
+        long end = program.windows().stream()
+                .mapToLong(window -> window.ends(asked, zone).start())
+                .min()
+                .orElseThrow();
+        Interval margin = new Interval(end, end);
+        for (int bits = 0; bits < Long.SIZE - 1 && events.estimate(margin) < limits.marginRows(); bits++) {
+            margin = new Interval(Times.plus(end, -(1L << bits)), end);
+        }
+        Interval all = program.windows().stream()
+                .map(window -> window.start() == null ? window.ends(asked, zone) : window.reach(asked, zone))
+                .reduce(margin, Interval::hull);
+        long raw = events.estimate(slice.events().raw());
+        long recent = events.estimate(all);
+        boolean saves = slice.events().summarised().isEmpty()
+                ? (double) recent * WORTHWHILE_OVERLAP < (double) raw
+                : recent <= raw + 4 * limits.marginRows();
+        return saves ? Optional.of(new Recent(all, margin)) : Optional.empty();
     }
 
     /** What the summary of an interval is made from. It depends on the events alone, so all slices share it. */

@@ -1,5 +1,7 @@
 package dev.millrace.features.window;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.millrace.duck.ArrayColumn;
 import dev.millrace.error.MillraceException;
 import dev.millrace.kernels.aggregate.ExactSum;
@@ -19,14 +21,17 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Answers the rows that ask in one slice of time and one shard of keys.
  *
+ * @param margin if the events are only the recent ones, those of them that must hold the last values that are sought
  * @param asks those rows, one query for each  part that they are from
  * @param askRows about how many they are
  */
-record SlideWindows(Program program, EventSource events, List<Query> asks, long askRows)
+record SlideWindows(
+        Program program, EventSource events, @Nullable Query margin, List<Query> asks, long askRows)
         implements Task<SlideWindows.Result> {
     /** From its high bits to its low ones: the number of a row's query, its position, and whether it has a key. */
     private static final Column ID = new Column("id", SqlType.BIGINT);
@@ -34,8 +39,11 @@ record SlideWindows(Program program, EventSource events, List<Query> asks, long 
     private static final int QUERY_SHIFT = 40;
     private static final long POSITION_MASK = (1L << (QUERY_SHIFT - 1)) - 1;
 
-    /** @param segments the answers to each query that has rows, by its number */
-    record Result(Map<Integer, Answers.Segment> segments) implements Serializable {}
+    /**
+     * @param answered false if the margin lacks a value, so that all history is needed
+     * @param segments the answers to each query that has rows, by its number
+     */
+    record Result(boolean answered, Map<Integer, Answers.Segment> segments) implements Serializable {}
 
     @Override
     public Result run(Workbench bench) {
@@ -46,8 +54,8 @@ record SlideWindows(Program program, EventSource events, List<Query> asks, long 
                                         + program.hasKey() + ")::BIGINT")))
                 .toList()));
         long count = bench.rows(rows.select("count(*)")).get(0).integer(0);
-        if (count == 0) {
-            return new Result(Map.of());
+        if (count == 0 || (margin != null && lacksLastValue(bench, rows, margin))) {
+            return new Result(count == 0, Map.of());
         }
         Codes codes = new Codes(bench, program, rows, events);
         Projection keyed = codes.keyed(rows, true);
@@ -71,7 +79,21 @@ record SlideWindows(Program program, EventSource events, List<Query> asks, long 
         if (!inOrder) {
             Arrays.sort(ids);
         }
-        return new Result(segments(file, ids));
+        return new Result(true, segments(file, ids));
+    }
+
+    private boolean lacksLastValue(Workbench bench, Query asking, Query recent) {
+        String keys = Column.list(program.keyColumns());
+        String hasAll = program.lastValuesSought().stream()
+                .map(value -> "count(" + value.sql() + ") > 0")
+                .collect(joining(" AND "));
+        Query lacking = Query.of(
+                "({}) EXCEPT ({} GROUP BY {} HAVING {}) LIMIT 1",
+                asking.where(program.hasKey()).select(keys),
+                recent.select(keys),
+                keys,
+                hasAll);
+        return !bench.rows(lacking).isEmpty();
     }
 
     /** A column by slot for each request. The events can be collected once this returns. */

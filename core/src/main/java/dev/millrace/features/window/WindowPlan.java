@@ -12,6 +12,7 @@ import dev.millrace.time.Side;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -39,13 +40,34 @@ public final class WindowPlan {
         int shards = program.keys().isEmpty() ? 1 : shardCount(whole);
         List<ShardPlan> plans =
                 shards == 1 ? List.of(withScatteredPartsSorted(whole)) : sharded(whole.eventsRead(), asks, shards);
-        summarise(plans);
-        List<ShardPlan.Job> jobs =
-                plans.stream().flatMap(plan -> plan.jobs().stream()).toList();
-        List<SlideWindows.Result> results = planning.run("windows", jobs, ShardPlan.Job::task);
         List<List<Answers.Segment>> segments = Stream.<List<Answers.Segment>>generate(ArrayList::new)
                 .limit(asks.parts().size())
                 .toList();
+        boolean triesRecent = plans.stream().anyMatch(ShardPlan::triesRecent);
+        if (triesRecent) {
+            List<ShardPlan.Job> answered = run("windows", plans, ShardPlan::firstTries, segments);
+            plans.forEach(plan -> plan.dropAnswered(answered));
+        }
+        summarise(plans);
+        run(triesRecent ? "windows over all history" : "windows", plans, ShardPlan::jobs, segments);
+        return IntStream.range(0, segments.size())
+                .mapToObj(part -> Answers.inOrder(
+                        program,
+                        segments.get(part),
+                        asks.parts().get(part),
+                        asks.extents().get(part)))
+                .toList();
+    }
+
+    /** Runs some jobs of each plan, adds their answers to those of each part, and returns the jobs that had any. */
+    private List<ShardPlan.Job> run(
+            String what,
+            List<ShardPlan> plans,
+            Function<ShardPlan, List<ShardPlan.Job>> some,
+            List<List<Answers.Segment>> segments) {
+        List<ShardPlan.Job> jobs =
+                plans.stream().map(some).flatMap(List::stream).toList();
+        List<SlideWindows.Result> results = planning.run(what, jobs, ShardPlan.Job::task);
         for (int job = 0; job < jobs.size(); job++) {
             List<Integer> askParts = jobs.get(job).askParts();
             results.get(job)
@@ -53,12 +75,9 @@ public final class WindowPlan {
                     .forEach((reading, segment) ->
                             segments.get(askParts.get(reading)).add(segment));
         }
-        return IntStream.range(0, segments.size())
-                .mapToObj(part -> Answers.inOrder(
-                        program,
-                        segments.get(part),
-                        asks.parts().get(part),
-                        asks.extents().get(part)))
+        return IntStream.range(0, jobs.size())
+                .filter(job -> results.get(job).answered())
+                .mapToObj(jobs::get)
                 .toList();
     }
 
