@@ -92,9 +92,6 @@ final class FeatureGroup {
                 events.clock().nanos(),
                 delay.map(Typed::sql),
                 requests.inputs());
-        List<Part> eventParts = table.parts().stream()
-                .map(part -> part.map(rows -> rows.select(eventItems).suspecting(probes(rows, table.shape()))))
-                .toList();
         List<String> askItems = Answers.select(
                 program, keys.stream().map(key -> key.leftSql("", times)).toList(), askingClock.nanos());
         List<Part> askParts = asking.parts().stream()
@@ -108,8 +105,12 @@ final class FeatureGroup {
                         table,
                         "'" + events.name() + "'",
                         bounds -> reach.stream().anyMatch(bounds::overlaps));
-        return new WindowPlan(planning, columns, tiesAreInOrder)
-                .answer(new Side(eventParts, extents), new Side(askParts, asking.extents()));
+        Side read = Side.of(
+                table,
+                extents,
+                events.clock(),
+                rows -> rows.select(eventItems).suspecting(probes(rows, table.shape())));
+        return new WindowPlan(planning, columns, tiesAreInOrder).answer(read, new Side(askParts, asking.extents()));
     }
 
     private List<Probe> probes(Query rows, Shape shape) {

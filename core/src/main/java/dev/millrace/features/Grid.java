@@ -100,7 +100,13 @@ public record Grid(
         return BoundStep.of(output, (planning, events) -> {
             keyTable.ifPresent(planning::expect);
             Interval within = within(planning, events, clock);
-            Table early = before(within.end(), planning, events, clock);
+            // With no key, only the very first event matters.
+            long end = keys.isEmpty() && visibility.isOnTime()
+                    ? clock.span(planning.within("end"), events, "this table")
+                            .map(span -> span.start() + 1)
+                            .orElse(Long.MIN_VALUE)
+                    : within.end();
+            Table early = before(end, planning, events, clock);
             Table firsts = keyTable.isPresent()
                     ? everyKey(
                             planning,

@@ -135,12 +135,34 @@ public record Clock(Text source, Column column, Optional<Typed> delay, Shape sha
         if (declared.isPresent()) {
             return OptionalLong.of(declared.get().nanos(times.zone()));
         }
+        return span(planning, table, tableName)
+                .map(span -> OptionalLong.of(span.last()))
+                .orElse(OptionalLong.empty());
+    }
+
+    /** From the first event to the last, if there is any. */
+    public Optional<Interval> span(Planning planning, Table table, String tableName) {
         // A footer's bounds are exact unless a filter has removed rows.
         boolean exact = table.parts().stream().allMatch(part -> part.times().exact());
         return indexEvents(planning, table, tableName, bounds -> !exact).stream()
                 .filter(extent -> extent.rows() > 0)
-                .mapToLong(Extent::last)
-                .max();
+                .map(Extent::span)
+                .reduce(Interval::hull);
+    }
+
+    /** SQL for whether a row lies in an interval. Where it can, it tests the column itself, so that DuckDB skips row groups. */
+    public String within(Interval interval) {
+        SqlType type = column.type();
+        if (times.isUtc() && type.equals(SqlType.LOCAL_NANOS) && interval.start() > -Long.MAX_VALUE) {
+            return column.sql() + " BETWEEN make_timestamp_ns(" + interval.start() + ") AND make_timestamp_ns("
+                    + interval.last() + ")";
+        }
+        if (type.equals(SqlType.INSTANT) || (times.isUtc() && type.equals(SqlType.LOCAL_TIME))) {
+            String make = type.equals(SqlType.INSTANT) ? "make_timestamptz(" : "make_timestamp(";
+            return column.sql() + " BETWEEN " + make + (Math.floorDiv(interval.start() - 1, 1000) + 1)
+                    + "::BIGINT) AND " + make + Math.floorDiv(interval.last(), 1000) + "::BIGINT)";
+        }
+        return interval.holds(nanos());
     }
 
     private List<Probe> probes(Query rows) {

@@ -1,5 +1,6 @@
 package dev.millrace.time;
 
+import dev.millrace.sql.Sql;
 import dev.millrace.sql.Times;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,6 +18,11 @@ public record Interval(long start, long end) {
 
     public long last() {
         return end - 1;
+    }
+
+    /** SQL for whether a time in nanoseconds lies in this interval. */
+    String holds(String nanos) {
+        return nanos + " BETWEEN " + Sql.bigint(start) + " AND " + Sql.bigint(last());
     }
 
     /** The least interval that holds both. */

@@ -5,18 +5,38 @@ import static java.util.stream.Collectors.joining;
 import dev.millrace.plan.Part;
 import dev.millrace.plan.Planning;
 import dev.millrace.plan.Shuffle;
+import dev.millrace.plan.Table;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
-import dev.millrace.sql.Sql;
 import dev.millrace.sql.Times;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
-/** The events, or the rows that ask: some parts, and the extent of each. */
-public record Side(List<Part> parts, List<Extent> extents) {
+/**
+ * The events, or the rows that ask: some parts, and the extent of each.
+ *
+ * @param narrowed for some parts, by their number, a quicker way to read the rows in some intervals
+ */
+public record Side(List<Part> parts, List<Extent> extents, Map<Integer, Function<List<Interval>, Query>> narrowed) {
+    public Side(List<Part> parts, List<Extent> extents) {
+        this(parts, extents, Map.of());
+    }
+
+    /** @param select makes the side's columns, row by row, from those of the table */
+    public static Side of(Table table, List<Extent> extents, Clock clock, UnaryOperator<Query> select) {
+        Map<Integer, Function<List<Interval>, Query>> narrowed = new HashMap<>();
+        for (Part part : table.parts()) {
+            narrowed.put(narrowed.size(), intervals -> select.apply(part.query().where(any(intervals, clock::within))));
+        }
+        return new Side(table.parts().stream().map(part -> part.map(select)).toList(), extents, narrowed);
+    }
+
     /** A part that this many tasks read, each for a small share of it, is first sorted by time. */
     private static final int MOST_SCATTERED_READINGS = 8;
 
@@ -84,10 +104,14 @@ public record Side(List<Part> parts, List<Extent> extents) {
         if (extent.untimed() == 0 && reading.intervals().get(0).contains(extent.span())) {
             return rows;
         }
-        return rows.where(reading.intervals().stream()
-                .map(interval -> Extent.TIME.sql() + " BETWEEN " + Sql.bigint(interval.start()) + " AND "
-                        + Sql.bigint(interval.end() - 1))
-                .collect(joining(" OR ")));
+        Function<List<Interval>, Query> quicker = narrowed.get(reading.part());
+        return quicker != null
+                ? quicker.apply(reading.intervals())
+                : rows.where(any(reading.intervals(), interval -> interval.holds(Extent.TIME.sql())));
+    }
+
+    private static String any(List<Interval> intervals, Function<Interval, String> holds) {
+        return intervals.stream().map(holds).collect(joining(" OR "));
     }
 
     /** The same rows, with those parts sorted by time of which these readings would each read little. If none is, this side. */
@@ -108,7 +132,9 @@ public record Side(List<Part> parts, List<Extent> extents) {
         for (int i = 0; i < scattered.size(); i++) {
             all.set(scattered.get(i), sorted.get(i).getOrDefault(0, new Part(Query.noRows(carried), 0)));
         }
-        return new Side(all, extents);
+        Map<Integer, Function<List<Interval>, Query>> unsorted = new HashMap<>(narrowed);
+        scattered.forEach(unsorted::remove);
+        return new Side(all, extents, unsorted);
     }
 
     private static boolean isScattered(Extent part, List<Reading> readings) {

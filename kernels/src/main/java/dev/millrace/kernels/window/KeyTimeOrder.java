@@ -14,10 +14,13 @@ import org.jspecify.annotations.Nullable;
 public final class KeyTimeOrder {
     private final int size;
     private final int[] keyStarts;
-    private final int[] places;
+
+    /** Null if the rows arrived in this order. Columns are then handed back as they are, not copied. */
+    private final int @Nullable [] places;
+
     private final long[] times;
 
-    private KeyTimeOrder(int size, int[] keyStarts, int[] places, long[] times) {
+    private KeyTimeOrder(int size, int[] keyStarts, int @Nullable [] places, long[] times) {
         this.size = size;
         this.keyStarts = keyStarts;
         this.places = places;
@@ -32,6 +35,12 @@ public final class KeyTimeOrder {
      */
     public static KeyTimeOrder of(int size, int keyCount, int[] keys, long[] times, long @Nullable [] ties) {
         int[] keyStarts = new int[keyCount + 1];
+        boolean tiesAscend = ties == null || ascends(ties, 0, size);
+        boolean inTimeOrder = tiesAscend && ascends(times, 0, size);
+        if (size > 0 && inTimeOrder && times.length == size && allEqual(keys, size)) {
+            Arrays.fill(keyStarts, keys[0] + 1, keyCount + 1, size);
+            return new KeyTimeOrder(size, keyStarts, null, times);
+        }
         for (int row = 0; row < size; row++) {
             keyStarts[keys[row] + 1]++;
         }
@@ -40,20 +49,19 @@ public final class KeyTimeOrder {
         }
         int[] next = Arrays.copyOf(keyStarts, keyCount);
         long[] sorted = new long[size];
-        boolean tiesAscend = ties == null || ascends(ties, 0, size);
         for (int row = 0; row < size; row++) {
             int place = next[keys[row]]++;
             keys[row] = place;
             sorted[place] = times[row];
         }
         KeyTimeOrder order = new KeyTimeOrder(size, keyStarts, keys, sorted);
-        if (!tiesAscend || !ascends(times, 0, size)) {
-            order.sortEachKey(tiesAscend ? null : ties);
+        if (!inTimeOrder) {
+            order.sortEachKey(keys, tiesAscend ? null : ties);
         }
         return order;
     }
 
-    private void sortEachKey(long @Nullable [] ties) {
+    private void sortEachKey(int[] places, long @Nullable [] ties) {
         int[] rows = null;
         RunSorter sorter = new RunSorter(times, ties);
         for (int key = 0; key < keyCount(); key++) {
@@ -63,7 +71,7 @@ public final class KeyTimeOrder {
                 continue;
             }
             if (rows == null) {
-                rows = rowsInOrder();
+                rows = rowsInOrder(places);
             }
             sorter.sort(rows, start, end);
             for (int place = start; place < end; place++) {
@@ -72,7 +80,11 @@ public final class KeyTimeOrder {
         }
     }
 
-    private int[] rowsInOrder() {
+    private static boolean allEqual(int[] keys, int size) {
+        return Arrays.equals(keys, 0, size - 1, keys, 1, size);
+    }
+
+    private int[] rowsInOrder(int[] places) {
         int[] rows = new int[size];
         for (int row = 0; row < size; row++) {
             rows[places[row]] = row;
@@ -127,7 +139,7 @@ public final class KeyTimeOrder {
         return new KeyTimeOrder(
                 chosen.length,
                 starts,
-                IntStream.range(0, chosen.length).toArray(),
+                null,
                 IntStream.of(chosen).mapToLong(place -> times[place]).toArray());
     }
 
@@ -146,6 +158,9 @@ public final class KeyTimeOrder {
 
     /** Puts a column that is in arrival order into this order. */
     public long[] arrange(long[] column) {
+        if (places == null) {
+            return column;
+        }
         long[] arranged = new long[size];
         for (int row = 0; row < size; row++) {
             arranged[places[row]] = column[row];
@@ -155,6 +170,9 @@ public final class KeyTimeOrder {
 
     /** Puts a set of rows, numbered in arrival order, into this order. */
     public BitSet arrange(BitSet rows) {
+        if (places == null) {
+            return rows;
+        }
         BitSet arranged = new BitSet();
         for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
             arranged.set(places[row]);
@@ -164,6 +182,9 @@ public final class KeyTimeOrder {
 
     /** Puts a column that is in this order back into arrival order. */
     public long[] restore(long[] column) {
+        if (places == null) {
+            return column;
+        }
         long[] restored = new long[size];
         for (int row = 0; row < size; row++) {
             restored[row] = column[places[row]];
