@@ -1,13 +1,16 @@
 package dev.millrace.duck;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.BitSet;
 import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBReadableVector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some rows of a pulled query, valid only during the call that hands them over. A null's value is undefined.
  *
- * <p>Each row goes to the index that {@code slots} gives for it.
+ * <p>Each row goes to the index that {@code slots} gives for it, or they go in order from the index {@code first}.
  */
 public final class Chunk {
     /** DuckDB's vector size. */
@@ -15,9 +18,11 @@ public final class Chunk {
 
     private final DuckDBDataChunkReader reader;
     private final long[] buffer;
+    private final ShortTexts texts;
 
     /** @param buffer room for two words of each row */
-    Chunk(DuckDBDataChunkReader reader, long[] buffer) {
+    Chunk(DuckDBDataChunkReader reader, long[] buffer, ShortTexts texts) {
+        this.texts = texts;
         this.reader = reader;
         this.buffer = buffer;
     }
@@ -45,6 +50,36 @@ public final class Chunk {
         for (int row = 0; row < rows; row++) {
             into[slots[row]] = from[first + row * step];
         }
+    }
+
+    /** Copies a column of 64-bit values. */
+    public void copyWords(int column, long[] into, int first) {
+        Vectors.data(reader.vector(column)).asLongBuffer().get(into, first, rows());
+    }
+
+    public void copyTexts(int column, @Nullable String[] into, int first) {
+        DuckDBReadableVector vector = reader.vector(column);
+        ByteBuffer data = Vectors.data(vector);
+        ByteBuffer validity = Vectors.validity(vector);
+        for (int row = 0, rows = rows(); row < rows; row++) {
+            if (validity == null || isValid(validity, row)) {
+                String text = texts.read(data, row);
+                into[first + row] = text == null ? vector.getString(row) : text;
+            }
+        }
+    }
+
+    /** Notes for each row whether a column has a value. */
+    public void copyPresence(int column, boolean[] into, int first) {
+        ByteBuffer validity = Vectors.validity(reader.vector(column));
+        Arrays.fill(into, first, first + rows(), true);
+        for (int row = 0, rows = rows(); validity != null && row < rows; row++) {
+            into[first + row] = isValid(validity, row);
+        }
+    }
+
+    private static boolean isValid(ByteBuffer validity, int row) {
+        return (validity.get(row / Byte.SIZE) >> (row % Byte.SIZE) & 1) != 0;
     }
 
     /** Sets a bit for each row in which a column is null. */

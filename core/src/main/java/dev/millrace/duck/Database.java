@@ -121,7 +121,7 @@ public final class Database implements AutoCloseable {
                 .toList();
     }
 
-    /** Hands some fixed-width columns of a query to {@code sink}, chunk by chunk. It returns only if the query ended well. */
+    /** Hands some fixed-width or text columns of a query to {@code sink}, chunk by chunk. It returns only if the query ended well. */
     public void pull(String sql, List<Column> columns, Consumer<Chunk> sink) {
         run(statement -> {
             puller.pull(statement, sql, columns, sink);

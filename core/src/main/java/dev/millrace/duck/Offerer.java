@@ -1,6 +1,10 @@
 package dev.millrace.duck;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.sql.Query;
+import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -76,18 +80,51 @@ final class Offerer implements DuckDBTableFunction<Object, AtomicInteger, Object
         int count = Math.min(Chunk.MOST_ROWS, slots.length - cursor.get());
         int first = cursor.getAndAdd(count);
         for (int column = 0; column < columns.size() && count > 0; column++) {
-            write(columns.get(column).words(), first, count, output.vector(column));
+            write(columns.get(column), first, count, output.vector(column));
         }
         return count;
     }
 
-    private void write(List<long[]> words, int first, int count, DuckDBWritableVector vector) {
+    private void write(ArrayColumn column, int first, int count, DuckDBWritableVector vector) {
+        if (column.words().isEmpty()) {
+            writeTexts(column, first, count, vector);
+        } else {
+            writeWords(column.words(), first, count, vector);
+        }
+        ByteBuffer validity = Vectors.validity(vector);
+        // The driver hands over a vector with every row null.
+        validity.put(0, ALL_VALID);
+        for (int row = 0; !column.nulls().isEmpty() && row < count; row++) {
+            if (column.nulls().get(slots[first + row])) {
+                validity.put(row / Byte.SIZE, (byte) (validity.get(row / Byte.SIZE) & ~(1 << (row % Byte.SIZE))));
+            }
+        }
+    }
+
+    private void writeTexts(ArrayColumn column, int first, int count, DuckDBWritableVector vector) {
+        ByteBuffer data = Vectors.data(vector);
+        String text = "";
+        byte[] bytes = new byte[0];
+        for (int row = 0; row < count; row++) {
+            int slot = slots[first + row];
+            String next = column.nulls().get(slot)
+                    ? ""
+                    : requireNonNull(column.texts().get(slot));
+            if (!next.equals(text)) {
+                text = next;
+                bytes = text.getBytes(UTF_8);
+            }
+            if (!ShortTexts.write(data, row, bytes)) {
+                vector.setString(row, text);
+            }
+        }
+    }
+
+    private void writeWords(List<long[]> words, int first, int count, DuckDBWritableVector vector) {
         for (int word = 0; word < words.size(); word++) {
             gather(words.get(word), slots, first, count, buffer, word, words.size());
         }
         Vectors.data(vector).asLongBuffer().put(buffer, 0, count * words.size());
-        // The driver hands over a vector with every row null.
-        Vectors.validity(vector).put(0, ALL_VALID);
     }
 
     private static void gather(long[] from, int[] slots, int first, int count, long[] into, int offset, int step) {

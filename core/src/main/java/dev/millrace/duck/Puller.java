@@ -29,6 +29,7 @@ final class Puller {
     private final Connection connection;
     private final Map<List<SqlType>, String> functions = new HashMap<>();
     private final long[] buffer = new long[2 * Chunk.MOST_ROWS];
+    private final ShortTexts texts = new ShortTexts();
     private @Nullable Consumer<Chunk> sink;
     private @Nullable Throwable sinkFault;
 
@@ -83,7 +84,7 @@ final class Puller {
 
     private void accept(DuckDBDataChunkReader input) {
         try {
-            requireNonNull(sink).accept(new Chunk(input, buffer));
+            requireNonNull(sink).accept(new Chunk(input, buffer, texts));
         } catch (RuntimeException | Error fault) {
             // The driver would turn it into text.
             sinkFault = fault;

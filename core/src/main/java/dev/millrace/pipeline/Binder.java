@@ -1,5 +1,8 @@
 package dev.millrace.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.code.CodeBase;
 import dev.millrace.duck.Database;
 import dev.millrace.error.Abandoned;
 import dev.millrace.error.MillraceException;
@@ -14,8 +17,10 @@ import dev.millrace.plan.Planner;
 import dev.millrace.plan.Planning;
 import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
+import dev.millrace.plan.Step;
 import dev.millrace.plan.Table;
 import dev.millrace.read.FileSource;
+import dev.millrace.read.Sifting;
 import dev.millrace.sql.Sql;
 import dev.millrace.sql.Times;
 import dev.millrace.store.Fingerprints;
@@ -43,9 +48,12 @@ public final class Binder implements Scope {
     private final Map<TableSpec, FileSource> sources = new LinkedHashMap<>();
     private final Map<TableSpec, Supplier<Function<Scope, FileSource.Bound>>> inspections = new HashMap<>();
     private final List<BoundPipeline.Source> intakes = new ArrayList<>();
+    private final Map<String, Sieve> sieves = new HashMap<>();
     private final Expressions expressions;
+    private final CodeBase code;
 
-    private Binder(Pipeline pipeline, Mistakes mistakes, Database database) {
+    private Binder(Pipeline pipeline, Mistakes mistakes, Database database, CodeBase code) {
+        this.code = code;
         this.pipeline = pipeline;
         this.mistakes = mistakes;
         this.database = database;
@@ -61,7 +69,9 @@ public final class Binder implements Scope {
      * @throws MillraceException with all the mistakes, also those that {@code mistakes} already holds */
     public static BoundPipeline bind(
             Pipeline pipeline, Mistakes mistakes, Database database, Planner planner, Fingerprints fingerprints) {
-        Binder binder = new Binder(pipeline, mistakes, database);
+        CodeBase code =
+                new CodeBase(pipeline.code(), pipeline.folder(), planner.planning("code"), fingerprints, mistakes);
+        Binder binder = new Binder(pipeline, mistakes, database, code);
         binder.startInspections(planner, fingerprints);
         return binder.bindAll();
     }
@@ -103,28 +113,35 @@ public final class Binder implements Scope {
     }
 
     private BoundTable bind(TableSpec spec) {
+        Sieve sieve = new Sieve(spec);
+        BoundTable table;
         if (spec.from().isPresent()) {
             BoundTable parent = table(spec.from().get());
-            return bindSteps(spec, parent.shape(), planning -> planning.table(parent));
+            sieve.follow(requireNonNull(sieves.get(parent.name())));
+            table = bindSteps(spec, sieve, parent.shape(), planning -> planning.table(parent));
+        } else {
+            FileSource.Bound source = Optional.ofNullable(inspections.get(spec))
+                    .orElseThrow(Abandoned::new)
+                    .get()
+                    .apply(this);
+            sieve.read(spec.read().orElseThrow(), source.intake());
+            table = bindSteps(spec, sieve, source.shape(), source.rows());
         }
-        FileSource.Bound source = Optional.ofNullable(inspections.get(spec))
-                .orElseThrow(Abandoned::new)
-                .get()
-                .apply(this);
-        Optional<Output> rejects = spec.read()
-                .flatMap(read -> read.rejectsOf(pipeline.file(), spec.name()))
-                .flatMap(write -> mistakes.attempt(
-                        () -> Output.bind(write, source.intake().rejects().shape(), pipeline.folder(), mistakes)));
-        intakes.add(new BoundPipeline.Source(spec.name().value(), source.intake(), rejects));
-        return bindSteps(spec, source.shape(), source.rows());
+        sieves.put(table.name(), sieve);
+        sieve.source(pipeline, mistakes).ifPresent(intakes::add);
+        return table;
     }
 
-    private BoundTable bindSteps(TableSpec spec, Shape source, Function<Planning, Table> rows) {
+    private BoundTable bindSteps(TableSpec spec, Sieve sieve, Shape source, Function<Planning, Table> rows) {
         Shape start = source.withRoles(spec.roles().over(source.roles()));
         List<BoundTable.Labelled> steps = new ArrayList<>();
         Shape shape = start;
         for (int i = 0; i < spec.steps().size(); i++) {
-            BoundStep step = spec.steps().get(i).step().bind(this, shape);
+            String label = "step " + (i + 1) + " (" + spec.steps().get(i).verb() + ")";
+            Step written = spec.steps().get(i).step();
+            BoundStep step = written instanceof Sifting sifting
+                    ? sifting.bind(this, shape, sieve.rejectsOf(sifting, label))
+                    : written.bind(this, shape);
             shape = step.shape();
             int last = steps.size() - 1;
             Optional<BoundStep> fused =
@@ -132,8 +149,7 @@ public final class Binder implements Scope {
             if (fused.isPresent()) {
                 steps.set(last, new BoundTable.Labelled(steps.get(last).label(), fused.get()));
             } else {
-                steps.add(new BoundTable.Labelled(
-                        "step " + (i + 1) + " (" + spec.steps().get(i).verb() + ")", step));
+                steps.add(new BoundTable.Labelled(label, step));
             }
         }
         return new BoundTable(
@@ -176,7 +192,7 @@ public final class Binder implements Scope {
 
     @Override
     public <T> T shared(Class<T> type) {
-        return type.cast(features);
+        return type.cast(type == CodeBase.class ? code : features);
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.millrace.write.Output;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -17,8 +18,16 @@ import java.util.stream.Stream;
  * @param outputs by the name of their table
  */
 public record BoundPipeline(List<BoundTable> tables, List<Source> sources, Map<String, Output> outputs) {
-    /** A table that reads files, and where its rejected rows go. */
-    public record Source(String name, Intake intake, Optional<Output> rejects) {}
+    /**
+     * A table that reads files or sifts rows, and where its rejected rows go.
+     *
+     * @param intakes that of its files, and those of its steps, which are known once the table has been planned
+     */
+    public record Source(String name, List<Supplier<Intake>> intakes, Optional<Output> rejects) {
+        public Intake intake() {
+            return intakes.stream().map(Supplier::get).reduce(Intake::then).orElseThrow();
+        }
+    }
 
     /** The outputs of tables, and those of rejected rows. */
     public List<Output> allOutputs() {

@@ -27,7 +27,7 @@ import java.util.function.Function;
 
 /** Reads a pipeline file. Whatever has a mistake is recorded and left out, so that the rest can still be checked. */
 public final class PipelineFile {
-    private static final List<String> KEYS = List.of("params", "timezone", "tables", "features");
+    private static final List<String> KEYS = List.of("params", "timezone", "code", "tables", "features");
 
     private PipelineFile() {}
 
@@ -37,10 +37,12 @@ public final class PipelineFile {
      * @param set values of parameters, which override the file's */
     public static Pipeline read(Path file, Map<String, String> set, Mistakes mistakes) {
         Node root = YamlFile.read(file, mistakes);
-        Fields fields = root.fields(KEYS, List.of("code", "aggregates"));
+        Fields fields = root.fields(KEYS, List.of("aggregates"));
         Params params = Params.of(fields.optional("params", Function.identity()), set);
         ZoneId zone = fields.optional("timezone", node -> zone(node.with(params).text()))
                 .orElse(ZoneId.of("UTC"));
+        Optional<List<Text>> code = mistakes.attempt(() ->
+                fields.essential("code", node -> node.with(params).texts()).orElse(List.of()));
         List<Text> unreadableTables = new ArrayList<>();
         List<Text> unreadableFeatures = new ArrayList<>();
         List<TableSpec> tables = mistakes.attempt(() -> fields.required(
@@ -53,6 +55,7 @@ public final class PipelineFile {
         return new Pipeline(
                 UserPaths.real(Disk.parent(file)).resolve(Disk.name(file)),
                 zone,
+                code,
                 tables,
                 features,
                 unreadableTables,

@@ -1,5 +1,6 @@
 package dev.millrace.pipeline;
 
+import dev.millrace.book.OrderBookStep;
 import dev.millrace.error.Abandoned;
 import dev.millrace.error.Nearest;
 import dev.millrace.error.Text;
@@ -7,7 +8,9 @@ import dev.millrace.features.AddFeatures;
 import dev.millrace.features.AddLabel;
 import dev.millrace.features.Grid;
 import dev.millrace.features.Split;
+import dev.millrace.map.MapStep;
 import dev.millrace.plan.Step;
+import dev.millrace.stream.StreamStep;
 import dev.millrace.verbs.Arrange;
 import dev.millrace.verbs.CountRows;
 import dev.millrace.verbs.Drop;
@@ -42,7 +45,10 @@ final class Steps {
             Map.entry("grid", Grid::read),
             Map.entry("features", AddFeatures::read),
             Map.entry("label", AddLabel::read),
-            Map.entry("split", Split::read)));
+            Map.entry("split", Split::read),
+            Map.entry("order_book", OrderBookStep::read),
+            Map.entry("map", MapStep::read),
+            Map.entry("stream", StreamStep::read)));
 
     private static final Set<String> PLANNED = Set.of(
             "distinct",
@@ -51,14 +57,11 @@ final class Steps {
             "union",
             "intersect",
             "setdiff",
-            "order_book",
             "locate",
             "insights",
             "fit",
             "coefficients",
             "predict",
-            "map",
-            "stream",
             "do");
 
     /** Stands in for a step with a mistake. The steps before it are still checked; the columns after it are unknown. */

@@ -13,12 +13,15 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What became of the rows in a table's files. Every row that was read was either kept or rejected.
+ * What became of the rows in a table's files, or of those that a step sifted. Every row that was read was either kept or rejected.
  *
  * @param rejects the rejected rows, each with its file, line and reason
  */
 public record Intake(long kept, long rejected, Table rejects) {
     private static final Column FILE = new Column("file", SqlType.TEXT);
+
+    public static final Shape REJECTS =
+            Shape.of(Stream.concat(Stream.of(FILE), Rejects.COLUMNS.stream()).toList(), RowOrder.BY_VALUE);
 
     static Intake of(List<InputFile> files) {
         List<Part> parts = new ArrayList<>();
@@ -29,11 +32,25 @@ public record Intake(long kept, long rejected, Table rejects) {
                         .map(rows -> rows.select(FILE.as(Sql.text(file.file().name())) + ", *")));
             }
         }
-        Shape shape = Shape.of(
-                Stream.concat(Stream.of(FILE), Rejects.COLUMNS.stream()).toList(), RowOrder.BY_VALUE);
-        return new Intake(
-                files.stream().mapToLong(file -> file.facts().rows()).sum(),
-                Part.rows(parts),
-                new Table(shape, parts, Table.Layout.FIXED));
+        return of(files.stream().mapToLong(file -> file.facts().rows()).sum(), parts);
+    }
+
+    /**
+     * Some rows that were kept, and others that were not.
+     *
+     * @param rejects parts in the shape {@link #REJECTS}, which know their exact size
+     */
+    public static Intake of(long kept, List<Part> rejects) {
+        return new Intake(kept, Part.rows(rejects), new Table(REJECTS, rejects, Table.Layout.FIXED));
+    }
+
+    /** These rows, less those that a later step set aside. */
+    public Intake then(Intake later) {
+        // A step between the two may have added rows.
+        return of(
+                Math.max(0, kept - later.rejected),
+                Stream.concat(rejects.parts().stream(), later.rejects.parts().stream())
+                        .filter(part -> part.rows() > 0)
+                        .toList());
     }
 }

@@ -1,16 +1,11 @@
 package dev.millrace.read;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.error.Abandoned;
 import dev.millrace.error.Text;
-import dev.millrace.files.Disk;
 import dev.millrace.sql.Sql;
 import dev.millrace.write.WriteSpec;
 import dev.millrace.yaml.Fields;
 import dev.millrace.yaml.Node;
-import java.net.URLEncoder;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,21 +49,13 @@ public record ReadSpec(
         return new ReadSpec(paths.orElseThrow(Abandoned::new), types, missing, reject, rejects);
     }
 
-    private static boolean isReject(Node node) {
+    /** Reads {@code bad_rows}. */
+    public static boolean isReject(Node node) {
         Text policy = node.text();
         if (!policy.value().equals("reject") && !policy.value().equals("fail")) {
             throw policy.mistake("'bad_rows' is fail or reject, not '" + policy + "'.");
         }
         return policy.value().equals("reject");
-    }
-
-    /** Where the rejected rows of a table are written, if it sets any aside. */
-    public Optional<WriteSpec> rejectsOf(Path pipeline, Text table) {
-        // A table's name may hold anything, but must stay one segment of a path.
-        Text usual = paths.get(0)
-                .with("rejects/" + Disk.name(pipeline).replaceFirst("(?<=.)\\.ya?ml$", "") + "/"
-                        + URLEncoder.encode(table.value(), UTF_8) + ".csv");
-        return reject ? Optional.of(rejects.orElseGet(() -> WriteSpec.of(usual))) : Optional.empty();
     }
 
     private static List<Text> paths(Node node) {

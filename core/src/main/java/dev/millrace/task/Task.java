@@ -24,6 +24,11 @@ public interface Task<R extends Serializable> extends Serializable {
         return 0;
     }
 
+    /** Whether the task runs in the coordinator's process on any engine, as it needs tools that workers may lack. */
+    default boolean staysWithCoordinator() {
+        return false;
+    }
+
     /** Whether the task may use cores that would otherwise be idle. It must then make no callback from DuckDB. */
     default boolean usesSpareCores() {
         return false;

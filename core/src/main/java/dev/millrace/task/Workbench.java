@@ -14,8 +14,10 @@ import dev.millrace.sql.Column;
 import dev.millrace.sql.DataFile;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.Sql;
+import java.io.BufferedOutputStream;
 import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Serializable;
@@ -24,30 +26,35 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** All that one attempt at a task may use: a database, and new files under names that no other attempt has. */
 public final class Workbench {
     private final String stage;
     private final Site site;
     private final Database database;
+    private final Map<Object, Object> prepared;
     private final List<Path> created = new ArrayList<>();
     private final List<String> tables = new ArrayList<>();
     private final List<Query> issued = new ArrayList<>();
 
-    private Workbench(String stage, Site site, Database database) {
+    private Workbench(String stage, Site site, Database database, Map<Object, Object> prepared) {
         this.stage = stage;
         this.site = site;
         this.database = database;
+        this.prepared = prepared;
     }
 
     /** Makes one attempt. If it fails, it leaves no file behind and says what the user can do. */
-    static <R extends Serializable> R run(Task<R> task, String stage, Site site, Database database) {
-        Workbench bench = new Workbench(stage, site, database);
+    static <R extends Serializable> R run(
+            Task<R> task, String stage, Site site, Database database, Map<Object, Object> prepared) {
+        Workbench bench = new Workbench(stage, site, database, prepared);
         boolean done = false;
         try {
             R result = task.run(bench);
@@ -128,22 +135,40 @@ public final class Workbench {
 
     /** Writes one durable file of UTF-8 text. */
     public DataFile writeText(String suffix, Consumer<PrintWriter> contents) {
+        return writeBytes(suffix, bytes -> {
+            PrintWriter text = new PrintWriter(new BufferedWriter(new OutputStreamWriter(bytes, UTF_8)));
+            contents.accept(text);
+            if (text.checkError()) {
+                throw new IOException("the disk may be full");
+            }
+        });
+    }
+
+    public interface Contents {
+        void writeTo(OutputStream bytes) throws IOException;
+    }
+
+    /** Writes one durable file. */
+    public DataFile writeBytes(String suffix, Contents contents) {
         Path file = newPath(suffix);
         try {
             site.disk().storage().create(file, () -> {
-                PrintWriter text =
-                        new PrintWriter(new BufferedWriter(new OutputStreamWriter(Files.newOutputStream(file), UTF_8)));
-                try (text) {
-                    contents.accept(text);
-                }
-                if (text.checkError()) {
-                    throw new IOException("the disk may be full");
+                try (OutputStream bytes = new BufferedOutputStream(Files.newOutputStream(file))) {
+                    contents.writeTo(bytes);
                 }
             });
         } catch (IOException e) {
             throw MillraceException.cannot("write to the work folder", e);
         }
         return seal(file);
+    }
+
+    /**
+     * Something that is costly to make, which later tasks with an equal key get too. One task has it at a time, and it is
+     * dropped if that task fails.
+     */
+    public <T> T once(Object key, Class<T> type, Supplier<? extends T> make) {
+        return type.cast(prepared.computeIfAbsent(List.of(key, type), unused -> make.get()));
     }
 
     private long copy(Query query, Path target, String options) {

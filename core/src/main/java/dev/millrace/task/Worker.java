@@ -3,6 +3,7 @@ package dev.millrace.task;
 import dev.millrace.duck.Database;
 import dev.millrace.error.MillraceException;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
@@ -14,8 +15,11 @@ import java.util.function.Predicate;
 public final class Worker implements AutoCloseable {
     private final Site site;
     private final long databaseBytes;
-    private final Queue<Database> idle = new ConcurrentLinkedQueue<>();
+    private final Queue<Seat> idle = new ConcurrentLinkedQueue<>();
     private final Map<Thread, Database> busy = new ConcurrentHashMap<>();
+
+    /** What passes from one task to the next. */
+    private record Seat(Database database, Map<Object, Object> prepared) {}
 
     /** @param databaseBytes the memory of each task's database */
     public Worker(Site site, long databaseBytes) {
@@ -30,18 +34,20 @@ public final class Worker implements AutoCloseable {
      * @throws OutOfRoom if the task needs more memory
      */
     public <R extends Serializable> R run(Task<R> task, String stage, int threads) {
-        Database database = Objects.requireNonNullElseGet(idle.poll(), () -> site.openDatabase(databaseBytes));
+        Seat seat = Objects.requireNonNullElseGet(
+                idle.poll(), () -> new Seat(site.openDatabase(databaseBytes), new HashMap<>()));
+        Database database = seat.database();
         busy.put(Thread.currentThread(), database);
         boolean sound = false;
         try {
             database.useThreads(threads);
-            R result = Workbench.run(task, stage, site, database);
+            R result = Workbench.run(task, stage, site, database, seat.prepared());
             sound = true;
             return result;
         } finally {
             busy.remove(Thread.currentThread());
             if (sound) {
-                idle.add(database);
+                idle.add(seat);
             } else {
                 database.close();
             }
@@ -60,8 +66,8 @@ public final class Worker implements AutoCloseable {
     /** Closes the databases that are not in use. */
     @Override
     public void close() {
-        for (Database database = idle.poll(); database != null; database = idle.poll()) {
-            database.close();
+        for (Seat seat = idle.poll(); seat != null; seat = idle.poll()) {
+            seat.database().close();
         }
     }
 }

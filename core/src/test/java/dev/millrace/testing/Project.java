@@ -79,6 +79,13 @@ public final class Project {
         return file("pipeline.yaml", yaml);
     }
 
+    /** Writes a class to src/, on the same lines as here, with the API and the usual parts of the JDK imported. */
+    public Project java(String name, String source) {
+        return file(
+                "src/" + name + ".java",
+                "import dev.millrace.api.*; import java.util.*; import java.time.*; import java.math.*; " + source);
+    }
+
     /** A pipeline that reads data.csv, applies these steps, and writes out/result.csv. */
     public Project steps(String... steps) {
         return pipeline("tables:\n  result:\n    read: data.csv\n    write: out/result.csv\n    steps:\n"

@@ -3,8 +3,11 @@ package dev.millrace.spark;
 import dev.millrace.error.MillraceException;
 import dev.millrace.task.Engine;
 import dev.millrace.task.EngineOptions;
+import dev.millrace.task.Memory;
 import dev.millrace.task.Site;
 import dev.millrace.task.Stage;
+import dev.millrace.task.Task;
+import dev.millrace.task.Worker;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -55,6 +58,18 @@ final class SparkEngine implements Engine {
 
     @Override
     public <R extends Serializable> void run(Stage<R> stage, BiConsumer<Integer, R> arrived) {
+        if (stage.tasks().stream().allMatch(Task::staysWithCoordinator)) {
+            try (Worker here = new Worker(site, Memory.LEAST_DATABASE_BYTES)) {
+                stage.heaviestFirst()
+                        .forEach(index ->
+                                arrived.accept(index, here.run(stage.tasks().get(index), stage.name(), 1)));
+            }
+        } else {
+            runOnExecutors(stage, arrived);
+        }
+    }
+
+    private <R extends Serializable> void runOnExecutors(Stage<R> stage, BiConsumer<Integer, R> arrived) {
         record Arrival(int partition, Attempt.Outcome outcome) {}
         List<Integer> order = stage.heaviestFirst();
         BlockingQueue<Optional<Arrival>> arrivals = new LinkedBlockingQueue<>();

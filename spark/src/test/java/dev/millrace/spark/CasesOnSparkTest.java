@@ -2,12 +2,16 @@ package dev.millrace.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.book.OrderBookTest;
+import dev.millrace.code.CodeTest;
 import dev.millrace.features.FeaturePropertyTest;
 import dev.millrace.features.FeaturesTest;
+import dev.millrace.map.MapTest;
 import dev.millrace.read.ReadingTest;
 import dev.millrace.read.RejectsTest;
 import dev.millrace.run.IncrementalTest;
 import dev.millrace.run.ReuseTest;
+import dev.millrace.stream.StreamTest;
 import dev.millrace.testing.ProjectTest;
 import dev.millrace.verbs.VerbsPropertyTest;
 import dev.millrace.verbs.VerbsTest;
@@ -53,6 +57,18 @@ class CasesOnSparkTest {
 
     @Nested
     class RandomFeatures extends FeaturePropertyTest {}
+
+    @Nested
+    class Code extends CodeTest {}
+
+    @Nested
+    class Maps extends MapTest {}
+
+    @Nested
+    class Streams extends StreamTest {}
+
+    @Nested
+    class Books extends OrderBookTest {}
 
     @Nested
     class Writing extends WritingTest {}

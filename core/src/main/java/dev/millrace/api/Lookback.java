@@ -1,0 +1,33 @@
+package dev.millrace.api;
+
+import java.time.Duration;
+
+/** How much history a stream needs. */
+public sealed interface Lookback {
+    /** The state is new at each instant. */
+    Lookback NONE = new Recent(Duration.ZERO);
+
+    /** The state has seen every earlier event of its key. */
+    Lookback ALL = new All();
+
+    /**
+     * At an event at t, the state has seen every event of its key from t − {@code duration} on, and perhaps older ones.
+     *
+     * <p>It starts afresh at fixed instants, 8 to 16 durations apart, and is then warmed up on the events of one duration,
+     * whose output is dropped. A stream that ignores older events therefore gives what it would with all history.
+     */
+    static Lookback of(Duration duration) {
+        return new Recent(duration);
+    }
+
+    record Recent(Duration duration) implements Lookback {
+        public Recent {
+            if (duration.isNegative() || duration.toDays() > 3660) {
+                throw new IllegalArgumentException(
+                        "a lookback is from zero to ten years, not " + duration + "; for more, use Lookback.ALL");
+            }
+        }
+    }
+
+    record All() implements Lookback {}
+}

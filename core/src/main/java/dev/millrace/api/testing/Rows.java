@@ -1,0 +1,118 @@
+package dev.millrace.api.testing;
+
+import dev.millrace.api.EventStream;
+import dev.millrace.api.RowMap;
+import dev.millrace.rows.Field;
+import dev.millrace.rows.Kind;
+import dev.millrace.rows.Lane;
+import dev.millrace.rows.Recall;
+import dev.millrace.rows.Replay;
+import dev.millrace.rows.Sheet;
+import dev.millrace.rows.Stamps;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A small table, to try a class on with no pipeline. Whatever the class throws is thrown as it is.
+ *
+ * <p>A value is null, or a {@code Long}, {@code Double}, {@code Boolean}, {@code String}, {@code Instant} or
+ * {@code BigDecimal}. An {@code Integer} is taken for a {@code Long}.
+ */
+public final class Rows {
+    private final List<String> names;
+    private final List<List<@Nullable Object>> rows = new ArrayList<>();
+
+    private Rows(List<String> names) {
+        this.names = names;
+    }
+
+    public static Rows of(String... columns) {
+        return new Rows(List.of(columns));
+    }
+
+    /** Adds a row, with a value for each column. */
+    public Rows add(@Nullable Object... values) {
+        if (values.length != names.size()) {
+            throw new IllegalArgumentException(values.length + " values for the columns " + names);
+        }
+        rows.add(Arrays.asList(values.clone()));
+        return this;
+    }
+
+    /** The values of one column, row by row. */
+    public List<@Nullable Object> column(String name) {
+        int index = names.indexOf(name);
+        if (index < 0) {
+            throw new IllegalArgumentException("there is no column '" + name + "' among " + names);
+        }
+        return rows.stream().map(row -> row.get(index)).toList();
+    }
+
+    /** The columns that a map adds to these rows. */
+    public Rows map(RowMap map) throws Exception {
+        Sheet sheet = new Sheet();
+        RowMap.Mapper mapper = map.declare(sheet);
+        sheet.seal();
+        map.setUp();
+        sheet.inputs().forEach(this::fill);
+        for (int row = 0; row < rows.size(); row++) {
+            sheet.moveTo(row);
+            mapper.map();
+            sheet.keepRow();
+        }
+        return from(sheet.outputs(), sheet.written());
+    }
+
+    /**
+     * The times and columns of the events that a stream emits, taking these rows for the events of one key. The state is
+     * serialised and read back after each instant, as it may be in a pipeline.
+     *
+     * @param time the column of event times
+     */
+    public <S extends Serializable> Rows stream(EventStream<S> stream, String time) throws Exception {
+        Replay<S> replay = new Replay<>(stream);
+        stream.setUp();
+        replay.sheet().inputs().forEach(this::fill);
+        Lane times = fill(new Lane(new Field(time, Kind.INSTANT)));
+        int[] inOrder = IntStream.range(0, rows.size())
+                .boxed()
+                .sorted(Comparator.comparingLong(times::word))
+                .mapToInt(row -> row)
+                .toArray();
+        replay.begin(new Stamps(times, Optional.empty(), Optional.empty()), Long.MIN_VALUE);
+        Recall<S> recall = null;
+        for (int from = 0, to = 0; from < inOrder.length; from = to) {
+            while (to < inOrder.length && times.word(inOrder[to]) == times.word(inOrder[from])) {
+                to++;
+            }
+            byte[] saved = replay.play(recall, inOrder, from, to).toBytes();
+            recall = Recall.fromBytes(saved, stream.getClass().getClassLoader());
+        }
+        List<Lane> lanes = new ArrayList<>(List.of(times.gather(replay.causes())));
+        lanes.addAll(replay.sheet().outputs());
+        return from(lanes, replay.sheet().written());
+    }
+
+    private Lane fill(Lane lane) {
+        List<@Nullable Object> values = column(lane.field().name());
+        lane.reserve(values.size());
+        for (int row = 0; row < values.size(); row++) {
+            lane.set(row, values.get(row));
+        }
+        return lane;
+    }
+
+    private static Rows from(List<Lane> lanes, int count) {
+        Rows result = new Rows(lanes.stream().map(lane -> lane.field().name()).toList());
+        IntStream.range(0, count)
+                .forEach(row ->
+                        result.add(lanes.stream().map(lane -> lane.value(row)).toArray()));
+        return result;
+    }
+}

@@ -1,0 +1,150 @@
+package dev.millrace.code;
+
+import dev.millrace.error.Abandoned;
+import dev.millrace.error.MillraceException;
+import dev.millrace.error.Mistakes;
+import dev.millrace.error.Nearest;
+import dev.millrace.error.Place;
+import dev.millrace.error.Text;
+import dev.millrace.files.UserPaths;
+import dev.millrace.plan.Planning;
+import dev.millrace.sql.DataFile;
+import dev.millrace.store.Fingerprints;
+import dev.millrace.task.Task;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** A pipeline's {@code code}. It is compiled and linked by tasks, so the store keeps the results like any others. */
+public final class CodeBase {
+    private final Path folder;
+    private final Planning planning;
+    private final Fingerprints fingerprints;
+    private final Mistakes mistakes;
+    private final boolean isDeclared;
+    private final Optional<Built> built;
+
+    private record Built(
+            Compile.Result compiled, List<DataFile> jars, List<String> inJars, Map<String, Path> resources) {}
+
+    /**
+     * Compiles the code, if there is any, and records its mistakes.
+     *
+     * @param entries absent if they have a mistake
+     * @param folder that of the pipeline file
+     */
+    public CodeBase(
+            Optional<List<Text>> entries,
+            Path folder,
+            Planning planning,
+            Fingerprints fingerprints,
+            Mistakes mistakes) {
+        this.folder = folder;
+        this.planning = planning;
+        this.fingerprints = fingerprints;
+        this.mistakes = mistakes;
+        this.isDeclared = !entries.equals(Optional.of(List.<Text>of()));
+        this.built = entries.filter(paths -> isDeclared).flatMap(paths -> mistakes.attempt(() -> build(paths)));
+    }
+
+    private Built build(List<Text> entries) {
+        Place place = entries.get(0).place();
+        CodeFiles files = CodeFiles.find(entries, folder, mistakes);
+        List<DataFile> jars = files.jars().stream().map(this::hashed).toList();
+        List<String> inJars =
+                jars.stream().flatMap(jar -> Jars.classNames(jar).stream()).toList();
+        Map<String, DataFile> sources = new TreeMap<>();
+        files.sources().stream().map(this::hashed).forEach(source -> sources.put(source.name(), source));
+        Compile.Result compiled = run("compile", new Compile(sources, jars, place));
+        compiled.errors()
+                .forEach(error -> mistakes.add(Objects.requireNonNullElse(error.place(), place), error.message()));
+        if (!compiled.errors().isEmpty()) {
+            throw new Abandoned();
+        }
+        return new Built(compiled, jars, inJars, files.resources());
+    }
+
+    UserClass bind(ClassSpec spec, Class<?> contract) {
+        Text name = spec.name();
+        if (!isDeclared) {
+            throw name.mistake("the pipeline has no 'code' to find '" + name
+                    + "' in. Name its sources or jars at the top, as in code: [src/].");
+        }
+        Built code = built.orElseThrow(Abandoned::new);
+        String binaryName = find(name, code);
+        UserClass bare = new UserClass(name, binaryName, link(binaryName, code), List.of());
+        return bare.check(() -> {
+            Class<?> type = bare.loader().loadClass(bare.binaryName());
+            if (!contract.isAssignableFrom(type)) {
+                throw name.mistake(name + " does not implement " + contract.getName() + ", which is needed here.");
+            }
+            return new UserClass(
+                    name,
+                    bare.binaryName(),
+                    bare.path(),
+                    Parameters.of(type, name).bind(spec.params(), mistakes, this::file));
+        });
+    }
+
+    private static String find(Text name, Built code) {
+        String wanted = name.value().replace('$', '.');
+        List<String> binaryNames = new ArrayList<>(code.compiled().sources().keySet());
+        binaryNames.addAll(code.inJars());
+        List<String> names =
+                binaryNames.stream().map(each -> each.replace('$', '.')).toList();
+        if (names.contains(wanted)) {
+            return binaryNames.get(names.indexOf(wanted));
+        }
+        String hint = names.stream()
+                .filter(each -> each.endsWith("." + wanted))
+                .findFirst()
+                .map(each -> "Did you mean '" + each + "'?")
+                .orElseGet(() -> Nearest.hint(wanted, names));
+        throw name.mistake("unknown class '" + name + "'. " + hint);
+    }
+
+    private ClassPath link(String binaryName, Built code) {
+        Link.Result linked =
+                run("link " + binaryName, new Link(binaryName, code.compiled().classes(), code.jars()));
+        // Under the name of the class, a change to its jar reads in a plan as the edit that it is.
+        List<DataFile> jars = new ArrayList<>(List.of(
+                new DataFile(linked.classes().location(), linked.classes().hash(), binaryName)));
+        Map<String, DataFile> resources = new TreeMap<>();
+        if (linked.reachesOut()) {
+            jars.addAll(code.jars());
+            code.resources().forEach((name, file) -> resources.put(name, hashed(file)));
+        }
+        Map<String, String> sources = new TreeMap<>(code.compiled().sources());
+        sources.keySet().retainAll(Set.copyOf(linked.classNames()));
+        return new ClassPath(jars, resources, sources);
+    }
+
+    private <R extends Serializable> R run(String what, Task<R> task) {
+        return planning.run(what, List.of(task), each -> each).get(0);
+    }
+
+    private DataFile file(Text path) {
+        Path file = UserPaths.resolve(path, folder);
+        if (!Files.isRegularFile(file)) {
+            throw path.mistake("'" + path + "' is not a file. Paths start from the folder of the pipeline file.");
+        }
+        return hashed(file);
+    }
+
+    private DataFile hashed(Path file) {
+        String name = UserPaths.display(file, folder);
+        try {
+            return new DataFile(file.toString(), fingerprints.hash(file), name);
+        } catch (IOException e) {
+            throw MillraceException.cannot("read " + name, e);
+        }
+    }
+}

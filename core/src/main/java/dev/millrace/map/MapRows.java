@@ -1,0 +1,130 @@
+package dev.millrace.map;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.Out;
+import dev.millrace.api.RowMap;
+import dev.millrace.code.UserClass;
+import dev.millrace.error.MillraceException;
+import dev.millrace.rows.Declaration;
+import dev.millrace.rows.Lanes;
+import dev.millrace.rows.Sheet;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.Sql;
+import dev.millrace.sql.SqlType;
+import dev.millrace.sql.Times;
+import dev.millrace.task.Task;
+import dev.millrace.task.Workbench;
+import dev.millrace.task.Written;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
+/**
+ * Runs a map on the rows of one part, and writes the new columns in their order.
+ *
+ * @param origin the columns that say where a row came from
+ * @param rejects whether a row that throws gets a reason, rather than failing the task
+ */
+record MapRows(UserClass map, Declaration declaration, Query rows, List<Column> origin, boolean rejects, long weight)
+        implements Task<MapRows.Result> {
+    /** Why a row was rejected; null if it was not. */
+    static final Column REASON = new Column(Sql.RESERVED + "reason", SqlType.TEXT);
+
+    record Result(Written block, long rejected) implements Serializable {}
+
+    private record Instance(Sheet sheet, RowMap.Mapper mapper, Out.OfText reason) {}
+
+    /** Carries what the map threw out of the query that was feeding it. */
+    private static final class Stopped extends RuntimeException {
+        Stopped(Throwable thrown) {
+            super(null, thrown, false, false);
+        }
+    }
+
+    static List<Column> columns(Declaration declaration) {
+        return Stream.concat(declaration.written().stream(), Stream.of(REASON)).toList();
+    }
+
+    @Override
+    public Result run(Workbench bench) {
+        Instance instance = bench.once(map, Instance.class, () -> map.prepare(this::setUp));
+        Sheet sheet = instance.sheet();
+        long rejected = map.call(() -> mapAll(bench, instance), why -> failure(bench, sheet.written(), why));
+        List<String> values = new ArrayList<>(declaration.writtenSql());
+        values.add(Lanes.name(values.size()));
+        Written block = Lanes.write(bench, sheet.outputs(), sheet.written(), columns(declaration), values);
+        sheet.release();
+        return new Result(block, rejected);
+    }
+
+    private Instance setUp() throws Exception {
+        Sheet sheet = new Sheet();
+        RowMap instance = map.create(RowMap.class);
+        RowMap.Mapper mapper = instance.declare(sheet);
+        declaration.check(sheet);
+        Out.OfText reason = sheet.writeText(REASON.name());
+        sheet.seal();
+        instance.setUp();
+        return new Instance(sheet, mapper, reason);
+    }
+
+    private long mapAll(Workbench bench, Instance instance) throws Exception {
+        Times times = new Times(bench.zone());
+        AtomicLong rejected = new AtomicLong();
+        try {
+            Lanes.forEachChunk(
+                    bench,
+                    declaration.probed(rows, origin, times),
+                    declaration.readSql(times),
+                    instance.sheet().inputs(),
+                    count -> rejected.addAndGet(mapChunk(instance, count)));
+        } catch (Stopped stopped) {
+            throw (Exception) requireNonNull(stopped.getCause());
+        }
+        return rejected.get();
+    }
+
+    /** An error, such as a missing class, says nothing about the row, so it is never a reason to reject one. */
+    private int mapChunk(Instance instance, int count) {
+        Sheet sheet = instance.sheet();
+        int rejected = 0;
+        for (int row = 0; row < count; row++) {
+            sheet.moveTo(row);
+            try {
+                instance.mapper().map();
+            } catch (Exception thrown) {
+                if (!rejects) {
+                    throw new Stopped(thrown);
+                }
+                instance.reason().set(map.explain(thrown));
+                rejected++;
+            }
+            sheet.keepRow();
+        }
+        return rejected;
+    }
+
+    private MillraceException failure(Workbench bench, int index, String why) {
+        String remedy = rejects
+                ? "Correct the code."
+                : "Correct the code or the row, or set such rows aside with 'bad_rows: reject'.";
+        return MillraceException.failure(
+                map.name().place(),
+                map.name() + " failed on " + declaration.describeRow(bench, rows, origin, index) + ": " + why + ". "
+                        + remedy);
+    }
+
+    @Override
+    public Class<Result> resultType() {
+        return Result.class;
+    }
+
+    @Override
+    public long heapBytes() {
+        return declaration.heapBytes(weight);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.millrace.rows;
+
+import dev.millrace.duck.ArrayColumn;
+import dev.millrace.duck.Chunk;
+import dev.millrace.plan.Blocks;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.Sql;
+import dev.millrace.sql.SqlType;
+import dev.millrace.task.Workbench;
+import dev.millrace.task.Written;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+
+/** Moves lanes from and to DuckDB. On both ways, the lane at index i is the column {@code v}i. */
+public final class Lanes {
+    private Lanes() {}
+
+    public static String name(int index) {
+        return "v" + index;
+    }
+
+    /**
+     * Loads each chunk of a query over the one before, and tells {@code loaded} how many rows it has.
+     *
+     * @param items the SQL that gives each lane its values
+     */
+    public static void forEachChunk(
+            Workbench bench, Query rows, List<String> items, List<Lane> lanes, IntConsumer loaded) {
+        pull(bench, rows, items, lanes, chunk -> {
+            load(chunk, lanes, 0);
+            loaded.accept(chunk.rows());
+        });
+    }
+
+    /** Loads all the rows of a query, and returns their number. */
+    public static int loadAll(Workbench bench, Query rows, List<String> items, List<Lane> lanes) {
+        AtomicInteger count = new AtomicInteger();
+        pull(bench, rows, items, lanes, chunk -> load(chunk, lanes, count.getAndAdd(chunk.rows())));
+        return count.get();
+    }
+
+    /** Writes a block, with the SQL of {@code values} for its {@code columns}. */
+    public static Written write(
+            Workbench bench, List<Lane> lanes, int rows, List<Column> columns, List<String> values) {
+        List<ArrayColumn> arrays = IntStream.range(0, lanes.size())
+                .mapToObj(i -> lanes.get(i).offered(name(i), rows))
+                .toList();
+        List<String> items = IntStream.range(0, columns.size())
+                .mapToObj(i -> columns.get(i).as(values.get(i)))
+                .toList();
+        return bench.offer(
+                IntStream.range(0, rows).toArray(),
+                arrays,
+                query -> bench.write(Blocks.stored(query.select(items), columns), Blocks.format(columns.size())));
+    }
+
+    private static void pull(Workbench bench, Query rows, List<String> items, List<Lane> lanes, Consumer<Chunk> sink) {
+        List<Column> columns = new ArrayList<>();
+        List<String> named = new ArrayList<>();
+        for (int i = 0; i < lanes.size(); i++) {
+            columns.add(new Column(name(i), lanes.get(i).field().wire()));
+            named.add(columns.get(i).as(items.get(i)));
+        }
+        if (lanes.isEmpty()) {
+            // A query must give some column, even to a class that reads none.
+            columns.add(new Column(name(0), SqlType.BIGINT));
+            named.add(columns.get(0).as(Sql.bigint(0)));
+        }
+        bench.pull(rows.select(named), columns, sink);
+    }
+
+    private static void load(Chunk chunk, List<Lane> lanes, int first) {
+        for (int i = 0; i < lanes.size(); i++) {
+            lanes.get(i).load(chunk, i, first);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package dev.millrace.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.Lookback;
+import dev.millrace.sql.Times;
+
+/**
+ * The instants at which a stream's state starts afresh. They follow from its lookback alone, so even a stream that
+ * remembers more than it has declared gives the same events at any block size.
+ *
+ * @param period the nanoseconds between them, a power of two; 0 if there are none
+ * @param warmUp the nanoseconds before each whose events the new state is shown first
+ */
+public record Restarts(long period, long warmUp) {
+    /** Warming up adds at most one part in this many to the work. */
+    private static final int WARM_UPS_IN_PERIOD = 8;
+
+    static Restarts of(Lookback lookback) {
+        if (requireNonNull(lookback, "lookback() returned null") instanceof Lookback.Recent recent) {
+            long warmUp = recent.duration().toNanos();
+            return new Restarts(warmUp == 0 ? 1 : 2 * Long.highestOneBit(WARM_UPS_IN_PERIOD * warmUp - 1), warmUp);
+        }
+        return new Restarts(0, 0);
+    }
+
+    /** The last restart at or before a time. */
+    public long latest(long time) {
+        return period == 0 ? Long.MIN_VALUE : time & -period;
+    }
+
+    /** The time of the earliest event that a state is shown. */
+    public long horizon(long restart) {
+        return Times.plus(restart, -warmUp);
+    }
+}

@@ -1,0 +1,168 @@
+package dev.millrace.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.plan.Part;
+import dev.millrace.plan.Planning;
+import dev.millrace.plan.RowOrder;
+import dev.millrace.plan.Shuffle;
+import dev.millrace.plan.Table;
+import dev.millrace.rows.Restarts;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Probe;
+import dev.millrace.time.Clock;
+import dev.millrace.time.Extent;
+import dev.millrace.time.Interval;
+import dev.millrace.time.Side;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Cuts a stream's events into chains, which are independent of each other.
+ *
+ * <p>Time is halved until a stretch fits a task or holds no restart. One that still does not fit is a chain of several
+ * slices, and the keys are then sharded so that such chains run side by side. Neither kind of cut moves when a day is added.
+ *
+ * @param taskRows the rows that a slice aims for
+ */
+record Chains(Planning planning, Restarts restarts, long taskRows, Clock clock, List<Column> keys) {
+    private static final int LEAST_SHARDS = 16;
+
+    /** The shards are doubled when their chains would be longer than about this. */
+    private static final int MOST_SLICES = 64;
+
+    /** A part with up to this many shards is read once for each, which costs less than shuffling it. */
+    private static final int MOST_FILTERED_SHARDS = 4;
+
+    /** Slices before they are read. */
+    private record Stretch(long emitFrom, List<Interval> slices) {}
+
+    /** For each shard of keys, its chains in time order. */
+    List<List<Chain>> of(Table input) {
+        List<Extent> extents = clock.indexEvents(planning, input, "this table", any -> true);
+        List<Part> parts = input.parts().stream()
+                .map(part -> part.map(rows -> rows.select("*, " + Extent.TIME.as(clock.nanos()))))
+                .toList();
+        Side whole = new Side(parts, extents);
+        boolean inOrder =
+                input.layout() == Table.Layout.SORTED && input.shape().order().equals(RowOrder.SOURCE);
+        List<Side> shards = shards(whole, inOrder);
+        return planning.inParallel(
+                IntStream.range(0, shards.size()).boxed().toList(),
+                shard -> chains(shards.get(shard), shards.size() == 1 ? "" : ", shard " + (shard + 1), inOrder));
+    }
+
+    private List<Side> shards(Side whole, boolean inOrder) {
+        List<Stretch> stretches = stretches(whole);
+        long longest = stretches.stream()
+                .mapToLong(stretch -> whole.estimate(stretch.slices()))
+                .max()
+                .orElse(0);
+        if (keys.isEmpty()
+                || stretches.stream().allMatch(stretch -> stretch.slices().size() == 1 && longest <= 2 * taskRows)) {
+            return List.of(whole);
+        }
+        long largestSlice = stretches.stream()
+                .flatMap(stretch -> stretch.slices().stream())
+                .mapToLong(whole::estimate)
+                .max()
+                .orElse(0);
+        int count = Math.max(LEAST_SHARDS, Shuffle.shardCount(Math.max(longest / MOST_SLICES, largestSlice), taskRows));
+        String shard = Shuffle.byHash(keys.stream().map(Column::sql).toList(), count);
+        List<Map<Integer, Extent>> extents = Extent.ofShards(planning, "index by shard", whole.parts(), shard, count);
+        List<Part> mixed = IntStream.range(0, extents.size())
+                .filter(part -> extents.get(part).size() > MOST_FILTERED_SHARDS)
+                .mapToObj(whole.parts()::get)
+                .toList();
+        List<Column> within = inOrder ? List.of(Extent.TIME, Probe.FILE, Probe.ROW) : List.of(Extent.TIME);
+        Iterator<Map<Integer, Part>> shuffled = Shuffle.split(
+                        planning, "shuffle", mixed, carried(), shard, count, within)
+                .iterator();
+        Map<Integer, Side> sides = new TreeMap<>();
+        for (int i = 0; i < extents.size(); i++) {
+            Map<Integer, Extent> held = extents.get(i);
+            Map<Integer, Part> pieces = held.size() > MOST_FILTERED_SHARDS
+                    ? shuffled.next()
+                    : filtered(whole.parts().get(i), shard, held.keySet());
+            pieces.forEach((index, piece) -> {
+                Side side = sides.computeIfAbsent(index, unused -> new Side(new ArrayList<>(), new ArrayList<>()));
+                side.parts().add(piece);
+                side.extents().add(requireNonNull(held.get(index)));
+            });
+        }
+        return List.copyOf(sides.values());
+    }
+
+    private static Map<Integer, Part> filtered(Part part, String shard, Set<Integer> held) {
+        return held.stream()
+                .collect(Collectors.toMap(
+                        index -> index,
+                        index -> held.size() == 1 ? part : part.map(rows -> rows.where(shard + " = " + index))));
+    }
+
+    private List<Chain> chains(Side side, String label, boolean inOrder) {
+        List<Stretch> stretches = stretches(side);
+        List<Side.Reading> readings = stretches.stream()
+                .flatMap(stretch -> stretch.slices().stream())
+                .flatMap(slice -> side.readings(List.of(slice)).stream())
+                .toList();
+        Side sorted = side.withScatteredPartsSorted(planning, "sort by time" + label, readings, carried());
+        return stretches.stream()
+                .map(stretch -> new Chain(
+                        stretch.slices().stream()
+                                .map(slice -> read(sorted, slice))
+                                .toList(),
+                        stretch.emitFrom(),
+                        inOrder && sorted.equals(side)))
+                .toList();
+    }
+
+    private static Part read(Side side, Interval slice) {
+        return Part.join(side.readings(List.of(slice)).stream()
+                .map(reading -> new Part(side.query(reading), reading.rows()))
+                .toList());
+    }
+
+    private List<Stretch> stretches(Side side) {
+        List<Stretch> stretches = new ArrayList<>();
+        cut(side, side.narrow(Interval.ALL), stretches);
+        return stretches;
+    }
+
+    private void cut(Side side, Interval interval, List<Stretch> stretches) {
+        if (interval.isEmpty()) {
+            return;
+        }
+        long restart = restarts.latest(interval.start());
+        Interval read = side.narrow(new Interval(restarts.horizon(restart), interval.end()));
+        if (restarts.latest(interval.last()) == restart) {
+            stretches.add(new Stretch(restart, slices(side, read).toList()));
+        } else if (side.estimate(read) <= taskRows) {
+            stretches.add(new Stretch(restart, List.of(read)));
+        } else {
+            // The roundest instant of an interval that holds a restart is one.
+            interval.halves().forEach(half -> cut(side, side.narrow(half), stretches));
+        }
+    }
+
+    private Stream<Interval> slices(Side side, Interval interval) {
+        if (interval.isEmpty() || side.narrow(interval).isEmpty()) {
+            return Stream.empty();
+        }
+        return interval.isInstant() || side.estimate(interval) <= taskRows
+                ? Stream.of(interval)
+                : interval.halves().stream().flatMap(half -> slices(side, side.narrow(half)));
+    }
+
+    private List<Column> carried() {
+        return Stream.concat(clock.shape().carried().stream(), Stream.of(Extent.TIME))
+                .toList();
+    }
+}

@@ -1,0 +1,63 @@
+package dev.millrace.stream;
+
+import dev.millrace.rows.Field;
+import dev.millrace.rows.Kind;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.SqlType;
+import dev.millrace.sql.Times;
+import java.io.Serializable;
+
+/**
+ * A column that goes through Java untouched, from an event to those that it causes: as a word if it can, or else as text.
+ *
+ * @param sql gives it as a word or as text
+ * @param column what it is afterwards, when a timestamp has become an instant
+ */
+record Passenger(Field field, String sql, Column column) implements Serializable {
+    static Passenger of(Column column, Times times) {
+        SqlType type = column.type();
+        if (type.isTemporal()) {
+            SqlType after =
+                    type.equals(SqlType.DATE) ? type : type.hasNanos() ? SqlType.INSTANT_NANOS : SqlType.INSTANT;
+            return new Passenger(
+                    new Field(column.name(), Kind.LONG),
+                    times.toNanos(column.sql(), type),
+                    new Column(column.name(), after));
+        }
+        if (type.fitsBigint()) {
+            return new Passenger(new Field(column.name(), Kind.LONG), SqlType.BIGINT.cast(column.sql()), column);
+        }
+        // The two zeros are equal, but are spelt differently.
+        String value = type.isReal()
+                ? "CASE WHEN " + column.sql() + " = 0 THEN 0 ELSE " + column.sql() + " END"
+                : column.sql();
+        return new Passenger(new Field(column.name(), Kind.TEXT), SqlType.TEXT.cast(value), column);
+    }
+
+    /**
+     * When an event is known, as an instant. Without a {@code known_at} that is when it happens; a date is known once it
+     * is over.
+     */
+    static Passenger ofKnown(Column known, Column time, Times times) {
+        boolean hasNanos = known.type().hasNanos() || time.type().hasNanos();
+        return new Passenger(
+                new Field(known.name(), Kind.LONG),
+                "coalesce(" + over(known, times) + ", " + over(time, times) + ")",
+                new Column(known.name(), hasNanos ? SqlType.INSTANT_NANOS : SqlType.INSTANT));
+    }
+
+    private static String over(Column column, Times times) {
+        return times.toNanos(
+                column.type().equals(SqlType.DATE) ? "(" + column.sql() + " + 1)" : column.sql(), column.type());
+    }
+
+    /** SQL for its value, from its word or its text. */
+    String decode(String encoded) {
+        SqlType type = column.type();
+        if (!type.isTemporal()) {
+            return type.cast(encoded);
+        }
+        String nanos = SqlType.BIGINT.cast(encoded);
+        return type.hasNanos() ? Times.fromNanos(nanos) : type.cast("make_timestamptz(" + nanos + " // 1000)");
+    }
+}

@@ -1,0 +1,51 @@
+package dev.millrace.code;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.testing.ProjectTest;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+
+/** Runs the snippets of docs/java.md. */
+class ManualTest extends ProjectTest {
+    @Test
+    void theSnippetsWork() throws Exception {
+        List<String> java = snippets("java");
+        project.pipeline(snippets("yaml").get(0))
+                .file("src/Mid.java", java.get(0))
+                .file("src/Drawdown.java", java.get(1))
+                .file("test/Checks.java", java.get(2))
+                .file("quotes.csv", "ts,symbol,bid,ask\n2024-01-01T00:00:01Z,A,9,11\n2024-01-01T00:00:02Z,A,6,8\n")
+                .run();
+        assertThat(project.lines("out/falls.csv"))
+                .containsExactly("symbol,ts,fall", "A,2024-01-01T00:00:01Z,0.0", "A,2024-01-01T00:00:02Z,3.0");
+
+        String[] options = {"-proc:none", "-d", path("classes"), "-sourcepath", path("src"), path("test/Checks.java")};
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, options))
+                .isZero();
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {project.path("classes").toUri().toURL()})) {
+            loader.setDefaultAssertionStatus(true);
+            loader.loadClass("Checks").getMethod("main", String[].class).invoke(null, (Object) new String[0]);
+        }
+    }
+
+    private String path(String name) {
+        return project.path(name).toString();
+    }
+
+    private static List<String> snippets(String language) throws IOException {
+        return Pattern.compile("(?s)```" + language + "\n(.*?)```")
+                .matcher(Files.readString(Path.of("../docs/java.md")))
+                .results()
+                .map(found -> found.group(1))
+                .toList();
+    }
+}
