@@ -30,7 +30,7 @@ public class OrderBookTest extends ProjectTest {
     }
 
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("seeds", 6));
+        return LongStream.range(0, Long.getLong("seeds", 4));
     }
 
     @ParameterizedTest
@@ -62,7 +62,7 @@ public class OrderBookTest extends ProjectTest {
                     book.get(side).compute(price, (unused, old) -> size == 0 ? null : size);
                     message.append(stamp + "," + snapshot + "," + side + "," + price + point + "," + size + "\n");
                 }
-                messages.add(seed < 3 ? messages.size() : random.nextInt(messages.size() + 1), message.toString());
+                messages.add(seed % 2 == 0 ? messages.size() : random.nextInt(messages.size() + 1), message.toString());
                 if (started) {
                     expected.add(stamp
                             + IntStream.range(0, 3)

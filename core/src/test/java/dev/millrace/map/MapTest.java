@@ -77,12 +77,12 @@ public class MapTest extends ProjectTest {
                           result:
                             read: data.parquet
                             steps: [join: {with: some, by: i}, map: {class: Share, bad_rows: reject}, filter: i >= 10]
-                            write: out/result.parquet
+                            write: out/result.csv
                         """);
 
         for (long blockRows : new long[] {Project.DEFAULT, 2500}) {
             project.run(blockRows);
-            assertThat(project.text("SELECT count(*), count_if(share = 12 // n) FROM 'out/result.parquet'"))
+            assertThat(project.text("SELECT count(*), count_if(share = 12 // n) FROM 'out/result.csv'"))
                     .containsExactly("5592|5592");
         }
     }

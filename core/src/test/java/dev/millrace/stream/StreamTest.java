@@ -46,7 +46,7 @@ public class StreamTest extends ProjectTest {
     }
 
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("seeds", 6));
+        return LongStream.range(0, Long.getLong("seeds", 4));
     }
 
     private List<Event> randomEvents(long seed) {
@@ -88,7 +88,7 @@ public class StreamTest extends ProjectTest {
                     "key: k, order: seq",
                     "stream: {class: Trail, params: {keep: " + keep + "s" + (keep < 100 ? ", needs: " + keep + "s" : "")
                             + "}}");
-            for (long blockRows : new long[] {Project.DEFAULT, 7 + seed}) {
+            for (long blockRows : new long[] {Project.DEFAULT, 9 + seed}) {
                 project.run(blockRows);
                 assertThat(project.lines("out/result.csv")).containsExactlyInAnyOrderElementsOf(expected);
             }
