@@ -15,11 +15,18 @@ import java.util.List;
 import java.util.Properties;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 
 /** An embedded, in-memory DuckDB database, for one thread at a time. Every method may throw {@link QueryException}. */
 public final class Database implements AutoCloseable {
+    /**
+     * The planner knows which side of a join is small, and puts it on the right. Late materialisation fails with an internal
+     * error on a LIMIT over a Parquet file's row numbers.
+     */
+    private static final String DISABLED_OPTIMIZERS = "join_order,build_side_probe_side,late_materialization";
+
     private final Connection connection;
     private final Puller puller;
     private final Offerer offerer;
@@ -50,9 +57,8 @@ public final class Database implements AutoCloseable {
             Database database = new Database(new DuckDBDriver().connect("jdbc:duckdb:", settings));
             // Both default to the machine's.
             database.execute("SET TimeZone = " + Sql.text(zone.getId()) + "; SET Calendar = 'gregorian'");
-            // The planner knows which side of a join is small, and puts it on the right.
-            // Late materialisation fails with an internal error on a LIMIT over a Parquet file's row numbers.
-            database.execute("SET disabled_optimizers = 'join_order,build_side_probe_side,late_materialization'");
+
+            database.disable(DISABLED_OPTIMIZERS);
             return database;
         } catch (SQLException e) {
             throw new QueryException(e);
@@ -84,6 +90,20 @@ public final class Database implements AutoCloseable {
 
     public void execute(String sql) {
         run(statement -> statement.execute(sql));
+    }
+
+    /** Runs work in which every Parquet column that is written may hold nulls, whatever DuckDB knows of its values. */
+    public <T> T withNullableColumns(Supplier<T> work) {
+        disable(DISABLED_OPTIMIZERS + ",statistics_propagation");
+        try {
+            return work.get();
+        } finally {
+            disable(DISABLED_OPTIMIZERS);
+        }
+    }
+
+    private void disable(String optimizers) {
+        execute("SET disabled_optimizers = " + Sql.text(optimizers));
     }
 
     /** Runs a COPY, and returns the number of rows that it wrote. */

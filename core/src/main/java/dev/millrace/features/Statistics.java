@@ -2,6 +2,7 @@ package dev.millrace.features;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.code.UserAggregate;
 import dev.millrace.expr.Typed;
 import dev.millrace.features.window.Input;
 import dev.millrace.features.window.Measure;
@@ -66,6 +67,26 @@ record Statistics(String function, Typed argument, List<Typed> conditions, boole
         return ifAny(number(SqlType.DOUBLE), new Operation(Operation.Kind.FADING_MEAN, (double) halfLife.nanos()));
     }
 
+    /** One of the user's aggregates, of which this is the first argument. An event counts only if it has them all. */
+    Statistic user(UserAggregate aggregate, List<Statistics> others) {
+        List<Statistics> all = Stream.concat(Stream.of(this), others.stream()).toList();
+        String hasAll = all.stream()
+                .map(one -> one.number(SqlType.DOUBLE).sql() + " IS NOT NULL")
+                .collect(joining(" AND "));
+        List<Input> inputs = all.stream()
+                .map(one -> one.number(SqlType.DOUBLE))
+                .map(input -> others.isEmpty()
+                        ? input
+                        : new Input("CASE WHEN " + hasAll + " THEN " + input.sql() + " END", input.type()))
+                .toList();
+        Statistic first = ifAny(new Measure(inputs, lastOfInstant, new Operation(aggregate)));
+        return new Statistic(
+                first.measures(),
+                first.type(),
+                first.finish(),
+                all.stream().flatMap(one -> one.expressions().stream()).toList());
+    }
+
     private Statistic sum() {
         Measure sum = total();
         SqlType type = argument.type().isReal() || argument.type().isDecimal()
@@ -85,9 +106,12 @@ record Statistics(String function, Typed argument, List<Typed> conditions, boole
 
     /** A result of the input's own type, which is null if there are no values. */
     private Statistic ifAny(Input input, Operation operation) {
-        Measure measure = measure(input, operation);
+        return ifAny(measure(input, operation));
+    }
+
+    private Statistic ifAny(Measure measure) {
         return make(
-                input.type(),
+                measure.inputs().get(0).type(),
                 results -> "CASE WHEN " + results.get(1) + " > 0 THEN " + results.get(0) + " END",
                 measure,
                 measure.count());
@@ -135,16 +159,16 @@ record Statistics(String function, Typed argument, List<Typed> conditions, boole
     }
 
     private Statistic make(SqlType type, Function<List<String>, String> finish, Measure... measures) {
+        return new Statistic(List.of(measures), type, finish, expressions());
+    }
+
+    private List<Typed> expressions() {
         List<Column> reads = Stream.concat(
                         argument.reads().stream(), conditions.stream().flatMap(condition -> condition.reads().stream()))
                 .toList();
         Typed evaluated =
                 new Typed(argument.source(), argument.sql(), argument.type(), reads, List.of(guarded(argument.sql())));
-        return new Statistic(
-                List.of(measures),
-                type,
-                finish,
-                Stream.concat(conditions.stream(), Stream.of(evaluated)).toList());
+        return Stream.concat(conditions.stream(), Stream.of(evaluated)).toList();
     }
 
     /** The value is computed only for the events that pass, so a condition can guard a cast. */

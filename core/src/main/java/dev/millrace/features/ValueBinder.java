@@ -1,5 +1,6 @@
 package dev.millrace.features;
 
+import dev.millrace.code.UserAggregate;
 import dev.millrace.error.Text;
 import dev.millrace.expr.Expression;
 import dev.millrace.expr.Expressions;
@@ -109,7 +110,13 @@ final class ValueBinder {
     }
 
     private static boolean isAggregate(Expression node, Scope scope) {
-        return scope.expressions().spansRows(node) || node.function().equals("ewma");
+        return scope.expressions().spansRows(node)
+                || node.function().equals("ewma")
+                || scope.shared(Aggregators.class).has(node.function());
+    }
+
+    static boolean isBuiltIn(Expression call, Scope scope) {
+        return scope.expressions().spansRows(call) || call.function().equals("ewma") || isAsOf(call);
     }
 
     private static boolean isAsOf(Expression node) {
@@ -148,6 +155,17 @@ final class ValueBinder {
     private Optional<Statistic> statistic(Expression call, Text source, List<Typed> filters) {
         String function = call.function();
         List<Expression> arguments = call.arguments();
+        if (scope.shared(Aggregators.class).has(function)) {
+            UserAggregate user = scope.shared(Aggregators.class).named(function);
+            if (arguments.size() != user.arguments() || call.isDistinct()) {
+                throw source.mistake(function + "() takes " + user.arguments()
+                        + (user.arguments() == 1 ? " number" : " numbers") + ", and no DISTINCT.");
+            }
+            List<Statistics> each = arguments.stream()
+                    .map(argument -> of(function, argument, source, filters))
+                    .toList();
+            return Optional.of(each.get(0).user(user, each.subList(1, each.size())));
+        }
         if (arguments.isEmpty()) {
             return Optional.of(everyEvent(source, filters).count(Operation.Kind.COUNT))
                     .filter(count -> function.matches("count(_star)?"));

@@ -10,6 +10,7 @@ import dev.millrace.error.Mistakes;
 import dev.millrace.error.Nearest;
 import dev.millrace.error.Text;
 import dev.millrace.expr.Expressions;
+import dev.millrace.features.Aggregators;
 import dev.millrace.features.FeatureCatalogue;
 import dev.millrace.plan.BoundStep;
 import dev.millrace.plan.BoundTable;
@@ -50,10 +51,10 @@ public final class Binder implements Scope {
     private final List<BoundPipeline.Source> intakes = new ArrayList<>();
     private final Map<String, Sieve> sieves = new HashMap<>();
     private final Expressions expressions;
-    private final CodeBase code;
+    private final Map<Class<?>, Object> shared = new HashMap<>();
 
     private Binder(Pipeline pipeline, Mistakes mistakes, Database database, CodeBase code) {
-        this.code = code;
+
         this.pipeline = pipeline;
         this.mistakes = mistakes;
         this.database = database;
@@ -61,6 +62,8 @@ public final class Binder implements Scope {
         this.expressions = new Expressions(database, times, mistakes);
         this.namespace = new Namespace(mistakes);
         this.features = new FeatureCatalogue(this, pipeline.features(), pipeline.unreadableFeatures());
+        shared.put(FeatureCatalogue.class, features);
+        shared.put(CodeBase.class, code);
     }
 
     /**
@@ -94,6 +97,7 @@ public final class Binder implements Scope {
 
         namespace.checkDistinct(
                 Stream.concat(tableNames().stream(), features.names().stream()).toList());
+        shared.put(Aggregators.class, new Aggregators(pipeline.aggregates(), this));
         List<BoundTable> tables = new ArrayList<>();
         Map<String, Output> outputs = new LinkedHashMap<>();
         for (TableSpec spec : pipeline.tables()) {
@@ -192,7 +196,7 @@ public final class Binder implements Scope {
 
     @Override
     public <T> T shared(Class<T> type) {
-        return type.cast(type == CodeBase.class ? code : features);
+        return type.cast(requireNonNull(shared.get(type)));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.millrace.pipeline;
 
 import dev.millrace.error.Text;
+import dev.millrace.features.Aggregators;
 import dev.millrace.features.FeatureSpec;
 import dev.millrace.files.Disk;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ public record Pipeline(
         Path file,
         ZoneId zone,
         Optional<List<Text>> code,
+        List<Aggregators.Entry> aggregates,
         List<TableSpec> tables,
         List<FeatureSpec> features,
         List<Text> unreadableTables,

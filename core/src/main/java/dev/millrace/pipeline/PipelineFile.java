@@ -3,6 +3,7 @@ package dev.millrace.pipeline;
 import dev.millrace.error.Mistakes;
 import dev.millrace.error.Nearest;
 import dev.millrace.error.Text;
+import dev.millrace.features.Aggregators;
 import dev.millrace.features.FeatureSpec;
 import dev.millrace.files.Disk;
 import dev.millrace.files.UserPaths;
@@ -27,7 +28,7 @@ import java.util.function.Function;
 
 /** Reads a pipeline file. Whatever has a mistake is recorded and left out, so that the rest can still be checked. */
 public final class PipelineFile {
-    private static final List<String> KEYS = List.of("params", "timezone", "code", "tables", "features");
+    private static final List<String> KEYS = List.of("params", "timezone", "code", "aggregates", "tables", "features");
 
     private PipelineFile() {}
 
@@ -37,12 +38,18 @@ public final class PipelineFile {
      * @param set values of parameters, which override the file's */
     public static Pipeline read(Path file, Map<String, String> set, Mistakes mistakes) {
         Node root = YamlFile.read(file, mistakes);
-        Fields fields = root.fields(KEYS, List.of("aggregates"));
+        Fields fields = root.fields(KEYS, List.of());
         Params params = Params.of(fields.optional("params", Function.identity()), set);
         ZoneId zone = fields.optional("timezone", node -> zone(node.with(params).text()))
                 .orElse(ZoneId.of("UTC"));
         Optional<List<Text>> code = mistakes.attempt(() ->
                 fields.essential("code", node -> node.with(params).texts()).orElse(List.of()));
+        List<Aggregators.Entry> aggregates = fields.optional(
+                        "aggregates",
+                        node -> node.with(params).entries().stream()
+                                .map(Aggregators.Entry::read)
+                                .toList())
+                .orElse(List.of());
         List<Text> unreadableTables = new ArrayList<>();
         List<Text> unreadableFeatures = new ArrayList<>();
         List<TableSpec> tables = mistakes.attempt(() -> fields.required(
@@ -56,6 +63,7 @@ public final class PipelineFile {
                 UserPaths.real(Disk.parent(file)).resolve(Disk.name(file)),
                 zone,
                 code,
+                aggregates,
                 tables,
                 features,
                 unreadableTables,

@@ -47,10 +47,7 @@ record Chains(Planning planning, Restarts restarts, long taskRows, Clock clock, 
     /** For each shard of keys, its chains in time order. */
     List<List<Chain>> of(Table input) {
         List<Extent> extents = clock.indexEvents(planning, input, "this table", any -> true);
-        List<Part> parts = input.parts().stream()
-                .map(part -> part.map(rows -> rows.select("*, " + Extent.TIME.as(clock.nanos()))))
-                .toList();
-        Side whole = new Side(parts, extents);
+        Side whole = Side.of(input, extents, clock, rows -> rows.select("*, " + Extent.TIME.as(clock.nanos())));
         boolean inOrder =
                 input.layout() == Table.Layout.SORTED && input.shape().order().equals(RowOrder.SOURCE);
         List<Side> shards = shards(whole, inOrder);
@@ -76,7 +73,8 @@ record Chains(Planning planning, Restarts restarts, long taskRows, Clock clock, 
                 .orElse(0);
         int count = Math.max(LEAST_SHARDS, Shuffle.shardCount(Math.max(longest / MOST_SLICES, largestSlice), taskRows));
         String shard = Shuffle.byHash(keys.stream().map(Column::sql).toList(), count);
-        List<Map<Integer, Extent>> extents = Extent.ofShards(planning, "index by shard", whole.parts(), shard, count);
+        List<Map<Integer, Extent>> extents =
+                Extent.ofShards(planning, "index by shard", whole.parts(), false, shard, count);
         List<Part> mixed = IntStream.range(0, extents.size())
                 .filter(part -> extents.get(part).size() > MOST_FILTERED_SHARDS)
                 .mapToObj(whole.parts()::get)

@@ -60,11 +60,7 @@ record Envelope(
     }
 
     private static Passenger known(Text name, Clock clock) {
-        Column column = clock.shape().column(name);
-        if (!column.type().isTemporal() && !column.type().equals(SqlType.NULL)) {
-            throw name.mistake("'known_at' must be a timestamp or a date, but " + column.described()
-                    + ". Declare it under 'types', or convert it with 'mutate'.");
-        }
+        Column column = Clock.temporal(name, "known_at", clock.shape());
         return Passenger.ofKnown(column, clock.column(), clock.times());
     }
 

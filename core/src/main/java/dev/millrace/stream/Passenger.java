@@ -42,7 +42,8 @@ record Passenger(Field field, String sql, Column column) implements Serializable
         boolean hasNanos = known.type().hasNanos() || time.type().hasNanos();
         return new Passenger(
                 new Field(known.name(), Kind.LONG),
-                "coalesce(" + over(known, times) + ", " + over(time, times) + ")",
+                (known.type().equals(SqlType.DATE) ? "greatest(" : "coalesce(") + over(known, times) + ", "
+                        + over(time, times) + ")",
                 new Column(known.name(), hasNanos ? SqlType.INSTANT_NANOS : SqlType.INSTANT));
     }
 

@@ -96,6 +96,11 @@ public final class Workbench {
         return database.offer(slots, columns, work);
     }
 
+    /** See {@link Database#withNullableColumns}. */
+    public <T> T withNullableColumns(Supplier<T> work) {
+        return database.withNullableColumns(work);
+    }
+
     /** Runs a query once, and keeps its rows in order until the task ends. */
     public Query keep(Query query) {
         String table = Sql.RESERVED + "kept_" + tables.size();

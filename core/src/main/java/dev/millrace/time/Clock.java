@@ -33,7 +33,11 @@ public record Clock(Text source, Column column, Optional<Typed> delay, Shape sha
     private static final String OUT_OF_RANGE =
             "Times must lie between the years 1678 and 2261: correct the row, or filter it out.";
 
-    /** @param user where the time is needed, to blame if the table has none */
+    /**
+     * The clock of one of the user's tables.
+     *
+     * @param user where the time is needed, to blame if the table has none
+     */
     public static Clock of(Shape shape, String table, Place user, Times times) {
         Text time = shape.roles()
                 .time()

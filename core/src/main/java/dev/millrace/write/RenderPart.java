@@ -16,6 +16,11 @@ record RenderPart(Query query, FileFormat format, List<String> partitionBy, long
 
     @Override
     public Result run(Workbench bench) {
+        // The parts of one output must have one schema.
+        return bench.withNullableColumns(() -> write(bench));
+    }
+
+    private Result write(Workbench bench) {
         if (partitionBy.isEmpty()) {
             Written written = bench.write(query, format);
             return new Result(List.of(new Output.Piece(written.file(), "")), written.rows());

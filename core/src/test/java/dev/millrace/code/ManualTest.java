@@ -21,12 +21,17 @@ class ManualTest extends ProjectTest {
         project.pipeline(snippets("yaml").get(0))
                 .file("src/Mid.java", java.get(0))
                 .file("src/Drawdown.java", java.get(1))
-                .file("test/Checks.java", java.get(2))
+                .file("src/Vwap.java", java.get(2))
+                .file("test/Checks.java", java.get(3))
                 .file("quotes.csv", "ts,symbol,bid,ask\n2024-01-01T00:00:01Z,A,9,11\n2024-01-01T00:00:02Z,A,6,8\n")
                 .run();
         assertThat(project.lines("out/falls.csv"))
                 .containsExactly("symbol,ts,fall", "A,2024-01-01T00:00:01Z,0.0", "A,2024-01-01T00:00:02Z,3.0");
 
+        project.pipeline(snippets("yaml").get(1))
+                .file("trades.csv", "ts,price,qty\n2024-01-01T00:00:01Z,10,1\n2024-01-01T00:00:02Z,20,3\n")
+                .run();
+        assertThat(project.lines("out/prices.csv")).endsWith("2024-01-01T00:00:02Z,20,3,17.5");
         String[] options = {"-proc:none", "-d", path("classes"), "-sourcepath", path("src"), path("test/Checks.java")};
         assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, options))
                 .isZero();

@@ -41,6 +41,7 @@ final class TreeScenario {
             "last",
             "median",
             "quantile",
+            "drawdown",
             "distinct");
 
     private static final List<String> ROUNDED = List.of("avg", "var_pop", "ewma");
@@ -124,7 +125,12 @@ final class TreeScenario {
 
     /** @param labels whether to add a label of each form */
     void write(Project project, boolean labels) {
-        StringBuilder yaml = new StringBuilder("timezone: " + zone + "\ntables:\n");
+        StringBuilder yaml = new StringBuilder("timezone: " + zone + "\n");
+        if (Stream.concat(features.stream(), Stream.of(span)).anyMatch(spec -> "drawdown".equals(spec.function()))) {
+            project.file("Drawdown.java", AggregatorTest.DRAWDOWN);
+            yaml.append("code: Drawdown.java\naggregates: {drawdown: {class: Drawdown}}\n");
+        }
+        yaml.append("tables:\n");
         for (Table table : tables) {
             write(project, table);
             yaml.append(

@@ -117,4 +117,11 @@ public class RejectsTest extends ProjectTest {
         assertThat(project.text("SELECT line FROM 'rejects/pipeline/result.csv'"))
                 .isEqualTo(badLines);
     }
+
+    @Test
+    void aRejectsFileIsRefusedWhereBadRowsStopTheRun() {
+        project.file("data.csv", "x\n1\n").reading("{path: data.csv, bad_rows: fail, rejects: bad.csv}");
+
+        assertThat(project.mistake()).contains("'rejects' needs 'bad_rows: reject'");
+    }
 }

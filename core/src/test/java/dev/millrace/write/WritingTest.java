@@ -133,4 +133,14 @@ public class WritingTest extends ProjectTest {
         assertThat(project.path("a.csv")).hasContent("old");
         assertThat(project.path("b.csv")).doesNotExist();
     }
+
+    @Test
+    void partsWithAndWithoutNullsMakeOneParquetFile() {
+        project.parquet("in/a.parquet", "SELECT 1 AS x")
+                .parquet("in/b.parquet", "SELECT unnest([2, NULL]) AS x")
+                .pipeline("tables: {result: {read: in/, write: out/result.parquet}}");
+
+        project.atEachBlockSize(() -> assertThat(project.text("SELECT count(*), sum(x) FROM 'out/result.parquet'"))
+                .containsExactly("3|3"));
+    }
 }

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.book.OrderBookTest;
 import dev.millrace.code.CodeTest;
+import dev.millrace.features.AggregatorTest;
 import dev.millrace.features.FeaturePropertyTest;
 import dev.millrace.features.FeaturesTest;
+import dev.millrace.features.TrainingSetTest;
 import dev.millrace.map.MapTest;
 import dev.millrace.read.ReadingTest;
 import dev.millrace.read.RejectsTest;
@@ -69,6 +71,12 @@ class CasesOnSparkTest {
 
     @Nested
     class Books extends OrderBookTest {}
+
+    @Nested
+    class TrainingSets extends TrainingSetTest {}
+
+    @Nested
+    class Aggregators extends AggregatorTest {}
 
     @Nested
     class Writing extends WritingTest {}

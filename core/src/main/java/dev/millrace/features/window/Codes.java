@@ -1,5 +1,7 @@
 package dev.millrace.features.window;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.SqlType;
@@ -80,6 +82,21 @@ final class Codes {
     /** Each key that has a code, once. */
     Query keys() {
         return keys;
+    }
+
+    /** Words for a message that name one of a bucket's keys; none if there are no keys. */
+    String describe(Workbench bench, int bucket, int key) {
+        String values = program.keyColumns().stream()
+                .map(column -> column.sql() + "::VARCHAR")
+                .collect(joining(", ", "concat_ws(', ', ", ")"));
+        return program.keys().isEmpty()
+                ? ""
+                : bench
+                        .rows(keys.where(KEY.sql() + " = " + (key << bucketBits | bucket))
+                                .select(values))
+                        .stream()
+                        .map(row -> " for the key '" + row.text(0) + "'")
+                        .collect(joining());
     }
 
     /** Starts a projection with the code of each row's key, and its time. Only rows that ask are kept if they have no code. */

@@ -2,18 +2,25 @@ package dev.millrace.features.window;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.code.UserAggregate;
+import dev.millrace.error.MillraceException;
 import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.kernels.aggregate.States;
 import dev.millrace.kernels.aggregate.Stragglers;
 import dev.millrace.kernels.aggregate.Tally;
 import dev.millrace.kernels.window.Arrivals;
+import dev.millrace.kernels.window.KeyTimeOrder;
 import dev.millrace.kernels.window.Ranges;
 import dev.millrace.task.Workbench;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -27,6 +34,9 @@ final class Evaluation {
     }
 
     private final Program program;
+    private final boolean finishes;
+    private final BiFunction<Integer, Integer, String> describeKey;
+    private final Map<Integer, Aggregate> aggregates = new HashMap<>();
     private final ZoneId zone;
     private final Timeline events;
     private final int tieColumn;
@@ -35,7 +45,10 @@ final class Evaluation {
     /** The requests on each operand, which are computed together while its values are in the cache. */
     private final Map<Program.Operand, List<Integer>> requests;
 
-    Evaluation(Workbench bench, Program program, Codes codes, EventSource source) {
+    /** @param finishes whether to give results, with their counts, in the place of states */
+    Evaluation(Workbench bench, Program program, Codes codes, EventSource source, boolean finishes) {
+        this.finishes = finishes;
+        this.describeKey = (bucket, key) -> codes.describe(bench, bucket, key);
         this.program = program;
         this.zone = bench.zone();
         this.requests = IntStream.range(0, program.requests().size())
@@ -51,34 +64,71 @@ final class Evaluation {
 
         for (int bucket = 0; bucket < asks.bucketCount(); bucket++) {
             if (!asks.isEmpty(bucket)) {
-                answer(
-                        events.sort(bucket, tieColumn),
-                        summaries == null ? null : summaries.sort(bucket, -1),
-                        asks.sort(bucket, -1),
-                        results);
+                answer(bucket, asks.sort(bucket, -1), results);
             }
         }
     }
 
-    private void answer(
-            Timeline.Bucket bucket, Timeline.@Nullable Bucket stored, Timeline.Bucket asks, Results results) {
+    private void answer(int index, Timeline.Bucket asks, Results results) {
+        Timeline.Bucket bucket = events.sort(index, tieColumn);
+        Timeline.Bucket stored = summaries == null ? null : summaries.sort(index, -1);
+        try {
+            evaluate(bucket, stored, asks.order(), (request, states) -> results.accept(request, states, asks));
+        } catch (UserAggregate.Fault fault) {
+            throw blame(fault, index, asks.order(), some -> evaluate(bucket, stored, some, (request, states) -> {}));
+        }
+    }
+
+    /** Finds a key on which the user's code fails, by bisection. */
+    private MillraceException blame(
+            UserAggregate.Fault any, int bucket, KeyTimeOrder asks, Consumer<KeyTimeOrder> evaluate) {
+        UserAggregate.Fault fault = any;
+        int good = 0;
+        for (int bad = asks.keyCount(); bad - good > 1; ) {
+            int middle = (good + bad) >>> 1;
+            try {
+                evaluate.accept(asks.only(
+                        IntStream.range(asks.start(good), asks.start(middle)).toArray()));
+                good = middle;
+            } catch (UserAggregate.Fault again) {
+                bad = middle;
+            }
+        }
+        try {
+            evaluate.accept(asks.only(
+                    IntStream.range(asks.start(good), asks.start(good + 1)).toArray()));
+        } catch (UserAggregate.Fault own) {
+            fault = own;
+        }
+        return fault.asFailure(describeKey.apply(bucket, good));
+    }
+
+    private void evaluate(
+            Timeline.Bucket bucket,
+            Timeline.@Nullable Bucket stored,
+            KeyTimeOrder asks,
+            BiConsumer<Integer, States> results) {
         View.Finder finder = new View.Finder(
                 bucket.order(),
                 program.late() ? bucket.values(program.inputs().size())[0] : null,
                 stored == null ? null : stored.order(),
                 zone);
         List<List<View>> windows = program.windows().stream()
-                .map(window -> finder.of(window, asks.order()))
+                .map(window -> finder.of(window, asks))
                 .toList();
         requests.forEach((operand, onOperand) -> {
             Values values = new Values(bucket, operand);
             for (int request : onOperand) {
                 int fold = program.requests().get(request).fold();
                 List<View> views = windows.get(program.requests().get(request).window());
+                States states = together(views, asks.size(), view -> states(fold, values, stored, view));
+                boolean hasResults =
+                        !finishes || program.folds().get(fold).operation().holdsWindow();
                 results.accept(
                         request,
-                        together(views, asks.order().size(), view -> states(fold, values, stored, view)),
-                        asks);
+                        hasResults
+                                ? states
+                                : new States(states.counts(), aggregate(fold).finish(states)));
             }
         });
     }
@@ -106,14 +156,21 @@ final class Evaluation {
             long[] results = arrivals == null ? tally.slide(ranges) : tally.slide(ranges, arrivals);
             return new States(ranges.lengths(), new long[][] {results});
         }
-        Aggregate aggregate = program.aggregate(fold);
+        Aggregate aggregate = aggregate(number);
         Ranges unbroken = values.ranges(view.unbroken());
-        States states = new States(values.counts(unbroken), aggregate.slide(words, unbroken));
         Ranges ofSummaries = view.summaries();
-        if (stored != null && ofSummaries != null && ofSummaries.longest() > 0) {
-            // Summaries and events never share an instant, and a state that depends on order has its time, so they
+        States states;
+        if (stored == null || ofSummaries == null || ofSummaries.longest() == 0) {
+            states = new States(values.counts(unbroken), aggregate.slide(words, unbroken));
+        } else if (fold.operation().kind() == Operation.Kind.USER) {
+            states = summarised(stored, number)
+                    .slideAmong(aggregate, words, values.before(stored.order()), unbroken, ofSummaries);
+        } else {
+            // Summaries and events never share an instant, and our own states have their time if order matters, so they
             // merge freely.
-            states = summarised(stored, number).slide(aggregate, ofSummaries).merge(aggregate, states);
+            states = summarised(stored, number)
+                    .slide(aggregate, ofSummaries)
+                    .merge(aggregate, new States(values.counts(unbroken), aggregate.slide(words, unbroken)));
         }
         return arrivals == null
                 ? states
@@ -121,6 +178,11 @@ final class Evaluation {
                         aggregate,
                         Stragglers.slide(
                                 aggregate, words, values.ranges(view.events()).after(unbroken), arrivals));
+    }
+
+    private Aggregate aggregate(int number) {
+        Program.Fold fold = program.folds().get(number);
+        return aggregates.computeIfAbsent(number, unused -> fold.operation().aggregate(program.typeOf(fold)));
     }
 
     private States summarised(Timeline.Bucket stored, int fold) {

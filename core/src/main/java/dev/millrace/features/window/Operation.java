@@ -1,5 +1,8 @@
 package dev.millrace.features.window;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.code.UserAggregate;
 import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.kernels.aggregate.Count;
 import dev.millrace.kernels.aggregate.DistinctCount;
@@ -13,13 +16,16 @@ import dev.millrace.kernels.aggregate.Spread;
 import dev.millrace.kernels.aggregate.Tally;
 import dev.millrace.sql.SqlType;
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a kernel computes over the values in a window. With no values, the result is zero or null.
  *
  * @param parameter the fraction of a quantile, or the half-life of a fading mean in nanoseconds
+ * @param user present for that kind alone
  */
-public record Operation(Kind kind, double parameter) implements Serializable {
+public record Operation(
+        Kind kind, double parameter, @Nullable UserAggregate user) implements Serializable {
     public static final Operation COUNT = new Operation(Kind.COUNT);
 
     public enum Kind {
@@ -34,11 +40,25 @@ public record Operation(Kind kind, double parameter) implements Serializable {
         LAST,
         FADING_MEAN,
         QUANTILE,
-        DISTINCT
+        DISTINCT,
+        USER
     }
 
     public Operation(Kind kind) {
         this(kind, 0);
+    }
+
+    public Operation(Kind kind, double parameter) {
+        this(kind, parameter, null);
+    }
+
+    public Operation(UserAggregate user) {
+        this(Kind.USER, 0, user);
+    }
+
+    /** The words of its state. */
+    int width(SqlType type) {
+        return user == null ? aggregate(type).width() : user.width();
     }
 
     /** Whether it has a {@link #tally}, and no {@link #aggregate}. */
@@ -55,6 +75,7 @@ public record Operation(Kind kind, double parameter) implements Serializable {
             case MIN, MAX -> new Extreme(kind == Kind.MAX, type.isReal());
             case FIRST, LAST -> new Endmost(kind == Kind.LAST);
             case FADING_MEAN -> new FadingMean(parameter);
+            case USER -> requireNonNull(user).kernel();
             case QUANTILE, DISTINCT -> throw new IllegalStateException(kind + " has no state to merge");
         };
     }
@@ -75,6 +96,6 @@ public record Operation(Kind kind, double parameter) implements Serializable {
 
     /** Whether the order of events of equal time matters. */
     boolean dependsOnOrder() {
-        return kind == Kind.FIRST || kind == Kind.LAST;
+        return kind == Kind.FIRST || kind == Kind.LAST || kind == Kind.USER;
     }
 }

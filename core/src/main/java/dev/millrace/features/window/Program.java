@@ -2,7 +2,6 @@ package dev.millrace.features.window;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.SqlType;
 import dev.millrace.time.Anchor;
@@ -153,8 +152,8 @@ public record Program(
         return inputs.get(fold.input());
     }
 
-    Aggregate aggregate(Fold fold) {
-        return fold.operation().aggregate(typeOf(fold));
+    int width(Fold fold) {
+        return fold.operation().width(typeOf(fold));
     }
 
     /** Whether the values of an input are needed, rather than only which events have one. */

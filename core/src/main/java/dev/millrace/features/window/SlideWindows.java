@@ -98,7 +98,7 @@ record SlideWindows(
 
     /** A column by slot for each request. The events can be collected once this returns. */
     private List<ArrayColumn> results(Workbench bench, Codes codes, Timeline timeline) {
-        Evaluation evaluation = new Evaluation(bench, program, codes, events);
+        Evaluation evaluation = new Evaluation(bench, program, codes, events, true);
         List<ArrayColumn> results = new ArrayList<>();
         for (Column answer : program.answers()) {
             Program.Fold fold = program.foldOf(results.size());

@@ -25,7 +25,7 @@ final class Summaries {
     static List<Column> state(Program program, int fold) {
         Program.Fold spec = program.folds().get(fold);
         List<Column> columns = new ArrayList<>(List.of(new Column("n" + fold, SqlType.BIGINT)));
-        for (int word = 0; word < program.aggregate(spec).width(); word++) {
+        for (int word = 0; word < program.width(spec); word++) {
             columns.add(new Column(
                     "s" + fold + "_" + word,
                     word == 0 && isCoded(program, fold) ? program.typeOf(spec) : SqlType.BIGINT));
@@ -40,6 +40,6 @@ final class Summaries {
 
     /** The columns of one fold's state. */
     static int width(Program program, int fold) {
-        return 1 + program.aggregate(program.folds().get(fold)).width();
+        return 1 + program.width(program.folds().get(fold));
     }
 }

@@ -41,7 +41,7 @@ record SummariseEvents(Program program, EventSource events, long start) implemen
                         .map(stored -> ArrayColumn.of(new Column(stored.name(), SqlType.BIGINT), asks.newColumn()))
                         .toList())
                 .toList();
-        new Evaluation(bench, program, codes, events).answer(asks, (fold, state, bucket) -> {
+        new Evaluation(bench, program, codes, events, false).answer(asks, (fold, state, bucket) -> {
             for (int i = 0; i < states.get(fold).size(); i++) {
                 bucket.put(
                         i == 0 ? state.counts() : state.words()[i - 1],

@@ -3,9 +3,11 @@ package dev.millrace.features.window;
 import dev.millrace.kernels.window.Gaps;
 import dev.millrace.kernels.window.KeyTimeOrder;
 import dev.millrace.kernels.window.Ranges;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,12 +41,20 @@ final class Values {
         return words;
     }
 
-    /** The first word of each value, and its time. */
+    /** The words of each value, and then its time. */
     long[][] withTimes() {
         if (withTimes == null) {
-            withTimes = new long[][] {words[0], gaps.close(order.times())};
+            withTimes = Arrays.copyOf(words, words.length + 1);
+            withTimes[words.length] = gaps.close(order.times());
         }
         return withTimes;
+    }
+
+    /** For each of some other rows, how many values are before it in the order of key and time. */
+    int[] before(KeyTimeOrder others) {
+        return IntStream.of(Ranges.seek(order, others, time -> time))
+                .map(gaps::presentBefore)
+                .toArray();
     }
 
     /** The values of some ranges of events. */

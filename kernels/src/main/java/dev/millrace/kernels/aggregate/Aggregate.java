@@ -32,4 +32,9 @@ public interface Aggregate {
         return TwoStacks.slide(this, (row, state) -> state.setSingle(values, row), ranges)
                 .words();
     }
+
+    /** The words of each state's result. For most aggregates, those are the state's own first words. */
+    default long[][] finish(States states) {
+        return states.words();
+    }
 }

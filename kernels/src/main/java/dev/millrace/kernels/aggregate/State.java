@@ -20,6 +20,11 @@ public final class State {
         return words[index];
     }
 
+    /** Replaces the words, for an aggregate that works them out elsewhere. */
+    public void setWords(long[] others) {
+        System.arraycopy(others, 0, words, 0, words.length);
+    }
+
     /** Makes this the state of one value. */
     public void setSingle(long[][] values, int row) {
         count = 1;
@@ -38,7 +43,7 @@ public final class State {
 
     void set(State other) {
         count = other.count;
-        System.arraycopy(other.words, 0, words, 0, words.length);
+        setWords(other.words);
     }
 
     double real(int index) {

@@ -1,6 +1,8 @@
 package dev.millrace.kernels.aggregate;
 
 import dev.millrace.kernels.window.Ranges;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** Many states of one aggregate, in columns. */
 public final class States {
@@ -29,6 +31,29 @@ public final class States {
     /** The merged state of each range of these states. */
     public States slide(Aggregate aggregate, Ranges ranges) {
         return TwoStacks.slide(aggregate, this::load, ranges);
+    }
+
+    /**
+     * The merged state of each range of some values, together with a range of these states that lie among them, in order.
+     *
+     * @param valuesBefore for each of these states, how many of the values come before it
+     */
+    public States slideAmong(
+            Aggregate aggregate, long[][] values, int[] valuesBefore, Ranges ofValues, Ranges ofStates) {
+        int[] places = IntStream.range(0, counts.length)
+                .map(row -> valuesBefore[row] + row)
+                .toArray();
+        return TwoStacks.slide(
+                aggregate,
+                (place, state) -> {
+                    int found = Arrays.binarySearch(places, place);
+                    if (found >= 0) {
+                        load(found, state);
+                    } else {
+                        state.setSingle(values, place + found + 1);
+                    }
+                },
+                ofValues.plus(ofStates));
     }
 
     /** Each of these states merged with the one in the same row of {@code later}. */

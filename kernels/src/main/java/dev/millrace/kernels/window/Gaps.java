@@ -47,7 +47,8 @@ public final class Gaps {
         return new Ranges(starts, ends);
     }
 
-    private int presentBefore(int row) {
+    /** How many events before one have a value. */
+    public int presentBefore(int row) {
         int word = row >>> 6;
         if (word >= missing.length) {
             return row - count;

@@ -1,6 +1,7 @@
 package dev.millrace.kernels.window;
 
 import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * For each row that asks, the events in its window, as a range [start, end) of an ordered array.
@@ -39,6 +40,15 @@ public final class Ranges {
             }
         }
         return places;
+    }
+
+    /** The same ranges and some others, in the array that the two arrays make when they are merged. */
+    public Ranges plus(Ranges others) {
+        return new Ranges(
+                IntStream.range(0, size())
+                        .map(i -> starts[i] + others.starts[i])
+                        .toArray(),
+                IntStream.range(0, size()).map(i -> ends[i] + others.ends[i]).toArray());
     }
 
     /** What is left of each range after a part with which it starts. */
