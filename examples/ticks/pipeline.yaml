@@ -1,22 +1,43 @@
 # A training set for predicting the mid price ten seconds ahead, with one row a second for each symbol.
 # The data is synthetic: MakeData.java draws it from a random walk, and the symbols are made up.
 params: {data: data}
+code: [src/]
+
+aggregates:
+  max_drawdown: {class: MaxDrawdown}
 
 tables:
-  quotes: {read: "${data}/quotes.csv", time: ts, key: symbol}
+  quotes:
+    read: "${data}/book.csv"
+    time: ts
+    key: symbol
+    order: update
+    steps:
+      - order_book: {side: side, price: price, size: qty, snapshot: snapshot}
   trades: {read: "${data}/trades.csv", time: ts, key: symbol}
   training:
     from: quotes
     steps:
       - grid: {every: 1s}
-      - features: [mid, spread, volatility, imbalance]
+      - features: [mid, spread, volatility, drawdown, imbalance, open, high, low, close, volume]
       - label: {feature: mid, lookahead: 10s}
+      # Rows whose label reaches into the next part are dropped.
+      - split: {validation: 2024-03-01T14:36:00Z, test: 2024-03-01T14:38:00Z}
     write: out/training.parquet
 
 features:
-  mid:        {from: quotes, value: (bid + ask) / 2}
-  spread:     {from: quotes, value: ask - bid}
-  volatility: {from: quotes, value: stddev_pop((bid + ask) / 2), window: [10s, 1m]}
+  mid:        {from: quotes, value: (bid_1 + ask_1) / 2}
+  spread:     {from: quotes, value: ask_1 - bid_1}
+  volatility: {from: mid, value: stddev_pop(mid), window: [10s, 1m]}
+  drawdown:   {from: mid, value: max_drawdown(mid), window: 1m}
+
   bought:     {from: trades, value: sum(price * qty), where: side = 'buy', window: 1m}
   sold:       {from: trades, value: sum(price * qty), where: side = 'sell', window: 1m}
   imbalance:  {value: "2 * (bought - sold) / nullif(bought + sold, 0)"}
+
+  # The last one-minute bar that has closed.
+  open:       {from: trades, value: first(price), every: 1m}
+  high:       {from: trades, value: max(price), every: 1m}
+  low:        {from: trades, value: min(price), every: 1m}
+  close:      {from: trades, value: last(price), every: 1m}
+  volume:     {from: trades, value: sum(qty), every: 1m}

@@ -12,6 +12,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             FeaturesWorkload.class,
             TicksWorkload.class,
+            BookBenchmark.class,
             IncrementalBenchmark.class,
             IdleBenchmark.class,
             GrowthBenchmark.class
