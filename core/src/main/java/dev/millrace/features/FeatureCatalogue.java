@@ -1,5 +1,6 @@
 package dev.millrace.features;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.error.Abandoned;
@@ -12,6 +13,7 @@ import dev.millrace.plan.Shape;
 import dev.millrace.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,6 +51,21 @@ public final class FeatureCatalogue {
     /** Checks every feature, also those that no step uses. */
     public void checkAll() {
         names.forEach(name -> scope.mistakes().check(() -> named(name)));
+    }
+
+    /** Each feature in the order of the file, with the names of the tables and features that it reads. */
+    public Map<String, List<String>> inputs() {
+        Map<String, List<String>> inputs = new LinkedHashMap<>();
+        for (Text name : names) {
+            for (FeatureSpec spec : requireNonNull(specs.get(Sql.fold(name.value())))) {
+                inputs.put(
+                        spec.name().value(),
+                        one(spec.name()) instanceof Feature.Derived derived
+                                ? derived.inputs().stream().map(Feature::name).toList()
+                                : List.of(spec.from().orElseThrow().value()));
+            }
+        }
+        return inputs;
     }
 
     public boolean has(String name) {

@@ -149,7 +149,7 @@ final class Series implements Events {
     public Table rows(Planning planning, long end) {
         // A name stands for the same rows throughout a run.
         String name = isEndless() ? name() + ", up to " + Instant.EPOCH.plusNanos(end) : name();
-        return planning.table(new BoundTable(name, shape, own -> compute(own, end), List.of()));
+        return planning.table(new BoundTable(name, shape, own -> compute(own, end)));
     }
 
     private Table compute(Planning planning, long end) {

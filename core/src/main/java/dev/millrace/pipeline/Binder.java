@@ -96,7 +96,7 @@ public final class Binder implements Scope {
             });
         }
         features.checkAll();
-        BoundPipeline bound = new BoundPipeline(List.copyOf(tables), List.copyOf(intakes), outputs);
+        BoundPipeline bound = new BoundPipeline(List.copyOf(tables), List.copyOf(intakes), outputs, features);
         OutputConflicts.check(bound.allOutputs(), sources.values(), mistakes);
         mistakes.throwIfAny();
         return bound;
@@ -139,6 +139,8 @@ public final class Binder implements Scope {
         return new BoundTable(
                 spec.name().value(),
                 shape.withEarlier(shape.earlier().asEventsOf(spec.name().value())),
+                spec.from().map(this::table),
+                start,
                 planning -> rows.apply(planning).map(start, UnaryOperator.identity()),
                 steps);
     }

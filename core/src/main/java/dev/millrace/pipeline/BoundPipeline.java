@@ -2,6 +2,7 @@ package dev.millrace.pipeline;
 
 import dev.millrace.error.MillraceException;
 import dev.millrace.error.Nearest;
+import dev.millrace.features.FeatureCatalogue;
 import dev.millrace.plan.BoundTable;
 import dev.millrace.read.Intake;
 import dev.millrace.sql.Sql;
@@ -16,7 +17,8 @@ import java.util.stream.Stream;
  *
  * @param outputs by the name of their table
  */
-public record BoundPipeline(List<BoundTable> tables, List<Source> sources, Map<String, Output> outputs) {
+public record BoundPipeline(
+        List<BoundTable> tables, List<Source> sources, Map<String, Output> outputs, FeatureCatalogue features) {
     /** A table that reads files, and where its rejected rows go. */
     public record Source(String name, Intake intake, Optional<Output> rejects) {}
 

@@ -4,14 +4,28 @@ import dev.millrace.error.Nearest;
 import dev.millrace.error.Text;
 import dev.millrace.sql.Column;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
  * A table whose steps have all been checked.
  *
+ * @param from the table whose rows it starts with, if any
+ * @param start the shape before the first step
  * @param source gives the rows before the first step
  */
-public record BoundTable(String name, Shape shape, Function<Planning, Table> source, List<Labelled> steps) {
+public record BoundTable(
+        String name,
+        Shape shape,
+        Optional<BoundTable> from,
+        Shape start,
+        Function<Planning, Table> source,
+        List<Labelled> steps) {
+    /** A table of Millrace's own, which has no steps. */
+    public BoundTable(String name, Shape shape, Function<Planning, Table> source) {
+        this(name, shape, Optional.empty(), shape, source, List.of());
+    }
+
     /**
      * A step with its name.
      *
