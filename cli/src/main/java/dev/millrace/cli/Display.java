@@ -21,16 +21,23 @@ final class Display implements Progress, AutoCloseable {
     private final PrintWriter err;
     private final @Nullable ProgressBar bar;
     private final Map<String, Running> running = new ConcurrentHashMap<>();
+    private final boolean listsStages;
     private long tasks;
 
-    private Display(PrintWriter err, int columns) {
+    /** Java cannot tell whether standard error is a terminal, so the launcher gives its width. */
+    private Display(PrintWriter err, boolean listsStages) {
+        int columns = Integer.getInteger("millrace.terminal.columns", 0);
         this.err = err;
+        this.listsStages = listsStages;
         this.bar = columns > 0 ? Bar.on(err, Math.min(WIDEST_BAR, columns - 1)) : null;
     }
 
-    /** Java cannot tell whether standard error is a terminal, so the launcher gives its width. */
     static Display on(PrintWriter err) {
-        return new Display(err, Integer.getInteger("millrace.terminal.columns", 0));
+        return new Display(err, true);
+    }
+
+    static Display barOnly(PrintWriter err) {
+        return new Display(err, false);
     }
 
     /** In a class of its own, so that the library is loaded only for a terminal. */
@@ -68,7 +75,7 @@ final class Display implements Progress, AutoCloseable {
     @Override
     public void stageFinished(String stage) {
         Running done = running.remove(stage);
-        if (done != null && done.cached() < done.tasks()) {
+        if (listsStages && done != null && done.cached() < done.tasks()) {
             err.println((bar == null ? "" : CLEAR_LINE)
                     + String.format(
                             Locale.ROOT,

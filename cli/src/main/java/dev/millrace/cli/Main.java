@@ -27,11 +27,15 @@ import picocli.CommandLine.UnmatchedArgumentException;
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         exitCodeListHeading = "%nExit codes:%n",
-        exitCodeList = {"0:Done.", "1:Bad data, or a run that failed.", "2:A mistake in the pipeline or the command."})
+        exitCodeList = {
+            "0:Done.",
+            "1:Bad data, or a run or an audit that failed.",
+            "2:A mistake in the pipeline or the command."
+        })
 public final class Main {
-    private static final int FAILED = 1;
+    static final int FAILED = 1;
     private static final int MISTAKE = 2;
-    private static final Set<String> PLANNED = Set.of("audit", "report", "init", "--format");
+    private static final Set<String> PLANNED = Set.of("report", "init");
 
     static final class Version implements CommandLine.IVersionProvider {
         @Override
@@ -74,6 +78,7 @@ public final class Main {
         commands.put("run", RunCommand.class);
         commands.put("plan", PlanCommand.class);
         commands.put("show", ShowCommand.class);
+        commands.put("audit", AuditCommand.class);
         commands.put("clean", CleanCommand.class);
         Class<?> named = arguments.length == 0 ? null : commands.get(arguments[0]);
         for (Class<?> command : named == null ? commands.values() : List.of(named)) {

@@ -8,10 +8,16 @@ import java.util.List;
 import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "plan", description = "Checks the pipeline, and shows what would run and why.")
 final class PlanCommand implements Runnable {
+    enum Format {
+        TABLE,
+        MERMAID
+    }
+
     @Mixin
     private PipelineOptions options = new PipelineOptions();
 
@@ -21,12 +27,21 @@ final class PlanCommand implements Runnable {
             description = "The tables to plan. Default: all that have a 'write'.")
     private List<String> tables = new ArrayList<>();
 
+    @Option(names = "--format", paramLabel = "FORMAT", description = "One of table and mermaid. Default: table.")
+    private Format format = Format.TABLE;
+
     @Override
     public void run() {
-        List<PlannedStage> stages;
         try (Runner runner = options.open(Progress.SILENT)) {
-            stages = runner.plan(tables);
+            List<PlannedStage> stages = runner.plan(tables);
+            switch (format) {
+                case TABLE -> list(stages);
+                case MERMAID -> new Flowchart(runner.definitions(tables), stages).print(options.out());
+            }
         }
+    }
+
+    private void list(List<PlannedStage> stages) {
         TextTable table = new TextTable(List.of("stage", "tasks", "cached", "status"), Set.of(1, 2));
         for (PlannedStage stage : stages) {
             boolean known = stage.status() != PlannedStage.Status.UNKNOWN;
@@ -34,7 +49,7 @@ final class PlanCommand implements Runnable {
                     stage.name(),
                     known ? Integer.toString(stage.tasks()) : "?",
                     known ? Integer.toString(stage.cached()) : "?",
-                    status(stage)));
+                    Words.status(stage)));
         }
         table.print(options.out());
         long toRun = stages.stream()
@@ -53,14 +68,5 @@ final class PlanCommand implements Runnable {
                                         : "No task would run, but an output would be published again.")
                                 : Words.count(toRun, "task") + " would run"
                                         + (unknown ? " first. What follows depends on their results." : "."));
-    }
-
-    private static String status(PlannedStage stage) {
-        return switch (stage.status()) {
-            case CACHED -> "cached";
-            case RAN -> "ran now, to find the types of new or changed files";
-            case WOULD_RUN -> "will run: " + stage.reason();
-            case UNKNOWN -> stage.reason();
-        };
     }
 }

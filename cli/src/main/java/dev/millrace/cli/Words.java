@@ -1,5 +1,6 @@
 package dev.millrace.cli;
 
+import dev.millrace.run.PlannedStage;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -22,5 +23,14 @@ final class Words {
                         : "\\\\x"
                                 + HexFormat.of()
                                         .toHexDigits((byte) control.group().charAt(0)));
+    }
+
+    static String status(PlannedStage stage) {
+        return switch (stage.status()) {
+            case CACHED -> "cached";
+            case RAN -> "ran now, to find the types of new or changed files";
+            case WOULD_RUN -> "will run: " + stage.reason();
+            case UNKNOWN -> stage.reason();
+        };
     }
 }

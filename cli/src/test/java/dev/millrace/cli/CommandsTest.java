@@ -68,6 +68,83 @@ class CommandsTest {
     }
 
     @Test
+    void planSaysThatAMissingRejectsFileWouldBePublished() throws IOException {
+        Files.writeString(folder.resolve("data.csv"), "who,x\nann,1\nbo\n");
+        Files.writeString(Path.of(pipeline), "tables: {t: {read: {path: data.csv, bad_rows: reject}, write: t.csv}}");
+        millrace("run", pipeline);
+        assertThat(millrace("plan", pipeline).out()).contains("Up to date");
+
+        Files.delete(folder.resolve("rejects/pipeline/t.csv"));
+        assertThat(millrace("plan", pipeline).out())
+                .containsPattern("t, rejects: publish .*t.csv' is missing")
+                .contains("an output would be published again");
+    }
+
+    @Test
+    void planDrawsTablesFeaturesAndStagesWithNamesAsText() throws IOException {
+        Files.writeString(folder.resolve("data.csv"), "t,x\n2024-01-01 00:00:00,1\n");
+        Files.writeString(Path.of(pipeline), """
+                tables:
+                  rows: {read: data.csv, time: t}
+                  "a\\"]#<b>\\n": {from: rows, steps: [{features: twice}], write: out.csv}
+                features:
+                  price: {from: ROWS, value: x}
+                  peak: {from: price, value: max(price)}
+                  twice: {value: 2 * peak}
+                """);
+
+        assertThat(millrace("plan", pipeline, "--format", "mermaid")
+                        .out()
+                        .lines()
+                        .map(String::strip))
+                .startsWith(
+                        "flowchart LR",
+                        "n0[(\"rows\")]",
+                        "n1[(\"a#34;#93;#35;#60;b#62;#92;n\")]",
+                        "n2([\"price\"])",
+                        "n3([\"peak\"])",
+                        "n4([\"twice\"])",
+                        "n0 ==> n1",
+                        "n4 --> n1",
+                        "n0 --> n2",
+                        "n2 --> n3",
+                        "n3 --> n4")
+                .contains(
+                        "n0_stages1[\"rows: convert<br>1 task, 0 cached<br>will run: it has not run before\"]:::would_run",
+                        "n0_stages -.- n0");
+        assertThat(millrace("plan", pipeline, "rows", "--format", "mermaid").out())
+                .doesNotContain("price");
+    }
+
+    @Test
+    void auditReportsOnStandardOutputAndFailsOnALeakOrOnNoRows() throws IOException {
+        Files.writeString(folder.resolve("data.csv"), "t,x\n2024-01-01 00:00:00,1\n2024-01-02 00:00:00,3\n");
+        Files.writeString(Path.of(pipeline), """
+                tables:
+                  rows: {read: data.csv, time: t}
+                  result: {from: rows, steps: [{mutate: {mean: avg(x)}}]}
+                  none: {from: rows, steps: [{filter: x < 0}]}
+                """);
+
+        assertThat(millrace("audit", pipeline, "result")).isEqualTo(new Outcome(1, """
+                Compared 3 rows at 2 cut-offs, from 2024-01-01T00:00:00Z to 2024-01-02T00:00:00Z.
+
+                LEAK       mean
+                           where t = 2024-01-01T00:00:00Z
+                           with all the data: 2.0
+                           with what was known at 2024-01-01T00:00:00Z: 1.0
+                unchanged  t, x
+
+                Failed: 'result' depends on the future.
+                """, ""));
+        assertThat(millrace("audit", pipeline, "rows").exit()).isZero();
+        assertThat(millrace("audit", pipeline, "none"))
+                .matches(outcome -> outcome.exit() == 1 && outcome.out().startsWith("Not audited"));
+        assertThat(millrace("audit", pipeline, "rows", "--cut-offs", "0").exit())
+                .isEqualTo(2);
+    }
+
+    @Test
     void showPrintsATableCsvOrJson() {
         Outcome table = millrace("show", pipeline, "rows", "--limit", "2");
         assertThat(table.out().lines())

@@ -7,9 +7,11 @@ import dev.millrace.plan.Aggregation;
 import dev.millrace.plan.BoundStep;
 import dev.millrace.plan.BoundTable;
 import dev.millrace.plan.KeyPair;
+import dev.millrace.plan.Lineage;
 import dev.millrace.plan.Moment;
 import dev.millrace.plan.Part;
 import dev.millrace.plan.Planning;
+import dev.millrace.plan.Rewind;
 import dev.millrace.plan.Roles;
 import dev.millrace.plan.RowOrder;
 import dev.millrace.plan.Scope;
@@ -28,6 +30,8 @@ import dev.millrace.yaml.Node;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -97,9 +101,8 @@ public record Grid(
                         Stream.concat(outputKeys.stream(), Stream.of(time)).toList(), RowOrder.BY_VALUE)
                 .withRoles(roles)
                 .withGroups(input.groups());
-        return BoundStep.of(output, (planning, events) -> {
-            keyTable.ifPresent(planning::expect);
-            Interval within = within(planning, events, clock);
+        Filling filling = (planning, events, until) -> {
+            Interval within = within(until, zone);
             Table early = before(within.end(), planning, events, clock);
             Table firsts = keyTable.isPresent()
                     ? everyKey(
@@ -113,7 +116,51 @@ public record Grid(
                                     visibility.exclusive()))
                     : GridPlan.firsts(planning, early, keys, visibility.exclusive());
             return new GridPlan(every, output, List.of("make_timestamptz(i.micros)")).fill(planning, firsts, within);
-        });
+        };
+        return new Bound(output, clock, keyTable, filling);
+    }
+
+    private interface Filling {
+        Table upTo(Planning planning, Table events, long until);
+    }
+
+    private record Bound(Shape shape, Clock clock, Optional<BoundTable> keyTable, Filling filling)
+            implements BoundStep {
+        @Override
+        public Table plan(Planning planning, Table events) {
+            keyTable.ifPresent(planning::expect);
+            return filling.upTo(planning, events, until(planning, events));
+        }
+
+        /** The events were complete up to the cut-off, even if the last of them came earlier. */
+        @Override
+        public Table replan(Planning planning, Table events, Rewind rewind) {
+            return filling.upTo(
+                    planning,
+                    events,
+                    Math.min(rewind.time(), until(planning, rewind.wholeInput().get())));
+        }
+
+        private long until(Planning planning, Table events) {
+            return clock.until(planning.within("end"), events, "this table").orElse(Long.MIN_VALUE);
+        }
+
+        @Override
+        public List<String> reads() {
+            return keyTable.map(BoundTable::name).stream().toList();
+        }
+
+        @Override
+        public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
+            List<String> names = Column.names(shape.columns());
+            Lineage lineage = input.leaving(shape.columns(), Set.of());
+            if (keyTable.isPresent()) {
+                for (String key : names.subList(0, names.size() - 1)) {
+                    lineage = lineage.with(key, tables.apply(keyTable.get()).across(List.of(key)));
+                }
+            }
+            return lineage.chosenBy(lineage.of(names));
+        }
     }
 
     /** The keys keep their names, and take the types that they have in the table of keys. */
@@ -130,9 +177,7 @@ public record Grid(
                 .toList();
     }
 
-    private Interval within(Planning planning, Table events, Clock clock) {
-        ZoneId zone = planning.times().zone();
-        long until = clock.until(planning.within("end"), events, "this table").orElse(Long.MIN_VALUE);
+    private Interval within(long until, ZoneId zone) {
         return new Interval(
                 from.map(moment -> moment.nanos(zone)).orElse(Long.MIN_VALUE),
                 Math.min(

@@ -1,9 +1,14 @@
 package dev.millrace.features;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.plan.Blocks;
 import dev.millrace.plan.BoundStep;
+import dev.millrace.plan.BoundTable;
+import dev.millrace.plan.Lineage;
 import dev.millrace.plan.Part;
 import dev.millrace.plan.Planning;
+import dev.millrace.plan.Rewind;
 import dev.millrace.plan.Shape;
 import dev.millrace.plan.Span;
 import dev.millrace.plan.Table;
@@ -15,8 +20,11 @@ import dev.millrace.time.Interval;
 import dev.millrace.time.Side;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -50,8 +58,49 @@ record Lookup(Shape input, Clock clock, List<Wanted> wanted, List<String> lastFe
         return plan(planning, rows, OptionalLong.empty());
     }
 
+    @Override
+    public List<String> reads() {
+        return wanted.stream()
+                .map(one -> one.feature() instanceof Feature.Windowed span
+                                && span.column().isReserved()
+                        ? span.events().name()
+                        : one.feature().name())
+                .distinct()
+                .toList();
+    }
+
+    @Override
+    public Lineage trace(Lineage asking, Function<BoundTable, Lineage> tables) {
+        return new FeatureLineage(tables).adding(wanted, clock, asking);
+    }
+
+    /** Features and labels read different versions of their tables, and the rows that a run keeps are kept. */
+    @Override
+    public Table replan(Planning planning, Table rows, Rewind rewind) {
+        Map<Boolean, List<Wanted>> byIsLabel = wanted.stream()
+                .collect(Collectors.partitioningBy(one -> one.lookahead().isPresent()));
+        Table table = rows;
+        for (boolean labels : List.of(false, true)) {
+            List<Wanted> some = requireNonNull(byIsLabel.get(labels));
+            if (!some.isEmpty()) {
+                table = new Lookup(table.shape(), clock, some, lastFeatures)
+                        .plan(
+                                labels ? rewind.forLabels().within("labels") : rewind.forFeatures(),
+                                table,
+                                OptionalLong.empty(),
+                                rewind.whole());
+            }
+        }
+        return table.map(shape(), query -> query.select(Column.list(shape().carried())));
+    }
+
     /** @param end how far endless series must go; by default, as far as the rows ask */
     Table plan(Planning planning, Table rows, OptionalLong end) {
+        return plan(planning, rows, end, planning);
+    }
+
+    /** @param whole gives the tables whose ends decide which labels are known */
+    private Table plan(Planning planning, Table rows, OptionalLong end, Planning whole) {
         FeatureValues values = new FeatureValues(wanted, planning.times());
         wanted.forEach(one -> one.feature().tables().forEach(table -> planning.expect(table.table())));
         // Answers go back to their rows by position.
@@ -65,7 +114,7 @@ record Lookup(Shape input, Clock clock, List<Wanted> wanted, List<String> lastFe
                         new Side(asking.parts(), extents),
                         clock,
                         furthest));
-        Horizon horizon = Horizon.of(planning, wanted, clock);
+        Horizon horizon = Horizon.of(whole, wanted, clock);
         horizon.countDropped(planning, asking, extents);
         String carried = Column.list(shape().carried());
         List<Part> parts = new ArrayList<>();

@@ -10,6 +10,7 @@ import dev.millrace.plan.RowWise;
 import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
 import dev.millrace.plan.Step;
+import dev.millrace.plan.Traced;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Sql;
 import dev.millrace.sql.SqlType;
@@ -43,7 +44,8 @@ public record Split(Optional<Moment> validation, Moment test, Place place) imple
         if (Column.find(input.columns(), PART.name()).isPresent()) {
             throw MillraceException.mistake(place, "there is already a column 'split'. Rename or drop it first.");
         }
-        String time = Clock.of(input, "this table", place, scope.times()).nanos();
+        Clock clock = Clock.of(input, "this table", place, scope.times());
+        String time = clock.nanos();
         String part = "CASE WHEN " + time + " < " + Sql.bigint(trainEnd) + " THEN 'train' WHEN " + time + " < "
                 + Sql.bigint(testStart) + " THEN 'validation' WHEN " + time + " IS NOT NULL THEN 'test' END";
         String nextStart = "CASE " + PART.sql() + " WHEN 'train' THEN " + Sql.bigint(trainEnd)
@@ -58,10 +60,13 @@ public record Split(Optional<Moment> validation, Moment test, Place place) imple
                                 .distinct())
                 .collect(joining(" AND "));
         Shape output = input.plus(List.of(PART)).withEarlier(input.earlier().afterSplit());
-        return new RowWise(
+        RowWise step = new RowWise(
                 output,
                 rows -> rows.select("*, " + PART.as(part)).where(kept).select(Column.list(output.carried())),
                 name -> true,
                 true);
+        return new Traced(
+                step,
+                lineage -> lineage.with(PART.name(), lineage.of(clock.column().name())));
     }
 }

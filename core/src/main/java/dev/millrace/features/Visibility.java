@@ -2,12 +2,15 @@ package dev.millrace.features;
 
 import dev.millrace.error.Text;
 import dev.millrace.expr.Typed;
+import dev.millrace.plan.Roles;
+import dev.millrace.plan.Shape;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.SqlType;
 import dev.millrace.sql.Times;
 import dev.millrace.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * When the events of a table become visible. An event at an instant is visible after it, or at it to an inclusive feature.
@@ -17,7 +20,18 @@ import java.util.Optional;
  * @param exclusive the same for any other feature
  * @param reads the columns that these use
  */
-record Visibility(Clock clock, String inclusive, String exclusive, Text source, List<Column> reads) {
+public record Visibility(Clock clock, String inclusive, String exclusive, Text source, List<Column> reads) {
+    /** That of some rows, if they have their time. A {@code known_at} that they lack is left out. */
+    public static Optional<Visibility> find(Shape shape, Times times) {
+        Predicate<Text> holdsTimes = name -> Column.find(shape.columns(), name.value())
+                .filter(column -> column.type().isTemporal())
+                .isPresent();
+        Roles roles = shape.roles();
+        Shape present = shape.withRoles(
+                new Roles(roles.time(), roles.key(), roles.knownAt().filter(holdsTimes), roles.order(), roles.until()));
+        return roles.time().filter(holdsTimes).map(time -> of(Clock.of(present, "this table", time.place(), times)));
+    }
+
     static Visibility of(Clock clock) {
         Times times = clock.times();
         Column time = clock.column();
@@ -86,5 +100,10 @@ record Visibility(Clock clock, String inclusive, String exclusive, Text source, 
 
     private static String greatest(String one, String other) {
         return "greatest(" + one + ", " + other + ")";
+    }
+
+    /** Whether a column says when each event became known. */
+    public boolean isStated() {
+        return clock.shape().roles().knownAt().isPresent();
     }
 }

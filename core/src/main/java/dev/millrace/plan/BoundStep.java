@@ -1,7 +1,9 @@
 package dev.millrace.plan;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** A step that has been checked against the columns of its input. */
 public interface BoundStep {
@@ -19,6 +21,24 @@ public interface BoundStep {
     /** Whether the step has no stage of its own, because it runs inside the tasks that read its rows. */
     default boolean isRowWise() {
         return false;
+    }
+
+    /** The names of the tables and features that the step reads besides its input. */
+    default List<String> reads() {
+        return List.of();
+    }
+
+    /**
+     * The lineage of the step's output. By default a column keeps what its name had, and a new one may come from any
+     * but is no label, so an audit compares it. A step that reads another table must say what it takes from it.
+     */
+    default Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
+        return input.leaving(shape().columns(), input.anything());
+    }
+
+    /** Plans the step for an audit. Only a step that is meant to depend on how far the data goes plans differently. */
+    default Table replan(Planning planning, Table input, Rewind rewind) {
+        return plan(planning, input);
     }
 
     static BoundStep of(Shape shape, BiFunction<Planning, Table, Table> plan) {

@@ -17,6 +17,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * Plans tables stage by stage. Sizes and time ranges are known only once earlier tasks have run, so each table has a
@@ -43,7 +44,7 @@ public final class Planner implements AutoCloseable {
     }
 
     public Planning planning(String table) {
-        return new Planning(this, table, table);
+        return new Planning(this, table, table, UnaryOperator.identity());
     }
 
     public Table table(BoundTable table) {

@@ -6,17 +6,20 @@ import dev.millrace.task.Task;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** What a step uses to plan: it runs stages under the step's label, and asks for other tables. */
 public final class Planning {
     private final Planner planner;
     private final String table;
     private final String label;
+    private final UnaryOperator<BoundTable> standIn;
 
-    Planning(Planner planner, String table, String label) {
+    Planning(Planner planner, String table, String label, UnaryOperator<BoundTable> standIn) {
         this.planner = planner;
         this.table = table;
         this.label = label;
+        this.standIn = standIn;
     }
 
     /** The rows that a task aims for. */
@@ -34,7 +37,12 @@ public final class Planning {
 
     /** The same, with stages named by {@code more} as well. */
     public Planning within(String more) {
-        return new Planning(planner, table, label + ", " + more);
+        return new Planning(planner, table, label + ", " + more, standIn);
+    }
+
+    /** The same, but each table that is asked for is replaced by another. */
+    public Planning replacingTables(UnaryOperator<BoundTable> replacement) {
+        return new Planning(planner, table, label, replacement);
     }
 
     /**
@@ -49,12 +57,12 @@ public final class Planning {
 
     /** The rows of a table, which is planned once however many steps use it. */
     public Table table(BoundTable other) {
-        return planner.table(other);
+        return planner.table(standIn.apply(other));
     }
 
     /** Starts on a table that will be needed soon, so that its stages run beside this step's. */
     public void expect(BoundTable other) {
-        planner.start(other);
+        planner.start(standIn.apply(other));
     }
 
     /** Plans independent things side by side. */

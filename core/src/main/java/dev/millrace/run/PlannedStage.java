@@ -14,4 +14,13 @@ public record PlannedStage(String name, int tasks, int cached, Status status, St
         WOULD_RUN,
         UNKNOWN
     }
+
+    /** Whether this is a stage of a table, or of the series of a feature. */
+    public boolean belongsTo(String owner) {
+        return isUnder(name, owner);
+    }
+
+    static boolean isUnder(String stage, String label) {
+        return stage.startsWith(label + ":") || stage.startsWith(label + ",");
+    }
 }

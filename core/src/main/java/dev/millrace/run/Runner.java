@@ -1,5 +1,7 @@
 package dev.millrace.run;
 
+import dev.millrace.audit.Audit;
+import dev.millrace.audit.Findings;
 import dev.millrace.error.MillraceException;
 import dev.millrace.pipeline.BoundPipeline;
 import dev.millrace.plan.BoundTable;
@@ -19,12 +21,15 @@ public final class Runner implements AutoCloseable {
     private final Workshop shop;
     private final RunningStages stages;
     private final BoundPipeline pipeline;
+    private final Progress progress;
 
     /** Reads and checks a pipeline, which inspects those of its input files that have changed. */
     public Runner(Path file, Options options, Progress progress) {
         this.shop = new Workshop(file, options);
+        this.progress = progress;
         try {
-            this.stages = new RunningStages(shop.work(), shop.engine(), shop.zone(), progress);
+            this.stages =
+                    new RunningStages(shop.work(), shop.engine(), shop.zone(), progress, RunningStages.Results.KEPT);
             this.pipeline = shop.bind(stages);
         } catch (RuntimeException | Error fault) {
             shop.closeAfter(fault);
@@ -81,6 +86,22 @@ public final class Runner implements AutoCloseable {
         }
     }
 
+    /** The named tables and what they read, or with no names, the whole pipeline. */
+    public List<Definition> definitions(List<String> names) {
+        return Definition.of(pipeline, names);
+    }
+
+    /** Looks for values of a table that depend on the future. It uses cached work, but adds none, and writes no output. */
+    public Findings audit(String name, int cutOffs) {
+        BoundTable table = pipeline.table(name);
+        try (Planner planner = shop.planner(new RunningStages(
+                shop.work(), shop.engine(), shop.zone(), progress, RunningStages.Results.DISCARDED))) {
+            // On a planner's thread, a failure cancels the other cut-offs.
+            return planner.fork(() -> new Audit(planner.planning("audit of " + table.name()), table).run(cutOffs))
+                    .get();
+        }
+    }
+
     private static void lookUp(Workshop shop, BoundPipeline pipeline, List<String> names, StoredStages stored) {
         try (Planner planner = shop.planner(stored)) {
             List<BoundTable> tables = pipeline.targets(names);
@@ -91,8 +112,7 @@ public final class Runner implements AutoCloseable {
 
     private static int tableIndex(PlannedStage stage, List<String> tables) {
         return IntStream.range(0, tables.size())
-                .filter(i -> stage.name().startsWith(tables.get(i) + ":")
-                        || stage.name().startsWith(tables.get(i) + ","))
+                .filter(i -> stage.belongsTo(tables.get(i)))
                 .findFirst()
                 .orElse(0);
     }

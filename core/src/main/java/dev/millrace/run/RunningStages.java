@@ -23,10 +23,18 @@ import java.util.stream.IntStream;
 
 /** Runs the tasks that the store lacks, and commits each result as it arrives. */
 final class RunningStages implements Stages {
+    /** What becomes of the results. */
+    enum Results {
+        KEPT,
+        /** Neither the store nor the history hears of them, so their files go when the work folder is closed. */
+        DISCARDED
+    }
+
     private final WorkFolder work;
     private final Engine engine;
     private final ZoneId zone;
     private final Progress progress;
+    private final Results fate;
 
     /** Every task of this run. One that two stages need is looked up, run and counted once. */
     private final Map<String, CompletableFuture<Object>> results = new ConcurrentHashMap<>();
@@ -35,11 +43,12 @@ final class RunningStages implements Stages {
     private final AtomicLong run = new AtomicLong();
     private final AtomicLong reused = new AtomicLong();
 
-    RunningStages(WorkFolder work, Engine engine, ZoneId zone, Progress progress) {
+    RunningStages(WorkFolder work, Engine engine, ZoneId zone, Progress progress, Results fate) {
         this.work = work;
         this.engine = engine;
         this.zone = zone;
         this.progress = progress;
+        this.fate = fate;
     }
 
     List<PlannedStage> finished() {
@@ -69,13 +78,13 @@ final class RunningStages implements Stages {
         } catch (RuntimeException | Error fault) {
             claimed.forEach(i -> result(keys.get(i)).completeExceptionally(fault));
             // A file that is being written makes for misleading errors.
-            claimed.forEach(i -> work.store().checkInputs(keys.get(i)));
+            claimed.forEach(i -> checkInputs(keys.get(i)));
             throw fault;
         }
         List<R> all = IntStream.range(0, keys.size())
                 .mapToObj(i -> tasks.get(i).resultType().cast(await(keys.get(i))))
                 .toList();
-        if (!keys.isEmpty()) {
+        if (!keys.isEmpty() && fate == Results.KEPT) {
             work.history().record(stage.name(), keys, zone);
         }
         return all;
@@ -98,7 +107,11 @@ final class RunningStages implements Stages {
                             missing.stream().map(stage.tasks()::get).toList()),
                     (index, result) -> {
                         TaskKey key = keys.get(missing.get(index));
-                        work.store().commit(key, result);
+                        if (fate == Results.KEPT) {
+                            work.store().commit(key, result);
+                        } else {
+                            checkInputs(key);
+                        }
                         result(key).complete(result);
                         run.incrementAndGet();
                         progress.taskFinished(stage.name());
@@ -111,6 +124,17 @@ final class RunningStages implements Stages {
                 missing.isEmpty() ? PlannedStage.Status.CACHED : PlannedStage.Status.RAN,
                 ""));
         progress.stageFinished(stage.name());
+    }
+
+    /** The store knows nothing of a block that is to be discarded. */
+    private void checkInputs(TaskKey key) {
+        work.store()
+                .checkInputs(new TaskKey(
+                        key.hash(),
+                        key.inputs().stream()
+                                .filter(file ->
+                                        fate == Results.KEPT || !file.path().startsWith(work.blocks()))
+                                .toList()));
     }
 
     private CompletableFuture<Object> result(TaskKey key) {

@@ -42,8 +42,8 @@ final class StoredStages implements Stages {
                 .allMatch(stage -> stage.cached() == stage.tasks() && stage.status() != PlannedStage.Status.UNKNOWN);
     }
 
-    void mustPublish(String table, String path) {
-        String name = table + ": publish";
+    void mustPublish(String label, String path) {
+        String name = label + ": publish";
         planned.put(
                 name,
                 new PlannedStage(
@@ -105,11 +105,8 @@ final class StoredStages implements Stages {
 
     @Override
     public void defer(String label, Unresolved cause) {
-        boolean reached = cause.stage().startsWith(label + ":")
-                || cause.stage().startsWith(label + ",")
-                || cause.stage().equals(label);
-        String name = reached ? label + ": the rest" : label;
         if (!cause.stage().equals(label)) {
+            String name = PlannedStage.isUnder(cause.stage(), label) ? label + ": the rest" : label;
             planned.put(name, new PlannedStage(name, 0, 0, PlannedStage.Status.UNKNOWN, "after " + cause.stage()));
         }
     }

@@ -11,6 +11,7 @@ import dev.millrace.write.Publisher;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** Plans some tables down to their rendered outputs, with the rejected rows of the files under them. */
@@ -75,15 +76,18 @@ record Targets(BoundPipeline pipeline, Planner planner) {
 
     /** Goes as far with the tables as the store allows. */
     void lookUp(List<BoundTable> tables, StoredStages stages, Publisher publisher) {
+        BiConsumer<String, Optional<Output.Rendered>> check =
+                (label, output) -> output.filter(rendered -> !publisher.isCurrent(rendered))
+                        .ifPresent(rendered -> stages.mustPublish(
+                                label, rendered.output().path().value()));
         planner.inParallel(
                 tables,
                 table -> stages.attempt(
                         table.name() + (pipeline.outputs().containsKey(table.name()) ? ": write" : ": store"),
-                        () -> finish(table)
-                                .rendered()
-                                .filter(rendered -> !publisher.isCurrent(rendered))
-                                .ifPresent(rendered -> stages.mustPublish(
-                                        table.name(), rendered.output().path().value()))));
-        sourcesUsed().forEach(source -> stages.attempt(source.name() + ", rejects: write", () -> rejects(source)));
+                        () -> check.accept(table.name(), finish(table).rendered())));
+        for (BoundPipeline.Source source : sourcesUsed()) {
+            String label = source.name() + ", rejects";
+            stages.attempt(label + ": write", () -> check.accept(label, rejects(source)));
+        }
     }
 }

@@ -8,6 +8,7 @@ import dev.millrace.plan.RowWise;
 import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
 import dev.millrace.plan.Step;
+import dev.millrace.plan.Traced;
 import dev.millrace.sql.Column;
 import dev.millrace.yaml.Node;
 import java.util.List;
@@ -35,6 +36,10 @@ public record CountRows(List<Text> names, Place place) implements Step {
         chain.add(new Summarise(List.of(new Assignment(new Text("n", place), new Text("count(*)", place))))
                 .bind(scope, chain.shape()));
         chain.add(new RowWise(chain.shape().withGroups(input.groups()), UnaryOperator.identity()));
-        return chain.finish();
+        return new Traced(
+                chain.finish(),
+                lineage -> lineage.with("n", lineage.across(Column.names(by)))
+                        .chosenBy(lineage.of(Column.names(by)))
+                        .afterSummary());
     }
 }

@@ -8,6 +8,7 @@ import dev.millrace.plan.RowWise;
 import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
 import dev.millrace.plan.Step;
+import dev.millrace.plan.Traced;
 import dev.millrace.yaml.Node;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -28,8 +29,8 @@ public record Filter(Text condition) implements Step {
     private BoundStep filter(Scope scope, Shape input) {
         Chain chain = new Chain(input);
         Hoisting hoisting = new Hoisting(scope, chain);
-        Expression rowWise =
-                hoisting.hoistAll(List.of(hoisting.parse(condition))).get(0).expression();
+        Hoisting.Parsed parsed = hoisting.parse(condition);
+        Expression rowWise = hoisting.hoistAll(List.of(parsed)).get(0).expression();
         Shape shape = chain.shape();
         Typed test = scope.expressions().bindCondition(rowWise, condition, shape.columns());
         chain.add(new RowWise(
@@ -38,6 +39,7 @@ public record Filter(Text condition) implements Step {
                 name -> true,
                 true));
         chain.dropScratch();
-        return chain.finish();
+        Uses uses = Uses.of(parsed.expression(), scope, input);
+        return new Traced(chain.finish(), lineage -> lineage.chosenBy(uses.marks(lineage)));
     }
 }

@@ -7,12 +7,14 @@ import dev.millrace.error.Text;
 import dev.millrace.plan.BoundStep;
 import dev.millrace.plan.BoundTable;
 import dev.millrace.plan.KeyPair;
+import dev.millrace.plan.Lineage;
 import dev.millrace.plan.Pairing;
 import dev.millrace.plan.RowOrder;
 import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
 import dev.millrace.plan.Step;
 import dev.millrace.plan.Table;
+import dev.millrace.plan.Traced;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.Times;
@@ -22,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Adds the columns of another table's rows with equal keys. Null keys match nothing.
@@ -83,7 +86,7 @@ public record Join(Text with, Optional<List<KeyPair>> by, How how) implements St
         String equal = keys.stream()
                 .map(key -> key.leftSql("l.", times) + " = " + key.rightSql("r.", times))
                 .collect(joining(" AND "));
-        return BoundStep.of(
+        BoundStep step = BoundStep.of(
                 output,
                 (planning, left) -> new Table(
                         output,
@@ -103,6 +106,20 @@ public record Join(Text with, Optional<List<KeyPair>> by, How how) implements St
                                         rightRows,
                                         equal)),
                         Table.Layout.LOOSE));
+        return new Traced(step, List.of(other.name()), (left, tables) -> trace(left, tables.apply(other), keys, added));
+    }
+
+    private Lineage trace(Lineage left, Lineage right, List<KeyPair.Bound> keys, Map<Column, Column> added) {
+        Set<Lineage.Mark> match = Lineage.union(
+                left.of(keys.stream().map(key -> key.left().name()).toList()),
+                right.across(keys.stream().map(key -> key.right().name()).toList()));
+        Lineage lineage = how == How.INNER ? left.chosenBy(match) : left;
+        for (Map.Entry<Column, Column> column : added.entrySet()) {
+            lineage = lineage.with(
+                    column.getKey().name(),
+                    Lineage.union(match, right.of(column.getValue().name())));
+        }
+        return lineage;
     }
 
     /** Each new column, with the column of the other table that it comes from. */

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.expr.Expression;
 import dev.millrace.expr.Typed;
 import dev.millrace.plan.BoundStep;
+import dev.millrace.plan.Lineage;
 import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
 import dev.millrace.plan.Step;
+import dev.millrace.plan.Traced;
 import dev.millrace.sql.Sql;
 import dev.millrace.yaml.Node;
 import java.util.ArrayList;
@@ -26,13 +28,23 @@ public record Mutate(List<Assignment> assignments) implements Step {
     @Override
     public BoundStep bind(Scope scope, Shape input) {
         Chain chain = new Chain(input);
-        assignAll(scope, chain, assignments);
+        Map<Assignment, Expression> parsed = assignAll(scope, chain, assignments);
         chain.dropScratch();
-        return chain.finish();
+        List<Map.Entry<String, Uses>> uses = assignments.stream()
+                .filter(parsed::containsKey)
+                .map(one -> Map.entry(one.name().value(), Uses.of(requireNonNull(parsed.get(one)), scope, input)))
+                .toList();
+        return new Traced(chain.finish(), before -> {
+            Lineage lineage = before;
+            for (Map.Entry<String, Uses> assigned : uses) {
+                lineage = lineage.with(assigned.getKey(), assigned.getValue().marks(lineage));
+            }
+            return lineage;
+        });
     }
 
     /** Assignments that do not depend on each other share one projection, and one pass over their groups. */
-    private static void assignAll(Scope scope, Chain chain, List<Assignment> assignments) {
+    private static Map<Assignment, Expression> assignAll(Scope scope, Chain chain, List<Assignment> assignments) {
         List<Assignment> batch = new ArrayList<>();
         Map<Assignment, Expression> parsed = new HashMap<>();
         for (Assignment assignment : assignments) {
@@ -46,13 +58,11 @@ public record Mutate(List<Assignment> assignments) implements Step {
             batch.add(assignment);
         }
         assign(scope, chain, batch, parsed);
+        return parsed;
     }
 
     private static boolean dependsOn(List<Assignment> batch, Expression expression, Scope scope, Shape shape) {
-        List<String> used = new ArrayList<>(expression.columns());
-        if (expression.nodes().anyMatch(scope.expressions()::spansRows)) {
-            used.addAll(shape.groups());
-        }
+        List<String> used = Uses.of(expression, scope, shape).columns();
         return batch.stream()
                 .anyMatch(earlier -> used.stream()
                         .map(Sql::fold)

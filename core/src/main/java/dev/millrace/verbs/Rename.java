@@ -2,10 +2,12 @@ package dev.millrace.verbs;
 
 import dev.millrace.error.Text;
 import dev.millrace.plan.BoundStep;
+import dev.millrace.plan.Lineage;
 import dev.millrace.plan.RowWise;
 import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
 import dev.millrace.plan.Step;
+import dev.millrace.plan.Traced;
 import dev.millrace.sql.Column;
 import dev.millrace.yaml.Node;
 import java.util.LinkedHashMap;
@@ -56,11 +58,19 @@ public record Rename(List<Renaming> renamings) implements Step {
         List<String> items = input.carried().stream()
                 .map(column -> renamed.apply(column).as(column.sql()))
                 .toList();
-        return new RowWise(
+        RowWise step = new RowWise(
                 output.withRoles(input.roles().map(followed)),
                 query -> query.select(items),
                 name -> Column.find(newNames.keySet(), name).isEmpty(),
                 false);
+        return new Traced(step, before -> {
+            Lineage lineage = before;
+            for (Map.Entry<Column, Text> renaming : newNames.entrySet()) {
+                lineage = lineage.with(
+                        renaming.getValue().value(), before.of(renaming.getKey().name()));
+            }
+            return lineage;
+        });
     }
 
     private static Column oldColumn(Renaming renaming, Shape input) {

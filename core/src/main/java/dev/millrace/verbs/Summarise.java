@@ -1,15 +1,19 @@
 package dev.millrace.verbs;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.error.Text;
 import dev.millrace.expr.Expression;
 import dev.millrace.expr.Expressions;
 import dev.millrace.expr.Typed;
 import dev.millrace.plan.Aggregation;
 import dev.millrace.plan.BoundStep;
+import dev.millrace.plan.Lineage;
 import dev.millrace.plan.RowOrder;
 import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
 import dev.millrace.plan.Step;
+import dev.millrace.plan.Traced;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Sql;
 import dev.millrace.yaml.Node;
@@ -31,16 +35,13 @@ public record Summarise(List<Assignment> assignments) implements Step {
         Chain chain = new Chain(input);
         Map<String, Aggregation.Call> calls = new LinkedHashMap<>();
         Map<Assignment, Expression> outer = new HashMap<>();
+        Map<Assignment, Uses> aggregated = new HashMap<>();
         for (Assignment assignment : assignments) {
-            scope.mistakes()
-                    .check(() -> outer.put(
-                            assignment,
-                            withoutAggregates(
-                                    scope,
-                                    chain,
-                                    scope.expressions().parse(assignment.expression()),
-                                    assignment.expression(),
-                                    calls)));
+            scope.mistakes().check(() -> {
+                Expression parsed = scope.expressions().parse(assignment.expression());
+                outer.put(assignment, withoutAggregates(scope, chain, parsed, assignment.expression(), calls));
+                aggregated.put(assignment, inAggregates(parsed, scope, input));
+            });
         }
         Aggregation aggregation = new Aggregation(input.groupColumns(), List.copyOf(calls.values()));
         Shape summarised = chain.shape()
@@ -65,7 +66,27 @@ public record Summarise(List<Assignment> assignments) implements Step {
             scope.mistakes().add(first.place(), "'summarise' needs an aggregate, such as sum(x) or count(*).");
         }
         chain.dropScratch();
-        return chain.finish();
+        return new Traced(chain.finish(), before -> {
+            Lineage lineage = before.chosenBy(before.of(input.groups())).afterSummary();
+            for (Assignment assignment : assignments) {
+                lineage = lineage.with(
+                        assignment.name().value(),
+                        Lineage.union(
+                                requireNonNull(aggregated.get(assignment)).marks(before),
+                                lineage.of(requireNonNull(outer.get(assignment)).columns())));
+            }
+            return lineage;
+        });
+    }
+
+    private static Uses inAggregates(Expression expression, Scope scope, Shape input) {
+        return new Uses(
+                expression
+                        .nodes()
+                        .filter(scope.expressions()::isAggregate)
+                        .flatMap(call -> Uses.of(call, scope, input).columns().stream())
+                        .toList(),
+                true);
     }
 
     /** Replaces each outermost aggregate by the column that will hold it. Calls inside those range over the group. */

@@ -2,6 +2,7 @@ package dev.millrace.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.audit.AuditTest;
 import dev.millrace.features.FeaturePropertyTest;
 import dev.millrace.features.FeaturesTest;
 import dev.millrace.read.ReadingTest;
@@ -56,6 +57,9 @@ class CasesOnSparkTest {
 
     @Nested
     class Writing extends WritingTest {}
+
+    @Nested
+    class Audits extends AuditTest {}
 
     @Nested
     class Reuse extends ReuseTest {}

@@ -1,0 +1,96 @@
+package dev.millrace.cli;
+
+import dev.millrace.audit.Example;
+import dev.millrace.audit.Findings;
+import dev.millrace.run.Runner;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "audit",
+        description = "Looks for columns and rows of a table that depend on the future. It writes no output.")
+final class AuditCommand implements Callable<Integer> {
+    @Mixin
+    private PipelineOptions options = new PipelineOptions();
+
+    @Parameters(index = "1", paramLabel = "TABLE", description = "The table to audit.")
+    private String table = "";
+
+    @Option(
+            names = "--cut-offs",
+            paramLabel = "N",
+            description = "At how many times to compute the table again. Default: 8.")
+    private int cutOffs = 8;
+
+    @Override
+    public Integer call() {
+        Findings findings;
+        try (Display display = Display.barOnly(options.err());
+                Runner runner = options.open(display)) {
+            findings = runner.audit(table, cutOffs);
+        }
+        if (findings.rows() == 0 && !findings.hasLeak()) {
+            print("Not audited: no row of '" + table + "' could be compared. It needs rows that have a time.");
+        } else {
+            report(findings);
+        }
+        return findings.passed() ? 0 : Main.FAILED;
+    }
+
+    private void report(Findings findings) {
+        List<Instant> times = findings.cutOffs();
+        print("Compared " + Words.count(findings.rows(), "row") + " at " + Words.count(times.size(), "cut-off")
+                + ", from " + times.get(0) + " to " + times.get(times.size() - 1) + ".");
+        print("");
+        findings.vanished()
+                .ifPresent(example -> leak("rows vanish without later data (the values are counts)", example));
+        findings.appeared()
+                .ifPresent(example -> leak("rows appear without later data (the values are counts)", example));
+        findings.leaks().forEach((column, example) -> leak(column, example));
+        list("unchanged", findings.sound(), "");
+        list("exempt", findings.exempt(), " (labels, or computed from them)");
+        Map<String, List<String>> byReason = new LinkedHashMap<>();
+        findings.unchecked()
+                .forEach((column, reason) -> byReason.computeIfAbsent(reason, unused -> new ArrayList<>())
+                        .add(column));
+        findings.uncheckedRows()
+                .ifPresent(reason -> byReason.computeIfAbsent(reason, unused -> new ArrayList<>())
+                        .add("which rows exist"));
+        byReason.forEach((reason, columns) -> list("unchecked", columns, " (" + reason + ")"));
+        print("");
+        print(
+                findings.hasLeak()
+                        ? "Failed: '" + table + "' depends on the future."
+                        : "Passed: no leak found" + (byReason.isEmpty() ? "." : " in what could be checked."));
+    }
+
+    private void leak(String what, Example example) {
+        line("LEAK", what);
+        line("", "where " + example.row());
+        line("", "with all the data: " + example.whole());
+        line("", "with what was known at " + example.cutOff() + ": " + example.past());
+    }
+
+    private void list(String verdict, List<String> columns, String remark) {
+        if (!columns.isEmpty()) {
+            line(verdict, String.join(", ", columns) + remark);
+        }
+    }
+
+    private void line(String verdict, String text) {
+        print(String.format(Locale.ROOT, "%-11s%s", verdict, text));
+    }
+
+    private void print(String line) {
+        options.out().println(Words.printable(line));
+    }
+}

@@ -1,0 +1,67 @@
+package dev.millrace.audit;
+
+import dev.millrace.features.Visibility;
+import dev.millrace.plan.Part;
+import dev.millrace.plan.Planning;
+import dev.millrace.plan.Table;
+import dev.millrace.sql.Sql;
+import dev.millrace.time.Extent;
+import dev.millrace.time.Interval;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * A table, with where in time each of its parts lies.
+ *
+ * @param time SQL for the instant at which a row is known, in nanoseconds
+ */
+record TimedRows(Table table, String time, List<Extent> extents) {
+    static TimedRows of(Planning planning, Table table, Visibility visibility) {
+        String time = time(visibility);
+        List<Part> times = table.parts().stream()
+                .map(part -> part.map(rows -> rows.select(Extent.TIME.as(time))))
+                .toList();
+        return new TimedRows(table, time, Extent.of(planning, times));
+    }
+
+    /** A time out of range counts as none: a later step may be there to filter it out. */
+    static String time(Visibility visibility) {
+        return "try(" + visibility.inclusive() + ")";
+    }
+
+    /** The rows of an interval. */
+    Table during(Interval interval) {
+        String inside = time + " BETWEEN " + Sql.bigint(interval.start()) + " AND " + Sql.bigint(interval.last());
+        List<Part> parts = IntStream.range(0, extents.size())
+                .filter(i -> !extents.get(i).narrow(interval).isEmpty())
+                .mapToObj(i -> table.parts().get(i).map(rows -> rows.where(inside)))
+                .toList();
+        return new Table(table.shape(), parts, table.layout());
+    }
+
+    /** Some of the rows' own times, distinct and in order. */
+    List<Long> sample() {
+        return extents.stream()
+                .flatMap(extent -> extent.sample().stream())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    /** The interval that ends with an instant and holds about so many rows, or all that there are by then. */
+    Interval upTo(long last, long rows) {
+        List<Long> earlier = sample().stream()
+                .filter(start -> start <= last)
+                .sorted(Comparator.reverseOrder())
+                .toList();
+        return earlier.stream()
+                .map(start -> Interval.between(start, last))
+                .filter(interval -> extents.stream()
+                                .mapToLong(extent -> extent.estimate(interval))
+                                .sum()
+                        >= rows)
+                .findFirst()
+                .orElse(Interval.between(Long.MIN_VALUE, last));
+    }
+}

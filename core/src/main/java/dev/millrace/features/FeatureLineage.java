@@ -1,0 +1,56 @@
+package dev.millrace.features;
+
+import dev.millrace.expr.Typed;
+import dev.millrace.plan.BoundTable;
+import dev.millrace.plan.KeyPair;
+import dev.millrace.plan.Lineage;
+import dev.millrace.sql.Column;
+import dev.millrace.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Traces features down to the columns of the tables that they read. */
+record FeatureLineage(Function<BoundTable, Lineage> tables) {
+    /** The lineage of the rows that ask, with the columns that they asked for. */
+    Lineage adding(List<Wanted> wanted, Clock clock, Lineage asking) {
+        Lineage lineage = asking;
+        for (Wanted one : wanted) {
+            List<String> asked = Stream.concat(
+                            Stream.of(clock.column()),
+                            one.keys().values().stream().flatMap(List::stream).map(KeyPair.Bound::left))
+                    .map(Column::name)
+                    .toList();
+            lineage = lineage.with(
+                    one.column().name(),
+                    one.lookahead().isPresent()
+                            ? Set.of(new Lineage.Label())
+                            : Lineage.union(lineage.of(asked), marks(one.feature())));
+        }
+        return lineage;
+    }
+
+    /** A feature of a label is no label: it must not see one before that is known. */
+    private Set<Lineage.Mark> marks(Feature feature) {
+        return feature.leaves().stream()
+                .flatMap(leaf -> ofEvents(leaf).stream())
+                .filter(mark -> !(mark instanceof Lineage.Label))
+                .collect(Collectors.toSet());
+    }
+
+    private Set<Lineage.Mark> ofEvents(Feature.Windowed leaf) {
+        if (!(leaf.events() instanceof EventTable events)) {
+            return marks(((Series) leaf.events()).feature());
+        }
+        Stream<Typed> expressions = Stream.concat(
+                leaf.where().stream(),
+                leaf.statistics().values().stream().flatMap(statistic -> statistic.expressions().stream()));
+        List<Column> read = new ArrayList<>(events.visibility().reads());
+        leaf.keys().forEach(key -> read.add(key.column()));
+        expressions.forEach(expression -> read.addAll(expression.reads()));
+        return tables.apply(events.table()).across(Column.names(read));
+    }
+}

@@ -1,0 +1,67 @@
+package dev.millrace.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.pipeline.BoundPipeline;
+import dev.millrace.plan.BoundTable;
+import dev.millrace.sql.Sql;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A table or a feature, with what it reads. Names are spelt as they are where they are defined.
+ *
+ * @param from the table whose rows a table starts with
+ * @param reads the other tables and features that it reads
+ */
+public record Definition(String name, Kind kind, Optional<String> from, List<String> reads) {
+    public enum Kind {
+        TABLE,
+        FEATURE
+    }
+
+    /** The named tables and all that is under them, or with no names, everything. */
+    static List<Definition> of(BoundPipeline pipeline, List<String> names) {
+        Map<String, List<String>> features = pipeline.features().inputs();
+        Map<String, Definition> all = new LinkedHashMap<>();
+        for (BoundTable table : pipeline.tables()) {
+            List<String> reads = table.steps().stream()
+                    .flatMap(step -> step.step().reads().stream())
+                    .distinct()
+                    .toList();
+            all.put(
+                    table.name(),
+                    new Definition(table.name(), Kind.TABLE, table.from().map(BoundTable::name), reads));
+        }
+        Map<String, String> spellings = Stream.concat(all.keySet().stream(), features.keySet().stream())
+                .collect(Collectors.toMap(Sql::fold, name -> name));
+        features.forEach((name, inputs) -> all.put(
+                name,
+                new Definition(
+                        name,
+                        Kind.FEATURE,
+                        Optional.empty(),
+                        inputs.stream()
+                                .map(input -> requireNonNull(spellings.get(Sql.fold(input))))
+                                .distinct()
+                                .toList())));
+        Set<String> wanted = new HashSet<>();
+        names.forEach(name -> collect(pipeline.table(name).name(), all, wanted));
+        return all.values().stream()
+                .filter(one -> names.isEmpty() || wanted.contains(one.name()))
+                .toList();
+    }
+
+    private static void collect(String name, Map<String, Definition> all, Set<String> wanted) {
+        if (wanted.add(name)) {
+            Definition one = requireNonNull(all.get(name));
+            Stream.concat(one.from().stream(), one.reads().stream()).forEach(input -> collect(input, all, wanted));
+        }
+    }
+}
