@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.book.OrderBookTest;
 import dev.millrace.code.CodeTest;
 import dev.millrace.features.AggregatorTest;
+import dev.millrace.audit.AuditTest;
 import dev.millrace.features.FeaturePropertyTest;
 import dev.millrace.features.FeaturesTest;
 import dev.millrace.features.TrainingSetTest;
@@ -80,6 +81,9 @@ class CasesOnSparkTest {
 
     @Nested
     class Writing extends WritingTest {}
+
+    @Nested
+    class Audits extends AuditTest {}
 
     @Nested
     class Reuse extends ReuseTest {}
