@@ -30,7 +30,7 @@ public record UserAggregate(UserClass maker, int arguments, int width) implement
             this.why = why;
         }
 
-        /** @param whose words such as " for the key 'a'" */
+        /** The message, with words such as " for the key 'a'". */
         public MillraceException asFailure(String whose) {
             return MillraceException.failure(
                     name.place(), name + " failed" + whose + ", " + getMessage() + ": " + why + ".");

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 public record AddLabel(Source source, Span lookahead, Text as) implements Step {
     public sealed interface Source {}
 
-    /** @param feature a name, or an index into the columns of the last step that added features */
+    /** A feature, by its name or an index into the columns of the last step that added features. */
     public record OfFeature(Text feature) implements Source {}
 
     /** A value over the events of the lookahead itself. */

@@ -16,7 +16,7 @@ import java.util.Optional;
 
 /** The entries under {@code aggregates}: the user's own aggregates, by name. */
 public final class Aggregators {
-    /** @param spec absent if the entry has a mistake */
+    /** One entry, which has no class if it has a mistake. */
     public record Entry(Text name, Optional<ClassSpec> spec) {
         public static Entry read(Node.Entry entry) {
             return new Entry(

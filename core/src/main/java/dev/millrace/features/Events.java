@@ -47,6 +47,6 @@ sealed interface Events permits EventTable, Series {
     /** The tables at the leaves of the tree. */
     List<EventTable> tables();
 
-    /** @param end the rows hold at least the events that are visible by this time */
+    /** Rows that hold at least the events that are visible by {@code end}. */
     Table rows(Planning planning, long end);
 }

@@ -8,7 +8,7 @@ import dev.millrace.time.Multiples;
 
 /** The stretch of time that a feature or a label covers, from the instant at which it is evaluated. */
 sealed interface Reach {
-    /** @param shift 1 to leave out the first instant and take in the last, and otherwise 0 */
+    /** The window. A shift of 1 leaves out the first instant and takes in the last; otherwise it is 0. */
     Window from(Anchor at, int shift);
 
     record AllHistory() implements Reach {

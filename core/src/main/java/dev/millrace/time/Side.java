@@ -28,7 +28,7 @@ public record Side(List<Part> parts, List<Extent> extents, Map<Integer, Function
         this(parts, extents, Map.of());
     }
 
-    /** @param select makes the side's columns, row by row, from those of the table */
+    /** The rows of a table, from whose columns {@code select} makes the side's, row by row. */
     public static Side of(Table table, List<Extent> extents, Clock clock, UnaryOperator<Query> select) {
         Map<Integer, Function<List<Interval>, Query>> narrowed = new HashMap<>();
         for (Part part : table.parts()) {

@@ -2,10 +2,10 @@ package dev.millrace.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.audit.AuditTest;
 import dev.millrace.book.OrderBookTest;
 import dev.millrace.code.CodeTest;
 import dev.millrace.features.AggregatorTest;
-import dev.millrace.audit.AuditTest;
 import dev.millrace.features.FeaturePropertyTest;
 import dev.millrace.features.FeaturesTest;
 import dev.millrace.features.TrainingSetTest;

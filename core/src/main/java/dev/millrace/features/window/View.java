@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param unbroken of each range of events, those before the first that has not arrived
  * @param summaries null if the bucket has none
  */
+@SuppressWarnings("ArrayRecordComponent") // never compared
 record View(
         int @Nullable [] asks,
         Ranges events,

@@ -23,6 +23,7 @@ class LateAndHeldTest {
     };
 
     /** Windows over some rows, of which each sees those whose rank is less than its {@code arrived}. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
     private record World(long[] ranks, Ranges ranges, int[] arrived) {
         static World random(Random random, int size) {
             int delay = random.nextInt(1, 60);
