@@ -51,8 +51,8 @@ record Statistics(String function, Typed argument, List<Typed> conditions, boole
         return make(
                 value().type(),
                 results -> "CASE WHEN " + results.get(0) + " THEN " + results.get(1) + " END",
-                measure(isPresent, last),
-                measure(value(), last));
+                new Measure(List.of(isPresent), false, last),
+                new Measure(List.of(value()), false, last));
     }
 
     Statistic count(Operation.Kind kind) {

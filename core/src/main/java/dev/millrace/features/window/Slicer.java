@@ -40,6 +40,7 @@ final class Slicer {
     private final Program program;
     private final ZoneId zone;
     private final Limits limits;
+    private final boolean seeksLastValues;
 
     Slicer(Side events, Side asks, Program program, ZoneId zone, Limits limits) {
         this.events = events;
@@ -47,6 +48,7 @@ final class Slicer {
         this.program = program;
         this.zone = zone;
         this.limits = limits;
+        this.seeksLastValues = !program.lastValuesSought().isEmpty();
     }
 
     List<Slice> slices() {
@@ -57,7 +59,7 @@ final class Slicer {
 
     /** The latest value is usually a recent one. This is where to look for it, if that would read less than the slice does. */
     Optional<Recent> recent(Slice slice) {
-        if (program.lastValuesSought().isEmpty()) {
+        if (!seeksLastValues) {
             return Optional.empty();
         }
         Interval asked = slice.asked();
@@ -149,9 +151,10 @@ final class Slicer {
         if (asked.isEmpty()) {
             return 0;
         }
+        long instead = seeksLastValues ? limits.marginRows() : limits.leastSummaryRows();
         long inGaps = gaps(asked).stream()
                 .mapToLong(events::estimate)
-                .map(rows -> isWorthSummarising(rows) ? limits.leastSummaryRows() : rows)
+                .map(rows -> isWorthSummarising(rows) ? instead : rows)
                 .sum();
         return asks.estimate(asked) + events.estimate(edges(asked)) + inGaps;
     }

@@ -77,15 +77,23 @@ final class Timeline {
             grow();
         }
         putKeys(rows);
-        chunk.copy(1, times, chunkSlots);
+        copy(chunk, 1, times);
         for (int column = 0; column < words.size(); column++) {
-            chunk.copy(column + 2, words.get(column), chunkSlots);
+            copy(chunk, column + 2, words.get(column));
             chunk.copyNulls(column + 2, nulls.get(column), chunkSlots);
         }
         if (slots != null) {
             System.arraycopy(chunkSlots, 0, slots, size, rows);
         }
         size += rows;
+    }
+
+    private void copy(Chunk chunk, int column, long[][] into) {
+        if (buckets.count() == 1 && into.length == 1) {
+            chunk.copyWords(column, into[0], size);
+        } else {
+            chunk.copy(column, into, chunkSlots);
+        }
     }
 
     private void putKeys(int rows) {

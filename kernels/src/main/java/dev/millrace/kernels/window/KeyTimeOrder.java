@@ -145,15 +145,13 @@ public final class KeyTimeOrder {
 
     /** The places whose next row has the same key and time. */
     public BitSet followedAtOnce() {
-        BitSet followed = new BitSet();
+        long[] followed = new long[size / Long.SIZE + 1];
         for (int key = 0; key < keyCount(); key++) {
             for (int place = keyStarts[key], last = keyStarts[key + 1] - 1; place < last; place++) {
-                if (times[place] == times[place + 1]) {
-                    followed.set(place);
-                }
+                followed[place >>> 6] |= (times[place] == times[place + 1] ? 1L : 0) << place;
             }
         }
-        return followed;
+        return BitSet.valueOf(followed);
     }
 
     /** Puts a column that is in arrival order into this order. */
