@@ -45,14 +45,15 @@ record Statistics(String function, Typed argument, List<Typed> conditions, boole
 
     /** The value for the latest event, even if that is null. */
     Statistic latest() {
-        Input isPresent = new Input(guarded("(" + argument.sql() + ") IS NOT NULL"), SqlType.BOOLEAN);
+        Input passes = new Input(guarded("true"), SqlType.BOOLEAN);
         // The last event of all is the last of its instant.
-        Operation last = new Operation(Operation.Kind.LAST);
+        Measure last = new Measure(passes, List.of(value()), false, new Operation(Operation.Kind.LAST));
+        Measure hasValue = new Measure(passes, List.of(value()), false, new Operation(Operation.Kind.LAST_HAS_VALUE));
         return make(
                 value().type(),
-                results -> "CASE WHEN " + results.get(0) + " THEN " + results.get(1) + " END",
-                new Measure(List.of(isPresent), false, last),
-                new Measure(List.of(value()), false, last));
+                results -> "CASE WHEN " + results.get(0) + " = 1 THEN " + results.get(1) + " END",
+                hasValue,
+                last);
     }
 
     Statistic count(Operation.Kind kind) {
@@ -70,16 +71,12 @@ record Statistics(String function, Typed argument, List<Typed> conditions, boole
     /** One of the user's aggregates, of which this is the first argument. An event counts only if it has them all. */
     Statistic user(UserAggregate aggregate, List<Statistics> others) {
         List<Statistics> all = Stream.concat(Stream.of(this), others.stream()).toList();
-        String hasAll = all.stream()
-                .map(one -> one.number(SqlType.DOUBLE).sql() + " IS NOT NULL")
-                .collect(joining(" AND "));
-        List<Input> inputs = all.stream()
-                .map(one -> one.number(SqlType.DOUBLE))
-                .map(input -> others.isEmpty()
-                        ? input
-                        : new Input("CASE WHEN " + hasAll + " THEN " + input.sql() + " END", input.type()))
-                .toList();
-        Statistic first = ifAny(new Measure(inputs, lastOfInstant, new Operation(aggregate)));
+        List<Input> inputs = all.stream().map(one -> one.number(SqlType.DOUBLE)).toList();
+        String hasAll =
+                inputs.stream().map(input -> input.sql() + " IS NOT NULL").collect(joining(" AND "));
+        Input selector =
+                others.isEmpty() ? inputs.get(0) : new Input("CASE WHEN " + hasAll + " THEN true END", SqlType.BOOLEAN);
+        Statistic first = ifAny(new Measure(selector, inputs, lastOfInstant, new Operation(aggregate)));
         return new Statistic(
                 first.measures(),
                 first.type(),
@@ -155,7 +152,7 @@ record Statistics(String function, Typed argument, List<Typed> conditions, boole
     }
 
     private Measure measure(Input input, Operation operation) {
-        return new Measure(List.of(input), lastOfInstant, operation);
+        return new Measure(input, List.of(input), lastOfInstant, operation);
     }
 
     private Statistic make(SqlType type, Function<List<String>, String> finish, Measure... measures) {

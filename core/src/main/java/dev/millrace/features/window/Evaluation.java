@@ -148,7 +148,9 @@ final class Evaluation {
 
     private States states(int number, Values values, Timeline.@Nullable Bucket stored, View view) {
         Program.Fold fold = program.folds().get(number);
-        long[][] words = fold.operation().needsTimes() ? values.withTimes() : values.words();
+        long[][] words = fold.operation().kind() == Operation.Kind.LAST_HAS_VALUE
+                ? values.presenceWithTimes()
+                : fold.operation().needsTimes() ? values.withTimes() : values.words();
         Arrivals arrivals = view.arrivals() == null ? null : view.arrivals().closing(values.gaps());
         if (fold.operation().holdsWindow()) {
             Tally tally = fold.operation().tally(words[0], program.typeOf(fold));

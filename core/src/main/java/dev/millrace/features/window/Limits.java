@@ -47,4 +47,9 @@ record Limits(long mostCells, long unit, long shardKeys) {
     long marginRows() {
         return Math.max(1, unit / 32);
     }
+
+    /** With more keys than this, some would likely have no event in the margin. */
+    long mostRecentKeys() {
+        return Math.max(2, marginRows() / 64);
+    }
 }

@@ -5,13 +5,13 @@ import java.util.List;
 /**
  * An operation on some values of each event.
  *
- * @param inputs which are all null for the same events
+ * @param selector is null for the events that do not count
  * @param lastOfInstant whether only the last of a key's events at each instant counts, which makes a series of them
  */
-public record Measure(List<Input> inputs, boolean lastOfInstant, Operation operation) {
+public record Measure(Input selector, List<Input> inputs, boolean lastOfInstant, Operation operation) {
     /** How many values this measure was taken over. */
     public Measure count() {
-        return new Measure(inputs.subList(0, 1), lastOfInstant, Operation.COUNT);
+        return new Measure(selector, List.of(selector), lastOfInstant, Operation.COUNT);
     }
 
     /** Counts of the same values are equal, whatever type the values are cast to. */
@@ -19,6 +19,6 @@ public record Measure(List<Input> inputs, boolean lastOfInstant, Operation opera
         return operation.equals(Operation.COUNT)
                 && other.operation.equals(Operation.COUNT)
                 && lastOfInstant == other.lastOfInstant
-                && inputs.get(0).sql().equals(other.inputs.get(0).sql());
+                && selector.sql().equals(other.selector.sql());
     }
 }

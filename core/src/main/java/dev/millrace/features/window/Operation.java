@@ -38,6 +38,8 @@ public record Operation(
         MAX,
         FIRST,
         LAST,
+        /** 1 if there is a last event, and its value is not null. */
+        LAST_HAS_VALUE,
         FADING_MEAN,
         QUANTILE,
         DISTINCT,
@@ -73,7 +75,7 @@ public record Operation(
             case EXACT_SUM -> new ExactSum();
             case SPREAD -> new Spread();
             case MIN, MAX -> new Extreme(kind == Kind.MAX, type.isReal());
-            case FIRST, LAST -> new Endmost(kind == Kind.LAST);
+            case FIRST, LAST, LAST_HAS_VALUE -> new Endmost(isOfLastEvent());
             case FADING_MEAN -> new FadingMean(parameter);
             case USER -> requireNonNull(user).kernel();
             case QUANTILE, DISTINCT -> throw new IllegalStateException(kind + " has no state to merge");
@@ -86,7 +88,11 @@ public record Operation(
 
     /** Whether the result is a number of values, rather than of the values' own type. */
     boolean counts() {
-        return kind == Kind.COUNT || kind == Kind.DISTINCT;
+        return kind == Kind.COUNT || kind == Kind.DISTINCT || kind == Kind.LAST_HAS_VALUE;
+    }
+
+    boolean isOfLastEvent() {
+        return kind == Kind.LAST || kind == Kind.LAST_HAS_VALUE;
     }
 
     /** Whether each value comes with its time. */
@@ -96,6 +102,6 @@ public record Operation(
 
     /** Whether the order of events of equal time matters. */
     boolean dependsOnOrder() {
-        return kind == Kind.FIRST || kind == Kind.LAST || kind == Kind.USER;
+        return kind == Kind.FIRST || isOfLastEvent() || kind == Kind.USER;
     }
 }

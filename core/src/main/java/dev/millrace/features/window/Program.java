@@ -12,6 +12,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What the tasks of one group compute, with everything numbered.
@@ -33,7 +34,7 @@ public record Program(
     private static final int LATE_CELLS = 8;
 
     /** The values that a {@link Measure} is taken over. */
-    record Operand(List<Integer> inputs, boolean lastOfInstant) implements Serializable {}
+    record Operand(int selector, List<Integer> inputs, boolean lastOfInstant) implements Serializable {}
 
     record Fold(Operand operand, Operation operation) implements Serializable {
         /** The input whose type the result has, unless it is a count. */
@@ -63,7 +64,7 @@ public record Program(
 
         public List<Input> inputs() {
             return measures.stream()
-                    .flatMap(measure -> measure.inputs().stream())
+                    .flatMap(measure -> Stream.concat(Stream.of(measure.selector()), measure.inputs().stream()))
                     .distinct()
                     .toList();
         }
@@ -73,6 +74,7 @@ public record Program(
             List<Fold> folds = measures.stream()
                     .map(measure -> new Fold(
                             new Operand(
+                                    inputs.indexOf(measure.selector()),
                                     measure.inputs().stream()
                                             .map(inputs::indexOf)
                                             .toList(),
@@ -189,18 +191,17 @@ public record Program(
         return folds.stream().anyMatch(fold -> fold.operation().holdsWindow());
     }
 
-    /** If all history is searched only for the last values of some inputs, those inputs; otherwise none. */
-    List<Column> lastValuesSought() {
-        List<Fold> unbounded = IntStream.range(0, requests.size())
-                .filter(request -> windows.get(requests.get(request).window()).start() == null)
-                .mapToObj(this::foldOf)
+    boolean coversAllHistory(int request) {
+        return windows.get(requests.get(request).window()).start() == null;
+    }
+
+    /** Whether all history is searched, but only for its last events. */
+    boolean seeksLastEvents() {
+        List<Operation> unbounded = IntStream.range(0, requests.size())
+                .filter(this::coversAllHistory)
+                .mapToObj(request -> foldOf(request).operation())
                 .toList();
-        return late || unbounded.stream().anyMatch(fold -> fold.operation().kind() != Operation.Kind.LAST)
-                ? List.of()
-                : unbounded.stream()
-                        .map(fold -> inputColumn(fold.input()))
-                        .distinct()
-                        .toList();
+        return !late && !unbounded.isEmpty() && unbounded.stream().allMatch(Operation::isOfLastEvent);
     }
 
     /** The same folds, each over everything before the time of the row that asks. */

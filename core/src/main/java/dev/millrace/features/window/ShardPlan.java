@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The slices of one shard of keys, and the tasks that answer them. */
 final class ShardPlan {
@@ -128,43 +127,36 @@ final class ShardPlan {
         return slices.stream()
                 .flatMap(slice -> slicer
                         .recent(slice)
-                        .map(recent -> job(
-                                slice,
-                                new Slicer.Cover(List.of(recent.events()), List.of()),
-                                raw(List.of(recent.margin()))))
+                        .map(recent -> job(slice, new Slicer.Cover(List.of(recent), List.of()), true))
                         .or(() -> Optional.of(slice.events())
                                 .filter(cover -> cover.summarised().isEmpty())
-                                .map(cover -> job(slice, cover, null)))
+                                .map(cover -> job(slice, cover, false)))
                         .stream())
                 .toList();
     }
 
     /** The tasks for the slices, once every summary has been added. */
     List<Job> jobs() {
-        return slices.stream().map(slice -> job(slice, slice.events(), null)).toList();
+        return slices.stream().map(slice -> job(slice, slice.events(), false)).toList();
     }
 
-    private Job job(Slicer.Slice slice, Slicer.Cover cover, @Nullable Query margin) {
+    private Job job(Slicer.Slice slice, Slicer.Cover cover, boolean onlyRecent) {
         List<Side.Reading> readings = asks.readings(List.of(slice.asked()));
         SlideWindows task = new SlideWindows(
                 columns.program(),
                 source(cover),
-                margin,
+                onlyRecent,
                 readings.stream().map(asks::query).toList(),
                 readings.stream().mapToLong(Side.Reading::rows).sum());
         return new Job(
                 this, slice, task, readings.stream().map(Side.Reading::part).toList());
     }
 
-    private Query raw(List<Interval> intervals) {
-        List<Side.Reading> readings = events.readings(intervals);
-        return readings.isEmpty()
+    private EventSource source(Slicer.Cover cover) {
+        List<Side.Reading> readings = events.readings(Interval.union(cover.raw().stream()));
+        Query raw = readings.isEmpty()
                 ? Query.noRows(columns.all())
                 : Query.unionAll(readings.stream().map(events::query).toList());
-    }
-
-    private EventSource source(Slicer.Cover cover) {
-        List<Interval> intervals = Interval.union(cover.raw().stream());
         List<Query> merged = cover.summarised().stream()
                 .map(interval -> requireNonNull(summaries.get(interval)))
                 .map(summary -> Blocks.scan(summary.file(), Summaries.columns(columns.program()), 0, summary.rows())
@@ -173,10 +165,8 @@ final class ShardPlan {
 
         boolean keepsOrder = tiesAreInOrder && columns.program().keepsOrder();
         return new EventSource(
-                keepsOrder ? raw(intervals) : columns.withSequence(raw(intervals), tiesAreInOrder),
-                events.readings(intervals).stream()
-                        .mapToLong(Side.Reading::rows)
-                        .sum(),
+                keepsOrder ? raw : columns.withSequence(raw, tiesAreInOrder),
+                readings.stream().mapToLong(Side.Reading::rows).sum(),
                 columns.program().dependsOnOrder() && !keepsOrder,
                 merged);
     }

@@ -28,19 +28,12 @@ final class Slicer {
     /** @param cells the 64-bit words that the task holds in memory, roughly */
     record Slice(Interval asked, Cover events, long cells) {}
 
-    /**
-     * A stretch of events that is enough for a slice, if in its margin every key that asks has the values that are sought.
-     *
-     * @param margin lies before the end of every window
-     */
-    record Recent(Interval events, Interval margin) {}
-
     private final Side events;
     private final Side asks;
     private final Program program;
     private final ZoneId zone;
     private final Limits limits;
-    private final boolean seeksLastValues;
+    private final boolean seeksLastEvents;
 
     Slicer(Side events, Side asks, Program program, ZoneId zone, Limits limits) {
         this.events = events;
@@ -48,7 +41,7 @@ final class Slicer {
         this.program = program;
         this.zone = zone;
         this.limits = limits;
-        this.seeksLastValues = !program.lastValuesSought().isEmpty();
+        this.seeksLastEvents = program.seeksLastEvents();
     }
 
     List<Slice> slices() {
@@ -58,8 +51,8 @@ final class Slicer {
     }
 
     /** The latest value is usually a recent one. This is where to look for it, if that would read less than the slice does. */
-    Optional<Recent> recent(Slice slice) {
-        if (!seeksLastValues) {
+    Optional<Interval> recent(Slice slice) {
+        if (!seeksLastEvents) {
             return Optional.empty();
         }
         Interval asked = slice.asked();
@@ -79,7 +72,7 @@ final class Slicer {
         boolean saves = slice.events().summarised().isEmpty()
                 ? (double) recent * WORTHWHILE_OVERLAP < (double) raw
                 : recent <= raw + 4 * limits.marginRows();
-        return saves ? Optional.of(new Recent(all, margin)) : Optional.empty();
+        return saves ? Optional.of(all) : Optional.empty();
     }
 
     /** What the summary of an interval is made from. It depends on the events alone, so all slices share it. */
@@ -151,7 +144,7 @@ final class Slicer {
         if (asked.isEmpty()) {
             return 0;
         }
-        long instead = seeksLastValues ? limits.marginRows() : limits.leastSummaryRows();
+        long instead = seeksLastEvents ? limits.marginRows() : limits.leastSummaryRows();
         long inGaps = gaps(asked).stream()
                 .mapToLong(events::estimate)
                 .map(rows -> isWorthSummarising(rows) ? instead : rows)

@@ -1,10 +1,9 @@
 package dev.millrace.features.window;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.duck.ArrayColumn;
 import dev.millrace.error.MillraceException;
 import dev.millrace.kernels.aggregate.ExactSum;
+import dev.millrace.kernels.aggregate.States;
 import dev.millrace.plan.Blocks;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.DataFile;
@@ -19,19 +18,18 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Answers the rows that ask in one slice of time and one shard of keys.
  *
- * @param margin if the events are only the recent ones, those of them that must hold the last values that are sought
+ * @param onlyRecent whether the events leave out earlier history, in the hope that each row finds a last event without it
  * @param asks those rows, one query for each  part that they are from
  * @param askRows about how many they are
  */
-record SlideWindows(
-        Program program, EventSource events, @Nullable Query margin, List<Query> asks, long askRows)
+record SlideWindows(Program program, EventSource events, boolean onlyRecent, List<Query> asks, long askRows)
         implements Task<SlideWindows.Result> {
     /** From its high bits to its low ones: the number of a row's query, its position, and whether it has a key. */
     private static final Column ID = new Column("id", SqlType.BIGINT);
@@ -40,7 +38,7 @@ record SlideWindows(
     private static final long POSITION_MASK = (1L << (QUERY_SHIFT - 1)) - 1;
 
     /**
-     * @param answered false if the margin lacks a value, so that all history is needed
+     * @param answered false if the recent events were not enough
      * @param segments the answers to each query that has rows, by its number
      */
     record Result(boolean answered, Map<Integer, Answers.Segment> segments) implements Serializable {}
@@ -54,14 +52,17 @@ record SlideWindows(
                                         + program.hasKey() + ")::BIGINT")))
                 .toList()));
         long count = bench.rows(rows.select("count(*)")).get(0).integer(0);
-        if (count == 0 || (margin != null && lacksLastValue(bench, rows, margin))) {
-            return new Result(count == 0, Map.of());
+        if (count == 0) {
+            return new Result(true, Map.of());
         }
         Codes codes = new Codes(bench, program, rows, events);
         Projection keyed = codes.keyed(rows, true);
         keyed.add(ID, "s." + ID.sql());
         Timeline timeline = Timeline.ofAsks(bench, codes, keyed.query(), ID, count);
         List<ArrayColumn> results = results(bench, codes, timeline);
+        if (results.isEmpty()) {
+            return new Result(false, Map.of());
+        }
 
         List<ArrayColumn> arrays = Stream.concat(Stream.of(ArrayColumn.of(ID, timeline.column(0))), results.stream())
                 .toList();
@@ -82,21 +83,7 @@ record SlideWindows(
         return new Result(true, segments(file, ids));
     }
 
-    private boolean lacksLastValue(Workbench bench, Query asking, Query recent) {
-        String keys = Column.list(program.keyColumns());
-        String hasAll = program.lastValuesSought().stream()
-                .map(value -> "count(" + value.sql() + ") > 0")
-                .collect(joining(" AND "));
-        Query lacking = Query.of(
-                "({}) EXCEPT ({} GROUP BY {} HAVING {}) LIMIT 1",
-                asking.where(program.hasKey()).select(keys),
-                recent.select(keys),
-                keys,
-                hasAll);
-        return !bench.rows(lacking).isEmpty();
-    }
-
-    /** A column by slot for each request. The events can be collected once this returns. */
+    /** A column by slot for each request, or none if more history is needed. The events can be collected once this returns. */
     private List<ArrayColumn> results(Workbench bench, Codes codes, Timeline timeline) {
         Evaluation evaluation = new Evaluation(bench, program, codes, events, true);
         List<ArrayColumn> results = new ArrayList<>();
@@ -107,7 +94,11 @@ record SlideWindows(
                     new Column(answer.name(), wire.type()),
                     Stream.generate(timeline::newColumn).limit(wire.words()).toList()));
         }
+        AtomicBoolean lacking = new AtomicBoolean();
         evaluation.answer(timeline, (request, states, bucket) -> {
+            if (onlyRecent && program.coversAllHistory(request) && hasEmptyWindow(states, bucket.values(0)[0])) {
+                lacking.set(true);
+            }
             Operation.Kind kind = program.foldOf(request).operation().kind();
             if (kind == Operation.Kind.EXACT_SUM) {
                 checkDigits(states.words());
@@ -117,7 +108,12 @@ record SlideWindows(
                 bucket.put(kind == Operation.Kind.COUNT ? states.counts() : states.words()[word], words.get(word));
             }
         });
-        return results;
+        return lacking.get() ? List.of() : results;
+    }
+
+    private static boolean hasEmptyWindow(States states, long[] ids) {
+        return IntStream.range(0, states.counts().length)
+                .anyMatch(row -> states.counts()[row] == 0 && (ids[row] & 1) == 1);
     }
 
     private static void checkDigits(long[][] sums) {

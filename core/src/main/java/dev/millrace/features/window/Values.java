@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 final class Values {
     private final KeyTimeOrder order;
     private final Gaps gaps;
+
+    /** The events that count although their value is null. */
+    private final BitSet nulls;
+
     private final long[][] words;
     private final Map<Ranges, Ranges> closed = new HashMap<>();
     private final Map<Ranges, long[]> counts = new HashMap<>();
@@ -22,15 +26,32 @@ final class Values {
 
     Values(Timeline.Bucket bucket, Program.Operand operand) {
         this.order = bucket.order();
-        BitSet missing = bucket.nulls(operand.inputs().get(0));
+        BitSet missing = bucket.nulls(operand.selector());
+        int first = operand.inputs().get(0);
+        this.nulls = first == operand.selector() ? new BitSet() : bucket.nulls(first);
         if (operand.lastOfInstant()) {
             missing.or(order.followedAtOnce());
         }
         this.gaps = new Gaps(missing);
         this.words = operand.inputs().stream()
                 .flatMap(input -> Stream.of(bucket.values(input)))
+                .map(this::withNullsZeroed)
                 .map(gaps::close)
                 .toArray(long[][]::new);
+    }
+
+    /** What stands under a null is undefined, and might not be a value of its type. */
+    private long[] withNullsZeroed(long[] column) {
+        nulls.stream().forEach(row -> column[row] = 0);
+        return column;
+    }
+
+    /** For each event, 1 if it has a value and otherwise 0, and its time. */
+    long[][] presenceWithTimes() {
+        long[] flags = new long[order.size()];
+        Arrays.fill(flags, 1);
+        nulls.stream().forEach(row -> flags[row] = 0);
+        return new long[][] {gaps.close(flags), withTimes()[words.length]};
     }
 
     Gaps gaps() {

@@ -12,6 +12,7 @@ import dev.millrace.time.Side;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,13 +38,22 @@ public final class WindowPlan {
     public List<Query> answer(Side events, Side asks) {
         ShardPlan whole = new ShardPlan(
                 events, asks, columns, tiesAreInOrder, planning.times().zone(), limits);
-        int shards = program.keys().isEmpty() ? 1 : shardCount(whole);
+        // Keys are worth counting only where summaries are needed.
+        OptionalLong keys = program.keys().isEmpty()
+                ? OptionalLong.of(1)
+                : whole.summaryLevels().isEmpty()
+                        ? OptionalLong.empty()
+                        : OptionalLong.of(
+                                KeyCount.estimate(planning, whole.eventsRead().parts(), program.keyColumns()));
+        int shards = program.keys().isEmpty() ? 1 : shardCount(whole, keys.orElse(1));
         List<ShardPlan> plans =
                 shards == 1 ? List.of(withScatteredPartsSorted(whole)) : sharded(whole.eventsRead(), asks, shards);
         List<List<Answers.Segment>> segments = Stream.<List<Answers.Segment>>generate(ArrayList::new)
                 .limit(asks.parts().size())
                 .toList();
-        boolean triesRecent = plans.stream().anyMatch(ShardPlan::triesRecent);
+        boolean triesRecent = keys.isPresent()
+                && keys.getAsLong() <= limits.mostRecentKeys()
+                && plans.stream().anyMatch(ShardPlan::triesRecent);
         if (triesRecent) {
             List<ShardPlan.Job> answered = run("windows", plans, ShardPlan::firstTries, segments);
             plans.forEach(plan -> plan.dropAnswered(answered));
@@ -82,16 +92,10 @@ public final class WindowPlan {
     }
 
     /** Keys are sharded only where time alone cannot bound a task: one instant is too large, or summaries would be. */
-    private int shardCount(ShardPlan whole) {
-        int forInstants = Shuffle.shardCount(whole.mostCells(), limits.mostCells());
-        if (whole.summaryLevels().isEmpty()) {
-            return forInstants;
-        }
+    private int shardCount(ShardPlan whole, long keys) {
         return Math.max(
-                forInstants,
-                Shuffle.shardCount(
-                        KeyCount.estimate(planning, whole.eventsRead().parts(), program.keyColumns()),
-                        limits.shardKeys()));
+                Shuffle.shardCount(whole.mostCells(), limits.mostCells()),
+                Shuffle.shardCount(keys, limits.shardKeys()));
     }
 
     private ShardPlan withScatteredPartsSorted(ShardPlan plan) {

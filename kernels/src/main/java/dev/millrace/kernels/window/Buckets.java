@@ -76,13 +76,20 @@ public final class Buckets {
         return pageCounts[bucket] * PAGE - (pageEnd[bucket] - next[bucket]);
     }
 
+    /** A bucket's rows of a column. If there is only one bucket, that is the column itself, with its unused end. */
     public long[] gather(long[] column, int bucket) {
+        if (bits == 0) {
+            return column;
+        }
         long[] rows = new long[size(bucket)];
         copy(column, rows, bucket, true);
         return rows;
     }
 
     public int[] gather(int[] column, int bucket) {
+        if (bits == 0) {
+            return column;
+        }
         int[] rows = new int[size(bucket)];
         copy(column, rows, bucket, true);
         return rows;

@@ -37,7 +37,7 @@ public final class KeyTimeOrder {
         int[] keyStarts = new int[keyCount + 1];
         boolean tiesAscend = ties == null || ascends(ties, 0, size);
         boolean inTimeOrder = tiesAscend && ascends(times, 0, size);
-        if (size > 0 && inTimeOrder && times.length == size && allEqual(keys, size)) {
+        if (size > 0 && inTimeOrder && allEqual(keys, size)) {
             Arrays.fill(keyStarts, keys[0] + 1, keyCount + 1, size);
             return new KeyTimeOrder(size, keyStarts, null, times);
         }
@@ -114,7 +114,7 @@ public final class KeyTimeOrder {
         return keyStarts[key];
     }
 
-    /** The times, in this order. The array is shared, not copied. */
+    /** The times, in this order. The array is shared, not copied, and may be longer than the size. */
     public long[] times() {
         return times;
     }
