@@ -88,8 +88,10 @@ public record Grid(
         }
         Visibility visibility = Visibility.of(clock);
         Optional<BoundTable> keyTable = keysOf.map(scope::table);
+        List<KeyPair.Bound> pairs =
+                keyTable.map(table -> keysIn(table, keyNames, input)).orElse(List.of());
         List<Column> outputKeys =
-                keyTable.map(table -> keysIn(table, keyNames, input)).orElse(keys);
+                keyTable.isPresent() ? pairs.stream().map(Grid::keyOf).toList() : keys;
         Column time = new Column(clock.column().name(), SqlType.INSTANT);
         Roles roles = new Roles(
                 input.roles().time(),
@@ -114,7 +116,7 @@ public record Grid(
                     ? everyKey(
                             planning,
                             keyTable.get(),
-                            outputKeys,
+                            pairs,
                             GridPlan.firsts(
                                     planning,
                                     early.map(early.shape(), rows -> rows.where(GridPlan.hasKey(keys))),
@@ -123,14 +125,15 @@ public record Grid(
                     : GridPlan.firsts(planning, early, keys, visibility.exclusive());
             return new GridPlan(every, output, List.of("make_timestamptz(i.micros)")).fill(planning, firsts, within);
         };
-        return new Bound(output, clock, keyTable, filling);
+        return new Bound(output, clock, keyTable, pairs, filling);
     }
 
     private interface Filling {
         Table upTo(Planning planning, Table events, long until);
     }
 
-    private record Bound(Shape shape, Clock clock, Optional<BoundTable> keyTable, Filling filling)
+    private record Bound(
+            Shape shape, Clock clock, Optional<BoundTable> keyTable, List<KeyPair.Bound> pairs, Filling filling)
             implements BoundStep {
         @Override
         public Table plan(Planning planning, Table events) {
@@ -160,27 +163,43 @@ public record Grid(
         public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
             List<String> names = Column.names(shape.columns());
             Lineage lineage = input.leaving(shape.columns(), Set.of());
-            if (keyTable.isPresent()) {
-                for (String key : names.subList(0, names.size() - 1)) {
-                    lineage = lineage.with(key, tables.apply(keyTable.get()).across(List.of(key)));
-                }
+            for (KeyPair.Bound pair : pairs) {
+                lineage = lineage.with(
+                        pair.left().name(),
+                        tables.apply(keyTable.orElseThrow())
+                                .across(List.of(pair.right().name())));
             }
             return lineage.chosenBy(lineage.of(names));
         }
     }
 
-    /** The keys keep their names, and take the types that they have in the table of keys. */
-    private List<Column> keysIn(BoundTable table, List<Text> names, Shape input) {
+    private List<KeyPair.Bound> keysIn(BoundTable table, List<Text> names, Shape input) {
         if (names.isEmpty()) {
             throw MillraceException.mistake(
                     place, "'keys' needs key columns. Give this table a 'key', or the grid a 'by'.");
         }
-        return names.stream()
-                .map(name -> KeyPair.bind(input.column(name), table.column(name), table.name(), name.place()))
-                .map(pair -> new Column(
-                        pair.left().name(), pair.right().type(), pair.right().remark()))
+        List<Text> theirs = namesIn(table, names);
+        return IntStream.range(0, names.size())
+                .mapToObj(i -> KeyPair.bind(
+                        input.column(names.get(i)),
+                        table.column(theirs.get(i)),
+                        table.name(),
+                        names.get(i).place()))
                 .distinct()
                 .toList();
+    }
+
+    /** The columns of the same names. A single key that the table lacks is the table's own {@code key}. */
+    private static List<Text> namesIn(BoundTable table, List<Text> names) {
+        Shape shape = table.shape();
+        boolean isLacking = names.size() == 1
+                && Column.find(shape.columns(), names.get(0).value()).isEmpty();
+        return shape.roles().key().filter(key -> isLacking && key.size() == 1).orElse(names);
+    }
+
+    /** A key keeps its name, and takes the type that it has in the table of keys. */
+    private static Column keyOf(KeyPair.Bound pair) {
+        return new Column(pair.left().name(), pair.right().type(), pair.right().remark());
     }
 
     private Interval within(long until, ZoneId zone) {
@@ -201,13 +220,15 @@ public record Grid(
         return new Table(events.shape(), early, events.layout());
     }
 
-    private static Table everyKey(Planning planning, BoundTable table, List<Column> keys, Table first) {
+    private static Table everyKey(Planning planning, BoundTable table, List<KeyPair.Bound> pairs, Table first) {
+        List<Column> keys = pairs.stream().map(Grid::keyOf).toList();
         Table all = planning.table(table)
                 .map(
                         Shape.of(keys, RowOrder.BY_VALUE),
-                        rows -> rows.where(GridPlan.hasKey(keys))
-                                .select(keys.stream()
-                                        .map(key -> key.as(key.sql()))
+                        rows -> rows.where(GridPlan.hasKey(
+                                        pairs.stream().map(KeyPair.Bound::right).toList()))
+                                .select(pairs.stream()
+                                        .map(pair -> pair.left().as(pair.right().sql()))
                                         .toList()));
         Query start = Part.join(first.parts()).query();
         return new Aggregation(keys, List.of())

@@ -7,6 +7,8 @@ import dev.millrace.expr.Typed;
 import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
 import dev.millrace.plan.Span;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Sql;
 import java.util.List;
 import java.util.Optional;
 
@@ -55,7 +57,12 @@ record WindowedBinder(Scope scope, FeatureSpec spec) {
         Optional<List<Events.Key>> keys = scope.mistakes().attempt(() -> events.keys(spec.by(), scope.mistakes()));
         Optional<PerEvent> inlined = keys.flatMap(by -> inlined(value, events, by));
         ValueBinder binder = new ValueBinder(scope, spec.name().value(), events.columns(), inlined);
-        Optional<Typed> where = spec.where().flatMap(text -> scope.mistakes().attempt(() -> binder.where(text)));
+        Optional<Typed> where = spec.where()
+                .flatMap(text -> scope.mistakes().attempt(() -> {
+                    checkNames(scope.expressions().parse(text), text, events);
+                    return binder.where(text);
+                }));
+        checkNames(value, spec.value(), events);
         Typed typed = binder.value(value, spec.value());
         Events read = inlined.<Events>map(PerEvent::table).orElse(events);
         List<Events.Key> by = inlined.map(PerEvent::keys).or(() -> keys).orElseThrow(Abandoned::new);
@@ -77,6 +84,26 @@ record WindowedBinder(Scope scope, FeatureSpec spec) {
                 where,
                 reach,
                 inclusive);
+    }
+
+    /** Explains the names that exist, but are out of reach of these events. Any other unknown name is a misspelling. */
+    private void checkNames(Expression expression, Text source, Events events) {
+        for (String name : expression.columns()) {
+            if (Column.find(events.columns(), name).isPresent()) {
+                continue;
+            }
+            if (events.tables().stream()
+                    .anyMatch(table -> Column.find(table.columns(), name).isPresent())) {
+                throw source.mistake("unknown column '" + name + "': the feature '" + events.name()
+                        + "' is a series with one column, its own name. To use '" + name
+                        + "', read from the table that has it.");
+            }
+            if (!Sql.fold(name).equals(Sql.fold(spec.name().value()))
+                    && scope.shared(FeatureCatalogue.class).has(name)) {
+                throw source.mistake("unknown column '" + name + "': that is a feature, and only the columns of '"
+                        + events.name() + "' can be used here. Combine features in one that has no 'from'.");
+            }
+        }
     }
 
     /** How to read a series straight from its table, by these keys, if that can be done. */

@@ -1,6 +1,7 @@
 package dev.millrace.time;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.error.Nearest;
 import dev.millrace.error.Place;
 import dev.millrace.error.Text;
 import dev.millrace.expr.Typed;
@@ -53,7 +54,10 @@ public record Clock(Text source, Column column, Optional<Typed> delay, Shape sha
 
     /** The column that plays a role, for which it must hold times. */
     public static Column temporal(Text name, String role, Shape shape) {
-        Column column = shape.column(name);
+        Column column = Column.find(shape.columns(), name.value())
+                .orElseThrow(() -> name.mistake("unknown column '" + name + "'. "
+                        + Nearest.hint(name.value(), Column.names(shape.columns())) + " If a step drops it, keep it: '"
+                        + role + "' passes down through steps and 'from', and is needed after them."));
         if (!column.type().isTemporal() && !column.type().equals(SqlType.NULL)) {
             throw name.mistake(
                     "'" + role + "' must be a timestamp or a date, but " + column.described()

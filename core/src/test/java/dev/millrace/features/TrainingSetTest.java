@@ -149,6 +149,38 @@ public class TrainingSetTest extends ProjectTest {
     }
 
     @Test
+    void aTableOfKeysMayHaveAnotherNameForItsKey() {
+        project.file("events.csv", "k,t\na,13\nb,31\n")
+                .file("shops.csv", "town,code\nLeeds,a\nYork,c\nHull,\n")
+                .pipeline("tables:\n  " + EVENTS + "\n" + """
+                  shops: {read: shops.csv, key: code}
+                  result:
+                    from: events
+                    steps: [{grid: {every: 10s, keys: shops}}, {mutate: {t: "epoch(t)::int"}}]
+                    write: out/result.csv
+                """);
+
+        project.gives("k,t\na,20\na,30\nc,20\nc,30\n");
+    }
+
+    @Test
+    void aNameThatIsOutOfReachIsExplained() {
+        project.file("events.csv", "k,t,x\na,0,1\n").file("asks.csv", "id,k,t\n1,a,6\n");
+        asking(EVENTS + "\n  bare: {from: events, steps: [{drop: [t]}]}", """
+                price: {from: events, value: x}
+                newest: {from: price, value: max(t)}
+                dear: {from: events, value: count(*), where: x > price}
+                untimed: {from: bare, value: x}
+                """, "{features: [price]}");
+
+        assertThat(project.mistake())
+                .contains(
+                        "the feature 'price' is a series with one column",
+                        "'price': that is a feature, and only the columns of 'events'",
+                        "If a step drops it, keep it: 'time' passes down");
+    }
+
+    @Test
     void theLimitOnAGridCanBeMoved() {
         String pipeline = "tables:\n  " + EVENTS
                 + "\n  result: {from: events, steps: [{grid: {every: 1s, max_rows: %s}}, {count: [k]}], write: out/result.csv}\n";
