@@ -68,6 +68,10 @@
       <version>2.0.17</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.locationtech.jts</groupId>
+      <artifactId>jts-core</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
