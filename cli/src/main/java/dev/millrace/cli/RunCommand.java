@@ -1,8 +1,11 @@
 package dev.millrace.cli;
 
+import com.google.gson.Gson;
+import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.millrace.files.UserPaths;
+import dev.millrace.plan.Remark;
 import dev.millrace.run.RunSummary;
 import dev.millrace.run.Runner;
 import java.nio.file.Path;
@@ -10,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.TreeMap;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -50,6 +54,8 @@ final class RunCommand implements Runnable {
         summary.sources().stream()
                 .filter(source -> source.rejects().isPresent())
                 .forEach(source -> options.err().println(describe(source)));
+        summary.remarks()
+                .forEach(remark -> options.err().println(Words.printable(remark.table() + ": " + remark.sentence())));
         summary.targets().forEach(table -> options.err().println(describe(table)));
         options.err()
                 .println(
@@ -122,6 +128,15 @@ final class RunCommand implements Runnable {
             entry.addProperty("unlabelled", table.unlabelled());
             table.output().ifPresent(path -> entry.addProperty("path", path.toString()));
             tables.add(table.name(), entry);
+        }
+        for (Remark remark : summary.remarks()) {
+            JsonObject entry = tables.asMap()
+                    .computeIfAbsent(remark.table(), name -> new JsonObject())
+                    .getAsJsonObject();
+            entry.asMap()
+                    .computeIfAbsent(remark.topic(), topic -> new JsonArray())
+                    .getAsJsonArray()
+                    .add(new Gson().toJsonTree(new TreeMap<>(remark.facts())));
         }
         JsonObject all = new JsonObject();
         all.add("tasks", tasks);

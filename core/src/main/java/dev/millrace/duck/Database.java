@@ -134,6 +134,18 @@ public final class Database implements AutoCloseable {
         });
     }
 
+    /** Hands over each value, or null, of a query's one column of bytes. */
+    public void forEachBlob(String sql, Consumer<byte @Nullable []> action) {
+        run(statement -> {
+            try (ResultSet result = statement.executeQuery(sql)) {
+                while (result.next()) {
+                    action.accept(result.getBytes(1));
+                }
+            }
+            return true;
+        });
+    }
+
     /** The columns of a query, which is bound but not run. */
     public List<Column> describe(String sql) {
         return rows("DESCRIBE " + sql).stream()

@@ -8,11 +8,13 @@ import dev.millrace.features.AddFeatures;
 import dev.millrace.features.AddLabel;
 import dev.millrace.features.Grid;
 import dev.millrace.features.Split;
+import dev.millrace.locate.Locate;
 import dev.millrace.map.MapStep;
 import dev.millrace.plan.Step;
 import dev.millrace.stream.StreamStep;
 import dev.millrace.verbs.Arrange;
 import dev.millrace.verbs.CountRows;
+import dev.millrace.verbs.Distinct;
 import dev.millrace.verbs.Drop;
 import dev.millrace.verbs.Filter;
 import dev.millrace.verbs.GroupBy;
@@ -40,6 +42,7 @@ final class Steps {
             Map.entry("ungroup", GroupBy::readUngroup),
             Map.entry("summarise", Summarise::read),
             Map.entry("count", CountRows::read),
+            Map.entry("distinct", Distinct::read),
             Map.entry("arrange", Arrange::read),
             Map.entry("join", Join::read),
             Map.entry("grid", Grid::read),
@@ -47,22 +50,12 @@ final class Steps {
             Map.entry("label", AddLabel::read),
             Map.entry("split", Split::read),
             Map.entry("order_book", OrderBookStep::read),
+            Map.entry("locate", Locate::read),
             Map.entry("map", MapStep::read),
             Map.entry("stream", StreamStep::read)));
 
     private static final Set<String> PLANNED = Set.of(
-            "distinct",
-            "slice",
-            "union_all",
-            "union",
-            "intersect",
-            "setdiff",
-            "locate",
-            "insights",
-            "fit",
-            "coefficients",
-            "predict",
-            "do");
+            "slice", "union_all", "union", "intersect", "setdiff", "insights", "fit", "coefficients", "predict", "do");
 
     /** Stands in for a step with a mistake. The steps before it are still checked; the columns after it are unknown. */
     private static final TableSpec.NamedStep UNREADABLE = new TableSpec.NamedStep("", (scope, input) -> {

@@ -3,6 +3,7 @@ package dev.millrace.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.sql.Times;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,6 +35,7 @@ public final class Planner implements AutoCloseable {
     });
     private final Map<String, Future<Table>> tables = new ConcurrentHashMap<>();
     private final Map<String, Long> unlabelled = new ConcurrentHashMap<>();
+    private final Queue<Remark> remarks = new ConcurrentLinkedQueue<>();
     private final Queue<Future<?>> started = new ConcurrentLinkedQueue<>();
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
 
@@ -74,6 +76,15 @@ public final class Planner implements AutoCloseable {
     /** The rows of a table that its labels dropped. */
     public long unlabelled(String table) {
         return unlabelled.getOrDefault(table, 0L);
+    }
+
+    /** By table, and then in the order of its steps. */
+    public List<Remark> remarks() {
+        return remarks.stream().sorted(Comparator.comparing(Remark::table)).toList();
+    }
+
+    void add(Remark remark) {
+        remarks.add(remark);
     }
 
     void start(BoundTable table) {

@@ -5,6 +5,7 @@ import dev.millrace.task.Stage;
 import dev.millrace.task.Task;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -73,5 +74,10 @@ public final class Planning {
     /** Adds to the count of this table's rows that were dropped because their label is not known yet. */
     public void countUnlabelled(long rows) {
         planner.countUnlabelled(table, rows);
+    }
+
+    /** Adds to the summary of the run. See {@link Remark}. */
+    public void remark(String topic, String sentence, Map<String, Object> facts) {
+        planner.add(new Remark(table, topic, sentence, facts));
     }
 }

@@ -1,11 +1,13 @@
 package dev.millrace.run;
 
+import dev.millrace.plan.Remark;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
 /** What a run did. */
-public record RunSummary(long tasksRun, long tasksReused, List<Source> sources, List<Target> targets) {
+public record RunSummary(
+        long tasksRun, long tasksReused, List<Source> sources, List<Target> targets, List<Remark> remarks) {
     /**
      * A table that was read from files.
      *

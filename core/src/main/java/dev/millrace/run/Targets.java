@@ -71,7 +71,8 @@ record Targets(BoundPipeline pipeline, Planner planner) {
                                 table.rendered()
                                         .filter(rendered -> replaced.contains(rendered.output()))
                                         .isPresent()))
-                        .toList());
+                        .toList(),
+                planner.remarks());
     }
 
     /** Goes as far with the tables as the store allows. */

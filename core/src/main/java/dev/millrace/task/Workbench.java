@@ -33,6 +33,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** All that one attempt at a task may use: a database, and new files under names that no other attempt has. */
 public final class Workbench {
@@ -80,6 +81,11 @@ public final class Workbench {
 
     public List<Row> rows(Query query) {
         return database.rows(issue(query));
+    }
+
+    /** See {@link Database#forEachBlob}. */
+    public void forEachBlob(Query query, Consumer<byte @Nullable []> action) {
+        database.forEachBlob(issue(query), action);
     }
 
     public List<Column> describe(Query query) {

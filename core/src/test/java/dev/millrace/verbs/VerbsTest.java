@@ -174,4 +174,14 @@ public class VerbsTest extends ProjectTest {
         assertThat(project.failure())
                 .startsWith("pipeline.yaml:8:23: 'who::integer' failed on data.csv, row 2, where who = 'bo'");
     }
+
+    @Test
+    void distinctKeepsTheFirstRowOfEachValue() {
+        project.file("data.csv", "g,k,x\na,1,0.0\nb,1,5\na,,NaN\na,1,-0.0\na,,NaN\na,2,7\nb,1,4\n");
+
+        project.steps("distinct").gives("g,k,x\na,1,0.0\nb,1,5.0\na,,NaN\na,2,7.0\nb,1,4.0\n");
+        project.steps("distinct: [k]").gives("g,k,x\na,1,0.0\na,,NaN\na,2,7.0\n");
+        project.steps("arrange: [x]", "group_by: [g]", "distinct: k")
+                .givesInOrder("g,k,x\na,1,0.0\nb,1,4.0\na,2,7.0\na,,NaN\n");
+    }
 }

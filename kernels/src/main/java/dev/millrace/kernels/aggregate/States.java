@@ -40,7 +40,7 @@ public final class States {
      */
     public States slideAmong(
             Aggregate aggregate, long[][] values, int[] valuesBefore, Ranges ofValues, Ranges ofStates) {
-        int[] places = IntStream.range(0, counts.length)
+        int[] places = IntStream.range(0, valuesBefore.length)
                 .map(row -> valuesBefore[row] + row)
                 .toArray();
         return TwoStacks.slide(

@@ -1,0 +1,139 @@
+package dev.millrace.locate;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.plan.Blocks;
+import dev.millrace.plan.BoundStep;
+import dev.millrace.plan.BoundTable;
+import dev.millrace.plan.Lineage;
+import dev.millrace.plan.Part;
+import dev.millrace.plan.Planning;
+import dev.millrace.plan.Shape;
+import dev.millrace.plan.Table;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Query;
+import dev.millrace.task.Written;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Neighbouring {@code locate} steps on the same points, which share one pass over them. That pass reads only the
+ * coordinates, and stores only the number of each point's polygon. Whichever task needs the rows joins those back by
+ * position, and looks the values up.
+ */
+record Locating(Shape input, Column lon, Column lat, List<Tagging> layers) implements BoundStep {
+    private record Prepared(LocatePoints.Search search, Query lists) {}
+
+    @Override
+    public Shape shape() {
+        return input.plus(layers.stream()
+                .flatMap(layer -> layer.taken().keySet().stream())
+                .toList());
+    }
+
+    @Override
+    public Optional<BoundStep> fuse(BoundStep next) {
+        return next instanceof Locating other
+                        && other.lon().equals(lon)
+                        && other.lat().equals(lat)
+                ? Optional.of(new Locating(
+                        input,
+                        lon,
+                        lat,
+                        Stream.concat(layers.stream(), other.layers().stream()).toList()))
+                : Optional.empty();
+    }
+
+    @Override
+    public Table plan(Planning planning, Table unstored) {
+        layers.forEach(layer -> planning.expect(layer.layer()));
+        Table rows = unstored.layout() == Table.Layout.LOOSE ? Blocks.store(planning, "store", unstored) : unstored;
+        List<Prepared> prepared = planning.inParallel(layers, layer -> {
+            Planning named = planning.within(layer.layer().name());
+            return new Prepared(
+                    new LocatePoints.Search(layer.index(named), layer.step().nearestMetres()), layer.lists(named));
+        });
+        List<LocatePoints.Search> searches =
+                prepared.stream().map(Prepared::search).toList();
+        List<Column> shown = Stream.concat(input.order().origin().stream(), Stream.of(lon, lat))
+                .distinct()
+                .toList();
+        List<LocatePoints.Result> results = planning.run(
+                "locate",
+                rows.parts(),
+                part -> new LocatePoints(
+                        part.query().select(Column.list(shown)),
+                        lon,
+                        lat,
+                        shown,
+                        searches,
+                        layers.get(0).step().lon().place(),
+                        part.rows()));
+        for (int layer = 0; layer < layers.size(); layer++) {
+            int number = layer;
+            layers.get(layer)
+                    .report(
+                            planning,
+                            results.stream()
+                                    .map(result -> result.counts().get(number))
+                                    .reduce(LocatePoints.Counts::plus)
+                                    .orElseThrow());
+        }
+        List<Part> parts = IntStream.range(0, results.size())
+                .mapToObj(i -> tagged(rows.parts().get(i), results.get(i).block(), prepared))
+                .toList();
+        return new Table(shape(), parts, rows.layoutAs(shape()));
+    }
+
+    private Part tagged(Part part, Written numbers, List<Prepared> prepared) {
+        List<Column> columns = LocatePoints.columns(layers.size());
+        Query sources = Query.of(
+                "({}) p POSITIONAL JOIN ({}) n",
+                part.query(),
+                Blocks.scan(numbers.file(), columns, 0, numbers.rows()).query());
+        Map<Column, String> values = new HashMap<>();
+        for (int layer = 0; layer < layers.size(); layer++) {
+            sources = Query.of(
+                    "{} CROSS JOIN ({}) l{}", sources, prepared.get(layer).lists(), layer);
+            for (Column column : layers.get(layer).taken().keySet()) {
+                values.put(
+                        column,
+                        column.type()
+                                .cast("l" + layer + "." + column.sql() + "[n."
+                                        + columns.get(layer).sql() + "]"));
+            }
+        }
+        String items = shape().carried().stream()
+                .map(column -> column.as(values.getOrDefault(column, "p." + column.sql())))
+                .collect(joining(", "));
+        return new Part(Query.of("SELECT {} FROM {}", items, sources), numbers.rows(), part.origin(), part.times());
+    }
+
+    @Override
+    public List<String> reads() {
+        return layers.stream().map(layer -> layer.layer().name()).distinct().toList();
+    }
+
+    @Override
+    public Lineage trace(Lineage before, Function<BoundTable, Lineage> tables) {
+        Lineage lineage = before;
+        for (Tagging layer : layers) {
+            for (Map.Entry<Column, Column> pair : layer.taken().entrySet()) {
+                lineage = lineage.with(
+                        pair.getKey().name(),
+                        Lineage.union(
+                                before.of(List.of(lon.name(), lat.name())),
+                                tables.apply(layer.layer())
+                                        .across(List.of(
+                                                layer.geometry().name(),
+                                                pair.getValue().name()))));
+            }
+        }
+        return lineage;
+    }
+}

@@ -1,0 +1,111 @@
+package dev.millrace.locate;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.expr.SortKey;
+import dev.millrace.plan.Blocks;
+import dev.millrace.plan.BoundTable;
+import dev.millrace.plan.Part;
+import dev.millrace.plan.Planning;
+import dev.millrace.plan.RowOrder;
+import dev.millrace.plan.Shape;
+import dev.millrace.plan.Table;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.DataFile;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.SqlType;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * One layer of a {@link Locating}.
+ *
+ * @param taken each new column, with the column of the layer that it comes from
+ */
+record Tagging(Locate step, BoundTable layer, Column geometry, Map<Column, Column> taken) {
+    /** Points are taken to be swapped if fewer than this share match, and at least half would the other way round. */
+    private static final double ALMOST_NONE = 0.02;
+
+    /** Builds the layer's index. It depends on the polygons alone, so taking another column locates nothing again. */
+    DataFile index(Planning planning) {
+        Table table = planning.table(layer);
+        String wkb = geometry.type().name().equals("BLOB") ? geometry.sql() : "ST_AsWKB(" + geometry.sql() + ")";
+        Query polygons = Query.of(
+                "{} ORDER BY {}",
+                Part.join(table.parts()).query().select(wkb),
+                SortKey.list(table.shape().sortKeys()));
+        return planning.run("index", List.of(polygons), query -> new BuildIndex(step.in(), query, table.rows()))
+                .get(0)
+                .file();
+    }
+
+    /** Stores the values to take, and returns a query of one row, in which each new column is the list of them by polygon. */
+    Query lists(Planning planning) {
+        Table table = planning.table(layer);
+        String order = SortKey.list(table.shape().sortKeys());
+        List<Column> lists = taken.keySet().stream()
+                .map(column -> new Column(column.name(), listOf(column.type())))
+                .toList();
+        List<String> items = taken.entrySet().stream()
+                .map(pair -> pair.getKey().as("list(" + pair.getValue().sql() + " ORDER BY " + order + ")"))
+                .toList();
+        Part all = Part.join(table.parts()).map(rows -> rows.select(items));
+        return Part.join(Blocks.store(
+                                planning,
+                                "values",
+                                new Table(Shape.of(lists, RowOrder.BY_VALUE), List.of(all), Table.Layout.FIXED))
+                        .parts())
+                .query();
+    }
+
+    /** Tells the user how many points matched, or fails if their columns seem to be swapped. */
+    void report(Planning planning, LocatePoints.Counts counts) {
+        if (step.checksSwap()
+                && (double) counts.covered() < ALMOST_NONE * (double) counts.points()
+                && 2 * counts.coveredIfSwapped() >= counts.points()) {
+            throw MillraceException.failure(
+                    step.lon().place(),
+                    String.format(
+                            Locale.ROOT,
+                            "only %,d of %,d points lie in '%s', but %,d more would with the columns swapped. Write 'lon: %s, lat: %s', or if they are right, add 'check_swap: false'.",
+                            counts.covered(),
+                            counts.points(),
+                            layer.name(),
+                            counts.coveredIfSwapped(),
+                            step.lat(),
+                            step.lon()));
+        }
+        long matched = counts.covered() + counts.near();
+        double share = counts.points() == 0 ? 0 : (double) matched / (double) counts.points();
+        String sentence = String.format(
+                Locale.ROOT,
+                "%,d of %,d points (%.1f%%) matched '%s'%s%s",
+                matched,
+                counts.points(),
+                // Rounded down, so that 100% means all.
+                Math.floor(1000 * share) / 10,
+                layer.name(),
+                counts.near() == 0 ? "" : String.format(Locale.ROOT, ", %,d of them as the nearest", counts.near()),
+                counts.blank() == 0 ? "" : String.format(Locale.ROOT, "; %,d more had no coordinates", counts.blank()));
+        planning.remark(
+                "locate",
+                sentence,
+                Map.of(
+                        "layer",
+                        layer.name(),
+                        "points",
+                        counts.points(),
+                        "matched",
+                        matched,
+                        "share",
+                        share,
+                        "nearest",
+                        counts.near(),
+                        "no_coordinates",
+                        counts.blank()));
+    }
+
+    private static SqlType listOf(SqlType type) {
+        return new SqlType((type.equals(SqlType.NULL) ? SqlType.TEXT : type).name() + "[]");
+    }
+}

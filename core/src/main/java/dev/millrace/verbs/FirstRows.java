@@ -1,0 +1,52 @@
+package dev.millrace.verbs;
+
+import dev.millrace.expr.SortKey;
+import dev.millrace.plan.Batches;
+import dev.millrace.plan.Blocks;
+import dev.millrace.plan.BoundStep;
+import dev.millrace.plan.Part;
+import dev.millrace.plan.Planning;
+import dev.millrace.plan.Shape;
+import dev.millrace.plan.Shuffle;
+import dev.millrace.plan.Table;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Query;
+import java.util.List;
+
+/** Keeps the first few rows, in the table's order, for each value of some columns. Each batch is thinned before any row moves. */
+record FirstRows(Shape shape, List<Column> keys, long count) implements BoundStep {
+    @Override
+    public Table plan(Planning planning, Table input) {
+        List<Part> batches = Batches.of(input.parts(), 2 * planning.blockRows());
+        Table firsts = keepFirst(
+                planning,
+                batches.size() == 1 ? "first rows" : "first rows, each batch",
+                new Table(shape, batches, input.layout()));
+        return batches.size() == 1
+                ? firsts
+                : keepFirst(
+                        planning,
+                        "first rows",
+                        Shuffle.byKeys(
+                                planning,
+                                "shuffle",
+                                firsts,
+                                keys.stream().map(Column::sql).toList()));
+    }
+
+    private Table keepFirst(Planning planning, String what, Table rows) {
+        String partition = keys.isEmpty() ? "" : "PARTITION BY " + Column.list(keys);
+        String order = SortKey.list(shape.sortKeys());
+        // The rows are sorted, so that the same rows give the same file and later stages find their work cached.
+        List<Part> parts = rows.parts().stream()
+                .map(part -> part.map(query -> Query.of(
+                        "SELECT * FROM ({}) QUALIFY row_number() OVER ({} ORDER BY {}) <= {} ORDER BY {}",
+                        query,
+                        partition,
+                        order,
+                        count,
+                        order)))
+                .toList();
+        return Blocks.store(planning, what, new Table(shape, parts, Table.Layout.LOOSE));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.millrace.kernels.polygon;
+
+/**
+ * A tree of square cells over a layer. Most cells have one answer throughout; the rest list the edges that touch them.
+ *
+ * <p>Cells are cut at powers of two of a degree, so finding a point's cell never rounds. A node holds 8 × 8 entries, three
+ * levels of a quadtree at once. An entry is a label, a leaf or another node.
+ *
+ * <p>A leaf is its east side, its size, the label where none of its polygons covers a point, the index of its end, and then
+ * its polygons in order. Each is its label with a parity bit, its number of edges, and those edges. {@link Locator} says
+ * how these are enough.
+ *
+ * @param coordinates x and y in turn; an edge is the index of the x at its start, and ends at the next vertex
+ */
+@SuppressWarnings("ArrayRecordComponent") // never compared
+public record PolygonIndex(int[] nodes, int[] leaves, double[] coordinates) {
+    /** No polygon. */
+    public static final int NONE = -1;
+
+    /** The root is 2^30 units wide, from -256° to 256°, so a unit is about 5 cm. */
+    static final int ROOT_BITS = 30;
+
+    static final int NODE_BITS = 3;
+    static final int NODE_ENTRIES = 1 << (2 * NODE_BITS);
+    static final int EAST = 0;
+    static final int BITS = 1;
+    static final int FALLBACK = 2;
+    static final int END = 3;
+    static final int POLYGONS = 4;
+
+    private static final double UNITS_IN_DEGREE = 0x1p21;
+    private static final int ORIGIN = 1 << (ROOT_BITS - 1);
+
+    public static PolygonIndex of(Layer layer) {
+        return new IndexBuilder(layer).build();
+    }
+
+    static int unit(double degrees) {
+        return (int) Math.floor(degrees * UNITS_IN_DEGREE) + ORIGIN;
+    }
+
+    static double degrees(int unit) {
+        return (unit - ORIGIN) / UNITS_IN_DEGREE;
+    }
+
+    /** Where a node keeps the entry for a place, if each of its entries is 2^bits units wide. */
+    static int slot(int x, int y, int bits) {
+        int mask = (1 << NODE_BITS) - 1;
+        return ((y >>> bits) & mask) << NODE_BITS | ((x >>> bits) & mask);
+    }
+
+    // A node's entry is its own index, which is positive. Other entries are negative, and a leaf's is even.
+
+    static int labelEntry(int label) {
+        return ~(2 * (label + 1));
+    }
+
+    static int leafEntry(int leaf) {
+        return ~(2 * leaf + 1);
+    }
+
+    static boolean isLeaf(int entry) {
+        return entry < 0 && (entry & 1) == 0;
+    }
+
+    static int label(int entry) {
+        return (~entry >> 1) - 1;
+    }
+
+    static int leaf(int entry) {
+        return ~entry >> 1;
+    }
+}

@@ -1,0 +1,5 @@
+/** Which polygon covers a point, or lies nearest to it. Coordinates are degrees of longitude and latitude. */
+@NullMarked
+package dev.millrace.kernels.polygon;
+
+import org.jspecify.annotations.NullMarked;

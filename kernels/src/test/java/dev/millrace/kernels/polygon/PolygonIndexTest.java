@@ -1,0 +1,208 @@
+package dev.millrace.kernels.polygon;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.locationtech.jts.algorithm.RayCrossingCounter;
+import org.locationtech.jts.geom.Coordinate;
+import org.locationtech.jts.geom.Location;
+
+class PolygonIndexTest {
+    @Property(seed = "1", tries = 300)
+    void agreesExactlyWithJtsAtVerticesOnEdgesAndAHairToEitherSide(@ForAll long seed) {
+        Random random = new Random(seed);
+        List<List<double[]>> polygons = polygons(random, Math.pow(10, random.nextInt(-5, 2)), random.nextBoolean());
+        Locator locator = new Locator(index(polygons));
+
+        for (double[] ring : polygons.stream().flatMap(List::stream).toList()) {
+            for (int i = 0; i + 2 < ring.length; i += 2) {
+                for (double share : new double[] {0, 0.5, random.nextDouble(), -random.nextDouble()}) {
+                    double x = ring[i] + share * (ring[i + 2] - ring[i]);
+                    double y = ring[i + 1] + share * (ring[i + 3] - ring[i + 1]);
+                    for (int hair = 0; hair < 9; hair++) {
+                        double px = x + (hair % 3 - 1) * Math.ulp(Math.max(Math.abs(x), 1e-9));
+                        double py = y + (hair < 3 ? -1 : hair < 6 ? 0 : 1) * Math.ulp(Math.max(Math.abs(y), 1e-9));
+                        int expected = jts(polygons, px, py);
+                        if (locator.locate(px, py) != expected) {
+                            assertThat(locator.locate(px, py))
+                                    .as("%s, %s", px, py)
+                                    .isEqualTo(expected);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    @Property(seed = "2", tries = 3000)
+    void orientationIsThatOfExactArithmetic(@ForAll long seed) {
+        Random random = new Random(seed);
+        double[] line = random.doubles(4, -180, 180)
+                .map(value -> random.nextInt(5) == 0 ? 0 : value)
+                .toArray();
+        double share = random.nextInt(5) / 4.0;
+        double x = line[0] + share * (line[2] - line[0]);
+        double y = line[1] + share * (line[3] - line[1]);
+        y += random.nextInt(-1, 2) * Math.ulp(y);
+
+        int expected = gap(line[2], line[0])
+                .multiply(gap(y, line[1]))
+                .compareTo(gap(line[3], line[1]).multiply(gap(x, line[0])));
+
+        assertThat(new Orientation().of(line[0], line[1], line[2], line[3], x, y))
+                .isEqualTo(expected);
+    }
+
+    /** The oracle walks along every edge, and measures on a sphere, which is within 0.6% of the ellipsoid. */
+    @Property(seed = "3", tries = 60)
+    void nearestIsAsNearAsAnyOther(@ForAll long seed) {
+        Random random = new Random(seed);
+        double size = random.nextBoolean() ? 0.01 : 2;
+        List<List<double[]>> polygons = polygons(random, size, false);
+        PolygonIndex index = index(polygons);
+        double most = size * 60_000;
+
+        for (int point = 0; point < 15; point++) {
+            double x = polygons.get(0).get(0)[0] + random.nextDouble(-3, 3) * size;
+            double y = polygons.get(0).get(0)[1] + random.nextDouble(-3, 3) * size;
+            if (jts(polygons, x, y) == PolygonIndex.NONE) {
+                double[] metres = polygons.stream()
+                        .mapToDouble(rings -> metres(rings, x, y))
+                        .toArray();
+                double least = DoubleStream.of(metres).min().orElseThrow();
+                int found = new NearestSearch(index, most).nearest(x, y);
+                if (found == PolygonIndex.NONE) {
+                    assertThat(least).isGreaterThan(most * 0.99);
+                } else {
+                    assertThat(metres[found]).isLessThan(Math.min(least, most) * 1.012 + size * 500);
+                }
+            }
+        }
+    }
+
+    @Test
+    void distancesAreThoseOfTheEllipsoid() {
+        // A degree of the meridian from the equator is 110,574 m, and a degree of the equator is 111,319 m.
+        PolygonIndex index = index(List.of(List.of(box(179, 1, 180, 2)), List.of(box(-50, -1, -40, 1))));
+
+        assertThat(new NearestSearch(index, 110_576).nearest(179.5, 0)).isZero();
+        assertThat(new NearestSearch(index, 110_572).nearest(179.5, 0)).isEqualTo(PolygonIndex.NONE);
+        assertThat(new NearestSearch(index, 111_321).nearest(-51, 0)).isOne();
+        assertThat(new NearestSearch(index, 111_317).nearest(-51, 0)).isEqualTo(PolygonIndex.NONE);
+        assertThat(new NearestSearch(index, 2000).nearest(-179.99, 1.5)).isZero();
+    }
+
+    @Test
+    void ringsCrossTheAntimeridianOrGoRoundAPole() {
+        Locator locator = new Locator(index(List.of(
+                List.of(box(176.1, 50, -177.1, 54), box(-179, 51, -178, 52), box(177, 51, 178, 52)),
+                List.of(new double[] {0, 80, 120, 80, -120, 80, 0, 80}),
+                List.of(box(-180, -90, 180, -80)),
+                List.of(box(200, 0, 210, 10)))));
+
+        double[][] points = {
+            {176.1, 50},
+            {-177.1, 54},
+            {180, 52},
+            {-180, 52},
+            {-178.5, 51.5},
+            {177.5, 51.5},
+            {0, 52},
+            {0, 85},
+            {180, 85},
+            {-60, 79},
+            {0, -85},
+            {-155, 5}
+        };
+        assertThat(Stream.of(points).map(point -> locator.locate(point[0], point[1])))
+                .containsExactly(0, 0, 0, 0, -1, -1, -1, 1, 1, -1, 2, 3);
+    }
+
+    @Test
+    void manyCopiesOfOneBorderDoNotMakeTheIndexExplode() {
+        PolygonIndex index = index(Collections.nCopies(500, List.of(new double[] {0, 0, 10, 1, 3, 9, 0, 0})));
+
+        assertThat(index.leaves().length).isLessThan(1_000_000);
+        assertThat(new Locator(index).locate(4, 4)).isZero();
+    }
+
+    /** Overlapping polygons whose rings may cross themselves. On a lattice, they share lines with each other and with cells. */
+    private static List<List<double[]>> polygons(Random random, double size, boolean onLattice) {
+        double step = Math.scalb(1.0, Math.getExponent(size) - 2);
+        double[] centre = random.doubles(2, -55, 55)
+                .map(value -> random.nextInt(4) == 0 ? 0 : value)
+                .toArray();
+        List<List<double[]>> polygons = new ArrayList<>();
+        for (int count = random.nextInt(1, 6); count > 0; count--) {
+            List<double[]> rings = new ArrayList<>();
+            for (int ring = random.nextInt(1, 3); ring > 0; ring--) {
+                double[] xy = new double[2 * random.nextInt(4, random.nextInt(6) == 0 ? 60 : 9)];
+                for (int i = 0; i < xy.length; i++) {
+                    double value = centre[i % 2] + random.nextDouble(-size, size);
+                    xy[i] = i >= xy.length - 2 ? xy[i % 2] : onLattice ? Math.rint(value / step) * step : value;
+                }
+                rings.add(xy);
+            }
+            polygons.add(rings);
+        }
+        return polygons;
+    }
+
+    private static PolygonIndex index(List<List<double[]>> polygons) {
+        Layer layer = new Layer();
+        for (int label = 0; label < polygons.size(); label++) {
+            layer.add(label, polygons.get(label));
+        }
+        return PolygonIndex.of(layer);
+    }
+
+    private static int jts(List<List<double[]>> polygons, double x, double y) {
+        for (int label = 0; label < polygons.size(); label++) {
+            RayCrossingCounter counter = new RayCrossingCounter(new Coordinate(x, y));
+            for (double[] ring : polygons.get(label)) {
+                for (int i = 0; i + 2 < ring.length; i += 2) {
+                    counter.countSegment(
+                            new Coordinate(ring[i], ring[i + 1]), new Coordinate(ring[i + 2], ring[i + 3]));
+                }
+            }
+            if (counter.getLocation() != Location.EXTERIOR) {
+                return label;
+            }
+        }
+        return PolygonIndex.NONE;
+    }
+
+    private static double metres(List<double[]> rings, double x, double y) {
+        double least = 1;
+        for (double[] ring : rings) {
+            for (int i = 0; i + 2 < ring.length; i += 2) {
+                for (int step = 0; step <= 400; step++) {
+                    double lon = Math.toRadians(ring[i] + step / 400.0 * (ring[i + 2] - ring[i]) - x);
+                    double lat = Math.toRadians(ring[i + 1] + step / 400.0 * (ring[i + 3] - ring[i + 1]));
+                    least = Math.min(
+                            least,
+                            Math.pow(Math.sin((lat - Math.toRadians(y)) / 2), 2)
+                                    + Math.cos(lat) * Math.cos(Math.toRadians(y)) * Math.pow(Math.sin(lon / 2), 2));
+                }
+            }
+        }
+        return 2 * 6_371_009 * Math.asin(Math.sqrt(least));
+    }
+
+    private static double[] box(double west, double south, double east, double north) {
+        return new double[] {west, south, east, south, east, north, west, north, west, south};
+    }
+
+    private static BigDecimal gap(double to, double from) {
+        return new BigDecimal(to).subtract(new BigDecimal(from));
+    }
+}
