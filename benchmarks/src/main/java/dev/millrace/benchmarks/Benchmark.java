@@ -48,8 +48,14 @@ abstract class Benchmark implements Callable<Integer> {
 
     /** Runs the workload's {@code data.sql} for a multiple of some rows, unless an earlier run has, and returns the folder. */
     final Path makeData(long fullRows, double scale) throws IOException, SQLException {
+        return makeData(fullRows, scale, "");
+    }
+
+    /** The same, after some SQL that defines macros. */
+    final Path makeData(long fullRows, double scale, String macros) throws IOException, SQLException {
         String rows = Long.toString(Math.max(1, Math.round(fullRows * scale)));
-        String script = Files.readString(checkout.sources(command.name()).resolve("data.sql"));
+        String script =
+                macros + Files.readString(checkout.sources(command.name()).resolve("data.sql"));
         return Folders.makeOnce(checkout.data(command.name()).resolve(rows), script.replace("${rows}", rows));
     }
 

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A program that is started in the folder of the data.
@@ -33,9 +34,17 @@ record Contender(String name, List<String> command, String answer) {
     }
 
     static Contender duckDb(Path script) {
-        String classPath = System.getProperty("java.class.path");
+        return java(nameOf(script), DuckDb.class, script.toString());
+    }
+
+    /** A program of this module's. */
+    static Contender java(String name, Class<?> main, String... arguments) {
         return new Contender(
-                nameOf(script), List.of(JAVA, "-cp", classPath, DuckDb.class.getName(), script.toString()));
+                name,
+                Stream.concat(
+                                Stream.of(JAVA, "-cp", System.getProperty("java.class.path"), main.getName()),
+                                Stream.of(arguments))
+                        .toList());
     }
 
     private static String nameOf(Path script) {

@@ -13,6 +13,8 @@ import picocli.CommandLine.ScopeType;
             FeaturesWorkload.class,
             TicksWorkload.class,
             BookBenchmark.class,
+            LocateBenchmark.class,
+            HailBenchmark.class,
             IncrementalBenchmark.class,
             IdleBenchmark.class,
             GrowthBenchmark.class
