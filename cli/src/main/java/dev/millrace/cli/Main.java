@@ -80,6 +80,7 @@ public final class Main {
         commands.put("show", ShowCommand.class);
         commands.put("audit", AuditCommand.class);
         commands.put("clean", CleanCommand.class);
+        commands.put("forget", ForgetCommand.class);
         Class<?> named = arguments.length == 0 ? null : commands.get(arguments[0]);
         for (Class<?> command : named == null ? commands.values() : List.of(named)) {
             main.addSubcommand(command);

@@ -2,6 +2,7 @@ package dev.millrace.cli;
 
 import dev.millrace.error.MillraceException;
 import dev.millrace.files.Storage;
+import dev.millrace.insights.Ledger;
 import dev.millrace.run.Options;
 import dev.millrace.run.Progress;
 import dev.millrace.run.Runner;
@@ -12,6 +13,7 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -75,6 +77,14 @@ final class PipelineOptions {
 
     Runner open(Progress progress) {
         return new Runner(file, options(), progress);
+    }
+
+    List<Ledger.Entry> releases(String table) {
+        return Runner.releases(file, options(), table);
+    }
+
+    void forget(String table, int release) {
+        Runner.forget(file, options(), table, release);
     }
 
     Freed clean() {

@@ -5,12 +5,14 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaCall;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.properties.HasName;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.millrace.files.Storage;
 import dev.millrace.task.Engine;
 import dev.millrace.task.Task;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -26,16 +28,16 @@ class ArchitectureTest {
                 .that()
                 .resideInAPackage("..kernels..")
                 .should()
-                .onlyDependOnClassesThat()
-                .resideInAnyPackage(
-                        "..kernels..",
-                        "java.lang",
-                        "java.lang.invoke",
-                        "java.math",
-                        "java.util",
-                        "java.util.function",
-                        "java.util.stream",
-                        "org.jspecify..")
+                .onlyDependOnClassesThat(JavaClass.Predicates.type(Serializable.class)
+                        .or(JavaClass.Predicates.resideInAnyPackage(
+                                "..kernels..",
+                                "java.lang",
+                                "java.lang.invoke",
+                                "java.math",
+                                "java.util",
+                                "java.util.function",
+                                "java.util.stream",
+                                "org.jspecify..")))
                 .check(MAIN);
         noClasses()
                 .that()

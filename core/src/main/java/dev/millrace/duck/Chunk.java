@@ -3,6 +3,7 @@ package dev.millrace.duck;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.function.IntConsumer;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBReadableVector;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ public final class Chunk {
     private final DuckDBDataChunkReader reader;
     private final long[] buffer;
     private final ShortTexts texts;
+    private final byte[] truths = new byte[MOST_ROWS];
 
     /** @param buffer room for two words of each row */
     Chunk(DuckDBDataChunkReader reader, long[] buffer, ShortTexts texts) {
@@ -69,6 +71,17 @@ public final class Chunk {
         }
     }
 
+    /** Sets one bit of each row's word if a column of booleans is true there. */
+    public void markTrue(int column, long[] words, int bit) {
+        int rows = rows();
+        Vectors.data(reader.vector(column)).get(0, truths, 0, rows);
+        ByteBuffer validity = Vectors.validity(reader.vector(column));
+        forEachNull(validity, row -> truths[row] = 0);
+        for (int row = 0; row < rows; row++) {
+            words[row] |= (long) truths[row] << bit;
+        }
+    }
+
     /** Notes for each row whether a column has a value. */
     public void copyPresence(int column, boolean[] into, int first) {
         ByteBuffer validity = Vectors.validity(reader.vector(column));
@@ -84,12 +97,15 @@ public final class Chunk {
 
     /** Sets a bit for each row in which a column is null. */
     public void copyNulls(int column, BitSet into, int[] slots) {
-        ByteBuffer validity = Vectors.validity(reader.vector(column));
+        forEachNull(Vectors.validity(reader.vector(column)), row -> into.set(slots[row]));
+    }
+
+    private void forEachNull(@Nullable ByteBuffer validity, IntConsumer action) {
         for (int first = 0; validity != null && first < rows(); first += Long.SIZE) {
             for (long nulls = ~validity.getLong(first / Byte.SIZE); nulls != 0; nulls &= nulls - 1) {
                 int row = first + Long.numberOfTrailingZeros(nulls);
                 if (row < rows()) {
-                    into.set(slots[row]);
+                    action.accept(row);
                 }
             }
         }

@@ -33,11 +33,11 @@ public final class Expression {
     }
 
     /** DuckDB's class of the node, such as FUNCTION, WINDOW or COLUMN_REF. */
-    String kind() {
+    public String kind() {
         return property("class");
     }
 
-    String property(String name) {
+    public String property(String name) {
         return json.has(name) ? json.get(name).getAsString() : "";
     }
 
@@ -110,6 +110,15 @@ public final class Expression {
     /** Changes every node, children before their parent. */
     public Expression rewrite(UnaryOperator<Expression> change) {
         return change.apply(mapChildren(child -> child.rewrite(change)));
+    }
+
+    /** The conditions that this joins with AND, or itself alone. */
+    public List<Expression> conjuncts() {
+        return property("type").equals("CONJUNCTION_AND")
+                ? children().stream()
+                        .flatMap(child -> child.conjuncts().stream())
+                        .toList()
+                : List.of(this);
     }
 
     /** Whether each name is a column's and nothing else: none has a dot, and none is a lambda's parameter. */

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
 import dev.millrace.sql.Column;
+import dev.millrace.sql.Sql;
 import java.util.List;
 
 /** A column to sort by. Nulls come last in either direction. */
@@ -13,6 +14,13 @@ public record SortKey(Column column, boolean descending) {
         return keys.stream()
                 .map(key -> key.column().sql() + " " + key.direction())
                 .collect(joining(", "));
+    }
+
+    /** SQL for bytes that sort as these keys do. */
+    public static String bytes(List<SortKey> keys) {
+        return keys.stream()
+                .map(key -> key.column().sql() + ", " + Sql.text(key.direction()))
+                .collect(joining(", ", "create_sort_key(", ")"));
     }
 
     public String direction() {

@@ -14,7 +14,6 @@ import dev.millrace.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
 
 /**
  * A table that features read.
@@ -26,11 +25,7 @@ record EventTable(BoundTable table, Visibility visibility, List<SortKey> ties) i
         BoundTable table = scope.table(name);
         Shape shape = table.shape();
         Clock clock = Clock.of(shape, "the table '" + table.name() + "'", name.place(), scope.times());
-        Stream<SortKey> order = shape.roles().order().stream().map(column -> new SortKey(shape.column(column), false));
-        return new EventTable(
-                table,
-                Visibility.of(clock),
-                Stream.concat(order, shape.sortKeys().stream()).toList());
+        return new EventTable(table, Visibility.of(clock), shape.eventTies());
     }
 
     /** The same events, each visible from its own time however late it became known. */

@@ -12,7 +12,8 @@ import java.util.function.Function;
  * @param finish takes the SQL of each measure's result, in order
  * @param expressions those of the user's that the measures evaluate for each event
  */
-record Statistic(List<Measure> measures, SqlType type, Function<List<String>, String> finish, List<Typed> expressions) {
+public record Statistic(
+        List<Measure> measures, SqlType type, Function<List<String>, String> finish, List<Typed> expressions) {
     boolean holdsWindow() {
         return measures.stream().anyMatch(measure -> measure.operation().holdsWindow());
     }

@@ -1,7 +1,10 @@
 package dev.millrace.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.error.Text;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 
@@ -40,5 +43,11 @@ public final class UserPaths {
     /** How to name a file to the user: from the pipeline's folder if it is below it. */
     public static String display(Path path, Path base) {
         return (path.startsWith(base) ? base.relativize(path) : path).toString();
+    }
+
+    /** The path, from a pipeline's folder, of something that it keeps for a table. A name may hold anything, but stays one segment. */
+    public static String beside(String kind, Path pipeline, String table) {
+        return kind + "/" + Disk.name(pipeline).replaceFirst("(?<=.)\\.ya?ml$", "") + "/"
+                + URLEncoder.encode(table, UTF_8).replaceFirst("^\\.", "%2E");
     }
 }

@@ -12,6 +12,7 @@ import dev.millrace.error.Text;
 import dev.millrace.expr.Expressions;
 import dev.millrace.features.Aggregators;
 import dev.millrace.features.FeatureCatalogue;
+import dev.millrace.insights.Ledgers;
 import dev.millrace.plan.BoundStep;
 import dev.millrace.plan.BoundTable;
 import dev.millrace.plan.Planner;
@@ -75,6 +76,7 @@ public final class Binder implements Scope {
         CodeBase code =
                 new CodeBase(pipeline.code(), pipeline.folder(), planner.planning("code"), fingerprints, mistakes);
         Binder binder = new Binder(pipeline, mistakes, database, code);
+        binder.shared.put(Ledgers.class, new Ledgers(pipeline.file(), fingerprints::hash));
         binder.startInspections(planner, fingerprints);
         return binder.bindAll();
     }

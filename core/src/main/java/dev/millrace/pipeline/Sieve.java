@@ -1,18 +1,15 @@
 package dev.millrace.pipeline;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.error.Mistakes;
 import dev.millrace.error.Place;
 import dev.millrace.error.Text;
-import dev.millrace.files.Disk;
+import dev.millrace.files.UserPaths;
 import dev.millrace.plan.Unresolved;
 import dev.millrace.read.Intake;
 import dev.millrace.read.ReadSpec;
 import dev.millrace.read.Sifting;
 import dev.millrace.write.Output;
 import dev.millrace.write.WriteSpec;
-import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -66,9 +63,7 @@ final class Sieve {
     }
 
     private WriteSpec destination(Pipeline pipeline, Place place) {
-        // A table's name may hold anything, but must stay one segment of a path.
-        String usual = "rejects/" + Disk.name(pipeline.file()).replaceFirst("(?<=.)\\.ya?ml$", "") + "/"
-                + URLEncoder.encode(table.name().value(), UTF_8) + ".csv";
+        String usual = UserPaths.beside("rejects", pipeline.file(), table.name().value()) + ".csv";
         return table.read().flatMap(ReadSpec::rejects).orElseGet(() -> WriteSpec.of(new Text(usual, place)));
     }
 }

@@ -8,6 +8,7 @@ import dev.millrace.features.AddFeatures;
 import dev.millrace.features.AddLabel;
 import dev.millrace.features.Grid;
 import dev.millrace.features.Split;
+import dev.millrace.insights.Insights;
 import dev.millrace.locate.Locate;
 import dev.millrace.map.MapStep;
 import dev.millrace.plan.Step;
@@ -51,11 +52,12 @@ final class Steps {
             Map.entry("split", Split::read),
             Map.entry("order_book", OrderBookStep::read),
             Map.entry("locate", Locate::read),
+            Map.entry("insights", Insights::read),
             Map.entry("map", MapStep::read),
             Map.entry("stream", StreamStep::read)));
 
-    private static final Set<String> PLANNED = Set.of(
-            "slice", "union_all", "union", "intersect", "setdiff", "insights", "fit", "coefficients", "predict", "do");
+    private static final Set<String> PLANNED =
+            Set.of("slice", "union_all", "union", "intersect", "setdiff", "fit", "coefficients", "predict", "do");
 
     /** Stands in for a step with a mistake. The steps before it are still checked; the columns after it are unknown. */
     private static final TableSpec.NamedStep UNREADABLE = new TableSpec.NamedStep("", (scope, input) -> {

@@ -2,6 +2,7 @@ package dev.millrace.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.files.Disk;
 import dev.millrace.sql.Times;
 import java.util.Comparator;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -36,6 +38,7 @@ public final class Planner implements AutoCloseable {
     private final Map<String, Future<Table>> tables = new ConcurrentHashMap<>();
     private final Map<String, Long> unlabelled = new ConcurrentHashMap<>();
     private final Queue<Remark> remarks = new ConcurrentLinkedQueue<>();
+    private final Queue<Consumer<Disk>> duties = new ConcurrentLinkedQueue<>();
     private final Queue<Future<?>> started = new ConcurrentLinkedQueue<>();
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
 
@@ -81,6 +84,15 @@ public final class Planner implements AutoCloseable {
     /** By table, and then in the order of its steps. */
     public List<Remark> remarks() {
         return remarks.stream().sorted(Comparator.comparing(Remark::table)).toList();
+    }
+
+    /** See {@link Planning#beforePublishing}. */
+    public List<Consumer<Disk>> duties() {
+        return List.copyOf(duties);
+    }
+
+    void addDuty(Consumer<Disk> duty) {
+        duties.add(duty);
     }
 
     void add(Remark remark) {

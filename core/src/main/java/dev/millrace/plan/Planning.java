@@ -1,12 +1,15 @@
 package dev.millrace.plan;
 
+import dev.millrace.files.Disk;
 import dev.millrace.sql.Times;
 import dev.millrace.task.Stage;
 import dev.millrace.task.Task;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** What a step uses to plan: it runs stages under the step's label, and asks for other tables. */
@@ -79,5 +82,20 @@ public final class Planning {
     /** Adds to the summary of the run. See {@link Remark}. */
     public void remark(String topic, String sentence, Map<String, Object> facts) {
         planner.add(new Remark(table, topic, sentence, facts));
+    }
+
+    /** The name of the table that is being planned. */
+    public String tableName() {
+        return table;
+    }
+
+    /** Starts some planning beside this, and returns a way to wait for its result. */
+    public <T> Supplier<T> fork(Supplier<T> work) {
+        return planner.fork(work);
+    }
+
+    /** Asks for something to be stored before any output is. Commands that write no output store nothing. */
+    public void beforePublishing(Consumer<Disk> duty) {
+        planner.addDuty(duty);
     }
 }

@@ -55,6 +55,12 @@ public record Shape(List<Column> columns, RowOrder order, List<String> groups, R
                 .toList();
     }
 
+    /** What orders events of equal time: the table's {@code order}, then the order of its rows. */
+    public List<SortKey> eventTies() {
+        return Stream.concat(roles.order().stream().map(name -> new SortKey(column(name), false)), sortKeys().stream())
+                .toList();
+    }
+
     public List<Column> groupColumns() {
         return groups.stream()
                 .map(group -> Column.find(columns, group).orElseThrow())

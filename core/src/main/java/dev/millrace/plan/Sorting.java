@@ -1,7 +1,5 @@
 package dev.millrace.plan;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.expr.SortKey;
 import dev.millrace.sql.Sql;
 import dev.millrace.task.FindFacts;
@@ -24,9 +22,7 @@ public final class Sorting {
         int ranges = Shuffle.shardCount(table.rows(), 2 * planning.blockRows());
         List<Part> parts = List.of(Part.join(table.parts()));
         if (ranges > 1) {
-            String key = keys.stream()
-                    .map(sortKey -> sortKey.column().sql() + ", " + Sql.text(sortKey.direction()))
-                    .collect(joining(", ", "create_sort_key(", ")"));
+            String key = SortKey.bytes(keys);
             List<String> bounds = bounds(planning, table, key, ranges);
             Table keyed = table.map(table.shape(), query -> query.select("*, " + key + " AS " + Sql.RESERVED + "key"));
             Collection<Part> gathered = Shuffle.gather(

@@ -3,6 +3,7 @@ package dev.millrace.run;
 import dev.millrace.audit.Audit;
 import dev.millrace.audit.Findings;
 import dev.millrace.error.MillraceException;
+import dev.millrace.insights.Ledger;
 import dev.millrace.pipeline.BoundPipeline;
 import dev.millrace.plan.BoundTable;
 import dev.millrace.plan.Planner;
@@ -55,6 +56,26 @@ public final class Runner implements AutoCloseable {
         }
     }
 
+    /** The releases of a table's insights, oldest first. */
+    public static List<Ledger.Entry> releases(Path file, Options options, String table) {
+        try (Workshop shop = new Workshop(file, options)) {
+            return shop.ledger(table).entries();
+        }
+    }
+
+    /** Removes a release that was never sent, so that later ones are no longer compared with it. */
+    public static void forget(Path file, Options options, String table, int release) {
+        try (Workshop shop = new Workshop(file, options)) {
+            Ledger ledger = shop.ledger(table);
+            Ledger.Entry entry = ledger.entries().stream()
+                    .filter(recorded -> recorded.number() == release)
+                    .findFirst()
+                    .orElseThrow(() -> MillraceException.mistake(
+                            "'" + table + "' has no release " + release + ". Leave the number out to list them."));
+            ledger.forget(entry, shop.work().disk());
+        }
+    }
+
     /** Brings the named tables, or all that have a {@code write}, up to date. */
     public RunSummary run(List<String> names) {
         List<BoundTable> tables = pipeline.targets(names);
@@ -63,7 +84,8 @@ public final class Runner implements AutoCloseable {
                     "no table has a 'write', so there is nothing to do. Add one, or look at a table with 'millrace show'.");
         }
         try (Planner planner = shop.planner(stages)) {
-            return new Targets(pipeline, planner).run(tables, new Publisher(shop.work()), stages);
+            return new Targets(pipeline, planner)
+                    .run(tables, new Publisher(shop.work()), stages, shop.work().disk());
         }
     }
 

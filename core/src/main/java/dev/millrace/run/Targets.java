@@ -1,5 +1,6 @@
 package dev.millrace.run;
 
+import dev.millrace.files.Disk;
 import dev.millrace.pipeline.BoundPipeline;
 import dev.millrace.plan.Blocks;
 import dev.millrace.plan.BoundTable;
@@ -44,9 +45,12 @@ record Targets(BoundPipeline pipeline, Planner planner) {
     }
 
     /** Finishes the tables, and only then publishes all their outputs. */
-    RunSummary run(List<BoundTable> tables, Publisher publisher, RunningStages stages) {
+    RunSummary run(List<BoundTable> tables, Publisher publisher, RunningStages stages, Disk disk) {
         List<Finished> finished = planner.inParallel(tables, this::finish);
         List<BoundPipeline.Source> sources = sourcesUsed();
+        if (finished.stream().anyMatch(table -> table.rendered().isPresent())) {
+            planner.duties().forEach(duty -> duty.accept(disk));
+        }
         Set<Output> replaced = publisher.publish(Stream.concat(
                         sources.stream().map(this::rejects), finished.stream().map(Finished::rendered))
                 .flatMap(Optional::stream)

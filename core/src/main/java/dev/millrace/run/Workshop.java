@@ -3,6 +3,8 @@ package dev.millrace.run;
 import dev.millrace.duck.Database;
 import dev.millrace.error.Mistakes;
 import dev.millrace.files.Disk;
+import dev.millrace.insights.Ledger;
+import dev.millrace.insights.Ledgers;
 import dev.millrace.pipeline.Binder;
 import dev.millrace.pipeline.BoundPipeline;
 import dev.millrace.pipeline.Pipeline;
@@ -66,6 +68,10 @@ final class Workshop implements AutoCloseable {
 
     Database database() {
         return database;
+    }
+
+    Ledger ledger(String table) {
+        return new Ledgers(model.file(), work.fingerprints()::hash).of(table);
     }
 
     Planner planner(Stages stages) {

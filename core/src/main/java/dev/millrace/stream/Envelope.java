@@ -39,9 +39,7 @@ record Envelope(
         Shape input = clock.shape();
         Times times = clock.times();
         Optional<Column> order = input.roles().order().map(input::column);
-        List<SortKey> sorting = Stream.concat(
-                        Stream.concat(Stream.of(Extent.TIME), order.stream()).map(column -> new SortKey(column, false)),
-                        input.sortKeys().stream())
+        List<SortKey> sorting = Stream.concat(Stream.of(new SortKey(Extent.TIME, false)), input.eventTies().stream())
                 .toList();
         // A time column that holds only nulls has no type of its own.
         Column time = clock.column().type().isTemporal()

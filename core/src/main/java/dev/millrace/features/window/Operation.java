@@ -3,6 +3,7 @@ package dev.millrace.features.window;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.code.UserAggregate;
+import dev.millrace.error.MillraceException;
 import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.kernels.aggregate.Count;
 import dev.millrace.kernels.aggregate.DistinctCount;
@@ -13,9 +14,11 @@ import dev.millrace.kernels.aggregate.FadingMean;
 import dev.millrace.kernels.aggregate.Quantile;
 import dev.millrace.kernels.aggregate.RealSum;
 import dev.millrace.kernels.aggregate.Spread;
+import dev.millrace.kernels.aggregate.States;
 import dev.millrace.kernels.aggregate.Tally;
 import dev.millrace.sql.SqlType;
 import java.io.Serializable;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +71,7 @@ public record Operation(
         return kind == Kind.QUANTILE || kind == Kind.DISTINCT;
     }
 
-    Aggregate aggregate(SqlType type) {
+    public Aggregate aggregate(SqlType type) {
         return switch (kind) {
             case COUNT -> new Count();
             case REAL_SUM -> new RealSum();
@@ -82,12 +85,24 @@ public record Operation(
         };
     }
 
-    Tally tally(long[] values, SqlType type) {
+    public Tally tally(long[] values, SqlType type) {
         return kind == Kind.QUANTILE ? new Quantile(values, parameter) : new DistinctCount(values, type.isReal());
     }
 
+    /** The words of each result, as they cross to DuckDB, from finished states. */
+    public List<long[]> results(States finished, Wire wire) {
+        long[][] words = finished.words();
+        for (int i = 0; kind == Kind.EXACT_SUM && i < finished.counts().length; i++) {
+            if (!ExactSum.fitsDecimal(words[0][i], words[1][i], words[2][i])) {
+                throw MillraceException.failure(
+                        "a sum has more than 38 digits, the most that can be exact. Cast its values to double.");
+            }
+        }
+        return kind == Kind.COUNT ? List.of(finished.counts()) : List.of(words).subList(0, wire.words());
+    }
+
     /** Whether the result is a number of values, rather than of the values' own type. */
-    boolean counts() {
+    public boolean counts() {
         return kind == Kind.COUNT || kind == Kind.DISTINCT || kind == Kind.LAST_HAS_VALUE;
     }
 
@@ -96,12 +111,12 @@ public record Operation(
     }
 
     /** Whether each value comes with its time. */
-    boolean needsTimes() {
+    public boolean needsTimes() {
         return dependsOnOrder() || kind == Kind.FADING_MEAN;
     }
 
     /** Whether the order of events of equal time matters. */
-    boolean dependsOnOrder() {
+    public boolean dependsOnOrder() {
         return kind == Kind.FIRST || isOfLastEvent() || kind == Kind.USER;
     }
 }

@@ -1,8 +1,6 @@
 package dev.millrace.features.window;
 
 import dev.millrace.duck.ArrayColumn;
-import dev.millrace.error.MillraceException;
-import dev.millrace.kernels.aggregate.ExactSum;
 import dev.millrace.kernels.aggregate.States;
 import dev.millrace.plan.Blocks;
 import dev.millrace.sql.Column;
@@ -88,8 +86,7 @@ record SlideWindows(Program program, EventSource events, boolean onlyRecent, Lis
         Evaluation evaluation = new Evaluation(bench, program, codes, events, true);
         List<ArrayColumn> results = new ArrayList<>();
         for (Column answer : program.answers()) {
-            Program.Fold fold = program.foldOf(results.size());
-            Wire wire = fold.operation().counts() ? Wire.COUNT : Wire.of(program, fold.input());
+            Wire wire = wire(results.size());
             results.add(new ArrayColumn(
                     new Column(answer.name(), wire.type()),
                     Stream.generate(timeline::newColumn).limit(wire.words()).toList()));
@@ -99,13 +96,9 @@ record SlideWindows(Program program, EventSource events, boolean onlyRecent, Lis
             if (onlyRecent && program.coversAllHistory(request) && hasEmptyWindow(states, bucket.values(0)[0])) {
                 lacking.set(true);
             }
-            Operation.Kind kind = program.foldOf(request).operation().kind();
-            if (kind == Operation.Kind.EXACT_SUM) {
-                checkDigits(states.words());
-            }
-            List<long[]> words = results.get(request).words();
+            List<long[]> words = program.foldOf(request).operation().results(states, wire(request));
             for (int word = 0; word < words.size(); word++) {
-                bucket.put(kind == Operation.Kind.COUNT ? states.counts() : states.words()[word], words.get(word));
+                bucket.put(words.get(word), results.get(request).words().get(word));
             }
         });
         return lacking.get() ? List.of() : results;
@@ -116,13 +109,9 @@ record SlideWindows(Program program, EventSource events, boolean onlyRecent, Lis
                 .anyMatch(row -> states.counts()[row] == 0 && (ids[row] & 1) == 1);
     }
 
-    private static void checkDigits(long[][] sums) {
-        for (int i = 0; i < sums[0].length; i++) {
-            if (!ExactSum.fitsDecimal(sums[0][i], sums[1][i], sums[2][i])) {
-                throw MillraceException.failure(
-                        "the sum in a feature has more than 38 digits, the most that can be exact. Cast its values to double.");
-            }
-        }
+    private Wire wire(int request) {
+        Program.Fold fold = program.foldOf(request);
+        return fold.operation().counts() ? Wire.COUNT : Wire.of(program, fold.input());
     }
 
     private static long[] inOrderOfArrival(Timeline timeline) {

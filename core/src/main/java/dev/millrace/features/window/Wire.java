@@ -7,13 +7,18 @@ import dev.millrace.sql.Times;
  * How the values of an input cross between DuckDB and the kernels: as a type of one or two words that keeps their order.
  * Text, and whatever else has no such type, crosses as its rank among the task's values.
  */
-record Wire(SqlType value, SqlType type, boolean isCoded) {
-    static final Wire COUNT = new Wire(SqlType.BIGINT, SqlType.BIGINT, false);
+public record Wire(SqlType value, SqlType type, boolean isCoded) {
+    public static final Wire COUNT = new Wire(SqlType.BIGINT, SqlType.BIGINT, false);
 
     static Wire of(Program program, int input) {
         SqlType value = program.inputs().get(input);
         boolean summed = program.folds().stream()
                 .anyMatch(fold -> fold.input() == input && fold.operation().kind() == Operation.Kind.EXACT_SUM);
+        return of(value, summed);
+    }
+
+    /** The wire for a type. Values that are summed exactly may have any number of digits. */
+    public static Wire of(SqlType value, boolean summed) {
         if (value.isReal()) {
             return new Wire(value, SqlType.DOUBLE, false);
         }
@@ -29,15 +34,15 @@ record Wire(SqlType value, SqlType type, boolean isCoded) {
         return value.isTemporal() ? new Wire(value, SqlType.LOCAL_TIME, false) : new Wire(value, SqlType.BIGINT, true);
     }
 
-    int words() {
+    public int words() {
         return type.precision() > 18 ? 2 : 1;
     }
 
-    String encode(String sql) {
+    public String encode(String sql) {
         return value.equals(SqlType.INSTANT_NANOS) ? "epoch_ns(" + sql + ")" : type.cast(sql);
     }
 
-    String decode(String sql) {
+    public String decode(String sql) {
         return value.equals(SqlType.INSTANT_NANOS) ? Times.fromNanos(sql) : value.cast(sql);
     }
 }

@@ -1,5 +1,7 @@
 package dev.millrace.kernels.aggregate;
 
+import dev.millrace.kernels.collect.Numbering;
+
 /** Counts the different values. Each is numbered once, so that entering and leaving the window is a step in an array. */
 public final class DistinctCount implements Tally {
     private final int[] numbers;

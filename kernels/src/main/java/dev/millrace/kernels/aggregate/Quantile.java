@@ -1,5 +1,7 @@
 package dev.millrace.kernels.aggregate;
 
+import dev.millrace.kernels.collect.Heap;
+
 /**
  * The continuous quantile of doubles, which lies between the two nearest values. The result is 0 if there are none.
  *

@@ -3,6 +3,7 @@ package dev.millrace.kernels.aggregate;
 import dev.millrace.kernels.window.Ranges;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Many states of one aggregate, in columns. */
 public final class States {
@@ -68,6 +69,33 @@ public final class States {
             merged.store(row, state);
         }
         return merged;
+    }
+
+    /** Merges some other states into these, each into its target. */
+    public void absorb(Aggregate aggregate, States others, int[] sources, int[] targets, int count) {
+        State state = new State(aggregate);
+        State other = new State(aggregate);
+        for (int i = 0; i < count; i++) {
+            load(targets[i], state);
+            others.load(sources[i], other);
+            state.merge(other);
+            store(targets[i], state);
+        }
+    }
+
+    /** The states in some rows. */
+    public States select(int[] rows) {
+        return new States(
+                select(counts, rows),
+                Stream.of(words).map(word -> select(word, rows)).toArray(long[][]::new));
+    }
+
+    private static long[] select(long[] column, int[] rows) {
+        long[] chosen = new long[rows.length];
+        for (int i = 0; i < rows.length; i++) {
+            chosen[i] = column[rows[i]];
+        }
+        return chosen;
     }
 
     /** Puts each of some states in one of these rows. */

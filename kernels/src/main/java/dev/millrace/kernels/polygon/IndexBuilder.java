@@ -6,6 +6,7 @@ import static dev.millrace.kernels.polygon.PolygonIndex.NONE;
 import static dev.millrace.kernels.polygon.PolygonIndex.ROOT_BITS;
 import static dev.millrace.kernels.polygon.PolygonIndex.degrees;
 
+import dev.millrace.kernels.collect.Ints;
 import java.util.Arrays;
 
 /**

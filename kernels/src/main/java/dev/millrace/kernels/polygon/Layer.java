@@ -1,5 +1,6 @@
 package dev.millrace.kernels.polygon;
 
+import dev.millrace.kernels.collect.Ints;
 import java.util.Arrays;
 import java.util.List;
 

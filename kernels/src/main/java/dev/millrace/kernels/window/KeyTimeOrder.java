@@ -114,6 +114,11 @@ public final class KeyTimeOrder {
         return keyStarts[key];
     }
 
+    /** The places of each key's rows. */
+    public Ranges ranges() {
+        return new Ranges(Arrays.copyOf(keyStarts, keyCount()), Arrays.copyOfRange(keyStarts, 1, keyStarts.length));
+    }
+
     /** The times, in this order. The array is shared, not copied, and may be longer than the size. */
     public long[] times() {
         return times;

@@ -1,36 +1,36 @@
-package dev.millrace.kernels.aggregate;
+package dev.millrace.kernels.collect;
 
 import java.util.Arrays;
 
 /** A binary heap of rows, least key first, from which any row can be removed. */
-final class Heap {
+public final class Heap {
     private final int[] places;
     private long[] keys = new long[16];
     private int[] rows = new int[16];
     private int size;
 
-    /** @param places room for the place of every row; heaps that never hold the same row at once may share it */
-    Heap(int[] places) {
+    /** Takes room for the place of every row, which heaps that never hold the same row at once may share. */
+    public Heap(int[] places) {
         this.places = places;
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 
-    long topKey() {
+    public long topKey() {
         return keys[0];
     }
 
-    int topRow() {
+    public int topRow() {
         return rows[0];
     }
 
-    boolean holds(int row) {
+    public boolean holds(int row) {
         return places[row] < size && rows[places[row]] == row;
     }
 
-    void add(int row, long key) {
+    public void add(int row, long key) {
         if (size == keys.length) {
             keys = Arrays.copyOf(keys, 2 * size);
             rows = Arrays.copyOf(rows, 2 * size);
@@ -38,7 +38,7 @@ final class Heap {
         put(rise(size++, key), row, key);
     }
 
-    void remove(int row) {
+    public void remove(int row) {
         int hole = places[row];
         if (hole < --size) {
             long key = keys[size];

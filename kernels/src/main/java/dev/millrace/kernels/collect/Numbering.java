@@ -1,9 +1,9 @@
-package dev.millrace.kernels.aggregate;
+package dev.millrace.kernels.collect;
 
 import java.util.Arrays;
 
 /** Numbers 64-bit values from 0, in the order in which they first come. */
-final class Numbering {
+public final class Numbering {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     private long[] values = new long[16];
@@ -13,11 +13,11 @@ final class Numbering {
 
     private int size;
 
-    int size() {
+    public int size() {
         return size;
     }
 
-    int of(long value) {
+    public int of(long value) {
         int slot = find(value);
         if (table[slot] > 0) {
             return table[slot] - 1;
@@ -28,6 +28,15 @@ final class Numbering {
             grow();
         }
         return size - 1;
+    }
+
+    public long value(int number) {
+        return values[number];
+    }
+
+    /** The values, by number. */
+    public long[] values() {
+        return Arrays.copyOf(values, size);
     }
 
     private int find(long value) {

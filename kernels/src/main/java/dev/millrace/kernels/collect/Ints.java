@@ -1,19 +1,19 @@
-package dev.millrace.kernels.polygon;
+package dev.millrace.kernels.collect;
 
 import java.util.Arrays;
 
 /** A list of ints that grows. */
-final class Ints {
-    int[] items = new int[1024];
-    int size;
+public final class Ints {
+    public int[] items = new int[1024];
+    public int size;
 
-    void add(int item) {
+    public void add(int item) {
         reserve(1);
         items[size++] = item;
     }
 
     /** Makes room for more items, which may then be written directly. */
-    void reserve(int more) {
+    public void reserve(int more) {
         if (more > items.length - size) {
             long capacity = Math.max((long) size + more, size * 3L / 2);
             if (capacity > Integer.MAX_VALUE / 2) {
@@ -23,7 +23,7 @@ final class Ints {
         }
     }
 
-    int[] toArray() {
+    public int[] toArray() {
         return Arrays.copyOf(items, size);
     }
 }

@@ -1,0 +1,116 @@
+package dev.millrace.insights;
+
+import dev.millrace.files.ArrayWriter;
+import dev.millrace.kernels.collect.Ints;
+import dev.millrace.kernels.collect.Numbering;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** Some questions of one formula, which share no row with its others. Within the bundle, each is known by its place. */
+final class Bundle {
+    private final List<Integer> questions;
+    private final Kinds overall;
+    private final Kinds own = new Kinds();
+
+    /** For each overall kind so far, the kind that it is among these questions alone. */
+    private final Ints ownKinds = new Ints();
+
+    /** The places of each own kind's questions. */
+    private final List<int[]> places = new ArrayList<>();
+
+    /**
+     * Which items count towards which values. A cell is one question for one subject.
+     *
+     * @param items those that count towards any
+     * @param sources an item for each of {@code cells}
+     */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    record Spread(int[] items, Ints sources, Ints cells) {
+        /** Those that some row matches, in order. */
+        int[] filledCells(int count) {
+            BitSet filled = new BitSet(count);
+            for (int i = 0; i < cells.size; i++) {
+                filled.set(cells.items[i]);
+            }
+            return filled.stream().toArray();
+        }
+    }
+
+    Bundle(List<Integer> questions, Kinds overall) {
+        this.questions = questions;
+        this.overall = overall;
+    }
+
+    List<Integer> questions() {
+        return questions;
+    }
+
+    Spread spread(long[] items, int firstSubject, int subjects) {
+        learnKinds();
+        Ints counted = new Ints();
+        Ints sources = new Ints();
+        Ints cells = new Ints();
+        for (int item = 0; item < items.length; item++) {
+            int kind = ownKinds.items[Item.kind(items[item])];
+            if (kind != Kinds.NONE) {
+                counted.add(item);
+                for (int place : places.get(kind)) {
+                    sources.add(item);
+                    cells.add(place * subjects + Item.subject(items[item]) - firstSubject);
+                }
+            }
+        }
+        return new Spread(counted.toArray(), sources, cells);
+    }
+
+    /**
+     * Writes the subject, kind and amount of some items, as the privacy rules see them. An item does not count towards a
+     * question for which its subject has no value, and those that differ only in other bundles' questions become one.
+     */
+    void writeItems(ArrayWriter arrays, long[] items, int[] some, double[] amounts, int firstSubject, double[] values)
+            throws IOException {
+        int subjects = values.length / questions.size();
+        Numbering merged = new Numbering();
+        double[] totals = new double[some.length];
+        for (int i = 0; i < some.length; i++) {
+            int subject = Item.subject(items[some[i]]) - firstSubject;
+            int kind = withValues(ownKinds.items[Item.kind(items[some[i]])], values, subject, subjects);
+            if (kind != Kinds.NONE) {
+                totals[merged.of(Item.of(subject, kind))] += amounts[i];
+            }
+        }
+        long[] words = merged.values();
+        arrays.longs(LongStream.of(words).map(Item::subject).toArray());
+        own.write(arrays, LongStream.of(words).mapToInt(Item::kind).toArray());
+        arrays.doubles(Arrays.copyOf(totals, words.length));
+    }
+
+    private int withValues(int kind, double[] values, int subject, int subjects) {
+        BitSet kept = null;
+        for (int place : places.get(kind)) {
+            if (Double.isNaN(values[place * subjects + subject])) {
+                kept = kept == null ? (BitSet) own.questions().get(kind).clone() : kept;
+                kept.clear(place);
+            }
+        }
+        return kept == null ? kind : own.of(kept);
+    }
+
+    private void learnKinds() {
+        while (ownKinds.size < overall.questions().size()) {
+            BitSet matched = overall.questions().get(ownKinds.size);
+            BitSet ours = new BitSet();
+            for (int place = 0; place < questions.size(); place++) {
+                ours.set(place, matched.get(questions.get(place)));
+            }
+            ownKinds.add(own.of(ours));
+        }
+        while (places.size() < own.questions().size()) {
+            places.add(own.questions().get(places.size()).stream().toArray());
+        }
+    }
+}

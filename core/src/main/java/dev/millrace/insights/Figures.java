@@ -1,0 +1,176 @@
+package dev.millrace.insights;
+
+import dev.millrace.duck.ArrayColumn;
+import dev.millrace.duck.QueryException;
+import dev.millrace.error.MillraceException;
+import dev.millrace.features.window.Wire;
+import dev.millrace.files.ArrayReader;
+import dev.millrace.files.ArrayWriter;
+import dev.millrace.kernels.aggregate.States;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.SqlType;
+import dev.millrace.task.Workbench;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+
+/**
+ * Some values of a formula.
+ *
+ * @param reals NaN where there is none
+ * @param exact if the type is a decimal, the two words of each
+ */
+@SuppressWarnings("ArrayRecordComponent") // never compared
+record Figures(SqlType type, double[] reals, long[][] exact) {
+    private static final Column VALUE = new Column("value", SqlType.NULL);
+
+    /** Powers of ten up to this are exact doubles. */
+    private static final int MOST_EXACT_SCALE = 22;
+
+    /**
+     * Has DuckDB finish a formula. A value that is NaN or infinite counts as none.
+     *
+     * @param results of each of its folds, by number
+     * @param rows those to evaluate, of {@code size}; the others have no value
+     */
+    static Figures of(
+            Workbench bench,
+            Questionnaire questionnaire,
+            Questionnaire.Formula formula,
+            IntFunction<States> results,
+            int[] rows,
+            int size) {
+        SqlType type = questionnaire.valueType();
+        List<ArrayColumn> arrays = new ArrayList<>();
+        List<String> decoded = new ArrayList<>();
+        for (int number : formula.folds()) {
+            Questionnaire.Fold fold = questionnaire.folds().get(number);
+            Wire wire = fold.operation().counts()
+                    ? Wire.COUNT
+                    : questionnaire.wire(fold.inputs().get(0));
+            Column column = new Column(Questionnaire.result(number).name(), wire.type());
+            arrays.add(new ArrayColumn(column, fold.operation().results(results.apply(number), wire)));
+            decoded.add(column.as(wire.decode(column.sql())));
+        }
+        long[][] words = new long[type.isDecimal() ? 2 : 1][size];
+        BitSet nulls = new BitSet();
+        try {
+            bench.offer(
+                    rows,
+                    arrays,
+                    offered -> pull(
+                            bench,
+                            offered.select(decoded)
+                                    .select(formula.statistics())
+                                    .select(VALUE.as(type.cast(formula.sql()))),
+                            type,
+                            rows,
+                            words,
+                            nulls));
+        } catch (QueryException fault) {
+            throw fault.isEnvironmental()
+                    ? fault
+                    : MillraceException.failure(
+                            formula.source().place(),
+                            "'" + formula.source() + "' failed: " + fault.getMessage()
+                                    + ". Guard it with nullif() or try().");
+        }
+        double[] reals = new double[size];
+        Arrays.fill(reals, Double.NaN);
+        Figures figures = new Figures(type, reals, type.isDecimal() ? words : new long[0][]);
+        double unit = figures.unit();
+        for (int row : rows) {
+            double real = nulls.get(row)
+                    ? Double.NaN
+                    : figures.exact.length > 0 ? figures.real(row, unit) : Double.longBitsToDouble(words[0][row]);
+            reals[row] = Double.isFinite(real) ? real : Double.NaN;
+        }
+        return figures;
+    }
+
+    private static int pull(Workbench bench, Query values, SqlType type, int[] rows, long[][] words, BitSet nulls) {
+        AtomicInteger next = new AtomicInteger();
+        bench.pull(values, List.of(new Column(VALUE.name(), type)), chunk -> {
+            int first = next.getAndAdd(chunk.rows());
+            int[] slots = Arrays.copyOfRange(rows, first, first + chunk.rows());
+            chunk.copy(0, words, slots);
+            chunk.copyNulls(0, nulls, slots);
+        });
+        return next.get();
+    }
+
+    static Figures read(ArrayReader arrays, SqlType type) throws IOException {
+        if (!type.isDecimal()) {
+            return new Figures(type, arrays.doubles(), new long[0][]);
+        }
+        long[] lacks = arrays.longs();
+        Figures figures = new Figures(type, new double[lacks.length], new long[][] {arrays.longs(), arrays.longs()});
+        double unit = figures.unit();
+        for (int row = 0; row < lacks.length; row++) {
+            figures.reals[row] = lacks[row] == 1 ? Double.NaN : figures.real(row, unit);
+        }
+        return figures;
+    }
+
+    void write(ArrayWriter arrays) throws IOException {
+        if (exact.length == 0) {
+            arrays.doubles(reals);
+            return;
+        }
+        long[][] stored = new long[3][reals.length];
+        for (int row = 0; row < reals.length; row++) {
+            if (Double.isNaN(reals[row])) {
+                stored[0][row] = 1;
+            } else {
+                stored[1][row] = exact[0][row];
+                stored[2][row] = exact[1][row];
+            }
+        }
+        for (long[] array : stored) {
+            arrays.longs(array);
+        }
+    }
+
+    /** One word of a value, as DuckDB holds it. */
+    long word(int row, int word) {
+        return exact.length == 0 ? Double.doubleToRawLongBits(reals[row]) : exact[word][row];
+    }
+
+    Number number(int row) {
+        return exact.length == 0 ? (Number) reals[row] : decimal(row);
+    }
+
+    private BigDecimal decimal(int row) {
+        long low = exact[0][row];
+        return exact[1][row] == low >> 63
+                ? BigDecimal.valueOf(low, type.scale())
+                : new BigDecimal(
+                        new BigInteger(ByteBuffer.allocate(2 * Long.BYTES)
+                                .putLong(exact[1][row])
+                                .putLong(low)
+                                .array()),
+                        type.scale());
+    }
+
+    /** What 1 is stored as, or 0 if a double cannot hold that. */
+    private double unit() {
+        return type.scale() <= MOST_EXACT_SCALE
+                ? BigDecimal.TEN.pow(type.scale()).doubleValue()
+                : 0;
+    }
+
+    private double real(int row, double unit) {
+        long low = exact[0][row];
+        return unit > 0 && exact[1][row] == low >> 63 && low >> 53 == low >> 63
+                ? (double) low / unit
+                : decimal(row).doubleValue();
+    }
+}

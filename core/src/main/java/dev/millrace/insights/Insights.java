@@ -1,0 +1,136 @@
+package dev.millrace.insights;
+
+import dev.millrace.error.Abandoned;
+import dev.millrace.error.Mistakes;
+import dev.millrace.error.Place;
+import dev.millrace.error.Text;
+import dev.millrace.kernels.privacy.Safety;
+import dev.millrace.plan.BoundStep;
+import dev.millrace.plan.Moment;
+import dev.millrace.plan.Scope;
+import dev.millrace.plan.Shape;
+import dev.millrace.plan.Span;
+import dev.millrace.plan.Step;
+import dev.millrace.yaml.Fields;
+import dev.millrace.yaml.Node;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The step {@code insights}, as it is written.
+ *
+ * @param top how many to keep for each subject
+ */
+public record Insights(
+        Text subject,
+        Text profiles,
+        Optional<Text> owner,
+        Optional<Moment> asOf,
+        int top,
+        List<Level> peers,
+        List<Question> ask,
+        Safety safety,
+        Place place)
+        implements Step {
+
+    /** One way of grouping the subjects. */
+    public record Level(Text name, List<Text> by, Optional<Text> say) {
+        static Level read(Node node) {
+            Fields fields = node.fields(List.of("name", "by", "say"), List.of());
+            return new Level(
+                    fields.required("name", Node::text),
+                    fields.required("by", Node::texts),
+                    fields.optional("say", Node::text));
+        }
+    }
+
+    public record Question(
+            Text name, Text value, Optional<Text> where, Optional<Span> last, double weight, Optional<Text> say) {
+        static Question read(Node.Entry entry) {
+            Fields fields = entry.value().fields(List.of("value", "where", "last", "weight", "say"), List.of());
+            Optional<Text> where = fields.optional("where", Node::sql);
+            Optional<Span> last = fields.optional("last", Span::readPositive);
+            double weight = fields.optional("weight", node -> number(node, 0, 1e9, "'weight' is a number from 0 up"))
+                    .orElse(1.0);
+            Optional<Text> say = fields.optional("say", Node::text);
+            return new Question(entry.key(), fields.required("value", Node::sql), where, last, weight, say);
+        }
+    }
+
+    public static Insights read(Node node) {
+        Fields fields = node.fields(
+                List.of("subject", "profiles", "owner", "as_of", "top", "peers", "ask", "privacy"), List.of());
+        Mistakes mistakes = node.mistakes();
+        int top = fields.optional("top", value -> whole(value, 1, "'top' is a whole number from 1 up"))
+                .orElse(Integer.MAX_VALUE);
+        Safety safety = fields.optional("privacy", Insights::safety).orElse(Safety.DEFAULT);
+        Optional<List<Level>> peers = mistakes.attempt(() ->
+                fields.required("peers", list -> some(list, mistakes.requireEach(list.items(), Level::read))));
+        Optional<List<Question>> ask = mistakes.attempt(() ->
+                fields.required("ask", map -> some(map, mistakes.requireEach(map.entries(), Question::read))));
+        return new Insights(
+                fields.required("subject", Node::text),
+                fields.required("profiles", Node::text),
+                fields.essential("owner", Node::text),
+                fields.essential("as_of", value -> Moment.parse(value.text())),
+                top,
+                peers.orElseThrow(Abandoned::new),
+                ask.orElseThrow(Abandoned::new),
+                safety,
+                node.place());
+    }
+
+    private static Safety safety(Node node) {
+        Fields fields = node.fields(List.of("min_owners", "min_rest"), List.of());
+        return new Safety(
+                fields.optional(
+                                "min_owners",
+                                value -> whole(
+                                        value, Safety.FLOOR.minOwners(), "'min_owners' is a whole number from 4 up"))
+                        .orElse(Safety.DEFAULT.minOwners()),
+                fields.optional(
+                                "min_rest",
+                                value -> number(
+                                        value,
+                                        Safety.FLOOR.minRest(),
+                                        1e9,
+                                        "'min_rest' is a share from 10% up, as in 25% or 0.25"))
+                        .orElse(Safety.DEFAULT.minRest()));
+    }
+
+    private static <T> List<T> some(Node node, List<T> items) {
+        if (items.isEmpty()) {
+            throw node.mistake("give at least one.");
+        }
+        return items;
+    }
+
+    private static int whole(Node node, int least, String rule) {
+        double number = number(node, least, 1e6, rule);
+        if (number % 1 != 0) {
+            throw node.mistake(rule + ", not '" + node.text() + "'.");
+        }
+        return (int) number;
+    }
+
+    private static double number(Node node, double least, double most, String rule) {
+        String text = node.text().value();
+        double number = text.matches("(\\d+\\.?\\d*|\\.\\d+)%?") ? Double.parseDouble(text.replace("%", "e-2")) : -1;
+        if (number < least || number > most) {
+            throw node.mistake(rule + ", not '" + text + "'.");
+        }
+        return number;
+    }
+
+    @Override
+    public BoundStep bind(Scope scope, Shape input) {
+        if (!input.groups().isEmpty()) {
+            scope.mistakes().add(place, "'insights' groups the rows by their subject itself. Put 'ungroup' before it.");
+        }
+        Optional<Survey> survey = scope.mistakes().attempt(() -> new SurveyBinder(this, scope, input).bind());
+        Profiles bound = Profiles.bind(this, scope, input);
+        Wording wording = Wording.bind(this, bound, scope.mistakes());
+        return new InsightsPlan(
+                this, input, bound, survey.orElseThrow(Abandoned::new), wording, scope.shared(Ledgers.class));
+    }
+}

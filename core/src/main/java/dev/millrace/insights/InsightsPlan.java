@@ -1,0 +1,193 @@
+package dev.millrace.insights;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.expr.SortKey;
+import dev.millrace.files.ContentHash;
+import dev.millrace.plan.Batches;
+import dev.millrace.plan.Blocks;
+import dev.millrace.plan.BoundStep;
+import dev.millrace.plan.BoundTable;
+import dev.millrace.plan.Lineage;
+import dev.millrace.plan.Part;
+import dev.millrace.plan.Planning;
+import dev.millrace.plan.RowOrder;
+import dev.millrace.plan.Shape;
+import dev.millrace.plan.Table;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.DataFile;
+import dev.millrace.sql.Query;
+import dev.millrace.task.ArrayFile;
+import dev.millrace.task.Task;
+import dev.millrace.task.Written;
+import dev.millrace.time.Clock;
+import dev.millrace.time.Extent;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The stages of {@code insights}: number the subjects, scan the rows once, compute the values, decide the cells, and rank. */
+record InsightsPlan(Insights step, Shape input, Profiles profiles, Survey survey, Wording wording, Ledgers ledgers)
+        implements BoundStep {
+    /** Rows are reduced over many blocks, as far as the heap allows. */
+    private static final int BLOCKS_IN_SCAN = 8;
+
+    @Override
+    public Shape shape() {
+        List<Column> columns = Stream.concat(
+                        Stream.of(subject()),
+                        Results.columns(survey.questionnaire().valueType()).stream())
+                .toList();
+        return Shape.of(columns, RowOrder.BY_VALUE);
+    }
+
+    private Column subject() {
+        return new Column(profiles.key().left().name(), profiles.key().type());
+    }
+
+    @Override
+    public Table plan(Planning planning, Table rows) {
+        planning.expect(profiles.table());
+        survey.clock().ifPresent(clock -> clock.indexEvents(planning, rows, "this table", unused -> false));
+        Roster roster = one(planning, "subjects", profiles.enrolment(planning, wording.spoken(), step.profiles()));
+        Questionnaire questionnaire = survey.questionnaire();
+        int questions = questionnaire.questions().size();
+        SubjectRanges ranges = SubjectRanges.of(roster.subjects(), questions, planning.blockRows());
+
+        List<ScanRows.Result> scans = scan(planning, rows, roster, ranges);
+        Overlaps overlaps = new Overlaps(questionnaire);
+        scans.forEach(scan -> overlaps.link(scan.overlaps()));
+        List<List<Integer>> bundles = overlaps.bundles();
+        List<SubjectRanges.Shard> shards = ranges.shards(planning.blockRows() / questions);
+        List<ArrayFile> items = scans.stream().map(ScanRows.Result::items).toList();
+        List<Written> held =
+                scans.stream().flatMap(scan -> Stream.ofNullable(scan.held())).toList();
+        Values values = new Values(
+                questionnaire.valueType(),
+                bundles,
+                ranges,
+                shards,
+                planning.run(
+                        "values",
+                        shards,
+                        shard -> new ComputeValues(questionnaire, bundles, roster, ranges, shard, items, held)));
+
+        List<DecideCells.Result> decided = decide(planning, roster, values);
+        Coverage.remark(
+                planning,
+                decided,
+                scans.stream().mapToLong(ScanRows.Result::strangers).sum(),
+                profiles.table().name());
+        List<ArrayFile> benchmarks =
+                decided.stream().map(DecideCells.Result::benchmarks).toList();
+        List<Double> weights =
+                step.ask().stream().map(Insights.Question::weight).toList();
+        Supplier<ArrayFile> release =
+                planning.fork(() -> one(planning, "release", new DraftRelease(roster, values, benchmarks, header())));
+        List<Written> blocks = planning.run(
+                "rank",
+                ranges.shards(planning.blockRows() / Math.max(questions / 2, Math.min(step.top(), questions))),
+                shard -> new RankInsights(roster, values, benchmarks, shard, weights, step.top(), wording, subject()));
+        DataFile draft = release.get().file();
+        planning.beforePublishing(disk -> ledgers.of(planning.tableName()).record(draft, source(roster, values), disk));
+        List<Part> parts = blocks.stream()
+                .map(block -> Blocks.scan(block.file(), shape().columns(), 0, block.rows()))
+                .toList();
+        return new Table(shape(), parts, Table.Layout.FIXED);
+    }
+
+    private List<ScanRows.Result> scan(Planning planning, Table rows, Roster roster, SubjectRanges ranges) {
+        Questionnaire questionnaire = survey.questionnaire();
+        List<String> items = new ArrayList<>(survey.items());
+        items.add(profiles.key().leftSql("", planning.times()) + " AS " + Roster.SUBJECT);
+        if (!questionnaire.folds(true).isEmpty()) {
+            boolean isOrdered = questionnaire.folds().stream()
+                    .anyMatch(fold -> fold.operation().dependsOnOrder());
+            items.add(Extent.TIME.as(survey.clock().map(Clock::nanos).orElse("0::BIGINT")));
+            items.add(HeldRows.TIE.as(isOrdered ? SortKey.bytes(input.eventTies()) : "''::BLOB"));
+        }
+        long rowBytes = new ScanRows(questionnaire, roster.rows(), ranges, 1).heapBytes();
+        long batchRows = Math.min(
+                BLOCKS_IN_SCAN * planning.blockRows(),
+                Long.highestOneBit(planning.taskSize().heapBytes() / (4 * rowBytes)));
+        return planning.run("scan", Batches.of(rows.parts(), batchRows), batch -> {
+            Query own = batch.query()
+                    .select(items)
+                    .suspecting(survey.expressions().stream()
+                            .flatMap(expression -> expression
+                                    .probes(batch.query(), input.order().origin())
+                                    .stream())
+                            .toList());
+            Query numbered = Query.of(
+                    "SELECT coalesce(r.{}, -1) AS {}, s.* FROM ({}) s LEFT JOIN ({}) r ON s.{} = r.{}",
+                    Roster.ID,
+                    Roster.ID,
+                    own,
+                    roster.rows(),
+                    Roster.SUBJECT,
+                    Roster.SUBJECT);
+            return new ScanRows(questionnaire, numbered, ranges, batch.rows());
+        });
+    }
+
+    private List<DecideCells.Result> decide(Planning planning, Roster roster, Values values) {
+        Questionnaire questionnaire = survey.questionnaire();
+        List<DataFile> earlier = ledgers.of(planning.tableName()).before(source(roster, values));
+        return planning.run(
+                "privacy", IntStream.range(0, values.bundles().size()).boxed().toList(), bundle -> {
+                    int formula = questionnaire
+                            .questions()
+                            .get(values.bundles().get(bundle).get(0))
+                            .formula();
+                    return new DecideCells(
+                            roster,
+                            values,
+                            bundle,
+                            questionnaire.formulas().get(formula).additive(),
+                            step.safety(),
+                            header(),
+                            earlier);
+                });
+    }
+
+    private Release.Header header() {
+        return new Release.Header(
+                Release.VERSION,
+                profiles.levelKeys(),
+                IntStream.range(0, wording.questions().size())
+                        .mapToObj(question -> new Release.Question(
+                                wording.questions().get(question),
+                                survey.definitions().get(question)))
+                        .toList());
+    }
+
+    /** A hash of all that a release is made from, but the earlier ones. */
+    private String source(Roster roster, Values values) {
+        return ContentHash.of(Stream.concat(Stream.of(roster.arrays()), values.files().stream())
+                .map(arrays -> arrays.file().hash())
+                .collect(joining(" ", header() + " " + step.safety(), "")));
+    }
+
+    private static <R extends Serializable> R one(Planning planning, String what, Task<R> task) {
+        return planning.run(what, List.of(task), same -> same).get(0);
+    }
+
+    @Override
+    public List<String> reads() {
+        return List.of(profiles.table().name());
+    }
+
+    @Override
+    public Lineage trace(Lineage rows, Function<BoundTable, Lineage> tables) {
+        return Lineage.NONE
+                .leaving(
+                        shape().columns(),
+                        Lineage.union(
+                                rows.anything(), tables.apply(profiles.table()).anything()))
+                .afterSummary();
+    }
+}

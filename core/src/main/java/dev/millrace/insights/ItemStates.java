@@ -1,0 +1,136 @@
+package dev.millrace.insights;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.features.window.Operation;
+import dev.millrace.files.ArrayReader;
+import dev.millrace.files.ArrayWriter;
+import dev.millrace.kernels.aggregate.Aggregate;
+import dev.millrace.kernels.aggregate.States;
+import dev.millrace.kernels.collect.Numbering;
+import dev.millrace.kernels.window.Gaps;
+import dev.millrace.kernels.window.KeyTimeOrder;
+import dev.millrace.kernels.window.Ranges;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The items of one range of subjects, each with the state of every fold that merges.
+ *
+ * @param rows how many rows each has
+ * @param states by the number of the fold
+ */
+@SuppressWarnings("ArrayRecordComponent") // never compared
+record ItemStates(long[] items, long[] rows, Map<Integer, States> states) {
+    /** Reduces the rows of a bucket. */
+    static ItemStates of(Questionnaire questionnaire, Rows pulled, int bucket) {
+        int size = pulled.size(bucket);
+        Numbering numbering = new Numbering();
+        int[] numbers = number(pulled.items(bucket), size, numbering);
+        KeyTimeOrder order = KeyTimeOrder.of(size, numbering.size(), numbers, new long[size], null);
+        Ranges ranges = order.ranges();
+        Map<Integer, States> states = new TreeMap<>();
+        for (int number : questionnaire.folds(false)) {
+            Questionnaire.Fold fold = questionnaire.folds().get(number);
+            Gaps gaps = new Gaps(order.arrange(pulled.skipped(bucket, fold)));
+            long[][] values = fold.operation().equals(Operation.COUNT)
+                    ? new long[0][]
+                    : Stream.of(pulled.values(bucket, fold))
+                            .map(order::arrange)
+                            .map(gaps::close)
+                            .toArray(long[][]::new);
+            Ranges counted = gaps.close(ranges);
+            states.put(
+                    number,
+                    new States(
+                            counted.lengths(), questionnaire.aggregate(number).slide(values, counted)));
+        }
+        return new ItemStates(numbering.values(), ranges.lengths(), states);
+    }
+
+    /** The items of several blocks as one. */
+    static ItemStates merge(Questionnaire questionnaire, List<ItemStates> blocks) {
+        Numbering numbering = new Numbering();
+        List<int[]> targets = blocks.stream()
+                .map(block -> number(block.items, block.items.length, numbering))
+                .toList();
+        long[] rows = new long[numbering.size()];
+        for (int block = 0; block < blocks.size(); block++) {
+            int[] target = targets.get(block);
+            long[] more = blocks.get(block).rows;
+            for (int item = 0; item < target.length; item++) {
+                rows[target[item]] += more[item];
+            }
+        }
+        Map<Integer, States> states = new TreeMap<>();
+        for (int fold : questionnaire.folds(false)) {
+            Aggregate aggregate = questionnaire.aggregate(fold);
+            States merged = new States(numbering.size(), aggregate.width());
+            for (int block = 0; block < blocks.size(); block++) {
+                int[] target = targets.get(block);
+                merged.absorb(
+                        aggregate,
+                        blocks.get(block).of(fold),
+                        IntStream.range(0, target.length).toArray(),
+                        target,
+                        target.length);
+            }
+            states.put(fold, merged);
+        }
+        return new ItemStates(numbering.values(), rows, states);
+    }
+
+    static ItemStates read(ArrayReader arrays, Questionnaire questionnaire, Kinds kinds, int firstSubject)
+            throws IOException {
+        long[] items = arrays.longs();
+        int[] kindOfItem = kinds.read(arrays);
+        for (int item = 0; item < items.length; item++) {
+            items[item] = Item.of(firstSubject + (int) items[item], kindOfItem[item]);
+        }
+        long[] rows = arrays.longs();
+        Map<Integer, States> states = new TreeMap<>();
+        for (int fold : questionnaire.folds(false)) {
+            long[] counts = arrays.longs();
+            long[][] words = new long[questionnaire.aggregate(fold).width()][];
+            for (int word = 0; word < words.length; word++) {
+                words[word] = arrays.longs();
+            }
+            states.put(fold, new States(counts, words));
+        }
+        return new ItemStates(items, rows, states);
+    }
+
+    void write(ArrayWriter arrays, Kinds kinds, int firstSubject) throws IOException {
+        long[] subjects = new long[items.length];
+        int[] kindOfItem = new int[items.length];
+        for (int item = 0; item < items.length; item++) {
+            subjects[item] = (long) Item.subject(items[item]) - firstSubject;
+            kindOfItem[item] = Item.kind(items[item]);
+        }
+        arrays.longs(subjects);
+        kinds.write(arrays, kindOfItem);
+        arrays.longs(rows);
+        for (States ofFold : states.values()) {
+            arrays.longs(ofFold.counts());
+            for (long[] word : ofFold.words()) {
+                arrays.longs(word);
+            }
+        }
+    }
+
+    States of(int fold) {
+        return requireNonNull(states.get(fold));
+    }
+
+    private static int[] number(long[] items, int size, Numbering numbering) {
+        int[] numbers = new int[size];
+        for (int row = 0; row < size; row++) {
+            numbers[row] = numbering.of(items[row]);
+        }
+        return numbers;
+    }
+}

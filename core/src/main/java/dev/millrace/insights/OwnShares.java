@@ -1,0 +1,92 @@
+package dev.millrace.insights;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.kernels.privacy.Population;
+import java.util.HashMap;
+import java.util.Map;
+
+/** What the subjects of one owner hold of a cell, which is no part of their peers' figure. Ask in the order of the subjects. */
+final class OwnShares {
+    private record Share(double total, long count) {}
+
+    private final Population population;
+    private final double[] values;
+    private final int firstSubject;
+
+    /** Those of the last owner that had several subjects, by level and group. */
+    private final Map<Long, Share> shares = new HashMap<>();
+
+    private int end;
+    private boolean isAlone;
+    private double total;
+    private long count;
+
+    /** @param values from {@code firstSubject} on, with all the subjects of each owner that is asked about */
+    OwnShares(Population population, double[] values, int firstSubject) {
+        this.population = population;
+        this.values = values;
+        this.firstSubject = firstSubject;
+    }
+
+    static int startOfOwner(Population population, int subject) {
+        int start = subject;
+        while (start > 0 && population.owner(start - 1) == population.owner(subject)) {
+            start--;
+        }
+        return start;
+    }
+
+    static int endOfOwner(Population population, int subject) {
+        int end = subject + 1;
+        while (end < population.subjects() && population.owner(end) == population.owner(subject)) {
+            end++;
+        }
+        return end;
+    }
+
+    /** Finds the share in the cell of a subject that has a value. */
+    void find(int subject, int level) {
+        if (subject >= end) {
+            int start = startOfOwner(population, subject);
+            end = endOfOwner(population, subject);
+            isAlone = end - start == 1;
+            if (!isAlone) {
+                addUp(start);
+            }
+        }
+        if (isAlone) {
+            total = values[subject - firstSubject];
+            count = 1;
+        } else {
+            Share share = requireNonNull(shares.get(cell(level, subject)));
+            total = share.total();
+            count = share.count();
+        }
+    }
+
+    double total() {
+        return total;
+    }
+
+    long count() {
+        return count;
+    }
+
+    private void addUp(int start) {
+        shares.clear();
+        for (int subject = start; subject < end; subject++) {
+            double value = values[subject - firstSubject];
+            for (int level = 0; !Double.isNaN(value) && level < population.levels(); level++) {
+                shares.merge(
+                        cell(level, subject),
+                        new Share(value, 1),
+                        (one, other) -> new Share(one.total() + other.total(), one.count() + other.count()));
+            }
+        }
+    }
+
+    private long cell(int level, int subject) {
+        return ((long) level << Integer.SIZE) + population.group(level, subject);
+    }
+}

@@ -1,0 +1,110 @@
+package dev.millrace.insights;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.error.Abandoned;
+import dev.millrace.error.Mistakes;
+import dev.millrace.error.Text;
+import dev.millrace.plan.BoundTable;
+import dev.millrace.plan.KeyPair;
+import dev.millrace.plan.Part;
+import dev.millrace.plan.Planning;
+import dev.millrace.plan.Scope;
+import dev.millrace.plan.Shape;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.Sql;
+import dev.millrace.sql.SqlType;
+import dev.millrace.write.OutputFormat;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The table with a row for each subject, checked against the step.
+ *
+ * @param key the subject column of the rows, and of this table
+ * @param levels the columns of each level
+ */
+record Profiles(BoundTable table, KeyPair.Bound key, Optional<Column> owner, List<List<Column>> levels) {
+    static Profiles bind(Insights step, Scope scope, Shape input) {
+        BoundTable table = scope.table(step.profiles());
+        Mistakes mistakes = scope.mistakes();
+        Optional<KeyPair.Bound> key = mistakes.attempt(() -> {
+            Column subject = input.column(step.subject());
+            Text name = table.shape()
+                    .roles()
+                    .key()
+                    .filter(own -> own.size() == 1
+                            && Column.find(table.shape().columns(), subject.name())
+                                    .isEmpty())
+                    .map(own -> own.get(0))
+                    .orElse(step.subject());
+            if (Column.find(Results.columns(SqlType.DOUBLE), subject.name()).isPresent()) {
+                throw step.subject()
+                        .mistake("the result has a column '" + subject.name()
+                                + "' of its own. Rename the subject's column first.");
+            }
+            return KeyPair.bind(
+                    subject, table.column(name), table.name(), step.subject().place());
+        });
+        Optional<Column> owner = step.owner().flatMap(name -> mistakes.attempt(() -> table.column(name)));
+        Set<String> names = new HashSet<>();
+        List<List<Column>> levels = mistakes.requireEach(step.peers(), level -> {
+            if (!names.add(level.name().value())) {
+                throw level.name()
+                        .mistake("there is already a level '" + level.name() + "'. Give each a name of its own.");
+            }
+            return mistakes.requireEach(level.by(), table::column).stream()
+                    .distinct()
+                    .sorted(Comparator.comparing(column -> Sql.fold(column.name())))
+                    .toList();
+        });
+        return new Profiles(table, key.orElseThrow(Abandoned::new), owner, levels);
+    }
+
+    /** What makes each level the same from one release to the next, whatever it is called. */
+    List<String> levelKeys() {
+        return levels.stream().map(by -> Sql.fold(Column.list(by))).toList();
+    }
+
+    /** @param spoken the columns that sentences use */
+    EnrolSubjects enrolment(Planning planning, List<Column> spoken, Text step) {
+        Query rows = Part.join(planning.table(table).parts()).query();
+        String subject = key.rightSql("", planning.times());
+        // A subject with no owner is its own.
+        String own = "'subject ' || " + SqlType.TEXT.cast(subject);
+        List<String> items = new ArrayList<>(List.of(
+                Roster.SUBJECT + ": " + subject,
+                "owner: "
+                        + owner.map(column ->
+                                        "coalesce('owner ' || " + SqlType.TEXT.cast(column.sql()) + ", " + own + ")")
+                                .orElse(own)));
+        for (int level = 0; level < levels.size(); level++) {
+            List<Column> by = levels.get(level);
+            items.add("g" + level + ": CASE WHEN "
+                    + Stream.concat(Stream.of("true"), by.stream().map(column -> column.sql() + " IS NOT NULL"))
+                            .collect(joining(" AND "))
+                    + " THEN " + by.stream().map(Profiles::spelling).collect(joining(", ", "json_array(", ")::VARCHAR"))
+                    + " END");
+        }
+        for (int i = 0; i < spoken.size(); i++) {
+            items.add(Roster.spoken(i) + ": " + OutputFormat.CSV.render(spoken.get(i), planning.times()) + "::VARCHAR");
+        }
+        return new EnrolSubjects(
+                rows.where(key.right().sql() + " IS NOT NULL").select(items),
+                levels.size(),
+                spoken.size(),
+                step,
+                planning.table(table).rows());
+    }
+
+    /** The two zeros are equal, but are spelt differently. */
+    private static String spelling(Column column) {
+        return SqlType.TEXT.cast(column.type().isReal() ? column.sql() + " + 0" : column.sql());
+    }
+}

@@ -1,0 +1,98 @@
+package dev.millrace.insights;
+
+import dev.millrace.error.Text;
+import dev.millrace.features.window.Operation;
+import dev.millrace.features.window.Wire;
+import dev.millrace.kernels.aggregate.Aggregate;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.SqlType;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * What the tasks compute, with everything numbered. Equal conditions, inputs, folds and formulas stand here once.
+ *
+ * @param conditions how many there are
+ * @param inputs the types of the values of a row
+ * @param valueType that of every question's value: a decimal if all are exact, and otherwise a double
+ */
+record Questionnaire(
+        int conditions,
+        List<SqlType> inputs,
+        List<Fold> folds,
+        List<Formula> formulas,
+        List<Asked> questions,
+        SqlType valueType)
+        implements Serializable {
+
+    /** @param selector the input that is null for the rows that do not count */
+    record Fold(int selector, List<Integer> inputs, Operation operation) implements Serializable {
+        /** Whether it needs a subject's rows themselves, because it has no small state, or because their order matters. */
+        boolean holdsRows() {
+            return operation.holdsWindow() || operation.needsTimes();
+        }
+    }
+
+    /**
+     * A value expression.
+     *
+     * @param statistics select items over the results of its folds
+     * @param sql over those items
+     * @param additive whether its value for some rows is the sum of its values for any parts of them
+     */
+    record Formula(Text source, List<Integer> folds, List<String> statistics, String sql, boolean additive)
+            implements Serializable {}
+
+    /** @param conditions those that a row must all meet */
+    record Asked(List<Integer> conditions, int formula) implements Serializable {}
+
+    static Column result(int fold) {
+        return new Column("r" + fold, SqlType.NULL);
+    }
+
+    List<Column> conditionColumns() {
+        return IntStream.range(0, conditions)
+                .mapToObj(i -> new Column("c" + i, SqlType.BOOLEAN))
+                .toList();
+    }
+
+    Column input(int input) {
+        return new Column("v" + input, inputs.get(input));
+    }
+
+    Wire wire(int input) {
+        return Wire.of(
+                inputs.get(input),
+                folds.stream()
+                        .anyMatch(fold -> fold.inputs().contains(input)
+                                && fold.operation().kind() == Operation.Kind.EXACT_SUM));
+    }
+
+    SqlType typeOf(Fold fold) {
+        return inputs.get(fold.inputs().get(0));
+    }
+
+    /** The numbers of the folds that hold rows, or of the others. */
+    List<Integer> folds(boolean holdingRows) {
+        return IntStream.range(0, folds.size())
+                .filter(fold -> folds.get(fold).holdsRows() == holdingRows)
+                .boxed()
+                .toList();
+    }
+
+    /** The inputs that some folds use, in order. */
+    List<Integer> inputsOf(List<Integer> some) {
+        return some.stream()
+                .map(folds::get)
+                .flatMap(fold -> Stream.concat(Stream.of(fold.selector()), fold.inputs().stream()))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    Aggregate aggregate(int fold) {
+        return folds.get(fold).operation().aggregate(typeOf(folds.get(fold)));
+    }
+}

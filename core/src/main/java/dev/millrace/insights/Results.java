@@ -1,0 +1,137 @@
+package dev.millrace.insights;
+
+import dev.millrace.duck.ArrayColumn;
+import dev.millrace.duck.Row;
+import dev.millrace.plan.Blocks;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.SqlType;
+import dev.millrace.task.Workbench;
+import dev.millrace.task.Written;
+import java.text.DecimalFormat;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the rows of the result, and writes them. */
+final class Results {
+    private static final Column ID = new Column(Roster.ID, SqlType.BIGINT);
+
+    /** One comparison of a subject with its peers. All that it knows of them is a published total, less the subject's owner's share. */
+    record Comparison(int question, Figures figures, int row, int level, double peerValue, long peers, double score) {
+        double gap() {
+            return figures.reals()[row] / peerValue - 1;
+        }
+    }
+
+    private final Wording wording;
+    private final SqlType valueType;
+    private final Map<String, DecimalFormat> formats = new HashMap<>();
+    private final List<LongStream.Builder> words;
+    private final List<@Nullable String> questions = new ArrayList<>();
+    private final List<@Nullable String> levels = new ArrayList<>();
+    private final List<@Nullable String> texts = new ArrayList<>();
+
+    Results(Wording wording, SqlType valueType) {
+        this.wording = wording;
+        this.valueType = valueType;
+        this.words = Stream.generate(LongStream::builder)
+                .limit(valueType.isDecimal() ? 7 : 6)
+                .toList();
+    }
+
+    /** The columns after the subject's. */
+    static List<Column> columns(SqlType valueType) {
+        return List.of(
+                new Column("insight", SqlType.TEXT),
+                new Column("rank", SqlType.BIGINT),
+                new Column("value", valueType),
+                new Column("peer_value", SqlType.DOUBLE),
+                new Column("gap", SqlType.DOUBLE),
+                new Column("peers", SqlType.BIGINT),
+                new Column("level", SqlType.TEXT),
+                new Column("text", SqlType.TEXT));
+    }
+
+    /** @param profile the subject's own columns that sentences use */
+    void add(int subject, long rank, Comparison insight, Row profile) {
+        long[] numbers = {
+            subject,
+            rank,
+            Double.doubleToRawLongBits(insight.peerValue()),
+            Double.doubleToRawLongBits(insight.gap()),
+            insight.peers()
+        };
+        for (int i = 0; i < words.size(); i++) {
+            words.get(i)
+                    .add(i < numbers.length ? numbers[i] : insight.figures().word(insight.row(), i - numbers.length));
+        }
+        questions.add(wording.questions().get(insight.question()));
+        levels.add(wording.levels().get(insight.level()));
+        Template sentence = wording.sentences().get(insight.question());
+        texts.add(sentence == null ? null : fill(sentence, rank, insight, profile));
+    }
+
+    private String fill(Template template, long rank, Comparison insight, Row profile) {
+        int own = Wording.OWN_FIELDS.size();
+        return template.fill(
+                field -> switch (field < own ? Wording.OWN_FIELDS.get(field) : "") {
+                    case "insight" -> wording.questions().get(insight.question());
+                    case "rank" -> rank;
+                    case "value" -> insight.figures().number(insight.row());
+                    case "peer_value" -> insight.peerValue();
+                    case "gap" -> Double.isFinite(insight.gap()) ? insight.gap() : null;
+                    case "peers" -> insight.peers();
+                    case "level" -> wording.levels().get(insight.level());
+                    case "peer_group" -> fill(wording.groups().get(insight.level()), rank, insight, profile);
+                    default -> profile.cells().get(1 + field - own);
+                },
+                pattern -> formats.computeIfAbsent(pattern, Template::format));
+    }
+
+    /** Writes a block with the subject and the {@link #columns}. */
+    Written write(Workbench bench, Roster roster, Column subject) {
+        List<Column> columns = columns(valueType);
+        List<long[]> numbers =
+                words.stream().map(word -> word.build().toArray()).toList();
+        List<ArrayColumn> arrays = List.of(
+                ArrayColumn.of(ID, numbers.get(0)),
+                text(columns.get(0), questions),
+                ArrayColumn.of(columns.get(1), numbers.get(1)),
+                new ArrayColumn(columns.get(2), numbers.subList(5, numbers.size())),
+                ArrayColumn.of(columns.get(3), numbers.get(2)),
+                ArrayColumn.of(columns.get(4), numbers.get(3)),
+                ArrayColumn.of(columns.get(5), numbers.get(4)),
+                text(columns.get(6), levels),
+                text(columns.get(7), texts));
+        List<Column> all = Stream.concat(Stream.of(subject), columns.stream()).toList();
+        return bench.offer(
+                IntStream.range(0, texts.size()).toArray(),
+                arrays,
+                offered -> bench.write(
+                        Blocks.stored(
+                                Query.of(
+                                        "SELECT r.{} AS {}, o.* EXCLUDE ({}) REPLACE (CASE WHEN isfinite(o.gap) THEN o.gap END AS gap) FROM ({}) o JOIN ({}) r ON o.{} = r.{}",
+                                        Roster.SUBJECT,
+                                        subject.sql(),
+                                        Roster.ID,
+                                        offered,
+                                        roster.rows(),
+                                        Roster.ID,
+                                        Roster.ID),
+                                all),
+                        Blocks.format(all.size())));
+    }
+
+    private static ArrayColumn text(Column column, List<@Nullable String> values) {
+        BitSet nulls = new BitSet();
+        IntStream.range(0, values.size()).filter(row -> values.get(row) == null).forEach(nulls::set);
+        return new ArrayColumn(column, List.of(), values, nulls);
+    }
+}

@@ -1,0 +1,167 @@
+package dev.millrace.insights;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.duck.Chunk;
+import dev.millrace.features.window.Operation;
+import dev.millrace.features.window.Wire;
+import dev.millrace.kernels.window.Buckets;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.SqlType;
+import dev.millrace.task.Workbench;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Rows pulled out of DuckDB into arrays, in buckets by the range that their subject is in. Within one, they keep their order. */
+final class Rows {
+    /** A subject's number, or -1 if it has no profile. */
+    static final Column ID = new Column(Roster.ID, SqlType.INTEGER);
+
+    private final Questionnaire questionnaire;
+    private final Classifier classifier;
+    private final Buckets buckets;
+    private final int rangeBits;
+    private final List<Column> columns = new ArrayList<>();
+    private final Map<Integer, Integer> columnOfInput = new HashMap<>();
+    private final List<long[][]> words = new ArrayList<>();
+    private final List<BitSet> nulls = new ArrayList<>();
+    private final int[] chunkIds = new int[Chunk.MOST_ROWS];
+    private final int[] chunkKinds = new int[Chunk.MOST_ROWS];
+    private final int[] chunkSlots = new int[Chunk.MOST_ROWS];
+
+    /** Each row's subject, and below that its kind. */
+    private long[] items;
+
+    private long strangers;
+
+    /**
+     * @param ranges the rows go into one bucket for each, and those that do not count into one more; null for one bucket in all
+     * @param folds those whose inputs are pulled
+     */
+    Rows(
+            Questionnaire questionnaire,
+            Kinds kinds,
+            @Nullable SubjectRanges ranges,
+            List<Integer> folds,
+            long aboutRows) {
+        this.questionnaire = questionnaire;
+        this.classifier = new Classifier(questionnaire, kinds);
+        this.buckets = new Buckets(ranges == null ? 0 : Integer.SIZE - Integer.numberOfLeadingZeros(ranges.count()));
+        this.rangeBits = ranges == null ? 0 : ranges.bits();
+        this.items = new long[Math.toIntExact(buckets.slotsFor(aboutRows))];
+        for (int input : questionnaire.inputsOf(folds)) {
+            boolean onlyCounted = folds.stream()
+                    .map(questionnaire.folds()::get)
+                    .allMatch(fold ->
+                            !fold.inputs().contains(input) || fold.operation().equals(Operation.COUNT));
+            Wire wire = questionnaire.wire(input);
+            columnOfInput.put(input, columns.size());
+            add(
+                    new Column(questionnaire.input(input).name(), onlyCounted ? SqlType.BOOLEAN : wire.type()),
+                    onlyCounted ? 0 : wire.words());
+        }
+    }
+
+    /** Pulls another column too, and returns its number. */
+    int add(Column column, int width) {
+        columns.add(column);
+        words.add(new long[width][items.length]);
+        nulls.add(new BitSet());
+        return columns.size() - 1;
+    }
+
+    /** Select items for the pulled columns, from those of {@link Survey#items}. Text becomes its rank, which needs a sort. */
+    List<String> encoded() {
+        List<String> encoded = new ArrayList<>(
+                List.of(Column.list(Stream.concat(questionnaire.conditionColumns().stream(), Stream.of(ID))
+                        .toList())));
+        columns.forEach(column -> encoded.add(column.sql()));
+        columnOfInput.forEach((input, place) -> {
+            String sql = columns.get(place).sql();
+            Wire wire = questionnaire.wire(input);
+            String present = words.get(place).length == 0 ? "true" : "dense_rank() OVER (ORDER BY " + sql + ")";
+            encoded.set(
+                    1 + place,
+                    columns.get(place)
+                            .as(
+                                    words.get(place).length == 0 || wire.isCoded()
+                                            ? "CASE WHEN " + sql + " IS NOT NULL THEN " + present + " END"
+                                            : wire.encode(sql)));
+        });
+        return encoded;
+    }
+
+    /** @param query has the columns of {@link #encoded} */
+    void pull(Workbench bench, Query query) {
+        bench.pull(
+                query,
+                Stream.of(questionnaire.conditionColumns(), List.of(ID), columns)
+                        .flatMap(List::stream)
+                        .toList(),
+                this::append);
+    }
+
+    /** How many rows had a subject with no profile. */
+    long strangers() {
+        return strangers;
+    }
+
+    int size(int bucket) {
+        return buckets.size(bucket);
+    }
+
+    /** See {@link Item}. The array may be longer than the bucket. */
+    long[] items(int bucket) {
+        return buckets.gather(items, bucket);
+    }
+
+    /** One array for each word of a fold's inputs. */
+    long[][] values(int bucket, Questionnaire.Fold fold) {
+        return fold.inputs().stream()
+                .flatMap(input -> Stream.of(column(bucket, requireNonNull(columnOfInput.get(input)))))
+                .toArray(long[][]::new);
+    }
+
+    long[][] column(int bucket, int column) {
+        return Stream.of(words.get(column))
+                .map(word -> buckets.gather(word, bucket))
+                .toArray(long[][]::new);
+    }
+
+    /** The rows that a fold skips. */
+    BitSet skipped(int bucket, Questionnaire.Fold fold) {
+        return buckets.gather(nulls.get(requireNonNull(columnOfInput.get(fold.selector()))), bucket);
+    }
+
+    private void append(Chunk chunk) {
+        int rows = chunk.rows();
+        int first = questionnaire.conditions();
+        classifier.classify(chunk, chunkKinds);
+        chunk.copy(first, chunkIds);
+        for (int row = 0; row < rows; row++) {
+            strangers += chunkIds[row] >>> 31;
+            // All ones, which is the last bucket, if either is -1.
+            chunkSlots[row] = chunkIds[row] >> rangeBits | chunkKinds[row] >> 31;
+        }
+        buckets.assign(chunkSlots.clone(), rows, chunkSlots);
+        if (buckets.slots() > items.length) {
+            int capacity = Math.toIntExact(buckets.slots() * 5L / 4);
+            items = Arrays.copyOf(items, capacity);
+            words.forEach(column -> Arrays.setAll(column, word -> Arrays.copyOf(column[word], capacity)));
+        }
+        for (int row = 0; row < rows; row++) {
+            items[chunkSlots[row]] = Item.of(chunkIds[row], chunkKinds[row]);
+        }
+        for (int column = 0; column < columns.size(); column++) {
+            chunk.copy(first + 1 + column, words.get(column), chunkSlots);
+            chunk.copyNulls(first + 1 + column, nulls.get(column), chunkSlots);
+        }
+    }
+}

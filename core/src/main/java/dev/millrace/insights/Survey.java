@@ -1,0 +1,40 @@
+package dev.millrace.insights;
+
+import dev.millrace.expr.Typed;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.SqlType;
+import dev.millrace.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The questions, checked against the rows.
+ *
+ * @param conditions what {@link Questionnaire} numbers
+ * @param inputs SQL for each of its inputs
+ * @param expressions those of the user's that may fail on a row
+ * @param definitions for each question, what makes it the same from one release to the next, whatever it is called
+ * @param clock present if the rows' times matter
+ */
+record Survey(
+        Questionnaire questionnaire,
+        List<String> conditions,
+        List<String> inputs,
+        List<Typed> expressions,
+        List<String> definitions,
+        Optional<Clock> clock) {
+
+    /** Select items for the conditions and the inputs. */
+    List<String> items() {
+        List<String> items = new ArrayList<>();
+        List<Column> columns = questionnaire.conditionColumns();
+        for (int i = 0; i < conditions.size(); i++) {
+            items.add(columns.get(i).as(SqlType.BOOLEAN.cast(conditions.get(i))));
+        }
+        for (int i = 0; i < inputs.size(); i++) {
+            items.add(questionnaire.input(i).as(questionnaire.input(i).type().cast(inputs.get(i))));
+        }
+        return items;
+    }
+}

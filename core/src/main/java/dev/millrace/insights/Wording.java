@@ -1,0 +1,76 @@
+package dev.millrace.insights;
+
+import dev.millrace.error.Mistakes;
+import dev.millrace.error.Nearest;
+import dev.millrace.error.Text;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Sql;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names and templates of the result. A template's fields are {@link Results}' columns, then {@code peer_group}, then the
+ * profile's columns that any template uses.
+ *
+ * @param spoken those columns of the profile
+ * @param sentences for each question; null for one with no {@code say}
+ */
+record Wording(
+        List<Column> spoken,
+        List<String> questions,
+        List<@Nullable Template> sentences,
+        List<String> levels,
+        List<Template> groups)
+        implements Serializable {
+    /** The fields that come before those of the profile. */
+    static final List<String> OWN_FIELDS =
+            List.of("insight", "rank", "value", "peer_value", "gap", "peers", "level", "peer_group");
+
+    private static final Set<String> TEXT_FIELDS = Set.of("insight", "level", "peer_group");
+
+    static Wording bind(Insights step, Profiles profiles, Mistakes mistakes) {
+        List<Column> spoken = new ArrayList<>();
+        List<Template> groups = mistakes.attemptEach(
+                step.peers(),
+                level -> Template.parse(
+                        level.say().orElse(level.name().with("peers")),
+                        name -> ofProfile(name, profiles, spoken, List.of())));
+        List<Optional<Template>> sentences = mistakes.requireEach(
+                step.ask(),
+                question -> question.say()
+                        .map(say -> Template.parse(say, name -> {
+                            String folded = Sql.fold(name.value());
+                            return OWN_FIELDS.contains(folded)
+                                    ? new Template.Field(OWN_FIELDS.indexOf(folded), !TEXT_FIELDS.contains(folded))
+                                    : ofProfile(name, profiles, spoken, OWN_FIELDS);
+                        })));
+        return new Wording(
+                spoken,
+                step.ask().stream().map(question -> question.name().value()).toList(),
+                sentences.stream().map(sentence -> sentence.orElse(null)).toList(),
+                step.peers().stream().map(level -> level.name().value()).toList(),
+                groups);
+    }
+
+    private static Template.Field ofProfile(Text name, Profiles profiles, List<Column> spoken, List<String> others) {
+        List<Column> columns = profiles.table().shape().columns();
+        Column column = Column.find(columns, name.value())
+                .or(() -> Optional.of(profiles.key().right())
+                        .filter(key -> profiles.key().left().isNamed(name.value())))
+                .orElseThrow(() -> name.mistake("unknown field {" + name + "}. "
+                        + Nearest.hint(
+                                name.value(),
+                                Stream.concat(others.stream(), Column.names(columns).stream())
+                                        .toList())));
+        if (!spoken.contains(column)) {
+            spoken.add(column);
+        }
+        return new Template.Field(
+                OWN_FIELDS.size() + spoken.indexOf(column), column.type().isNumber());
+    }
+}

@@ -1,0 +1,50 @@
+package dev.millrace.kernels.privacy;
+
+import java.util.BitSet;
+import java.util.stream.Stream;
+
+/**
+ * Keeps every linear combination of the published cells from involving fewer owners than there are lanes, unless it
+ * involves none.
+ *
+ * <p>The owners are dealt into lanes that share no owner. A cell is admitted if it is already a combination of the published
+ * ones, and so adds nothing, or if in each lane alone it is not. In each lane, then, only the trivial combination of the
+ * independent cells is zero, so any other involves an item of some owner in every lane.
+ */
+final class Combinations {
+    private final Span whole;
+    private final Span[] lanes;
+    private final BitSet[] patternsOfLanes;
+    private boolean addsNothing;
+
+    Combinations(Population population, Items items, int laneCount) {
+        Span.Workspace work = new Span.Workspace(items.patternCount());
+        this.whole = new Span(work);
+        this.lanes = Stream.generate(() -> new Span(work)).limit(laneCount).toArray(Span[]::new);
+        this.patternsOfLanes = items.patternsOfLanes(Lanes.deal(population, items.weights(), laneCount), laneCount);
+    }
+
+    /** Whether a cell with these patterns may join the published ones. */
+    boolean admits(int[] patterns) {
+        try {
+            addsNothing = whole.holds(patterns, null);
+            for (int lane = 0; !addsNothing && lane < lanes.length; lane++) {
+                if (lanes[lane].holds(patterns, patternsOfLanes[lane])) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (ArithmeticException tooLarge) {
+            // What cannot be shown to be safe is withheld.
+            return false;
+        }
+    }
+
+    /** Publishes the cell that was last admitted. */
+    void publish() {
+        if (!addsNothing) {
+            whole.addLast();
+            Stream.of(lanes).forEach(Span::addLast);
+        }
+    }
+}

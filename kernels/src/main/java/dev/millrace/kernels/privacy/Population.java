@@ -1,0 +1,94 @@
+package dev.millrace.kernels.privacy;
+
+import dev.millrace.kernels.collect.Numbering;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/**
+ * The subjects, with their owners and peer groups. Subjects that share their group at every level make a <i>leaf</i>, so
+ * every group is a set of leaves, whether the levels nest or cross.
+ */
+public final class Population {
+    private final int[] owners;
+    private final int[][] groups;
+    private final int ownerCount;
+    private final int[] leaves;
+    private final Partition subjectsByLeaf;
+    private final Partition[] leavesByGroup;
+
+    /**
+     * Everything is numbered from 0.
+     *
+     * @param groups for each level, closest first, each subject's group, or -1 if it has none
+     */
+    public Population(int[] owners, int[][] groups) {
+        this.owners = owners;
+        this.groups = groups;
+        this.ownerCount = count(owners);
+        this.leaves = new int[owners.length];
+        for (int[] level : groups) {
+            Numbering numbering = new Numbering();
+            Arrays.setAll(leaves, subject -> numbering.of((long) leaves[subject] << 32 | (level[subject] + 1)));
+        }
+        this.subjectsByLeaf = new Partition(leaves, count(leaves));
+        this.leavesByGroup = IntStream.range(0, groups.length)
+                .mapToObj(level -> new Partition(
+                        IntStream.range(0, leafCount())
+                                .map(leaf -> groupOfLeaf(level, leaf))
+                                .toArray(),
+                        count(groups[level])))
+                .toArray(Partition[]::new);
+    }
+
+    public int subjects() {
+        return owners.length;
+    }
+
+    public int levels() {
+        return groups.length;
+    }
+
+    public int groups(int level) {
+        return leavesByGroup[level].parts();
+    }
+
+    public int group(int level, int subject) {
+        return groups[level][subject];
+    }
+
+    public int owner(int subject) {
+        return owners[subject];
+    }
+
+    int ownerCount() {
+        return ownerCount;
+    }
+
+    int leafCount() {
+        return subjectsByLeaf.parts();
+    }
+
+    int leaf(int subject) {
+        return leaves[subject];
+    }
+
+    int groupOfLeaf(int level, int leaf) {
+        return groups[level][subjectsByLeaf.member(subjectsByLeaf.start(leaf))];
+    }
+
+    int[] leavesOf(int level, int group) {
+        return leavesByGroup[level].members(group);
+    }
+
+    /** Adds the amounts of a leaf's subjects, with a sign. */
+    void addLeaf(Totals totals, int leaf, double[] amounts, int sign) {
+        for (int place = subjectsByLeaf.start(leaf); place < subjectsByLeaf.end(leaf); place++) {
+            int subject = subjectsByLeaf.member(place);
+            totals.add(owners[subject], sign * amounts[subject]);
+        }
+    }
+
+    static int count(int[] numbers) {
+        return IntStream.of(numbers).max().orElse(-1) + 1;
+    }
+}
