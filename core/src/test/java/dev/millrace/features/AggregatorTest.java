@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 public class AggregatorTest extends ProjectTest {
     /** The greatest fall from one value to a later one, which depends on their order. */
-    static final String DRAWDOWN = """
+    public static final String DRAWDOWN = """
             public record Drawdown() implements dev.millrace.api.Aggregator<Drawdown.Run> {
                 record Run(double[] range, double fall, boolean any, int count) {}
 
