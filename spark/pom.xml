@@ -60,7 +60,7 @@
             <configuration>
               <outputDirectory>${spark.home}/jars</outputDirectory>
               <includeScope>compile</includeScope>
-              <excludeGroupIds>dev.millrace,org.duckdb,org.snakeyaml,com.dynatrace,de.siegmar,org.apache.parquet</excludeGroupIds>
+              <excludeGroupIds>dev.millrace,org.duckdb,org.snakeyaml,com.dynatrace,de.siegmar,org.apache.parquet,org.apache.sis,org.opengis,javax.measure</excludeGroupIds>
             </configuration>
           </execution>
         </executions>
@@ -89,9 +89,20 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                   </excludes>
                 </filter>
+                <!-- Its classes for later Javas would not be found under their new names. -->
+                <filter>
+                  <artifact>com.fasterxml.jackson.core:jackson-core</artifact>
+                  <excludes>
+                    <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <!-- Spark brings its own versions of these. -->
               <relocations>
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>dev.millrace.shaded.jackson</shadedPattern>
+                </relocation>
                 <relocation>
                   <pattern>com.google.gson</pattern>
                   <shadedPattern>dev.millrace.shaded.gson</shadedPattern>

@@ -23,6 +23,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "show", description = "Prints the rows of a table. It writes no output file.")
 final class ShowCommand implements Runnable {
     private static final long TABLE_ROWS = 20;
+    private static final int SHAPE_WIDTH = 48;
     private static final long ALL_ROWS = 1L << 60;
 
     enum Format {
@@ -65,6 +66,7 @@ final class ShowCommand implements Runnable {
     private static final class AsTable implements Listing {
         private final PrintWriter out;
         private final PrintWriter err;
+        private List<Column> columns = List.of();
         private TextTable table = new TextTable(List.of(), Set.of());
 
         AsTable(PrintWriter out, PrintWriter err) {
@@ -74,6 +76,7 @@ final class ShowCommand implements Runnable {
 
         @Override
         public void columns(List<Column> columns) {
+            this.columns = columns;
             Set<Integer> numbers = IntStream.range(0, columns.size())
                     .filter(i -> columns.get(i).type().isNumber())
                     .boxed()
@@ -85,9 +88,16 @@ final class ShowCommand implements Runnable {
 
         @Override
         public void row(List<@Nullable String> cells) {
-            table.add(cells.stream()
-                    .map(cell -> Objects.requireNonNullElse(cell, "null"))
+            table.add(IntStream.range(0, cells.size())
+                    .mapToObj(i -> shown(columns.get(i), Objects.requireNonNullElse(cells.get(i), "null")))
                     .toList());
+        }
+
+        /** One shape could fill many screens. */
+        private static String shown(Column column, String cell) {
+            return column.type().isGeometry() && cell.length() > SHAPE_WIDTH
+                    ? cell.substring(0, SHAPE_WIDTH - 3) + "..."
+                    : cell;
         }
 
         @Override

@@ -10,6 +10,10 @@ import java.util.stream.Stream;
 
 /** SQL for the cells of an input file, given the values that stand for null. */
 record Cells(List<String> missing) implements Serializable {
+    boolean isMissing(String cell) {
+        return !missing.isEmpty() && missing.contains(cell.strip());
+    }
+
     /** A cell as text. */
     String text(String cell) {
         return missing.isEmpty()

@@ -1,6 +1,7 @@
 package dev.millrace.read;
 
 import dev.millrace.files.ParquetFooter;
+import dev.millrace.sql.DataFile;
 import dev.millrace.sql.SqlType;
 import dev.millrace.task.Written;
 import java.io.Serializable;
@@ -14,12 +15,14 @@ import org.jspecify.annotations.Nullable;
  * @param rejects the others, if there are any
  * @param rowGroups those of a Parquet file
  * @param text how to read a CSV file
+ * @param copy the rows of a file of shapes, as {@link FeatureTable} wrote them
  */
 record FileFacts(
         List<FileColumn> columns,
         long rows,
         List<ParquetFooter.Group> rowGroups,
         @Nullable CsvText text,
+        @Nullable DataFile copy,
         @Nullable Written rejects)
         implements Serializable {
     /**

@@ -100,8 +100,9 @@ final class FileParts {
         Query source = file.indexOf(ROW_NUMBER) >= 0
                 ? Query.of(
                         "({}) t",
-                        Inspect.byPosition(file.file(), width).select("*, row_number() OVER () - 1 AS " + ROW_NUMBER))
-                : Query.of("read_parquet({}, hive_partitioning = false) AS t({})", file.file(), positions);
+                        Inspect.byPosition(file.parquet(), width)
+                                .select("*, row_number() OVER () - 1 AS " + ROW_NUMBER))
+                : Query.of("read_parquet({}, hive_partitioning = false) AS t({})", file.parquet(), positions);
         String kept = schema.isKept(file, i -> "t.c" + i);
         List<ParquetFooter.Group> groups = file.facts().rowGroups();
         NavigableMap<Long, ParquetFooter.Group> byFirstRow = new TreeMap<>();

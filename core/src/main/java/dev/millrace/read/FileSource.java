@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.duck.QueryException;
 import dev.millrace.error.MillraceException;
 import dev.millrace.error.Text;
+import dev.millrace.files.Disk;
 import dev.millrace.files.UserPaths;
 import dev.millrace.plan.Planning;
 import dev.millrace.plan.RowOrder;
@@ -22,15 +23,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The files that a table reads, from finding them to the parts that give their rows. */
 public final class FileSource {
     /** The source's shape, the way to plan its rows, and how many there are. */
     public record Bound(Shape shape, Function<Planning, Table> rows, Intake intake) {}
 
-    private record Found(Path path, String name, InputFormat format, Map<String, Optional<String>> partitions) {}
+    private record Found(
+            Path path,
+            String name,
+            InputFormat format,
+            Map<String, Optional<String>> partitions,
+            Map<String, Path> sidecars) {}
 
     private final ReadSpec spec;
     private final List<InputPattern> patterns;
@@ -47,22 +55,42 @@ public final class FileSource {
         scope.mistakes().requireEach(spec.types(), declaration -> checkFormat(declaration, scope));
         List<InputPattern> patterns = scope.mistakes().requireEach(spec.paths(), path -> InputPattern.of(path, base));
         Map<Path, Found> found = new HashMap<>();
+        Sidecars sidecars = new Sidecars();
         scope.mistakes().requireEach(patterns, pattern -> {
-            pattern.files().forEach((path, partitions) -> {
+            Map<Path, Map<String, Optional<String>>> files = pattern.files();
+            if (files.keySet().stream()
+                    .anyMatch(path -> InputFormat.of(path).equals(Optional.of(InputFormat.SHAPEFILE)))) {
+                files.keySet().removeIf(sidecars::includes);
+            }
+            files.forEach((path, partitions) -> {
                 String name = UserPaths.display(path, base);
                 InputFormat format = InputFormat.of(path)
-                        .orElseThrow(
-                                () -> pattern.source()
-                                        .mistake(
-                                                "the format of '" + name
-                                                        + "' is not supported by this version of Millrace, which reads .csv, .csv.gz and .parquet files."));
-                found.putIfAbsent(path, new Found(path, name, format, partitions));
+                        .orElseThrow(() -> pattern.source()
+                                .mistake("the format of '" + name
+                                        + "' is not supported by this version of Millrace, which reads files that end in "
+                                        + InputFormat.SUFFIXES + "."));
+                checkOptions(spec, format, name);
+                found.putIfAbsent(path, new Found(path, name, format, partitions, sidecars.of(path, format)));
             });
             return pattern;
         });
         Comparator<Found> byName = Comparator.comparing(file -> file.name().getBytes(UTF_8), Arrays::compareUnsigned);
         return new FileSource(
                 spec, patterns, found.values().stream().sorted(byName).toList());
+    }
+
+    private static void checkOptions(ReadSpec spec, InputFormat format, String name) {
+        if (spec.layer().isPresent() && format != InputFormat.ZIPPED_SHAPEFILE) {
+            throw spec.layer()
+                    .get()
+                    .mistake("'layer' picks a shapefile in a zip archive, which '" + name + "' is not. Remove it.");
+        }
+        if (spec.encoding().isPresent() && !format.isLayer()) {
+            throw spec.encoding()
+                    .get()
+                    .mistake("'encoding' is not supported by this version of Millrace for '" + name
+                            + "', only for shapefiles and GeoJSON. Remove it.");
+        }
     }
 
     private static Text checkFormat(ReadSpec.Declaration declaration, Scope scope) {
@@ -84,9 +112,27 @@ public final class FileSource {
                 .map(InputPattern::source)
                 .findFirst()
                 .or(() -> found.stream()
-                        .filter(input -> UserPaths.real(input.path()).startsWith(real))
+                        .flatMap(input -> Stream.concat(Stream.of(input.path()), input.sidecars().values().stream()))
+                        .filter(input -> UserPaths.real(input).startsWith(real))
                         .findFirst()
                         .map(input -> spec.paths().get(0)));
+    }
+
+    private LayerOptions layerOptions(Found file, Fingerprints fingerprints) throws IOException {
+        Map<String, DataFile> sidecars = new TreeMap<>();
+        for (Map.Entry<String, Path> sidecar : file.sidecars().entrySet()) {
+            Path path = sidecar.getValue();
+            sidecars.put(
+                    sidecar.getKey(),
+                    new DataFile(
+                            path.toString(),
+                            fingerprints.hash(path),
+                            Path.of(file.name()).resolveSibling(Disk.name(path)).toString()));
+        }
+        return new LayerOptions(
+                sidecars,
+                spec.layer().map(Text::value).orElse(null),
+                spec.encoding().map(Text::value).orElse(null));
     }
 
     /** Hashes and inspects the files. The rest of the binding, which is not safe to do side by side, is returned. */
@@ -99,6 +145,7 @@ public final class FileSource {
                         return new Inspect(
                                 data,
                                 file.format(),
+                                file.format().isLayer() ? layerOptions(file, fingerprints) : null,
                                 spec.conversions(),
                                 new Cells(spec.missing()),
                                 spec.reject(),

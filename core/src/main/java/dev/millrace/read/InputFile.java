@@ -3,6 +3,7 @@ package dev.millrace.read;
 import dev.millrace.sql.DataFile;
 import dev.millrace.sql.Sql;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -13,7 +14,12 @@ import java.util.stream.IntStream;
  */
 record InputFile(DataFile file, InputFormat format, Map<String, Optional<String>> partitions, FileFacts facts) {
     boolean isText() {
-        return format != InputFormat.PARQUET;
+        return format.isText();
+    }
+
+    /** The Parquet file that has its rows, under the input's name. */
+    DataFile parquet() {
+        return Objects.requireNonNullElse(facts.copy(), file);
     }
 
     /** The position of a column in the file, or -1. */

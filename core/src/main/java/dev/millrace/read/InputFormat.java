@@ -2,6 +2,7 @@ package dev.millrace.read;
 
 import dev.millrace.files.Disk;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -11,20 +12,36 @@ import java.util.stream.Stream;
 enum InputFormat {
     CSV(".csv"),
     GZIPPED_CSV(".csv.gz"),
-    PARQUET(".parquet");
+    PARQUET(".parquet", ".geoparquet"),
+    SHAPEFILE(".shp"),
+    ZIPPED_SHAPEFILE(".zip"),
+    GEOJSON(".geojson", ".json"),
+    GZIPPED_GEOJSON(".geojson.gz", ".json.gz");
+
+    static final String SUFFIXES = ".csv, .csv.gz, .parquet, .shp, .zip, .geojson or .geojson.gz";
 
     private static final Pattern NOTES = Pattern.compile(
             "(readme|licen[cs]e|notice).*|.*\\.(txt|md|pdf|ya?ml|log|crc|md5|sha\\d*)|thumbs\\.db|desktop\\.ini");
 
-    private final String suffix;
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
+    private final List<String> suffixes;
 
-    InputFormat(String suffix) {
-        this.suffix = suffix;
+    InputFormat(String... suffixes) {
+        this.suffixes = List.of(suffixes);
+    }
+
+    boolean isText() {
+        return this == CSV || this == GZIPPED_CSV;
+    }
+
+    /** Whether Millrace itself reads it, feature by feature. */
+    boolean isLayer() {
+        return !isText() && this != PARQUET;
     }
 
     static Optional<InputFormat> of(Path file) {
         return Stream.of(values())
-                .filter(format -> lowerName(file).endsWith(format.suffix))
+                .filter(format -> format.suffixes.stream().anyMatch(lowerName(file)::endsWith))
                 .findFirst();
     }
 

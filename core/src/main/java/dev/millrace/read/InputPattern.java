@@ -169,7 +169,7 @@ public final class InputPattern {
                     .map(Disk::name)
                     .toList();
             return names.isEmpty()
-                    ? "There is no .csv, .csv.gz or .parquet file in " + folder + "."
+                    ? "There is no " + InputFormat.SUFFIXES + " file in " + folder + "."
                     : Nearest.hint(wanted, names);
         } catch (IOException noFolder) {
             return "There is no folder " + folder + "; paths start from the pipeline file.";

@@ -2,6 +2,7 @@ package dev.millrace.read;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.gson.JsonParseException;
 import dev.millrace.duck.QueryException;
 import dev.millrace.duck.Row;
 import dev.millrace.error.MillraceException;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -28,21 +30,28 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads one file's columns, finds the forms of all its text values, and checks those whose type is declared.
  *
+ * @param layer how to read it, if it is a shapefile or GeoJSON
  * @param declared conversions by folded column name
  * @param reject whether a bad row is set aside; otherwise it fails the task
  */
 record Inspect(
-        DataFile file, InputFormat format, Map<String, Conversion> declared, Cells cells, boolean reject, long weight)
+        DataFile file,
+        InputFormat format,
+        @Nullable LayerOptions layer,
+        Map<String, Conversion> declared,
+        Cells cells,
+        boolean reject,
+        long weight)
         implements Task<FileFacts> {
     /** Each column's tests take megabytes of DuckDB's vectors, so a wide file is read several times instead. */
     private static final int COLUMNS_AT_ONCE = 24;
 
-    private static final String SET_ASIDE = ", or set such rows aside with 'bad_rows: reject'.";
+    static final String SET_ASIDE = ", or set such rows aside with 'bad_rows: reject'.";
     private static final String REMEDY = ". Correct it, list it under 'missing', declare another type" + SET_ASIDE;
 
     @Override
     public FileFacts run(Workbench bench) {
-        return format == InputFormat.PARQUET ? parquet(bench) : csv(bench);
+        return format.isText() ? csv(bench) : parquet(bench);
     }
 
     private FileFacts csv(Workbench bench) {
@@ -62,7 +71,8 @@ record Inspect(
                 bench,
                 census.names().stream()
                         .map(name -> new Column(name, SqlType.TEXT))
-                        .toList());
+                        .toList(),
+                false);
         CsvText text = CsvText.of(bench, csv, census);
         Query rows = text.rows(file, gzipped, census.names().size());
         Row totals = totals(bench, survey, rows);
@@ -82,17 +92,35 @@ record Inspect(
                 totals,
                 List.of(),
                 text,
+                null,
                 rejected == 0 ? null : new Written(Rejects.writeOfCsv(bench, csv, survey, unfit), rejected));
     }
 
     private FileFacts parquet(Workbench bench) {
+        DataFile copy = layer == null
+                ? null
+                : new FeatureTable(bench, file.name(), cells, reject).copy(layer.open(file, format), declared.keySet());
         try {
+            List<Column> columns = List.of();
+            if (copy == null) {
+                columns = columns(bench, file);
+                copy = new GeoParquet(bench, file, columns).copy(reject).orElse(null);
+            }
+            DataFile source = Objects.requireNonNullElse(copy, file);
+            if (copy != null) {
+                columns = columns(bench, copy).stream()
+                        .filter(column -> !column.equals(FeatureTable.FAULT))
+                        .toList();
+            }
             Survey survey = survey(
                     bench,
-                    bench.describe(Query.of("SELECT * FROM read_parquet({}, hive_partitioning = false)", file)).stream()
-                            .map(column -> new Column(column.name().strip(), column.type()))
-                            .toList());
-            Query rows = byPosition(file, survey.columns().size());
+                    columns.stream()
+                            .map(column -> new Column(
+                                    column.name().strip(),
+                                    column.type().isGeometry() ? SqlType.GEOMETRY : column.type()))
+                            .toList(),
+                    copy != null);
+            Query rows = byPosition(source, survey.columns().size());
             Row totals = totals(bench, survey, rows);
             Query unfit = Rejects.ofParquet(survey, rows);
             if (totals.integer(1) > 0 && !reject) {
@@ -101,14 +129,18 @@ record Inspect(
                         file.name() + ", row " + first.integer(0) + ": " + first.text(1) + REMEDY);
             }
             Written rejects = totals.integer(1) == 0 ? null : bench.write(unfit, new FileFormat(".csv", "FORMAT csv"));
-            return facts(survey, totals, ParquetFooter.rowGroups(file.path()), null, rejects);
-        } catch (QueryException | IOException fault) {
+            return facts(survey, totals, ParquetFooter.rowGroups(source.path()), null, copy, rejects);
+        } catch (QueryException | IOException | JsonParseException fault) {
             if (fault instanceof QueryException failed && failed.isOutOfMemory()) {
                 throw failed;
             }
             throw MillraceException.failure(
                     file.name() + " cannot be read as Parquet: " + fault.getMessage() + ". Check that it is complete.");
         }
+    }
+
+    private static List<Column> columns(Workbench bench, DataFile parquet) {
+        return bench.describe(Query.of("SELECT * FROM read_parquet({}, hive_partitioning = false)", parquet));
     }
 
     /** The rows of a Parquet file, in the columns c0, c1 and so on. */
@@ -119,7 +151,7 @@ record Inspect(
                 IntStream.range(0, width).mapToObj(i -> "c" + i).collect(joining(", ")));
     }
 
-    private Survey survey(Workbench bench, List<Column> columns) {
+    private Survey survey(Workbench bench, List<Column> columns, boolean hasFaults) {
         Set<String> seen = new HashSet<>();
         for (Column column : columns) {
             if (!seen.add(Sql.fold(column.name()))) {
@@ -131,7 +163,7 @@ record Inspect(
                         + "', but a name is not blank, and does not start with " + Sql.RESERVED + ". Rename it.");
             }
         }
-        return new Survey(columns, format != InputFormat.PARQUET, declared, cells, new Times(bench.zone()));
+        return new Survey(columns, format.isText(), hasFaults, declared, cells, new Times(bench.zone()));
     }
 
     /** The rows, the unfit ones, and then each column's forms and odd value. Unfit rows have no say in the types. */
@@ -164,6 +196,7 @@ record Inspect(
             Row totals,
             List<ParquetFooter.Group> rowGroups,
             @Nullable CsvText text,
+            @Nullable DataFile copy,
             @Nullable Written rejects) {
         List<FileFacts.FileColumn> columns = IntStream.range(0, survey.columns().size())
                 .mapToObj(i -> new FileFacts.FileColumn(
@@ -172,7 +205,7 @@ record Inspect(
                         (int) totals.integer(2 * i + 2),
                         totals.text(2 * i + 3)))
                 .toList();
-        return new FileFacts(columns, totals.integer(0) - totals.integer(1), rowGroups, text, rejects);
+        return new FileFacts(columns, totals.integer(0) - totals.integer(1), rowGroups, text, copy, rejects);
     }
 
     @Override
@@ -182,6 +215,6 @@ record Inspect(
 
     @Override
     public boolean usesSpareCores() {
-        return format != InputFormat.PARQUET && !reject;
+        return format.isText() && !reject;
     }
 }

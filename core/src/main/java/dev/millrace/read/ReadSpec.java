@@ -6,6 +6,7 @@ import dev.millrace.sql.Sql;
 import dev.millrace.write.WriteSpec;
 import dev.millrace.yaml.Fields;
 import dev.millrace.yaml.Node;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,9 +18,16 @@ import java.util.TreeMap;
  * @param missing values that are null in every column
  * @param reject whether bad rows are set aside, rather than stopping the run
  * @param rejects where they are written, if not in the usual place
+ * @param layer the shapefile to read, of several in an archive
  */
 public record ReadSpec(
-        List<Text> paths, List<Declaration> types, List<String> missing, boolean reject, Optional<WriteSpec> rejects) {
+        List<Text> paths,
+        List<Declaration> types,
+        List<String> missing,
+        boolean reject,
+        Optional<WriteSpec> rejects,
+        Optional<Text> layer,
+        Optional<Text> encoding) {
     /**
      * The type of one column.
      *
@@ -28,11 +36,12 @@ public record ReadSpec(
 
     public static ReadSpec read(Node node) {
         if (!node.isMap()) {
-            return new ReadSpec(paths(node), List.of(), List.of(), false, Optional.empty());
+            return new ReadSpec(
+                    paths(node), List.of(), List.of(), false, Optional.empty(), Optional.empty(), Optional.empty());
         }
         Fields fields = node.fields(
-                List.of("path", "types", "missing", "bad_rows", "rejects"),
-                List.of("delimiter", "decimal", "encoding", "skip", "jdbc", "table", "query"));
+                List.of("path", "types", "missing", "bad_rows", "rejects", "layer", "encoding"),
+                List.of("delimiter", "decimal", "skip", "jdbc", "table", "query"));
         List<String> missing = fields.optional("missing", Node::texts).orElse(List.of()).stream()
                 .map(Text::value)
                 .toList();
@@ -47,7 +56,19 @@ public record ReadSpec(
         Optional<List<Text>> paths = node.mistakes().attempt(() -> fields.required("path", ReadSpec::paths));
         List<Declaration> types =
                 fields.essential("types", ReadSpec::declarations).orElse(List.of());
-        return new ReadSpec(paths.orElseThrow(Abandoned::new), types, missing, reject, rejects);
+        Optional<Text> layer = fields.essential("layer", Node::text);
+        Optional<Text> encoding = fields.essential("encoding", ReadSpec::encoding);
+        return new ReadSpec(paths.orElseThrow(Abandoned::new), types, missing, reject, rejects, layer, encoding);
+    }
+
+    private static Text encoding(Node node) {
+        Text name = node.text();
+        try {
+            Charset.forName(name.value());
+            return name;
+        } catch (IllegalArgumentException unknown) {
+            throw name.mistake("unknown encoding '" + name + "'. Use a name such as UTF-8, windows-1252 or Shift_JIS.");
+        }
     }
 
     /** Reads {@code bad_rows}. */

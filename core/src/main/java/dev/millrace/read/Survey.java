@@ -15,8 +15,18 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** SQL that gives the {@link Form} of each cell of a file, whose columns are c0, c1 and so on. */
-record Survey(List<Column> columns, boolean isText, Map<String, Conversion> declared, Cells cells, Times times) {
+/**
+ * SQL that gives the {@link Form} of each cell of a file, whose columns are c0, c1 and so on.
+ *
+ * @param hasFaults whether the rows also have {@link FeatureTable#FAULT}
+ */
+record Survey(
+        List<Column> columns,
+        boolean isText,
+        boolean hasFaults,
+        Map<String, Conversion> declared,
+        Cells cells,
+        Times times) {
     /** The rows with {@code unfit}, and for each wanted or declared column its trimmed text as t0 and its form as f0. */
     Query of(Query rows, IntPredicate wanted) {
         List<String> texts = new ArrayList<>(List.of("*"));
@@ -42,12 +52,13 @@ record Survey(List<Column> columns, boolean isText, Map<String, Conversion> decl
 
     /** SQL, over the result of {@link #of}, for why a row is unfit. */
     String reason() {
-        return ofFirstUnfit(i -> {
+        String unfitCell = ofFirstUnfit(i -> {
             String[] around = Rejects.unfitReason(
                             "\0", columns.get(i).name(), conversion(i).orElseThrow())
                     .split("\0", 2);
             return Sql.text(around[0]) + " || left(t" + i + ", 80) || " + Sql.text(around[1]);
         });
+        return hasFaults ? "coalesce(" + FeatureTable.FAULT.sql() + ", " + unfitCell + ")" : unfitCell;
     }
 
     private String ofFirstUnfit(IntFunction<String> value) {
@@ -58,7 +69,8 @@ record Survey(List<Column> columns, boolean isText, Map<String, Conversion> decl
 
     private String anyUnfit(IntFunction<String> form) {
         return Stream.concat(
-                        Stream.of("false"), checked().mapToObj(i -> "(" + form.apply(i) + ") = " + Form.UNFIT.bit()))
+                        Stream.of(hasFaults ? FeatureTable.FAULT.sql() + " IS NOT NULL" : "false"),
+                        checked().mapToObj(i -> "(" + form.apply(i) + ") = " + Form.UNFIT.bit()))
                 .collect(joining(" OR ", "(", ")"));
     }
 

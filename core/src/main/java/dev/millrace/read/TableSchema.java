@@ -59,6 +59,10 @@ final class TableSchema {
         if (needsParsing(file, column.name(), stored)) {
             return fromText(cell.apply(index) + "::VARCHAR", column);
         }
+        if (stored.isGeometry()) {
+            // The cast drops the name that the file has for degrees, in which files may differ.
+            return stored.cast(cell.apply(index));
+        }
         return scope.times().convert(cells.typed(cell.apply(index), stored), stored, column.type());
     }
 
@@ -69,7 +73,8 @@ final class TableSchema {
                 .toList();
         return file.facts().rejects() == null
                 ? "true"
-                : new Survey(own, file.isText(), declared, cells, scope.times()).fits(cell);
+                : new Survey(own, file.isText(), file.facts().copy() != null, declared, cells, scope.times())
+                        .fits(cell);
     }
 
     private boolean needsParsing(InputFile file, String name, SqlType stored) {

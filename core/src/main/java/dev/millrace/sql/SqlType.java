@@ -25,6 +25,9 @@ public record SqlType(String name) implements Serializable {
     public static final SqlType INSTANT = new SqlType("TIMESTAMP WITH TIME ZONE");
     public static final SqlType INSTANT_NANOS = new SqlType("TIMESTAMPTZ_NS");
 
+    /** A shape in WGS 84 longitude and latitude. */
+    public static final SqlType GEOMETRY = new SqlType("GEOMETRY");
+
     private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)");
     private static final Set<String> NARROW_INTEGERS =
             Set.of("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "UTINYINT", "USMALLINT", "UINTEGER");
@@ -99,6 +102,11 @@ public record SqlType(String name) implements Serializable {
         return isTimestamp() || equals(DATE);
     }
 
+    /** Whether this is a shape, with or without the name of its coordinate system. */
+    public boolean isGeometry() {
+        return equals(GEOMETRY) || (name.startsWith("GEOMETRY(") && name.endsWith(")"));
+    }
+
     public boolean hasNanos() {
         return equals(LOCAL_NANOS) || equals(INSTANT_NANOS);
     }
@@ -118,9 +126,14 @@ public record SqlType(String name) implements Serializable {
         return decimal.matches() ? Integer.parseInt(decimal.group(group)) : 0;
     }
 
-    /** The type in which Parquet holds this one without loss. It would get 128-bit integers as doubles, and intervals in whole milliseconds. */
+    /**
+     * The type in which Parquet holds this one without loss. It would get 128-bit integers as doubles, and intervals in whole
+     * milliseconds. Shapes are WKB, since DuckDB marks them as shapes only in a file that has one that is not null.
+     */
     public SqlType stored() {
-        return replacing("U?HUGEINT", "DECIMAL(38,0)").replacing("INTERVAL|BIGNUM", "VARCHAR");
+        return isGeometry()
+                ? new SqlType("BLOB")
+                : replacing("U?HUGEINT", "DECIMAL(38,0)").replacing("INTERVAL|BIGNUM", "VARCHAR");
     }
 
     /** Replaces a type wherever it stands, also in lists and structs, but not a field's name or an enum's value. */

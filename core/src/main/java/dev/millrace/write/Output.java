@@ -73,7 +73,7 @@ public record Output(Text path, Path target, OutputFormat format, List<Column> p
                 indexes,
                 i -> new RenderPart(
                         parts.get(i).query().select(items),
-                        format.part(i == 0, items.size()),
+                        format.part(i == 0, table.shape().columns()),
                         Column.names(partitionBy),
                         parts.get(i).rows()));
         List<Piece> pieces =

@@ -1,11 +1,16 @@
 package dev.millrace.write;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.JsonPrimitive;
 import dev.millrace.error.Text;
 import dev.millrace.plan.Blocks;
 import dev.millrace.sql.Column;
+import dev.millrace.sql.Sql;
 import dev.millrace.sql.SqlType;
 import dev.millrace.sql.Times;
 import dev.millrace.task.FileFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
@@ -34,13 +39,34 @@ public enum OutputFormat {
     }
 
     /** How to write one part. Text parts are joined end to end, which gzip allows too, so only the first has a header. */
-    FileFormat part(boolean first, int columns) {
+    FileFormat part(boolean first, List<Column> columns) {
         return new FileFormat(
                 this == FOLDER ? PARQUET.ending : ending,
                 options
                         + (this == CSV || this == GZIPPED_CSV
                                 ? ", HEADER " + first
-                                : this == JSON_LINES ? "" : ", ROW_GROUP_SIZE " + Blocks.rowGroupRows(columns)));
+                                : this == JSON_LINES
+                                        ? ""
+                                        : ", ROW_GROUP_SIZE " + Blocks.rowGroupRows(columns.size())
+                                                + geoMetadata(columns)));
+    }
+
+    /** Makes a file with shapes GeoParquet. DuckDB's own metadata describes one part, so it would be wrong once parts are joined. */
+    private static String geoMetadata(List<Column> columns) {
+        List<String> names = columns.stream()
+                .filter(column -> column.type().isGeometry())
+                .map(column -> new JsonPrimitive(column.name()).toString())
+                .toList();
+        if (names.isEmpty()) {
+            return "";
+        }
+        String described = names.stream()
+                .map(name -> name + ":{\"encoding\":\"WKB\",\"geometry_types\":[]}")
+                .collect(joining(","));
+        return ", KV_METADATA {geo: "
+                + Sql.text("{\"version\":\"1.0.0\",\"primary_column\":" + names.get(0) + ",\"columns\":{" + described
+                        + "}}")
+                + "}";
     }
 
     /** SQL for a column as this format holds it. */

@@ -1,0 +1,210 @@
+package dev.millrace.read;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.duck.ArrayColumn;
+import dev.millrace.error.MillraceException;
+import dev.millrace.plan.Blocks;
+import dev.millrace.shapes.BadFeature;
+import dev.millrace.shapes.Layer;
+import dev.millrace.shapes.Layer.Feature;
+import dev.millrace.shapes.Origin;
+import dev.millrace.shapes.Wkb;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.DataFile;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.Sql;
+import dev.millrace.sql.SqlType;
+import dev.millrace.task.FileFormat;
+import dev.millrace.task.Workbench;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Hands features to DuckDB a batch at a time, and writes them as a Parquet file that is then read like any other. */
+final class FeatureTable {
+    /** The last column of that file: why a row cannot be read, or null. */
+    static final Column FAULT = new Column(Sql.RESERVED + "fault", SqlType.TEXT);
+
+    private static final Column GEOMETRY = new Column("geometry", SqlType.GEOMETRY);
+    private static final int BATCH_BYTES = 8 << 20;
+    private static final int ROW_GROUP_BYTES = 32 << 20;
+    private static final int MOST_FIELDS = 4096;
+
+    private record Batch(Query rows, int fields) {}
+
+    private final Workbench bench;
+    private final String name;
+    private final Cells cells;
+    private final boolean reject;
+    private final List<Batch> batches = new ArrayList<>();
+    private final List<Feature> pending = new ArrayList<>();
+    private final List<@Nullable String> pendingShapes = new ArrayList<>();
+    private final int[] forms = new int[MOST_FIELDS];
+    private int fields;
+    private long pendingBytes;
+    private long bytes;
+    private long rows;
+
+    FeatureTable(Workbench bench, String name, Cells cells, boolean reject) {
+        this.bench = bench;
+        this.name = name;
+        this.cells = cells;
+        this.reject = reject;
+    }
+
+    /** Copies a layer. A column whose type is declared stays text, to be converted as strictly as any other. */
+    DataFile copy(Layer layer, Set<String> declared) {
+        List<Layer.Field> all;
+        try {
+            all = layer.read(this::add);
+        } catch (IOException e) {
+            throw new Origin(name).damaged(Objects.requireNonNullElse(e.getMessage(), "it ends too soon"));
+        }
+        checkWidth(all.size());
+        Set<String> taken = new HashSet<>(Set.of(GEOMETRY.name()));
+        List<String> items = new ArrayList<>();
+        for (int i = 0; i < all.size(); i++) {
+            String column = unique(all.get(i).name(), taken);
+            int own = forms[i] | all.get(i).kind().map(kind -> form(kind).bit()).orElse(0);
+            SqlType type = declared.contains(Sql.fold(column))
+                    ? SqlType.TEXT
+                    : Form.typeOf(own).stored();
+            items.add((type.equals(SqlType.NULL) ? "NULL" : "try_cast(c" + i + " AS " + type.name() + ")") + " AS "
+                    + Sql.name(column));
+        }
+        items.add(GEOMETRY.as(GEOMETRY.type().cast("wkb")));
+        items.add(FAULT.sql());
+        return write(rows(all.size()).select(items), items.size());
+    }
+
+    /** Fields that clash, as the ten letters of a shapefile's names often do, become name, name_2 and so on. */
+    private static String unique(String field, Set<String> taken) {
+        String stem = field.isBlank() ? "column" : field.strip();
+        String column = stem;
+        for (int copy = 2; !taken.add(Sql.fold(column)); copy++) {
+            column = stem + "_" + copy;
+        }
+        return column;
+    }
+
+    void add(Feature feature) {
+        rows++;
+        BadFeature fault = feature.fault();
+        if (fault != null && !reject) {
+            throw MillraceException.failure(
+                    name + ", row " + rows + ": " + fault.reason() + ". " + fault.remedy() + Inspect.SET_ASIDE);
+        }
+        List<Layer.Value> values = feature.values().stream()
+                .filter(value -> !cells.isMissing(value.text()))
+                .toList();
+        for (Layer.Value value : values) {
+            fields = Math.max(fields, value.field() + 1);
+            checkWidth(fields);
+            forms[value.field()] |= fault == null ? form(value).bit() : 0;
+            pendingBytes += 64 + value.text().length();
+        }
+        String shape = feature.shape() == null ? null : Base64.getEncoder().encodeToString(Wkb.write(feature.shape()));
+        pending.add(new Feature(values, null, fault));
+        pendingShapes.add(shape);
+        pendingBytes += 64 + (shape == null ? 0 : shape.length());
+        if (pendingBytes + (long) pending.size() * fields * Integer.BYTES > BATCH_BYTES) {
+            flush();
+        }
+    }
+
+    private void checkWidth(int width) {
+        if (width > MOST_FIELDS) {
+            throw MillraceException.failure(name + " has over " + MOST_FIELDS
+                    + " different properties. Keep those that you need, with ogr2ogr's -select.");
+        }
+    }
+
+    private static Form form(Layer.Value value) {
+        String text = value.text();
+        return switch (value.kind()) {
+            case TEXT -> text.isBlank() || text.equals("NA") ? Form.PLACEHOLDER : Form.TEXT;
+            case INTEGER ->
+                text.length() < 19 || new BigInteger(text).bitLength() < Long.SIZE
+                        ? Form.INTEGER
+                        : text.length() <= 38 ? Form.HUGE : Form.TEXT;
+            default -> form(value.kind());
+        };
+    }
+
+    private static Form form(Layer.Kind kind) {
+        return switch (kind) {
+            case TEXT -> Form.TEXT;
+            case INTEGER -> Form.INTEGER;
+            case REAL -> Form.FRACTION;
+            case BOOLEAN -> Form.BOOLEAN;
+            case DATE -> Form.DATE;
+        };
+    }
+
+    private void flush() {
+        @Nullable String[][] texts = new String[fields + 1][pending.size()];
+        for (int row = 0; row < pending.size(); row++) {
+            Feature feature = pending.get(row);
+            for (Layer.Value value : feature.values()) {
+                texts[value.field()][row] = value.text();
+            }
+            texts[fields][row] =
+                    feature.fault() == null ? null : feature.fault().reason();
+        }
+        List<ArrayColumn> columns = new ArrayList<>(List.of(column("shape", pendingShapes)));
+        for (int i = 0; i <= fields; i++) {
+            columns.add(column(i == fields ? FAULT.name() : "c" + i, Arrays.asList(texts[i])));
+        }
+        batches.add(new Batch(
+                bench.offer(
+                        IntStream.range(0, pending.size()).toArray(),
+                        columns,
+                        offered -> bench.keep(offered.select("from_base64(shape) AS wkb, * EXCLUDE (shape)"))),
+                fields));
+        bytes += pendingBytes;
+        pendingBytes = 0;
+        pending.clear();
+        pendingShapes.clear();
+    }
+
+    private static ArrayColumn column(String name, List<@Nullable String> texts) {
+        BitSet nulls = new BitSet();
+        for (int row = 0; row < texts.size(); row++) {
+            nulls.set(row, texts.get(row) == null);
+        }
+        return new ArrayColumn(new Column(name, SqlType.TEXT), List.of(), texts, nulls);
+    }
+
+    /** All the features so far, in order, with the columns wkb, the fault, and the fields as c0, c1 and so on. */
+    Query rows(int width) {
+        flush();
+        return Query.unionAll(batches.stream()
+                .map(batch -> batch.rows.select("wkb, " + FAULT.sql()
+                        + IntStream.range(0, width)
+                                .mapToObj(i -> (i < batch.fields ? ", c" : ", NULL::VARCHAR AS c") + i)
+                                .collect(joining())))
+                .toList());
+    }
+
+    /** Writes a row for each feature. DuckDB holds a row group in memory, and one shape may be megabytes. */
+    DataFile write(Query query, int columns) {
+        long groupRows =
+                Math.min(Blocks.rowGroupRows(columns), Math.max(1, rows * ROW_GROUP_BYTES / Math.max(1, bytes)));
+        // Without GeoParquet's metadata the column has Parquet's own type, which it keeps even if it holds only nulls.
+        String options =
+                "FORMAT parquet, COMPRESSION uncompressed, GEOPARQUET_VERSION 'NONE', WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE ";
+        DataFile copy = bench.write(query, new FileFormat(".parquet", options + groupRows))
+                .file();
+        return new DataFile(copy.location(), copy.hash(), name);
+    }
+}
