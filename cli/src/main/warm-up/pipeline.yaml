@@ -4,6 +4,7 @@ params: {least: 0}
 tables:
   events: {read: {path: "events*.csv", types: {x: double}}, time: ts, key: k}
   asks: {read: asks.parquet, time: ts, key: k}
+  zones: {read: zones.geojson}
   training:
     from: asks
     steps:
@@ -15,6 +16,7 @@ tables:
     from: events
     steps:
       - filter: x > ${least}
+      - locate: {in: zones, lon: x, lat: x}
       - group_by: [k]
       - mutate: {share: x / sum(x)}
       - summarise: {total: sum(share)}

@@ -110,9 +110,8 @@ public record Locate(
 
     private Column geometry(BoundTable layer) {
         List<Column> columns = layer.shape().columns();
-        List<Column> shapes = columns.stream()
-                .filter(column -> column.type().name().startsWith("GEOMETRY"))
-                .toList();
+        List<Column> shapes =
+                columns.stream().filter(column -> column.type().isGeometry()).toList();
         return shapes.size() == 1
                 ? shapes.get(0)
                 : Column.find(columns, "geometry")

@@ -29,7 +29,7 @@ record Tagging(Locate step, BoundTable layer, Column geometry, Map<Column, Colum
     /** Builds the layer's index. It depends on the polygons alone, so taking another column locates nothing again. */
     DataFile index(Planning planning) {
         Table table = planning.table(layer);
-        String wkb = geometry.type().name().equals("BLOB") ? geometry.sql() : "ST_AsWKB(" + geometry.sql() + ")";
+        String wkb = geometry.type().isGeometry() ? "ST_AsWKB(" + geometry.sql() + ")" : geometry.sql();
         Query polygons = Query.of(
                 "{} ORDER BY {}",
                 Part.join(table.parts()).query().select(wkb),

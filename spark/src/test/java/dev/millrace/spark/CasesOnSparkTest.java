@@ -9,9 +9,11 @@ import dev.millrace.features.AggregatorTest;
 import dev.millrace.features.FeaturePropertyTest;
 import dev.millrace.features.FeaturesTest;
 import dev.millrace.features.TrainingSetTest;
+import dev.millrace.locate.LocateTest;
 import dev.millrace.map.MapTest;
 import dev.millrace.read.ReadingTest;
 import dev.millrace.read.RejectsTest;
+import dev.millrace.read.ShapesTest;
 import dev.millrace.run.IncrementalTest;
 import dev.millrace.run.ReuseTest;
 import dev.millrace.stream.StreamTest;
@@ -78,6 +80,12 @@ class CasesOnSparkTest {
 
     @Nested
     class Aggregators extends AggregatorTest {}
+
+    @Nested
+    class Shapes extends ShapesTest {}
+
+    @Nested
+    class Locating extends LocateTest {}
 
     @Nested
     class Writing extends WritingTest {}
