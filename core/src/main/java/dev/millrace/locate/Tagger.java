@@ -1,5 +1,6 @@
 package dev.millrace.locate;
 
+import dev.millrace.duck.Chunk;
 import dev.millrace.kernels.polygon.Locator;
 import dev.millrace.kernels.polygon.NearestSearch;
 import dev.millrace.kernels.polygon.PolygonIndex;
@@ -10,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 final class Tagger {
     private final Locator locator;
     private final @Nullable NearestSearch nearest;
+    private final int[] labels = new int[Chunk.MOST_ROWS];
+    private final int[] spare = new int[Chunk.MOST_ROWS];
+    private final double[] swappedX = new double[Chunk.MOST_ROWS];
+    private final double[] swappedY = new double[Chunk.MOST_ROWS];
     private long[] numbers;
     private int rows;
     private long blank;
@@ -27,8 +32,26 @@ final class Tagger {
         if (points.total() > numbers.length) {
             numbers = Arrays.copyOf(numbers, Math.max(points.total(), numbers.length + numbers.length / 2));
         }
+        locator.locate(points.x, points.y, points.size(), labels, spare);
+        int missed = 0;
         for (int point = 0; point < points.size(); point++) {
-            numbers[rows++] = label(points.x[point], points.y[point]) + 1L;
+            int label = labels[point];
+            if (label != PolygonIndex.NONE) {
+                covered++;
+            } else if (Double.isNaN(points.x[point])) {
+                blank++;
+            } else {
+                swappedX[missed] = points.y[point];
+                swappedY[missed] = points.x[point];
+                missed += Math.abs(points.x[point]) <= 90 ? 1 : 0;
+                label = nearest == null ? label : nearest.nearest(points.x[point], points.y[point]);
+                near += label == PolygonIndex.NONE ? 0 : 1;
+            }
+            numbers[rows++] = label + 1L;
+        }
+        locator.locate(swappedX, swappedY, missed, labels, spare);
+        for (int point = 0; point < missed; point++) {
+            coveredIfSwapped += labels[point] == PolygonIndex.NONE ? 0 : 1;
         }
     }
 
@@ -39,25 +62,5 @@ final class Tagger {
 
     LocatePoints.Counts counts() {
         return new LocatePoints.Counts(rows - blank, blank, covered, near, coveredIfSwapped);
-    }
-
-    private int label(double x, double y) {
-        if (Double.isNaN(x)) {
-            blank++;
-            return PolygonIndex.NONE;
-        }
-        int label = locator.locate(x, y);
-        if (label != PolygonIndex.NONE) {
-            covered++;
-            return label;
-        }
-        coveredIfSwapped += Math.abs(x) <= 90 && coversSwapped(x, y) ? 1 : 0;
-        int closest = nearest == null ? PolygonIndex.NONE : nearest.nearest(x, y);
-        near += closest == PolygonIndex.NONE ? 0 : 1;
-        return closest;
-    }
-
-    private boolean coversSwapped(double first, double second) {
-        return locator.locate(second, first) != PolygonIndex.NONE;
     }
 }

@@ -15,9 +15,9 @@ import java.util.Arrays;
  * many vertices. So a few huge countries and many small tracts both get cells that suit them.
  */
 final class IndexBuilder {
-    private static final int MOST_VERTICES_IN_LEAF = 24;
+    private static final int MOST_VERTICES_IN_LEAF = 12;
     private static final int LEAVES_FOR_EACH_EDGE = 16;
-    private static final int MOST_LEAVES_FOR_LENGTH = 1 << 18;
+    private static final int MOST_LEAVES_FOR_LENGTH = 1 << 19;
 
     // What is noted of each edge of a cell. The low four bits are the quarters that it touches.
     private static final int CROSSES_RAY_FROM_CENTRE = 1 << 4;

@@ -27,15 +27,49 @@ public final class Locator {
         this.coordinates = index.coordinates();
     }
 
-    /** The label at a longitude from -180 to 180 and a latitude from -90 to 90, or {@link PolygonIndex#NONE}. */
-    public int locate(double x, double y) {
-        int unitX = PolygonIndex.unit(x);
-        int unitY = PolygonIndex.unit(y);
-        int entry = 0;
-        for (int bits = ROOT_BITS - NODE_BITS; entry >= 0; bits -= NODE_BITS) {
-            entry = nodes[entry + PolygonIndex.slot(unitX, unitY, bits)];
+    /**
+     * The label of each point, or {@link PolygonIndex#NONE}. Longitudes lie from -180 to 180, or are NaN for no point. They go down the tree a level at a time, so that the processor
+     * waits for the memory of many at once.
+     *
+     * @param spare working space, as long as the labels
+     */
+    public void locate(double[] x, double[] y, int count, int[] labels, int[] spare) {
+        int pending = 0;
+        for (int point = 0; point < count; point++) {
+            boolean isBlank = Double.isNaN(x[point]);
+            labels[point] = isBlank ? PolygonIndex.labelEntry(PolygonIndex.NONE) : 0;
+            spare[pending] = point;
+            pending += isBlank ? 0 : 1;
         }
-        return PolygonIndex.isLeaf(entry) ? search(PolygonIndex.leaf(entry), x, y) : PolygonIndex.label(entry);
+        for (int bits = ROOT_BITS - NODE_BITS; pending > 0; bits -= NODE_BITS) {
+            pending = descend(x, y, pending, bits, labels, spare);
+        }
+        for (int point = 0; point < count; point++) {
+            spare[pending] = point;
+            pending += ~labels[point] & 1;
+        }
+        for (int i = 0; i < pending; i++) {
+            int point = spare[i];
+            labels[point] = PolygonIndex.labelEntry(search(PolygonIndex.leaf(labels[point]), x[point], y[point]));
+        }
+        for (int point = 0; point < count; point++) {
+            labels[point] = PolygonIndex.label(labels[point]);
+        }
+    }
+
+    /** Moves the listed points from their nodes to their entries, and lists those whose entry is another node. */
+    private int descend(double[] x, double[] y, int listed, int bits, int[] entries, int[] points) {
+        for (int i = 0; i < listed; i++) {
+            int point = points[i];
+            entries[point] = nodes[
+                    entries[point] + PolygonIndex.slot(PolygonIndex.unit(x[point]), PolygonIndex.unit(y[point]), bits)];
+        }
+        int pending = 0;
+        for (int i = 0; i < listed; i++) {
+            points[pending] = points[i];
+            pending += ~entries[points[i]] >>> 31;
+        }
+        return pending;
     }
 
     private int search(int leaf, double x, double y) {

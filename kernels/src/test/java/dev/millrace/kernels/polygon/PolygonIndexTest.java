@@ -32,8 +32,8 @@ class PolygonIndexTest {
                         double px = x + (hair % 3 - 1) * Math.ulp(Math.max(Math.abs(x), 1e-9));
                         double py = y + (hair < 3 ? -1 : hair < 6 ? 0 : 1) * Math.ulp(Math.max(Math.abs(y), 1e-9));
                         int expected = jts(polygons, px, py);
-                        if (locator.locate(px, py) != expected) {
-                            assertThat(locator.locate(px, py))
+                        if (locate(locator, px, py) != expected) {
+                            assertThat(locate(locator, px, py))
                                     .as("%s, %s", px, py)
                                     .isEqualTo(expected);
                         }
@@ -123,7 +123,7 @@ class PolygonIndexTest {
             {0, -85},
             {-155, 5}
         };
-        assertThat(Stream.of(points).map(point -> locator.locate(point[0], point[1])))
+        assertThat(Stream.of(points).map(point -> locate(locator, point[0], point[1])))
                 .containsExactly(0, 0, 0, 0, -1, -1, -1, 1, 1, -1, 2, 3);
     }
 
@@ -132,7 +132,7 @@ class PolygonIndexTest {
         PolygonIndex index = index(Collections.nCopies(500, List.of(new double[] {0, 0, 10, 1, 3, 9, 0, 0})));
 
         assertThat(index.leaves().length).isLessThan(1_000_000);
-        assertThat(new Locator(index).locate(4, 4)).isZero();
+        assertThat(locate(new Locator(index), 4, 4)).isZero();
     }
 
     /** Overlapping polygons whose rings may cross themselves. On a lattice, they share lines with each other and with cells. */
@@ -155,6 +155,12 @@ class PolygonIndexTest {
             polygons.add(rings);
         }
         return polygons;
+    }
+
+    private static int locate(Locator locator, double x, double y) {
+        int[] labels = new int[2];
+        locator.locate(new double[] {Double.NaN, x}, new double[] {0, y}, 2, labels, new int[2]);
+        return labels[1];
     }
 
     private static PolygonIndex index(List<List<double[]>> polygons) {
