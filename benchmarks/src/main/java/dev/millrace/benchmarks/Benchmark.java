@@ -2,12 +2,15 @@ package dev.millrace.benchmarks;
 
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -57,6 +60,34 @@ abstract class Benchmark implements Callable<Integer> {
         String script =
                 macros + Files.readString(checkout.sources(command.name()).resolve("data.sql"));
         return Folders.makeOnce(checkout.data(command.name()).resolve(rows), script.replace("${rows}", rows));
+    }
+
+    /** Compiles a peer's program against the Spark that Maven fetches for peers. */
+    final Contender onSpark(String name, Path source, Path folder) throws IOException, InterruptedException {
+        Path classPath = folder.resolve("spark.classpath");
+        stopwatch.measure(
+                new Contender(
+                        "maven",
+                        List.of(
+                                "mvn",
+                                "--quiet",
+                                "--file",
+                                checkout.sources("pom.xml").toString(),
+                                "dependency:build-classpath",
+                                "-Dmdep.outputFile=" + classPath)),
+                folder);
+        String jars = Files.readString(classPath);
+        stopwatch.measure(
+                new Contender(
+                        "javac",
+                        List.of(Contender.JAVA + "c", "-proc:none", "-cp", jars, "-d", "classes", source.toString())),
+                folder);
+        List<String> start =
+                new ArrayList<>(List.of(Contender.JAVA, "-Xmx8g", "-cp", "classes" + File.pathSeparator + jars));
+        Stream.of("sun.nio.ch", "java.nio", "java.lang.invoke", "java.util")
+                .forEach(opened -> start.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED"));
+        start.add(String.valueOf(source.getFileName()).replace(".java", ""));
+        return new Contender(name, start);
     }
 
     final void printResults(Path data, String table) {

@@ -1,7 +1,6 @@
 package dev.millrace.benchmarks;
 
 import dev.millrace.benchmarks.Agreement.Column;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,7 +51,7 @@ final class LocateBenchmark extends Benchmark {
         Contender jts = Contender.java("jts", Jts.class);
         List<Contender> all = new ArrayList<>(List.of(millrace, jts, Contender.duckDb(sources.resolve("copy.sql"))));
         if (withSedona) {
-            all.add(sedona(sources.resolve("sedona"), folder));
+            all.add(onSpark("sedona", sources.resolve("Sedona.java"), folder));
         }
         Race race = new Race();
         all.forEach(contender -> race.enter(contender.name(), () -> stopwatch.measureCold(contender, folder)));
@@ -63,46 +62,6 @@ final class LocateBenchmark extends Benchmark {
                 AGREEMENT.tolerance(),
                 AGREEMENT.differences(jts.answerIn(folder), millrace.answerIn(folder)));
         return agrees && (!withSedona || agreesWithSedona(folder, millrace));
-    }
-
-    private Contender sedona(Path sources, Path folder) throws IOException, InterruptedException {
-        Path classPath = folder.resolve("sedona.classpath");
-        stopwatch.measure(
-                new Contender(
-                        "maven",
-                        List.of(
-                                "mvn",
-                                "--quiet",
-                                "--file",
-                                sources.toString(),
-                                "dependency:build-classpath",
-                                "-Dmdep.outputFile=" + classPath)),
-                folder);
-        String jars = Files.readString(classPath);
-        stopwatch.measure(
-                new Contender(
-                        "javac",
-                        List.of(
-                                Contender.JAVA + "c",
-                                "-proc:none",
-                                "-cp",
-                                jars,
-                                "-d",
-                                "sedona-classes",
-                                sources.resolve("Sedona.java").toString())),
-                folder);
-        return new Contender(
-                "sedona",
-                List.of(
-                        Contender.JAVA,
-                        "-Xmx8g",
-                        "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
-                        "--add-opens=java.base/java.nio=ALL-UNNAMED",
-                        "--add-opens=java.base/java.lang.invoke=ALL-UNNAMED",
-                        "--add-opens=java.base/java.util=ALL-UNNAMED",
-                        "-cp",
-                        "sedona-classes" + File.pathSeparator + jars,
-                        "Sedona"));
     }
 
     private static boolean agreesWithSedona(Path folder, Contender millrace) throws SQLException {

@@ -15,6 +15,7 @@ import picocli.CommandLine.ScopeType;
             BookBenchmark.class,
             LocateBenchmark.class,
             HailBenchmark.class,
+            InsightsBenchmark.class,
             IncrementalBenchmark.class,
             IdleBenchmark.class,
             GrowthBenchmark.class

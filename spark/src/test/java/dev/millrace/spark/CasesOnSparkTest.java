@@ -9,6 +9,8 @@ import dev.millrace.features.AggregatorTest;
 import dev.millrace.features.FeaturePropertyTest;
 import dev.millrace.features.FeaturesTest;
 import dev.millrace.features.TrainingSetTest;
+import dev.millrace.insights.InsightsPropertyTest;
+import dev.millrace.insights.InsightsTest;
 import dev.millrace.locate.LocateTest;
 import dev.millrace.map.MapTest;
 import dev.millrace.read.ReadingTest;
@@ -86,6 +88,12 @@ class CasesOnSparkTest {
 
     @Nested
     class Locating extends LocateTest {}
+
+    @Nested
+    class Insights extends InsightsTest {}
+
+    @Nested
+    class RandomInsights extends InsightsPropertyTest {}
 
     @Nested
     class Writing extends WritingTest {}

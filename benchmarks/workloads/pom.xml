@@ -1,9 +1,9 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The class path of the Sedona peer, which needs an older Spark than Millrace uses. -->
+<!-- The class path of the peers on Spark. Sedona needs an older Spark than Millrace uses. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.millrace</groupId>
-  <artifactId>millrace-sedona-peer</artifactId>
+  <artifactId>millrace-spark-peers</artifactId>
   <version>0</version>
   <packaging>pom</packaging>
 
