@@ -12,7 +12,7 @@ final class Tagger {
     private final Locator locator;
     private final @Nullable NearestSearch nearest;
     private final int[] labels = new int[Chunk.MOST_ROWS];
-    private final int[] spare = new int[Chunk.MOST_ROWS];
+
     private final double[] swappedX = new double[Chunk.MOST_ROWS];
     private final double[] swappedY = new double[Chunk.MOST_ROWS];
     private long[] numbers;
@@ -23,7 +23,7 @@ final class Tagger {
     private long coveredIfSwapped;
 
     Tagger(PolygonIndex index, double nearestMetres, long aboutRows) {
-        this.locator = new Locator(index);
+        this.locator = new Locator(index, Chunk.MOST_ROWS);
         this.nearest = nearestMetres > 0 ? new NearestSearch(index, nearestMetres) : null;
         this.numbers = new long[Math.toIntExact(aboutRows)];
     }
@@ -32,7 +32,7 @@ final class Tagger {
         if (points.total() > numbers.length) {
             numbers = Arrays.copyOf(numbers, Math.max(points.total(), numbers.length + numbers.length / 2));
         }
-        locator.locate(points.x, points.y, points.size(), labels, spare);
+        locator.locate(points.x, points.y, points.size(), labels);
         int missed = 0;
         for (int point = 0; point < points.size(); point++) {
             int label = labels[point];
@@ -49,7 +49,7 @@ final class Tagger {
             }
             numbers[rows++] = label + 1L;
         }
-        locator.locate(swappedX, swappedY, missed, labels, spare);
+        locator.locate(swappedX, swappedY, missed, labels);
         for (int point = 0; point < missed; point++) {
             coveredIfSwapped += labels[point] == PolygonIndex.NONE ? 0 : 1;
         }

@@ -16,60 +16,111 @@ import static dev.millrace.kernels.polygon.PolygonIndex.ROOT_BITS;
  * give the parity of the whole polygon.
  */
 public final class Locator {
+    private static final int LEAVES_AT_ONCE = 64;
+
+    /** A cell of this size is a degree wide. */
+    private static final int DEGREE_BITS = ROOT_BITS - 3 * NODE_BITS;
+
     private final int[] nodes;
     private final int[] leaves;
     private final double[] coordinates;
     private final Orientation orientation = new Orientation();
+    private final int[] degrees = new int[1 << 2 * (ROOT_BITS - DEGREE_BITS)];
+    private final int[] points;
+    private final int[] unitsX;
+    private final int[] unitsY;
 
-    public Locator(PolygonIndex index) {
+    /** Of no use, but to keep the compiler from dropping the loads that warm the cache. */
+    @SuppressWarnings("UnusedVariable")
+    private double fetched;
+
+    /** A locator for up to this many points at a time. */
+    public Locator(PolygonIndex index, int mostPoints) {
         this.nodes = index.nodes();
         this.leaves = index.leaves();
         this.coordinates = index.coordinates();
+        this.points = new int[mostPoints];
+        this.unitsX = new int[mostPoints];
+        this.unitsY = new int[mostPoints];
     }
 
     /**
-     * The label of each point, or {@link PolygonIndex#NONE}. Longitudes lie from -180 to 180, or are NaN for no point. They go down the tree a level at a time, so that the processor
-     * waits for the memory of many at once.
-     *
-     * @param spare working space, as long as the labels
+     * The label of each point, or {@link PolygonIndex#NONE}. Longitudes lie from -180 to 180, or are NaN for no point. The
+     * points go down the tree a level at a time, so that the processor waits for the memory of many at once.
      */
-    public void locate(double[] x, double[] y, int count, int[] labels, int[] spare) {
-        int pending = 0;
-        for (int point = 0; point < count; point++) {
-            boolean isBlank = Double.isNaN(x[point]);
-            labels[point] = isBlank ? PolygonIndex.labelEntry(PolygonIndex.NONE) : 0;
-            spare[pending] = point;
-            pending += isBlank ? 0 : 1;
-        }
-        for (int bits = ROOT_BITS - NODE_BITS; pending > 0; bits -= NODE_BITS) {
-            pending = descend(x, y, pending, bits, labels, spare);
+    public void locate(double[] x, double[] y, int count, int[] labels) {
+        int pending = start(x, y, count, labels);
+        for (int bits = DEGREE_BITS - NODE_BITS; pending > 0; bits -= NODE_BITS) {
+            pending = descend(pending, bits, labels);
         }
         for (int point = 0; point < count; point++) {
-            spare[pending] = point;
+            points[pending] = point;
             pending += ~labels[point] & 1;
         }
-        for (int i = 0; i < pending; i++) {
-            int point = spare[i];
-            labels[point] = PolygonIndex.labelEntry(search(PolygonIndex.leaf(labels[point]), x[point], y[point]));
+        for (int first = 0; first < pending; first += LEAVES_AT_ONCE) {
+            search(x, y, labels, first, Math.min(pending, first + LEAVES_AT_ONCE));
         }
         for (int point = 0; point < count; point++) {
             labels[point] = PolygonIndex.label(labels[point]);
         }
     }
 
+    /** Gives each point the entry of its whole degree, and lists those whose entry is a node. */
+    private int start(double[] x, double[] y, int count, int[] entries) {
+        int pending = 0;
+        for (int point = 0; point < count; point++) {
+            unitsX[point] = PolygonIndex.unit(x[point]);
+            unitsY[point] = PolygonIndex.unit(y[point]);
+            int entry = Double.isNaN(x[point])
+                    ? PolygonIndex.labelEntry(PolygonIndex.NONE)
+                    : entryOfDegree(unitsX[point], unitsY[point]);
+            entries[point] = entry;
+            points[pending] = point;
+            pending += ~entry >>> 31;
+        }
+        return pending;
+    }
+
+    private int entryOfDegree(int unitX, int unitY) {
+        int degree = (unitY >>> DEGREE_BITS) << (ROOT_BITS - DEGREE_BITS) | unitX >>> DEGREE_BITS;
+        // No entry is the root, so 0 is one that has not been looked up.
+        for (int bits = ROOT_BITS - NODE_BITS, entry = 0; degrees[degree] == 0; bits -= NODE_BITS) {
+            entry = nodes[entry + PolygonIndex.slot(unitX, unitY, bits)];
+            degrees[degree] = entry < 0 || bits == DEGREE_BITS ? entry : 0;
+        }
+        return degrees[degree];
+    }
+
     /** Moves the listed points from their nodes to their entries, and lists those whose entry is another node. */
-    private int descend(double[] x, double[] y, int listed, int bits, int[] entries, int[] points) {
+    private int descend(int listed, int bits, int[] entries) {
         for (int i = 0; i < listed; i++) {
             int point = points[i];
-            entries[point] = nodes[
-                    entries[point] + PolygonIndex.slot(PolygonIndex.unit(x[point]), PolygonIndex.unit(y[point]), bits)];
+            entries[point] = nodes[entries[point] + PolygonIndex.slot(unitsX[point], unitsY[point], bits)];
         }
         int pending = 0;
         for (int i = 0; i < listed; i++) {
-            points[pending] = points[i];
-            pending += ~entries[points[i]] >>> 31;
+            int point = points[i];
+            points[pending] = point;
+            pending += ~entries[point] >>> 31;
         }
         return pending;
+    }
+
+    /** Replaces the leaves of some of the listed points by their labels. */
+    private void search(double[] x, double[] y, int[] entries, int first, int end) {
+        // Loads that depend on nothing but each other overlap, and leave what the searches need in the cache.
+        for (int i = first; i < end; i++) {
+            int leaf = PolygonIndex.leaf(entries[points[i]]);
+            fetched += leaves[leaves[leaf + END] - 1];
+        }
+        for (int i = first; i < end; i++) {
+            int leaf = PolygonIndex.leaf(entries[points[i]]);
+            fetched += coordinates[leaves[leaf + POLYGONS + 2]] + coordinates[leaves[leaves[leaf + END] - 1] + 3];
+        }
+        for (int i = first; i < end; i++) {
+            int point = points[i];
+            entries[point] = PolygonIndex.labelEntry(search(PolygonIndex.leaf(entries[point]), x[point], y[point]));
+        }
     }
 
     private int search(int leaf, double x, double y) {

@@ -21,7 +21,7 @@ class PolygonIndexTest {
     void agreesExactlyWithJtsAtVerticesOnEdgesAndAHairToEitherSide(@ForAll long seed) {
         Random random = new Random(seed);
         List<List<double[]>> polygons = polygons(random, Math.pow(10, random.nextInt(-5, 2)), random.nextBoolean());
-        Locator locator = new Locator(index(polygons));
+        Locator locator = new Locator(index(polygons), 2);
 
         for (double[] ring : polygons.stream().flatMap(List::stream).toList()) {
             for (int i = 0; i + 2 < ring.length; i += 2) {
@@ -103,11 +103,13 @@ class PolygonIndexTest {
 
     @Test
     void ringsCrossTheAntimeridianOrGoRoundAPole() {
-        Locator locator = new Locator(index(List.of(
-                List.of(box(176.1, 50, -177.1, 54), box(-179, 51, -178, 52), box(177, 51, 178, 52)),
-                List.of(new double[] {0, 80, 120, 80, -120, 80, 0, 80}),
-                List.of(box(-180, -90, 180, -80)),
-                List.of(box(200, 0, 210, 10)))));
+        Locator locator = new Locator(
+                index(List.of(
+                        List.of(box(176.1, 50, -177.1, 54), box(-179, 51, -178, 52), box(177, 51, 178, 52)),
+                        List.of(new double[] {0, 80, 120, 80, -120, 80, 0, 80}),
+                        List.of(box(-180, -90, 180, -80)),
+                        List.of(box(200, 0, 210, 10)))),
+                2);
 
         double[][] points = {
             {176.1, 50},
@@ -132,7 +134,7 @@ class PolygonIndexTest {
         PolygonIndex index = index(Collections.nCopies(500, List.of(new double[] {0, 0, 10, 1, 3, 9, 0, 0})));
 
         assertThat(index.leaves().length).isLessThan(1_000_000);
-        assertThat(locate(new Locator(index), 4, 4)).isZero();
+        assertThat(locate(new Locator(index, 2), 4, 4)).isZero();
     }
 
     /** Overlapping polygons whose rings may cross themselves. On a lattice, they share lines with each other and with cells. */
@@ -159,7 +161,7 @@ class PolygonIndexTest {
 
     private static int locate(Locator locator, double x, double y) {
         int[] labels = new int[2];
-        locator.locate(new double[] {Double.NaN, x}, new double[] {0, y}, 2, labels, new int[2]);
+        locator.locate(new double[] {Double.NaN, x}, new double[] {0, y}, 2, labels);
         return labels[1];
     }
 
