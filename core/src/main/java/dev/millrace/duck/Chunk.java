@@ -75,8 +75,7 @@ public final class Chunk {
     public void markTrue(int column, long[] words, int bit) {
         int rows = rows();
         Vectors.data(reader.vector(column)).get(0, truths, 0, rows);
-        ByteBuffer validity = Vectors.validity(reader.vector(column));
-        forEachNull(validity, row -> truths[row] = 0);
+        forEachNull(column, row -> truths[row] = 0);
         for (int row = 0; row < rows; row++) {
             words[row] |= (long) truths[row] << bit;
         }
@@ -97,10 +96,11 @@ public final class Chunk {
 
     /** Sets a bit for each row in which a column is null. */
     public void copyNulls(int column, BitSet into, int[] slots) {
-        forEachNull(Vectors.validity(reader.vector(column)), row -> into.set(slots[row]));
+        forEachNull(column, row -> into.set(slots[row]));
     }
 
-    private void forEachNull(@Nullable ByteBuffer validity, IntConsumer action) {
+    public void forEachNull(int column, IntConsumer action) {
+        ByteBuffer validity = Vectors.validity(reader.vector(column));
         for (int first = 0; validity != null && first < rows(); first += Long.SIZE) {
             for (long nulls = ~validity.getLong(first / Byte.SIZE); nulls != 0; nulls &= nulls - 1) {
                 int row = first + Long.numberOfTrailingZeros(nulls);

@@ -14,7 +14,7 @@ import java.util.stream.LongStream;
 /** Reads the arrays that an {@link ArrayWriter} wrote, in their order. */
 public final class ArrayReader {
     private final FileChannel channel;
-    private final ByteBuffer buffer = ByteBuffer.allocate(PIECE * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    private ByteBuffer buffer = ByteBuffer.allocate(0);
     private int length;
     private int width;
 
@@ -85,6 +85,10 @@ public final class ArrayReader {
     }
 
     private void fill(int bytes) throws IOException {
+        // Each item is read as 8 bytes, of which only its own are kept.
+        if (buffer.capacity() < bytes + Long.BYTES) {
+            buffer = ByteBuffer.allocate(bytes + Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        }
         buffer.limit(bytes);
         while (buffer.hasRemaining()) {
             if (channel.read(buffer) < 0) {

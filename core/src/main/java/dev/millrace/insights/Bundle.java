@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.LongStream;
 
 /** Some questions of one formula, which share no row with its others. Within the bundle, each is known by its place. */
 final class Bundle {
@@ -25,18 +24,21 @@ final class Bundle {
     /**
      * Which items count towards which values. A cell is one question for one subject.
      *
-     * @param items those that count towards any
      * @param sources an item for each of {@code cells}
      */
-    @SuppressWarnings("ArrayRecordComponent") // never compared
-    record Spread(int[] items, Ints sources, Ints cells) {
+    record Spread(Ints sources, Ints cells) {
         /** Those that some row matches, in order. */
         int[] filledCells(int count) {
             BitSet filled = new BitSet(count);
             for (int i = 0; i < cells.size; i++) {
                 filled.set(cells.items[i]);
             }
-            return filled.stream().toArray();
+            int[] rows = new int[filled.cardinality()];
+            for (int i = 0, cell = -1; i < rows.length; i++) {
+                cell = filled.nextSetBit(cell + 1);
+                rows[i] = cell;
+            }
+            return rows;
         }
     }
 
@@ -49,22 +51,26 @@ final class Bundle {
         return questions;
     }
 
-    Spread spread(long[] items, int firstSubject, int subjects) {
+    /**
+     * Adds to a spread, and returns the items that count towards any of these questions.
+     *
+     * @param origin a subject's cell for the first question is its number less this
+     */
+    int[] spread(long[] items, int origin, int subjects, Spread spread) {
         learnKinds();
         Ints counted = new Ints();
-        Ints sources = new Ints();
-        Ints cells = new Ints();
+
         for (int item = 0; item < items.length; item++) {
             int kind = ownKinds.items[Item.kind(items[item])];
             if (kind != Kinds.NONE) {
                 counted.add(item);
                 for (int place : places.get(kind)) {
-                    sources.add(item);
-                    cells.add(place * subjects + Item.subject(items[item]) - firstSubject);
+                    spread.sources().add(item);
+                    spread.cells().add(place * subjects + Item.subject(items[item]) - origin);
                 }
             }
         }
-        return new Spread(counted.toArray(), sources, cells);
+        return counted.toArray();
     }
 
     /**
@@ -80,12 +86,13 @@ final class Bundle {
             int subject = Item.subject(items[some[i]]) - firstSubject;
             int kind = withValues(ownKinds.items[Item.kind(items[some[i]])], values, subject, subjects);
             if (kind != Kinds.NONE) {
-                totals[merged.of(Item.of(subject, kind))] += amounts[i];
+                totals[merged.of(Item.of(subject, kind))] += amounts[some[i]];
             }
         }
         long[] words = merged.values();
-        arrays.longs(LongStream.of(words).map(Item::subject).toArray());
-        own.write(arrays, LongStream.of(words).mapToInt(Item::kind).toArray());
+        int[] kinds = Item.takeKinds(words, 0);
+        arrays.longs(words);
+        own.write(arrays, kinds);
         arrays.doubles(Arrays.copyOf(totals, words.length));
     }
 

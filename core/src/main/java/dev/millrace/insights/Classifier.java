@@ -5,7 +5,6 @@ import dev.millrace.kernels.collect.Ints;
 import dev.millrace.kernels.collect.Numbering;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.stream.Stream;
 
 /** Finds the kind of each row from the conditions that it meets. Questions are looked at once for each set of conditions. */
 final class Classifier {
@@ -21,9 +20,9 @@ final class Classifier {
     Classifier(Questionnaire questionnaire, Kinds kinds) {
         this.questionnaire = questionnaire;
         this.kinds = kinds;
-        this.steps = Stream.generate(Numbering::new)
-                .limit(questionnaire.conditions() / Integer.SIZE + 1)
-                .toArray(Numbering[]::new);
+        this.steps = new Numbering[questionnaire.conditions() / Integer.SIZE + 1];
+        Arrays.setAll(
+                steps, step -> steps.length == 1 ? Numbering.below(1L << questionnaire.conditions()) : new Numbering());
     }
 
     /** Puts the kinds of a chunk's rows at the start of an array. The conditions are its first columns. */

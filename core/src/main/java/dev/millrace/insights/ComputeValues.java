@@ -4,14 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.files.ArrayWriter;
 import dev.millrace.kernels.aggregate.States;
+import dev.millrace.kernels.collect.Ints;
 import dev.millrace.sql.Query;
 import dev.millrace.task.ArrayFile;
 import dev.millrace.task.Task;
 import dev.millrace.task.Workbench;
 import dev.millrace.task.Written;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,10 +42,7 @@ record ComputeValues(
                 bundles.stream().map(questions -> new Bundle(questions, kinds)).toList();
         return ArrayFile.write(bench, arrays -> {
             for (int range = shard.first(); range < shard.end(); range++) {
-                Range subjects = new Range(bench, range, kinds);
-                for (Bundle bundle : all) {
-                    subjects.write(bundle, arrays);
-                }
+                new Range(bench, range, kinds).write(all, arrays);
             }
         });
     }
@@ -58,59 +58,74 @@ record ComputeValues(
             this.bench = bench;
             this.first = ranges.start(range);
             this.size = ranges.size(range);
+            List<ItemStates> ofBlocks = blocks.stream()
+                    .map(block -> block.read(range, arrays -> ItemStates.read(arrays, questionnaire, kinds, first)))
+                    .toList();
             this.items = ItemStates.merge(
                     questionnaire,
-                    blocks.stream()
-                            .map(block ->
-                                    block.read(range, arrays -> ItemStates.read(arrays, questionnaire, kinds, first)))
-                            .toList());
+                    ofBlocks,
+                    new ItemNumbers(ranges, range, kinds.questions().size()));
             this.rows = held.isEmpty() ? null : new HeldRows(bench, questionnaire, held, first, size, this::describe);
         }
 
-        void write(Bundle bundle, ArrayWriter arrays) throws IOException {
-            Questionnaire.Formula formula = questionnaire
-                    .formulas()
-                    .get(questionnaire
-                            .questions()
-                            .get(bundle.questions().get(0))
-                            .formula());
-            Bundle.Spread spread = bundle.spread(items.items(), first, size);
-            int cells = size * bundle.questions().size();
+        void write(List<Bundle> all, ArrayWriter arrays) throws IOException {
+            // The bundles of one formula are neighbours, and go through DuckDB together.
+            for (int start = 0, end; start < all.size(); start = end) {
+                int formula = formulaOf(all.get(start));
+                end = start
+                        + (int) all.stream()
+                                .filter(bundle -> formulaOf(bundle) == formula)
+                                .count();
+                write(questionnaire.formulas().get(formula), all.subList(start, end), arrays);
+            }
+        }
+
+        private void write(Questionnaire.Formula formula, List<Bundle> some, ArrayWriter arrays) throws IOException {
+            List<Integer> questions =
+                    some.stream().flatMap(bundle -> bundle.questions().stream()).toList();
+            Bundle.Spread spread = new Bundle.Spread(new Ints(), new Ints());
+            List<int[]> counted = new ArrayList<>();
+            int cells = 0;
+            for (Bundle bundle : some) {
+                counted.add(bundle.spread(items.items(), first - cells, size, spread));
+                cells += size * bundle.questions().size();
+            }
             Figures values = Figures.of(
                     bench,
                     questionnaire,
                     formula,
-                    fold -> results(fold, bundle, spread),
+                    fold -> results(fold, questions, spread),
                     spread.filledCells(cells),
                     cells);
-            arrays.startSection();
-            values.write(arrays);
-
             double[] amounts = formula.additive()
-                    ? amounts(formula, spread.items())
-                    : IntStream.of(spread.items())
-                            .mapToDouble(item -> (double) items.rows()[item])
-                            .toArray();
-            arrays.startSection();
-            bundle.writeItems(arrays, items.items(), spread.items(), amounts, first, values.reals());
+                    ? Figures.of(
+                                    bench,
+                                    questionnaire,
+                                    formula,
+                                    items::of,
+                                    counted.stream().flatMapToInt(IntStream::of).toArray(),
+                                    items.rows().length)
+                            .reals()
+                    : LongStream.of(items.rows()).asDoubleStream().toArray();
+            for (int i = 0, start = 0; i < some.size(); i++) {
+                Figures own = values.slice(
+                        start, start + size * some.get(i).questions().size());
+                start += own.reals().length;
+                arrays.startSection();
+                own.write(arrays);
+                arrays.startSection();
+                some.get(i).writeItems(arrays, items.items(), counted.get(i), amounts, first, own.reals());
+            }
         }
 
-        /** The value of a formula for each of some items alone. */
-        private double[] amounts(Questionnaire.Formula formula, int[] some) {
-            return Figures.of(
-                            bench,
-                            questionnaire,
-                            formula,
-                            fold -> items.of(fold).select(some),
-                            IntStream.range(0, some.length).toArray(),
-                            some.length)
-                    .reals();
+        private int formulaOf(Bundle bundle) {
+            return questionnaire.questions().get(bundle.questions().get(0)).formula();
         }
 
-        private States results(int fold, Bundle bundle, Bundle.Spread spread) {
+        private States results(int fold, List<Integer> questions, Bundle.Spread spread) {
             boolean holdsRows = questionnaire.folds().get(fold).holdsRows();
             States results = new States(
-                    size * bundle.questions().size(),
+                    size * questions.size(),
                     holdsRows ? 1 : questionnaire.aggregate(fold).width());
             if (!holdsRows) {
                 results.absorb(
@@ -120,10 +135,10 @@ record ComputeValues(
                         spread.cells().items,
                         spread.cells().size);
             }
-            for (int place = 0; holdsRows && place < bundle.questions().size(); place++) {
+            for (int place = 0; holdsRows && place < questions.size(); place++) {
                 results.put(
                         IntStream.range(place * size, (place + 1) * size).toArray(),
-                        requireNonNull(rows).results(fold, bundle.questions().get(place)));
+                        requireNonNull(rows).results(fold, questions.get(place)));
             }
             return results;
         }

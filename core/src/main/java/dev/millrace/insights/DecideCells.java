@@ -44,7 +44,7 @@ record DecideCells(
     public Result run(Workbench bench) {
         Population population = roster.population(bench);
         List<Integer> questions = values.bundles().get(bundle);
-        double[][] reals = values.reals(bundle, 0, values.ranges().count());
+        double[][] reals = values.reals(bundle);
         Changes changes = new Changes(population, safety, questions.size());
         for (DataFile release : earlier) {
             Release.read(

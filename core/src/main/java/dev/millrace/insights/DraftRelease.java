@@ -24,7 +24,7 @@ record DraftRelease(Roster roster, Values values, List<ArrayFile> benchmarks, Re
             Release.writeStart(
                     arrays, new Release.Header(header.version(), header.levels(), byBundle), roster.identities());
             for (int bundle = 0; bundle < benchmarks.size(); bundle++) {
-                double[][] reals = values.reals(bundle, 0, values.ranges().count());
+                double[][] reals = values.reals(bundle);
                 for (int place = 0; place < reals.length; place++) {
                     Benchmarks cells =
                             benchmarks.get(bundle).read(place, reader -> Benchmarks.read(reader, roster.levels()));

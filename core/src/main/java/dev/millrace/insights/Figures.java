@@ -21,15 +21,17 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 
 /**
  * Some values of a formula.
  *
+ * @param scale of the exact values
  * @param reals NaN where there is none
  * @param exact if the type is a decimal, the two words of each
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared
-record Figures(SqlType type, double[] reals, long[][] exact) {
+record Figures(int scale, double[] reals, long[][] exact) {
     private static final Column VALUE = new Column("value", SqlType.NULL);
 
     /** Powers of ten up to this are exact doubles. */
@@ -53,9 +55,7 @@ record Figures(SqlType type, double[] reals, long[][] exact) {
         List<String> decoded = new ArrayList<>();
         for (int number : formula.folds()) {
             Questionnaire.Fold fold = questionnaire.folds().get(number);
-            Wire wire = fold.operation().counts()
-                    ? Wire.COUNT
-                    : questionnaire.wire(fold.inputs().get(0));
+            Wire wire = questionnaire.wireOfResult(fold);
             Column column = new Column(Questionnaire.result(number).name(), wire.type());
             arrays.add(new ArrayColumn(column, fold.operation().results(results.apply(number), wire)));
             decoded.add(column.as(wire.decode(column.sql())));
@@ -85,15 +85,19 @@ record Figures(SqlType type, double[] reals, long[][] exact) {
         }
         double[] reals = new double[size];
         Arrays.fill(reals, Double.NaN);
-        Figures figures = new Figures(type, reals, type.isDecimal() ? words : new long[0][]);
+        Figures figures = new Figures(type.scale(), reals, type.isDecimal() ? words : new long[0][]);
         double unit = figures.unit();
+        figures.fill(rows, words[0], nulls, unit);
+        return figures;
+    }
+
+    private void fill(int[] rows, long[] firstWords, BitSet nulls, double unit) {
         for (int row : rows) {
             double real = nulls.get(row)
                     ? Double.NaN
-                    : figures.exact.length > 0 ? figures.real(row, unit) : Double.longBitsToDouble(words[0][row]);
+                    : exact.length > 0 ? real(row, unit) : Double.longBitsToDouble(firstWords[row]);
             reals[row] = Double.isFinite(real) ? real : Double.NaN;
         }
-        return figures;
     }
 
     private static int pull(Workbench bench, Query values, SqlType type, int[] rows, long[][] words, BitSet nulls) {
@@ -109,10 +113,11 @@ record Figures(SqlType type, double[] reals, long[][] exact) {
 
     static Figures read(ArrayReader arrays, SqlType type) throws IOException {
         if (!type.isDecimal()) {
-            return new Figures(type, arrays.doubles(), new long[0][]);
+            return new Figures(type.scale(), arrays.doubles(), new long[0][]);
         }
         long[] lacks = arrays.longs();
-        Figures figures = new Figures(type, new double[lacks.length], new long[][] {arrays.longs(), arrays.longs()});
+        Figures figures =
+                new Figures(type.scale(), new double[lacks.length], new long[][] {arrays.longs(), arrays.longs()});
         double unit = figures.unit();
         for (int row = 0; row < lacks.length; row++) {
             figures.reals[row] = lacks[row] == 1 ? Double.NaN : figures.real(row, unit);
@@ -139,6 +144,16 @@ record Figures(SqlType type, double[] reals, long[][] exact) {
         }
     }
 
+    /** The values [first, end). */
+    Figures slice(int first, int end) {
+        return new Figures(
+                scale,
+                Arrays.copyOfRange(reals, first, end),
+                Stream.of(exact)
+                        .map(word -> Arrays.copyOfRange(word, first, end))
+                        .toArray(long[][]::new));
+    }
+
     /** One word of a value, as DuckDB holds it. */
     long word(int row, int word) {
         return exact.length == 0 ? Double.doubleToRawLongBits(reals[row]) : exact[word][row];
@@ -151,20 +166,18 @@ record Figures(SqlType type, double[] reals, long[][] exact) {
     private BigDecimal decimal(int row) {
         long low = exact[0][row];
         return exact[1][row] == low >> 63
-                ? BigDecimal.valueOf(low, type.scale())
+                ? BigDecimal.valueOf(low, scale)
                 : new BigDecimal(
                         new BigInteger(ByteBuffer.allocate(2 * Long.BYTES)
                                 .putLong(exact[1][row])
                                 .putLong(low)
                                 .array()),
-                        type.scale());
+                        scale);
     }
 
     /** What 1 is stored as, or 0 if a double cannot hold that. */
     private double unit() {
-        return type.scale() <= MOST_EXACT_SCALE
-                ? BigDecimal.TEN.pow(type.scale()).doubleValue()
-                : 0;
+        return scale <= MOST_EXACT_SCALE ? BigDecimal.TEN.pow(scale).doubleValue() : 0;
     }
 
     private double real(int row, double unit) {

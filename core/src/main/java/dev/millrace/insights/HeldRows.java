@@ -43,7 +43,7 @@ final class HeldRows {
             IntFunction<String> describe) {
         this.questionnaire = questionnaire;
         this.describe = describe;
-        this.rows = new Rows(questionnaire, kinds, null, questionnaire.folds(true), 0);
+        this.rows = new Rows(questionnaire, kinds, null, null, questionnaire.folds(true), 0);
         this.timeColumn = rows.add(Extent.TIME, 1);
         Query own = Query.unionAll(blocks.stream()
                         .map(block -> Blocks.scan(block.file(), columns(questionnaire), 0, block.rows())

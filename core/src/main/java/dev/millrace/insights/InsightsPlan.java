@@ -17,6 +17,7 @@ import dev.millrace.plan.Table;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.DataFile;
 import dev.millrace.sql.Query;
+import dev.millrace.sql.SqlType;
 import dev.millrace.task.ArrayFile;
 import dev.millrace.task.Task;
 import dev.millrace.task.Written;
@@ -103,14 +104,17 @@ record InsightsPlan(Insights step, Shape input, Profiles profiles, Survey survey
     private List<ScanRows.Result> scan(Planning planning, Table rows, Roster roster, SubjectRanges ranges) {
         Questionnaire questionnaire = survey.questionnaire();
         List<String> items = new ArrayList<>(survey.items());
-        items.add(profiles.key().leftSql("", planning.times()) + " AS " + Roster.SUBJECT);
+        boolean usesDirectory =
+                profiles.key().type().fitsBigint() && questionnaire.folds(true).isEmpty();
+        String subject = profiles.key().leftSql("", planning.times());
+        items.add((usesDirectory ? SqlType.BIGINT.cast(subject) : subject) + " AS " + Roster.SUBJECT);
         if (!questionnaire.folds(true).isEmpty()) {
             boolean isOrdered = questionnaire.folds().stream()
                     .anyMatch(fold -> fold.operation().dependsOnOrder());
             items.add(Extent.TIME.as(survey.clock().map(Clock::nanos).orElse("0::BIGINT")));
             items.add(HeldRows.TIE.as(isOrdered ? SortKey.bytes(input.eventTies()) : "''::BLOB"));
         }
-        long rowBytes = new ScanRows(questionnaire, roster.rows(), ranges, 1).heapBytes();
+        long rowBytes = new ScanRows(questionnaire, roster.rows(), null, ranges, 1).heapBytes();
         long batchRows = Math.min(
                 BLOCKS_IN_SCAN * planning.blockRows(),
                 Long.highestOneBit(planning.taskSize().heapBytes() / (4 * rowBytes)));
@@ -130,7 +134,8 @@ record InsightsPlan(Insights step, Shape input, Profiles profiles, Survey survey
                     roster.rows(),
                     Roster.SUBJECT,
                     Roster.SUBJECT);
-            return new ScanRows(questionnaire, numbered, ranges, batch.rows());
+            return new ScanRows(
+                    questionnaire, usesDirectory ? own : numbered, usesDirectory ? roster : null, ranges, batch.rows());
         });
     }
 

@@ -15,4 +15,14 @@ final class Item {
     static int kind(long item) {
         return (int) item;
     }
+
+    /** Returns the kinds of some items, and leaves in their place their subjects, counted from one of them. */
+    static int[] takeKinds(long[] items, int firstSubject) {
+        int[] kinds = new int[items.length];
+        for (int item = 0; item < items.length; item++) {
+            kinds[item] = kind(items[item]);
+            items[item] = (long) subject(items[item]) - firstSubject;
+        }
+        return kinds;
+    }
 }

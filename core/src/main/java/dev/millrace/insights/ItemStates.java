@@ -7,7 +7,6 @@ import dev.millrace.files.ArrayReader;
 import dev.millrace.files.ArrayWriter;
 import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.kernels.aggregate.States;
-import dev.millrace.kernels.collect.Numbering;
 import dev.millrace.kernels.window.Gaps;
 import dev.millrace.kernels.window.KeyTimeOrder;
 import dev.millrace.kernels.window.Ranges;
@@ -27,10 +26,9 @@ import java.util.stream.Stream;
 @SuppressWarnings("ArrayRecordComponent") // never compared
 record ItemStates(long[] items, long[] rows, Map<Integer, States> states) {
     /** Reduces the rows of a bucket. */
-    static ItemStates of(Questionnaire questionnaire, Rows pulled, int bucket) {
+    static ItemStates of(Questionnaire questionnaire, Rows pulled, int bucket, ItemNumbers numbering) {
         int size = pulled.size(bucket);
-        Numbering numbering = new Numbering();
-        int[] numbers = number(pulled.items(bucket), size, numbering);
+        int[] numbers = numbering.of(pulled.items(bucket), size);
         KeyTimeOrder order = KeyTimeOrder.of(size, numbering.size(), numbers, new long[size], null);
         Ranges ranges = order.ranges();
         Map<Integer, States> states = new TreeMap<>();
@@ -49,14 +47,13 @@ record ItemStates(long[] items, long[] rows, Map<Integer, States> states) {
                     new States(
                             counted.lengths(), questionnaire.aggregate(number).slide(values, counted)));
         }
-        return new ItemStates(numbering.values(), ranges.lengths(), states);
+        return new ItemStates(numbering.items(), ranges.lengths(), states);
     }
 
     /** The items of several blocks as one. */
-    static ItemStates merge(Questionnaire questionnaire, List<ItemStates> blocks) {
-        Numbering numbering = new Numbering();
+    static ItemStates merge(Questionnaire questionnaire, List<ItemStates> blocks, ItemNumbers numbering) {
         List<int[]> targets = blocks.stream()
-                .map(block -> number(block.items, block.items.length, numbering))
+                .map(block -> numbering.of(block.items, block.items.length))
                 .toList();
         long[] rows = new long[numbering.size()];
         for (int block = 0; block < blocks.size(); block++) {
@@ -81,7 +78,7 @@ record ItemStates(long[] items, long[] rows, Map<Integer, States> states) {
             }
             states.put(fold, merged);
         }
-        return new ItemStates(numbering.values(), rows, states);
+        return new ItemStates(numbering.items(), rows, states);
     }
 
     static ItemStates read(ArrayReader arrays, Questionnaire questionnaire, Kinds kinds, int firstSubject)
@@ -105,12 +102,8 @@ record ItemStates(long[] items, long[] rows, Map<Integer, States> states) {
     }
 
     void write(ArrayWriter arrays, Kinds kinds, int firstSubject) throws IOException {
-        long[] subjects = new long[items.length];
-        int[] kindOfItem = new int[items.length];
-        for (int item = 0; item < items.length; item++) {
-            subjects[item] = (long) Item.subject(items[item]) - firstSubject;
-            kindOfItem[item] = Item.kind(items[item]);
-        }
+        long[] subjects = items.clone();
+        int[] kindOfItem = Item.takeKinds(subjects, firstSubject);
         arrays.longs(subjects);
         kinds.write(arrays, kindOfItem);
         arrays.longs(rows);
@@ -124,13 +117,5 @@ record ItemStates(long[] items, long[] rows, Map<Integer, States> states) {
 
     States of(int fold) {
         return requireNonNull(states.get(fold));
-    }
-
-    private static int[] number(long[] items, int size, Numbering numbering) {
-        int[] numbers = new int[size];
-        for (int row = 0; row < size; row++) {
-            numbers[row] = numbering.of(items[row]);
-        }
-        return numbers;
     }
 }

@@ -2,6 +2,7 @@ package dev.millrace.insights;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,7 +40,7 @@ final class Overlaps {
         return IntStream.range(0, parents.length).mapToObj(this::root).toList();
     }
 
-    /** The questions, in bundles that each have one formula, and can be decided apart. */
+    /** The questions, in bundles that each have one formula and can be decided apart, in the order of the formulas. */
     List<List<Integer>> bundles() {
         Map<List<Integer>, List<Integer>> bundles = new LinkedHashMap<>();
         int[] dealt = new int[questionnaire.formulas().size()];
@@ -51,7 +52,9 @@ final class Overlaps {
             bundles.computeIfAbsent(List.of(formulaOf(question), turns[question]), unused -> new ArrayList<>())
                     .add(question);
         }
-        return List.copyOf(bundles.values());
+        return bundles.values().stream()
+                .sorted(Comparator.comparingInt(bundle -> formulaOf(bundle.get(0))))
+                .toList();
     }
 
     private void link(int one, int other) {

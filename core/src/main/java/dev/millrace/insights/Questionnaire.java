@@ -70,6 +70,13 @@ record Questionnaire(
                                 && fold.operation().kind() == Operation.Kind.EXACT_SUM));
     }
 
+    Wire wireOfResult(Fold fold) {
+        if (fold.operation().kind() == Operation.Kind.EXACT_SUM) {
+            return Wire.of(SqlType.decimal(38, typeOf(fold).scale()), true);
+        }
+        return fold.operation().counts() ? Wire.COUNT : wire(fold.inputs().get(0));
+    }
+
     SqlType typeOf(Fold fold) {
         return inputs.get(fold.inputs().get(0));
     }

@@ -70,10 +70,10 @@ record RankInsights(
         // An owner's subjects are neighbours, but may reach into other shards.
         int firstRange = OwnShares.startOfOwner(population, first) >> ranges.bits();
         int endRange = ((OwnShares.endOfOwner(population, end - 1) - 1) >> ranges.bits()) + 1;
-        double[][] around = values.reals(bundle, firstRange, endRange);
-        List<Figures> figures = IntStream.range(shard.first(), shard.end())
+        List<Figures> figures = IntStream.range(firstRange, endRange)
                 .mapToObj(range -> values.figures(bundle, range))
                 .toList();
+        double[][] around = values.reals(bundle, firstRange, endRange, range -> figures.get(range - firstRange));
         double[] discounts = IntStream.range(0, roster.levels())
                 .mapToDouble(level -> Math.pow(CLIMB, level))
                 .toArray();
@@ -95,7 +95,7 @@ record RankInsights(
                         int range = id >> ranges.bits();
                         int row = place * ranges.size(range) + id - ranges.start(range);
                         podiums[id - first].add(new Results.Comparison(
-                                question, figures.get(range - shard.first()), row, level, peerValue, peers, score));
+                                question, figures.get(range - firstRange), row, level, peerValue, peers, score));
                     }
                 }
             }

@@ -38,4 +38,9 @@ record Roster(Written names, ArrayFile arrays, int levels) implements Serializab
     Population population(Workbench bench) {
         return bench.once(arrays.file(), Population.class, () -> identities().population());
     }
+
+    /** The number of each subject, if they are integers. Each worker makes this once. */
+    Directory directory(Workbench bench) {
+        return bench.once(names.file(), Directory.class, () -> new Directory(bench, this));
+    }
 }

@@ -25,6 +25,7 @@ final class Rows {
     static final Column ID = new Column(Roster.ID, SqlType.INTEGER);
 
     private final Questionnaire questionnaire;
+    private final @Nullable Directory directory;
     private final Classifier classifier;
     private final Buckets buckets;
     private final int rangeBits;
@@ -32,8 +33,10 @@ final class Rows {
     private final Map<Integer, Integer> columnOfInput = new HashMap<>();
     private final List<long[][]> words = new ArrayList<>();
     private final List<BitSet> nulls = new ArrayList<>();
+    private final long[] chunkSubjects = new long[Chunk.MOST_ROWS];
     private final int[] chunkIds = new int[Chunk.MOST_ROWS];
     private final int[] chunkKinds = new int[Chunk.MOST_ROWS];
+    private final int[] chunkRanges = new int[Chunk.MOST_ROWS];
     private final int[] chunkSlots = new int[Chunk.MOST_ROWS];
 
     /** Each row's subject, and below that its kind. */
@@ -43,14 +46,17 @@ final class Rows {
 
     /**
      * @param ranges the rows go into one bucket for each, and those that do not count into one more; null for one bucket in all
+     * @param directory present if the rows have an integer subject, and no {@link #ID}
      * @param folds those whose inputs are pulled
      */
     Rows(
             Questionnaire questionnaire,
             Kinds kinds,
             @Nullable SubjectRanges ranges,
+            @Nullable Directory directory,
             List<Integer> folds,
             long aboutRows) {
+        this.directory = directory;
         this.questionnaire = questionnaire;
         this.classifier = new Classifier(questionnaire, kinds);
         this.buckets = new Buckets(ranges == null ? 0 : Integer.SIZE - Integer.numberOfLeadingZeros(ranges.count()));
@@ -80,7 +86,7 @@ final class Rows {
     /** Select items for the pulled columns, from those of {@link Survey#items}. Text becomes its rank, which needs a sort. */
     List<String> encoded() {
         List<String> encoded = new ArrayList<>(
-                List.of(Column.list(Stream.concat(questionnaire.conditionColumns().stream(), Stream.of(ID))
+                List.of(Column.list(Stream.concat(questionnaire.conditionColumns().stream(), Stream.of(subject()))
                         .toList())));
         columns.forEach(column -> encoded.add(column.sql()));
         columnOfInput.forEach((input, place) -> {
@@ -102,7 +108,7 @@ final class Rows {
     void pull(Workbench bench, Query query) {
         bench.pull(
                 query,
-                Stream.of(questionnaire.conditionColumns(), List.of(ID), columns)
+                Stream.of(questionnaire.conditionColumns(), List.of(subject()), columns)
                         .flatMap(List::stream)
                         .toList(),
                 this::append);
@@ -140,17 +146,33 @@ final class Rows {
         return buckets.gather(nulls.get(requireNonNull(columnOfInput.get(fold.selector()))), bucket);
     }
 
+    private Column subject() {
+        return directory == null ? ID : Directory.SUBJECT;
+    }
+
+    private void identify(Chunk chunk, int column) {
+        if (directory == null) {
+            chunk.copy(column, chunkIds);
+            return;
+        }
+        chunk.copyWords(column, chunkSubjects, 0);
+        for (int row = 0, rows = chunk.rows(); row < rows; row++) {
+            chunkIds[row] = directory.find(chunkSubjects[row]);
+        }
+        chunk.forEachNull(column, row -> chunkIds[row] = -1);
+    }
+
     private void append(Chunk chunk) {
         int rows = chunk.rows();
         int first = questionnaire.conditions();
         classifier.classify(chunk, chunkKinds);
-        chunk.copy(first, chunkIds);
+        identify(chunk, first);
         for (int row = 0; row < rows; row++) {
             strangers += chunkIds[row] >>> 31;
             // All ones, which is the last bucket, if either is -1.
-            chunkSlots[row] = chunkIds[row] >> rangeBits | chunkKinds[row] >> 31;
+            chunkRanges[row] = chunkIds[row] >> rangeBits | chunkKinds[row] >> 31;
         }
-        buckets.assign(chunkSlots.clone(), rows, chunkSlots);
+        buckets.assign(chunkRanges, rows, chunkSlots);
         if (buckets.slots() > items.length) {
             int capacity = Math.toIntExact(buckets.slots() * 5L / 4);
             items = Arrays.copyOf(items, capacity);

@@ -13,8 +13,10 @@ import org.jspecify.annotations.Nullable;
  * The one scan: reduces some rows to items, whatever the number of questions.
  *
  * @param rows with the number of their subject, the columns of {@link Survey#items}, and if they are held, those that order them
+ * @param directory present if the rows have integer subjects in place of their numbers
  */
-record ScanRows(Questionnaire questionnaire, Query rows, SubjectRanges ranges, long weight)
+record ScanRows(
+        Questionnaire questionnaire, Query rows, @Nullable Roster directory, SubjectRanges ranges, long weight)
         implements Task<ScanRows.Result> {
     /**
      * @param items a section for each range of subjects
@@ -30,12 +32,23 @@ record ScanRows(Questionnaire questionnaire, Query rows, SubjectRanges ranges, l
         boolean holdsRows = !questionnaire.folds(true).isEmpty();
         Query source = holdsRows ? bench.keep(rows) : rows;
         Kinds kinds = new Kinds();
-        Rows pulled = new Rows(questionnaire, kinds, ranges, questionnaire.folds(false), weight);
+        Rows pulled = new Rows(
+                questionnaire,
+                kinds,
+                ranges,
+                directory == null ? null : directory.directory(bench),
+                questionnaire.folds(false),
+                weight);
         pulled.pull(bench, source.select(pulled.encoded()));
         ArrayFile items = ArrayFile.write(bench, arrays -> {
             for (int range = 0; range < ranges.count(); range++) {
                 arrays.startSection();
-                ItemStates.of(questionnaire, pulled, range).write(arrays, kinds, ranges.start(range));
+                ItemStates.of(
+                                questionnaire,
+                                pulled,
+                                range,
+                                new ItemNumbers(ranges, range, kinds.questions().size()))
+                        .write(arrays, kinds, ranges.start(range));
             }
         });
         Overlaps overlaps = new Overlaps(questionnaire);

@@ -8,6 +8,7 @@ import dev.millrace.expr.Expression;
 import dev.millrace.expr.Expressions;
 import dev.millrace.expr.Typed;
 import dev.millrace.features.AggregateValue;
+import dev.millrace.features.Statistic;
 import dev.millrace.features.window.Input;
 import dev.millrace.features.window.Measure;
 import dev.millrace.features.window.Operation;
@@ -171,7 +172,7 @@ final class SurveyBinder {
         List<String> items = new ArrayList<>();
         bound.statistics().forEach((column, statistic) -> {
             List<Integer> numbers = statistic.measures().stream()
-                    .map(measure -> fold(measure, source))
+                    .map(measure -> fold(measure, statistic, source))
                     .toList();
             own.addAll(numbers);
             items.add(column.as(statistic
@@ -197,7 +198,7 @@ final class SurveyBinder {
                 source, List.copyOf(own), items, bound.outer().sql(), isAdditive(value));
     }
 
-    private int fold(Measure measure, Text source) {
+    private int fold(Measure measure, Statistic statistic, Text source) {
         Operation operation = measure.operation();
         if (!operation.counts()
                 && Wire.of(measure.inputs().get(0).type(), operation.kind() == Operation.Kind.EXACT_SUM)
@@ -211,11 +212,20 @@ final class SurveyBinder {
         return number(
                 folds,
                 new Questionnaire.Fold(
-                        number(inputs, measure.selector()),
+                        number(inputs, narrowed(measure.selector(), statistic)),
                         measure.inputs().stream()
-                                .map(input -> number(inputs, input))
+                                .map(input -> number(inputs, narrowed(input, statistic)))
                                 .toList(),
                         operation));
+    }
+
+    /** The terms of an exact sum cross in one word if they fit, though the sum needs two. */
+    private static Input narrowed(Input input, Statistic statistic) {
+        SqlType given =
+                statistic.expressions().get(statistic.expressions().size() - 1).type();
+        return input.summed() && (given.fitsBigint() || (given.isDecimal() && given.precision() <= 18))
+                ? new Input(input.sql(), given)
+                : input;
     }
 
     /** A value that may fail is computed only for the rows that some question takes it of. */

@@ -10,8 +10,7 @@ import java.io.Serializable;
 import java.nio.DoubleBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
+import java.util.function.IntFunction;
 
 /**
  * All that {@link ComputeValues} wrote.
@@ -31,11 +30,16 @@ record Values(
         return read(bundle, range, 0, arrays -> Figures.read(arrays, type));
     }
 
-    /** For each question of a bundle, the value of each subject in the ranges [first, end), or NaN. */
-    double[][] reals(int bundle, int first, int end) {
+    /** For each question of a bundle, the value of each subject, or NaN. */
+    double[][] reals(int bundle) {
+        return reals(bundle, 0, ranges.count(), range -> figures(bundle, range));
+    }
+
+    /** The same for the ranges [first, end), from their figures. */
+    double[][] reals(int bundle, int first, int end, IntFunction<Figures> figures) {
         double[][] reals = new double[bundles.get(bundle).size()][ranges.start(end) - ranges.start(first)];
         for (int range = first; range < end; range++) {
-            double[] ofRange = figures(bundle, range).reals();
+            double[] ofRange = figures.apply(range).reals();
             for (int place = 0; place < reals.length; place++) {
                 System.arraycopy(
                         ofRange,
@@ -56,8 +60,12 @@ record Values(
         for (int range = 0; range < ranges.count(); range++) {
             int first = ranges.start(range);
             amounts.add(read(bundle, range, 1, arrays -> {
-                LongStream.of(arrays.longs()).forEach(subject -> subjects.add(first + (int) subject));
-                IntStream.of(kinds.read(arrays)).forEach(kindOfItem::add);
+                for (long subject : arrays.longs()) {
+                    subjects.add(first + (int) subject);
+                }
+                for (int kind : kinds.read(arrays)) {
+                    kindOfItem.add(kind);
+                }
                 return arrays.doubles();
             }));
         }

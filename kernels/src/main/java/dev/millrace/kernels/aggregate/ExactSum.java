@@ -5,7 +5,7 @@ import java.math.BigInteger;
 import java.util.Arrays;
 
 /**
- * Adds 128-bit integers, which also serve as unscaled decimals. A value is two words, the low one first.
+ * Adds 128-bit integers, which also serve as unscaled decimals. A value is one word, or two with the low one first.
  *
  * <p>The state is a 192-bit sum, low word first, so no partial sum overflows and the order of addition cannot matter.
  * Its first two words are the result if {@link #fitsDecimal} says so.
@@ -34,7 +34,7 @@ public final class ExactSum implements Aggregate {
     @Override
     public void single(long[][] values, int row, long[] words) {
         words[0] = values[0][row];
-        words[1] = values[1][row];
+        words[1] = values.length == 1 ? words[0] >> 63 : values[1][row];
         words[2] = words[1] >> 63;
     }
 
@@ -47,7 +47,8 @@ public final class ExactSum implements Aggregate {
     @Override
     public long[][] slide(long[][] values, Ranges ranges) {
         long[] lows = values[0];
-        long[] highs = values[1];
+        long[] highs = values[values.length - 1];
+        int toHigh = values.length == 1 ? 63 : 0;
         long[][] results = new long[3][ranges.size()];
         long[] sum = new long[3];
         int dropped = 0;
@@ -60,10 +61,10 @@ public final class ExactSum implements Aggregate {
                 reached = start;
             }
             for (; dropped < start; dropped++) {
-                add(sum, ~lows[dropped], ~highs[dropped], ~highs[dropped] >> 63, 1);
+                add(sum, ~lows[dropped], ~highs[dropped] >> toHigh, ~highs[dropped] >> 63, 1);
             }
             for (int end = ranges.end(i); reached < end; reached++) {
-                add(sum, lows[reached], highs[reached], highs[reached] >> 63, 0);
+                add(sum, lows[reached], highs[reached] >> toHigh, highs[reached] >> 63, 0);
             }
             results[0][i] = sum[0];
             results[1][i] = sum[1];

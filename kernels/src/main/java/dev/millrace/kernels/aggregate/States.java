@@ -3,7 +3,6 @@ package dev.millrace.kernels.aggregate;
 import dev.millrace.kernels.window.Ranges;
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Many states of one aggregate, in columns. */
 public final class States {
@@ -81,21 +80,6 @@ public final class States {
             state.merge(other);
             store(targets[i], state);
         }
-    }
-
-    /** The states in some rows. */
-    public States select(int[] rows) {
-        return new States(
-                select(counts, rows),
-                Stream.of(words).map(word -> select(word, rows)).toArray(long[][]::new));
-    }
-
-    private static long[] select(long[] column, int[] rows) {
-        long[] chosen = new long[rows.length];
-        for (int i = 0; i < rows.length; i++) {
-            chosen[i] = column[rows[i]];
-        }
-        return chosen;
     }
 
     /** Puts each of some states in one of these rows. */

@@ -6,19 +6,36 @@ import java.util.Arrays;
 public final class Numbering {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
+    private static final int MOST_DIRECT = 1 << 20;
+
     private long[] values = new long[16];
 
-    /** An open hash table, at most half full, of each number plus 1. */
-    private int[] table = new int[32];
+    /** Each number plus 1: at its value if values are few, and otherwise in an open hash table that is at most half full. */
+    private int[] table;
 
+    private final boolean isDirect;
     private int size;
+
+    public Numbering() {
+        this(32, false);
+    }
+
+    private Numbering(int slots, boolean isDirect) {
+        this.table = new int[slots];
+        this.isDirect = isDirect;
+    }
+
+    /** For values from 0 and below a bound, which needs no hashing if that is small. One that has overflowed is no bound. */
+    public static Numbering below(long bound) {
+        return bound > 0 && bound <= MOST_DIRECT ? new Numbering((int) bound, true) : new Numbering();
+    }
 
     public int size() {
         return size;
     }
 
     public int of(long value) {
-        int slot = find(value);
+        int slot = slot(value);
         if (table[slot] > 0) {
             return table[slot] - 1;
         }
@@ -30,6 +47,11 @@ public final class Numbering {
         return size - 1;
     }
 
+    /** The number of a value, or -1 if it has none. */
+    public int find(long value) {
+        return isDirect && Long.compareUnsigned(value, table.length) >= 0 ? -1 : table[slot(value)] - 1;
+    }
+
     public long value(int number) {
         return values[number];
     }
@@ -39,7 +61,10 @@ public final class Numbering {
         return Arrays.copyOf(values, size);
     }
 
-    private int find(long value) {
+    private int slot(long value) {
+        if (isDirect) {
+            return (int) value;
+        }
         int mask = table.length - 1;
         int slot = (int) (((value ^ (value >>> 32)) * GOLDEN_RATIO) >>> Long.numberOfLeadingZeros(mask));
         while (table[slot] > 0 && values[table[slot] - 1] != value) {
@@ -50,9 +75,12 @@ public final class Numbering {
 
     private void grow() {
         values = Arrays.copyOf(values, 2 * size);
+        if (isDirect) {
+            return;
+        }
         table = new int[4 * size];
         for (int number = 0; number < size; number++) {
-            table[find(values[number])] = number + 1;
+            table[slot(values[number])] = number + 1;
         }
     }
 }

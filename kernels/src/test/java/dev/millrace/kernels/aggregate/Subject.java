@@ -24,6 +24,13 @@ enum Subject {
     COUNT(new Count(), Subject::integers, (values, words) -> assertThat(words).isEmpty()),
     REAL_SUM(new RealSum(), Subject::reals, Subject::checkRealSum),
     EXACT_SUM(new ExactSum(), Subject::wideIntegers, Subject::checkExactSum),
+    NARROW_EXACT_SUM(
+            new ExactSum(),
+            Subject::integers,
+            (values, words) -> assertThat(integer(words))
+                    .isEqualTo(LongStream.of(values[0])
+                            .mapToObj(BigInteger::valueOf)
+                            .reduce(BigInteger.ZERO, BigInteger::add))),
     SPREAD(new Spread(), Subject::reals, Subject::checkSpread),
     LEAST_INTEGER(
             new Extreme(false, false),
