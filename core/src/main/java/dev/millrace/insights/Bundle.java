@@ -79,21 +79,27 @@ final class Bundle {
      */
     void writeItems(ArrayWriter arrays, long[] items, int[] some, double[] amounts, int firstSubject, double[] values)
             throws IOException {
-        int subjects = values.length / questions.size();
         Numbering merged = new Numbering();
-        double[] totals = new double[some.length];
-        for (int i = 0; i < some.length; i++) {
-            int subject = Item.subject(items[some[i]]) - firstSubject;
-            int kind = withValues(ownKinds.items[Item.kind(items[some[i]])], values, subject, subjects);
-            if (kind != Kinds.NONE) {
-                totals[merged.of(Item.of(subject, kind))] += amounts[some[i]];
-            }
-        }
+        double[] totals = merge(items, some, amounts, firstSubject, values, merged);
         long[] words = merged.values();
         int[] kinds = Item.takeKinds(words, 0);
         arrays.longs(words);
         own.write(arrays, kinds);
         arrays.doubles(Arrays.copyOf(totals, words.length));
+    }
+
+    private double[] merge(
+            long[] items, int[] some, double[] amounts, int firstSubject, double[] values, Numbering merged) {
+        int subjects = values.length / questions.size();
+        double[] totals = new double[some.length];
+        for (int item : some) {
+            int subject = Item.subject(items[item]) - firstSubject;
+            int kind = withValues(ownKinds.items[Item.kind(items[item])], values, subject, subjects);
+            if (kind != Kinds.NONE) {
+                totals[merged.of(Item.of(subject, kind))] += amounts[item];
+            }
+        }
+        return totals;
     }
 
     private int withValues(int kind, double[] values, int subject, int subjects) {

@@ -130,6 +130,13 @@ record Figures(int scale, double[] reals, long[][] exact) {
             arrays.doubles(reals);
             return;
         }
+        for (long[] array : stored()) {
+            arrays.longs(array);
+        }
+    }
+
+    /** Whether each is missing, and its two words. Zeros take no room. */
+    private long[][] stored() {
         long[][] stored = new long[3][reals.length];
         for (int row = 0; row < reals.length; row++) {
             if (Double.isNaN(reals[row])) {
@@ -139,9 +146,7 @@ record Figures(int scale, double[] reals, long[][] exact) {
                 stored[2][row] = exact[1][row];
             }
         }
-        for (long[] array : stored) {
-            arrays.longs(array);
-        }
+        return stored;
     }
 
     /** The values [first, end). */

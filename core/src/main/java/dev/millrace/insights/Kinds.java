@@ -38,11 +38,8 @@ final class Kinds {
 
     /** Writes the kind of each of some items, with what those kinds stand for. */
     void write(ArrayWriter arrays, int[] kinds) throws IOException {
-        Numbering used = new Numbering();
-        long[] renumbered = new long[kinds.length];
-        for (int item = 0; item < kinds.length; item++) {
-            renumbered[item] = used.of(kinds[item]);
-        }
+        Numbering used = Numbering.below(questions.size());
+        long[] renumbered = renumber(kinds, used);
         LongStream.Builder members = LongStream.builder();
         for (int kind = 0; kind < used.size(); kind++) {
             questions.get((int) used.value(kind)).stream().forEach(members::add);
@@ -70,5 +67,13 @@ final class Kinds {
             kinds[item] = ours.items[(int) theirs[item]];
         }
         return kinds;
+    }
+
+    private static long[] renumber(int[] kinds, Numbering used) {
+        long[] renumbered = new long[kinds.length];
+        for (int item = 0; item < kinds.length; item++) {
+            renumbered[item] = used.of(kinds[item]);
+        }
+        return renumbered;
     }
 }

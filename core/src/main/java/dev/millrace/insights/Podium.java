@@ -1,18 +1,13 @@
 package dev.millrace.insights;
 
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.PriorityQueue;
 
 /** The best few comparisons of one subject: by score, and then by the order of the questions. */
 final class Podium {
-    private static final Comparator<Results.Comparison> BEST_FIRST = Comparator.comparingDouble(
-                    Results.Comparison::score)
-            .reversed()
-            .thenComparingInt(Results.Comparison::question);
-
     private final int places;
-    private final PriorityQueue<Results.Comparison> worstFirst = new PriorityQueue<>(BEST_FIRST.reversed());
+    private final List<Results.Comparison> best = new ArrayList<>();
     private double leastScore = -1;
     private int questionOfLeast;
 
@@ -26,17 +21,23 @@ final class Podium {
 
     /** Adds one that it admits. */
     void add(Results.Comparison comparison) {
-        if (worstFirst.size() == places) {
-            worstFirst.remove();
+        best.add(-Collections.binarySearch(best, comparison, Podium::bestFirst) - 1, comparison);
+        if (best.size() > places) {
+            best.remove(places);
         }
-        worstFirst.add(comparison);
-        if (worstFirst.size() == places) {
-            leastScore = worstFirst.element().score();
-            questionOfLeast = worstFirst.element().question();
+        if (best.size() == places) {
+            leastScore = best.get(places - 1).score();
+            questionOfLeast = best.get(places - 1).question();
         }
     }
 
     List<Results.Comparison> inOrder() {
-        return worstFirst.stream().sorted(BEST_FIRST).toList();
+        return best;
+    }
+
+    private static int bestFirst(Results.Comparison one, Results.Comparison other) {
+        return one.score() == other.score()
+                ? Integer.compare(one.question(), other.question())
+                : Double.compare(other.score(), one.score());
     }
 }

@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /** A list of ints that grows. */
 public final class Ints {
-    public int[] items = new int[1024];
+    public int[] items = new int[16];
     public int size;
 
     public void add(int item) {

@@ -1,5 +1,6 @@
 package dev.millrace.kernels.privacy;
 
+import dev.millrace.kernels.collect.Ints;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -160,9 +161,13 @@ public final class Cells {
     }
 
     private int[] filledLeavesOf(int level, int group) {
-        return IntStream.of(population.leavesOf(level, group))
-                .filter(filled::get)
-                .toArray();
+        Ints leaves = new Ints();
+        for (int leaf : population.leavesOf(level, group)) {
+            if (filled.get(leaf)) {
+                leaves.add(leaf);
+            }
+        }
+        return leaves.toArray();
     }
 
     private int levelOfLeaf(int leaf) {

@@ -44,7 +44,9 @@ final class Combinations {
     void publish() {
         if (!addsNothing) {
             whole.addLast();
-            Stream.of(lanes).forEach(Span::addLast);
+            for (Span lane : lanes) {
+                lane.addLast();
+            }
         }
     }
 }

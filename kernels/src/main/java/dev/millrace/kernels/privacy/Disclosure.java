@@ -8,8 +8,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -64,7 +64,7 @@ public final class Disclosure {
         this.rows = rows;
         this.additive = additive;
         this.changes = changes;
-        this.rules = rules;
+        this.rules = new TreeSet<>(rules);
         this.totals = new Totals(safety, population.ownerCount());
         this.questions = Stream.of(values)
                 .map(ofQuestion -> new Cells(population, ofQuestion))
@@ -112,11 +112,18 @@ public final class Disclosure {
                             question -> layout(rows).cells()[question].cardinality()))
                     .toList();
             for (int question : needed) {
-                Optional<Rule> broken = Stream.of(Rule.values())
-                        .filter(rule -> rules.contains(rule) && !keeps(rule, question))
-                        .findFirst();
-                broken.ifPresentOrElse(rule -> withheld.merge(rule, 1L, Long::sum), () -> publish(question));
+                decide(question);
             }
+        }
+
+        private void decide(int question) {
+            for (Rule rule : rules) {
+                if (!keeps(rule, question)) {
+                    withheld.merge(rule, 1L, Long::sum);
+                    return;
+                }
+            }
+            publish(question);
         }
 
         private boolean keeps(Rule rule, int question) {
@@ -128,12 +135,18 @@ public final class Disclosure {
                 }
                 case RELEASES -> !changes.isTelling(question, level, number);
                 case REMAINDERS -> isSafeLessNested(question) && cells.leavesSafeRemainders(level, number, totals);
-                case COMBINATIONS ->
-                    combinations.entrySet().stream().allMatch(guard -> {
-                        Items.Layout layout = layout(guard.getKey());
-                        return guard.getValue().admits(layout.patternsOf(layout.cells()[question]));
-                    });
+                case COMBINATIONS -> combinesSafely(question);
             };
+        }
+
+        private boolean combinesSafely(int question) {
+            for (Map.Entry<Items, Combinations> guard : combinations.entrySet()) {
+                Items.Layout layout = layout(guard.getKey());
+                if (!guard.getValue().admits(layout.patternsOf(layout.cells()[question]))) {
+                    return false;
+                }
+            }
+            return true;
         }
 
         /** A nested question is narrower, so it has been decided. */

@@ -24,31 +24,43 @@ final class Lanes {
                 .sorted()
                 .toArray();
         int[] laneOfOwner = new int[weights.length];
-        int[][] crowds = new int[lanes][levels + 1];
+        int[] candidates = new int[lanes];
         for (long entry : heaviestFirst) {
-            int[] own = subjects.members((int) entry);
-            int best = 0;
-            for (int lane = 0; lane < lanes; lane++) {
-                for (int level = 0; level <= levels; level++) {
-                    crowds[lane][level] = 0;
-                    for (int subject : own) {
-                        int group = groupOf(population, level, subject);
-                        crowds[lane][level] += group < 0 ? 0 : taken[level][group * lanes + lane];
-                    }
-                }
-                best = Arrays.compare(crowds[lane], crowds[best]) < 0 ? lane : best;
-            }
-            laneOfOwner[(int) entry] = best;
-            for (int level = 0; level <= levels; level++) {
-                for (int subject : own) {
+            laneOfOwner[(int) entry] = deal(population, subjects.members((int) entry), taken, candidates);
+        }
+        return laneOfOwner;
+    }
+
+    /** @param taken for each level, how many subjects each group has in each lane */
+    private static int deal(Population population, int[] subjects, int[][] taken, int[] candidates) {
+        int lanes = candidates.length;
+        Arrays.setAll(candidates, lane -> lane);
+        for (int level = 0, count = lanes; level < taken.length && count > 1; level++) {
+            int kept = 0;
+            int least = Integer.MAX_VALUE;
+            for (int i = 0; i < count; i++) {
+                int crowd = 0;
+                for (int subject : subjects) {
                     int group = groupOf(population, level, subject);
-                    if (group >= 0) {
-                        taken[level][group * lanes + best]++;
-                    }
+                    crowd += group < 0 ? 0 : taken[level][group * lanes + candidates[i]];
+                }
+                if (crowd <= least) {
+                    kept = crowd < least ? 0 : kept;
+                    candidates[kept++] = candidates[i];
+                    least = crowd;
+                }
+            }
+            count = kept;
+        }
+        for (int level = 0; level < taken.length; level++) {
+            for (int subject : subjects) {
+                int group = groupOf(population, level, subject);
+                if (group >= 0) {
+                    taken[level][group * lanes + candidates[0]]++;
                 }
             }
         }
-        return laneOfOwner;
+        return candidates[0];
     }
 
     /** Past the widest level is one group of everyone. */
