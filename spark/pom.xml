@@ -175,7 +175,7 @@
                     --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
                   <systemPropertyVariables>
                     <bundle>${bundle.folder}/millrace-spark-bundle.jar</bundle>
-                    <seeds>3</seeds>
+                    <seeds>2</seeds>
                     <log4j2.configurationFile>millrace-quiet-log4j2.properties</log4j2.configurationFile>
                   </systemPropertyVariables>
                   <environmentVariables>

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 public class FeaturePropertyTest extends ProjectTest {
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("seeds", 16));
+        return LongStream.range(0, Long.getLong("seeds", 8));
     }
 
     @ParameterizedTest

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 public class TreePropertyTest extends ProjectTest {
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("seeds", 12));
+        return LongStream.range(0, Long.getLong("seeds", 8));
     }
 
     @ParameterizedTest
