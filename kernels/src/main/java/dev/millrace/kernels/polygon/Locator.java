@@ -25,7 +25,7 @@ public final class Locator {
     private final int[] leaves;
     private final double[] coordinates;
     private final Orientation orientation = new Orientation();
-    private final int[] degrees = new int[1 << 2 * (ROOT_BITS - DEGREE_BITS)];
+    private final int[] degrees = new int[1 << (2 * (ROOT_BITS - DEGREE_BITS))];
     private final int[] points;
     private final int[] unitsX;
     private final int[] unitsY;
