@@ -108,11 +108,16 @@ final class SurveyBinder {
                             "'last' counts back from 'as_of', which is missing. Give the step one, as in as_of: 2024-01-01.");
         }
         step.asOf().map(moment -> moment.nanos(scope.times().zone())).ifPresent(end -> {
-            own.add(clock().within(new Interval(Long.MIN_VALUE, end)));
-            question.last().ifPresent(last -> own.add(clock().within(new Interval(start(end, last), Long.MAX_VALUE))));
+            own.add(within(Long.MIN_VALUE, end));
+            question.last().ifPresent(last -> own.add(within(start(end, last), Long.MAX_VALUE)));
         });
         return new Questionnaire.Asked(
                 own.stream().map(condition -> number(conditions, condition)).toList(), number);
+    }
+
+    /** The least long is no time, and a clock overflows when it rounds that to microseconds. */
+    private String within(long start, long end) {
+        return clock().within(new Interval(Math.max(start, -Long.MAX_VALUE), end));
     }
 
     /** Days and weeks follow the calendar here, as months do. */

@@ -74,6 +74,38 @@ public class InsightsTest extends ProjectTest {
                 "insight,value,peers\ncodes,12.0,7\ncustomers,2.0,7\nfall,22.0,7\nidle,24.0,7\nlatest,10.0,7\nmiddle,10.0,7\nmost,10.0,7\nvisit,16.0,7\n");
     }
 
+    /** The clocks went forward on the 26th, so that day began at 00:00Z and ended at 23:00Z. */
+    @Test
+    void asOfAndLastCutTimestampsAcrossAClockChange() {
+        project.file("payments.csv", "shop,t,amount\n" + rows(8, shop -> """
+                %1$d,1969-01-01T00:00:00Z,1
+                %1$d,2023-03-25T23:00:00Z,10
+                %1$d,2023-03-26T00:00:00Z,100
+                %1$d,2023-03-26T23:00:00Z,1000""".formatted(shop)))
+                .pipeline("""
+                timezone: Europe/London
+                tables:
+                  shops: {read: shops.csv}
+                  result:
+                    read: payments.csv
+                    time: t
+                    write: out/result.csv
+                    steps:
+                      - insights:
+                          subject: shop
+                          profiles: shops
+                          as_of: 2023-03-27
+                          peers: [{name: all, by: []}]
+                          ask:
+                            ever: {value: sum(amount)}
+                            day: {value: sum(amount), last: 1d}
+                            hours: {value: sum(amount), last: 24h}
+                      - count: [insight, value]
+                """);
+
+        project.gives("insight,value,n\never,111,8\nday,100,8\nhours,110,8\n");
+    }
+
     @Test
     void decimalSumsAreExact() {
         project.file(
