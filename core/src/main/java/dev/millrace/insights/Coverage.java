@@ -19,19 +19,21 @@ final class Coverage {
                 bundles.stream().mapToLong(DecideCells.Result::published).sum();
         Map<String, Long> withheld = new LinkedHashMap<>();
         List<String> reasons = new ArrayList<>();
-        for (Rule rule : Rule.values()) {
+        List<Rule> rules = List.of(Rule.values());
+        for (Rule rule : rules) {
             long cells = bundles.stream()
-                    .mapToLong(bundle -> bundle.withheld().get(rule.ordinal()))
+                    .mapToLong(bundle -> bundle.withheld().get(rules.indexOf(rule)))
                     .sum();
             withheld.put(rule.name().toLowerCase(Locale.ROOT), cells);
             reasons.add(String.format(Locale.ROOT, "%,d %s", cells, reason(rule)));
         }
         String sentence = String.format(
                 Locale.ROOT,
-                "%,d of %,d values have a peer figure, from %,d cells. Cells withheld: %s%s",
+                "%,d of %,d values have a peer figure, from %,d %s. Cells withheld: %s%s",
                 answered,
                 valued,
                 published,
+                published == 1 ? "cell" : "cells",
                 String.join(", ", reasons),
                 strangers == 0
                         ? ""

@@ -32,7 +32,7 @@ final class Release {
     }
 
     interface Comparison {
-        /** @param place that of a question among those that were asked for */
+        /** Compares the question at this place among those that were asked for. */
         void with(int place, Population then, double[] released);
     }
 
