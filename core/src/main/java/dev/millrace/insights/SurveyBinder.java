@@ -39,6 +39,9 @@ final class SurveyBinder {
     private static final Set<String> PLAIN_KINDS =
             Set.of("COLUMN_REF", "CONSTANT", "COMPARISON", "CONJUNCTION", "BETWEEN", "OPERATOR");
 
+    /** With more decimals, 18 digits would leave too few before the point. */
+    private static final int MOST_NARROWED_SCALE = 6;
+
     private final Insights step;
     private final Scope scope;
     private final Expressions expressions;
@@ -204,12 +207,6 @@ final class SurveyBinder {
 
     private int fold(Measure measure, Text source) {
         Operation operation = measure.operation();
-        if (!operation.counts()
-                && Wire.of(measure.inputs().get(0).type(), operation.kind() == Operation.Kind.EXACT_SUM)
-                        .isCoded()) {
-            throw source.mistake("here only count() takes "
-                    + measure.inputs().get(0).type() + ". Other aggregates need numbers of up to 18 digits, or times.");
-        }
         if (operation.kind() == Operation.Kind.FADING_MEAN) {
             clock();
         }
@@ -218,9 +215,29 @@ final class SurveyBinder {
                 new Questionnaire.Fold(
                         number(inputs, measure.selector()),
                         measure.inputs().stream()
-                                .map(input -> number(inputs, input))
+                                .map(input -> number(inputs, carried(input, operation, source)))
                                 .toList(),
                         operation));
+    }
+
+    /** The type of an earlier step's sum has room for 38 digits, but only its values need fit in a word. */
+    private Input carried(Input input, Operation operation, Text source) {
+        SqlType type = input.type();
+        if (operation.counts()
+                || !Wire.of(type, operation.kind() == Operation.Kind.EXACT_SUM).isCoded()) {
+            return input;
+        }
+        if (!type.isNumber()) {
+            throw source.mistake("here only count() takes " + type + ". Other aggregates need numbers or times.");
+        }
+        if (type.scale() > MOST_NARROWED_SCALE) {
+            throw source.mistake("here only count(), sum() and avg() take " + type
+                    + ". Cast it to double, or to a decimal of up to 18 digits.");
+        }
+        SqlType narrow = type.isDecimal() ? SqlType.decimal(18, type.scale()) : SqlType.BIGINT;
+        String narrowed = narrow.cast(input.sql());
+        suspects.add(new Typed(source, narrowed, narrow, List.of(), List.of(narrowed)));
+        return new Input(input.sql(), narrow);
     }
 
     /** A value that may fail is computed only for the rows that some question takes it of. */

@@ -117,6 +117,24 @@ public class InsightsTest extends ProjectTest {
     }
 
     @Test
+    void wideTypesTakeEveryAggregate() {
+        project.file("payments.csv", "shop,amount\n" + rows(8, shop -> shop + ",2.25\n" + shop + ",7"));
+        ask("", """
+                most: {value: "max(amount::decimal(38,2))"}, least: {value: "min(amount::decimal(38,2)) * 2"}, \
+                whole: {value: max(amount::hugeint)}""", "count: [insight, value]");
+
+        project.gives("insight,value,n\nmost,7.00,8\nleast,4.50,8\nwhole,7.00,8\n");
+    }
+
+    @Test
+    void wideValuesThatDoNotFitNameTheirRow() {
+        project.file("payments.csv", "shop,amount\n1,2\n");
+        ask("", "most: {value: max(amount::hugeint * 10000000000000000000)}");
+
+        assertThat(project.failure()).contains("max(amount::hugeint", "payments.csv, row 1");
+    }
+
+    @Test
     void ranksFollowWeightsAndSentencesKeepDataAsText() {
         project.file("payments.csv", "shop,amount\n" + rows(8, shop -> shop + "," + (shop == 0 ? 1500 : 1000)));
         ask("top: 2,", """
