@@ -89,7 +89,9 @@ record RankInsights(
                     int group = population.group(level, id);
                     own.find(id, level);
                     long peers = cells.counts()[level][group] - own.count();
-                    double peerValue = (cells.totals()[level][group] - own.total()) / (double) peers;
+                    double others = cells.totals()[level][group] - own.total();
+                    // Peers whose values cancel leave only rounding, which would make a huge gap.
+                    double peerValue = Math.abs(others) <= 1e-14 * Math.abs(own.total()) ? 0 : others / (double) peers;
                     double score = score(weight * discounts[level], value, peerValue);
                     if (podiums[id - first].admits(score, question)) {
                         int range = id >> ranges.bits();
