@@ -18,7 +18,8 @@ public final class MakeData {
     private MakeData() {}
 
     public static void main(String[] arguments) throws IOException {
-        StringJoiner counties = new StringJoiner(",\n", "{\"type\": \"FeatureCollection\", \"features\": [\n", "\n]}\n");
+        StringJoiner counties =
+                new StringJoiner(",\n", "{\"type\": \"FeatureCollection\", \"features\": [\n", "\n]}\n");
         for (int county = 0; county < ACROSS * UP; county++) {
             counties.add(county(county));
         }
@@ -38,7 +39,8 @@ public final class MakeData {
         StringJoiner ring = new StringJoiner(", ");
         for (int step = 0; step <= 4 * STEPS; step++) {
             int east = number % ACROSS * STEPS + Math.max(0, Math.min(Math.min(step, STEPS), 3 * STEPS - step));
-            int north = number / ACROSS * STEPS + Math.max(0, Math.min(Math.min(step - STEPS, STEPS), 4 * STEPS - step));
+            int north =
+                    number / ACROSS * STEPS + Math.max(0, Math.min(Math.min(step - STEPS, STEPS), 4 * STEPS - step));
             double lon = -100 + (east + 0.3 * Math.sin(north)) / STEPS;
             double lat = 34 + (north + 0.3 * Math.sin(east)) / STEPS;
             ring.add(String.format(Locale.ROOT, "[%.3f, %.3f]", lon, lat));

@@ -10,7 +10,11 @@ import java.util.Random;
 /** Makes the example's synthetic businesses and card payments. Run it here with {@code java MakeData.java}. */
 public final class MakeData {
     private static final List<String> PLACES = List.of(
-            "Blackpool,Lancashire", "Blackpool,Lancashire", "Blackpool,Lancashire", "Preston,Lancashire", "Kendal,Cumbria");
+            "Blackpool,Lancashire",
+            "Blackpool,Lancashire",
+            "Blackpool,Lancashire",
+            "Preston,Lancashire",
+            "Kendal,Cumbria");
     private static final List<String> TRADES =
             List.of("hairdressing,personal care", "hairdressing,personal care", "beauty,personal care", "bakery,food");
     private static final List<String> COSTS = List.of("electricity", "water", "rent", "supplies");
@@ -27,7 +31,13 @@ public final class MakeData {
             for (int business = 0; business < BUSINESSES; business++) {
                 // Every ninth is a branch of one chain.
                 String company = business % 9 == 8 ? "chain" : "";
-                businesses.printf(Locale.ROOT, "%d,%s,%s,%s\n", business, company, TRADES.get(business % 4), PLACES.get(business % 5));
+                businesses.printf(
+                        Locale.ROOT,
+                        "%d,%s,%s,%s\n",
+                        business,
+                        company,
+                        TRADES.get(business % 4),
+                        PLACES.get(business % 5));
                 pay(payments, business, random);
             }
         }
@@ -38,7 +48,13 @@ public final class MakeData {
             double usual = (cost.equals("rent") ? 2000 : 300) * random.nextDouble(0.7, 1.3);
             for (int quarter = 0; quarter < 4; quarter++) {
                 LocalDate day = LocalDate.of(2023, 2 + 3 * quarter, 15);
-                payments.printf(Locale.ROOT, "%d,%s,%s,transfer,,%.2f\n", business, day, cost, usual * random.nextDouble(0.9, 1.1));
+                payments.printf(
+                        Locale.ROOT,
+                        "%d,%s,%s,transfer,,%.2f\n",
+                        business,
+                        day,
+                        cost,
+                        usual * random.nextDouble(0.9, 1.1));
             }
         }
         double usual = random.nextDouble(18, 30);

@@ -148,7 +148,8 @@ final class ValueBinder {
                         conditions.stream(), node.filter().stream().map(filter -> condition(filter, source)))
                 .toList();
         return add(statistic(node, source, all)
-                .orElseThrow(() -> source.mistake("a value cannot use " + node.function() + "() like this. Its aggregates are " + AGGREGATES + ".")));
+                .orElseThrow(() -> source.mistake("a value cannot use " + node.function()
+                        + "() like this. Its aggregates are " + AGGREGATES + ".")));
     }
 
     private Optional<Statistic> statistic(Expression call, Text source, List<Typed> filters) {

@@ -215,7 +215,7 @@ final class SurveyBinder {
                 new Questionnaire.Fold(
                         number(inputs, narrowed(measure.selector(), statistic)),
                         measure.inputs().stream()
-.map(input -> number(inputs, carried(narrowed(input, statistic), operation, source)))
+                                .map(input -> number(inputs, carried(narrowed(input, statistic), operation, source)))
                                 .toList(),
                         operation));
     }
@@ -227,7 +227,7 @@ final class SurveyBinder {
         return input.summed() && (given.fitsBigint() || (given.isDecimal() && given.precision() <= 18))
                 ? new Input(input.sql(), given)
                 : input;
-}
+    }
 
     /** The type of an earlier step's sum has room for 38 digits, but only its values need fit in a word. */
     private Input carried(Input input, Operation operation, Text source) {

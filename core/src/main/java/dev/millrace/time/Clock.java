@@ -167,7 +167,8 @@ public record Clock(Text source, Column column, Optional<Typed> delay, Shape sha
         }
         if (type.equals(SqlType.INSTANT) || (times.isUtc() && type.equals(SqlType.LOCAL_TIME))) {
             String make = type.equals(SqlType.INSTANT) ? "make_timestamptz(" : "make_timestamp(";
-            return column.sql() + " BETWEEN " + make + (Math.floorDiv(interval.start(), 1000) + (interval.start() % 1000 == 0 ? 0 : 1))
+            return column.sql() + " BETWEEN " + make
+                    + (Math.floorDiv(interval.start(), 1000) + (interval.start() % 1000 == 0 ? 0 : 1))
                     + "::BIGINT) AND " + make + Math.floorDiv(interval.last(), 1000) + "::BIGINT)";
         }
         return interval.holds(nanos());
