@@ -61,7 +61,7 @@ record Cut(Point at, Point timed, Visibility visibility) {
                         .thenComparing(summarises(table) ? byStep.reversed() : byStep))
                 .or(() -> inPlace(Point.within(table), times)
                         .findFirst()
-                        .map(cut -> uncut && cut.timed().shape().order().fromSource()
+                        .map(cut -> uncut && cut.timed().shape().order().sources() == 1
                                 ? new Cut(route.get(0), cut.timed(), cut.visibility())
                                 : cut));
     }

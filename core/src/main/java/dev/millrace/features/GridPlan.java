@@ -38,7 +38,7 @@ record GridPlan(Period period, Shape shape, List<String> times) {
         Table timed = events.map(
                 Shape.of(Stream.concat(keys.stream(), Stream.of(time)).toList(), RowOrder.BY_VALUE),
                 rows -> rows.where(hasKey(keys)).select(items));
-        Table firsts = new Aggregation(keys, List.of(Aggregation.Call.least(Extent.TIME, time)))
+        Table firsts = new Aggregation(keys, List.of(Aggregation.Call.of("min", Extent.TIME, time)))
                 .plan(planning, "first events", timed);
         return firsts.map(firsts.shape(), rows -> rows.where(Extent.TIME.sql() + " IS NOT NULL"));
     }

@@ -18,19 +18,11 @@ public record Period(Span span, long mostRows) {
 
     /** Reads the keys {@code every} and {@code max_rows}. */
     static Optional<Period> read(Fields fields) {
-        long mostRows = fields.optional("max_rows", Period::readLimit).orElse(MOST_ROWS);
+        long mostRows = fields.optional("max_rows", Node::count).orElse(MOST_ROWS);
         if (fields.has("max_rows") && !fields.has("every")) {
             throw fields.missing("'max_rows' limits the periods of 'every', which is missing here.");
         }
         return fields.essential("every", Span::readPositive).map(span -> new Period(span, mostRows));
-    }
-
-    private static long readLimit(Node node) {
-        String digits = node.text().value().replace("_", "");
-        if (!digits.matches("[1-9]\\d{0,17}")) {
-            throw node.mistake("'max_rows' is a whole number, as in 5_000_000_000, not '" + node.text() + "'.");
-        }
-        return Long.parseLong(digits);
     }
 
     Multiples multiples() {

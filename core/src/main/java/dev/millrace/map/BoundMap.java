@@ -1,7 +1,5 @@
 package dev.millrace.map;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.code.UserClass;
 import dev.millrace.plan.Blocks;
 import dev.millrace.plan.BoundStep;
@@ -13,9 +11,7 @@ import dev.millrace.plan.Table;
 import dev.millrace.read.Intake;
 import dev.millrace.rows.Declaration;
 import dev.millrace.sql.Column;
-import dev.millrace.sql.Probe;
 import dev.millrace.sql.Query;
-import dev.millrace.sql.Sql;
 import dev.millrace.task.Written;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,8 +46,8 @@ record BoundMap(UserClass map, Declaration declaration, Shape shape, Optional<Co
                             .query());
             Query good = both;
             if (result.rejected() > 0) {
-                good = both.where(MapRows.REASON.sql() + " IS NULL");
-                rejected.add(new Part(rejectsOf(both, input.shape()), result.rejected()));
+                good = both.where(Intake.REASON.sql() + " IS NULL");
+                rejected.add(new Part(Intake.rejectsOf(both, input.shape()), result.rejected()));
             }
             kept.add(new Part(
                     good.select(Column.list(shape.carried())),
@@ -61,19 +57,5 @@ record BoundMap(UserClass map, Declaration declaration, Shape shape, Optional<Co
         }
         rejects.ifPresent(sink -> sink.accept(Intake.of(Part.rows(kept), rejected)));
         return new Table(shape, kept, rows.layoutAs(shape));
-    }
-
-    /** A row is no longer a line of a file, so the reason says which it was, and all its values are given as JSON. */
-    private static Query rejectsOf(Query rows, Shape input) {
-        List<Column> origin = input.order().origin();
-        String values = input.columns().stream()
-                .map(column -> Sql.text(column.name()) + ", " + column.sql())
-                .collect(joining(", ", "json_object(", ")::VARCHAR"));
-        return rows.where(MapRows.REASON.sql() + " IS NOT NULL")
-                .select(List.of(
-                        (origin.isEmpty() ? "NULL::VARCHAR" : Probe.FILE.sql()) + " AS file",
-                        "NULL::BIGINT AS line",
-                        MapRows.REASON.sql() + " || ', on ' || " + Probe.describeRow(origin) + " AS reason",
-                        values + " AS row"));
     }
 }

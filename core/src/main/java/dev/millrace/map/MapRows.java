@@ -6,13 +6,12 @@ import dev.millrace.api.Out;
 import dev.millrace.api.RowMap;
 import dev.millrace.code.UserClass;
 import dev.millrace.error.MillraceException;
+import dev.millrace.read.Intake;
 import dev.millrace.rows.Declaration;
 import dev.millrace.rows.Lanes;
 import dev.millrace.rows.Sheet;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
-import dev.millrace.sql.Sql;
-import dev.millrace.sql.SqlType;
 import dev.millrace.sql.Times;
 import dev.millrace.task.Task;
 import dev.millrace.task.Workbench;
@@ -31,9 +30,6 @@ import java.util.stream.Stream;
  */
 record MapRows(UserClass map, Declaration declaration, Query rows, List<Column> origin, boolean rejects, long weight)
         implements Task<MapRows.Result> {
-    /** Why a row was rejected; null if it was not. */
-    static final Column REASON = new Column(Sql.RESERVED + "reason", SqlType.TEXT);
-
     record Result(Written block, long rejected) implements Serializable {}
 
     private record Instance(Sheet sheet, RowMap.Mapper mapper, Out.OfText reason) {}
@@ -46,7 +42,8 @@ record MapRows(UserClass map, Declaration declaration, Query rows, List<Column> 
     }
 
     static List<Column> columns(Declaration declaration) {
-        return Stream.concat(declaration.written().stream(), Stream.of(REASON)).toList();
+        return Stream.concat(declaration.written().stream(), Stream.of(Intake.REASON))
+                .toList();
     }
 
     @Override
@@ -66,7 +63,7 @@ record MapRows(UserClass map, Declaration declaration, Query rows, List<Column> 
         RowMap instance = map.create(RowMap.class);
         RowMap.Mapper mapper = instance.declare(sheet);
         declaration.check(sheet);
-        Out.OfText reason = sheet.writeText(REASON.name());
+        Out.OfText reason = sheet.writeText(Intake.REASON.name());
         sheet.seal();
         instance.setUp();
         return new Instance(sheet, mapper, reason);

@@ -8,6 +8,7 @@ import dev.millrace.features.AddFeatures;
 import dev.millrace.features.AddLabel;
 import dev.millrace.features.Grid;
 import dev.millrace.features.Split;
+import dev.millrace.groups.DoStep;
 import dev.millrace.insights.Insights;
 import dev.millrace.locate.Locate;
 import dev.millrace.map.MapStep;
@@ -23,6 +24,8 @@ import dev.millrace.verbs.Join;
 import dev.millrace.verbs.Mutate;
 import dev.millrace.verbs.Rename;
 import dev.millrace.verbs.Select;
+import dev.millrace.verbs.SetOperation;
+import dev.millrace.verbs.Slice;
 import dev.millrace.verbs.Summarise;
 import dev.millrace.yaml.Node;
 import java.util.List;
@@ -45,7 +48,13 @@ final class Steps {
             Map.entry("count", CountRows::read),
             Map.entry("distinct", Distinct::read),
             Map.entry("arrange", Arrange::read),
+            Map.entry("slice", Slice::read),
             Map.entry("join", Join::read),
+            Map.entry("union_all", SetOperation.Kind.UNION_ALL::read),
+            Map.entry("union", SetOperation.Kind.UNION::read),
+            Map.entry("intersect", SetOperation.Kind.INTERSECT::read),
+            Map.entry("setdiff", SetOperation.Kind.SETDIFF::read),
+            Map.entry("do", DoStep::read),
             Map.entry("grid", Grid::read),
             Map.entry("features", AddFeatures::read),
             Map.entry("label", AddLabel::read),
@@ -56,8 +65,7 @@ final class Steps {
             Map.entry("map", MapStep::read),
             Map.entry("stream", StreamStep::read)));
 
-    private static final Set<String> PLANNED =
-            Set.of("slice", "union_all", "union", "intersect", "setdiff", "fit", "coefficients", "predict", "do");
+    private static final Set<String> PLANNED = Set.of("fit", "coefficients", "predict");
 
     /** Stands in for a step with a mistake. The steps before it are still checked; the columns after it are unknown. */
     private static final TableSpec.NamedStep UNREADABLE = new TableSpec.NamedStep("", (scope, input) -> {

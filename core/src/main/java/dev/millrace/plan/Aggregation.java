@@ -22,12 +22,18 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
      *
      * @param split how to compute it in two phases, if that is possible */
     public record Call(Column result, Typed whole, Optional<Split> split) {
-        /** The least value of a column of Millrace's own. */
-        public static Call least(Column result, Column of) {
+        /** An aggregate that merges by itself, such as min or sum, over a column of Millrace's own. */
+        public static Call of(String function, Column result, Column of) {
             Typed whole = new Typed(
-                    new Text("", new Place("", 0, 0)), "min(" + of.sql() + ")", of.type(), List.of(of), List.of());
+                    new Text("", new Place("", 0, 0)),
+                    function + "(" + of.sql() + ")",
+                    of.type(),
+                    List.of(of),
+                    List.of());
             return new Call(
-                    result, whole, Optional.of(new Split(Map.of(result, whole.sql()), "min(" + result.sql() + ")")));
+                    result,
+                    whole,
+                    Optional.of(new Split(Map.of(result, whole.sql()), function + "(" + result.sql() + ")")));
         }
     }
 
@@ -46,10 +52,13 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
 
     /** One stored row for each group. With no groups there is always one row. */
     public Table plan(Planning planning, String what, Table input) {
+        List<String> keys = groups.stream().map(Column::sql).toList();
         List<Part> batches = Batches.of(input.parts(), 4 * planning.blockRows());
-        boolean inTwoPhases = batches.size() > 1
-                && calls.stream().allMatch(call -> call.split().isPresent());
-        Table rows = inTwoPhases ? partials(planning, what, input, batches) : needed(input);
+        Optional<Table> apart = batches.size() == 1
+                ? Optional.of(new Table(input.shape(), batches, input.layout()))
+                : input.separated(keys, 2 * planning.blockRows());
+        boolean inTwoPhases =
+                apart.isEmpty() && calls.stream().allMatch(call -> call.split().isPresent());
         List<String> results = calls.stream()
                 .map(call -> call.result()
                         .as(call.result()
@@ -59,18 +68,17 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
                                                 ? call.split().orElseThrow().merge()
                                                 : call.whole().sql())))
                 .toList();
-        Table grouped = batches.size() == 1
-                ? new Table(input.shape(), batches, input.layout())
-                : Shuffle.byKeys(
-                        planning,
-                        what + ", shuffle",
-                        rows,
-                        groups.stream().map(Column::sql).toList());
+        Table grouped = apart.orElseGet(() -> Shuffle.byKeys(
+                planning,
+                what + ", shuffle",
+                inTwoPhases ? partials(planning, what, input, batches) : needed(input),
+                keys));
         Shape shape = Shape.of(columns(), RowOrder.BY_VALUE);
-        return Blocks.store(planning, what, grouped.map(shape, query -> {
+        Table summary = grouped.map(shape, query -> {
             Query result = groupBy(query, results);
             return inTwoPhases ? result : result.suspecting(probes(query, input.shape()));
-        }));
+        });
+        return Blocks.store(planning, what, summary.apartBy(keys));
     }
 
     private Table partials(Planning planning, String what, Table input, List<Part> batches) {

@@ -9,6 +9,7 @@ import dev.millrace.task.FileFormat;
 import dev.millrace.task.WriteRows;
 import dev.millrace.task.Written;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
@@ -100,16 +101,25 @@ public final class Blocks {
     public static Table store(Planning planning, String what, Table table) {
         List<Column> columns = table.shape().carried();
         List<Part> parts = new ArrayList<>();
-        for (Written block : planning.run(
+        List<Integer> sources = new ArrayList<>();
+        List<Written> blocks = planning.run(
                 what,
                 table.parts(),
-                part -> new WriteRows(stored(part.query(), columns), format(columns.size()), part.rows()))) {
-            parts.addAll(cut(
-                    rowGroups(block.rows()),
-                    planning.blockRows(),
-                    (first, rows) -> scan(block.file(), columns, first, rows)));
+                part -> new WriteRows(stored(part.query(), columns), format(columns.size()), part.rows()));
+        for (int i = 0; i < blocks.size(); i++) {
+            List<Part> pieces = parts(blocks.get(i), columns, planning.blockRows());
+            parts.addAll(pieces);
+            sources.addAll(Collections.nCopies(pieces.size(), i));
         }
         return new Table(
-                table.shape(), parts, table.layout() == Table.Layout.LOOSE ? Table.Layout.FIXED : table.layout());
+                table.shape(),
+                parts,
+                table.layout() == Table.Layout.LOOSE ? Table.Layout.FIXED : table.layout(),
+                table.placement().cut(sources));
+    }
+
+    /** All the rows of a block, in parts of about {@code blockRows}. */
+    public static List<Part> parts(Written block, List<Column> columns, long blockRows) {
+        return cut(rowGroups(block.rows()), blockRows, (first, rows) -> scan(block.file(), columns, first, rows));
     }
 }

@@ -1,20 +1,46 @@
 package dev.millrace.plan;
 
+import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.SortedMap;
 import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
 
-/** Pairs up the parts of two tables so that rows with equal keys meet. */
-public final class Pairing {
-    private Pairing() {}
+/**
+ * The parts of two tables, paired up so that rows with equal keys meet.
+ *
+ * @param isShuffled whether no two pairs share a value of the keys
+ */
+public record Pairing(List<Pair> pairs, boolean isShuffled) {
+    public record Pair(Part left, Part right) {}
 
     /**
-     * Broadcasts the right side if it is small, and otherwise shuffles both.
+     * One of the two tables.
      *
-     * @param leftKeys SQL for the keys on the left, of the same types as those on the right
-     * @param join makes the query for some left rows, and all the right rows that may match them
+     * @param keys SQL for its keys, of the same types as the other side's
+     * @param isKept whether its rows matter even with no match, so that each must be in exactly one pair
+     */
+    public record Side(Table table, List<String> keys, boolean isKept) {
+        private boolean canBeBroadcast(Planning planning) {
+            return !isKept && (table.rows() <= planning.blockRows() || keys.isEmpty());
+        }
+
+        /** All its rows, for each of some parts to read. */
+        private Part whole(Planning planning, int readers) {
+            boolean costly = table.layout() == Table.Layout.LOOSE && readers > 1;
+            return Part.join((costly ? Blocks.store(planning, "store the small side", table) : table).parts());
+        }
+
+        private Part none() {
+            return new Part(Query.noRows(table.shape().carried()), 0);
+        }
+    }
+
+    /**
+     * Gives each left row all the right rows that may match it.
+     *
+     * @param join makes the query for some left rows and those right rows
      */
     public static List<Part> pair(
             Planning planning,
@@ -23,33 +49,56 @@ public final class Pairing {
             Table right,
             List<String> rightKeys,
             BinaryOperator<Query> join) {
-        long small = planning.blockRows();
-        if (right.rows() <= small || rightKeys.isEmpty()) {
-            boolean costly =
-                    right.layout() == Table.Layout.LOOSE && left.parts().size() > 1;
-            return broadcast(
-                    left, (costly ? Blocks.store(planning, "store the other side", right) : right).parts(), join);
-        }
-        int shards = Shuffle.shardCount(Math.max(left.rows(), right.rows()), small);
-        Map<Integer, Part> rights =
-                Shuffle.gather(planning, "shuffle the other side", right, Shuffle.byHash(rightKeys, shards), shards);
-        // Until now its size was only an upper bound, which a filter may have left far too high.
-        Table shuffled = new Table(right.shape(), List.copyOf(rights.values()), Table.Layout.FIXED);
-        if (shuffled.rows() <= small) {
-            return broadcast(left, shuffled.parts(), join);
-        }
-        Part none = new Part(Query.noRows(right.shape().carried()), 0);
-        List<Part> parts = new ArrayList<>();
-        Shuffle.gather(planning, "shuffle", left, Shuffle.byHash(leftKeys, shards), shards)
-                .forEach((shard, part) -> parts.add(part.map(query ->
-                        join.apply(query, rights.getOrDefault(shard, none).query()))));
-        return parts;
+        return of(planning, new Side(left, leftKeys, true), new Side(right, rightKeys, false)).pairs().stream()
+                .map(pair ->
+                        pair.left().map(query -> join.apply(query, pair.right().query())))
+                .toList();
     }
 
-    private static List<Part> broadcast(Table left, List<Part> right, BinaryOperator<Query> join) {
-        Query whole = Part.join(right).query();
-        return left.parts().stream()
-                .map(part -> part.map(query -> join.apply(query, whole)))
-                .toList();
+    /** Broadcasts a side if it is small and need not be kept, and otherwise shuffles both. */
+    public static Pairing of(Planning planning, Side left, Side right) {
+        List<Part> lefts = left.table().parts();
+        List<Part> rights = right.table().parts();
+        if (right.canBeBroadcast(planning)) {
+            return withEach(lefts, right.whole(planning, lefts.size()));
+        }
+        if (left.canBeBroadcast(planning)) {
+            Part whole = left.whole(planning, rights.size());
+            return new Pairing(
+                    rights.stream().map(part -> new Pair(whole, part)).toList(), false);
+        }
+        int shards =
+                Shuffle.shardCount(Math.max(left.table().rows(), right.table().rows()), planning.blockRows());
+        if (shards == 1) {
+            return withEach(List.of(Part.join(lefts)), Part.join(rights));
+        }
+        SortedMap<Integer, Part> rightShards = Shuffle.gather(
+                planning, "shuffle the other side", right.table(), Shuffle.byHash(right.keys(), shards), shards);
+        // Until now its size was only an upper bound, which a filter may have left far too high.
+        Table shuffled = new Table(right.table().shape(), List.copyOf(rightShards.values()), Table.Layout.FIXED);
+        if (new Side(shuffled, right.keys(), right.isKept()).canBeBroadcast(planning)) {
+            return withEach(lefts, Part.join(shuffled.parts()));
+        }
+        SortedMap<Integer, Part> leftShards =
+                Shuffle.gather(planning, "shuffle", left.table(), Shuffle.byHash(left.keys(), shards), shards);
+        return new Pairing(
+                IntStream.range(0, shards)
+                        .filter(shard ->
+                                leftShards.containsKey(shard) || (right.isKept() && rightShards.containsKey(shard)))
+                        .mapToObj(shard -> new Pair(
+                                leftShards.getOrDefault(shard, left.none()),
+                                rightShards.getOrDefault(shard, right.none())))
+                        .toList(),
+                true);
+    }
+
+    /** The table of one part for each pair, in which these columns hold the keys. */
+    public Table table(Shape shape, List<Part> parts, List<Column> keys) {
+        Table table = new Table(shape, parts, Table.Layout.LOOSE);
+        return isShuffled ? table.apartBy(keys.stream().map(Column::sql).toList()) : table;
+    }
+
+    private static Pairing withEach(List<Part> lefts, Part right) {
+        return new Pairing(lefts.stream().map(left -> new Pair(left, right)).toList(), false);
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.plan;
 
+import dev.millrace.error.MillraceException;
 import dev.millrace.files.Disk;
 import dev.millrace.sql.Times;
 import dev.millrace.task.Stage;
@@ -97,5 +98,10 @@ public final class Planning {
     /** Asks for something to be stored before any output is. Commands that write no output store nothing. */
     public void beforePublishing(Consumer<Disk> duty) {
         planner.addDuty(duty);
+    }
+
+    /** The failure of this step, for a cause that has no closer place. */
+    public MillraceException failure(String cause) {
+        return MillraceException.failure(label + ": " + cause);
     }
 }

@@ -20,6 +20,10 @@ public record RowWise(Shape shape, UnaryOperator<Query> wrap, Predicate<String> 
 
     @Override
     public Table plan(Planning planning, Table input) {
+        return plan(input);
+    }
+
+    public Table plan(Table input) {
         List<Part> parts = input.parts().stream()
                 .map(part -> new Part(
                         wrap.apply(part.query()),
@@ -27,7 +31,7 @@ public record RowWise(Shape shape, UnaryOperator<Query> wrap, Predicate<String> 
                         part.origin(),
                         part.times().after(keepsColumn, filters)))
                 .toList();
-        return new Table(shape, parts, input.layoutAs(shape));
+        return new Table(shape, parts, input.layoutAs(shape), input.placement().keeping(keepsColumn));
     }
 
     @Override

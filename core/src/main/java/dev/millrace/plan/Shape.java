@@ -50,7 +50,7 @@ public record Shape(List<Column> columns, RowOrder order, List<String> groups, R
     /** Keys that order the rows completely, but for rows that cannot be told apart. */
     public List<SortKey> sortKeys() {
         Stream<Column> ties =
-                order.fromSource() ? order.origin().stream() : columns.stream().filter(column -> !column.isReserved());
+                order.fromSource() ? order.source().stream() : columns.stream().filter(column -> !column.isReserved());
         return Stream.concat(order.arranged().stream(), ties.map(column -> new SortKey(column, false)))
                 .toList();
     }

@@ -1,5 +1,6 @@
 package dev.millrace.plan;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sql.Column;
@@ -15,8 +16,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 
 /** Moves rows between tasks. Each task writes one block ordered by shard, of which each reader takes a range of rows. */
@@ -27,7 +31,14 @@ public final class Shuffle {
     private Shuffle() {}
 
     /** @param shardRows the rows of each shard that has any, in the order of the file */
-    record Shuffled(DataFile file, Map<Integer, Long> shardRows) implements Serializable {}
+    record Shuffled(DataFile file, Map<Integer, Long> shardRows) implements Serializable {
+        /** The same file, with runs of neighbouring shards as one. */
+        Shuffled merging(IntUnaryOperator run) {
+            Map<Integer, Long> merged = new TreeMap<>();
+            shardRows.forEach((shard, rows) -> merged.merge(run.applyAsInt(shard), rows, Long::sum));
+            return new Shuffled(file, merged);
+        }
+    }
 
     /** @param shardColumn the position of the shard among the columns of the query */
     record ShuffleRows(Query query, int shardColumn, FileFormat format, long weight) implements Task<Shuffled> {
@@ -67,9 +78,12 @@ public final class Shuffle {
     public static SortedMap<Integer, Part> gather(
             Planning planning, String what, Table table, String shard, int shards) {
         List<Part> batches = Batches.of(table.parts(), 2 * planning.blockRows());
+        return collect(split(planning, what, batches, table.shape().carried(), shard, shards, List.of()));
+    }
+
+    private static SortedMap<Integer, Part> collect(List<Map<Integer, Part>> batches) {
         SortedMap<Integer, List<Part>> pieces = new TreeMap<>();
-        for (Map<Integer, Part> batch :
-                split(planning, what, batches, table.shape().carried(), shard, shards, List.of())) {
+        for (Map<Integer, Part> batch : batches) {
             batch.forEach((index, piece) ->
                     pieces.computeIfAbsent(index, unused -> new ArrayList<>()).add(piece));
         }
@@ -84,11 +98,33 @@ public final class Shuffle {
         if (shards == 1 || keys.isEmpty() || table.parts().size() == 1) {
             return new Table(table.shape(), List.of(Part.join(table.parts())), table.layout());
         }
-        return new Table(
-                table.shape(),
-                List.copyOf(gather(planning, what, table, byHash(keys, shards), shards)
-                        .values()),
-                Table.Layout.FIXED);
+        return table.separated(keys, planning.blockRows()).orElseGet(() -> {
+            List<Part> parts = List.copyOf(
+                    gather(planning, what, table, byHash(keys, shards), shards).values());
+            return new Table(table.shape(), parts, Table.Layout.FIXED).apartBy(keys);
+        });
+    }
+
+    /** Parts that share no value of the keys. Each has up to {@code taskRows}, or else the rows of just one bucket. */
+    static List<Part> intoTasks(Planning planning, Table table, List<String> keys, long taskRows) {
+        List<Column> columns = table.shape().carried();
+        List<Part> batches = Batches.of(table.parts(), planning.blockRows());
+        List<Shuffled> blocks = write(planning, "shuffle", batches, columns, byHash(keys, MOST_SHARDS), 64, List.of());
+        SortedMap<Integer, Long> bucketRows = new TreeMap<>();
+        blocks.forEach(block -> block.shardRows().forEach((bucket, rows) -> bucketRows.merge(bucket, rows, Long::sum)));
+        NavigableSet<Integer> starts = new TreeSet<>();
+        long filled = 0;
+        for (Map.Entry<Integer, Long> bucket : bucketRows.entrySet()) {
+            if (starts.isEmpty() || filled + bucket.getValue() > taskRows) {
+                starts.add(bucket.getKey());
+                filled = 0;
+            }
+            filled += bucket.getValue();
+        }
+        return List.copyOf(collect(blocks.stream()
+                        .map(block -> pieces(block.merging(bucket -> requireNonNull(starts.floor(bucket))), columns))
+                        .toList())
+                .values());
     }
 
     /**
@@ -104,12 +140,25 @@ public final class Shuffle {
             String shard,
             int shards,
             List<Column> within) {
+        int rowGroups = within.isEmpty() ? shards : Math.max(shards, 64);
+        return write(planning, what, parts, columns, shard, rowGroups, within).stream()
+                .map(block -> pieces(block, columns))
+                .toList();
+    }
+
+    private static List<Shuffled> write(
+            Planning planning,
+            String what,
+            List<Part> parts,
+            List<Column> columns,
+            String shard,
+            int rowGroups,
+            List<Column> within) {
         List<Column> stored = Stream.concat(columns.stream(), Stream.of(SHARD)).toList();
         String order = Stream.concat(Stream.of(SHARD), within.stream())
                 .map(column -> "c" + stored.indexOf(column))
                 .collect(joining(", "));
-        int rowGroups = within.isEmpty() ? shards : Math.max(shards, 64);
-        List<Shuffled> blocks = planning.run(
+        return planning.run(
                 what,
                 parts,
                 part -> new ShuffleRows(
@@ -118,7 +167,6 @@ public final class Shuffle {
                         columns.size(),
                         Blocks.format(stored.size(), part.rows() / rowGroups),
                         part.rows()));
-        return blocks.stream().map(block -> pieces(block, columns)).toList();
     }
 
     private static Map<Integer, Part> pieces(Shuffled block, List<Column> columns) {

@@ -8,14 +8,18 @@ import dev.millrace.files.TimeRange;
 import dev.millrace.plan.Blocks;
 import dev.millrace.plan.Part;
 import dev.millrace.plan.Planning;
+import dev.millrace.plan.Shape;
 import dev.millrace.plan.StoredTimes;
+import dev.millrace.plan.Table;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.DataFile;
 import dev.millrace.sql.Probe;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.Sql;
 import dev.millrace.task.Written;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -38,15 +42,20 @@ final class FileParts {
         this.planning = planning;
     }
 
-    List<Part> of(List<InputFile> files) {
+    Table table(Shape shape, List<InputFile> files) {
         List<InputFile> filled =
                 files.stream().filter(file -> file.facts().rows() > 0).toList();
         Iterator<Written> converted = planning.run(
                         "convert", filled.stream().filter(InputFile::isText).toList(), this::convert)
                 .iterator();
-        return filled.stream()
-                .flatMap(file -> (file.isText() ? textParts(file, converted.next()) : parquetParts(file)).stream())
-                .toList();
+        List<Part> parts = new ArrayList<>();
+        List<InputFile> sources = new ArrayList<>();
+        for (InputFile file : filled) {
+            List<Part> own = file.isText() ? textParts(file, converted.next()) : parquetParts(file);
+            parts.addAll(own);
+            sources.addAll(Collections.nCopies(own.size(), file));
+        }
+        return new Table(shape, parts, Table.Layout.SORTED, schema.placement(sources));
     }
 
     private Convert convert(InputFile file) {

@@ -163,10 +163,7 @@ public final class FileSource {
         return scope -> {
             TableSchema schema = new TableSchema(files, spec, scope);
             Shape shape = Shape.of(schema.columns(), RowOrder.SOURCE);
-            return new Bound(
-                    shape,
-                    later -> new Table(shape, new FileParts(schema, later).of(files), Table.Layout.SORTED),
-                    Intake.of(files));
+            return new Bound(shape, later -> new FileParts(schema, later).table(shape, files), Intake.of(files));
         };
     }
 }

@@ -5,11 +5,14 @@ import dev.millrace.plan.RowOrder;
 import dev.millrace.plan.Shape;
 import dev.millrace.plan.Table;
 import dev.millrace.sql.Column;
+import dev.millrace.sql.Probe;
+import dev.millrace.sql.Query;
 import dev.millrace.sql.Sql;
 import dev.millrace.sql.SqlType;
 import dev.millrace.task.Written;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -19,6 +22,9 @@ import java.util.stream.Stream;
  */
 public record Intake(long kept, long rejected, Table rejects) {
     private static final Column FILE = new Column("file", SqlType.TEXT);
+
+    /** Why a step rejected a row; null if it did not. */
+    public static final Column REASON = new Column(Sql.RESERVED + "reason", SqlType.TEXT);
 
     public static final Shape REJECTS =
             Shape.of(Stream.concat(Stream.of(FILE), Rejects.COLUMNS.stream()).toList(), RowOrder.BY_VALUE);
@@ -52,5 +58,22 @@ public record Intake(long kept, long rejected, Table rejects) {
                 Stream.concat(rejects.parts().stream(), later.rejects.parts().stream())
                         .filter(part -> part.rows() > 0)
                         .toList());
+    }
+
+    /**
+     * The rows that have a {@link #REASON}, in the shape {@link #REJECTS}. They are no longer lines of a file, so the reason
+     * says which each was, and all its values are given as JSON.
+     */
+    public static Query rejectsOf(Query rows, Shape input) {
+        List<Column> origin = input.order().origin();
+        String values = input.columns().stream()
+                .map(column -> Sql.text(column.name()) + ", " + column.sql())
+                .collect(Collectors.joining(", ", "json_object(", ")::VARCHAR"));
+        return rows.where(REASON.sql() + " IS NOT NULL")
+                .select(List.of(
+                        (origin.isEmpty() ? "NULL::VARCHAR" : Probe.FILE.sql()) + " AS file",
+                        "NULL::BIGINT AS line",
+                        REASON.sql() + " || ', on ' || " + Probe.describeRow(origin) + " AS reason",
+                        values + " AS row"));
     }
 }

@@ -3,19 +3,25 @@ package dev.millrace.read;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.duck.QueryException;
 import dev.millrace.duck.Row;
 import dev.millrace.error.MillraceException;
+import dev.millrace.plan.Placement;
 import dev.millrace.plan.RowOrder;
 import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Sql;
 import dev.millrace.sql.SqlType;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Matches the columns of a table's files by name, and gives each the one type that holds all its values. */
@@ -28,6 +34,9 @@ final class TableSchema {
     /** The type that the text in each column is read as, before it is widened to that of any Parquet file. */
     private final Map<Column, SqlType> textTypes = new LinkedHashMap<>();
 
+    /** For each column that only the names of folders give, a number for each spelling. Equal values have equal numbers. */
+    private final Map<Column, Map<Optional<String>, Integer>> folderHomes = new LinkedHashMap<>();
+
     TableSchema(List<InputFile> files, ReadSpec spec, Scope scope) {
         this.files = files;
         this.declared = spec.conversions();
@@ -38,6 +47,9 @@ final class TableSchema {
                 file.facts().columns().forEach(column -> names.putIfAbsent(Sql.fold(column.name()), column.name())));
         files.forEach(file -> file.partitions().keySet().forEach(name -> names.putIfAbsent(Sql.fold(name), name)));
         names.values().forEach(this::addColumn);
+        columns().stream()
+                .filter(column -> files.stream().allMatch(file -> file.indexOf(column.name()) < 0))
+                .forEach(column -> folderHomes.put(column, numberValues(column)));
         for (ReadSpec.Declaration declaration : spec.types()) {
             scope.mistakes().check(() -> Shape.of(columns(), RowOrder.SOURCE).column(declaration.column()));
         }
@@ -45,6 +57,38 @@ final class TableSchema {
 
     List<Column> columns() {
         return List.copyOf(textTypes.keySet());
+    }
+
+    /** Of parts that come from these files, one from each. */
+    Placement placement(List<InputFile> sources) {
+        List<Placement.Division> divisions = new ArrayList<>();
+        folderHomes.forEach((column, homes) -> divisions.add(new Placement.Division(
+                List.of(column),
+                sources.stream()
+                        .map(file -> homes.getOrDefault(file.partition(column.name()), 0))
+                        .toList())));
+        return new Placement(divisions);
+    }
+
+    /** If some name does not fit its type, all get one number. Reading it says which. */
+    private Map<Optional<String>, Integer> numberValues(Column column) {
+        List<Optional<String>> spellings = files.stream()
+                .map(file -> file.partition(column.name()))
+                .distinct()
+                .toList();
+        String names = spellings.stream()
+                .map(text -> text.map(Sql::text).orElse("NULL"))
+                .collect(Collectors.joining(", "));
+        Map<Optional<String>, Integer> numbers = new HashMap<>();
+        try {
+            scope.database()
+                    .rows("SELECT position, dense_rank() OVER (ORDER BY " + fromText("name", column) + ") FROM unnest(["
+                            + names + "]::VARCHAR[]) WITH ORDINALITY t(name, position)")
+                    .forEach(row -> numbers.put(spellings.get((int) row.integer(0) - 1), (int) row.integer(1)));
+        } catch (QueryException unfit) {
+            return Map.of();
+        }
+        return numbers;
     }
 
     /** SQL for a column's value, over the columns of {@code file} as {@code cell} names them. */

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Moves lanes from and to DuckDB. On both ways, the lane at index i is the column {@code v}i. */
@@ -47,16 +48,22 @@ public final class Lanes {
     /** Writes a block, with the SQL of {@code values} for its {@code columns}. */
     public static Written write(
             Workbench bench, List<Lane> lanes, int rows, List<Column> columns, List<String> values) {
-        List<ArrayColumn> arrays = IntStream.range(0, lanes.size())
-                .mapToObj(i -> lanes.get(i).offered(name(i), rows))
-                .toList();
         List<String> items = IntStream.range(0, columns.size())
                 .mapToObj(i -> columns.get(i).as(values.get(i)))
+                .toList();
+        return write(bench, lanes, rows, columns, query -> query.select(items));
+    }
+
+    /** Writes a block, with the query that {@code finish} makes of the lanes. */
+    public static Written write(
+            Workbench bench, List<Lane> lanes, int rows, List<Column> columns, UnaryOperator<Query> finish) {
+        List<ArrayColumn> arrays = IntStream.range(0, lanes.size())
+                .mapToObj(i -> lanes.get(i).offered(name(i), rows))
                 .toList();
         return bench.offer(
                 IntStream.range(0, rows).toArray(),
                 arrays,
-                query -> bench.write(Blocks.stored(query.select(items), columns), Blocks.format(columns.size())));
+                query -> bench.write(Blocks.stored(finish.apply(query), columns), Blocks.format(columns.size())));
     }
 
     private static void pull(Workbench bench, Query rows, List<String> items, List<Lane> lanes, Consumer<Chunk> sink) {

@@ -62,6 +62,17 @@ public final class Sheet implements Columns {
         }
     }
 
+    /** Forgets the rows that were written from this one on. */
+    void forgetFrom(int first) {
+        for (int later = first; later <= written; later++) {
+            for (Lane lane : outputs) {
+                lane.setNull(later);
+            }
+        }
+        written = first;
+        touched = false;
+    }
+
     /** Forgets all the rows, and frees their memory. */
     public void release() {
         inputs.forEach(Lane::release);

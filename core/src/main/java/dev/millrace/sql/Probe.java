@@ -21,12 +21,20 @@ public record Probe(Text source, String sql, Query input, List<Column> shown, St
 
     /** SQL for the words that identify a row, such as {@code data.csv, row 7, where code = 'x'}. */
     public static String describeRow(List<Column> shown) {
-        String values = shown.stream()
-                .filter(column -> !column.isReserved())
-                .map(column -> Sql.text(column.name() + " = ") + " || coalesce('''' || left(" + column.sql()
-                        + "::VARCHAR, 80) || '''', 'null')")
-                .collect(joining(" || ', ' || "));
+        String values = describeValues(shown);
         String origin = shown.contains(FILE) ? FILE.sql() + " || ', row ' || (" + ROW.sql() + " + 1)" : "'a row'";
         return values.isEmpty() ? origin : origin + " || ', where ' || " + values;
+    }
+
+    /** SQL for words such as {@code code = 'x', size = null}. It is empty if no column is the user's. */
+    public static String describeValues(List<Column> shown) {
+        return shown.stream()
+                .filter(column -> !column.isReserved())
+                .map(column -> describeValue(column.name(), column.sql()))
+                .collect(joining(" || ', ' || "));
+    }
+
+    public static String describeValue(String name, String sql) {
+        return Sql.text(name + " = ") + " || coalesce('''' || left(" + sql + "::VARCHAR, 80) || '''', 'null')";
     }
 }

@@ -5,7 +5,6 @@ import dev.millrace.expr.Expression;
 import dev.millrace.expr.SortKey;
 import dev.millrace.expr.Typed;
 import dev.millrace.plan.BoundStep;
-import dev.millrace.plan.RowOrder;
 import dev.millrace.plan.RowWise;
 import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
@@ -42,8 +41,7 @@ public record Arrange(List<Text> keys) implements Step {
                             addKey(scope, chain, key, Sql.RESERVED + "sort_" + (earlier + arranged.size()))));
         }
         arranged.addAll(input.order().arranged());
-        Shape output = input.withOrder(
-                new RowOrder(List.copyOf(arranged), input.order().fromSource()));
+        Shape output = input.withOrder(input.order().arrangedBy(arranged));
         chain.add(new RowWise(output, query -> query.select(Column.list(output.carried()))));
         return chain.finish();
     }

@@ -17,21 +17,15 @@ import java.util.List;
 record FirstRows(Shape shape, List<Column> keys, long count) implements BoundStep {
     @Override
     public Table plan(Planning planning, Table input) {
+        List<String> names = keys.stream().map(Column::sql).toList();
         List<Part> batches = Batches.of(input.parts(), 2 * planning.blockRows());
-        Table firsts = keepFirst(
-                planning,
-                batches.size() == 1 ? "first rows" : "first rows, each batch",
-                new Table(shape, batches, input.layout()));
-        return batches.size() == 1
-                ? firsts
-                : keepFirst(
-                        planning,
-                        "first rows",
-                        Shuffle.byKeys(
-                                planning,
-                                "shuffle",
-                                firsts,
-                                keys.stream().map(Column::sql).toList()));
+        Table batched = new Table(shape, batches, input.layout());
+        Table apart = batches.size() == 1
+                ? batched
+                : input.separated(names, planning.blockRows())
+                        .orElseGet(() -> Shuffle.byKeys(
+                                planning, "shuffle", keepFirst(planning, "first rows, each batch", batched), names));
+        return keepFirst(planning, "first rows", apart);
     }
 
     private Table keepFirst(Planning planning, String what, Table rows) {
@@ -47,6 +41,6 @@ record FirstRows(Shape shape, List<Column> keys, long count) implements BoundSte
                         count,
                         order)))
                 .toList();
-        return Blocks.store(planning, what, new Table(shape, parts, Table.Layout.LOOSE));
+        return Blocks.store(planning, what, new Table(shape, parts, Table.Layout.LOOSE, rows.placement()));
     }
 }

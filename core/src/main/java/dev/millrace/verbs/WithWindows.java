@@ -31,6 +31,6 @@ record WithWindows(Shape input, List<String> partition, Map<Column, Typed> windo
         Table together = Shuffle.byKeys(planning, "shuffle", rows, partition);
         Table windowed = together.map(
                 shape(), query -> query.select(items).suspecting(Chain.probes(windows.values(), query, input)));
-        return new Table(shape(), windowed.parts(), Table.Layout.LOOSE);
+        return new Table(shape(), windowed.parts(), Table.Layout.LOOSE, together.placement());
     }
 }

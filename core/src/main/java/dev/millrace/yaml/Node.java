@@ -103,6 +103,15 @@ public final class Node {
         };
     }
 
+    /** A whole number from 1, whose digits may be grouped by underscores. */
+    public long count() {
+        String digits = text().value().replace("_", "");
+        if (!digits.matches("[1-9]\\d{0,17}")) {
+            throw mistake("expected a whole number from 1, as in 10 or 5_000_000, not '" + text() + "'.");
+        }
+        return Long.parseLong(digits);
+    }
+
     /** The items of a list. */
     public List<Node> items() {
         if (!(yaml instanceof SequenceNode list)) {

@@ -13,12 +13,12 @@ import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 
-/** Runs the snippets of docs/java.md. */
+/** Runs the snippets of the manual's pages on the user's own Java. */
 class ManualTest extends ProjectTest {
     @Test
     void theSnippetsWork() throws Exception {
-        List<String> java = snippets("java");
-        project.pipeline(snippets("yaml").get(0))
+        List<String> java = snippets("java", "java");
+        project.pipeline(snippets("java", "yaml").get(0))
                 .file("src/Mid.java", java.get(0))
                 .file("src/Drawdown.java", java.get(1))
                 .file("src/Vwap.java", java.get(2))
@@ -28,7 +28,7 @@ class ManualTest extends ProjectTest {
         assertThat(project.lines("out/falls.csv"))
                 .containsExactly("symbol,ts,fall", "A,2024-01-01T00:00:01Z,0.0", "A,2024-01-01T00:00:02Z,3.0");
 
-        project.pipeline(snippets("yaml").get(1))
+        project.pipeline(snippets("java", "yaml").get(1))
                 .file("trades.csv", "ts,price,qty\n2024-01-01T00:00:01Z,10,1\n2024-01-01T00:00:02Z,20,3\n")
                 .run();
         assertThat(project.lines("out/prices.csv")).endsWith("2024-01-01T00:00:02Z,20,3,17.5");
@@ -42,13 +42,25 @@ class ManualTest extends ProjectTest {
         }
     }
 
+    @Test
+    void theExampleOfDoWorks() throws Exception {
+        project.pipeline(snippets("groups", "yaml").get(1))
+                .file("src/Bootstrap.java", snippets("groups", "java").get(0))
+                .file("sales.csv", "shop,amount\na,1\nb,5\na,3\n")
+                .run();
+        assertThat(
+                        project.text(
+                                "SELECT shop, count(*), list_sort(list(DISTINCT mean)) FROM 'out/means.csv' GROUP BY 1 ORDER BY 1"))
+                .containsExactly("a|200|[1.0, 2.0, 3.0]", "b|200|[5.0]");
+    }
+
     private String path(String name) {
         return project.path(name).toString();
     }
 
-    private static List<String> snippets(String language) throws IOException {
+    private static List<String> snippets(String page, String language) throws IOException {
         return Pattern.compile("(?s)```" + language + "\n(.*?)```")
-                .matcher(Files.readString(Path.of("../docs/java.md")))
+                .matcher(Files.readString(Path.of("../docs/" + page + ".md")))
                 .results()
                 .map(found -> found.group(1))
                 .toList();

@@ -98,9 +98,9 @@ class MistakesTest extends ProjectTest {
                 "rename: {amount: total} | The new name comes first",
                 "rename: {k: note} | already a column 'k'",
                 "arange: [k] | Did you mean 'arrange'?",
-                "slice: 3 | not supported by this version",
+                "slice: few | a whole number",
                 "join: {with: result, by: k} | cycle: result -> result",
-                "join: {with: x, by: k, how: full} | not supported by this version",
+                "join: {with: x, by: k, how: ful} | Did you mean 'full'?",
                 "grid: {every: 1h} | has no 'time'",
                 "filter: ${nothing} | unknown parameter 'nothing'"
             })

@@ -43,7 +43,30 @@ public class VerbsPropertyTest extends ProjectTest {
                     "SELECT id, v AS g, x FROM % LEFT JOIN 'other.csv' ON x = k"),
             new Link(
                     "{join: {with: other, by: {g: k}, how: inner}}, {mutate: {x: x + v}}, {drop: [v]}",
-                    "SELECT id, g, x + v AS x FROM % JOIN 'other.csv' ON g = k"));
+                    "SELECT id, g, x + v AS x FROM % JOIN 'other.csv' ON g = k"),
+            new Link(
+                    "{join: {with: many, by: {x: k}, how: full}}, {mutate: {id: 'coalesce(id, 999999) * 13 + coalesce(j, 12)'}}, {drop: [j]}",
+                    "SELECT coalesce(id, 999999) * 13 + coalesce(j, 12) AS id, g, coalesce(x, k) AS x FROM % FULL JOIN 'many.csv' ON x = k"),
+            new Link(
+                    "{join: {with: many, by: {x: k}, how: right}}, {mutate: {id: 'coalesce(id, 999999) * 13 + j'}}, {drop: [j]}",
+                    "SELECT coalesce(id, 999999) * 13 + j AS id, g, k AS x FROM % RIGHT JOIN 'many.csv' ON x = k"),
+            new Link("{join: {with: many, by: {x: k}, how: semi}}", "FROM % WHERE x IN (SELECT k FROM 'many.csv')"),
+            new Link(
+                    "{join: {with: many, by: {g: k}, how: anti}}",
+                    "FROM % WHERE NOT EXISTS (FROM 'many.csv' WHERE g = k)"),
+            new Link(
+                    "{group_by: [g]}, {slice: 4}, ungroup",
+                    "FROM % QUALIFY row_number() OVER (PARTITION BY g ORDER BY id) <= 4"),
+            new Link("{slice: 25}", "FROM % ORDER BY id LIMIT 25"),
+            new Link("{distinct: [g, x]}", "FROM % QUALIFY id = min(id) OVER (PARTITION BY g, x)"),
+            new Link(
+                    "{union_all: some}, {group_by: [id]}, {summarise: {g: count(*), x: sum(x)}}",
+                    "SELECT id, count(*) AS g, sum(x) AS x FROM (FROM % UNION ALL BY NAME FROM 'some.csv') GROUP BY id"),
+            new Link(
+                    "{union: some}, {group_by: [id]}, {summarise: {g: count(*), x: sum(x)}}",
+                    "SELECT id, count(*) AS g, sum(x) AS x FROM (FROM % UNION BY NAME FROM 'some.csv') GROUP BY id"),
+            new Link("{intersect: some}", "FROM % INTERSECT SELECT id, g, x FROM 'some.csv'"),
+            new Link("{setdiff: some}", "FROM % EXCEPT SELECT id, g, x FROM 'some.csv'"));
 
     static LongStream seeds() {
         return LongStream.range(0, Long.getLong("seeds", 12));
@@ -66,9 +89,17 @@ public class VerbsPropertyTest extends ProjectTest {
                                 + IntStream.range(1, 14)
                                         .mapToObj(k -> k + "," + random.nextInt(5) + "\n")
                                         .collect(joining()));
-        List<Link> chain = random.ints(4, 0, LINKS.size()).mapToObj(LINKS::get).toList();
+        project.file(
+                "many.csv",
+                "k,j\n"
+                        + IntStream.range(0, 12)
+                                .mapToObj(j -> cell.apply(20) + "," + j + "\n")
+                                .collect(joining()));
+        project.sql("COPY (SELECT x, g, id FROM 'data.csv', range(2) WHERE id % 3 > 0) TO '" + project.path("some.csv")
+                + "'");
+        List<Link> chain = random.ints(5, 0, LINKS.size()).mapToObj(LINKS::get).toList();
         project.pipeline(
-                "tables:\n  other: {read: other.csv}\n  result:\n    read: data.csv\n    write: out/result.csv\n    steps: ["
+                "tables:\n  other: {read: other.csv}\n  many: {read: many.csv}\n  some: {read: some.csv}\n  result:\n    read: data.csv\n    write: out/result.csv\n    steps: ["
                         + chain.stream().map(Link::steps).collect(joining(", ")) + ", {arrange: [x desc, g]}]");
         String query = "FROM 'data.csv'";
         for (Link link : chain) {

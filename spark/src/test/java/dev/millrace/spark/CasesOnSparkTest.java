@@ -1,5 +1,7 @@
 package dev.millrace.spark;
 
+import dev.millrace.verbs.CombiningTest;
+import dev.millrace.groups.DoTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.audit.AuditTest;
@@ -57,7 +59,13 @@ class CasesOnSparkTest {
     class Verbs extends VerbsTest {}
 
     @Nested
-    class RandomVerbs extends VerbsPropertyTest {}
+class Combining extends CombiningTest {}
+
+@Nested
+class Groups extends DoTest {}
+
+@Nested
+class RandomVerbs extends VerbsPropertyTest {}
 
     @Nested
     class Features extends FeaturesTest {}

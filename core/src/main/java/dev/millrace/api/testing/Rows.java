@@ -1,8 +1,10 @@
 package dev.millrace.api.testing;
 
 import dev.millrace.api.EventStream;
+import dev.millrace.api.GroupFunction;
 import dev.millrace.api.RowMap;
 import dev.millrace.rows.Field;
+import dev.millrace.rows.GroupCursor;
 import dev.millrace.rows.Kind;
 import dev.millrace.rows.Lane;
 import dev.millrace.rows.Recall;
@@ -15,6 +17,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +100,21 @@ public final class Rows {
         List<Lane> lanes = new ArrayList<>(List.of(times.gather(replay.causes())));
         lanes.addAll(replay.sheet().outputs());
         return from(lanes, replay.sheet().written());
+    }
+
+    /**
+     * The rows that a function emits, taking these rows for one group.
+     *
+     * @param seed for the group's random generator
+     */
+    public Rows group(GroupFunction function, long seed) throws Exception {
+        Sheet sheet = new Sheet();
+        GroupFunction.Handler handler = function.declare(sheet);
+        sheet.seal();
+        function.setUp();
+        sheet.inputs().forEach(this::fill);
+        new GroupCursor(sheet, 0, rows.size(), new Random(seed)).play(handler);
+        return from(sheet.outputs(), sheet.written());
     }
 
     private Lane fill(Lane lane) {

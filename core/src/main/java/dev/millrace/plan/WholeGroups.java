@@ -1,0 +1,112 @@
+package dev.millrace.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.expr.SortKey;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Probe;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.Sql;
+import dev.millrace.sql.SqlType;
+import dev.millrace.task.FindFacts;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Brings whole groups to tasks, for steps that hold a group in the heap.
+ *
+ * <p>Rows are dealt into many more buckets than tasks. Neighbouring buckets then fill a task, so a large group gets one
+ * to itself; and as the heaviest tasks start first, the small ones even out the end.
+ */
+public final class WholeGroups {
+    /** Counts the groups of a part from 1. */
+    public static final Column NUMBER = new Column(Sql.RESERVED + "group", SqlType.BIGINT);
+
+    /** Work on groups costs far more for each row than a scan, so even one block of rows is shared out. */
+    private static final int LEAST_TASKS = 16;
+
+    private static final long LEAST_TASK_ROWS = 20_000;
+
+    private WholeGroups() {}
+
+    /**
+     * Parts that each hold whole groups, sorted by group and then in the table's order. With no groups, there is one part.
+     *
+     * @param needed the columns to keep, besides those of the groups and of the order, and {@link #NUMBER}
+     */
+    public static List<Part> gather(Planning planning, Table input, List<Column> needed) {
+        return gather(planning, input, needed, List.of());
+    }
+
+    /** The same, with some columns that never enter the heap. */
+    public static List<Part> gather(Planning planning, Table input, List<Column> needed, List<Column> carried) {
+        Shape shape = input.shape();
+        List<Column> groups = shape.groupColumns();
+        List<String> keys = groups.stream().map(Column::sql).toList();
+        List<Column> kept = Stream.of(
+                        groups.stream(),
+                        needed.stream(),
+                        carried.stream(),
+                        shape.sortKeys().stream().map(SortKey::column))
+                .flatMap(Function.identity())
+                .distinct()
+                .toList();
+        Table narrow =
+                new RowWise(Shape.of(kept, RowOrder.BY_VALUE), query -> query.select(Column.list(kept))).plan(input);
+        long mostRows = planning.taskSize().heapBytes() / heapBytes(1, needed.size());
+        long taskRows = Math.min(
+                Math.min(planning.blockRows(), mostRows / 2), Math.max(LEAST_TASK_ROWS, input.rows() / LEAST_TASKS));
+        List<Part> parts = keys.isEmpty() || input.rows() <= taskRows
+                ? List.of(Part.join(narrow.parts()))
+                : narrow.separated(keys, taskRows)
+                        .map(Table::parts)
+                        .orElseGet(() -> Shuffle.intoTasks(planning, narrow, keys, taskRows));
+        refuseTooLarge(planning, parts, groups, mostRows);
+
+        String byGroup = groups.isEmpty() ? "" : Column.list(groups) + ", ";
+        String number = groups.isEmpty() ? Sql.bigint(1) : "dense_rank() OVER (ORDER BY " + Column.list(groups) + ")";
+        return parts.stream()
+                .map(part -> part.map(query ->
+                        query.select("*, " + NUMBER.as(number)).orderBy(byGroup + SortKey.list(shape.sortKeys()))))
+                .toList();
+    }
+
+    /** About how much heap some rows take as arrays, with room to grow and to work on them. */
+    public static long heapBytes(long rows, int columns) {
+        return rows * 24 * (columns + 1);
+    }
+
+    /** SQL for the words that name a row's group, such as {@code the group where shop = 'a'}. */
+    public static String describe(List<Column> groups) {
+        return groups.isEmpty() ? "'the whole table'" : "'the group where ' || " + Probe.describeValues(groups);
+    }
+
+    private static void refuseTooLarge(Planning planning, List<Part> parts, List<Column> groups, long mostRows) {
+        String grouping = groups.stream().map(Column::sql).collect(joining(", ", "(", ")"));
+        planning
+                .run(
+                        "find the largest group",
+                        parts.stream().filter(part -> part.rows() > mostRows).toList(),
+                        part -> new FindFacts(
+                                Query.of(
+                                        "SELECT count(*), {} FROM ({}) GROUP BY {} ORDER BY 1 DESC, 2 LIMIT 1",
+                                        describe(groups),
+                                        part.query(),
+                                        grouping),
+                                part.rows()))
+                .stream()
+                .flatMap(facts -> facts.rows().stream())
+                .filter(largest -> largest.integer(0) > mostRows)
+                .findFirst()
+                .ifPresent(largest -> {
+                    throw planning.failure(String.format(
+                            Locale.ROOT,
+                            "%s has %,d rows, but memory holds a group of %,d at most. Raise --memory, or make smaller groups with 'group_by' or 'filter'.",
+                            largest.text(1),
+                            largest.integer(0),
+                            mostRows));
+                });
+    }
+}

@@ -1,0 +1,130 @@
+package dev.millrace.verbs;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.error.Text;
+import dev.millrace.plan.BoundStep;
+import dev.millrace.plan.BoundTable;
+import dev.millrace.plan.KeyPair;
+import dev.millrace.plan.Lineage;
+import dev.millrace.plan.Pairing;
+import dev.millrace.plan.Part;
+import dev.millrace.plan.Planning;
+import dev.millrace.plan.Shape;
+import dev.millrace.plan.Table;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Query;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * A left, inner, right or full join that has been checked.
+ *
+ * @param added each new column, with the column of the other table that it comes from
+ */
+record BoundJoin(Join join, Shape shape, BoundTable other, JoinKeys keys, Map<Column, Column> added)
+        implements BoundStep {
+    static BoundJoin of(Join join, Shape input, BoundTable other, JoinKeys keys) {
+        Map<Column, Column> added = addedColumns(join.with(), input, other, keys);
+        List<Column> own = input.columns().stream()
+                .map(column -> merged(join, keys, column)
+                        .map(pair -> new Column(column.name(), pair.type()))
+                        .orElse(column))
+                .toList();
+        Shape shape = input.withColumns(own)
+                .plus(List.copyOf(added.keySet()))
+                .withOrder(input.order().withoutSource())
+                .withEarlier(
+                        input.earlier().withLookaheads(other.shape().earlier().lookaheads()));
+        return new BoundJoin(join, shape, other, keys, added);
+    }
+
+    private static Map<Column, Column> addedColumns(Text with, Shape input, BoundTable other, JoinKeys keys) {
+        Map<Column, Column> added = new LinkedHashMap<>();
+        for (Column column : other.shape().columns()) {
+            if (keys.rightColumns().contains(column)) {
+                continue;
+            }
+            String name = Column.find(input.columns(), column.name()).isPresent()
+                    ? column.name() + "_" + other.name()
+                    : column.name();
+            if (Column.find(input.columns(), name).isPresent()
+                    || Column.find(added.keySet(), name).isPresent()) {
+                throw with.mistake(
+                        "the join would make a second column '" + name + "'. Rename or drop one of them first.");
+            }
+            added.put(new Column(name, column.type(), column.remark()), column);
+        }
+        return added;
+    }
+
+    /** The pair that a column stands for, if it must hold the keys of rows that only the other table has. */
+    private static Optional<KeyPair.Bound> merged(Join join, JoinKeys keys, Column column) {
+        return keys.pairs().stream()
+                .filter(pair -> join.how().keepsUnmatchedRight() && pair.left().isNamed(column.name()))
+                .findFirst();
+    }
+
+    @Override
+    public Table plan(Planning planning, Table input) {
+        Join.How how = join.how();
+        Table right = planning.table(other);
+        Pairing pairing = Pairing.of(
+                planning,
+                new Pairing.Side(input, keys.left(), how.keepsUnmatchedLeft()),
+                new Pairing.Side(right, keys.right(), how.keepsUnmatchedRight()));
+        Fanout fanout = new Fanout(join, keys);
+        List<Long> sizes = fanout.sizes(planning, pairing.pairs());
+        if (sizes.stream().mapToDouble(size -> size).sum() > (double) join.maxRows()) {
+            fanout.check(planning, input, right);
+        }
+        String items = shape.carried().stream().map(this::item).collect(joining(", "));
+        List<Part> parts = new ArrayList<>();
+        for (int i = 0; i < sizes.size(); i++) {
+            Pairing.Pair pair = pairing.pairs().get(i);
+            Query joined = Query.of(
+                    "SELECT {} FROM ({}) l {} JOIN ({}) r ON {}",
+                    items,
+                    pair.left().query(),
+                    how.name(),
+                    pair.right().query(),
+                    keys.equal());
+            parts.add(new Part(joined, sizes.get(i), pair.left().origin()));
+        }
+        return pairing.table(shape, parts, keys.leftColumns());
+    }
+
+    private String item(Column column) {
+        Column source = added.get(column);
+        if (source != null) {
+            return column.as("r." + source.sql());
+        }
+        return merged(join, keys, column)
+                .map(pair -> column.as("coalesce(" + pair.leftSql("l.", keys.times()) + ", "
+                        + pair.rightSql("r.", keys.times()) + ")"))
+                .orElse("l." + column.sql());
+    }
+
+    @Override
+    public List<String> reads() {
+        return List.of(other.name());
+    }
+
+    @Override
+    public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
+        Lineage right = tables.apply(other);
+        Set<Lineage.Mark> match = keys.marks(input, right);
+        Lineage lineage = join.how() == Join.How.LEFT ? input : input.chosenBy(match);
+        for (Map.Entry<Column, Column> column : added.entrySet()) {
+            lineage = lineage.with(
+                    column.getKey().name(),
+                    Lineage.union(match, right.of(column.getValue().name())));
+        }
+        return lineage;
+    }
+}
