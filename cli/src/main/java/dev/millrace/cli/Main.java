@@ -22,7 +22,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The entry point, which turns every fault into one message and an exit code. */
 @Command(
         name = "millrace",
-        description = "Turns raw event files into point-in-time training sets.",
+        description = "Turns raw event files into training sets, located points, insights and models.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,

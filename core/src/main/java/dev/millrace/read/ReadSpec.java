@@ -47,8 +47,7 @@ public record ReadSpec(
                 .toList();
         boolean reject = fields.optional("bad_rows", ReadSpec::isReject).orElse(false);
         Optional<WriteSpec> rejects = fields.optional("rejects", value -> {
-            if (!fields.has("bad_rows")
-                    || !fields.essential("bad_rows", ReadSpec::isReject).orElseThrow()) {
+            if (!fields.has("bad_rows")) {
                 throw value.mistake("'rejects' needs 'bad_rows: reject'.");
             }
             return WriteSpec.of(value.text());

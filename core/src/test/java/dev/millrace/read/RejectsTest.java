@@ -120,8 +120,11 @@ public class RejectsTest extends ProjectTest {
 
     @Test
     void aRejectsFileIsRefusedWhereBadRowsStopTheRun() {
-        project.file("data.csv", "x\n1\n").reading("{path: data.csv, bad_rows: fail, rejects: bad.csv}");
+        project.file("data.csv", "x\n1\n").reading("{path: data.csv, rejects: bad.csv}");
 
         assertThat(project.mistake()).contains("'rejects' needs 'bad_rows: reject'");
+
+// A parameter may choose between the two.
+project.reading("{path: data.csv, bad_rows: fail, rejects: bad.csv}").gives("x\n1");
     }
 }
