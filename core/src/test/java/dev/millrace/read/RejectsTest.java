@@ -124,7 +124,7 @@ public class RejectsTest extends ProjectTest {
 
         assertThat(project.mistake()).contains("'rejects' needs 'bad_rows: reject'");
 
-// A parameter may choose between the two.
-project.reading("{path: data.csv, bad_rows: fail, rejects: bad.csv}").gives("x\n1");
+        // A parameter may choose between the two.
+        project.reading("{path: data.csv, bad_rows: fail, rejects: bad.csv}").gives("x\n1");
     }
 }
