@@ -115,8 +115,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <!-- An unusual zone and locale, so that a test fails if the machine's own leak into a result. -->
-            <argLine>-Xmx2g -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR</argLine>
+            <!-- An unusual zone and locale, so that a test fails if the machine's own leak into a result.
+                 Tests are too short to repay the optimising compiler. -->
+            <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR</argLine>
             <environmentVariables>
               <TZ>Pacific/Chatham</TZ>
               <LC_ALL>C.UTF-8</LC_ALL>

@@ -93,6 +93,13 @@
       </resource>
     </resources>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Most of a test is planning, on one thread. -->
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
       <!-- The Spark module runs these tests again on its engine. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
