@@ -37,6 +37,8 @@ class ArchitectureTest {
                                 "java.util",
                                 "java.util.function",
                                 "java.util.stream",
+                                "org.apache.commons.numbers..",
+                                "org.ejml..",
                                 "org.jspecify..")))
                 .check(MAIN);
         noClasses()

@@ -12,6 +12,9 @@ import dev.millrace.groups.DoStep;
 import dev.millrace.insights.Insights;
 import dev.millrace.locate.Locate;
 import dev.millrace.map.MapStep;
+import dev.millrace.models.Coefficients;
+import dev.millrace.models.Fit;
+import dev.millrace.models.Predict;
 import dev.millrace.plan.Step;
 import dev.millrace.stream.StreamStep;
 import dev.millrace.verbs.Arrange;
@@ -62,10 +65,13 @@ final class Steps {
             Map.entry("order_book", OrderBookStep::read),
             Map.entry("locate", Locate::read),
             Map.entry("insights", Insights::read),
+            Map.entry("fit", Fit::read),
+            Map.entry("coefficients", Coefficients::read),
+            Map.entry("predict", Predict::read),
             Map.entry("map", MapStep::read),
             Map.entry("stream", StreamStep::read)));
 
-    private static final Set<String> PLANNED = Set.of("fit", "coefficients", "predict");
+    private static final Set<String> PLANNED = Set.of();
 
     /** Stands in for a step with a mistake. The steps before it are still checked; the columns after it are unknown. */
     private static final TableSpec.NamedStep UNREADABLE = new TableSpec.NamedStep("", (scope, input) -> {

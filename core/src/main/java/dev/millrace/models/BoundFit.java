@@ -1,0 +1,66 @@
+package dev.millrace.models;
+
+import dev.millrace.plan.BoundStep;
+import dev.millrace.plan.BoundTable;
+import dev.millrace.plan.Lineage;
+import dev.millrace.plan.Planning;
+import dev.millrace.plan.Shape;
+import dev.millrace.plan.Table;
+import dev.millrace.plan.WholeGroups;
+import dev.millrace.sql.Column;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** A {@code fit} that has been checked. */
+record BoundFit(Fitter fitter, Shape shape) implements BoundStep {
+    /** The fit that made a table's models, if it is in this pipeline and no other table has had a say since. */
+    static Optional<BoundFit> behind(BoundTable table) {
+        for (int i = table.steps().size() - 1; i >= 0; i--) {
+            BoundStep step = table.steps().get(i).step();
+            if (step instanceof BoundFit fit) {
+                return Optional.of(fit);
+            }
+            if (!step.reads().isEmpty()) {
+                return Optional.empty();
+            }
+        }
+        return table.from().flatMap(BoundFit::behind);
+    }
+
+    @Override
+    public Table plan(Planning planning, Table input) {
+        List<FitGroups.Result> results = planning.run(
+                "fit",
+                WholeGroups.gather(planning, input, fitter.formula().columns()),
+                part -> new FitGroups(fitter, part.query(), shape.columns(), part.rows()));
+        long groups =
+                results.stream().mapToLong(result -> result.block().rows()).sum();
+        long failed = results.stream().mapToLong(FitGroups.Result::failed).sum();
+        planning.remark(
+                "fit",
+                String.format(
+                                Locale.ROOT,
+                                "fitted %,d of %,d %s",
+                                groups - failed,
+                                groups,
+                                groups == 1 ? "model" : "models")
+                        + (failed == 0 ? "" : String.format(Locale.ROOT, "; %,d failed, and 'error' says why", failed)),
+                Map.of("groups", groups, "failed", failed));
+        return Outputs.table(
+                planning, shape, results.stream().map(FitGroups.Result::block).toList());
+    }
+
+    @Override
+    public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
+        Lineage lineage =
+                input.chosenBy(input.of(Column.names(fitter.groups()))).afterSummary();
+        for (Column column : FitColumns.ALL) {
+            lineage = lineage.with(
+                    column.name(), input.across(Column.names(fitter.formula().columns())));
+        }
+        return lineage.leaving(shape.columns(), input.anything());
+    }
+}

@@ -1,0 +1,149 @@
+package dev.millrace.models;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.plan.Batches;
+import dev.millrace.plan.Blocks;
+import dev.millrace.plan.BoundStep;
+import dev.millrace.plan.BoundTable;
+import dev.millrace.plan.KeyPair;
+import dev.millrace.plan.Lineage;
+import dev.millrace.plan.Part;
+import dev.millrace.plan.Planning;
+import dev.millrace.plan.RowOrder;
+import dev.millrace.plan.Shape;
+import dev.millrace.plan.Shuffle;
+import dev.millrace.plan.Table;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Query;
+import dev.millrace.task.Written;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A {@code predict} that has been checked. Its tasks store only the new columns, which rejoin the rows by position. */
+record BoundPredict(BoundTable models, Matching matching, Shape shape) implements BoundStep {
+    /** Some rows in a fixed order, and all the models that may be theirs. */
+    private record Pair(Part rows, Query models) {}
+
+    @Override
+    public Table plan(Planning planning, Table input) {
+        Table fitted = fitted(planning);
+        List<SurveyModels.Result> surveys = planning.run(
+                "survey models",
+                fitted.parts(),
+                part -> new SurveyModels(part.query(), matching.with().place(), part.rows()));
+        List<KeyPair.Bound> keys = grouping(surveys).stream().map(matching::key).toList();
+        List<Model.Need> needs = surveys.stream()
+                .flatMap(survey -> survey.needs().stream())
+                .distinct()
+                .toList();
+        PredictRows.Columns columns = new PredictRows.Columns(
+                keys.stream().map(key -> key.leftSql("", planning.times())).toList(),
+                keys.stream().map(key -> key.rightSql("", planning.times())).toList(),
+                keys.stream().map(KeyPair.Bound::right).toList(),
+                needs,
+                needs.stream().map(matching::source).toList());
+
+        boolean broadcasts = keys.isEmpty() || fitted.rows() <= planning.blockRows();
+        Table rows =
+                broadcasts && input.layout() == Table.Layout.LOOSE ? Blocks.store(planning, "store", input) : input;
+        List<Pair> pairs = broadcasts ? broadcast(rows, fitted) : shuffle(planning, rows, fitted, columns);
+        List<PredictRows.Result> results = planning.run(
+                "predict",
+                pairs,
+                pair -> new PredictRows(
+                        pair.rows().query(),
+                        pair.models(),
+                        columns,
+                        matching.with(),
+                        pair.rows().rows()));
+        results.stream()
+                .map(PredictRows.Result::counts)
+                .reduce(Predicted.NONE, Predicted::plus)
+                .remark(planning, models.name());
+
+        List<Part> parts = new ArrayList<>();
+        for (int i = 0; i < pairs.size(); i++) {
+            parts.add(rejoin(pairs.get(i).rows(), results.get(i).block()));
+        }
+        return new Table(shape, parts, broadcasts ? rows.layoutAs(shape) : Table.Layout.FIXED);
+    }
+
+    /** The rows that have a model, stored, since many tasks read them and their number must be known. */
+    private Table fitted(Planning planning) {
+        List<Column> kept = Stream.concat(matching.ofModels().stream(), Stream.of(FitColumns.MODEL))
+                .toList();
+        return Blocks.store(
+                planning,
+                "store models",
+                planning.table(models)
+                        .map(
+                                Shape.of(kept, RowOrder.BY_VALUE),
+                                query -> query.where(FitColumns.MODEL.sql() + " IS NOT NULL")
+                                        .select(Column.list(kept))));
+    }
+
+    private List<String> grouping(List<SurveyModels.Result> surveys) {
+        List<List<String>> groupings = surveys.stream()
+                .flatMap(survey -> survey.groupings().stream())
+                .distinct()
+                .toList();
+        if (groupings.size() > 1) {
+            throw MillraceException.failure(
+                    matching.with().place(),
+                    "some models in '" + models.name() + "' were grouped by " + groupings.get(0) + " and others by "
+                            + groupings.get(1) + ". Keep one kind with 'filter'.");
+        }
+        return groupings.isEmpty() ? List.of() : groupings.get(0);
+    }
+
+    private static List<Pair> broadcast(Table rows, Table fitted) {
+        Query all = Part.join(fitted.parts()).query();
+        return rows.parts().stream().map(part -> new Pair(part, all)).toList();
+    }
+
+    private static List<Pair> shuffle(Planning planning, Table rows, Table fitted, PredictRows.Columns columns) {
+        int shards = Shuffle.shardCount(Math.max(rows.rows(), fitted.rows()), planning.blockRows());
+        Map<Integer, Part> models =
+                Shuffle.gather(planning, "shuffle models", fitted, Shuffle.byHash(columns.modelKeys(), shards), shards);
+        Part none = new Part(Query.noRows(fitted.shape().carried()), 0);
+        Map<Integer, List<Part>> pieces = new TreeMap<>();
+        String shardOfRow = Shuffle.byHash(columns.rowKeys(), shards);
+        Shuffle.split(planning, "shuffle", rows.parts(), rows.shape().carried(), shardOfRow, shards, List.of())
+                .forEach(split ->
+                        split.forEach((shard, piece) -> pieces.computeIfAbsent(shard, unused -> new ArrayList<>())
+                                .add(piece)));
+        // A shard with a huge group is cut, as its rows need not meet each other.
+        return pieces.entrySet().stream()
+                .flatMap(shard -> Batches.of(shard.getValue(), 2 * planning.blockRows()).stream()
+                        .map(batch -> new Pair(
+                                batch, models.getOrDefault(shard.getKey(), none).query())))
+                .toList();
+    }
+
+    private Part rejoin(Part rows, Written block) {
+        Query both = Query.of(
+                "SELECT {} FROM ({}) POSITIONAL JOIN ({})",
+                Column.list(shape.carried()),
+                rows.query(),
+                Blocks.scan(block.file(), PredictRows.COLUMNS, 0, block.rows()).query());
+        return new Part(both, block.rows(), rows.origin(), rows.times());
+    }
+
+    @Override
+    public List<String> reads() {
+        return List.of(models.name());
+    }
+
+    /** Which columns the models use is known only from their text, so a prediction may come from any. */
+    @Override
+    public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
+        Set<Lineage.Mark> marks =
+                Lineage.union(input.anything(), tables.apply(models).anything());
+        return input.leaving(shape.columns(), marks);
+    }
+}

@@ -1,0 +1,129 @@
+package dev.millrace.models;
+
+import dev.millrace.duck.Chunk;
+import dev.millrace.kernels.collect.Numbering;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.Sql;
+import dev.millrace.sql.SqlType;
+import dev.millrace.task.Workbench;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Columns of a task's rows, as arrays of doubles. A null is NaN, and a text is the number that it was given. */
+final class Inputs {
+    /** SQL for a column of doubles or of text. */
+    record Source(String sql, SqlType type) implements Serializable {
+        static Source number(Column column) {
+            return new Source(SqlType.DOUBLE.cast(column.sql()), SqlType.DOUBLE);
+        }
+    }
+
+    private final List<Source> sources;
+    private final double[][] values;
+    private final Map<String, Integer> numbers = new HashMap<>();
+    private final List<String> texts = new ArrayList<>();
+    private final long[] words = new long[Chunk.MOST_ROWS];
+    private int rows;
+
+    private Inputs(List<Source> sources, int capacity) {
+        this.sources = sources;
+        this.values = new double[sources.size()][capacity];
+    }
+
+    /** Loads one or more columns of a query that is cheap to run twice, such as one that the workbench keeps. */
+    static Inputs load(Workbench bench, Query query, List<Source> sources) {
+        long count = bench.rows(query.select("count(*)")).get(0).integer(0);
+        Inputs inputs = new Inputs(sources, Math.toIntExact(count));
+        List<Column> columns = IntStream.range(0, sources.size())
+                .mapToObj(i ->
+                        new Column(Sql.RESERVED + "input_" + i, sources.get(i).type()))
+                .toList();
+        List<String> items = IntStream.range(0, sources.size())
+                .mapToObj(i -> columns.get(i).as(sources.get(i).sql()))
+                .toList();
+        bench.pull(query.select(items), columns, inputs::append);
+        return inputs;
+    }
+
+    private void append(Chunk chunk) {
+        int count = chunk.rows();
+        for (int column = 0; column < values.length; column++) {
+            double[] into = values[column];
+            if (sources.get(column).type().equals(SqlType.TEXT)) {
+                @Nullable String[] pulled = new String[count];
+                chunk.copyTexts(column, pulled, 0);
+                for (int row = 0; row < count; row++) {
+                    into[rows + row] = numberOf(pulled[row]);
+                }
+            } else {
+                chunk.copyWords(column, words, 0);
+                for (int row = 0; row < count; row++) {
+                    into[rows + row] = Double.longBitsToDouble(words[row]);
+                }
+                chunk.forEachNull(column, row -> into[rows + row] = Double.NaN);
+            }
+        }
+        rows += count;
+    }
+
+    private double numberOf(@Nullable String text) {
+        if (text == null) {
+            return Double.NaN;
+        }
+        Integer known = numbers.get(text);
+        if (known != null) {
+            return known;
+        }
+        numbers.put(text, texts.size());
+        texts.add(text);
+        return texts.size() - 1;
+    }
+
+    int rows() {
+        return rows;
+    }
+
+    double[] column(int column) {
+        return values[column];
+    }
+
+    /** A copy of a column's values in some rows. */
+    double[] take(int column, int[] someRows) {
+        double[] taken = new double[someRows.length];
+        for (int i = 0; i < taken.length; i++) {
+            taken[i] = values[column][someRows[i]];
+        }
+        return taken;
+    }
+
+    /** The text that has this number. */
+    String text(double number) {
+        return texts.get((int) number);
+    }
+
+    /** Replaces the number of each text by its position among some levels, or by NaN if it is not one of them. */
+    void toLevels(double[] taken, List<String> levels) {
+        Numbering positions = new Numbering();
+        // A level that no row has still takes up a position.
+        IntStream.range(0, levels.size()).forEach(i -> positions.of(numbers.getOrDefault(levels.get(i), ~i)));
+        for (int row = 0; row < taken.length; row++) {
+            int position = Double.isNaN(taken[row]) ? -1 : positions.find((long) taken[row]);
+            taken[row] = position < 0 ? Double.NaN : position;
+        }
+    }
+
+    /** The end of the run of equal values that starts at a row. */
+    int endOfRun(int column, int start) {
+        int end = start + 1;
+        while (end < rows && values[column][end] == values[column][start]) {
+            end++;
+        }
+        return end;
+    }
+}

@@ -1,0 +1,207 @@
+package dev.millrace.models;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.gson.FieldNamingPolicy;
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import dev.millrace.duck.Chunk;
+import dev.millrace.error.MillraceException;
+import dev.millrace.error.Place;
+import dev.millrace.kernels.model.Design;
+import dev.millrace.kernels.model.Estimates;
+import dev.millrace.kernels.model.Link;
+import dev.millrace.kernels.model.Predictor;
+import dev.millrace.kernels.model.Product;
+import dev.millrace.kernels.model.Smooth;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.SqlType;
+import dev.millrace.task.Workbench;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The JSON in the column {@code model}, which docs/models.md describes. Users keep it in files, so the records here are
+ * that form and nothing else: any change to them is a new version, and the old ones must still be read.
+ */
+final class ModelText {
+    private static final int VERSION = 1;
+    private static final Gson JSON = new GsonBuilder()
+            .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
+            .disableHtmlEscaping()
+            .create();
+
+    private record Stored(
+            int version,
+            String model,
+            String formula,
+            String link,
+            List<String> groups,
+            List<StoredVariable> variables,
+            List<List<StoredMultiplier>> products,
+            List<StoredSmooth> smooths,
+            List<String> terms,
+            List<@Nullable Double> estimates,
+            List<double[]> covarianceRoot,
+            @Nullable Double dispersion,
+            @Nullable Double residualDf) {}
+
+    private record StoredVariable(String column, @Nullable List<String> levels) {}
+
+    private record StoredMultiplier(int variable, @Nullable Integer level) {}
+
+    private record StoredSmooth(int variable, List<Double> knots, List<Double> means, double sp) {}
+
+    private ModelText() {}
+
+    static String write(Model model) {
+        Design design = model.predictor().design();
+        Estimates estimates = model.predictor().estimates();
+        return JSON.toJson(new Stored(
+                VERSION,
+                model.kind(),
+                model.formula(),
+                model.predictor().link().name().toLowerCase(Locale.ROOT),
+                model.groups(),
+                model.inputs().stream().map(ModelText::store).toList(),
+                design.products().stream()
+                        .map(product -> product.multipliers().stream()
+                                .map(ModelText::store)
+                                .toList())
+                        .toList(),
+                IntStream.range(0, design.smooths().size())
+                        .mapToObj(i ->
+                                store(design.smooths().get(i), model.smoothing().get(i)))
+                        .toList(),
+                model.names(),
+                Arrays.stream(estimates.coefficients())
+                        .mapToObj(ModelText::ifFinite)
+                        .toList(),
+                List.of(estimates.root()),
+                ifFinite(estimates.dispersion()),
+                ifFinite(estimates.freedom())));
+    }
+
+    private static StoredVariable store(Model.Input input) {
+        return new StoredVariable(input.column(), input.levels().isEmpty() ? null : input.levels());
+    }
+
+    private static StoredMultiplier store(Product.Multiplier multiplier) {
+        return new StoredMultiplier(
+                multiplier.variable(), multiplier.level() == Product.Multiplier.VALUE ? null : multiplier.level());
+    }
+
+    private static StoredSmooth store(Smooth smooth, double smoothing) {
+        return new StoredSmooth(
+                smooth.variable(),
+                Arrays.stream(smooth.knots()).boxed().toList(),
+                Arrays.stream(smooth.means()).boxed().toList(),
+                smoothing);
+    }
+
+    private static @Nullable Double ifFinite(double value) {
+        return Double.isFinite(value) ? value : null;
+    }
+
+    /** Reads the model in each row of a query, in order. None may be null. */
+    static void forEach(Workbench bench, Query models, Place blame, Consumer<Model> action) {
+        Query texts = models.select(FitColumns.MODEL.as(SqlType.TEXT.cast(FitColumns.MODEL.sql())));
+        bench.pull(texts, List.of(FitColumns.MODEL), chunk -> {
+            String[] pulled = new String[Chunk.MOST_ROWS];
+            chunk.copyTexts(0, pulled, 0);
+            Arrays.stream(pulled, 0, chunk.rows()).forEach(text -> action.accept(read(text, blame)));
+        });
+    }
+
+    static Model read(String text, Place blame) {
+        int version;
+        try {
+            JsonObject json = JsonParser.parseString(text).getAsJsonObject();
+            version = json.get("version").getAsInt();
+            if (version <= VERSION) {
+                return restore(JSON.fromJson(json, Stored.class));
+            }
+        } catch (RuntimeException damaged) {
+            // Whatever is missing or misshapen, the remedy is the same.
+            throw MillraceException.failure(
+                    blame,
+                    "the column 'model' holds something that is not a whole model: '"
+                            + text.replaceFirst("(?s)(?<=^.{40}).+", "...")
+                            + "'. It must be as 'fit' wrote it, and a spreadsheet cuts long cells. Fit it again.");
+        }
+        throw MillraceException.failure(
+                blame,
+                "a model is stored in version " + version + ", but this Millrace reads only up to version " + VERSION
+                        + ". Use a later Millrace, or fit it again.");
+    }
+
+    private static Model restore(Stored stored) {
+        List<Model.Input> inputs = stored.variables().stream()
+                .map(variable -> new Model.Input(
+                        requireNonNull(variable.column()),
+                        variable.levels() == null ? List.of() : List.copyOf(variable.levels())))
+                .toList();
+        Design design = new Design(
+                stored.products().stream()
+                        .map(product -> new Product(product.stream()
+                                .map(multiplier -> restore(multiplier, inputs))
+                                .toList()))
+                        .toList(),
+                stored.smooths().stream().map(smooth -> restore(smooth, inputs)).toList());
+        int width = design.width();
+        require(stored.version() > 0
+                && stored.terms().size() == width
+                && stored.estimates().size() == width);
+        require(stored.covarianceRoot().size() == width
+                && IntStream.range(0, width)
+                        .allMatch(row -> stored.covarianceRoot().get(row).length == row + 1));
+        Estimates estimates = new Estimates(
+                stored.estimates().stream()
+                        .mapToDouble(value -> requireNonNullElse(value, Double.NaN))
+                        .toArray(),
+                stored.covarianceRoot().toArray(double[][]::new),
+                requireNonNullElse(stored.dispersion(), Double.NaN),
+                requireNonNullElse(stored.residualDf(), Double.POSITIVE_INFINITY));
+        require(estimates.freedom() > 0 || Double.isNaN(estimates.dispersion()));
+        return new Model(
+                stored.model(),
+                stored.formula(),
+                List.copyOf(stored.groups()),
+                inputs,
+                List.copyOf(stored.terms()),
+                stored.smooths().stream().map(StoredSmooth::sp).toList(),
+                new Predictor(design, Link.valueOf(stored.link().toUpperCase(Locale.ROOT)), estimates));
+    }
+
+    private static Product.Multiplier restore(StoredMultiplier stored, List<Model.Input> inputs) {
+        int levels = inputs.get(stored.variable()).levels().size();
+        Integer level = stored.level();
+        require(level == null ? levels == 0 : level >= 0 && level < levels);
+        return new Product.Multiplier(stored.variable(), requireNonNullElse(level, Product.Multiplier.VALUE));
+    }
+
+    private static Smooth restore(StoredSmooth stored, List<Model.Input> inputs) {
+        double[] knots = stored.knots().stream().mapToDouble(knot -> knot).toArray();
+        require(inputs.get(stored.variable()).levels().isEmpty()
+                && stored.means().size() == knots.length);
+        require(knots.length <= Formula.MOST_COEFFICIENTS
+                && IntStream.range(1, knots.length).allMatch(knot -> knots[knot - 1] < knots[knot]));
+        return new Smooth(
+                stored.variable(),
+                knots,
+                stored.means().stream().mapToDouble(mean -> mean).toArray());
+    }
+
+    private static void require(boolean isSound) {
+        if (!isSound) {
+            throw new IllegalArgumentException("the parts of a model do not fit together");
+        }
+    }
+}

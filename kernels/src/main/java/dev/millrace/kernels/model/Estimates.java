@@ -1,0 +1,95 @@
+package dev.millrace.kernels.model;
+
+import java.util.Arrays;
+import org.apache.commons.numbers.gamma.Erfc;
+import org.apache.commons.numbers.gamma.RegularizedBeta;
+import org.ejml.data.DMatrixRMaj;
+
+/**
+ * A model's coefficients and their uncertainty. What is unknown is NaN, such as the coefficient of a collinear column.
+ *
+ * <p>The covariance is the dispersion times L'L, for a lower triangle L. A standard error is then the length of a vector,
+ * which keeps its digits where a quadratic form in the covariance would cancel.
+ */
+public final class Estimates {
+    private final double[] coefficients;
+    private final double[][] root;
+    private final double dispersion;
+    private final double freedom;
+
+    /**
+     * @param root the rows of L, each up to the diagonal
+     * @param freedom the degrees of freedom of the dispersion, which are infinite if it was not estimated
+     */
+    public Estimates(double[] coefficients, double[][] root, double dispersion, double freedom) {
+        this.coefficients = coefficients;
+        this.root = root;
+        this.dispersion = dispersion;
+        this.freedom = freedom;
+    }
+
+    /** From the triangle of the {@code kept} columns of a design of this width. */
+    static Estimates of(Triangle triangle, int[] kept, int width, double dispersion, double freedom) {
+        DMatrixRMaj lower = triangle.inverseRoot();
+        double[][] root = new double[width][];
+        Arrays.setAll(root, row -> new double[row + 1]);
+        for (int row = 0; row < kept.length; row++) {
+            for (int column = 0; column <= row; column++) {
+                root[kept[row]][kept[column]] = lower.get(row, column);
+            }
+        }
+        return new Estimates(spread(triangle.solve(), kept, width), root, dispersion, freedom);
+    }
+
+    /** The coefficients of the kept columns in their places, with NaN between them. */
+    static double[] spread(double[] ofKept, int[] kept, int width) {
+        if (!Arrays.stream(ofKept).allMatch(Double::isFinite)) {
+            throw new Unfittable("the estimates overflow. Bring the columns to similar scales with 'mutate'");
+        }
+        double[] all = new double[width];
+        Arrays.fill(all, Double.NaN);
+        for (int i = 0; i < kept.length; i++) {
+            all[kept[i]] = ofKept[i];
+        }
+        return all;
+    }
+
+    public double[] coefficients() {
+        return coefficients;
+    }
+
+    public double[][] root() {
+        return root;
+    }
+
+    public double dispersion() {
+        return dispersion;
+    }
+
+    public double freedom() {
+        return freedom;
+    }
+
+    public double standardError(int column) {
+        double squares = 0;
+        for (int row = column; row < root.length; row++) {
+            squares += root[row][column] * root[row][column];
+        }
+        return Double.isNaN(coefficients[column]) ? Double.NaN : Math.sqrt(dispersion * squares);
+    }
+
+    /** Two-sided, by Student's t, or by the normal distribution if the dispersion is known. */
+    public double pValue(int column) {
+        double t = Math.abs(coefficients[column] / standardError(column));
+        if (Double.isNaN(t)) {
+            return t;
+        }
+        if (Double.isInfinite(freedom)) {
+            return Erfc.value(t / Math.sqrt(2));
+        }
+        // Whichever of the two arguments is the smaller has all its digits.
+        return t * t > freedom
+                ? RegularizedBeta.value(freedom / (freedom + t * t), freedom / 2, 0.5)
+                : RegularizedBeta.complement(t * t / (freedom + t * t), 0.5, freedom / 2);
+    }
+}

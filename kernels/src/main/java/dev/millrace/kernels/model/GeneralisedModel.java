@@ -1,0 +1,146 @@
+package dev.millrace.kernels.model;
+
+import static java.lang.Double.NaN;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** Maximum likelihood by iteratively reweighted least squares. It starts and stops where R does, so gives R's digits. */
+public final class GeneralisedModel {
+    private static final int MOST_STEPS = 25;
+    private static final int MOST_HALVINGS = 60;
+    private static final double CONVERGED = 1e-8;
+    private static final double COLLINEAR = 1e-11;
+
+    /**
+     * Where the likelihood has no maximum, the deviance settles while each step still moves some row's predictor by about
+     * 1 or more. Near a maximum, the moves soon fall below this.
+     */
+    private static final double AT_REST = 0.1;
+
+    private static final int STEPS_TO_REST = 8;
+
+    private final Design design;
+    private final Family family;
+    private final Sample sample;
+    private final double[] weights;
+    private double[] predictors;
+    private final double[] means;
+    private double deviance;
+    private double lastMove;
+
+    /** Whether the last step was taken in full, so that the predictors are those of its coefficients. */
+    private boolean wholeStep;
+
+    private GeneralisedModel(Design design, Family family, Sample sample) {
+        this.design = design;
+        this.family = family;
+        this.sample = sample;
+        Arrays.stream(sample.response).forEach(family::check);
+        weights = new double[sample.rows()];
+        means = Arrays.stream(sample.response).map(family::start).toArray();
+        predictors = Arrays.stream(means).map(family.link()::predictor).toArray();
+        deviance = devianceAt(means);
+    }
+
+    public static Fitted fit(Design design, Family family, Sample sample) {
+        return new GeneralisedModel(design, family, sample).fit();
+    }
+
+    private Fitted fit() {
+        Triangle all = reweigh();
+        int[] kept = all.independentColumns(COLLINEAR);
+        for (int step = 1; step <= MOST_STEPS; step++) {
+            Triangle triangle = (step == 1 ? all : reweigh()).select(kept);
+            double before = deviance;
+            move(triangle, kept);
+            if (wholeStep && Math.abs(deviance - before) < CONVERGED * (Math.abs(deviance) + 0.1)) {
+                Fitted fitted = finish(triangle, kept);
+                checkForSeparation(kept);
+                return fitted;
+            }
+        }
+        checkForSeparation(kept);
+        throw new Unfittable("the fit did not converge in " + MOST_STEPS + " steps");
+    }
+
+    /** The least squares problem that approximates the likelihood around the present means. */
+    private Triangle reweigh() {
+        return design.reduce(sample, (first, rows, strip) -> {
+            double[] response = strip[strip.length - 1];
+            double[] roots = new double[rows];
+            for (int row = 0; row < rows; row++) {
+                double mean = means[first + row];
+                double slope = family.link().slope(mean);
+                response[row] = predictors[first + row] + (response[row] - mean) / slope;
+                weights[first + row] = slope * slope / family.variance(mean);
+                roots[row] = Math.sqrt(weights[first + row]);
+            }
+            for (double[] column : strip) {
+                for (int row = 0; row < rows; row++) {
+                    column[row] *= roots[row];
+                }
+            }
+        });
+    }
+
+    /** Goes to the solution of the triangle, or part of the way if that gives some row an impossible mean. */
+    private void move(Triangle triangle, int[] kept) {
+        double[] next = design.times(Estimates.spread(triangle.solve(), kept, design.width()), sample);
+        for (int halvings = 0; halvings < MOST_HALVINGS; halvings++) {
+            Arrays.setAll(means, row -> family.link().mean(next[row]));
+            deviance = devianceAt(means);
+            if (Double.isFinite(deviance)) {
+                wholeStep = halvings == 0;
+                lastMove = 0;
+                for (int row = 0; row < next.length; row++) {
+                    lastMove = Math.max(lastMove, Math.abs(next[row] - predictors[row]));
+                }
+                predictors = next;
+                return;
+            }
+            Arrays.setAll(next, row -> (next[row] + predictors[row]) / 2);
+        }
+        throw new Unfittable("the fit did not converge: no step gives every row a possible mean");
+    }
+
+    private double devianceAt(double[] at) {
+        double sum = 0;
+        for (int row = 0; row < at.length; row++) {
+            sum += family.deviance(sample.response[row], at[row]);
+        }
+        return sum;
+    }
+
+    /** Only a response of 0, or a binomial 1, can draw a predictor on for ever. */
+    private void checkForSeparation(int[] kept) {
+        for (int step = 0; family != Family.GAMMA && lastMove > AT_REST; step++) {
+            if (step == STEPS_TO_REST) {
+                throw new Unfittable(
+                        "separation: the terms predict some responses perfectly, so an estimate is infinite."
+                                + " Remove a term, or merge rare levels");
+            }
+            move(reweigh().select(kept), kept);
+        }
+    }
+
+    private Fitted finish(Triangle triangle, int[] kept) {
+        int freedom = sample.rows() - kept.length;
+        int parameters = kept.length + (family.hasDispersion() ? 1 : 0);
+        double aic = 2 * (parameters - family.logLikelihood(sample.response, deviance));
+        Estimates estimates = family.hasDispersion()
+                ? Estimates.of(triangle, kept, design.width(), freedom > 0 ? pearson() / freedom : NaN, freedom)
+                : Estimates.of(triangle, kept, design.width(), 1, Double.POSITIVE_INFINITY);
+        return new Fitted(estimates, new Scores(NaN, NaN, NaN, kept.length, NaN, deviance, aic), List.of());
+    }
+
+    private double pearson() {
+        double sum = 0;
+        for (int row = 0; row < means.length; row++) {
+            double residual =
+                    (sample.response[row] - means[row]) / family.link().slope(means[row]);
+            sum += weights[row] * residual * residual;
+        }
+        return sum;
+    }
+}

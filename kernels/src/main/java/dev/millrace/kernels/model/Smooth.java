@@ -1,0 +1,108 @@
+package dev.millrace.kernels.model;
+
+import java.util.Arrays;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.ejml.dense.row.NormOps_DDRM;
+
+/** A cubic regression spline of one variable that sums to zero over the rows, in the basis of mgcv's {@code bs = "cr"}. */
+public final class Smooth {
+    private final int variable;
+    private final double[] knots;
+    private final double[] means;
+    private final Spline basis;
+    private final double penaltyScale;
+
+    /**
+     * A smooth that was fitted before.
+     *
+     * @param means for each knot, the mean over the rows of the spline that is 1 there and 0 at the other knots
+     */
+    public Smooth(int variable, double[] knots, double[] means) {
+        this(variable, knots, means, Spline.cardinal(knots), 1);
+    }
+
+    private Smooth(int variable, double[] knots, double[] means, Spline cardinal, double penaltyScale) {
+        this.variable = variable;
+        this.knots = knots;
+        this.means = means;
+        this.basis = cardinal.times(orthogonalTo(means));
+        this.penaltyScale = penaltyScale;
+    }
+
+    /** A smooth with {@code count} knots, three or more, at evenly spaced quantiles of the distinct values. */
+    public static Smooth over(int variable, double[] values, int count) {
+        Frequencies frequencies = new Frequencies(values);
+        double[] distinct = frequencies.distinct();
+        if (distinct.length < count) {
+            throw new Unfittable("it has " + count + " knots, but only " + distinct.length + " distinct "
+                    + (distinct.length == 1 ? "value" : "values") + ". Lower k, or drop the s()");
+        }
+        double[] knots = new double[count];
+        Arrays.setAll(knots, knot -> quantile(distinct, (double) knot * (distinct.length - 1) / (count - 1)));
+        Spline cardinal = Spline.cardinal(knots);
+        double[] means = new double[count];
+        double[][] row = new double[count][1];
+        double largestRow = 0;
+        for (double value : distinct) {
+            cardinal.evaluate(value, row, 0, 0);
+            double share = (double) frequencies.count(value) / values.length;
+            double size = 0;
+            for (int knot = 0; knot < count; knot++) {
+                means[knot] += share * row[knot][0];
+                size += Math.abs(row[knot][0]);
+            }
+            largestRow = Math.max(largestRow, size);
+        }
+        // The penalty is scaled to the size of the columns, so that its weight does not depend on the variable's unit.
+        DMatrixRMaj penalty = CommonOps_DDRM.multTransA(cardinal.roughness(), cardinal.roughness(), null);
+        return new Smooth(variable, knots, means, cardinal, largestRow / Math.sqrt(NormOps_DDRM.inducedP1(penalty)));
+    }
+
+    private static double quantile(double[] sorted, double position) {
+        int below = (int) position;
+        return below == position
+                ? sorted[below]
+                : sorted[below] + (position - below) * (sorted[below + 1] - sorted[below]);
+    }
+
+    /** All but the first column of the Householder reflection that turns a vector onto the first axis. */
+    private static DMatrixRMaj orthogonalTo(double[] vector) {
+        DMatrixRMaj normal = new DMatrixRMaj(vector);
+        CommonOps_DDRM.divide(normal, Math.copySign(NormOps_DDRM.fastNormF(normal), vector[0]));
+        normal.data[0] += 1;
+        DMatrixRMaj reflection = CommonOps_DDRM.identity(vector.length);
+        CommonOps_DDRM.multAddTransB(-1 / normal.data[0], normal, normal, reflection);
+        return CommonOps_DDRM.extract(reflection, 0, vector.length, 1, vector.length);
+    }
+
+    public int variable() {
+        return variable;
+    }
+
+    public double[] knots() {
+        return knots;
+    }
+
+    public double[] means() {
+        return means;
+    }
+
+    public int width() {
+        return basis.width();
+    }
+
+    /** The matrix E for which the penalty on the coefficients c is |Ec|². */
+    DMatrixRMaj penaltyRoot() {
+        DMatrixRMaj root = basis.roughness().copy();
+        CommonOps_DDRM.scale(penaltyScale, root);
+        return root;
+    }
+
+    void fill(double[][] variables, int first, int rows, double[][] strip, int firstColumn) {
+        double[] values = variables[variable];
+        for (int row = 0; row < rows; row++) {
+            basis.evaluate(values[first + row], strip, row, firstColumn);
+        }
+    }
+}

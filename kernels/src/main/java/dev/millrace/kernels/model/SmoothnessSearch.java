@@ -1,0 +1,113 @@
+package dev.millrace.kernels.model;
+
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Function;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.ejml.dense.row.decomposition.TriangularSolver_DDRM;
+import org.ejml.dense.row.decomposition.chol.CholeskyDecompositionInner_DDRM;
+
+/**
+ * Finds a minimum of GCV over the log weights of the penalties: by Newton's method, and by steepest descent where the
+ * score curves the wrong way. See Wood, "Stable and efficient multiple smoothing parameter estimation", JASA, 2004.
+ */
+final class SmoothnessSearch {
+    private static final int MOST_STEPS = 400;
+    private static final double LONGEST_NEWTON_STEP = 5;
+    private static final int NEWTON_TRIES = 3;
+    private static final int DESCENT_TRIES = 20;
+
+    /** A step that gains less than this share of the score is the last. */
+    private static final double CONVERGED = 1e-8;
+
+    /** This far from the first guess, a smooth is a straight line or has no penalty, to ten digits. */
+    private static final double REACH = 25;
+
+    private static final double STRIDE = 2;
+    private static final int MOST_STRIDES = 5;
+
+    private final Function<double[], Gcv> fitAt;
+    private final double[] start;
+
+    private SmoothnessSearch(Function<double[], Gcv> fitAt, double[] start) {
+        this.fitAt = fitAt;
+        this.start = start;
+    }
+
+    static Gcv minimise(Function<double[], Gcv> fitAt, double[] start) {
+        SmoothnessSearch search = new SmoothnessSearch(fitAt, start);
+        Gcv first = fitAt.apply(start);
+        return start.length == 0 ? first : search.followPlateaus(search.descend(first));
+    }
+
+    private Gcv descend(Gcv first) {
+        Gcv best = first;
+        for (int step = 0; step < MOST_STEPS; step++) {
+            Gcv from = best;
+            Gcv.Slopes slopes = from.slopes();
+            best = newtonStep(slopes)
+                    .flatMap(newton -> improve(from, newton, NEWTON_TRIES))
+                    .or(() -> improve(from, steepestStep(slopes), DESCENT_TRIES))
+                    .orElse(from);
+            if (!(from.score() - best.score() > CONVERGED * best.score())) {
+                return best;
+            }
+        }
+        throw new Unfittable("the search for the smoothness did not converge in " + MOST_STEPS + " steps");
+    }
+
+    /** Nothing unless the Hessian is positive definite. */
+    private static Optional<double[]> newtonStep(Gcv.Slopes slopes) {
+        DMatrixRMaj lower = slopes.hessian().copy();
+        if (!new CholeskyDecompositionInner_DDRM(true).decompose(lower)) {
+            return Optional.empty();
+        }
+        DMatrixRMaj step = slopes.gradient().copy();
+        TriangularSolver_DDRM.solveL(lower.data, step.data, lower.numRows);
+        TriangularSolver_DDRM.solveTranL(lower.data, step.data, lower.numRows);
+        CommonOps_DDRM.scale(-Math.min(1, LONGEST_NEWTON_STEP / CommonOps_DDRM.elementMaxAbs(step)), step);
+        return Optional.of(step.data);
+    }
+
+    private static double[] steepestStep(Gcv.Slopes slopes) {
+        double longest = CommonOps_DDRM.elementMaxAbs(slopes.gradient());
+        return Arrays.stream(slopes.gradient().data)
+                .map(slope -> -slope / longest)
+                .toArray();
+    }
+
+    /** The first of a step, its half, its quarter and so on that lowers the score. */
+    private Optional<Gcv> improve(Gcv from, double[] step, int tries) {
+        for (int halvings = 0; halvings < tries; halvings++) {
+            double[] to = new double[step.length];
+            for (int i = 0; i < to.length; i++) {
+                double moved = from.logWeights()[i] + Math.scalb(step[i], -halvings);
+                to[i] = Math.min(Math.max(moved, start[i] - REACH), start[i] + REACH);
+            }
+            Gcv tried = fitAt.apply(to);
+            if (tried.score() < from.score()) {
+                return Optional.of(tried);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Where the best weight is zero or infinite, the score flattens long before. Long strides go the rest of the way. */
+    private Gcv followPlateaus(Gcv from) {
+        DMatrixRMaj gradient = from.slopes().gradient();
+        Gcv best = from;
+        for (int smooth = 0; smooth < start.length; smooth++) {
+            double[] step = new double[start.length];
+            step[smooth] = -Math.copySign(STRIDE, gradient.get(smooth));
+            for (int stride = 0; stride < MOST_STRIDES; stride++) {
+                Optional<Gcv> better = improve(best, step, 1);
+                if (better.isEmpty()) {
+                    break;
+                }
+                best = better.get();
+            }
+        }
+        return best;
+    }
+}

@@ -1,0 +1,99 @@
+package dev.millrace.kernels.model;
+
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.ejml.dense.row.decomposition.TriangularSolver_DDRM;
+import org.ejml.dense.row.decomposition.chol.CholeskyDecompositionInner_DDRM;
+
+/**
+ * Some natural cubic splines with the same knots, beyond which they are straight. Each is a column of these matrices.
+ * See Wood, Generalized Additive Models, second edition, section 5.3.1.
+ */
+final class Spline {
+    private final double[] knots;
+
+    /** A row for each knot. */
+    private final DMatrixRMaj values;
+
+    /** The second derivatives, with a row for each knot. */
+    private final DMatrixRMaj curvatures;
+
+    private final DMatrixRMaj roughness;
+
+    private Spline(double[] knots, DMatrixRMaj values, DMatrixRMaj curvatures, DMatrixRMaj roughness) {
+        this.knots = knots;
+        this.values = values;
+        this.curvatures = curvatures;
+        this.roughness = roughness;
+    }
+
+    /** For each of three or more rising knots, the spline that is 1 there and 0 at the others. */
+    static Spline cardinal(double[] knots) {
+        int count = knots.length;
+        int inner = count - 2;
+        // The slope is continuous at the inner knots if B times the curvatures is D times the values.
+        DMatrixRMaj b = new DMatrixRMaj(inner, inner);
+        DMatrixRMaj d = new DMatrixRMaj(inner, count);
+        for (int i = 0; i < inner; i++) {
+            double left = knots[i + 1] - knots[i];
+            double right = knots[i + 2] - knots[i + 1];
+            d.set(i, i, 1 / left);
+            d.set(i, i + 1, -1 / left - 1 / right);
+            d.set(i, i + 2, 1 / right);
+            b.set(i, i, (left + right) / 3);
+            if (i > 0) {
+                b.set(i, i - 1, left / 6);
+                b.set(i - 1, i, left / 6);
+            }
+        }
+        if (!new CholeskyDecompositionInner_DDRM(true).decompose(b)) {
+            throw new Unfittable("its values are too close together to place knots between them");
+        }
+        TriangularSolver_DDRM.invertLower(b.data, inner);
+        DMatrixRMaj roughness = CommonOps_DDRM.mult(b, d, null);
+        DMatrixRMaj curvatures = new DMatrixRMaj(count, count);
+        CommonOps_DDRM.insert(CommonOps_DDRM.multTransA(b, roughness, null), curvatures, 1, 0);
+        return new Spline(knots, CommonOps_DDRM.identity(count), curvatures, roughness);
+    }
+
+    /** The combinations of these splines that the columns of a matrix give. */
+    Spline times(DMatrixRMaj weights) {
+        return new Spline(
+                knots,
+                CommonOps_DDRM.mult(values, weights, null),
+                CommonOps_DDRM.mult(curvatures, weights, null),
+                CommonOps_DDRM.mult(roughness, weights, null));
+    }
+
+    int width() {
+        return values.numCols;
+    }
+
+    /** The matrix E for which |Ec|² is the integral of the squared second derivative of the combination c. */
+    DMatrixRMaj roughness() {
+        return roughness;
+    }
+
+    /** Puts the value of each spline at {@code x} in one row of a strip, from the column {@code first}. */
+    void evaluate(double x, double[][] strip, int row, int first) {
+        int piece = 0;
+        for (int knot = 1; knot < knots.length - 1; knot++) {
+            piece += x > knots[knot] ? 1 : 0;
+        }
+        double length = knots[piece + 1] - knots[piece];
+        double right = (x - knots[piece]) / length;
+        double left = 1 - right;
+        // Beyond an end, the cube of the weight that has turned negative is dropped. The end itself has no curvature.
+        double bendLeft = ((left < 0 ? 0 : left * left) - 1) * left * length * length / 6;
+        double bendRight = ((right < 0 ? 0 : right * right) - 1) * right * length * length / 6;
+        int width = width();
+        double[] value = values.data;
+        double[] curvature = curvatures.data;
+        for (int column = 0, at = piece * width; column < width; column++, at++) {
+            strip[first + column][row] = left * value[at]
+                    + right * value[at + width]
+                    + bendLeft * curvature[at]
+                    + bendRight * curvature[at + width];
+        }
+    }
+}
