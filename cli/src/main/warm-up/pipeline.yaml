@@ -23,6 +23,16 @@ tables:
       - join: {with: asks, by: k}
       - arrange: [total desc]
     write: out/totals.csv
+  models:
+    from: events
+    steps:
+      - mutate: {y: x * x}
+      - fit: {model: gam, formula: "y ~ s(x, k = 3) - 1"}
+  predictions:
+    from: events
+    steps:
+      - predict: {with: models}
+    write: out/predictions.csv
 
 features:
   latest: {from: events, value: x}

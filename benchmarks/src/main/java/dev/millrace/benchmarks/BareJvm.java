@@ -7,10 +7,10 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Objects;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
+import java.util.stream.Stream;
 
 /**
  * A JVM that only opens DuckDB. So as not to flatter Millrace, it has the launcher's shortcuts: the native library
@@ -23,34 +23,42 @@ final class BareJvm {
 
     /** The launcher must have built Millrace already. */
     static Contender prepare(Checkout checkout, Stopwatch stopwatch) throws IOException, InterruptedException {
-        Path folder = checkout.data(NAME);
-        Folders.delete(folder);
-        Files.createDirectories(folder);
-        String classPath = pack(folder.resolve("select-one.jar")) + File.pathSeparator + driver(checkout.libraries());
-        Path archive = folder.resolve("classes.jsa");
-        stopwatch.measure(contender(classPath, "-XX:ArchiveClassesAtExit=" + archive), folder);
-        return contender(classPath, "-XX:SharedArchiveFile=" + archive);
+        return prepare(checkout, stopwatch, NAME, checkout.data(NAME), SelectOne.class);
     }
 
-    private static Contender contender(String classPath, String archiveOption) {
+    /** The same shortcuts for any program of one class, which is run once in its {@code workplace} to fill the archive. */
+    static Contender prepare(
+            Checkout checkout, Stopwatch stopwatch, String name, Path workplace, Class<?> main, String... arguments)
+            throws IOException, InterruptedException {
+        Path folder = checkout.data(NAME).resolve(name);
+        Folders.delete(folder);
+        Files.createDirectories(folder);
+        String classPath = pack(main, folder.resolve("main.jar")) + File.pathSeparator + driver(checkout.libraries());
+        Path archive = folder.resolve("classes.jsa");
+        stopwatch.measure(
+                contender(name, classPath, "-XX:ArchiveClassesAtExit=" + archive, main, arguments), workplace);
+        return contender(name, classPath, "-XX:SharedArchiveFile=" + archive, main, arguments);
+    }
+
+    private static Contender contender(
+            String name, String classPath, String archiveOption, Class<?> main, String... arguments) {
         // With -Xshare:on an unusable archive is an error, rather than a slower start that nobody notices.
-        return new Contender(
-                NAME,
-                List.of(
-                        Contender.JAVA,
-                        "-cp",
-                        classPath,
-                        "-XX:+UseSerialGC",
-                        "-XX:-UsePerfData",
-                        "-Xshare:on",
-                        archiveOption,
-                        SelectOne.class.getName()));
+        Stream<String> start = Stream.of(
+                Contender.JAVA,
+                "-cp",
+                classPath,
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "-Xshare:on",
+                archiveOption,
+                main.getName());
+        return new Contender(name, Stream.concat(start, Stream.of(arguments)).toList());
     }
 
     /** The JVM archives classes only from jars. */
-    private static Path pack(Path jar) throws IOException {
-        String entry = SelectOne.class.getName().replace('.', '/') + ".class";
-        try (InputStream code = Objects.requireNonNull(SelectOne.class.getResourceAsStream("/" + entry));
+    private static Path pack(Class<?> main, Path jar) throws IOException {
+        String entry = main.getName().replace('.', '/') + ".class";
+        try (InputStream code = Objects.requireNonNull(main.getResourceAsStream("/" + entry));
                 JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
             out.putNextEntry(new JarEntry(entry));
             code.transferTo(out);

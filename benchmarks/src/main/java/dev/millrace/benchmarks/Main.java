@@ -16,6 +16,8 @@ import picocli.CommandLine.ScopeType;
             LocateBenchmark.class,
             HailBenchmark.class,
             InsightsBenchmark.class,
+            ModelsBenchmark.class,
+            GroupedMeanBenchmark.class,
             IncrementalBenchmark.class,
             IdleBenchmark.class,
             GrowthBenchmark.class

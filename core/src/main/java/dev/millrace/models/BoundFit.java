@@ -4,6 +4,8 @@ import dev.millrace.plan.BoundStep;
 import dev.millrace.plan.BoundTable;
 import dev.millrace.plan.Lineage;
 import dev.millrace.plan.Planning;
+import dev.millrace.plan.RowOrder;
+import dev.millrace.plan.RowWise;
 import dev.millrace.plan.Shape;
 import dev.millrace.plan.Table;
 import dev.millrace.plan.WholeGroups;
@@ -13,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A {@code fit} that has been checked. */
 record BoundFit(Fitter fitter, Shape shape) implements BoundStep {
@@ -32,9 +35,16 @@ record BoundFit(Fitter fitter, Shape shape) implements BoundStep {
 
     @Override
     public Table plan(Planning planning, Table input) {
+        List<Column> used = fitter.formula().columns();
+        List<Column> kept = Stream.concat(fitter.groups().stream(), used.stream())
+                .distinct()
+                .toList();
+        // No fit depends on the order of its rows, so they need neither their hidden columns nor a sort.
+        Table narrow =
+                new RowWise(Shape.of(kept, RowOrder.BY_VALUE), query -> query.select(Column.list(kept))).plan(input);
         List<FitGroups.Result> results = planning.run(
                 "fit",
-                WholeGroups.gather(planning, input, fitter.formula().columns()),
+                WholeGroups.deal(planning, narrow, fitter.groups(), used.size()),
                 part -> new FitGroups(fitter, part.query(), shape.columns(), part.rows()));
         long groups =
                 results.stream().mapToLong(result -> result.block().rows()).sum();

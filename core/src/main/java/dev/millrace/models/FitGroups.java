@@ -1,66 +1,64 @@
 package dev.millrace.models;
 
+import dev.millrace.duck.Row;
 import dev.millrace.models.Fitter.Outcome;
 import dev.millrace.plan.WholeGroups;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Query;
+import dev.millrace.sql.Sql;
+import dev.millrace.sql.SqlType;
 import dev.millrace.task.Task;
 import dev.millrace.task.Workbench;
 import dev.millrace.task.Written;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
  * Fits each of some whole groups, and writes a row for each.
  *
- * @param rows a part from {@link WholeGroups}
+ * @param rows whole groups, in any order
  */
 record FitGroups(Fitter fitter, Query rows, List<Column> columns, long weight) implements Task<FitGroups.Result> {
+    private static final Column NUMBER = WholeGroups.NUMBER;
+    private static final Column SIZE = new Column(Sql.RESERVED + "size", SqlType.BIGINT);
+
     record Result(Written block, long failed) implements Serializable {}
 
     @Override
     public Result run(Workbench bench) {
-        List<Column> keys = Stream.concat(Stream.of(WholeGroups.NUMBER), fitter.groups().stream())
-                .toList();
-        Query kept =
-                bench.keep(rows.select(Column.list(Stream.concat(keys.stream(), fitter.formula().columns().stream())
-                        .distinct()
-                        .toList())));
+        List<String> keys = fitter.groups().stream().map(Column::sql).toList();
+        // With no keys this has one row, even for no rows.
+        Query groups = bench.keep(Query.of(
+                "SELECT {}, {}{} FROM ({}) GROUP BY ({})",
+                NUMBER.as("row_number() OVER (" + (keys.isEmpty() ? "" : "ORDER BY " + String.join(", ", keys))
+                        + ") - 1"),
+                SIZE.as("count(*)"),
+                Keys.items(keys),
+                rows,
+                String.join(", ", keys)));
+        Row sizes = bench.rows(groups.select("count(*), coalesce(sum(" + SIZE.sql() + "), 0)"))
+                .get(0);
         List<Inputs.Source> sources = new ArrayList<>(fitter.sources());
-        int group = sources.size();
-        sources.add(Inputs.Source.number(WholeGroups.NUMBER));
-        Inputs inputs = Inputs.load(bench, kept, sources);
-
-        List<Outcome> outcomes = new ArrayList<>();
-        LongStream.Builder numbers = LongStream.builder();
-        for (int start = 0; start < inputs.rows(); ) {
-            int end = inputs.endOfRun(group, start);
-            outcomes.add(fitter.fit(inputs, start, end));
-            numbers.add((long) inputs.column(group)[start]);
-            start = end;
-        }
-        if (outcomes.isEmpty() && fitter.groups().isEmpty()) {
-            // With no groups there is one row, even for no rows.
-            outcomes.add(fitter.fit(inputs, 0, 0));
-            numbers.add(0);
-        }
-        String number = WholeGroups.NUMBER.sql();
+        sources.add(Inputs.Source.number(NUMBER));
+        Inputs inputs = Inputs.load(
+                bench,
+                Query.of("SELECT * FROM ({}) JOIN ({}) ON {}", rows, groups, Keys.match(keys)),
+                sizes.integer(1),
+                sources);
+        List<Outcome> outcomes = Stream.of(inputs.rowsByValue(sources.size() - 1, (int) sizes.integer(0)))
+                .map(group -> fitter.fit(inputs, group))
+                .toList();
         Written block = outputs(outcomes)
-                .integers(WholeGroups.NUMBER, numbers.build().toArray())
                 .write(
                         bench,
                         columns,
                         made -> Query.of(
-                                        "SELECT * FROM ({}) LEFT JOIN (SELECT DISTINCT ON ({}) {} FROM ({})) USING ({})",
-                                        made,
-                                        number,
-                                        Column.list(keys),
-                                        kept,
-                                        number)
-                                .orderBy(number));
+                                "SELECT *{} FROM ({}) POSITIONAL JOIN ({})",
+                                Keys.restored(fitter.groups()),
+                                groups,
+                                made));
         return new Result(
                 block,
                 outcomes.stream().filter(outcome -> outcome.error() != null).count());

@@ -34,19 +34,17 @@ record Fitter(Method method, Formula formula, List<Column> groups) implements Se
                 .toList();
     }
 
-    /** Fits the rows [start, end). */
-    Outcome fit(Inputs inputs, int start, int end) {
-        int[] rows = completeRows(inputs, start, end);
+    Outcome fit(Inputs inputs, int[] group) {
+        int[] rows = completeRows(inputs, group);
         try {
-            return fit(inputs, rows);
+            return fitComplete(inputs, rows);
         } catch (Unfittable unfittable) {
             return new Outcome(rows.length, Scores.NONE, null, unfittable.getMessage());
         }
     }
 
-    private int[] completeRows(Inputs inputs, int start, int end) {
-        int[] rows = new int[end - start];
-        Arrays.setAll(rows, row -> start + row);
+    private int[] completeRows(Inputs inputs, int[] group) {
+        int[] rows = group.clone();
         int count = rows.length;
         for (int column = 0; column <= formula.variables().size(); column++) {
             double[] values = inputs.column(column);
@@ -60,7 +58,7 @@ record Fitter(Method method, Formula formula, List<Column> groups) implements Se
         return Arrays.copyOf(rows, count);
     }
 
-    private Outcome fit(Inputs inputs, int[] rows) {
+    private Outcome fitComplete(Inputs inputs, int[] rows) {
         if (rows.length == 0) {
             throw new Unfittable("no row has a value in every column of the formula");
         }

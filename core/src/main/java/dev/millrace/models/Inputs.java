@@ -9,6 +9,7 @@ import dev.millrace.sql.SqlType;
 import dev.millrace.task.Workbench;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,17 +30,16 @@ final class Inputs {
     private final Map<String, Integer> numbers = new HashMap<>();
     private final List<String> texts = new ArrayList<>();
     private final long[] words = new long[Chunk.MOST_ROWS];
-    private int rows;
+    private int loaded;
 
     private Inputs(List<Source> sources, int capacity) {
         this.sources = sources;
         this.values = new double[sources.size()][capacity];
     }
 
-    /** Loads one or more columns of a query that is cheap to run twice, such as one that the workbench keeps. */
-    static Inputs load(Workbench bench, Query query, List<Source> sources) {
-        long count = bench.rows(query.select("count(*)")).get(0).integer(0);
-        Inputs inputs = new Inputs(sources, Math.toIntExact(count));
+    /** Loads the rows of a query, whose number is known. */
+    static Inputs load(Workbench bench, Query query, long rows, List<Source> sources) {
+        Inputs inputs = new Inputs(sources, Math.toIntExact(rows));
         List<Column> columns = IntStream.range(0, sources.size())
                 .mapToObj(i ->
                         new Column(Sql.RESERVED + "input_" + i, sources.get(i).type()))
@@ -59,17 +59,17 @@ final class Inputs {
                 @Nullable String[] pulled = new String[count];
                 chunk.copyTexts(column, pulled, 0);
                 for (int row = 0; row < count; row++) {
-                    into[rows + row] = numberOf(pulled[row]);
+                    into[loaded + row] = numberOf(pulled[row]);
                 }
             } else {
                 chunk.copyWords(column, words, 0);
                 for (int row = 0; row < count; row++) {
-                    into[rows + row] = Double.longBitsToDouble(words[row]);
+                    into[loaded + row] = Double.longBitsToDouble(words[row]);
                 }
-                chunk.forEachNull(column, row -> into[rows + row] = Double.NaN);
+                chunk.forEachNull(column, row -> into[loaded + row] = Double.NaN);
             }
         }
-        rows += count;
+        loaded += count;
     }
 
     private double numberOf(@Nullable String text) {
@@ -86,7 +86,7 @@ final class Inputs {
     }
 
     int rows() {
-        return rows;
+        return loaded;
     }
 
     double[] column(int column) {
@@ -118,12 +118,22 @@ final class Inputs {
         }
     }
 
-    /** The end of the run of equal values that starts at a row. */
-    int endOfRun(int column, int start) {
-        int end = start + 1;
-        while (end < rows && values[column][end] == values[column][start]) {
-            end++;
+    /** For each whole number below a bound, the rows in which a column has it. A row with a null is in none. */
+    int[][] rowsByValue(int column, int bound) {
+        double[] numbered = values[column];
+        int[] counts = new int[bound];
+        for (double value : numbered) {
+            if (!Double.isNaN(value)) {
+                counts[(int) value]++;
+            }
         }
-        return end;
+        int[][] rows = new int[bound][];
+        Arrays.setAll(rows, value -> new int[counts[value]]);
+        for (int row = numbered.length - 1; row >= 0; row--) {
+            if (!Double.isNaN(numbered[row])) {
+                rows[(int) numbered[row]][--counts[(int) numbered[row]]] = row;
+            }
+        }
+        return rows;
     }
 }

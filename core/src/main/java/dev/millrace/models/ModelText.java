@@ -8,6 +8,9 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import com.google.gson.TypeAdapter;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonWriter;
 import dev.millrace.duck.Chunk;
 import dev.millrace.error.MillraceException;
 import dev.millrace.error.Place;
@@ -20,10 +23,12 @@ import dev.millrace.kernels.model.Smooth;
 import dev.millrace.sql.Query;
 import dev.millrace.sql.SqlType;
 import dev.millrace.task.Workbench;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +41,7 @@ final class ModelText {
     private static final Gson JSON = new GsonBuilder()
             .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
             .disableHtmlEscaping()
+            .registerTypeAdapter(double[].class, new Numbers())
             .create();
 
     private record Stored(
@@ -58,6 +64,25 @@ final class ModelText {
     private record StoredMultiplier(int variable, @Nullable Integer level) {}
 
     private record StoredSmooth(int variable, List<Double> knots, List<Double> means, double sp) {}
+
+    /** Numbers are most of a model, and Gson's own way with arrays boxes and reflects on each. */
+    private static final class Numbers extends TypeAdapter<double[]> {
+        @Override
+        public void write(JsonWriter json, double[] numbers) throws IOException {
+            json.jsonValue(Arrays.toString(numbers).replace(" ", ""));
+        }
+
+        @Override
+        public double[] read(JsonReader json) throws IOException {
+            DoubleStream.Builder numbers = DoubleStream.builder();
+            json.beginArray();
+            while (json.hasNext()) {
+                numbers.add(json.nextDouble());
+            }
+            json.endArray();
+            return numbers.build().toArray();
+        }
+    }
 
     private ModelText() {}
 

@@ -1,7 +1,5 @@
 package dev.millrace.models;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.error.MillraceException;
 import dev.millrace.error.Text;
 import dev.millrace.plan.WholeGroups;
@@ -13,11 +11,10 @@ import dev.millrace.task.Task;
 import dev.millrace.task.Workbench;
 import dev.millrace.task.Written;
 import java.io.Serializable;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 
 /** Predicts the rows of one part, and writes the new columns in their order. It holds the rows, and one model at a time. */
 record PredictRows(Query rows, Query models, Columns columns, Text with, long weight)
@@ -26,6 +23,7 @@ record PredictRows(Query rows, Query models, Columns columns, Text with, long we
     private static final Column ERROR = new Column("se", SqlType.DOUBLE);
     private static final Column ROW = new Column(Sql.RESERVED + "position", SqlType.BIGINT);
     private static final Column OWNER = new Column(Sql.RESERVED + "model", SqlType.BIGINT);
+    private static final Column GROUP = new Column(Sql.RESERVED + "described", SqlType.TEXT);
 
     static final List<Column> COLUMNS = List.of(MEAN, ERROR);
 
@@ -46,40 +44,36 @@ record PredictRows(Query rows, Query models, Columns columns, Text with, long we
 
     @Override
     public Result run(Workbench bench) {
-        Query keyed = bench.keep(rows.select(ROW.as("row_number() OVER () - 1") + keyItems(columns.rowKeys())));
+        // The rows and the models may have columns of the same name, so only the models' keys meet the rows.
+        String match = Keys.match(columns.rowKeys());
         Query wanted = bench.keep(Query.of(
-                "SELECT *, {} FROM (SELECT *{} FROM ({})) m SEMI JOIN ({}) r ON {}",
-                OWNER.as("row_number() OVER ()"),
-                keyItems(columns.modelKeys()),
+                "SELECT *, {} FROM (SELECT {}, {}{} FROM ({})) SEMI JOIN ({}) ON {}",
+                OWNER.as("row_number() OVER () - 1"),
+                FitColumns.MODEL.sql(),
+                GROUP.as(WholeGroups.describe(columns.groups())),
+                Keys.items(columns.modelKeys()),
                 models,
-                keyed,
-                sameGroup()));
+                rows,
+                match));
         refuseRivals(bench, wanted);
-        Inputs matches = Inputs.load(
+        List<Inputs.Source> sources = new ArrayList<>(columns.sources());
+        sources.addAll(List.of(Inputs.Source.number(OWNER), Inputs.Source.number(ROW)));
+        Inputs inputs = Inputs.load(
                 bench,
-                bench.keep(Query.of(
-                        "SELECT {}, {} FROM ({}) r JOIN ({}) m ON {} ORDER BY 1",
-                        OWNER.sql(),
-                        ROW.sql(),
-                        keyed,
+                Query.of(
+                        "SELECT * FROM (SELECT *, {} FROM ({})) LEFT JOIN (SELECT * EXCLUDE ({}) FROM ({})) ON {}",
+                        ROW.as("row_number() OVER () - 1"),
+                        rows,
+                        FitColumns.MODEL.sql(),
                         wanted,
-                        sameGroup())),
-                List.of(Inputs.Source.number(OWNER), Inputs.Source.number(ROW)));
-
-        // A query must give some column, even to a model that needs none.
-        List<Inputs.Source> sources = columns.sources().isEmpty()
-                ? List.of(new Inputs.Source("0::DOUBLE", SqlType.DOUBLE))
-                : columns.sources();
-        Predictions predictions = new Predictions(Inputs.load(bench, rows, sources), columns.needs());
-        AtomicInteger next = new AtomicInteger();
-        ModelText.forEach(bench, wanted, with.place(), model -> {
-            int start = next.getAndSet(matches.endOfRun(0, next.get()));
-            predictions.add(
-                    model,
-                    Arrays.stream(matches.column(1), start, next.get())
-                            .mapToInt(row -> (int) row)
-                            .toArray());
-        });
+                        match),
+                count(bench, rows),
+                sources);
+        int owners = columns.sources().size();
+        Iterator<int[]> rowsOfModels =
+                List.of(inputs.rowsByValue(owners, (int) count(bench, wanted))).iterator();
+        Predictions predictions = new Predictions(inputs, columns.needs(), inputs.column(owners + 1));
+        ModelText.forEach(bench, wanted, with.place(), model -> predictions.add(model, rowsOfModels.next()));
         Written block = new Outputs(predictions.means.length)
                 .reals(MEAN, predictions.means)
                 .reals(ERROR, predictions.errors)
@@ -87,30 +81,16 @@ record PredictRows(Query rows, Query models, Columns columns, Text with, long we
         return new Result(block, predictions.counts());
     }
 
-    private static String key(int index) {
-        return Sql.RESERVED + "key_" + index;
-    }
-
-    /** Select items for the keys, each with a comma before it. */
-    private static String keyItems(List<String> keys) {
-        return IntStream.range(0, keys.size())
-                .mapToObj(i -> ", " + keys.get(i) + " AS " + key(i))
-                .collect(joining());
-    }
-
-    /** Null is a group of its own, so it matches itself. */
-    private String sameGroup() {
-        return IntStream.range(0, columns.groups().size())
-                .mapToObj(i -> " AND r." + key(i) + " IS NOT DISTINCT FROM m." + key(i))
-                .collect(joining("", "true", ""));
+    private static long count(Workbench bench, Query query) {
+        return bench.rows(query.select("count(*)")).get(0).integer(0);
     }
 
     private void refuseRivals(Workbench bench, Query wanted) {
         Query rivals = Query.of(
                 "SELECT count(*), min({}) FROM ({}) GROUP BY ({}) HAVING count(*) > 1 ORDER BY 2 LIMIT 1",
-                WholeGroups.describe(columns.groups()),
+                GROUP.sql(),
                 wanted,
-                String.join(", ", columns.modelKeys()));
+                Keys.names(columns.groups().size()));
         bench.rows(rivals).forEach(group -> {
             throw MillraceException.failure(
                     with.place(),
@@ -126,6 +106,6 @@ record PredictRows(Query rows, Query models, Columns columns, Text with, long we
 
     @Override
     public long heapBytes() {
-        return WholeGroups.heapBytes(weight, columns.needs().size() + COLUMNS.size());
+        return WholeGroups.heapBytes(weight, columns.needs().size() + COLUMNS.size() + 1);
     }
 }

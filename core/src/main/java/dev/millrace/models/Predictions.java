@@ -11,12 +11,17 @@ final class Predictions {
 
     private final Inputs inputs;
     private final List<Model.Need> needs;
+    private final double[] positions;
     private long withModel;
     private long unseenLevel;
     private long predicted;
 
-    /** @param inputs a column for each of the needs */
-    Predictions(Inputs inputs, List<Model.Need> needs) {
+    /**
+     * @param inputs a column for each of the needs
+     * @param positions where each row of the inputs is among the predictions
+     */
+    Predictions(Inputs inputs, List<Model.Need> needs, double[] positions) {
+        this.positions = positions;
         this.inputs = inputs;
         this.needs = needs;
         means = new double[inputs.rows()];
@@ -43,8 +48,8 @@ final class Predictions {
         model.predictor().predict(variables, ownMeans, ownErrors);
         for (int i = 0; i < rows.length; i++) {
             if (!missing.get(i) && !unseen.get(i) && Double.isFinite(ownMeans[i])) {
-                means[rows[i]] = ownMeans[i];
-                errors[rows[i]] = ownErrors[i];
+                means[(int) positions[rows[i]]] = ownMeans[i];
+                errors[(int) positions[rows[i]]] = ownErrors[i];
                 predicted++;
             }
         }

@@ -44,7 +44,6 @@ public final class WholeGroups {
     public static List<Part> gather(Planning planning, Table input, List<Column> needed, List<Column> carried) {
         Shape shape = input.shape();
         List<Column> groups = shape.groupColumns();
-        List<String> keys = groups.stream().map(Column::sql).toList();
         List<Column> kept = Stream.of(
                         groups.stream(),
                         needed.stream(),
@@ -55,15 +54,7 @@ public final class WholeGroups {
                 .toList();
         Table narrow =
                 new RowWise(Shape.of(kept, RowOrder.BY_VALUE), query -> query.select(Column.list(kept))).plan(input);
-        long mostRows = planning.taskSize().heapBytes() / heapBytes(1, needed.size());
-        long taskRows = Math.min(
-                Math.min(planning.blockRows(), mostRows / 2), Math.max(LEAST_TASK_ROWS, input.rows() / LEAST_TASKS));
-        List<Part> parts = keys.isEmpty() || input.rows() <= taskRows
-                ? List.of(Part.join(narrow.parts()))
-                : narrow.separated(keys, taskRows)
-                        .map(Table::parts)
-                        .orElseGet(() -> Shuffle.intoTasks(planning, narrow, keys, taskRows));
-        refuseTooLarge(planning, parts, groups, mostRows);
+        List<Part> parts = deal(planning, narrow, groups, needed.size());
 
         String byGroup = groups.isEmpty() ? "" : Column.list(groups) + ", ";
         String number = groups.isEmpty() ? Sql.bigint(1) : "dense_rank() OVER (ORDER BY " + Column.list(groups) + ")";
@@ -71,6 +62,21 @@ public final class WholeGroups {
                 .map(part -> part.map(query ->
                         query.select("*, " + NUMBER.as(number)).orderBy(byGroup + SortKey.list(shape.sortKeys()))))
                 .toList();
+    }
+
+    /** Parts that each hold whole groups, in no order. So many of the table's columns will enter the heap. */
+    public static List<Part> deal(Planning planning, Table narrow, List<Column> groups, int heapColumns) {
+        List<String> keys = groups.stream().map(Column::sql).toList();
+        long mostRows = planning.taskSize().heapBytes() / heapBytes(1, heapColumns);
+        long taskRows = Math.min(
+                Math.min(planning.blockRows(), mostRows / 2), Math.max(LEAST_TASK_ROWS, narrow.rows() / LEAST_TASKS));
+        List<Part> parts = keys.isEmpty() || narrow.rows() <= taskRows
+                ? List.of(Part.join(narrow.parts()))
+                : narrow.separated(keys, taskRows)
+                        .map(Table::parts)
+                        .orElseGet(() -> Shuffle.intoTasks(planning, narrow, keys, taskRows));
+        refuseTooLarge(planning, parts, groups, mostRows);
+        return parts;
     }
 
     /** About how much heap some rows take as arrays, with room to grow and to work on them. */

@@ -31,27 +31,39 @@ public final class Estimates {
     /** From the triangle of the {@code kept} columns of a design of this width. */
     static Estimates of(Triangle triangle, int[] kept, int width, double dispersion, double freedom) {
         DMatrixRMaj lower = triangle.inverseRoot();
+        checkFinite(lower.data);
+        double[][] root = spread(lower, kept, width);
+        return new Estimates(spread(triangle.solve(), kept, width), root, dispersion, freedom);
+    }
+
+    private static double[][] spread(DMatrixRMaj lower, int[] kept, int width) {
         double[][] root = new double[width][];
         Arrays.setAll(root, row -> new double[row + 1]);
         for (int row = 0; row < kept.length; row++) {
             for (int column = 0; column <= row; column++) {
-                root[kept[row]][kept[column]] = lower.get(row, column);
+                root[kept[row]][kept[column]] = lower.unsafe_get(row, column);
             }
         }
-        return new Estimates(spread(triangle.solve(), kept, width), root, dispersion, freedom);
+        return root;
     }
 
     /** The coefficients of the kept columns in their places, with NaN between them. */
     static double[] spread(double[] ofKept, int[] kept, int width) {
-        if (!Arrays.stream(ofKept).allMatch(Double::isFinite)) {
-            throw new Unfittable("the estimates overflow. Bring the columns to similar scales with 'mutate'");
-        }
+        checkFinite(ofKept);
         double[] all = new double[width];
         Arrays.fill(all, Double.NaN);
         for (int i = 0; i < kept.length; i++) {
             all[kept[i]] = ofKept[i];
         }
         return all;
+    }
+
+    private static void checkFinite(double[] values) {
+        for (double value : values) {
+            if (!Double.isFinite(value)) {
+                throw new Unfittable("the estimates overflow. Bring the columns to similar scales with 'mutate'");
+            }
+        }
     }
 
     public double[] coefficients() {

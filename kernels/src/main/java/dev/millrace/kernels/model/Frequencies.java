@@ -2,7 +2,6 @@ package dev.millrace.kernels.model;
 
 import dev.millrace.kernels.collect.Ints;
 import dev.millrace.kernels.collect.Numbering;
-import java.util.Arrays;
 
 /** How often each value occurs. Values mostly repeat, so only the distinct ones are sorted. */
 final class Frequencies {
@@ -21,9 +20,14 @@ final class Frequencies {
 
     /** In rising order. */
     double[] distinct() {
-        double[] values = new double[numbering.size()];
-        Arrays.setAll(values, number -> Double.longBitsToDouble(numbering.value(number)));
-        Arrays.sort(values);
+        long[] keys = numbering.values();
+        double[] values = new double[keys.length];
+        for (int i = 0; i < keys.length; i++) {
+            values[i] = Double.longBitsToDouble(keys[i]);
+            // The bits of a negative number fall as it rises.
+            keys[i] ^= keys[i] < 0 ? -1 : Long.MIN_VALUE;
+        }
+        RadixSort.arrange(values, RadixSort.orderOf(keys));
         return values;
     }
 

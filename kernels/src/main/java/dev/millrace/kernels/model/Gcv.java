@@ -1,7 +1,19 @@
 package dev.millrace.kernels.model;
 
+import static org.ejml.dense.row.CommonOps_DDRM.add;
+import static org.ejml.dense.row.CommonOps_DDRM.diag;
+import static org.ejml.dense.row.CommonOps_DDRM.elementMult;
+import static org.ejml.dense.row.CommonOps_DDRM.extractDiag;
+import static org.ejml.dense.row.CommonOps_DDRM.mult;
+import static org.ejml.dense.row.CommonOps_DDRM.multAddTransA;
+import static org.ejml.dense.row.CommonOps_DDRM.multAddTransB;
+import static org.ejml.dense.row.CommonOps_DDRM.multRows;
+import static org.ejml.dense.row.CommonOps_DDRM.multTransA;
+import static org.ejml.dense.row.CommonOps_DDRM.multTransB;
+import static org.ejml.dense.row.CommonOps_DDRM.subtract;
+
 import org.ejml.data.DMatrixRMaj;
-import org.ejml.dense.row.CommonOps_DDRM;
+import org.ejml.dense.row.NormOps_DDRM;
 
 /**
  * The penalised fit at some weights, and its score by generalised cross-validation: n × RSS / (n − edf)². Its cost does
@@ -25,11 +37,7 @@ final class Gcv {
     private final double edf;
 
     /** The first and second derivatives of something with respect to the log weights. */
-    record Slopes(DMatrixRMaj gradient, DMatrixRMaj hessian) {
-        Slopes(int count) {
-            this(new DMatrixRMaj(count, 1), new DMatrixRMaj(count, count));
-        }
-    }
+    record Slopes(DMatrixRMaj gradient, DMatrixRMaj hessian) {}
 
     Gcv(Triangle data, Penalties penalties, int rows, double[] logWeights) {
         this.penalties = penalties;
@@ -39,12 +47,8 @@ final class Gcv {
         penalised = Penalties.below(data, penaltyRows);
         coefficients = penalised.solve();
         residualSquares = data.residualSquares(coefficients);
-        rootOfW = CommonOps_DDRM.multTransB(penaltyRows, penalised.inverseRoot(), null);
-        double taken = 0;
-        for (double cell : rootOfW.data) {
-            taken += cell * cell;
-        }
-        edf = data.width() - taken;
+        rootOfW = multTransB(penaltyRows, penalised.inverseRoot(), null);
+        edf = data.width() - Math.pow(NormOps_DDRM.fastNormF(rootOfW), 2);
     }
 
     double[] logWeights() {
@@ -68,70 +72,46 @@ final class Gcv {
     }
 
     Slopes slopes() {
-        DMatrixRMaj w = CommonOps_DDRM.multTransB(rootOfW, rootOfW, null);
+        DMatrixRMaj w = multTransB(rootOfW, rootOfW, null);
         Slopes ofSquares = slopesOfResidualSquares(w);
         Slopes ofEdf = slopesOfEdf(w);
         double freedom = rows - edf;
         double bySquares = rows / (freedom * freedom);
         double byEdf = 2 * score() / freedom;
-        Slopes slopes = new Slopes(penalties.count());
-        for (int i = 0; i < penalties.count(); i++) {
-            double squaresI = ofSquares.gradient().get(i);
-            double edfI = ofEdf.gradient().get(i);
-            slopes.gradient().set(i, bySquares * squaresI + byEdf * edfI);
-            for (int j = 0; j < penalties.count(); j++) {
-                double squaresJ = ofSquares.gradient().get(j);
-                double edfJ = ofEdf.gradient().get(j);
-                double direct = bySquares * ofSquares.hessian().get(i, j)
-                        + byEdf * ofEdf.hessian().get(i, j);
-                double crossed = 2 * bySquares * (squaresI * edfJ + squaresJ * edfI) + 3 * byEdf * edfI * edfJ;
-                slopes.hessian().set(i, j, direct + crossed / freedom);
-            }
-        }
-        return slopes;
+        DMatrixRMaj gradient = add(bySquares, ofSquares.gradient(), byEdf, ofEdf.gradient(), null);
+        DMatrixRMaj hessian = add(bySquares, ofSquares.hessian(), byEdf, ofEdf.hessian(), null);
+        multAddTransB(2 * bySquares / freedom, ofSquares.gradient(), ofEdf.gradient(), hessian);
+        multAddTransB(2 * bySquares / freedom, ofEdf.gradient(), ofSquares.gradient(), hessian);
+        multAddTransB(3 * byEdf / freedom, ofEdf.gradient(), ofEdf.gradient(), hessian);
+        return new Slopes(gradient, hessian);
     }
 
-    /** The edf is the number of columns less the trace of W. */
+    /** The edf is the number of columns less the trace of W. With U = W − W², a first derivative is −trace(DU). */
     private Slopes slopesOfEdf(DMatrixRMaj w) {
-        DMatrixRMaj squared = CommonOps_DDRM.multTransB(w, w, null);
-        Slopes slopes = new Slopes(penalties.count());
-        for (int a = 0; a < w.numRows; a++) {
-            int i = penalties.smoothOf(a);
-            double first = squared.get(a, a) - w.get(a, a);
-            slopes.gradient().add(i, 0, first);
-            slopes.hessian().add(i, i, first);
-            for (int b = 0; b < w.numRows; b++) {
-                slopes.hessian().add(i, penalties.smoothOf(b), 2 * w.get(a, b) * (w.get(a, b) - squared.get(a, b)));
-            }
-        }
-        return slopes;
+        DMatrixRMaj picks = penalties.picks();
+        DMatrixRMaj u = subtract(w, mult(w, w, null), null);
+        DMatrixRMaj diagonal = new DMatrixRMaj(w.numRows, 1);
+        extractDiag(u, diagonal);
+        DMatrixRMaj gradient = multTransA(-1, picks, diagonal, null);
+        DMatrixRMaj hessian = diag(gradient.data);
+        multAddTransA(2, picks, mult(elementMult(w, u, null), picks, null), hessian);
+        return new Slopes(gradient, hessian);
     }
 
-    /** The first derivative is 2 e'WDe. */
+    /** A first derivative is 2 e'WDe. The matrices here have a column for each smooth's D. */
     private Slopes slopesOfResidualSquares(DMatrixRMaj w) {
-        int count = penalties.count();
-        double[] e = CommonOps_DDRM.mult(penaltyRows, new DMatrixRMaj(coefficients), null).data;
-        double[] we = new double[e.length];
-        double[][] wde = new double[count][e.length];
-        for (int a = 0; a < e.length; a++) {
-            for (int b = 0; b < e.length; b++) {
-                we[a] += w.get(a, b) * e[b];
-                wde[penalties.smoothOf(b)][a] += w.get(a, b) * e[b];
-            }
-        }
-        Slopes slopes = new Slopes(count);
-        for (int a = 0; a < e.length; a++) {
-            int own = penalties.smoothOf(a);
-            slopes.gradient().add(own, 0, 2 * we[a] * e[a]);
-            slopes.hessian().add(own, own, 2 * we[a] * e[a]);
-            for (int i = 0; i < count; i++) {
-                slopes.hessian().add(i, own, 2 * (e[a] - we[a]) * wde[i][a]);
-                slopes.hessian().add(own, i, -2 * we[a] * wde[i][a]);
-                for (int j = 0; j < count; j++) {
-                    slopes.hessian().add(i, j, -2 * wde[i][a] * wde[j][a]);
-                }
-            }
-        }
-        return slopes;
+        DMatrixRMaj e = mult(penaltyRows, new DMatrixRMaj(coefficients), null);
+        DMatrixRMaj de = penalties.picks();
+        multRows(e.data, de);
+        DMatrixRMaj dwe = penalties.picks();
+        multRows(mult(w, e, null).data, dwe);
+        DMatrixRMaj wde = mult(w, de, null);
+        DMatrixRMaj gradient = multTransA(2, dwe, e, null);
+        DMatrixRMaj hessian = diag(gradient.data);
+        multAddTransA(2, de, wde, hessian);
+        multAddTransA(-2, wde, wde, hessian);
+        multAddTransA(-2, dwe, wde, hessian);
+        multAddTransA(-2, wde, dwe, hessian);
+        return new Slopes(gradient, hessian);
     }
 }

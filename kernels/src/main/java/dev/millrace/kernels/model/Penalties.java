@@ -37,21 +37,18 @@ final class Penalties {
         return new Penalties(all, smoothOfRow, roots.size());
     }
 
-    int count() {
-        return count;
-    }
-
-    int smoothOf(int row) {
-        return smoothOfRow[row];
+    /** A column for each smooth, which is 1 in that smooth's rows and 0 in the others. */
+    DMatrixRMaj picks() {
+        DMatrixRMaj picks = new DMatrixRMaj(smoothOfRow.length, count);
+        for (int row = 0; row < smoothOfRow.length; row++) {
+            picks.set(row, smoothOfRow[row], 1);
+        }
+        return picks;
     }
 
     Penalties select(int[] columns) {
-        DMatrixRMaj selected = new DMatrixRMaj(root.numRows, columns.length);
-        for (int row = 0; row < root.numRows; row++) {
-            for (int i = 0; i < columns.length; i++) {
-                selected.set(row, i, root.get(row, columns[i]));
-            }
-        }
+        int[] rows = IntStream.range(0, root.numRows).toArray();
+        DMatrixRMaj selected = CommonOps_DDRM.extract(root, rows, rows.length, columns, columns.length, null);
         return new Penalties(selected, smoothOfRow, count);
     }
 
@@ -60,11 +57,7 @@ final class Penalties {
         DMatrixRMaj rows = root.copy();
         double[] factors = new double[smoothOfRow.length];
         Arrays.setAll(factors, row -> Math.exp(logWeights[smoothOfRow[row]] / 2));
-        for (int row = 0, at = 0; row < rows.numRows; row++) {
-            for (int column = 0; column < rows.numCols; column++) {
-                rows.data[at++] *= factors[row];
-            }
-        }
+        CommonOps_DDRM.multRows(factors, rows);
         return rows;
     }
 
@@ -83,24 +76,17 @@ final class Penalties {
 
     /** Log weights at which each penalty is about as strong as the data, judging by the diagonals of both. */
     double[] balancedWith(Triangle data) {
-        double[][] diagonals = new double[count][root.numCols];
-        for (int row = 0; row < root.numRows; row++) {
-            for (int column = 0; column < root.numCols; column++) {
-                diagonals[smoothOfRow[row]][column] += root.get(row, column) * root.get(row, column);
-            }
-        }
         double[] weights = new double[count];
         double[] ratios = new double[root.numCols];
         for (int smooth = 0; smooth < count; smooth++) {
-            double[] diagonal = diagonals[smooth];
+            double[] diagonal = diagonal(smooth);
             int[] own = IntStream.range(0, root.numCols)
                     .filter(column -> diagonal[column] > 0)
                     .toArray();
-            weights[smooth] = Arrays.stream(own).mapToDouble(data::squares).sum()
+            double weight = Arrays.stream(own).mapToDouble(data::squares).sum()
                     / Arrays.stream(diagonal).sum();
-            for (int column : own) {
-                ratios[column] = weights[smooth] * diagonal[column] / data.squares(column);
-            }
+            Arrays.stream(own).forEach(column -> ratios[column] = weight * diagonal[column] / data.squares(column));
+            weights[smooth] = weight;
         }
         double[] penalised = Arrays.stream(ratios).filter(ratio -> ratio > 0).toArray();
         int power = 0;
@@ -112,6 +98,16 @@ final class Penalties {
         }
         double common = power * Math.log(10);
         return Arrays.stream(weights).map(weight -> Math.log(weight) + common).toArray();
+    }
+
+    private double[] diagonal(int smooth) {
+        double[] diagonal = new double[root.numCols];
+        for (int row = 0; row < root.numRows; row++) {
+            for (int column = 0; smoothOfRow[row] == smooth && column < root.numCols; column++) {
+                diagonal[column] += root.unsafe_get(row, column) * root.unsafe_get(row, column);
+            }
+        }
+        return diagonal;
     }
 
     private static double shrinkage(double[] ratios, int power) {
