@@ -15,6 +15,8 @@ import dev.millrace.insights.InsightsPropertyTest;
 import dev.millrace.insights.InsightsTest;
 import dev.millrace.locate.LocateTest;
 import dev.millrace.map.MapTest;
+import dev.millrace.models.AnswersOfRTest;
+import dev.millrace.models.ModelsTest;
 import dev.millrace.read.ReadingTest;
 import dev.millrace.read.RejectsTest;
 import dev.millrace.read.ShapesTest;
@@ -102,6 +104,12 @@ class RandomVerbs extends VerbsPropertyTest {}
 
     @Nested
     class RandomInsights extends InsightsPropertyTest {}
+
+    @Nested
+    class Models extends ModelsTest {}
+
+    @Nested
+    class AnswersOfR extends AnswersOfRTest {}
 
     @Nested
     class Writing extends WritingTest {}

@@ -38,7 +38,7 @@ final class SmoothnessSearch {
     static Gcv minimise(Function<double[], Gcv> fitAt, double[] start) {
         SmoothnessSearch search = new SmoothnessSearch(fitAt, start);
         Gcv first = fitAt.apply(start);
-        return start.length == 0 ? first : search.followPlateaus(search.descend(first));
+        return start.length == 0 ? first : search.descend(first);
     }
 
     private Gcv descend(Gcv first) {
@@ -50,11 +50,19 @@ final class SmoothnessSearch {
                     .flatMap(newton -> improve(from, newton, NEWTON_TRIES))
                     .or(() -> improve(from, steepestStep(slopes), DESCENT_TRIES))
                     .orElse(from);
-            if (!(from.score() - best.score() > CONVERGED * best.score())) {
-                return best;
+            if (!gains(from, best)) {
+                // A stride may also end on a new slope, and then the descent goes on.
+                best = followPlateaus(best, slopes.gradient());
+                if (!gains(from, best)) {
+                    return best;
+                }
             }
         }
         throw new Unfittable("the search for the smoothness did not converge in " + MOST_STEPS + " steps");
+    }
+
+    private static boolean gains(Gcv from, Gcv to) {
+        return from.score() - to.score() > CONVERGED * to.score();
     }
 
     /** Nothing unless the Hessian is positive definite. */
@@ -94,8 +102,7 @@ final class SmoothnessSearch {
     }
 
     /** Where the best weight is zero or infinite, the score flattens long before. Long strides go the rest of the way. */
-    private Gcv followPlateaus(Gcv from) {
-        DMatrixRMaj gradient = from.slopes().gradient();
+    private Gcv followPlateaus(Gcv from, DMatrixRMaj gradient) {
         Gcv best = from;
         for (int smooth = 0; smooth < start.length; smooth++) {
             double[] step = new double[start.length];

@@ -1,0 +1,191 @@
+package dev.millrace.kernels.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.IntStream;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+
+class AdditiveModelTest {
+    private record Problem(Design design, Sample sample) {
+        static Problem random(Random random) {
+            int rows = 60 + random.nextInt(500);
+            double[][] variables = Oracle.randomColumns(random, 3 + random.nextInt(3), rows);
+            double[] response = IntStream.range(0, rows)
+                    .mapToDouble(row -> variables[1][row] + Math.sin(2 * variables[2][row]) + random.nextGaussian())
+                    .toArray();
+            List<Smooth> smooths = IntStream.range(2, variables.length)
+                    .mapToObj(i -> Smooth.over(i, variables[i], 3 + random.nextInt(9)))
+                    .toList();
+            return new Problem(new Design(Oracle.linear(2).products(), smooths), new Sample(response, variables));
+        }
+
+        double[][] columns() {
+            double[][] columns = new double[design.width()][sample.rows()];
+            design.fill(sample.variables, 0, sample.rows(), columns);
+            return columns;
+        }
+
+        Oracle oracle(double[] logWeights) {
+            DMatrixRMaj penalty = new DMatrixRMaj(design.width(), design.width());
+            for (int i = 0, at = design.products().size(); i < logWeights.length; i++) {
+                DMatrixRMaj root = design.smooths().get(i).penaltyRoot();
+                CommonOps_DDRM.insert(
+                        CommonOps_DDRM.multTransA(Math.exp(logWeights[i]), root, root, null), penalty, at, at);
+                at += root.numCols;
+            }
+            return Oracle.solve(columns(), sample.response, penalty);
+        }
+
+        double naiveScore(double[] logWeights) {
+            Oracle oracle = oracle(logWeights);
+            return sample.rows() * oracle.residualSquares() / Math.pow(sample.rows() - oracle.edf(), 2);
+        }
+
+        Gcv at(double[] logWeights) {
+            return new Gcv(design.reduce(sample), Penalties.of(design), sample.rows(), logWeights);
+        }
+    }
+
+    private static double[] moved(double[] point, int axis, double by) {
+        double[] moved = point.clone();
+        moved[axis] += by;
+        return moved;
+    }
+
+    @Property(seed = "1", tries = 100)
+    void aSplineIsSmoothThroughItsValuesStraightOutsideAndAsRoughAsItSays(@ForAll long seed) {
+        Random random = new Random(seed);
+        double[] knots = IntStream.range(0, 3 + random.nextInt(8))
+                .mapToDouble(i -> i + 0.7 * random.nextDouble())
+                .toArray();
+        double[] values = random.doubles(knots.length).toArray();
+        Spline spline = Spline.cardinal(knots).times(new DMatrixRMaj(values));
+        DoubleUnaryOperator f = x -> {
+            double[][] cell = new double[1][1];
+            spline.evaluate(x, cell, 0, 0);
+            return cell[0][0];
+        };
+        double step = 1e-4;
+        DoubleUnaryOperator bend =
+                x -> (f.applyAsDouble(x - step) - 2 * f.applyAsDouble(x) + f.applyAsDouble(x + step)) / step / step;
+
+        assertThat(Arrays.stream(knots).map(f).toArray()).containsExactly(values, within(1e-12));
+        double integral = 0;
+        for (int i = 0; i < knots.length; i++) {
+            // A kink or a jump in curvature would make the second difference across a knot unlike those beside it.
+            assertThat(bend.applyAsDouble(knots[i])).isCloseTo(bend.applyAsDouble(knots[i] + 2 * step), within(0.1));
+            if (i > 0) {
+                double left = bend.applyAsDouble(knots[i - 1]);
+                double right = bend.applyAsDouble(knots[i]);
+                integral += (knots[i] - knots[i - 1]) * (left * left + left * right + right * right) / 3;
+            }
+        }
+        assertThat(bend.applyAsDouble(-3)).isCloseTo(0, within(1e-5));
+        assertThat(bend.applyAsDouble(14)).isCloseTo(0, within(1e-5));
+        assertThat(CommonOps_DDRM.dot(spline.roughness(), spline.roughness()))
+                .isCloseTo(integral, withinPercentage(0.5));
+    }
+
+    @Example
+    void knotsAreQuantilesOfTheDistinctValues() {
+        assertThat(Smooth.over(0, new double[] {7, 0.0, 7, 7, -0.0, -1, -5, 7, 100, 3}, 3)
+                        .knots())
+                .containsExactly(-5, 1.5, 100);
+    }
+
+    @Property(seed = "2", tries = 50)
+    void eachColumnOfASmoothSumsToZero(@ForAll long seed) {
+        Arrays.stream(Problem.random(new Random(seed)).columns())
+                .skip(2)
+                .forEach(column -> assertThat(Arrays.stream(column).sum()).isCloseTo(0, within(1e-10)));
+    }
+
+    @Property(seed = "3", tries = 50)
+    void theScoreIsTheNaiveOneAndItsSlopesAreItsDifferences(@ForAll long seed) {
+        Random random = new Random(seed);
+        Problem problem = Problem.random(random);
+        double[] point =
+                random.doubles(problem.design().smooths().size(), -2, 6).toArray();
+        double step = 1e-4;
+
+        Gcv.Slopes slopes = problem.at(point).slopes();
+
+        assertThat(problem.at(point).score()).isCloseTo(problem.naiveScore(point), within(1e-10));
+        for (int i = 0; i < point.length; i++) {
+            Gcv above = problem.at(moved(point, i, step));
+            Gcv below = problem.at(moved(point, i, -step));
+            assertThat(slopes.gradient().get(i)).isCloseTo((above.score() - below.score()) / (2 * step), within(1e-8));
+            for (int j = 0; j < point.length; j++) {
+                double change = above.slopes().gradient().get(j)
+                        - below.slopes().gradient().get(j);
+                assertThat(slopes.hessian().get(i, j)).isCloseTo(change / (2 * step), within(1e-8));
+            }
+        }
+    }
+
+    @Property(seed = "4", tries = 100)
+    void aFitIsThePenalisedSolutionAtAMinimumOfTheScore(@ForAll long seed) {
+        Problem problem = Problem.random(new Random(seed));
+
+        Fitted fitted = AdditiveModel.fit(problem.design(), problem.sample());
+
+        double[] best = fitted.smoothing().stream().mapToDouble(Math::log).toArray();
+        Oracle oracle = problem.oracle(best);
+        assertThat(fitted.estimates().coefficients()).containsExactly(oracle.coefficients(), within(1e-3));
+        assertThat(fitted.scores().edf()).isCloseTo(oracle.edf(), within(1e-3));
+        for (int i = 0; i < best.length; i++) {
+            for (double by : new double[] {-0.05, 0.05}) {
+                assertThat(problem.at(moved(best, i, by)).score())
+                        .isGreaterThan(fitted.scores().gcv() * (1 - 1e-6));
+            }
+        }
+    }
+
+    @Property(seed = "5", tries = 30)
+    void theUnitOfAVariableAndARepeatOfItsLineChangeNoPrediction(@ForAll long seed) {
+        Random random = new Random(seed);
+        double[] x = random.doubles(200).toArray();
+        double[] y = Arrays.stream(x)
+                .map(value -> Math.sin(6 * value) + random.nextGaussian() / 4)
+                .toArray();
+
+        double[] plain = predictions(x, y, 1);
+
+        assertThat(predictions(
+                        Arrays.stream(x).map(value -> 1.7e9 + 1e8 * value).toArray(), y, 1))
+                .containsExactly(plain, within(1e-4));
+        assertThat(predictions(x, y, 2)).containsExactly(plain, within(1e-3));
+    }
+
+    @Example
+    void aResponseWithNoNoiseIsFittedExactly() {
+        double[] x = IntStream.range(0, 50).asDoubleStream().toArray();
+        for (double slope : new double[] {0, 2}) {
+            for (double height : new double[] {0, 7}) {
+                double[] y =
+                        Arrays.stream(x).map(value -> height + slope * value).toArray();
+                assertThat(predictions(x, y, 1)).containsExactly(y, within(1e-8));
+            }
+        }
+    }
+
+    /** From an intercept, with 2 products also x itself, and s(x). */
+    private static double[] predictions(double[] x, double[] y, int products) {
+        Design design = new Design(Oracle.linear(products).products(), List.of(Smooth.over(1, x, 10)));
+        Fitted fitted = AdditiveModel.fit(design, new Sample(y.clone(), new double[][] {x.clone(), x.clone()}));
+        double[] means = new double[x.length];
+        new Predictor(design, Link.IDENTITY, fitted.estimates())
+                .predict(new double[][] {x, x}, means, new double[x.length]);
+        return means;
+    }
+}

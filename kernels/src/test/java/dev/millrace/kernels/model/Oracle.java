@@ -1,0 +1,58 @@
+package dev.millrace.kernels.model;
+
+import static org.ejml.dense.row.CommonOps_DDRM.add;
+import static org.ejml.dense.row.CommonOps_DDRM.invert;
+import static org.ejml.dense.row.CommonOps_DDRM.mult;
+import static org.ejml.dense.row.CommonOps_DDRM.multTransA;
+import static org.ejml.dense.row.CommonOps_DDRM.subtract;
+import static org.ejml.dense.row.CommonOps_DDRM.trace;
+import static org.ejml.dense.row.CommonOps_DDRM.transpose;
+
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+
+/** Least squares as the textbook writes it: the whole matrix, the normal equations and an explicit inverse. */
+record Oracle(DMatrixRMaj solution, DMatrixRMaj inverse, double residualSquares, double edf) {
+    double[] coefficients() {
+        return solution.data;
+    }
+
+    /** @param columns of the model matrix */
+    static Oracle solve(double[][] columns, double[] response, DMatrixRMaj penalty) {
+        DMatrixRMaj x = transpose(new DMatrixRMaj(columns), null);
+        DMatrixRMaj y = new DMatrixRMaj(response);
+        DMatrixRMaj gram = multTransA(x, x, null);
+        DMatrixRMaj inverse = add(gram, penalty, null);
+        invert(inverse);
+        DMatrixRMaj coefficients = mult(inverse, multTransA(x, y, null), null);
+        DMatrixRMaj residuals = subtract(y, mult(x, coefficients, null), null);
+        return new Oracle(
+                coefficients, inverse, CommonOps_DDRM.dot(residuals, residuals), trace(mult(inverse, gram, null)));
+    }
+
+    static Oracle solve(double[][] columns, double[] response) {
+        return solve(columns, response, new DMatrixRMaj(columns.length, columns.length));
+    }
+
+    /** A column of ones, then columns of standard normal values. */
+    static double[][] randomColumns(Random random, int count, int rows) {
+        return IntStream.range(0, count)
+                .mapToObj(column -> IntStream.range(0, rows)
+                        .mapToDouble(row -> column == 0 ? 1 : random.nextGaussian())
+                        .toArray())
+                .toArray(double[][]::new);
+    }
+
+    /** An intercept, then each variable after the first. */
+    static Design linear(int count) {
+        return new Design(
+                IntStream.range(0, count)
+                        .mapToObj(i -> new Product(
+                                i == 0 ? List.of() : List.of(new Product.Multiplier(i, Product.Multiplier.VALUE))))
+                        .toList(),
+                List.of());
+    }
+}
