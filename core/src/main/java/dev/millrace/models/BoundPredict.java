@@ -26,6 +26,9 @@ import java.util.stream.Stream;
 
 /** A {@code predict} that has been checked. Its tasks store only the new columns, which rejoin the rows by position. */
 record BoundPredict(BoundTable models, Matching matching, Shape shape) implements BoundStep {
+    /** A model weighs as much as a row for each so many letters of its text. */
+    private static final int LETTERS_A_ROW = 64;
+
     /** Some rows in a fixed order, and all the models that may be theirs. */
     private record Pair(Part rows, Query models) {}
 
@@ -48,10 +51,11 @@ record BoundPredict(BoundTable models, Matching matching, Shape shape) implement
                 needs,
                 needs.stream().map(matching::source).toList());
 
-        boolean broadcasts = keys.isEmpty() || fitted.rows() <= planning.blockRows();
+        long weight = surveys.stream().mapToLong(SurveyModels.Result::letters).sum() / LETTERS_A_ROW;
+        boolean broadcasts = keys.isEmpty() || weight <= planning.blockRows();
         Table rows =
                 broadcasts && input.layout() == Table.Layout.LOOSE ? Blocks.store(planning, "store", input) : input;
-        List<Pair> pairs = broadcasts ? broadcast(rows, fitted) : shuffle(planning, rows, fitted, columns);
+        List<Pair> pairs = broadcasts ? broadcast(rows, fitted) : shuffle(planning, rows, fitted, weight, columns);
         List<PredictRows.Result> results = planning.run(
                 "predict",
                 pairs,
@@ -73,18 +77,16 @@ record BoundPredict(BoundTable models, Matching matching, Shape shape) implement
         return new Table(shape, parts, broadcasts ? rows.layoutAs(shape) : Table.Layout.FIXED);
     }
 
-    /** The rows that have a model, stored, since many tasks read them and their number must be known. */
+    /** The rows that have a model. Many tasks read them, so those that are costly to make are stored. */
     private Table fitted(Planning planning) {
         List<Column> kept = Stream.concat(matching.ofModels().stream(), Stream.of(FitColumns.MODEL))
                 .toList();
-        return Blocks.store(
-                planning,
-                "store models",
-                planning.table(models)
-                        .map(
-                                Shape.of(kept, RowOrder.BY_VALUE),
-                                query -> query.where(FitColumns.MODEL.sql() + " IS NOT NULL")
-                                        .select(Column.list(kept))));
+        Table fitted = planning.table(models)
+                .map(
+                        Shape.of(kept, RowOrder.BY_VALUE),
+                        query -> query.where(FitColumns.MODEL.sql() + " IS NOT NULL")
+                                .select(Column.list(kept)));
+        return fitted.layout() == Table.Layout.LOOSE ? Blocks.store(planning, "store models", fitted) : fitted;
     }
 
     private List<String> grouping(List<SurveyModels.Result> surveys) {
@@ -106,31 +108,45 @@ record BoundPredict(BoundTable models, Matching matching, Shape shape) implement
         return rows.parts().stream().map(part -> new Pair(part, all)).toList();
     }
 
-    private static List<Pair> shuffle(Planning planning, Table rows, Table fitted, PredictRows.Columns columns) {
-        int shards = Shuffle.shardCount(Math.max(rows.rows(), fitted.rows()), planning.blockRows());
-        Map<Integer, Part> models =
-                Shuffle.gather(planning, "shuffle models", fitted, Shuffle.byHash(columns.modelKeys(), shards), shards);
-        Part none = new Part(Query.noRows(fitted.shape().carried()), 0);
-        Map<Integer, List<Part>> pieces = new TreeMap<>();
-        String shardOfRow = Shuffle.byHash(columns.rowKeys(), shards);
-        Shuffle.split(planning, "shuffle", rows.parts(), rows.shape().carried(), shardOfRow, shards, List.of())
-                .forEach(split ->
-                        split.forEach((shard, piece) -> pieces.computeIfAbsent(shard, unused -> new ArrayList<>())
-                                .add(piece)));
-        // A shard with a huge group is cut, as its rows need not meet each other.
-        return pieces.entrySet().stream()
+    /** A shard with a huge group is cut, as its rows need not meet each other. */
+    private static List<Pair> shuffle(
+            Planning planning, Table rows, Table fitted, long weight, PredictRows.Columns columns) {
+        int shards = Shuffle.shardCount(Math.max(rows.rows(), weight), planning.blockRows());
+        Map<Integer, List<Part>> models = pieces(planning, "shuffle models", fitted, columns.modelKeys(), shards);
+        List<Part> none = List.of(new Part(Query.noRows(fitted.shape().carried()), 0));
+        return pieces(planning, "shuffle", rows, columns.rowKeys(), shards).entrySet().stream()
                 .flatMap(shard -> Batches.of(shard.getValue(), 2 * planning.blockRows()).stream()
                         .map(batch -> new Pair(
-                                batch, models.getOrDefault(shard.getKey(), none).query())))
+                                batch,
+                                Part.join(models.getOrDefault(shard.getKey(), none))
+                                        .query())))
                 .toList();
     }
 
+    private static Map<Integer, List<Part>> pieces(
+            Planning planning, String what, Table table, List<String> keys, int shards) {
+        Map<Integer, List<Part>> pieces = new TreeMap<>();
+        Shuffle.split(
+                        planning,
+                        what,
+                        table.parts(),
+                        table.shape().carried(),
+                        Shuffle.byHash(keys, shards),
+                        shards,
+                        List.of())
+                .forEach(split ->
+                        split.forEach((shard, piece) -> pieces.computeIfAbsent(shard, unused -> new ArrayList<>())
+                                .add(piece)));
+        return pieces;
+    }
+
+    /** The rows go on the right. On the left, under a sort or an aggregate, DuckDB reads the sides of a union in any order. */
     private Part rejoin(Part rows, Written block) {
         Query both = Query.of(
                 "SELECT {} FROM ({}) POSITIONAL JOIN ({})",
                 Column.list(shape.carried()),
-                rows.query(),
-                Blocks.scan(block.file(), PredictRows.COLUMNS, 0, block.rows()).query());
+                Blocks.scan(block.file(), PredictRows.COLUMNS, 0, block.rows()).query(),
+                rows.query());
         return new Part(both, block.rows(), rows.origin(), rows.times());
     }
 

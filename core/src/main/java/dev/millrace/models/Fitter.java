@@ -8,7 +8,6 @@ import dev.millrace.kernels.model.Scores;
 import dev.millrace.kernels.model.Smooth;
 import dev.millrace.kernels.model.Unfittable;
 import dev.millrace.sql.Column;
-import dev.millrace.sql.SqlType;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -103,10 +102,7 @@ record Fitter(Method method, Formula formula, List<Column> groups) implements Se
 
     /** Finds a factor's levels in this group, and replaces each value by the position of its level. */
     private static List<String> numberLevels(Variable variable, double[] values, Inputs inputs) {
-        // As in R, a plain boolean has both its levels even if one does not occur.
-        boolean isFlag = variable.column().type().equals(SqlType.BOOLEAN)
-                && !variable.label().endsWith(")");
-        List<String> levels = isFlag
+        List<String> levels = variable.isFlag()
                 ? List.of("FALSE", "TRUE")
                 : Arrays.stream(values)
                         .mapToObj(inputs::text)

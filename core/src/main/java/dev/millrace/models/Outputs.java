@@ -1,7 +1,6 @@
 package dev.millrace.models;
 
 import dev.millrace.duck.ArrayColumn;
-import dev.millrace.plan.Batches;
 import dev.millrace.plan.Blocks;
 import dev.millrace.plan.Part;
 import dev.millrace.plan.Planning;
@@ -61,7 +60,7 @@ final class Outputs {
                 made -> bench.write(Blocks.stored(complete.apply(made), columns), Blocks.format(columns.size())));
     }
 
-    /** The table that such blocks make up. They are small beside the rows that they came from, so parts hold several. */
+    /** The table that such blocks make up. Models are far larger than most rows, so no part joins two blocks. */
     static Table table(Planning planning, Shape shape, List<Written> blocks) {
         List<Part> parts = blocks.stream()
                 .flatMap(block -> Blocks.cut(
@@ -70,6 +69,6 @@ final class Outputs {
                         (first, count) -> Blocks.scan(block.file(), shape.columns(), first, count))
                         .stream())
                 .toList();
-        return new Table(shape, Batches.of(parts, planning.blockRows()), Table.Layout.FIXED);
+        return new Table(shape, parts, Table.Layout.FIXED);
     }
 }

@@ -11,8 +11,11 @@ import java.util.Set;
 
 /** Finds which columns some models need. Only they can say, as they may have been read from a file. */
 record SurveyModels(Query models, Place place, long weight) implements Task<SurveyModels.Result> {
-    /** @param groupings each distinct list of the columns that the models were grouped by */
-    record Result(List<List<String>> groupings, List<Model.Need> needs) implements Serializable {}
+    /**
+     * @param groupings each distinct list of the columns that the models were grouped by
+     * @param letters the length of all the models' text
+     */
+    record Result(List<List<String>> groupings, List<Model.Need> needs, long letters) implements Serializable {}
 
     @Override
     public Result run(Workbench bench) {
@@ -22,7 +25,10 @@ record SurveyModels(Query models, Place place, long weight) implements Task<Surv
             groupings.add(model.groups());
             model.inputs().forEach(input -> needs.add(input.need()));
         });
-        return new Result(List.copyOf(groupings), List.copyOf(needs));
+        long letters = bench.rows(models.select("coalesce(sum(strlen(" + FitColumns.MODEL.sql() + "::VARCHAR)), 0)"))
+                .get(0)
+                .integer(0);
+        return new Result(List.copyOf(groupings), List.copyOf(needs), letters);
     }
 
     @Override

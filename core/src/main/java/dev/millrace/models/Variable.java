@@ -41,6 +41,11 @@ record Variable(Column column, boolean isFactor, String label) implements Serial
         return source(column, isFactor);
     }
 
+    /** A boolean outside factor(), which as in R has both its levels even if one does not occur. */
+    boolean isFlag() {
+        return column.type().equals(SqlType.BOOLEAN) && label.equals(Tokens.quote(column.name()));
+    }
+
     /** The order of its levels, of which the first is the one that the others are compared with. */
     Comparator<String> levelOrder() {
         return column.type().isNumber() ? Comparator.comparing(BigDecimal::new) : Comparator.naturalOrder();

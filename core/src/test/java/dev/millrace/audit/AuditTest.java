@@ -63,6 +63,15 @@ public class AuditTest extends ProjectTest {
     }
 
     @Test
+    void aPredictionLeaksIfItsModelSawLaterRows() {
+        pipeline("""
+                models: {from: events, steps: [{fit: {model: lm, formula: x ~ 1}}]}
+                result: {from: events, steps: [{predict: {with: models}}]}
+                """);
+        leaks(audit(), "fit", "se");
+    }
+
+    @Test
     void aLeadIsNamedWithARowAndBothValuesAtAnyBlockSize() {
         pipeline("""
                 result:

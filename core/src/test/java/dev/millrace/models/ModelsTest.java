@@ -140,7 +140,7 @@ public class ModelsTest extends ProjectTest {
                 .pipeline(PREDICTING.formatted("y ~ x", "", "arrange: id desc, "))
                 .givesInOrder("""
                         id,G,x,fit
-                        7,a,inf,
+                        7,a,Infinity,
                         6,a,10.0,21.0
                         5,a,,
                         4,c,1.0,
@@ -152,6 +152,22 @@ public class ModelsTest extends ProjectTest {
             assertThat(remarks(project.run(blockRows)))
                     .contains("predicted 3 of 7 rows with 'models'; 2 had no model; 2 had a missing or infinite value");
         }
+    }
+
+    @Test
+    void eachPredictionStaysWithItsRowWhenAShuffleGathersItFromManyBlocks() {
+        project.parquet("data.parquet", "SELECT i % 7 AS g, i AS x, i % 7 + 2 * i AS y FROM range(200) t(i)")
+                .pipeline("""
+                        tables:
+                          data: {read: data.parquet}
+                          models: {from: data, steps: [group_by: g, fit: {model: lm, formula: y ~ x}]}
+                          result:
+                            from: data
+                            steps: [predict: {with: models}, summarise: {right: count_if(abs(fit - y) < 1e-9)}]
+                            write: out/result.csv
+                        """)
+                .run(20);
+        assertThat(project.lines("out/result.csv")).containsExactly("right", "200");
     }
 
     @Test
@@ -261,11 +277,11 @@ public class ModelsTest extends ProjectTest {
     @Test
     void mistakesInAStepAreAllReported() {
         project.file("data.csv", LINES);
-        assertThat(project.steps("fit: {model: gma, formula: y ~ xx}", "select: [r3]")
+        assertThat(project.steps("fit: {model: gan, formula: y ~ xx}", "select: [r3]")
                         .mistake()
                         .lines())
                 .containsExactly(
-                        "pipeline.yaml:6:22: unknown model 'gma'. Did you mean 'glm'?",
+                        "pipeline.yaml:6:22: unknown model 'gan'. Did you mean 'gam'?",
                         "pipeline.yaml:6:36: at line 1, column 5 of the formula: unknown column 'xx'. Did you mean 'x'?",
                         "pipeline.yaml:7:18: unknown column 'r3'. Did you mean 'r2'?");
         assertThat(project.steps("fit: {model: glm, formula: y ~ x}").mistake()).contains("a glm needs a 'family'");

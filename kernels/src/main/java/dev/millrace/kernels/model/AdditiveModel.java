@@ -17,7 +17,8 @@ public final class AdditiveModel {
         Penalties allPenalties = Penalties.of(design);
         double[] start = allPenalties.balancedWith(all);
         // A column that the data cannot tell from the others may still be settled by its penalty.
-        int[] kept = Penalties.below(all, allPenalties.rows(start)).independentColumns(LinearModel.COLLINEAR);
+        int[] kept =
+                Penalties.below(all, allPenalties.levelled(Math.sqrt(rows))).independentColumns(LinearModel.COLLINEAR);
         Triangle data = all.select(kept);
         Penalties penalties = allPenalties.select(kept);
         Gcv best = SmoothnessSearch.minimise(logWeights -> new Gcv(data, penalties, rows, logWeights), start);

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
+import org.ejml.dense.row.NormOps_DDRM;
 
 /** The penalties of a design's smooths, as rows to put below its matrix with a response of zero. */
 final class Penalties {
@@ -54,9 +55,20 @@ final class Penalties {
 
     /** The rows, with each smooth's penalty multiplied by the exponential of its weight. */
     DMatrixRMaj rows(double[] logWeights) {
-        DMatrixRMaj rows = root.copy();
         double[] factors = new double[smoothOfRow.length];
         Arrays.setAll(factors, row -> Math.exp(logWeights[smoothOfRow[row]] / 2));
+        return scaled(factors);
+    }
+
+    /** The rows, each of one length. They leave the same coefficients free, but none dwarfs the data where knots crowd. */
+    DMatrixRMaj levelled(double length) {
+        double[] factors = new double[root.numRows];
+        Arrays.setAll(factors, row -> length / NormOps_DDRM.fastNormF(CommonOps_DDRM.extractRow(root, row, null)));
+        return scaled(factors);
+    }
+
+    private DMatrixRMaj scaled(double[] factors) {
+        DMatrixRMaj rows = root.copy();
         CommonOps_DDRM.multRows(factors, rows);
         return rows;
     }

@@ -54,7 +54,7 @@ public final class Smooth {
             }
             largestRow = Math.max(largestRow, size);
         }
-        // The penalty is scaled to the size of the columns, so that its weight does not depend on the variable's unit.
+        // The penalty is scaled to the size of the columns, as mgcv's is, so that their weights can be compared.
         DMatrixRMaj penalty = CommonOps_DDRM.multTransA(cardinal.roughness(), cardinal.roughness(), null);
         return new Smooth(variable, knots, means, cardinal, largestRow / Math.sqrt(NormOps_DDRM.inducedP1(penalty)));
     }

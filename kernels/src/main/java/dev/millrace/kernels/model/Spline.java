@@ -7,10 +7,12 @@ import org.ejml.dense.row.decomposition.chol.CholeskyDecompositionInner_DDRM;
 
 /**
  * Some natural cubic splines with the same knots, beyond which they are straight. Each is a column of these matrices.
+ * Derivatives take the span of the knots as their unit of length, so that no scale of the variable overflows them.
  * See Wood, Generalized Additive Models, second edition, section 5.3.1.
  */
 final class Spline {
     private final double[] knots;
+    private final double perSpan;
 
     /** A row for each knot. */
     private final DMatrixRMaj values;
@@ -22,6 +24,7 @@ final class Spline {
 
     private Spline(double[] knots, DMatrixRMaj values, DMatrixRMaj curvatures, DMatrixRMaj roughness) {
         this.knots = knots;
+        this.perSpan = 1 / span(knots);
         this.values = values;
         this.curvatures = curvatures;
         this.roughness = roughness;
@@ -35,8 +38,8 @@ final class Spline {
         DMatrixRMaj b = new DMatrixRMaj(inner, inner);
         DMatrixRMaj d = new DMatrixRMaj(inner, count);
         for (int i = 0; i < inner; i++) {
-            double left = knots[i + 1] - knots[i];
-            double right = knots[i + 2] - knots[i + 1];
+            double left = (knots[i + 1] - knots[i]) / span(knots);
+            double right = (knots[i + 2] - knots[i + 1]) / span(knots);
             d.set(i, i, 1 / left);
             d.set(i, i + 1, -1 / left - 1 / right);
             d.set(i, i + 2, 1 / right);
@@ -54,6 +57,10 @@ final class Spline {
         DMatrixRMaj curvatures = new DMatrixRMaj(count, count);
         CommonOps_DDRM.insert(CommonOps_DDRM.multTransA(b, roughness, null), curvatures, 1, 0);
         return new Spline(knots, CommonOps_DDRM.identity(count), curvatures, roughness);
+    }
+
+    private static double span(double[] knots) {
+        return knots[knots.length - 1] - knots[0];
     }
 
     /** The combinations of these splines that the columns of a matrix give. */
@@ -83,9 +90,11 @@ final class Spline {
         double length = knots[piece + 1] - knots[piece];
         double right = (x - knots[piece]) / length;
         double left = 1 - right;
+        double share = length * perSpan;
+        double bend = share * share * (1.0 / 6);
         // Beyond an end, the cube of the weight that has turned negative is dropped. The end itself has no curvature.
-        double bendLeft = ((left < 0 ? 0 : left * left) - 1) * left * length * length / 6;
-        double bendRight = ((right < 0 ? 0 : right * right) - 1) * right * length * length / 6;
+        double bendLeft = ((left < 0 ? 0 : left * left) - 1) * left * bend;
+        double bendRight = ((right < 0 ? 0 : right * right) - 1) * right * bend;
         int width = width();
         double[] value = values.data;
         double[] curvature = curvatures.data;

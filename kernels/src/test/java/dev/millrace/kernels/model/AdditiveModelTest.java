@@ -93,7 +93,7 @@ class AdditiveModelTest {
         assertThat(bend.applyAsDouble(-3)).isCloseTo(0, within(1e-5));
         assertThat(bend.applyAsDouble(14)).isCloseTo(0, within(1e-5));
         assertThat(CommonOps_DDRM.dot(spline.roughness(), spline.roughness()))
-                .isCloseTo(integral, withinPercentage(0.5));
+                .isCloseTo(integral * Math.pow(knots[knots.length - 1] - knots[0], 3), withinPercentage(0.5));
     }
 
     @Example
@@ -163,6 +163,8 @@ class AdditiveModelTest {
 
         assertThat(predictions(
                         Arrays.stream(x).map(value -> 1.7e9 + 1e8 * value).toArray(), y, 1))
+                .containsExactly(plain, within(1e-4));
+        assertThat(predictions(Arrays.stream(x).map(value -> 1e200 * value).toArray(), y, 1))
                 .containsExactly(plain, within(1e-4));
         assertThat(predictions(x, y, 2)).containsExactly(plain, within(1e-3));
     }
