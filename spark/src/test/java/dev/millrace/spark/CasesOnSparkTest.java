@@ -1,7 +1,5 @@
 package dev.millrace.spark;
 
-import dev.millrace.verbs.CombiningTest;
-import dev.millrace.groups.DoTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.audit.AuditTest;
@@ -11,6 +9,7 @@ import dev.millrace.features.AggregatorTest;
 import dev.millrace.features.FeaturePropertyTest;
 import dev.millrace.features.FeaturesTest;
 import dev.millrace.features.TrainingSetTest;
+import dev.millrace.groups.DoTest;
 import dev.millrace.insights.InsightsPropertyTest;
 import dev.millrace.insights.InsightsTest;
 import dev.millrace.locate.LocateTest;
@@ -24,6 +23,7 @@ import dev.millrace.run.IncrementalTest;
 import dev.millrace.run.ReuseTest;
 import dev.millrace.stream.StreamTest;
 import dev.millrace.testing.ProjectTest;
+import dev.millrace.verbs.CombiningTest;
 import dev.millrace.verbs.VerbsPropertyTest;
 import dev.millrace.verbs.VerbsTest;
 import dev.millrace.write.WritingTest;
@@ -61,13 +61,13 @@ class CasesOnSparkTest {
     class Verbs extends VerbsTest {}
 
     @Nested
-class Combining extends CombiningTest {}
+    class Combining extends CombiningTest {}
 
-@Nested
-class Groups extends DoTest {}
+    @Nested
+    class Groups extends DoTest {}
 
-@Nested
-class RandomVerbs extends VerbsPropertyTest {}
+    @Nested
+    class RandomVerbs extends VerbsPropertyTest {}
 
     @Nested
     class Features extends FeaturesTest {}
