@@ -1,0 +1,42 @@
+package dev.millrace.kernels.model;
+
+import dev.millrace.kernels.collect.Ints;
+import dev.millrace.kernels.collect.Numbering;
+
+/** How often each value occurs. Values mostly repeat, so only the distinct ones are sorted. */
+final class Frequencies {
+    private final Numbering numbering = new Numbering();
+    private final Ints counts = new Ints();
+
+    Frequencies(double[] values) {
+        for (double value : values) {
+            int number = numbering.of(bits(value));
+            if (number == counts.size) {
+                counts.add(0);
+            }
+            counts.items[number]++;
+        }
+    }
+
+    /** In rising order. */
+    double[] distinct() {
+        long[] keys = numbering.values();
+        double[] values = new double[keys.length];
+        for (int i = 0; i < keys.length; i++) {
+            values[i] = Double.longBitsToDouble(keys[i]);
+            // The bits of a negative number fall as it rises.
+            keys[i] ^= keys[i] < 0 ? -1 : Long.MIN_VALUE;
+        }
+        RadixSort.arrange(values, RadixSort.orderOf(keys));
+        return values;
+    }
+
+    int count(double value) {
+        return counts.items[numbering.find(bits(value))];
+    }
+
+    /** Adding zero makes the two zeros one. */
+    private static long bits(double value) {
+        return Double.doubleToRawLongBits(value + 0.0);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.millrace.kernels.model;
+
+import static org.ejml.dense.row.CommonOps_DDRM.add;
+import static org.ejml.dense.row.CommonOps_DDRM.diag;
+import static org.ejml.dense.row.CommonOps_DDRM.elementMult;
+import static org.ejml.dense.row.CommonOps_DDRM.extractDiag;
+import static org.ejml.dense.row.CommonOps_DDRM.mult;
+import static org.ejml.dense.row.CommonOps_DDRM.multAddTransA;
+import static org.ejml.dense.row.CommonOps_DDRM.multAddTransB;
+import static org.ejml.dense.row.CommonOps_DDRM.multRows;
+import static org.ejml.dense.row.CommonOps_DDRM.multTransA;
+import static org.ejml.dense.row.CommonOps_DDRM.multTransB;
+import static org.ejml.dense.row.CommonOps_DDRM.subtract;
+
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.NormOps_DDRM;
+
+/**
+ * The penalised fit at some weights, and its score by generalised cross-validation: n × RSS / (n − edf)². Its cost does
+ * not depend on the number of rows.
+ *
+ * <p>With E the weighted penalty rows, all derivatives follow from e = Eβ and W = E (X'X + E'E)⁻¹ E'. If D picks one
+ * smooth's rows, then with respect to that smooth's log weight e changes by De/2 − WDe, and W by (DW + WD)/2 − WDW.
+ */
+final class Gcv {
+    private final Penalties penalties;
+    private final int rows;
+    private final double[] logWeights;
+    private final DMatrixRMaj penaltyRows;
+    private final Triangle penalised;
+    private final double[] coefficients;
+    private final double residualSquares;
+
+    /** W is this times its transpose. */
+    private final DMatrixRMaj rootOfW;
+
+    private final double edf;
+
+    /** The first and second derivatives of something with respect to the log weights. */
+    record Slopes(DMatrixRMaj gradient, DMatrixRMaj hessian) {}
+
+    Gcv(Triangle data, Penalties penalties, int rows, double[] logWeights) {
+        this.penalties = penalties;
+        this.rows = rows;
+        this.logWeights = logWeights;
+        penaltyRows = penalties.rows(logWeights);
+        penalised = Penalties.below(data, penaltyRows);
+        coefficients = penalised.solve();
+        residualSquares = data.residualSquares(coefficients);
+        rootOfW = multTransB(penaltyRows, penalised.inverseRoot(), null);
+        edf = data.width() - Math.pow(NormOps_DDRM.fastNormF(rootOfW), 2);
+    }
+
+    double[] logWeights() {
+        return logWeights;
+    }
+
+    Triangle penalised() {
+        return penalised;
+    }
+
+    double residualSquares() {
+        return residualSquares;
+    }
+
+    double edf() {
+        return edf;
+    }
+
+    double score() {
+        return rows * residualSquares / ((rows - edf) * (rows - edf));
+    }
+
+    Slopes slopes() {
+        DMatrixRMaj w = multTransB(rootOfW, rootOfW, null);
+        Slopes ofSquares = slopesOfResidualSquares(w);
+        Slopes ofEdf = slopesOfEdf(w);
+        double freedom = rows - edf;
+        double bySquares = rows / (freedom * freedom);
+        double byEdf = 2 * score() / freedom;
+        DMatrixRMaj gradient = add(bySquares, ofSquares.gradient(), byEdf, ofEdf.gradient(), null);
+        DMatrixRMaj hessian = add(bySquares, ofSquares.hessian(), byEdf, ofEdf.hessian(), null);
+        multAddTransB(2 * bySquares / freedom, ofSquares.gradient(), ofEdf.gradient(), hessian);
+        multAddTransB(2 * bySquares / freedom, ofEdf.gradient(), ofSquares.gradient(), hessian);
+        multAddTransB(3 * byEdf / freedom, ofEdf.gradient(), ofEdf.gradient(), hessian);
+        return new Slopes(gradient, hessian);
+    }
+
+    /** The edf is the number of columns less the trace of W. With U = W − W², a first derivative is −trace(DU). */
+    private Slopes slopesOfEdf(DMatrixRMaj w) {
+        DMatrixRMaj picks = penalties.picks();
+        DMatrixRMaj u = subtract(w, mult(w, w, null), null);
+        DMatrixRMaj diagonal = new DMatrixRMaj(w.numRows, 1);
+        extractDiag(u, diagonal);
+        DMatrixRMaj gradient = multTransA(-1, picks, diagonal, null);
+        DMatrixRMaj hessian = diag(gradient.data);
+        multAddTransA(2, picks, mult(elementMult(w, u, null), picks, null), hessian);
+        return new Slopes(gradient, hessian);
+    }
+
+    /** A first derivative is 2 e'WDe. The matrices here have a column for each smooth's D. */
+    private Slopes slopesOfResidualSquares(DMatrixRMaj w) {
+        DMatrixRMaj e = mult(penaltyRows, new DMatrixRMaj(coefficients), null);
+        DMatrixRMaj de = penalties.picks();
+        multRows(e.data, de);
+        DMatrixRMaj dwe = penalties.picks();
+        multRows(mult(w, e, null).data, dwe);
+        DMatrixRMaj wde = mult(w, de, null);
+        DMatrixRMaj gradient = multTransA(2, dwe, e, null);
+        DMatrixRMaj hessian = diag(gradient.data);
+        multAddTransA(2, de, wde, hessian);
+        multAddTransA(-2, wde, wde, hessian);
+        multAddTransA(-2, dwe, wde, hessian);
+        multAddTransA(-2, wde, dwe, hessian);
+        return new Slopes(gradient, hessian);
+    }
+}
