@@ -71,8 +71,6 @@ final class Steps {
             Map.entry("map", MapStep::read),
             Map.entry("stream", StreamStep::read)));
 
-    private static final Set<String> PLANNED = Set.of();
-
     /** Stands in for a step with a mistake. The steps before it are still checked; the columns after it are unknown. */
     private static final TableSpec.NamedStep UNREADABLE = new TableSpec.NamedStep("", (scope, input) -> {
         throw new Abandoned();
@@ -102,10 +100,7 @@ final class Steps {
         Text verb = entries.get(0).key();
         Function<Node, Step> reader = READERS.get(verb.value());
         if (reader == null) {
-            throw verb.mistake(
-                    PLANNED.contains(verb.value())
-                            ? "the step '" + verb + "' is not supported by this version of Millrace."
-                            : "unknown step '" + verb + "'. " + Nearest.hint(verb.value(), names()));
+            throw verb.mistake("unknown step '" + verb + "'. " + Nearest.hint(verb.value(), names()));
         }
         return new TableSpec.NamedStep(verb.value(), reader.apply(entries.get(0).value()));
     }

@@ -11,7 +11,7 @@ public record Table(Shape shape, List<Part> parts, Layout layout, Placement plac
     public enum Layout {
         /** Part after part, in the order of {@link Shape#sortKeys}. */
         SORTED,
-        /** The same at every reading, so that a row is known by its position. */
+        /** The same at every reading, so that a row is known by its position. No step may leave a union in such a part. */
         FIXED,
         /** Any order: a part holds a join or a window function. */
         LOOSE

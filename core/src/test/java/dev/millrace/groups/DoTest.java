@@ -63,7 +63,9 @@ public class DoTest extends ProjectTest {
     void drawsDependOnTheGroupAlone() {
         steps("group_by: [g], do: {class: Draw}, drop: [size]").run();
         List<String> all = project.lines("out/result.csv");
-        assertThat(all.stream().map(line -> line.substring(line.indexOf(',')))).hasSize(4).doesNotHaveDuplicates();
+        assertThat(all.stream().map(line -> line.substring(line.indexOf(','))))
+                .hasSize(4)
+                .doesNotHaveDuplicates();
         project.gives(String.join("\n", all));
 
         steps("filter: x = 4, group_by: [g], do: {class: Draw}, drop: [size]").run();
