@@ -3,6 +3,7 @@ package dev.millrace.cli;
 import dev.millrace.audit.Example;
 import dev.millrace.audit.Findings;
 import dev.millrace.run.Runner;
+import dev.millrace.text.Words;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,6 +1,7 @@
 package dev.millrace.cli;
 
 import dev.millrace.store.Freed;
+import dev.millrace.text.Words;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

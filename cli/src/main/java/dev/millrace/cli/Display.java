@@ -1,6 +1,7 @@
 package dev.millrace.cli;
 
 import dev.millrace.run.Progress;
+import dev.millrace.text.Words;
 import java.io.PrintWriter;
 import java.util.Locale;
 import java.util.Map;

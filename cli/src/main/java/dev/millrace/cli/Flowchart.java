@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.millrace.run.Definition;
 import dev.millrace.run.PlannedStage;
+import dev.millrace.text.Words;
 import java.io.PrintWriter;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -52,7 +53,7 @@ record Flowchart(List<Definition> definitions, List<PlannedStage> stages) {
             String counts = stage.status() == PlannedStage.Status.UNKNOWN
                     ? "tasks not known yet"
                     : Words.count(stage.tasks(), "task") + ", " + stage.cached() + " cached";
-            out.println("    " + box + i + "[" + quoted(stage.name(), counts, Words.status(stage)) + "]:::"
+            out.println("    " + box + i + "[" + quoted(stage.name(), counts, stage.described()) + "]:::"
                     + stage.status().name().toLowerCase(Locale.ROOT));
             if (i > 0) {
                 out.println("    " + box + (i - 1) + " ~~~ " + box + i);

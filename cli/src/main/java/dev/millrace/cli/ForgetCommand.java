@@ -1,5 +1,6 @@
 package dev.millrace.cli;
 
+import dev.millrace.text.TextTable;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
@@ -37,6 +38,6 @@ final class ForgetCommand implements Runnable {
                 .forEach(entry -> listing.add(List.of(
                         Integer.toString(entry.number()),
                         entry.recorded().truncatedTo(ChronoUnit.SECONDS).toString())));
-        listing.print(options.out());
+        options.out().print(listing);
     }
 }

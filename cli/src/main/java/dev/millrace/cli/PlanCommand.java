@@ -3,6 +3,8 @@ package dev.millrace.cli;
 import dev.millrace.run.PlannedStage;
 import dev.millrace.run.Progress;
 import dev.millrace.run.Runner;
+import dev.millrace.text.TextTable;
+import dev.millrace.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -49,9 +51,9 @@ final class PlanCommand implements Runnable {
                     stage.name(),
                     known ? Integer.toString(stage.tasks()) : "?",
                     known ? Integer.toString(stage.cached()) : "?",
-                    Words.status(stage)));
+                    stage.described()));
         }
-        table.print(options.out());
+        options.out().print(table);
         long toRun = stages.stream()
                 .filter(stage -> stage.status() == PlannedStage.Status.WOULD_RUN)
                 .mapToLong(stage -> stage.tasks() - (long) stage.cached())

@@ -8,6 +8,7 @@ import dev.millrace.files.UserPaths;
 import dev.millrace.plan.Remark;
 import dev.millrace.run.RunSummary;
 import dev.millrace.run.Runner;
+import dev.millrace.text.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,25 +5,22 @@ import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
 import dev.millrace.error.MillraceException;
 import dev.millrace.run.Listing;
+import dev.millrace.run.Preview;
 import dev.millrace.run.Progress;
 import dev.millrace.run.Runner;
 import dev.millrace.sql.Column;
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "show", description = "Prints the rows of a table. It writes no output file.")
+@Command(name = "show", description = "Prints the size and the rows of a table. It writes no output file.")
 final class ShowCommand implements Runnable {
     private static final long TABLE_ROWS = 20;
-    private static final int SHAPE_WIDTH = 48;
+
     private static final long ALL_ROWS = 1L << 60;
 
     enum Format {
@@ -53,60 +50,20 @@ final class ShowCommand implements Runnable {
         if (rows < 0) {
             throw MillraceException.mistake("--limit must be 0 or more, not " + rows + ".");
         }
-        Listing listing = switch (format) {
-            case TABLE -> new AsTable(options.out(), options.err());
-            case CSV -> new AsCsv(options.out());
-            case JSON -> new AsJson(options.out());
-        };
         try (Runner runner = options.open(Progress.SILENT)) {
-            runner.show(table, rows, format == Format.JSON, listing);
+            switch (format) {
+                case TABLE -> preview(runner.preview(table, rows));
+                case CSV -> runner.show(table, rows, false, new AsCsv(options.out()));
+                case JSON -> runner.show(table, rows, true, new AsJson(options.out()));
+            }
         }
     }
 
-    private static final class AsTable implements Listing {
-        private final PrintWriter out;
-        private final PrintWriter err;
-        private List<Column> columns = List.of();
-        private TextTable table = new TextTable(List.of(), Set.of());
-
-        AsTable(PrintWriter out, PrintWriter err) {
-            this.out = out;
-            this.err = err;
-        }
-
-        @Override
-        public void columns(List<Column> columns) {
-            this.columns = columns;
-            Set<Integer> numbers = IntStream.range(0, columns.size())
-                    .filter(i -> columns.get(i).type().isNumber())
-                    .boxed()
-                    .collect(Collectors.toSet());
-            table = new TextTable(Column.names(columns), numbers);
-            table.addHeading(
-                    columns.stream().map(column -> column.type().toString()).toList());
-        }
-
-        @Override
-        public void row(List<@Nullable String> cells) {
-            table.add(IntStream.range(0, cells.size())
-                    .mapToObj(i -> shown(columns.get(i), Objects.requireNonNullElse(cells.get(i), "null")))
-                    .toList());
-        }
-
-        /** One shape could fill many screens. */
-        private static String shown(Column column, String cell) {
-            return column.type().isGeometry() && cell.length() > SHAPE_WIDTH
-                    ? cell.substring(0, SHAPE_WIDTH - 3) + "..."
-                    : cell;
-        }
-
-        @Override
-        public void end(boolean truncated) {
-            table.print(out);
-            out.flush();
-            if (truncated) {
-                err.println("There are more rows; --limit shows them.");
-            }
+    private void preview(Preview preview) {
+        options.out().print(preview);
+        options.out().flush();
+        if (preview.rows() > preview.first().size()) {
+            options.err().println("There are more rows; --limit shows them.");
         }
     }
 
@@ -130,9 +87,6 @@ final class ShowCommand implements Runnable {
         public void row(List<@Nullable String> cells) {
             csv.writeRecord(cells);
         }
-
-        @Override
-        public void end(boolean truncated) {}
     }
 
     private static final class AsJson implements Listing {
@@ -155,7 +109,7 @@ final class ShowCommand implements Runnable {
         }
 
         @Override
-        public void end(boolean truncated) {
+        public void end() {
             out.print("\n]\n");
         }
     }

@@ -1,5 +1,7 @@
 package dev.millrace.api;
 
+import java.io.Serializable;
+
 /**
  * An aggregate of your own, which features call by the name that {@code aggregates} gives it.
  *
@@ -10,7 +12,7 @@ package dev.millrace.api;
  * @param <S> a record of {@code long}, {@code int}, {@code double} and {@code boolean} components, and of {@code long[]}
  *     and {@code double[]} ones that keep the length they have in {@link #empty}
  */
-public interface Aggregator<S extends Record> {
+public interface Aggregator<S extends Record> extends Serializable {
     /** How many numbers each call takes. */
     default int arguments() {
         return 1;

@@ -11,7 +11,7 @@ import java.io.Serializable;
  *
  * @param <S> what is remembered of one key, changed in place
  */
-public interface EventStream<S extends Serializable> {
+public interface EventStream<S extends Serializable> extends Serializable {
     /** Reads the current event, updates the state of its key, and emits any number of events. */
     @FunctionalInterface
     interface Handler<S> {

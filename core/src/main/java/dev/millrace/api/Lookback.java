@@ -1,9 +1,10 @@
 package dev.millrace.api;
 
+import java.io.Serializable;
 import java.time.Duration;
 
 /** How much history a stream needs. */
-public sealed interface Lookback {
+public sealed interface Lookback extends Serializable {
     /** The state is new at each instant. */
     Lookback NONE = new Recent(Duration.ZERO);
 

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
  *
  * @param width the words of its state
  */
-public record UserAggregate(UserClass maker, int arguments, int width) implements Serializable {
+public record UserAggregate(Maker maker, int arguments, int width) implements Serializable {
     /** The user's code threw. Whoever knows which key it was working on makes the message. */
     public static final class Fault extends RuntimeException {
         private final Text name;
@@ -38,7 +38,7 @@ public record UserAggregate(UserClass maker, int arguments, int width) implement
     }
 
     public static UserAggregate bind(ClassSpec spec, Scope scope) {
-        UserClass maker = spec.bind(scope, Aggregator.class);
+        Maker maker = spec.bind(scope, Aggregator.class);
         return maker.check(() -> {
             Aggregator<?> aggregator = maker.create(Aggregator.class);
             if (aggregator.arguments() < 1) {
@@ -55,11 +55,11 @@ public record UserAggregate(UserClass maker, int arguments, int width) implement
 
     private static final class Kernel<S extends Record> implements Aggregate {
         private final Aggregator<S> aggregator;
-        private final UserClass maker;
+        private final Maker maker;
         private final RecordWords codec;
         private final long[] merged;
 
-        Kernel(Aggregator<S> aggregator, UserClass maker) throws ReflectiveOperationException {
+        Kernel(Aggregator<S> aggregator, Maker maker) throws ReflectiveOperationException {
             this.aggregator = aggregator;
             this.maker = maker;
             this.codec = new RecordWords(aggregator.empty());

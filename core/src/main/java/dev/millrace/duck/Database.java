@@ -12,6 +12,7 @@ import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -27,9 +28,12 @@ public final class Database implements AutoCloseable {
      */
     private static final String DISABLED_OPTIMIZERS = "join_order,build_side_probe_side,late_materialization";
 
+    private static final int MOST_ANSWERS = 4096;
+
     private final Connection connection;
     private final Puller puller;
     private final Offerer offerer;
+    private final Map<String, Row> answers = new Recent<>(MOST_ANSWERS);
     private volatile @Nullable Statement running;
     private int threads = 1;
 
@@ -116,6 +120,22 @@ public final class Database implements AutoCloseable {
         List<Row> rows = new ArrayList<>();
         forEachRow(sql, rows::add);
         return rows;
+    }
+
+    /** The first row of a query that reads no file, and so is asked only once. Each question takes about a millisecond. */
+    public Row answer(String sql) {
+        return answers.computeIfAbsent(sql, unused -> rows(sql).get(0));
+    }
+
+    /** Runs a query to its end. The database can do other work while the rows are being read. */
+    public Cursor cursor(String sql) {
+        try {
+            Statement statement = connection.createStatement();
+            // The driver closes a statement that fails.
+            return new Cursor(statement, statement.executeQuery(sql));
+        } catch (SQLException e) {
+            throw new QueryException(e);
+        }
     }
 
     public void forEachRow(String sql, Consumer<Row> action) {

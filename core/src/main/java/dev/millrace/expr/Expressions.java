@@ -153,7 +153,9 @@ public final class Expressions {
 
     private SqlType type(String sql, List<Column> reads) {
         List<Column> input = reads.isEmpty() ? List.of(new Column(Sql.RESERVED + "none", SqlType.NULL)) : reads;
-        return database.describe(Query.noRows(input).select(sql).sql()).get(0).type();
+        return new SqlType(
+                database.answer("DESCRIBE " + Query.noRows(input).select(sql).sql())
+                        .text(1));
     }
 
     private Optional<SqlType> tryType(Expression part, List<Column> reads) {

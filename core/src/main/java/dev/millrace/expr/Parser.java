@@ -7,9 +7,7 @@ import dev.millrace.duck.Database;
 import dev.millrace.error.Place;
 import dev.millrace.error.Text;
 import dev.millrace.sql.Sql;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** Turns SQL into trees and back, with DuckDB's own parser. Only what comes out of a tree is ever run. */
@@ -20,10 +18,6 @@ final class Parser {
 
     private final Database database;
 
-    // A list of windows repeats each expression, and every question to DuckDB takes about a millisecond.
-    private final Map<String, JsonObject> parsed = new HashMap<>();
-    private final Map<JsonObject, String> printed = new HashMap<>();
-
     Parser(Database database) {
         this.database = database;
     }
@@ -33,7 +27,7 @@ final class Parser {
         if (source.value().indexOf('\0') >= 0) {
             throw source.mistake("an expression cannot hold a NUL character.");
         }
-        JsonObject tree = parsed.computeIfAbsent(source.value(), this::serialize);
+        JsonObject tree = serialize(source.value());
         if (tree.has("error_type") && tree.get("error_type").getAsString().equals("parser")) {
             throw source.mistake("'" + source + "' is not a valid SQL expression: "
                     + tree.get("error_message").getAsString() + ".");
@@ -62,18 +56,14 @@ final class Parser {
     }
 
     String print(Expression expression) {
-        return expression
-                .bareColumn()
-                .map(Sql::name)
-                .orElseGet(() -> printed.computeIfAbsent(expression.json, this::deserialize));
+        return expression.bareColumn().map(Sql::name).orElseGet(() -> deserialize(expression.json));
     }
 
     private String deserialize(JsonObject expression) {
         String statement = "{\"error\":false,\"statements\":[{\"node\":{\"type\":\"SELECT_NODE\",\"cte_map\":{},"
                 + "\"from_table\":{\"type\":\"EMPTY\"},\"aggregate_handling\":\"STANDARD_HANDLING\",\"select_list\":["
                 + expression + "]}}]}";
-        return database.rows("SELECT json_deserialize_sql(" + Sql.text(statement) + ")")
-                .get(0)
+        return database.answer("SELECT json_deserialize_sql(" + Sql.text(statement) + ")")
                 .text(0)
                 .substring("SELECT ".length());
     }
@@ -81,7 +71,7 @@ final class Parser {
     private JsonObject serialize(String sql) {
         String call = "json_serialize_sql(" + Sql.text("SELECT " + sql) + ", skip_null := true, skip_default := true)";
         return JsonParser.parseString(
-                        database.rows("SELECT " + call + "::VARCHAR").get(0).text(0))
+                        database.answer("SELECT " + call + "::VARCHAR").text(0))
                 .getAsJsonObject();
     }
 

@@ -2,7 +2,7 @@ package dev.millrace.map;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.millrace.code.UserClass;
+import dev.millrace.code.Maker;
 import dev.millrace.plan.Blocks;
 import dev.millrace.plan.BoundStep;
 import dev.millrace.plan.Part;
@@ -27,7 +27,7 @@ import java.util.function.Consumer;
  *
  * @param rejects takes the rows that threw; without it, the first of them stops the run
  */
-record BoundMap(UserClass map, Declaration declaration, Shape shape, Optional<Consumer<Intake>> rejects)
+record BoundMap(Maker map, Declaration declaration, Shape shape, Optional<Consumer<Intake>> rejects)
         implements BoundStep {
     @Override
     public Table plan(Planning planning, Table input) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.Out;
 import dev.millrace.api.RowMap;
-import dev.millrace.code.UserClass;
+import dev.millrace.code.Maker;
 import dev.millrace.error.MillraceException;
 import dev.millrace.rows.Declaration;
 import dev.millrace.rows.Lanes;
@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  * @param origin the columns that say where a row came from
  * @param rejects whether a row that throws gets a reason, rather than failing the task
  */
-record MapRows(UserClass map, Declaration declaration, Query rows, List<Column> origin, boolean rejects, long weight)
+record MapRows(Maker map, Declaration declaration, Query rows, List<Column> origin, boolean rejects, long weight)
         implements Task<MapRows.Result> {
     /** Why a row was rejected; null if it was not. */
     static final Column REASON = new Column(Sql.RESERVED + "reason", SqlType.TEXT);

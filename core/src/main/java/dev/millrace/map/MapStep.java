@@ -2,7 +2,7 @@ package dev.millrace.map;
 
 import dev.millrace.api.RowMap;
 import dev.millrace.code.ClassSpec;
-import dev.millrace.code.UserClass;
+import dev.millrace.code.Maker;
 import dev.millrace.error.Place;
 import dev.millrace.plan.BoundStep;
 import dev.millrace.plan.Scope;
@@ -33,7 +33,7 @@ public record MapStep(ClassSpec type, Optional<Boolean> rejectsBadRows) implemen
 
     @Override
     public BoundStep bind(Scope scope, Shape input, Optional<Consumer<Intake>> rejects) {
-        UserClass map = type.bind(scope, RowMap.class);
+        Maker map = type.bind(scope, RowMap.class);
         Sheet sheet = new Sheet();
         map.check(() -> map.create(RowMap.class).declare(sheet));
         Declaration declaration = Declaration.bind(map.name(), sheet, input, input.columns(), scope.mistakes());

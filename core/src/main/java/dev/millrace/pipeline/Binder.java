@@ -13,6 +13,7 @@ import dev.millrace.expr.Expressions;
 import dev.millrace.features.Aggregators;
 import dev.millrace.features.FeatureCatalogue;
 import dev.millrace.insights.Ledgers;
+import dev.millrace.memory.GivenRows;
 import dev.millrace.plan.BoundStep;
 import dev.millrace.plan.BoundTable;
 import dev.millrace.plan.Planner;
@@ -125,6 +126,13 @@ public final class Binder implements Scope {
             BoundTable parent = table(spec.from().get());
             sieve.follow(requireNonNull(sieves.get(parent.name())));
             table = bindSteps(spec, sieve, parent.shape(), planning -> planning.table(parent));
+        } else if (spec.rows().isPresent()) {
+            GivenRows rows = spec.rows().get();
+            table = bindSteps(
+                    spec,
+                    sieve,
+                    rows.shape(spec.name()),
+                    planning -> rows.plan(planning, spec.name().value()));
         } else {
             FileSource.Bound source = Optional.ofNullable(inspections.get(spec))
                     .orElseThrow(Abandoned::new)

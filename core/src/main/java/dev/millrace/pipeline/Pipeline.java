@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A pipeline as it was written.
@@ -28,5 +30,33 @@ public record Pipeline(
     /** Where its relative paths start. */
     public Path folder() {
         return Disk.parent(file);
+    }
+
+    /** The names of its tables and features. */
+    public List<Text> names() {
+        return Stream.of(
+                        tables.stream().map(TableSpec::name),
+                        features.stream().map(FeatureSpec::name),
+                        unreadableTables.stream(),
+                        unreadableFeatures.stream())
+                .flatMap(Function.identity())
+                .toList();
+    }
+
+    /** This pipeline, with all that another defines. That one's paths must be absolute. */
+    public Pipeline plus(Pipeline other) {
+        return new Pipeline(
+                file,
+                zone,
+                code.flatMap(own -> other.code.map(more -> both(own, more))),
+                both(aggregates, other.aggregates),
+                both(tables, other.tables),
+                both(features, other.features),
+                both(unreadableTables, other.unreadableTables),
+                both(unreadableFeatures, other.unreadableFeatures));
+    }
+
+    private static <T> List<T> both(List<T> first, List<T> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
     }
 }

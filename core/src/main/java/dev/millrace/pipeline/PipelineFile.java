@@ -7,6 +7,7 @@ import dev.millrace.features.Aggregators;
 import dev.millrace.features.FeatureSpec;
 import dev.millrace.files.Disk;
 import dev.millrace.files.UserPaths;
+import dev.millrace.memory.GivenRows;
 import dev.millrace.plan.Moment;
 import dev.millrace.plan.Roles;
 import dev.millrace.read.ReadSpec;
@@ -14,6 +15,7 @@ import dev.millrace.write.WriteSpec;
 import dev.millrace.yaml.Fields;
 import dev.millrace.yaml.Node;
 import dev.millrace.yaml.Params;
+import dev.millrace.yaml.Tree;
 import dev.millrace.yaml.YamlFile;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -37,9 +39,20 @@ public final class PipelineFile {
      *
      * @param set values of parameters, which override the file's */
     public static Pipeline read(Path file, Map<String, String> set, Mistakes mistakes) {
-        Node root = YamlFile.read(file, mistakes);
-        Fields fields = root.fields(KEYS, List.of());
-        Params params = Params.of(fields.optional("params", Function.identity()), set);
+        Fields fields = YamlFile.read(file, mistakes).fields(KEYS, List.of());
+        return read(fields, Params.of(fields.optional("params", Function.identity()), set), file, mistakes);
+    }
+
+    /**
+     * Reads what a Java program has built, whose text holds no parameters.
+     *
+     * @param file where it counts as lying
+     */
+    public static Pipeline read(Tree tree, Path file, Mistakes mistakes) {
+        return read(Node.of(tree, mistakes).fields(KEYS, List.of()), Params.NONE, file, mistakes);
+    }
+
+    private static Pipeline read(Fields fields, Params params, Path file, Mistakes mistakes) {
         ZoneId zone = fields.optional("timezone", node -> zone(node.with(params).text()))
                 .orElse(ZoneId.of("UTC"));
         Optional<List<Text>> code = mistakes.attempt(() ->
@@ -99,9 +112,12 @@ public final class PipelineFile {
             throw fields.missing(
                     "the table '" + name + "' needs 'read', with its files, or 'from', with another table.");
         }
+        Optional<Node> read = fields.essential("read", Function.identity());
+        Optional<GivenRows> rows = read.flatMap(source -> source.given(GivenRows.class));
         return new TableSpec(
                 name,
-                fields.essential("read", ReadSpec::read),
+                read.filter(source -> rows.isEmpty()).map(ReadSpec::read),
+                rows,
                 fields.essential("from", Node::text),
                 steps,
                 roles,

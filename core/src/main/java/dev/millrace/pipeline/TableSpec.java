@@ -1,6 +1,7 @@
 package dev.millrace.pipeline;
 
 import dev.millrace.error.Text;
+import dev.millrace.memory.GivenRows;
 import dev.millrace.plan.Roles;
 import dev.millrace.plan.Step;
 import dev.millrace.read.ReadSpec;
@@ -8,10 +9,11 @@ import dev.millrace.write.WriteSpec;
 import java.util.List;
 import java.util.Optional;
 
-/** One entry under {@code tables}. It has either {@code read} or {@code from}. */
+/** One entry under {@code tables}. It has one of {@code read}, {@code rows} and {@code from}. */
 public record TableSpec(
         Text name,
         Optional<ReadSpec> read,
+        Optional<GivenRows> rows,
         Optional<Text> from,
         List<NamedStep> steps,
         Roles roles,

@@ -42,6 +42,8 @@ public final class Planner implements AutoCloseable {
     private final Queue<Future<?>> started = new ConcurrentLinkedQueue<>();
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
 
+    private volatile String lastStep = "";
+
     public Planner(Stages stages, Times times, TaskSize taskSize) {
         this.stages = stages;
         this.times = times;
@@ -50,6 +52,17 @@ public final class Planner implements AutoCloseable {
 
     public Planning planning(String table) {
         return new Planning(this, table, table, UnaryOperator.identity());
+    }
+
+    /** Says that a table's rows will be read just once, by the coordinator, so that its last stage need not store them. */
+    public void readOnce(BoundTable table) {
+        table.steps().stream()
+                .filter(step -> !step.step().isRowWise())
+                .forEach(step -> lastStep = table.name() + ", " + step.label());
+    }
+
+    boolean isLastStep(String label) {
+        return label.equals(lastStep);
     }
 
     public Table table(BoundTable table) {

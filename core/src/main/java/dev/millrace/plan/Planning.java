@@ -84,6 +84,11 @@ public final class Planning {
         planner.add(new Remark(table, topic, sentence, facts));
     }
 
+    /** Whether this step may leave its work on some rows as a query, as they are few and its result is read just once. */
+    public boolean mayDefer(Table input) {
+        return planner.isLastStep(label) && input.rows() <= blockRows();
+    }
+
     /** The name of the table that is being planned. */
     public String tableName() {
         return table;

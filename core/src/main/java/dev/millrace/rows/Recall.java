@@ -1,11 +1,10 @@
 package dev.millrace.rows;
 
-import java.io.ByteArrayInputStream;
+import dev.millrace.files.LoadingStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
-import java.io.ObjectStreamClass;
 import java.io.Serializable;
 
 /**
@@ -33,12 +32,7 @@ public record Recall<S extends Serializable>(S state, long restart, long known) 
     @SuppressWarnings("unchecked")
     public static <S extends Serializable> Recall<S> fromBytes(byte[] bytes, ClassLoader loader)
             throws IOException, ClassNotFoundException {
-        try (ObjectInputStream objects = new ObjectInputStream(new ByteArrayInputStream(bytes)) {
-            @Override
-            protected Class<?> resolveClass(ObjectStreamClass type) throws ClassNotFoundException {
-                return Class.forName(type.getName(), false, loader);
-            }
-        }) {
+        try (ObjectInputStream objects = new LoadingStream(bytes, loader)) {
             return new Recall<>((S) objects.readObject(), objects.readLong(), objects.readLong());
         }
     }

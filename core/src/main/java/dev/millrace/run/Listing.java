@@ -6,14 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the rows of a table that is shown. */
 public interface Listing {
-    void columns(List<Column> columns);
+    default void columns(List<Column> columns) {}
 
     /** A row as CSV output would spell it, with null for null; or if JSON was asked for, one cell with an object. */
     void row(List<@Nullable String> cells);
 
-    /**
-     * Follows the last row.
-     *
-     * @param truncated whether the table has more rows than the limit */
-    void end(boolean truncated);
+    /** Follows the last row. */
+    default void end() {}
 }

@@ -23,4 +23,14 @@ public record PlannedStage(String name, int tasks, int cached, Status status, St
     static boolean isUnder(String stage, String label) {
         return stage.startsWith(label + ":") || stage.startsWith(label + ",");
     }
+
+    /** Its status, in words. */
+    public String described() {
+        return switch (status) {
+            case CACHED -> "cached";
+            case RAN -> "ran now, to find the types of new or changed files";
+            case WOULD_RUN -> "will run: " + reason;
+            case UNKNOWN -> reason;
+        };
+    }
 }

@@ -3,10 +3,14 @@ package dev.millrace.run;
 import dev.millrace.audit.Audit;
 import dev.millrace.audit.Findings;
 import dev.millrace.error.MillraceException;
+import dev.millrace.error.Text;
 import dev.millrace.insights.Ledger;
+import dev.millrace.memory.RowReader;
+import dev.millrace.memory.Values;
 import dev.millrace.pipeline.BoundPipeline;
 import dev.millrace.plan.BoundTable;
 import dev.millrace.plan.Planner;
+import dev.millrace.sql.Column;
 import dev.millrace.store.Freed;
 import dev.millrace.write.Publisher;
 import java.nio.file.Path;
@@ -14,6 +18,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -26,7 +31,11 @@ public final class Runner implements AutoCloseable {
 
     /** Reads and checks a pipeline, which inspects those of its input files that have changed. */
     public Runner(Path file, Options options, Progress progress) {
-        this.shop = new Workshop(file, options);
+        this(Workshop.open(file, options), progress);
+    }
+
+    Runner(Workshop shop, Progress progress) {
+        this.shop = shop;
         this.progress = progress;
         try {
             this.stages =
@@ -43,7 +52,7 @@ public final class Runner implements AutoCloseable {
      * no task, so it works on a full disk.
      */
     public static Freed clean(Path file, Options options) {
-        try (Workshop shop = new Workshop(file, options)) {
+        try (Workshop shop = Workshop.open(file, options)) {
             StoredStages stored = new StoredStages(shop.work(), shop.zone());
             stored.attempt("", () -> lookUp(shop, shop.bind(stored), List.of(), stored));
             Set<String> wanted = new HashSet<>(stored.keys());
@@ -58,14 +67,14 @@ public final class Runner implements AutoCloseable {
 
     /** The releases of a table's insights, oldest first. */
     public static List<Ledger.Entry> releases(Path file, Options options, String table) {
-        try (Workshop shop = new Workshop(file, options)) {
+        try (Workshop shop = Workshop.open(file, options)) {
             return shop.ledger(table).entries();
         }
     }
 
     /** Removes a release that was never sent, so that later ones are no longer compared with it. */
     public static void forget(Path file, Options options, String table, int release) {
-        try (Workshop shop = new Workshop(file, options)) {
+        try (Workshop shop = Workshop.open(file, options)) {
             Ledger ledger = shop.ledger(table);
             Ledger.Entry entry = ledger.entries().stream()
                     .filter(recorded -> recorded.number() == release)
@@ -105,6 +114,51 @@ public final class Runner implements AutoCloseable {
             BoundTable table = pipeline.table(name);
             new Showing(shop.database(), planner.planning(table.name()), asJson)
                     .list(planner.table(table), limit, listing);
+        }
+    }
+
+    /** The size, groups and shards of a table, and up to {@code limit} of its rows. Like {@link #show}, it writes no output. */
+    public Preview preview(String name, long limit) {
+        try (Planner planner = shop.planner(stages)) {
+            BoundTable table = pipeline.table(name);
+            return Preview.of(shop.database(), planner.planning(table.name()), planner.table(table), limit);
+        }
+    }
+
+    public List<Column> columns(String name) {
+        return pipeline.table(name).shape().columns();
+    }
+
+    /** All the rows of a table. */
+    public List<Values> collect(Text name) {
+        return deliver(name, true, Delivery::collect);
+    }
+
+    /** The rows of a table, which can still be read once this is closed, for as long as its {@link Session} is open. */
+    public RowReader batches(Text name) {
+        return deliver(name, false, Delivery::batches);
+    }
+
+    /** The rows of a table as Parquet files in the work folder. */
+    public List<Path> files(Text name) {
+        return deliver(name, false, Delivery::files);
+    }
+
+    /** Rows that leave Millrace count as an output, so their rejected rows and their release are published. */
+    private <T> T deliver(Text name, boolean readsOnce, Function<Delivery, T> form) {
+        BoundTable table = pipeline.table(name.value());
+        try (Planner planner = shop.planner(stages)) {
+            if (readsOnce) {
+                planner.readOnce(table);
+            }
+            T rows = form.apply(new Delivery(shop, planner.planning(table.name()), planner.table(table), name.place()));
+            new Targets(pipeline, planner)
+                    .publish(
+                            List.of(),
+                            true,
+                            new Publisher(shop.work()),
+                            shop.work().disk());
+            return rows;
         }
     }
 

@@ -129,12 +129,9 @@ final class RunningStages implements Stages {
     /** The store knows nothing of a block that is to be discarded. */
     private void checkInputs(TaskKey key) {
         work.store()
-                .checkInputs(new TaskKey(
-                        key.hash(),
-                        key.inputs().stream()
-                                .filter(file ->
-                                        fate == Results.KEPT || !file.path().startsWith(work.blocks()))
-                                .toList()));
+                .checkInputs(key.inputs().stream()
+                        .filter(file -> fate == Results.KEPT || !file.path().startsWith(work.blocks()))
+                        .toList());
     }
 
     private CompletableFuture<Object> result(TaskKey key) {

@@ -18,6 +18,11 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Lists a table's first rows, reading no more of its parts than that takes. */
 record Showing(Database database, Planning planning, boolean asJson) {
+    /** The parts of a table, sorted if it has been arranged. */
+    static List<Part> inOrder(Planning planning, Table table) {
+        return table.shape().order().arranged().isEmpty() ? table.parts() : Sorting.sort(planning, table);
+    }
+
     void list(Table table, long limit, Listing listing) {
         List<Column> columns = table.shape().columns();
         OutputFormat format = asJson ? OutputFormat.JSON_LINES : OutputFormat.CSV;
@@ -29,22 +34,22 @@ record Showing(Database database, Planning planning, boolean asJson) {
                         .map(column -> Sql.text(column.name()) + ", " + column.sql())
                         .collect(joining(", ", "json_object(", ")::VARCHAR"))
                 : columns.stream().map(column -> column.sql() + "::VARCHAR").collect(joining(", "));
-        List<Part> parts = table.shape().order().arranged().isEmpty() ? table.parts() : Sorting.sort(planning, table);
+        List<Part> parts = inOrder(planning, table);
+        database.useThreads(1);
         listing.columns(columns);
         AtomicLong seen = new AtomicLong();
-        for (int i = 0; i < parts.size() && seen.get() <= limit; i++) {
+        for (int i = 0; i < parts.size() && seen.get() < limit; i++) {
             Query query =
-                    Query.of("{} LIMIT {}", parts.get(i).query().select(items).select(cells), limit - seen.get() + 1);
+                    Query.of("{} LIMIT {}", parts.get(i).query().select(items).select(cells), limit - seen.get());
             try {
                 database.forEachRow(query.sql(), row -> {
-                    if (seen.incrementAndGet() <= limit) {
-                        listing.row(row.cells());
-                    }
+                    seen.incrementAndGet();
+                    listing.row(row.cells());
                 });
             } catch (QueryException fault) {
                 throw Diagnosis.explain(fault, "showing the table", List.of(query), database);
             }
         }
-        listing.end(seen.get() > limit);
+        listing.end();
     }
 }

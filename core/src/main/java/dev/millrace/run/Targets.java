@@ -48,13 +48,9 @@ record Targets(BoundPipeline pipeline, Planner planner) {
     RunSummary run(List<BoundTable> tables, Publisher publisher, RunningStages stages, Disk disk) {
         List<Finished> finished = planner.inParallel(tables, this::finish);
         List<BoundPipeline.Source> sources = sourcesUsed();
-        if (finished.stream().anyMatch(table -> table.rendered().isPresent())) {
-            planner.duties().forEach(duty -> duty.accept(disk));
-        }
-        Set<Output> replaced = publisher.publish(Stream.concat(
-                        sources.stream().map(this::rejects), finished.stream().map(Finished::rendered))
-                .flatMap(Optional::stream)
-                .toList());
+        List<Output.Rendered> outputs =
+                finished.stream().flatMap(table -> table.rendered().stream()).toList();
+        Set<Output> replaced = publish(outputs, !outputs.isEmpty(), publisher, disk);
         return new RunSummary(
                 stages.tasksRun(),
                 stages.tasksReused(),
@@ -77,6 +73,20 @@ record Targets(BoundPipeline pipeline, Planner planner) {
                                         .isPresent()))
                         .toList(),
                 planner.remarks());
+    }
+
+    /**
+     * Publishes some outputs with the rejected rows, and returns those that were replaced.
+     *
+     * @param releases whether any rows leave Millrace
+     */
+    Set<Output> publish(List<Output.Rendered> outputs, boolean releases, Publisher publisher, Disk disk) {
+        if (releases) {
+            planner.duties().forEach(duty -> duty.accept(disk));
+        }
+        return publisher.publish(Stream.concat(
+                        sourcesUsed().stream().flatMap(source -> rejects(source).stream()), outputs.stream())
+                .toList());
     }
 
     /** Goes as far with the tables as the store allows. */

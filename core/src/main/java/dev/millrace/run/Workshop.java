@@ -15,43 +15,38 @@ import dev.millrace.plan.TaskSize;
 import dev.millrace.sql.Times;
 import dev.millrace.store.WorkFolder;
 import dev.millrace.task.Engine;
-import dev.millrace.task.EngineProvider;
-import dev.millrace.task.Memory;
-import dev.millrace.task.Site;
 import java.nio.file.Path;
 import java.time.ZoneId;
-import java.util.ArrayDeque;
-import java.util.Deque;
 
-/** What every command on a pipeline needs: its model, its locked work folder, an engine, and a database to bind with. */
+/** What every command on a pipeline needs: its model, and premises to run it in. */
 final class Workshop implements AutoCloseable {
-    private final Mistakes mistakes = new Mistakes();
-    private final Deque<Runnable> closers = new ArrayDeque<>();
+    private final Mistakes mistakes;
     private final Pipeline model;
-    private final WorkFolder work;
-    private final Engine engine;
-    private final Database database;
-    private final TaskSize taskSize;
+    private final Premises premises;
+    private final Premises.Tools tools;
+    private final boolean ownsPremises;
 
-    Workshop(Path file, Options options) {
-        this.model = PipelineFile.read(file, options.params(), mistakes);
-        Disk disk = new Disk(options.storage());
-        this.work = WorkFolder.open(disk, options.work().orElse(model.folder().resolve(".millrace")), model.file());
-        closers.push(work::close);
+    /** Reads a pipeline file, and opens premises for this one command. */
+    static Workshop open(Path file, Options options) {
+        Mistakes mistakes = new Mistakes();
+        Pipeline model = PipelineFile.read(file, options.params(), mistakes);
+        Path work = options.work().orElse(model.folder().resolve(".millrace"));
+        return new Workshop(
+                model, mistakes, new Premises(options, new Disk(options.storage()), work, model.file()), true);
+    }
+
+    /** @param mistakes those that reading the model has met */
+    Workshop(Pipeline model, Mistakes mistakes, Premises premises, boolean ownsPremises) {
+        this.model = model;
+        this.mistakes = mistakes;
+        this.premises = premises;
+        this.ownsPremises = ownsPremises;
         try {
-            Site site = new Site(
-                    model.zone(), disk, work.blocks().toString(), work.scratch().toString());
-            this.engine = EngineProvider.open(options.engine(), site, options.engineOptions());
-            closers.push(engine::close);
-            // It binds and shows, at times when few tasks run.
-            this.database = site.openDatabase(
-                    Memory.here(options.engineOptions().memoryBytes()).databaseBytes());
-            closers.push(database::close);
+            this.tools = premises.beginCommand(model.zone());
         } catch (RuntimeException | Error fault) {
             closeAfter(fault);
             throw fault;
         }
-        this.taskSize = new TaskSize(options.blockRows(), engine.taskHeapBytes());
     }
 
     ZoneId zone() {
@@ -59,30 +54,39 @@ final class Workshop implements AutoCloseable {
     }
 
     WorkFolder work() {
-        return work;
+        return premises.work();
     }
 
     Engine engine() {
-        return engine;
+        return tools.engine();
     }
 
     Database database() {
-        return database;
+        return tools.database();
+    }
+
+    /** The threads that the database may use while no task runs. */
+    int cores() {
+        int cores = Runtime.getRuntime().availableProcessors();
+        return Math.min(cores, premises.options().engineOptions().parallelism().orElse(cores));
     }
 
     Ledger ledger(String table) {
-        return new Ledgers(model.file(), work.fingerprints()::hash).of(table);
+        return new Ledgers(model.file(), work().fingerprints()::hash).of(table);
     }
 
     Planner planner(Stages stages) {
-        return new Planner(stages, new Times(model.zone()), taskSize);
+        return new Planner(
+                stages,
+                new Times(model.zone()),
+                new TaskSize(premises.options().blockRows(), engine().taskHeapBytes()));
     }
 
     /** @param stages gives the inspections of the input files */
     BoundPipeline bind(Stages stages) {
         try (Planner planner = planner(stages)) {
-            BoundPipeline pipeline = Binder.bind(model, mistakes, database, planner, work.fingerprints());
-            pipeline.allOutputs().forEach(output -> output.checkApartFrom(work.path()));
+            BoundPipeline pipeline = Binder.bind(model, mistakes, database(), planner, work().fingerprints());
+            pipeline.allOutputs().forEach(output -> output.checkApartFrom(work().path()));
             return pipeline;
         }
     }
@@ -98,13 +102,8 @@ final class Workshop implements AutoCloseable {
 
     @Override
     public void close() {
-        Runnable last = closers.poll();
-        if (last != null) {
-            try {
-                last.run();
-            } finally {
-                close();
-            }
+        if (ownsPremises) {
+            premises.close();
         }
     }
 }

@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.joining;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -91,6 +93,16 @@ public final class Query implements Serializable {
         }
         all.addAll(probes);
         return all;
+    }
+
+    /** The files that it reads. */
+    public Set<DataFile> files() {
+        Set<DataFile> files = new LinkedHashSet<>();
+        render(file -> {
+            files.add(file);
+            return "";
+        });
+        return files;
     }
 
     /** The text to run. */

@@ -50,6 +50,11 @@ public final class Fingerprints {
         return hash;
     }
 
+    /** Starts another command, for which files may have changed since the last. */
+    public void beginCommand() {
+        firstStamps.clear();
+    }
+
     /** Whether a file exists and has this hash. */
     public boolean matches(Path file, String hash) {
         try {

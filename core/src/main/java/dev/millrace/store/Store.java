@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
@@ -54,8 +55,8 @@ public final class Store {
     }
 
     /** Fails if an input has been touched since it was hashed: the task may have read some of each version. */
-    public void checkInputs(TaskKey key) {
-        for (DataFile input : key.inputs()) {
+    public void checkInputs(Collection<DataFile> inputs) {
+        for (DataFile input : inputs) {
             if (!fingerprints.isUntouched(input.path())) {
                 throw MillraceException.failure(
                         input.name() + " changed during the run. Run again once nothing is writing to it.");
@@ -65,7 +66,7 @@ public final class Store {
 
     /** Publishes a result, whose files must already be durable. */
     public void commit(TaskKey key, Object result) {
-        checkInputs(key);
+        checkInputs(key.inputs());
         List<DataFile> files = new ArrayList<>();
         JsonSerializer<DataFile> writer = (file, unused, context) -> {
             files.add(file);

@@ -103,10 +103,7 @@ public final class Diagnosis {
 
     private static String inUsersTerms(QueryException fault, String stage, List<Query> queries) {
         Set<String> sources = new TreeSet<>();
-        queries.forEach(query -> query.render(file -> {
-            sources.add(file.name());
-            return "";
-        }));
+        queries.forEach(query -> query.files().forEach(file -> sources.add(file.name())));
         String reading =
                 sources.size() == 1 ? " while reading " + sources.iterator().next() : "";
         return stage + " failed" + reading + ": " + fault.getMessage()

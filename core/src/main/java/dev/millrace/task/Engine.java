@@ -17,6 +17,9 @@ public interface Engine extends AutoCloseable {
     /** Gives up the tasks that are waiting or running, whose stages then throw. */
     void cancel();
 
+    /** Forgets a failure or a cancellation, so that another run can start. No stage may be running. */
+    void reset();
+
     @Override
     void close();
 }

@@ -129,6 +129,12 @@ final class LocalEngine implements Engine {
         stop(new CancellationException());
     }
 
+    @Override
+    public void reset() {
+        failure.set(null);
+        stagesToRunAlone.clear();
+    }
+
     private void stop(Throwable cause) {
         if (failure.compareAndSet(null, cause)) {
             shared.interrupt(thread -> true);

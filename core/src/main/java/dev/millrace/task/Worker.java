@@ -1,9 +1,9 @@
 package dev.millrace.task;
 
 import dev.millrace.duck.Database;
+import dev.millrace.duck.Recent;
 import dev.millrace.error.MillraceException;
 import java.io.Serializable;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
@@ -13,6 +13,11 @@ import java.util.function.Predicate;
 
 /** Runs tasks in one process, on any number of threads. A database is kept for the next task, as opening one takes time. */
 public final class Worker implements AutoCloseable {
+    /** A worker may outlive many runs, each of which prepares things of its own. */
+    private static final int MOST_PREPARED = 16;
+
+    private static final ThreadLocal<Boolean> IN_TASK = ThreadLocal.withInitial(() -> false);
+
     private final Site site;
     private final long databaseBytes;
     private final Queue<Seat> idle = new ConcurrentLinkedQueue<>();
@@ -35,9 +40,10 @@ public final class Worker implements AutoCloseable {
      */
     public <R extends Serializable> R run(Task<R> task, String stage, int threads) {
         Seat seat = Objects.requireNonNullElseGet(
-                idle.poll(), () -> new Seat(site.openDatabase(databaseBytes), new HashMap<>()));
+                idle.poll(), () -> new Seat(site.openDatabase(databaseBytes), new Recent<>(MOST_PREPARED)));
         Database database = seat.database();
         busy.put(Thread.currentThread(), database);
+        IN_TASK.set(true);
         boolean sound = false;
         try {
             database.useThreads(threads);
@@ -45,6 +51,7 @@ public final class Worker implements AutoCloseable {
             sound = true;
             return result;
         } finally {
+            IN_TASK.remove();
             busy.remove(Thread.currentThread());
             if (sound) {
                 idle.add(seat);
@@ -52,6 +59,11 @@ public final class Worker implements AutoCloseable {
                 database.close();
             }
         }
+    }
+
+    /** Whether this thread is running a task. */
+    public static boolean isInTask() {
+        return IN_TASK.get();
     }
 
     /** Stops the queries that these threads are running. DuckDB does not notice that a thread is interrupted. */

@@ -8,36 +8,34 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.snakeyaml.engine.v2.common.ScalarStyle;
-import org.snakeyaml.engine.v2.nodes.MappingNode;
-import org.snakeyaml.engine.v2.nodes.NodeTuple;
-import org.snakeyaml.engine.v2.nodes.ScalarNode;
-import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import java.util.Optional;
 
-/** A value in a YAML file. Each accessor throws a mistake if the value is not of the kind that it reads. */
+/** A value in a pipeline. Each accessor throws a mistake if the value is not of the kind that it reads. */
 public final class Node {
-    private final org.snakeyaml.engine.v2.nodes.Node yaml;
-    private final String file;
+    private final Tree tree;
     private final Params params;
     private final Mistakes mistakes;
 
     /** A key of a map, with its value. */
     public record Entry(Text key, Node value) {}
 
-    Node(org.snakeyaml.engine.v2.nodes.Node yaml, String file, Params params, Mistakes mistakes) {
-        this.yaml = yaml;
-        this.file = file;
+    private Node(Tree tree, Params params, Mistakes mistakes) {
+        this.tree = tree;
         this.params = params;
         this.mistakes = mistakes;
     }
 
+    public static Node of(Tree tree, Mistakes mistakes) {
+        return new Node(tree, Params.NONE, mistakes);
+    }
+
     /** This node, with {@code ${name}} replaced in all the text below it. */
     public Node with(Params values) {
-        return new Node(yaml, file, values, mistakes);
+        return new Node(tree, values, mistakes);
     }
 
     public Place place() {
-        return YamlFile.place(file, yaml.getStartMark());
+        return tree.place();
     }
 
     public Mistakes mistakes() {
@@ -49,18 +47,21 @@ public final class Node {
     }
 
     public boolean isMap() {
-        return yaml instanceof MappingNode;
+        return tree instanceof Tree.Pairs;
     }
 
     public boolean isList() {
-        return yaml instanceof SequenceNode;
+        return tree instanceof Tree.Items;
     }
 
     /** Whether nothing at all is written here. */
     public boolean isEmpty() {
-        return yaml instanceof ScalarNode scalar
-                && scalar.isPlain()
-                && scalar.getValue().isEmpty();
+        return tree instanceof Tree.Nothing;
+    }
+
+    /** The object that a Java program has put here, if any. Its {@link #text} is its name. */
+    public <T> Optional<T> given(Class<T> type) {
+        return tree instanceof Tree.Given given ? Optional.of(type.cast(given.object())) : Optional.empty();
     }
 
     public Text text() {
@@ -74,24 +75,22 @@ public final class Node {
 
     /** A bare word as a key with no value, as in the step {@code - ungroup}. */
     public Entry asKey() {
-        return new Entry(
-                text(),
-                child(new ScalarNode(
-                        yaml.getTag(), true, "", ScalarStyle.PLAIN, yaml.getStartMark(), yaml.getEndMark())));
+        return new Entry(text(), child(new Tree.Nothing(place())));
     }
 
     /** The text as it is written, with no parameter replaced. */
     Text verbatim() {
-        if (!(yaml instanceof ScalarNode scalar) || isEmpty()) {
+        if (tree instanceof Tree.Given given) {
+            return new Text(given.name(), place());
+        }
+        if (!(tree instanceof Tree.Scalar scalar)) {
             throw expected("a single value");
         }
-        if (yaml.getStartMark()
-                .filter(mark -> mark.getBuffer()[mark.getPointer()] == '!')
-                .isPresent()) {
+        if (scalar.isTagged()) {
             throw mistake(
                     "YAML takes a leading ! for a tag, and drops it. In SQL, write 'not'; otherwise put the value in quotes.");
         }
-        return new Text(scalar.getValue(), place());
+        return scalar.text();
     }
 
     public boolean flag() {
@@ -105,10 +104,10 @@ public final class Node {
 
     /** The items of a list. */
     public List<Node> items() {
-        if (!(yaml instanceof SequenceNode list)) {
+        if (!(tree instanceof Tree.Items list)) {
             throw expected("a list");
         }
-        return list.getValue().stream().map(this::child).toList();
+        return list.items().stream().map(this::child).toList();
     }
 
     /** The items of a list, or a single value as a list of one. */
@@ -122,14 +121,14 @@ public final class Node {
 
     /** The entries of a map, in order. A repeated key is recorded as a mistake, and left out. */
     public List<Entry> entries() {
-        if (!(yaml instanceof MappingNode map)) {
+        if (!(tree instanceof Tree.Pairs map)) {
             throw expected("a map of names to values");
         }
         Map<String, Entry> entries = new LinkedHashMap<>();
-        for (NodeTuple tuple : map.getValue()) {
+        for (Tree.Pair pair : map.pairs()) {
             mistakes.check(() -> {
-                Text key = child(tuple.getKeyNode()).text();
-                Entry first = entries.putIfAbsent(key.value(), new Entry(key, child(tuple.getValueNode())));
+                Text key = child(pair.key()).text();
+                Entry first = entries.putIfAbsent(key.value(), new Entry(key, child(pair.value())));
                 if (first != null) {
                     throw key.mistake("'" + key + "' is repeated; it first stands on line "
                             + first.key().place().line() + ". Remove one.");
@@ -148,8 +147,8 @@ public final class Node {
         return new Fields(this, known, planned);
     }
 
-    private Node child(org.snakeyaml.engine.v2.nodes.Node child) {
-        return new Node(child, file, params, mistakes);
+    private Node child(Tree child) {
+        return new Node(child, params, mistakes);
     }
 
     private MillraceException expected(String wanted) {

@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
 
 /** The values that {@code ${name}} stands for. Doubling the dollar sign gives a plain one. */
 public final class Params {
-    static final Params NONE = new Params(Map.of(), false);
+    /** Leaves all text as it is. */
+    public static final Params NONE = new Params(Map.of(), false);
 
     private static final Pattern REFERENCE = Pattern.compile("\\$\\$\\{|\\$\\{([^}]*)}");
 

@@ -197,6 +197,11 @@ final class SparkEngine implements Engine {
     }
 
     @Override
+    public void reset() {
+        cancelled = false;
+    }
+
+    @Override
     public synchronized void close() {
         if (watchdog != null) {
             watchdog.close();

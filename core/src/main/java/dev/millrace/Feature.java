@@ -1,0 +1,119 @@
+package dev.millrace;
+
+import dev.millrace.yaml.Tree;
+import java.util.List;
+
+/**
+ * A value for each key at each instant, which sees only earlier events. It comes from {@link Table#feature}, {@link
+ * FeatureRef#feature} or {@link #of}, and never changes: each method gives another.
+ *
+ * <pre>{@code
+ * Feature mid = quotes.feature("mid", "(bid + ask) / 2");
+ * Feature volatility = mid.feature("volatility", "stddev_pop(mid)").window("1m");
+ * }</pre>
+ */
+public final class Feature implements FeatureRef {
+    private final Tree.Scalar name;
+    private final Settings settings;
+    private final List<FeatureRef> inputs;
+
+    record Window(Feature feature, String name) implements FeatureRef {}
+
+    private Feature(Tree.Scalar name, Settings settings, List<FeatureRef> inputs) {
+        this.name = name;
+        this.settings = settings;
+        this.inputs = inputs;
+    }
+
+    /** An expression over other features at the same instant, which are its {@code inputs}. */
+    public static Feature of(String name, String value, FeatureRef... inputs) {
+        Call call = Call.here();
+        return new Feature(call.text(name), call.settings().with("value", call.text(value)), List.of(inputs));
+    }
+
+    static Feature from(Object events, String name, String value) {
+        Feature feature = of(name, value);
+        return feature.with(feature.settings.with("from", Call.here().reference(events)));
+    }
+
+    @Override
+    public String name() {
+        return name.value();
+    }
+
+    /** The same definition, as another feature. */
+    public Feature named(String other) {
+        return new Feature(Call.here().text(other), settings, inputs);
+    }
+
+    /** Adds key columns, in place of the key of its events. With none, it has no key. */
+    public Feature by(String... columns) {
+        return with(settings.pairing("by", columns));
+    }
+
+    /** Adds a key column that has one name in the rows that ask, and another in the events. */
+    public Feature matching(String asking, String event) {
+        return with(settings.pair("by", asking, event));
+    }
+
+    /** Reads only the events that meet a condition. */
+    public Feature where(String condition) {
+        return with(settings.with("where", condition));
+    }
+
+    /** How far back to look, such as {@code 90s} or {@code 3mo}. By default it is all history. */
+    public Feature window(String duration) {
+        return with(settings.with("window", duration));
+    }
+
+    /** Makes a feature {@code NAME_duration} for each window. {@link Table#features} adds all of them. */
+    public Feature windows(String... durations) {
+        return with(settings.with("window", Call.here().texts(durations)));
+    }
+
+    /** One of its {@link #windows}. */
+    public FeatureRef ofWindow(String duration) {
+        return new Window(this, name() + "_" + duration);
+    }
+
+    /** Also sees the events at the instant itself, so a window is (t − w, t]. */
+    public Feature inclusive() {
+        return with(settings.with("inclusive", true));
+    }
+
+    /** Changes only at multiples of a period. An aggregate with no window then covers that period, which gives bars. */
+    public Feature every(String period) {
+        return with(settings.with("every", period));
+    }
+
+    /** The limit on the periods that {@link #every} may make. */
+    public Feature maxRows(long rows) {
+        return with(settings.with("max_rows", rows));
+    }
+
+    /** The value as it was this long before. */
+    public Feature lag(String duration) {
+        return with(settings.with("lag", duration));
+    }
+
+    private Feature with(Settings changed) {
+        return new Feature(name, changed, inputs);
+    }
+
+    Tree.Scalar nameAsWritten() {
+        return name;
+    }
+
+    Settings settings() {
+        return settings;
+    }
+
+    List<FeatureRef> inputs() {
+        return inputs;
+    }
+
+    @Override
+    public String toString() {
+        return "Feature " + name();
+    }
+}

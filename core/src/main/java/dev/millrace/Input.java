@@ -1,0 +1,76 @@
+package dev.millrace;
+
+import dev.millrace.yaml.Tree;
+import java.nio.charset.Charset;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Files, with the options to read them by. Their suffix picks the format. */
+public final class Input {
+    private static final Pattern WORD = Pattern.compile("\\p{L}[\\p{L}\\p{N}_]*");
+
+    private final String firstPath;
+    private final Settings settings;
+
+    private Input(String firstPath, Settings settings) {
+        this.firstPath = firstPath;
+        this.settings = settings;
+    }
+
+    /** Files, folders or globs, whose columns are matched by name. */
+    public static Input of(String path, String... more) {
+        Call call = Call.here();
+        return new Input(
+                path,
+                call.settings()
+                        .with(
+                                "path",
+                                call.list(Stream.concat(Stream.of(path), Stream.of(more))
+                                        .map(call::path))));
+    }
+
+    /** Declares a column's type, such as {@code text}, {@code decimal(12,2)} or {@code date(%d/%m/%Y)}. */
+    public Input type(String column, String type) {
+        return new Input(firstPath, settings.pair("types", column, type));
+    }
+
+    /** The values that are null in every column. */
+    public Input missing(String... values) {
+        return new Input(firstPath, settings.with("missing", Call.here().texts(values)));
+    }
+
+    /** What becomes of a row that cannot be read, and by default of one on which a later step's code throws. */
+    public Input badRows(BadRows policy) {
+        return new Input(firstPath, policy.in(settings));
+    }
+
+    /** Where rejected rows are written, in place of {@code rejects/java/TABLE.csv}. */
+    public Input rejects(String path) {
+        return new Input(firstPath, settings.with("rejects", Call.here().path(path)));
+    }
+
+    /** The shapefile to read, of several in a zip archive. */
+    public Input layer(String name) {
+        return new Input(firstPath, settings.with("layer", name));
+    }
+
+    /** The encoding of a shapefile or of GeoJSON. */
+    public Input encoding(Charset encoding) {
+        return new Input(firstPath, settings.with("encoding", encoding.name()));
+    }
+
+    /** The first word in the name of the file, or else of the nearest folder that has one. */
+    String stem() {
+        String stem = "table";
+        for (String segment : firstPath.split("/", -1)) {
+            Matcher word = WORD.matcher(segment);
+            stem = word.lookingAt() ? word.group() : stem;
+        }
+        return stem;
+    }
+
+    Tree tree() {
+        return settings.tree();
+    }
+}

@@ -1,0 +1,66 @@
+package dev.millrace;
+
+import dev.millrace.yaml.Tree;
+
+/** A value from each row's future. Rows whose label is not known yet are dropped, and counted. */
+public final class Label {
+    private final Settings settings;
+
+    private Label(Settings settings) {
+        this.settings = settings;
+    }
+
+    /** A feature as it is this long after each row. */
+    public static Label of(FeatureRef feature, String lookahead) {
+        Call call = Call.here();
+        return new Label(
+                call.settings().with("feature", call.reference(feature)).with("lookahead", lookahead));
+    }
+
+    /** The same, for the feature at an index from 0 of the last {@link Table#features}. */
+    public static Label of(int feature, String lookahead) {
+        return new Label(Call.here().settings().with("feature", feature).with("lookahead", lookahead));
+    }
+
+    /** A value, as a feature has, over a table's events in the time after each row. */
+    public static Label over(Table events, String value, String lookahead) {
+        return overEvents(events, value, lookahead);
+    }
+
+    /** The same, over a feature's series. */
+    public static Label over(FeatureRef series, String value, String lookahead) {
+        return overEvents(series, value, lookahead);
+    }
+
+    /** The name of its column, in place of {@code label}. */
+    public Label as(String name) {
+        return new Label(settings.with("as", name));
+    }
+
+    /** See {@link Feature#by}. It is for {@code over} alone. */
+    public Label by(String... columns) {
+        return new Label(settings.pairing("by", columns));
+    }
+
+    /** See {@link Feature#matching}. It is for {@code over} alone. */
+    public Label matching(String asking, String event) {
+        return new Label(settings.pair("by", asking, event));
+    }
+
+    /** See {@link Feature#where}. It is for {@code over} alone. */
+    public Label where(String condition) {
+        return new Label(settings.with("where", condition));
+    }
+
+    private static Label overEvents(Object events, String value, String lookahead) {
+        Call call = Call.here();
+        return new Label(call.settings()
+                .with("from", call.reference(events))
+                .with("value", value)
+                .with("lookahead", lookahead));
+    }
+
+    Tree tree() {
+        return settings.tree();
+    }
+}

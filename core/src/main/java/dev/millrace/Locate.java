@@ -1,0 +1,45 @@
+package dev.millrace;
+
+import dev.millrace.yaml.Tree;
+
+/** A layer of polygons, and what to take from the one that covers each point. */
+public final class Locate {
+    private final Settings settings;
+
+    private Locate(Settings settings) {
+        this.settings = settings;
+    }
+
+    /** A table of shapes, and the columns that hold each point's degrees. */
+    public static Locate in(Table layer, String lon, String lat) {
+        Call call = Call.here();
+        return new Locate(call.settings()
+                .with("in", call.reference(layer))
+                .with("lon", lon)
+                .with("lat", lat));
+    }
+
+    /** Adds columns of the layer to take. */
+    public Locate take(String... columns) {
+        return new Locate(settings.pairing("take", columns));
+    }
+
+    /** Adds a column of the layer to take under a new name. */
+    public Locate takeAs(String name, String column) {
+        return new Locate(settings.pair("take", name, column));
+    }
+
+    /** Falls back to the nearest polygon within a distance, such as {@code 2km}. */
+    public Locate nearest(String distance) {
+        return new Locate(settings.with("nearest", distance));
+    }
+
+    /** Whether to refuse points that look as if their columns were swapped, as it does by default. */
+    public Locate checkSwap(boolean check) {
+        return new Locate(settings.with("check_swap", check));
+    }
+
+    Tree tree() {
+        return settings.tree();
+    }
+}

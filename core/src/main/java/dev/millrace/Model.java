@@ -1,0 +1,43 @@
+package dev.millrace;
+
+import dev.millrace.yaml.Tree;
+import java.util.Locale;
+
+/** A model to fit to each group. Its formula follows R, as in {@code y ~ a * b + factor(c)}. */
+public final class Model {
+    /** The distribution of the response. */
+    public enum Family {
+        BINOMIAL,
+        POISSON,
+        GAMMA
+    }
+
+    private final Settings settings;
+
+    private Model(Settings settings) {
+        this.settings = settings;
+    }
+
+    /** A linear model. */
+    public static Model lm(String formula) {
+        return new Model(of("lm", formula));
+    }
+
+    /** A generalised linear model. */
+    public static Model glm(String formula, Family family) {
+        return new Model(of("glm", formula).with("family", family.name().toLowerCase(Locale.ROOT)));
+    }
+
+    /** An additive model, in which {@code s(x)} is a cubic regression spline whose smoothness GCV chooses. */
+    public static Model gam(String formula) {
+        return new Model(of("gam", formula));
+    }
+
+    private static Settings of(String model, String formula) {
+        return Call.here().settings().with("model", model).with("formula", formula);
+    }
+
+    Tree tree() {
+        return settings.tree();
+    }
+}

@@ -1,0 +1,461 @@
+package dev.millrace;
+
+import dev.millrace.api.Columns;
+import dev.millrace.api.EventStream;
+import dev.millrace.api.Events;
+import dev.millrace.api.Lookback;
+import dev.millrace.api.RowMap;
+import dev.millrace.audit.Findings;
+import dev.millrace.error.MillraceException;
+import dev.millrace.error.Text;
+import dev.millrace.memory.RowReader;
+import dev.millrace.run.PlannedStage;
+import dev.millrace.run.Preview;
+import dev.millrace.run.RunSummary;
+import dev.millrace.run.Runner;
+import dev.millrace.run.Session;
+import dev.millrace.sql.Column;
+import dev.millrace.yaml.Tree;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+
+/**
+ * A recipe for rows. It never changes: each step gives another table, and nothing runs until {@link #collect}, {@link
+ * #batches}, {@link #write} or {@link #show}. Each of those sees its files as they are at that time.
+ *
+ * <p>Expressions are DuckDB SQL. Rows have an order only after {@link #arrange}.
+ */
+public final class Table {
+    private static final int SHOWN = 10;
+
+    /** The {@link EventStream#declare} of a stream that is given as lambdas. */
+    @FunctionalInterface
+    public interface StreamHandlers<S> extends Serializable {
+        EventStream.Handler<S> declare(Columns columns, Events events);
+    }
+
+    private final Millrace millrace;
+    private final Link link;
+
+    Table(Millrace millrace, Link link) {
+        this.millrace = millrace;
+        this.link = link;
+    }
+
+    /**
+     * Gives the table the name that messages, summaries, rejects files and a join's suffix use. By default that is the
+     * first word of its file's name, with a number if another table has it too.
+     */
+    public Table named(String name) {
+        return new Table(millrace, new Link.Name(this, Call.here().text(name)));
+    }
+
+    // Events
+
+    /** The column of event times: timestamps or dates. */
+    public Table time(String column) {
+        return role("time", Call.here().text(column));
+    }
+
+    /** The columns that features and steps go by, unless they say otherwise. */
+    public Table key(String... columns) {
+        return role("key", Call.here().texts(columns));
+    }
+
+    /** The column that says when each event became known, if later than its time. */
+    public Table knownAt(String column) {
+        return role("known_at", Call.here().text(column));
+    }
+
+    /** The column that orders events of equal time. */
+    public Table order(String column) {
+        return role("order", Call.here().text(column));
+    }
+
+    /** The instant up to which the events are complete, in place of the last one's time. */
+    public Table until(String instant) {
+        return role("until", Call.here().text(instant));
+    }
+
+    // Verbs
+
+    /** Keeps these columns, in this order. */
+    public Table select(String... columns) {
+        return step("select", Call.here().texts(columns));
+    }
+
+    /** Removes these columns. */
+    public Table drop(String... columns) {
+        return step("drop", Call.here().texts(columns));
+    }
+
+    /** Renames a column, and any {@code more} that are given in the same pairs. */
+    public Table rename(String newName, String oldName, String... more) {
+        return step("rename", Call.here().pairs(newName, oldName, more));
+    }
+
+    /** Keeps the rows that meet a condition. An aggregate or a window function in it ranges over the whole group. */
+    public Table filter(String condition) {
+        return step("filter", Call.here().text(condition));
+    }
+
+    /** Adds or replaces a column, and any {@code more} that are given in the same pairs. Later ones see earlier ones. */
+    public Table mutate(String name, String expression, String... more) {
+        return step("mutate", Call.here().pairs(name, expression, more));
+    }
+
+    /** Groups the steps that follow, until {@link #summarise}, {@link #fit}, {@link #doEach} or {@link #ungroup}. */
+    public Table groupBy(String... columns) {
+        return step("group_by", Call.here().texts(columns));
+    }
+
+    /** Ends the grouping. */
+    public Table ungroup() {
+        return step("ungroup", Call.here().nothing());
+    }
+
+    /** One row for each group, with a column for this aggregate and for any {@code more} that are given in the same pairs. */
+    public Table summarise(String name, String aggregate, String... more) {
+        return step("summarise", Call.here().pairs(name, aggregate, more));
+    }
+
+    /** One row for each group and each value of these columns, with its number of rows in {@code n}. */
+    public Table count(String... columns) {
+        return step("count", someOrAll(columns));
+    }
+
+    /** The first row for each value of these columns, or with none, of all. */
+    public Table distinct(String... columns) {
+        return step("distinct", someOrAll(columns));
+    }
+
+    /** Orders the rows by keys such as {@code "delay desc"}. Nulls come last. */
+    public Table arrange(String... keys) {
+        return step("arrange", Call.here().texts(keys));
+    }
+
+    /** Keeps the first rows of each group, or of the table. */
+    public Table slice(long rows) {
+        return step("slice", Call.here().text(rows));
+    }
+
+    /** A left join on these columns, or with none, on this table's key. */
+    public Table join(Table other, String... by) {
+        return join(by.length == 0 ? Join.left(other) : Join.left(other).by(by));
+    }
+
+    /** Any of the six joins. */
+    public Table join(Join join) {
+        return step("join", join.tree());
+    }
+
+    /** The rows of both tables. Here and in the other set operations, columns are matched by name. */
+    public Table unionAll(Table other) {
+        return step("union_all", Call.here().reference(other));
+    }
+
+    /** The distinct rows of both tables. */
+    public Table union(Table other) {
+        return step("union", Call.here().reference(other));
+    }
+
+    /** The distinct rows that are in both tables. */
+    public Table intersect(Table other) {
+        return step("intersect", Call.here().reference(other));
+    }
+
+    /** The distinct rows that are not in the other table. */
+    public Table setdiff(Table other) {
+        return step("setdiff", Call.here().reference(other));
+    }
+
+    // Features
+
+    /** A feature over this table's events: the latest value of an expression, or aggregates over a window. */
+    public Feature feature(String name, String value) {
+        return Feature.from(this, name, value);
+    }
+
+    /** Adds a column for each feature, at each row's key and time. */
+    public Table features(FeatureRef... features) {
+        Call call = Call.here();
+        return step("features", call.list(Stream.of(features).map(call::reference)));
+    }
+
+    /** Replaces the rows with those of a grid, which have only a key and a time. */
+    public Table grid(Grid grid) {
+        return step("grid", grid.tree());
+    }
+
+    /** Adds a label. */
+    public Table label(Label label) {
+        return step("label", label.tree());
+    }
+
+    /** Adds {@code split}, which is {@code train} until {@code test} starts, and drops rows whose labels reach past that. */
+    public Table split(String test) {
+        return step("split", Call.here().settings().with("test", test).tree());
+    }
+
+    /** The same, with a part {@code validation} between the two. */
+    public Table split(String validation, String test) {
+        return step(
+                "split",
+                Call.here()
+                        .settings()
+                        .with("validation", validation)
+                        .with("test", test)
+                        .tree());
+    }
+
+    /** Replaces updates of price levels with the best levels after each message. */
+    public Table orderBook(OrderBook book) {
+        return step("order_book", book.tree());
+    }
+
+    /** Adds columns of the polygon that covers each point. */
+    public Table locate(Locate locate) {
+        return step("locate", locate.tree());
+    }
+
+    /**
+     * Replaces the rows with insights. Whenever they are collected or written, a release is recorded in {@code
+     * releases/java/NAME}, and later ones are checked against it.
+     *
+     * @param name the name of the result, which must stay the same from one release to the next
+     */
+    public Table insights(String name, Insights insights) {
+        return step("insights", insights.tree()).named(name);
+    }
+
+    // Models
+
+    /** Fits a model to each group. A group that cannot be fitted has the reason in {@code error}. */
+    public Table fit(Model model) {
+        return step("fit", model.tree());
+    }
+
+    /** From fitted models, one row for each term. */
+    public Table coefficients() {
+        return step("coefficients", Call.here().nothing());
+    }
+
+    /** Adds {@code fit} and {@code se}, from the model of each row's group. */
+    public Table predict(Table models) {
+        Call call = Call.here();
+        return step(
+                "predict", call.settings().with("with", call.reference(models)).tree());
+    }
+
+    // Your own Java
+
+    /**
+     * Adds columns to each row. Here and in {@link #stream} and {@link #doEach}, a lambda or an instance runs again for
+     * each request, and is never served from the cache. All workers share it, and each calls its {@code declare}.
+     */
+    public Table map(RowMap map) {
+        return map(Code.shared(map));
+    }
+
+    /** The same, with a policy for the rows on which it throws. */
+    public Table map(RowMap map, BadRows policy) {
+        return map(Code.shared(map), policy);
+    }
+
+    /** Adds columns to each row. */
+    public Table map(Code<? extends RowMap> map) {
+        return step("map", map.settings().tree());
+    }
+
+    /** The same, with a policy for the rows on which it throws. */
+    public Table map(Code<? extends RowMap> map, BadRows policy) {
+        return step("map", policy.in(map.settings()).tree());
+    }
+
+    /**
+     * Replaces the rows with the events that a stream emits as it reads each key's events in time order.
+     *
+     * @param newState makes the state of a key that has had no event
+     * @param by the key; with none, the groups or else the table's key
+     */
+    public <S extends Serializable> Table stream(
+            Lookback lookback, Code.Factory<S> newState, StreamHandlers<S> declare, String... by) {
+        return stream(new LambdaStream<>(lookback, newState, declare), by);
+    }
+
+    /** The same, with an instance. */
+    public Table stream(EventStream<?> stream, String... by) {
+        return stream(Code.shared(stream), by);
+    }
+
+    /** The same, with an instance for each worker. */
+    public Table stream(Code<? extends EventStream<?>> stream, String... by) {
+        return step(
+                "stream",
+                (by.length == 0
+                                ? stream.settings()
+                                : stream.settings().with("by", Call.here().texts(by)))
+                        .tree());
+    }
+
+    /** The step {@code do}: replaces each whole group with the rows that a function emits. */
+    public Table doEach(GroupFunction function) {
+        return doEach(Code.shared(function));
+    }
+
+    /** The same, with a policy for the groups on which it throws. */
+    public Table doEach(GroupFunction function, BadRows policy) {
+        return doEach(Code.shared(function), policy);
+    }
+
+    /** The step {@code do}: replaces each whole group with the rows that a function emits. */
+    public Table doEach(Code<? extends GroupFunction> function) {
+        return step("do", function.settings().tree());
+    }
+
+    /** The same, with a policy for the groups on which it throws. */
+    public Table doEach(Code<? extends GroupFunction> function, BadRows policy) {
+        return step("do", policy.in(function.settings()).tree());
+    }
+
+    // Results
+
+    /** Computes all the rows, and brings them into memory. */
+    public Rows collect() {
+        return new Rows(run(Runner::collect));
+    }
+
+    /** Computes all the rows as records. See {@link Rows#as}. */
+    public <R extends Record> List<R> collect(Class<R> type) {
+        return collect().as(type);
+    }
+
+    /**
+     * Computes all the rows into the work folder, and streams them from there. The heap holds one batch at a time. Close
+     * the stream if it is not read to its end.
+     *
+     * @param rows the size of each batch but the last
+     */
+    public Stream<Rows> batches(int rows) {
+        if (rows < 1) {
+            throw MillraceException.mistake(Call.here().place(), "a batch has at least 1 row, not " + rows + ".");
+        }
+        Session session = millrace.session();
+        RowReader reader = run(Runner::batches);
+        return StreamSupport.stream(new Batches(() -> new Rows(session.next(reader, rows))), false)
+                .onClose(() -> session.close(reader));
+    }
+
+    /**
+     * Computes all the rows as Parquet files in the work folder, for another library to read. They last until the Millrace
+     * is cleaned or closed. Times are instants to the microsecond, and one with nanoseconds is refused.
+     */
+    public List<Path> parquetFiles() {
+        return run(Runner::files);
+    }
+
+    /** Computes the table and replaces an output with it. See {@link #to}. */
+    public RunSummary write(String path) {
+        return to(path).write();
+    }
+
+    /**
+     * An output that is not written yet.
+     *
+     * @param path ends in {@code .csv}, {@code .csv.gz}, {@code .jsonl} or {@code .parquet}, or in {@code /} for a folder
+     */
+    public Output to(String path) {
+        Call call = Call.here();
+        return new Output(this, call.settings().with("path", call.path(path)));
+    }
+
+    /** Computes the table into the work folder, and says how many rows were kept, rejected and dropped. */
+    public RunSummary run() {
+        return run((runner, name) -> runner.run(List.of(name.value())));
+    }
+
+    /** Prints the size, the groups, the shards and the first ten rows to standard output. */
+    public void show() {
+        System.out.print(preview(SHOWN));
+    }
+
+    /** The size, the groups, the shards and the first rows, whose {@code toString} is what {@link #show} prints. */
+    public Preview preview(int rows) {
+        return run((runner, name) -> runner.preview(name.value(), rows));
+    }
+
+    /** Checks the table and gives the names of its columns. It inspects new files, but runs no step. */
+    public List<String> columns() {
+        return run((runner, name) -> Column.names(runner.columns(name.value())));
+    }
+
+    /** The stages that {@link #run} would go through, as far as they are known, with what is cached. */
+    public List<PlannedStage> plan() {
+        return run((runner, name) -> runner.plan(List.of(name.value())));
+    }
+
+    /** Looks for values that depend on the future, by computing the table again as it was at some earlier times. */
+    public Findings audit(int cutOffs) {
+        return run((runner, name) -> runner.audit(name.value(), cutOffs));
+    }
+
+    /** Its name. This computes nothing, so it is safe in a log or a debugger. */
+    @Override
+    public String toString() {
+        return "Table " + stem();
+    }
+
+    private <T> T run(BiFunction<Runner, Text, T> command) {
+        Assembly assembly = new Assembly(millrace, List.of(this));
+        Text name = Call.here().text(assembly.nameOf(this)).text();
+        return assembly.run(runner -> command.apply(runner, name));
+    }
+
+    private Table role(String key, Tree value) {
+        return new Table(millrace, new Link.Role(this, key, value));
+    }
+
+    private Table step(String verb, Tree value) {
+        return new Table(
+                millrace,
+                new Link.Step(
+                        this,
+                        new Call(value.place()).settings().with(verb, value).tree()));
+    }
+
+    private static Tree someOrAll(String... columns) {
+        return columns.length == 0 ? Call.here().nothing() : Call.here().texts(columns);
+    }
+
+    Millrace millrace() {
+        return millrace;
+    }
+
+    Link link() {
+        return link;
+    }
+
+    /** The name that the user or a pipeline file gave it. */
+    Optional<Tree.Scalar> ownName() {
+        return link instanceof Link.Name named
+                ? Optional.of(named.name())
+                : link instanceof Link.Loaded loaded ? Optional.of(loaded.name()) : Optional.empty();
+    }
+
+    /** Its own name, or that of the nearest table that it comes from. */
+    Tree.Scalar stemAsWritten() {
+        return ownName()
+                .orElseGet(() -> link instanceof Link.Derived derived
+                        ? derived.input().stemAsWritten()
+                        : ((Link.Source) link).name());
+    }
+
+    String stem() {
+        return stemAsWritten().value();
+    }
+}

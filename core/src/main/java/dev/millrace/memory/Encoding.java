@@ -1,0 +1,44 @@
+package dev.millrace.memory;
+
+import dev.millrace.error.Place;
+import dev.millrace.error.Text;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Probe;
+import dev.millrace.sql.Query;
+import dev.millrace.sql.Times;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The columns of a table, as they cross to Java. */
+public record Encoding(List<Column> columns, Times times) {
+    private static final String TOO_LARGE =
+            "Java gets integers of 64 bits. Cast the column to a decimal or a double with mutate().";
+
+    /** The columns of the query that {@link #encode} gives. */
+    public List<Column> wire() {
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> new Column("v" + i, carrier(i).wire()))
+                .toList();
+    }
+
+    /** @param asker the call to blame for a value that is too large */
+    public Query encode(Query rows, Place asker) {
+        List<Column> wire = wire();
+        List<String> items = new ArrayList<>();
+        List<Probe> probes = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            Column column = columns.get(i);
+            String sql = carrier(i).encode(column, times);
+            items.add(wire.get(i).as(sql));
+            if (column.type().isInteger() && !column.type().fitsBigint()) {
+                probes.add(new Probe(new Text(column.name(), asker), sql, rows, List.of(column), TOO_LARGE));
+            }
+        }
+        return rows.select(items).suspecting(probes);
+    }
+
+    private Carrier carrier(int index) {
+        return Carrier.of(columns.get(index).type());
+    }
+}

@@ -1,0 +1,103 @@
+package dev.millrace.memory;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.duck.ArrayColumn;
+import dev.millrace.error.Text;
+import dev.millrace.plan.Blocks;
+import dev.millrace.plan.Part;
+import dev.millrace.plan.Planning;
+import dev.millrace.plan.RowOrder;
+import dev.millrace.plan.Shape;
+import dev.millrace.plan.Table;
+import dev.millrace.sql.Column;
+import dev.millrace.sql.Probe;
+import dev.millrace.sql.Sql;
+import dev.millrace.task.Task;
+import dev.millrace.task.Workbench;
+import dev.millrace.task.Written;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.IntStream;
+
+/** Rows in memory as the source of a table. They are written to a block once, where every engine can read them. */
+public final class GivenRows implements Serializable {
+    /** Stands for the rows in a key, since they never change. */
+    @SuppressWarnings("unused")
+    private final String identity = UUID.randomUUID().toString();
+
+    private final transient List<Values> columns;
+
+    /** @param columns at least one, of equal sizes */
+    public GivenRows(List<Values> columns) {
+        this.columns = columns;
+    }
+
+    private record StoreRows(GivenRows rows, long weight) implements Task<Written> {
+        @Override
+        public Written run(Workbench bench) {
+            return rows.write(bench);
+        }
+
+        @Override
+        public Class<Written> resultType() {
+            return Written.class;
+        }
+
+        @Override
+        public boolean staysWithCoordinator() {
+            return true;
+        }
+    }
+
+    /** @param origin the call that made them a table */
+    public Shape shape(Text origin) {
+        columns.forEach(values -> Shape.newName(origin.with(values.column().name())));
+        return Shape.of(decoded(), RowOrder.SOURCE);
+    }
+
+    /** @param name what messages call the rows, as they would a file */
+    public Table plan(Planning planning, String name) {
+        Written block = planning.run("take rows", List.of(this), rows -> new StoreRows(rows, size()))
+                .get(0);
+        List<Column> own = decoded();
+        String items = IntStream.range(0, own.size())
+                        .mapToObj(i -> own.get(i).as(own.get(i).type().cast("c" + i)))
+                        .collect(joining(", "))
+                + ", " + Probe.FILE.as(Sql.text(name)) + ", " + Probe.ROW.as("file_row_number");
+        List<Part> parts = Blocks.cut(
+                Blocks.rowGroups(block.rows()),
+                planning.blockRows(),
+                (first, rows) -> new Part(Blocks.select(items, block.file(), first, rows), rows));
+        return new Table(Shape.of(own, RowOrder.SOURCE), parts, Table.Layout.SORTED);
+    }
+
+    private Written write(Workbench bench) {
+        List<Column> own = decoded();
+        List<ArrayColumn> arrays = new ArrayList<>();
+        List<String> items = new ArrayList<>();
+        for (int i = 0; i < own.size(); i++) {
+            arrays.add(columns.get(i).offered("v" + i));
+            items.add(own.get(i)
+                    .as(own.get(i).type().cast(columns.get(i).carrier().decode("v" + i))));
+        }
+        return bench.offer(
+                IntStream.range(0, size()).toArray(),
+                arrays,
+                query -> bench.write(Blocks.stored(query.select(items), own), Blocks.format(own.size())));
+    }
+
+    private List<Column> decoded() {
+        return columns.stream()
+                .map(values -> new Column(
+                        values.column().name(),
+                        values.carrier().decoded(values.column().type())))
+                .toList();
+    }
+
+    private int size() {
+        return columns.get(0).size();
+    }
+}

@@ -1,0 +1,124 @@
+package dev.millrace.run;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.error.Mistakes;
+import dev.millrace.files.Disk;
+import dev.millrace.files.Storage;
+import dev.millrace.files.Unsynced;
+import dev.millrace.memory.RowReader;
+import dev.millrace.memory.Values;
+import dev.millrace.pipeline.Pipeline;
+import dev.millrace.store.Freed;
+import dev.millrace.task.Worker;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Runs a Java program's pipelines in the same premises, one at a time. Any thread may call it. */
+public final class Session implements AutoCloseable {
+    private final ReentrantLock turn = new ReentrantLock(true);
+    private final Progress progress;
+    private final Optional<Path> temporary;
+    private final Premises premises;
+    private boolean closed;
+
+    /**
+     * Opens the work folder of the options, or else a temporary one.
+     *
+     * @param pipeline the absolute path at which the program's pipelines count as lying
+     */
+    public Session(Options options, Path pipeline, Progress progress) {
+        Path work = options.work().orElseGet(Session::temporaryFolder);
+        this.progress = progress;
+        this.temporary = Optional.of(work).filter(unused -> options.work().isEmpty());
+        Storage storage = temporary.isPresent() ? new Unsynced(options.storage(), work.toString()) : options.storage();
+        this.premises = new Premises(options, new Disk(storage), work, pipeline);
+    }
+
+    private static Path temporaryFolder() {
+        try {
+            return Files.createTempDirectory("millrace-").toRealPath();
+        } catch (IOException e) {
+            throw MillraceException.cannot("make a temporary work folder", e);
+        }
+    }
+
+    /**
+     * Checks a pipeline, and runs a command on it.
+     *
+     * @param mistakes those that reading the model has met
+     */
+    public <T> T run(Pipeline model, Mistakes mistakes, Function<Runner, T> command) {
+        return inTurn(() -> {
+            try (Runner runner = new Runner(new Workshop(model, mistakes, premises, false), progress)) {
+                return command.apply(runner);
+            }
+        });
+    }
+
+    /** The next batch of a reader that a command gave. */
+    public List<Values> next(RowReader reader, int rows) {
+        return inTurn(() -> reader.next(rows));
+    }
+
+    public void close(RowReader reader) {
+        turn.lock();
+        try {
+            reader.close();
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    /** Frees all the cached work, but for the last run of any pipeline file that shares the folder. */
+    public Freed clean() {
+        return inTurn(() -> premises.work().keepOnly(Set.of()));
+    }
+
+    private <T> T inTurn(Supplier<T> work) {
+        lock();
+        try {
+            if (closed) {
+                throw new IllegalStateException("this Millrace has been closed");
+            }
+            return work.get();
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    /** A task that waited for its turn would wait for ever. */
+    private void lock() {
+        if (turn.isHeldByCurrentThread() || (turn.isLocked() && Worker.isInTask())) {
+            throw new IllegalStateException(
+                    "a step's code cannot use the Millrace that is running it; collect what it needs first");
+        }
+        turn.lock();
+    }
+
+    @Override
+    public void close() {
+        lock();
+        try {
+            closed = true;
+            premises.close();
+        } finally {
+            turn.unlock();
+            temporary.ifPresent(this::delete);
+        }
+    }
+
+    private void delete(Path folder) {
+        try {
+            premises.work().disk().delete(folder);
+        } catch (IOException e) {
+            throw MillraceException.cannot("remove the temporary work folder", e);
+        }
+    }
+}
