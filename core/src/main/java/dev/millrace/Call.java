@@ -7,13 +7,11 @@ import dev.millrace.error.Place;
 import dev.millrace.yaml.Tree;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** A call of the API, which makes pieces of a pipeline that point at the caller's line. */
 record Call(Place place) {
     private static final StackWalker STACK = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
-    private static final Set<String> OWN_PACKAGES = Set.of("dev.millrace", "dev.millrace.spark");
 
     static Call here() {
         return new Call(STACK.walk(frames -> frames.filter(frame -> isCaller(frame.getDeclaringClass()))
@@ -27,8 +25,9 @@ record Call(Place place) {
 
     /** The JDK stands between them where a method of the API is passed by reference. */
     private static boolean isCaller(Class<?> type) {
-        return !OWN_PACKAGES.contains(type.getPackageName())
-                && !type.getPackageName().startsWith("java.");
+        return !type.getPackageName().equals("dev.millrace")
+                && !type.getName().equals("dev.millrace.spark.Datasets")
+                && !type.getName().startsWith("java.");
     }
 
     Tree.Scalar text(Object value) {

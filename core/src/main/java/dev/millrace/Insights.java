@@ -49,12 +49,12 @@ public final class Insights {
         return new Insights(settings.within("ask", all -> all.plus(Call.here().text(name), question.tree())));
     }
 
-    /** The fewest owners that a published group may have. */
+    /** The fewest owners that a published total may have, in place of 7. */
     public Insights minOwners(int owners) {
         return new Insights(settings.within("privacy", rules -> rules.with("min_owners", owners)));
     }
 
-    /** The share of a published total that must be left without its largest owners, such as 0.25. */
+    /** What the owners below the largest three must hold together, as a share of the largest's amount, in place of 0.25. */
     public Insights minRest(double share) {
         return new Insights(settings.within(
                 "privacy",

@@ -53,7 +53,7 @@ public final class Join {
         return new Join(settings.pair("by", left, right));
     }
 
-    /** The limit on the rows that the join may give. */
+    /** The limit on the rows that keys which both tables repeat may give, in place of 100 million. */
     public Join maxRows(long rows) {
         return new Join(settings.with("max_rows", rows));
     }

@@ -3,6 +3,7 @@ package dev.millrace;
 import dev.millrace.api.Columns;
 import dev.millrace.api.EventStream;
 import dev.millrace.api.Events;
+import dev.millrace.api.GroupFunction;
 import dev.millrace.api.Lookback;
 import dev.millrace.api.RowMap;
 import dev.millrace.audit.Findings;

@@ -10,6 +10,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.properties.HasName;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.millrace.files.Storage;
+import dev.millrace.plan.Step;
 import dev.millrace.task.Engine;
 import dev.millrace.task.Task;
 import java.io.Serializable;
@@ -51,6 +52,31 @@ class ArchitectureTest {
     @Test
     void packagesFormNoCycle() {
         slices().matching("dev.millrace.(**)").should().beFreeOfCycles().check(MAIN);
+    }
+
+    @Test
+    void theEngineKnowsNothingOfTheJavaApi() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("dev.millrace", "..spark..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.millrace")
+                .check(MAIN);
+    }
+
+    @Test
+    void theJavaApiLeavesReadingAndCheckingStepsToThePipeline() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.millrace")
+                .should()
+                .dependOnClassesThat()
+                .areAssignableTo(Step.class)
+                .orShould()
+                .dependOnClassesThat()
+                .resideInAnyPackage("..expr..", "..duck..")
+                .check(MAIN);
     }
 
     @Test

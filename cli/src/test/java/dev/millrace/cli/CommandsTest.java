@@ -149,7 +149,13 @@ class CommandsTest {
         Outcome table = millrace("show", pipeline, "rows", "--limit", "2");
         assertThat(table.out().lines())
                 .containsExactly(
-                        "who           x", "text    integer", "------  -------", "a,\\x1b        1", "bo         null");
+                        "3 rows, 2 columns, 1 shard",
+                        "who           x",
+                        "text    integer",
+                        "------  -------",
+                        "a,\\x1b        1",
+                        "bo         null",
+                        "... and 1 more row");
         assertThat(table.err()).contains("more rows");
         assertThat(millrace("show", pipeline, "rows", "--format", "csv", "--block-rows", "1")
                         .out())

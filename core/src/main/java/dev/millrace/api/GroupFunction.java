@@ -1,12 +1,14 @@
 package dev.millrace.api;
 
+import java.io.Serializable;
+
 /**
  * The class of a {@code do} step, which turns each whole group into any number of rows.
  *
  * <p>An instance is used by one thread at a time, for any groups in any order. Its results are cached, so they must depend
  * on nothing but the group and the parameters.
  */
-public interface GroupFunction {
+public interface GroupFunction extends Serializable {
     /** Reads a group and emits its rows. If it throws, the group's rows follow {@code bad_rows}. */
     @FunctionalInterface
     interface Handler {

@@ -52,6 +52,11 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
 
     /** One stored row for each group. With no groups there is always one row. */
     public Table plan(Planning planning, String what, Table input) {
+        return Blocks.store(planning, what, unstored(planning, what, input));
+    }
+
+    /** The same rows, with the last stage left as queries. */
+    public Table unstored(Planning planning, String what, Table input) {
         List<String> keys = groups.stream().map(Column::sql).toList();
         List<Part> batches = Batches.of(input.parts(), 4 * planning.blockRows());
         Optional<Table> apart = batches.size() == 1
@@ -78,7 +83,7 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
             Query result = groupBy(query, results);
             return inTwoPhases ? result : result.suspecting(probes(query, input.shape()));
         });
-        return Blocks.store(planning, what, summary.apartBy(keys));
+        return summary.apartBy(keys);
     }
 
     private Table partials(Planning planning, String what, Table input, List<Part> batches) {

@@ -13,6 +13,7 @@ import dev.millrace.plan.RowOrder;
 import dev.millrace.plan.Scope;
 import dev.millrace.plan.Shape;
 import dev.millrace.plan.Step;
+import dev.millrace.plan.Table;
 import dev.millrace.plan.Traced;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.Sql;
@@ -49,10 +50,12 @@ public record Summarise(List<Assignment> assignments) implements Step {
                 .withOrder(RowOrder.BY_VALUE)
                 .withEarlier(input.earlier().withNewRows())
                 .withGroups(List.of());
-        chain.add(BoundStep.of(
-                summarised,
-                (planning, rows) ->
-                        aggregation.plan(planning, "summarise", rows).map(summarised, UnaryOperator.identity())));
+        chain.add(BoundStep.of(summarised, (planning, rows) -> {
+            Table summary = planning.mayDefer(rows)
+                    ? aggregation.unstored(planning, "summarise", rows)
+                    : aggregation.plan(planning, "summarise", rows);
+            return summary.map(summarised, UnaryOperator.identity());
+        }));
         for (Assignment assignment : assignments) {
             Optional<Typed> value = Optional.ofNullable(outer.get(assignment))
                     .flatMap(expression -> scope.mistakes()

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.millrace.Millrace;
 import dev.millrace.error.MillraceException;
 import dev.millrace.files.Storage;
 import dev.millrace.run.Options;
@@ -137,6 +138,12 @@ public final class Project {
     public Project on(Storage other) {
         storage = other;
         return this;
+    }
+
+    /** A Millrace on the same engine, whose paths start from this folder. */
+    public Millrace.Builder millrace() {
+        Millrace.Builder builder = Millrace.builder().folder(folder).parallelism(2);
+        return engine.equals("spark") ? builder.spark() : builder;
     }
 
     public Runner open(long blockRows) {
