@@ -13,6 +13,7 @@
   <description>The Spark engine, and the jar for spark-submit.</description>
 
   <properties>
+    <spark.version>4.3.0</spark.version>
     <!-- A folder with jars/ is all that Spark needs to start executors of its own. -->
     <spark.home>${project.build.directory}/spark-home</spark.home>
     <bundle.folder>${project.build.directory}</bundle.folder>
@@ -41,7 +42,14 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-core_2.13</artifactId>
-      <version>4.3.0</version>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- Only Datasets uses it, in an application that has Spark SQL. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql-api_2.13</artifactId>
+      <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>
@@ -158,6 +166,12 @@
           <artifactId>millrace-core</artifactId>
           <version>${project.version}</version>
           <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-sql_2.13</artifactId>
+          <version>${spark.version}</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

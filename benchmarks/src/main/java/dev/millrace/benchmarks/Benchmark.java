@@ -45,7 +45,11 @@ abstract class Benchmark implements Callable<Integer> {
     /** Readies Millrace to run the workload's pipeline in the folder. */
     final void install(String workload, Path folder) throws IOException, InterruptedException {
         Files.copy(checkout.sources(workload).resolve(PIPELINE), folder.resolve(PIPELINE), REPLACE_EXISTING);
-        // The launcher builds Millrace when it is stale, which must not count towards a run.
+        build(folder);
+    }
+
+    /** The launcher builds Millrace when it is stale, which must not count towards a run. */
+    final void build(Path folder) throws IOException, InterruptedException {
         stopwatch.measure(new Contender("millrace", List.of(checkout.launcher().toString(), "--version")), folder);
     }
 

@@ -18,6 +18,7 @@ import picocli.CommandLine.ScopeType;
             InsightsBenchmark.class,
             IncrementalBenchmark.class,
             IdleBenchmark.class,
+            CollectBenchmark.class,
             GrowthBenchmark.class
         })
 public final class Main {

@@ -17,7 +17,10 @@ record Target(double limit, boolean inclusive) {
     String verdict(Map<String, List<Measurement>> results) {
         List<Measurement> medians =
                 results.values().stream().map(Measurement::summarise).toList();
-        double ratio = medians.get(1).seconds() / medians.get(0).seconds();
+        return verdict(medians.get(1).seconds() / medians.get(0).seconds());
+    }
+
+    String verdict(double ratio) {
         boolean met = inclusive ? ratio <= limit : ratio < limit;
         return String.format(
                 Locale.ROOT,

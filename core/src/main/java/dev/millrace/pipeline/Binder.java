@@ -30,6 +30,7 @@ import dev.millrace.store.Fingerprints;
 import dev.millrace.write.Output;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,8 +49,8 @@ public final class Binder implements Scope {
     private final Times times;
     private final Namespace namespace;
     private final FeatureCatalogue features;
-    private final Map<TableSpec, FileSource> sources = new LinkedHashMap<>();
-    private final Map<TableSpec, Supplier<Function<Scope, FileSource.Bound>>> inspections = new HashMap<>();
+    private final List<FileSource> sources = new ArrayList<>();
+    private final Map<TableSpec, Supplier<Function<Scope, FileSource.Bound>>> inspections = new IdentityHashMap<>();
     private final List<BoundPipeline.Source> intakes = new ArrayList<>();
     private final Map<String, Sieve> sieves = new HashMap<>();
     private final Expressions expressions;
@@ -87,7 +88,7 @@ public final class Binder implements Scope {
             table.read()
                     .flatMap(read -> mistakes.attempt(() -> FileSource.find(read, pipeline.folder(), this)))
                     .ifPresent(source -> {
-                        sources.put(table, source);
+                        sources.add(source);
                         inspections.put(
                                 table,
                                 planner.fork(() -> source.inspect(
@@ -114,7 +115,7 @@ public final class Binder implements Scope {
         }
         features.checkAll();
         BoundPipeline bound = new BoundPipeline(List.copyOf(tables), List.copyOf(intakes), outputs, features);
-        OutputConflicts.check(bound.allOutputs(), sources.values(), mistakes);
+        OutputConflicts.check(bound.allOutputs(), sources, mistakes);
         mistakes.throwIfAny();
         return bound;
     }

@@ -27,14 +27,17 @@ import java.util.function.UnaryOperator;
  * thread that runs a stage, reads its results, and goes on to the next. Those threads do no work on rows.
  */
 public final class Planner implements AutoCloseable {
-    private final Stages stages;
-    private final Times times;
-    private final TaskSize taskSize;
-    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
+    /** Shared, since starting threads would be much of the time of a small run. */
+    private static final ExecutorService THREADS = Executors.newCachedThreadPool(work -> {
         Thread thread = new Thread(work, "millrace-planner");
         thread.setDaemon(true);
         return thread;
     });
+
+    private final Stages stages;
+    private final Times times;
+    private final TaskSize taskSize;
+
     private final Map<String, Future<Table>> tables = new ConcurrentHashMap<>();
     private final Map<String, Long> unlabelled = new ConcurrentHashMap<>();
     private final Queue<Remark> remarks = new ConcurrentLinkedQueue<>();
@@ -154,7 +157,7 @@ public final class Planner implements AutoCloseable {
     }
 
     private <T> Future<T> submit(Supplier<T> work) {
-        Future<T> future = threads.submit(() -> {
+        Future<T> future = THREADS.submit(() -> {
             try {
                 return work.get();
             } catch (Unresolved unresolved) {
@@ -202,6 +205,5 @@ public final class Planner implements AutoCloseable {
         for (Future<?> future = started.poll(); future != null; future = started.poll()) {
             settle(future);
         }
-        threads.shutdown();
     }
 }

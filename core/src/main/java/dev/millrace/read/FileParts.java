@@ -120,20 +120,22 @@ final class FileParts {
             byFirstRow.put(next, group);
             next += group.rows();
         }
+        long total = next;
         return Blocks.cut(
                 groups.stream().map(ParquetFooter.Group::rows).toList(),
                 planning.blockRows(),
                 (first, rows) -> new Part(
-                        Query.of(
-                                "SELECT {} FROM {} WHERE t.file_row_number >= {} AND t.file_row_number < {} AND {}",
-                                items,
-                                source,
-                                first,
-                                first + rows,
-                                kept),
+                        Query.of("SELECT {} FROM {} WHERE {}{}", items, source, range(first, rows, total), kept),
                         rows,
                         origin(file, first),
                         times(file, byFirstRow.subMap(first, first + rows).values(), rows)));
+    }
+
+    /** The start of a condition for some of a file's rows. Testing the row numbers of a whole file would slow its scan. */
+    private static String range(long first, long rows, long total) {
+        return rows == total
+                ? ""
+                : "t.file_row_number >= " + first + " AND t.file_row_number < " + (first + rows) + " AND ";
     }
 
     /** The ranges of the columns whose stored values are their instants, if these row groups are exactly the part. */

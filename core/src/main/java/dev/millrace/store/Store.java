@@ -15,9 +15,16 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The committed results of tasks. A result exists once, and only once, its manifest does. */
 public final class Store {
+    /** Makes the files of the manifest that a thread is reading, so that one Gson serves all: making one takes longer than using it. */
+    private static final ThreadLocal<Function<Entry, DataFile>> READER = new ThreadLocal<>();
+
+    private static final Gson READING = json((JsonDeserializer<DataFile>)
+            (json, type, context) -> READER.get().apply(context.deserialize(json, Entry.class)));
+
     private final Disk disk;
     private final Path manifests;
     private final Path blocks;
@@ -36,17 +43,19 @@ public final class Store {
     /** The result under a key, unless it was never committed or any part of it is missing or damaged. */
     public <R> Optional<R> find(TaskKey key, Class<R> type, String stage) {
         List<DataFile> files = new ArrayList<>();
-        JsonDeserializer<DataFile> reader = (json, unused, context) -> {
-            Entry entry = context.deserialize(json, Entry.class);
+        Function<Entry, DataFile> reader = entry -> {
             files.add(new DataFile(blocks.resolve(entry.file()).toString(), entry.hash(), stage));
             return files.get(files.size() - 1);
         };
         try {
+            READER.set(reader);
             return Notes.unseal(Files.readString(manifest(key)))
-                    .map(json -> json(reader).fromJson(json, type))
+                    .map(json -> READING.fromJson(json, type))
                     .filter(result -> files.stream().allMatch(file -> fingerprints.matches(file.path(), file.hash())));
         } catch (IOException | JsonParseException unreadable) {
             return Optional.empty();
+        } finally {
+            READER.remove();
         }
     }
 

@@ -1,16 +1,20 @@
 package dev.millrace.spark;
 
-import dev.millrace.verbs.CombiningTest;
-import dev.millrace.groups.DoTest;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.Millrace;
+import dev.millrace.Table;
 import dev.millrace.audit.AuditTest;
 import dev.millrace.book.OrderBookTest;
+import dev.millrace.client.LambdasTest;
+import dev.millrace.client.RowsTest;
 import dev.millrace.code.CodeTest;
 import dev.millrace.features.AggregatorTest;
 import dev.millrace.features.FeaturePropertyTest;
 import dev.millrace.features.FeaturesTest;
 import dev.millrace.features.TrainingSetTest;
+import dev.millrace.groups.DoTest;
 import dev.millrace.insights.InsightsPropertyTest;
 import dev.millrace.insights.InsightsTest;
 import dev.millrace.locate.LocateTest;
@@ -22,12 +26,14 @@ import dev.millrace.run.IncrementalTest;
 import dev.millrace.run.ReuseTest;
 import dev.millrace.stream.StreamTest;
 import dev.millrace.testing.ProjectTest;
+import dev.millrace.verbs.CombiningTest;
 import dev.millrace.verbs.VerbsPropertyTest;
 import dev.millrace.verbs.VerbsTest;
 import dev.millrace.write.WritingTest;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
 
 /** The pipeline cases of the local engine, again on executors. */
 class CasesOnSparkTest {
@@ -59,13 +65,13 @@ class CasesOnSparkTest {
     class Verbs extends VerbsTest {}
 
     @Nested
-class Combining extends CombiningTest {}
+    class Combining extends CombiningTest {}
 
-@Nested
-class Groups extends DoTest {}
+    @Nested
+    class Groups extends DoTest {}
 
-@Nested
-class RandomVerbs extends VerbsPropertyTest {}
+    @Nested
+    class RandomVerbs extends VerbsPropertyTest {}
 
     @Nested
     class Features extends FeaturesTest {}
@@ -102,6 +108,27 @@ class RandomVerbs extends VerbsPropertyTest {}
 
     @Nested
     class RandomInsights extends InsightsPropertyTest {}
+
+    @Nested
+    class RowsInMemory extends RowsTest {}
+
+    @Nested
+    class Lambdas extends LambdasTest {
+        @Test
+        void oneThatCannotReachTheExecutorsIsRefused() {
+            Object unsendable = new Object();
+            try (Millrace millrace =
+                    project.file("data.csv", "x\n1\n").millrace().open()) {
+                Table data = millrace.read("data.csv");
+
+                assertThatThrownBy(data.map(columns -> unsendable::notify)::collect)
+                        .hasMessageContaining("cannot be sent to Spark's executors: it holds a java.lang.Object");
+                assertThatThrownBy(data.map(columns -> () -> {})::collect)
+                        .hasMessageContaining("needs the class dev.millrace.spark.CasesOnSparkTest")
+                        .hasMessageContaining("spark.jars");
+            }
+        }
+    }
 
     @Nested
     class Writing extends WritingTest {}

@@ -1,5 +1,6 @@
 package dev.millrace.spark;
 
+import dev.millrace.testing.ProjectTest;
 import java.util.Comparator;
 import java.util.List;
 import org.apache.spark.SparkConf;
@@ -12,6 +13,14 @@ final class Cluster implements AutoCloseable {
             .setAppName("Millrace's tests")
             .set("spark.executor.memory", "1g")
             .set("spark.executor.extraClassPath", System.getProperty("bundle"))
+            // The lambdas of core's tests, as spark-submit would send an application's.
+            .set(
+                    "spark.jars",
+                    ProjectTest.class
+                            .getProtectionDomain()
+                            .getCodeSource()
+                            .getLocation()
+                            .toString())
             .set("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
             .set("spark.driver.host", "127.0.0.1")
             .set("spark.ui.enabled", "false")
