@@ -51,6 +51,12 @@
       <artifactId>spark-sql-api_2.13</artifactId>
       <version>${spark.version}</version>
       <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
@@ -173,6 +179,19 @@
           <artifactId>spark-sql_2.13</artifactId>
           <version>${spark.version}</version>
           <scope>test</scope>
+        </dependency>
+        <!-- Here with its libraries, but for the stand-ins that would hide Spark's own classes. -->
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-sql-api_2.13</artifactId>
+          <version>${spark.version}</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.apache.spark</groupId>
+              <artifactId>spark-connect-shims_2.13</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
       </dependencies>
       <build>
