@@ -4,7 +4,7 @@ import dev.millrace.yaml.Tree;
 
 /** The last call in the making of a {@link Table}. */
 sealed interface Link {
-    /** @param name what to call the table if the user does not */
+    /** Files or rows, with what to call their table if the user does not. */
     record Source(Tree.Scalar name, Tree read) implements Link {}
 
     record Loaded(Pipeline file, Tree.Scalar name) implements Link {}
@@ -16,7 +16,7 @@ sealed interface Link {
 
     record Step(Table input, Tree step) implements Derived {}
 
-    /** @param key {@code time}, {@code key} or another part that a column plays */
+    /** Sets {@code time}, {@code key} or another part that a column plays. */
     record Role(Table input, String key, Tree value) implements Derived {}
 
     record Name(Table input, Tree.Scalar name) implements Derived {}

@@ -17,7 +17,7 @@ final class CollectBenchmark extends Benchmark {
 
     /** The cases in the order in which the program prints them, with what Millrace keeps from one run to the next. */
     private static final List<String> CASES = List.of(
-            "Parquet | The types of the file and the expression",
+            "Parquet | The file's types and the query's plan   ",
             "CSV     | Those, and the file converted to Parquet",
             "Parquet | Nothing: a new Millrace each time       ",
             "CSV     | Nothing: a new Millrace each time       ");

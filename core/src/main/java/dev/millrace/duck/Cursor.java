@@ -2,17 +2,16 @@ package dev.millrace.duck;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a query that has ended well, which DuckDB holds until this is closed. Columns count from 0. */
 public final class Cursor implements AutoCloseable {
-    private final Statement statement;
     private final ResultSet result;
+    private final Runnable afterClosing;
 
-    Cursor(Statement statement, ResultSet result) {
-        this.statement = statement;
+    Cursor(ResultSet result, Runnable afterClosing) {
         this.result = result;
+        this.afterClosing = afterClosing;
     }
 
     public boolean next() {
@@ -52,7 +51,8 @@ public final class Cursor implements AutoCloseable {
     @Override
     public void close() {
         try {
-            statement.close();
+            result.close();
+            afterClosing.run();
         } catch (SQLException e) {
             throw new QueryException(e);
         }

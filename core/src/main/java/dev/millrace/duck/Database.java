@@ -6,6 +6,7 @@ import dev.millrace.sql.Sql;
 import dev.millrace.sql.SqlType;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -30,10 +31,14 @@ public final class Database implements AutoCloseable {
 
     private static final int MOST_ANSWERS = 4096;
 
+    /** Few, as a plan may hold a file open. */
+    private static final int MOST_PLANS = 8;
+
     private final Connection connection;
     private final Puller puller;
     private final Offerer offerer;
     private final Map<String, Row> answers = new Recent<>(MOST_ANSWERS);
+    private final Map<List<String>, PreparedStatement> plans = new Recent<>(MOST_PLANS, Database::discard);
     private volatile @Nullable Statement running;
     private int threads = 1;
 
@@ -127,12 +132,28 @@ public final class Database implements AutoCloseable {
         return answers.computeIfAbsent(sql, unused -> rows(sql).get(0));
     }
 
-    /** Runs a query to its end. The database can do other work while the rows are being read. */
-    public Cursor cursor(String sql) {
+    /**
+     * Runs a query to its end. The database can do other work while the rows are being read.
+     *
+     * @param version words that change whenever a file that it reads does. While they stay, its plan is used again
+     */
+    public Cursor cursor(String sql, String version) {
+        List<String> key = List.of(sql, version);
         try {
-            Statement statement = connection.createStatement();
+            PreparedStatement planned = plans.remove(key);
+            PreparedStatement statement = planned == null ? connection.prepareStatement(sql) : planned;
             // The driver closes a statement that fails.
-            return new Cursor(statement, statement.executeQuery(sql));
+            return new Cursor(statement.executeQuery(), () -> discard(plans.put(key, statement)));
+        } catch (SQLException e) {
+            throw new QueryException(e);
+        }
+    }
+
+    private static void discard(@Nullable Statement statement) {
+        try {
+            if (statement != null) {
+                statement.close();
+            }
         } catch (SQLException e) {
             throw new QueryException(e);
         }

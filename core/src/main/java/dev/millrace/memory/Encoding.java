@@ -22,7 +22,7 @@ public record Encoding(List<Column> columns, Times times) {
                 .toList();
     }
 
-    /** @param asker the call to blame for a value that is too large */
+    /** The rows as they cross. A value that is too large is blamed on {@code asker}. */
     public Query encode(Query rows, Place asker) {
         List<Column> wire = wire();
         List<String> items = new ArrayList<>();

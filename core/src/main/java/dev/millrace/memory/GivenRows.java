@@ -52,13 +52,13 @@ public final class GivenRows implements Serializable {
         }
     }
 
-    /** @param origin the call that made them a table */
+    /** Their columns, whose names are blamed on the call that made them a table. */
     public Shape shape(Text origin) {
         columns.forEach(values -> Shape.newName(origin.with(values.column().name())));
         return Shape.of(decoded(), RowOrder.SOURCE);
     }
 
-    /** @param name what messages call the rows, as they would a file */
+    /** Stores the rows, which messages know by {@code name} as they would a file. */
     public Table plan(Planning planning, String name) {
         Written block = planning.run("take rows", List.of(this), rows -> new StoreRows(rows, size()))
                 .get(0);

@@ -8,6 +8,7 @@ import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -61,7 +62,7 @@ public final class JavaTypes {
 
     private static SqlType sqlType(String name, Class<?> type, Stream<Object> values) {
         if (type == Instant.class) {
-            return values.allMatch(value -> ((Instant) value).getNano() % 1000 == 0)
+            return values.map(Instant.class::cast).allMatch(time -> time.equals(time.truncatedTo(ChronoUnit.MICROS)))
                     ? SqlType.INSTANT
                     : SqlType.INSTANT_NANOS;
         }

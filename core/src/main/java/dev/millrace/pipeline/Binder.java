@@ -50,7 +50,8 @@ public final class Binder implements Scope {
     private final Namespace namespace;
     private final FeatureCatalogue features;
     private final List<FileSource> sources = new ArrayList<>();
-    private final Map<TableSpec, Supplier<Function<Scope, FileSource.Bound>>> inspections = new IdentityHashMap<>();
+    private final IdentityHashMap<TableSpec, Supplier<Function<Scope, FileSource.Bound>>> inspections =
+            new IdentityHashMap<>();
     private final List<BoundPipeline.Source> intakes = new ArrayList<>();
     private final Map<String, Sieve> sieves = new HashMap<>();
     private final Expressions expressions;

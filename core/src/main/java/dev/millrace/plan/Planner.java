@@ -83,7 +83,7 @@ public final class Planner implements AutoCloseable {
     public <T, R> List<R> inParallel(List<T> items, Function<T, R> plan) {
         List<Future<R>> futures =
                 items.stream().map(item -> submit(() -> plan.apply(item))).toList();
-        futures.forEach(Planner::settle);
+        futures.forEach(this::settle);
         return futures.stream().map(this::await).toList();
     }
 
@@ -189,10 +189,13 @@ public final class Planner implements AutoCloseable {
         }
     }
 
-    private static void settle(Future<?> future) {
+    /** An interruption cancels the work but still waits for it, so that none is left to disturb the next run. */
+    private void settle(Future<?> future) {
         try {
             future.get();
         } catch (InterruptedException e) {
+            stages.cancel();
+            settle(future);
             Thread.currentThread().interrupt();
         } catch (ExecutionException thrownByAwait) {
             // Whoever needs its result gets its failure.

@@ -5,7 +5,6 @@ import dev.millrace.sql.Sql;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /**
  * A file of a table, once inspected.
@@ -24,11 +23,13 @@ record InputFile(DataFile file, InputFormat format, Map<String, Optional<String>
 
     /** The position of a column in the file, or -1. */
     int indexOf(String column) {
-        String folded = Sql.fold(column);
-        return IntStream.range(0, facts.columns().size())
-                .filter(i -> Sql.fold(facts.columns().get(i).name()).equals(folded))
-                .findFirst()
-                .orElse(-1);
+        for (int i = 0; i < facts.columns().size(); i++) {
+            String name = facts.columns().get(i).name();
+            if (name.equalsIgnoreCase(column) && Sql.fold(name).equals(Sql.fold(column))) {
+                return i;
+            }
+        }
+        return -1;
     }
 
     Optional<FileFacts.FileColumn> column(String name) {

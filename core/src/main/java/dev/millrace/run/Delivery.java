@@ -1,5 +1,7 @@
 package dev.millrace.run;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.millrace.duck.Cursor;
 import dev.millrace.duck.Database;
 import dev.millrace.duck.QueryException;
@@ -132,7 +134,11 @@ record Delivery(Workshop shop, Planning planning, Table table, Place asker) {
         try {
             // Rows keep their positions only on one thread.
             database.useThreads(sql.contains("POSITIONAL JOIN") ? 1 : shop.cores());
-            return database.cursor(sql);
+            return database.cursor(
+                    sql,
+                    query.files().stream()
+                            .map(file -> shop.work().fingerprints().lastStamp(file.path()))
+                            .collect(joining()));
         } catch (QueryException fault) {
             database.useThreads(1);
             throw Diagnosis.explain(fault, planning.tableName() + ": " + STAGE, List.of(query), database);

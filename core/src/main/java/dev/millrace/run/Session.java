@@ -70,7 +70,9 @@ public final class Session implements AutoCloseable {
     public void close(RowReader reader) {
         turn.lock();
         try {
-            reader.close();
+            if (!closed) {
+                reader.close();
+            }
         } finally {
             turn.unlock();
         }

@@ -1,5 +1,7 @@
 package dev.millrace.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.files.ContentHash;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -71,6 +73,11 @@ public final class Fingerprints {
         } catch (IOException gone) {
             return false;
         }
+    }
+
+    /** The stamp that a file had when it was last hashed. */
+    public String lastStamp(Path file) {
+        return requireNonNull(known.get(file.toString())).stamp();
     }
 
     /** Records the hash of a file that Millrace has just written. */

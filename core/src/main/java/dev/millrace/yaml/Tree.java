@@ -8,7 +8,7 @@ import java.util.List;
 public sealed interface Tree {
     Place place();
 
-    /** @param isTagged whether it stands after a YAML tag */
+    /** A single value, which is a mistake if it stands after a YAML tag. */
     record Scalar(String value, Place place, boolean isTagged) implements Tree {
         public Scalar(String value, Place place) {
             this(value, place, false);

@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -30,7 +29,7 @@ public final class YamlFile {
     private final String name;
 
     /** An alias shares the tree of its anchor, which may even hold it. */
-    private final Map<org.snakeyaml.engine.v2.nodes.Node, Tree> trees = new IdentityHashMap<>();
+    private final IdentityHashMap<org.snakeyaml.engine.v2.nodes.Node, Tree> trees = new IdentityHashMap<>();
 
     private YamlFile(String name) {
         this.name = name;

@@ -18,6 +18,7 @@ import dev.millrace.testing.Project;
 import dev.millrace.testing.ProjectTest;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,7 +39,7 @@ public class LambdasTest extends ProjectTest {
         }
     }
 
-    record Scaled(double[] factor) implements Aggregator<Scaled.Sum> {
+    record Scaled(AtomicLong factor) implements Aggregator<Scaled.Sum> {
         record Sum(double total) {}
 
         @Override
@@ -58,7 +59,7 @@ public class LambdasTest extends ProjectTest {
 
         @Override
         public double finish(Sum sum) {
-            return factor[0] * sum.total();
+            return factor.doubleValue() * sum.total();
         }
     }
 
@@ -102,7 +103,7 @@ public class LambdasTest extends ProjectTest {
     @ParameterizedTest
     @ValueSource(longs = {Project.DEFAULT, 1})
     void streamsGroupsAndAggregatesSeeWhatTheyCaptureNow(long blockRows) {
-        double[] factor = {1};
+        AtomicLong factor = new AtomicLong();
         try (Millrace millrace =
                 options(blockRows).aggregate("scaled", new Scaled(factor)).open()) {
             Table events = millrace.read("data.csv").time("ts").key("k");
@@ -110,7 +111,7 @@ public class LambdasTest extends ProjectTest {
                         In.OfLong x = columns.readLong("x");
                         Out.OfDouble y = columns.writeDouble("y");
                         return sum -> {
-                            sum[0] += factor[0] * (double) x.get();
+                            sum[0] += factor.doubleValue() * (double) x.get();
                             y.set(sum[0]);
                             out.emit();
                         };
@@ -120,7 +121,7 @@ public class LambdasTest extends ProjectTest {
                     .doEach(columns -> {
                         Out.OfDouble y = columns.writeDouble("y");
                         return group -> {
-                            y.set(factor[0] * group.size());
+                            y.set(factor.doubleValue() * group.size());
                             group.emit();
                         };
                     })
@@ -129,7 +130,7 @@ public class LambdasTest extends ProjectTest {
                     .arrange("ts");
 
             for (int f = 1; f <= 2; f++) {
-                factor[0] = f;
+                factor.set(f);
                 assertThat(running.collect().doubles("y")).containsExactly(f, 2 * f, 4 * f);
                 assertThat(sizes.collect().doubles("y")).containsExactly(2 * f, f);
                 assertThat(sums.collect().doubles("y")).containsExactly(f, 2 * f, 4 * f);

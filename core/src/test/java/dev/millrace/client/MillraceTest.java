@@ -16,7 +16,9 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -94,10 +96,12 @@ class MillraceTest extends ProjectTest {
             Table sum = watched.read("p.parquet").summarise("x", "sum(x)");
             assertThat(sum.collect().longs("x")).containsExactly(1);
             assertThat(sum.collect().longs("x")).containsExactly(1);
+            project.parquet("p.parquet", "SELECT 7 AS x");
+            assertThat(sum.collect().longs("x")).containsExactly(7);
             project.parquet("p.parquet", "SELECT 2.5::DOUBLE AS x");
             assertThat(sum.collect().doubles("x")).containsExactly(2.5);
         }
-        assertThat(ran).containsExactly("p: inspect 1", "p: inspect 0", "p: inspect 1");
+        assertThat(ran).containsExactly("p: inspect 1", "p: inspect 0", "p: inspect 1", "p: inspect 1");
     }
 
     @Test
@@ -185,6 +189,24 @@ class MillraceTest extends ProjectTest {
                         .audit(2)
                         .leaks())
                 .containsOnlyKeys("share");
+    }
+
+    @Test
+    void anInterruptedRequestLeavesNothingRunning() {
+        Thread caller = Thread.currentThread();
+        AtomicLong running = new AtomicLong();
+        Table data = millrace.read("data.csv");
+        Table slow = data.map(columns -> () -> {
+            running.incrementAndGet();
+            caller.interrupt();
+            Thread.sleep(50);
+            running.decrementAndGet();
+        });
+
+        assertThatThrownBy(slow::collect).isInstanceOf(CancellationException.class);
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(running).hasValue(0);
+        assertThat(data.count().run().targets()).hasSize(1);
     }
 
     @Test

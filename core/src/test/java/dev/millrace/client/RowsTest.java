@@ -193,6 +193,16 @@ public class RowsTest extends ProjectTest {
     }
 
     @Test
+    void twoStreamsOfOneTableKeepTheirOwnPlace() {
+        Table table = millrace.table(Rows.empty().with("x", new int[] {1, 2}));
+        try (Stream<Rows> outer = table.batches(1)) {
+            assertThat(outer.map(batch -> batch.longs("x")[0] * table.batches(1).count())
+                            .toList())
+                    .containsExactly(2L, 4L);
+        }
+    }
+
+    @Test
     void aTablePrintsItsSizeGroupsShardsAndFirstRows() {
         project.file("a.csv", "k,x\na,1\nb,\n").file("b.csv", "k,x\na,3\nc,4\nc,5\n");
         Table table = millrace.read("a.csv", "b.csv").filter("x is distinct from 5");
