@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
             GroupedMeanBenchmark.class,
             IncrementalBenchmark.class,
             IdleBenchmark.class,
+            CollectBenchmark.class,
             GrowthBenchmark.class
         })
 public final class Main {

@@ -6,12 +6,14 @@ import dev.millrace.sql.Sql;
 import dev.millrace.sql.SqlType;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -27,9 +29,16 @@ public final class Database implements AutoCloseable {
      */
     private static final String DISABLED_OPTIMIZERS = "join_order,build_side_probe_side,late_materialization";
 
+    private static final int MOST_ANSWERS = 4096;
+
+    /** Few, as a plan may hold a file open. */
+    private static final int MOST_PLANS = 8;
+
     private final Connection connection;
     private final Puller puller;
     private final Offerer offerer;
+    private final Map<String, Row> answers = new Recent<>(MOST_ANSWERS);
+    private final Map<List<String>, PreparedStatement> plans = new Recent<>(MOST_PLANS, Database::discard);
     private volatile @Nullable Statement running;
     private int threads = 1;
 
@@ -116,6 +125,38 @@ public final class Database implements AutoCloseable {
         List<Row> rows = new ArrayList<>();
         forEachRow(sql, rows::add);
         return rows;
+    }
+
+    /** The first row of a query that reads no file, and so is asked only once. Each question takes about a millisecond. */
+    public Row answer(String sql) {
+        return answers.computeIfAbsent(sql, unused -> rows(sql).get(0));
+    }
+
+    /**
+     * Runs a query to its end. The database can do other work while the rows are being read.
+     *
+     * @param version words that change whenever a file that it reads does. While they stay, its plan is used again
+     */
+    public Cursor cursor(String sql, String version) {
+        List<String> key = List.of(sql, version);
+        try {
+            PreparedStatement planned = plans.remove(key);
+            PreparedStatement statement = planned == null ? connection.prepareStatement(sql) : planned;
+            // The driver closes a statement that fails.
+            return new Cursor(statement.executeQuery(), () -> discard(plans.put(key, statement)));
+        } catch (SQLException e) {
+            throw new QueryException(e);
+        }
+    }
+
+    private static void discard(@Nullable Statement statement) {
+        try {
+            if (statement != null) {
+                statement.close();
+            }
+        } catch (SQLException e) {
+            throw new QueryException(e);
+        }
     }
 
     public void forEachRow(String sql, Consumer<Row> action) {

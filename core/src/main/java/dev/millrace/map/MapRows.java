@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.Out;
 import dev.millrace.api.RowMap;
-import dev.millrace.code.UserClass;
+import dev.millrace.code.Maker;
 import dev.millrace.error.MillraceException;
 import dev.millrace.read.Intake;
 import dev.millrace.rows.Declaration;
@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  * @param origin the columns that say where a row came from
  * @param rejects whether a row that throws gets a reason, rather than failing the task
  */
-record MapRows(UserClass map, Declaration declaration, Query rows, List<Column> origin, boolean rejects, long weight)
+record MapRows(Maker map, Declaration declaration, Query rows, List<Column> origin, boolean rejects, long weight)
         implements Task<MapRows.Result> {
     record Result(Written block, long rejected) implements Serializable {}
 

@@ -13,6 +13,7 @@ import dev.millrace.expr.Expressions;
 import dev.millrace.features.Aggregators;
 import dev.millrace.features.FeatureCatalogue;
 import dev.millrace.insights.Ledgers;
+import dev.millrace.memory.GivenRows;
 import dev.millrace.plan.BoundStep;
 import dev.millrace.plan.BoundTable;
 import dev.millrace.plan.Planner;
@@ -29,6 +30,7 @@ import dev.millrace.store.Fingerprints;
 import dev.millrace.write.Output;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,8 +49,9 @@ public final class Binder implements Scope {
     private final Times times;
     private final Namespace namespace;
     private final FeatureCatalogue features;
-    private final Map<TableSpec, FileSource> sources = new LinkedHashMap<>();
-    private final Map<TableSpec, Supplier<Function<Scope, FileSource.Bound>>> inspections = new HashMap<>();
+    private final List<FileSource> sources = new ArrayList<>();
+    private final IdentityHashMap<TableSpec, Supplier<Function<Scope, FileSource.Bound>>> inspections =
+            new IdentityHashMap<>();
     private final List<BoundPipeline.Source> intakes = new ArrayList<>();
     private final Map<String, Sieve> sieves = new HashMap<>();
     private final Expressions expressions;
@@ -86,7 +89,7 @@ public final class Binder implements Scope {
             table.read()
                     .flatMap(read -> mistakes.attempt(() -> FileSource.find(read, pipeline.folder(), this)))
                     .ifPresent(source -> {
-                        sources.put(table, source);
+                        sources.add(source);
                         inspections.put(
                                 table,
                                 planner.fork(() -> source.inspect(
@@ -113,7 +116,7 @@ public final class Binder implements Scope {
         }
         features.checkAll();
         BoundPipeline bound = new BoundPipeline(List.copyOf(tables), List.copyOf(intakes), outputs, features);
-        OutputConflicts.check(bound.allOutputs(), sources.values(), mistakes);
+        OutputConflicts.check(bound.allOutputs(), sources, mistakes);
         mistakes.throwIfAny();
         return bound;
     }
@@ -125,6 +128,13 @@ public final class Binder implements Scope {
             BoundTable parent = table(spec.from().get());
             sieve.follow(requireNonNull(sieves.get(parent.name())));
             table = bindSteps(spec, sieve, parent.shape(), planning -> planning.table(parent));
+        } else if (spec.rows().isPresent()) {
+            GivenRows rows = spec.rows().get();
+            table = bindSteps(
+                    spec,
+                    sieve,
+                    rows.shape(spec.name()),
+                    planning -> rows.plan(planning, spec.name().value()));
         } else {
             FileSource.Bound source = Optional.ofNullable(inspections.get(spec))
                     .orElseThrow(Abandoned::new)

@@ -27,20 +27,25 @@ import java.util.function.UnaryOperator;
  * thread that runs a stage, reads its results, and goes on to the next. Those threads do no work on rows.
  */
 public final class Planner implements AutoCloseable {
-    private final Stages stages;
-    private final Times times;
-    private final TaskSize taskSize;
-    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
+    /** Shared, since starting threads would be much of the time of a small run. */
+    private static final ExecutorService THREADS = Executors.newCachedThreadPool(work -> {
         Thread thread = new Thread(work, "millrace-planner");
         thread.setDaemon(true);
         return thread;
     });
+
+    private final Stages stages;
+    private final Times times;
+    private final TaskSize taskSize;
+
     private final Map<String, Future<Table>> tables = new ConcurrentHashMap<>();
     private final Map<String, Long> unlabelled = new ConcurrentHashMap<>();
     private final Queue<Remark> remarks = new ConcurrentLinkedQueue<>();
     private final Queue<Consumer<Disk>> duties = new ConcurrentLinkedQueue<>();
     private final Queue<Future<?>> started = new ConcurrentLinkedQueue<>();
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
+
+    private volatile String lastStep = "";
 
     public Planner(Stages stages, Times times, TaskSize taskSize) {
         this.stages = stages;
@@ -50,6 +55,17 @@ public final class Planner implements AutoCloseable {
 
     public Planning planning(String table) {
         return new Planning(this, table, table, UnaryOperator.identity());
+    }
+
+    /** Says that a table's rows will be read just once, by the coordinator, so that its last stage need not store them. */
+    public void readOnce(BoundTable table) {
+        table.steps().stream()
+                .filter(step -> !step.step().isRowWise())
+                .forEach(step -> lastStep = table.name() + ", " + step.label());
+    }
+
+    boolean isLastStep(String label) {
+        return label.equals(lastStep);
     }
 
     public Table table(BoundTable table) {
@@ -67,7 +83,7 @@ public final class Planner implements AutoCloseable {
     public <T, R> List<R> inParallel(List<T> items, Function<T, R> plan) {
         List<Future<R>> futures =
                 items.stream().map(item -> submit(() -> plan.apply(item))).toList();
-        futures.forEach(Planner::settle);
+        futures.forEach(this::settle);
         return futures.stream().map(this::await).toList();
     }
 
@@ -141,7 +157,7 @@ public final class Planner implements AutoCloseable {
     }
 
     private <T> Future<T> submit(Supplier<T> work) {
-        Future<T> future = threads.submit(() -> {
+        Future<T> future = THREADS.submit(() -> {
             try {
                 return work.get();
             } catch (Unresolved unresolved) {
@@ -173,10 +189,13 @@ public final class Planner implements AutoCloseable {
         }
     }
 
-    private static void settle(Future<?> future) {
+    /** An interruption cancels the work but still waits for it, so that none is left to disturb the next run. */
+    private void settle(Future<?> future) {
         try {
             future.get();
         } catch (InterruptedException e) {
+            stages.cancel();
+            settle(future);
             Thread.currentThread().interrupt();
         } catch (ExecutionException thrownByAwait) {
             // Whoever needs its result gets its failure.
@@ -189,6 +208,5 @@ public final class Planner implements AutoCloseable {
         for (Future<?> future = started.poll(); future != null; future = started.poll()) {
             settle(future);
         }
-        threads.shutdown();
     }
 }

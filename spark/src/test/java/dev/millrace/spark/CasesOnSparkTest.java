@@ -1,9 +1,14 @@
 package dev.millrace.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.Millrace;
+import dev.millrace.Table;
 import dev.millrace.audit.AuditTest;
 import dev.millrace.book.OrderBookTest;
+import dev.millrace.client.LambdasTest;
+import dev.millrace.client.RowsTest;
 import dev.millrace.code.CodeTest;
 import dev.millrace.features.AggregatorTest;
 import dev.millrace.features.FeaturePropertyTest;
@@ -30,6 +35,7 @@ import dev.millrace.write.WritingTest;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
 
 /** The pipeline cases of the local engine, again on executors. */
 class CasesOnSparkTest {
@@ -110,6 +116,27 @@ class CasesOnSparkTest {
 
     @Nested
     class AnswersOfR extends AnswersOfRTest {}
+
+    @Nested
+    class RowsInMemory extends RowsTest {}
+
+    @Nested
+    class Lambdas extends LambdasTest {
+        @Test
+        void oneThatCannotReachTheExecutorsIsRefused() {
+            Object unsendable = new Object();
+            try (Millrace millrace =
+                    project.file("data.csv", "x\n1\n").millrace().open()) {
+                Table data = millrace.read("data.csv");
+
+                assertThatThrownBy(data.map(columns -> unsendable::notify)::collect)
+                        .hasMessageContaining("cannot be sent to Spark's executors: it holds a java.lang.Object");
+                assertThatThrownBy(data.map(columns -> () -> {})::collect)
+                        .hasMessageContaining("needs the class dev.millrace.spark.CasesOnSparkTest")
+                        .hasMessageContaining("spark.jars");
+            }
+        }
+    }
 
     @Nested
     class Writing extends WritingTest {}
