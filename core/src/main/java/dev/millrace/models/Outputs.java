@@ -63,11 +63,7 @@ final class Outputs {
     /** The table that such blocks make up. Models are far larger than most rows, so no part joins two blocks. */
     static Table table(Planning planning, Shape shape, List<Written> blocks) {
         List<Part> parts = blocks.stream()
-                .flatMap(block -> Blocks.cut(
-                        Blocks.rowGroups(block.rows()),
-                        planning.blockRows(),
-                        (first, count) -> Blocks.scan(block.file(), shape.columns(), first, count))
-                        .stream())
+                .flatMap(block -> Blocks.parts(block, shape.columns(), planning.blockRows()).stream())
                 .toList();
         return new Table(shape, parts, Table.Layout.FIXED);
     }

@@ -11,6 +11,7 @@ import dev.millrace.task.Written;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -82,19 +83,29 @@ public final class Blocks {
         long rows = 0;
         for (long group : rowGroups) {
             if (rows > 0 && rows + group > blockRows) {
-                parts.add(scan.apply(first, rows));
+                parts.add(stretch(scan, first, rows));
                 first += rows;
                 rows = 0;
             }
             for (rows += group; rows >= 2 * blockRows; rows -= blockRows) {
-                parts.add(scan.apply(first, blockRows));
+                parts.add(stretch(scan, first, blockRows));
                 first += blockRows;
             }
         }
         if (rows > 0) {
-            parts.add(scan.apply(first, rows));
+            parts.add(stretch(scan, first, rows));
         }
         return parts;
+    }
+
+    private static Part stretch(BiFunction<Long, Long, Part> scan, long first, long rows) {
+        Part part = scan.apply(first, rows);
+        return new Part(
+                part.query(),
+                part.rows(),
+                part.origin(),
+                part.times(),
+                Optional.of(new Stretch(first, rows, scan.andThen(Part::query))));
     }
 
     /** Runs each part and stores its rows. The parts of the result know their exact size. */

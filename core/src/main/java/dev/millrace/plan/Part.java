@@ -1,7 +1,9 @@
 package dev.millrace.plan;
 
 import dev.millrace.sql.Query;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
@@ -9,8 +11,13 @@ import java.util.function.UnaryOperator;
  *
  * @param rows how many rows the query reads, which is a guide to its cost and size
  * @param origin a name that stays the same from run to run,  or the empty string
+ * @param stretch what the query reads, if it is no more than that
  */
-public record Part(Query query, long rows, String origin, StoredTimes times) {
+public record Part(Query query, long rows, String origin, StoredTimes times, Optional<Stretch> stretch) {
+    public Part(Query query, long rows, String origin, StoredTimes times) {
+        this(query, rows, origin, times, Optional.empty());
+    }
+
     public Part(Query query, long rows, String origin) {
         this(query, rows, origin, StoredTimes.NONE);
     }
@@ -21,10 +28,15 @@ public record Part(Query query, long rows, String origin, StoredTimes times) {
 
     /** One or more parts as one. */
     public static Part join(List<Part> parts) {
-        return new Part(
-                Query.unionAll(parts.stream().map(Part::query).toList()),
-                rows(parts),
-                parts.get(0).origin());
+        List<Query> queries = new ArrayList<>();
+        Optional<Stretch> open = Optional.empty();
+        for (Part part : parts) {
+            Optional<Stretch> longer = open.flatMap(before -> part.stretch.flatMap(before::followedBy));
+            longer.ifPresentOrElse(
+                    both -> queries.set(queries.size() - 1, both.query()), () -> queries.add(part.query));
+            open = longer.or(part::stretch);
+        }
+        return new Part(Query.unionAll(queries), rows(parts), parts.get(0).origin());
     }
 
     public static long rows(List<Part> parts) {

@@ -29,7 +29,8 @@ public record RowWise(Shape shape, UnaryOperator<Query> wrap, Predicate<String> 
                         wrap.apply(part.query()),
                         part.rows(),
                         part.origin(),
-                        part.times().after(keepsColumn, filters)))
+                        part.times().after(keepsColumn, filters),
+                        part.stretch().map(stretch -> stretch.after(wrap))))
                 .toList();
         return new Table(shape, parts, input.layoutAs(shape), input.placement().keeping(keepsColumn));
     }
