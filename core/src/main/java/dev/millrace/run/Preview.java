@@ -57,9 +57,10 @@ public record Preview(
         String grouping = groupedBy.isEmpty()
                 ? ""
                 : ", " + Words.count(groups, "group") + " by " + Words.printable(String.join(", ", groupedBy));
-        String sizes = shards.size() == 1
-                ? ""
-                : String.format(Locale.ROOT, " of %,d to %,d rows", Collections.min(shards), Collections.max(shards));
+        long least = Collections.min(shards);
+        long most = Collections.max(shards);
+        String from = least == most ? "" : String.format(Locale.ROOT, "%,d to ", least);
+        String sizes = shards.size() == 1 ? "" : " of " + from + Words.count(most, "row");
         return TextTable.ofRows(grouping + ", " + Words.count(shards.size(), "shard") + sizes, columns, first, rows());
     }
 }
