@@ -1,5 +1,6 @@
 package dev.millrace.insights;
 
+import dev.millrace.plan.Shuffle;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -34,9 +35,10 @@ record SubjectRanges(int subjects, int bits) implements Serializable {
     /** Neighbouring ranges that one task takes, [first, end). */
     record Shard(int first, int end) implements Serializable {}
 
-    /** Shards of about this many subjects. */
+    /** Shards of up to this many subjects, or of one range. They are of one size, so that they finish together. */
     List<Shard> shards(long shardSubjects) {
-        int step = (int) Math.max(1, Math.min(MOST_RANGES, shardSubjects >> bits));
+        int shards = Shuffle.shardCount(count(), Math.max(1, Math.min(MOST_RANGES, shardSubjects >> bits)));
+        int step = Math.max(1, (count() + shards - 1) / shards);
         return IntStream.iterate(0, first -> first < count(), first -> first + step)
                 .mapToObj(first -> new Shard(first, Math.min(count(), first + step)))
                 .toList();
