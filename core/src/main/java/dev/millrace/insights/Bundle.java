@@ -27,19 +27,21 @@ final class Bundle {
      * @param sources an item for each of {@code cells}
      * @param counted the items that count towards any
      */
-    record Spread(Ints sources, Ints cells, Ints counted) {
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    record Spread(int[] sources, int[] cells, Ints counted) {
         /** Those that some row matches, in order. */
         int[] filledCells(int count) {
-            BitSet filled = new BitSet(count);
-            for (int i = 0; i < cells.size; i++) {
-                filled.set(cells.items[i]);
+            boolean[] isFilled = new boolean[count];
+            for (int cell : cells) {
+                isFilled[cell] = true;
             }
-            int[] rows = new int[filled.cardinality()];
-            for (int i = 0, cell = -1; i < rows.length; i++) {
-                cell = filled.nextSetBit(cell + 1);
-                rows[i] = cell;
+            int[] filled = new int[count];
+            int size = 0;
+            for (int cell = 0; cell < count; cell++) {
+                filled[size] = cell;
+                size += isFilled[cell] ? 1 : 0;
             }
-            return rows;
+            return Arrays.copyOf(filled, size);
         }
     }
 
@@ -52,21 +54,41 @@ final class Bundle {
         return questions;
     }
 
-    /** Spreads the items of a range of subjects. */
+    /**
+     * Spreads the items of a range of subjects. They are listed one question after another, so that the states which they are
+     * merged into stay in the processor's cache.
+     */
     Spread spread(long[] items, int firstSubject, int subjects) {
         learnKinds();
-        Spread spread = new Spread(new Ints(), new Ints(), new Ints());
+        Ints counted = new Ints();
+        int[] itemsOfKind = new int[places.size()];
         for (int item = 0; item < items.length; item++) {
             int kind = ownKinds.items[Item.kind(items[item])];
             if (kind != Kinds.NONE) {
-                spread.counted().add(item);
-                for (int place : places.get(kind)) {
-                    spread.sources().add(item);
-                    spread.cells().add(place * subjects + Item.subject(items[item]) - firstSubject);
-                }
+                counted.add(item);
+                itemsOfKind[kind]++;
             }
         }
-        return spread;
+        int[] next = new int[questions.size() + 1];
+        for (int kind = 0; kind < itemsOfKind.length; kind++) {
+            for (int place : places.get(kind)) {
+                next[place + 1] += itemsOfKind[kind];
+            }
+        }
+        for (int place = 0; place < questions.size(); place++) {
+            next[place + 1] += next[place];
+        }
+        int[] sources = new int[next[questions.size()]];
+        int[] cells = new int[sources.length];
+        for (int i = 0; i < counted.size; i++) {
+            int item = counted.items[i];
+            int subject = Item.subject(items[item]) - firstSubject;
+            for (int place : places.get(ownKinds.items[Item.kind(items[item])])) {
+                sources[next[place]] = item;
+                cells[next[place]++] = place * subjects + subject;
+            }
+        }
+        return new Spread(sources, cells, counted);
     }
 
     /**

@@ -146,9 +146,7 @@ record ComputeValues(
                 results.absorb(
                         questionnaire.aggregate(fold),
                         items.of(fold),
-                        spread.sources().items,
-                        spread.cells().items,
-                        spread.cells().size);
+                        spread.sources(), spread.cells(), spread.cells().length);
             }
             for (int place = 0; holdsRows && place < questions.size(); place++) {
                 results.put(

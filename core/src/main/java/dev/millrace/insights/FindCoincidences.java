@@ -49,7 +49,7 @@ record FindCoincidences(Roster roster, Values values, Safety safety) implements 
         Components linked = new Components(bundles.size());
         Ints all = new Ints();
         Population population = roster.population(bench);
-        double[][] reals = values.reals(bundles);
+        double[][] reals = values.realsBySubject(bundles);
         for (int level = 0; level < roster.levels(); level++) {
             for (Coincidences.Pair pair : Coincidences.find(population, reals, level, safety)) {
                 linked.link(bundleOf[pair.one()], bundleOf[pair.other()]);

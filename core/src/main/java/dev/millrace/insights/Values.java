@@ -65,6 +65,27 @@ record Values(
         return all.toArray(double[][]::new);
     }
 
+    /** For each subject, its value or NaN for each of the {@link #questions} of some bundles. */
+    double[][] realsBySubject(List<Integer> some) {
+        double[][] all = new double[ranges.subjects()][questions(some).size()];
+        for (int range = 0; range < ranges.count(); range++) {
+            int size = ranges.size(range);
+            int firstPlace = 0;
+            for (int bundle : some) {
+                double[] ofRange = figures(bundle, range).reals();
+                int places = bundles.get(bundle).size();
+                for (int subject = 0; subject < size; subject++) {
+                    double[] own = all[ranges.start(range) + subject];
+                    for (int place = 0; place < places; place++) {
+                        own[firstPlace + place] = ofRange[place * size + subject];
+                    }
+                }
+                firstPlace += places;
+            }
+        }
+        return all;
+    }
+
     /** The measures of the {@link #items} of some bundles, in the order of their amounts. */
     List<Integer> measures(List<Integer> some) {
         return Stream.concat(Stream.of(Items.ROWS), questionnaire.measures(questions(some)).stream())

@@ -30,7 +30,8 @@ final class Attacker {
         UNSAFE_REMAINDER,
         TELLING_COMBINATION,
         TELLING_CHANGE,
-        TELLING_RATIO,
+ TELLING_CHANGE_OF_REMAINDER,
+ TELLING_RATIO,
         WRONGLY_CARRIED,
         TELLING_RANK
     }
@@ -76,6 +77,9 @@ final class Attacker {
                 if (!isHarmless(difference(values(cell), earlier.values(cell), 1))) {
                     findings.add(Finding.TELLING_CHANGE);
                 }
+                if (!isHarmless(changeLessCloserCells(cell, earlier))) {
+                    findings.add(Finding.TELLING_CHANGE_OF_REMAINDER);
+                }
             });
         }
         if (output.stream()
@@ -84,6 +88,26 @@ final class Attacker {
             findings.add(Finding.WRONGLY_CARRIED);
         }
         return findings;
+    }
+
+    /** How a cell changed, once the cells of one closer level that lie inside it, and that both releases have, are subtracted. */
+    private Map<Integer, Double> changeLessCloserCells(Cell cell, Attacker earlier) {
+        Map<Integer, Double> change = difference(values(cell), earlier.values(cell), 1);
+        for (int level = 0; level < cell.level(); level++) {
+            Map<Integer, Double> rest = change;
+            for (Cell closer : cells.keySet()) {
+                if (closer.level() == level
+                        && closer.question() == cell.question()
+                        && earlier.cells.containsKey(closer)
+                        && cells.get(closer).stream().allMatch(cells.get(cell)::get)) {
+                    rest = difference(rest, difference(values(closer), earlier.values(closer), 1), 1);
+                }
+            }
+            if (!isHarmless(rest)) {
+                return rest;
+            }
+        }
+        return change;
     }
 
     /** Whether this release published a cell, with the figure that a shop is now told, and the shop's owner had a part in it. */

@@ -76,6 +76,7 @@ class PrivacyRulesTest {
         "REMAINDERS,UNSAFE_REMAINDER",
         "COMBINATIONS,TELLING_COMBINATION",
         "RELEASES,TELLING_CHANGE",
+"RELEASES,TELLING_CHANGE_OF_REMAINDER",
         "RATIOS,TELLING_RATIO"
     })
     void theAttackerCatchesEachRuleThatIsLeftOut(Rule rule, Finding finding) {
@@ -112,10 +113,16 @@ class PrivacyRulesTest {
                 order.subList(0, odd).forEach(owner -> other[owner] += random.nextDouble(1e-4, 1e-3));
                 other[order.get(0)] += 50;
 
-                assertThat(Coincidences.find(population, new double[][] {one, other}, 0, Safety.DEFAULT))
+                assertThat(Coincidences.find(population, bySubject(one, other), 0, Safety.DEFAULT))
                         .hasSize(2 * odd < owners ? 1 : 0);
             }
         }
+    }
+
+    private static double[][] bySubject(double[]... questions) {
+        return IntStream.range(0, questions[0].length)
+                .mapToObj(subject -> Stream.of(questions).mapToDouble(values -> values[subject]).toArray())
+                .toArray(double[][]::new);
     }
 
     private static boolean isCaught(Set<Rule> rules, Flaw flaw, Finding finding) {
@@ -153,7 +160,7 @@ class PrivacyRulesTest {
                     values[question], formula, form.isAdditive() ? 1 + formula : Items.ROWS, form.isAdditive()));
         }
         List<Coincidences.Pair> coincidences = IntStream.range(0, population.levels())
-                .mapToObj(level -> Coincidences.find(population, values, level, Safety.DEFAULT))
+                .mapToObj(level -> Coincidences.find(population, bySubject(values), level, Safety.DEFAULT))
                 .flatMap(List::stream)
                 .toList();
         Relations relations = new Relations(

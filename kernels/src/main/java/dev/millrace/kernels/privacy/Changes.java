@@ -1,5 +1,7 @@
 package dev.millrace.kernels.privacy;
 
+import java.util.Collections;
+import java.util.function.BiFunction;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -70,52 +72,64 @@ public final class Changes {
         Population then = released.subjects();
         Totals totals = new Totals(safety, Math.max(population.ownerCount(), then.ownerCount()));
         Cells before = new Cells(then, released.values());
+        Cells after = new Cells(population, values);
+        BiFunction<int[], int[], Totals.Verdict> change = (earlier, now) -> {
+            before.add(totals, earlier, -1);
+            after.add(totals, now, 1);
+            return totals.judge();
+        };
         List<BitSet> changedSafely = new ArrayList<>();
         for (int level = 0; level < population.levels(); level++) {
             BitSet recalled = new BitSet();
             BitSet safely = new BitSet();
-            List<BitSet> inner = whollyInside(level, changedSafely);
+            List<List<BitSet>> subtractions = togetherAndAlone(whollyInside(level, changedSafely));
             for (int group = 0; group < population.groups(level); group++) {
                 int[] earlier = group < then.groups(level) ? then.leavesOf(level, group) : new int[0];
                 int[] now = population.leavesOf(level, group);
-                before.add(totals, earlier, -1);
-                IntStream.of(now).forEach(leaf -> population.addLeaf(totals, leaf, values, 1));
-                Totals.Verdict change = totals.judge();
-                safely.set(group, change == Totals.Verdict.SAFE);
+                Totals.Verdict whole = change.apply(earlier, now);
+                safely.set(group, whole == Totals.Verdict.SAFE);
                 if (!before.isNeededBy(earlier)) {
                     continue;
                 }
-                if (change == Totals.Verdict.UNSAFE) {
+                if (whole == Totals.Verdict.UNSAFE) {
                     telling[question][level].set(group);
                     recalled.set(group);
                     continue;
                 }
-                int[] subtracted = IntStream.of(now)
-                        .filter(leaf -> isIn(inner, population, leaf))
-                        .toArray();
-                if (subtracted.length > 0) {
-                    before.add(
-                            totals,
-                            IntStream.of(earlier)
-                                    .filter(leaf -> !isIn(inner, then, leaf))
-                                    .toArray(),
-                            -1);
-                    IntStream.of(now)
-                            .filter(leaf -> !isIn(inner, population, leaf))
-                            .forEach(leaf -> population.addLeaf(totals, leaf, values, 1));
-                    if (!totals.isHarmlessDifference()) {
-                        tellingLess
-                                .computeIfAbsent(new Cell(question, level, group), unused -> new ArrayList<>())
-                                .add(subtracted);
-                        recalled.set(group);
-                    }
-                }
+                for (List<BitSet> inner : subtractions) {
+                    int[] subtracted = leavesIn(inner, population, now, true);
+                    if (subtracted.length > 0
+                        && change.apply(leavesIn(inner, then, earlier, false), leavesIn(inner, population, now, false))
+                                == Totals.Verdict.UNSAFE) {
+                    tellingLess
+                            .computeIfAbsent(new Cell(question, level, group), unused -> new ArrayList<>())
+                            .add(subtracted);
+                    recalled.set(group);
+                }}
             }
             changedSafely.add(safely);
             if (!recalled.isEmpty() && level < Long.SIZE) {
                 recall(question, level, recalled, released);
             }
         }
+    }
+
+    /** Where levels cross, the cells of all of them may cover a group, although those of one leave a remainder. */
+    private static List<List<BitSet>> togetherAndAlone(List<BitSet> groupsByLevel) {
+        List<List<BitSet>> choices = new ArrayList<>(List.of(groupsByLevel));
+        for (int level = 0; groupsByLevel.size() > 1 && level < groupsByLevel.size(); level++) {
+            List<BitSet> alone = new ArrayList<>(Collections.nCopies(level, new BitSet()));
+            alone.add(groupsByLevel.get(level));
+            choices.add(alone);
+        }
+        return choices;
+    }
+
+    /** Of some leaves, those that are in one of some groups, or those that are in none. */
+    private static int[] leavesIn(List<BitSet> groupsByLevel, Population subjects, int[] leaves, boolean inside) {
+        return IntStream.of(leaves)
+                .filter(leaf -> isIn(groupsByLevel, subjects, leaf) == inside)
+                .toArray();
     }
 
     /** Of some groups at each closer level, those that lie wholly inside one group of this level. */

@@ -33,6 +33,7 @@ public final class Coincidences {
 
     private final Population population;
     private final double[][] values;
+    private final int questions;
     private final Totals totals;
     private final int minOwners;
     private final EqualFactors factors;
@@ -40,15 +41,16 @@ public final class Coincidences {
     private Coincidences(Population population, double[][] values, Safety safety) {
         this.population = population;
         this.values = values;
+        this.questions = values.length == 0 ? 0 : values[0].length;
         this.totals = new Totals(safety, population.ownerCount());
         this.minOwners = safety.minOwners();
-        this.factors = new EqualFactors(values.length, 4 * TOLERANCE);
+        this.factors = new EqualFactors(questions, 4 * TOLERANCE);
     }
 
     /**
      * The pairs of cells that nearly coincide, in every group of a level.
      *
-     * @param values for each question, each subject's value, or NaN
+     * @param values for each subject, its value or NaN for each question. An owner's are read together
      */
     public static List<Pair> find(Population population, double[][] values, int level, Safety safety) {
         Coincidences search = new Coincidences(population, values, safety);
@@ -66,7 +68,7 @@ public final class Coincidences {
         }
         Collections.shuffle(owners, new Random(owners.size()));
         int[] seen = matchFactors(owners);
-        double[][] amounts = new double[values.length][];
+        double[][] amounts = new double[questions][];
         factors.forEachMatch((one, other, matches) -> {
             if (matches >= (Math.max(seen[one], seen[other]) > SAMPLE ? MIN_SAMPLED_MATCHES : 1)
                     && Math.min(seen[one], seen[other]) >= minOwners
@@ -78,11 +80,11 @@ public final class Coincidences {
 
     /** Notes the factor from each owner to the next, and from the last to the first. Returns how many each question has. */
     private int[] matchFactors(List<int[]> owners) {
-        int[] seen = new int[values.length];
-        int[] first = new int[values.length];
-        int[] last = new int[values.length];
-        double[] lastAmounts = new double[values.length];
-        int[] open = IntStream.range(0, values.length).toArray();
+        int[] seen = new int[questions];
+        int[] first = new int[questions];
+        int[] last = new int[questions];
+        double[] lastAmounts = new double[questions];
+        int[] open = IntStream.range(0, questions).toArray();
         for (int owner = 0, count = open.length; owner < owners.size() && count > 1; owner++) {
             int[] subjects = owners.get(owner);
             factors.startRound();
@@ -106,7 +108,7 @@ public final class Coincidences {
             count = kept;
         }
         factors.startRound();
-        for (int question = 0; question < values.length; question++) {
+        for (int question = 0; question < questions; question++) {
             if (seen[question] > 1) {
                 factors.add(
                         question,
@@ -120,7 +122,7 @@ public final class Coincidences {
     private double amount(int question, int[] subjects) {
         double sum = 0;
         for (int subject : subjects) {
-            double value = values[question][subject];
+            double value = values[subject][question];
             sum += Double.isNaN(value) ? 0 : value;
         }
         return Safety.isZero(sum, 0) ? 0 : sum;

@@ -24,8 +24,11 @@ public final class Items {
     public static final int ROWS = 0;
 
     private final Population population;
-    private final int[] subjects;
+    /** The owner of each item and its amount in each measure. Those of one pattern are neighbours, as they are read together. */
+    private final int[] owners;
+
     private final double[][] amounts;
+
     private final List<BitSet> kinds;
     private final int[] kindOfPattern;
     private final Partition itemsByPattern;
@@ -39,12 +42,19 @@ public final class Items {
      */
     public Items(Population population, int[] subjects, int[] kindOfItem, double[][] amounts, List<BitSet> kinds) {
         this.population = population;
-        this.subjects = subjects;
-        this.amounts = amounts;
+        
         this.kinds = kinds;
         Numbering patterns = new Numbering();
         Arrays.setAll(kindOfItem, item -> patterns.of((long) population.leaf(subjects[item]) << 32 | kindOfItem[item]));
         this.itemsByPattern = new Partition(kindOfItem, patterns.size());
+        this.owners = new int[subjects.length];
+        Arrays.setAll(owners, place -> population.owner(subjects[itemsByPattern.member(place)]));
+        this.amounts = amounts;
+        for (int measure = 0; measure < amounts.length; measure++) {
+            double[] byItem = amounts[measure];
+            amounts[measure] = new double[byItem.length];
+            Arrays.setAll(amounts[measure], place -> byItem[itemsByPattern.member(place)]);
+        }
         this.kindOfPattern = IntStream.range(0, patterns.size())
                 .map(pattern -> (int) patterns.value(pattern))
                 .toArray();
@@ -120,9 +130,8 @@ public final class Items {
     }
 
     void addPattern(Totals totals, int pattern, int measure) {
-        for (int place = itemsByPattern.start(pattern); place < itemsByPattern.end(pattern); place++) {
-            int item = itemsByPattern.member(place);
-            totals.add(population.owner(subjects[item]), amounts[measure][item]);
+        for (int item = itemsByPattern.start(pattern); item < itemsByPattern.end(pattern); item++) {
+            totals.add(owners[item], amounts[measure][item]);
         }
     }
 
@@ -145,8 +154,8 @@ public final class Items {
     /** How many items each owner has that are not zero. Only those can hide anyone. */
     int[] weights(int measure) {
         int[] weights = new int[population.ownerCount()];
-        for (int item = 0; item < subjects.length; item++) {
-            weights[population.owner(subjects[item])] += isZero(item, measure) ? 0 : 1;
+        for (int item = 0; item < owners.length; item++) {
+ weights[owners[item]] += isZero(item, measure) ? 0 : 1;
         }
         return weights;
     }
@@ -156,11 +165,8 @@ public final class Items {
         BitSet[] patterns = new BitSet[lanes];
         Arrays.setAll(patterns, lane -> new BitSet());
         for (int pattern = 0; pattern < patternCount(); pattern++) {
-            for (int place = itemsByPattern.start(pattern), seen = 0;
-                    place < itemsByPattern.end(pattern) && seen < lanes;
-                    place++) {
-                int item = itemsByPattern.member(place);
-                BitSet lane = patterns[laneOfOwner[population.owner(subjects[item])]];
+            for (int item = itemsByPattern.start(pattern), seen = 0; item < itemsByPattern.end(pattern) && seen < lanes; item++) {
+                BitSet lane = patterns[laneOfOwner[owners[item]]];
                 if (!lane.get(pattern) && !isZero(item, measure)) {
                     lane.set(pattern);
                     seen++;
