@@ -28,7 +28,7 @@ final class Bundle {
      * @param counted the items that count towards any
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    record Spread(int[] sources, int[] cells, Ints counted) {
+    record Spread(int[] sources, int[] cells, int[] counted) {
         /** Those that some row matches, in order. */
         int[] filledCells(int count) {
             boolean[] isFilled = new boolean[count];
@@ -59,15 +59,10 @@ final class Bundle {
      * merged into stay in the processor's cache.
      */
     Spread spread(long[] items, int firstSubject, int subjects) {
-        learnKinds();
-        Ints counted = new Ints();
+        int[] counted = counted(items);
         int[] itemsOfKind = new int[places.size()];
-        for (int item = 0; item < items.length; item++) {
-            int kind = ownKinds.items[Item.kind(items[item])];
-            if (kind != Kinds.NONE) {
-                counted.add(item);
-                itemsOfKind[kind]++;
-            }
+        for (int item : counted) {
+            itemsOfKind[ownKinds.items[Item.kind(items[item])]]++;
         }
         int[] next = new int[questions.size() + 1];
         for (int kind = 0; kind < itemsOfKind.length; kind++) {
@@ -80,8 +75,7 @@ final class Bundle {
         }
         int[] sources = new int[next[questions.size()]];
         int[] cells = new int[sources.length];
-        for (int i = 0; i < counted.size; i++) {
-            int item = counted.items[i];
+        for (int item : counted) {
             int subject = Item.subject(items[item]) - firstSubject;
             for (int place : places.get(ownKinds.items[Item.kind(items[item])])) {
                 sources[next[place]] = item;
@@ -99,20 +93,9 @@ final class Bundle {
      */
     void writeItems(ArrayWriter arrays, long[] items, List<double[]> amounts, int firstSubject, double[] values)
             throws IOException {
-        learnKinds();
-        int subjects = values.length / questions.size();
         Numbering merged = new Numbering();
-        Ints sources = new Ints();
-        Ints targets = new Ints();
-        for (int item = 0; item < items.length; item++) {
-            int subject = Item.subject(items[item]) - firstSubject;
-            int kind = ownKinds.items[Item.kind(items[item])];
-            kind = kind == Kinds.NONE ? kind : withValues(kind, values, subject, subjects);
-            if (kind != Kinds.NONE) {
-                sources.add(item);
-                targets.add(merged.of(Item.of(subject, kind)));
-            }
-        }
+        int[] sources = counted(items);
+        int[] targets = merge(items, sources, firstSubject, values, merged);
         long[] words = merged.values();
         int[] kinds = Item.takeKinds(words, 0);
         arrays.longs(words);
@@ -122,13 +105,39 @@ final class Bundle {
         }
     }
 
-    private static double[] totals(double[] amounts, Ints sources, Ints targets, int size) {
+    /** The items that count towards any of these questions. Few do, in no pattern, so the loop has no branch to mispredict. */
+    private int[] counted(long[] items) {
+        learnKinds();
+        int[] isCounted = new int[ownKinds.size];
+        Arrays.setAll(isCounted, kind -> ownKinds.items[kind] == Kinds.NONE ? 0 : 1);
+        int[] counted = new int[items.length];
+        int size = 0;
+        for (int item = 0; item < items.length; item++) {
+            counted[size] = item;
+            size += isCounted[Item.kind(items[item])];
+        }
+        return Arrays.copyOf(counted, size);
+    }
+
+    /** The number that each of some items has once merged, or -1 if it counts towards no value. */
+    private int[] merge(long[] items, int[] sources, int firstSubject, double[] values, Numbering merged) {
+        int subjects = values.length / questions.size();
+        int[] targets = new int[sources.length];
+        for (int i = 0; i < sources.length; i++) {
+            int subject = Item.subject(items[sources[i]]) - firstSubject;
+            int kind = withValues(ownKinds.items[Item.kind(items[sources[i]])], values, subject, subjects);
+            targets[i] = kind == Kinds.NONE ? -1 : merged.of(Item.of(subject, kind));
+        }
+        return targets;
+    }
+
+    private static double[] totals(double[] amounts, int[] sources, int[] targets, int size) {
         double[] totals = new double[size];
         Arrays.fill(totals, Double.NaN);
-        for (int i = 0; i < sources.size; i++) {
-            double amount = amounts[sources.items[i]];
-            int target = targets.items[i];
-            if (!Double.isNaN(amount)) {
+        for (int i = 0; i < sources.length; i++) {
+            double amount = amounts[sources[i]];
+            int target = targets[i];
+            if (target >= 0 && !Double.isNaN(amount)) {
                 totals[target] = Double.isNaN(totals[target]) ? amount : totals[target] + amount;
             }
         }

@@ -1,6 +1,5 @@
 package dev.millrace.insights;
 
-import dev.millrace.kernels.privacy.PeerFigure;
 import dev.millrace.sql.Column;
 import dev.millrace.sql.SqlType;
 import dev.millrace.task.Workbench;
@@ -50,17 +49,10 @@ record Comparisons(Figures values, int[] levels, double[] peerValues, long[] pee
         double[][] means = new double[inputs.size()][size];
         long[] peers = new long[size];
         BitSet carried = new BitSet();
-        for (int row = 0; row < size; row++) {
-            int level = Double.isNaN(values.reals()[row]) ? -1 : commonLevel(inputs, levelCount, first + row);
-            levels[row] = level;
-            for (int i = 0; level >= 0 && i < means.length; i++) {
-                PeerFigure figure = inputs.get(i).at(level, first + row);
-                means[i][row] = figure.mean();
-                peers[row] = i == 0 ? figure.peers() : Math.min(peers[row], figure.peers());
-                if (inputs.get(i).isCarried(level, first + row)) {
-                    carried.set(row);
-                }
-            }
+        findLevels(inputs, values.reals(), levelCount, first, levels);
+        Arrays.fill(peers, Long.MAX_VALUE);
+        for (int i = 0; i < means.length; i++) {
+            inputs.get(i).lookUp(levels, first, means[i], peers, carried);
         }
         if (derived == null) {
             return new Comparisons(values, levels, means[0], peers, carried);
@@ -76,6 +68,12 @@ record Comparisons(Figures values, int[] levels, double[] peerValues, long[] pee
                 .reals();
         Arrays.setAll(levels, row -> Double.isNaN(peerValues[row]) ? -1 : levels[row]);
         return new Comparisons(values, levels, peerValues, peers, carried);
+    }
+
+    private static void findLevels(List<PeerFigures> inputs, double[] values, int levelCount, int first, int[] levels) {
+        for (int row = 0; row < levels.length; row++) {
+            levels[row] = Double.isNaN(values[row]) ? -1 : commonLevel(inputs, levelCount, first + row);
+        }
     }
 
     private static int commonLevel(List<PeerFigures> inputs, int levels, int subject) {

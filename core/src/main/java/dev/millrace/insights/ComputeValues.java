@@ -132,7 +132,7 @@ record ComputeValues(
                                             questionnaire,
                                             formula,
                                             items::of,
-                                            spread.counted().toArray(),
+                                            spread.counted(),
                                             items.rows().length)
                                     .reals());
         }
@@ -146,7 +146,9 @@ record ComputeValues(
                 results.absorb(
                         questionnaire.aggregate(fold),
                         items.of(fold),
-                        spread.sources(), spread.cells(), spread.cells().length);
+                        spread.sources(),
+                        spread.cells(),
+                        spread.cells().length);
             }
             for (int place = 0; holdsRows && place < questions.size(); place++) {
                 results.put(

@@ -7,6 +7,7 @@ import dev.millrace.task.Task;
 import dev.millrace.task.Workbench;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Writes the {@link Release} that the ledger will keep if these insights are published. */
 record DraftRelease(Roster roster, Values values, List<DecideCells.Result> decided, Release.Header header)
@@ -37,18 +38,32 @@ record DraftRelease(Roster roster, Values values, List<DecideCells.Result> decid
     private static void write(ArrayWriter arrays, double[] reals, Benchmarks cells, Population population)
             throws IOException {
         long[] levels = new long[reals.length];
-        for (int subject = 0; subject < reals.length; subject++) {
-            boolean isPublished = false;
-            for (int level = 0; !Double.isNaN(reals[subject]) && level < population.levels(); level++) {
-                if (cells.isPublished(population, level, subject)) {
-                    isPublished = true;
-                    levels[subject] |= level < Long.SIZE ? 1L << level : 0;
-                }
+        boolean[] isPublished = new boolean[reals.length];
+        for (int level = 0; level < population.levels(); level++) {
+            if (IntStream.of(cells.counts()[level]).anyMatch(count -> count > 0)) {
+                markPublished(reals, cells, population, level, isPublished, levels);
             }
-            reals[subject] = isPublished ? reals[subject] : Double.NaN;
         }
-        arrays.doubles(reals);
+        arrays.doubles(onlyPublished(reals, isPublished));
         arrays.longs(levels);
+    }
+
+    private static void markPublished(
+            double[] reals, Benchmarks cells, Population population, int level, boolean[] isPublished, long[] levels) {
+        long bit = level < Long.SIZE ? 1L << level : 0;
+        for (int subject = 0; subject < reals.length; subject++) {
+            if (cells.isPublished(population, level, subject) && !Double.isNaN(reals[subject])) {
+                isPublished[subject] = true;
+                levels[subject] |= bit;
+            }
+        }
+    }
+
+    private static double[] onlyPublished(double[] reals, boolean[] isPublished) {
+        for (int subject = 0; subject < reals.length; subject++) {
+            reals[subject] = isPublished[subject] ? reals[subject] : Double.NaN;
+        }
+        return reals;
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.kernels.privacy.PeerFigure;
 import dev.millrace.kernels.privacy.Population;
 import dev.millrace.kernels.privacy.Rule;
+import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
 
@@ -34,13 +35,30 @@ final class PeerFigures {
         return cells.isPublished(population, level, subject) || isCarried(level, subject);
     }
 
-    boolean isCarried(int level, int subject) {
+    private boolean isCarried(int level, int subject) {
         Map<Integer, PeerFigure> carried = cells.carried().get(level);
         return !carried.isEmpty() && carried.containsKey(subject);
     }
 
-    /** The figure at a level that {@link #has} one. */
-    PeerFigure at(int level, int subject) {
+    /**
+     * Finds the figure of each subject from {@code first} on, at its level, unless that is -1.
+     *
+     * @param peers each is lowered to the number of peers behind this figure
+     */
+    void lookUp(int[] levels, int first, double[] means, long[] peers, BitSet carried) {
+        for (int row = 0; row < levels.length; row++) {
+            if (levels[row] >= 0) {
+                PeerFigure figure = at(levels[row], first + row);
+                means[row] = figure.mean();
+                peers[row] = Math.min(peers[row], figure.peers());
+                if (isCarried(levels[row], first + row)) {
+                    carried.set(row);
+                }
+            }
+        }
+    }
+
+    private PeerFigure at(int level, int subject) {
         if (!cells.isPublished(population, level, subject)) {
             return requireNonNull(cells.carried().get(level).get(subject));
         }

@@ -108,12 +108,8 @@ record Values(
                 int first = ranges.start(range);
                 read(bundle, range, 1, arrays -> {
                     int start = subjects.size;
-                    for (long subject : arrays.longs()) {
-                        subjects.add(first + (int) subject);
-                    }
-                    for (int kind : own.read(arrays)) {
-                        kindOfItem.add(kinds.size() + kind);
-                    }
+                    append(subjects, arrays.longs(), first);
+                    append(kindOfItem, own.read(arrays), kinds.size());
                     for (int measure : questionnaire.measures(bundles.get(bundle))) {
                         pieces.add(new Piece(measure, start, arrays.doubles()));
                     }
@@ -134,6 +130,18 @@ record Values(
         pieces.forEach(piece -> System.arraycopy(
                 piece.amounts(), 0, amounts[measures.indexOf(piece.measure())], piece.start(), piece.amounts().length));
         return new Items(population, subjects.toArray(), kindOfItem.toArray(), amounts, kinds);
+    }
+
+    private static void append(Ints list, long[] numbers, int offset) {
+        for (long number : numbers) {
+            list.add(offset + (int) number);
+        }
+    }
+
+    private static void append(Ints list, int[] numbers, int offset) {
+        for (int number : numbers) {
+            list.add(offset + number);
+        }
     }
 
     private static BitSet moved(BitSet places, int by) {

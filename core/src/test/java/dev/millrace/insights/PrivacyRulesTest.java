@@ -70,13 +70,20 @@ class PrivacyRulesTest {
         assertThat(answers).isGreaterThan(values / 2);
     }
 
+    /** In these, crossing levels cover a changed cell, and a question that is carried over hides a dominant owner. */
+    @ParameterizedTest
+    @ValueSource(ints = {81, 1278})
+    void theAttackerFindsNothingInRareWorlds(int seed) {
+        assertThat(attack(seed, EnumSet.allOf(Rule.class), Flaw.NONE)).isEmpty();
+    }
+
     @ParameterizedTest
     @CsvSource({
         "CELL,UNSAFE_CELL",
         "REMAINDERS,UNSAFE_REMAINDER",
         "COMBINATIONS,TELLING_COMBINATION",
         "RELEASES,TELLING_CHANGE",
-"RELEASES,TELLING_CHANGE_OF_REMAINDER",
+        "RELEASES,TELLING_CHANGE_OF_REMAINDER",
         "RATIOS,TELLING_RATIO"
     })
     void theAttackerCatchesEachRuleThatIsLeftOut(Rule rule, Finding finding) {
@@ -121,7 +128,9 @@ class PrivacyRulesTest {
 
     private static double[][] bySubject(double[]... questions) {
         return IntStream.range(0, questions[0].length)
-                .mapToObj(subject -> Stream.of(questions).mapToDouble(values -> values[subject]).toArray())
+                .mapToObj(subject -> Stream.of(questions)
+                        .mapToDouble(values -> values[subject])
+                        .toArray())
                 .toArray(double[][]::new);
     }
 

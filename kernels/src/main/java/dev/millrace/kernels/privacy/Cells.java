@@ -32,10 +32,12 @@ public final class Cells {
     private final BitSet[] carriedLeaves;
 
     /** The leaves in which some subject has a value. */
-    private final BitSet filled = new BitSet();
+    private final BitSet filled;
 
     /** For each level, how many of those each group has. */
     private final int[][] filledLeaves;
+
+    private boolean carriesOver;
 
     Cells(Population population, double[] values) {
         this.population = population;
@@ -45,21 +47,31 @@ public final class Cells {
         this.carriedLeaves = forEachLevel(BitSet::new).toArray(BitSet[]::new);
         this.withheld = this.<Map<Integer, Rule>>forEachLevel(HashMap::new).toList();
         this.carried = this.<Map<Integer, PeerFigure>>forEachLevel(TreeMap::new).toList();
-        this.filledLeaves = new int[population.levels()][];
+        this.filled = filledLeaves(population, values);
+        this.filledLeaves = IntStream.range(0, population.levels())
+                .mapToObj(level -> countByGroup(population, level, filled))
+                .toArray(int[][]::new);
+    }
+
+    private static BitSet filledLeaves(Population population, double[] values) {
+        BitSet filled = new BitSet();
         for (int subject = 0; subject < values.length; subject++) {
             if (!Double.isNaN(values[subject])) {
                 filled.set(population.leaf(subject));
             }
         }
-        for (int level = 0; level < population.levels(); level++) {
-            filledLeaves[level] = new int[population.groups(level)];
-            for (int leaf = filled.nextSetBit(0); leaf >= 0; leaf = filled.nextSetBit(leaf + 1)) {
-                int group = population.groupOfLeaf(level, leaf);
-                if (group >= 0) {
-                    filledLeaves[level][group]++;
-                }
+        return filled;
+    }
+
+    private static int[] countByGroup(Population population, int level, BitSet leaves) {
+        int[] counts = new int[population.groups(level)];
+        for (int leaf = leaves.nextSetBit(0); leaf >= 0; leaf = leaves.nextSetBit(leaf + 1)) {
+            int group = population.groupOfLeaf(level, leaf);
+            if (group >= 0) {
+                counts[group]++;
             }
         }
+        return counts;
     }
 
     private <T> Stream<T> forEachLevel(Supplier<T> make) {
@@ -96,6 +108,9 @@ public final class Cells {
     }
 
     private void forEachPublished(int level, Sink sink) {
+        if (published[level].isEmpty()) {
+            return;
+        }
         for (int subject = 0; subject < values.length; subject++) {
             int group = population.group(level, subject);
             if (group >= 0 && !Double.isNaN(values[subject]) && published[level].get(group)) {
@@ -155,6 +170,7 @@ public final class Cells {
     /** @param given the figure that a subject was given before, if any */
     void carryOver(int level, int group, IntFunction<@Nullable PeerFigure> given) {
         known[level].set(group);
+        carriesOver = true;
         for (int leaf : population.leavesOf(level, group)) {
             boolean isWhole = true;
             for (int subject : population.subjectsOf(leaf)) {
@@ -180,7 +196,7 @@ public final class Cells {
      */
     boolean leavesSafeRemainders(int level, int group, Totals totals) {
         int[] leaves = filledLeavesOf(level, group);
-        known[level].set(group);
+        publish(level, group);
         boolean isSafe = hasSafeRemainder(leaves, totals);
         for (int other = 0; isSafe && other < level; other++) {
             int outerLevel = other;
@@ -191,10 +207,16 @@ public final class Cells {
             }
         }
         known[level].clear(group);
+        published[level].clear(group);
         return isSafe;
     }
 
+    /** A figure that is carried over is out of date, so an attacker may subtract it or leave it. */
     private boolean hasSafeRemainder(int[] leaves, Totals totals) {
+        return hasSafeRemainder(leaves, known, totals) && (!carriesOver || hasSafeRemainder(leaves, published, totals));
+    }
+
+    private boolean hasSafeRemainder(int[] leaves, BitSet[] subtracted, Totals totals) {
         BitSet taken = new BitSet();
         for (int level = 0; leaves.length > 1 && level < population.levels(); level++) {
             Map<Integer, Integer> inside = new HashMap<>();
@@ -203,7 +225,8 @@ public final class Cells {
             }
             for (int i = 0; i < leaves.length; i++) {
                 int group = population.groupOfLeaf(level, leaves[i]);
-                if (isKnown(level, group)
+                if (group >= 0
+                        && subtracted[level].get(group)
                         && filledLeaves[level][group] < leaves.length
                         && inside.getOrDefault(group, 0) == filledLeaves[level][group]) {
                     taken.set(i);

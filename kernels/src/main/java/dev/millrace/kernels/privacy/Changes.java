@@ -1,15 +1,15 @@
 package dev.millrace.kernels.privacy;
 
-import java.util.Collections;
-import java.util.function.BiFunction;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -99,13 +99,16 @@ public final class Changes {
                 for (List<BitSet> inner : subtractions) {
                     int[] subtracted = leavesIn(inner, population, now, true);
                     if (subtracted.length > 0
-                        && change.apply(leavesIn(inner, then, earlier, false), leavesIn(inner, population, now, false))
-                                == Totals.Verdict.UNSAFE) {
-                    tellingLess
-                            .computeIfAbsent(new Cell(question, level, group), unused -> new ArrayList<>())
-                            .add(subtracted);
-                    recalled.set(group);
-                }}
+                            && change.apply(
+                                            leavesIn(inner, then, earlier, false),
+                                            leavesIn(inner, population, now, false))
+                                    == Totals.Verdict.UNSAFE) {
+                        tellingLess
+                                .computeIfAbsent(new Cell(question, level, group), unused -> new ArrayList<>())
+                                .add(subtracted);
+                        recalled.set(group);
+                    }
+                }
             }
             changedSafely.add(safely);
             if (!recalled.isEmpty() && level < Long.SIZE) {

@@ -130,6 +130,7 @@ public final class Disclosure {
         private final int[] leaves;
         private final Map<Items, Items.Layout> layouts = new HashMap<>();
         private final List<Integer> knownHere = new ArrayList<>();
+        private final List<Integer> publishedHere = new ArrayList<>();
         private final BitSet needed = new BitSet();
 
         Group(int level, int number) {
@@ -177,6 +178,7 @@ public final class Disclosure {
             } else {
                 own.publish(level, number);
                 published++;
+                publishedHere.add(question);
             }
             knownHere.add(question);
             if (rules.contains(Rule.COMBINATIONS)) {
@@ -185,19 +187,30 @@ public final class Disclosure {
         }
 
         private boolean keeps(Rule rule, int question) {
-            Cells own = cells.get(question);
             return switch (rule) {
-                case CELL -> {
-                    own.add(totals, leaves, 1);
-                    yield totals.judge() == Totals.Verdict.SAFE;
-                }
-                case RELEASES ->
-                    !changes.isTelling(
-                            question, level, number, leaf -> !own.isFilled(leaf) || own.isPublishedBelow(level, leaf));
-                case REMAINDERS -> isSafeLessNested(question) && own.leavesSafeRemainders(level, number, totals);
+                case CELL -> isSafe(question);
+                case RELEASES -> !isTooLikeEarlier(question);
+                case REMAINDERS -> leavesSafeRemainders(question);
                 case COMBINATIONS -> guardsOf(question).stream().allMatch(guard -> admits(guard, question));
                 case RATIOS -> !coincides(question);
             };
+        }
+
+        private boolean isSafe(int question) {
+            cells.get(question).add(totals, leaves, 1);
+            return totals.judge() == Totals.Verdict.SAFE;
+        }
+
+        private boolean isTooLikeEarlier(int question) {
+            Cells own = cells.get(question);
+            return changes.isTelling(
+                    question, level, number, leaf -> !own.isFilled(leaf) || own.isPublishedBelow(level, leaf));
+        }
+
+        private boolean leavesSafeRemainders(int question) {
+            return isSafeLessNested(question, knownHere)
+                    && (publishedHere.size() == knownHere.size() || isSafeLessNested(question, publishedHere))
+                    && cells.get(question).leavesSafeRemainders(level, number, totals);
         }
 
         private List<Guard> guardsOf(int question) {
@@ -225,14 +238,14 @@ public final class Disclosure {
         }
 
         /** A nested question is narrower, so it has been decided. */
-        private boolean isSafeLessNested(int question) {
+        private boolean isSafeLessNested(int question, List<Integer> subtracted) {
             Measured own = questions.get(question);
             Items.Layout layout = layout(relations.rows());
             BitSet whole = layout.cells()[question];
             BitSet outside = (BitSet) whole.clone();
             outside.flip(0, layout.patterns().length);
             BitSet rest = (BitSet) whole.clone();
-            for (int other : knownHere) {
+            for (int other : subtracted) {
                 BitSet part = layout.cells()[other];
                 if (!part.intersects(outside) && !part.equals(whole)) {
                     rest.andNot(part);

@@ -42,7 +42,7 @@ public final class Items {
      */
     public Items(Population population, int[] subjects, int[] kindOfItem, double[][] amounts, List<BitSet> kinds) {
         this.population = population;
-        
+
         this.kinds = kinds;
         Numbering patterns = new Numbering();
         Arrays.setAll(kindOfItem, item -> patterns.of((long) population.leaf(subjects[item]) << 32 | kindOfItem[item]));
@@ -155,7 +155,7 @@ public final class Items {
     int[] weights(int measure) {
         int[] weights = new int[population.ownerCount()];
         for (int item = 0; item < owners.length; item++) {
- weights[owners[item]] += isZero(item, measure) ? 0 : 1;
+            weights[owners[item]] += isZero(item, measure) ? 0 : 1;
         }
         return weights;
     }
@@ -165,7 +165,9 @@ public final class Items {
         BitSet[] patterns = new BitSet[lanes];
         Arrays.setAll(patterns, lane -> new BitSet());
         for (int pattern = 0; pattern < patternCount(); pattern++) {
-            for (int item = itemsByPattern.start(pattern), seen = 0; item < itemsByPattern.end(pattern) && seen < lanes; item++) {
+            for (int item = itemsByPattern.start(pattern), seen = 0;
+                    item < itemsByPattern.end(pattern) && seen < lanes;
+                    item++) {
                 BitSet lane = patterns[laneOfOwner[owners[item]]];
                 if (!lane.get(pattern) && !isZero(item, measure)) {
                     lane.set(pattern);

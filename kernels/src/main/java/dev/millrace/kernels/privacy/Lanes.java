@@ -24,17 +24,28 @@ final class Lanes {
                 .sorted()
                 .toArray();
         int[] laneOfOwner = new int[weights.length];
-        int[] candidates = new int[lanes];
+        dealInOrder(population, subjects, heaviestFirst, taken, new int[lanes], laneOfOwner);
+        return laneOfOwner;
+    }
+
+    private static void dealInOrder(
+            Population population,
+            Partition subjects,
+            long[] heaviestFirst,
+            int[][] taken,
+            int[] candidates,
+            int[] laneOfOwner) {
         for (long entry : heaviestFirst) {
             laneOfOwner[(int) entry] = deal(population, subjects.members((int) entry), taken, candidates);
         }
-        return laneOfOwner;
     }
 
     /** @param taken for each level, how many subjects each group has in each lane */
     private static int deal(Population population, int[] subjects, int[][] taken, int[] candidates) {
         int lanes = candidates.length;
-        Arrays.setAll(candidates, lane -> lane);
+        for (int lane = 0; lane < lanes; lane++) {
+            candidates[lane] = lane;
+        }
         for (int level = 0, count = lanes; level < taken.length && count > 1; level++) {
             int kept = 0;
             int least = Integer.MAX_VALUE;
