@@ -1,6 +1,6 @@
 import dev.millrace.Millrace;
 import dev.millrace.Rows;
-import dev.millrace.run.Progress;
+import dev.millrace.result.Progress;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;

@@ -9,7 +9,7 @@ public enum BadRows {
     /** It is counted, and written with the reason to the table's rejects file. */
     REJECT;
 
-    Settings in(Settings settings) {
+    StepOptions in(StepOptions settings) {
         return settings.with("bad_rows", name().toLowerCase(Locale.ROOT));
     }
 }

@@ -3,7 +3,7 @@ package dev.millrace;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.error.MillraceException;
-import dev.millrace.yaml.Tree;
+import dev.millrace.internal.base.yaml.YamlTree;
 import java.io.Serializable;
 import java.lang.reflect.Modifier;
 import java.nio.file.Path;
@@ -23,9 +23,9 @@ public final class Code<T> {
     @FunctionalInterface
     public interface Factory<T> extends Supplier<T>, Serializable {}
 
-    private final Settings settings;
+    private final StepOptions settings;
 
-    private Code(Settings settings) {
+    private Code(StepOptions settings) {
         this.settings = settings;
     }
 
@@ -36,7 +36,7 @@ public final class Code<T> {
 
     /** A class of {@link Millrace.Builder#code}. Millrace sees all that it can load, so its results are cached. */
     public static <T> Code<T> named(String className) {
-        return new Code<>(Call.here().settings().with("class", className));
+        return new Code<>(ApiCall.here().settings().with("class", className));
     }
 
     /**
@@ -44,15 +44,15 @@ public final class Code<T> {
      * them.
      */
     public Code<T> param(String name, Object value) {
-        Call call = Call.here();
-        if (settings.get("class").orElseThrow() instanceof Tree.Given) {
+        ApiCall call = ApiCall.here();
+        if (settings.get("class").orElseThrow() instanceof YamlTree.Given) {
             throw MillraceException.mistake(
                     call.place(), "only Code.named() takes parameters. Pass '" + name + "' to the constructor.");
         }
         return new Code<>(settings.within("params", params -> params.plus(call.text(name), literal(call, value))));
     }
 
-    private static Tree literal(Call call, Object value) {
+    private static YamlTree literal(ApiCall call, Object value) {
         if (value instanceof Collection<?> items) {
             return call.list(items.stream().map(item -> literal(call, item)));
         }
@@ -77,7 +77,7 @@ public final class Code<T> {
                 .findFirst()
                 .ifPresent(field -> {
                     throw MillraceException.mistake(
-                            Call.here().place(),
+                            ApiCall.here().place(),
                             "all workers would share the field '" + field.getName() + "' of " + name
                                     + ". Make it final, or give each an instance of its own with Code.madeBy().");
                 });
@@ -85,11 +85,11 @@ public final class Code<T> {
     }
 
     private static <T> Code<T> given(Factory<T> factory, String name) {
-        Call call = Call.here();
-        return new Code<>(call.settings().with("class", new Tree.Given(factory, name, call.place())));
+        ApiCall call = ApiCall.here();
+        return new Code<>(call.settings().with("class", new YamlTree.Given(factory, name, call.place())));
     }
 
-    Settings settings() {
+    StepOptions settings() {
         return settings;
     }
 }

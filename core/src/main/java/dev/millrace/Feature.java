@@ -1,6 +1,6 @@
 package dev.millrace;
 
-import dev.millrace.yaml.Tree;
+import dev.millrace.internal.base.yaml.YamlTree;
 import java.util.List;
 
 /**
@@ -13,13 +13,13 @@ import java.util.List;
  * }</pre>
  */
 public final class Feature implements FeatureRef {
-    private final Tree.Scalar name;
-    private final Settings settings;
+    private final YamlTree.Scalar name;
+    private final StepOptions settings;
     private final List<FeatureRef> inputs;
 
     record Window(Feature feature, String name) implements FeatureRef {}
 
-    private Feature(Tree.Scalar name, Settings settings, List<FeatureRef> inputs) {
+    private Feature(YamlTree.Scalar name, StepOptions settings, List<FeatureRef> inputs) {
         this.name = name;
         this.settings = settings;
         this.inputs = inputs;
@@ -27,13 +27,13 @@ public final class Feature implements FeatureRef {
 
     /** An expression over other features at the same instant, which are its {@code inputs}. */
     public static Feature of(String name, String value, FeatureRef... inputs) {
-        Call call = Call.here();
+        ApiCall call = ApiCall.here();
         return new Feature(call.text(name), call.settings().with("value", call.text(value)), List.of(inputs));
     }
 
     static Feature from(Object events, String name, String value) {
         Feature feature = of(name, value);
-        return feature.with(feature.settings.with("from", Call.here().reference(events)));
+        return feature.with(feature.settings.with("from", ApiCall.here().reference(events)));
     }
 
     @Override
@@ -43,7 +43,7 @@ public final class Feature implements FeatureRef {
 
     /** The same definition, as another feature. */
     public Feature named(String other) {
-        return new Feature(Call.here().text(other), settings, inputs);
+        return new Feature(ApiCall.here().text(other), settings, inputs);
     }
 
     /** Adds key columns, in place of the key of its events. With none, it has no key. */
@@ -68,7 +68,7 @@ public final class Feature implements FeatureRef {
 
     /** Makes a feature {@code NAME_duration} for each window. {@link Table#features} adds all of them. */
     public Feature windows(String... durations) {
-        return with(settings.with("window", Call.here().texts(durations)));
+        return with(settings.with("window", ApiCall.here().texts(durations)));
     }
 
     /** One of its {@link #windows}. */
@@ -96,15 +96,15 @@ public final class Feature implements FeatureRef {
         return with(settings.with("lag", duration));
     }
 
-    private Feature with(Settings changed) {
+    private Feature with(StepOptions changed) {
         return new Feature(name, changed, inputs);
     }
 
-    Tree.Scalar nameAsWritten() {
+    YamlTree.Scalar nameAsWritten() {
         return name;
     }
 
-    Settings settings() {
+    StepOptions settings() {
         return settings;
     }
 

@@ -1,28 +1,28 @@
 package dev.millrace;
 
-import dev.millrace.yaml.Tree;
+import dev.millrace.internal.base.yaml.YamlTree;
 
 /** A row for each key and each multiple of a period, from that key's first event to the table's end. */
 public final class Grid {
-    private final Settings settings;
+    private final StepOptions settings;
 
-    private Grid(Settings settings) {
+    private Grid(StepOptions settings) {
         this.settings = settings;
     }
 
     /** A period, such as {@code 1s} or {@code 1mo}. */
     public static Grid every(String period) {
-        return new Grid(Call.here().settings().with("every", period));
+        return new Grid(ApiCall.here().settings().with("every", period));
     }
 
     /** The key columns, in place of the table's. */
     public Grid by(String... columns) {
-        return new Grid(settings.with("by", Call.here().texts(columns)));
+        return new Grid(settings.with("by", ApiCall.here().texts(columns)));
     }
 
     /** Gives every key of another table every instant, from the first event of any. */
     public Grid keys(Table keys) {
-        return new Grid(settings.with("keys", Call.here().reference(keys)));
+        return new Grid(settings.with("keys", ApiCall.here().reference(keys)));
     }
 
     /** The first instant that a row may have, such as {@code 2024-01-31} or {@code 2024-01-31T09:30:00Z}. */
@@ -40,7 +40,7 @@ public final class Grid {
         return new Grid(settings.with("max_rows", rows));
     }
 
-    Tree tree() {
+    YamlTree tree() {
         return settings.tree();
     }
 }

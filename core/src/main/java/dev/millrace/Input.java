@@ -1,6 +1,6 @@
 package dev.millrace;
 
-import dev.millrace.yaml.Tree;
+import dev.millrace.internal.base.yaml.YamlTree;
 import java.nio.charset.Charset;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,16 +11,16 @@ public final class Input {
     private static final Pattern WORD = Pattern.compile("\\p{L}[\\p{L}\\p{N}_]*");
 
     private final String firstPath;
-    private final Settings settings;
+    private final StepOptions settings;
 
-    private Input(String firstPath, Settings settings) {
+    private Input(String firstPath, StepOptions settings) {
         this.firstPath = firstPath;
         this.settings = settings;
     }
 
     /** Files, folders or globs, whose columns are matched by name. */
     public static Input of(String path, String... more) {
-        Call call = Call.here();
+        ApiCall call = ApiCall.here();
         return new Input(
                 path,
                 call.settings()
@@ -34,12 +34,13 @@ public final class Input {
     public static Input table(String jdbcUrl, String table) {
         return new Input(
                 table.replace('.', '/'),
-                Call.here().settings().with("jdbc", jdbcUrl).with("table", table));
+                ApiCall.here().settings().with("jdbc", jdbcUrl).with("table", table));
     }
 
     /** The rows of a query, in the database's own SQL. It is run anew for each request. */
     public static Input query(String jdbcUrl, String query) {
-        return new Input("query", Call.here().settings().with("jdbc", jdbcUrl).with("query", query));
+        return new Input(
+                "query", ApiCall.here().settings().with("jdbc", jdbcUrl).with("query", query));
     }
 
     /** Who reads from the database, if its URL does not say. */
@@ -54,7 +55,7 @@ public final class Input {
 
     /** What else a file may call a column. With no other names, it is null in the files that lack it. */
     public Input column(String name, String... otherNames) {
-        Call call = Call.here();
+        ApiCall call = ApiCall.here();
         return new Input(
                 firstPath,
                 settings.within("columns", columns -> columns.plus(call.text(name), call.texts(otherNames))));
@@ -67,7 +68,7 @@ public final class Input {
 
     /** The values that are null in every column. */
     public Input missing(String... values) {
-        return new Input(firstPath, settings.with("missing", Call.here().texts(values)));
+        return new Input(firstPath, settings.with("missing", ApiCall.here().texts(values)));
     }
 
     /** What becomes of a row that cannot be read, and by default of one on which a later step's code throws. */
@@ -77,7 +78,7 @@ public final class Input {
 
     /** Where rejected rows are written, in place of {@code rejects/java/TABLE.csv}. */
     public Input rejects(String path) {
-        return new Input(firstPath, settings.with("rejects", Call.here().path(path)));
+        return new Input(firstPath, settings.with("rejects", ApiCall.here().path(path)));
     }
 
     /** The shapefile to read, of several in a zip archive. */
@@ -130,7 +131,7 @@ public final class Input {
         return stem;
     }
 
-    Tree tree() {
+    YamlTree tree() {
         return settings.tree();
     }
 }

@@ -1,20 +1,20 @@
 package dev.millrace;
 
-import dev.millrace.yaml.Tree;
+import dev.millrace.internal.base.yaml.YamlTree;
 import java.math.BigDecimal;
 import java.util.List;
 
 /** Comparisons of each subject with its peers, from which no one's own figures can be worked out. */
 public final class Insights {
-    private final Settings settings;
+    private final StepOptions settings;
 
-    private Insights(Settings settings) {
+    private Insights(StepOptions settings) {
         this.settings = settings;
     }
 
     /** The column that says whom each row is about, and a table with one row for each of them. */
     public static Insights about(String subject, Table profiles) {
-        Call call = Call.here();
+        ApiCall call = ApiCall.here();
         return new Insights(call.settings().with("subject", subject).with("profiles", call.reference(profiles)));
     }
 
@@ -46,7 +46,8 @@ public final class Insights {
 
     /** Adds a question. */
     public Insights ask(String name, Question question) {
-        return new Insights(settings.within("ask", all -> all.plus(Call.here().text(name), question.tree())));
+        return new Insights(
+                settings.within("ask", all -> all.plus(ApiCall.here().text(name), question.tree())));
     }
 
     /** The fewest owners that a published total may have, in place of 7. */
@@ -61,14 +62,14 @@ public final class Insights {
                 rules -> rules.with("min_rest", BigDecimal.valueOf(share).toPlainString())));
     }
 
-    private static Settings level(String name, List<String> by) {
-        Call call = Call.here();
+    private static StepOptions level(String name, List<String> by) {
+        ApiCall call = ApiCall.here();
         return call.settings()
                 .with("name", name)
                 .with("by", call.list(by.stream().map(call::text)));
     }
 
-    Tree tree() {
+    YamlTree tree() {
         return settings.tree();
     }
 }

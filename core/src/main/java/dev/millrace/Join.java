@@ -1,15 +1,15 @@
 package dev.millrace;
 
-import dev.millrace.yaml.Tree;
+import dev.millrace.internal.base.yaml.YamlTree;
 
 /**
  * The other table of a join, and how rows are matched. Null keys match nothing. A column whose name is taken gets the
  * suffix {@code _NAME}, from the other table's {@linkplain Table#named name}.
  */
 public final class Join {
-    private final Settings settings;
+    private final StepOptions settings;
 
-    private Join(Settings settings) {
+    private Join(StepOptions settings) {
         this.settings = settings;
     }
 
@@ -59,11 +59,11 @@ public final class Join {
     }
 
     private static Join of(Table other, String how) {
-        Call call = Call.here();
+        ApiCall call = ApiCall.here();
         return new Join(call.settings().with("with", call.reference(other)).with("how", how));
     }
 
-    Tree tree() {
+    YamlTree tree() {
         return settings.tree();
     }
 }

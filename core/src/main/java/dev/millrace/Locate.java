@@ -1,18 +1,18 @@
 package dev.millrace;
 
-import dev.millrace.yaml.Tree;
+import dev.millrace.internal.base.yaml.YamlTree;
 
 /** A layer of polygons, and what to take from the one that covers each point. */
 public final class Locate {
-    private final Settings settings;
+    private final StepOptions settings;
 
-    private Locate(Settings settings) {
+    private Locate(StepOptions settings) {
         this.settings = settings;
     }
 
     /** A table of shapes, and the columns that hold each point's degrees. */
     public static Locate in(Table layer, String lon, String lat) {
-        Call call = Call.here();
+        ApiCall call = ApiCall.here();
         return new Locate(call.settings()
                 .with("in", call.reference(layer))
                 .with("lon", lon)
@@ -39,7 +39,7 @@ public final class Locate {
         return new Locate(settings.with("check_swap", check));
     }
 
-    Tree tree() {
+    YamlTree tree() {
         return settings.tree();
     }
 }

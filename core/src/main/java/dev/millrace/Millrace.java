@@ -4,17 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.Aggregator;
 import dev.millrace.error.MillraceException;
-import dev.millrace.files.Locations;
-import dev.millrace.files.Storage;
-import dev.millrace.files.UserPaths;
-import dev.millrace.memory.GivenRows;
-import dev.millrace.run.Options;
-import dev.millrace.run.Progress;
-import dev.millrace.run.RunSummary;
-import dev.millrace.run.Session;
-import dev.millrace.store.Freed;
-import dev.millrace.task.EngineOptions;
-import dev.millrace.task.Memory;
+import dev.millrace.internal.base.files.PathsAndUrls;
+import dev.millrace.internal.base.files.Storage;
+import dev.millrace.internal.base.files.UserPaths;
+import dev.millrace.internal.exec.EngineOptions;
+import dev.millrace.internal.exec.MemoryBudget;
+import dev.millrace.internal.memory.InMemorySource;
+import dev.millrace.internal.session.RunOptions;
+import dev.millrace.internal.session.Session;
+import dev.millrace.result.FreedSpace;
+import dev.millrace.result.Progress;
+import dev.millrace.result.RunSummary;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -44,7 +44,7 @@ import java.util.stream.Stream;
  * may use it. It computes one request at a time, each on all its cores.
  */
 public final class Millrace implements AutoCloseable {
-    private final Settings settings;
+    private final StepOptions settings;
     private final Path location;
     private final boolean isOnSpark;
     private final Session session;
@@ -55,9 +55,10 @@ public final class Millrace implements AutoCloseable {
         this.location = folder.resolve("java");
         this.isOnSpark = built.engine.equals("spark");
         EngineOptions engine = new EngineOptions(built.parallelism, built.memoryBytes, built.master, built.taskTimeout);
-        long blockRows = built.blockRows.orElse(Options.blockRowsFor(engine));
+        long blockRows = built.blockRows.orElse(RunOptions.blockRowsFor(engine));
         this.session = new Session(
-                new Options(Map.of(), blockRows, built.work.map(folder::resolve), built.engine, engine, Storage.LOCAL),
+                new RunOptions(
+                        Map.of(), blockRows, built.work.map(folder::resolve), built.engine, engine, Storage.LOCAL),
                 location,
                 built.progress);
     }
@@ -84,16 +85,17 @@ public final class Millrace implements AutoCloseable {
 
     /** A table of some files, read with options, or of rows in a database. */
     public Table read(Input input) {
-        return new Table(this, new Link.Source(Call.here().text(input.stem()), input.tree()));
+        return new Table(this, new TableNode.Source(ApiCall.here().text(input.stem()), input.tree()));
     }
 
     /** A table of rows in memory, in their order. */
     public Table table(Rows rows) {
-        Call call = Call.here();
+        ApiCall call = ApiCall.here();
         if (rows.names().isEmpty()) {
             throw MillraceException.mistake(call.place(), "a table needs at least one column. Add one with with().");
         }
-        return new Table(this, new Link.Source(call.text("rows"), call.reference(new GivenRows(rows.values()))));
+        return new Table(
+                this, new TableNode.Source(call.text("rows"), call.reference(new InMemorySource(rows.values()))));
     }
 
     /** A table with a row for each record, and a column for each component. See {@link Rows#of}. */
@@ -114,8 +116,8 @@ public final class Millrace implements AutoCloseable {
     /** Computes several tables together, sharing their work, and replaces their outputs only once all have succeeded. */
     public RunSummary write(Output first, Output... more) {
         List<Output> outputs = Stream.concat(Stream.of(first), Stream.of(more)).toList();
-        Assembly assembly =
-                new Assembly(this, outputs.stream().map(Output::table).toList());
+        PipelineBuilder assembly =
+                new PipelineBuilder(this, outputs.stream().map(Output::table).toList());
         List<String> names = outputs.stream()
                 .map(output -> assembly.write(output.table(), output.tree()))
                 .toList();
@@ -126,7 +128,7 @@ public final class Millrace implements AutoCloseable {
      * Frees the cached work, which otherwise only grows. Tables stay usable, but streams of batches and the files of {@link
      * Table#parquetFiles} do not.
      */
-    public Freed clean() {
+    public FreedSpace clean() {
         return session.clean();
     }
 
@@ -136,7 +138,7 @@ public final class Millrace implements AutoCloseable {
         session.close();
     }
 
-    Settings settings() {
+    StepOptions settings() {
         return settings;
     }
 
@@ -155,7 +157,7 @@ public final class Millrace implements AutoCloseable {
 
     /** The top of a pipeline file, and the options of the command line. */
     public static final class Builder {
-        private Settings settings = Call.here().settings();
+        private StepOptions settings = ApiCall.here().settings();
         private Path folder = Path.of("");
         private Optional<Path> work = Optional.empty();
         private OptionalInt parallelism = OptionalInt.empty();
@@ -189,7 +191,7 @@ public final class Millrace implements AutoCloseable {
         /** Adds folders of sources, {@code .java} files and jars, for {@link Code#named}. */
         public Builder code(String... paths) {
             for (String path : paths) {
-                settings = settings.append("code", Call.here().path(path));
+                settings = settings.append("code", ApiCall.here().path(path));
             }
             return this;
         }
@@ -204,7 +206,7 @@ public final class Millrace implements AutoCloseable {
             settings = settings.within(
                     "aggregates",
                     all -> all.plus(
-                            Call.here().text(name), aggregator.settings().tree()));
+                            ApiCall.here().text(name), aggregator.settings().tree()));
             return this;
         }
 
@@ -216,7 +218,7 @@ public final class Millrace implements AutoCloseable {
 
         /** The same for a path or a URL, such as {@code hdfs:///tmp/work}. */
         public Builder workFolder(String location) {
-            return workFolder(Locations.parse(location));
+            return workFolder(PathsAndUrls.parse(location));
         }
 
         /** The most tasks at once. By default there is one for each core. */
@@ -227,7 +229,7 @@ public final class Millrace implements AutoCloseable {
 
         /** The limit for the whole process, such as {@code 4g}. By default DuckDB gets about half as much as the heap. */
         public Builder memory(String size) {
-            memoryBytes = OptionalLong.of(Memory.parse(size));
+            memoryBytes = OptionalLong.of(MemoryBudget.parse(size));
             return this;
         }
 
@@ -253,7 +255,7 @@ public final class Millrace implements AutoCloseable {
         public Builder taskTimeout(Duration timeout) {
             if (timeout.toMillis() < 1) {
                 throw MillraceException.mistake(
-                        Call.here().place(), "a task's timeout must be above zero, not " + timeout + ".");
+                        ApiCall.here().place(), "a task's timeout must be above zero, not " + timeout + ".");
             }
             taskTimeout = Optional.of(timeout);
             return this;

@@ -1,6 +1,6 @@
 package dev.millrace;
 
-import dev.millrace.yaml.Tree;
+import dev.millrace.internal.base.yaml.YamlTree;
 import java.util.Locale;
 
 /** A model to fit to each group. Its formula follows R, as in {@code y ~ a * b + factor(c)}. */
@@ -12,9 +12,9 @@ public final class Model {
         GAMMA
     }
 
-    private final Settings settings;
+    private final StepOptions settings;
 
-    private Model(Settings settings) {
+    private Model(StepOptions settings) {
         this.settings = settings;
     }
 
@@ -33,11 +33,11 @@ public final class Model {
         return new Model(of("gam", formula));
     }
 
-    private static Settings of(String model, String formula) {
-        return Call.here().settings().with("model", model).with("formula", formula);
+    private static StepOptions of(String model, String formula) {
+        return ApiCall.here().settings().with("model", model).with("formula", formula);
     }
 
-    Tree tree() {
+    YamlTree tree() {
         return settings.tree();
     }
 }

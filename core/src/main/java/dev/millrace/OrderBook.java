@@ -1,19 +1,22 @@
 package dev.millrace;
 
-import dev.millrace.yaml.Tree;
+import dev.millrace.internal.base.yaml.YamlTree;
 
 /** The columns that hold updates of price levels, and how much of the book to give after each message. */
 public final class OrderBook {
-    private final Settings settings;
+    private final StepOptions settings;
 
-    private OrderBook(Settings settings) {
+    private OrderBook(StepOptions settings) {
         this.settings = settings;
     }
 
     /** The side is {@code bid} or {@code ask}. A size is absolute, and 0 deletes its level. */
     public static OrderBook of(String side, String price, String size) {
-        return new OrderBook(
-                Call.here().settings().with("side", side).with("price", price).with("size", size));
+        return new OrderBook(ApiCall.here()
+                .settings()
+                .with("side", side)
+                .with("price", price)
+                .with("size", size));
     }
 
     /** The column that is true in a message that replaces the book. */
@@ -26,7 +29,7 @@ public final class OrderBook {
         return new OrderBook(settings.with("depth", levels));
     }
 
-    Tree tree() {
+    YamlTree tree() {
         return settings.tree();
     }
 }

@@ -1,21 +1,21 @@
 package dev.millrace;
 
-import dev.millrace.run.RunSummary;
-import dev.millrace.yaml.Tree;
+import dev.millrace.internal.base.yaml.YamlTree;
+import dev.millrace.result.RunSummary;
 
 /** A table and where it goes, for {@link Millrace#write}. See {@link Table#to}. */
 public final class Output {
     private final Table table;
-    private final Settings settings;
+    private final StepOptions settings;
 
-    Output(Table table, Settings settings) {
+    Output(Table table, StepOptions settings) {
         this.table = table;
         this.settings = settings;
     }
 
     /** Gives a folder a Hive-style folder for each value of these columns. */
     public Output partitionBy(String... columns) {
-        return new Output(table, settings.with("partition_by", Call.here().texts(columns)));
+        return new Output(table, settings.with("partition_by", ApiCall.here().texts(columns)));
     }
 
     /** Who writes to the database, if its URL does not say. */
@@ -37,7 +37,7 @@ public final class Output {
         return table;
     }
 
-    Tree tree() {
+    YamlTree tree() {
         return settings.tree();
     }
 }

@@ -2,12 +2,12 @@ package dev.millrace;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.error.Mistakes;
-import dev.millrace.error.Place;
-import dev.millrace.pipeline.PipelineFile;
-import dev.millrace.run.PlannedStage;
-import dev.millrace.run.RunSummary;
-import dev.millrace.run.Runner;
+import dev.millrace.internal.base.error.Diagnostics;
+import dev.millrace.internal.pipeline.PipelineFile;
+import dev.millrace.internal.session.PipelineRunner;
+import dev.millrace.result.PlannedStage;
+import dev.millrace.result.RunSummary;
+import dev.millrace.result.SourceLocation;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +25,7 @@ public final class Pipeline {
     private final Path file;
     private final Map<String, String> params;
 
-    record LoadedFeature(Pipeline file, String name, Place place) implements FeatureRef {}
+    record LoadedFeature(Pipeline file, String name, SourceLocation place) implements FeatureRef {}
 
     Pipeline(Millrace millrace, Path file, Map<String, String> params) {
         this.millrace = millrace;
@@ -42,12 +42,12 @@ public final class Pipeline {
 
     /** One of its tables. Asking for its rows does not bring its {@code write} up to date. */
     public Table table(String name) {
-        return new Table(millrace, new Link.Loaded(this, Call.here().text(name)));
+        return new Table(millrace, new TableNode.Loaded(this, ApiCall.here().text(name)));
     }
 
     /** One of its features. */
     public FeatureRef feature(String name) {
-        return new LoadedFeature(this, requireNonNull(name), Call.here().place());
+        return new LoadedFeature(this, requireNonNull(name), ApiCall.here().place());
     }
 
     /** Brings the named tables, or all that have a {@code write}, up to date. */
@@ -60,12 +60,12 @@ public final class Pipeline {
         return with(runner -> runner.plan(List.of(tables)));
     }
 
-    private <T> T with(Function<Runner, T> command) {
-        Mistakes mistakes = new Mistakes();
+    private <T> T with(Function<PipelineRunner, T> command) {
+        Diagnostics mistakes = new Diagnostics();
         return millrace.session().run(read(mistakes), mistakes, command);
     }
 
-    dev.millrace.pipeline.Pipeline read(Mistakes mistakes) {
+    dev.millrace.internal.pipeline.PipelineSpec read(Diagnostics mistakes) {
         return PipelineFile.read(file, params, mistakes);
     }
 

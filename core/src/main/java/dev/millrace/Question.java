@@ -1,19 +1,19 @@
 package dev.millrace;
 
-import dev.millrace.yaml.Tree;
+import dev.millrace.internal.base.yaml.YamlTree;
 import java.math.BigDecimal;
 
 /** Something that {@link Insights} asks of each subject and its peers. */
 public final class Question {
-    private final Settings settings;
+    private final StepOptions settings;
 
-    private Question(Settings settings) {
+    private Question(StepOptions settings) {
         this.settings = settings;
     }
 
     /** An aggregate over the rows of one subject, such as {@code sum(amount)}, or an expression over other questions. */
     public static Question of(String value) {
-        return new Question(Call.here().settings().with("value", value));
+        return new Question(ApiCall.here().settings().with("value", value));
     }
 
     /** Reads only the rows that meet a condition. */
@@ -61,7 +61,7 @@ public final class Question {
         return new Question(settings.with("say", template));
     }
 
-    Tree tree() {
+    YamlTree tree() {
         return settings.tree();
     }
 }

@@ -3,12 +3,12 @@ package dev.millrace;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.error.MillraceException;
-import dev.millrace.error.Nearest;
-import dev.millrace.memory.JavaTypes;
-import dev.millrace.memory.Records;
-import dev.millrace.memory.Values;
-import dev.millrace.text.TextTable;
-import dev.millrace.text.Words;
+import dev.millrace.internal.base.text.NameSuggestions;
+import dev.millrace.internal.base.text.Words;
+import dev.millrace.internal.memory.JavaTypes;
+import dev.millrace.internal.memory.MemoryColumn;
+import dev.millrace.internal.memory.RecordMapper;
+import dev.millrace.internal.sql.TextTable;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -36,16 +36,16 @@ import org.jspecify.annotations.Nullable;
 public final class Rows {
     private static final int SHOWN = 10;
 
-    private final List<Values> columns;
+    private final List<MemoryColumn> columns;
 
-    Rows(List<Values> columns) {
+    Rows(List<MemoryColumn> columns) {
         this.columns = columns;
     }
 
     /** A copy of some records, with a column for each component. */
     public static <R extends Record> Rows of(Class<R> type, Collection<R> records) {
         Rows rows = empty();
-        for (Values column : Records.toColumns(type, List.copyOf(records))) {
+        for (MemoryColumn column : RecordMapper.toColumns(type, List.copyOf(records))) {
             rows = rows.with(column);
         }
         return rows;
@@ -82,15 +82,15 @@ public final class Rows {
                 name, requireNonNull(values.getClass().getComponentType()), values.length, row -> values[row]));
     }
 
-    private Rows with(Values column) {
+    private Rows with(MemoryColumn column) {
         String name = column.column().name();
         if (find(name).isPresent()) {
             throw MillraceException.mistake(
-                    Call.here().place(), "there is already a column '" + name + "'. Give this one another name.");
+                    ApiCall.here().place(), "there is already a column '" + name + "'. Give this one another name.");
         }
         if (!columns.isEmpty() && column.size() != size()) {
             throw MillraceException.mistake(
-                    Call.here().place(),
+                    ApiCall.here().place(),
                     "'" + name + "' has " + Words.count(column.size(), "value") + ", but the other columns have "
                             + size() + ". Give each a value for every row.");
         }
@@ -152,21 +152,22 @@ public final class Rows {
 
     /** A record for each row. Each component takes the column of its name, so {@code depDelay} takes {@code dep_delay}. */
     public <R extends Record> List<R> as(Class<R> type) {
-        return Records.fromColumns(type, columns, size());
+        return RecordMapper.fromColumns(type, columns, size());
     }
 
-    List<Values> values() {
+    List<MemoryColumn> values() {
         return columns;
     }
 
-    private Optional<Values> find(String name) {
+    private Optional<MemoryColumn> find(String name) {
         return columns.stream().filter(values -> values.column().isNamed(name)).findFirst();
     }
 
-    private Values named(String name) {
+    private MemoryColumn named(String name) {
         return find(name)
                 .orElseThrow(() -> MillraceException.mistake(
-                        Call.here().place(), "unknown column '" + name + "'. " + Nearest.hint(name, names())));
+                        ApiCall.here().place(),
+                        "unknown column '" + name + "'. " + NameSuggestions.hint(name, names())));
     }
 
     /** The size, and the first ten rows as a table. */
@@ -177,6 +178,6 @@ public final class Rows {
                         .<@Nullable String>map(values -> values.text(row))
                         .toList())
                 .toList();
-        return TextTable.ofRows("", columns.stream().map(Values::column).toList(), first, size());
+        return TextTable.ofRows("", columns.stream().map(MemoryColumn::column).toList(), first, size());
     }
 }

@@ -6,17 +6,17 @@ import dev.millrace.api.Events;
 import dev.millrace.api.GroupFunction;
 import dev.millrace.api.Lookback;
 import dev.millrace.api.RowMap;
-import dev.millrace.audit.Findings;
 import dev.millrace.error.MillraceException;
-import dev.millrace.error.Text;
-import dev.millrace.memory.RowReader;
-import dev.millrace.run.PlannedStage;
-import dev.millrace.run.Preview;
-import dev.millrace.run.RunSummary;
-import dev.millrace.run.Runner;
-import dev.millrace.run.Session;
-import dev.millrace.sql.Column;
-import dev.millrace.yaml.Tree;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.yaml.YamlTree;
+import dev.millrace.internal.memory.RowReader;
+import dev.millrace.internal.session.PipelineRunner;
+import dev.millrace.internal.session.Session;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.result.AuditFindings;
+import dev.millrace.result.PlannedStage;
+import dev.millrace.result.Preview;
+import dev.millrace.result.RunSummary;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,9 +41,9 @@ public final class Table {
     }
 
     private final Millrace millrace;
-    private final Link link;
+    private final TableNode link;
 
-    Table(Millrace millrace, Link link) {
+    Table(Millrace millrace, TableNode link) {
         this.millrace = millrace;
         this.link = link;
     }
@@ -53,39 +53,39 @@ public final class Table {
      * first word of its file's name. All but the suffix add a number if another table of the request has it too.
      */
     public Table named(String name) {
-        return new Table(millrace, new Link.Name(this, Call.here().text(name)));
+        return new Table(millrace, new TableNode.Name(this, ApiCall.here().text(name)));
     }
 
     // Events
 
     /** The column of event times: timestamps or dates. */
     public Table time(String column) {
-        return role("time", Call.here().text(column));
+        return role("time", ApiCall.here().text(column));
     }
 
     /** The columns that features and steps go by, unless they say otherwise. */
     public Table key(String... columns) {
-        return role("key", Call.here().texts(columns));
+        return role("key", ApiCall.here().texts(columns));
     }
 
     /** The column that says when each event became known, if later than its time. */
     public Table knownAt(String column) {
-        return role("known_at", Call.here().text(column));
+        return role("known_at", ApiCall.here().text(column));
     }
 
     /** The column that orders events of equal time. */
     public Table order(String column) {
-        return role("order", Call.here().text(column));
+        return role("order", ApiCall.here().text(column));
     }
 
     /** The instant up to which the events are complete, in place of the last one's time. */
     public Table until(String instant) {
-        return role("until", Call.here().text(instant));
+        return role("until", ApiCall.here().text(instant));
     }
 
     /** Takes another table's {@code until}, as for rare events that were filtered from it. */
     public Table until(Table other) {
-        Call call = Call.here();
+        ApiCall call = ApiCall.here();
         return role("until", call.settings().with("of", call.reference(other)).tree());
     }
 
@@ -93,42 +93,42 @@ public final class Table {
 
     /** Keeps these columns, in this order. */
     public Table select(String... columns) {
-        return step("select", Call.here().texts(columns));
+        return step("select", ApiCall.here().texts(columns));
     }
 
     /** Removes these columns. */
     public Table drop(String... columns) {
-        return step("drop", Call.here().texts(columns));
+        return step("drop", ApiCall.here().texts(columns));
     }
 
     /** Renames a column, and any {@code more} that are given in the same pairs. */
     public Table rename(String newName, String oldName, String... more) {
-        return step("rename", Call.here().pairs(newName, oldName, more));
+        return step("rename", ApiCall.here().pairs(newName, oldName, more));
     }
 
     /** Keeps the rows that meet a condition. An aggregate or a window function in it ranges over the whole group. */
     public Table filter(String condition) {
-        return step("filter", Call.here().text(condition));
+        return step("filter", ApiCall.here().text(condition));
     }
 
     /** Adds or replaces a column, and any {@code more} that are given in the same pairs. Later ones see earlier ones. */
     public Table mutate(String name, String expression, String... more) {
-        return step("mutate", Call.here().pairs(name, expression, more));
+        return step("mutate", ApiCall.here().pairs(name, expression, more));
     }
 
     /** Groups the steps that follow, until {@link #summarise}, {@link #fit}, {@link #doEach} or {@link #ungroup}. */
     public Table groupBy(String... columns) {
-        return step("group_by", Call.here().texts(columns));
+        return step("group_by", ApiCall.here().texts(columns));
     }
 
     /** Ends the grouping. */
     public Table ungroup() {
-        return step("ungroup", Call.here().nothing());
+        return step("ungroup", ApiCall.here().nothing());
     }
 
     /** One row for each group, with a column for this aggregate and for any {@code more} that are given in the same pairs. */
     public Table summarise(String name, String aggregate, String... more) {
-        return step("summarise", Call.here().pairs(name, aggregate, more));
+        return step("summarise", ApiCall.here().pairs(name, aggregate, more));
     }
 
     /** One row for each group and each value of these columns, with its number of rows in {@code n}. */
@@ -143,12 +143,12 @@ public final class Table {
 
     /** Orders the rows by keys such as {@code "delay desc"}. Nulls come last. */
     public Table arrange(String... keys) {
-        return step("arrange", Call.here().texts(keys));
+        return step("arrange", ApiCall.here().texts(keys));
     }
 
     /** Keeps the first rows of each group, or of the table. */
     public Table slice(long rows) {
-        return step("slice", Call.here().text(rows));
+        return step("slice", ApiCall.here().text(rows));
     }
 
     /** A left join on these columns, or with none, on this table's key. */
@@ -163,22 +163,22 @@ public final class Table {
 
     /** The rows of both tables. Here and in the other set operations, columns are matched by name. */
     public Table unionAll(Table other) {
-        return step("union_all", Call.here().reference(other));
+        return step("union_all", ApiCall.here().reference(other));
     }
 
     /** The distinct rows of both tables. */
     public Table union(Table other) {
-        return step("union", Call.here().reference(other));
+        return step("union", ApiCall.here().reference(other));
     }
 
     /** The distinct rows that are in both tables. */
     public Table intersect(Table other) {
-        return step("intersect", Call.here().reference(other));
+        return step("intersect", ApiCall.here().reference(other));
     }
 
     /** The distinct rows that are not in the other table. */
     public Table setdiff(Table other) {
-        return step("setdiff", Call.here().reference(other));
+        return step("setdiff", ApiCall.here().reference(other));
     }
 
     // Features
@@ -190,7 +190,7 @@ public final class Table {
 
     /** Adds a column for each feature, at each row's key and time. */
     public Table features(FeatureRef... features) {
-        Call call = Call.here();
+        ApiCall call = ApiCall.here();
         return step("features", call.list(Stream.of(features).map(call::reference)));
     }
 
@@ -206,14 +206,14 @@ public final class Table {
 
     /** Adds {@code split}, which is {@code train} until {@code test} starts, and drops rows whose labels reach past that. */
     public Table split(String test) {
-        return step("split", Call.here().settings().with("test", test).tree());
+        return step("split", ApiCall.here().settings().with("test", test).tree());
     }
 
     /** The same, with a part {@code validation} between the two. */
     public Table split(String validation, String test) {
         return step(
                 "split",
-                Call.here()
+                ApiCall.here()
                         .settings()
                         .with("validation", validation)
                         .with("test", test)
@@ -249,12 +249,12 @@ public final class Table {
 
     /** From fitted models, one row for each term. */
     public Table coefficients() {
-        return step("coefficients", Call.here().nothing());
+        return step("coefficients", ApiCall.here().nothing());
     }
 
     /** Adds {@code fit} and {@code se}, from the model of each row's group. */
     public Table predict(Table models) {
-        Call call = Call.here();
+        ApiCall call = ApiCall.here();
         return step(
                 "predict", call.settings().with("with", call.reference(models)).tree());
     }
@@ -307,7 +307,7 @@ public final class Table {
                 "stream",
                 (by.length == 0
                                 ? stream.settings()
-                                : stream.settings().with("by", Call.here().texts(by)))
+                                : stream.settings().with("by", ApiCall.here().texts(by)))
                         .tree());
     }
 
@@ -335,7 +335,7 @@ public final class Table {
 
     /** Computes all the rows, and brings them into memory. */
     public Rows collect() {
-        return new Rows(run(Runner::collect));
+        return new Rows(run(PipelineRunner::collect));
     }
 
     /** Computes all the rows as records. See {@link Rows#as}. */
@@ -351,11 +351,11 @@ public final class Table {
      */
     public Stream<Rows> batches(int rows) {
         if (rows < 1) {
-            throw MillraceException.mistake(Call.here().place(), "a batch has at least 1 row, not " + rows + ".");
+            throw MillraceException.mistake(ApiCall.here().place(), "a batch has at least 1 row, not " + rows + ".");
         }
         Session session = millrace.session();
-        RowReader reader = run(Runner::batches);
-        return StreamSupport.stream(new Batches(() -> new Rows(session.next(reader, rows))), false)
+        RowReader reader = run(PipelineRunner::batches);
+        return StreamSupport.stream(new BatchSpliterator(() -> new Rows(session.next(reader, rows))), false)
                 .onClose(() -> session.close(reader));
     }
 
@@ -364,7 +364,7 @@ public final class Table {
      * is cleaned or closed. Times are instants to the microsecond, and one with nanoseconds is refused.
      */
     public List<Path> parquetFiles() {
-        return run(Runner::files);
+        return run(PipelineRunner::files);
     }
 
     /** Computes the table and replaces an output with it. See {@link #to}. */
@@ -378,13 +378,13 @@ public final class Table {
      * @param path ends in {@code .csv}, {@code .csv.gz}, {@code .jsonl} or {@code .parquet}, or in {@code /} for a folder
      */
     public Output to(String path) {
-        Call call = Call.here();
+        ApiCall call = ApiCall.here();
         return new Output(this, call.settings().with("path", call.path(path)));
     }
 
     /** A table in a database, as {@code name} or {@code schema.name}, that is not written yet. */
     public Output to(String jdbcUrl, String table) {
-        return new Output(this, Call.here().settings().with("jdbc", jdbcUrl).with("table", table));
+        return new Output(this, ApiCall.here().settings().with("jdbc", jdbcUrl).with("table", table));
     }
 
     /** Computes the table into the work folder, and says how many rows were kept, rejected and dropped. */
@@ -400,7 +400,7 @@ public final class Table {
     /** The size, the groups, the shards and the first rows, whose {@code toString} is what {@link #show} prints. */
     public Preview preview(int rows) {
         if (rows < 0) {
-            throw MillraceException.mistake(Call.here().place(), "a preview has 0 rows or more, not " + rows + ".");
+            throw MillraceException.mistake(ApiCall.here().place(), "a preview has 0 rows or more, not " + rows + ".");
         }
         return run((runner, name) -> runner.preview(name.value(), rows));
     }
@@ -416,7 +416,7 @@ public final class Table {
     }
 
     /** Looks for values that depend on the future, by computing the table again as it was at some earlier times. */
-    public Findings audit(int cutOffs) {
+    public AuditFindings audit(int cutOffs) {
         return run((runner, name) -> runner.audit(name.value(), cutOffs));
     }
 
@@ -426,49 +426,49 @@ public final class Table {
         return "Table " + stem();
     }
 
-    private <T> T run(BiFunction<Runner, Text, T> command) {
-        Assembly assembly = new Assembly(millrace, List.of(this));
-        Text name = Call.here().text(assembly.nameOf(this)).text();
+    private <T> T run(BiFunction<PipelineRunner, SourceText, T> command) {
+        PipelineBuilder assembly = new PipelineBuilder(millrace, List.of(this));
+        SourceText name = ApiCall.here().text(assembly.nameOf(this)).text();
         return assembly.run(runner -> command.apply(runner, name));
     }
 
-    private Table role(String key, Tree value) {
-        return new Table(millrace, new Link.Role(this, key, value));
+    private Table role(String key, YamlTree value) {
+        return new Table(millrace, new TableNode.Role(this, key, value));
     }
 
-    private Table step(String verb, Tree value) {
+    private Table step(String verb, YamlTree value) {
         return new Table(
                 millrace,
-                new Link.Step(
+                new TableNode.Step(
                         this,
-                        new Call(value.place()).settings().with(verb, value).tree()));
+                        new ApiCall(value.place()).settings().with(verb, value).tree()));
     }
 
-    private static Tree someOrAll(String... columns) {
-        return columns.length == 0 ? Call.here().nothing() : Call.here().texts(columns);
+    private static YamlTree someOrAll(String... columns) {
+        return columns.length == 0 ? ApiCall.here().nothing() : ApiCall.here().texts(columns);
     }
 
     Millrace millrace() {
         return millrace;
     }
 
-    Link link() {
+    TableNode link() {
         return link;
     }
 
     /** The name that the user or a pipeline file gave it. */
-    Optional<Tree.Scalar> ownName() {
-        return link instanceof Link.Name named
+    Optional<YamlTree.Scalar> ownName() {
+        return link instanceof TableNode.Name named
                 ? Optional.of(named.name())
-                : link instanceof Link.Loaded loaded ? Optional.of(loaded.name()) : Optional.empty();
+                : link instanceof TableNode.Loaded loaded ? Optional.of(loaded.name()) : Optional.empty();
     }
 
     /** Its own name, or that of the nearest table that it comes from. */
-    Tree.Scalar stemAsWritten() {
+    YamlTree.Scalar stemAsWritten() {
         return ownName()
-                .orElseGet(() -> link instanceof Link.Derived derived
+                .orElseGet(() -> link instanceof TableNode.Derived derived
                         ? derived.input().stemAsWritten()
-                        : ((Link.Source) link).name());
+                        : ((TableNode.Source) link).name());
     }
 
     String stem() {

@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 @Command(name = "insights", description = "Asks many questions of 50 million transactions by 100,000 businesses.")
 final class InsightsBenchmark extends Benchmark {
     private static final long TRANSACTIONS = 50_000_000;
-    private static final int MOST_QUESTIONS = 600;
+    private static final int MAX_QUESTIONS = 600;
     private static final String SAY = "You spent {value:£#,##0}; other {peer_group} spent {peer_value:£#,##0}.";
 
     /** How many rows of the answer have a value, or in the closest group a peer figure, other than the peer's values give. */
@@ -68,8 +68,8 @@ final class InsightsBenchmark extends Benchmark {
 
     @Override
     boolean run() throws IOException, InterruptedException, SQLException {
-        if (questions < 1 || questions > MOST_QUESTIONS) {
-            throw Options.mistake(command, "--questions must be from 1 to " + MOST_QUESTIONS + ", but is " + questions);
+        if (questions < 1 || questions > MAX_QUESTIONS) {
+            throw Options.mistake(command, "--questions must be from 1 to " + MAX_QUESTIONS + ", but is " + questions);
         }
         Path folder = makeData(TRANSACTIONS, options.scale);
         install(command.name(), folder);

@@ -1,9 +1,9 @@
 package dev.millrace.cli;
 
-import dev.millrace.audit.Example;
-import dev.millrace.audit.Findings;
-import dev.millrace.run.Runner;
-import dev.millrace.text.Words;
+import dev.millrace.internal.base.text.Words;
+import dev.millrace.internal.session.PipelineRunner;
+import dev.millrace.result.AuditDifference;
+import dev.millrace.result.AuditFindings;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -34,9 +34,9 @@ final class AuditCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Findings findings;
-        try (Display display = Display.barOnly(options.err());
-                Runner runner = options.open(display)) {
+        AuditFindings findings;
+        try (ProgressDisplay display = ProgressDisplay.barOnly(options.err());
+                PipelineRunner runner = options.open(display)) {
             findings = runner.audit(table, cutOffs);
         }
         if (findings.rows() == 0 && !findings.hasLeak()) {
@@ -47,7 +47,7 @@ final class AuditCommand implements Callable<Integer> {
         return findings.passed() ? 0 : Main.FAILED;
     }
 
-    private void report(Findings findings) {
+    private void report(AuditFindings findings) {
         List<Instant> times = findings.cutOffs();
         print("Compared " + Words.count(findings.rows(), "row") + " at " + Words.count(times.size(), "cut-off")
                 + ", from " + times.get(0) + " to " + times.get(times.size() - 1) + ".");
@@ -78,14 +78,14 @@ final class AuditCommand implements Callable<Integer> {
                         : "Passed: no leak found" + (byReason.isEmpty() ? "." : " in what could be checked."));
     }
 
-    private void leak(String what, Example example) {
+    private void leak(String what, AuditDifference example) {
         line("LEAK", what);
         line("", "where " + example.row());
         line("", "with all the data: " + example.whole());
         line("", "with what was known at " + example.cutOff() + ": " + example.past());
     }
 
-    private void selfLabelled(String label, Example example) {
+    private void selfLabelled(String label, AuditDifference example) {
         line(
                 "LEAK",
                 label + " reads its row's own events. Give it a longer 'gap', or write it with 'from' and 'value'");

@@ -1,7 +1,7 @@
 package dev.millrace.cli;
 
-import dev.millrace.store.Freed;
-import dev.millrace.text.Words;
+import dev.millrace.internal.base.text.Words;
+import dev.millrace.result.FreedSpace;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -13,7 +13,7 @@ final class CleanCommand implements Runnable {
 
     @Override
     public void run() {
-        Freed freed = options.commands().clean();
+        FreedSpace freed = options.commands().clean();
         options.err()
                 .println(
                         freed.files() == 0

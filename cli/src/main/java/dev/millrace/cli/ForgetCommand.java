@@ -1,6 +1,6 @@
 package dev.millrace.cli;
 
-import dev.millrace.text.TextTable;
+import dev.millrace.internal.sql.TextTable;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;

@@ -1,9 +1,9 @@
 package dev.millrace.cli;
 
 import dev.millrace.error.MillraceException;
-import dev.millrace.files.Disk;
-import dev.millrace.files.UserPaths;
-import dev.millrace.text.Words;
+import dev.millrace.internal.base.files.DurableFiles;
+import dev.millrace.internal.base.files.UserPaths;
+import dev.millrace.internal.base.text.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -87,16 +87,17 @@ final class InitCommand implements Runnable {
         if (Files.exists(output, LinkOption.NOFOLLOW_LINKS)) {
             throw MillraceException.mistake(output + " exists already. Remove it, or name another file with --output.");
         }
-        Path folder = UserPaths.real(Disk.parent(output.toAbsolutePath()));
+        Path folder = UserPaths.real(DurableFiles.parent(output.toAbsolutePath()));
         if (!Files.isDirectory(folder)) {
             throw MillraceException.mistake("there is no folder " + folder + " for --output. Make it first.");
         }
-        DataSource source = new DataSource(pathFrom(folder), settings(), otherNames(), types);
-        Outline outline = Outline.of(source, folder.resolve(Disk.name(output)), memory.bytes());
+        InitInput source = new InitInput(pathFrom(folder), settings(), otherNames(), types);
+        GuessedColumnRoles outline =
+                GuessedColumnRoles.of(source, folder.resolve(DurableFiles.name(output)), memory.bytes());
         Optional<Path> schema =
                 Optional.ofNullable(System.getProperty(SCHEMA_PROPERTY)).map(Path::of);
         try {
-            Files.writeString(output, new Starter(source, outline).text(schema), StandardOpenOption.CREATE_NEW);
+            Files.writeString(output, new StarterPipeline(source, outline).text(schema), StandardOpenOption.CREATE_NEW);
         } catch (IOException e) {
             throw MillraceException.cannot("write " + output, e);
         }
@@ -119,7 +120,7 @@ final class InitCommand implements Runnable {
         Path absolute = data.toAbsolutePath();
         Path real = Files.isDirectory(absolute)
                 ? UserPaths.real(absolute)
-                : UserPaths.real(Disk.parent(absolute)).resolve(Disk.name(absolute));
+                : UserPaths.real(DurableFiles.parent(absolute)).resolve(DurableFiles.name(absolute));
         if (folder.startsWith(real)) {
             throw MillraceException.mistake("'" + data + "' would hold the pipeline and its outputs too."
                     + " Name its files with a glob in quotes, or put the pipeline elsewhere with --output.");

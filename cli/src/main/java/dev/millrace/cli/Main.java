@@ -2,10 +2,10 @@ package dev.millrace.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.duck.Database;
 import dev.millrace.error.MillraceException;
-import dev.millrace.error.Secrets;
-import dev.millrace.store.Versions;
+import dev.millrace.internal.base.text.SecretMasker;
+import dev.millrace.internal.duckdb.DuckDb;
+import dev.millrace.internal.exec.store.Versions;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -45,7 +45,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        Database.preload();
+        DuckDb.preload();
         // Spares picocli a search for classes that no option uses.
         System.setProperty("picocli.disable.closures", "true");
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
@@ -104,7 +104,7 @@ public final class Main {
                         .map(argument -> argument.substring(argument.indexOf('=')))
                         .toList()
                 : List.of();
-        return Secrets.hide(Secrets.without(values, String.valueOf(mistake.getMessage())));
+        return SecretMasker.hide(SecretMasker.without(values, String.valueOf(mistake.getMessage())));
     }
 
     private static int report(Throwable fault, PrintWriter err) {
@@ -118,7 +118,7 @@ public final class Main {
         err.println(
                 fault instanceof OutOfMemoryError
                         ? "error: Millrace ran out of memory. Raise --memory."
-                        : "error: Millrace itself went wrong: " + Secrets.hide(fault.toString())
+                        : "error: Millrace itself went wrong: " + SecretMasker.hide(fault.toString())
                                 + ". Please report it, with what MILLRACE_DEBUG=1 prints.");
         return FAILED;
     }

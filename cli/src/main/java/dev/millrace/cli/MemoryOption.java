@@ -1,6 +1,6 @@
 package dev.millrace.cli;
 
-import dev.millrace.task.Memory;
+import dev.millrace.internal.exec.MemoryBudget;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -14,6 +14,6 @@ final class MemoryOption {
     private @Nullable String size;
 
     OptionalLong bytes() {
-        return size == null ? OptionalLong.empty() : OptionalLong.of(Memory.parse(size));
+        return size == null ? OptionalLong.empty() : OptionalLong.of(MemoryBudget.parse(size));
     }
 }

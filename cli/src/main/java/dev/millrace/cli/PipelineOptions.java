@@ -1,13 +1,13 @@
 package dev.millrace.cli;
 
 import dev.millrace.error.MillraceException;
-import dev.millrace.files.Locations;
-import dev.millrace.files.Storage;
-import dev.millrace.run.Commands;
-import dev.millrace.run.Options;
-import dev.millrace.run.Progress;
-import dev.millrace.run.Runner;
-import dev.millrace.task.EngineOptions;
+import dev.millrace.internal.base.files.PathsAndUrls;
+import dev.millrace.internal.base.files.Storage;
+import dev.millrace.internal.exec.EngineOptions;
+import dev.millrace.internal.session.MaintenanceCommands;
+import dev.millrace.internal.session.PipelineRunner;
+import dev.millrace.internal.session.RunOptions;
+import dev.millrace.result.Progress;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -70,27 +70,27 @@ final class PipelineOptions {
             description = "On Spark, gives a task that has run this long, such as 10m, to another executor.")
     private @Nullable String taskTimeout;
 
-    Runner open(Progress progress) {
-        return new Runner(file, options(), progress);
+    PipelineRunner open(Progress progress) {
+        return new PipelineRunner(file, options(), progress);
     }
 
-    Commands commands() {
-        return new Commands(file, options());
+    MaintenanceCommands commands() {
+        return new MaintenanceCommands(file, options());
     }
 
     Path file() {
         return file;
     }
 
-    private Options options() {
+    private RunOptions options() {
         EngineOptions forEngine = new EngineOptions(
                 parallelism == null ? OptionalInt.empty() : OptionalInt.of(parallelism),
                 memory.bytes(),
                 Optional.ofNullable(master),
                 Optional.ofNullable(taskTimeout).map(PipelineOptions::timeout));
-        long rows = blockRows != null ? blockRows : Options.blockRowsFor(forEngine);
-        return new Options(
-                params, rows, Optional.ofNullable(work).map(Locations::parse), engine, forEngine, Storage.LOCAL);
+        long rows = blockRows != null ? blockRows : RunOptions.blockRowsFor(forEngine);
+        return new RunOptions(
+                params, rows, Optional.ofNullable(work).map(PathsAndUrls::parse), engine, forEngine, Storage.LOCAL);
     }
 
     private static Duration timeout(String text) {

@@ -1,10 +1,10 @@
 package dev.millrace.cli;
 
-import dev.millrace.run.PlannedStage;
-import dev.millrace.run.Progress;
-import dev.millrace.run.Runner;
-import dev.millrace.text.TextTable;
-import dev.millrace.text.Words;
+import dev.millrace.internal.base.text.Words;
+import dev.millrace.internal.session.PipelineRunner;
+import dev.millrace.internal.sql.TextTable;
+import dev.millrace.result.PlannedStage;
+import dev.millrace.result.Progress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -34,11 +34,11 @@ final class PlanCommand implements Runnable {
 
     @Override
     public void run() {
-        try (Runner runner = options.open(Progress.SILENT)) {
+        try (PipelineRunner runner = options.open(Progress.SILENT)) {
             List<PlannedStage> stages = runner.plan(tables);
             switch (format) {
                 case TABLE -> list(stages);
-                case MERMAID -> new Flowchart(runner.definitions(tables), stages).print(options.out());
+                case MERMAID -> new MermaidPlan(runner.definitions(tables), stages).print(options.out());
             }
         }
     }

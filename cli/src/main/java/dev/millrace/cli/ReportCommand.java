@@ -1,6 +1,6 @@
 package dev.millrace.cli;
 
-import dev.millrace.files.UserPaths;
+import dev.millrace.internal.base.files.UserPaths;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -23,7 +23,7 @@ final class ReportCommand implements Runnable {
         Path page = output != null
                 ? output
                 : options.file().resolveSibling(UserPaths.stem(options.file()) + ".report.html");
-        try (Display display = Display.on(options.err())) {
+        try (ProgressDisplay display = ProgressDisplay.on(options.err())) {
             options.commands().report(display, page, ReportPage::html);
         }
         options.err().println("Report written to " + page);

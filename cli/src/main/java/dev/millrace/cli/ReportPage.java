@@ -7,9 +7,9 @@ import static java.util.stream.Collectors.joining;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.JsonSerializer;
-import dev.millrace.error.Secrets;
-import dev.millrace.run.PageFile;
-import dev.millrace.run.Report;
+import dev.millrace.internal.base.text.SecretMasker;
+import dev.millrace.internal.session.ReportFile;
+import dev.millrace.internal.session.RunReport;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -32,7 +32,7 @@ final class ReportPage {
 
     private ReportPage() {}
 
-    static String html(Report report) {
+    static String html(RunReport report) {
         String style = resource("report/page.css");
         String script = "/* D3\n" + resource(D3 + "LICENSE") + "*/\n" + resource(D3 + "dist/d3.min.js")
                 + SCRIPTS.stream()
@@ -49,16 +49,16 @@ final class ReportPage {
                 hash(script),
                 "data",
                 json(report));
-        return PageFile.MARK
+        return ReportFile.MARK
                 + new StringSubstitutor(values)
                         .setDisableSubstitutionInValues(true)
                         .replace(resource("report/page.html"));
     }
 
-    private static String json(Report report) {
+    private static String json(RunReport report) {
         return new GsonBuilder()
                 .registerTypeAdapter(String.class, (JsonSerializer<String>)
-                        (text, type, json) -> new JsonPrimitive(Secrets.hide(text)))
+                        (text, type, json) -> new JsonPrimitive(SecretMasker.hide(text)))
                 .registerTypeAdapter(Optional.class, (JsonSerializer<Optional<?>>)
                         (value, type, json) -> json.serialize(value.orElse(null)))
                 .create()

@@ -4,10 +4,10 @@ import com.google.gson.Gson;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
-import dev.millrace.files.UserPaths;
-import dev.millrace.plan.Remark;
-import dev.millrace.run.RunSummary;
-import dev.millrace.text.Words;
+import dev.millrace.internal.base.files.UserPaths;
+import dev.millrace.internal.base.text.Words;
+import dev.millrace.internal.plan.StepNote;
+import dev.millrace.result.RunSummary;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +44,7 @@ final class RunCommand implements Runnable {
             options.err().close();
         });
         Runtime.getRuntime().addShutdownHook(farewell);
-        try (Display display = Display.on(options.err())) {
+        try (ProgressDisplay display = ProgressDisplay.on(options.err())) {
             summary = options.commands().run(display, tables);
         } finally {
             forget(farewell);
@@ -128,7 +128,7 @@ final class RunCommand implements Runnable {
             table.databaseTable().ifPresent(name -> entry.addProperty("table", name));
             tables.add(table.name(), entry);
         }
-        for (Remark remark : summary.remarks()) {
+        for (StepNote remark : summary.remarks()) {
             JsonObject entry = tables.asMap()
                     .computeIfAbsent(remark.table(), name -> new JsonObject())
                     .getAsJsonObject();

@@ -4,11 +4,11 @@ import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
 import dev.millrace.error.MillraceException;
-import dev.millrace.run.Listing;
-import dev.millrace.run.Preview;
-import dev.millrace.run.Progress;
-import dev.millrace.run.Runner;
-import dev.millrace.sql.Column;
+import dev.millrace.internal.session.PipelineRunner;
+import dev.millrace.internal.session.ShowListener;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.result.Preview;
+import dev.millrace.result.Progress;
 import java.io.PrintWriter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +50,7 @@ final class ShowCommand implements Runnable {
         if (rows < 0) {
             throw MillraceException.mistake("--limit must be 0 or more, not " + rows + ".");
         }
-        try (Runner runner = options.open(Progress.SILENT)) {
+        try (PipelineRunner runner = options.open(Progress.SILENT)) {
             switch (format) {
                 case TABLE -> preview(runner.preview(table, rows));
                 case CSV -> runner.show(table, rows, false, new AsCsv(options.out()));
@@ -67,7 +67,7 @@ final class ShowCommand implements Runnable {
         }
     }
 
-    private static final class AsCsv implements Listing {
+    private static final class AsCsv implements ShowListener {
         private final CsvWriter csv;
 
         AsCsv(PrintWriter out) {
@@ -89,7 +89,7 @@ final class ShowCommand implements Runnable {
         }
     }
 
-    private static final class AsJson implements Listing {
+    private static final class AsJson implements ShowListener {
         private final PrintWriter out;
         private String separator = "\n";
 

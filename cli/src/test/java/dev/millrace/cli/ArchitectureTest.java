@@ -9,10 +9,10 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.properties.HasName;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import dev.millrace.files.Storage;
-import dev.millrace.plan.Step;
-import dev.millrace.task.Engine;
-import dev.millrace.task.Task;
+import dev.millrace.internal.base.files.Storage;
+import dev.millrace.internal.exec.Engine;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.plan.Step;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -77,14 +77,14 @@ class ArchitectureTest {
                 .areAssignableTo(Step.class)
                 .orShould()
                 .dependOnClassesThat()
-                .resideInAnyPackage("..expr..", "..duck..")
+                .resideInAnyPackage("..expr..", "..duckdb..")
                 .check(MAIN);
     }
 
     @Test
     void eachLibraryStaysBehindItsPackage() {
         Map.of(
-                        "..duck..",
+                        "..duckdb..",
                         List.of("org.duckdb.."),
                         "..database..",
                         List.of("org.postgresql.."),
@@ -105,7 +105,7 @@ class ArchitectureTest {
     void onlyDuckDbAndServersAreReachedThroughJdbc() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..duck..", "..database..")
+                .resideOutsideOfPackages("..duckdb..", "..database..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("java.sql..")

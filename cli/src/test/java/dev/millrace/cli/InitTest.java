@@ -3,7 +3,7 @@ package dev.millrace.cli;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.run.Runner;
+import dev.millrace.internal.session.PipelineRunner;
 import dev.millrace.testing.Project;
 import dev.millrace.testing.ProjectTest;
 import java.io.IOException;
@@ -231,7 +231,7 @@ class InitTest extends ProjectTest {
     }
 
     private List<Object> contents(String table) {
-        try (Runner runner = project.open(Project.DEFAULT)) {
+        try (PipelineRunner runner = project.open(Project.DEFAULT)) {
             return List.of(
                     runner.columns(table).stream()
                             .map(column -> column.name() + " " + column.type().name())

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonPrimitive;
-import dev.millrace.run.Progress;
+import dev.millrace.result.Progress;
 import dev.millrace.testing.Project;
 import dev.millrace.testing.ProjectTest;
 import java.io.IOException;

@@ -1,5 +1,7 @@
 package dev.millrace.error;
 
+import dev.millrace.internal.base.text.SecretMasker;
+import dev.millrace.result.SourceLocation;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -18,22 +20,26 @@ public final class MillraceException extends RuntimeException {
     }
 
     private final Kind kind;
-    private final @Nullable Place place;
+    private final @Nullable SourceLocation place;
     private final boolean isOfStorage;
 
-    private MillraceException(Kind kind, @Nullable Place place, String message, @Nullable IOException cause) {
+    private MillraceException(Kind kind, @Nullable SourceLocation place, String message, @Nullable IOException cause) {
         this(kind, place, message, cause, cause != null);
     }
 
     private MillraceException(
-            Kind kind, @Nullable Place place, String message, @Nullable IOException cause, boolean isOfStorage) {
-        super((place == null ? "" : place + ": ") + Secrets.hide(message), cause);
+            Kind kind,
+            @Nullable SourceLocation place,
+            String message,
+            @Nullable IOException cause,
+            boolean isOfStorage) {
+        super((place == null ? "" : place + ": ") + SecretMasker.hide(message), cause);
         this.kind = kind;
         this.place = place;
         this.isOfStorage = isOfStorage;
     }
 
-    public static MillraceException mistake(Place place, String message) {
+    public static MillraceException mistake(SourceLocation place, String message) {
         return new MillraceException(Kind.MISTAKE, place, message, null);
     }
 
@@ -41,7 +47,7 @@ public final class MillraceException extends RuntimeException {
         return new MillraceException(Kind.MISTAKE, null, message, null);
     }
 
-    public static MillraceException failure(Place place, String message) {
+    public static MillraceException failure(SourceLocation place, String message) {
         return new MillraceException(Kind.FAILURE, place, message, null);
     }
 
@@ -84,7 +90,7 @@ public final class MillraceException extends RuntimeException {
         return kind;
     }
 
-    public Optional<Place> place() {
+    public Optional<SourceLocation> place() {
         return Optional.ofNullable(place);
     }
 }

@@ -1,4 +1,4 @@
-/** What goes wrong, where, and how it is told to the user. */
+/** The exception that Millrace throws for any fault that its user can mend. */
 @NullMarked
 package dev.millrace.error;
 

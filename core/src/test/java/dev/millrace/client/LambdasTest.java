@@ -13,7 +13,7 @@ import dev.millrace.api.In;
 import dev.millrace.api.Lookback;
 import dev.millrace.api.Out;
 import dev.millrace.api.RowMap;
-import dev.millrace.run.Progress;
+import dev.millrace.result.Progress;
 import dev.millrace.testing.Project;
 import dev.millrace.testing.ProjectTest;
 import java.util.Map;

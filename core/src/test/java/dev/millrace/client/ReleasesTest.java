@@ -8,7 +8,7 @@ import dev.millrace.Millrace;
 import dev.millrace.Question;
 import dev.millrace.Rows;
 import dev.millrace.Table;
-import dev.millrace.run.Progress;
+import dev.millrace.result.Progress;
 import dev.millrace.testing.ProjectTest;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -19,7 +19,7 @@ import dev.millrace.Question;
 import dev.millrace.RepeatedTimes;
 import dev.millrace.Table;
 import dev.millrace.api.RowMap;
-import dev.millrace.run.RunSummary;
+import dev.millrace.result.RunSummary;
 import dev.millrace.testing.ProjectTest;
 import java.time.Duration;
 import java.time.ZoneId;

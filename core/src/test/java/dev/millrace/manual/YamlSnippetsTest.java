@@ -1,11 +1,11 @@
 package dev.millrace.manual;
 
-import static dev.millrace.shapes.TestShapefile.dbf;
-import static dev.millrace.shapes.TestShapefile.gzip;
-import static dev.millrace.shapes.TestShapefile.shape;
-import static dev.millrace.shapes.TestShapefile.shp;
-import static dev.millrace.shapes.TestShapefile.square;
-import static dev.millrace.shapes.TestShapefile.zip;
+import static dev.millrace.internal.source.shapes.TestShapefile.dbf;
+import static dev.millrace.internal.source.shapes.TestShapefile.gzip;
+import static dev.millrace.internal.source.shapes.TestShapefile.shape;
+import static dev.millrace.internal.source.shapes.TestShapefile.shp;
+import static dev.millrace.internal.source.shapes.TestShapefile.square;
+import static dev.millrace.internal.source.shapes.TestShapefile.zip;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -7,16 +7,16 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.millrace.Millrace;
 import dev.millrace.error.MillraceException;
-import dev.millrace.files.Storage;
-import dev.millrace.plan.Blocks;
-import dev.millrace.run.Commands;
-import dev.millrace.run.Options;
-import dev.millrace.run.PlannedStage;
-import dev.millrace.run.Progress;
-import dev.millrace.run.RunSummary;
-import dev.millrace.run.Runner;
-import dev.millrace.store.Freed;
-import dev.millrace.task.EngineOptions;
+import dev.millrace.internal.base.files.Storage;
+import dev.millrace.internal.exec.EngineOptions;
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.session.MaintenanceCommands;
+import dev.millrace.internal.session.PipelineRunner;
+import dev.millrace.internal.session.RunOptions;
+import dev.millrace.result.FreedSpace;
+import dev.millrace.result.PlannedStage;
+import dev.millrace.result.Progress;
+import dev.millrace.result.RunSummary;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -120,7 +120,7 @@ public final class Project {
                 counts.merge(stage, 1, Integer::sum);
             }
         };
-        try (Runner runner = open(blockRows, counting)) {
+        try (PipelineRunner runner = open(blockRows, counting)) {
             runner.run(List.of());
         }
         return counts;
@@ -154,23 +154,23 @@ public final class Project {
         return engine.equals("spark") ? builder.spark() : builder;
     }
 
-    public Options options(long blockRows) {
-        return new Options(params, blockRows, work, engine, engineOptions, storage);
+    public RunOptions options(long blockRows) {
+        return new RunOptions(params, blockRows, work, engine, engineOptions, storage);
     }
 
-    public Runner open(long blockRows) {
+    public PipelineRunner open(long blockRows) {
         return open(blockRows, Progress.SILENT);
     }
 
-    public Runner open(long blockRows, Progress progress) {
-        return new Runner(path("pipeline.yaml"), options(blockRows), progress);
+    public PipelineRunner open(long blockRows, Progress progress) {
+        return new PipelineRunner(path("pipeline.yaml"), options(blockRows), progress);
     }
 
-    public Commands commands(long blockRows) {
-        return new Commands(path("pipeline.yaml"), options(blockRows));
+    public MaintenanceCommands commands(long blockRows) {
+        return new MaintenanceCommands(path("pipeline.yaml"), options(blockRows));
     }
 
-    public Freed clean(long blockRows) {
+    public FreedSpace clean(long blockRows) {
         return commands(blockRows).clean();
     }
 
@@ -179,13 +179,13 @@ public final class Project {
     }
 
     public RunSummary run(long blockRows) {
-        try (Runner runner = open(blockRows)) {
+        try (PipelineRunner runner = open(blockRows)) {
             return runner.run(List.of());
         }
     }
 
     public List<PlannedStage> plan() {
-        try (Runner runner = open(DEFAULT)) {
+        try (PipelineRunner runner = open(DEFAULT)) {
             return runner.plan(List.of());
         }
     }

@@ -1,7 +1,7 @@
 package dev.millrace.hadoop;
 
-import dev.millrace.files.Lock;
-import dev.millrace.files.Remote;
+import dev.millrace.internal.base.files.Lock;
+import dev.millrace.internal.base.files.RemoteFileSystem;
 import java.io.IOException;
 import java.nio.file.FileStore;
 import java.nio.file.Path;
@@ -22,7 +22,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 
 /** One Hadoop file system, such as a cluster's HDFS or a bucket. */
-final class HadoopStore extends java.nio.file.FileSystem implements Remote {
+final class HadoopStore extends java.nio.file.FileSystem implements RemoteFileSystem {
     /** Hadoop has no way to ask, and the commit of an object store is right anywhere. */
     private static final Set<String> RENAME_FOLDERS = Set.of("hdfs", "webhdfs", "swebhdfs");
 
@@ -30,8 +30,8 @@ final class HadoopStore extends java.nio.file.FileSystem implements Remote {
     private final Configuration configuration;
     private final String address;
     private final String identity;
-    private final FileSystemProvider provider = new Operations(this);
-    private final Set<Lease> leases = ConcurrentHashMap.newKeySet();
+    private final FileSystemProvider provider = new HadoopFileSystemProvider(this);
+    private final Set<LeaseLock> leases = ConcurrentHashMap.newKeySet();
 
     private HadoopStore(FileSystem files, Configuration configuration) {
         this.configuration = configuration;
@@ -48,7 +48,7 @@ final class HadoopStore extends java.nio.file.FileSystem implements Remote {
                             .getFileSystem(configuration),
                     configuration);
         } catch (IOException | RuntimeException | LinkageError fault) {
-            throw Faults.explain(scheme + "://" + authority + "/", fault);
+            throw HadoopErrors.explain(scheme + "://" + authority + "/", fault);
         }
     }
 
@@ -59,18 +59,18 @@ final class HadoopStore extends java.nio.file.FileSystem implements Remote {
     <T> T ask(Path path, Call<T> call) throws IOException {
         org.apache.hadoop.fs.Path own =
                 new org.apache.hadoop.fs.Path(scheme(), files.getUri().getAuthority(), ((HadoopPath) path).inStore());
-        return Faults.translating(path, () -> call.on(files, own));
+        return HadoopErrors.translating(path, () -> call.on(files, own));
     }
 
     /** A process that stood still for long enough to lose a lease changes nothing more. */
     <T> T change(Path path, Call<T> call) throws IOException {
-        for (Lease lease : leases) {
+        for (LeaseLock lease : leases) {
             lease.confirm();
         }
         return ask(path, call);
     }
 
-    Set<Lease> leases() {
+    Set<LeaseLock> leases() {
         return leases;
     }
 
@@ -121,7 +121,7 @@ final class HadoopStore extends java.nio.file.FileSystem implements Remote {
 
     @Override
     public Optional<Lock> lock(Path path) throws IOException {
-        return Lease.take(this, path);
+        return LeaseLock.take(this, path);
     }
 
     @Override

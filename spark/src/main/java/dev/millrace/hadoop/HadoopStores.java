@@ -1,6 +1,6 @@
 package dev.millrace.hadoop;
 
-import dev.millrace.files.Remote;
+import dev.millrace.internal.base.files.RemoteFileSystem;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.OptionConverters;
 
 /** Opens each file system once a process, with the configuration and credentials that Spark itself would use. */
-public final class HadoopStores implements Remote.Provider {
+public final class HadoopStores implements RemoteFileSystem.Provider {
     private static final Map<List<String>, HadoopStore> OPEN = new ConcurrentHashMap<>();
 
     private static volatile @Nullable Configuration ofDriver;

@@ -1,7 +1,7 @@
 package dev.millrace.spark;
 
 import dev.millrace.Table;
-import dev.millrace.files.Remote;
+import dev.millrace.internal.base.files.RemoteFileSystem;
 import java.nio.file.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -24,6 +24,6 @@ public final class Datasets {
 
     /** Spark would look on the cluster's default file system, and take the path for a glob. */
     private static String address(Path file) {
-        return (Remote.has(file) ? "" : "file://") + file.toString().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
+        return (RemoteFileSystem.has(file) ? "" : "file://") + file.toString().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
     }
 }

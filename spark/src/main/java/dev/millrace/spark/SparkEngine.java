@@ -2,14 +2,14 @@ package dev.millrace.spark;
 
 import dev.millrace.error.MillraceException;
 import dev.millrace.hadoop.HadoopStores;
-import dev.millrace.task.Engine;
-import dev.millrace.task.EngineOptions;
-import dev.millrace.task.Memory;
-import dev.millrace.task.Site;
-import dev.millrace.task.Stage;
-import dev.millrace.task.Task;
-import dev.millrace.task.Timed;
-import dev.millrace.task.Worker;
+import dev.millrace.internal.exec.Engine;
+import dev.millrace.internal.exec.EngineOptions;
+import dev.millrace.internal.exec.MemoryBudget;
+import dev.millrace.internal.exec.Stage;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TimedResult;
+import dev.millrace.internal.exec.Worker;
+import dev.millrace.internal.exec.WorkerConfig;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -41,25 +41,25 @@ import scala.runtime.BoxedUnit;
  * <p>Spark starts only when some task must run. An application's own context is used if it has one, and is left running.
  */
 final class SparkEngine implements Engine {
-    private final Site site;
+    private final WorkerConfig site;
     private final EngineOptions options;
     private final SparkSettings settings;
-    private final Uploads uploads;
-    private final Starvation starvation;
+    private final DriverFileUploads uploads;
+    private final NoExecutorWarning starvation;
     private final Set<Runnable> cancellations = ConcurrentHashMap.newKeySet();
     private volatile boolean cancelled;
     private @Nullable SparkContext context;
     private boolean ownsContext;
     private @Nullable Broadcast<SerializableConfiguration> hadoop;
-    private @Nullable Watchdog watchdog;
+    private @Nullable TaskTimeoutWatchdog watchdog;
 
-    SparkEngine(Site site, EngineOptions options) {
+    SparkEngine(WorkerConfig site, EngineOptions options) {
         this.site = site;
         this.options = options;
-        this.uploads = new Uploads(site);
+        this.uploads = new DriverFileUploads(site);
         this.settings = active().map(running -> SparkSettings.ofRunning(running.getConf(), options))
                 .orElseGet(() -> SparkSettings.of(new SparkConf(), options));
-        this.starvation = new Starvation(settings.conf());
+        this.starvation = new NoExecutorWarning(settings.conf());
     }
 
     @Override
@@ -68,20 +68,21 @@ final class SparkEngine implements Engine {
     }
 
     @Override
-    public <R extends Serializable> void run(Stage<R> stage, BiConsumer<Integer, Timed<R>> arrived) {
+    public <R extends Serializable> void run(Stage<R> stage, BiConsumer<Integer, TimedResult<R>> arrived) {
         if (stage.tasks().stream().allMatch(Task::staysWithCoordinator)) {
-            try (Worker here = new Worker(site, Memory.LEAST_DATABASE_BYTES)) {
+            try (Worker here = new Worker(site, MemoryBudget.MIN_DATABASE_BYTES)) {
                 stage.heaviestFirst()
                         .forEach(index -> arrived.accept(
-                                index, Timed.of(() -> here.run(stage.tasks().get(index), stage.name(), 1))));
+                                index,
+                                TimedResult.of(() -> here.run(stage.tasks().get(index), stage.name(), 1))));
             }
         } else {
             runOnExecutors(stage, arrived);
         }
     }
 
-    private <R extends Serializable> void runOnExecutors(Stage<R> stage, BiConsumer<Integer, Timed<R>> arrived) {
-        record Arrival(int partition, Attempt.Outcome outcome) {}
+    private <R extends Serializable> void runOnExecutors(Stage<R> stage, BiConsumer<Integer, TimedResult<R>> arrived) {
+        record Arrival(int partition, TaskAttempt.Outcome outcome) {}
         List<Integer> order = stage.heaviestFirst();
         BlockingQueue<Optional<Arrival>> arrivals = new LinkedBlockingQueue<>();
         CompletableFuture<Void> job = new CompletableFuture<>();
@@ -93,12 +94,12 @@ final class SparkEngine implements Engine {
                 stage,
                 order,
                 job,
-                (partition, outcome) -> arrivals.add(
-                        Optional.of(new Arrival(partition, Parcel.unpack(outcome, Attempt.Outcome.class)))));
+                (partition, outcome) -> arrivals.add(Optional.of(
+                        new Arrival(partition, JavaSerialised.unpack(outcome, TaskAttempt.Outcome.class)))));
         try {
             for (int received = 0; received < order.size(); received++) {
                 Arrival next = await(arrivals).orElseThrow(() -> failureOf(job, stage.name()));
-                Attempt.Outcome outcome = next.outcome();
+                TaskAttempt.Outcome outcome = next.outcome();
                 if (outcome.result() == null) {
                     throw outcome.fault();
                 }
@@ -140,7 +141,7 @@ final class SparkEngine implements Engine {
         spark.setJobDescription(stage.name());
         spark.setInterruptOnCancel(true);
         List<byte[]> tasks = order.stream()
-                .map(index -> Parcel.pack(stage.tasks().get(index), uploads::reachable))
+                .map(index -> JavaSerialised.pack(stage.tasks().get(index), uploads::reachable))
                 .toList();
         List<Object> partitions = IntStream.range(0, tasks.size())
                 .<Object>mapToObj(Integer::valueOf)
@@ -149,7 +150,7 @@ final class SparkEngine implements Engine {
                 JavaSparkContext.fromSparkContext(spark)
                         .parallelize(tasks, tasks.size())
                         .rdd(),
-                new Attempt(stage.name(), site, settings.taskDatabaseBytes(), hadoopConfiguration()),
+                new TaskAttempt(stage.name(), site, settings.taskDatabaseBytes(), hadoopConfiguration()),
                 CollectionConverters.asScala(partitions).toList(),
                 (partition, outcome) -> {
                     results.accept((Integer) partition, outcome);
@@ -196,7 +197,7 @@ final class SparkEngine implements Engine {
             }
             SparkContext started = context;
             watchdog = options.taskTimeout()
-                    .map(timeout -> Watchdog.start(started, timeout))
+                    .map(timeout -> TaskTimeoutWatchdog.start(started, timeout))
                     .orElse(null);
         }
         return context;

@@ -1,9 +1,9 @@
 package dev.millrace.spark;
 
-import dev.millrace.task.Engine;
-import dev.millrace.task.EngineOptions;
-import dev.millrace.task.EngineProvider;
-import dev.millrace.task.Site;
+import dev.millrace.internal.exec.Engine;
+import dev.millrace.internal.exec.EngineOptions;
+import dev.millrace.internal.exec.EngineProvider;
+import dev.millrace.internal.exec.WorkerConfig;
 
 /** Offers {@code --engine spark}. */
 public final class SparkProvider implements EngineProvider {
@@ -13,7 +13,7 @@ public final class SparkProvider implements EngineProvider {
     }
 
     @Override
-    public Engine open(Site site, EngineOptions options) {
+    public Engine open(WorkerConfig site, EngineOptions options) {
         return new SparkEngine(site, options);
     }
 }

@@ -1,8 +1,8 @@
 package dev.millrace.spark;
 
 import dev.millrace.error.MillraceException;
-import dev.millrace.task.EngineOptions;
-import dev.millrace.task.Memory;
+import dev.millrace.internal.exec.EngineOptions;
+import dev.millrace.internal.exec.MemoryBudget;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -13,14 +13,14 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.network.util.JavaUtils;
 
 /** Spark's configuration, with Millrace's defaults wherever the user has set nothing. */
-record SparkSettings(SparkConf conf, Memory executorMemory, int tasksForEachExecutor) {
+record SparkSettings(SparkConf conf, MemoryBudget executorMemory, int tasksForEachExecutor) {
     private static final Pattern LOCAL = Pattern.compile("local(?:\\[(\\d+|\\*)(?:,\\s*\\d+)?])?");
     private static final Pattern LOCAL_CLUSTER =
             Pattern.compile("local-cluster\\[\\s*[1-9]\\d*\\s*,\\s*(\\d+)\\s*,\\s*(\\d+)\\s*]");
     private static final long USUAL_EXECUTOR_BYTES = 4L << 30;
 
     /** Spark refuses an executor with a smaller heap. */
-    private static final long LEAST_HEAP_BYTES = 480L << 20;
+    private static final long MIN_HEAP_BYTES = 480L << 20;
 
     private static final String MEMORY = "spark.executor.memory";
     private static final String OVERHEAD = "spark.executor.memoryOverhead";
@@ -66,7 +66,7 @@ record SparkSettings(SparkConf conf, Memory executorMemory, int tasksForEachExec
         if (local.matches()) {
             String threads = Objects.requireNonNullElse(local.group(1), "1");
             int tasks = threads.equals("*") ? Runtime.getRuntime().availableProcessors() : Integer.parseInt(threads);
-            return new SparkSettings(conf, Memory.here(options.memoryBytes()), Math.max(1, tasks));
+            return new SparkSettings(conf, MemoryBudget.here(options.memoryBytes()), Math.max(1, tasks));
         }
         // Tasks share nothing, so small executors lose nothing, and one that is killed takes only its own task with it.
         conf.setIfMissing("spark.executor.cores", "1");
@@ -78,7 +78,7 @@ record SparkSettings(SparkConf conf, Memory executorMemory, int tasksForEachExec
         boolean reservesOverhead = !isRunning
                 && (master.startsWith("spark://") || master.startsWith("local-cluster"))
                 && heapOption(conf).isEmpty();
-        Memory memory = budgetExecutors(conf, options, reservesOverhead);
+        MemoryBudget memory = budgetExecutors(conf, options, reservesOverhead);
         if (reservesOverhead) {
             reserveOverhead(conf, memory);
         }
@@ -104,7 +104,7 @@ record SparkSettings(SparkConf conf, Memory executorMemory, int tasksForEachExec
      * The standalone manager places executors by {@code spark.executor.memory} alone, so that is raised to the whole process.
      * Spark refuses a second -Xmx, but not its long form, and Java takes the last.
      */
-    private static void reserveOverhead(SparkConf conf, Memory memory) {
+    private static void reserveOverhead(SparkConf conf, MemoryBudget memory) {
         long heap = memory.heapBytes() >> 20;
         long whole = heap + (bytes(conf.get(OVERHEAD)) >> 20);
         Matcher here = LOCAL_CLUSTER.matcher(conf.get("spark.master"));
@@ -126,36 +126,38 @@ record SparkSettings(SparkConf conf, Memory executorMemory, int tasksForEachExec
     }
 
     /** DuckDB lives outside the heap, in an overhead that Spark would make only a tenth of it. */
-    private static Memory budgetExecutors(SparkConf conf, EngineOptions options, boolean reservesOverhead) {
-        Memory wanted =
-                heapOption(conf).map(Memory::aroundHeap).orElseGet(() -> wanted(conf, options, reservesOverhead));
-        if (wanted.heapBytes() < LEAST_HEAP_BYTES) {
+    private static MemoryBudget budgetExecutors(SparkConf conf, EngineOptions options, boolean reservesOverhead) {
+        MemoryBudget wanted =
+                heapOption(conf).map(MemoryBudget::aroundHeap).orElseGet(() -> wanted(conf, options, reservesOverhead));
+        if (wanted.heapBytes() < MIN_HEAP_BYTES) {
             throw MillraceException.mistake(
                     "a Spark executor needs at least 1g of memory. Raise --memory, or the memory of the workers.");
         }
         conf.setIfMissing(MEMORY, (wanted.heapBytes() >> 20) + "m");
-        conf.setIfMissing(OVERHEAD, ((wanted.databaseBytes() + Memory.FIXED_BYTES) >> 20) + "m");
-        long databaseBytes = bytes(conf.get(OVERHEAD)) - Memory.FIXED_BYTES;
-        long least = Memory.LEAST_DATABASE_BYTES * conf.getInt("spark.executor.cores", 1);
+        conf.setIfMissing(OVERHEAD, ((wanted.databaseBytes() + MemoryBudget.FIXED_BYTES) >> 20) + "m");
+        long databaseBytes = bytes(conf.get(OVERHEAD)) - MemoryBudget.FIXED_BYTES;
+        long least = MemoryBudget.MIN_DATABASE_BYTES * conf.getInt("spark.executor.cores", 1);
         if (databaseBytes < least) {
             throw MillraceException.mistake("DuckDB runs in spark.executor.memoryOverhead, which must be at least "
-                    + ((least + Memory.FIXED_BYTES) >> 20)
+                    + ((least + MemoryBudget.FIXED_BYTES) >> 20)
                     + "m for executors with this many cores. Raise it, or --memory.");
         }
-        return new Memory(wanted.heapBytes(), databaseBytes);
+        return new MemoryBudget(wanted.heapBytes(), databaseBytes);
     }
 
-    private static Memory wanted(SparkConf conf, EngineOptions options, boolean reservesOverhead) {
+    private static MemoryBudget wanted(SparkConf conf, EngineOptions options, boolean reservesOverhead) {
         if (conf.contains(MEMORY)) {
             // A user who gives the standalone manager one size has chosen it to fit the workers.
             long given = bytes(conf.get(MEMORY));
-            return reservesOverhead && !conf.contains(OVERHEAD) ? Memory.ofProcess(given) : Memory.aroundHeap(given);
+            return reservesOverhead && !conf.contains(OVERHEAD)
+                    ? MemoryBudget.ofProcess(given)
+                    : MemoryBudget.aroundHeap(given);
         }
         Matcher here = LOCAL_CLUSTER.matcher(conf.get("spark.master"));
         long usual = here.matches()
                 ? (Long.parseLong(here.group(2)) << 20) / Math.max(1, Integer.parseInt(here.group(1)))
                 : USUAL_EXECUTOR_BYTES;
-        return Memory.ofProcess(options.memoryBytes().orElse(usual));
+        return MemoryBudget.ofProcess(options.memoryBytes().orElse(usual));
     }
 
     /** Spark reads a size with no unit as mebibytes. */

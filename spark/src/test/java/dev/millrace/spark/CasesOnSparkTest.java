@@ -5,52 +5,52 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.Millrace;
 import dev.millrace.Table;
-import dev.millrace.audit.AuditTest;
-import dev.millrace.book.LateUpdatesTest;
-import dev.millrace.book.OrderBookTest;
 import dev.millrace.client.LambdasTest;
 import dev.millrace.client.RowsTest;
-import dev.millrace.code.CodeTest;
-import dev.millrace.database.RoundTripTest;
-import dev.millrace.features.AggregatorTest;
-import dev.millrace.features.DailyPropertyTest;
-import dev.millrace.features.FeaturePropertyTest;
-import dev.millrace.features.FeaturesTest;
-import dev.millrace.features.LabelsTest;
-import dev.millrace.features.TrainingSetTest;
-import dev.millrace.groups.DoTest;
-import dev.millrace.insights.InsightsPropertyTest;
-import dev.millrace.insights.InsightsTest;
-import dev.millrace.insights.QuestionsTest;
-import dev.millrace.locate.LocateTest;
-import dev.millrace.locate.LongEdgesTest;
-import dev.millrace.map.MapTest;
-import dev.millrace.models.AnswersOfRTest;
-import dev.millrace.models.ModelsTest;
-import dev.millrace.read.FormatsTest;
-import dev.millrace.read.JsonLinesTest;
-import dev.millrace.read.MissingColumnsTest;
-import dev.millrace.read.NumbersInTextTest;
-import dev.millrace.read.ParquetTest;
-import dev.millrace.read.ReadingTest;
-import dev.millrace.read.RejectsTest;
-import dev.millrace.read.RepeatedTimesTest;
-import dev.millrace.read.ShapesTest;
-import dev.millrace.read.SmallFilesTest;
-import dev.millrace.read.TableInTextTest;
-import dev.millrace.read.TwoDigitYearsTest;
-import dev.millrace.report.FiguresTest;
-import dev.millrace.run.IncrementalTest;
-import dev.millrace.run.ReuseTest;
-import dev.millrace.stream.LateEventsTest;
-import dev.millrace.stream.StreamTest;
+import dev.millrace.internal.audit.AuditTest;
+import dev.millrace.internal.database.RoundTripTest;
+import dev.millrace.internal.report.FiguresTest;
+import dev.millrace.internal.session.IncrementalTest;
+import dev.millrace.internal.session.ReuseTest;
+import dev.millrace.internal.sink.PartitionColumnsTest;
+import dev.millrace.internal.sink.WritingTest;
+import dev.millrace.internal.source.FormatsTest;
+import dev.millrace.internal.source.JsonLinesTest;
+import dev.millrace.internal.source.MissingColumnsTest;
+import dev.millrace.internal.source.NumbersInTextTest;
+import dev.millrace.internal.source.ParquetTest;
+import dev.millrace.internal.source.ReadingTest;
+import dev.millrace.internal.source.RejectedRowsTest;
+import dev.millrace.internal.source.RepeatedTimesTest;
+import dev.millrace.internal.source.ShapesTest;
+import dev.millrace.internal.source.SmallFilesTest;
+import dev.millrace.internal.source.TableInTextTest;
+import dev.millrace.internal.source.TwoDigitYearsTest;
+import dev.millrace.internal.step.book.LateUpdatesTest;
+import dev.millrace.internal.step.book.OrderBookStreamTest;
+import dev.millrace.internal.step.features.AggregatorTest;
+import dev.millrace.internal.step.features.DailyPropertyTest;
+import dev.millrace.internal.step.features.FeaturePropertyTest;
+import dev.millrace.internal.step.features.FeaturesTest;
+import dev.millrace.internal.step.features.LabelsTest;
+import dev.millrace.internal.step.features.TrainingSetTest;
+import dev.millrace.internal.step.groups.DoTest;
+import dev.millrace.internal.step.insights.InsightsPropertyTest;
+import dev.millrace.internal.step.insights.InsightsStepTest;
+import dev.millrace.internal.step.insights.QuestionsTest;
+import dev.millrace.internal.step.locate.LocateStepTest;
+import dev.millrace.internal.step.locate.LongEdgesTest;
+import dev.millrace.internal.step.map.MapTest;
+import dev.millrace.internal.step.models.AnswersOfRTest;
+import dev.millrace.internal.step.models.ModelsTest;
+import dev.millrace.internal.step.stream.LateEventsTest;
+import dev.millrace.internal.step.stream.StreamTest;
+import dev.millrace.internal.step.verbs.CombiningTest;
+import dev.millrace.internal.step.verbs.ExactKeysTest;
+import dev.millrace.internal.step.verbs.VerbsPropertyTest;
+import dev.millrace.internal.step.verbs.VerbsTest;
+import dev.millrace.internal.udf.code.CodeTest;
 import dev.millrace.testing.ProjectTest;
-import dev.millrace.verbs.CombiningTest;
-import dev.millrace.verbs.ExactKeysTest;
-import dev.millrace.verbs.VerbsPropertyTest;
-import dev.millrace.verbs.VerbsTest;
-import dev.millrace.write.PartitionsTest;
-import dev.millrace.write.WritingTest;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
@@ -101,7 +101,7 @@ class CasesOnSparkTest {
     class MissingColumns extends MissingColumnsTest {}
 
     @Nested
-    class BadRows extends RejectsTest {}
+    class BadRows extends RejectedRowsTest {}
 
     @Nested
     class Verbs extends VerbsTest {}
@@ -134,7 +134,7 @@ class CasesOnSparkTest {
     class LateEvents extends LateEventsTest {}
 
     @Nested
-    class Books extends OrderBookTest {}
+    class Books extends OrderBookStreamTest {}
 
     @Nested
     class LateUpdates extends LateUpdatesTest {}
@@ -164,7 +164,7 @@ class CasesOnSparkTest {
     class Shapes extends ShapesTest {}
 
     @Nested
-    class Locating extends LocateTest {}
+    class Locating extends LocateStepTest {}
 
     @Nested
     class LongEdges extends LongEdgesTest {}
@@ -173,7 +173,7 @@ class CasesOnSparkTest {
     class Parquet extends ParquetTest {}
 
     @Nested
-    class Insights extends InsightsTest {}
+    class Insights extends InsightsStepTest {}
 
     @Nested
     class RandomInsights extends InsightsPropertyTest {}
@@ -209,7 +209,7 @@ class CasesOnSparkTest {
     class Writing extends WritingTest {}
 
     @Nested
-    class Partitions extends PartitionsTest {}
+    class Partitions extends PartitionColumnsTest {}
 
     @Nested
     class Databases extends RoundTripTest {}

@@ -1,6 +1,6 @@
 package dev.millrace.spark;
 
-import dev.millrace.files.Storage;
+import dev.millrace.internal.base.files.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;

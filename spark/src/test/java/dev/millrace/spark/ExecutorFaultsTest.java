@@ -3,11 +3,11 @@ package dev.millrace.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.millrace.files.Storage;
-import dev.millrace.run.Options;
-import dev.millrace.run.Progress;
-import dev.millrace.run.Runner;
-import dev.millrace.task.EngineOptions;
+import dev.millrace.internal.base.files.Storage;
+import dev.millrace.internal.exec.EngineOptions;
+import dev.millrace.internal.session.PipelineRunner;
+import dev.millrace.internal.session.RunOptions;
+import dev.millrace.result.Progress;
 import dev.millrace.testing.LongRun;
 import dev.millrace.testing.Project;
 import dev.millrace.testing.ProjectTest;
@@ -69,8 +69,9 @@ class ExecutorFaultsTest extends ProjectTest {
             }
         };
         EngineOptions engine = new EngineOptions(OptionalInt.empty(), OptionalLong.empty(), Optional.empty(), timeout);
-        Options options = new Options(Map.of(), LongRun.BLOCK_ROWS, Optional.empty(), "spark", engine, Storage.LOCAL);
-        try (Runner runner = new Runner(project.path("pipeline.yaml"), options, progress)) {
+        RunOptions options =
+                new RunOptions(Map.of(), LongRun.BLOCK_ROWS, Optional.empty(), "spark", engine, Storage.LOCAL);
+        try (PipelineRunner runner = new PipelineRunner(project.path("pipeline.yaml"), options, progress)) {
             runner.run(List.of());
         }
         assertThat(done).isTrue();
@@ -125,7 +126,7 @@ class ExecutorFaultsTest extends ProjectTest {
                 }
             }
         };
-        try (Runner runner = project.open(LongRun.BLOCK_ROWS, progress)) {
+        try (PipelineRunner runner = project.open(LongRun.BLOCK_ROWS, progress)) {
             runner.run(List.of());
         }
     }

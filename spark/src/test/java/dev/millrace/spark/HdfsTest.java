@@ -2,8 +2,8 @@ package dev.millrace.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.files.Locations;
-import dev.millrace.files.Lock;
+import dev.millrace.internal.base.files.Lock;
+import dev.millrace.internal.base.files.PathsAndUrls;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -79,7 +79,7 @@ class HdfsTest extends StoreTest {
     void aLeaseThatIsRemovedPassesToWhoeverWasWaiting() throws Exception {
         put("lock/600000-leaving", "");
         long before = files().getFileStatus(at("lock")).getModificationTime();
-        FutureTask<Optional<Lock>> waiting = new FutureTask<>(() -> Lock.take(Locations.parse(root + "/lock")));
+        FutureTask<Optional<Lock>> waiting = new FutureTask<>(() -> Lock.take(PathsAndUrls.parse(root + "/lock")));
         new Thread(waiting).start();
         // It has stood back once its own ticket has come and gone.
         while (files().getFileStatus(at("lock")).getModificationTime() == before

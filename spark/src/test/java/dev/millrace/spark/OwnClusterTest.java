@@ -5,16 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.error.MillraceException;
-import dev.millrace.files.Disk;
-import dev.millrace.files.Storage;
-import dev.millrace.sql.Overlap;
-import dev.millrace.sql.Query;
-import dev.millrace.sql.Times;
-import dev.millrace.task.EngineOptions;
-import dev.millrace.task.Site;
-import dev.millrace.task.Stage;
-import dev.millrace.task.Task;
-import dev.millrace.task.Workbench;
+import dev.millrace.internal.base.files.DurableFiles;
+import dev.millrace.internal.base.files.Storage;
+import dev.millrace.internal.exec.EngineOptions;
+import dev.millrace.internal.exec.Stage;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.exec.WorkerConfig;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.RepeatedTimePolicy;
+import dev.millrace.internal.sql.TimeSql;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -51,13 +51,13 @@ class OwnClusterTest {
     /** Writes a file. On the executors that match, the disk is full, or DuckDB cannot write to its folder. */
     record Write(String faultyExecutors, boolean throughDuckDb) implements Task<Seen> {
         @Override
-        public Seen run(Workbench bench) {
+        public Seen run(TaskContext context) {
             String executor = SparkEnv.get().executorId();
             boolean isFaulty = executor.matches(faultyExecutors);
             if (isFaulty && throughDuckDb) {
-                bench.rows(Query.of("COPY (SELECT 1) TO '/dev/null/rows.csv'"));
+                context.rows(Query.of("COPY (SELECT 1) TO '/dev/null/rows.csv'"));
             }
-            bench.writeBytes(".bin", bytes -> {
+            context.writeBytes(".bin", bytes -> {
                 if (isFaulty && !throughDuckDb) {
                     throw new IOException("No space left on device");
                 }
@@ -84,9 +84,9 @@ class OwnClusterTest {
         properties.forEach(System::setProperty);
         String blocks = Files.createDirectory(folder.resolve("blocks")).toString();
         return new SparkEngine(
-                new Site(
-                        new Times(ZoneId.of("UTC"), Overlap.EARLIER),
-                        new Disk(Storage.LOCAL),
+                new WorkerConfig(
+                        new TimeSql(ZoneId.of("UTC"), RepeatedTimePolicy.EARLIER),
+                        new DurableFiles(Storage.LOCAL),
                         blocks,
                         folder.toString()),
                 new EngineOptions(

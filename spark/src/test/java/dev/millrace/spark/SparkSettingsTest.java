@@ -3,7 +3,7 @@ package dev.millrace.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.millrace.task.EngineOptions;
+import dev.millrace.internal.exec.EngineOptions;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;

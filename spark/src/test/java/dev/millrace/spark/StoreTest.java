@@ -7,12 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.millrace.Millrace;
 import dev.millrace.Output;
 import dev.millrace.error.MillraceException;
-import dev.millrace.files.Disk;
-import dev.millrace.files.Locations;
-import dev.millrace.files.Lock;
-import dev.millrace.files.Remote;
-import dev.millrace.files.Storage;
-import dev.millrace.run.Runner;
+import dev.millrace.internal.base.files.DurableFiles;
+import dev.millrace.internal.base.files.Lock;
+import dev.millrace.internal.base.files.PathsAndUrls;
+import dev.millrace.internal.base.files.RemoteFileSystem;
+import dev.millrace.internal.base.files.Storage;
+import dev.millrace.internal.session.PipelineRunner;
 import dev.millrace.testing.OldFolders;
 import dev.millrace.testing.Project;
 import dev.millrace.testing.ProjectTest;
@@ -57,7 +57,7 @@ abstract class StoreTest extends ProjectTest {
     @BeforeEach
     void moveToTheStore() throws IOException {
         root = files().getUri() + "/a folder " + UUID.randomUUID();
-        project.work(Locations.parse(root + "/work"));
+        project.work(PathsAndUrls.parse(root + "/work"));
     }
 
     /** A pipeline in which {@code ${root}} is this test's folder in the store. */
@@ -274,7 +274,7 @@ abstract class StoreTest extends ProjectTest {
                 bytes.write(OldFolders.bytes("partitioned/" + part));
             }
         }
-        if (Remote.isObjectStore(Locations.parse(root))) {
+        if (RemoteFileSystem.isObjectStore(PathsAndUrls.parse(root))) {
             put(
                     "out/result/_millrace-manifest.json",
                     "{\"version\":1,\"parts\":{\"%s\":\"\",\"%s\":\"\"}}".formatted(OldFolders.PARTITIONED.toArray()));
@@ -292,13 +292,13 @@ abstract class StoreTest extends ProjectTest {
     @Test
     void aSecondRunIsTurnedAwayWhileTheFirstLives() throws IOException {
         put("data.csv", "k,x\na,1\n");
-        try (Runner first = pipeline(COPY).open(Project.DEFAULT)) {
+        try (PipelineRunner first = pipeline(COPY).open(Project.DEFAULT)) {
             assertThat(project.failure()).contains("another Millrace command is using the work folder " + root);
             first.run(List.of());
         }
         put("data.csv", "k,x\nb,2\n");
-        try (Lock publishing =
-                Lock.take(Locations.parse(root + "/out/.result.millrace-lock")).orElseThrow()) {
+        try (Lock publishing = Lock.take(PathsAndUrls.parse(root + "/out/.result.millrace-lock"))
+                .orElseThrow()) {
             assertThat(publishing).isNotNull();
             assertThat(project.failure()).contains("another Millrace run is publishing");
         }
@@ -315,7 +315,7 @@ abstract class StoreTest extends ProjectTest {
             new Thread(() -> {
                         try {
                             start.await();
-                            attempt.complete(Lock.take(Locations.parse(root + "/lock")));
+                            attempt.complete(Lock.take(PathsAndUrls.parse(root + "/lock")));
                         } catch (Exception e) {
                             attempt.completeExceptionally(e);
                         }
@@ -325,7 +325,7 @@ abstract class StoreTest extends ProjectTest {
         List<Lock> held =
                 attempts.stream().flatMap(each -> each.join().stream()).toList();
         assertThat(held).hasSize(1);
-        held.get(0).remove(new Disk(Storage.LOCAL));
+        held.get(0).remove(new DurableFiles(Storage.LOCAL));
         assertThat(files().exists(at("lock"))).isFalse();
     }
 
@@ -344,7 +344,7 @@ abstract class StoreTest extends ProjectTest {
     void aRunThatHasLostItsLeaseChangesNothingMore() throws IOException, InterruptedException {
         put("data.csv", "k,x\na,1\n");
         assertThatThrownBy(() -> {
-                    try (Runner runner = pipeline(COPY).open(Project.DEFAULT)) {
+                    try (PipelineRunner runner = pipeline(COPY).open(Project.DEFAULT)) {
                         // As another run would once it had stood still, which this one takes half a term to be sure of.
                         for (long end = System.nanoTime() + TERM.toNanos() * 3 / 4; System.nanoTime() < end; ) {
                             for (FileStatus ticket : files().listStatus(at("work/millrace-v1/lock"))) {

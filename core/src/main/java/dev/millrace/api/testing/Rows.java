@@ -3,14 +3,14 @@ package dev.millrace.api.testing;
 import dev.millrace.api.EventStream;
 import dev.millrace.api.GroupFunction;
 import dev.millrace.api.RowMap;
-import dev.millrace.rows.Field;
-import dev.millrace.rows.GroupCursor;
-import dev.millrace.rows.Kind;
-import dev.millrace.rows.Lane;
-import dev.millrace.rows.Recall;
-import dev.millrace.rows.Replay;
-import dev.millrace.rows.Sheet;
-import dev.millrace.rows.Stamps;
+import dev.millrace.internal.udf.EventTimeColumns;
+import dev.millrace.internal.udf.GroupCursor;
+import dev.millrace.internal.udf.KeyedState;
+import dev.millrace.internal.udf.Lane;
+import dev.millrace.internal.udf.RowCursor;
+import dev.millrace.internal.udf.StreamRunner;
+import dev.millrace.internal.udf.UdfColumn;
+import dev.millrace.internal.udf.UdfType;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -59,7 +59,7 @@ public final class Rows {
 
     /** The columns that a map adds to these rows. */
     public Rows map(RowMap map) throws Exception {
-        Sheet sheet = new Sheet();
+        RowCursor sheet = new RowCursor();
         RowMap.Mapper mapper = map.declare(sheet);
         sheet.seal();
         map.setUp();
@@ -79,26 +79,26 @@ public final class Rows {
      * @param time the column of event times
      */
     public <S extends Serializable> Rows stream(EventStream<S> stream, String time) throws Exception {
-        Replay<S> replay = new Replay<>(stream);
+        StreamRunner<S> replay = new StreamRunner<>(stream);
         stream.setUp();
         replay.sheet().inputs().forEach(this::fill);
-        Lane times = fill(new Lane(new Field(time, Kind.INSTANT)));
+        Lane times = fill(new Lane(new UdfColumn(time, UdfType.INSTANT)));
         int[] inOrder = IntStream.range(0, rows.size())
                 .boxed()
                 .sorted(Comparator.comparingLong(times::word))
                 .mapToInt(row -> row)
                 .toArray();
         replay.begin(
-                new Stamps(times, Optional.empty(), Optional.empty(), List.of(times)),
+                new EventTimeColumns(times, Optional.empty(), Optional.empty(), List.of(times)),
                 replay.restarts(),
                 Long.MIN_VALUE);
-        Recall<S> recall = null;
+        KeyedState<S> recall = null;
         for (int from = 0, to = 0; from < inOrder.length; from = to) {
             while (to < inOrder.length && times.word(inOrder[to]) == times.word(inOrder[from])) {
                 to++;
             }
             byte[] saved = replay.play(recall, inOrder, from, to).toBytes();
-            recall = Recall.fromBytes(saved, stream.getClass().getClassLoader());
+            recall = KeyedState.fromBytes(saved, stream.getClass().getClassLoader());
         }
         List<Lane> lanes = new ArrayList<>(List.of(replay.emitted(times)));
         lanes.addAll(replay.sheet().outputs());
@@ -111,7 +111,7 @@ public final class Rows {
      * @param seed for the group's random generator
      */
     public Rows group(GroupFunction function, long seed) throws Exception {
-        Sheet sheet = new Sheet();
+        RowCursor sheet = new RowCursor();
         GroupFunction.Handler handler = function.declare(sheet);
         sheet.seal();
         function.setUp();

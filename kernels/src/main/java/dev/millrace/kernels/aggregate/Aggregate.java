@@ -1,6 +1,6 @@
 package dev.millrace.kernels.aggregate;
 
-import dev.millrace.kernels.window.Ranges;
+import dev.millrace.kernels.window.RowRanges;
 
 /**
  * The contract of every aggregate: a state that starts empty, takes values, and merges with other states.
@@ -21,20 +21,20 @@ public interface Aggregate {
     void single(long[][] values, int row, long[] words);
 
     /** Writes into {@code state} the words of both states together. Neither is empty, and the counts stay as they are. */
-    void combine(State state, State later);
+    void combine(AggregateState state, AggregateState later);
 
     /**
      * The state of each range, in time linear in the values and ranges. Hot aggregates replace this with an array loop.
      *
      * @return one array for each word of the state, zero where a range is empty
      */
-    default long[][] slide(long[][] values, Ranges ranges) {
+    default long[][] slide(long[][] values, RowRanges ranges) {
         return TwoStacks.slide(this, (row, state) -> state.setSingle(values, row), ranges)
                 .words();
     }
 
     /** The words of each state's result. For most aggregates, those are the state's own first words. */
-    default long[][] finish(States states) {
+    default long[][] finish(AggregateStates states) {
         return states.words();
     }
 }

@@ -1,6 +1,6 @@
 package dev.millrace.kernels.aggregate;
 
-import dev.millrace.kernels.window.Ranges;
+import dev.millrace.kernels.window.RowRanges;
 
 /** Counts values. The state is its count alone. */
 public final class Count implements Aggregate {
@@ -13,10 +13,10 @@ public final class Count implements Aggregate {
     public void single(long[][] values, int row, long[] words) {}
 
     @Override
-    public void combine(State state, State later) {}
+    public void combine(AggregateState state, AggregateState later) {}
 
     @Override
-    public long[][] slide(long[][] values, Ranges ranges) {
+    public long[][] slide(long[][] values, RowRanges ranges) {
         return new long[0][];
     }
 }

@@ -1,6 +1,6 @@
 package dev.millrace.kernels.aggregate;
 
-import dev.millrace.kernels.window.Ranges;
+import dev.millrace.kernels.window.RowRanges;
 import java.math.BigInteger;
 import java.util.Arrays;
 
@@ -39,13 +39,13 @@ public final class ExactSum implements Aggregate {
     }
 
     @Override
-    public void combine(State state, State later) {
+    public void combine(AggregateState state, AggregateState later) {
         add(state.words, later.words[0], later.words[1], later.words[2], 0);
     }
 
     /** Integer addition is exact, so here a value that leaves the window is simply subtracted. */
     @Override
-    public long[][] slide(long[][] values, Ranges ranges) {
+    public long[][] slide(long[][] values, RowRanges ranges) {
         long[] lows = values[0];
         long[] highs = values[values.length - 1];
         int toHigh = values.length == 1 ? 63 : 0;

@@ -1,33 +1,33 @@
 package dev.millrace.kernels.aggregate;
 
-import dev.millrace.kernels.collect.Heap;
+import dev.millrace.kernels.collect.IndexedHeap;
 
 /**
  * The continuous quantile of doubles, which lies between the two nearest values. The result is 0 if there are none.
  *
  * <p>One heap holds the values up to the quantile and another the rest, so a change costs the logarithm of the window.
  */
-public final class Quantile implements Tally {
+public final class Quantile implements RetractableAggregate {
     private final long[] values;
     private final double fraction;
 
     /** Its keys are the complements of ranks, so its top is its greatest value. */
-    private final Heap lower;
+    private final IndexedHeap lower;
 
-    private final Heap upper;
+    private final IndexedHeap upper;
 
     /** @param fraction from 0 to 1 */
     public Quantile(long[] values, double fraction) {
         this.values = values;
         this.fraction = fraction;
         int[] places = new int[values.length];
-        this.lower = new Heap(places);
-        this.upper = new Heap(places);
+        this.lower = new IndexedHeap(places);
+        this.upper = new IndexedHeap(places);
     }
 
     @Override
     public void add(int row) {
-        long rank = Reals.rank(values[row]);
+        long rank = OrderedDoubles.rank(values[row]);
         if (lower.size() > 0 && rank < ~lower.topKey()) {
             lower.add(row, ~rank);
         } else {
@@ -54,16 +54,16 @@ public final class Quantile implements Tally {
         while (lower.size() < below + 1) {
             moveTop(upper, lower);
         }
-        long low = Reals.bits(~lower.topKey());
+        long low = OrderedDoubles.bits(~lower.topKey());
         double share = place - below;
-        long high = share == 0 ? low : Reals.bits(upper.topKey());
+        long high = share == 0 ? low : OrderedDoubles.bits(upper.topKey());
         return low == high
                 ? low
                 : Double.doubleToRawLongBits(
                         Double.longBitsToDouble(low) * (1 - share) + Double.longBitsToDouble(high) * share);
     }
 
-    private static void moveTop(Heap from, Heap to) {
+    private static void moveTop(IndexedHeap from, IndexedHeap to) {
         int row = from.topRow();
         long key = from.topKey();
         from.remove(row);

@@ -1,6 +1,6 @@
 package dev.millrace.kernels.aggregate;
 
-import dev.millrace.kernels.window.Ranges;
+import dev.millrace.kernels.window.RowRanges;
 
 /**
  * Slides any aggregate over ranges with merges alone.
@@ -12,17 +12,17 @@ import dev.millrace.kernels.window.Ranges;
  */
 final class TwoStacks {
     interface Source {
-        void load(int row, State state);
+        void load(int row, AggregateState state);
     }
 
     private TwoStacks() {}
 
-    static States slide(Aggregate aggregate, Source source, Ranges ranges) {
-        States results = new States(ranges.size(), aggregate.width());
+    static AggregateStates slide(Aggregate aggregate, Source source, RowRanges ranges) {
+        AggregateStates results = new AggregateStates(ranges.size(), aggregate.width());
         // Entry i holds the state of the i + 1 values before the pivot.
-        States front = new States(ranges.longest(), aggregate.width());
-        State back = new State(aggregate);
-        State state = new State(aggregate);
+        AggregateStates front = new AggregateStates(ranges.longest(), aggregate.width());
+        AggregateState back = new AggregateState(aggregate);
+        AggregateState state = new AggregateState(aggregate);
         int pivot = 0;
         int reached = 0;
         for (int i = 0; i < ranges.size(); i++) {

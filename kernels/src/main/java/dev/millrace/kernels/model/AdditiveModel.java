@@ -7,26 +7,26 @@ public final class AdditiveModel {
     private AdditiveModel() {}
 
     /** The covariance is the Bayesian one, which allows for the bias that smoothing brings. */
-    public static Fitted fit(Design design, Sample sample) {
+    public static FitResult fit(DesignMatrix design, TrainingRows sample) {
         int rows = sample.rows();
         if (rows <= design.width()) {
-            throw new Unfittable("a gam needs more rows than coefficients, but has " + rows + " for " + design.width()
-                    + ". Lower k, or remove a term");
+            throw new UnfittableException("a gam needs more rows than coefficients, but has " + rows + " for "
+                    + design.width() + ". Lower k, or remove a term");
         }
-        Triangle all = design.reduce(sample);
+        IncrementalQr all = design.reduce(sample);
         Penalties allPenalties = Penalties.of(design);
         double[] start = allPenalties.balancedWith(all);
         // A column that the data cannot tell from the others may still be settled by its penalty.
         int[] kept =
                 Penalties.below(all, allPenalties.levelled(Math.sqrt(rows))).independentColumns(LinearModel.COLLINEAR);
-        Triangle data = all.select(kept);
+        IncrementalQr data = all.select(kept);
         Penalties penalties = allPenalties.select(kept);
         Gcv best = SmoothnessSearch.minimise(logWeights -> new Gcv(data, penalties, rows, logWeights), start);
         if (!Double.isFinite(best.score())) {
-            throw new Unfittable("the penalties overflow. Bring the columns to similar scales with 'mutate'");
+            throw new UnfittableException("the penalties overflow. Bring the columns to similar scales with 'mutate'");
         }
-        Scores scores = Scores.normal(sample, true, best.residualSquares(), best.edf(), best.score());
-        return new Fitted(
+        FitScores scores = FitScores.normal(sample, true, best.residualSquares(), best.edf(), best.score());
+        return new FitResult(
                 Estimates.of(best.penalised(), kept, all.width(), scores.sigma() * scores.sigma(), rows - best.edf()),
                 scores,
                 Arrays.stream(best.logWeights()).map(Math::exp).boxed().toList());

@@ -29,7 +29,7 @@ public final class Estimates {
     }
 
     /** From the triangle of the {@code kept} columns of a design of this width. */
-    static Estimates of(Triangle triangle, int[] kept, int width, double dispersion, double freedom) {
+    static Estimates of(IncrementalQr triangle, int[] kept, int width, double dispersion, double freedom) {
         DMatrixRMaj lower = triangle.inverseRoot();
         checkFinite(lower.data);
         double[][] root = spread(lower, kept, width);
@@ -61,7 +61,8 @@ public final class Estimates {
     private static void checkFinite(double[] values) {
         for (double value : values) {
             if (!Double.isFinite(value)) {
-                throw new Unfittable("the estimates overflow. Bring the columns to similar scales with 'mutate'");
+                throw new UnfittableException(
+                        "the estimates overflow. Bring the columns to similar scales with 'mutate'");
             }
         }
     }

@@ -4,19 +4,19 @@ import org.apache.commons.numbers.gamma.LogGamma;
 
 /** The distribution of a generalised linear model's response, with its canonical link. */
 public enum Family {
-    BINOMIAL(Link.LOGIT, "0 or 1"),
-    POISSON(Link.LOG, "0 or more"),
-    GAMMA(Link.INVERSE, "above 0");
+    BINOMIAL(LinkFunction.LOGIT, "0 or 1"),
+    POISSON(LinkFunction.LOG, "0 or more"),
+    GAMMA(LinkFunction.INVERSE, "above 0");
 
-    private final Link link;
+    private final LinkFunction link;
     private final String range;
 
-    Family(Link link, String range) {
+    Family(LinkFunction link, String range) {
         this.link = link;
         this.range = range;
     }
 
-    public Link link() {
+    public LinkFunction link() {
         return link;
     }
 
@@ -27,7 +27,7 @@ public enum Family {
             case GAMMA -> response > 0;
         };
         if (!possible) {
-            throw new Unfittable("in this family the response must be " + range + ", but one is " + response);
+            throw new UnfittableException("in this family the response must be " + range + ", but one is " + response);
         }
     }
 

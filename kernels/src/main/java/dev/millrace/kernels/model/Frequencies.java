@@ -1,12 +1,12 @@
 package dev.millrace.kernels.model;
 
-import dev.millrace.kernels.collect.Ints;
-import dev.millrace.kernels.collect.Numbering;
+import dev.millrace.kernels.collect.IntList;
+import dev.millrace.kernels.collect.LongDictionary;
 
 /** How often each value occurs. Values mostly repeat, so only the distinct ones are sorted. */
 final class Frequencies {
-    private final Numbering numbering = new Numbering();
-    private final Ints counts = new Ints();
+    private final LongDictionary numbering = new LongDictionary();
+    private final IntList counts = new IntList();
 
     Frequencies(double[] values) {
         for (double value : values) {

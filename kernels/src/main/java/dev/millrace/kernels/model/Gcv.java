@@ -27,7 +27,7 @@ final class Gcv {
     private final int rows;
     private final double[] logWeights;
     private final DMatrixRMaj penaltyRows;
-    private final Triangle penalised;
+    private final IncrementalQr penalised;
     private final double[] coefficients;
     private final double residualSquares;
 
@@ -39,7 +39,7 @@ final class Gcv {
     /** The first and second derivatives of something with respect to the log weights. */
     record Slopes(DMatrixRMaj gradient, DMatrixRMaj hessian) {}
 
-    Gcv(Triangle data, Penalties penalties, int rows, double[] logWeights) {
+    Gcv(IncrementalQr data, Penalties penalties, int rows, double[] logWeights) {
         this.penalties = penalties;
         this.rows = rows;
         this.logWeights = logWeights;
@@ -55,7 +55,7 @@ final class Gcv {
         return logWeights;
     }
 
-    Triangle penalised() {
+    IncrementalQr penalised() {
         return penalised;
     }
 

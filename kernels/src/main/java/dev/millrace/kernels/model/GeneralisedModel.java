@@ -7,8 +7,8 @@ import java.util.List;
 
 /** Maximum likelihood by iteratively reweighted least squares. It starts and stops where R does, so gives R's digits. */
 public final class GeneralisedModel {
-    private static final int MOST_STEPS = 25;
-    private static final int MOST_HALVINGS = 60;
+    private static final int MAX_STEPS = 25;
+    private static final int MAX_HALVINGS = 60;
     private static final double CONVERGED = 1e-8;
     private static final double COLLINEAR = 1e-11;
 
@@ -20,9 +20,9 @@ public final class GeneralisedModel {
 
     private static final int STEPS_TO_REST = 8;
 
-    private final Design design;
+    private final DesignMatrix design;
     private final Family family;
-    private final Sample sample;
+    private final TrainingRows sample;
     private final double[] weights;
     private double[] predictors;
     private final double[] means;
@@ -32,7 +32,7 @@ public final class GeneralisedModel {
     /** Whether the last step was taken in full, so that the predictors are those of its coefficients. */
     private boolean wholeStep;
 
-    private GeneralisedModel(Design design, Family family, Sample sample) {
+    private GeneralisedModel(DesignMatrix design, Family family, TrainingRows sample) {
         this.design = design;
         this.family = family;
         this.sample = sample;
@@ -43,29 +43,29 @@ public final class GeneralisedModel {
         deviance = devianceAt(means);
     }
 
-    public static Fitted fit(Design design, Family family, Sample sample) {
+    public static FitResult fit(DesignMatrix design, Family family, TrainingRows sample) {
         return new GeneralisedModel(design, family, sample).fit();
     }
 
-    private Fitted fit() {
-        Triangle all = reweigh();
+    private FitResult fit() {
+        IncrementalQr all = reweigh();
         int[] kept = all.independentColumns(COLLINEAR);
-        for (int step = 1; step <= MOST_STEPS; step++) {
-            Triangle triangle = (step == 1 ? all : reweigh()).select(kept);
+        for (int step = 1; step <= MAX_STEPS; step++) {
+            IncrementalQr triangle = (step == 1 ? all : reweigh()).select(kept);
             double before = deviance;
             move(triangle, kept);
             if (wholeStep && Math.abs(deviance - before) < CONVERGED * (Math.abs(deviance) + 0.1)) {
-                Fitted fitted = finish(triangle, kept);
+                FitResult fitted = finish(triangle, kept);
                 checkForSeparation(kept);
                 return fitted;
             }
         }
         checkForSeparation(kept);
-        throw new Unfittable("the fit did not converge in " + MOST_STEPS + " steps");
+        throw new UnfittableException("the fit did not converge in " + MAX_STEPS + " steps");
     }
 
     /** The least squares problem that approximates the likelihood around the present means. */
-    private Triangle reweigh() {
+    private IncrementalQr reweigh() {
         return design.reduce(sample, (first, rows, strip) -> {
             double[] response = strip[strip.length - 1];
             double[] roots = new double[rows];
@@ -85,9 +85,9 @@ public final class GeneralisedModel {
     }
 
     /** Goes to the solution of the triangle, or part of the way if that gives some row an impossible mean. */
-    private void move(Triangle triangle, int[] kept) {
+    private void move(IncrementalQr triangle, int[] kept) {
         double[] next = design.times(Estimates.spread(triangle.solve(), kept, design.width()), sample);
-        for (int halvings = 0; halvings < MOST_HALVINGS; halvings++) {
+        for (int halvings = 0; halvings < MAX_HALVINGS; halvings++) {
             Arrays.setAll(means, row -> family.link().mean(next[row]));
             deviance = devianceAt(means);
             if (Double.isFinite(deviance)) {
@@ -101,7 +101,7 @@ public final class GeneralisedModel {
             }
             Arrays.setAll(next, row -> (next[row] + predictors[row]) / 2);
         }
-        throw new Unfittable("the fit did not converge: no step gives every row a possible mean");
+        throw new UnfittableException("the fit did not converge: no step gives every row a possible mean");
     }
 
     private double devianceAt(double[] at) {
@@ -116,7 +116,7 @@ public final class GeneralisedModel {
     private void checkForSeparation(int[] kept) {
         for (int step = 0; family != Family.GAMMA && lastMove > AT_REST; step++) {
             if (step == STEPS_TO_REST) {
-                throw new Unfittable(
+                throw new UnfittableException(
                         "separation: the terms predict some responses perfectly, so an estimate is infinite."
                                 + " Remove a term, or merge rare levels");
             }
@@ -124,14 +124,14 @@ public final class GeneralisedModel {
         }
     }
 
-    private Fitted finish(Triangle triangle, int[] kept) {
+    private FitResult finish(IncrementalQr triangle, int[] kept) {
         int freedom = sample.rows() - kept.length;
         int parameters = kept.length + (family.hasDispersion() ? 1 : 0);
         double aic = 2 * (parameters - family.logLikelihood(sample.response, deviance));
         Estimates estimates = family.hasDispersion()
                 ? Estimates.of(triangle, kept, design.width(), freedom > 0 ? pearson() / freedom : NaN, freedom)
                 : Estimates.of(triangle, kept, design.width(), 1, Double.POSITIVE_INFINITY);
-        return new Fitted(estimates, new Scores(NaN, NaN, NaN, kept.length, NaN, deviance, aic), List.of());
+        return new FitResult(estimates, new FitScores(NaN, NaN, NaN, kept.length, NaN, deviance, aic), List.of());
     }
 
     private double pearson() {

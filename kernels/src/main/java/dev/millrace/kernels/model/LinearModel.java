@@ -9,17 +9,17 @@ public final class LinearModel {
 
     private LinearModel() {}
 
-    public static Fitted fit(Design design, Sample sample) {
-        Triangle all = design.reduce(sample);
+    public static FitResult fit(DesignMatrix design, TrainingRows sample) {
+        IncrementalQr all = design.reduce(sample);
         int[] kept = all.independentColumns(COLLINEAR);
-        Triangle triangle = all.select(kept);
+        IncrementalQr triangle = all.select(kept);
         // The mean alone explains nothing, where two ways of summing the same squares would leave some rounding.
         double left = design.hasIntercept() && kept.length == 1
                 ? sample.squaresAbout(sample.mean())
                 : triangle.residualSquares(triangle.solve());
-        Scores scores = Scores.normal(sample, design.hasIntercept(), left, kept.length, Double.NaN);
+        FitScores scores = FitScores.normal(sample, design.hasIntercept(), left, kept.length, Double.NaN);
         double variance = scores.sigma() * scores.sigma();
-        return new Fitted(
+        return new FitResult(
                 Estimates.of(triangle, kept, all.width(), variance, sample.rows() - kept.length), scores, List.of());
     }
 }

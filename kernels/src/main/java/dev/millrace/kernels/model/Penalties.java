@@ -22,7 +22,7 @@ final class Penalties {
         this.count = count;
     }
 
-    static Penalties of(Design design) {
+    static Penalties of(DesignMatrix design) {
         List<DMatrixRMaj> roots =
                 design.smooths().stream().map(Smooth::penaltyRoot).toList();
         int[] smoothOfRow =
@@ -74,20 +74,20 @@ final class Penalties {
     }
 
     /** The triangle of the data with such rows below it. */
-    static Triangle below(Triangle data, DMatrixRMaj rows) {
+    static IncrementalQr below(IncrementalQr data, DMatrixRMaj rows) {
         double[][] strip = new double[rows.numCols + 1][rows.numRows];
         for (int row = 0; row < rows.numRows; row++) {
             for (int column = 0; column < rows.numCols; column++) {
                 strip[column][row] = rows.unsafe_get(row, column);
             }
         }
-        Triangle both = data.copy();
+        IncrementalQr both = data.copy();
         both.add(strip, rows.numRows);
         return both;
     }
 
     /** Log weights at which each penalty is about as strong as the data, judging by the diagonals of both. */
-    double[] balancedWith(Triangle data) {
+    double[] balancedWith(IncrementalQr data) {
         double[] weights = new double[count];
         double[] ratios = new double[root.numCols];
         for (int smooth = 0; smooth < count; smooth++) {

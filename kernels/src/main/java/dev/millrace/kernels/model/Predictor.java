@@ -1,10 +1,10 @@
 package dev.millrace.kernels.model;
 
 /** Evaluates a fitted model at new rows. */
-public record Predictor(Design design, Link link, Estimates estimates) {
+public record Predictor(DesignMatrix design, LinkFunction link, Estimates estimates) {
     /** Gives each row its mean, and that mean's standard error by the delta method. A collinear column counts as 0. */
     public void predict(double[][] variables, double[] means, double[] errors) {
-        int most = Math.min(Design.STRIP, means.length);
+        int most = Math.min(DesignMatrix.STRIP, means.length);
         double[][] strip = new double[design.width()][most];
         double[] sums = new double[most];
         for (int first = 0; first < means.length; first += most) {
@@ -12,12 +12,12 @@ public record Predictor(Design design, Link link, Estimates estimates) {
             design.fill(variables, first, rows, strip);
             double[] squares = new double[rows];
             for (double[] weights : estimates.root()) {
-                Design.combine(weights, strip, rows, sums);
+                DesignMatrix.combine(weights, strip, rows, sums);
                 for (int row = 0; row < rows; row++) {
                     squares[row] += sums[row] * sums[row];
                 }
             }
-            Design.combine(estimates.coefficients(), strip, rows, sums);
+            DesignMatrix.combine(estimates.coefficients(), strip, rows, sums);
             for (int row = 0; row < rows; row++) {
                 means[first + row] = link.mean(sums[row]);
                 errors[first + row] =

@@ -35,7 +35,7 @@ public final class Smooth {
         Frequencies frequencies = new Frequencies(values);
         double[] distinct = frequencies.distinct();
         if (distinct.length < count) {
-            throw new Unfittable("it has " + count + " knots, but only " + distinct.length + " distinct "
+            throw new UnfittableException("it has " + count + " knots, but only " + distinct.length + " distinct "
                     + (distinct.length == 1 ? "value" : "values") + ". Lower k, or drop the s()");
         }
         double[] knots = new double[count];

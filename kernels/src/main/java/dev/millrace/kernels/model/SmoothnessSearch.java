@@ -13,7 +13,7 @@ import org.ejml.dense.row.decomposition.chol.CholeskyDecompositionInner_DDRM;
  * score curves the wrong way. See Wood, "Stable and efficient multiple smoothing parameter estimation", JASA, 2004.
  */
 final class SmoothnessSearch {
-    private static final int MOST_STEPS = 400;
+    private static final int MAX_STEPS = 400;
     private static final double LONGEST_NEWTON_STEP = 5;
     private static final int NEWTON_TRIES = 3;
     private static final int DESCENT_TRIES = 20;
@@ -25,7 +25,7 @@ final class SmoothnessSearch {
     private static final double REACH = 25;
 
     private static final double STRIDE = 2;
-    private static final int MOST_STRIDES = 5;
+    private static final int MAX_STRIDES = 5;
 
     private final Function<double[], Gcv> fitAt;
     private final double[] start;
@@ -43,7 +43,7 @@ final class SmoothnessSearch {
 
     private Gcv descend(Gcv first) {
         Gcv best = first;
-        for (int step = 0; step < MOST_STEPS; step++) {
+        for (int step = 0; step < MAX_STEPS; step++) {
             Gcv from = best;
             Gcv.Slopes slopes = from.slopes();
             best = newtonStep(slopes)
@@ -58,7 +58,7 @@ final class SmoothnessSearch {
                 }
             }
         }
-        throw new Unfittable("the search for the smoothness did not converge in " + MOST_STEPS + " steps");
+        throw new UnfittableException("the search for the smoothness did not converge in " + MAX_STEPS + " steps");
     }
 
     private static boolean gains(Gcv from, Gcv to) {
@@ -107,7 +107,7 @@ final class SmoothnessSearch {
         for (int smooth = 0; smooth < start.length; smooth++) {
             double[] step = new double[start.length];
             step[smooth] = -Math.copySign(STRIDE, gradient.get(smooth));
-            for (int stride = 0; stride < MOST_STRIDES; stride++) {
+            for (int stride = 0; stride < MAX_STRIDES; stride++) {
                 Optional<Gcv> better = improve(best, step, 1);
                 if (better.isEmpty()) {
                     break;

@@ -50,7 +50,7 @@ final class Spline {
             }
         }
         if (!new CholeskyDecompositionInner_DDRM(true).decompose(b)) {
-            throw new Unfittable("its values are too close together to place knots between them");
+            throw new UnfittableException("its values are too close together to place knots between them");
         }
         TriangularSolver_DDRM.invertLower(b.data, inner);
         DMatrixRMaj roughness = CommonOps_DDRM.mult(b, d, null);

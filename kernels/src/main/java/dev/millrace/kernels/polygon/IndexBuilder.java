@@ -6,7 +6,7 @@ import static dev.millrace.kernels.polygon.PolygonIndex.NONE;
 import static dev.millrace.kernels.polygon.PolygonIndex.ROOT_BITS;
 import static dev.millrace.kernels.polygon.PolygonIndex.degrees;
 
-import dev.millrace.kernels.collect.Ints;
+import dev.millrace.kernels.collect.IntList;
 import java.util.Arrays;
 
 /**
@@ -16,9 +16,9 @@ import java.util.Arrays;
  * many vertices. So a few huge countries and many small tracts both get cells that suit them.
  */
 final class IndexBuilder {
-    private static final int MOST_VERTICES_IN_LEAF = 12;
+    private static final int MAX_VERTICES_IN_LEAF = 12;
     private static final int LEAVES_FOR_EACH_EDGE = 16;
-    private static final int MOST_LEAVES_FOR_LENGTH = 1 << 19;
+    private static final int MAX_LEAVES_FOR_LENGTH = 1 << 19;
 
     // What is noted of each edge of a cell. The low four bits are the quarters that it touches.
     private static final int CROSSES_RAY_FROM_CENTRE = 1 << 4;
@@ -26,11 +26,11 @@ final class IndexBuilder {
     private final double[] coordinates;
     private final double smallEnough;
     private final Orientation orientation = new Orientation();
-    private final Ints nodes = new Ints();
-    private final Ints leaves = new Ints();
+    private final IntList nodes = new IntList();
+    private final IntList leaves = new IntList();
 
     /** The polygons of each cell from the root down, laid out as in a leaf, and the notes on their edges. */
-    private final Ints stack = new Ints();
+    private final IntList stack = new IntList();
 
     /**
      * A cell, whose polygons are [start, end) of the stack.
@@ -39,10 +39,10 @@ final class IndexBuilder {
      */
     private record Cell(int x, int y, int bits, int start, int end, int fallback, int vertices) {}
 
-    IndexBuilder(Layer layer) {
+    IndexBuilder(PolygonLayer layer) {
         this.coordinates = layer.coordinates();
         this.smallEnough =
-                layer.length() / (double) Math.min(MOST_LEAVES_FOR_LENGTH, (layer.edges() + 1L) * LEAVES_FOR_EACH_EDGE);
+                layer.length() / (double) Math.min(MAX_LEAVES_FOR_LENGTH, (layer.edges() + 1L) * LEAVES_FOR_EACH_EDGE);
         int[] polygons = layer.polygons.items;
         for (int polygon = 0; polygon < layer.polygons.size; polygon += 2 + polygons[polygon + 1]) {
             // The root has every edge, and their ends cancel.
@@ -62,7 +62,7 @@ final class IndexBuilder {
         boolean isSmall = degrees(1 << cell.bits()) - degrees(0) <= smallEnough;
         if (cell.start() == cell.end()) {
             fill(cell, node, PolygonIndex.labelEntry(cell.fallback()));
-        } else if (cell.bits() == 0 || (isSmall && cell.vertices() <= MOST_VERTICES_IN_LEAF)) {
+        } else if (cell.bits() == 0 || (isSmall && cell.vertices() <= MAX_VERTICES_IN_LEAF)) {
             fill(cell, node, PolygonIndex.leafEntry(newLeaf(cell)));
         } else if (cell.bits() % NODE_BITS == 0) {
             int child = newNode();
@@ -101,7 +101,7 @@ final class IndexBuilder {
                 double bx = coordinates[items[i] + 2];
                 double by = coordinates[items[i] + 3];
                 boolean crosses = (ay > y) != (by > y) && orientation.of(ax, ay, bx, by, x, y) == (by > ay ? 1 : -1);
-                inside ^= crosses ^ Locator.endsCount(ax, ay, bx, by, x + reach, y);
+                inside ^= crosses ^ PointLocator.endsCount(ax, ay, bx, by, x + reach, y);
                 items[i + shift] = touched(ax, ay, bx, by, x, y, reach) | (crosses ? CROSSES_RAY_FROM_CENTRE : 0);
             }
             items[polygon + shift] = inside ? 1 : 0;
@@ -155,7 +155,8 @@ final class IndexBuilder {
                     double ax = coordinates[edge];
                     double ay = coordinates[edge + 1];
                     parity ^= (items[i + shift] >= CROSSES_RAY_FROM_CENTRE)
-                            ^ Locator.endsCount(ax, ay, coordinates[edge + 2], coordinates[edge + 3], east, centre);
+                            ^ PointLocator.endsCount(
+                                    ax, ay, coordinates[edge + 2], coordinates[edge + 3], east, centre);
                     vertices += ax >= west && ax < east && ay >= south && ay < north ? 1 : 0;
                     items[next++] = edge;
                 }

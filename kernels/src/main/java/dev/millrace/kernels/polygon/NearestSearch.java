@@ -18,7 +18,7 @@ public final class NearestSearch {
     private static final double MEAN_RADIUS = 6_371_008.8;
 
     /** No radius of curvature is less, so a distance on a sphere of this size is never too long. */
-    private static final double LEAST_RADIUS = 6_335_000;
+    private static final double MIN_RADIUS = 6_335_000;
 
     /** Distances that differ by less than this many metres are equal. A shared border is measured from both its ends. */
     private static final double TIE = 1e-6;
@@ -89,7 +89,7 @@ public final class NearestSearch {
         double alongParallel = leastSine(Math.toRadians(Math.min(180, across) / 2));
         double least = alongMeridian * alongMeridian
                 + cosine * leastSine(Math.toRadians(90 - furthestLatitude)) * alongParallel * alongParallel;
-        double reach = (bestChord + TIE) / (2 * LEAST_RADIUS);
+        double reach = (bestChord + TIE) / (2 * MIN_RADIUS);
         return across > 180 || least > reach * reach;
     }
 

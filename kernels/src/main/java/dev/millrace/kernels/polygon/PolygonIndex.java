@@ -7,7 +7,7 @@ package dev.millrace.kernels.polygon;
  * levels of a quadtree at once. An entry is a label, a leaf or another node.
  *
  * <p>A leaf is its east side, its size, the label where none of its polygons covers a point, the index of its end, and then
- * its polygons in order. Each is its label with a parity bit, its number of edges, and those edges. {@link Locator} says
+ * its polygons in order. Each is its label with a parity bit, its number of edges, and those edges. {@link PointLocator} says
  * how these are enough.
  *
  * @param coordinates x and y in turn; an edge is the index of the x at its start, and ends at the next vertex
@@ -31,7 +31,7 @@ public record PolygonIndex(int[] nodes, int[] leaves, double[] coordinates) {
     private static final double UNITS_IN_DEGREE = 0x1p21;
     private static final int ORIGIN = 1 << (ROOT_BITS - 1);
 
-    public static PolygonIndex of(Layer layer) {
+    public static PolygonIndex of(PolygonLayer layer) {
         return new IndexBuilder(layer).build();
     }
 

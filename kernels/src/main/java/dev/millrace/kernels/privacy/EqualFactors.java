@@ -1,6 +1,6 @@
 package dev.millrace.kernels.privacy;
 
-import dev.millrace.kernels.collect.Ints;
+import dev.millrace.kernels.collect.IntList;
 
 /** Counts, for each pair of questions, the rounds in which both gave the same origin and nearly the same factor. */
 final class EqualFactors {
@@ -25,7 +25,7 @@ final class EqualFactors {
     private final int[] origins;
     private final double[] factors;
     private final int[] counts;
-    private final Ints counted = new Ints();
+    private final IntList counted = new IntList();
     private long round;
 
     EqualFactors(int questions, double tolerance) {

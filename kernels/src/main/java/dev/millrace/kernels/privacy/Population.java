@@ -1,6 +1,6 @@
 package dev.millrace.kernels.privacy;
 
-import dev.millrace.kernels.collect.Numbering;
+import dev.millrace.kernels.collect.LongDictionary;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,7 +29,7 @@ public final class Population {
         this.ownerCount = count(owners);
         this.leaves = new int[owners.length];
         for (int[] level : groups) {
-            Numbering numbering = new Numbering();
+            LongDictionary numbering = new LongDictionary();
             Arrays.setAll(leaves, subject -> numbering.of((long) leaves[subject] << 32 | (level[subject] + 1)));
         }
         this.subjectsByLeaf = new Partition(leaves, count(leaves));
@@ -108,7 +108,7 @@ public final class Population {
     }
 
     /** Adds the amounts of a leaf's subjects, with a sign. */
-    void addLeaf(Totals totals, int leaf, double[] amounts, int sign) {
+    void addLeaf(OwnerTotals totals, int leaf, double[] amounts, int sign) {
         for (int place = subjectsByLeaf.start(leaf); place < subjectsByLeaf.end(leaf); place++) {
             int subject = subjectsByLeaf.member(place);
             totals.add(owners[subject], sign * amounts[subject]);

@@ -115,8 +115,8 @@ public final class KeyTimeOrder {
     }
 
     /** The places of each key's rows. */
-    public Ranges ranges() {
-        return new Ranges(Arrays.copyOf(keyStarts, keyCount()), Arrays.copyOfRange(keyStarts, 1, keyStarts.length));
+    public RowRanges ranges() {
+        return new RowRanges(Arrays.copyOf(keyStarts, keyCount()), Arrays.copyOfRange(keyStarts, 1, keyStarts.length));
     }
 
     /** The times, in this order. The array is shared, not copied, and may be longer than the size. */

@@ -2,7 +2,7 @@ package dev.millrace.kernels.aggregate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.kernels.window.Ranges;
+import dev.millrace.kernels.window.RowRanges;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Random;
@@ -28,7 +28,7 @@ class AggregateLawsTest {
         Random random = new Random(seed);
         int size = random.nextInt(120);
         long[][] values = subject.values.apply(random, size);
-        Ranges ranges = ranges(random, size);
+        RowRanges ranges = ranges(random, size);
 
         check(subject, values, ranges, slide(subject, values, ranges));
     }
@@ -38,9 +38,10 @@ class AggregateLawsTest {
         Random random = new Random(seed);
         long[][] values = subject.values.apply(random, 100);
         int[] cuts = random.ints(21, 0, 101).sorted().toArray();
-        States stretches = slide(subject, values, new Ranges(Arrays.copyOf(cuts, 20), Arrays.copyOfRange(cuts, 1, 21)));
-        Ranges ofStretches = ranges(random, 20);
-        Ranges ofValues = new Ranges(
+        AggregateStates stretches =
+                slide(subject, values, new RowRanges(Arrays.copyOf(cuts, 20), Arrays.copyOfRange(cuts, 1, 21)));
+        RowRanges ofStretches = ranges(random, 20);
+        RowRanges ofValues = new RowRanges(
                 IntStream.range(0, ofStretches.size())
                         .map(i -> cuts[ofStretches.start(i)])
                         .toArray(),
@@ -59,10 +60,10 @@ class AggregateLawsTest {
         int[] middles = IntStream.of(starts).map(start -> Math.max(start, 20)).toArray();
         int[] ends = random.ints(10, 30, 61).sorted().toArray();
 
-        States merged = slide(subject, values, new Ranges(starts, middles))
-                .merge(subject.aggregate, slide(subject, values, new Ranges(middles, ends)));
+        AggregateStates merged = slide(subject, values, new RowRanges(starts, middles))
+                .merge(subject.aggregate, slide(subject, values, new RowRanges(middles, ends)));
 
-        check(subject, values, new Ranges(starts, ends), merged);
+        check(subject, values, new RowRanges(starts, ends), merged);
     }
 
     @Test
@@ -79,7 +80,7 @@ class AggregateLawsTest {
             public void single(long[][] values, int row, long[] words) {}
 
             @Override
-            public void combine(State state, State later) {
+            public void combine(AggregateState state, AggregateState later) {
                 merges.incrementAndGet();
             }
         };
@@ -87,7 +88,7 @@ class AggregateLawsTest {
 
         counting.slide(
                 new long[0][],
-                new Ranges(
+                new RowRanges(
                         IntStream.of(ends).map(end -> Math.max(0, end - 3000)).toArray(), ends));
 
         assertThat(merges.get()).isBetween(size, 3 * size);
@@ -109,20 +110,21 @@ class AggregateLawsTest {
                 sum.shiftRight(128).longValue());
     }
 
-    private static States slide(Subject subject, long[][] values, Ranges ranges) {
-        return new States(ranges.lengths(), subject.aggregate.slide(values, ranges));
+    private static AggregateStates slide(Subject subject, long[][] values, RowRanges ranges) {
+        return new AggregateStates(ranges.lengths(), subject.aggregate.slide(values, ranges));
     }
 
-    private static void check(Subject subject, long[][] values, Ranges ranges, States states) {
-        State state = new State(subject.aggregate);
+    private static void check(Subject subject, long[][] values, RowRanges ranges, AggregateStates states) {
+        AggregateState state = new AggregateState(subject.aggregate);
         for (int i = 0; i < ranges.size(); i++) {
             states.load(i, state);
             subject.check(values, ranges.start(i), ranges.end(i), state);
         }
     }
 
-    private static State mergedAtRandom(Aggregate aggregate, long[][] values, int start, int end, Random random) {
-        State state = new State(aggregate);
+    private static AggregateState mergedAtRandom(
+            Aggregate aggregate, long[][] values, int start, int end, Random random) {
+        AggregateState state = new AggregateState(aggregate);
         if (end - start == 1) {
             state.setSingle(values, start);
         } else if (start < end) {
@@ -133,7 +135,7 @@ class AggregateLawsTest {
         return state;
     }
 
-    static Ranges ranges(Random random, int size) {
+    static RowRanges ranges(Random random, int size) {
         int count = random.nextInt(30);
         int reach = random.nextInt(size + 1);
         int[] ends = random.ints(count, 0, size + 1).sorted().toArray();
@@ -141,6 +143,6 @@ class AggregateLawsTest {
                 .map(end -> Math.max(0, end - random.nextInt(reach + 1)))
                 .sorted()
                 .toArray();
-        return new Ranges(starts, ends);
+        return new RowRanges(starts, ends);
     }
 }

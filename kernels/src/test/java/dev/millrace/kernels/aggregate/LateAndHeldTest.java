@@ -3,8 +3,8 @@ package dev.millrace.kernels.aggregate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.millrace.kernels.window.Arrivals;
-import dev.millrace.kernels.window.Ranges;
+import dev.millrace.kernels.window.ArrivalOrder;
+import dev.millrace.kernels.window.RowRanges;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
@@ -24,7 +24,7 @@ class LateAndHeldTest {
 
     /** Windows over some rows, of which each sees those whose rank is less than its {@code arrived}. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    private record World(long[] ranks, Ranges ranges, int[] arrived) {
+    private record World(long[] ranks, RowRanges ranges, int[] arrived) {
         static World random(Random random, int size) {
             int delay = random.nextInt(1, 60);
             int[] times = IntStream.range(0, size)
@@ -34,7 +34,7 @@ class LateAndHeldTest {
                     .boxed()
                     .sorted(Comparator.comparingInt(row -> times[row]))
                     .toList();
-            Ranges ranges = AggregateLawsTest.ranges(random, size);
+            RowRanges ranges = AggregateLawsTest.ranges(random, size);
             return new World(
                     IntStream.range(0, size).mapToLong(byArrival::indexOf).toArray(),
                     ranges,
@@ -52,8 +52,8 @@ class LateAndHeldTest {
                     .toArray();
         }
 
-        long[] slide(Tally tally, boolean late) {
-            return late ? tally.slide(ranges, new Arrivals(ranks, arrived)) : tally.slide(ranges);
+        long[] slide(RetractableAggregate tally, boolean late) {
+            return late ? tally.slide(ranges, new ArrivalOrder(ranks, arrived)) : tally.slide(ranges);
         }
     }
 
@@ -63,16 +63,16 @@ class LateAndHeldTest {
         int size = random.nextInt(120);
         long[][] values = subject.values.apply(random, size);
         World world = World.random(random, size);
-        Arrivals arrivals = new Arrivals(world.ranks(), world.arrived());
+        ArrivalOrder arrivals = new ArrivalOrder(world.ranks(), world.arrived());
 
-        Ranges unbroken = arrivals.unbroken(world.ranges());
-        States states = new States(unbroken.lengths(), subject.aggregate.slide(values, unbroken))
+        RowRanges unbroken = arrivals.unbroken(world.ranges());
+        AggregateStates states = new AggregateStates(unbroken.lengths(), subject.aggregate.slide(values, unbroken))
                 .merge(
                         subject.aggregate,
-                        Stragglers.slide(
+                        LateEventTree.slide(
                                 subject.aggregate, values, world.ranges().after(unbroken), arrivals));
 
-        State state = new State(subject.aggregate);
+        AggregateState state = new AggregateState(subject.aggregate);
         for (int ask = 0; ask < world.ranges().size(); ask++) {
             int asked = ask;
             long[][] seen =
@@ -132,7 +132,7 @@ class LateAndHeldTest {
     @Test
     void eachValueEntersAndLeavesATallyOnce() {
         int[] steps = new int[1];
-        Tally counting = new Tally() {
+        RetractableAggregate counting = new RetractableAggregate() {
             @Override
             public void add(int row) {
                 steps[0]++;
@@ -150,7 +150,7 @@ class LateAndHeldTest {
         };
         int[] ends = IntStream.rangeClosed(1, 10_000).toArray();
 
-        counting.slide(new Ranges(
+        counting.slide(new RowRanges(
                 IntStream.of(ends).map(end -> Math.max(0, end - 3000)).toArray(), ends));
 
         assertThat(steps[0]).isEqualTo(10_000 + 7000);

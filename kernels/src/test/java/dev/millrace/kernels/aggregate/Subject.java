@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /** Every aggregate, with a source of awkward values and a naive statement of its right answer. */
 enum Subject {
     COUNT(new Count(), Subject::integers, (values, words) -> assertThat(words).isEmpty()),
-    REAL_SUM(new RealSum(), Subject::reals, Subject::checkRealSum),
+    REAL_SUM(new DoubleSum(), Subject::reals, Subject::checkRealSum),
     EXACT_SUM(new ExactSum(), Subject::wideIntegers, Subject::checkExactSum),
     NARROW_EXACT_SUM(
             new ExactSum(),
@@ -31,23 +31,23 @@ enum Subject {
                     .isEqualTo(LongStream.of(values[0])
                             .mapToObj(BigInteger::valueOf)
                             .reduce(BigInteger.ZERO, BigInteger::add))),
-    SPREAD(new Spread(), Subject::reals, Subject::checkSpread),
+    SPREAD(new Variance(), Subject::reals, Subject::checkSpread),
     LEAST_INTEGER(
-            new Extreme(false, false),
+            new MinOrMax(false, false),
             Subject::integers,
             picks(values -> LongStream.of(values).min().orElseThrow())),
     GREATEST_INTEGER(
-            new Extreme(true, false),
+            new MinOrMax(true, false),
             Subject::integers,
             picks(values -> LongStream.of(values).max().orElseThrow())),
-    LEAST_REAL(new Extreme(false, true), Subject::reals, picksReal(Comparator.naturalOrder())),
-    GREATEST_REAL(new Extreme(true, true), Subject::reals, picksReal(Comparator.reverseOrder())),
+    LEAST_REAL(new MinOrMax(false, true), Subject::reals, picksReal(Comparator.naturalOrder())),
+    GREATEST_REAL(new MinOrMax(true, true), Subject::reals, picksReal(Comparator.reverseOrder())),
     FADING_MEAN(
-            new FadingMean(3),
+            new Ewma(3),
             (random, size) -> new long[][] {reals(random, size)[0], timedValues(random, size)[1]},
             Subject::checkFadingMean),
-    FIRST(new Endmost(false), Subject::timedValues, picks(values -> values[0])),
-    LAST(new Endmost(true), Subject::timedValues, picks(values -> values[values.length - 1]));
+    FIRST(new FirstOrLast(false), Subject::timedValues, picks(values -> values[0])),
+    LAST(new FirstOrLast(true), Subject::timedValues, picks(values -> values[values.length - 1]));
 
     @SuppressWarnings("ImmutableEnumChecker") // aggregates and these functions have no state
     final Aggregate aggregate;
@@ -65,7 +65,7 @@ enum Subject {
     }
 
     /** Checks a state against the values in [start, end). */
-    void check(long[][] values, int start, int end, State state) {
+    void check(long[][] values, int start, int end, AggregateState state) {
         assertThat(state.count()).isEqualTo(end - start);
         if (start < end) {
             oracle.accept(

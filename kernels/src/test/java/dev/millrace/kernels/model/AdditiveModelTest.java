@@ -16,7 +16,7 @@ import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 
 class AdditiveModelTest {
-    private record Problem(Design design, Sample sample) {
+    private record Problem(DesignMatrix design, TrainingRows sample) {
         static Problem random(Random random) {
             int rows = 60 + random.nextInt(500);
             double[][] variables = Oracle.randomColumns(random, 3 + random.nextInt(3), rows);
@@ -26,7 +26,8 @@ class AdditiveModelTest {
             List<Smooth> smooths = IntStream.range(2, variables.length)
                     .mapToObj(i -> Smooth.over(i, variables[i], 3 + random.nextInt(9)))
                     .toList();
-            return new Problem(new Design(Oracle.linear(2).products(), smooths), new Sample(response, variables));
+            return new Problem(
+                    new DesignMatrix(Oracle.linear(2).products(), smooths), new TrainingRows(response, variables));
         }
 
         double[][] columns() {
@@ -137,7 +138,7 @@ class AdditiveModelTest {
     void aFitIsThePenalisedSolutionAtAMinimumOfTheScore(@ForAll long seed) {
         Problem problem = Problem.random(new Random(seed));
 
-        Fitted fitted = AdditiveModel.fit(problem.design(), problem.sample());
+        FitResult fitted = AdditiveModel.fit(problem.design(), problem.sample());
 
         double[] best = fitted.smoothing().stream().mapToDouble(Math::log).toArray();
         Oracle oracle = problem.oracle(best);
@@ -183,10 +184,11 @@ class AdditiveModelTest {
 
     /** From an intercept, with 2 products also x itself, and s(x). */
     private static double[] predictions(double[] x, double[] y, int products) {
-        Design design = new Design(Oracle.linear(products).products(), List.of(Smooth.over(1, x, 10)));
-        Fitted fitted = AdditiveModel.fit(design, new Sample(y.clone(), new double[][] {x.clone(), x.clone()}));
+        DesignMatrix design = new DesignMatrix(Oracle.linear(products).products(), List.of(Smooth.over(1, x, 10)));
+        FitResult fitted =
+                AdditiveModel.fit(design, new TrainingRows(y.clone(), new double[][] {x.clone(), x.clone()}));
         double[] means = new double[x.length];
-        new Predictor(design, Link.IDENTITY, fitted.estimates())
+        new Predictor(design, LinkFunction.IDENTITY, fitted.estimates())
                 .predict(new double[][] {x, x}, means, new double[x.length]);
         return means;
     }

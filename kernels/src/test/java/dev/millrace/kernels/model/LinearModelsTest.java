@@ -39,7 +39,7 @@ class LinearModelsTest {
         double[] response = column(rows, row -> 5 + columns[columns.length - 1][row] + random.nextGaussian());
         Oracle oracle = Oracle.solve(kept.stream().map(i -> columns[i]).toArray(double[][]::new), response);
 
-        Fitted fitted = LinearModel.fit(Oracle.linear(columns.length), new Sample(response, columns));
+        FitResult fitted = LinearModel.fit(Oracle.linear(columns.length), new TrainingRows(response, columns));
 
         double variance = oracle.residualSquares() / (rows - kept.size());
         assertThat(fitted.scores().deviance()).isCloseTo(oracle.residualSquares(), within(1e-8));
@@ -64,7 +64,7 @@ class LinearModelsTest {
         double[] response = column(1000, row -> 3 * (years[row] - 2010) * (years[row] - 2010));
         double[][] columns = {new double[1000], years, column(1000, row -> years[row] * years[row])};
 
-        double[] estimates = LinearModel.fit(Oracle.linear(3), new Sample(response, columns))
+        double[] estimates = LinearModel.fit(Oracle.linear(3), new TrainingRows(response, columns))
                 .estimates()
                 .coefficients();
 
@@ -80,7 +80,7 @@ class LinearModelsTest {
         double[] response = column(rows, row -> random.nextGaussian());
         double[] expected = Oracle.solve(Arrays.copyOf(columns, rows), response).coefficients();
 
-        Fitted fitted = LinearModel.fit(Oracle.linear(30), new Sample(response, columns));
+        FitResult fitted = LinearModel.fit(Oracle.linear(30), new TrainingRows(response, columns));
 
         assertThat(Arrays.copyOf(fitted.estimates().coefficients(), rows)).containsExactly(expected, within(1e-5));
         assertThat(fitted.scores().edf()).isEqualTo(rows);
@@ -99,7 +99,8 @@ class LinearModelsTest {
             case GAMMA -> Math.exp(columns[1][row] / 2) * random.nextExponential();
         });
 
-        Estimates estimates = GeneralisedModel.fit(Oracle.linear(columns.length), family, new Sample(response, columns))
+        Estimates estimates = GeneralisedModel.fit(
+                        Oracle.linear(columns.length), family, new TrainingRows(response, columns))
                 .estimates();
 
         double[] means = column(rows, row -> {
@@ -139,15 +140,15 @@ class LinearModelsTest {
         double[] level = column(rows, row -> row < rare ? 1 : 0);
         double[] response = column(rows, row -> row < rare ? 0 : row % 2);
 
-        assertThatThrownBy(() ->
-                        GeneralisedModel.fit(Oracle.linear(2), family, new Sample(response.clone(), new double[][] {
-                            level.clone(), level.clone()
-                        })))
+        assertThatThrownBy(() -> GeneralisedModel.fit(
+                        Oracle.linear(2),
+                        family,
+                        new TrainingRows(response.clone(), new double[][] {level.clone(), level.clone()})))
                 .hasMessageStartingWith("separation");
 
         response[0] = 1;
         double[] estimates = GeneralisedModel.fit(
-                        Oracle.linear(2), family, new Sample(response, new double[][] {level.clone(), level}))
+                        Oracle.linear(2), family, new TrainingRows(response, new double[][] {level.clone(), level}))
                 .estimates()
                 .coefficients();
         assertThat(estimates[0] + estimates[1]).isCloseTo(-Math.log(isBinomial ? rare - 1 : rare), within(1e-3));
@@ -159,7 +160,7 @@ class LinearModelsTest {
         double[] response = column(203, row -> row >= 200 ? 1 : (row / 2 % 4 == 0) == (row % 2 == 0) ? 1 : 0);
 
         double[] estimates = GeneralisedModel.fit(
-                        Oracle.linear(2), Family.BINOMIAL, new Sample(response, new double[][] {x.clone(), x}))
+                        Oracle.linear(2), Family.BINOMIAL, new TrainingRows(response, new double[][] {x.clone(), x}))
                 .estimates()
                 .coefficients();
 

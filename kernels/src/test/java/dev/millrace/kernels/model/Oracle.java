@@ -47,11 +47,13 @@ record Oracle(DMatrixRMaj solution, DMatrixRMaj inverse, double residualSquares,
     }
 
     /** An intercept, then each variable after the first. */
-    static Design linear(int count) {
-        return new Design(
+    static DesignMatrix linear(int count) {
+        return new DesignMatrix(
                 IntStream.range(0, count)
-                        .mapToObj(i -> new Product(
-                                i == 0 ? List.of() : List.of(new Product.Multiplier(i, Product.Multiplier.VALUE))))
+                        .mapToObj(i -> new InteractionTerm(
+                                i == 0
+                                        ? List.of()
+                                        : List.of(new InteractionTerm.Multiplier(i, InteractionTerm.Multiplier.VALUE))))
                         .toList(),
                 List.of());
     }

@@ -21,7 +21,7 @@ class PolygonIndexTest {
     void agreesExactlyWithJtsAtVerticesOnEdgesAndAHairToEitherSide(@ForAll long seed) {
         Random random = new Random(seed);
         List<List<double[]>> polygons = polygons(random, Math.pow(10, random.nextInt(-5, 2)), random.nextBoolean());
-        Locator locator = new Locator(index(polygons), 2);
+        PointLocator locator = new PointLocator(index(polygons), 2);
 
         for (double[] ring : polygons.stream().flatMap(List::stream).toList()) {
             for (int i = 0; i + 2 < ring.length; i += 2) {
@@ -103,7 +103,7 @@ class PolygonIndexTest {
 
     @Test
     void ringsCrossTheAntimeridianOrGoRoundAPole() {
-        Locator locator = new Locator(
+        PointLocator locator = new PointLocator(
                 index(List.of(
                         List.of(box(176.1, 50, -177.1, 54), box(-179, 51, -178, 52), box(177, 51, 178, 52)),
                         List.of(new double[] {0, 80, 150, 80, -150, 80, 0, 80}),
@@ -134,7 +134,7 @@ class PolygonIndexTest {
         PolygonIndex index = index(Collections.nCopies(500, List.of(new double[] {0, 0, 10, 1, 3, 9, 0, 0})));
 
         assertThat(index.leaves().length).isLessThan(1_000_000);
-        assertThat(locate(new Locator(index, 2), 4, 4)).isZero();
+        assertThat(locate(new PointLocator(index, 2), 4, 4)).isZero();
     }
 
     /** Overlapping polygons whose rings may cross themselves. On a lattice, they share lines with each other and with cells. */
@@ -159,14 +159,14 @@ class PolygonIndexTest {
         return polygons;
     }
 
-    private static int locate(Locator locator, double x, double y) {
+    private static int locate(PointLocator locator, double x, double y) {
         int[] labels = new int[2];
         locator.locate(new double[] {Double.NaN, x}, new double[] {0, y}, 2, labels);
         return labels[1];
     }
 
     private static PolygonIndex index(List<List<double[]>> polygons) {
-        Layer layer = new Layer();
+        PolygonLayer layer = new PolygonLayer();
         for (int label = 0; label < polygons.size(); label++) {
             layer.add(label, polygons.get(label), Winding.COUNTERCLOCKWISE);
         }

@@ -47,12 +47,12 @@ class WindowKernelsTest {
 
         KeyTimeOrder eventOrder = order(events, false);
         KeyTimeOrder askOrder = order(asks, false);
-        Gaps gaps = new Gaps(eventOrder.arrange(missing));
+        NullCompaction gaps = new NullCompaction(eventOrder.arrange(missing));
         long[] arrivals =
                 gaps.close(eventOrder.arrange(LongStream.range(0, events.size()).toArray()));
-        Ranges ranges = gaps.close(new Ranges(
-                Ranges.seek(eventOrder, askOrder, time -> time - length),
-                Ranges.seek(eventOrder, askOrder, time -> time)));
+        RowRanges ranges = gaps.close(new RowRanges(
+                RowRanges.seek(eventOrder, askOrder, time -> time - length),
+                RowRanges.seek(eventOrder, askOrder, time -> time)));
 
         long[] places = askOrder.restore(LongStream.range(0, asks.size()).toArray());
         for (Row ask : asks) {
@@ -73,7 +73,7 @@ class WindowKernelsTest {
         KeyTimeOrder asks = order(rows(new Random(seed), false), false);
         LongUnaryOperator start = time -> time < 0 ? time : time % 7;
 
-        List<int[]> chains = Chains.of(asks, List.of(start, time -> time + 7));
+        List<int[]> chains = MonotonicChains.of(asks, List.of(start, time -> time + 7));
 
         assertThat(chains.stream().flatMapToInt(IntStream::of).sorted().toArray())
                 .isEqualTo(IntStream.range(0, asks.size()).toArray());

@@ -1,0 +1,82 @@
+package dev.millrace.cli;
+
+import dev.millrace.internal.sql.Column;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The columns of some data, and the parts that they are likely to play.
+ *
+ * @param time one that gives every row a time
+ * @param key one whose values repeat
+ * @param measure a number that may be worth averaging
+ */
+record GuessedColumnRoles(
+        long rows, List<Column> columns, Optional<Column> time, Optional<Column> key, Optional<Column> measure) {
+    /** Each costs a look at the data. */
+    private static final int MAX_CANDIDATES = 12;
+
+    private static final Pattern IDENTIFIER =
+            Pattern.compile("(?s)((.*[ _.-])?(?i:id|key|code|symbol|ticker|user|customer|account)|.*[a-z](Id|ID))");
+
+    /** @param pipeline the absolute path of the file that will read the data */
+    static GuessedColumnRoles of(InitInput source, Path pipeline, OptionalLong memoryBytes) {
+        try (DataProfiler trial = new DataProfiler(source, pipeline, memoryBytes)) {
+            List<Column> columns = trial.columns();
+            long rows = trial.rows();
+            return new GuessedColumnRoles(
+                    rows,
+                    columns,
+                    trial.first(times(columns), GuessedColumnRoles::isAlwaysATime),
+                    trial.first(keys(columns), GuessedColumnRoles::repeats),
+                    measure(columns));
+        }
+    }
+
+    private static List<Column> times(List<Column> columns) {
+        return best(
+                columns.stream().filter(column -> column.type().isTemporal()),
+                column -> column.type().isTimestamp());
+    }
+
+    private static List<Column> keys(List<Column> columns) {
+        return best(
+                columns.stream()
+                        .filter(column ->
+                                column.type().isText() || (column.type().fitsBigint() && isIdentifier(column))),
+                GuessedColumnRoles::isIdentifier);
+    }
+
+    private static Optional<Column> measure(List<Column> columns) {
+        Stream<Column> numbers = columns.stream().filter(column -> column.type().isNumber() && !isIdentifier(column));
+        return best(numbers, column -> !column.type().isInteger()).stream().findFirst();
+    }
+
+    private static List<Column> best(Stream<Column> candidates, Predicate<Column> isPreferred) {
+        return candidates
+                .sorted(Comparator.comparing(column -> !isPreferred.test(column)))
+                .limit(MAX_CANDIDATES)
+                .toList();
+    }
+
+    private static boolean isIdentifier(Column column) {
+        return IDENTIFIER.matcher(column.name()).matches();
+    }
+
+    /** An event's time may not be null, nor lie beyond the years that nanoseconds can hold. */
+    private static String isAlwaysATime(Column column) {
+        return "count(%1$s) = count(*) AND year(min(%1$s)) > 1678 AND year(max(%1$s)) < 2261".formatted(column.sql());
+    }
+
+    /** Most rows have a value, which tells some of them apart, but not all. */
+    private static String repeats(Column column) {
+        return "count(%1$s) * 2 > count(*) AND count(DISTINCT %1$s) BETWEEN 2 AND count(%1$s) * 0.8"
+                .formatted(column.sql());
+    }
+}

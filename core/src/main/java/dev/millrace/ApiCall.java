@@ -1,0 +1,74 @@
+package dev.millrace;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.yaml.YamlTree;
+import dev.millrace.result.SourceLocation;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** A call of the API, which makes pieces of a pipeline that point at the caller's line. */
+record ApiCall(SourceLocation place) {
+    private static final StackWalker STACK = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+
+    static ApiCall here() {
+        return new ApiCall(STACK.walk(frames -> frames.filter(frame -> isCaller(frame.getDeclaringClass()))
+                        .findFirst())
+                .map(frame -> new SourceLocation(
+                        Objects.requireNonNullElse(frame.getFileName(), frame.getClassName()),
+                        frame.getLineNumber(),
+                        0))
+                .orElse(new SourceLocation("the program", 0, 0)));
+    }
+
+    /** The JDK stands between them where a method of the API is passed by reference. */
+    private static boolean isCaller(Class<?> type) {
+        return !type.getPackageName().equals("dev.millrace")
+                && !type.getName().equals("dev.millrace.spark.Datasets")
+                && !type.getName().startsWith("java.");
+    }
+
+    YamlTree.Scalar text(Object value) {
+        return new YamlTree.Scalar(value.toString(), place);
+    }
+
+    YamlTree nothing() {
+        return new YamlTree.Nothing(place);
+    }
+
+    YamlTree texts(String... values) {
+        return list(Stream.of(values).map(this::text));
+    }
+
+    YamlTree list(Stream<? extends YamlTree> items) {
+        return new YamlTree.Items(items.map(YamlTree.class::cast).toList(), place);
+    }
+
+    /** Something that {@link PipelineBuilder} turns into text, once it knows the whole pipeline. */
+    YamlTree reference(Object object) {
+        return new YamlTree.Given(requireNonNull(object), "", place);
+    }
+
+    YamlTree path(String path) {
+        return reference(new PipelineBuilder.UserPath(requireNonNull(path)));
+    }
+
+    StepOptions settings() {
+        return new StepOptions(new YamlTree.Pairs(List.of(), place));
+    }
+
+    /** A map of one name and value, and any more that alternate. */
+    YamlTree pairs(String name, String value, String... more) {
+        if (more.length % 2 != 0) {
+            throw MillraceException.mistake(
+                    place, "'" + more[more.length - 1] + "' has no partner. Give names and values in pairs.");
+        }
+        StepOptions pairs = settings().plus(text(name), text(value));
+        for (int i = 0; i < more.length; i += 2) {
+            pairs = pairs.plus(text(more[i]), text(more[i + 1]));
+        }
+        return pairs.tree();
+    }
+}

@@ -1,0 +1,166 @@
+package dev.millrace;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.base.error.Diagnostics;
+import dev.millrace.internal.base.files.DurableFiles;
+import dev.millrace.internal.base.files.PathsAndUrls;
+import dev.millrace.internal.base.yaml.YamlTree;
+import dev.millrace.internal.pipeline.PipelineFile;
+import dev.millrace.internal.session.PipelineRunner;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.udf.code.InstanceSupplier;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Writes some tables, and all that is under them, as the tree that a pipeline file would give, and reads that. */
+final class PipelineBuilder {
+    /** A path from the folder of the {@link Millrace}. */
+    record UserPath(String text) {}
+
+    private final Millrace millrace;
+    private final TableGraph graph;
+    private final Diagnostics mistakes = new Diagnostics();
+    private final Optional<dev.millrace.internal.pipeline.PipelineSpec> loaded;
+    private final Set<String> taken = new HashSet<>();
+    private final Map<Table, YamlTree.Scalar> names = new LinkedHashMap<>();
+    private final Map<Table, StepOptions> definitions = new LinkedHashMap<>();
+
+    PipelineBuilder(Millrace millrace, List<Table> targets) {
+        this.millrace = millrace;
+        this.graph = new TableGraph(millrace, targets);
+        this.loaded = graph.file().map(file -> file.read(mistakes));
+        loaded.ifPresent(file -> file.names().forEach(name -> taken.add(Sql.fold(name.value()))));
+        graph.features().forEach(feature -> taken.add(Sql.fold(feature.name())));
+        List<Table> tables = graph.tables();
+        tables.forEach(table -> table.ownName().ifPresent(name -> taken.add(Sql.fold(name.value()))));
+        tables.forEach(table -> names.put(table, table.ownName().orElseGet(() -> newName(table))));
+        tables.stream()
+                .filter(table -> !(table.link() instanceof TableNode.Loaded))
+                .forEach(table -> definitions.put(table, define(table)));
+    }
+
+    String nameOf(Table table) {
+        return requireNonNull(names.get(table)).value();
+    }
+
+    /** Has a target written, and returns the name of the table that does it. */
+    String write(Table table, YamlTree write) {
+        StepOptions definition = definitions.get(table);
+        if (definition != null && definition.get("write").isEmpty()) {
+            definitions.put(table, definition.with("write", write));
+            return nameOf(table);
+        }
+        // It has an output already, or may have one in its file.
+        YamlTree.Scalar name = newName(table);
+        Table copy = new Table(millrace, new TableNode.Name(table, name));
+        names.put(copy, name);
+        definitions.put(copy, define(copy));
+        return write(copy, write);
+    }
+
+    <T> T run(Function<PipelineRunner, T> command) {
+        ApiCall call = ApiCall.here();
+        List<YamlTree.Pair> tables = definitions.entrySet().stream()
+                .map(table -> new YamlTree.Pair(
+                        requireNonNull(names.get(table.getKey())),
+                        table.getValue().tree()))
+                .toList();
+        List<YamlTree.Pair> features = graph.features().stream()
+                .map(feature -> new YamlTree.Pair(
+                        feature.nameAsWritten(), feature.settings().tree()))
+                .toList();
+        StepOptions root = millrace.settings()
+                .with("tables", new YamlTree.Pairs(tables, call.place()))
+                .with("features", new YamlTree.Pairs(features, call.place()));
+        dev.millrace.internal.pipeline.PipelineSpec own =
+                PipelineFile.read(resolve(root.tree()), millrace.location(), mistakes);
+        loaded.filter(file -> !file.times().zone().equals(own.times().zone()))
+                .ifPresent(file -> root.get("timezone")
+                        .ifPresent(zone -> mistakes.add(
+                                zone.place(),
+                                file.file() + " has the time zone "
+                                        + file.times().zone() + ", not "
+                                        + own.times().zone() + ". Give both the same, or set none here.")));
+        loaded.filter(file -> file.times().overlap() != own.times().overlap())
+                .ifPresent(
+                        file -> root.get("repeated_times")
+                                .ifPresent(
+                                        choice -> mistakes.add(
+                                                choice.place(),
+                                                file.file()
+                                                        + " does not have this 'repeated_times'. Give both the same, or set none here.")));
+        return millrace.session().run(loaded.map(file -> file.plus(own)).orElse(own), mistakes, command);
+    }
+
+    private YamlTree.Scalar newName(Table table) {
+        YamlTree.Scalar stem = table.stemAsWritten();
+        String name = stem.value();
+        for (int number = 2; !taken.add(Sql.fold(name)); number++) {
+            name = stem.value() + "_" + number;
+        }
+        return new YamlTree.Scalar(name, stem.place());
+    }
+
+    /** Goes back through the calls, as far as the source or another table of the pipeline. */
+    private StepOptions define(Table last) {
+        ApiCall call = new ApiCall(requireNonNull(names.get(last)).place());
+        StepOptions definition = call.settings();
+        Deque<YamlTree> steps = new ArrayDeque<>();
+        Table table = last;
+        while (table.link() instanceof TableNode.Derived derived && (table == last || !names.containsKey(table))) {
+            if (derived instanceof TableNode.Step step) {
+                steps.addFirst(step.step());
+            } else if (derived instanceof TableNode.Role role
+                    && definition.get(role.key()).isEmpty()) {
+                definition = definition.with(role.key(), role.value());
+            }
+            table = derived.input();
+        }
+        definition = definition.with("steps", call.list(steps.stream()));
+        return table != last && names.containsKey(table)
+                ? definition.with("from", call.reference(table))
+                : definition.with("read", ((TableNode.Source) table.link()).read());
+    }
+
+    private YamlTree resolve(YamlTree tree) {
+        if (tree instanceof YamlTree.Items list) {
+            return new YamlTree.Items(list.items().stream().map(this::resolve).toList(), tree.place());
+        }
+        if (tree instanceof YamlTree.Pairs map) {
+            return new YamlTree.Pairs(
+                    map.pairs().stream()
+                            .map(pair -> new YamlTree.Pair(pair.key(), resolve(pair.value())))
+                            .toList(),
+                    tree.place());
+        }
+        return tree instanceof YamlTree.Given given ? resolve(given, new ApiCall(given.place())) : tree;
+    }
+
+    private YamlTree resolve(YamlTree.Given given, ApiCall call) {
+        Object object = given.object();
+        if (object instanceof Table table) {
+            // The stem is the same in every request, so it is what may show in the name of a column.
+            return new YamlTree.Given(table.stem(), nameOf(table), given.place());
+        }
+        if (object instanceof FeatureRef feature) {
+            return call.text(feature.name());
+        }
+        if (object instanceof UserPath path) {
+            // The paths of a pipeline with a file in it start from that file.
+            boolean stays = loaded.isEmpty() || path.text().startsWith("/") || PathsAndUrls.isUrl(path.text());
+            return call.text(stays ? path.text() : DurableFiles.parent(millrace.location()) + "/" + path.text());
+        }
+        return object instanceof Supplier<?> instances
+                ? new YamlTree.Given(new InstanceSupplier(instances, millrace.isOnSpark()), given.name(), given.place())
+                : given;
+    }
+}

@@ -1,0 +1,69 @@
+package dev.millrace;
+
+import dev.millrace.internal.base.yaml.YamlTree;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** A map of a pipeline that is being built. It never changes: each method gives another. */
+record StepOptions(YamlTree.Pairs tree) {
+    /** With a key set, in place of any value that it had. */
+    StepOptions with(String key, YamlTree value) {
+        Stream<YamlTree.Pair> others = tree.pairs().stream().filter(pair -> !hasKey(pair, key));
+        return of(others, new YamlTree.Pair(new YamlTree.Scalar(key, value.place()), value));
+    }
+
+    /** With a key set to some text, at the caller's line. */
+    StepOptions with(String key, Object text) {
+        return with(key, ApiCall.here().text(text));
+    }
+
+    /** With one more entry, whose key the user chose. If that is repeated, reading the pipeline says so. */
+    StepOptions plus(YamlTree key, YamlTree value) {
+        return of(tree.pairs().stream(), new YamlTree.Pair(key, value));
+    }
+
+    /** With a change to the map under a key, which starts empty. */
+    StepOptions within(String key, UnaryOperator<StepOptions> change) {
+        StepOptions inner = get(key).map(map -> new StepOptions((YamlTree.Pairs) map))
+                .orElseGet(() -> ApiCall.here().settings());
+        return with(key, change.apply(inner).tree());
+    }
+
+    /** With one more item in the list under a key. */
+    StepOptions append(String key, YamlTree item) {
+        Stream<YamlTree> before = get(key).stream().flatMap(list -> ((YamlTree.Items) list).items().stream());
+        return with(key, new ApiCall(item.place()).list(Stream.concat(before, Stream.of(item))));
+    }
+
+    /** With these names added to the map under a key, each paired with itself. */
+    StepOptions pairing(String key, String... names) {
+        StepOptions paired = within(key, UnaryOperator.identity());
+        for (String name : names) {
+            paired = paired.pair(key, name, name);
+        }
+        return paired;
+    }
+
+    /** With a pair of names added to the map under a key. */
+    StepOptions pair(String key, String left, String right) {
+        ApiCall call = ApiCall.here();
+        return within(key, pairs -> pairs.plus(call.text(left), call.text(right)));
+    }
+
+    Optional<YamlTree> get(String key) {
+        return tree.pairs().stream()
+                .filter(pair -> hasKey(pair, key))
+                .map(YamlTree.Pair::value)
+                .findFirst();
+    }
+
+    private static boolean hasKey(YamlTree.Pair pair, String key) {
+        return pair.key() instanceof YamlTree.Scalar name && name.value().equals(key);
+    }
+
+    private StepOptions of(Stream<YamlTree.Pair> pairs, YamlTree.Pair last) {
+        return new StepOptions(
+                new YamlTree.Pairs(Stream.concat(pairs, Stream.of(last)).toList(), tree.place()));
+    }
+}

@@ -1,5 +1,0 @@
-/** The step {@code order_book}, which is an ordinary stream on the public interfaces. */
-@NullMarked
-package dev.millrace.book;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Tables in a database server, through JDBC: reading them into blocks, and replacing their rows. */
-@NullMarked
-package dev.millrace.database;
-
-import org.jspecify.annotations.NullMarked;

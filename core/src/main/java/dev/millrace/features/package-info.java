@@ -1,5 +1,0 @@
-/** Point-in-time features and labels: their definitions, and the steps that ask for them. */
-@NullMarked
-package dev.millrace.features;
-
-import org.jspecify.annotations.NullMarked;

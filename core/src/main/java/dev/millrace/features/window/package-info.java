@@ -1,5 +1,0 @@
-/** Computes windows over one table of events: cuts time into slices and keys into shards, and runs the kernels on each. */
-@NullMarked
-package dev.millrace.features.window;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The file system: durable writes, content hashes and Parquet footers. */
-@NullMarked
-package dev.millrace.files;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The step {@code do}: the user's Java on each whole group. */
-@NullMarked
-package dev.millrace.groups;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The step that compares each subject with its peers, and says so without telling on any of them. */
-@NullMarked
-package dev.millrace.insights;
-
-import org.jspecify.annotations.NullMarked;

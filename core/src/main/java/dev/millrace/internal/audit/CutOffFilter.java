@@ -1,0 +1,134 @@
+package dev.millrace.internal.audit;
+
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.JoinDistribution;
+import dev.millrace.internal.plan.Lineage;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RowOrder;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.time.TimeExtent;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.internal.step.features.EventVisibility;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Where the rows that came later are removed on their way into a table.
+ *
+ * @param at where they are removed
+ * @param timed where they have the times that decide it, which may be further on
+ */
+record CutOffFilter(StepOutput at, StepOutput timed, EventVisibility visibility) {
+    /** The cuts on the way to the end of a table, in order. */
+    static List<CutOffFilter> before(BoundTable table, TimeSql times) {
+        List<CutOffFilter> cuts = new ArrayList<>(
+                table.from().map(parent -> before(parent, times)).orElse(List.of()));
+        if (cuts.isEmpty()
+                || table.from()
+                        .filter(parent -> !clockOf(parent.schema()).equals(clockOf(table.start())))
+                        .isPresent()) {
+            first(table, cuts.isEmpty(), times).ifPresent(cuts::add);
+        }
+        // A step may make 'known_at' long after the rows have their time.
+        if (cuts.stream().noneMatch(cut -> cut.visibility().isStated())) {
+            inPlace(StepOutput.within(table), times)
+                    .filter(cut -> cut.visibility().isStated())
+                    .findFirst()
+                    .ifPresent(cuts::add);
+        }
+        return cuts;
+    }
+
+    /** @param uncut whether the rows come from their files with no cut on the way */
+    private static Optional<CutOffFilter> first(BoundTable table, boolean uncut, TimeSql times) {
+        List<StepOutput> route = uncut ? StepOutput.end(table).route() : StepOutput.within(table);
+        List<StepOutput> alone = route.stream()
+                .takeWhile(StepOutput::isRowWise)
+                .filter(point -> point.table().name().equals(table.name()))
+                .toList();
+        // Steps may correct the times, so the last version counts; but not if it is the bucket of a summary.
+        Comparator<CutOffFilter> byStep =
+                Comparator.comparingInt(cut -> cut.at().steps());
+        return inPlace(alone, times)
+                .max(Comparator.comparing((CutOffFilter cut) -> cut.visibility().isStated())
+                        .thenComparing(summarises(table) ? byStep.reversed() : byStep))
+                .or(() -> inPlace(StepOutput.within(table), times)
+                        .findFirst()
+                        .map(cut -> uncut && cut.timed().schema().order().sources() == 1
+                                ? new CutOffFilter(route.get(0), cut.timed(), cut.visibility())
+                                : cut));
+    }
+
+    private static Stream<CutOffFilter> inPlace(List<StepOutput> points, TimeSql times) {
+        return points.stream()
+                .flatMap(point ->
+                        point.visibility(times).map(visibility -> new CutOffFilter(point, point, visibility)).stream());
+    }
+
+    private static boolean summarises(BoundTable table) {
+        return table.steps().stream()
+                .anyMatch(step ->
+                        step.step().trace(Lineage.NONE, other -> Lineage.NONE).summarised());
+    }
+
+    private static List<Optional<String>> clockOf(Schema schema) {
+        return Stream.of(schema.roles().time(), schema.roles().knownAt())
+                .map(role -> role.map(name -> Sql.fold(name.value())))
+                .toList();
+    }
+
+    /** Whether the later rows are gone before any step can show them to another row. */
+    boolean isInTime() {
+        return at.route().stream().allMatch(StepOutput::isRowWise);
+    }
+
+    /** Removes the rows that were not known at a time. One with no time stays. */
+    PlannedTable apply(PlanningContext planning, PlannedTable rows, long time) {
+        return at.is(timed) ? byTime(planning, rows, time) : byOrigin(planning, rows, time);
+    }
+
+    /** Parts that lose no row are left as they are, so the tasks that read them are shared with the other cut-offs. */
+    private PlannedTable byTime(PlanningContext planning, PlannedTable rows, long time) {
+        TimeIndexedTable indexed = TimeIndexedTable.of(planning, rows, visibility);
+        List<Part> parts = new ArrayList<>();
+        for (int i = 0; i < rows.parts().size(); i++) {
+            Part part = rows.parts().get(i);
+            TimeExtent extent = indexed.extents().get(i);
+            if (extent.rows() == 0 || extent.last() <= time) {
+                parts.add(part);
+            } else if (extent.first() <= time || extent.untimed() > 0) {
+                parts.add(part.map(
+                        query -> query.where("coalesce(" + indexed.time() + " <= " + Sql.bigint(time) + ", true)")));
+            }
+        }
+        return new PlannedTable(rows.schema(), parts, rows.layout());
+    }
+
+    /** The rows have no time yet, so they are known by their file and their place in it. */
+    private PlannedTable byOrigin(PlanningContext planning, PlannedTable rows, long time) {
+        List<Column> origin = rows.schema().order().origin();
+        List<String> keys = origin.stream().map(Column::sql).toList();
+        PlannedTable later = timed.whole(planning)
+                .map(
+                        Schema.of(origin, RowOrder.BY_VALUE),
+                        query -> query.where(TimeIndexedTable.time(visibility) + " > " + Sql.bigint(time))
+                                .select(keys));
+        List<Part> parts = JoinDistribution.pair(
+                planning,
+                rows,
+                keys,
+                later,
+                keys,
+                (left, right) ->
+                        Query.of("SELECT * FROM ({}) ANTI JOIN ({}) USING ({})", left, right, Column.list(origin)));
+        return new PlannedTable(rows.schema(), parts, PlannedTable.Layout.LOOSE);
+    }
+}

@@ -1,0 +1,47 @@
+package dev.millrace.internal.audit;
+
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.Lineage;
+import dev.millrace.internal.sql.TimeSql;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Traces the columns of tables to the labels under them, and to the sources that no cut reaches. */
+final class LabelLineage {
+    private final TimeSql times;
+    private final Map<String, Lineage> tables = new HashMap<>();
+
+    LabelLineage(TimeSql times) {
+        this.times = times;
+    }
+
+    Lineage at(StepOutput point) {
+        List<StepOutput> route = point.route();
+        StepOutput source = route.get(0);
+        Set<Lineage.Mark> marks =
+                CutOffFilter.before(point.table(), times).stream().anyMatch(CutOffFilter::isInTime)
+                        ? Set.of()
+                        : Set.of(new Lineage.Untimed(source.table().name()));
+        return along(
+                route, Lineage.NONE.leaving(source.schema().columns(), marks).chosenBy(marks));
+    }
+
+    Lineage along(List<StepOutput> route, Lineage start) {
+        Lineage lineage = start;
+        for (StepOutput point : route) {
+            lineage = point.trace(lineage, this::of);
+        }
+        return lineage;
+    }
+
+    private Lineage of(BoundTable table) {
+        Lineage lineage = tables.get(table.name());
+        if (lineage == null) {
+            lineage = at(StepOutput.end(table));
+            tables.put(table.name(), lineage);
+        }
+        return lineage;
+    }
+}

@@ -1,0 +1,68 @@
+package dev.millrace.internal.audit;
+
+import dev.millrace.internal.plan.AsOfContext;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * The pipeline as it would have run at an earlier time.
+ *
+ * <p>Its labels keep the values that they have in a run, so that a step which filters or groups by one changes nothing
+ * else. But under a feature they see no further than anything does, since a feature must not read a label too soon.
+ *
+ * @param time nothing later is left in the sources
+ */
+record PipelineAsOf(long time, boolean labelsSeeAll) {
+    PipelineAsOf(long time) {
+        this(time, true);
+    }
+
+    PlannedTable rows(PlanningContext planning, StepOutput point) {
+        List<CutOffFilter> cuts = CutOffFilter.before(point.table(), planning.times());
+        List<StepOutput> route = point.route();
+        // Another table's rows are planned once for all that read them, unless a cut of this table reaches into it.
+        boolean reachesBack = cuts.stream()
+                .anyMatch(cut -> cut.timed().table().name().equals(point.table().name())
+                        && !cut.at().is(cut.timed()));
+        List<StepOutput> own = reachesBack ? route : route.subList(route.size() - point.steps() - 1, route.size());
+        PlannedTable rows = own.get(0).table().source().apply(planning.replacingTables(this::standIn));
+        for (StepOutput next : own) {
+            rows = advance(planning, rows, next);
+            for (CutOffFilter cut : cuts) {
+                if (cut.at().is(next)) {
+                    rows = cut.apply(
+                            whole(planning).within("cut of " + cut.timed().name()), rows, time);
+                }
+            }
+        }
+        return rows;
+    }
+
+    private PlannedTable advance(PlanningContext planning, PlannedTable rows, StepOutput to) {
+        if (to.steps() == 0) {
+            return rows.map(to.schema(), UnaryOperator.identity());
+        }
+        PlanningContext step = planning.within(to.name());
+        PlanningContext forFeatures = step.replacingTables(new PipelineAsOf(time, false)::standIn);
+        AsOfContext rewind = new AsOfContext(
+                time,
+                forFeatures,
+                labelsSeeAll ? whole(step) : forFeatures,
+                whole(step),
+                () -> to.previous().orElseThrow().whole(whole(step)));
+        return to.lastStep().step().replan(step.replacingTables(this::standIn), rows, rewind);
+    }
+
+    private BoundTable standIn(BoundTable table) {
+        String name = table.name() + " at " + Instant.EPOCH.plusNanos(time) + (labelsSeeAll ? "" : ", for features");
+        return new BoundTable(name, table.schema(), planning -> rows(planning, StepOutput.end(table)));
+    }
+
+    private static PlanningContext whole(PlanningContext planning) {
+        return planning.replacingTables(UnaryOperator.identity());
+    }
+}

@@ -1,0 +1,66 @@
+package dev.millrace.internal.audit;
+
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.time.Interval;
+import dev.millrace.internal.plan.time.TimeExtent;
+import dev.millrace.internal.step.features.EventVisibility;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * A table, with where in time each of its parts lies.
+ *
+ * @param time SQL for the instant at which a row is known, in nanoseconds
+ */
+record TimeIndexedTable(PlannedTable table, String time, List<TimeExtent> extents) {
+    static TimeIndexedTable of(PlanningContext planning, PlannedTable table, EventVisibility visibility) {
+        String time = time(visibility);
+        List<Part> times = table.parts().stream()
+                .map(part -> part.map(rows -> rows.select(TimeExtent.TIME.as(time))))
+                .toList();
+        return new TimeIndexedTable(table, time, TimeExtent.of(planning, times));
+    }
+
+    /** A time out of range counts as none: a later step may be there to filter it out. */
+    static String time(EventVisibility visibility) {
+        return "try(" + visibility.inclusive() + ")";
+    }
+
+    /** The rows of an interval. */
+    PlannedTable during(Interval interval) {
+        String inside = interval.holds(time);
+        List<Part> parts = IntStream.range(0, extents.size())
+                .filter(i -> !extents.get(i).narrow(interval).isEmpty())
+                .mapToObj(i -> table.parts().get(i).map(rows -> rows.where(inside)))
+                .toList();
+        return new PlannedTable(table.schema(), parts, table.layout());
+    }
+
+    /** Some of the rows' own times, distinct and in order. */
+    List<Long> sample() {
+        return extents.stream()
+                .flatMap(extent -> extent.sample().stream())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    /** The interval that ends with an instant and holds about so many rows, or all that there are by then. */
+    Interval upTo(long last, long rows) {
+        List<Long> earlier = sample().stream()
+                .filter(start -> start <= last)
+                .sorted(Comparator.reverseOrder())
+                .toList();
+        return earlier.stream()
+                .map(start -> Interval.between(start, last))
+                .filter(interval -> extents.stream()
+                                .mapToLong(extent -> extent.estimate(interval))
+                                .sum()
+                        >= rows)
+                .findFirst()
+                .orElse(Interval.between(Long.MIN_VALUE, last));
+    }
+}

@@ -1,0 +1,87 @@
+package dev.millrace.internal.base.files;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Writes arrays one after the other, for an {@link ArrayReader}. Each is its length in 4 bytes, the width of its items in
+ * 1, and the items, all little-endian. Integers take the least of 0, 1, 2, 4 and 8 bytes that holds them all.
+ */
+public final class ArrayWriter {
+    static final int PIECE = 1 << 15;
+
+    private final OutputStream bytes;
+    private final ByteBuffer buffer = ByteBuffer.allocate(PIECE * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    private final List<Long> sections = new ArrayList<>();
+    private long position;
+
+    /** Moves the items [first, first + count) between an array and the start of a buffer. */
+    interface Copier {
+        void copy(ByteBuffer buffer, int first, int count);
+    }
+
+    public ArrayWriter(OutputStream bytes) {
+        this.bytes = bytes;
+    }
+
+    /** Notes the place of the next array, so that a reader can start there. */
+    public void startSection() {
+        sections.add(position);
+    }
+
+    public List<Long> sections() {
+        return List.copyOf(sections);
+    }
+
+    public void text(String text) throws IOException {
+        longs(text.codePoints().asLongStream().toArray());
+    }
+
+    public void ints(int[] items) throws IOException {
+        write(
+                items.length,
+                Integer.BYTES,
+                (to, first, count) -> to.asIntBuffer().put(items, first, count));
+    }
+
+    public void doubles(double[] items) throws IOException {
+        write(
+                items.length,
+                Double.BYTES,
+                (to, first, count) -> to.asDoubleBuffer().put(items, first, count));
+    }
+
+    public void longs(long[] items) throws IOException {
+        int width = width(items);
+        write(items.length, width, (to, first, count) -> {
+            // Each item's spare bytes are overwritten by the next.
+            for (int i = 0; i < count; i++) {
+                to.putLong(i * width, items[first + i]);
+            }
+        });
+    }
+
+    private static int width(long[] items) {
+        long any = 0;
+        long sizes = 0;
+        for (long item : items) {
+            any |= item;
+            sizes |= item ^ (item >> 63);
+        }
+        return any == 0 ? 0 : sizes < 1L << 7 ? 1 : sizes < 1L << 15 ? 2 : sizes < 1L << 31 ? 4 : 8;
+    }
+
+    private void write(int length, int width, Copier copier) throws IOException {
+        bytes.write(buffer.putInt(0, length).put(Integer.BYTES, (byte) width).array(), 0, Integer.BYTES + 1);
+        for (int first = 0; width > 0 && first < length; first += PIECE) {
+            int count = Math.min(PIECE, length - first);
+            copier.copy(buffer, first, count);
+            bytes.write(buffer.array(), 0, count * width);
+        }
+        position += Integer.BYTES + 1 + (long) length * width;
+    }
+}

@@ -1,0 +1,247 @@
+package dev.millrace.internal.base.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Statistics;
+import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
+
+/** The footer of a Parquet file, which lists its columns and its row groups. */
+public final class ParquetFooter {
+    private static final byte[] MAGIC = "PAR1".getBytes(UTF_8);
+    private static final int TRAILER_BYTES = Integer.BYTES + MAGIC.length;
+
+    private final FileMetaData metadata;
+    private final long start;
+
+    private ParquetFooter(FileMetaData metadata, long start) {
+        this.metadata = metadata;
+        this.start = start;
+    }
+
+    /**
+     * A row group.
+     *
+     * @param bytes its size before compression
+     * @param times for each column of timestamps that has statistics and no null, by its name, the range of its values
+     */
+    public record Group(long rows, long bytes, Map<String, TimeRange> times) implements Serializable {}
+
+    public static ParquetFooter of(Path file) throws IOException {
+        try (SeekableByteChannel channel = Files.newByteChannel(file)) {
+            return read(channel);
+        }
+    }
+
+    /** Whether the footer itself is encrypted. */
+    static boolean isEncrypted(Path file) throws IOException {
+        try (InputStream bytes = Files.newInputStream(file)) {
+            return Arrays.equals(bytes.readNBytes(MAGIC.length), "PARE".getBytes(UTF_8));
+        }
+    }
+
+    public List<Group> rowGroups() {
+        List<ParquetLeaf> leaves = columns().stream().flatMap(List::stream).toList();
+        return metadata.row_groups.stream()
+                .map(group -> new Group(group.num_rows, group.total_byte_size, times(group, leaves)))
+                .toList();
+    }
+
+    /** The leaves of each column. The schema is a tree, listed depth first after its root. */
+    public List<List<ParquetLeaf>> columns() {
+        List<List<ParquetLeaf>> columns = new ArrayList<>();
+        int unseen = 0;
+        for (SchemaElement element : metadata.schema.subList(1, metadata.schema.size())) {
+            if (unseen == 0) {
+                columns.add(new ArrayList<>());
+                unseen = 1;
+            }
+            unseen += element.num_children - 1;
+            if (element.num_children == 0 && element.isSetType()) {
+                columns.get(columns.size() - 1).add(new ParquetLeaf(element));
+            }
+        }
+        return columns;
+    }
+
+    /** Something that is equal for files whose columns a reader gives the same names and types. */
+    public Object declarations() {
+        return Arrays.asList(metadata.schema, metadata.key_value_metadata, metadata.created_by);
+    }
+
+    /** What the writer noted under a key. */
+    public Optional<String> note(String key) {
+        return Stream.ofNullable(metadata.key_value_metadata)
+                .flatMap(List::stream)
+                .filter(note -> note.key.equals(key) && note.isSetValue())
+                .map(note -> note.value)
+                .findFirst();
+    }
+
+    Stream<ColumnChunk> chunks() {
+        return metadata.row_groups.stream().flatMap(group -> group.columns.stream());
+    }
+
+    private static Map<String, TimeRange> times(RowGroup group, List<ParquetLeaf> leaves) {
+        Map<String, TimeRange> times = new TreeMap<>();
+        for (int i = 0; i < Math.min(leaves.size(), group.columns.size()); i++) {
+            ColumnMetaData column = group.columns.get(i).meta_data;
+            long unit = leaves.get(i).nanosPerTick();
+            if (unit == 0 || column == null || column.path_in_schema.size() != 1) {
+                continue;
+            }
+            Statistics values = column.statistics;
+            if (values != null && values.isSetNull_count() && values.null_count == 0) {
+                OptionalLong first = nanos(values.getMin_value(), unit);
+                OptionalLong last = nanos(values.getMax_value(), unit);
+                if (first.isPresent() && last.isPresent()) {
+                    times.put(
+                            column.path_in_schema.get(0),
+                            new TimeRange(group.num_rows, first.getAsLong(), last.getAsLong()));
+                }
+            }
+        }
+        return times;
+    }
+
+    private static OptionalLong nanos(byte @Nullable [] statistic, long unit) {
+        long value = statistic == null || statistic.length != Long.BYTES
+                ? Long.MAX_VALUE
+                : ByteBuffer.wrap(statistic).order(ByteOrder.LITTLE_ENDIAN).getLong();
+        long limit = Long.MAX_VALUE / unit;
+        return -limit < value && value < limit ? OptionalLong.of(value * unit) : OptionalLong.empty();
+    }
+
+    /** Copies a file, but for holes where the row groups outside the rows [first, end) would be. They take no room. */
+    public static void copyRows(Path file, long first, long end, Path copy) throws IOException {
+        try (SeekableByteChannel source = Files.newByteChannel(file);
+                SeekableByteChannel target =
+                        Files.newByteChannel(copy, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+            long at = 0;
+            for (ByteRange hole : read(source).pagesOutside(first, end)) {
+                new ByteRange(at, hole.start()).copy(source, target.position(at));
+                at = hole.end();
+            }
+            new ByteRange(at, source.size()).copy(source, target.position(at));
+        }
+    }
+
+    private List<ByteRange> pagesOutside(long first, long end) {
+        List<ByteRange> pages = new ArrayList<>();
+        long row = 0;
+        for (RowGroup group : metadata.row_groups) {
+            if (group.num_rows > 0 && (row + group.num_rows <= first || row >= end)) {
+                group.columns.forEach(chunk -> pages.add(pages(chunk.meta_data)));
+            }
+            row += group.num_rows;
+        }
+        pages.sort(Comparator.comparingLong(ByteRange::start));
+        return pages;
+    }
+
+    /** Some writers give 0 for a dictionary that is not there. */
+    private static ByteRange pages(ColumnMetaData column) {
+        long start = column.dictionary_page_offset >= MAGIC.length
+                ? Math.min(column.dictionary_page_offset, column.data_page_offset)
+                : column.data_page_offset;
+        return new ByteRange(start, start + column.total_compressed_size);
+    }
+
+    /** Joins files that DuckDB wrote with one schema. Their pages are copied as they are, and only the footer is new. */
+    public static void concatenate(List<Path> files, SeekableByteChannel target) throws IOException {
+        OutputStream output = Channels.newOutputStream(target);
+        output.write(MAGIC);
+        FileMetaData joined = null;
+        List<RowGroup> groups = new ArrayList<>();
+        for (Path file : files) {
+            try (SeekableByteChannel source = Files.newByteChannel(file)) {
+                ParquetFooter footer = read(source);
+                if (joined == null) {
+                    joined = footer.metadata;
+                } else if (!joined.schema.equals(footer.metadata.schema)) {
+                    throw new IOException("its parts differ in schema; write a folder instead");
+                }
+                long shift = target.position() - MAGIC.length;
+                footer.metadata.row_groups.forEach(group -> groups.add(shifted(group, shift)));
+                new ByteRange(MAGIC.length, footer.start).copy(source, target);
+            }
+        }
+        requireNonNull(joined)
+                .setRow_groups(groups)
+                .setNum_rows(groups.stream().mapToLong(group -> group.num_rows).sum());
+        ByteArrayOutputStream footer = new ByteArrayOutputStream();
+        Util.writeFileMetaData(joined, footer);
+        footer.writeTo(output);
+        output.write(ByteBuffer.allocate(TRAILER_BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(footer.size())
+                .put(MAGIC)
+                .array());
+    }
+
+    private static ParquetFooter read(SeekableByteChannel channel) throws IOException {
+        long end = channel.size() - TRAILER_BYTES;
+        byte[] trailer =
+                Channels.newInputStream(channel.position(Math.max(0, end))).readNBytes(TRAILER_BYTES);
+        long start = end < 0 || !Arrays.equals(trailer, Integer.BYTES, TRAILER_BYTES, MAGIC, 0, MAGIC.length)
+                ? -1
+                : end - ByteBuffer.wrap(trailer).order(ByteOrder.LITTLE_ENDIAN).getInt();
+        if (start < 0) {
+            throw new IOException("it does not end as a Parquet file does");
+        }
+        InputStream footer = new BufferedInputStream(Channels.newInputStream(channel.position(start)), 1 << 16);
+        return new ParquetFooter(Util.readFileMetaData(footer), start);
+    }
+
+    private static RowGroup shifted(RowGroup group, long shift) {
+        group.unsetOrdinal();
+        if (group.isSetFile_offset()) {
+            group.file_offset += shift;
+        }
+        for (ColumnChunk chunk : group.columns) {
+            chunk.file_offset += chunk.file_offset == 0 ? 0 : shift;
+            // A page index is optional, and holds offsets of its own.
+            chunk.unsetOffset_index_offset();
+            chunk.unsetOffset_index_length();
+            chunk.unsetColumn_index_offset();
+            chunk.unsetColumn_index_length();
+            ColumnMetaData column = chunk.meta_data;
+            column.data_page_offset += shift;
+            if (column.isSetDictionary_page_offset()) {
+                column.dictionary_page_offset += shift;
+            }
+            if (column.isSetBloom_filter_offset()) {
+                column.bloom_filter_offset += shift;
+            }
+        }
+        return group;
+    }
+}

@@ -1,0 +1,84 @@
+package dev.millrace.internal.base.text;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Keeps passwords out of messages, by the forms in which they are written. */
+public final class SecretMasker {
+    private static final String HIDDEN = "***";
+    private static final String NAME = "(?i)(?:password|passwd|pwd|secret|token)\\w*";
+    private static final Pattern SIGN = Pattern.compile(NAME + "|jdbc");
+    private static final Pattern OPTION = Pattern.compile(NAME + "=(\\{[^}]*}|[^&;]*)");
+    /** As in {@code //user:password@host}, and Oracle's {@code thin:user/password@host}. A port starts neither. */
+    private static final Pattern LOGIN =
+            Pattern.compile("(?s)(?://[^:/?;@\\[]*:(?!\\d+[/;?,])|:(?!\\d+/)\\w+/(?!/))(.*)@");
+    /** The rest of a word in a message, short of the quote and the stop that may close it. */
+    private static final String REST = "\\S+?(?='?[.,:]?(?:\\s|$))";
+
+    private static final Pattern URL_IN_MESSAGE = Pattern.compile("(?:jdbc:|postgres(?:ql)?://)" + REST);
+    private static final Pattern OPTION_IN_MESSAGE = Pattern.compile("(?i)((?:password|pwd)=)" + REST);
+
+    private static final Pattern SECRET_VARIABLE = Pattern.compile("(?i)pass|_pwd|secret|token|salt|(^|_)key$");
+    private static final int SHORTEST_NOTED = 4;
+    private static final Set<String> NOTED = ConcurrentHashMap.newKeySet();
+
+    private SecretMasker() {}
+
+    /** Returns the value of an environment variable. If its name says that it is secret, no later message shows it. */
+    public static String noting(String variable, String value) {
+        if (value.length() >= SHORTEST_NOTED
+                && SECRET_VARIABLE.matcher(variable).find()) {
+            NOTED.addAll(List.of(value, value.replace("'", "''")));
+        }
+        return value;
+    }
+
+    /** Whether some words speak of a login, so that those around them may be a password. */
+    public static boolean areNear(String words) {
+        return SIGN.matcher(words).find();
+    }
+
+    /** The passwords in a URL. */
+    public static List<String> in(String url) {
+        return Stream.concat(OPTION.matcher(url).results(), LOGIN.matcher(url).results())
+                .map(found -> found.group(1))
+                .toList();
+    }
+
+    /** A URL without its options and its password. */
+    public static String bare(String url) {
+        Matcher login = LOGIN.matcher(url);
+        String hidden = login.find() ? masked(login, url) : url;
+        return OPTION.matcher(hidden.replaceFirst("(?s)[?;].*", "")).replaceAll(HIDDEN);
+    }
+
+    /** After an equals sign, the at sign may be part of an option, whose rest must not pass for a host. */
+    private static String masked(MatchResult login, String url) {
+        return url.substring(0, login.start(1))
+                + HIDDEN
+                + (login.group(1).contains("=") ? "" : url.substring(login.end(1)));
+    }
+
+    /** A message without these secrets. */
+    public static String without(Collection<String> secrets, String message) {
+        return secrets.stream()
+                .filter(secret -> !secret.isEmpty())
+                .sorted(Comparator.comparingInt(String::length).reversed())
+                .reduce(message, (rest, secret) -> rest.replace(secret, HIDDEN));
+    }
+
+    /** A message without what looks like a secret: a URL may be written where something else belongs, and be quoted. */
+    public static String hide(String message) {
+        String urlsBare = URL_IN_MESSAGE
+                .matcher(without(NOTED, message))
+                .replaceAll(url -> Matcher.quoteReplacement(bare(url.group())));
+        return OPTION_IN_MESSAGE.matcher(urlsBare).replaceAll("$1" + HIDDEN);
+    }
+}

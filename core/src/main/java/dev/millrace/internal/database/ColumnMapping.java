@@ -1,0 +1,118 @@
+package dev.millrace.internal.database;
+
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.SqlType;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** A column of Millrace's, and the column of a table that takes its values. A database would round or cut some without a word. */
+record ColumnMapping(Column from, DatabaseColumn to) {
+    private static final int MAX_SHOWN = 80;
+
+    /** Whether the column takes values of this type at all. */
+    boolean isPossible() {
+        DatabaseValueType kind = kind();
+        return from.type().equals(SqlType.NULL)
+                || switch (to.kind()) {
+                    case INTEGER, UNSIGNED ->
+                        kind == DatabaseValueType.INTEGER
+                                || (kind == DatabaseValueType.BOOLEAN && to.isTinyInteger())
+                                || (kind == DatabaseValueType.DECIMAL
+                                        && from.type().scale() == 0);
+                    case DECIMAL, FLOAT, DOUBLE -> kind.isNumber();
+                    case LOCAL_TIME, INSTANT -> kind.isTimestamp();
+                    case BOOLEAN, DATE, BYTES -> kind == to.kind();
+                    case TEXT, PADDED, OTHER -> kind == DatabaseValueType.TEXT;
+                };
+    }
+
+    /** Fails at the first value that would not be stored as it is. The rows are read only if there can be one. */
+    static void checkValues(List<ColumnMapping> fits, LoadBatch cargo) throws SQLException, IOException {
+        List<Optional<Predicate<String>>> tests =
+                fits.stream().map(ColumnMapping::test).toList();
+        if (tests.stream().allMatch(Optional::isEmpty)) {
+            return;
+        }
+        cargo.forEachRow(cells -> {
+            for (int i = 0; i < cells.size(); i++) {
+                String cell = cells.get(i);
+                if (cell != null
+                        && tests.get(i).isPresent()
+                        && !tests.get(i).get().test(cell)) {
+                    throw refusal(cell, fits.get(i).to);
+                }
+            }
+        });
+    }
+
+    static SQLException refusal(String cell, DatabaseColumn column) {
+        return new SQLException(
+                "the column '" + column.name() + "' is " + column.described() + ", which cannot hold '"
+                        + shortened(cell) + "' exactly",
+                "22000");
+    }
+
+    static String shortened(String cell) {
+        return cell.length() > MAX_SHOWN ? cell.substring(0, MAX_SHOWN) + "..." : cell;
+    }
+
+    private Optional<Predicate<String>> test() {
+        DatabaseValueType kind = kind();
+        boolean isReal = kind == DatabaseValueType.FLOAT || kind == DatabaseValueType.DOUBLE;
+        return switch (to.kind()) {
+            case DECIMAL ->
+                when(
+                        to.precision() > 0 && (isReal || from.type().scale() > to.scale()),
+                        number(value -> value.stripTrailingZeros().scale() <= to.scale()));
+            case FLOAT ->
+                when(
+                        kind != DatabaseValueType.FLOAT,
+                        number(value -> survives(value, value.floatValue(), Float.toString(value.floatValue()))));
+            case DOUBLE ->
+                when(
+                        !isReal,
+                        number(value -> survives(value, value.doubleValue(), Double.toString(value.doubleValue()))));
+            case LOCAL_TIME, INSTANT -> when(to.scale() < DatabaseColumn.MICROS, time -> decimals(time) <= to.scale());
+            case TEXT -> when(to.hasLength(), this::isShortEnough);
+            case PADDED -> Optional.of(text -> !text.endsWith(" ") && (!to.hasLength() || isShortEnough(text)));
+            default -> Optional.empty();
+        };
+    }
+
+    private boolean isShortEnough(String text) {
+        return text.codePointCount(0, text.length()) <= to.precision();
+    }
+
+    private static Optional<Predicate<String>> when(boolean isNeeded, Predicate<String> test) {
+        return isNeeded ? Optional.of(test) : Optional.empty();
+    }
+
+    /** A column that cannot hold NaN or an infinity says so itself. */
+    private static Predicate<String> number(Predicate<BigDecimal> test) {
+        return cell -> !Character.isDigit(cell.charAt(cell.length() - 1)) || test.test(new BigDecimal(cell));
+    }
+
+    /** Whether a floating-point number is the value, or at least reads as it. */
+    private static boolean survives(BigDecimal value, double stored, String printed) {
+        return Double.isFinite(stored)
+                && (new BigDecimal(printed).compareTo(value) == 0 || new BigDecimal(stored).compareTo(value) == 0);
+    }
+
+    /** The digits after the point of a timestamp, which has no zero at their end. */
+    private static int decimals(String time) {
+        int first = time.indexOf('.') + 1;
+        int end = first;
+        while (first > 0 && Character.isDigit(time.charAt(end))) {
+            end++;
+        }
+        return end - first;
+    }
+
+    private DatabaseValueType kind() {
+        return DatabaseValueType.of(from.type()).orElseThrow();
+    }
+}

@@ -1,0 +1,38 @@
+package dev.millrace.internal.database;
+
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.exec.UncachedTask;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Finds the columns of a selection. Only SQLite may have to read its rows for that. */
+record DescribeSourceQuery(SourceQuery selection) implements UncachedTask<DescribeSourceQuery.Result> {
+    /** @param tables the identities of the tables that it reads */
+    record Result(List<DatabaseColumn> columns, List<String> tables) implements Serializable {}
+
+    @Override
+    public Result run(TaskContext context) {
+        return selection.read((client, sql) -> {
+            Dialect dialect = client.dialect();
+            String empty = selection.withoutRows(sql);
+            List<DatabaseColumn> declared = client.stream(empty, dialect::declaredColumns);
+            Set<String> tables = new TreeSet<>();
+            for (TableName table : dialect.tablesUnder(client, empty)) {
+                tables.addAll(dialect.identities(client, table));
+            }
+            return new Result(dialect.settle(client, sql, declared), List.copyOf(tables));
+        });
+    }
+
+    @Override
+    public Class<Result> resultType() {
+        return Result.class;
+    }
+
+    @Override
+    public long weight() {
+        return 0;
+    }
+}

@@ -1,0 +1,89 @@
+package dev.millrace.internal.database;
+
+import dev.millrace.internal.duckdb.ArrayColumn;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.exec.UncachedTask;
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.sql.Column;
+import java.io.Serializable;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Streams the rows of one query, which sees one snapshot, into blocks. */
+record FetchRows(SourceQuery selection, List<DatabaseColumn> columns) implements UncachedTask<FetchRows.Result> {
+    /** A block is cut short once its values take this much of the heap. */
+    private static final long MAX_BYTES = 48 << 20;
+
+    record Result(List<WrittenFile> blocks) implements Serializable {}
+
+    @Override
+    public Result run(TaskContext context) {
+        return selection.read((client, sql) -> {
+            Dialect dialect = client.dialect();
+            List<DatabaseColumn> now = client.stream(selection.withoutRows(sql), dialect::declaredColumns);
+            if (!declarations(now).equals(declarations(columns))) {
+                throw new SQLException("its columns changed during the run");
+            }
+            return client.stream(dialect.lossless(client, sql, columns), rows -> fetch(context, dialect, rows));
+        });
+    }
+
+    private Result fetch(TaskContext context, Dialect dialect, ResultSet rows) throws SQLException {
+        List<WrittenFile> blocks = new ArrayList<>();
+        for (boolean more = rows.next(); more; ) {
+            List<FetchedColumn> block = columns.stream()
+                    .map(column -> new FetchedColumn(column, selection.written().place(), context.times()))
+                    .toList();
+            int size = 0;
+            for (long bytes = 0; more && size < Blocks.rowGroupRows(columns.size()) && bytes < MAX_BYTES; size++) {
+                for (int i = 0; i < block.size(); i++) {
+                    bytes += block.get(i)
+                            .add(dialect.cell(rows, i + 1, columns.get(i).kind()));
+                }
+                more = rows.next();
+            }
+            blocks.add(write(context, block, size));
+        }
+        return new Result(blocks);
+    }
+
+    /** The types' names are compared, since a column's kind may have been settled by its values. */
+    private static List<List<String>> declarations(List<DatabaseColumn> columns) {
+        return columns.stream()
+                .map(column -> List.of(column.name(), column.typeName()))
+                .toList();
+    }
+
+    private static WrittenFile write(TaskContext context, List<FetchedColumn> block, int size) {
+        List<ArrayColumn> arrays = new ArrayList<>();
+        List<String> items = new ArrayList<>();
+        for (int i = 0; i < block.size(); i++) {
+            arrays.add(block.get(i).offered("v" + i));
+            items.add(block.get(i).decode("v" + i));
+        }
+        List<Column> stored = block.stream().map(FetchedColumn::column).toList();
+        return context.offer(
+                IntStream.range(0, size).toArray(),
+                arrays,
+                query -> context.write(Blocks.stored(query.select(items), stored), Blocks.format(stored.size())));
+    }
+
+    @Override
+    public Class<Result> resultType() {
+        return Result.class;
+    }
+
+    @Override
+    public long weight() {
+        return Long.MAX_VALUE;
+    }
+
+    @Override
+    public long heapBytes() {
+        return MAX_BYTES;
+    }
+}

@@ -1,0 +1,92 @@
+package dev.millrace.internal.database;
+
+import java.sql.SQLException;
+import java.util.Optional;
+
+/** The receipt of one table. It is a row of a table beside that one, so it commits with the rows that it speaks of. */
+record LoadReceiptTable(DatabaseConnection client, TableName table) {
+    static final String NAME = "millrace_outputs";
+    private static final int FORMAT = 1;
+
+    /** Makes sure that there is a row to lock, and commits it. */
+    void prepare() throws SQLException {
+        ensure(
+                this::exist,
+                () -> client.execute("CREATE TABLE " + name() + " (table_name VARCHAR(255) NOT NULL PRIMARY KEY,"
+                        + " format_version INTEGER NOT NULL, source_hash VARCHAR(64) NOT NULL,"
+                        + " row_count DECIMAL(19) NOT NULL, mark VARCHAR(64) NOT NULL)"));
+        ensure(
+                () -> find().isPresent(),
+                () -> client.update(
+                        "INSERT INTO " + name() + " VALUES (?, ?, ?, 0, ?)",
+                        table.table(),
+                        FORMAT,
+                        LoadReceipt.NONE.source(),
+                        LoadReceipt.NONE.mark()));
+    }
+
+    /** Waits for any other run that is writing the table, and keeps later ones waiting until this transaction ends. */
+    void lock() throws SQLException {
+        client.update("UPDATE " + name() + " SET row_count = row_count WHERE table_name = ?", table.table());
+    }
+
+    LoadReceipt read() throws SQLException {
+        return exist() ? find().orElse(LoadReceipt.NONE) : LoadReceipt.NONE;
+    }
+
+    void record(LoadReceipt receipt) throws SQLException {
+        client.update(
+                "UPDATE " + name()
+                        + " SET format_version = ?, source_hash = ?, row_count = ?, mark = ? WHERE table_name = ?",
+                FORMAT,
+                receipt.source(),
+                receipt.rows(),
+                receipt.mark(),
+                table.table());
+    }
+
+    /** One of another format vouches for no row. */
+    private Optional<LoadReceipt> find() throws SQLException {
+        return client
+                .list(
+                        "SELECT format_version, source_hash, row_count, mark FROM " + name() + " WHERE table_name = ?",
+                        row -> row.getInt(1) == FORMAT
+                                ? new LoadReceipt(row.getString(2), row.getLong(3), row.getString(4))
+                                : LoadReceipt.NONE,
+                        table.table())
+                .stream()
+                .findFirst();
+    }
+
+    private boolean exist() throws SQLException {
+        return client.dialect().exists(client, table.sibling(NAME));
+    }
+
+    private String name() throws SQLException {
+        return client.quoted(table.sibling(NAME));
+    }
+
+    private interface Condition {
+        boolean holds() throws SQLException;
+    }
+
+    private interface Change {
+        void make() throws SQLException;
+    }
+
+    /** Another run may make the same change at the same moment, and then one of the two fails. */
+    private void ensure(Condition done, Change change) throws SQLException {
+        if (done.holds()) {
+            return;
+        }
+        try {
+            change.make();
+            client.commitAndChain();
+        } catch (SQLException fault) {
+            client.rollbackAndChain();
+            if (!done.holds()) {
+                throw fault;
+            }
+        }
+    }
+}

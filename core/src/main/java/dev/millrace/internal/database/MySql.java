@@ -1,0 +1,156 @@
+package dev.millrace.internal.database;
+
+import dev.millrace.internal.sql.SqlType;
+import java.io.IOException;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** MySQL and MariaDB, through the driver of either. What they call a database is a schema here. */
+final class MySql extends StandardSql {
+    private static final String UTC = "SET time_zone = '+00:00'";
+
+    /** The characters of a timestamp up to its decimals, with the point. */
+    private static final int WHOLE_SECONDS_WIDTH = 20;
+
+    /** MySQL's own driver could not otherwise tell TINYINT(1), which holds -128 to 127, from BIT(1). */
+    @Override
+    public Map<String, String> driverOptions() {
+        return Map.of("tinyInt1isBit", "false");
+    }
+
+    /** The server gives a TIMESTAMP in the session's zone, and only one with no clock changes keeps all instants apart. */
+    @Override
+    public void begin(DatabaseConnection client) throws SQLException {
+        super.begin(client);
+        if (client.purpose() == Purpose.READ) {
+            client.execute(UTC);
+        }
+    }
+
+    @Override
+    public List<DatabaseColumn> declaredColumns(ResultSet result) throws SQLException {
+        return DatabaseColumn.allOf(result).stream().map(MySql::declared).toList();
+    }
+
+    private static DatabaseColumn declared(DatabaseColumn column) {
+        // MySQL's own driver gives every timestamp the scale 0.
+        int decimals = Math.max(0, column.precision() - WHOLE_SECONDS_WIDTH);
+        return switch (column.typeName()) {
+            case "BOOLEAN", "YEAR" -> column.as(DatabaseValueType.INTEGER);
+            case "BIT" ->
+                column.as(
+                        column.precision() == 1
+                                ? DatabaseValueType.BOOLEAN
+                                : column.precision() < Long.SIZE
+                                        ? DatabaseValueType.INTEGER
+                                        : DatabaseValueType.UNSIGNED);
+            case "BIGINT UNSIGNED" -> column.as(DatabaseValueType.UNSIGNED);
+            case "DATETIME" -> column.withScale(decimals);
+            // The type's name is part of a receipt's hash, so rows that were written as local times are written again.
+            case "TIMESTAMP" -> new DatabaseColumn(column.name(), DatabaseValueType.INSTANT, "timestamp", 0, decimals);
+            default -> column;
+        };
+    }
+
+    /**
+     * The server would print a FLOAT with six digits. The drivers would move times between zones, by options of the URL,
+     * and give null for the date 0000-00-00.
+     */
+    @Override
+    public String lossless(DatabaseConnection client, String query, List<DatabaseColumn> columns) throws SQLException {
+        List<String> items = new ArrayList<>();
+        for (DatabaseColumn column : columns) {
+            String name = client.quoted(column.name());
+            items.add(
+                    switch (column.kind()) {
+                        case BOOLEAN, INTEGER, UNSIGNED -> name + " + 0";
+                        case FLOAT, DOUBLE -> name + " * 1e0";
+                        case DATE, LOCAL_TIME -> "CONCAT(" + name + ")";
+                        case INSTANT -> "CONCAT(" + name + ", 'Z')";
+                        default -> column.typeName().equals("TIME") ? "CONCAT(" + name + ")" : name;
+                    });
+        }
+        return "SELECT " + String.join(", ", items) + " FROM " + SourceQuery.subquery(query);
+    }
+
+    @Override
+    public @Nullable Object cell(ResultSet row, int index, DatabaseValueType kind) throws SQLException {
+        return kind == DatabaseValueType.DATE || kind.isTimestamp()
+                ? row.getString(index)
+                : super.cell(row, index, kind);
+    }
+
+    @Override
+    public TableName resolve(DatabaseConnection client, TableName table) throws SQLException {
+        return table.schema().isPresent()
+                ? table
+                : new TableName(
+                        Optional.ofNullable(client.texts("SELECT DATABASE()").get(0)), table.table());
+    }
+
+    @Override
+    @Nullable
+    String schemaOf(ResultSetMetaData about, int column) throws SQLException {
+        return about.getCatalogName(column);
+    }
+
+    @Override
+    public List<Cascade> cascades(DatabaseConnection client, TableName table) throws SQLException {
+        return client
+                .list(
+                        "SELECT constraint_schema, table_name, constraint_name FROM information_schema.referential_constraints"
+                                + " WHERE unique_constraint_schema = ? AND referenced_table_name = ?"
+                                + " AND delete_rule NOT IN ('NO ACTION', 'RESTRICT')",
+                        row -> new Cascade(
+                                new TableName(Optional.of(row.getString(1)), row.getString(2)), row.getString(3)),
+                        table.schema().orElse(""),
+                        table.table())
+                .stream()
+                .filter(cascade -> !cascade.table().equals(table))
+                .toList();
+    }
+
+    @Override
+    public String typeOf(DatabaseValueType kind, SqlType type) {
+        return switch (kind) {
+            case LOCAL_TIME -> "DATETIME(6)";
+            case INSTANT -> "TIMESTAMP(6) NULL";
+            case BYTES -> "LONGBLOB";
+            case TEXT -> "LONGTEXT CHARACTER SET utf8mb4";
+            default -> super.typeOf(kind, type);
+        };
+    }
+
+    /**
+     * Outside strict mode the server cuts a value to fit. The session's zone is restored, since a receipt's mark is of the
+     * rows as they are printed in it.
+     */
+    @Override
+    long insert(DatabaseConnection client, TableName table, LoadBatch cargo) throws SQLException, IOException {
+        String zone = client.texts("SELECT @@time_zone").get(0);
+        client.execute(UTC + ", sql_mode = CONCAT(@@sql_mode, ',STRICT_ALL_TABLES')");
+        long rows = super.insert(client, table, cargo);
+        client.update("SET time_zone = ?", zone);
+        return rows;
+    }
+
+    /** Timestamps go as text, since MySQL's own driver drops their decimals on the way to MariaDB. */
+    @Override
+    Object value(String cell, DatabaseColumn column) throws SQLException {
+        Object value = super.value(cell, column);
+        if (value instanceof OffsetDateTime instant) {
+            return instant.withOffsetSameInstant(ZoneOffset.UTC).format(DateTimeFormatter.ISO_LOCAL_DATE_TIME);
+        }
+        return value instanceof LocalDateTime time ? time.format(DateTimeFormatter.ISO_LOCAL_DATE_TIME) : value;
+    }
+}

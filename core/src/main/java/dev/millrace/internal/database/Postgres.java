@@ -1,0 +1,243 @@
+package dev.millrace.internal.database;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.sql.DataFile;
+import dev.millrace.internal.sql.SqlType;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.sql.Driver;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import org.postgresql.PGConnection;
+import org.postgresql.jdbc.AutoSave;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** PostgreSQL, which is loaded by COPY, and whose rows tell which transaction wrote them. */
+final class Postgres implements Dialect {
+    static final String SCHEME = "jdbc:postgresql:";
+
+    /** These log a URL whole. They are held here, since a logger that is collected forgets its level. */
+    private static final List<Logger> INDISCREET = Stream.of(
+                    "org.postgresql.Driver", "org.postgresql.util.PGPropertyUtil")
+            .map(Logger::getLogger)
+            .toList();
+
+    private static final int COPY_BUFFER_BYTES = 256 << 10;
+    private static final String STAGING = "pg_temp.millrace_staging";
+    private static final String RELATIONS = "pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace";
+
+    /** Starts a query in which {@code family} holds a table and its descendants. It takes the schema and the name. */
+    private static final String WITH_FAMILY = "WITH RECURSIVE family(oid) AS (SELECT c.oid FROM " + RELATIONS
+            + " WHERE nspname = ? AND relname = ?"
+            + " UNION SELECT inhrelid FROM pg_inherits JOIN family ON inhparent = family.oid) ";
+
+    static Driver driverFor(JdbcAddress address) {
+        INDISCREET.forEach(logger -> logger.setLevel(Level.OFF));
+        Driver driver = new org.postgresql.Driver();
+        if (!address.isFor(driver)) {
+            throw MillraceException.mistake(
+                    address.place(),
+                    "this URL is malformed. Its form is jdbc:postgresql://host:5432/name?option=value,"
+                            + " with %25 for a % in a value. The key 'password' takes any characters as they are.");
+        }
+        return driver;
+    }
+
+    /** Every setting ends with the transaction, since a pool such as PgBouncer then gives the session to another client. */
+    @Override
+    public void begin(DatabaseConnection client) throws SQLException {
+        PGConnection driver = client.connection().unwrap(PGConnection.class);
+        // Rows that are written under a savepoint bear its number, not the transaction's.
+        driver.setAutosave(AutoSave.NEVER);
+        // A named statement would stay in the session.
+        driver.setPrepareThreshold(0);
+        client.connection().setAutoCommit(false);
+        client.connection().setReadOnly(client.purpose() == Purpose.READ);
+        client.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
+        client.execute(
+                switch (client.purpose()) {
+                    // Unchanged rows then come in the same order, and so make the same blocks.
+                    case READ -> "SET LOCAL synchronize_seqscans = off";
+                    // A policy that hid rows would leave them in the table.
+                    case WRITE -> "SET LOCAL row_security = off";
+                });
+        // Below 1, the server rounds the floating-point numbers that it sends.
+        client.execute("SET LOCAL extra_float_digits = 3");
+        // The driver would use the machine's zone. With true, set_config is SET LOCAL.
+        client.texts(
+                "SELECT set_config('TimeZone', ?, true)", client.server().zone().getId());
+        client.texts("SELECT set_config('lock_timeout', '10min', true) WHERE current_setting('lock_timeout') = '0'");
+    }
+
+    @Override
+    public String describe(SQLException fault) {
+        ServerErrorMessage said = fault instanceof PSQLException own ? own.getServerErrorMessage() : null;
+        if (said == null) {
+            // Millrace gives its own advice.
+            return String.valueOf(fault.getMessage()).replaceFirst(" Check that .*", "");
+        }
+        return said.getMessage() + (said.getDetail() == null ? "" : "; " + said.getDetail());
+    }
+
+    @Override
+    public TableName resolve(DatabaseConnection client, TableName table) throws SQLException {
+        String schema = "SELECT coalesce((SELECT nspname FROM " + RELATIONS
+                + " WHERE c.oid = to_regclass(?)), current_schema(), 'public')";
+        return table.schema().isPresent()
+                ? table
+                : new TableName(
+                        Optional.of(client.texts(schema, client.quoted(table)).get(0)), table.table());
+    }
+
+    @Override
+    public boolean exists(DatabaseConnection client, TableName table) throws SQLException {
+        // Unlike to_regclass, a query of the catalogue sees a table that another run has made since this transaction
+        // began.
+        List<String> kinds = client.texts(
+                "SELECT relkind FROM " + RELATIONS + " WHERE nspname = ? AND relname = ?",
+                table.schema().orElseThrow(),
+                table.table());
+        if (!Set.of("r", "p").containsAll(kinds)) {
+            throw new SQLException(table + " is not a table", "42809");
+        }
+        return !kinds.isEmpty();
+    }
+
+    /** A server may go by several names, but it started at one instant. */
+    @Override
+    public String databaseIdentity(DatabaseConnection client) throws SQLException {
+        return client.texts("SELECT extract(epoch FROM pg_postmaster_start_time()) || ' ' || current_database()")
+                .get(0);
+    }
+
+    /**
+     * A query locks all that it reads, also through views. The first time in a session it may lock a partition's parent too,
+     * to learn its bounds, so the locks are those of a second run.
+     */
+    @Override
+    public List<TableName> tablesUnder(DatabaseConnection client, String query) throws SQLException {
+        client.rollbackAndChain();
+        client.stream(query, ResultSet::next);
+        return client.list(
+                "SELECT DISTINCT nspname, relname FROM " + RELATIONS + " JOIN pg_locks l ON l.relation = c.oid"
+                        + " WHERE l.pid = pg_backend_pid() AND relkind IN ('r', 'p') AND nspname <> 'pg_catalog'",
+                Postgres::tableName);
+    }
+
+    @Override
+    public List<TableName> withDescendants(DatabaseConnection client, TableName table) throws SQLException {
+        List<TableName> family = client.list(
+                WITH_FAMILY + "SELECT nspname, relname FROM " + RELATIONS + " JOIN family ON family.oid = c.oid",
+                Postgres::tableName,
+                table.schema().orElseThrow(),
+                table.table());
+        return family.isEmpty() ? List.of(table) : family;
+    }
+
+    /**
+     * A key that refers to a partitioned table has a copy for each partition, so those of a table's ancestors are found
+     * too. The keys that users have declared come before their copies.
+     */
+    @Override
+    public List<Cascade> cascades(DatabaseConnection client, TableName table) throws SQLException {
+        return client.list(
+                WITH_FAMILY + "SELECT nspname, relname, coalesce(original.conname, k.conname) FROM " + RELATIONS
+                        + " JOIN pg_constraint k ON k.conrelid = c.oid"
+                        + " LEFT JOIN pg_constraint original ON original.oid = k.conparentid"
+                        + " WHERE k.contype = 'f' AND k.confdeltype NOT IN ('a', 'r')"
+                        + " AND k.confrelid IN (TABLE family) AND k.conrelid NOT IN (TABLE family)"
+                        + " ORDER BY k.conparentid, k.conname",
+                row -> new Cascade(tableName(row), row.getString(3)),
+                table.schema().orElseThrow(),
+                table.table());
+    }
+
+    private static TableName tableName(ResultSet row) throws SQLException {
+        return new TableName(Optional.of(row.getString(1)), row.getString(2));
+    }
+
+    @Override
+    public String typeOf(DatabaseValueType kind, SqlType type) {
+        return kind == DatabaseValueType.TEXT
+                ? "text"
+                : kind == DatabaseValueType.BYTES ? "bytea" : new StandardSql().typeOf(kind, type);
+    }
+
+    @Override
+    public boolean createsInTransaction() {
+        return true;
+    }
+
+    /** A new table is hidden, so it is its own staging table. A temporary one is dropped before the commit, or goes with the rollback. */
+    @Override
+    public Insertion stage(DatabaseConnection client, TableName table, LoadBatch cargo, boolean isNew)
+            throws SQLException, IOException {
+        String target = client.quoted(table);
+        String columns = client.quoted(cargo.columns());
+        if (isNew) {
+            long rows = copy(client, target + " (" + columns + ")", cargo);
+            return () -> rows;
+        }
+        client.execute("CREATE TABLE " + STAGING + " AS SELECT " + columns + " FROM " + target + " WITH NO DATA");
+        copy(client, STAGING, cargo);
+        return () -> {
+            long rows = client.execute(
+                    "INSERT INTO " + target + " (" + columns + ") OVERRIDING SYSTEM VALUE SELECT * FROM " + STAGING);
+            client.execute("DROP TABLE " + STAGING);
+            return rows;
+        };
+    }
+
+    /** Frozen rows show to a reader with an older snapshot too, who would otherwise find a new table empty. */
+    private static long copy(DatabaseConnection client, String into, LoadBatch cargo) throws SQLException, IOException {
+        long rows = 0;
+        for (DataFile piece : cargo.pieces()) {
+            try (InputStream csv = Files.newInputStream(piece.path())) {
+                rows += client.connection()
+                        .unwrap(PGConnection.class)
+                        .getCopyAPI()
+                        .copyIn("COPY " + into + " FROM STDIN (FORMAT csv, FREEZE)", csv, COPY_BUFFER_BYTES);
+            }
+        }
+        return rows;
+    }
+
+    @Override
+    public void shutOutWriters(DatabaseConnection client, TableName table) throws SQLException {
+        client.execute("LOCK TABLE " + client.quoted(table) + " IN SHARE ROW EXCLUSIVE MODE");
+        client.execute("SET CONSTRAINTS ALL DEFERRED");
+    }
+
+    @Override
+    public void checkConstraints(DatabaseConnection client) throws SQLException {
+        client.execute("SET CONSTRAINTS ALL IMMEDIATE");
+    }
+
+    /** The number of this transaction, as each row that it wrote holds it in {@code xmin}. */
+    @Override
+    public String mark(DatabaseConnection client, TableName table) throws SQLException {
+        return client.texts("SELECT txid_current() % 4294967296").get(0);
+    }
+
+    @Override
+    public Contents compare(DatabaseConnection client, TableName table, LoadReceipt receipt) throws SQLException {
+        // No row has the transaction 0.
+        String transaction = receipt.mark().matches("\\d+") ? receipt.mark() : "0";
+        return client.stream(
+                "SELECT count(*), count(*) FILTER (WHERE xmin = '" + transaction + "') FROM " + client.quoted(table),
+                counts -> {
+                    counts.next();
+                    return counts.getLong(1) > counts.getLong(2)
+                            ? Contents.FOREIGN
+                            : counts.getLong(1) == receipt.rows() ? Contents.AS_WRITTEN : Contents.DEPLETED;
+                });
+    }
+}

@@ -1,0 +1,166 @@
+package dev.millrace.internal.database;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * SQLite, in which each value has a type of its own, whatever its column declares: an integer, a double, text or bytes.
+ * Dates and timestamps are text.
+ */
+final class Sqlite extends StandardSql {
+    private static final int NANOS = 9;
+    private static final char REPLACEMENT_CHARACTER = 0xFFFD;
+
+    /** What a column's values may show. In each condition, {@code %s} is the column. */
+    private enum Trait {
+        REALS("typeof(%s) = 'real'"),
+        INTEGERS("typeof(%s) = 'integer'"),
+        TEXTS("typeof(%s) = 'text'"),
+        BLOBS("typeof(%s) = 'blob'"),
+        OFFSETS("%s GLOB '*:*[Zz+-]*'"),
+        NANOSECONDS("%s GLOB '*." + "[0-9]".repeat(DatabaseColumn.MICROS + 1) + "*'");
+
+        private final String condition;
+
+        Trait(String condition) {
+            this.condition = condition;
+        }
+    }
+
+    @Override
+    public List<DatabaseColumn> declaredColumns(ResultSet result) throws SQLException {
+        return DatabaseColumn.allOf(result).stream().map(Sqlite::declared).toList();
+    }
+
+    /** The first three rules are SQLite's own, for a column's affinity. */
+    private static DatabaseColumn declared(DatabaseColumn column) {
+        String type = column.typeName().toUpperCase(Locale.ROOT);
+        if (type.contains("INT")) {
+            return column.as(DatabaseValueType.INTEGER);
+        }
+        if (type.matches(".*(CHAR|CLOB|TEXT).*")) {
+            return column.as(DatabaseValueType.TEXT);
+        }
+        if (type.matches(".*(REAL|FLOA|DOUB).*")) {
+            return column.as(DatabaseValueType.DOUBLE);
+        }
+        if (type.matches("(DATETIME|TIMESTAMP).*")) {
+            return column.as(
+                            type.matches(".*(TZ|WITH TIME ZONE)")
+                                    ? DatabaseValueType.INSTANT
+                                    : DatabaseValueType.LOCAL_TIME)
+                    .withScale(DatabaseColumn.MICROS);
+        }
+        return column.as(
+                switch (type) {
+                    case "BOOL", "BOOLEAN" -> DatabaseValueType.BOOLEAN;
+                    case "DATE" -> DatabaseValueType.DATE;
+                    case "BLOB", "BINARY", "VARBINARY" -> DatabaseValueType.BYTES;
+                    // The driver also says NUMERIC of an expression, and of a column with no type.
+                    case "DECIMAL", "NUMERIC" -> DatabaseValueType.DECIMAL;
+                    default -> DatabaseValueType.OTHER;
+                });
+    }
+
+    /** Runs the query once, if any column needs it. */
+    @Override
+    public List<DatabaseColumn> settle(DatabaseConnection client, String query, List<DatabaseColumn> declared)
+            throws SQLException {
+        if (declared.stream().noneMatch(Sqlite::isOpen)) {
+            return declared;
+        }
+        List<String> items = new ArrayList<>();
+        for (DatabaseColumn column : declared) {
+            items.add(isOpen(column) ? traitsSql(client.quoted(column.name()), column) : "NULL");
+        }
+        return client.stream("SELECT " + String.join(", ", items) + " FROM " + SourceQuery.subquery(query), row -> {
+            row.next();
+            List<DatabaseColumn> settled = new ArrayList<>();
+            for (int i = 0; i < declared.size(); i++) {
+                DatabaseColumn column = declared.get(i);
+                String traits = Objects.requireNonNullElse(row.getString(i + 1), "");
+                settled.add(isOpen(column) ? settled(column, trait -> traits.contains(trait.name())) : column);
+            }
+            return settled;
+        });
+    }
+
+    private static boolean isOpen(DatabaseColumn column) {
+        return column.kind().isTimestamp()
+                || column.kind() == DatabaseValueType.OTHER
+                || (column.kind() == DatabaseValueType.DECIMAL && column.precision() == 0);
+    }
+
+    /** An aggregate that gives the names of the traits that some value has. */
+    private static String traitsSql(String quoted, DatabaseColumn column) {
+        Set<Trait> asked = column.kind().isTimestamp()
+                ? EnumSet.of(Trait.OFFSETS, Trait.NANOSECONDS)
+                : EnumSet.range(Trait.REALS, Trait.BLOBS);
+        return asked.stream()
+                .map(trait ->
+                        "CASE WHEN max(" + trait.condition.formatted(quoted) + ") THEN '" + trait + "' ELSE '' END")
+                .collect(joining(" || "));
+    }
+
+    /** Numbers come first, so that a stray 'n/a' among them stops the read and does not make them all text. */
+    private static DatabaseColumn settled(DatabaseColumn column, Predicate<Trait> has) {
+        if (column.kind().isTimestamp()) {
+            return column.as(has.test(Trait.OFFSETS) ? DatabaseValueType.INSTANT : DatabaseValueType.LOCAL_TIME)
+                    .withScale(has.test(Trait.NANOSECONDS) ? NANOS : DatabaseColumn.MICROS);
+        }
+        if (has.test(Trait.REALS)) {
+            return column.as(DatabaseValueType.DOUBLE);
+        }
+        if (has.test(Trait.INTEGERS)) {
+            return column.as(DatabaseValueType.INTEGER);
+        }
+        return column.as(
+                has.test(Trait.TEXTS)
+                        ? DatabaseValueType.TEXT
+                        : has.test(Trait.BLOBS) ? DatabaseValueType.BYTES : DatabaseValueType.INTEGER);
+    }
+
+    /** Text that is not UTF-8 comes as bytes, which no column of text takes. The driver would put U+FFFD in it. */
+    @Override
+    public @Nullable Object cell(ResultSet row, int index, DatabaseValueType kind) throws SQLException {
+        Object cell = row.getObject(index);
+        if (cell instanceof String text && text.indexOf(REPLACEMENT_CHARACTER) >= 0) {
+            byte[] stored = row.getBytes(index);
+            return Arrays.equals(stored, text.getBytes(UTF_8)) ? text : stored;
+        }
+        return cell;
+    }
+
+    /** SQLite stores NaN as null, and a decimal as an integer or the nearest double. */
+    @Override
+    Object value(String cell, DatabaseColumn column) throws SQLException {
+        if (column.kind() == DatabaseValueType.DOUBLE && cell.equalsIgnoreCase("nan")) {
+            throw ColumnMapping.refusal(cell, column);
+        }
+        Object value = super.value(cell, column);
+        if (!(value instanceof BigDecimal number)) {
+            return value;
+        }
+        if (number.compareTo(BigDecimal.valueOf(number.longValue())) == 0) {
+            return number.longValue();
+        }
+        double nearest = number.doubleValue();
+        if (!Double.isFinite(nearest) || number.compareTo(BigDecimal.valueOf(nearest)) != 0) {
+            throw ColumnMapping.refusal(cell, column);
+        }
+        return nearest;
+    }
+}

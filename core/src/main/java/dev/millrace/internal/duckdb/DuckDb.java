@@ -1,0 +1,265 @@
+package dev.millrace.internal.duckdb;
+
+import dev.millrace.internal.base.collect.LruCache;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.sql.TimeSql;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/** An embedded, in-memory DuckDB database, for one thread at a time. Every method may throw {@link QueryException}. */
+public final class DuckDb implements AutoCloseable {
+    /**
+     * The planner knows which side of a join is small, and puts it on the right. Late materialisation fails with an internal
+     * error on a LIMIT over a Parquet file's row numbers. A try_cast that is pushed into the CSV reader becomes a cast.
+     */
+    private static final String DISABLED_OPTIMIZERS =
+            "join_order,build_side_probe_side,late_materialization,type_pushdown";
+
+    private static final int MAX_ANSWERS = 4096;
+
+    /** Few, as a plan may hold a file open. */
+    private static final int MAX_PLANS = 8;
+
+    private final Connection connection;
+    private final LocalCopies copies;
+    private final ChunkSinkFunction puller;
+    private final ArrayTableFunction offerer;
+    private final Map<String, TextRow> answers = new LruCache<>(MAX_ANSWERS);
+    private final Map<List<String>, PreparedStatement> plans = new LruCache<>(MAX_PLANS, DuckDb::discard);
+    private volatile @Nullable Statement running;
+    private int threads = 1;
+
+    private DuckDb(Connection connection, LocalCopies copies) {
+        this.copies = copies;
+        this.connection = connection;
+        this.puller = new ChunkSinkFunction(connection);
+        this.offerer = new ArrayTableFunction(connection);
+    }
+
+    /**
+     * Opens a database with one thread.
+     *
+     * @param spillFolder a folder of this database's own, which DuckDB creates if it runs short of memory */
+    public static DuckDb open(TimeSql times, long memoryBytes, Path spillFolder) {
+        Properties settings = new Properties();
+        // With one thread, rows keep their order and callbacks run on the caller's thread.
+        settings.setProperty("threads", "1");
+        settings.setProperty("memory_limit", memoryBytes + "B");
+        settings.setProperty("temp_directory", spillFolder.toString());
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("autoload_known_extensions", "false");
+        settings.setProperty("enable_external_file_cache", "false");
+        settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "false");
+        try {
+            DuckDb database = new DuckDb(
+                    new DuckDBDriver().connect("jdbc:duckdb:", settings),
+                    new LocalCopies(Path.of(spillFolder + "-copies")));
+            // Both default to the machine's.
+            database.execute("SET TimeZone = " + Sql.text(times.zone().getId()) + "; SET Calendar = 'gregorian'");
+
+            database.disable(DISABLED_OPTIMIZERS);
+            if (!times.isUtc()) {
+                ZoneFunctions.register(database.connection, times);
+            }
+            return database;
+        } catch (SQLException e) {
+            throw new QueryException(e);
+        }
+    }
+
+    /** Starts loading DuckDB's library in the background, so that the first database opens sooner. */
+    public static void preload() {
+        Thread loader = new Thread(
+                () -> {
+                    try {
+                        Class.forName("org.duckdb.DuckDBNative");
+                        Class.forName("org.duckdb.DuckDBDriver");
+                    } catch (ClassNotFoundException | LinkageError unloadable) {
+                        // Opening a database meets the same fault, and reports it.
+                    }
+                },
+                "millrace-preload");
+        loader.setDaemon(true);
+        loader.start();
+    }
+
+    /** What makes a query's files readable here. */
+    public LocalCopies copies() {
+        return copies;
+    }
+
+    public void useThreads(int count) {
+        if (count != threads) {
+            execute("SET threads = " + count);
+            threads = count;
+        }
+    }
+
+    public void execute(String sql) {
+        run(statement -> statement.execute(sql));
+    }
+
+    /** Runs work in which every Parquet column that is written may hold nulls, whatever DuckDB knows of its values. */
+    public <T> T withNullableColumns(Supplier<T> work) {
+        disable(DISABLED_OPTIMIZERS + ",statistics_propagation");
+        try {
+            return work.get();
+        } finally {
+            disable(DISABLED_OPTIMIZERS);
+        }
+    }
+
+    private void disable(String optimizers) {
+        execute("SET disabled_optimizers = " + Sql.text(optimizers));
+    }
+
+    /** Runs a COPY, and returns the number of rows that it wrote. */
+    public long copy(String sql) {
+        return run(statement -> statement.executeLargeUpdate(sql));
+    }
+
+    /** The rows of a small result, as text. */
+    public List<TextRow> rows(String sql) {
+        List<TextRow> rows = new ArrayList<>();
+        forEachRow(sql, rows::add);
+        return rows;
+    }
+
+    /** The first row of a query that reads no file, and so is asked only once. Each question takes about a millisecond. */
+    public TextRow answer(String sql) {
+        return answers.computeIfAbsent(sql, unused -> rows(sql).get(0));
+    }
+
+    /**
+     * Runs a query to its end. The database can do other work while the rows are being read.
+     *
+     * @param version words that change whenever a file that it reads does. While they stay, its plan is used again
+     */
+    public ResultCursor cursor(String sql, String version) {
+        List<String> key = List.of(sql, version);
+        try {
+            PreparedStatement planned = plans.remove(key);
+            PreparedStatement statement = planned == null ? connection.prepareStatement(sql) : planned;
+            // The driver closes a statement that fails.
+            return new ResultCursor(statement.executeQuery(), () -> discard(plans.put(key, statement)));
+        } catch (SQLException e) {
+            throw new QueryException(e);
+        }
+    }
+
+    private static void discard(@Nullable Statement statement) {
+        try {
+            if (statement != null) {
+                statement.close();
+            }
+        } catch (SQLException e) {
+            throw new QueryException(e);
+        }
+    }
+
+    public void forEachRow(String sql, Consumer<TextRow> action) {
+        run(statement -> {
+            try (ResultSet result = statement.executeQuery(sql)) {
+                int width = result.getMetaData().getColumnCount();
+                while (result.next()) {
+                    List<@Nullable String> cells = new ArrayList<>(width);
+                    for (int column = 1; column <= width; column++) {
+                        cells.add(result.getString(column));
+                    }
+                    action.accept(new TextRow(cells));
+                }
+            }
+            return true;
+        });
+    }
+
+    /** Hands over each value, or null, of a query's one column of bytes. */
+    public void forEachBlob(String sql, Consumer<byte @Nullable []> action) {
+        run(statement -> {
+            try (ResultSet result = statement.executeQuery(sql)) {
+                while (result.next()) {
+                    action.accept(result.getBytes(1));
+                }
+            }
+            return true;
+        });
+    }
+
+    /** The columns of a query, which is bound but not run. */
+    public List<Column> describe(String sql) {
+        return rows("DESCRIBE " + sql).stream()
+                .map(row -> new Column(row.text(0), new SqlType(row.text(1))))
+                .toList();
+    }
+
+    /** Hands some fixed-width or text columns of a query to {@code sink}, chunk by chunk. It returns only if the query ended well. */
+    public void pull(String sql, List<Column> columns, Consumer<DataChunk> sink) {
+        run(statement -> {
+            puller.pull(statement, sql, columns, sink);
+            return true;
+        });
+    }
+
+    /** Runs {@code work}, during which the query that it is given has a row for each of {@code slots}, from that index of the arrays. */
+    public <T> T offer(int[] slots, List<ArrayColumn> columns, Function<Query, T> work) {
+        try {
+            return offerer.offer(slots, columns, work);
+        } catch (SQLException e) {
+            throw new QueryException(e);
+        }
+    }
+
+    /** Stops the running query, if any. This alone may be called from another thread. */
+    public void interrupt() {
+        Statement statement = running;
+        try {
+            if (statement != null) {
+                statement.cancel();
+            }
+        } catch (SQLException ended) {
+            // It ended first.
+        }
+    }
+
+    private interface Work<T> {
+        T on(Statement statement) throws SQLException;
+    }
+
+    private <T> T run(Work<T> work) {
+        try (Statement statement = connection.createStatement()) {
+            running = statement;
+            return work.on(statement);
+        } catch (SQLException e) {
+            throw new QueryException(e);
+        } finally {
+            running = null;
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            throw new QueryException(e);
+        } finally {
+            copies.clear();
+        }
+    }
+}

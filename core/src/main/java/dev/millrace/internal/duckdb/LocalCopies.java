@@ -1,0 +1,82 @@
+package dev.millrace.internal.duckdb;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.files.DurableFiles;
+import dev.millrace.internal.base.files.ParquetFooter;
+import dev.millrace.internal.base.files.RemoteFileSystem;
+import dev.millrace.internal.base.files.Storage;
+import dev.millrace.internal.sql.DataFile;
+import dev.millrace.internal.sql.FileRows;
+import dev.millrace.internal.sql.Query;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+
+/** Brings to this machine as much of a {@link RemoteFileSystem} file as a query reads. Other files are read where they lie. */
+public final class LocalCopies {
+    private record Copy(FileRows of, Path path) {}
+
+    private final Path folder;
+    private final List<Copy> copies = new ArrayList<>();
+    private boolean used;
+
+    LocalCopies(Path folder) {
+        this.folder = folder;
+    }
+
+    /** The text to run, until {@link #clear}. */
+    public String sql(Query query) {
+        return query.sql(rows -> of(rows).toString());
+    }
+
+    public Path of(FileRows rows) {
+        Path source = rows.file().path();
+        if (!RemoteFileSystem.has(source)) {
+            return source;
+        }
+        for (Copy copy : copies) {
+            if (copy.of().covers(rows)) {
+                return copy.path();
+            }
+        }
+        try {
+            Path copy = newPath(UUID.randomUUID().toString());
+            if (rows.equals(FileRows.all(rows.file()))) {
+                Files.copy(source, copy);
+            } else {
+                ParquetFooter.copyRows(source, rows.first(), rows.end(), copy);
+            }
+            copies.add(new Copy(rows, copy));
+            return copy;
+        } catch (IOException e) {
+            throw MillraceException.cannot("fetch " + rows.file().name(), e);
+        }
+    }
+
+    /** A place for a file of the task's own, or for one on its way to a remote folder. */
+    public Path newPath(String name) throws IOException {
+        used = true;
+        Storage.LOCAL.createFolder(folder);
+        return folder.resolve(name);
+    }
+
+    /** Notes that a file was uploaded from a {@link #newPath}, so that it is not fetched back. */
+    public void uploaded(Path copy, DataFile file) {
+        copies.add(new Copy(FileRows.all(file), copy));
+    }
+
+    public void clear() {
+        copies.clear();
+        try {
+            if (used) {
+                new DurableFiles(Storage.LOCAL).delete(folder);
+                used = false;
+            }
+        } catch (IOException e) {
+            throw MillraceException.cannot("empty " + folder, e);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package dev.millrace.internal.exec;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.files.ContentHash;
+import dev.millrace.internal.base.files.DurableFiles;
+import dev.millrace.internal.base.files.PathsAndUrls;
+import dev.millrace.internal.base.files.RemoteFileSystem;
+import dev.millrace.internal.base.files.Storage;
+import dev.millrace.internal.duckdb.LocalCopies;
+import dev.millrace.internal.sql.DataFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+
+/** The files that one attempt adds to the work folder, under names that no other has. They are always written on this machine. */
+final class AttemptFiles {
+    interface Writing {
+        void to(Path path) throws IOException;
+    }
+
+    private final String stage;
+    private final DurableFiles disk;
+    private final Path blocks;
+    private final LocalCopies copies;
+    private final List<Path> created = new ArrayList<>();
+
+    AttemptFiles(String stage, WorkerConfig site, LocalCopies copies) {
+        this.stage = stage;
+        this.disk = site.disk();
+        this.blocks = PathsAndUrls.parse(site.blocks());
+        this.copies = copies;
+    }
+
+    /** Makes one durable file. */
+    DataFile file(String suffix, Writing writing) {
+        try {
+            return seal(create(suffix, writing));
+        } catch (IOException e) {
+            throw MillraceException.cannot("write to the work folder", e);
+        }
+    }
+
+    /** Makes a tree of folders, or nothing, and hands over each file of it, durable, with the folders that it was in. */
+    void tree(String suffix, Writing writing, BiConsumer<String, DataFile> written) {
+        try {
+            Path tree = create("", writing);
+            for (Path part : Files.exists(tree) ? DurableFiles.filesBelow(tree) : List.<Path>of()) {
+                Path file = newPath(suffix);
+                storage().move(part, file);
+                written.accept(tree.relativize(DurableFiles.parent(part)).toString(), seal(file));
+            }
+            disk.delete(tree);
+        } catch (IOException e) {
+            throw MillraceException.cannot("write to the work folder", e);
+        }
+    }
+
+    /** Makes a file that lasts until the task ends. */
+    DataFile scratch(String name, Writing writing) {
+        try {
+            Path file = copies.newPath(UUID.randomUUID().toString());
+            writing.to(file);
+            return new DataFile(file.toString(), "", name);
+        } catch (IOException e) {
+            throw MillraceException.cannot("write a plain copy of " + name, e);
+        }
+    }
+
+    private Path create(String suffix, Writing writing) throws IOException {
+        Path path = newPath(suffix);
+        storage().create(path, () -> writing.to(path));
+        return path;
+    }
+
+    private Path newPath(String suffix) throws IOException {
+        String name = UUID.randomUUID() + suffix;
+        Path path = RemoteFileSystem.has(blocks) ? copies.newPath(name) : blocks.resolve(name);
+        created.add(path);
+        return path;
+    }
+
+    private DataFile seal(Path written) throws IOException {
+        Path file = blocks.resolve(DurableFiles.name(written));
+        DataFile sealed = new DataFile(file.toString(), ContentHash.of(written), stage);
+        if (RemoteFileSystem.has(file)) {
+            created.add(file);
+            storage().create(file, () -> Files.copy(written, file));
+            copies.uploaded(written, sealed);
+        }
+        storage().sync(file);
+        storage().sync(blocks);
+        return sealed;
+    }
+
+    private Storage storage() {
+        return disk.storage();
+    }
+
+    void discard() {
+        for (Path path : created) {
+            try {
+                disk.delete(path);
+            } catch (IOException | MillraceException ignored) {
+                // No manifest names it, so it does no harm, and the task's own failure matters more.
+            }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package dev.millrace.internal.exec;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.files.ParquetSupport;
+import dev.millrace.internal.duckdb.DuckDb;
+import dev.millrace.internal.duckdb.QueryException;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.ExpressionProbe;
+import dev.millrace.internal.sql.Query;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.LongPredicate;
+
+/** Turns the failure of a fused query into a message about the user's expression and the row that it failed on. */
+public final class QueryFailureDiagnosis {
+    private static final long MAX_ROWS = 1L << 36;
+
+    private QueryFailureDiagnosis() {}
+
+    public static MillraceException explain(QueryException fault, String stage, List<Query> queries, DuckDb database) {
+        if (fault.isOutOfMemory()) {
+            return new TaskOutOfMemory(stage).asFailure();
+        }
+        if (fault.isEnvironmental()) {
+            return MillraceException.ofStorage(
+                    stage + " failed: " + fault.getMessage() + ". Mend that and run again; finished work is kept.");
+        }
+        return queries.stream()
+                .flatMap(query -> query.probes().stream())
+                .distinct()
+                .flatMap(probe -> blame(probe, database).stream())
+                .findFirst()
+                .orElseGet(() -> MillraceException.failure(inUsersTerms(fault, stage, queries)));
+    }
+
+    private static Optional<MillraceException> blame(ExpressionProbe probe, DuckDb database) {
+        String evaluate = "max(hash(" + probe.sql() + "))";
+        String read = "max(hash(" + shown(probe) + "))";
+        // If even its input cannot be read, the expression is not to blame.
+        if (failureOf(probe.input().select(evaluate), database).isEmpty()
+                || failureOf(probe.input().select(read), database).isPresent()) {
+            return Optional.empty();
+        }
+        long good = goodRows(rows ->
+                failureOf(some(probe, 0, rows).select(evaluate), database).isPresent());
+        Query row = some(probe, good, 1);
+        return failureOf(row.select(evaluate), database).map(cause -> {
+            String where =
+                    database
+                            .rows(database.copies().sql(row.select(ExpressionProbe.describeRow(probe.shown()))))
+                            .stream()
+                            .map(found -> " on " + found.text(0))
+                            .collect(joining());
+            return MillraceException.failure(
+                    probe.source().place(),
+                    "'" + probe.source() + "' failed" + where + ": " + cause.getMessage() + "."
+                            + (cause.hasRemedy() ? "" : " " + probe.remedy()));
+        });
+    }
+
+    /** They are materialised, or DuckDB would evaluate the expression on their neighbours too. */
+    private static Query some(ExpressionProbe probe, long first, long rows) {
+        return Query.of(
+                "WITH some_rows AS MATERIALIZED ({} LIMIT {} OFFSET {}) FROM some_rows",
+                probe.input().select(shown(probe)),
+                rows,
+                first);
+    }
+
+    private static String shown(ExpressionProbe probe) {
+        return probe.shown().isEmpty() ? "0" : Column.list(probe.shown());
+    }
+
+    /** How many rows come before the first bad one, by bisection. DuckDB's try() does not catch every kind of error. */
+    private static long goodRows(LongPredicate failsWithin) {
+        long good = 0;
+        long bad = 1;
+        while (bad < MAX_ROWS && !failsWithin.test(bad)) {
+            good = bad;
+            bad *= 8;
+        }
+        while (bad - good > 1) {
+            long middle = (good + bad) >>> 1;
+            if (failsWithin.test(middle)) {
+                bad = middle;
+            } else {
+                good = middle;
+            }
+        }
+        return good;
+    }
+
+    private static Optional<QueryException> failureOf(Query query, DuckDb database) {
+        try {
+            database.rows(database.copies().sql(query));
+            return Optional.empty();
+        } catch (QueryException fault) {
+            return Optional.of(fault);
+        }
+    }
+
+    private static Optional<String> undecodable(List<Query> queries) {
+        return queries.stream()
+                .flatMap(query -> query.files().stream())
+                .distinct()
+                .flatMap(file -> ParquetSupport.refusal(file.path(), file.name()).stream())
+                .findFirst();
+    }
+
+    private static String inUsersTerms(QueryException fault, String stage, List<Query> queries) {
+        Optional<String> refusal = fault.isUnsupported() ? undecodable(queries) : Optional.empty();
+        if (refusal.isPresent()) {
+            return refusal.get();
+        }
+        Set<String> sources = new TreeSet<>();
+        queries.forEach(query -> query.files().forEach(file -> sources.add(file.name())));
+        String reading =
+                sources.size() == 1 ? " while reading " + sources.iterator().next() : "";
+        return stage + " failed" + reading + ": " + fault.getMessage()
+                + (fault.hasRemedy()
+                        ? "."
+                        : ". Check that its input files are not damaged, and that their values fit their types.");
+    }
+}

@@ -1,0 +1,41 @@
+package dev.millrace.internal.exec;
+
+import dev.millrace.internal.sql.DataFile;
+import java.io.Serializable;
+
+/**
+ * A pure piece of work. It is a record of its parameters and inputs, which together are its key in the store.
+ *
+ * <p>It reads only the {@link DataFile}s among its fields, writes only files that its workbench names, and cannot tell
+ * which engine runs it.
+ *
+ * @param <R> a record of what it found and wrote, which becomes its manifest
+ */
+public interface Task<R extends Serializable> extends Serializable {
+    R run(TaskContext context);
+
+    Class<R> resultType();
+
+    /** A rough cost, in rows. The heaviest tasks of a stage start first. */
+    long weight();
+
+    /** About how much of the Java heap the task needs, beyond what every task does. */
+    default long heapBytes() {
+        return 0;
+    }
+
+    /** Whether all its rows stay in DuckDB, which may then have the memory that the heap leaves unused. */
+    default boolean isOnlySql() {
+        return false;
+    }
+
+    /** Whether the task runs in the coordinator's process on any engine, as it needs tools that workers may lack. */
+    default boolean staysWithCoordinator() {
+        return false;
+    }
+
+    /** Whether the task may use cores that would otherwise be idle. It must then make no callback from DuckDB. */
+    default boolean usesSpareCores() {
+        return false;
+    }
+}

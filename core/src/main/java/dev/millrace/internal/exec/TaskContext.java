@@ -1,0 +1,201 @@
+package dev.millrace.internal.exec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.internal.duckdb.ArrayColumn;
+import dev.millrace.internal.duckdb.DataChunk;
+import dev.millrace.internal.duckdb.DuckDb;
+import dev.millrace.internal.duckdb.QueryException;
+import dev.millrace.internal.duckdb.TextRow;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.DataFile;
+import dev.millrace.internal.sql.FileRows;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.TimeSql;
+import java.io.BufferedOutputStream;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** All that one attempt at a task may use: a database, and new files under names that no other attempt has. */
+public final class TaskContext {
+
+    private final WorkerConfig site;
+    private final AttemptFiles files;
+    private final DuckDb database;
+    private final Map<Object, Object> prepared;
+
+    private final List<String> tables = new ArrayList<>();
+    private final List<Query> issued = new ArrayList<>();
+
+    private TaskContext(String stage, WorkerConfig site, DuckDb database, Map<Object, Object> prepared) {
+
+        this.site = site;
+        this.files = new AttemptFiles(stage, site, database.copies());
+        this.database = database;
+        this.prepared = prepared;
+    }
+
+    /** Makes one attempt. If it fails, it leaves no file behind and says what the user can do. */
+    static <R extends Serializable> R run(
+            Task<R> task, String stage, WorkerConfig site, DuckDb database, Map<Object, Object> prepared) {
+        TaskContext context = new TaskContext(stage, site, database, prepared);
+        boolean done = false;
+        try {
+            R result = task.run(context);
+            context.tables.forEach(table -> database.execute("DROP TABLE " + table));
+            done = true;
+            return result;
+        } catch (QueryException fault) {
+            throw fault.isOutOfMemory()
+                    ? new TaskOutOfMemory(stage)
+                    : QueryFailureDiagnosis.explain(fault, stage, context.issued, database);
+        } catch (OutOfMemoryError full) {
+            throw new TaskOutOfMemory(stage);
+        } finally {
+            if (!done) {
+                context.files.discard();
+            }
+            database.copies().clear();
+        }
+    }
+
+    public ZoneId zone() {
+        return site.times().zone();
+    }
+
+    public TimeSql times() {
+        return site.times();
+    }
+
+    /** A file on this machine until the task ends, under the same name and hash. */
+    public DataFile local(DataFile file) {
+        return new DataFile(database.copies().of(FileRows.all(file)).toString(), file.hash(), file.name());
+    }
+
+    public List<TextRow> rows(Query query) {
+        return database.rows(issue(query));
+    }
+
+    /** See {@link DuckDb#forEachBlob}. */
+    public void forEachBlob(Query query, Consumer<byte @Nullable []> action) {
+        database.forEachBlob(issue(query), action);
+    }
+
+    public List<Column> describe(Query query) {
+        return database.describe(issue(query));
+    }
+
+    /** See {@link DuckDb#pull}. */
+    public void pull(Query query, List<Column> columns, Consumer<DataChunk> sink) {
+        database.pull(issue(query), columns, sink);
+    }
+
+    /** See {@link DuckDb#offer}. */
+    public <T> T offer(int[] slots, List<ArrayColumn> columns, Function<Query, T> work) {
+        return database.offer(slots, columns, work);
+    }
+
+    /** See {@link DuckDb#withNullableColumns}. */
+    public <T> T withNullableColumns(Supplier<T> work) {
+        return database.withNullableColumns(work);
+    }
+
+    /** Runs a query once, and keeps its rows in order until the task ends. */
+    public Query keep(Query query) {
+        String table = Sql.RESERVED + "kept_" + tables.size();
+        tables.add(table);
+        database.execute("CREATE TEMP TABLE " + table + " AS " + issue(query));
+        return Query.of("SELECT * FROM {}", table);
+    }
+
+    /** Writes the rows of a query to one durable file. */
+    public WrittenFile write(Query query, CopyOptions format) {
+        AtomicLong rows = new AtomicLong();
+        DataFile file = files.file(format.suffix(), path -> rows.set(copy(query, path, format.options())));
+        return new WrittenFile(file, rows.get());
+    }
+
+    /**
+     * Writes the rows of a query to a file for each partition, and returns their number.
+     *
+     * @param written takes each durable file, with the Hive-style folders that it belongs in
+     */
+    public long writePartitions(
+            Query query, CopyOptions format, List<String> partitionBy, BiConsumer<String, DataFile> written) {
+        String options = format.options() + ", PARTITION_BY (" + Sql.names(partitionBy) + ")";
+        AtomicLong rows = new AtomicLong();
+        files.tree(format.suffix(), path -> rows.set(copy(query, path, options)), written);
+        return rows.get();
+    }
+
+    /** Writes one durable file of UTF-8 text. */
+    public DataFile writeText(String suffix, Consumer<PrintWriter> contents) {
+        return writeBytes(suffix, asText(contents));
+    }
+
+    /** Writes a file of UTF-8 text that lasts until the task ends. */
+    public DataFile scratchText(String name, Consumer<PrintWriter> contents) {
+        return files.scratch(name, writing(asText(contents)));
+    }
+
+    private static Contents asText(Consumer<PrintWriter> contents) {
+        return bytes -> {
+            PrintWriter text = new PrintWriter(new BufferedWriter(new OutputStreamWriter(bytes, UTF_8), 1 << 16));
+            contents.accept(text);
+            if (text.checkError()) {
+                throw new IOException("the disk may be full");
+            }
+        };
+    }
+
+    public interface Contents {
+        void writeTo(OutputStream bytes) throws IOException;
+    }
+
+    /** Writes one durable file. */
+    public DataFile writeBytes(String suffix, Contents contents) {
+        return files.file(suffix, writing(contents));
+    }
+
+    private static AttemptFiles.Writing writing(Contents contents) {
+        return path -> {
+            try (OutputStream bytes = new BufferedOutputStream(Files.newOutputStream(path))) {
+                contents.writeTo(bytes);
+            }
+        };
+    }
+
+    /**
+     * Something that is costly to make, which later tasks with an equal key get too. One task has it at a time, and it is
+     * dropped if that task fails.
+     */
+    public <T> T once(Object key, Class<T> type, Supplier<? extends T> make) {
+        return type.cast(prepared.computeIfAbsent(List.of(key, type), unused -> make.get()));
+    }
+
+    private long copy(Query query, Path target, String options) {
+        return database.copy("COPY (" + issue(query) + ") TO " + Sql.text(target.toString()) + " (" + options + ")");
+    }
+
+    private String issue(Query query) {
+        issued.add(query);
+        return database.copies().sql(query);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.millrace.internal.exec;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.LruCache;
+import dev.millrace.internal.duckdb.DuckDb;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
+
+/** Runs tasks in one process, on any number of threads. A database is kept for the next task, as opening one takes time. */
+public final class Worker implements AutoCloseable {
+    /** A worker may outlive many runs, each of which prepares things of its own. */
+    private static final int MAX_PREPARED = 16;
+
+    private static final ThreadLocal<String> BLOCKS_OF_TASK = ThreadLocal.withInitial(() -> "");
+
+    private final WorkerConfig site;
+    private final long databaseBytes;
+    private final boolean isFrugal;
+    private final Queue<Seat> idle = new ConcurrentLinkedQueue<>();
+    private final Map<Thread, DuckDb> busy = new ConcurrentHashMap<>();
+
+    /** What passes from one task to the next. */
+    private record Seat(DuckDb database, Map<Object, Object> prepared) {}
+
+    /** @param databaseBytes the memory of each task's database */
+    public Worker(WorkerConfig site, long databaseBytes) {
+        this(site, databaseBytes, false);
+    }
+
+    /** One for tasks that have run out of memory, which gives up some speed to need less. */
+    public static Worker frugal(WorkerConfig site, long databaseBytes) {
+        return new Worker(site, databaseBytes, true);
+    }
+
+    private Worker(WorkerConfig site, long databaseBytes, boolean isFrugal) {
+        this.isFrugal = isFrugal;
+        this.site = site;
+        this.databaseBytes = databaseBytes;
+    }
+
+    /**
+     * Makes one attempt at a task.
+     *
+     * @throws MillraceException if the data is at fault
+     * @throws TaskOutOfMemory if the task needs more memory
+     */
+    public <R extends Serializable> R run(Task<R> task, String stage, int threads) {
+        Seat seat = Objects.requireNonNullElseGet(
+                idle.poll(), () -> new Seat(site.openDatabase(databaseBytes), new LruCache<>(MAX_PREPARED)));
+        DuckDb database = seat.database();
+        busy.put(Thread.currentThread(), database);
+        BLOCKS_OF_TASK.set(site.blocks());
+        boolean sound = false;
+        try {
+            database.useThreads(threads);
+            if (isFrugal) {
+                // Otherwise DuckDB holds each column of a row group whole, however large its writer made it.
+                database.execute("SET disable_parquet_prefetching = true");
+            }
+            R result = TaskContext.run(task, stage, site, database, seat.prepared());
+            sound = true;
+            return result;
+        } finally {
+            BLOCKS_OF_TASK.remove();
+            busy.remove(Thread.currentThread());
+            if (sound) {
+                idle.add(seat);
+            } else {
+                database.close();
+            }
+        }
+    }
+
+    /** Whether this thread is running a task that writes to this folder of blocks. */
+    public static boolean isInTask(Path blocks) {
+        return BLOCKS_OF_TASK.get().equals(blocks.toString());
+    }
+
+    /** Stops the queries that these threads are running. DuckDB does not notice that a thread is interrupted. */
+    public void interrupt(Predicate<Thread> threads) {
+        busy.forEach((thread, database) -> {
+            if (threads.test(thread)) {
+                database.interrupt();
+            }
+        });
+    }
+
+    /** Closes the databases that are not in use. */
+    @Override
+    public void close() {
+        for (Seat seat = idle.poll(); seat != null; seat = idle.poll()) {
+            seat.database().close();
+        }
+    }
+}

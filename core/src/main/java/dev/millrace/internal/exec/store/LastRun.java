@@ -1,0 +1,116 @@
+package dev.millrace.internal.exec.store;
+
+import com.google.gson.stream.JsonWriter;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.List;
+
+/**
+ * How the last run of a pipeline went. Times within it are in microseconds from its start.
+ *
+ * @param startedAt in milliseconds since the epoch
+ * @param error why it failed; otherwise empty
+ * @param tables those that the command named
+ */
+public record LastRun(
+        long startedAt,
+        long micros,
+        Outcome outcome,
+        String error,
+        String engine,
+        List<String> tables,
+        List<StageRun> stages) {
+    public enum Outcome {
+        DONE,
+        FAILED,
+        /** It was killed while its tasks ran. */
+        INTERRUPTED
+    }
+
+    /** A stage with a digest of its task keys, from which to tell that its definition or an input has changed. */
+    public record Signature(String name, int keys) {
+        public static Signature of(String stage, List<TaskKey> keys) {
+            int digest = 0;
+            for (TaskKey key : keys) {
+                digest += key.hash().hashCode();
+            }
+            return new Signature(stage, digest);
+        }
+    }
+
+    /**
+     * One stage.
+     *
+     * @param tasks without those that another stage had too, and was first to ask for
+     * @param longest the longest of the tasks that ran
+     */
+    public record StageRun(
+            Signature signature,
+            int tasks,
+            int cached,
+            int ran,
+            boolean finished,
+            long start,
+            long end,
+            List<TaskRun> longest) {}
+
+    public record TaskRun(long start, long micros) {}
+
+    /** What Gson would write, without its reflection, which a run with nothing to do would notice. */
+    String json() throws IOException {
+        StringWriter text = new StringWriter();
+        JsonWriter json = new JsonWriter(text).beginObject();
+        json.name("startedAt")
+                .value(startedAt)
+                .name("micros")
+                .value(micros)
+                .name("outcome")
+                .value(outcome.name());
+        json.name("error")
+                .value(error)
+                .name("engine")
+                .value(engine)
+                .name("tables")
+                .beginArray();
+        for (String table : tables) {
+            json.value(table);
+        }
+        json.endArray().name("stages").beginArray();
+        for (StageRun stage : stages) {
+            write(stage, json);
+        }
+        json.endArray().endObject();
+        return text.toString();
+    }
+
+    private static void write(StageRun stage, JsonWriter json) throws IOException {
+        json.beginObject().name("signature").beginObject();
+        json.name("name")
+                .value(stage.signature.name)
+                .name("keys")
+                .value(stage.signature.keys)
+                .endObject();
+        json.name("tasks")
+                .value(stage.tasks)
+                .name("cached")
+                .value(stage.cached)
+                .name("ran")
+                .value(stage.ran);
+        json.name("finished")
+                .value(stage.finished)
+                .name("start")
+                .value(stage.start)
+                .name("end")
+                .value(stage.end);
+        json.name("longest").beginArray();
+        for (TaskRun task : stage.longest) {
+            json.beginObject()
+                    .name("start")
+                    .value(task.start)
+                    .name("micros")
+                    .value(task.micros)
+                    .endObject();
+        }
+        json.endArray().endObject();
+    }
+}

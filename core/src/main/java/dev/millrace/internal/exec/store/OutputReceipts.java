@@ -1,0 +1,37 @@
+package dev.millrace.internal.exec.store;
+
+import dev.millrace.internal.base.files.ContentHash;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** What each output was last made from, so that one that is up to date is left alone. */
+public final class OutputReceipts {
+    private record Receipt(String source, String stamp) {}
+
+    private final JsonSideFiles notes;
+    private final Path folder;
+
+    OutputReceipts(JsonSideFiles notes, Path folder) {
+        this.notes = notes;
+        this.folder = folder;
+    }
+
+    /**
+     * Whether an output is as it was left, and was made from the same pieces.
+     *
+     * @param source a hash of what the output should hold
+     * @param stamp words that change whenever the output does
+     */
+    public boolean isCurrent(Path output, String source, String stamp) {
+        return JsonSideFiles.read(note(output), Receipt.class).equals(Optional.of(new Receipt(source, stamp)));
+    }
+
+    public void record(Path output, String source, String stamp) throws IOException {
+        notes.write(note(output), new Receipt(source, stamp));
+    }
+
+    private Path note(Path output) {
+        return folder.resolve(ContentHash.of(output.toString()));
+    }
+}

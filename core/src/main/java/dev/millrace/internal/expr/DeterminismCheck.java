@@ -1,0 +1,58 @@
+package dev.millrace.internal.expr;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.sql.Sql;
+import java.util.Optional;
+import java.util.Set;
+
+/** Refuses expressions whose value depends on anything but their row, or their group: results are cached. */
+final class DeterminismCheck {
+    /** SQL's keywords for the clock and the connection, which parse as columns. */
+    private static final Set<String> KEYWORDS = Set.of(
+            "current_timestamp",
+            "current_date",
+            "current_time",
+            "localtime",
+            "localtimestamp",
+            "current_user",
+            "current_role",
+            "current_catalog",
+            "current_schema",
+            "session_user");
+
+    private DeterminismCheck() {}
+
+    static boolean isKeyword(String name) {
+        return KEYWORDS.contains(Sql.fold(name));
+    }
+
+    static String impure(String name) {
+        return name + " depends on the clock, chance or the connection, so its result cannot be cached. "
+                + "Pass a date with --set, or sample with hash().";
+    }
+
+    static void check(Expression expression, SourceText source) {
+        expression.nodes().flatMap(node -> objection(node).stream()).findFirst().ifPresent(objection -> {
+            throw source.mistake(objection);
+        });
+    }
+
+    private static Optional<String> objection(Expression node) {
+        if (FunctionCatalogue.isImpure(node)) {
+            return Optional.of(impure(node.function() + "()"));
+        }
+        if (FunctionCatalogue.UNNESTING.contains(node.function())) {
+            return Optional.of(node.function() + "() would change the number of rows, which an expression may not do.");
+        }
+        return Optional.ofNullable(
+                switch (node.kind()) {
+                    case "SUBQUERY" -> "a subquery is not allowed. Use an aggregate, or a join with another table.";
+                    case "STAR", "POSITIONAL_REFERENCE" ->
+                        "name each column; *, COLUMNS() and #1 are not allowed here.";
+                    case "COLLATE" ->
+                        "COLLATE is not allowed, because it would be lost between blocks. Compare lower() or strip_accents() instead.";
+                    case "PARAMETER" -> "write a parameter as ${name}, and declare it under 'params'.";
+                    default -> null;
+                });
+    }
+}

@@ -1,0 +1,191 @@
+package dev.millrace.internal.expr;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import dev.millrace.internal.sql.Sql;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** An immutable node of the syntax tree that DuckDB's {@code json_serialize_sql} gives. */
+public final class Expression {
+    private static final Set<String> NOT_EXPRESSIONS = Set.of("type_expr", "literal", "subquery");
+
+    final JsonObject json;
+
+    Expression(JsonObject json) {
+        this.json = json;
+    }
+
+    public static Expression column(String name) {
+        JsonObject json = new JsonObject();
+        json.addProperty("class", "COLUMN_REF");
+        json.addProperty("type", "COLUMN_REF");
+        json.add("column_names", strings(List.of(name)));
+        return new Expression(json);
+    }
+
+    /** DuckDB's class of the node, such as FUNCTION, WINDOW or COLUMN_REF. */
+    public String kind() {
+        return property("class");
+    }
+
+    public String property(String name) {
+        return json.has(name) ? json.get(name).getAsString() : "";
+    }
+
+    /** The lower-case name of the function that this calls, with or without a window; empty for any other node. */
+    public String function() {
+        return property("function_name").toLowerCase(Locale.ROOT);
+    }
+
+    /** The name, if this is a name and nothing else. */
+    Optional<String> bareColumn() {
+        boolean bare = kind().equals("COLUMN_REF")
+                && json.getAsJsonArray("column_names").size() == 1
+                && !json.has("alias");
+        return bare ? Optional.of(columns().iterator().next()) : Optional.empty();
+    }
+
+    public boolean isWindow() {
+        return kind().equals("WINDOW");
+    }
+
+    public boolean isDistinct() {
+        return json.has("distinct");
+    }
+
+    /** Whether this is an aggregate with an ORDER BY of its own. */
+    public boolean isOrdered() {
+        return json.has("order_bys") && json.getAsJsonObject("order_bys").has("orders");
+    }
+
+    public List<Expression> arguments() {
+        return objects(json, "arguments")
+                .map(argument -> new Expression(argument.getAsJsonObject("expression")))
+                .toList();
+    }
+
+    public Optional<Expression> filter() {
+        return Optional.ofNullable(json.getAsJsonObject(isWindow() ? "filter_expr" : "filter"))
+                .map(Expression::new);
+    }
+
+    /** The PARTITION BY of a window. */
+    public List<Expression> partitions() {
+        return objects(json, "partitions").map(Expression::new).toList();
+    }
+
+    /** The same call, to another function. */
+    public Expression calling(String function) {
+        JsonObject copy = json.deepCopy();
+        copy.addProperty("function_name", function);
+        copy.remove("schema");
+        copy.remove("catalog");
+        copy.getAsJsonObject("qualified_name").add("path", strings(List.of(function)));
+        return new Expression(copy);
+    }
+
+    /** The expressions directly inside this one, in whatever role. */
+    public List<Expression> children() {
+        List<Expression> children = new ArrayList<>();
+        mapChildren(child -> {
+            children.add(child);
+            return child;
+        });
+        return children;
+    }
+
+    public Expression mapChildren(UnaryOperator<Expression> change) {
+        return new Expression(mapMembers(json, change));
+    }
+
+    /** Changes every node, children before their parent. */
+    public Expression rewrite(UnaryOperator<Expression> change) {
+        return change.apply(mapChildren(child -> child.rewrite(change)));
+    }
+
+    /** The conditions that this joins with AND, or itself alone. */
+    public List<Expression> conjuncts() {
+        return property("type").equals("CONJUNCTION_AND")
+                ? children().stream()
+                        .flatMap(child -> child.conjuncts().stream())
+                        .toList()
+                : List.of(this);
+    }
+
+    /** Whether each name is a column's and nothing else: none has a dot, and none is a lambda's parameter. */
+    public boolean hasOnlyPlainNames() {
+        return nodes().allMatch(node -> node.kind().equals("COLUMN_REF")
+                ? node.bareColumn().isPresent()
+                : !node.kind().equals("LAMBDA"));
+    }
+
+    /** Puts expressions in the place of some columns. This must have {@link #hasOnlyPlainNames only plain names}. */
+    public Expression replacing(Map<String, Expression> columns) {
+        return rewrite(node -> node.bareColumn()
+                .flatMap(name -> columns.entrySet().stream()
+                        .filter(column -> Sql.fold(column.getKey()).equals(Sql.fold(name)))
+                        .findFirst())
+                .map(Map.Entry::getValue)
+                .orElse(node));
+    }
+
+    /** This node and all below it. */
+    public Stream<Expression> nodes() {
+        return Stream.concat(Stream.of(this), children().stream().flatMap(Expression::nodes));
+    }
+
+    /** The names that this takes from outside, which leaves out the parameters of its own lambdas. */
+    public Set<String> columns() {
+        if (kind().equals("COLUMN_REF")) {
+            return Set.of(json.getAsJsonArray("column_names").get(0).getAsString());
+        }
+        Set<String> columns = new LinkedHashSet<>();
+        children().forEach(child -> columns.addAll(child.columns()));
+        if (property("syntax_type").equals("LAMBDA_KEYWORD")) {
+            for (String parameter : new Expression(json.getAsJsonObject("lhs")).columns()) {
+                columns.removeIf(column -> Sql.fold(column).equals(Sql.fold(parameter)));
+            }
+        }
+        return columns;
+    }
+
+    private static JsonObject mapMembers(JsonObject object, UnaryOperator<Expression> change) {
+        JsonObject copy = new JsonObject();
+        object.asMap()
+                .forEach((key, value) -> copy.add(key, NOT_EXPRESSIONS.contains(key) ? value : map(value, change)));
+        return copy;
+    }
+
+    private static JsonElement map(JsonElement element, UnaryOperator<Expression> change) {
+        if (element instanceof JsonObject object) {
+            return object.has("class") ? change.apply(new Expression(object)).json : mapMembers(object, change);
+        }
+        if (element instanceof JsonArray array) {
+            JsonArray copy = new JsonArray();
+            array.forEach(item -> copy.add(map(item, change)));
+            return copy;
+        }
+        return element;
+    }
+
+    static Stream<JsonObject> objects(JsonObject owner, String key) {
+        return owner.has(key)
+                ? owner.getAsJsonArray(key).asList().stream().map(JsonElement::getAsJsonObject)
+                : Stream.empty();
+    }
+
+    static JsonArray strings(List<String> values) {
+        JsonArray array = new JsonArray();
+        values.forEach(array::add);
+        return array;
+    }
+}

@@ -1,0 +1,217 @@
+package dev.millrace.internal.expr;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.error.Diagnostics;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.text.NameSuggestions;
+import dev.millrace.internal.duckdb.DuckDb;
+import dev.millrace.internal.duckdb.QueryException;
+import dev.millrace.internal.duckdb.TextRow;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.sql.TimeSql;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Parses the user's expressions and binds them to columns. Each method throws a mistake at the expression's place. */
+public final class ExpressionBinder {
+    private final DuckDb database;
+    private final Diagnostics mistakes;
+    private final SqlParser parser;
+
+    private final TimestampRewriter instants;
+    private final LocalTimeRewriter localTimes;
+
+    public ExpressionBinder(DuckDb database, TimeSql times, Diagnostics mistakes) {
+        this.database = database;
+        this.mistakes = mistakes;
+        this.parser = new SqlParser(database);
+
+        this.instants = new TimestampRewriter(parser, times);
+        this.localTimes = new LocalTimeRewriter(parser, times);
+    }
+
+    /** A pure expression, in which every aggregate is a call of its own rather than hidden in a macro. */
+    public Expression parse(SourceText source) {
+        Expression expression = parser.parse(source);
+        DeterminismCheck.check(expression, source);
+        expression.nodes().forEach(node -> checkLambda(node, source));
+        return expression.rewrite(this::withAggregatesShown);
+    }
+
+    /** DuckDB keeps the arrow for JSON, so it is a lambda only where a function takes one. */
+    private void checkLambda(Expression call, SourceText source) {
+        if (!FunctionCatalogue.TAKE_LAMBDAS.contains(call.function())
+                || call.arguments().size() < 2) {
+            return;
+        }
+        Expression lambda = call.arguments().get(1);
+        if (lambda.property("syntax_type").equals("SINGLE_ARROW")) {
+            Expression body = lambda.children().get(1);
+            String printed = sql(body);
+            boolean isBracketed =
+                    body.property("is_operator").equals("true") || body.kind().matches("COMPARISON|CONJUNCTION");
+            throw source.mistake("a lambda is not written with an arrow. Write lambda "
+                    + String.join(", ", lambda.children().get(0).columns()) + ": "
+                    + (isBracketed ? printed.replaceFirst("(?s)^\\((.*)\\)$", "$1") : printed)
+                    + ", and put the whole expression in quotes, as YAML needs for a colon.");
+        }
+    }
+
+    public String sql(Expression expression) {
+        return parser.print(expression);
+    }
+
+    public boolean isAggregate(Expression node) {
+        return FunctionCatalogue.isAggregate(node);
+    }
+
+    /** Whether a node needs other rows than its own. */
+    public boolean spansRows(Expression node) {
+        return node.isWindow() || isAggregate(node);
+    }
+
+    /** Binds an expression with a value for each row, or one call of an aggregate or window function on such values. */
+    public TypedExpression bind(Expression expression, SourceText source, List<Column> columns) {
+        List<Column> reads = resolve(expression, source, columns);
+        if (expression.bareColumn().isPresent()) {
+            return new TypedExpression(source, reads.get(0).sql(), reads.get(0).type(), reads, List.of());
+        }
+        Expression typed = reads.stream().anyMatch(column -> column.type().equals(SqlType.NULL))
+                ? withEmptyColumnsTyped(expression, reads)
+                : expression;
+        Expression settled = localTimes.mayConcern(typed, reads)
+                ? localTimes.adapt(typed, source, part -> tryType(part, reads).orElse(SqlType.NULL))
+                : typed;
+        boolean casts = typed.nodes().anyMatch(node -> node.kind().equals("CAST"));
+        Expression adapted = reads.stream()
+                        .map(Column::type)
+                        .anyMatch(type -> type.equals(SqlType.INSTANT_NANOS) || (casts && type.equals(SqlType.INSTANT)))
+                ? instants.adapt(settled, source, part -> tryType(part, reads))
+                : settled;
+        try {
+            String sql = sql(adapted);
+            List<String> scalars = spansRows(adapted)
+                    ? adapted.children().stream().map(this::sql).toList()
+                    : List.of(sql);
+            return new TypedExpression(source, sql, type(sql, reads), reads, scalars);
+        } catch (QueryException refused) {
+            String types = reads.stream()
+                    .filter(column -> !column.isReserved())
+                    .map(Column::described)
+                    .collect(joining(", "));
+            throw source.mistake("'" + source + "' cannot be computed: " + refused.getMessage()
+                    + (refused.getMessage().endsWith("?") ? "" : types.isEmpty() ? "." : ". Here " + types + "."));
+        }
+    }
+
+    /** Binds an expression that must be true or false. */
+    public TypedExpression bindCondition(Expression expression, SourceText source, List<Column> columns) {
+        TypedExpression condition = bind(expression, source, columns);
+        if (!condition.type().equals(SqlType.BOOLEAN) && !condition.type().equals(SqlType.NULL)) {
+            throw source.mistake("'" + source + "' is " + condition.type()
+                    + ", but a condition must be true or false. Compare it with something.");
+        }
+        return condition;
+    }
+
+    /** The value, as text, of an expression that reads no column and is a non-null value of some type. */
+    public Optional<String> constant(Expression expression, SqlType type) {
+        try {
+            return Optional.ofNullable(database.rows("SELECT " + type.cast(sql(expression)) + "::VARCHAR")
+                    .get(0)
+                    .cells()
+                    .get(0));
+        } catch (QueryException refused) {
+            return Optional.empty();
+        }
+    }
+
+    /** The columns that an expression uses. Every unknown one is reported. */
+    public List<Column> resolve(Expression expression, SourceText source, List<Column> columns) {
+        return mistakes
+                .requireEach(
+                        expression.columns(),
+                        name -> Column.find(columns, name).orElseThrow(() -> unknown(name, source, columns)))
+                .stream()
+                .distinct()
+                .toList();
+    }
+
+    /** Refuses SQL's keywords for the clock, which look like names. */
+    public static void checkNotKeyword(String name, SourceText source) {
+        if (DeterminismCheck.isKeyword(name)) {
+            throw source.mistake(DeterminismCheck.impure(name));
+        }
+    }
+
+    private static MillraceException unknown(String name, SourceText source, List<Column> columns) {
+        checkNotKeyword(name, source);
+        List<String> names = Column.names(
+                columns.stream().filter(column -> !column.isReserved()).toList());
+        String quotes = source.value().contains('"' + name + '"') ? " Text needs single quotes." : "";
+        return source.mistake("unknown column '" + name + "'. " + NameSuggestions.hint(name, names) + quotes);
+    }
+
+    /** A column with no values has no type. Where that leaves DuckDB a choice of functions, any type that works will do. */
+    private Expression withEmptyColumnsTyped(Expression expression, List<Column> reads) {
+        Predicate<Expression> isEmpty = node -> node.bareColumn()
+                .flatMap(name -> Column.find(reads, name))
+                .filter(column -> column.type().equals(SqlType.NULL))
+                .isPresent();
+        return expression.rewrite(node -> node.children().stream().noneMatch(isEmpty)
+                ? node
+                : Stream.of(SqlType.NULL, SqlType.INSTANT, SqlType.DOUBLE, SqlType.TEXT)
+                        .map(type -> node.mapChildren(child -> isEmpty.test(child) && !type.equals(SqlType.NULL)
+                                ? parser.parse(type.cast(sql(child)))
+                                : child))
+                        .filter(candidate -> tryType(candidate, reads).isPresent())
+                        .findFirst()
+                        .orElse(node));
+    }
+
+    private SqlType type(String sql, List<Column> reads) {
+        List<Column> input = reads.isEmpty() ? List.of(new Column(Sql.RESERVED + "none", SqlType.NULL)) : reads;
+        return new SqlType(
+                database.answer("DESCRIBE " + Query.noRows(input).select(sql).sql())
+                        .text(1));
+    }
+
+    private Optional<SqlType> tryType(Expression part, List<Column> reads) {
+        try {
+            return Optional.of(type(sql(part), reads));
+        } catch (QueryException refused) {
+            return Optional.empty();
+        }
+    }
+
+    private Expression withAggregatesShown(Expression call) {
+        boolean plain = !call.isWindow()
+                && !call.isDistinct()
+                && !call.isOrdered()
+                && call.filter().isEmpty();
+        if (!plain || !FunctionCatalogue.AGGREGATE_MACROS.contains(call.function())) {
+            return call;
+        }
+        TextRow macro = database.rows(
+                        "SELECT array_to_string(parameters, ' '), macro_definition FROM duckdb_functions() WHERE function_name = "
+                                + Sql.text(call.function()))
+                .get(0);
+        List<String> parameters = List.of(macro.text(0).split(" ", -1));
+        if (parameters.size() != call.arguments().size()) {
+            return call;
+        }
+        return parser.parse(macro.text(1))
+                .rewrite(this::withAggregatesShown)
+                .rewrite(node -> node.bareColumn()
+                        .filter(parameters::contains)
+                        .map(name -> call.arguments().get(parameters.indexOf(name)))
+                        .orElse(node));
+    }
+}

@@ -1,0 +1,214 @@
+package dev.millrace.internal.expr;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.RepeatedTimePolicy;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlError;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.sql.TimeSql;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * Applies {@code repeated_times} wherever an expression makes an instant of a local time, since DuckDB would take the later
+ * one without a word. A constant is the pipeline's own, not data, so it follows the option but never fails for want of it.
+ */
+final class LocalTimeRewriter {
+    /** These kinds of node, and the functions below, bring their operands to one type. */
+    private static final Set<String> UNIFYING_KINDS = Set.of("COMPARISON", "BETWEEN", "CASE", "OPERATOR");
+
+    private static final Set<String> UNIFYING_FUNCTIONS = Set.of(
+            "-",
+            "age",
+            "date_diff",
+            "date_sub",
+            "datediff",
+            "datesub",
+            "greatest",
+            "if",
+            "ifnull",
+            "least",
+            "list_value",
+            "nullif");
+
+    /** These make a local time of something else. */
+    private static final Set<String> MAKERS =
+            Set.of("strptime", "try_strptime", "make_timestamp", "make_timestamp_ns", "make_timestamp_ms", "epoch_ms");
+
+    private static final Set<String> ZONED = Set.of("timezone", "make_timestamptz");
+    private static final int CLOCK_FIELDS = 6;
+
+    private final SqlParser parser;
+    private final TimeSql times;
+
+    LocalTimeRewriter(SqlParser parser, TimeSql times) {
+        this.parser = parser;
+        this.times = times;
+    }
+
+    /** A quick test that spares most expressions the typing of each of their parts. */
+    boolean mayConcern(Expression expression, List<Column> reads) {
+        if (!times.isUtc() && expression.nodes().anyMatch(this::truncatesWithinDay)) {
+            return true;
+        }
+        if (times.overlap() == RepeatedTimePolicy.LATER) {
+            return false;
+        }
+        return expression.nodes().anyMatch(node -> ZONED.contains(node.function()))
+                || (times.watchesOverlaps()
+                        && (reads.stream().anyMatch(column -> column.type().isTemporal())
+                                || expression
+                                        .nodes()
+                                        .anyMatch(node ->
+                                                node.kind().equals("CAST") || MAKERS.contains(node.function()))));
+    }
+
+    /** @param type that of a part of the expression */
+    Expression adapt(Expression expression, SourceText source, Function<Expression, SqlType> type) {
+        long written = expression.nodes().count();
+        return expression.rewrite(node -> {
+            // Each conversion repeats its operand.
+            ExpandedSize.check(ExpandedSize.of(node, column -> 1), written, source);
+            if (!times.isUtc() && truncatesWithinDay(node)) {
+                return truncated(node, type);
+            }
+            if (isExempt(node) || times.overlap() == RepeatedTimePolicy.LATER) {
+                return node;
+            }
+            if (node.function().equals("timezone")) {
+                return inNamedZone(node, type);
+            }
+            if (node.function().equals("make_timestamptz") && node.arguments().size() >= CLOCK_FIELDS) {
+                return fromFields(node, type);
+            }
+            if (!times.watchesOverlaps()) {
+                return node;
+            }
+            if (node.kind().equals("CAST")) {
+                return cast(node, type);
+            }
+            return UNIFYING_KINDS.contains(node.kind()) || UNIFYING_FUNCTIONS.contains(node.function())
+                    ? unified(node, type)
+                    : node;
+        });
+    }
+
+    private boolean truncatesWithinDay(Expression node) {
+        return node.function().matches("date_?trunc")
+                && node.arguments().size() == 2
+                && parser.print(node.arguments().get(0))
+                        .matches("(?i)'(h|hr|hour|m|min|minute|s|sec|second|ms|msec|millisecond)s?'");
+    }
+
+    /** DuckDB finds the instant of the truncated local time afresh, so the first of two equal hours would become the second. */
+    private Expression truncated(Expression call, Function<Expression, SqlType> type) {
+        Expression operand = call.arguments().get(1);
+        SqlType from = type.apply(operand);
+        if (!isInstant(from)) {
+            return call;
+        }
+        String instant = from.hasNanos() ? TimeSql.floorToMicros(parser.print(operand)) : parser.print(operand);
+        String local = SqlType.LOCAL_TIME.cast(instant);
+        return parser.parse("make_timestamptz(epoch_us(" + instant + ") - epoch_us(" + local
+                + ") + epoch_us(date_trunc(" + parser.print(call.arguments().get(0)) + ", " + local + ")))");
+    }
+
+    private boolean isExempt(Expression node) {
+        return times.overlap() == RepeatedTimePolicy.FAIL && node.columns().isEmpty();
+    }
+
+    private static boolean isInstant(SqlType type) {
+        return type.isTimestamp() && !type.isLocalTime();
+    }
+
+    private Expression cast(Expression cast, Function<Expression, SqlType> type) {
+        SqlType to = type.apply(cast);
+        if (!isInstant(to)) {
+            return cast;
+        }
+        Expression operand = cast.children().get(0);
+        SqlType from = type.apply(operand);
+        if (from.isLocalTime()) {
+            return parser.parse(times.convert(parser.print(operand), from, to));
+        }
+        return from.equals(SqlType.TEXT)
+                ? parser.parse(times.settledText(parser.print(operand), to, parser.print(cast)))
+                : cast;
+    }
+
+    /** A local time among instants is cast without the expression saying so. So is a quoted time that is compared with one. */
+    private Expression unified(Expression node, Function<Expression, SqlType> type) {
+        List<SqlType> types = node.children().stream().map(type).toList();
+        if (types.stream().noneMatch(LocalTimeRewriter::isInstant)) {
+            return node;
+        }
+        return node.mapChildren(child -> {
+            SqlType own = type.apply(child);
+            if (isExempt(child)) {
+                return child;
+            }
+            if (own.isLocalTime()) {
+                return parser.parse(times.convert(
+                        parser.print(child), own, own.hasNanos() ? SqlType.INSTANT_NANOS : SqlType.INSTANT));
+            }
+            if (own.equals(SqlType.TEXT)
+                    && child.kind().equals("CONSTANT")
+                    && parser.print(child).matches("'\\d.*:.*")) {
+                SqlType to = types.contains(SqlType.INSTANT_NANOS) ? SqlType.INSTANT_NANOS : SqlType.INSTANT;
+                return parser.parse(times.settledText(parser.print(child), to, to.cast(parser.print(child))));
+            }
+            return child;
+        });
+    }
+
+    /** {@code make_timestamptz} of a year, a month and so on, and perhaps a zone. */
+    private Expression fromFields(Expression call, Function<Expression, SqlType> type) {
+        List<String> fields = call.arguments().stream().map(parser::print).toList();
+        String local = "make_timestamp(" + String.join(", ", fields.subList(0, CLOCK_FIELDS)) + ")";
+        if (!type.apply(parser.parse(local)).isLocalTime()) {
+            return call;
+        }
+        return parser.parse(
+                fields.size() == CLOCK_FIELDS
+                        ? times.settled(local, SqlType.LOCAL_TIME, SqlType.INSTANT, parser.print(call))
+                        : settledIn(fields.get(CLOCK_FIELDS), local, SqlType.LOCAL_TIME, call, SqlType.INSTANT));
+    }
+
+    /** {@code timezone(zone, local)}, which is also how {@code local AT TIME ZONE zone} parses. */
+    private Expression inNamedZone(Expression call, Function<Expression, SqlType> type) {
+        List<Expression> arguments = call.arguments();
+        if (arguments.size() != 2 || !type.apply(arguments.get(1)).isLocalTime() || !isInstant(type.apply(call))) {
+            return call;
+        }
+        String zone = parser.print(arguments.get(0));
+        return zone.equals("'UTC'")
+                ? call
+                : parser.parse(settledIn(
+                        zone, parser.print(arguments.get(1)), type.apply(arguments.get(1)), call, type.apply(call)));
+    }
+
+    /**
+     * The zone may differ from row to row, so DuckDB is asked. With the offset of a day before, a repeated time gives an earlier
+     * instant than DuckDB's, at which the clocks show that same time.
+     */
+    private String settledIn(String zone, String local, SqlType from, Expression usual, SqlType to) {
+        String past = from.hasNanos() ? TimeSql.nanosPastMicro(local) : "0";
+        String clock = from.hasNanos()
+                ? "make_timestamp((epoch_ns(" + local + ") - " + past + ") // 1000)"
+                : SqlType.LOCAL_TIME.cast(local);
+        String micros = "(epoch_us(timezone(" + zone + ", " + clock + " - INTERVAL 1 DAY)) + 86400000000)";
+        String isRepeated = micros + " < epoch_us(timezone(" + zone + ", " + clock + ")) AND timezone(" + zone
+                + ", make_timestamptz(" + micros + ")) = " + clock;
+        if (times.overlap() == RepeatedTimePolicy.FAIL) {
+            String refusal = SqlError.sql("'the local time ' || " + clock + " || ' happened twice in ' || " + zone
+                    + " || " + Sql.text(", as the clocks went back. " + RepeatedTimePolicy.REMEDY));
+            return "CASE WHEN CASE WHEN " + isRepeated + " THEN " + refusal + " END THEN NULL ELSE "
+                    + parser.print(usual) + " END";
+        }
+        String earlier =
+                to.hasNanos() ? TimeSql.fromNanos(micros + " * 1000 + " + past) : "make_timestamptz(" + micros + ")";
+        return "CASE WHEN " + isRepeated + " THEN " + earlier + " ELSE " + parser.print(usual) + " END";
+    }
+}

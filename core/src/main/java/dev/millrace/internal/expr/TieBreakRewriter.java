@@ -1,0 +1,78 @@
+package dev.millrace.internal.expr;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Makes aggregates and window functions that depend on the order of rows follow the table's order, never chance. */
+public final class TieBreakRewriter {
+    private static final Pattern ANY_ORDER =
+            Pattern.compile("count(_star|_?if)?|sum(kahan|_no_overflow)?|kahan_sum|f(sum|avg)"
+                    + "|avg|mean|min|max|product|bool_.*|bit_.*|bitstring_agg|stddev.*|var.*|covar_.*|corr|regr_.*|sem|skewness"
+                    + "|kurtosis.*|median|mad|quantile.*|entropy|histogram.*|approx_count_distinct");
+    private static final Set<String> RANKS =
+            Set.of("rank", "dense_rank", "rank_dense", "percent_rank", "cume_dist", "fill");
+    private static final Set<String> POSITIONS = Set.of("row_number", "ntile", "lead", "lag");
+
+    private TieBreakRewriter() {}
+
+    /** An aggregate that takes its rows in its own order, then in {@code order}. */
+    public static Expression inAggregate(Expression call, List<SortKey> order) {
+        if (ANY_ORDER.matcher(call.function()).matches()) {
+            return call;
+        }
+        Expression copy = new Expression(call.json.deepCopy());
+        append(copy.json.getAsJsonObject("order_bys"), "orders", argumentOrder(call, order));
+        return copy;
+    }
+
+    /** A window function that keeps within {@code groups}, and breaks the ties of its own order by {@code order}. */
+    public static Expression inWindow(Expression call, List<String> groups, List<SortKey> order) {
+        JsonObject window = call.json.deepCopy();
+        append(
+                window,
+                "partitions",
+                groups.stream().map(group -> Expression.column(group).json).toList());
+        if (RANKS.contains(call.function())) {
+            return new Expression(window);
+        }
+        List<JsonObject> tieBreak = order.stream().map(SortKey::json).toList();
+        boolean byPosition = POSITIONS.contains(call.function())
+                || call.property("start").endsWith("_ROWS")
+                || call.property("end").endsWith("_ROWS");
+        boolean ownOrder = Expression.objects(window, "arg_orders").findAny().isPresent();
+        // In a frame by value, tied rows enter together, so there the order within the frame is set instead.
+        if (ownOrder || (!byPosition && !ANY_ORDER.matcher(call.function()).matches())) {
+            if (!ownOrder && !call.isDistinct()) {
+                append(
+                        window,
+                        "arg_orders",
+                        Expression.objects(window, "orders").toList());
+            }
+            append(window, "arg_orders", argumentOrder(call, order));
+        }
+        if (byPosition) {
+            append(window, "orders", tieBreak);
+        }
+        return new Expression(window);
+    }
+
+    /** Distinct values have no row of their own, so they go by their value. */
+    private static List<JsonObject> argumentOrder(Expression call, List<SortKey> order) {
+        return call.isDistinct()
+                ? call.arguments().stream()
+                        .limit(1)
+                        .map(argument -> SortKey.json(argument, false))
+                        .toList()
+                : order.stream().map(SortKey::json).toList();
+    }
+
+    private static void append(JsonObject owner, String key, List<JsonObject> items) {
+        JsonArray array = new JsonArray();
+        Stream.concat(Expression.objects(owner, key), items.stream()).forEach(array::add);
+        owner.add(key, array);
+    }
+}

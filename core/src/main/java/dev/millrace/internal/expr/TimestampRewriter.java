@@ -1,0 +1,71 @@
+package dev.millrace.internal.expr;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.sql.TimeSql;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Lets every timestamp be used like any other. DuckDB gives those with nanoseconds no arithmetic and few functions,
+ * and cannot cast those with a zone to a time of day.
+ *
+ * <p>Comparing them, and adding an interval, keep every nanosecond. Other functions see the microsecond at or before.
+ */
+final class TimestampRewriter {
+    /** Adding an interval repeats the SQL of its instant, so a chain of them grows exponentially. */
+    private static final int LONGEST_INSTANT = 10_000;
+
+    private final SqlParser parser;
+    private final TimeSql times;
+
+    TimestampRewriter(SqlParser parser, TimeSql times) {
+        this.parser = parser;
+        this.times = times;
+    }
+
+    /** @param typeOf the type of a part of the expression, if DuckDB accepts it */
+    Expression adapt(Expression expression, SourceText source, Function<Expression, Optional<SqlType>> typeOf) {
+        Function<Expression, SqlType> type = part -> typeOf.apply(part).orElse(SqlType.NULL);
+        return expression.rewrite(node -> {
+            List<SqlType> types = node.children().stream().map(type).toList();
+            if (node.kind().equals("CAST")) {
+                return cast(node, type);
+            }
+            if (!types.contains(SqlType.INSTANT_NANOS)) {
+                return node;
+            }
+            if (node.function().matches("[-+]") && types.contains(SqlType.INTERVAL)) {
+                String instant = parser.print(node.children().get(types.indexOf(SqlType.INSTANT_NANOS)));
+                if (instant.length() > LONGEST_INSTANT) {
+                    throw source.mistake("this adds too many intervals, one after another, to a time with nanoseconds."
+                            + " Add them up first, as in t + (a + b).");
+                }
+                String shifted = parser.print(coarsened(node, type));
+                return parser.parse(
+                        TimeSql.fromNanos("epoch_ns(" + shifted + ") + " + TimeSql.nanosPastMicro(instant)));
+            }
+            Expression refined = node.mapChildren(child -> type.apply(child).isTemporal()
+                    ? parser.parse(times.convert(parser.print(child), type.apply(child), SqlType.INSTANT_NANOS))
+                    : child);
+            return typeOf.apply(refined).isPresent() ? refined : coarsened(node, type);
+        });
+    }
+
+    private Expression cast(Expression cast, Function<Expression, SqlType> type) {
+        SqlType from = type.apply(cast.children().get(0));
+        SqlType to = type.apply(cast);
+        if (to.name().equals("TIME") && (from.equals(SqlType.INSTANT) || from.equals(SqlType.INSTANT_NANOS))) {
+            return coarsened(cast, type)
+                    .mapChildren(instant -> parser.parse(SqlType.LOCAL_TIME.cast(parser.print(instant))));
+        }
+        return to.isTemporal() && !to.hasNanos() ? coarsened(cast, type) : cast;
+    }
+
+    private Expression coarsened(Expression node, Function<Expression, SqlType> type) {
+        return node.mapChildren(child -> type.apply(child).equals(SqlType.INSTANT_NANOS)
+                ? parser.parse(TimeSql.floorToMicros(parser.print(child)))
+                : child);
+    }
+}

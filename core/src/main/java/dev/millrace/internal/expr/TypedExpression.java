@@ -1,0 +1,38 @@
+package dev.millrace.internal.expr;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.ExpressionProbe;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SqlType;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * An expression that DuckDB has accepted for some columns.
+ *
+ * @param source the whole expression that the user wrote, of which this may be a part
+ * @param reads the columns that it uses
+ * @param scalars SQL for the parts of it that have a value for each row
+ */
+public record TypedExpression(SourceText source, String sql, SqlType type, List<Column> reads, List<String> scalars) {
+    private static final String REMEDY = "Correct the data, or guard the expression with try_cast, try() or case.";
+
+    /** Stands in for an expression with a mistake. Its type fits anywhere, so it causes no more mistakes. */
+    public static TypedExpression unknown(SourceText source) {
+        return new TypedExpression(source, "NULL", SqlType.NULL, List.of(), List.of());
+    }
+
+    /**
+     * The ways in which this may fail on some rows.
+     *
+     * @param origin the columns that say which file and row a row came from, if it has them
+     */
+    public List<ExpressionProbe> probes(Query input, List<Column> origin) {
+        List<Column> shown =
+                Stream.concat(origin.stream(), reads.stream()).distinct().toList();
+        return scalars.stream()
+                .map(scalar -> new ExpressionProbe(source, scalar, input, shown, REMEDY))
+                .toList();
+    }
+}

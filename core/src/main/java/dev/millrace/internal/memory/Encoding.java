@@ -1,0 +1,54 @@
+package dev.millrace.internal.memory;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.ExpressionProbe;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.result.SourceLocation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The columns of a table, as they cross to Java. */
+public record Encoding(List<Column> columns, TimeSql times) {
+    private static final String TOO_LARGE =
+            "Java gets integers of 64 bits. Cast the column to a decimal or a double with mutate().";
+    private static final String INFINITE =
+            "Java has no such time. Replace it with mutate(), using isinf(), or cast the column to text.";
+
+    /** The columns of the query that {@link #encode} gives. */
+    public List<Column> wire() {
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> new Column("v" + i, carrier(i).wire()))
+                .toList();
+    }
+
+    /** The rows as they cross. A value that Java cannot hold is blamed on {@code asker}. */
+    public Query encode(Query rows, SourceLocation asker) {
+        List<Column> wire = wire();
+        List<String> items = new ArrayList<>();
+        List<ExpressionProbe> probes = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            Column column = columns.get(i);
+            String sql = carrier(i).encode(column, times);
+            if (column.type().isTemporal()) {
+                // DuckDB would make it null, or a date in the year 5881580.
+                sql = "CASE WHEN " + column.sql() + " IN ('infinity', '-infinity') THEN error('it is infinite') ELSE "
+                        + sql + " END";
+                probes.add(new ExpressionProbe(
+                        new SourceText(column.name(), asker), sql, rows, List.of(column), INFINITE));
+            }
+            items.add(wire.get(i).as(sql));
+            if (column.type().isInteger() && !column.type().fitsBigint()) {
+                probes.add(new ExpressionProbe(
+                        new SourceText(column.name(), asker), sql, rows, List.of(column), TOO_LARGE));
+            }
+        }
+        return rows.select(items).suspecting(probes);
+    }
+
+    private JavaCodec carrier(int index) {
+        return JavaCodec.of(columns.get(index).type());
+    }
+}

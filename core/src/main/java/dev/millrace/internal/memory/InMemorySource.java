@@ -1,0 +1,94 @@
+package dev.millrace.internal.memory;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.duckdb.ArrayColumn;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RowOrder;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.ExpressionProbe;
+import dev.millrace.internal.sql.Sql;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+
+/** Rows in memory as the source of a table. They are written to a block once, where every engine can read them. */
+public final class InMemorySource implements Serializable {
+    /** Stands for the rows in a key, since they never change. */
+    @SuppressWarnings("unused")
+    private final String identity = UUID.randomUUID().toString();
+
+    private final transient List<MemoryColumn> columns;
+
+    /** @param columns at least one, of equal sizes */
+    public InMemorySource(List<MemoryColumn> columns) {
+        this.columns = columns;
+    }
+
+    private record StoreRows(InMemorySource rows, long weight) implements Task<WrittenFile> {
+        @Override
+        public WrittenFile run(TaskContext context) {
+            return rows.write(context);
+        }
+
+        @Override
+        public Class<WrittenFile> resultType() {
+            return WrittenFile.class;
+        }
+
+        @Override
+        public boolean staysWithCoordinator() {
+            return true;
+        }
+    }
+
+    /** Their columns, whose names are blamed on the call that made them a table. */
+    public Schema schema(SourceText origin) {
+        columns.forEach(values -> Schema.newName(origin.with(values.column().name())));
+        return Schema.of(decoded(), RowOrder.SOURCE);
+    }
+
+    /** Stores the rows, which messages know by {@code name} as they would a file. */
+    public PlannedTable plan(PlanningContext planning, String name) {
+        WrittenFile block = planning.run("take rows", new StoreRows(this, size()));
+        List<Column> own = decoded();
+        String items = Blocks.restored(own) + ", " + ExpressionProbe.FILE.as(Sql.text(name)) + ", "
+                + ExpressionProbe.ROW.as("file_row_number");
+        List<Part> parts = Blocks.cut(
+                Blocks.rowGroups(block.rows()),
+                planning.blockRows(),
+                (first, rows) -> new Part(Blocks.select(items, block.file(), first, rows), rows));
+        return new PlannedTable(Schema.of(own, RowOrder.SOURCE), parts, PlannedTable.Layout.SORTED);
+    }
+
+    private WrittenFile write(TaskContext context) {
+        List<Column> own = decoded();
+        List<ArrayColumn> arrays = new ArrayList<>();
+        List<String> items = new ArrayList<>();
+        for (int i = 0; i < own.size(); i++) {
+            arrays.add(columns.get(i).offered("v" + i));
+            items.add(own.get(i)
+                    .as(own.get(i).type().cast(columns.get(i).carrier().decode("v" + i))));
+        }
+        return Blocks.write(context, arrays, size(), own, query -> query.select(items));
+    }
+
+    private List<Column> decoded() {
+        return columns.stream()
+                .map(values -> new Column(
+                        values.column().name(),
+                        values.carrier().decoded(values.column().type())))
+                .toList();
+    }
+
+    private int size() {
+        return columns.get(0).size();
+    }
+}

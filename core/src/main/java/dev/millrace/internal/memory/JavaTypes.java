@@ -1,0 +1,147 @@
+package dev.millrace.internal.memory;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.text.NameSuggestions;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.SqlType;
+import java.lang.invoke.MethodType;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The Java types that a column can be made from, and read as. */
+public final class JavaTypes {
+    private static final String ALL =
+            "long, int, double, boolean or their classes, String, an enum, BigDecimal, LocalDate, Instant or byte[]";
+    private static final int MAX_DIGITS = 38;
+    private static final Map<Class<?>, SqlType> FIXED = Map.of(
+            Long.class,
+            SqlType.BIGINT,
+            Integer.class,
+            SqlType.BIGINT,
+            Double.class,
+            SqlType.DOUBLE,
+            Boolean.class,
+            SqlType.BOOLEAN,
+            String.class,
+            SqlType.TEXT,
+            LocalDate.class,
+            SqlType.DATE,
+            byte[].class,
+            JavaCodec.BLOB);
+
+    private JavaTypes() {}
+
+    /** Copies some values of one type into a column. */
+    public static MemoryColumn column(String name, Class<?> type, int size, IntFunction<@Nullable Object> value) {
+        Stream<Object> present =
+                IntStream.range(0, size).<Object>mapToObj(value).filter(Objects::nonNull);
+        MemoryColumn.Builder values = new MemoryColumn.Builder(new Column(name, sqlType(name, boxed(type), present)));
+        for (int row = 0; row < size; row++) {
+            Object item = value.apply(row);
+            if (item instanceof String text && hasHalfACharacter(text)) {
+                throw MillraceException.failure("'" + name + "' has half of a surrogate pair in row " + (row + 1)
+                        + ", which is not Unicode text. Cut strings between code points, or give their bytes.");
+            }
+            try {
+                values.add(item);
+            } catch (ArithmeticException tooFar) {
+                throw MillraceException.failure(
+                        "'" + name + "' is " + item + " in row " + (row + 1)
+                                + ", which is too far from 1970. Times with nanoseconds lie between 1678 and 2261. Correct it, or make it null.");
+            }
+        }
+        return values.build();
+    }
+
+    /** UTF-8 would spell it as a question mark, and so make different texts equal. */
+    private static boolean hasHalfACharacter(String text) {
+        return text.codePoints()
+                .anyMatch(point -> point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE);
+    }
+
+    private static SqlType sqlType(String name, Class<?> type, Stream<Object> values) {
+        if (type == Instant.class) {
+            return values.map(Instant.class::cast).allMatch(time -> time.equals(time.truncatedTo(ChronoUnit.MICROS)))
+                    ? SqlType.INSTANT
+                    : SqlType.INSTANT_NANOS;
+        }
+        if (type == BigDecimal.class) {
+            return decimalType(name, values.map(BigDecimal.class::cast).toList());
+        }
+        SqlType fixed = type.isEnum() ? SqlType.TEXT : FIXED.get(type);
+        if (fixed == null) {
+            throw MillraceException.mistake(
+                    "'" + name + "' is a " + type.getTypeName() + ", which no column can hold. Use " + ALL + ".");
+        }
+        return fixed;
+    }
+
+    /** Up to 18 digits fit a word, which is quicker. */
+    private static SqlType decimalType(String name, List<BigDecimal> values) {
+        int scale = values.stream().mapToInt(BigDecimal::scale).reduce(0, Math::max);
+        int digits = scale
+                + values.stream()
+                        .mapToInt(value -> value.precision() - value.scale())
+                        .reduce(0, Math::max);
+        if (digits > MAX_DIGITS) {
+            throw MillraceException.failure("'" + name + "' needs " + digits + " digits, but a decimal has up to "
+                    + MAX_DIGITS + ". Round its values with setScale().");
+        }
+        return SqlType.decimal(digits <= 18 ? 18 : MAX_DIGITS, scale);
+    }
+
+    /** Turns a column's values into those of a type that holds them, or for doubles the nearest. */
+    static UnaryOperator<Object> conversion(Column column, JavaCodec carrier, Class<?> wanted) {
+        Class<?> type = boxed(wanted);
+        if (type.isAssignableFrom(carrier.javaType()) || column.type().equals(SqlType.NULL)) {
+            return value -> value;
+        }
+        if (type == Double.class && column.type().isNumber()) {
+            return value -> ((Number) value).doubleValue();
+        }
+        if (type == BigDecimal.class && carrier == JavaCodec.INTEGER) {
+            return value -> BigDecimal.valueOf((Long) value);
+        }
+        if (type == Integer.class && carrier == JavaCodec.INTEGER) {
+            return value -> narrow(column, (Long) value);
+        }
+        if (type.isEnum() && carrier == JavaCodec.TEXT) {
+            return constants(column, type);
+        }
+        throw MillraceException.mistake(column.described() + ", which cannot be read as " + wanted.getSimpleName()
+                + ". Ask for " + carrier.javaType().getSimpleName() + ", or convert it with mutate().");
+    }
+
+    private static int narrow(Column column, long value) {
+        if ((int) value != value) {
+            throw MillraceException.failure(
+                    "'" + column.name() + "' has the value " + value + ", which an int cannot hold. Ask for a long.");
+        }
+        return (int) value;
+    }
+
+    private static UnaryOperator<Object> constants(Column column, Class<?> type) {
+        Map<String, Object> byName = new TreeMap<>();
+        Stream.of(type.getEnumConstants()).forEach(constant -> byName.put(JavaCodec.toText(constant), constant));
+        return value -> Optional.ofNullable(byName.get((String) value))
+                .orElseThrow(() ->
+                        MillraceException.failure("'" + column.name() + "' has the value '" + value + "', which is no "
+                                + type.getSimpleName() + ". " + NameSuggestions.hint((String) value, byName.keySet())));
+    }
+
+    static Class<?> boxed(Class<?> type) {
+        return MethodType.methodType(type).wrap().returnType();
+    }
+}

@@ -1,0 +1,93 @@
+package dev.millrace.internal.memory;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.text.NameSuggestions;
+import dev.millrace.internal.sql.Sql;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns records into columns, and back. */
+public final class RecordMapper {
+    private RecordMapper() {}
+
+    /** A column for each component, under its name. */
+    public static <R extends Record> List<MemoryColumn> toColumns(Class<R> type, List<R> records) {
+        return Stream.of(type.getRecordComponents())
+                .map(component -> {
+                    Method accessor = component.getAccessor();
+                    accessor.setAccessible(true);
+                    return JavaTypes.column(
+                            component.getName(),
+                            component.getType(),
+                            records.size(),
+                            row -> get(accessor, records.get(row)));
+                })
+                .toList();
+    }
+
+    private static @Nullable Object get(Method accessor, Record record) {
+        try {
+            return accessor.invoke(record);
+        } catch (ReflectiveOperationException e) {
+            throw thrownBy(e);
+        }
+    }
+
+    /** A record for each row. Columns that it has no component for are left out. */
+    public static <R extends Record> List<R> fromColumns(Class<R> type, List<MemoryColumn> columns, int rows) {
+        RecordComponent[] components = type.getRecordComponents();
+        List<IntFunction<@Nullable Object>> readers = Stream.of(components)
+                .map(component -> columnOf(component, columns).as(component.getType()))
+                .toList();
+        try {
+            Constructor<R> constructor = type.getDeclaredConstructor(
+                    Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
+            constructor.setAccessible(true);
+            List<R> records = new ArrayList<>(rows);
+            @Nullable Object[] arguments = new Object[components.length];
+            for (int row = 0; row < rows; row++) {
+                for (int i = 0; i < arguments.length; i++) {
+                    arguments[i] = readers.get(i).apply(row);
+                }
+                records.add(constructor.newInstance(arguments));
+            }
+            return Collections.unmodifiableList(records);
+        } catch (ReflectiveOperationException e) {
+            throw thrownBy(e);
+        }
+    }
+
+    /** The column of the same name, or else the only one that differs just in underscores, as dep_delay from depDelay. */
+    private static MemoryColumn columnOf(RecordComponent component, List<MemoryColumn> columns) {
+        String name = component.getName();
+        List<MemoryColumn> alike = columns.stream()
+                .filter(values -> loosely(values.column().name()).equals(loosely(name)))
+                .toList();
+        return alike.stream()
+                .filter(values -> alike.size() == 1 || values.column().isNamed(name))
+                .findFirst()
+                .orElseThrow(() -> MillraceException.mistake(
+                        component.getDeclaringRecord().getSimpleName() + " needs the column '" + name + "'. "
+                                + NameSuggestions.hint(
+                                        name,
+                                        columns.stream()
+                                                .map(values -> values.column().name())
+                                                .toList())));
+    }
+
+    private static String loosely(String name) {
+        return Sql.fold(name).replace("_", "");
+    }
+
+    /** What a record's own constructor or accessor throws is the caller's to see. */
+    private static RuntimeException thrownBy(ReflectiveOperationException e) {
+        return e.getCause() instanceof RuntimeException own ? own : new IllegalStateException(e);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.millrace.internal.memory;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.duckdb.ResultCursor;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the rows of some queries into memory, a batch at a time. DuckDB holds the result of one query at a time. */
+public final class RowReader implements AutoCloseable {
+    private final List<Column> columns;
+    private final Iterator<Query> queries;
+    private final Function<Query, ResultCursor> run;
+    private @Nullable ResultCursor cursor;
+    private boolean closed;
+
+    /** @param queries give the columns as an {@link Encoding} has them */
+    public RowReader(List<Column> columns, List<Query> queries, Function<Query, ResultCursor> run) {
+        this.columns = columns;
+        this.queries = queries.iterator();
+        this.run = run;
+    }
+
+    /** The next rows, which are fewer than {@code most} only at the end. */
+    public List<MemoryColumn> next(int most) {
+        if (closed) {
+            throw new IllegalStateException("this stream of batches has been closed");
+        }
+        List<MemoryColumn.Builder> batch =
+                columns.stream().map(MemoryColumn.Builder::new).toList();
+        for (int rows = 0; rows < most && advance(); rows++) {
+            for (int i = 0; i < batch.size(); i++) {
+                batch.get(i).add(requireNonNull(cursor), i);
+            }
+        }
+        return batch.stream().map(MemoryColumn.Builder::build).toList();
+    }
+
+    private boolean advance() {
+        while (cursor == null || !cursor.next()) {
+            closeCursor();
+            if (!queries.hasNext()) {
+                return false;
+            }
+            cursor = run.apply(queries.next());
+        }
+        return true;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        closeCursor();
+    }
+
+    private void closeCursor() {
+        if (cursor != null) {
+            cursor.close();
+            cursor = null;
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package dev.millrace.internal.pipeline;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.text.NameSuggestions;
+import dev.millrace.internal.database.DatabaseSource;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.sink.DatabaseSink;
+import dev.millrace.internal.sink.FileSink;
+import dev.millrace.internal.sink.Sink;
+import dev.millrace.internal.source.FileSource;
+import dev.millrace.internal.source.RowCounts;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.step.features.FeatureCatalogue;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * A pipeline with no mistakes.
+ *
+ * @param files what it reads from files
+ * @param feeds what it reads from databases
+ * @param outputs by the name of their table
+ * @param rowBytes the average size of a row, in the table of files whose rows are longest
+ */
+public record BoundPipeline(
+        List<BoundTable> tables,
+        List<Source> sources,
+        List<FileSource> files,
+        List<DatabaseSource> feeds,
+        Map<String, Sink> outputs,
+        FeatureCatalogue features,
+        long rowBytes) {
+    /**
+     * A table that reads files or sifts rows, and where its rejected rows go.
+     *
+     * @param intakes that of its files, if any, and then those of its steps, which are known once the table has been planned
+     */
+    public record Source(String name, List<Supplier<RowCounts>> intakes, Optional<FileSink> rejects) {
+        public RowCounts intake() {
+            return intakes.stream().map(Supplier::get).reduce(RowCounts::then).orElseThrow();
+        }
+    }
+
+    /** The files and folders of tables, and those of rejected rows. */
+    public List<FileSink> allOutputs() {
+        return Stream.concat(
+                        outputs.values().stream()
+                                .filter(FileSink.class::isInstance)
+                                .map(FileSink.class::cast),
+                        sources.stream().flatMap(source -> source.rejects().stream()))
+                .toList();
+    }
+
+    /** Checks the tables in databases that these write. Only commands that would write them need their servers. */
+    public void checkDatabases(List<BoundTable> written) {
+        TableConflicts.check(
+                written.stream()
+                        .flatMap(table -> outputs.get(table.name()) instanceof DatabaseSink output
+                                ? Stream.of(output.target())
+                                : Stream.empty())
+                        .toList(),
+                feeds);
+    }
+
+    /** A table that the user names in a command. */
+    public BoundTable table(String name) {
+        return tables.stream()
+                .filter(table -> Sql.fold(table.name()).equals(Sql.fold(name)))
+                .findFirst()
+                .orElseThrow(() -> MillraceException.mistake("the pipeline has no table '" + name + "'. "
+                        + NameSuggestions.hint(
+                                name, tables.stream().map(BoundTable::name).toList())));
+    }
+
+    /** The named tables, or with no names, all that have a {@code write}. */
+    public List<BoundTable> targets(List<String> names) {
+        return names.isEmpty()
+                ? tables.stream()
+                        .filter(table -> outputs.containsKey(table.name()))
+                        .toList()
+                : names.stream().map(this::table).distinct().toList();
+    }
+}

@@ -1,0 +1,81 @@
+package dev.millrace.internal.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.base.error.AlreadyReported;
+import dev.millrace.internal.base.error.Diagnostics;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.sql.Sql;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The names of tables and features, each bound once, with cycles and overlong chains among them reported. */
+final class Namespace {
+    /** Binding and planning follow a chain by recursion. */
+    private static final int LONGEST_CHAIN = 100;
+
+    private final Diagnostics mistakes;
+    private final Map<String, Optional<Object>> bound = new HashMap<>();
+    private final List<String> binding = new ArrayList<>();
+
+    /** For each folded name, the most names on a way from it down to a table that reads no other. */
+    private final Map<String, Integer> chains = new HashMap<>();
+
+    Namespace(Diagnostics mistakes) {
+        this.mistakes = mistakes;
+    }
+
+    /** Records a mistake for each name that is defined twice. Letter case is ignored, as it is in columns. */
+    void checkDistinct(List<SourceText> names) {
+        Map<String, SourceText> seen = new HashMap<>();
+        for (SourceText name :
+                names.stream().sorted(Comparator.comparing(SourceText::place)).toList()) {
+            SourceText first = seen.putIfAbsent(Sql.fold(name.value()), name);
+            if (first != null) {
+                mistakes.add(
+                        name.place(),
+                        "the name '" + name + "' is taken on line "
+                                + first.place().line()
+                                + ", and tables and features share one set of names. Rename one of them.");
+            }
+        }
+    }
+
+    <T> T once(SourceText name, Class<T> type, Supplier<T> bind) {
+        String key = type.getSimpleName() + " " + Sql.fold(name.value());
+        int start = binding.stream().map(Sql::fold).toList().indexOf(Sql.fold(name.value()));
+        if (start >= 0) {
+            String cycle = String.join(" -> ", binding.subList(start, binding.size())) + " -> " + name;
+            throw name.mistake(
+                    "these form a cycle: " + cycle + ". Nothing may depend on itself; remove one of the links.");
+        }
+        if (!bound.containsKey(key)) {
+            checkChain(name);
+            binding.add(name.value());
+            bound.put(key, mistakes.<Object>attempt(bind::get));
+            binding.remove(binding.size() - 1);
+        }
+        T result = type.cast(requireNonNull(bound.get(key)).orElseThrow(AlreadyReported::new));
+        checkChain(name);
+        if (!binding.isEmpty()) {
+            chains.merge(Sql.fold(binding.get(binding.size() - 1)), chain(name) + 1, Math::max);
+        }
+        return result;
+    }
+
+    private int chain(SourceText name) {
+        return chains.getOrDefault(Sql.fold(name.value()), 1);
+    }
+
+    private void checkChain(SourceText name) {
+        if (binding.size() + chain(name) > LONGEST_CHAIN) {
+            throw name.mistake("'" + name + "' is in a chain of more than " + LONGEST_CHAIN
+                    + " tables and features, each of which reads the next. Merge some of them.");
+        }
+    }
+}

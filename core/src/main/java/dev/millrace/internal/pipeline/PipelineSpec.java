@@ -1,0 +1,80 @@
+package dev.millrace.internal.pipeline;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.files.DurableFiles;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.internal.step.features.FeatureSpec;
+import dev.millrace.internal.step.features.UserAggregates;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A pipeline as it was written.
+ *
+ * @param file its absolute path
+ * @param code the paths of its Java sources and jars; absent if they have a mistake
+ * @param unreadableTables the names of tables whose definition has a mistake, so that their users are not blamed too
+ */
+public record PipelineSpec(
+        Path file,
+        TimeSql times,
+        Optional<List<SourceText>> code,
+        List<UserAggregates.Entry> aggregates,
+        List<TableSpec> tables,
+        List<FeatureSpec> features,
+        List<SourceText> unreadableTables,
+        List<SourceText> unreadableFeatures) {
+    /** Where its relative paths start. */
+    public Path folder() {
+        return DurableFiles.parent(file);
+    }
+
+    /** The pipeline that defines a table: this one, unless the table was added with {@link #plus}. */
+    public Path fileOf(String table) {
+        return tables.stream()
+                .filter(spec -> spec.name().value().equals(table))
+                .map(TableSpec::file)
+                .findFirst()
+                .orElse(file);
+    }
+
+    /** A table that it is known to have. */
+    public TableSpec table(String name) {
+        return tables.stream()
+                .filter(spec -> Sql.fold(spec.name().value()).equals(Sql.fold(name)))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** The names of its tables and features. */
+    public List<SourceText> names() {
+        return Stream.of(
+                        tables.stream().map(TableSpec::name),
+                        features.stream().map(FeatureSpec::name),
+                        unreadableTables.stream(),
+                        unreadableFeatures.stream())
+                .flatMap(Function.identity())
+                .toList();
+    }
+
+    /** This pipeline, with all that another defines. That one's paths must be absolute. */
+    public PipelineSpec plus(PipelineSpec other) {
+        return new PipelineSpec(
+                file,
+                times,
+                code.flatMap(own -> other.code.map(more -> both(own, more))),
+                both(aggregates, other.aggregates),
+                both(tables, other.tables),
+                both(features, other.features),
+                both(unreadableTables, other.unreadableTables),
+                both(unreadableFeatures, other.unreadableFeatures));
+    }
+
+    private static <T> List<T> both(List<T> first, List<T> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}

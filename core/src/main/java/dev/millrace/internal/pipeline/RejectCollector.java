@@ -1,0 +1,76 @@
+package dev.millrace.internal.pipeline;
+
+import dev.millrace.internal.base.error.Diagnostics;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.files.UserPaths;
+import dev.millrace.internal.plan.StageNotRun;
+import dev.millrace.internal.sink.FileSink;
+import dev.millrace.internal.sink.OutputOwner;
+import dev.millrace.internal.sink.WriteSpec;
+import dev.millrace.internal.source.ReadSpec;
+import dev.millrace.internal.source.RejectingStep;
+import dev.millrace.internal.source.RowCounts;
+import dev.millrace.result.SourceLocation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Gathers all that sets rows of one table aside, its files and its steps, which share one rejects file. */
+final class RejectCollector {
+    private final TableSpec table;
+    private final List<Supplier<RowCounts>> intakes = new ArrayList<>();
+
+    /** The {@code bad_rows} of the files that the rows come from. */
+    private boolean rejectsByDefault;
+
+    /** The first place that asks for rows to be set aside. */
+    private Optional<SourceLocation> asked = Optional.empty();
+
+    RejectCollector(TableSpec table) {
+        this.table = table;
+    }
+
+    void follow(RejectCollector parent) {
+        rejectsByDefault = parent.rejectsByDefault;
+    }
+
+    void read(ReadSpec read, RowCounts intake) {
+        intakes.add(() -> intake);
+        rejectsByDefault = read.reject();
+        asked = Optional.of(read.paths().get(0).place()).filter(place -> read.reject());
+    }
+
+    /** What takes the bad rows of a step, unless they stop the run. */
+    Optional<Consumer<RowCounts>> rejectsOf(RejectingStep step, String label) {
+        if (!step.rejectsBadRows().orElse(rejectsByDefault)) {
+            return Optional.empty();
+        }
+        asked = asked.or(() -> Optional.of(step.place()));
+        AtomicReference<RowCounts> planned = new AtomicReference<>();
+        intakes.add(() ->
+                Optional.ofNullable(planned.get()).orElseThrow(() -> new StageNotRun(table.name() + ", " + label)));
+        return Optional.of(planned::set);
+    }
+
+    Optional<BoundPipeline.Source> source(PipelineSpec pipeline, Diagnostics mistakes) {
+        Optional<FileSink> rejects = asked.flatMap(place -> mistakes.attempt(() -> FileSink.bind(
+                destination(pipeline, place),
+                new OutputOwner(table.file(), table.name().value()),
+                RowCounts.REJECTS,
+                pipeline.folder(),
+                mistakes)));
+        return intakes.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new BoundPipeline.Source(table.name().value(), List.copyOf(intakes), rejects));
+    }
+
+    private WriteSpec destination(PipelineSpec pipeline, SourceLocation place) {
+        String usual = UserPaths.display(
+                        UserPaths.beside("rejects", table.file(), table.name().value()), pipeline.folder())
+                + ".csv";
+        return table.read().flatMap(ReadSpec::rejects).orElseGet(() -> WriteSpec.of(new SourceText(usual, place)));
+    }
+}

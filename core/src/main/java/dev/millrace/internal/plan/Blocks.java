@@ -1,0 +1,182 @@
+package dev.millrace.internal.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.internal.duckdb.ArrayColumn;
+import dev.millrace.internal.exec.CopyOptions;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.exec.WriteRows;
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.DataFile;
+import dev.millrace.internal.sql.FileRows;
+import dev.millrace.internal.sql.Query;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Blocks: the Parquet files in which tasks leave rows for each other. */
+public final class Blocks {
+    /** The rows that DuckDB puts in a row group by default. */
+    public static final int ROW_GROUP = 122_880;
+
+    /** Ends a row group early if its rows are long, since DuckDB holds several copies of it while it writes. */
+    public static final String ROW_GROUP_BYTES = "ROW_GROUP_SIZE_BYTES '16MB'";
+
+    private static final int VECTOR = 2048;
+    private static final int ROW_GROUP_CELLS = 24 * ROW_GROUP;
+
+    private Blocks() {}
+
+    /** The rows of a row group, all of which DuckDB holds in memory while it writes them. */
+    public static long rowGroupRows(int columns) {
+        return Math.max(VECTOR, Math.min(ROW_GROUP, ROW_GROUP_CELLS / columns / VECTOR * VECTOR));
+    }
+
+    public static CopyOptions format(int columns) {
+        return format(columns, ROW_GROUP);
+    }
+
+    /** Quick to write: a dictionary is given up early, and there are no Bloom filters. */
+    static CopyOptions format(int columns, long mostRowGroupRows) {
+        return new CopyOptions(
+                ".parquet",
+                "FORMAT parquet, COMPRESSION snappy, DICTIONARY_SIZE_LIMIT 2048, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE "
+                        + Math.max(VECTOR, Math.min(rowGroupRows(columns), mostRowGroupRows)) + ", " + ROW_GROUP_BYTES);
+    }
+
+    /** Columns as a block holds them: named by position, so that no name of the user's can clash with DuckDB's own. */
+    public static Query stored(Query query, List<Column> columns) {
+        return query.select(IntStream.range(0, columns.size())
+                .mapToObj(i -> item(i, columns.get(i), columns.get(i).sql()))
+                .toList());
+    }
+
+    /** The select item that stores a value as one column of a block. */
+    public static String item(int position, Column column, String value) {
+        return column.type().stored().cast(value) + " AS c" + position;
+    }
+
+    /** Writes a block of the query that {@code finish} makes of the first rows of some arrays. */
+    public static WrittenFile write(
+            TaskContext context,
+            List<ArrayColumn> arrays,
+            int rows,
+            List<Column> columns,
+            UnaryOperator<Query> finish) {
+        return context.offer(
+                IntStream.range(0, rows).toArray(),
+                arrays,
+                offered -> context.write(stored(finish.apply(offered), columns), format(columns.size())));
+    }
+
+    /** Select items that give the columns of a block their names and types again. */
+    public static String restored(List<Column> columns) {
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> columns.get(i).as(columns.get(i).type().cast("c" + i)))
+                .collect(joining(", "));
+    }
+
+    /** All the rows of a block, as one part. */
+    public static Part scan(WrittenFile block, List<Column> columns) {
+        return scan(block.file(), columns, 0, block.rows());
+    }
+
+    /** The rows [first, first + rows) of a block. */
+    public static Part scan(DataFile file, List<Column> columns, long first, long rows) {
+        return new Part(select(restored(columns), file, first, rows), rows);
+    }
+
+    /** Select items over a range of rows of a Parquet file. DuckDB skips the row groups outside it. */
+    public static Query select(String items, DataFile file, long first, long rows) {
+        return Query.of(
+                "SELECT {} FROM read_parquet({}, hive_partitioning = false) WHERE file_row_number >= {} AND file_row_number < {}",
+                items,
+                new FileRows(file, first, first + rows),
+                first,
+                first + rows);
+    }
+
+    /** Where to cut a block. These are its row groups, or for a wide one about a whole number of them. */
+    public static List<Long> rowGroups(long rows) {
+        return LongStream.iterate(0, first -> first < rows, first -> first + ROW_GROUP)
+                .mapToObj(first -> Math.min(ROW_GROUP, rows - first))
+                .toList();
+    }
+
+    /** Cuts a file into ranges of up to {@code blockRows}, inside a row group only if that alone is too large. */
+    public static List<Part> cut(List<Long> rowGroups, long blockRows, BiFunction<Long, Long, Part> scan) {
+        List<Part> parts = new ArrayList<>();
+        long first = 0;
+        long rows = 0;
+        for (long group : rowGroups) {
+            if (rows > 0 && rows + group > blockRows) {
+                parts.add(stretch(scan, first, rows));
+                first += rows;
+                rows = 0;
+            }
+            for (rows += group; rows >= 2 * blockRows; rows -= blockRows) {
+                parts.add(stretch(scan, first, blockRows));
+                first += blockRows;
+            }
+        }
+        if (rows > 0) {
+            parts.add(stretch(scan, first, rows));
+        }
+        return parts;
+    }
+
+    private static Part stretch(BiFunction<Long, Long, Part> scan, long first, long rows) {
+        Part part = scan.apply(first, rows);
+        return new Part(
+                part.query(),
+                part.rows(),
+                part.origin(),
+                part.times(),
+                Optional.of(new FileRowRange(first, rows, scan.andThen(Part::query))));
+    }
+
+    /** Runs each part and stores its rows. The parts of the result know their exact size. */
+    public static PlannedTable store(PlanningContext planning, String what, PlannedTable table) {
+        List<Column> columns = table.schema().carried();
+        List<Part> parts = new ArrayList<>();
+        List<Integer> sources = new ArrayList<>();
+        List<WrittenFile> blocks = planning.run(
+                what,
+                table.parts(),
+                part -> new WriteRows(stored(part.query(), columns), format(columns.size()), part.rows()));
+        for (int i = 0; i < blocks.size(); i++) {
+            List<Part> pieces = parts(blocks.get(i), columns, planning.blockRows());
+            parts.addAll(pieces);
+            sources.addAll(Collections.nCopies(pieces.size(), i));
+        }
+        return new PlannedTable(
+                table.schema(),
+                parts,
+                table.layout() == PlannedTable.Layout.LOOSE ? PlannedTable.Layout.FIXED : table.layout(),
+                table.placement().cut(sources));
+    }
+
+    /** The same rows in an order that is the same at every reading. They are stored unless they have one. */
+    public static PlannedTable fixed(PlanningContext planning, PlannedTable table) {
+        return table.layout() == PlannedTable.Layout.LOOSE ? store(planning, "store", table) : table;
+    }
+
+    /** The table that some blocks make up. No part joins two of them. */
+    public static PlannedTable table(PlanningContext planning, Schema schema, List<WrittenFile> blocks) {
+        List<Part> parts = blocks.stream()
+                .flatMap(block -> parts(block, schema.columns(), planning.blockRows()).stream())
+                .toList();
+        return new PlannedTable(schema, parts, PlannedTable.Layout.FIXED);
+    }
+
+    /** All the rows of a block, in parts of about {@code blockRows}. */
+    public static List<Part> parts(WrittenFile block, List<Column> columns, long blockRows) {
+        return cut(rowGroups(block.rows()), blockRows, (first, rows) -> scan(block.file(), columns, first, rows));
+    }
+}

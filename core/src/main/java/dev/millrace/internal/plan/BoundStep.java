@@ -1,0 +1,57 @@
+package dev.millrace.internal.plan;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/** A step that has been checked against the columns of its input. */
+public interface BoundStep {
+    /** The shape of the step's output. */
+    Schema schema();
+
+    /** Runs whatever stages the step needs. It depends on nothing but its input and their committed results. */
+    PlannedTable plan(PlanningContext planning, PlannedTable input);
+
+    /** One step that does the work of this one and the next more cheaply, if there is one. */
+    default Optional<BoundStep> fuse(BoundStep next) {
+        return Optional.empty();
+    }
+
+    /** Whether the step has no stage of its own, because it runs inside the tasks that read its rows. */
+    default boolean isRowWise() {
+        return false;
+    }
+
+    /** The names of the tables and features that the step reads besides its input. */
+    default List<String> reads() {
+        return List.of();
+    }
+
+    /**
+     * The lineage of the step's output. By default a column keeps what its name had, and a new one may come from any
+     * but is no label, so an audit compares it. A step that reads another table must say what it takes from it.
+     */
+    default Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
+        return input.leaving(schema().columns(), input.anything());
+    }
+
+    /** Plans the step for an audit. Only a step that is meant to depend on how far the data goes plans differently. */
+    default PlannedTable replan(PlanningContext planning, PlannedTable input, AsOfContext rewind) {
+        return plan(planning, input);
+    }
+
+    static BoundStep of(Schema schema, BiFunction<PlanningContext, PlannedTable, PlannedTable> plan) {
+        return new BoundStep() {
+            @Override
+            public Schema schema() {
+                return schema;
+            }
+
+            @Override
+            public PlannedTable plan(PlanningContext planning, PlannedTable input) {
+                return plan.apply(planning, input);
+            }
+        };
+    }
+}

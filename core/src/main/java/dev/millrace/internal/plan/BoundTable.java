@@ -1,0 +1,65 @@
+package dev.millrace.internal.plan;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.text.NameSuggestions;
+import dev.millrace.internal.sql.Column;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * A table whose steps have all been checked.
+ *
+ * @param from the table whose rows it starts with, if any
+ * @param start the shape before the first step
+ * @param source gives the rows before the first step
+ */
+public record BoundTable(
+        String name,
+        Schema schema,
+        Optional<BoundTable> from,
+        Schema start,
+        Function<PlanningContext, PlannedTable> source,
+        List<Labelled> steps) {
+    /** A table of Millrace's own, which has no steps. */
+    public BoundTable(String name, Schema schema, Function<PlanningContext, PlannedTable> source) {
+        this(name, schema, Optional.empty(), schema, source, List.of());
+    }
+
+    /**
+     * A step with its name.
+     *
+     * @param label names the step in progress and in plans */
+    public record Labelled(String label, BoundStep step) {}
+
+    /** The rows after the first steps, as a table of their own. */
+    public BoundTable after(int count) {
+        return count == steps.size()
+                ? this
+                : new BoundTable(
+                        name + ", after " + count + " steps",
+                        count == 0 ? start : steps.get(count - 1).step().schema(),
+                        from,
+                        start,
+                        source,
+                        steps.subList(0, count));
+    }
+
+    /** What this table calls the single key of another: the same if it has such a column, or else its own single {@code key}. */
+    public SourceText nameOfKey(SourceText key) {
+        return schema.roles()
+                .key()
+                .filter(own -> own.size() == 1
+                        && Column.find(schema.columns(), key.value()).isEmpty())
+                .map(own -> own.get(0))
+                .orElse(key);
+    }
+
+    /** A column of this table, for a step of another. */
+    public Column column(SourceText column) {
+        return Column.find(schema.columns(), column.value())
+                .orElseThrow(() -> schema.lossOf(column)
+                        .orElseGet(() -> column.mistake("'" + name + "' has no column '" + column + "'. "
+                                + NameSuggestions.hint(column.value(), Column.names(schema.columns())))));
+    }
+}

@@ -1,0 +1,51 @@
+package dev.millrace.internal.plan;
+
+import dev.millrace.internal.base.error.SourceText;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** The parts that columns play in a table of events. They pass down through {@code from}, and are checked where used. */
+public record ColumnRoles(
+        Optional<SourceText> time,
+        Optional<List<SourceText>> key,
+        Optional<SourceText> knownAt,
+        Optional<SourceText> order,
+        Optional<DeclaredEnd> until) {
+    public static final ColumnRoles NONE =
+            new ColumnRoles(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+
+    /** These roles, with each column's name changed. */
+    public ColumnRoles map(UnaryOperator<SourceText> rename) {
+        return new ColumnRoles(
+                time.map(rename),
+                key.map(names -> names.stream().map(rename).toList()),
+                knownAt.map(rename),
+                order.map(rename),
+                until);
+    }
+
+    /** The names of the columns that play a part. */
+    public List<String> columns() {
+        return Stream.concat(
+                        Stream.of(time, knownAt, order).flatMap(Optional::stream),
+                        key.stream().flatMap(List::stream))
+                .map(SourceText::value)
+                .toList();
+    }
+
+    public ColumnRoles withUntil(DeclaredEnd other) {
+        return new ColumnRoles(time, key, knownAt, order, Optional.of(other));
+    }
+
+    /** These roles, with those of {@code inherited} where none is given. */
+    public ColumnRoles over(ColumnRoles inherited) {
+        return new ColumnRoles(
+                time.or(inherited::time),
+                key.or(inherited::key),
+                knownAt.or(inherited::knownAt),
+                order.or(inherited::order),
+                until.or(inherited::until));
+    }
+}

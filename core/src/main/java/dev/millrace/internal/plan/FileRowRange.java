@@ -1,0 +1,32 @@
+package dev.millrace.internal.plan;
+
+import dev.millrace.internal.sql.Query;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+
+/**
+ * A range of a file's rows, after any row-wise steps. Each scan parses the file's whole footer, so neighbouring
+ * stretches are read as one.
+ *
+ * @param scan gives the query for any first row and number of rows
+ */
+public record FileRowRange(long first, long rows, BiFunction<Long, Long, Query> scan) {
+    Query query() {
+        return scan.apply(first, rows);
+    }
+
+    FileRowRange after(UnaryOperator<Query> rowWise) {
+        return new FileRowRange(first, rows, scan.andThen(rowWise));
+    }
+
+    /** Both as one, if the other goes on in the same file, through the same steps. */
+    Optional<FileRowRange> followedBy(FileRowRange next) {
+        return next.first == first + rows
+                        && scan.apply(next.first, next.rows)
+                                .sql()
+                                .equals(next.query().sql())
+                ? Optional.of(new FileRowRange(first, rows + next.rows, scan))
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,24 @@
+package dev.millrace.internal.plan;
+
+import dev.millrace.internal.base.files.TimeRange;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * What a Parquet footer says of the times in a part, which saves reading it.
+ *
+ * @param ranges by column, the range of each row group
+ * @param exact whether the part has all of those rows; after a filter they are only bounds
+ */
+public record FooterTimes(Map<String, List<TimeRange>> ranges, boolean exact) {
+    public static final FooterTimes NONE = new FooterTimes(Map.of(), false);
+
+    /** What still holds after a step that changes some columns, and may remove rows. */
+    FooterTimes after(Predicate<String> keepsColumn, boolean filters) {
+        Map<String, List<TimeRange>> kept = new HashMap<>(ranges);
+        kept.keySet().removeIf(keepsColumn.negate());
+        return new FooterTimes(kept, exact && !filters);
+    }
+}

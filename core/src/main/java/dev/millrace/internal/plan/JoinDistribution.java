@@ -1,0 +1,106 @@
+package dev.millrace.internal.plan;
+
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * The parts of two tables, paired up so that rows with equal keys meet.
+ *
+ * @param isShuffled whether no two pairs share a value of the keys
+ */
+public record JoinDistribution(List<Pair> pairs, boolean isShuffled) {
+    public record Pair(Part left, Part right) {}
+
+    /**
+     * One of the two tables.
+     *
+     * @param keys SQL for its keys, of the same types as the other side's
+     * @param isKept whether its rows matter even with no match, so that each must be in exactly one pair
+     */
+    public record Side(PlannedTable table, List<String> keys, boolean isKept) {
+        private boolean canBeBroadcast(PlanningContext planning) {
+            return !isKept && (table.rows() <= planning.blockRows() || keys.isEmpty());
+        }
+
+        /** All its rows, for each of some parts to read. */
+        private Part whole(PlanningContext planning, int readers) {
+            boolean costly = table.layout() == PlannedTable.Layout.LOOSE && readers > 1;
+            return Part.join((costly ? Blocks.store(planning, "store the small side", table) : table).parts());
+        }
+
+        private Part none() {
+            return new Part(Query.noRows(table.schema().carried()), 0);
+        }
+    }
+
+    /**
+     * Gives each left row all the right rows that may match it.
+     *
+     * @param join makes the query for some left rows and those right rows
+     */
+    public static List<Part> pair(
+            PlanningContext planning,
+            PlannedTable left,
+            List<String> leftKeys,
+            PlannedTable right,
+            List<String> rightKeys,
+            BinaryOperator<Query> join) {
+        return of(planning, new Side(left, leftKeys, true), new Side(right, rightKeys, false)).pairs().stream()
+                .map(pair ->
+                        pair.left().map(query -> join.apply(query, pair.right().query())))
+                .toList();
+    }
+
+    /** Broadcasts a side if it is small and need not be kept, and otherwise shuffles both. */
+    public static JoinDistribution of(PlanningContext planning, Side left, Side right) {
+        List<Part> lefts = left.table().parts();
+        List<Part> rights = right.table().parts();
+        if (right.canBeBroadcast(planning)) {
+            return withEach(lefts, right.whole(planning, lefts.size()));
+        }
+        if (left.canBeBroadcast(planning)) {
+            Part whole = left.whole(planning, rights.size());
+            return new JoinDistribution(
+                    rights.stream().map(part -> new Pair(whole, part)).toList(), false);
+        }
+        int shards =
+                Shuffle.shardCount(Math.max(left.table().rows(), right.table().rows()), planning.blockRows());
+        if (shards == 1) {
+            return withEach(List.of(Part.join(lefts)), Part.join(rights));
+        }
+        SortedMap<Integer, Part> rightShards = Shuffle.gather(
+                planning, "shuffle the other side", right.table(), Shuffle.byHash(right.keys(), shards), shards);
+        // Until now its size was only an upper bound, which a filter may have left far too high.
+        PlannedTable shuffled =
+                new PlannedTable(right.table().schema(), List.copyOf(rightShards.values()), PlannedTable.Layout.FIXED);
+        if (new Side(shuffled, right.keys(), right.isKept()).canBeBroadcast(planning)) {
+            return withEach(lefts, Part.join(shuffled.parts()));
+        }
+        SortedMap<Integer, Part> leftShards =
+                Shuffle.gather(planning, "shuffle", left.table(), Shuffle.byHash(left.keys(), shards), shards);
+        return new JoinDistribution(
+                IntStream.range(0, shards)
+                        .filter(shard ->
+                                leftShards.containsKey(shard) || (right.isKept() && rightShards.containsKey(shard)))
+                        .mapToObj(shard -> new Pair(
+                                leftShards.getOrDefault(shard, left.none()),
+                                rightShards.getOrDefault(shard, right.none())))
+                        .toList(),
+                true);
+    }
+
+    /** The table of one part for each pair, in which these columns hold the keys. */
+    public PlannedTable table(Schema schema, List<Part> parts, List<Column> keys) {
+        PlannedTable table = new PlannedTable(schema, parts, PlannedTable.Layout.LOOSE);
+        return isShuffled ? table.apartBy(keys.stream().map(Column::sql).toList()) : table;
+    }
+
+    private static JoinDistribution withEach(List<Part> lefts, Part right) {
+        return new JoinDistribution(
+                lefts.stream().map(left -> new Pair(left, right)).toList(), false);
+    }
+}

@@ -1,0 +1,74 @@
+package dev.millrace.internal.plan;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.yaml.YamlNode;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlError;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.result.SourceLocation;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A column of one table and the column of another that it must equal. */
+public record JoinKey(SourceText left, SourceText right) {
+    /** Both columns, and the type in which they are compared. */
+    public record Bound(Column left, Column right, SqlType type) {
+        public String leftSql(String prefix, TimeSql times) {
+            return converted(left, prefix, times);
+        }
+
+        public String rightSql(String prefix, TimeSql times) {
+            return converted(right, prefix, times);
+        }
+
+        /** Above 2^53 neighbouring integers become one double, so they would match a number that they do not equal. */
+        private String converted(Column column, String prefix, TimeSql times) {
+            String value = prefix + column.sql();
+            String converted = times.convert(value, column.type(), type);
+            if (!type.isReal() || !column.type().exceedsDoubles()) {
+                return converted;
+            }
+            Column other = column.equals(left) ? right : left;
+            String name = Stream.of(column, other)
+                    .filter(one -> !one.isReserved())
+                    .findFirst()
+                    .map(one -> "'" + one.name() + "'")
+                    .orElse("a key");
+            String message = Sql.text(name + " has the value ") + " || " + value + " || "
+                    + Sql.text(
+                            ", which is above 2^53, but is a double in the other table and so cannot be compared exactly."
+                                    + " Declare it an integer in both under 'types', or cast one with 'mutate'");
+            return "CASE WHEN " + value + " BETWEEN " + -SqlType.MAX_EXACT_DOUBLE + " AND " + SqlType.MAX_EXACT_DOUBLE
+                    + " THEN " + converted + " WHEN " + value + " IS NULL THEN NULL WHEN " + SqlError.sql(message)
+                    + " THEN NULL END";
+        }
+    }
+
+    /** Reads a name, a list of names, or a map from left names to right names. */
+    public static List<JoinKey> readAll(YamlNode node) {
+        return node.isMap()
+                ? node.mistakes()
+                        .requireEach(
+                                node.entries(),
+                                entry -> new JoinKey(entry.key(), entry.value().text()))
+                : of(node.texts());
+    }
+
+    public static List<JoinKey> of(List<SourceText> names) {
+        return names.stream().map(name -> new JoinKey(name, name)).toList();
+    }
+
+    /** Checks that the two columns can be equal. */
+    public static Bound bind(Column left, Column right, String rightTable, SourceLocation place) {
+        SqlType type = SqlType.common(left.type(), right.type())
+                .orElseThrow(() -> MillraceException.mistake(
+                        place,
+                        "these columns cannot match: here " + left.described() + ", but in '" + rightTable + "' "
+                                + right.described()
+                                + ". Declare the same type for both under 'types', or cast one with 'mutate'."));
+        return new Bound(left, right, type);
+    }
+}

@@ -1,0 +1,68 @@
+package dev.millrace.internal.plan;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What earlier steps have done to a table's rows, as far as labels and splits depend on it.
+ *
+ * @param lastFeatures the columns of the last {@code features} step, which a label may refer to by index
+ * @param firstOwnLabel the first that was added to these rows, not to a table that they were combined with
+ * @param inlinedSizes by folded name, how large a computed column is as one expression over the stored ones
+ */
+public record LabelContext(
+        RowProvenance provenance,
+        List<String> lastFeatures,
+        List<LabelEnd> labels,
+        boolean isSplit,
+        Map<String, Long> inlinedSizes,
+        Optional<LabelEnd> firstOwnLabel) {
+    static final LabelContext NOTHING =
+            new LabelContext(RowProvenance.UNKNOWN, List.of(), List.of(), false, Map.of(), Optional.empty());
+
+    public LabelContext withProvenance(RowProvenance other) {
+        return new LabelContext(other, lastFeatures, labels, isSplit, inlinedSizes, firstOwnLabel);
+    }
+
+    /** After a step whose rows may also be those of another table. */
+    public LabelContext withRowsOf(LabelContext other) {
+        return withProvenance(provenance.plus(other.provenance)).withLabels(other.labels);
+    }
+
+    public LabelContext withLastFeatures(List<String> names) {
+        return new LabelContext(provenance, names, labels, isSplit, inlinedSizes, firstOwnLabel);
+    }
+
+    public LabelContext withLabels(List<? extends LabelEnd> more) {
+        return new LabelContext(
+                provenance,
+                lastFeatures,
+                Stream.<LabelEnd>concat(labels.stream(), more.stream())
+                        .distinct()
+                        .toList(),
+                isSplit,
+                inlinedSizes,
+                firstOwnLabel);
+    }
+
+    public LabelContext withInlinedSizes(Map<String, Long> sizes) {
+        return new LabelContext(provenance, lastFeatures, labels, isSplit, Map.copyOf(sizes), firstOwnLabel);
+    }
+
+    public LabelContext withOwnLabels(List<? extends LabelEnd> more) {
+        return new LabelContext(
+                        provenance,
+                        lastFeatures,
+                        labels,
+                        isSplit,
+                        inlinedSizes,
+                        firstOwnLabel.or(() -> more.stream().findFirst()))
+                .withLabels(more);
+    }
+
+    public LabelContext afterSplit() {
+        return new LabelContext(provenance, lastFeatures, labels, true, inlinedSizes, firstOwnLabel);
+    }
+}

@@ -1,0 +1,146 @@
+package dev.millrace.internal.plan;
+
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Sql;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What the columns of a table, and its choice of rows, are computed from. Marks are put on columns, and each step passes
+ * them on to the columns that it computes from those.
+ *
+ * @param columns by folded name
+ * @param rows what decides which rows exist. A label leaves no mark here, so a filter on one exempts no other column
+ * @param summarised whether a row may stand for many rows of the source
+ */
+public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean summarised) {
+    public static final Lineage NONE = new Lineage(Map.of(), Set.of(), false);
+
+    public sealed interface Mark {}
+
+    /** From a label, which is meant to see the future. */
+    public record Label() implements Mark {}
+
+    /** From a table that has no time. */
+    public record Untimed(String table) implements Mark {}
+
+    /** From a column that an audit compares. */
+    public record Compared(String column) implements Mark {}
+
+    /** From a column of a table's source. Only the search for the columns that a pipeline uses sets this mark. */
+    public record Read(String table, String column) implements Mark {}
+
+    /** A mark that passes only to the values that are made of a column, never to what the column groups, matches or filters. */
+    public sealed interface OfValue extends Mark {}
+
+    /** From the values of a column as it was read, by its folded name. */
+    public record Source(String column) implements OfValue {}
+
+    /**
+     * Chosen or multiplied by the outcome of a condition, in SQL.
+     *
+     * @param drops whether the rows that meet it are those whose values are left out
+     */
+    public record Condition(String sql, boolean drops) implements OfValue {
+        public Condition(String sql) {
+            this(sql, false);
+        }
+
+        /** SQL for the rows whose values are kept. */
+        public String kept() {
+            return drops ? sql + " is not true" : sql;
+        }
+    }
+
+    /** The marks that pass to whatever depends on something, even if it is not made of its values. */
+    public static Set<Mark> indirect(Set<Mark> marks) {
+        return marks.stream().filter(mark -> !(mark instanceof OfValue)).collect(Collectors.toSet());
+    }
+
+    /** How a step changes the lineage of its input. */
+    public interface Trace {
+        Lineage apply(Lineage input, Function<BoundTable, Lineage> tables);
+    }
+
+    /** The marks of all these columns. A name that is no column has none. */
+    public Set<Mark> of(Collection<String> names) {
+        return names.stream()
+                .flatMap(name -> columns.getOrDefault(Sql.fold(name), Set.of()).stream())
+                .collect(Collectors.toSet());
+    }
+
+    public Set<Mark> of(String name) {
+        return of(List.of(name));
+    }
+
+    /** The marks of a value that is taken from these columns of any number of rows. */
+    public Set<Mark> across(Collection<String> names) {
+        return union(of(names), rows);
+    }
+
+    /** All that a value may owe to this table, but for an exemption, which is never guessed. */
+    public Set<Mark> anything() {
+        return withoutLabels(across(columns.keySet()));
+    }
+
+    /** As {@link #anything}, for a step that is known to read only these columns. */
+    public Set<Mark> anythingReading(Collection<String> names) {
+        Set<Mark> needed = across(names);
+        return anything().stream()
+                .filter(mark -> !(mark instanceof Read) || needed.contains(mark))
+                .collect(Collectors.toSet());
+    }
+
+    /** With a column added or replaced. */
+    public Lineage with(String name, Set<Mark> marks) {
+        Map<String, Set<Mark>> changed = new HashMap<>(columns);
+        changed.put(Sql.fold(name), marks);
+        return new Lineage(changed, rows, summarised);
+    }
+
+    /** After rows were kept, dropped or made by values with these marks. */
+    public Lineage chosenBy(Set<Mark> marks) {
+        return new Lineage(columns, union(rows, indirect(withoutLabels(marks))), summarised);
+    }
+
+    /** After a step whose result depends on values with these marks in a way that no audit follows, such as its order. */
+    public Lineage using(Set<Mark> marks) {
+        return chosenBy(reads(marks));
+    }
+
+    /** With a label, which of the marks of its inputs keeps only where they were read. */
+    public Lineage withLabel(String name, Set<Mark> inputs) {
+        return with(name, union(Set.of(new Label()), reads(inputs)));
+    }
+
+    public Lineage afterSummary() {
+        return new Lineage(columns, rows, true);
+    }
+
+    /** After a step that leaves these columns: those of a known name are as they were, and new ones have {@code marks}. */
+    public Lineage leaving(List<Column> left, Set<Mark> marks) {
+        Map<String, Set<Mark>> kept = new HashMap<>();
+        left.stream()
+                .map(column -> Sql.fold(column.name()))
+                .forEach(name -> kept.put(name, columns.getOrDefault(name, marks)));
+        return new Lineage(kept, rows, summarised);
+    }
+
+    public static Set<Mark> union(Set<Mark> some, Set<Mark> others) {
+        return Stream.concat(some.stream(), others.stream()).collect(Collectors.toSet());
+    }
+
+    private static Set<Mark> reads(Set<Mark> marks) {
+        return marks.stream().filter(Read.class::isInstance).collect(Collectors.toSet());
+    }
+
+    private static Set<Mark> withoutLabels(Set<Mark> marks) {
+        return marks.stream().filter(mark -> !(mark instanceof Label)).collect(Collectors.toSet());
+    }
+}

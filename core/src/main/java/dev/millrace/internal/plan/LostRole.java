@@ -1,0 +1,45 @@
+package dev.millrace.internal.plan;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.sql.Column;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A column that played a role until a step left it out. That is a mistake only if something needs the role afterwards,
+ * and then it is the step's.
+ *
+ * @param role the key that names the column, such as {@code order}
+ * @param column the name, where the role was given
+ * @param verb the name of the step, at its place
+ */
+public record LostRole(String role, SourceText column, String table, SourceText verb) {
+    /** The roles that were lost before a step, and then those that it loses. */
+    public static List<LostRole> after(SourceText verb, String table, Schema input, Schema output) {
+        ColumnRoles roles = output.roles();
+        List<LostRole> all = new ArrayList<>();
+        roles.time().ifPresent(name -> all.add(new LostRole("time", name, table, verb)));
+        roles.key().orElse(List.of()).forEach(name -> all.add(new LostRole("key", name, table, verb)));
+        roles.knownAt().ifPresent(name -> all.add(new LostRole("known_at", name, table, verb)));
+        roles.order().ifPresent(name -> all.add(new LostRole("order", name, table, verb)));
+        List<LostRole> lost = new ArrayList<>(input.lost());
+        all.stream().filter(role -> role.isIn(input)).forEach(lost::add);
+        lost.removeIf(role -> role.isIn(output));
+        return List.copyOf(lost);
+    }
+
+    private boolean isIn(Schema schema) {
+        return Column.find(schema.columns(), column.value()).isPresent();
+    }
+
+    MillraceException mistake() {
+        String keep = !verb.value().equals("summarise")
+                ? "Keep the column"
+                : role.equals("key") ? "Group by it too" : "Keep it, as in " + column + ": max(" + column + ")";
+        return verb.mistake(
+                "the table '" + table + "' loses its '" + role + "' column, '" + column + "', in this " + verb
+                        + ". '" + role + "' passes down through steps and 'from', and is needed after them. " + keep
+                        + ", or give '" + table + "' another '" + role + "'.");
+    }
+}

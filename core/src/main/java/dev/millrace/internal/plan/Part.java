@@ -1,0 +1,50 @@
+package dev.millrace.internal.plan;
+
+import dev.millrace.internal.sql.Query;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * Some rows of a table, as a query that has not run yet.
+ *
+ * @param rows how many rows the query reads, which is a guide to its cost and size
+ * @param origin a name that stays the same from run to run, or the empty string
+ * @param stretch what the query reads, if it is no more than that
+ */
+public record Part(Query query, long rows, String origin, FooterTimes times, Optional<FileRowRange> stretch) {
+    public Part(Query query, long rows, String origin, FooterTimes times) {
+        this(query, rows, origin, times, Optional.empty());
+    }
+
+    public Part(Query query, long rows, String origin) {
+        this(query, rows, origin, FooterTimes.NONE);
+    }
+
+    public Part(Query query, long rows) {
+        this(query, rows, "");
+    }
+
+    /** One or more parts as one. */
+    public static Part join(List<Part> parts) {
+        List<Query> queries = new ArrayList<>();
+        Optional<FileRowRange> open = Optional.empty();
+        for (Part part : parts) {
+            Optional<FileRowRange> longer = open.flatMap(before -> part.stretch.flatMap(before::followedBy));
+            longer.ifPresentOrElse(
+                    both -> queries.set(queries.size() - 1, both.query()), () -> queries.add(part.query));
+            open = longer.or(part::stretch);
+        }
+        return new Part(Query.unionAll(queries), rows(parts), parts.get(0).origin());
+    }
+
+    public static long rows(List<Part> parts) {
+        return parts.stream().mapToLong(Part::rows).sum();
+    }
+
+    public Part map(UnaryOperator<Query> wrap) {
+        Query wrapped = wrap.apply(query);
+        return wrapped.equals(query) ? this : new Part(wrapped, rows, origin);
+    }
+}

@@ -1,0 +1,216 @@
+package dev.millrace.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.base.files.DurableFiles;
+import dev.millrace.internal.exec.DaemonThreads;
+import dev.millrace.internal.sql.TimeSql;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/**
+ * Plans tables stage by stage. Sizes and time ranges are known only once earlier tasks have run, so each table has a
+ * thread that runs a stage, reads its results, and goes on to the next. Those threads do no work on rows.
+ */
+public final class Planner implements AutoCloseable {
+    /** Shared, since starting threads would be much of the time of a small run. */
+    private static final ExecutorService THREADS = Executors.newCachedThreadPool(new DaemonThreads("millrace-planner"));
+
+    private final StageRunner stages;
+    private final TimeSql times;
+    private final TaskSize taskSize;
+
+    private final Map<String, Future<PlannedTable>> tables = new ConcurrentHashMap<>();
+    private final Map<String, Long> unlabelled = new ConcurrentHashMap<>();
+    private final Map<LabelEnd, PlannedTable> rowsBeforeLabels = Collections.synchronizedMap(new IdentityHashMap<>());
+    private final Queue<StepNote> remarks = new ConcurrentLinkedQueue<>();
+    private final Queue<Consumer<DurableFiles>> duties = new ConcurrentLinkedQueue<>();
+    private final Queue<Future<?>> started = new ConcurrentLinkedQueue<>();
+    private final AtomicReference<Throwable> failure = new AtomicReference<>();
+
+    private volatile String lastStep = "";
+
+    public Planner(StageRunner stages, TimeSql times, TaskSize taskSize) {
+        this.stages = stages;
+        this.times = times;
+        this.taskSize = taskSize;
+    }
+
+    public PlanningContext planning(String table) {
+        return new PlanningContext(this, table, table, UnaryOperator.identity());
+    }
+
+    /** Says that a table's rows will be read just once, by the coordinator, so that its last stage need not store them. */
+    public void readOnce(BoundTable table) {
+        table.steps().stream()
+                .filter(step -> !step.step().isRowWise())
+                .forEach(step -> lastStep = table.name() + ", " + step.label());
+    }
+
+    boolean isLastStep(String label) {
+        return label.equals(lastStep);
+    }
+
+    public PlannedTable table(BoundTable table) {
+        start(table);
+        return await(requireNonNull(tables.get(table.name())));
+    }
+
+    /** Starts some planning, and returns a way to wait for its result. */
+    public <T> Supplier<T> fork(Supplier<T> work) {
+        Future<T> future = submit(work);
+        return () -> await(future);
+    }
+
+    /** Waits for all the items even if one is unresolved, so that a plan shows as much as it can. */
+    public <T, R> List<R> inParallel(List<T> items, Function<T, R> plan) {
+        List<Future<R>> futures =
+                items.stream().map(item -> submit(() -> plan.apply(item))).toList();
+        futures.forEach(this::settle);
+        return futures.stream().map(this::await).toList();
+    }
+
+    /** Whether anything has needed a table. */
+    public boolean hasStarted(String table) {
+        return tables.containsKey(table);
+    }
+
+    /** The rows of a table that its labels dropped. */
+    public long unlabelled(String table) {
+        return unlabelled.getOrDefault(table, 0L);
+    }
+
+    /** By table, and then in the order of its steps. */
+    public List<StepNote> remarks() {
+        return remarks.stream().sorted(Comparator.comparing(StepNote::table)).toList();
+    }
+
+    /** See {@link PlanningContext#beforePublishing}. */
+    public List<Consumer<DurableFiles>> duties() {
+        return List.copyOf(duties);
+    }
+
+    void addDuty(Consumer<DurableFiles> duty) {
+        duties.add(duty);
+    }
+
+    void add(StepNote remark) {
+        remarks.add(remark);
+    }
+
+    void start(BoundTable table) {
+        Future<PlannedTable> unused = tables.computeIfAbsent(table.name(), name -> submit(() -> plan(table)));
+    }
+
+    void countUnlabelled(String table, long rows) {
+        unlabelled.merge(table, rows, Long::sum);
+    }
+
+    Map<LabelEnd, PlannedTable> rowsBeforeLabels() {
+        return rowsBeforeLabels;
+    }
+
+    StageRunner stages() {
+        return stages;
+    }
+
+    TimeSql times() {
+        return times;
+    }
+
+    TaskSize taskSize() {
+        return taskSize;
+    }
+
+    private PlannedTable plan(BoundTable table) {
+        PlanningContext planning = planning(table.name());
+        int done = 0;
+        try {
+            PlannedTable rows = table.source().apply(planning);
+            for (BoundTable.Labelled step : table.steps()) {
+                rows = step.step().plan(planning.within(step.label()), rows);
+                done++;
+            }
+            return rows;
+        } catch (StageNotRun unresolved) {
+            for (BoundTable.Labelled step :
+                    table.steps().subList(done, table.steps().size())) {
+                if (!step.step().isRowWise()) {
+                    stages.defer(table.name() + ", " + step.label(), unresolved);
+                }
+            }
+            throw unresolved;
+        }
+    }
+
+    private <T> Future<T> submit(Supplier<T> work) {
+        Future<T> future = THREADS.submit(() -> {
+            try {
+                return work.get();
+            } catch (StageNotRun unresolved) {
+                throw unresolved;
+            } catch (RuntimeException | Error fault) {
+                if (failure.compareAndSet(null, fault)) {
+                    stages.cancel();
+                }
+                throw fault;
+            }
+        });
+        started.add(future);
+        return future;
+    }
+
+    private <T> T await(Future<T> future) {
+        try {
+            return future.get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        } catch (ExecutionException e) {
+            // The first failure is the cause; those after it are only its cancellations.
+            Throwable cause = Objects.requireNonNullElse(failure.get(), e.getCause());
+            if (cause instanceof Error error) {
+                throw error;
+            }
+            throw (RuntimeException) cause;
+        }
+    }
+
+    /** An interruption cancels the work but still waits for it, so that none is left to disturb the next run. */
+    private void settle(Future<?> future) {
+        try {
+            future.get();
+        } catch (InterruptedException e) {
+            stages.cancel();
+            settle(future);
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException thrownByAwait) {
+            // Whoever needs its result gets its failure.
+        }
+    }
+
+    /** Waits for all the planning that was started. */
+    @Override
+    public void close() {
+        for (Future<?> future = started.poll(); future != null; future = started.poll()) {
+            settle(future);
+        }
+    }
+}

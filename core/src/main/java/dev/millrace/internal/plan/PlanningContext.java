@@ -1,0 +1,140 @@
+package dev.millrace.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.files.DurableFiles;
+import dev.millrace.internal.duckdb.TextRow;
+import dev.millrace.internal.exec.RunSmallQuery;
+import dev.millrace.internal.exec.Stage;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.TimeSql;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** What a step uses to plan: it runs stages under the step's label, and asks for other tables. */
+public final class PlanningContext {
+    private final Planner planner;
+    private final String table;
+    private final String label;
+    private final UnaryOperator<BoundTable> standIn;
+
+    PlanningContext(Planner planner, String table, String label, UnaryOperator<BoundTable> standIn) {
+        this.planner = planner;
+        this.table = table;
+        this.label = label;
+        this.standIn = standIn;
+    }
+
+    /** The rows that a task aims for. */
+    public long blockRows() {
+        return taskSize().blockRows();
+    }
+
+    public TaskSize taskSize() {
+        return planner.taskSize();
+    }
+
+    public TimeSql times() {
+        return planner.times();
+    }
+
+    /** The same, with stages named by {@code more} as well. */
+    public PlanningContext within(String more) {
+        return new PlanningContext(planner, table, label + ", " + more, standIn);
+    }
+
+    /** The same, but each table that is asked for is replaced by another. */
+    public PlanningContext replacingTables(UnaryOperator<BoundTable> replacement) {
+        return new PlanningContext(planner, table, label, replacement);
+    }
+
+    /**
+     * Runs one task for each item, except those that the store holds, and returns their results in order.
+     *
+     * @throws StageNotRun if this is only a plan, and some task would have to run
+     */
+    public <T, R extends Serializable> List<R> run(String what, List<T> items, Function<T, Task<R>> task) {
+        return planner.stages()
+                .run(new Stage<>(label + ": " + what, items.stream().map(task).toList()));
+    }
+
+    /** A stage of one task. */
+    public <R extends Serializable> R run(String what, Task<R> task) {
+        return run(what, List.of(task), same -> same).get(0);
+    }
+
+    /** Runs a query with a small result for each part, and returns the rows of them all, in order. */
+    public Stream<TextRow> find(String what, List<Part> parts, UnaryOperator<Query> facts) {
+        List<RunSmallQuery.Facts> found =
+                run(what, parts, part -> new RunSmallQuery(facts.apply(part.query()), part.rows()));
+        return found.stream().flatMap(each -> each.rows().stream());
+    }
+
+    /** The rows of a table, which is planned once however many steps use it. */
+    public PlannedTable table(BoundTable other) {
+        return planner.table(standIn.apply(other));
+    }
+
+    /** Starts on a table that will be needed soon, so that its stages run beside this step's. */
+    public void expect(BoundTable other) {
+        planner.start(standIn.apply(other));
+    }
+
+    /** Plans independent things side by side. */
+    public <T, R> List<R> inParallel(List<T> items, Function<T, R> plan) {
+        return planner.inParallel(items, plan);
+    }
+
+    /** Adds to the count of this table's rows that were dropped because their label is not known yet. */
+    public void countUnlabelled(long rows) {
+        planner.countUnlabelled(table, rows);
+    }
+
+    /** Keeps the rows that a label is about to drop some of, since they tell a later label where the table ends. */
+    public void keepRowsBefore(LabelEnd label, PlannedTable rows) {
+        planner.rowsBeforeLabels().putIfAbsent(label, rows);
+    }
+
+    /** Those of a label that has been planned. */
+    public PlannedTable rowsBefore(LabelEnd label) {
+        return requireNonNull(planner.rowsBeforeLabels().get(label));
+    }
+
+    /** Adds to the summary of the run. See {@link StepNote}. */
+    public void remark(String topic, String sentence, Map<String, Object> facts) {
+        planner.add(new StepNote(table, topic, sentence, facts));
+    }
+
+    /** Whether this step may leave its work on some rows as a query, as they are few and its result is read just once. */
+    public boolean mayDefer(PlannedTable input) {
+        return planner.isLastStep(label) && input.rows() <= blockRows();
+    }
+
+    /** The name of the table that is being planned. */
+    public String tableName() {
+        return table;
+    }
+
+    /** Starts some planning beside this, and returns a way to wait for its result. */
+    public <T> Supplier<T> fork(Supplier<T> work) {
+        return planner.fork(work);
+    }
+
+    /** Asks for something to be stored before any output is. Commands that write no output store nothing. */
+    public void beforePublishing(Consumer<DurableFiles> duty) {
+        planner.addDuty(duty);
+    }
+
+    /** The failure of this step, for a cause that has no closer place. */
+    public MillraceException failure(String cause) {
+        return MillraceException.failure(label + ": " + cause);
+    }
+}

@@ -1,0 +1,126 @@
+package dev.millrace.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Sql;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Where a table's rows come from. A label compares that of its rows with that of its events, to keep each row out of its
+ * own label.
+ *
+ * @param periods the steps on the way after which one time stands for a stretch of time
+ * @param ofColumns by folded name, what also holds of the rows if that column is their time
+ */
+public record RowProvenance(Set<Source> sources, Set<Period> periods, Map<String, RowProvenance> ofColumns) {
+    static final RowProvenance UNKNOWN = new RowProvenance(Set.of(), Set.of(), Map.of());
+
+    /**
+     * A file, or a token for anything else that makes rows.
+     *
+     * @param time the file's column that its table has as {@code time}
+     */
+    public record Source(Object identity, Optional<Column> time) {
+        /** Two dates or two timestamps, such as when an order was placed and when it was shipped, are two kinds of event. */
+        private boolean hasEventsOf(Source sameFile) {
+            return time.isEmpty()
+                    || sameFile.time.isEmpty()
+                    || time.get().isNamed(sameFile.time.get().name())
+                    || time.get().type().isTimestamp()
+                            != sameFile.time.get().type().isTimestamp();
+        }
+    }
+
+    /**
+     * A summary, or a rounding down of times.
+     *
+     * @param step a token that no other step has
+     * @param exceedsDay whether it is known to be longer than a day
+     */
+    public record Period(Object step, boolean exceedsDay) {}
+
+    /** Rows that share no events with any that exist so far. */
+    public static RowProvenance fresh() {
+        return new RowProvenance(Set.of(new Source(new Object(), Optional.empty())), Set.of(), Map.of());
+    }
+
+    public static RowProvenance ofFiles(List<Path> files, Optional<Column> time) {
+        return new RowProvenance(
+                files.stream().map(file -> new Source(file, time)).collect(Collectors.toSet()), Set.of(), Map.of());
+    }
+
+    /** What one more summary or rounding adds. */
+    public static RowProvenance ofPeriod(boolean exceedsDay) {
+        return new RowProvenance(Set.of(), Set.of(new Period(new Object(), exceedsDay)), Map.of());
+    }
+
+    RowProvenance plus(RowProvenance other) {
+        Map<String, RowProvenance> columns = new HashMap<>(ofColumns);
+        other.ofColumns.forEach((name, own) -> columns.merge(name, own, RowProvenance::plus));
+        return new RowProvenance(union(sources, other.sources), union(periods, other.periods), columns);
+    }
+
+    /** The same, where more holds if a column is the time. */
+    public RowProvenance plus(String column, RowProvenance more) {
+        return plus(new RowProvenance(Set.of(), Set.of(), Map.of(Sql.fold(column), more)));
+    }
+
+    /** That of the rows if a column is their time. */
+    public RowProvenance timedBy(String column) {
+        return new RowProvenance(sources, periods, Map.of()).plus(ofColumns.getOrDefault(Sql.fold(column), UNKNOWN));
+    }
+
+    /** The shape after a step, in which each column has what holds of the columns that it was computed from. */
+    public static Schema follow(Schema input, BoundStep step) {
+        Map<String, RowProvenance> before = input.earlier().provenance().ofColumns;
+        Schema output = step.schema();
+        RowProvenance after = output.earlier().provenance();
+        if (before.isEmpty() || after.ofColumns.isEmpty()) {
+            return output;
+        }
+        Map<String, Set<Lineage.Mark>> marks = new HashMap<>();
+        Column.names(input.columns()).stream()
+                .map(Sql::fold)
+                .forEach(name ->
+                        marks.put(name, before.containsKey(name) ? Set.of(new Lineage.Compared(name)) : Set.of()));
+        Lineage traced = step.trace(new Lineage(marks, Set.of(), false), other -> Lineage.NONE);
+        Map<String, RowProvenance> columns = new HashMap<>(after.ofColumns);
+        columns.entrySet().removeIf(own -> own.getValue().equals(before.get(own.getKey())));
+        for (String name : Column.names(output.columns())) {
+            for (Lineage.Mark mark : traced.of(name)) {
+                if (mark instanceof Lineage.Compared source) {
+                    columns.merge(Sql.fold(name), requireNonNull(before.get(source.column())), RowProvenance::plus);
+                }
+            }
+        }
+        return output.withProvenance(new RowProvenance(after.sources, after.periods, columns));
+    }
+
+    public boolean sharesEventsWith(RowProvenance other) {
+        Map<Object, List<Source>> byIdentity = sources.stream().collect(Collectors.groupingBy(Source::identity));
+        return other.sources.stream()
+                .anyMatch(theirs -> byIdentity.getOrDefault(theirs.identity(), List.of()).stream()
+                        .anyMatch(theirs::hasEventsOf));
+    }
+
+    /** The periods that these rows went through and the others did not. */
+    public List<Period> periodsBeyond(RowProvenance other) {
+        return periods.stream()
+                .filter(period -> !other.periods.contains(period))
+                .toList();
+    }
+
+    private static <T> Set<T> union(Set<T> some, Set<T> others) {
+        return others.isEmpty()
+                ? some
+                : Stream.concat(some.stream(), others.stream()).collect(Collectors.toSet());
+    }
+}

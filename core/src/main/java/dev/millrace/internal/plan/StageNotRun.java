@@ -1,0 +1,15 @@
+package dev.millrace.internal.plan;
+
+/** Ends a branch of a plan: what follows depends on a stage that has not run. */
+public final class StageNotRun extends RuntimeException {
+    private final String stage;
+
+    public StageNotRun(String stage) {
+        super(stage, null, false, false);
+        this.stage = stage;
+    }
+
+    public String stage() {
+        return stage;
+    }
+}

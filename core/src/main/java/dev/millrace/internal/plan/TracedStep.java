@@ -1,0 +1,38 @@
+package dev.millrace.internal.plan;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** A step, with its lineage and the tables that it reads told from outside. */
+public record TracedStep(BoundStep step, List<String> reads, Lineage.Trace tracing) implements BoundStep {
+    /** A step that reads no other table. */
+    public TracedStep(BoundStep step, UnaryOperator<Lineage> tracing) {
+        this(step, List.of(), (input, tables) -> tracing.apply(input));
+    }
+
+    @Override
+    public Schema schema() {
+        return step.schema();
+    }
+
+    @Override
+    public PlannedTable plan(PlanningContext planning, PlannedTable input) {
+        return step.plan(planning, input);
+    }
+
+    @Override
+    public PlannedTable replan(PlanningContext planning, PlannedTable input, AsOfContext rewind) {
+        return step.replan(planning, input, rewind);
+    }
+
+    @Override
+    public boolean isRowWise() {
+        return step.isRowWise();
+    }
+
+    @Override
+    public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
+        return step.trace(tracing.apply(input, tables), tables);
+    }
+}

@@ -1,0 +1,17 @@
+package dev.millrace.internal.plan;
+
+import java.util.List;
+
+/** A step that must know where its input's columns come from, and so is bound to the steps before it. */
+public interface TracingStep extends Step {
+    /** Binds the step to the table as far as it. */
+    BoundStep bind(BindingScope scope, BoundTable input);
+
+    /** For rows of which nothing but the shape is known, so that each column is its own source. */
+    @Override
+    default BoundStep bind(BindingScope scope, Schema input) {
+        return bind(
+                scope,
+                new BoundTable("", input, planning -> new PlannedTable(input, List.of(), PlannedTable.Layout.FIXED)));
+    }
+}

@@ -1,0 +1,115 @@
+package dev.millrace.internal.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.internal.expr.SortKey;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.ExpressionProbe;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Brings whole groups to tasks, for steps that hold a group in the heap.
+ *
+ * <p>Rows are dealt into many more buckets than tasks. Neighbouring buckets then fill a task, so a large group gets one
+ * to itself; and as the heaviest tasks start first, the small ones even out the end.
+ */
+public final class WholeGroups {
+    /** Counts the groups of a part from 1. */
+    public static final Column NUMBER = new Column(Sql.RESERVED + "group", SqlType.BIGINT);
+
+    /** Work on groups costs far more for each row than a scan, so even one block of rows is shared out. */
+    private static final int MIN_TASKS = 16;
+
+    private static final long MIN_TASK_ROWS = 20_000;
+
+    private WholeGroups() {}
+
+    /**
+     * Parts that each hold whole groups, sorted by group and then in the table's order. With no groups, there is one part.
+     *
+     * @param needed the columns to keep, besides those of the groups and of the order, and {@link #NUMBER}
+     */
+    public static List<Part> gather(PlanningContext planning, PlannedTable input, List<Column> needed) {
+        return gather(planning, input, needed, List.of());
+    }
+
+    /** The same, with some columns that never enter the heap. */
+    public static List<Part> gather(
+            PlanningContext planning, PlannedTable input, List<Column> needed, List<Column> carried) {
+        Schema schema = input.schema();
+        List<Column> groups = schema.groupColumns();
+        List<Column> kept = Stream.of(
+                        groups.stream(),
+                        needed.stream(),
+                        carried.stream(),
+                        schema.sortKeys().stream().map(SortKey::column))
+                .flatMap(Function.identity())
+                .distinct()
+                .toList();
+        PlannedTable narrow =
+                RowWiseStep.keeping(Schema.of(kept, RowOrder.BY_VALUE)).plan(input);
+        List<Part> parts = deal(planning, narrow, groups, needed.size());
+
+        String byGroup = groups.isEmpty() ? "" : Column.list(groups) + ", ";
+        String number = groups.isEmpty() ? Sql.bigint(1) : "dense_rank() OVER (ORDER BY " + Column.list(groups) + ")";
+        return parts.stream()
+                .map(part -> part.map(query ->
+                        query.select("*, " + NUMBER.as(number)).orderBy(byGroup + SortKey.list(schema.sortKeys()))))
+                .toList();
+    }
+
+    /** Parts that each hold whole groups, in no order. So many of the table's columns will enter the heap. */
+    public static List<Part> deal(PlanningContext planning, PlannedTable narrow, List<Column> groups, int heapColumns) {
+        List<String> keys = groups.stream().map(Column::sql).toList();
+        long mostRows = planning.taskSize().heapBytes() / heapBytes(1, heapColumns);
+        long taskRows = Math.min(
+                Math.min(planning.blockRows(), mostRows / 2), Math.max(MIN_TASK_ROWS, narrow.rows() / MIN_TASKS));
+        List<Part> parts = keys.isEmpty() || narrow.rows() <= taskRows
+                ? List.of(Part.join(narrow.parts()))
+                : narrow.separated(keys, taskRows)
+                        .map(PlannedTable::parts)
+                        .orElseGet(() -> Shuffle.intoTasks(planning, narrow, keys, taskRows));
+        refuseTooLarge(planning, parts, groups, mostRows);
+        return parts;
+    }
+
+    /** About how much heap some rows take as arrays, with room to grow and to work on them. */
+    public static long heapBytes(long rows, int columns) {
+        return rows * 24 * (columns + 1);
+    }
+
+    /** SQL for the words that name a row's group, such as {@code the group where shop = 'a'}. */
+    public static String describe(List<Column> groups) {
+        return groups.isEmpty()
+                ? "'the whole table'"
+                : "'the group where ' || " + ExpressionProbe.describeValues(groups);
+    }
+
+    private static void refuseTooLarge(PlanningContext planning, List<Part> parts, List<Column> groups, long mostRows) {
+        String grouping = groups.stream().map(Column::sql).collect(joining(", ", "(", ")"));
+        planning.find(
+                        "find the largest group",
+                        parts.stream().filter(part -> part.rows() > mostRows).toList(),
+                        query -> Query.of(
+                                "SELECT count(*), {} FROM ({}) GROUP BY {} ORDER BY 1 DESC, 2 LIMIT 1",
+                                describe(groups),
+                                query,
+                                grouping))
+                .filter(largest -> largest.integer(0) > mostRows)
+                .findFirst()
+                .ifPresent(largest -> {
+                    throw planning.failure(String.format(
+                            Locale.ROOT,
+                            "%s has %,d rows, but memory holds a group of %,d at most. Raise --memory, or make smaller groups with 'group_by' or 'filter'.",
+                            largest.text(1),
+                            largest.integer(0),
+                            mostRows));
+                });
+    }
+}

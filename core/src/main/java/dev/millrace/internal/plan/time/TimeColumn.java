@@ -1,0 +1,207 @@
+package dev.millrace.internal.plan.time;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.files.TimeRange;
+import dev.millrace.internal.exec.RunSmallQuery;
+import dev.millrace.internal.expr.TypedExpression;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.ExpressionProbe;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.result.SourceLocation;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The time column of a table, checked against its columns.
+ *
+ * @param delay the {@link TimeExtent#DELAY} of each row, if extents are to tell of it
+ */
+public record TimeColumn(
+        SourceText source, Column column, Optional<TypedExpression> delay, Schema schema, TimeSql times) {
+    private static final String OUT_OF_RANGE =
+            "Times must lie between the years 1678 and 2261: correct the row, or filter it out.";
+
+    /**
+     * The clock of one of the user's tables.
+     *
+     * @param user where the time is needed, to blame if the table has none
+     */
+    public static TimeColumn of(Schema schema, String table, SourceLocation user, TimeSql times) {
+        SourceText time = schema.roles()
+                .time()
+                .orElseThrow(() -> MillraceException.mistake(
+                        user, table + " has no 'time'. Give it one that names its column of event times."));
+        return new TimeColumn(time, temporal(time, "time", schema), Optional.empty(), schema, times);
+    }
+
+    /** The clock of a table of Millrace's own, whose times are already nanoseconds. */
+    public static TimeColumn ofNanos(SourceText source, Column column, Schema schema, TimeSql times) {
+        return new TimeColumn(source, column, Optional.empty(), schema, times);
+    }
+
+    /** The column that plays a role, for which it must hold times. */
+    public static Column temporal(SourceText name, String role, Schema schema) {
+        Column column = schema.column(name);
+        if (!column.type().isTemporal() && !column.type().equals(SqlType.NULL)) {
+            throw name.mistake(
+                    "'" + role + "' must be a timestamp or a date, but " + column.described()
+                            + ". Declare it under 'types', as in epoch_s or timestamp(%d/%m/%Y %H:%M), or convert it with 'mutate'.");
+        }
+        return column;
+    }
+
+    public TimeColumn delayedBy(Optional<TypedExpression> other) {
+        return new TimeColumn(source, column, other, schema, times);
+    }
+
+    /** SQL for a row's time in nanoseconds. */
+    public String nanos() {
+        return column.type().equals(SqlType.BIGINT) ? column.sql() : times.toNanos(column.sql(), column.type());
+    }
+
+    public boolean isDate() {
+        return column.type().equals(SqlType.DATE);
+    }
+
+    /**
+     * The extent in time of each part. A part is read only if it has no footer to tell of it, or if it matters and its
+     * footer tells too little.
+     *
+     * @param matters whether a part within these bounds needs an exact extent, with a sound sample
+     */
+    public List<TimeExtent> index(PlanningContext planning, PlannedTable table, Predicate<Interval> matters) {
+        List<Optional<TimeExtent>> known =
+                table.parts().stream().map(part -> fromFooter(part, matters)).toList();
+        List<Part> unknown = IntStream.range(0, known.size())
+                .filter(i -> known.get(i).isEmpty())
+                .mapToObj(i -> table.parts()
+                        .get(i)
+                        .map(rows -> rows.select(TimeExtent.TIME.as(nanos())
+                                        + delay.map(late -> ", " + TimeExtent.DELAY.as(late.sql()))
+                                                .orElse(""))
+                                .suspecting(probes(rows))))
+                .toList();
+        Iterator<TimeExtent> scanned =
+                TimeExtent.of(planning, unknown, delay.isPresent()).iterator();
+        return known.stream().map(extent -> extent.orElseGet(scanned::next)).toList();
+    }
+
+    private Optional<TimeExtent> fromFooter(Part part, Predicate<Interval> matters) {
+        List<TimeRange> ranges = part.times().ranges().getOrDefault(column.name(), List.of());
+        return ranges.isEmpty()
+                ? Optional.empty()
+                : Optional.of(TimeExtent.ofRanges(ranges))
+                        .filter(extent -> (delay.isEmpty() && part.times().exact() && TimeExtent.areInOrder(ranges))
+                                || !matters.test(extent.span()));
+    }
+
+    /** The same for a table of events, in which a null time is an error. */
+    public List<TimeExtent> indexEvents(
+            PlanningContext planning, PlannedTable table, String tableName, Predicate<Interval> matters) {
+        List<TimeExtent> extents = index(planning, table, matters);
+        for (int i = 0; i < extents.size(); i++) {
+            if (extents.get(i).untimed() > 0) {
+                List<Column> shown = Stream.concat(
+                                schema.order().origin().stream(),
+                                schema.columns().stream().limit(4))
+                        .toList();
+                Query first = Query.of(
+                        "{} LIMIT 1",
+                        table.parts()
+                                .get(i)
+                                .query()
+                                .where(nanos() + " IS NULL")
+                                .select(ExpressionProbe.describeRow(shown)));
+                String row = planning.run("find a null time", new RunSmallQuery(first, 1))
+                        .rows()
+                        .get(0)
+                        .text(0);
+                throw MillraceException.failure(
+                        source.place(),
+                        "an event of " + tableName + " has no time: '" + column.name() + "' is null in " + row
+                                + ". Correct it, or add the step 'filter: " + column.name() + " is not null'.");
+            }
+        }
+        return extents;
+    }
+
+    /** The extent of each part, with its true first and last time. */
+    List<TimeExtent> indexExactly(PlanningContext planning, PlannedTable table) {
+        // A footer's bounds are exact unless a filter has removed rows.
+        boolean exact = table.parts().stream().allMatch(part -> part.times().exact());
+        return index(planning, table, bounds -> !exact);
+    }
+
+    /** SQL for whether a row lies in an interval. Where it can, it tests the column itself, so that DuckDB skips row groups. */
+    public String within(Interval interval) {
+        SqlType type = column.type();
+        if (times.isUtc() && type.equals(SqlType.LOCAL_NANOS) && interval.start() > -Long.MAX_VALUE) {
+            return column.sql() + " BETWEEN make_timestamp_ns(" + interval.start() + ") AND make_timestamp_ns("
+                    + interval.last() + ")";
+        }
+        if (type.equals(SqlType.INSTANT) || (times.isUtc() && type.equals(SqlType.LOCAL_TIME))) {
+            String make = type.equals(SqlType.INSTANT) ? "make_timestamptz(" : "make_timestamp(";
+            return column.sql() + " BETWEEN " + make
+                    + (Math.floorDiv(interval.start(), 1000) + (interval.start() % 1000 == 0 ? 0 : 1))
+                    + "::BIGINT) AND " + make + Math.floorDiv(interval.last(), 1000) + "::BIGINT)";
+        }
+        if (type.isLocalTime() && !times.isUtc()) {
+            return "(" + nearClockTimes(interval) + " AND " + interval.holds(nanos()) + ")";
+        }
+        return interval.holds(nanos());
+    }
+
+    /** SQL for whether a local time may lie in an interval, by the least and greatest offsets around each of its ends. */
+    private String nearClockTimes(Interval interval) {
+        long first = Math.floorDiv(interval.start(), 1_000_000_000L);
+        long last = Math.floorDiv(interval.last(), 1_000_000_000L) + 1;
+        long least = first + offsetsAround(first).min().orElseThrow();
+        long greatest = last + offsetsAround(last).max().orElseThrow();
+        if (column.type().hasNanos()) {
+            return column.sql() + " BETWEEN make_timestamp_ns(" + heldNanos(least) + ") AND make_timestamp_ns("
+                    + heldNanos(greatest) + ")";
+        }
+        return column.sql() + " BETWEEN make_timestamp(" + least * 1_000_000 + "::BIGINT) AND make_timestamp("
+                + greatest * 1_000_000 + "::BIGINT)";
+    }
+
+    /** A timestamp with nanoseconds cannot hold the least long. */
+    private static long heldNanos(long second) {
+        return Math.max(
+                -Long.MAX_VALUE + 1, Math.min(Long.MAX_VALUE - 1, TimeSql.nanos(Instant.ofEpochSecond(second))));
+    }
+
+    private IntStream offsetsAround(long second) {
+        return IntStream.of(-1, 0, 1)
+                .map(days -> times.zone()
+                        .getRules()
+                        .getOffset(Instant.ofEpochSecond(second + days * 86_400L))
+                        .getTotalSeconds());
+    }
+
+    private List<ExpressionProbe> probes(Query rows) {
+        return Stream.concat(
+                        Stream.of(new TypedExpression(source, nanos(), SqlType.BIGINT, List.of(column), List.of())),
+                        delay.stream())
+                .map(time -> new ExpressionProbe(
+                        time.source(),
+                        time.sql(),
+                        rows,
+                        Stream.concat(schema.order().origin().stream(), time.reads().stream())
+                                .toList(),
+                        OUT_OF_RANGE))
+                .toList();
+    }
+}

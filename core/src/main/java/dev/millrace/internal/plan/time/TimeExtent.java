@@ -1,0 +1,163 @@
+package dev.millrace.internal.plan.time;
+
+import dev.millrace.internal.base.files.TimeRange;
+import dev.millrace.internal.duckdb.TextRow;
+import dev.millrace.internal.exec.RunSmallQuery;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Where in time the rows of a part lie.
+ *
+ * @param rows those with a time, which lie in [first, last]
+ * @param untimed those with none
+ * @param sample the times of evenly spaced rows, in order
+ * @param sampleIsAll whether the part is so small that those are all its times
+ * @param longestDelay the longest that one of them takes to arrive
+ */
+public record TimeExtent(
+        long rows, long untimed, long first, long last, List<Long> sample, boolean sampleIsAll, long longestDelay) {
+    /** The column of times, in nanoseconds, that the parts to be measured have. */
+    public static final Column TIME = new Column(Sql.RESERVED + "time", SqlType.BIGINT);
+
+    /** For events that arrive late: one counts only for the windows that end after its time plus this. */
+    public static final Column DELAY = new Column(Sql.RESERVED + "delay", SqlType.BIGINT);
+
+    public static final TimeExtent EMPTY = new TimeExtent(0, 0, 0, 0, List.of(), true, 0);
+
+    private static final int SAMPLE_SIZE = 128;
+
+    public static List<TimeExtent> of(PlanningContext planning, List<Part> parts) {
+        return of(planning, parts, false);
+    }
+
+    /** @param late whether the parts have a {@link #DELAY} */
+    static List<TimeExtent> of(PlanningContext planning, List<Part> parts, boolean late) {
+        return ofShards(planning, "index times", parts, late, "0", 1).stream()
+                .map(shards -> shards.getOrDefault(0, EMPTY))
+                .toList();
+    }
+
+    /** The extent of some row groups, taking the times in each to be evenly spread. */
+    static TimeExtent ofRanges(List<TimeRange> ranges) {
+        long rows = ranges.stream().mapToLong(TimeRange::rows).sum();
+        List<Long> sample = new ArrayList<>();
+        for (TimeRange range : ranges) {
+            long points = Math.max(1, range.rows() * SAMPLE_SIZE / Math.max(1, rows));
+            long step = range.last() / points - range.first() / points;
+            for (long point = 0; point < points; point++) {
+                sample.add(Math.min(range.last(), range.first() + point * step));
+            }
+        }
+        Collections.sort(sample);
+        return new TimeExtent(rows, 0, first(ranges), last(ranges), sample, false, 0);
+    }
+
+    /**
+     * Whether there are several row groups, which mostly follow each other. Only then do their ranges tell where the
+     * times lie: one stray time would hide where the rest are.
+     */
+    static boolean areInOrder(List<TimeRange> ranges) {
+        double spans = ranges.stream()
+                .mapToDouble(range -> (double) range.last() - (double) range.first())
+                .sum();
+        return ranges.size() > 1 && spans <= 1.5 * ((double) last(ranges) - (double) first(ranges));
+    }
+
+    private static long first(List<TimeRange> ranges) {
+        return ranges.stream().mapToLong(TimeRange::first).min().orElseThrow();
+    }
+
+    private static long last(List<TimeRange> ranges) {
+        return ranges.stream().mapToLong(TimeRange::last).max().orElseThrow();
+    }
+
+    /** For each part, the extent of each shard that it has rows of. */
+    public static List<Map<Integer, TimeExtent>> ofShards(
+            PlanningContext planning, String what, List<Part> parts, boolean late, String shard, int shards) {
+        return planning
+                .run(what, parts, part -> new RunSmallQuery(query(part, late, shard, shards), part.rows()))
+                .stream()
+                .map(facts ->
+                        facts.rows().stream().collect(Collectors.toMap(row -> (int) row.integer(0), TimeExtent::parse)))
+                .toList();
+    }
+
+    private static Query query(Part part, boolean late, String shard, int shards) {
+        // An odd stride does not fall in step with rows that take turns among a round number of sources.
+        long stride = part.rows() / ((long) SAMPLE_SIZE * Math.min(shards, 16)) | 1;
+        return Query.of(
+                "SELECT {}, count(t), count(*) - count(t), min(t), max(t), array_to_string(list(t) FILTER (n % {}  = 0), ' '), max(d)"
+                        + " FROM (SELECT {} AS t, {} AS d, {} AS shard, row_number() OVER () - 1 AS n FROM ({})){}",
+                shards == 1 ? "0" : "shard",
+                stride,
+                TIME.sql(),
+                late ? DELAY.sql() : "0",
+                shard,
+                part.query(),
+                shards == 1 ? "" : " GROUP BY shard");
+    }
+
+    private static TimeExtent parse(TextRow row) {
+        if (row.integer(1) == 0) {
+            return new TimeExtent(0, row.integer(2), 0, 0, List.of(), true, 0);
+        }
+        List<Long> sample = Stream.of(row.text(row.isNull(5) ? 3 : 5).split(" ", -1))
+                .map(Long::valueOf)
+                .sorted()
+                .toList();
+        return new TimeExtent(
+                row.integer(1),
+                row.integer(2),
+                row.integer(3),
+                row.integer(4),
+                sample,
+                sample.size() == row.integer(1),
+                row.integer(6));
+    }
+
+    public Interval span() {
+        return rows == 0 ? new Interval(0, 0) : new Interval(first, last + 1);
+    }
+
+    /** About how many rows lie in an interval. */
+    public long estimate(Interval interval) {
+        return interval.isEmpty() || rows == 0
+                ? 0
+                : rows * (rank(interval.end()) - rank(interval.start())) / sample.size();
+    }
+
+    /** A part of an interval that holds all the rows that the interval does. */
+    public Interval narrow(Interval interval) {
+        if (!sampleIsAll || interval.isEmpty()) {
+            return interval.intersect(span());
+        }
+        int from = rank(interval.start());
+        int to = rank(interval.end());
+        return from == to ? new Interval(0, 0) : new Interval(sample.get(from), sample.get(to - 1) + 1);
+    }
+
+    /** How many times in the sample are before an instant. */
+    private int rank(long time) {
+        int low = 0;
+        for (int high = sample.size(); low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (sample.get(middle) < time) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+}

@@ -1,0 +1,154 @@
+package dev.millrace.internal.plan.time;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.Shuffle;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.TimeSql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/**
+ * The events, or the rows that ask: some parts, and the extent of each.
+ *
+ * @param narrowed for some parts, by their number, a quicker way to read the rows in some intervals
+ */
+public record TimeIndexedParts(
+        List<Part> parts, List<TimeExtent> extents, Map<Integer, Function<List<Interval>, Query>> narrowed) {
+    /** A part that this many tasks read, each for a small share of it, is first sorted by time. */
+    private static final int MAX_SCATTERED_READINGS = 8;
+
+    public TimeIndexedParts(List<Part> parts, List<TimeExtent> extents) {
+        this(parts, extents, Map.of());
+    }
+
+    /** The rows of a table, from whose columns {@code select} makes the side's, row by row. */
+    public static TimeIndexedParts of(
+            PlannedTable table, List<TimeExtent> extents, TimeColumn clock, UnaryOperator<Query> select) {
+        Map<Integer, Function<List<Interval>, Query>> narrowed = new HashMap<>();
+        for (Part part : table.parts()) {
+            narrowed.put(
+                    narrowed.size(),
+                    intervals -> select.apply(part.query()
+                            .where(intervals.stream().map(clock::within).collect(joining(" OR ")))));
+        }
+        return new TimeIndexedParts(
+                table.parts().stream().map(part -> part.map(select)).toList(), extents, narrowed);
+    }
+
+    /** The rows of one part that lie in some intervals. */
+    public record Reading(int part, List<Interval> intervals, long rows) {}
+
+    public long estimate(Interval interval) {
+        long rows = 0;
+        for (TimeExtent extent : extents) {
+            rows += extent.span().overlaps(interval) ? extent.estimate(interval) : 0;
+        }
+        return rows;
+    }
+
+    public long estimate(List<Interval> intervals) {
+        return intervals.stream().mapToLong(this::estimate).sum();
+    }
+
+    /** A part of an interval that holds all the rows that the interval does. It is empty if they are known to be none. */
+    public Interval narrow(Interval interval) {
+        long start = Long.MAX_VALUE;
+        long end = Long.MIN_VALUE;
+        for (TimeExtent extent : extents) {
+            Interval held = extent.narrow(interval);
+            if (!held.isEmpty()) {
+                start = Math.min(start, held.start());
+                end = Math.max(end, held.end());
+            }
+        }
+        return new Interval(start, end);
+    }
+
+    /** The earliest time of an event that may not have arrived before an instant; if there is none, that instant. */
+    public long earliestPending(long instant) {
+        long earliest = instant;
+        for (TimeExtent extent : extents) {
+            if (extent.longestDelay() > 0) {
+                Interval pending = extent.narrow(new Interval(TimeSql.plus(instant, -extent.longestDelay()), instant));
+                earliest = pending.isEmpty() ? earliest : Math.min(earliest, pending.start());
+            }
+        }
+        return earliest;
+    }
+
+    /** What to read for the rows in some intervals. Each is clipped to its part, so that it changes only when the part does. */
+    public List<Reading> readings(List<Interval> intervals) {
+        List<Reading> readings = new ArrayList<>();
+        for (int part = 0; part < extents.size(); part++) {
+            TimeExtent extent = extents.get(part);
+            List<Interval> held = intervals.stream()
+                    .map(extent::narrow)
+                    .filter(interval -> !interval.isEmpty())
+                    .toList();
+            if (!held.isEmpty()) {
+                readings.add(new Reading(
+                        part, held, held.stream().mapToLong(extent::estimate).sum()));
+            }
+        }
+        return readings;
+    }
+
+    /** The rows of an interval that may hold some. */
+    public Part read(Interval interval) {
+        return Part.join(readings(List.of(interval)).stream()
+                .map(reading -> new Part(query(reading), reading.rows()))
+                .toList());
+    }
+
+    public Query query(Reading reading) {
+        TimeExtent extent = extents.get(reading.part());
+        Query rows = parts.get(reading.part()).query();
+        if (extent.untimed() == 0 && reading.intervals().get(0).contains(extent.span())) {
+            return rows;
+        }
+        Function<List<Interval>, Query> quicker = narrowed.get(reading.part());
+        return quicker != null
+                ? quicker.apply(reading.intervals())
+                : rows.where(Interval.anyHolds(reading.intervals(), TimeExtent.TIME.sql()));
+    }
+
+    /** The same rows, with those parts sorted by time of which these readings would each read little. If none is, this side. */
+    public TimeIndexedParts withScatteredPartsSorted(
+            PlanningContext planning, String what, List<Reading> readings, List<Column> carried) {
+        List<Integer> scattered = readings.stream()
+                .collect(Collectors.groupingBy(Reading::part, TreeMap::new, Collectors.toList()))
+                .entrySet()
+                .stream()
+                .filter(entry -> isScattered(extents.get(entry.getKey()), entry.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
+        if (scattered.isEmpty()) {
+            return this;
+        }
+        List<Map<Integer, Part>> sorted = Shuffle.split(
+                planning, what, scattered.stream().map(parts::get).toList(), carried, "0", 1, List.of(TimeExtent.TIME));
+        List<Part> all = new ArrayList<>(parts);
+        for (int i = 0; i < scattered.size(); i++) {
+            all.set(scattered.get(i), sorted.get(i).getOrDefault(0, new Part(Query.noRows(carried), 0)));
+        }
+        Map<Integer, Function<List<Interval>, Query>> unsorted = new HashMap<>(narrowed);
+        scattered.forEach(unsorted::remove);
+        return new TimeIndexedParts(all, extents, unsorted);
+    }
+
+    private static boolean isScattered(TimeExtent part, List<Reading> readings) {
+        return readings.size() > MAX_SCATTERED_READINGS
+                && 4 * readings.stream().mapToLong(Reading::rows).sum() < readings.size() * part.rows();
+    }
+}

@@ -1,0 +1,38 @@
+package dev.millrace.internal.plan.time;
+
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.sql.Column;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Cuts rows into slices of time, at instants that stay the same when later rows are added. */
+public final class TimeSlices {
+    private TimeSlices() {}
+
+    /**
+     * Parts that follow each other in time, each with about {@code rows} rows or fewer, in no order. No instant is cut in two.
+     *
+     * @param carried the columns of the side's parts, with {@link TimeExtent#TIME} among them
+     */
+    public static List<Part> of(PlanningContext planning, TimeIndexedParts side, List<Column> carried, long rows) {
+        List<Interval> slices = new ArrayList<>();
+        cut(side, side.narrow(Interval.ALL), rows, slices);
+        List<TimeIndexedParts.Reading> readings = slices.stream()
+                .flatMap(slice -> side.readings(List.of(slice)).stream())
+                .toList();
+        TimeIndexedParts sorted = side.withScatteredPartsSorted(planning, "sort by time", readings, carried);
+        return slices.stream().map(sorted::read).toList();
+    }
+
+    private static void cut(TimeIndexedParts side, Interval interval, long rows, List<Interval> slices) {
+        if (interval.isEmpty()) {
+            return;
+        }
+        if (interval.isInstant() || side.estimate(interval) <= rows) {
+            slices.add(interval);
+        } else {
+            interval.halves().forEach(half -> cut(side, side.narrow(half), rows, slices));
+        }
+    }
+}

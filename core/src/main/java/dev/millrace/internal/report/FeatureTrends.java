@@ -1,0 +1,182 @@
+package dev.millrace.internal.report;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.internal.duckdb.TextRow;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.step.features.AddedColumn;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's features and labels over time, in equal stretches of it.
+ *
+ * @param after the step whose rows these are, if the table's last lacks the time or a column
+ * @param keys the columns that the lines go by; none if they are too many, and all rows are pooled
+ * @param columns how many features and labels there are, plotted or not
+ */
+record FeatureTrends(Optional<String> after, String time, List<String> keys, int columns, List<Plot> plots) {
+    private static final int STRETCHES = 120;
+    private static final int MAX_PLOTS = 24;
+    private static final int MAX_LINES = 6;
+    private static final long NANOS_IN_MILLI = 1_000_000;
+
+    record Plot(String column, boolean isLabel, List<Line> lines) {}
+
+    record Line(String key, List<Point> points) {}
+
+    /**
+     * The values in one stretch.
+     *
+     * @param time the first in the stretch, as milliseconds since 1970 on the pipeline's clock
+     */
+    record Point(
+            double time,
+            @Nullable Double mean,
+            @Nullable Double least,
+            @Nullable Double most) {}
+
+    /** Nothing if the table's own steps add no feature or label that is a number or a boolean. */
+    static Optional<FeatureTrends> of(
+            PlanningContext planning, BoundTable table, Function<BoundTable, PlannedTable> rows) {
+        List<AddedColumn> added = table.steps().stream()
+                .flatMap(step -> AddedColumn.by(step.step()).stream())
+                .filter(one ->
+                        one.column().type().isNumber() || one.column().type().equals(SqlType.BOOLEAN))
+                .sorted(Comparator.comparing(one -> !one.isLabel()))
+                .toList();
+        int steps = IntStream.rangeClosed(1, table.steps().size())
+                .boxed()
+                .max(Comparator.comparingInt((Integer step) ->
+                                heldBy(table.after(step).schema(), added).size())
+                        .thenComparing(step -> step))
+                .orElse(0);
+        BoundTable plotted = table.after(steps);
+        List<AddedColumn> held = heldBy(plotted.schema(), added);
+        if (held.isEmpty()) {
+            return Optional.empty();
+        }
+        Optional<String> after = steps == table.steps().size()
+                ? Optional.empty()
+                : Optional.of(table.steps().get(steps - 1).label());
+        return Optional.of(plot(planning, rows.apply(plotted), held, after));
+    }
+
+    private static List<AddedColumn> heldBy(Schema schema, List<AddedColumn> added) {
+        return time(schema).isEmpty()
+                ? List.of()
+                : added.stream()
+                        .filter(one -> Column.find(
+                                        schema.columns(), one.column().name())
+                                .filter(column ->
+                                        column.type().equals(one.column().type()))
+                                .isPresent())
+                        .toList();
+    }
+
+    private static Optional<Column> time(Schema schema) {
+        return schema.roles()
+                .time()
+                .flatMap(name -> Column.find(schema.columns(), name.value()))
+                .filter(column -> column.type().isTemporal());
+    }
+
+    private static FeatureTrends plot(
+            PlanningContext planning, PlannedTable table, List<AddedColumn> added, Optional<String> after) {
+        Schema schema = table.schema();
+        Column time = time(schema).orElseThrow();
+        String millis = planning.times().toNanos(time.sql(), time.type()) + " / " + NANOS_IN_MILLI;
+        List<Column> keys = schema.roles().key().orElse(List.of()).stream()
+                .flatMap(name -> Column.find(schema.columns(), name.value()).stream())
+                .toList();
+        // One key more than can be drawn is enough to tell that there are too many.
+        Query spans = TwoStageReduction.partials(
+                planning,
+                "time span",
+                table.parts(),
+                3,
+                rows -> Query.of(
+                        "SELECT k, min(min(t)) OVER () AS earliest, max(max(t)) OVER () AS latest FROM ({}) GROUP BY k ORDER BY k LIMIT {}",
+                        rows.select(TwoStageReduction.label(keys) + " AS k, " + millis + " AS t")
+                                .where("t IS NOT NULL"),
+                        MAX_LINES + 1));
+        TextRow span = TwoStageReduction.rows(
+                        planning,
+                        "time range",
+                        spans.select(
+                                "count(DISTINCT k), coalesce(min(earliest), 0), coalesce(max(latest) - min(earliest), 0)"))
+                .get(0);
+        List<Column> lines = span.integer(0) <= MAX_LINES ? keys : List.of();
+        String stretch = "least(floor((t - %s::DOUBLE) * %s / greatest(%s::DOUBLE, 1e-6)), %s)"
+                .formatted(Sql.text(span.text(1)), STRETCHES, Sql.text(span.text(2)), STRETCHES - 1);
+
+        List<AddedColumn> shown = added.stream().limit(MAX_PLOTS).toList();
+        String values = IntStream.range(0, shown.size())
+                .mapToObj(i -> TwoStageReduction.finite(shown.get(i).column()) + " AS v" + i)
+                .collect(joining(", "));
+        Query partials = TwoStageReduction.partials(
+                planning,
+                "stretches",
+                table.parts(),
+                3 + 4 * shown.size(),
+                rows -> Query.of(
+                        "SELECT k, {} AS stretch, min(t) AS earliest{} FROM ({}) WHERE t IS NOT NULL GROUP BY 1, 2",
+                        stretch,
+                        TwoStageReduction.forEach(
+                                shown.size(), ", count(v#) AS n#, sum(v#) AS sum#, min(v#) AS min#, max(v#) AS max#"),
+                        rows.select(TwoStageReduction.label(lines) + " AS k, " + millis + " AS t, " + values)));
+        Map<String, List<TextRow>> byKey = TwoStageReduction.rows(
+                        planning,
+                        "trends",
+                        Query.of(
+                                "SELECT k, min(earliest){} FROM ({}) GROUP BY k, stretch ORDER BY k, stretch",
+                                TwoStageReduction.forEach(shown.size(), ", sum(sum#) / sum(n#), min(min#), max(max#)"),
+                                partials))
+                .stream()
+                .collect(Collectors.groupingBy(row -> row.text(0), LinkedHashMap::new, Collectors.toList()));
+
+        List<Plot> plots = IntStream.range(0, shown.size())
+                .mapToObj(i -> new Plot(
+                        shown.get(i).column().name(),
+                        shown.get(i).isLabel(),
+                        byKey.entrySet().stream()
+                                .map(line -> new Line(
+                                        SampleRows.shortened(line.getKey()),
+                                        line.getValue().stream()
+                                                .map(row -> point(
+                                                        row,
+                                                        2 + 3 * i,
+                                                        planning.times().zone()))
+                                                .toList()))
+                                .toList()))
+                .toList();
+        return new FeatureTrends(after, time.name(), Column.names(lines), added.size(), plots);
+    }
+
+    private static Point point(TextRow row, int first, ZoneId zone) {
+        double millis = Double.parseDouble(row.text(1));
+        int offset =
+                zone.getRules().getOffset(Instant.ofEpochMilli((long) millis)).getTotalSeconds();
+        return new Point(
+                millis + 1000.0 * offset,
+                TwoStageReduction.number(row, first),
+                TwoStageReduction.number(row, first + 1),
+                TwoStageReduction.number(row, first + 2));
+    }
+}

@@ -1,0 +1,90 @@
+package dev.millrace.internal.report;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.locationtech.jts.geom.Coordinate;
+import org.locationtech.jts.geom.Geometry;
+import org.locationtech.jts.geom.LineString;
+import org.locationtech.jts.geom.util.LinearComponentExtracter;
+import org.locationtech.jts.simplify.DouglasPeuckerSimplifier;
+
+/** Takes polygons that are on a map's grid, and draws them both as outlines, until those are too large, and as squares. */
+final class MapSketch {
+    private static final int MAX_OUTLINES = 5000;
+    private static final int MAX_LETTERS = 1_000_000;
+    private static final int SQUARE = 15;
+    private static final int DOT = 4;
+
+    private final MapFrame frame;
+    private final Map<Integer, String> outlines = new TreeMap<>();
+    private final Map<Integer, Long> squares = new TreeMap<>();
+    private long letters;
+    private long polygons;
+
+    MapSketch(MapFrame frame) {
+        this.frame = frame;
+    }
+
+    void add(int number, Geometry shape, long points) {
+        polygons++;
+        Coordinate centre = shape.getEnvelopeInternal().centre();
+        int x = (int) Math.max(0, Math.min(frame.width() - 1, centre.x));
+        int y = (int) Math.max(0, Math.min(frame.height() - 1, centre.y));
+        squares.merge(y / SQUARE * across() + x / SQUARE, points, Long::sum);
+        if (isOutlined()) {
+            String path = outline(shape);
+            // A polygon that is too small to see may still hold points.
+            outlines.put(number, path.isEmpty() ? square(x - DOT / 2, y - DOT / 2, DOT) : path);
+            letters += path.length();
+        }
+    }
+
+    long polygons() {
+        return polygons;
+    }
+
+    boolean isOutlined() {
+        return polygons <= MAX_OUTLINES && letters <= MAX_LETTERS;
+    }
+
+    /** The path of each polygon by its number, as long as they are outlined. */
+    Map<Integer, String> outlines() {
+        return outlines;
+    }
+
+    List<PointMap.Area> squares() {
+        return squares.entrySet().stream()
+                .map(one -> new PointMap.Area(
+                        "",
+                        one.getValue(),
+                        square(one.getKey() % across() * SQUARE, one.getKey() / across() * SQUARE, SQUARE)))
+                .toList();
+    }
+
+    private int across() {
+        return frame.width() / SQUARE + 1;
+    }
+
+    private static String outline(Geometry shape) {
+        StringBuilder path = new StringBuilder();
+        for (Object ring : LinearComponentExtracter.getLines(shape, true)) {
+            Coordinate[] vertices =
+                    DouglasPeuckerSimplifier.simplify((LineString) ring, 0.7).getCoordinates();
+            if (vertices.length > 3) {
+                path.append(Stream.of(vertices)
+                        .skip(1)
+                        .map(vertex -> Math.round(vertex.x) + " " + Math.round(vertex.y))
+                        .collect(joining(" ", "M", "Z")));
+            }
+        }
+        return path.toString();
+    }
+
+    private static String square(int x, int y, int side) {
+        return "M" + x + " " + y + "h" + side + "v" + side + "h-" + side + "Z";
+    }
+}

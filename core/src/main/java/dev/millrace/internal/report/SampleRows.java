@@ -1,0 +1,67 @@
+package dev.millrace.internal.report;
+
+import dev.millrace.internal.base.text.SecretMasker;
+import dev.millrace.internal.expr.SortKey;
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PartBatches;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.sink.OutputFormat;
+import dev.millrace.internal.sql.Query;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The first rows of a table in its own order, as CSV output would spell them. */
+final class SampleRows {
+    private static final int MAX_COLUMNS = 500;
+    private static final int MAX_LETTERS = 120;
+
+    /** More is fetched than is shown, since a password that is cut short might not be known for one. */
+    private static final int FETCHED_LETTERS = 2000;
+
+    private SampleRows() {}
+
+    static List<List<@Nullable String>> of(PlanningContext planning, PlannedTable table, int limit) {
+        if (table.layout() == PlannedTable.Layout.SORTED && table.parts().size() > 1) {
+            List<List<@Nullable String>> rows = of(
+                    planning.within("first part"),
+                    new PlannedTable(table.schema(), table.parts().subList(0, 1), table.layout()),
+                    limit);
+            if (rows.size() == limit) {
+                return rows;
+            }
+        }
+        String order = SortKey.list(table.schema().sortKeys());
+        UnaryOperator<Query> first =
+                rows -> Query.of("{} LIMIT {}", order.isEmpty() ? rows : rows.orderBy(order), limit);
+        UnaryOperator<Query> ofPart = table.layout() == PlannedTable.Layout.SORTED
+                ? rows -> Query.of("SELECT * FROM ({}) LIMIT {}", rows, limit)
+                : first;
+        List<Part> firsts = PartBatches.of(table.map(table.schema(), ofPart).parts(), planning.blockRows());
+        PlannedTable candidates = Blocks.store(
+                planning, "first rows", new PlannedTable(table.schema(), firsts, PlannedTable.Layout.LOOSE));
+        List<String> cells = table.schema().columns().stream()
+                .limit(MAX_COLUMNS)
+                .map(column -> "left((" + OutputFormat.CSV.render(column, planning.times()) + ")::VARCHAR, "
+                        + FETCHED_LETTERS + ")")
+                .toList();
+        return TwoStageReduction.rows(
+                        planning,
+                        "preview",
+                        first.apply(Part.join(candidates.parts()).query()).select(cells))
+                .stream()
+                .map(row -> row.cells().stream()
+                        .map(cell -> cell == null ? null : shortened(cell))
+                        .toList())
+                .toList();
+    }
+
+    static String shortened(String text) {
+        String safe = SecretMasker.hide(text);
+        return safe.codePointCount(0, safe.length()) <= MAX_LETTERS
+                ? safe
+                : safe.substring(0, safe.offsetByCodePoints(0, MAX_LETTERS)) + "…";
+    }
+}

@@ -1,0 +1,61 @@
+package dev.millrace.internal.report;
+
+import dev.millrace.internal.plan.StepNote;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a report shows of one table.
+ *
+ * @param steps the verbs of its steps
+ * @param output the path that it is written to
+ * @param gap why some or all of its figures are missing
+ */
+public record TableReport(
+        String name,
+        List<String> steps,
+        Optional<String> output,
+        List<Heading> columns,
+        Optional<String> gap,
+        Figures figures) {
+    record Heading(String name, String type, boolean isNumber) {
+        static List<Heading> of(List<Column> columns) {
+            return columns.stream()
+                    .map(column -> new Heading(
+                            column.name(), kind(column.type()), column.type().isNumber()))
+                    .toList();
+        }
+
+        /** The fields of a struct and the values of an enum may come from the data. */
+        private static String kind(SqlType type) {
+            return type.isDecimal() ? type.toString() : type.toString().replaceFirst("(?s)\\(.*\\)", "");
+        }
+    }
+
+    /** What was set aside, with the file, line, reason and text of the first rows. */
+    record Rejects(long kept, long rejected, List<List<@Nullable String>> first) {}
+
+    /** Filled in one by one, so that a failure keeps those before it. Any may be absent. */
+    static final class Figures {
+        @Nullable
+        Rejects rejects;
+
+        @Nullable
+        NullCounts census;
+
+        @Nullable
+        List<List<@Nullable String>> preview;
+
+        @Nullable
+        FeatureTrends trends;
+
+        long unlabelled;
+        final List<StepNote> remarks = new ArrayList<>();
+        final List<PointMap> maps = new ArrayList<>();
+        final List<FittedCurves> curves = new ArrayList<>();
+    }
+}

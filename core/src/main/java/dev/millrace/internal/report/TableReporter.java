@@ -1,0 +1,97 @@
+package dev.millrace.internal.report;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.text.SecretMasker;
+import dev.millrace.internal.pipeline.BoundPipeline;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.Planner;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.StageNotRun;
+import dev.millrace.internal.sink.FileSink;
+import dev.millrace.internal.step.locate.LocatedPoints;
+import dev.millrace.internal.step.models.DrawableFit;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Makes the figures of one table.
+ *
+ * @param cached plans tables from the store alone
+ * @param running runs the report's own tasks
+ */
+public record TableReporter(
+        BoundPipeline pipeline, BoundTable table, Planner cached, Planner running, RedactionPolicy discretion) {
+    private static final int PREVIEW_ROWS = 8;
+    private static final int REJECTED_ROWS = 5;
+
+    public TableReport report() {
+        TableReport.Figures figures = new TableReport.Figures();
+        Optional<String> gap = Optional.empty();
+        try {
+            PlannedTable rows = cached.table(table);
+            cached.remarks().stream()
+                    .filter(remark -> remark.table().equals(table.name()) && discretion.mayShow(remark))
+                    .forEach(figures.remarks::add);
+            figures.rejects = rejects().orElse(null);
+            if (discretion.mayCount(table.name())) {
+                describe(rows, figures);
+            } else {
+                gap = Optional.of("Its size is left out, as it may be one subject's figure or a withheld total.");
+            }
+        } catch (StageNotRun unresolved) {
+            gap = Optional.of("It has not been computed from the pipeline and inputs as they are now: '"
+                    + unresolved.stage() + "' must run first.");
+        } catch (MillraceException fault) {
+            gap = Optional.of("Computing it fails. " + discretion.error(fault.getMessage()));
+        }
+        return new TableReport(
+                table.name(),
+                discretion.pipeline().table(table.name()).verbs(),
+                pipeline.outputs().get(table.name()) instanceof FileSink output
+                        ? Optional.of(SecretMasker.bare(output.path().value()))
+                        : Optional.empty(),
+                TableReport.Heading.of(table.schema().columns()),
+                gap,
+                figures);
+    }
+
+    private void describe(PlannedTable rows, TableReport.Figures figures) {
+        figures.census = NullCounts.of(tasks(), rows);
+        if (discretion.isConfidential()) {
+            return;
+        }
+        figures.unlabelled = cached.unlabelled(table.name());
+        figures.preview = SampleRows.of(tasks(), rows, PREVIEW_ROWS);
+        PlanningContext steps = cached.planning(table.name());
+        figures.trends = FeatureTrends.of(tasks(), table, cached::table).orElse(null);
+        for (int i = 0; i < table.steps().size(); i++) {
+            BoundTable.Labelled step = table.steps().get(i);
+            BoundTable input = table.after(i);
+            BoundTable output = table.after(i + 1);
+            PlanningContext own = tasks().within(step.label());
+            LocatedPoints.by(step.step(), steps, input)
+                    .forEach(located -> figures.maps.add(PointMap.of(own.within(located.layer()), located)));
+            DrawableFit.of(step.step())
+                    .ifPresent(fitting -> figures.curves.add(
+                            FittedCurves.of(own, fitting, cached.table(input), cached.table(output))));
+        }
+    }
+
+    private Optional<TableReport.Rejects> rejects() {
+        return pipeline.sources().stream()
+                .filter(source -> source.name().equals(table.name()))
+                .findFirst()
+                .flatMap(discretion::intake)
+                .map(intake -> new TableReport.Rejects(
+                        intake.kept(),
+                        intake.rejected(),
+                        intake.rejected() == 0 || discretion.isConfidential()
+                                ? List.of()
+                                : SampleRows.of(tasks().within("rejects"), intake.rejects(), REJECTED_ROWS)));
+    }
+
+    private PlanningContext tasks() {
+        return running.planning(table.name()).within("report");
+    }
+}

@@ -1,0 +1,61 @@
+package dev.millrace.internal.report;
+
+import dev.millrace.internal.duckdb.TextRow;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.step.models.DrawableFit;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Evaluates a few models along their first variables.
+ *
+ * @param groups each one's label, n, r2, edf, error and model, and then the least, mean and most of each variable
+ */
+record TraceCurves(DrawableFit fitting, Query groups, int variables, long weight) implements Task<TraceCurves.Result> {
+    private static final int POINTS = 41;
+    private static final int ERROR = 4;
+    private static final int MODEL = 5;
+
+    record Result(List<FittedCurves.Group> groups) implements Serializable {}
+
+    @Override
+    public Result run(TaskContext context) {
+        return new Result(context.rows(groups).stream()
+                .map(row -> new FittedCurves.Group(
+                        SampleRows.shortened(row.text(0)),
+                        row.integer(1),
+                        TwoStageReduction.number(row, 2),
+                        TwoStageReduction.number(row, 3),
+                        row.cells().get(ERROR),
+                        row.isNull(MODEL) ? List.of() : curves(row)))
+                .toList());
+    }
+
+    private List<List<FittedCurves.Point>> curves(TextRow row) {
+        IntToDoubleFunction number =
+                cell -> Objects.requireNonNullElse(TwoStageReduction.number(row, MODEL + 1 + cell), Double.NaN);
+        List<DrawableFit.Range> ranges = IntStream.range(0, fitting.numbers().size())
+                .mapToObj(i -> new DrawableFit.Range(
+                        number.applyAsDouble(3 * i), number.applyAsDouble(3 * i + 1), number.applyAsDouble(3 * i + 2)))
+                .toList();
+        return fitting.curves(row.text(MODEL), ranges, variables, POINTS).stream()
+                .map(curve -> curve.stream()
+                        .filter(estimate -> Double.isFinite(estimate.at()) && Double.isFinite(estimate.mean()))
+                        .map(estimate -> new FittedCurves.Point(
+                                estimate.at(),
+                                estimate.mean(),
+                                Double.isFinite(estimate.error()) ? estimate.error() : 0))
+                        .toList())
+                .toList();
+    }
+
+    @Override
+    public Class<Result> resultType() {
+        return Result.class;
+    }
+}

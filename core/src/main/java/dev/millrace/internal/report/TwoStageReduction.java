@@ -1,0 +1,71 @@
+package dev.millrace.internal.report;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.internal.duckdb.TextRow;
+import dev.millrace.internal.exec.RunSmallQuery;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.WriteRows;
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PartBatches;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import java.io.Serializable;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Two stages that make a few rows of many: each task reduces its own, and one more combines what they left. */
+final class TwoStageReduction {
+    private TwoStageReduction() {}
+
+    /** All that {@code reduce} makes of each batch of the parts. Its columns must have names that are not the user's. */
+    static Query partials(
+            PlanningContext planning, String what, List<Part> parts, int columns, UnaryOperator<Query> reduce) {
+        return Query.unionAll(planning
+                .run(
+                        what,
+                        PartBatches.of(parts, planning.blockRows()),
+                        part -> new WriteRows(reduce.apply(part.query()), Blocks.format(columns), part.rows()))
+                .stream()
+                .map(block -> Blocks.select("*", block.file(), 0, block.rows()))
+                .toList());
+    }
+
+    static List<TextRow> rows(PlanningContext planning, String what, Query few) {
+        return one(planning, what, new RunSmallQuery(few, 0)).rows();
+    }
+
+    static <R extends Serializable> R one(PlanningContext planning, String what, Task<R> task) {
+        return planning.run(what, List.of(task), same -> same).get(0);
+    }
+
+    /** Some SQL once for each number below a count, which stands in place of each #. */
+    static String forEach(int count, String sql) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> sql.replace("#", Integer.toString(i)))
+                .collect(joining());
+    }
+
+    /** SQL for the values of some keys as one text, to show. */
+    static String label(List<Column> keys) {
+        return keys.isEmpty()
+                ? "''"
+                : keys.stream()
+                        .map(key -> "coalesce((" + key.groupValue() + ")::VARCHAR, 'null')")
+                        .collect(joining(" || ', ' || "));
+    }
+
+    /** SQL for a column as a double, or null where it is not finite. */
+    static String finite(Column column) {
+        return "CASE WHEN isfinite(%1$s::DOUBLE) THEN %1$s::DOUBLE END".formatted(column.sql());
+    }
+
+    /** A cell that holds a double, or null if it is not finite. */
+    static @Nullable Double number(TextRow row, int column) {
+        return row.isNull(column) || row.text(column).matches("-?(inf|nan)") ? null : Double.valueOf(row.text(column));
+    }
+}

@@ -1,0 +1,170 @@
+package dev.millrace.internal.session;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.exec.Engine;
+import dev.millrace.internal.exec.Stage;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.UncachedTask;
+import dev.millrace.internal.exec.store.LastRun;
+import dev.millrace.internal.exec.store.TaskKey;
+import dev.millrace.internal.exec.store.WorkFolder;
+import dev.millrace.internal.plan.StageRunner;
+import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.result.PlannedStage;
+import dev.millrace.result.Progress;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+
+/** Runs the tasks that the store lacks, and commits each result as it arrives. */
+final class ExecutingStageRunner implements StageRunner {
+    /** What becomes of the results. */
+    enum Results {
+        KEPT,
+        /** Neither the store nor the history hears of them, so their files go when the work folder is closed. */
+        DISCARDED
+    }
+
+    private final WorkFolder work;
+    private final Engine engine;
+    private final TimeSql times;
+    private final Progress progress;
+    private final Results fate;
+    private final RunLog log = new RunLog();
+
+    /** Every task of this run. One that two stages need is looked up, run and counted once. */
+    private final Map<String, CompletableFuture<Object>> results = new ConcurrentHashMap<>();
+
+    private final Queue<PlannedStage> finished = new ConcurrentLinkedQueue<>();
+    private final AtomicLong run = new AtomicLong();
+    private final AtomicLong reused = new AtomicLong();
+
+    ExecutingStageRunner(WorkFolder work, Engine engine, TimeSql times, Progress progress, Results fate) {
+        this.work = work;
+        this.engine = engine;
+        this.times = times;
+        this.progress = progress;
+        this.fate = fate;
+    }
+
+    List<PlannedStage> finished() {
+        return List.copyOf(finished);
+    }
+
+    RunLog log() {
+        return log;
+    }
+
+    long tasksRun() {
+        return run.get();
+    }
+
+    long tasksReused() {
+        return reused.get();
+    }
+
+    @Override
+    public <R extends Serializable> List<R> run(Stage<R> stage) {
+        List<Task<R>> tasks = stage.tasks();
+        List<TaskKey> keys = tasks.stream().map(task -> TaskKey.of(task, times)).toList();
+        List<Integer> claimed = IntStream.range(0, keys.size())
+                .filter(i -> results.putIfAbsent(keys.get(i).hash(), new CompletableFuture<>()) == null)
+                .boxed()
+                .toList();
+        RunLog.Entry entry = log.begin(LastRun.Signature.of(stage.name(), keys));
+        try {
+            if (!claimed.isEmpty()) {
+                complete(stage, keys, claimed, entry);
+            }
+            entry.finish();
+        } catch (RuntimeException | Error fault) {
+            claimed.forEach(i -> result(keys.get(i)).completeExceptionally(fault));
+            // A file that is being written makes for misleading errors.
+            claimed.forEach(i -> checkInputs(keys.get(i)));
+            throw fault;
+        }
+        List<R> all = IntStream.range(0, keys.size())
+                .mapToObj(i -> tasks.get(i).resultType().cast(await(keys.get(i))))
+                .toList();
+        if (!keys.isEmpty() && fate == Results.KEPT) {
+            work.history().record(stage.name(), keys, times);
+        }
+        return all;
+    }
+
+    private <R extends Serializable> void complete(
+            Stage<R> stage, List<TaskKey> keys, List<Integer> claimed, RunLog.Entry entry) {
+        List<Integer> missing = new ArrayList<>();
+        for (int i : claimed) {
+            Optional.of(stage.tasks().get(i))
+                    .filter(task -> !(task instanceof UncachedTask))
+                    .flatMap(task -> work.store().find(keys.get(i), task.resultType(), stage.name()))
+                    .ifPresentOrElse(result(keys.get(i))::complete, () -> missing.add(i));
+        }
+        reused.addAndGet(claimed.size() - (long) missing.size());
+        progress.stageStarted(stage.name(), claimed.size(), claimed.size() - missing.size());
+        entry.found(claimed.size(), claimed.size() - missing.size());
+        if (!missing.isEmpty()) {
+            work.beforeWriting();
+            engine.run(
+                    new Stage<>(
+                            stage.name(),
+                            missing.stream().map(stage.tasks()::get).toList()),
+                    (index, timed) -> {
+                        entry.ran(timed.nanos());
+                        R result = timed.result();
+                        TaskKey key = keys.get(missing.get(index));
+                        if (fate == Results.KEPT) {
+                            work.store().commit(key, result);
+                        } else {
+                            checkInputs(key);
+                        }
+                        result(key).complete(result);
+                        run.incrementAndGet();
+                        progress.taskFinished(stage.name());
+                    });
+        }
+        finished.add(new PlannedStage(
+                stage.name(),
+                claimed.size(),
+                claimed.size() - missing.size(),
+                missing.isEmpty() ? PlannedStage.Status.CACHED : PlannedStage.Status.RAN,
+                ""));
+        progress.stageFinished(stage.name());
+    }
+
+    /** The store knows nothing of a block that is to be discarded. */
+    private void checkInputs(TaskKey key) {
+        work.store()
+                .checkInputs(key.inputs().stream()
+                        .filter(file -> fate == Results.KEPT || !file.path().startsWith(work.blocks()))
+                        .toList());
+    }
+
+    private CompletableFuture<Object> result(TaskKey key) {
+        return requireNonNull(results.get(key.hash()));
+    }
+
+    private Object await(TaskKey key) {
+        try {
+            return result(key).join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    @Override
+    public void cancel() {
+        engine.cancel();
+    }
+}

@@ -1,0 +1,141 @@
+package dev.millrace.internal.session;
+
+import dev.millrace.internal.exec.store.WorkFolder;
+import dev.millrace.internal.pipeline.BoundPipeline;
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.Planner;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.sink.DatabaseSink;
+import dev.millrace.internal.sink.FileSink;
+import dev.millrace.internal.sink.Publisher;
+import dev.millrace.internal.sink.Sink;
+import dev.millrace.result.RunSummary;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Plans some tables down to their rendered outputs, with the rejected rows of the files under them. */
+record OutputPlanner(BoundPipeline pipeline, Planner planner) {
+    /** A table with all its tasks done. */
+    private record Finished(String name, long rows, Optional<Sink.Ready> rendered) {}
+
+    private Finished finish(BoundTable bound) {
+        PlannedTable table = planner.table(bound);
+        PlanningContext planning = planner.planning(bound.name());
+        Optional<Sink.Ready> rendered = Optional.ofNullable(pipeline.outputs().get(bound.name()))
+                .map(outlet -> outlet instanceof FileSink files
+                        ? files.render(planning, table, readsWideIntegers(bound))
+                        : outlet.render(planning, table));
+        long rows = rendered.map(Sink.Ready::rows)
+                .orElseGet(() -> Blocks.store(planning, "store", table).rows());
+        return new Finished(bound.name(), rows, rendered);
+    }
+
+    /** Whether a table, or any that it is made from, is read with integers of over 64 bits. */
+    private boolean readsWideIntegers(BoundTable table) {
+        return PlanNode.of(pipeline, List.of(table.name())).stream()
+                .filter(input ->
+                        input.kind() == PlanNode.Kind.TABLE && input.from().isEmpty())
+                .flatMap(source -> pipeline.table(source.name()).start().columns().stream())
+                .anyMatch(column -> !column.type().narrowed().equals(column.type()));
+    }
+
+    /** The tables that read files or sift rows, and have been used so far. */
+    private List<BoundPipeline.Source> sourcesUsed() {
+        return pipeline.sources().stream()
+                .filter(source -> planner.hasStarted(source.name()))
+                .toList();
+    }
+
+    private Optional<Sink.Ready> rejects(BoundPipeline.Source source) {
+        return source.rejects()
+                .map(output -> output.render(
+                        planner.planning(source.name()).within("rejects"),
+                        source.intake().rejects()));
+    }
+
+    /** Finishes the tables, and only then publishes all their outputs. */
+    RunSummary run(List<BoundTable> tables, ExecutingStageRunner stages, WorkFolder work) {
+        List<Finished> finished = planner.inParallel(tables, this::finish);
+        List<BoundPipeline.Source> sources = sourcesUsed();
+        List<Sink.Ready> outputs =
+                finished.stream().flatMap(table -> table.rendered().stream()).toList();
+        Set<Sink.Ready> replaced = publish(outputs, !outputs.isEmpty(), work);
+        return new RunSummary(
+                stages.tasksRun(),
+                stages.tasksReused(),
+                sources.stream()
+                        .map(source -> new RunSummary.Source(
+                                source.name(),
+                                source.intake().kept(),
+                                source.intake().rejected(),
+                                source.rejects().map(FileSink::target)))
+                        .toList(),
+                finished.stream().map(table -> summarise(table, replaced)).toList(),
+                planner.remarks());
+    }
+
+    private RunSummary.Target summarise(Finished table, Set<Sink.Ready> replaced) {
+        Sink.Ready rendered = table.rendered().orElse(null);
+        return new RunSummary.Target(
+                table.name(),
+                table.rows(),
+                planner.unlabelled(table.name()),
+                rendered instanceof FileSink.Rendered files
+                        ? Optional.of(files.output().target())
+                        : Optional.empty(),
+                rendered instanceof DatabaseSink.Rendered load
+                        ? Optional.of(load.name().value())
+                        : Optional.empty(),
+                table.rendered().filter(replaced::contains).isPresent());
+    }
+
+    /**
+     * Publishes some outputs with the rejected rows, and returns those that were replaced.
+     *
+     * @param releases whether any rows leave Millrace
+     */
+    Set<Sink.Ready> publish(List<Sink.Ready> outputs, boolean releases, WorkFolder work) {
+        if (releases) {
+            planner.duties().forEach(duty -> duty.accept(work.disk()));
+        }
+        return new Publisher(work)
+                .publish(Stream.concat(
+                                sourcesUsed().stream().flatMap(source -> rejects(source).stream()), outputs.stream())
+                        .toList());
+    }
+
+    /** Goes as far as the store allows with the named tables, or those that have a {@code write}, or else all. */
+    static void lookUp(
+            CommandContext shop,
+            BoundPipeline pipeline,
+            List<String> names,
+            CachedStageRunner stages,
+            Predicate<Sink.Ready> isCurrent) {
+        try (Planner planner = shop.planner(stages)) {
+            List<BoundTable> tables = pipeline.targets(names);
+            new OutputPlanner(pipeline, planner)
+                    .lookUp(tables.isEmpty() ? pipeline.tables() : tables, stages, isCurrent);
+        }
+    }
+
+    /** Goes as far with the tables as the store allows. */
+    void lookUp(List<BoundTable> tables, CachedStageRunner stages, Predicate<Sink.Ready> isCurrent) {
+        BiConsumer<String, Optional<Sink.Ready>> check = (label, output) -> output.filter(isCurrent.negate())
+                .ifPresent(rendered -> stages.mustPublish(label, rendered.name().value()));
+        planner.inParallel(
+                tables,
+                table -> stages.attempt(
+                        table.name() + (pipeline.outputs().containsKey(table.name()) ? ": write" : ": store"),
+                        () -> check.accept(table.name(), finish(table).rendered())));
+        for (BoundPipeline.Source source : sourcesUsed()) {
+            String label = source.name() + ", rejects";
+            stages.attempt(label + ": write", () -> check.accept(label, rejects(source)));
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package dev.millrace.internal.session;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.audit.Audit;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.memory.MemoryColumn;
+import dev.millrace.internal.memory.RowReader;
+import dev.millrace.internal.pipeline.BoundPipeline;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.Planner;
+import dev.millrace.internal.sink.Publisher;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.result.AuditFindings;
+import dev.millrace.result.PlannedStage;
+import dev.millrace.result.Preview;
+import dev.millrace.result.Progress;
+import dev.millrace.result.RunSummary;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A pipeline that has been read and checked, with its work folder locked. Every method may throw {@link MillraceException}. */
+public final class PipelineRunner implements AutoCloseable {
+    private final CommandContext shop;
+    private final ExecutingStageRunner stages;
+    private final BoundPipeline pipeline;
+    private final Progress progress;
+
+    /** Reads and checks a pipeline, which inspects those of its input files that have changed. */
+    public PipelineRunner(Path file, RunOptions options, Progress progress) {
+        this(CommandContext.open(file, options), progress);
+    }
+
+    PipelineRunner(CommandContext shop, Progress progress) {
+        this.shop = shop;
+        this.progress = progress;
+        try {
+            this.stages = shop.running(progress, ExecutingStageRunner.Results.KEPT);
+            this.pipeline = shop.bind(stages);
+        } catch (RuntimeException | Error fault) {
+            shop.closeAfter(fault);
+            throw fault;
+        }
+    }
+
+    /** For a caller that closes the workshop itself. */
+    PipelineRunner(CommandContext shop, Progress progress, ExecutingStageRunner stages) {
+        this.shop = shop;
+        this.progress = progress;
+        this.stages = stages;
+        this.pipeline = shop.bind(stages);
+    }
+
+    /** Brings the named tables, or all that have a {@code write}, up to date. */
+    public RunSummary run(List<String> names) {
+        List<BoundTable> tables = pipeline.targets(names);
+        if (tables.isEmpty()) {
+            throw MillraceException.mistake(
+                    "no table has a 'write', so there is nothing to do. Add one, or look at a table with 'millrace show'.");
+        }
+        pipeline.checkDatabases(tables);
+        try (Planner planner = shop.planner(stages)) {
+            return new OutputPlanner(pipeline, planner).run(tables, stages, shop.work());
+        }
+    }
+
+    /** The stages that {@link #run} would go through, as far as they can be known without running any. */
+    public List<PlannedStage> plan(List<String> names) {
+        CachedStageRunner stored = new CachedStageRunner(shop.work(), shop.times());
+        pipeline.checkDatabases(pipeline.targets(names));
+        OutputPlanner.lookUp(shop, pipeline, names, stored, new Publisher(shop.work())::isCurrent);
+        List<String> order = pipeline.tables().stream().map(BoundTable::name).toList();
+        return Stream.concat(stages.finished().stream(), stored.planned().stream())
+                .sorted(Comparator.comparingInt(stage -> tableIndex(stage, order)))
+                .toList();
+    }
+
+    /** Lists up to {@code limit} rows of a table. It runs and caches the stages that the table needs, but writes no output. */
+    public void show(String name, long limit, boolean asJson, ShowListener listing) {
+        try (Planner planner = shop.planner(stages)) {
+            BoundTable table = pipeline.table(name);
+            new ShowRows(shop.database(), planner.planning(table.name()), asJson)
+                    .list(planner.table(table), limit, listing);
+        }
+    }
+
+    /** The size, groups and shards of a table, and up to {@code limit} of its rows. Like {@link #show}, it writes no output. */
+    public Preview preview(String name, long limit) {
+        try (Planner planner = shop.planner(stages)) {
+            BoundTable table = pipeline.table(name);
+            return new ShowRows(shop.database(), planner.planning(table.name()), false)
+                    .preview(planner.table(table), limit);
+        }
+    }
+
+    public List<Column> columns(String name) {
+        return pipeline.table(name).schema().columns();
+    }
+
+    /** All the rows of a table. */
+    public List<MemoryColumn> collect(SourceText name) {
+        return deliver(name, true, RowCollector::collect);
+    }
+
+    /** The rows of a table, which can still be read once this is closed, for as long as its {@link Session} is open. */
+    public RowReader batches(SourceText name) {
+        return deliver(name, false, RowCollector::batches);
+    }
+
+    /** The rows of a table as Parquet files in the work folder. */
+    public List<Path> files(SourceText name) {
+        return deliver(name, false, RowCollector::files);
+    }
+
+    /** Rows that leave Millrace count as an output, so their rejected rows and their release are published. */
+    private <T> T deliver(SourceText name, boolean readsOnce, Function<RowCollector, T> form) {
+        BoundTable table = pipeline.table(name.value());
+        try (Planner planner = shop.planner(stages)) {
+            if (readsOnce) {
+                planner.readOnce(table);
+            }
+            T rows = form.apply(
+                    new RowCollector(shop, planner.planning(table.name()), planner.table(table), name.place()));
+            new OutputPlanner(pipeline, planner).publish(List.of(), true, shop.work());
+            return rows;
+        }
+    }
+
+    /** The named tables and what they read, or with no names, the whole pipeline. */
+    public List<PlanNode> definitions(List<String> names) {
+        return PlanNode.of(pipeline, names);
+    }
+
+    /** Looks for values of a table that depend on the future. It uses cached work, but adds none, and writes no output. */
+    public AuditFindings audit(String name, int cutOffs) {
+        BoundTable table = pipeline.table(name);
+        try (Planner planner = shop.planner(shop.running(progress, ExecutingStageRunner.Results.DISCARDED))) {
+            // On a planner's thread, a failure cancels the other cut-offs.
+            return planner.fork(() -> new Audit(planner.planning("audit of " + table.name()), table).run(cutOffs))
+                    .get();
+        }
+    }
+
+    private static int tableIndex(PlannedStage stage, List<String> tables) {
+        return IntStream.range(0, tables.size())
+                .filter(i -> PlannedStage.isUnder(stage.name(), tables.get(i)))
+                .findFirst()
+                .orElse(0);
+    }
+
+    @Override
+    public void close() {
+        shop.close();
+    }
+}

@@ -1,0 +1,84 @@
+package dev.millrace.internal.session;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.pipeline.BoundPipeline;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.DeclaredEnd;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.result.PlannedStage;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A table or a feature, with what it reads. Names are spelt as they are where they are defined.
+ *
+ * @param from the table whose rows a table starts with
+ * @param reads the other tables and features that it reads
+ */
+public record PlanNode(String name, Kind kind, Optional<String> from, List<String> reads) {
+    public enum Kind {
+        TABLE,
+        FEATURE
+    }
+
+    /** The table, or the series of a feature, that a stage belongs to. */
+    public static Optional<String> ownerOf(String stage, List<PlanNode> definitions) {
+        return definitions.stream()
+                .map(PlanNode::name)
+                .filter(name -> PlannedStage.isUnder(stage, name))
+                .max(Comparator.comparingInt(String::length));
+    }
+
+    private static Stream<String> completeAs(BoundTable table) {
+        return table.start().roles().until().orElse(null) instanceof DeclaredEnd.EndOf other
+                ? Stream.of(other.table().name())
+                : Stream.empty();
+    }
+
+    /** The named tables and all that is under them, or with no names, everything. */
+    static List<PlanNode> of(BoundPipeline pipeline, List<String> names) {
+        Map<String, List<String>> features = pipeline.features().inputs();
+        Map<String, PlanNode> all = new LinkedHashMap<>();
+        for (BoundTable table : pipeline.tables()) {
+            List<String> reads = Stream.concat(
+                            table.steps().stream().flatMap(step -> step.step().reads().stream()), completeAs(table))
+                    .distinct()
+                    .toList();
+            all.put(
+                    table.name(),
+                    new PlanNode(table.name(), Kind.TABLE, table.from().map(BoundTable::name), reads));
+        }
+        Map<String, String> spellings = Stream.concat(all.keySet().stream(), features.keySet().stream())
+                .collect(Collectors.toMap(Sql::fold, name -> name));
+        features.forEach((name, inputs) -> all.put(
+                name,
+                new PlanNode(
+                        name,
+                        Kind.FEATURE,
+                        Optional.empty(),
+                        inputs.stream()
+                                .map(input -> requireNonNull(spellings.get(Sql.fold(input))))
+                                .distinct()
+                                .toList())));
+        Set<String> wanted = new HashSet<>();
+        names.forEach(name -> collect(pipeline.table(name).name(), all, wanted));
+        return all.values().stream()
+                .filter(one -> names.isEmpty() || wanted.contains(one.name()))
+                .toList();
+    }
+
+    private static void collect(String name, Map<String, PlanNode> all, Set<String> wanted) {
+        if (wanted.add(name)) {
+            PlanNode one = requireNonNull(all.get(name));
+            Stream.concat(one.from().stream(), one.reads().stream()).forEach(input -> collect(input, all, wanted));
+        }
+    }
+}

@@ -1,0 +1,149 @@
+package dev.millrace.internal.session;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.files.DurableFiles;
+import dev.millrace.internal.exec.Stage;
+import dev.millrace.internal.exec.store.LastRun;
+import dev.millrace.internal.exec.store.Versions;
+import dev.millrace.internal.pipeline.BoundPipeline;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.Planner;
+import dev.millrace.internal.plan.StageNotRun;
+import dev.millrace.internal.report.RedactionPolicy;
+import dev.millrace.internal.report.TableReport;
+import dev.millrace.internal.report.TableReporter;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.result.PlannedStage;
+import dev.millrace.result.Progress;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Gathers a {@link RunReport}. Rows come only from cached work, so no step runs and no database is read. */
+final class ReportBuilder {
+    private static final int MAX_CHANGES = 8;
+
+    private final CommandContext shop;
+    private final ExecutingStageRunner running;
+    private final RedactionPolicy discretion;
+
+    /** What a run like the last would go through now. */
+    private final CachedStageRunner again;
+
+    ReportBuilder(CommandContext shop, Progress progress) {
+        this.shop = shop;
+        this.running = shop.running(progress, ExecutingStageRunner.Results.KEPT);
+        this.discretion = new RedactionPolicy(shop.model());
+        this.again = stored();
+    }
+
+    RunReport gather(ReportFile page) {
+        Optional<LastRun> last = shop.work().lastRun();
+        BoundPipeline pipeline;
+        try {
+            pipeline = shop.bind(this::inspect);
+        } catch (MillraceException fault) {
+            if (fault.kind() == MillraceException.Kind.MISTAKE) {
+                throw fault;
+            }
+            return report(last, Optional.of(discretion.error(fault.getMessage())), List.of(), List.of());
+        }
+        page.checkApartFrom(pipeline);
+        last.ifPresent(run -> retrace(pipeline, run));
+        List<TableReport> tables = pipeline.tables().stream()
+                .map(table -> describe(pipeline, table))
+                .toList();
+        return report(last, Optional.empty(), PlanNode.of(pipeline, List.of()), tables);
+    }
+
+    /** As for a plan, new files are inspected. A database that has been described before is not asked again. */
+    private <R extends Serializable> List<R> inspect(Stage<R> stage) {
+        try {
+            return again.run(stage);
+        } catch (StageNotRun unresolved) {
+            return running.run(stage);
+        }
+    }
+
+    private void retrace(BoundPipeline pipeline, LastRun run) {
+        Set<String> named = run.tables().stream().map(Sql::fold).collect(Collectors.toSet());
+        List<BoundTable> targets = named.isEmpty()
+                ? pipeline.targets(List.of())
+                : pipeline.tables().stream()
+                        .filter(table -> named.contains(Sql.fold(table.name())))
+                        .toList();
+        try (Planner planner = shop.planner(again)) {
+            new OutputPlanner(pipeline, planner).lookUp(targets, again, output -> true);
+        } catch (MillraceException fault) {
+            // The table that is at fault says so in its own section.
+        }
+    }
+
+    private TableReport describe(BoundPipeline pipeline, BoundTable table) {
+        // A failure ends its planner and stops the engine, but must not cost the other tables their figures.
+        shop.engine().reset();
+        try (Planner cached = shop.planner(stored());
+                Planner figures = shop.planner(running)) {
+            return new TableReporter(pipeline, table, cached, figures, discretion).report();
+        }
+    }
+
+    private RunReport report(
+            Optional<LastRun> last, Optional<String> problem, List<PlanNode> definitions, List<TableReport> tables) {
+        return new RunReport(
+                DurableFiles.name(shop.model().folder()) + "/"
+                        + DurableFiles.name(shop.model().file()),
+                Versions.millrace(),
+                shop.times().zone().getId(),
+                discretion.isConfidential(),
+                last.map(run -> shown(run, definitions)),
+                last.map(this::changes).orElse(List.of()),
+                problem,
+                definitions,
+                tables);
+    }
+
+    private RunReport.Run shown(LastRun run, List<PlanNode> definitions) {
+        return new RunReport.Run(
+                run.startedAt(),
+                run.micros(),
+                run.outcome(),
+                run.error().isEmpty() ? "" : discretion.error(run.error()),
+                run.engine(),
+                run.stages().stream()
+                        .filter(stage -> stage.tasks() > 0)
+                        .map(stage -> new RunReport.Stage(
+                                PlanNode.ownerOf(stage.signature().name(), definitions), stage))
+                        .toList());
+    }
+
+    /** A run that stopped early says nothing of the stages that it did not reach. */
+    private List<String> changes(LastRun run) {
+        Set<LastRun.Signature> then =
+                run.stages().stream().map(LastRun.StageRun::signature).collect(Collectors.toSet());
+        Set<String> reached = then.stream().map(LastRun.Signature::name).collect(Collectors.toSet());
+        boolean done = run.outcome() == LastRun.Outcome.DONE;
+        Set<String> differing = again.signatures().stream()
+                .filter(now -> !then.contains(now) && (done || reached.contains(now.name())))
+                .map(LastRun.Signature::name)
+                .collect(Collectors.toSet());
+        List<String> changes = again.planned().stream()
+                .filter(stage ->
+                        differing.contains(stage.name()) || (done && stage.status() == PlannedStage.Status.WOULD_RUN))
+                .map(stage -> stage.name()
+                        + discretion.detail(" — "
+                                + (stage.reason().isEmpty() ? "it is cached, but from another run" : stage.reason())))
+                .sorted()
+                .limit(MAX_CHANGES)
+                .toList();
+        return changes.isEmpty() && done && !again.signatures().containsAll(then)
+                ? List.of("Some of its stages are no longer needed.")
+                : changes;
+    }
+
+    private CachedStageRunner stored() {
+        return new CachedStageRunner(shop.work(), shop.times());
+    }
+}

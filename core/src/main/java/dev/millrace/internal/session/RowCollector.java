@@ -1,0 +1,149 @@
+package dev.millrace.internal.session;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.duckdb.DuckDb;
+import dev.millrace.internal.duckdb.QueryException;
+import dev.millrace.internal.duckdb.ResultCursor;
+import dev.millrace.internal.exec.QueryFailureDiagnosis;
+import dev.millrace.internal.exec.WriteRows;
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.memory.Encoding;
+import dev.millrace.internal.memory.MemoryColumn;
+import dev.millrace.internal.memory.RowReader;
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.sink.OutputFormat;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.ExpressionProbe;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.result.SourceLocation;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Hands the rows of a planned table to a Java program.
+ *
+ * @param asker the call that asks for them
+ */
+record RowCollector(CommandContext shop, PlanningContext planning, PlannedTable table, SourceLocation asker) {
+    private static final String STAGE = "hand over";
+
+    /** All the rows. If they are few, the coordinator's database computes them, with no task and no block. */
+    List<MemoryColumn> collect() {
+        List<Part> parts = encoded();
+        boolean direct = table.rows() <= planning.blockRows();
+        List<Query> queries = direct ? parts.stream().map(Part::query).toList() : stored(parts);
+        try (RowReader reader = reader(queries)) {
+            return reader.next(Integer.MAX_VALUE);
+        } finally {
+            // A file that is being written makes for wrong rows, or a misleading error.
+            queries.forEach(query -> shop.work().store().checkInputs(query.files()));
+        }
+    }
+
+    /** Stores all the rows, so that reading them can neither fail on the data nor see it change. */
+    RowReader batches() {
+        return reader(stored(encoded()));
+    }
+
+    /** Parquet files with the table's own names, and times as instants to the microsecond, which every reader knows. */
+    List<Path> files() {
+        List<Column> columns = table.schema().columns();
+        List<String> items =
+                columns.stream().map(column -> column.as(portable(column))).toList();
+        return planning
+                .run(
+                        STAGE,
+                        ShowRows.inOrder(planning, table),
+                        part -> new WriteRows(
+                                part.query().select(items).suspecting(nanosecondProbes(part.query())),
+                                Blocks.format(columns.size()),
+                                part.rows()))
+                .stream()
+                .map(block -> block.file().path())
+                .toList();
+    }
+
+    private String portable(Column column) {
+        SqlType type = column.type();
+        TimeSql times = planning.times();
+        if (type.hasNanos()) {
+            String instant = times.convert(column.sql(), type, SqlType.INSTANT_NANOS);
+            return "CASE WHEN " + TimeSql.nanosPastMicro(instant) + " > 0 THEN error('it has nanoseconds') ELSE "
+                    + TimeSql.floorToMicros(instant) + " END";
+        }
+        return type.isTimestamp()
+                ? times.convert(column.sql(), type, SqlType.INSTANT)
+                : OutputFormat.PARQUET.render(column, times);
+    }
+
+    private List<ExpressionProbe> nanosecondProbes(Query rows) {
+        return table.schema().columns().stream()
+                .filter(column -> column.type().hasNanos())
+                .map(column -> new ExpressionProbe(
+                        new SourceText(column.name(), asker),
+                        portable(column),
+                        rows,
+                        List.of(column),
+                        "Cut it to microseconds with mutate(), as in " + column.name()
+                                + "::timestamptz, or take its epoch_ns()."))
+                .toList();
+    }
+
+    private Encoding encoding() {
+        return new Encoding(table.schema().columns(), planning.times());
+    }
+
+    private List<Part> encoded() {
+        return ShowRows.inOrder(planning, table).stream()
+                .map(part -> part.map(rows -> encoding().encode(rows, asker)))
+                .toList();
+    }
+
+    /** A query for each row group of the stored rows. */
+    private List<Query> stored(List<Part> parts) {
+        List<Column> wire = encoding().wire();
+        List<Query> groups = new ArrayList<>();
+        for (WrittenFile block : planning.run(
+                STAGE,
+                parts,
+                part -> new WriteRows(Blocks.stored(part.query(), wire), Blocks.format(wire.size()), part.rows()))) {
+            Blocks.cut(
+                            Blocks.rowGroups(block.rows()),
+                            Blocks.ROW_GROUP,
+                            (first, rows) -> Blocks.scan(block.file(), wire, first, rows))
+                    .forEach(group -> groups.add(group.query()));
+        }
+        return groups;
+    }
+
+    private RowReader reader(List<Query> queries) {
+        return new RowReader(table.schema().columns(), queries, this::run);
+    }
+
+    private ResultCursor run(Query query) {
+        DuckDb database = shop.database();
+        try {
+            String sql = database.copies().sql(query);
+            // Rows keep their positions only on one thread.
+            database.useThreads(sql.contains("POSITIONAL JOIN") ? 1 : shop.cores());
+            return database.cursor(
+                    sql,
+                    query.files().stream()
+                            .map(file -> shop.work().fingerprints().lastStamp(file.path()))
+                            .collect(joining()));
+        } catch (QueryException fault) {
+            database.useThreads(1);
+            throw QueryFailureDiagnosis.explain(fault, planning.tableName() + ": " + STAGE, List.of(query), database);
+        } finally {
+            database.copies().clear();
+        }
+    }
+}

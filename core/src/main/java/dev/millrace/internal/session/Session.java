@@ -1,0 +1,126 @@
+package dev.millrace.internal.session;
+
+import dev.millrace.internal.base.error.Diagnostics;
+import dev.millrace.internal.base.files.DurableFiles;
+import dev.millrace.internal.base.files.Storage;
+import dev.millrace.internal.base.files.TemporaryFolder;
+import dev.millrace.internal.base.files.UnsyncedStorage;
+import dev.millrace.internal.exec.Worker;
+import dev.millrace.internal.memory.MemoryColumn;
+import dev.millrace.internal.memory.RowReader;
+import dev.millrace.internal.pipeline.PipelineSpec;
+import dev.millrace.result.FreedSpace;
+import dev.millrace.result.Progress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Runs a Java program's pipelines in the same premises, one at a time. Any thread may call it. */
+public final class Session implements AutoCloseable {
+    private final ReentrantLock turn = new ReentrantLock(true);
+    private final Progress progress;
+    private final Optional<TemporaryFolder> temporary;
+    private final SessionResources premises;
+    private boolean closed;
+
+    /**
+     * Opens the work folder of the options, or else a temporary one.
+     *
+     * @param pipeline the absolute path at which the program's pipelines count as lying
+     */
+    public Session(RunOptions options, Path pipeline, Progress progress) {
+        this.progress = progress;
+        this.temporary = options.work().isPresent()
+                ? Optional.empty()
+                : Optional.of(TemporaryFolder.open(new DurableFiles(options.storage())));
+        Path work = options.work().orElseGet(() -> temporary.orElseThrow().path());
+        Storage storage =
+                temporary.isPresent() ? new UnsyncedStorage(options.storage(), work.toString()) : options.storage();
+        this.premises = new SessionResources(options, new DurableFiles(storage), work, pipeline);
+    }
+
+    /**
+     * Checks a pipeline, and runs a command on it.
+     *
+     * @param mistakes those that reading the model has met
+     */
+    public <T> T run(PipelineSpec model, Diagnostics mistakes, Function<PipelineRunner, T> command) {
+        return inTurn(() -> {
+            try (PipelineRunner runner =
+                    new PipelineRunner(new CommandContext(model, mistakes, premises, false), progress)) {
+                return command.apply(runner);
+            }
+        });
+    }
+
+    /** The next batch of a reader that a command gave. */
+    public List<MemoryColumn> next(RowReader reader, int rows) {
+        return inTurn(() -> reader.next(rows));
+    }
+
+    public void close(RowReader reader) {
+        refuseOwnCode();
+        turn.lock();
+        try {
+            if (!closed) {
+                reader.close();
+            }
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    /** Frees all the cached work, but for the last run of any pipeline file that shares the folder. */
+    public FreedSpace clean() {
+        return inTurn(() -> premises.work().keepOnly(Set.of()));
+    }
+
+    private <T> T inTurn(Supplier<T> work) {
+        refuseOwnCode();
+        try {
+            turn.lockInterruptibly();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        }
+        try {
+            if (closed) {
+                throw new IllegalStateException("this Millrace has been closed");
+            }
+            return work.get();
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    /** A task that waited for its turn would wait for ever. */
+    private void refuseOwnCode() {
+        if (turn.isHeldByCurrentThread() || Worker.isInTask(premises.work().blocks())) {
+            throw new IllegalStateException(
+                    "a step's code cannot use the Millrace that is running it; collect what it needs first");
+        }
+    }
+
+    @Override
+    public void close() {
+        refuseOwnCode();
+        turn.lock();
+        try {
+            if (!closed) {
+                closed = true;
+                try {
+                    premises.close();
+                } finally {
+                    temporary.ifPresent(TemporaryFolder::close);
+                }
+            }
+        } finally {
+            turn.unlock();
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.millrace.internal.session;
+
+import dev.millrace.internal.base.files.DurableFiles;
+import dev.millrace.internal.base.files.RemoteFileSystem;
+import dev.millrace.internal.base.files.TemporaryFolder;
+import dev.millrace.internal.duckdb.DuckDb;
+import dev.millrace.internal.exec.Engine;
+import dev.millrace.internal.exec.EngineProvider;
+import dev.millrace.internal.exec.MemoryBudget;
+import dev.millrace.internal.exec.WorkerConfig;
+import dev.millrace.internal.exec.store.WorkFolder;
+import dev.millrace.internal.sql.TimeSql;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+
+/** What is slow to open, and can serve one command after another: a locked work folder, an engine and a database. */
+final class SessionResources implements AutoCloseable {
+    /** @param database binds and shows, at times when few tasks run */
+    record Tools(Engine engine, DuckDb database) {}
+
+    private final RunOptions options;
+    private final WorkFolder work;
+    private final Map<TimeSql, Tools> tools = new HashMap<>();
+    private final Deque<Runnable> closers = new ArrayDeque<>();
+
+    /** @param pipeline the absolute path under which the work folder keeps the history */
+    SessionResources(RunOptions options, DurableFiles disk, Path folder, Path pipeline) {
+        this.options = options;
+        this.work = WorkFolder.open(disk, folder, pipeline);
+        closers.push(work::close);
+    }
+
+    RunOptions options() {
+        return options;
+    }
+
+    WorkFolder work() {
+        return work;
+    }
+
+    /** The tools for a time zone, with nothing left of the last command. */
+    Tools beginCommand(TimeSql times) {
+        Tools ready = tools.computeIfAbsent(times, this::open);
+        ready.engine().reset();
+        work.beginCommand();
+        return ready;
+    }
+
+    private Tools open(TimeSql times) {
+        WorkerConfig site = new WorkerConfig(
+                times, work.disk(), work.blocks().toString(), scratch().toString());
+        Engine engine = EngineProvider.open(options.engine(), site, options.engineOptions());
+        closers.push(engine::close);
+        DuckDb database = site.openDatabase(
+                MemoryBudget.here(options.engineOptions().memoryBytes()).databaseBytes());
+        closers.push(database::close);
+        return new Tools(engine, database);
+    }
+
+    private Path scratch() {
+        if (!RemoteFileSystem.has(work.path())) {
+            return work.scratch();
+        }
+        TemporaryFolder here = TemporaryFolder.open(work.disk());
+        closers.push(here::close);
+        return here.path();
+    }
+
+    @Override
+    public void close() {
+        Runnable last = closers.poll();
+        if (last != null) {
+            try {
+                last.run();
+            } finally {
+                close();
+            }
+        }
+    }
+}

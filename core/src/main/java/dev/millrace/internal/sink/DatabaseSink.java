@@ -1,0 +1,104 @@
+package dev.millrace.internal.sink;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.database.TableLoad;
+import dev.millrace.internal.database.TargetTable;
+import dev.millrace.internal.exec.CopyOptions;
+import dev.millrace.internal.exec.WriteRows;
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.ExpressionProbe;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.sql.TimeSql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** A table in a database. Its parts are rendered as the CSV that a bulk load takes, whatever the table's own types are. */
+public record DatabaseSink(TargetTable target) implements Sink {
+    public record Rendered(TableLoad load) implements Ready {
+        @Override
+        public long rows() {
+            return load.rows();
+        }
+
+        @Override
+        public SourceText name() {
+            return load.target().name();
+        }
+    }
+
+    /** Values that no database would keep as they are. */
+    private static Optional<UnwritableValues> banOn(Column column) {
+        if (column.type().hasNanos()) {
+            return Optional.of(new UnwritableValues(
+                    TimeSql.nanosPastMicro(column.sql()) + " > 0",
+                    "it has nanoseconds, and a database keeps microseconds",
+                    "Cut it with mutate, as in " + column.name() + "::timestamptz, or take its epoch_ns()."));
+        }
+        return column.type().equals(SqlType.TEXT)
+                ? Optional.of(new UnwritableValues(
+                        "contains(" + column.sql() + ", chr(0))",
+                        "it has a NUL character, which the text of a database cannot hold",
+                        "Remove it with mutate, as in replace(" + column.name() + ", chr(0), '')."))
+                : Optional.empty();
+    }
+
+    @Override
+    public Rendered render(PlanningContext planning, PlannedTable table) {
+        CopyOptions format = format(table.schema().columns());
+        List<WrittenFile> pieces = planning.run(
+                "write",
+                FileSink.partsInOrder(planning, table),
+                part -> new WriteRows(encode(part.query(), table.schema(), planning.times()), format, part.rows()));
+        return new Rendered(new TableLoad(
+                target,
+                pieces.stream().map(WrittenFile::file).toList(),
+                pieces.stream().mapToLong(WrittenFile::rows).sum()));
+    }
+
+    /** Text is always quoted: PostgreSQL takes a bare {@code \.} for the end of the rows. */
+    private static CopyOptions format(List<Column> columns) {
+        String texts = IntStream.range(0, columns.size())
+                .filter(i -> columns.get(i).type().isText())
+                .mapToObj(i -> "c" + i)
+                .collect(joining(", "));
+        return new CopyOptions(
+                ".csv",
+                "FORMAT csv, COMPRESSION none, HEADER false"
+                        + (texts.isEmpty() ? "" : ", FORCE_QUOTE (" + texts + ")"));
+    }
+
+    private Query encode(Query rows, Schema schema, TimeSql times) {
+        List<String> items = new ArrayList<>();
+        List<ExpressionProbe> probes = new ArrayList<>();
+        for (Column column : schema.columns()) {
+            String sql = cell(column, times);
+            Optional<UnwritableValues> ban = banOn(column);
+            if (ban.isPresent()) {
+                sql = ban.get().guard(sql);
+                probes.add(ban.get().probe(target.name(), column, rows, schema));
+            }
+            items.add(sql + " AS c" + items.size());
+        }
+        return rows.select(items).suspecting(probes);
+    }
+
+    private static String cell(Column column, TimeSql times) {
+        if (column.type().name().equals("BLOB")) {
+            return "'\\x' || hex(" + column.sql() + ")";
+        }
+        if (column.type().isTimestamp()) {
+            SqlType micros = column.type().isLocalTime() ? SqlType.LOCAL_TIME : SqlType.INSTANT;
+            return times.toSqlText(micros.cast(column.sql()), micros);
+        }
+        return OutputFormat.CSV.render(column, times);
+    }
+}

@@ -1,0 +1,30 @@
+package dev.millrace.internal.sink;
+
+import dev.millrace.internal.base.files.DurableFiles;
+import dev.millrace.internal.exec.store.WorkFolder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** The place of an output, which is replaced whole or not at all. */
+sealed interface Destination permits FileDestination, FolderDestination, ManifestDestination {
+    /** Why what is there now must not be replaced, if so. */
+    Optional<String> obstacle();
+
+    /** Words that change whenever what is there does. */
+    String stamp() throws IOException;
+
+    /** Builds the new output, durably, at {@code draft}, which does not exist. */
+    void draft(FileSink.Rendered rendered, Path draft, WorkFolder work) throws IOException;
+
+    /** Puts a draft in the output's place. */
+    void replace(Path draft, WorkFolder work) throws IOException;
+
+    /** Undoes or completes a replacement that a crash cut short. */
+    default void recover(DurableFiles disk) throws IOException {}
+
+    /** A hidden name beside an output. It is always the same, so the next run clears what a crash left. */
+    static Path beside(Path target, String role) {
+        return target.resolveSibling("." + DurableFiles.name(target) + ".millrace-" + role);
+    }
+}

@@ -1,0 +1,59 @@
+package dev.millrace.internal.sink;
+
+import dev.millrace.internal.base.files.DurableFiles;
+import dev.millrace.internal.base.files.ParquetFooter;
+import dev.millrace.internal.exec.store.WorkFolder;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Optional;
+
+/** An output of one file, which is made by joining its parts without decoding them. */
+record FileDestination(FileSink output) implements Destination {
+    @Override
+    public Optional<String> obstacle() {
+        return Files.exists(output.target()) && !Files.isRegularFile(output.target())
+                ? Optional.of("'" + output.path() + "' exists, and is not a file. Move it, or write somewhere else.")
+                : Optional.empty();
+    }
+
+    @Override
+    public String stamp() throws IOException {
+        return Files.exists(output.target()) ? DurableFiles.stamp(output.target()) : "";
+    }
+
+    @Override
+    public void draft(FileSink.Rendered rendered, Path draft, WorkFolder work) throws IOException {
+        work.disk()
+                .write(
+                        draft,
+                        () -> join(
+                                rendered.pieces().stream()
+                                        .map(piece -> piece.file().path())
+                                        .toList(),
+                                draft));
+    }
+
+    private void join(List<Path> files, Path draft) throws IOException {
+        try (SeekableByteChannel target =
+                Files.newByteChannel(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+            DurableFiles.copyPermissions(output.target(), draft);
+            if (output.format() == OutputFormat.PARQUET) {
+                ParquetFooter.concatenate(files, target);
+            } else {
+                for (Path file : files) {
+                    Files.copy(file, Channels.newOutputStream(target));
+                }
+            }
+        }
+    }
+
+    @Override
+    public void replace(Path draft, WorkFolder work) throws IOException {
+        work.disk().rename(draft, output.target());
+    }
+}

@@ -1,0 +1,122 @@
+package dev.millrace.internal.sink;
+
+import dev.millrace.internal.base.error.Diagnostics;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.files.FolderMarker;
+import dev.millrace.internal.base.files.RemoteFileSystem;
+import dev.millrace.internal.base.files.UserPaths;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PartBatches;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RangeSort;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.DataFile;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Where and how a table is written.
+ *
+ * @param replace whether a folder that another pipeline wrote may be replaced
+ */
+public record FileSink(
+        SourceText path,
+        Path target,
+        OutputFormat format,
+        PartitionColumns partitions,
+        OutputOwner owner,
+        boolean replace)
+        implements Sink {
+    /** A finished piece of the output, and the folder that it belongs in, from the output's own. */
+    record Piece(DataFile file, String folder) implements Serializable {}
+
+    /**
+     * The output, ready to publish.
+     *
+     * @param columns with the types that they are to be read back in
+     */
+    public record Rendered(FileSink output, List<Piece> pieces, List<Column> columns, long rows) implements Ready {
+        @Override
+        public SourceText name() {
+            return output.path();
+        }
+
+        FolderMarker marker() {
+            return output.owner().marker(output.target(), columns);
+        }
+    }
+
+    public static FileSink bind(WriteSpec spec, OutputOwner owner, Schema schema, Path base, Diagnostics mistakes) {
+        Path target = UserPaths.real(UserPaths.resolve(spec.path(), base));
+        FileSink output = new FileSink(
+                spec.path(),
+                target,
+                spec.format(),
+                PartitionColumns.bind(spec, schema, mistakes),
+                owner,
+                spec.replace());
+        output.obstacle().ifPresent(obstacle -> {
+            throw spec.path().mistake(obstacle);
+        });
+        return output;
+    }
+
+    /** Why this must not be written, if so. */
+    Optional<String> obstacle() {
+        for (Path above = target.getParent(); above != null; above = above.getParent()) {
+            if (PartFolder.isOutput(above)) {
+                return Optional.of(
+                        "'" + path + "' lies in " + above + ", which is the output folder of a table and is"
+                                + " replaced whole. Write somewhere else, or remove that folder if nothing writes it any more.");
+            }
+        }
+        return destination().obstacle();
+    }
+
+    /** Refuses an output inside the work folder, or around it. */
+    public void checkApartFrom(Path workFolder) {
+        Path work = UserPaths.real(workFolder);
+        if (target.startsWith(work) || work.startsWith(target)) {
+            throw path.mistake("'" + path
+                    + "' overlaps the work folder, which is only a cache. Write somewhere else, or change --work.");
+        }
+    }
+
+    /** A path that this output takes, for comparing with those that are read. */
+    public Path sampleFile() {
+        return format == OutputFormat.FOLDER ? target.resolve("part-0.parquet") : target;
+    }
+
+    Destination destination() {
+        if (format != OutputFormat.FOLDER) {
+            return new FileDestination(this);
+        }
+        return RemoteFileSystem.isObjectStore(target) ? new ManifestDestination(this) : new FolderDestination(this);
+    }
+
+    /** Parts of the size for a task, sorted if the table has been arranged. */
+    static List<Part> partsInOrder(PlanningContext planning, PlannedTable table) {
+        return table.schema().order().arranged().isEmpty()
+                ? PartBatches.of(table.parts(), planning.blockRows())
+                : RangeSort.sort(planning, table);
+    }
+
+    @Override
+    public Rendered render(PlanningContext planning, PlannedTable table) {
+        return render(planning, table, false);
+    }
+
+    /**
+     * Writes each part into the store.
+     *
+     * @param readsWideIntegers whether the table is made from one that was read with integers of over 64 bits. Parquet then
+     *     gets a column that has any as decimals, where otherwise it is a sum that has overflowed, and fails
+     */
+    public Rendered render(PlanningContext planning, PlannedTable table, boolean readsWideIntegers) {
+        return new PartRenderer(this, planning, table, readsWideIntegers).render();
+    }
+}

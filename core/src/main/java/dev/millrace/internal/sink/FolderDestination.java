@@ -1,0 +1,121 @@
+package dev.millrace.internal.sink;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.files.DurableFiles;
+import dev.millrace.internal.base.files.FolderMarker;
+import dev.millrace.internal.exec.store.WorkFolder;
+import dev.millrace.internal.sql.DataFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** An output of Parquet parts. It is swapped by two renames, so a reader finds the old folder, the new one or none. */
+record FolderDestination(FileSink output) implements Destination {
+    @Override
+    public Optional<String> obstacle() {
+        return new PartFolder(output).obstacle(FolderMarker.NAME);
+    }
+
+    @Override
+    public String stamp() throws IOException {
+        return new PartFolder(output).stamp();
+    }
+
+    @Override
+    public void draft(FileSink.Rendered rendered, Path draft, WorkFolder work) throws IOException {
+        List<FileSink.Piece> pieces = rendered.pieces();
+        DurableFiles disk = work.disk();
+        Map<String, Path> present = new HashMap<>();
+        parts().forEach((file, hash) -> present.put(hash, file));
+        disk.createFolders(draft);
+        DurableFiles.copyPermissions(output.target(), draft);
+        Path marker = draft.resolve(FolderMarker.NAME);
+        disk.write(marker, () -> Files.writeString(marker, rendered.marker().json()));
+        Set<Path> folders = new TreeSet<>(Set.of(draft));
+        for (int i = 0; i < pieces.size(); i++) {
+            DataFile piece = pieces.get(i).file();
+            Path part = draft.resolve(PartFolder.nameOf(pieces, i));
+            createPartition(DurableFiles.parent(part), folders, disk);
+            Path unchanged = present.remove(piece.hash());
+            if (unchanged == null
+                    || !work.fingerprints().matches(unchanged, piece.hash())
+                    || !link(part, unchanged, disk)) {
+                disk.write(part, () -> Files.copy(piece.path(), part));
+            }
+        }
+        for (Path folder : folders) {
+            disk.storage().sync(folder);
+        }
+    }
+
+    /** On a disk that ignores case or accents, two values could land in one folder, and be read back as one. */
+    private void createPartition(Path folder, Set<Path> created, DurableFiles disk) throws IOException {
+        if (!created.add(folder)) {
+            return;
+        }
+        createPartition(DurableFiles.parent(folder), created, disk);
+        if (Files.exists(folder)) {
+            throw MillraceException.failure(
+                    output.path().place(),
+                    "this disk cannot tell the partition '" + DurableFiles.name(folder)
+                            + "' from another, as it ignores case or"
+                            + " how accents are encoded. Make them one with mutate, as with lower(), or write to another disk.");
+        }
+        disk.createFolders(folder);
+    }
+
+    @Override
+    public void replace(Path draft, WorkFolder work) throws IOException {
+        if (Files.exists(output.target())) {
+            work.disk().rename(output.target(), old());
+        }
+        work.disk().rename(draft, output.target());
+        deleteOld(work.disk());
+        for (Map.Entry<Path, String> part : parts().entrySet()) {
+            work.fingerprints().remember(part.getKey(), part.getValue());
+        }
+    }
+
+    @Override
+    public void recover(DurableFiles disk) throws IOException {
+        // A folder that has lost its marker was already being deleted.
+        if (!Files.exists(output.target()) && Files.exists(old().resolve(FolderMarker.NAME))) {
+            disk.rename(old(), output.target());
+        }
+        deleteOld(disk);
+    }
+
+    private void deleteOld(DurableFiles disk) throws IOException {
+        disk.delete(old().resolve(FolderMarker.NAME));
+        disk.delete(old());
+    }
+
+    private Path old() {
+        return Destination.beside(output.target(), "old");
+    }
+
+    /** The hash that the name of each part claims. */
+    private Map<Path, String> parts() throws IOException {
+        Map<Path, String> parts = new HashMap<>();
+        for (Path file : new PartFolder(output).files()) {
+            PartFolder.hashOf(file).ifPresent(hash -> parts.put(file, hash));
+        }
+        return parts;
+    }
+
+    /** Not every file system has hard links. */
+    private static boolean link(Path link, Path existing, DurableFiles disk) {
+        try {
+            disk.storage().link(link, existing);
+            return true;
+        } catch (IOException | UnsupportedOperationException unlinkable) {
+            return false;
+        }
+    }
+}

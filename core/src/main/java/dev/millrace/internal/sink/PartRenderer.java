@@ -1,0 +1,127 @@
+package dev.millrace.internal.sink;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.ExpressionProbe;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SqlType;
+import java.nio.file.InvalidPathException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Writes the parts of a table into the store, in the format of its output. */
+final class PartRenderer {
+    private final FileSink output;
+    private final PlanningContext planning;
+    private final Schema schema;
+    private final PartitionColumns partitions;
+    private final List<Part> parts;
+
+    /** The columns of 128-bit integers that are written in 64 bits. */
+    private final List<Column> narrowed;
+
+    /** See {@link FileSink#render(Planning, Table, boolean)}. */
+    PartRenderer(FileSink output, PlanningContext planning, PlannedTable table, boolean readsWideIntegers) {
+        this.output = output;
+        this.planning = planning;
+        this.schema = table.schema();
+        this.partitions = output.partitions();
+        this.parts = FileSink.partsInOrder(planning, table);
+        List<Column> wide = schema.columns().stream()
+                .filter(column -> output.format().isParquet() && !partitions.has(column) && WideIntegers.areIn(column))
+                .toList();
+        List<Column> kept = readsWideIntegers ? WideIntegers.overflowing(wide, parts, planning) : List.of();
+        this.narrowed = wide.stream().filter(column -> !kept.contains(column)).toList();
+    }
+
+    FileSink.Rendered render() {
+        List<RenderPart.Result> results = planning.run(
+                "write", IntStream.range(0, parts.size()).boxed().toList(), i -> task(parts.get(i), i == 0));
+        List<FileSink.Piece> pieces = new ArrayList<>(results.stream()
+                .flatMap(result -> partitions.published(result.pieces()))
+                .toList());
+        if (pieces.isEmpty()) {
+            // With no rows there is no partition, but readers still need a file to learn the columns from.
+            pieces.add(emptyPiece(schema.columns(), ""));
+        } else {
+            List<Column> inFiles = schema.columns().stream()
+                    .filter(column -> !partitions.has(column))
+                    .toList();
+            partitions.placeholder(pieces).ifPresent(folder -> pieces.add(emptyPiece(inFiles, folder)));
+        }
+        pieces.forEach(this::checkName);
+        return new FileSink.Rendered(
+                output,
+                List.copyOf(pieces),
+                schema.columns().stream().map(this::asWritten).toList(),
+                results.stream().mapToLong(RenderPart.Result::rows).sum());
+    }
+
+    private RenderPart task(Part part, boolean isFirst) {
+        List<String> items = new ArrayList<>();
+        List<ExpressionProbe> probes = new ArrayList<>();
+        for (Column column : schema.columns()) {
+            String sql = partitions.has(column) ? PartitionColumns.text(column, planning.times()) : inFile(column);
+            for (UnwritableValues ban : bans(column)) {
+                sql = ban.guard(sql);
+                probes.add(ban.probe(output.path(), column, part.query(), schema));
+            }
+            items.add(column.as(sql));
+        }
+        Query rows = part.query().select(items).suspecting(probes);
+        return new RenderPart(
+                output.format() == OutputFormat.JSON_LINES
+                        ? JsonRows.of(rows, schema.columns())
+                        : partitions.keyed(rows),
+                output.format().part(isFirst, schema.columns()),
+                partitions.keys(),
+                part.rows());
+    }
+
+    private List<UnwritableValues> bans(Column column) {
+        if (partitions.has(column)) {
+            return PartitionColumns.bans(column);
+        }
+        return narrowed.contains(column) ? List.of(WideIntegers.ban(column)) : List.of();
+    }
+
+    private String inFile(Column column) {
+        return output.format().render(narrowed.contains(column) ? asWritten(column) : column, planning.times());
+    }
+
+    private Column asWritten(Column column) {
+        SqlType type = narrowed.contains(column) ? column.type().narrowed() : column.type();
+        return new Column(column.name(), type.equals(SqlType.NULL) ? SqlType.TEXT : type);
+    }
+
+    private FileSink.Piece emptyPiece(List<Column> columns, String folder) {
+        Query rows = Query.noRows(columns)
+                .select(columns.stream()
+                        .map(column -> column.as(inFile(column)))
+                        .toList());
+        RenderPart.Result result = planning.within("no rows")
+                .run(
+                        "write",
+                        List.of(rows),
+                        query -> new RenderPart(query, output.format().part(true, columns), List.of(), 0))
+                .get(0);
+        return new FileSink.Piece(result.pieces().get(0).file(), folder);
+    }
+
+    /** Java takes the encoding of file names from the locale, which only the launcher sets. */
+    private void checkName(FileSink.Piece piece) {
+        try {
+            var unused = output.target().resolve(piece.folder());
+        } catch (InvalidPathException unnameable) {
+            throw MillraceException.failure(
+                    output.path().place(),
+                    "Java cannot name the folder '" + piece.folder()
+                            + "' in this locale. Start it with LC_ALL=C.UTF-8.");
+        }
+    }
+}

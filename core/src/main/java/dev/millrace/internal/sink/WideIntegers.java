@@ -1,0 +1,75 @@
+package dev.millrace.internal.sink;
+
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SqlType;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/**
+ * Columns of 128-bit integers, which is what DuckDB makes of every sum of integers. Parquet has no such type, and most
+ * readers are awkward with the decimal that could stand for it, so they are written in 64 bits.
+ */
+final class WideIntegers {
+    private WideIntegers() {}
+
+    static boolean areIn(Column column) {
+        return !column.type().narrowed().equals(column.type());
+    }
+
+    static UnwritableValues ban(Column column) {
+        String mended = column.type().isNested()
+                ? column.type().stored().name()
+                : column.type().stored().name().toLowerCase(Locale.ROOT);
+        return new UnwritableValues(
+                overflows(column),
+                "it does not fit the 64 bits of an integer in Parquet",
+                "Cast it with mutate, as in " + UnwritableValues.nameOf(column) + "::" + mended + ".");
+    }
+
+    /** Those of some columns that have a value of over 64 bits. */
+    static List<Column> overflowing(List<Column> columns, List<Part> parts, PlanningContext planning) {
+        if (columns.isEmpty()) {
+            return columns;
+        }
+        List<String> tests = columns.stream()
+                .map(column -> "count(*) FILTER (" + overflows(column) + ")")
+                .toList();
+        List<Counts> counts = planning.run(
+                "measure integers", parts, part -> new Count(part.query().select(tests), tests.size(), part.rows()));
+        return IntStream.range(0, columns.size())
+                .filter(i -> counts.stream().anyMatch(part -> part.values().get(i) > 0))
+                .mapToObj(columns::get)
+                .toList();
+    }
+
+    /** In a list or a struct, try_cast makes a null of only the value that does not fit. */
+    private static String overflows(Column column) {
+        SqlType type = column.type();
+        return type.cast("try_cast(" + column.sql() + " AS " + type.narrowed().name() + ")") + " IS DISTINCT FROM "
+                + column.sql();
+    }
+
+    record Counts(List<Long> values) implements Serializable {}
+
+    /** Runs a query that gives one row of counts. */
+    record Count(Query query, int width, long weight) implements Task<Counts> {
+        @Override
+        public Counts run(TaskContext context) {
+            return new Counts(IntStream.range(0, width)
+                    .mapToObj(context.rows(query).get(0)::integer)
+                    .toList());
+        }
+
+        @Override
+        public Class<Counts> resultType() {
+            return Counts.class;
+        }
+    }
+}

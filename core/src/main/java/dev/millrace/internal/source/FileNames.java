@@ -1,0 +1,60 @@
+package dev.millrace.internal.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** What the names of files and folders say, on a disk or in an archive. */
+final class FileNames {
+    private static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
+    private static final Pattern ABOUT = Pattern.compile("(readme|licen[cs]e|notice).*");
+    private static final Pattern NOTES =
+            Pattern.compile(".*\\.(txt|md|pdf|ya?ml|log|crc|md5|sha\\d*)|thumbs\\.db|desktop\\.ini");
+
+    private FileNames() {}
+
+    /** Spark, Hadoop and Millrace keep their own notes, and unfinished work, under such names. */
+    static boolean isHidden(String name) {
+        return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
+    }
+
+    /** Whether a file in a folder is passed over. Any other may hold rows, even if in a format that cannot be read. */
+    static boolean isNote(String name) {
+        String lower = name.toLowerCase(Locale.ROOT);
+        return NOTES.matcher(lower).matches()
+                || (ABOUT.matcher(lower).matches() && InputFormat.of(name).isEmpty());
+    }
+
+    /** Whether a file is a note only for its suffix, {@code .txt}, and not for being a README or a licence. */
+    static boolean mayBeTextTable(String name) {
+        String lower = name.toLowerCase(Locale.ROOT);
+        return lower.endsWith(".txt") && !ABOUT.matcher(lower).matches();
+    }
+
+    /** The values of the {@code name=value} folders among the segments of a file's path. */
+    static Map<String, Optional<String>> partitions(List<String> segments) {
+        Map<String, Optional<String>> values = new LinkedHashMap<>();
+        for (String folder : segments.subList(0, segments.size() - 1)) {
+            String[] parts = folder.split("=", 2);
+            if (parts.length == 2 && !parts[0].isEmpty()) {
+                values.put(
+                        unescape(parts[0]),
+                        Optional.of(parts[1])
+                                .filter(value -> !value.equals(NULL_PARTITION))
+                                .map(FileNames::unescape));
+            }
+        }
+        return values;
+    }
+
+    private static String unescape(String segment) {
+        return URLDecoder.decode(
+                segment.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+    }
+}

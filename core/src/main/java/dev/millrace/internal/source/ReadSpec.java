@@ -1,0 +1,170 @@
+package dev.millrace.internal.source;
+
+import dev.millrace.internal.base.error.AlreadyReported;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.yaml.YamlFields;
+import dev.millrace.internal.base.yaml.YamlNode;
+import dev.millrace.internal.sink.WriteSpec;
+import dev.millrace.internal.sql.Sql;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * A {@code read} of files.
+ *
+ * @param format that of every file, whatever its suffix
+ * @param missing values that are null in every column
+ * @param reject whether bad rows are set aside, rather than stopping the run
+ * @param rejects where they are written, if not in the usual place
+ * @param layer the shapefile to read, of several in an archive
+ */
+public record ReadSpec(
+        List<SourceText> paths,
+        Optional<InputFormat> format,
+        ColumnAliases columns,
+        List<Declaration> types,
+        List<String> missing,
+        boolean reject,
+        Optional<WriteSpec> rejects,
+        Optional<SourceText> layer,
+        Optional<SourceText> encoding,
+        TextOptions text) {
+    /**
+     * The type of one column.
+     *
+     * @param type the type as it is written */
+    public record Declaration(SourceText column, SourceText type, StrictCast conversion) {}
+
+    public static ReadSpec read(YamlNode node) {
+        if (!node.isMap()) {
+            return new ReadSpec(
+                    paths(node),
+                    Optional.empty(),
+                    ColumnAliases.NONE,
+                    List.of(),
+                    List.of(),
+                    false,
+                    Optional.empty(),
+                    Optional.empty(),
+                    Optional.empty(),
+                    TextOptions.NONE);
+        }
+        YamlFields fields = node.fields(List.of(
+                "path",
+                "format",
+                "columns",
+                "types",
+                "missing",
+                "bad_rows",
+                "rejects",
+                "layer",
+                "encoding",
+                "delimiter",
+                "decimal",
+                "skip",
+                "quote",
+                "escape",
+                "first_year"));
+        List<String> missing = fields.optional("missing", YamlNode::texts).orElse(List.of()).stream()
+                .map(SourceText::value)
+                .toList();
+        boolean reject = fields.optional("bad_rows", ReadSpec::isReject).orElse(false);
+        Optional<WriteSpec> rejects = fields.optional("rejects", value -> {
+            if (!fields.has("bad_rows")) {
+                throw value.mistake("'rejects' needs 'bad_rows: reject'.");
+            }
+            return WriteSpec.of(value.text());
+        });
+        Optional<List<SourceText>> paths = node.mistakes().attempt(() -> fields.required("path", ReadSpec::paths));
+        List<Declaration> declared =
+                fields.essential("types", ReadSpec::declarations).orElse(List.of());
+        List<Declaration> types = fields.essential("first_year", year -> withFirstYear(declared, year.text()))
+                .orElse(declared);
+        Optional<SourceText> layer = fields.essential("layer", YamlNode::text);
+        Optional<SourceText> encoding = fields.essential("encoding", ReadSpec::encoding);
+        TextOptions text = TextOptions.read(fields);
+        Optional<InputFormat> format = fields.essential("format", name -> InputFormat.named(name.text()));
+        ColumnAliases columns = fields.essential("columns", ColumnAliases::read).orElse(ColumnAliases.NONE);
+        return new ReadSpec(
+                paths.orElseThrow(AlreadyReported::new),
+                format,
+                columns,
+                types,
+                missing,
+                reject,
+                rejects,
+                layer,
+                encoding,
+                text);
+    }
+
+    private static List<Declaration> withFirstYear(List<Declaration> types, SourceText year) {
+        if (!year.value().matches("[1-9]\\d{3}") || Integer.parseInt(year.value()) > 9900) {
+            throw year.mistake("'first_year' is a year from 1000 to 9900, such as 1950, not '" + year + "'.");
+        }
+        if (types.stream().noneMatch(type -> type.conversion().hasShortYear())) {
+            throw year.mistake("'first_year' is for two-digit years, but no type here has %y."
+                    + " Declare one under 'types', as in date(%d/%m/%y), or remove it.");
+        }
+        return types.stream()
+                .map(type -> new Declaration(
+                        type.column(), type.type(), type.conversion().withFirstYear(Integer.parseInt(year.value()))))
+                .toList();
+    }
+
+    private static SourceText encoding(YamlNode node) {
+        SourceText name = node.text();
+        try {
+            Charset.forName(name.value());
+            return name;
+        } catch (IllegalArgumentException unknown) {
+            throw name.mistake("unknown encoding '" + name + "'. Use a name such as UTF-8, windows-1252 or Shift_JIS.");
+        }
+    }
+
+    /** Reads {@code bad_rows}. */
+    public static boolean isReject(YamlNode node) {
+        SourceText policy = node.text();
+        if (!policy.value().equals("reject") && !policy.value().equals("fail")) {
+            throw policy.mistake("'bad_rows' is fail or reject, not '" + policy + "'.");
+        }
+        return policy.value().equals("reject");
+    }
+
+    private static List<SourceText> paths(YamlNode node) {
+        List<SourceText> paths = node.mistakes().requireEach(node.oneOrMany(), YamlNode::path);
+        if (paths.isEmpty()) {
+            throw node.mistake("name at least one file.");
+        }
+        return paths;
+    }
+
+    private static List<Declaration> declarations(YamlNode node) {
+        return node.mistakes().requireEach(node.entries(), entry -> {
+            if (entry.value().isEmpty()) {
+                throw entry.key()
+                        .mistake("'" + entry.key()
+                                + "' has no type. A type with a comma needs quotes: \"decimal(12,2)\".");
+            }
+            SourceText type = entry.value().text();
+            return new Declaration(entry.key(), type, StrictCast.parse(type));
+        });
+    }
+
+    Optional<InputFormat> formatOf(String fileName) {
+        return format.or(() -> InputFormat.of(fileName));
+    }
+
+    /** The declared conversions, by each folded name that a file may have for a column. */
+    Map<String, StrictCast> conversions() {
+        Map<String, StrictCast> conversions = new TreeMap<>();
+        types.forEach(
+                declared -> conversions.put(Sql.fold(declared.column().value().strip()), declared.conversion()));
+        types.forEach(declared ->
+                columns.of(declared.column()).forEach(name -> conversions.put(name, declared.conversion())));
+        return conversions;
+    }
+}

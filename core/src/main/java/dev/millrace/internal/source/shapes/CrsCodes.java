@@ -1,0 +1,70 @@
+package dev.millrace.internal.source.shapes;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The coordinate systems that are known by their code alone, as in GeoJSON's {@code crs}. */
+final class CrsCodes {
+    private static final Pattern EPSG = Pattern.compile("(?i).*EPSG.*[:/](\\d{1,6})");
+    private static final Pattern OGC = Pattern.compile("(?i).*CRS:?8[34]h?");
+
+    private CrsCodes() {}
+
+    static Crs read(String name, LayerSource origin) {
+        Matcher epsg = EPSG.matcher(name);
+        int code = epsg.matches()
+                ? Integer.parseInt(epsg.group(1))
+                : OGC.matcher(name).matches() ? 4326 : 0;
+        return switch (code) {
+            case 4326, 4979, 4269, 4152, 4617, 4759, 6318, 4258, 4937 -> new Crs.Degrees(origin);
+            // NAD83(CORS96), and the versions of NAD83(CSRS).
+            case 6783, 8232, 8237, 8240, 8246, 8249, 8252, 8255, 10414 -> new Crs.Degrees(origin);
+            case 3857, 900913, 102100 ->
+                MapProjection.of(origin, MapProjection.WEB_MERCATOR, Map.of(), Datums.WGS84_INVERSE_FLATTENING, 1);
+            case 3035 ->
+                MapProjection.of(
+                        origin,
+                        "Lambert Azimuthal Equal Area",
+                        Map.of(
+                                "latitude_of_center",
+                                52.0,
+                                "longitude_of_center",
+                                10.0,
+                                "false_easting",
+                                4_321_000.0,
+                                "false_northing",
+                                3_210_000.0),
+                        Datums.GRS80_INVERSE_FLATTENING,
+                        1);
+            default ->
+                utm(code, origin)
+                        .orElseThrow(() -> origin.unsupported(
+                                "is in the coordinate system '" + name + "', which Millrace does not know by name"));
+        };
+    }
+
+    private static Optional<Crs> utm(int code, LayerSource origin) {
+        int zone = code % 100;
+        int series = code / 100;
+        boolean isWgs84 = (series == 326 || series == 327) && zone >= 1 && zone <= 60;
+        if (!isWgs84 && !(series == 269 && zone >= 1 && zone <= 23) && !(series == 258 && zone >= 28 && zone <= 38)) {
+            return Optional.empty();
+        }
+        return Optional.of(MapProjection.of(
+                origin,
+                MapProjection.TRANSVERSE_MERCATOR,
+                Map.of(
+                        "central_meridian",
+                        6.0 * zone - 183,
+                        "scale_factor",
+                        0.9996,
+                        "false_easting",
+                        500_000.0,
+                        "false_northing",
+                        series == 327 ? 1e7 : 0),
+                isWgs84 ? Datums.WGS84_INVERSE_FLATTENING : Datums.GRS80_INVERSE_FLATTENING,
+                1));
+    }
+}

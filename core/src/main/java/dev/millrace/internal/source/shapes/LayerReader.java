@@ -1,0 +1,43 @@
+package dev.millrace.internal.source.shapes;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A file of shapes and their properties. */
+public interface LayerReader {
+    enum Kind {
+        TEXT,
+        INTEGER,
+        REAL,
+        BOOLEAN,
+        DATE
+    }
+
+    /** A column, and what the file says that it holds, if it says. */
+    record Field(String name, Optional<Kind> kind) {}
+
+    /**
+     * A property that is not null.
+     *
+     * @param field its position among the layer's fields
+     * @param text its value as the file spells it, but for booleans and dates, which are spelt as in SQL
+     */
+    record Value(int field, Kind kind, String text) {}
+
+    /**
+     * One row.
+     *
+     * @param shape in WGS 84 degrees
+     * @param fault why the row cannot be read, if that is so
+     */
+    record Feature(
+            List<Value> values,
+            @Nullable Geometry shape,
+            @Nullable BadFeature fault) {}
+
+    /** Hands over each feature in the file's order, and returns the fields, which GeoJSON reveals only on the way. */
+    List<Field> read(Consumer<Feature> sink) throws IOException;
+}

@@ -1,0 +1,110 @@
+package dev.millrace.internal.source.values;
+
+import java.util.Optional;
+
+/**
+ * What says how one file spells one column. Its own values come first, then the user, the rest of the file, and the table's
+ * other files. The numbers are sets of {@link ValueForm}s.
+ *
+ * @param file those of the file's columns that are all numbers or all times
+ * @param table those of the same column in other files with the same delimiter
+ * @param decimal the decimal mark that the user has declared
+ */
+public record FormatEvidence(int own, int file, int table, char delimiter, Optional<ValueFormat> decimal) {
+    /** What the evidence comes to. */
+    public sealed interface Verdict {}
+
+    /** A spelling, and the forms that the values have once they are read like that. */
+    public record Settled(ValueFormat spelling, int forms) implements Verdict {}
+
+    /** No one spelling makes numbers or times of all the values. */
+    public record Mixed() implements Verdict {}
+
+    /** Two spellings do, and they give different values. */
+    public record Ambiguous() implements Verdict {}
+
+    public Verdict ofTimes() {
+        if (!ValueForm.UNUSUAL.in(own)) {
+            return new Settled(ValueFormat.PLAIN, own);
+        }
+        if (ValueForm.DAY_FIRST.in(own) && ValueForm.MONTH_FIRST.in(own)) {
+            return new Mixed();
+        }
+        return order(own)
+                .or(() -> ValueForm.EITHER_FIRST.in(own) ? order(file) : Optional.of(ValueFormat.DAY_FIRST))
+                .or(() -> order(table))
+                .<Verdict>map(spelling -> new Settled(spelling, own))
+                .orElseGet(Ambiguous::new);
+    }
+
+    private static Optional<ValueFormat> order(int forms) {
+        return ValueForm.DAY_FIRST.in(forms) == ValueForm.MONTH_FIRST.in(forms)
+                ? Optional.empty()
+                : Optional.of(ValueForm.DAY_FIRST.in(forms) ? ValueFormat.DAY_FIRST : ValueFormat.MONTH_FIRST);
+    }
+
+    public Verdict ofNumbers() {
+        int column = own | table;
+        boolean onlyDoubtful = ValueForm.DOUBTFUL.in(own)
+                && !ValueForm.UNUSUAL.in(column)
+                && !readsBothWays(column)
+                && decimal.isEmpty();
+        if (onlyDoubtful || (ValueForm.COMMA.in(own) && (ValueForm.POINT.in(own) || rulesOutCommas()))) {
+            return new Mixed();
+        }
+        return mark(own)
+                .or(() -> readsBothWays(own) ? markOfOthers() : Optional.of(ValueFormat.POINT))
+                .map(this::settled)
+                .orElseGet(Ambiguous::new);
+    }
+
+    /**
+     * For a column that is declared to hold integers: the mark that its file shows, or else the one by which 1,234 is
+     * grouped. Between commas, "2,5" is more likely a bad value of the column than a sign, and in another column it leaves
+     * the mark to be settled as for any number.
+     */
+    public Optional<ValueFormat> markOfIntegers() {
+        if (delimiter == ',') {
+            return Optional.of(ValueFormat.POINT).filter(point -> ValueForm.COMMA.in(own) || !ValueForm.COMMA.in(file));
+        }
+        ValueFormat usual =
+                delimiter == ';' && !ValueForm.COMMA_OR_THOUSAND.in(own) ? ValueFormat.COMMA : ValueFormat.POINT;
+        return mark(own).or(() -> mark(file)).or(() -> Optional.of(usual));
+    }
+
+    private static boolean readsBothWays(int forms) {
+        return ValueForm.POINT_OR_THOUSAND.in(forms) || ValueForm.COMMA_OR_THOUSAND.in(forms);
+    }
+
+    /** Among commas and decimal points, "1,2" is a list. */
+    private boolean rulesOutCommas() {
+        return decimal.map(ValueFormat.POINT::equals).orElse(delimiter == ',' && ValueForm.POINT.in(file));
+    }
+
+    private Optional<ValueFormat> markOfOthers() {
+        Optional<ValueFormat> shown = mark(file).or(() -> mark(table));
+        // People write amounts of money, and group their digits, whatever the delimiter.
+        if (decimal.isPresent()
+                || delimiter == ';'
+                || ValueForm.COMMA_OR_THOUSAND.in(own)
+                || ValueForm.CURRENCY.in(own)) {
+            return decimal.or(() -> shown);
+        }
+        // Where no semicolons tell of a spreadsheet, 1.234 is what it is to any program, unless something says
+        // otherwise.
+        return shown.equals(Optional.of(ValueFormat.COMMA)) ? Optional.empty() : Optional.of(ValueFormat.POINT);
+    }
+
+    private static Optional<ValueFormat> mark(int forms) {
+        return ValueForm.POINT.in(forms) == ValueForm.COMMA.in(forms)
+                ? Optional.empty()
+                : Optional.of(ValueForm.POINT.in(forms) ? ValueFormat.POINT : ValueFormat.COMMA);
+    }
+
+    private Verdict settled(ValueFormat mark) {
+        boolean isPlain = mark == ValueFormat.POINT && !ValueForm.UNUSUAL.in(own) && !ValueForm.DOUBTFUL.in(own);
+        boolean hasFraction =
+                (mark == ValueFormat.POINT ? ValueForm.POINT_OR_THOUSAND : ValueForm.COMMA_OR_THOUSAND).in(own);
+        return new Settled(isPlain ? ValueFormat.PLAIN : mark, own | (hasFraction ? ValueForm.FRACTION.bit() : 0));
+    }
+}

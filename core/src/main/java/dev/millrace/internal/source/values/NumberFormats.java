@@ -1,0 +1,182 @@
+package dev.millrace.internal.source.values;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Numbers as people write them. A leading zero is a code's, and a plus before many digits a telephone number's. */
+final class NumberFormats {
+    private static final int MAX_DIGITS = 38;
+    /** No integer of so few digits is above 2^53. */
+    private static final int SAFE_DIGITS = 15;
+
+    private static final int MAX_DIGITS_AFTER_PLUS = 6;
+    private static final Set<String> NOT_FINITE =
+            Set.of("NaN", "nan", "NAN", "-nan", "inf", "-inf", "Inf", "-Inf", "Infinity", "-Infinity");
+    private static final Pattern WITH_POINT = spelt("\\.", ",");
+    private static final Pattern WITH_COMMA = spelt(",", ".");
+
+    private NumberFormats() {}
+
+    /** Groups are of three digits or, as in India, of two before the last. */
+    private static Pattern spelt(String mark, String otherMark) {
+        return Pattern.compile("(?<sign>[-+\u2212]?)(?<whole>0|[1-9]\\d*|[1-9]\\d{0,2}(?<between>[" + otherMark
+                + " \u00a0\u202f'\u2019])\\d{3}(?:\\k<between>\\d{3}){0,11}|[1-9]\\d?(?:,\\d\\d){1,8},\\d{3}(?=\\.|$))(?:"
+                + mark
+                + "(?<part>\\d+))?(?<power>[eE][-+]?\\d+)?");
+    }
+
+    /** The forms of a number as DuckDB reads it, or else 0. Most values of a large file come here, so it has no pattern. */
+    static int plainForms(String text) {
+        int length = text.length();
+        int start = length > 0 && (text.charAt(0) == '-' || text.charAt(0) == '+') ? 1 : 0;
+        int wholeEnd = afterDigits(text, start);
+        int whole = wholeEnd - start;
+        boolean startsWithZero = whole > 0 && text.charAt(start) == '0';
+        if (startsWithZero && whole > 1) {
+            return 0;
+        }
+        if (wholeEnd == length) {
+            return whole == 0 ? 0 : integerForms(text, whole);
+        }
+        boolean hasPoint = text.charAt(wholeEnd) == '.';
+        int end = hasPoint ? afterDigits(text, wholeEnd + 1) : wholeEnd;
+        int places = hasPoint ? end - wholeEnd - 1 : 0;
+        if (whole + places == 0 || (end < length && !isPower(text, end))) {
+            return 0;
+        }
+        if ((end < length || whole > 300) && !Double.isFinite(Double.parseDouble(text))) {
+            return ValueForm.TEXT.bit();
+        }
+        if (!hasPoint && start == 0 && Character.isDigit(text.charAt(end + 1))) {
+            return ValueForm.bits(ValueForm.INTEGER, ValueForm.CODE, ValueForm.NOT_WHOLE);
+        }
+        boolean mayBeGrouped = end == length && places == 3 && whole > 0 && whole <= 3 && !startsWithZero;
+        int forms = mayBeGrouped
+                ? ValueForm.INTEGER.bit() | ValueForm.POINT_OR_THOUSAND.bit()
+                : ValueForm.FRACTION.bit() | (hasPoint ? ValueForm.POINT.bit() : 0);
+        if (end < length || whole > MAX_DIGITS || !isZeros(text, wholeEnd + 1)) {
+            return forms | ValueForm.NOT_WHOLE.bit();
+        }
+        return whole <= SAFE_DIGITS ? forms : forms | formsBeforeZeros(text.substring(0, wholeEnd));
+    }
+
+    private static boolean isZeros(String text, int from) {
+        int at = from;
+        while (at < text.length() && text.charAt(at) == '0') {
+            at++;
+        }
+        return at == text.length();
+    }
+
+    /** For many digits before ".0". Large doubles are printed so too, and one of those loses nothing by being read as one. */
+    private static int formsBeforeZeros(String digits) {
+        BigDecimal number = new BigDecimal(digits).stripTrailingZeros();
+        BigDecimal printed = new BigDecimal(Double.parseDouble(digits), new MathContext(number.precision()));
+        return (printed.compareTo(number) == 0 ? 0 : ValueForm.LONG.bit())
+                | (number.toBigInteger().bitLength() < Long.SIZE ? 0 : ValueForm.HUGE.bit());
+    }
+
+    private static int integerForms(String text, int digits) {
+        if (digits > MAX_DIGITS || (digits > MAX_DIGITS_AFTER_PLUS && text.charAt(0) == '+')) {
+            return ValueForm.TEXT.bit();
+        }
+        // Of sixteen digits, only those that start with 9 can be above 2^53. Times in microseconds have sixteen.
+        int first = text.length() - digits;
+        if (digits <= SAFE_DIGITS
+                || (digits == 16
+                        && (text.charAt(first) < '9' || Math.abs(Long.parseLong(text)) <= ValueForm.LAST_EXACT))) {
+            return ValueForm.INTEGER.bit();
+        }
+        boolean fitsLong = digits < 19 || new BigInteger(text).bitLength() < Long.SIZE;
+        return ValueForm.LONG.bit() | (fitsLong ? ValueForm.INTEGER.bit() : ValueForm.HUGE.bit());
+    }
+
+    private static boolean isPower(String text, int at) {
+        int first = at + 1 < text.length() && "+-".indexOf(text.charAt(at + 1)) >= 0 ? at + 2 : at + 1;
+        return (text.charAt(at) == 'e' || text.charAt(at) == 'E')
+                && first < text.length()
+                && afterDigits(text, first) == text.length();
+    }
+
+    static int afterDigits(String text, int from) {
+        int at = from;
+        while (at < text.length() && text.charAt(at) >= '0' && text.charAt(at) <= '9') {
+            at++;
+        }
+        return at;
+    }
+
+    /** The forms of a number in any other spelling, or else 0. */
+    static int otherForms(String text) {
+        if (NOT_FINITE.contains(text)) {
+            return ValueForm.bits(ValueForm.FRACTION, ValueForm.NOT_WHOLE);
+        }
+        int forms = speltForms(text);
+        return forms != 0
+                ? forms
+                : CurrencyAmount.of(text).map(NumberFormats::moneyForms).orElse(0);
+    }
+
+    private static int moneyForms(CurrencyAmount money) {
+        int forms = speltForms(money.number());
+        if (forms == 0) {
+            return 0;
+        }
+        if (ValueForm.COMMA_OR_THOUSAND.in(forms) && money.groupsByCommas()) {
+            forms = ValueForm.bits(ValueForm.INTEGER, ValueForm.POINT);
+        }
+        return (forms & ~ValueForm.DOUBTFUL.bit())
+                | ValueForm.UNUSUAL.bit()
+                | (money.currency().isEmpty() ? 0 : ValueForm.CURRENCY.bit())
+                | (money.isBracketed() ? ValueForm.BRACKETED.bit() : 0);
+    }
+
+    private static int speltForms(String text) {
+        Optional<String> byPoint = ungrouped(text, ValueFormat.POINT);
+        Optional<String> byComma = ungrouped(text, ValueFormat.COMMA);
+        int value = byPoint.or(() -> byComma).map(NumberFormats::plainForms).orElse(0);
+        if (!ValueForm.hasNumber(value)) {
+            return 0;
+        }
+        if (byPoint.isPresent() && byComma.isPresent() && !byPoint.equals(byComma)) {
+            ValueForm doubt = text.contains(",") ? ValueForm.COMMA_OR_THOUSAND : ValueForm.POINT_OR_THOUSAND;
+            return ValueForm.bits(ValueForm.INTEGER, ValueForm.UNUSUAL, doubt)
+                    | (text.endsWith("000") ? 0 : ValueForm.NOT_WHOLE.bit());
+        }
+        boolean isWhole = !byPoint.or(() -> byComma).orElseThrow().matches(".*[.eE].*");
+        boolean isDoubtful = isWhole && (text.contains(".") || text.contains(" "));
+        return (isWhole
+                        ? value
+                        : ValueForm.FRACTION.bit()
+                                | (value & ValueForm.bits(ValueForm.LONG, ValueForm.HUGE, ValueForm.NOT_WHOLE)))
+                | (isDoubtful ? ValueForm.DOUBTFUL : ValueForm.UNUSUAL).bit()
+                | (byComma.isEmpty() ? ValueForm.POINT.bit() : byPoint.isEmpty() ? ValueForm.COMMA.bit() : 0);
+    }
+
+    /** A number with no groups, no currency and a decimal point, if it is one in this spelling. */
+    static Optional<String> plain(String text, ValueFormat spelling) {
+        return ungrouped(text, spelling)
+                .or(() -> CurrencyAmount.of(text).flatMap(money -> ungrouped(money.number(), spelling)));
+    }
+
+    private static Optional<String> ungrouped(String text, ValueFormat spelling) {
+        Matcher number = (spelling == ValueFormat.COMMA ? WITH_COMMA : WITH_POINT).matcher(text);
+        if (!number.matches()
+                || (spelling == ValueFormat.COMMA && number.group("whole").contains(","))) {
+            return Optional.empty();
+        }
+        StringBuilder plain = new StringBuilder(number.group("sign").replace('\u2212', '-'));
+        number.group("whole").chars().filter(Character::isDigit).forEach(plain::appendCodePoint);
+        String part = number.group("part");
+        String power = number.group("power");
+        // Digits before an exponent are never grouped, so 1,234E-05 has a decimal comma.
+        return power != null && plain.length() < number.end("whole")
+                ? Optional.empty()
+                : Optional.of(plain + (part == null ? "" : "." + part) + (power == null ? "" : power));
+    }
+}

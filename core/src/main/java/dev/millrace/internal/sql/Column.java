@@ -1,0 +1,67 @@
+package dev.millrace.internal.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.Serializable;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A column of a table.
+ *
+ * @param remark a sentence on why the column has its type, for when that proves to be the wrong one; often empty
+ */
+public record Column(String name, SqlType type, String remark) implements Serializable {
+    public Column(String name, SqlType type) {
+        this(name, type, "");
+    }
+
+    /** The quoted names, with commas between them. */
+    public static String list(Collection<Column> columns) {
+        return columns.stream().map(Column::sql).collect(joining(", "));
+    }
+
+    /** SQL for whether none of these is null. */
+    public static String noneNull(Collection<Column> columns) {
+        return columns.stream()
+                .map(column -> " AND " + column.sql() + " IS NOT NULL")
+                .collect(joining("", "true", ""));
+    }
+
+    public static List<String> names(Collection<Column> columns) {
+        return columns.stream().map(Column::name).toList();
+    }
+
+    public static Optional<Column> find(Collection<Column> columns, String name) {
+        return columns.stream().filter(column -> column.isNamed(name)).findFirst();
+    }
+
+    public boolean isNamed(String other) {
+        return name.length() == other.length() && Sql.fold(name).equals(Sql.fold(other));
+    }
+
+    public boolean isReserved() {
+        return Sql.fold(name).startsWith(Sql.RESERVED);
+    }
+
+    /** The quoted name. */
+    public String sql() {
+        return Sql.name(name);
+    }
+
+    /** SQL for the value that stands for a group. Zeros and NaNs of both signs are equal, and DuckDB keeps whichever came first. */
+    public String groupValue() {
+        return type.isReal() ? type.cast("if(isnan(%1$s), 'NaN', %1$s + 0)".formatted(sql())) : sql();
+    }
+
+    /** A select item that gives this column the value of {@code sql}. */
+    public String as(String sql) {
+        return sql + " AS " + sql();
+    }
+
+    /** The name and the type, with the remark, for a message. */
+    public String described() {
+        return "'" + name + "' is " + type + (remark.isEmpty() ? "" : " (" + remark + ")");
+    }
+}

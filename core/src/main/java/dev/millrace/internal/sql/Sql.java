@@ -1,0 +1,46 @@
+package dev.millrace.internal.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collection;
+
+/** Quoting. Every name and value that comes from a user or from data passes through here. */
+public final class Sql {
+    /** Starts the name of every column that Millrace adds for itself. */
+    public static final String RESERVED = "__mr_";
+
+    private Sql() {}
+
+    public static String name(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    public static String names(Collection<String> names) {
+        return names.stream().map(Sql::name).collect(joining(", "));
+    }
+
+    public static String text(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
+    /** A path for DuckDB to read, which would otherwise take brackets, stars and question marks as a pattern. */
+    static String pathToRead(String path) {
+        return text(path.replaceAll("[*?\\[]", "[$0]"));
+    }
+
+    /** A 64-bit integer. The quotes let the least of them through, whose digits alone overflow. */
+    public static String bigint(long value) {
+        return "'" + value + "'::BIGINT";
+    }
+
+    /** The form in which two names are equal if DuckDB takes them for the same: it folds only ASCII letters. */
+    public static String fold(String name) {
+        char[] letters = name.toCharArray();
+        for (int i = 0; i < letters.length; i++) {
+            if (letters[i] >= 'A' && letters[i] <= 'Z') {
+                letters[i] = Character.toLowerCase(letters[i]);
+            }
+        }
+        return new String(letters);
+    }
+}

@@ -1,0 +1,105 @@
+package dev.millrace.internal.step.book;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.yaml.YamlFields;
+import dev.millrace.internal.base.yaml.YamlNode;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.step.stream.ArrivalTime;
+import dev.millrace.internal.step.stream.BoundStream;
+import dev.millrace.internal.udf.UdfColumn;
+import dev.millrace.internal.udf.code.ExtensionFactory;
+import dev.millrace.result.SourceLocation;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The step {@code order_book}: replaces updates of price levels with the best levels after each message. */
+public record OrderBookStep(
+        SourceText side,
+        SourceText price,
+        SourceText size,
+        Optional<SourceText> snapshot,
+        int depth,
+        SourceLocation place)
+        implements Step {
+    private static final int MAX_DEPTH = 1000;
+
+    public static OrderBookStep read(YamlNode node) {
+        YamlFields fields = node.fields(List.of("side", "price", "size", "snapshot", "depth"));
+        int depth = fields.optional("depth", OrderBookStep::depth).orElse(1);
+        List<SourceText> names = node.mistakes()
+                .requireEach(List.of("side", "price", "size"), key -> fields.required(key, YamlNode::text));
+        return new OrderBookStep(
+                names.get(0),
+                names.get(1),
+                names.get(2),
+                fields.essential("snapshot", YamlNode::text),
+                depth,
+                node.place());
+    }
+
+    private static int depth(YamlNode node) {
+        SourceText text = node.text();
+        if (!text.value().matches("[1-9]\\d{0,3}") || Integer.parseInt(text.value()) > MAX_DEPTH) {
+            throw text.mistake("'depth' is a whole number from 1 to " + MAX_DEPTH + ", not '" + text + "'.");
+        }
+        return Integer.parseInt(text.value());
+    }
+
+    @Override
+    public BoundStep bind(BindingScope scope, Schema input) {
+        scope.mistakes()
+                .requireEach(
+                        Stream.concat(Stream.of(side, price, size), snapshot.stream())
+                                .toList(),
+                        input::column);
+        List<PriceOrSizeColumn> amounts =
+                scope.mistakes().requireEach(List.of(price, size), name -> amount(name, input.column(name)));
+        OrderBookStream book = new OrderBookStream(
+                side.value(),
+                amounts.get(0),
+                amounts.get(1),
+                snapshot.map(SourceText::value).orElse(null),
+                depth,
+                ArrivalTime.of(input, scope.times()).isPresent());
+        return BoundStream.of(new BuiltIn(new SourceText("order_book", place), book), Optional.empty(), scope, input);
+    }
+
+    private static PriceOrSizeColumn amount(SourceText name, Column column) {
+        SqlType type = column.type();
+        if (!type.isNumber() && !type.equals(SqlType.NULL)) {
+            throw name.mistake("prices and sizes are numbers, but " + column.described()
+                    + ". Declare it under 'types', or convert it with 'mutate'.");
+        }
+        if (type.scale() > UdfColumn.DIGITS) {
+            throw name.mistake("prices and sizes have up to " + UdfColumn.DIGITS + " digits, but " + column.described()
+                    + ". Cast it with 'mutate'.");
+        }
+        PriceOrSizeColumn.Form form = type.isDecimal()
+                ? PriceOrSizeColumn.Form.DECIMAL
+                : type.isInteger() ? PriceOrSizeColumn.Form.INTEGER : PriceOrSizeColumn.Form.REAL;
+        return new PriceOrSizeColumn(column.name(), form, type.scale());
+    }
+
+    private record BuiltIn(SourceText name, OrderBookStream book) implements ExtensionFactory {
+        @Override
+        public <T> T create(Class<T> contract) {
+            return contract.cast(book);
+        }
+
+        @Override
+        public ClassLoader loader() {
+            return OrderBookStream.class.getClassLoader();
+        }
+
+        @Override
+        public String explain(Throwable thrown) {
+            return thrown.getMessage() + ". Correct the row, or filter it out";
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package dev.millrace.internal.step.book;
+
+import dev.millrace.api.Columns;
+import dev.millrace.api.In;
+import dev.millrace.api.Out;
+import java.io.Serializable;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
+
+/**
+ * A column of prices or sizes. Whatever its type, a value is held as a long with the same order and sign, and comes back
+ * exactly.
+ */
+record PriceOrSizeColumn(String column, Form form, int scale) implements Serializable {
+    enum Form {
+        INTEGER,
+        DECIMAL,
+        REAL
+    }
+
+    /** @param role what the user calls the value */
+    LongSupplier reader(Columns columns, String role) {
+        return switch (form) {
+            case INTEGER -> {
+                In.OfLong in = columns.readLong(column);
+                yield () -> in.isNull() ? refuse(role, "null") : in.get();
+            }
+            case DECIMAL -> {
+                In.OfDecimal in = columns.readDecimal(column, scale);
+                yield () -> in.isNull() ? refuse(role, "null") : in.unscaled();
+            }
+            case REAL -> {
+                In.OfDouble in = columns.readDouble(column);
+                yield () -> in.isNull() ? refuse(role, "null") : ordered(in.get(), role);
+            }
+        };
+    }
+
+    LongConsumer writer(Columns columns, String name) {
+        return switch (form) {
+            case INTEGER -> columns.writeLong(name)::set;
+            case DECIMAL -> columns.writeDecimal(name, scale)::setUnscaled;
+            case REAL -> {
+                Out.OfDouble out = columns.writeDouble(name);
+                yield value -> out.set(Double.longBitsToDouble(flipIfNegative(value)));
+            }
+        };
+    }
+
+    private static long ordered(double value, String role) {
+        // Adding zero turns -0.0 into 0.0.
+        return Double.isFinite(value)
+                ? flipIfNegative(Double.doubleToRawLongBits(value + 0.0))
+                : refuse(role, Double.toString(value));
+    }
+
+    /** The bits of negative doubles run backwards. Doing this twice gives them back. */
+    private static long flipIfNegative(long bits) {
+        return bits ^ ((bits >> 63) >>> 1);
+    }
+
+    private static long refuse(String role, String value) {
+        throw new IllegalArgumentException("a " + role + " cannot be " + value);
+    }
+}

@@ -1,0 +1,137 @@
+package dev.millrace.internal.step.features;
+
+import dev.millrace.internal.expr.TypedExpression;
+import dev.millrace.internal.plan.time.PeriodMultiples;
+import dev.millrace.internal.plan.time.WindowBound;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.step.features.window.Window;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** A feature that has been checked. Its value is a column of its name. */
+sealed interface BoundFeature {
+    String name();
+
+    /** An expression over {@link #asOf} and the columns of the feature's statistics or inputs. */
+    TypedExpression value();
+
+    FeatureTiming timing();
+
+    /** Present if the value just after an event is an expression over that event alone. */
+    Optional<LastEventSeries> perEvent();
+
+    default Column column() {
+        return new Column(name(), value().type());
+    }
+
+    /** The column that stands for {@code as_of()} in the value of a feature. */
+    static Column asOf(String feature) {
+        return new Column(Sql.RESERVED + "as_of_" + feature, SqlType.INSTANT_NANOS);
+    }
+
+    /**
+     * Aggregates over a window of events.
+     *
+     * @param where which events count
+     */
+    record Windowed(
+            String name,
+            TypedExpression value,
+            FeatureTiming timing,
+            Optional<LastEventSeries> perEvent,
+            Map<Column, Statistic> statistics,
+            FeatureSource events,
+            List<FeatureSource.Key> keys,
+            Optional<TypedExpression> where,
+            FeatureReach reach,
+            boolean inclusive)
+            implements BoundFeature {
+        /** The events that are seen at an instant. */
+        Window window(WindowBound at) {
+            Window window = reach.from(at);
+            if (reach instanceof FeatureReach.Ahead) {
+                return window;
+            }
+            int shift = countsItsEnd() ? 1 : 0;
+            WindowBound start = window.start();
+            if (start != null) {
+                // A date is timed at its start, but stays in the window for as long as any of its day does.
+                start = events.clock().isDate() ? start.then(PeriodMultiples.DAYS) : start.plus(shift);
+            }
+            return new Window(start, window.end().plus(shift));
+        }
+
+        /** How late each event is, if any may be. */
+        Optional<TypedExpression> delay() {
+            return events.visibility().delay(countsItsEnd() || reach instanceof FeatureReach.Ahead);
+        }
+
+        /** Being inclusive changes nothing where every event is visible from an end. */
+        private boolean countsItsEnd() {
+            return inclusive && !events.visibility().isFromEnds();
+        }
+    }
+
+    /** An expression over other features at the same time. */
+    record Derived(
+            String name,
+            TypedExpression value,
+            FeatureTiming timing,
+            Optional<LastEventSeries> perEvent,
+            List<BoundFeature> inputs)
+            implements BoundFeature {
+        Derived untimed() {
+            return new Derived(name, value, FeatureTiming.NONE, Optional.empty(), inputs);
+        }
+    }
+
+    /** These features and those under them, each once and after its inputs. Only some features are looked into. */
+    static List<BoundFeature> closure(List<BoundFeature> features, Predicate<Derived> opens) {
+        Map<String, BoundFeature> all = new LinkedHashMap<>();
+        features.forEach(feature -> collect(feature, opens, all));
+        return List.copyOf(all.values());
+    }
+
+    /** The features that read events, among this one and all that it is an expression over. */
+    default List<Windowed> leaves() {
+        return closure(List.of(this), derived -> true).stream()
+                .filter(Windowed.class::isInstance)
+                .map(Windowed.class::cast)
+                .toList();
+    }
+
+    /** The same, and those under each series that they read. Each is there once, however many paths lead to it. */
+    default List<Windowed> allLeaves() {
+        Map<String, Windowed> all = new LinkedHashMap<>();
+        Deque<Windowed> pending = new ArrayDeque<>(leaves());
+        for (Windowed leaf = pending.poll(); leaf != null; leaf = pending.poll()) {
+            if (all.putIfAbsent(leaf.name(), leaf) == null && leaf.events() instanceof FeatureSeries series) {
+                pending.addAll(series.feature().leaves());
+            }
+        }
+        return List.copyOf(all.values());
+    }
+
+    /** The tables at the leaves of the whole tree, each once. */
+    default List<EventTable> tables() {
+        Map<String, EventTable> tables = new LinkedHashMap<>();
+        leaves().forEach(leaf -> leaf.events().tables().forEach(table -> tables.putIfAbsent(table.name(), table)));
+        return List.copyOf(tables.values());
+    }
+
+    private static void collect(BoundFeature feature, Predicate<Derived> opens, Map<String, BoundFeature> all) {
+        if (!all.containsKey(feature.name())) {
+            if (feature instanceof Derived derived && opens.test(derived)) {
+                derived.inputs().forEach(input -> collect(input, opens, all));
+            }
+            all.put(feature.name(), feature);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.millrace.internal.step.features;
+
+import dev.millrace.internal.base.error.Diagnostics;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.expr.SortKey;
+import dev.millrace.internal.expr.TypedExpression;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.JoinKey;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RowProvenance;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.time.EventRange;
+import dev.millrace.internal.plan.time.TimeColumn;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.sql.TimeSql;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A table that features read.
+ *
+ * @param ties the table's {@code order}, then the order of its rows
+ */
+record EventTable(BoundTable table, EventVisibility visibility, List<SortKey> ties) implements FeatureSource {
+    /** When an event became known: its {@code known_at}, or with none, its time. */
+    private static final Column KNOWN = new Column(Sql.RESERVED + "known", SqlType.BIGINT);
+
+    static EventTable of(SourceText name, BindingScope scope) {
+        BoundTable table = scope.table(name);
+        Schema schema = table.schema();
+        TimeColumn clock = TimeColumn.of(schema, "the table '" + table.name() + "'", name.place(), scope.times());
+        return new EventTable(table, EventVisibility.of(clock), schema.eventTies());
+    }
+
+    /** The same events, each visible from its own time however late it became known. */
+    EventTable withHindsight() {
+        return new EventTable(
+                table, EventVisibility.after(clock(), clock().nanos(), clock().source(), clock().column()), ties);
+    }
+
+    @Override
+    public String name() {
+        return table.name();
+    }
+
+    @Override
+    public List<Column> columns() {
+        return table.schema().columns();
+    }
+
+    @Override
+    public List<Key> keys(Optional<List<JoinKey>> by, Diagnostics mistakes) {
+        return mistakes.requireEach(
+                by.orElseGet(() -> JoinKey.of(table.schema().roles().key().orElse(List.of()))),
+                pair -> new Key(pair, table.column(pair.right())));
+    }
+
+    @Override
+    public List<EventTable> tables() {
+        return List.of(this);
+    }
+
+    @Override
+    public PlannedTable rows(PlanningContext planning, long end) {
+        return planning.table(table);
+    }
+
+    @Override
+    public EventVisibility expiry() {
+        return EventVisibility.onTime(clock());
+    }
+
+    RowProvenance provenance() {
+        return table.schema().earlier().provenance().timedBy(clock().column().name());
+    }
+
+    Completeness completeness(PlanningContext planning) {
+        return Completeness.of(planning, table, clock(), Long.MAX_VALUE);
+    }
+
+    /** For a table with {@code known_at}: up to when every event that has become known is in it. */
+    Completeness completenessOfArrivals(PlanningContext planning) {
+        return table.schema().roles().until().isPresent()
+                ? completeness(planning)
+                : Completeness.ofLast(arrivals(planning), name(), Long.MAX_VALUE);
+    }
+
+    /** For a table with {@code known_at}: when its events became known, and how much later than they would have without. */
+    EventRange arrivals(PlanningContext planning) {
+        TimeSql times = clock().times();
+        SourceText role = table.schema().roles().knownAt().orElseThrow();
+        Column knownAt = table.column(role);
+        String known = "coalesce(" + times.toNanos(knownAt.sql(), knownAt.type()) + ", " + clock().nanos() + ")";
+        String delay = "greatest(0, " + visibility.inclusive() + " - " + expiry().inclusive() + ")";
+        PlannedTable events = planning.table(table);
+        Schema schema = table.schema().plus(List.of(KNOWN));
+        return new EventRange(
+                planning.within("arrivals of " + name()),
+                TimeColumn.ofNanos(role, KNOWN, schema, times)
+                        .delayedBy(Optional.of(
+                                new TypedExpression(role, delay, SqlType.BIGINT, visibility.reads(), List.of(delay)))),
+                events.map(schema, rows -> rows.select("*, " + KNOWN.as(known))),
+                "'" + name() + "'");
+    }
+}

@@ -1,0 +1,128 @@
+package dev.millrace.internal.step.features;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.expr.TypedExpression;
+import dev.millrace.internal.plan.ColumnRoles;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.time.TimeColumn;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.sql.TimeSql;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * When the events of a table become visible. An event at an instant is visible after it, or at it to an inclusive feature.
+ * One that stands for a period, such as a date, is visible from the end of that period to any feature.
+ *
+ * @param inclusive SQL for the first time, in nanoseconds, at which an inclusive feature sees an event
+ * @param exclusive the same for any other feature
+ * @param reads the columns that these use
+ */
+public record EventVisibility(
+        TimeColumn clock, String inclusive, String exclusive, SourceText source, List<Column> reads) {
+    /** That of some rows, if they have their time. A {@code known_at} that they lack is left out. */
+    public static Optional<EventVisibility> find(Schema schema, TimeSql times) {
+        Predicate<SourceText> holdsTimes = name -> Column.find(schema.columns(), name.value())
+                .filter(column -> column.type().isTemporal())
+                .isPresent();
+        ColumnRoles roles = schema.roles();
+        Schema present = schema.withRoles(new ColumnRoles(
+                roles.time(), roles.key(), roles.knownAt().filter(holdsTimes), roles.order(), roles.until()));
+        return roles.time()
+                .filter(holdsTimes)
+                .map(time -> of(TimeColumn.of(present, "this table", time.place(), times)));
+    }
+
+    static EventVisibility of(TimeColumn clock) {
+        TimeSql times = clock.times();
+        Column time = clock.column();
+        EventVisibility own = onTime(clock);
+        Optional<SourceText> knownAt = clock.schema().roles().knownAt();
+        if (knownAt.isEmpty()) {
+            return own;
+        }
+        SourceText name = knownAt.get();
+        Column known = TimeColumn.temporal(name, "known_at", clock.schema());
+        // greatest() skips a null, so an event with no known_at is on time.
+        if (known.type().equals(SqlType.DATE)) {
+            String end = endOfDay(known, times);
+            return new EventVisibility(
+                    clock, greatest(own.inclusive(), end), greatest(own.exclusive(), end), name, List.of(time, known));
+        }
+        EventVisibility stated =
+                after(clock, greatest(clock.nanos(), times.toNanos(known.sql(), known.type())), name, time, known);
+        String unstated = "CASE WHEN " + known.sql() + " IS NULL THEN " + own.inclusive() + " ELSE ";
+        return clock.isDate()
+                ? new EventVisibility(
+                        clock,
+                        unstated + stated.inclusive() + " END",
+                        unstated + stated.exclusive() + " END",
+                        name,
+                        stated.reads())
+                : stated;
+    }
+
+    /** That of events which all arrive on time, whatever their {@code known_at} says. */
+    static EventVisibility onTime(TimeColumn clock) {
+        Column time = clock.column();
+        return clock.isDate()
+                ? from(clock, endOfDay(time, clock.times()), clock.source(), time)
+                : after(clock, clock.nanos(), clock.source(), time);
+    }
+
+    static EventVisibility after(TimeColumn clock, String instant, SourceText source, Column... reads) {
+        return new EventVisibility(clock, instant, nanosecondAfter(instant), source, List.of(reads));
+    }
+
+    static EventVisibility from(TimeColumn clock, String end, SourceText source, Column... reads) {
+        return new EventVisibility(clock, end, end, source, List.of(reads));
+    }
+
+    /** Whether every event is visible from an end, to inclusive features and others alike. */
+    boolean isFromEnds() {
+        return inclusive.equals(exclusive);
+    }
+
+    /** Whether every event is visible after an instant, and at it to an inclusive feature. */
+    boolean isAfterInstants() {
+        return exclusive.equals(nanosecondAfter(inclusive));
+    }
+
+    boolean isOnTime() {
+        return inclusive.equals(clock.nanos()) && !isFromEnds();
+    }
+
+    /** SQL for the first time at which a feature sees an event. */
+    String firstSeen(boolean isInclusive) {
+        return isInclusive ? inclusive : exclusive;
+    }
+
+    /** The {@link Extent#DELAY} of each event, if any may have one. An inclusive window ends a nanosecond later. */
+    Optional<TypedExpression> delay(boolean isInclusive) {
+        if (isOnTime() || (!isInclusive && exclusive.equals(nanosecondAfter(clock.nanos())))) {
+            return Optional.empty();
+        }
+        String arrival = isInclusive || isAfterInstants() ? inclusive : exclusive + " - 1";
+        String delay = "(" + arrival + " - " + clock.nanos() + ")";
+        return Optional.of(new TypedExpression(source, delay, SqlType.BIGINT, reads, List.of(delay)));
+    }
+
+    static String nanosecondAfter(String instant) {
+        return "(" + instant + " + 1)";
+    }
+
+    private static String endOfDay(Column date, TimeSql times) {
+        return times.toNanos("(" + date.sql() + " + 1)", SqlType.DATE);
+    }
+
+    private static String greatest(String one, String other) {
+        return "greatest(" + one + ", " + other + ")";
+    }
+
+    /** Whether a column says when each event became known. */
+    public boolean isStated() {
+        return clock.schema().roles().knownAt().isPresent();
+    }
+}

@@ -1,0 +1,167 @@
+package dev.millrace.internal.step.features;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.internal.base.error.AlreadyReported;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.text.NameSuggestions;
+import dev.millrace.internal.expr.Expression;
+import dev.millrace.internal.expr.ExpressionBinder;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sql.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The features of a pipeline by name, each bound when it is first needed. */
+public final class FeatureCatalogue {
+    /** Each is a join of its own in the SQL that computes the feature. */
+    private static final long MAX_TIMED_COPIES = 200;
+
+    private final BindingScope scope;
+
+    /** Each name, folded, with the features that it stands for. A name whose definition has a mistake has none. */
+    private final Map<String, List<FeatureSpec>> specs = new HashMap<>();
+
+    private final List<SourceText> names = new ArrayList<>();
+
+    /** For each expression over features, by name: how many with a lag or a period are evaluated under it, with repeats. */
+    private final Map<String, Long> timedCopies = new HashMap<>();
+
+    public FeatureCatalogue(BindingScope scope, List<FeatureSpec> defined, List<SourceText> unreadable) {
+        this.scope = scope;
+        for (FeatureSpec spec : defined) {
+            declare(spec.name(), spec.expanded());
+            if (spec.isList()) {
+                spec.expanded().forEach(one -> declare(one.name(), List.of(one)));
+            }
+        }
+        unreadable.forEach(name -> declare(name, List.of()));
+    }
+
+    private void declare(SourceText name, List<FeatureSpec> meaning) {
+        specs.putIfAbsent(Sql.fold(name.value()), meaning);
+        names.add(name);
+    }
+
+    /** Every name that stands for a feature, at the place that defines it. */
+    public List<SourceText> names() {
+        return List.copyOf(names);
+    }
+
+    /** Checks every feature, also those that no step uses. */
+    public void checkAll() {
+        names.forEach(name -> scope.mistakes().check(() -> named(name)));
+    }
+
+    /** Each feature in the order of the file, with the names of the tables and features that it reads. */
+    public Map<String, List<String>> inputs() {
+        Map<String, List<String>> inputs = new LinkedHashMap<>();
+        for (SourceText name : names) {
+            for (FeatureSpec spec : requireNonNull(specs.get(Sql.fold(name.value())))) {
+                inputs.put(
+                        spec.name().value(),
+                        one(spec.name()) instanceof BoundFeature.Derived derived
+                                ? derived.inputs().stream()
+                                        .map(BoundFeature::name)
+                                        .toList()
+                                : List.of(spec.from().orElseThrow().value()));
+            }
+        }
+        return inputs;
+    }
+
+    public boolean has(String name) {
+        return specs.containsKey(Sql.fold(name));
+    }
+
+    /** The feature of a name, or one for each window if the name is that of a list. */
+    List<BoundFeature> named(SourceText name) {
+        List<FeatureSpec> meant = specs.get(Sql.fold(name.value()));
+        if (meant == null) {
+            boolean ofUnreadableList = specs.entrySet().stream()
+                    .anyMatch(entry ->
+                            entry.getValue().isEmpty() && Sql.fold(name.value()).startsWith(entry.getKey() + "_"));
+            ExpressionBinder.checkNotKeyword(name.value(), name);
+            throw ofUnreadableList
+                    ? new AlreadyReported()
+                    : name.mistake("unknown feature '" + name + "'. "
+                            + NameSuggestions.hint(
+                                    name.value(),
+                                    names.stream().map(SourceText::value).toList()));
+        }
+        if (meant.isEmpty()) {
+            throw new AlreadyReported();
+        }
+        return scope.mistakes()
+                .requireEach(
+                        meant,
+                        spec -> scope.once(name.with(spec.name().value()), BoundFeature.class, () -> bind(spec)));
+    }
+
+    /** The feature of a name that must stand for just one. */
+    BoundFeature one(SourceText name) {
+        List<BoundFeature> features = named(name);
+        if (!Sql.fold(features.get(0).name()).equals(Sql.fold(name.value()))) {
+            throw name.mistake("'" + name + "' has a list of windows. Name one of them: "
+                    + features.stream().map(BoundFeature::name).collect(joining(", ")) + ".");
+        }
+        return features.get(0);
+    }
+
+    /** The table or the feature that a {@code from} names. */
+    FeatureSource events(SourceText from) {
+        if (!has(from.value())) {
+            return EventTable.of(from, scope);
+        }
+        BoundFeature feature = one(from);
+        return scope.once(from, FeatureSeries.class, () -> new FeatureSeries(feature, from, scope.times()));
+    }
+
+    private BoundFeature bind(FeatureSpec spec) {
+        Schema.newName(spec.name());
+        return spec.from()
+                .map(from -> new WindowedBinder(scope, spec).feature(from))
+                .orElseGet(() -> derived(spec));
+    }
+
+    private BoundFeature derived(FeatureSpec spec) {
+        SourceText source = spec.value();
+        Expression value = scope.expressions().parse(source);
+        if ((value.columns().isEmpty() && !ValueBinder.usesTime(value)) || ValueBinder.hasAggregate(value, scope)) {
+            throw source.mistake(
+                    "with no 'from', a feature's value is an expression over other features. To read events, add 'from'.");
+        }
+        List<BoundFeature> inputs = scope.mistakes().requireEach(value.columns(), name -> one(source.with(name)));
+        String name = spec.name().value();
+        long copies = BoundFeature.closure(inputs, derived -> derived.timing().isNone()).stream()
+                .filter(input ->
+                        input instanceof BoundFeature.Derived && !input.timing().isNone())
+                .mapToLong(timed -> 1 + timedCopies.getOrDefault(timed.name(), 0L))
+                .sum();
+        if (copies > Math.max(MAX_TIMED_COPIES, names.size())) {
+            throw source.mistake(
+                    "'" + name + "' reaches features with 'lag' or 'every' by " + copies
+                            + " paths, each of which is computed apart. Give one in the middle a 'from', as in {from: f, value: f}, so that it is stored once.");
+        }
+        timedCopies.put(name, copies);
+        return new BoundFeature.Derived(
+                name,
+                ValueBinder.bindOuter(
+                        value,
+                        source,
+                        name,
+                        inputs.stream().map(BoundFeature::column).toList(),
+                        scope.expressions()),
+                spec.timing(),
+                spec.timing().isNone() && !ValueBinder.usesTime(value)
+                        ? LastEventSeries.of(value, inputs)
+                        : Optional.empty(),
+                inputs);
+    }
+}

@@ -1,0 +1,116 @@
+package dev.millrace.internal.step.features;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.internal.expr.TypedExpression;
+import dev.millrace.internal.plan.JoinKey;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.time.Interval;
+import dev.millrace.internal.plan.time.TimeColumn;
+import dev.millrace.internal.plan.time.TimeExtent;
+import dev.millrace.internal.plan.time.TimeIndexedParts;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.internal.step.features.window.EventColumns;
+import dev.millrace.internal.step.features.window.Window;
+import dev.millrace.internal.step.features.window.WindowPlan;
+import dev.millrace.internal.step.features.window.WindowProgram;
+import dev.millrace.internal.step.features.window.WindowResults;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** All that a lookup asks of some events by one key. Only keys, times and the values of aggregates leave the tables. */
+final class FeatureGroup {
+    /**
+     * What the requests of a group have in common.
+     *
+     * @param delay SQL for how late each event is, if any may be
+     * @param holdsWindows whether they need every event of their windows, which the others should not pay for
+     */
+    record Identity(
+            String events, Column time, List<JoinKey.Bound> keys, Optional<String> delay, boolean holdsWindows) {}
+
+    private final FeatureSource events;
+    private final List<JoinKey.Bound> keys;
+    private final Optional<TypedExpression> delay;
+    private final WindowProgram.Builder requests = new WindowProgram.Builder();
+    private final Set<TypedExpression> expressions = new LinkedHashSet<>();
+    private final int number;
+
+    /** @param number its place among the groups of the lookup */
+    FeatureGroup(int number, FeatureSource events, List<JoinKey.Bound> keys, Optional<TypedExpression> delay) {
+        this.number = number;
+        this.events = events;
+        this.keys = keys;
+        this.delay = delay;
+    }
+
+    int number() {
+        return number;
+    }
+
+    FeatureSource events() {
+        return events;
+    }
+
+    /** What a stage of this group is called, unless another group is called so too. */
+    String label() {
+        return events.name()
+                + (keys.isEmpty()
+                        ? ""
+                        : keys.stream().map(key -> key.left().name()).collect(joining(", ", " by ", "")));
+    }
+
+    /** Asks for a statistic's measures, and returns the columns of the answers that will hold them. */
+    List<Column> request(Statistic statistic, Window window) {
+        expressions.addAll(statistic.expressions());
+        return statistic.measures().stream()
+                .map(measure -> requests.add(measure, window))
+                .toList();
+    }
+
+    /**
+     * For each part of the rows that ask, a query with one row of answers for each of its rows, in the same order.
+     *
+     * @param end no window ends after this
+     */
+    List<Query> answer(PlanningContext planning, TimeIndexedParts asking, TimeColumn askingClock, long end) {
+        TimeSql times = planning.times();
+        PlannedTable table = events.rows(planning, end);
+        WindowProgram program =
+                requests.build(keys.stream().map(JoinKey.Bound::type).toList(), delay.isPresent());
+        boolean tiesAreInOrder = table.layout() == PlannedTable.Layout.SORTED
+                && table.schema().roles().order().isEmpty();
+        EventColumns columns = new EventColumns(program, program.dependsOnOrder() ? events.ties() : List.of());
+        List<String> eventItems = columns.select(
+                keys.stream().map(key -> key.rightSql("", times)).toList(),
+                events.clock().nanos(),
+                delay.map(TypedExpression::sql),
+                requests.inputs());
+        List<String> askItems = WindowResults.select(
+                program, keys.stream().map(key -> key.leftSql("", times)).toList(), askingClock.nanos());
+        List<Part> askParts = asking.parts().stream()
+                .map(part -> part.map(rows -> rows.select(askItems)))
+                .toList();
+        List<Interval> reach = program.reach(asking.extents(), times.zone());
+        List<TimeExtent> extents = events.clock()
+                .delayedBy(delay)
+                .indexEvents(
+                        planning,
+                        table,
+                        "'" + events.name() + "'",
+                        bounds -> reach.stream().anyMatch(bounds::overlaps));
+        TimeIndexedParts read = TimeIndexedParts.of(
+                table,
+                extents,
+                events.clock(),
+                rows -> rows.select(eventItems).suspecting(table.schema().probes(expressions, rows)));
+        return new WindowPlan(planning, columns, tiesAreInOrder)
+                .answer(read, new TimeIndexedParts(askParts, asking.extents()));
+    }
+}

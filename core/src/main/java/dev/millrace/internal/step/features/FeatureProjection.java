@@ -1,0 +1,186 @@
+package dev.millrace.internal.step.features;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.expr.TypedExpression;
+import dev.millrace.internal.plan.JoinKey;
+import dev.millrace.internal.plan.time.TimeExtent;
+import dev.millrace.internal.sql.ExpressionProbe;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.internal.step.features.window.Window;
+import dev.millrace.internal.step.features.window.WindowResults;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Shares out the features of a lookup among groups, and makes the SQL that turns the groups' answers into values. */
+final class FeatureProjection {
+    /** The time of each row that asks, and each group's answers for the same rows. */
+    private record Sources(Query times, List<Query> answers) {}
+
+    private final TimeSql times;
+    private final Map<String, List<JoinKey.Bound>> keys = new HashMap<>();
+    private final Map<FeatureGroup.Identity, FeatureGroup> groups = new LinkedHashMap<>();
+    private final Map<Sheet, List<FeatureRequest>> sheets = new LinkedHashMap<>();
+
+    FeatureProjection(List<FeatureRequest> wanted, TimeSql times) {
+        this.times = times;
+        wanted.forEach(one -> keys.putAll(one.keys()));
+        wanted.stream()
+                .collect(Collectors.groupingBy(FeatureRequest::frame, LinkedHashMap::new, Collectors.toList()))
+                .forEach((frame, inFrame) -> sheets.put(
+                        new Sheet(
+                                frame,
+                                inFrame.stream().map(FeatureRequest::feature).toList()),
+                        inFrame));
+    }
+
+    List<FeatureGroup> groups() {
+        return List.copyOf(groups.values());
+    }
+
+    /**
+     * The wanted columns.
+     *
+     * @param asked the {@link TimeExtent#TIME} of each row
+     * @param answers each group's answers for the same rows
+     */
+    Query of(Query asked, List<Query> answers) {
+        Sources sources = new Sources(asked, answers);
+        return sheets.entrySet().stream()
+                .map(sheet -> sheet.getKey()
+                        .values(sources)
+                        .select(sheet.getValue().stream()
+                                .map(one ->
+                                        one.column().as(one.feature().column().sql()))
+                                .toList()))
+                .reduce((left, right) -> Query.of("SELECT * FROM ({}) POSITIONAL JOIN ({})", left, right))
+                .orElseThrow();
+    }
+
+    /** Some features in one frame, and their inputs, each in a column of its name. */
+    private final class Sheet {
+        private static final String HAS_TIME = Sql.RESERVED + "has_time";
+
+        /** The features in rounds, each of which needs only those before it. */
+        private final Map<Integer, List<BoundFeature>> rounds = new TreeMap<>();
+
+        private final Map<String, Integer> groupOf = new HashMap<>();
+        private final Set<Integer> used = new TreeSet<>();
+
+        /** An expression with a timing has its inputs in another frame, and so on another sheet. */
+        private final List<Sheet> timed = new ArrayList<>();
+
+        private final List<String> items = new ArrayList<>();
+        private boolean needsTimes;
+
+        Sheet(EvaluationTime frame, List<BoundFeature> features) {
+            Map<String, Integer> depths = new HashMap<>();
+            for (BoundFeature feature :
+                    BoundFeature.closure(features, derived -> derived.timing().isNone())) {
+                EvaluationTime own = frame.within(feature.timing());
+                int depth = 0;
+                if (feature instanceof BoundFeature.Windowed leaf) {
+                    request(leaf, own);
+                } else if (feature instanceof BoundFeature.Derived derived
+                        && !derived.timing().isNone()) {
+                    items.add("t" + timed.size() + "." + derived.column().sql());
+                    timed.add(new Sheet(own, List.of(derived.untimed())));
+                    continue;
+                } else if (feature instanceof BoundFeature.Derived derived) {
+                    depth = 1
+                            + derived.inputs().stream()
+                                    .mapToInt(input -> depths.getOrDefault(input.name(), 0))
+                                    .max()
+                                    .orElse(0);
+                }
+                if (feature.value().reads().contains(BoundFeature.asOf(feature.name()))) {
+                    needsTimes = true;
+                    items.add(BoundFeature.asOf(feature.name())
+                            .as(TimeSql.fromNanos(own.asOf().from("a." + TimeExtent.TIME.sql(), times))));
+                }
+                depths.put(feature.name(), depth);
+                rounds.computeIfAbsent(depth, unused -> new ArrayList<>()).add(feature);
+            }
+            needsTimes |= used.isEmpty();
+        }
+
+        private void request(BoundFeature.Windowed leaf, EvaluationTime frame) {
+            Window window = leaf.window(frame.anchor());
+            Optional<TypedExpression> delay = leaf.delay();
+            List<JoinKey.Bound> by = requireNonNull(keys.get(leaf.name()));
+            leaf.statistics().forEach((column, statistic) -> {
+                FeatureGroup group = groups.computeIfAbsent(
+                        new FeatureGroup.Identity(
+                                leaf.events().name(),
+                                leaf.events().clock().column(),
+                                by,
+                                delay.map(TypedExpression::sql),
+                                statistic.holdsWindow()),
+                        unused -> new FeatureGroup(groups.size(), leaf.events(), by, delay));
+                groupOf.put(leaf.name(), group.number());
+                used.add(group.number());
+                List<String> answers = group.request(statistic, window).stream()
+                        .map(answer -> "g" + group.number() + "." + answer.sql())
+                        .toList();
+                items.add(column.as(statistic.finish().apply(answers)));
+            });
+        }
+
+        Query values(Sources sources) {
+            Query query = joined(sources);
+            for (List<BoundFeature> round : rounds.values()) {
+                List<String> values = new ArrayList<>(List.of("*"));
+                List<ExpressionProbe> probes = new ArrayList<>();
+                for (BoundFeature feature : round) {
+                    Integer group = groupOf.get(feature.name());
+                    String asks = group == null ? HAS_TIME : hasKey(group);
+                    values.add(feature.column()
+                            .as("CASE WHEN " + asks + " THEN " + feature.value().sql() + " END"));
+                    probes.addAll(feature.value().probes(query.where(asks), List.of()));
+                }
+                query = query.select(values).suspecting(probes);
+            }
+            return query;
+        }
+
+        private Query joined(Sources sources) {
+            List<Query> tables = new ArrayList<>();
+            List<String> all = new ArrayList<>(items);
+            for (int group : used) {
+                tables.add(Query.of("({}) g{}", sources.answers().get(group), group));
+                all.add("g" + group + "." + WindowResults.HAS_KEY.sql() + " AS " + hasKey(group));
+            }
+            for (int i = 0; i < timed.size(); i++) {
+                tables.add(Query.of("({}) t{}", timed.get(i).values(sources), i));
+            }
+            if (needsTimes) {
+                tables.add(Query.of("({}) a", sources.times()));
+            }
+            // The flag is false for a null key, and null for a null time.
+            String time = needsTimes
+                    ? "a." + TimeExtent.TIME.sql()
+                    : "g" + used.iterator().next() + "." + WindowResults.HAS_KEY.sql();
+            all.add(time + " IS NOT NULL AS " + HAS_TIME);
+            return Query.of(
+                    "SELECT {} FROM {}",
+                    String.join(", ", all),
+                    tables.stream()
+                            .reduce((left, right) -> Query.of("{} POSITIONAL JOIN {}", left, right))
+                            .orElseThrow());
+        }
+
+        private static String hasKey(int group) {
+            return Sql.RESERVED + "has_key_" + group;
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.millrace.internal.step.features;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.text.NameSuggestions;
+import dev.millrace.internal.plan.JoinKey;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.time.WindowBound;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.result.SourceLocation;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A column that a lookup adds.
+ *
+ * @param label present for a label
+ * @param keys for each feature under this one that reads events, by name, how its keys match those of the rows
+ */
+record FeatureRequest(
+        BoundFeature feature,
+        Column column,
+        EvaluationTime frame,
+        Optional<LabelSpan> label,
+        Map<String, List<JoinKey.Bound>> keys) {
+    static FeatureRequest of(
+            BoundFeature feature,
+            String column,
+            EvaluationTime frame,
+            Optional<LabelSpan> label,
+            Schema asking,
+            SourceLocation place) {
+        Map<String, List<JoinKey.Bound>> keys = new HashMap<>();
+        for (BoundFeature.Windowed leaf : feature.leaves()) {
+            keys.put(
+                    leaf.name(),
+                    leaf.keys().stream()
+                            .map(key -> {
+                                Column left = askingKey(leaf, key.names().left(), asking, place);
+                                // A series keeps its keys under names of its own, which would mean nothing in a
+                                // message.
+                                Column shown = new Column(
+                                        key.names().right().value(),
+                                        key.column().type(),
+                                        key.column().remark());
+                                return new JoinKey.Bound(
+                                        left,
+                                        key.column(),
+                                        JoinKey.bind(left, shown, leaf.events().name(), place)
+                                                .type());
+                            })
+                            .toList());
+        }
+        return new FeatureRequest(feature, new Column(column, feature.value().type()), frame, label, keys);
+    }
+
+    /** An instant no earlier than the latest on which the value depends. */
+    WindowBound furthest() {
+        return label.map(span -> span.end().plus(1)).orElse(frame.anchor());
+    }
+
+    private static Column askingKey(BoundFeature feature, SourceText key, Schema asking, SourceLocation place) {
+        String user = feature.column().isReserved() ? "the label" : "the feature '" + feature.name() + "'";
+        return Column.find(asking.columns(), key.value())
+                .orElseThrow(() -> MillraceException.mistake(
+                        place,
+                        user + " goes by '" + key + "', but this table has no such column. "
+                                + NameSuggestions.hint(key.value(), Column.names(asking.columns()))));
+    }
+}

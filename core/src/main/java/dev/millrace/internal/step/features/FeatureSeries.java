@@ -1,0 +1,215 @@
+package dev.millrace.internal.step.features;
+
+import dev.millrace.internal.base.error.Diagnostics;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.text.NameSuggestions;
+import dev.millrace.internal.expr.SortKey;
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.JoinKey;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RowOrder;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.time.TimeColumn;
+import dev.millrace.internal.plan.time.WindowBound;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.sql.TimeSql;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A feature as the {@code from} of another: an event at each instant at which its value can change. It is computed by asking
+ * for the feature at those instants, and stored once for all that read it.
+ */
+final class FeatureSeries implements FeatureSource {
+    private static final Column VALUE = new Column(Sql.RESERVED + "value", SqlType.NULL);
+
+    /** The nanosecond before an event's change. Windows go by it, so none is late and a bar leaves by its end. */
+    private static final Column TIME = new Column(Sql.RESERVED + "event_time", SqlType.BIGINT);
+
+    private final BoundFeature feature;
+    private final SeriesTimeline beat;
+    private final boolean isEndless;
+    private final List<Key> keys;
+    private final List<EventTable> tables;
+    private final Schema schema;
+    private final EventVisibility visibility;
+    private final PointInTimeJoin lookup;
+
+    /** @param from where the feature is named, to blame if it cannot be a series */
+    FeatureSeries(BoundFeature feature, SourceText from, TimeSql times) {
+        this.feature = feature;
+        this.beat = SeriesTimeline.of(feature, from);
+        this.isEndless = beat.isEndless();
+        this.tables = feature.tables();
+        this.keys = IntStream.range(0, beat.keys().size())
+                .mapToObj(i -> new Key(
+                        beat.keys().get(i).names(),
+                        new Column(
+                                Sql.RESERVED + "key" + i,
+                                beat.keys().get(i).column().type())))
+                .toList();
+        this.schema = Schema.of(
+                Stream.concat(
+                                Stream.of(feature.column(), TIME, SeriesTimeline.START, SeriesTimeline.VISIBLE),
+                                keys.stream().map(Key::column))
+                        .toList(),
+                RowOrder.BY_VALUE);
+        TimeColumn clock = TimeColumn.ofNanos(from, TIME, schema, times);
+        String change = EventVisibility.nanosecondAfter(TIME.sql());
+        String inclusive =
+                beat.isFromEnds() ? change : beat.isAfterInstants() ? TIME.sql() : SeriesTimeline.VISIBLE.sql();
+        this.visibility = new EventVisibility(clock, inclusive, change, from, List.of());
+        EvaluationTime frame = new EvaluationTime(WindowBound.NOW, beat.isAfterInstants());
+        this.lookup = new PointInTimeJoin(
+                beat.schema(),
+                TimeColumn.ofNanos(from, SeriesTimeline.CHANGE, beat.schema(), times),
+                List.of(FeatureRequest.of(feature, VALUE.name(), frame, Optional.empty(), beat.schema(), from.place())),
+                List.of());
+    }
+
+    private FeatureSeries(FeatureSeries same, EventVisibility visibility) {
+        this.feature = same.feature;
+        this.beat = same.beat;
+        this.isEndless = same.isEndless;
+        this.keys = same.keys;
+        this.tables = same.tables;
+        this.schema = same.schema;
+        this.lookup = same.lookup;
+        this.visibility = visibility;
+    }
+
+    /** The same events as a label takes them: a bar by its start, and only if it also ends within the span. */
+    FeatureSeries forLabel() {
+        SourceText from = visibility.source();
+        if (beat.isAfterInstants()) {
+            return this;
+        }
+        TimeColumn clock = TimeColumn.ofNanos(
+                from, beat.isFromEnds() ? SeriesTimeline.START : SeriesTimeline.VISIBLE, schema, clock().times());
+        return new FeatureSeries(
+                this,
+                beat.isFromEnds()
+                        ? EventVisibility.from(clock, SeriesTimeline.VISIBLE.sql(), from)
+                        : EventVisibility.after(clock, SeriesTimeline.VISIBLE.sql(), from));
+    }
+
+    /** Where the events may stand for periods, the column of their starts, from which their age counts. */
+    Optional<Column> starts() {
+        return beat.isFromEnds() ? Optional.of(SeriesTimeline.START) : Optional.empty();
+    }
+
+    BoundFeature feature() {
+        return feature;
+    }
+
+    static boolean isSeries(BoundTable table) {
+        return table.schema().columns().contains(TIME);
+    }
+
+    /** Whether the series goes on for ever, so that only as much of it is made as is asked for. */
+    boolean isEndless() {
+        return isEndless;
+    }
+
+    @Override
+    public String name() {
+        return feature.name();
+    }
+
+    @Override
+    public List<Column> columns() {
+        return List.of(feature.column());
+    }
+
+    /** A key may be named as the feature's events name it, or as the rows that ask for the feature do. */
+    @Override
+    public List<Key> keys(Optional<List<JoinKey>> by, Diagnostics mistakes) {
+        return by.map(pairs -> mistakes.requireEach(pairs, pair -> {
+                    Key key = key(pair.right(), JoinKey::right)
+                            .or(() -> key(pair.right(), JoinKey::left))
+                            .orElseThrow(() -> pair.right()
+                                    .mistake("the feature '" + name() + "' does not go by '" + pair.right() + "'. "
+                                            + NameSuggestions.hint(
+                                                    pair.right().value(),
+                                                    keys.stream()
+                                                            .map(one -> one.names()
+                                                                    .right()
+                                                                    .value())
+                                                            .toList())));
+                    return new Key(pair, key.column());
+                }))
+                .orElse(keys);
+    }
+
+    /** The same keys as columns of the table under the feature, if they are all of the feature's own. */
+    Optional<List<Key>> keysIn(LastEventSeries source, List<Key> some) {
+        List<Column> own = keys.stream().map(Key::column).toList();
+        return own.size() == source.keys().size()
+                        && some.stream().map(Key::column).toList().containsAll(own)
+                ? Optional.of(some.stream()
+                        .map(key -> new Key(
+                                key.names(),
+                                source.keys().get(own.indexOf(key.column())).column()))
+                        .toList())
+                : Optional.empty();
+    }
+
+    private Optional<Key> key(SourceText name, Function<JoinKey, SourceText> side) {
+        return keys.stream()
+                .filter(key -> Sql.fold(side.apply(key.names()).value()).equals(Sql.fold(name.value())))
+                .findFirst();
+    }
+
+    @Override
+    public EventVisibility visibility() {
+        return visibility;
+    }
+
+    @Override
+    public EventVisibility expiry() {
+        return visibility;
+    }
+
+    @Override
+    public List<SortKey> ties() {
+        return Stream.concat(Stream.of(TIME), keys.stream().map(Key::column))
+                .map(column -> new SortKey(column, false))
+                .toList();
+    }
+
+    @Override
+    public List<EventTable> tables() {
+        return tables;
+    }
+
+    @Override
+    public PlannedTable rows(PlanningContext planning, long end) {
+        // A name stands for the same rows throughout a run.
+        String name = isEndless() ? name() + ", up to " + Instant.EPOCH.plusNanos(end) : name();
+        return planning.table(new BoundTable(name, schema, own -> compute(own, end)));
+    }
+
+    private PlannedTable compute(PlanningContext planning, long end) {
+        List<String> items = new ArrayList<>(List.of(
+                feature.column().as(VALUE.sql()),
+                TIME.as(SeriesTimeline.CHANGE.sql() + " - 1"),
+                SeriesTimeline.START.sql(),
+                SeriesTimeline.VISIBLE.sql()));
+        for (int i = 0; i < keys.size(); i++) {
+            items.add(keys.get(i).column().as(beat.keys().get(i).column().sql()));
+        }
+        PlannedTable values = lookup.plan(
+                planning, new SeriesTimelinePlan(beat).distinctInstants(planning, end), OptionalLong.of(end));
+        return Blocks.store(planning, "series", values.map(schema, rows -> rows.select(items)));
+    }
+}

@@ -1,0 +1,245 @@
+package dev.millrace.internal.step.features;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.expr.Expression;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.DurationLiteral;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.time.PeriodMultiples;
+import dev.millrace.internal.plan.time.TimeColumn;
+import dev.millrace.internal.plan.time.TimeShift;
+import dev.millrace.internal.plan.time.WindowBound;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.step.features.window.Window;
+import dev.millrace.internal.step.verbs.Assignment;
+import dev.millrace.internal.step.verbs.Mutate;
+import java.util.List;
+import java.util.Optional;
+
+/** Binds a label to its rows, and places its span so that no row is in its own. */
+record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
+
+    BoundStep bind() {
+        if (label.source() instanceof LabelStep.Declared declared) {
+            return declared(declared.value());
+        }
+        return label.source() instanceof LabelStep.OfSpan span
+                ? overSpan(span)
+                : ofFeature(((LabelStep.OfFeature) label.source()).feature());
+    }
+
+    private BoundStep overSpan(LabelStep.OfSpan span) {
+        FeatureSource events = scope.shared(FeatureCatalogue.class).events(span.from());
+        TimeColumn clock = clock(span.from());
+        RowEventRelation own = RowEventRelation.of(clock, events.tables());
+        checkGap(own);
+        WindowBound start = start(own);
+        WindowBound end = end(own);
+        WindowBound deadline =
+                span.waitFor().map(wait -> end.then(TimeShift.ahead(wait))).orElse(end);
+        int shift = leavesOutItsStart(own) ? 1 : 0;
+        LabelSpan.Wait wait = waiting(span, events);
+        FeatureSource read = events instanceof EventTable table
+                ? wait == LabelSpan.Wait.GIVEN ? table : table.withHindsight()
+                : ((FeatureSeries) events).forLabel();
+        FeatureSpec spec = new FeatureSpec(
+                label.as().with(Sql.RESERVED + "label_" + label.as()),
+                Optional.of(span.from()),
+                span.by(),
+                span.where(),
+                span.value(),
+                List.of(),
+                false,
+                false,
+                FeatureTiming.NONE);
+        boolean overDates = events.clock().isDate();
+        Window window = new Window(
+                start.plus(shift),
+                overDates ? endOfDates(start.plus(shift), end.plus(shift)) : end.plus(shift),
+                deadline.plus(1));
+        BoundFeature feature = new WindowedBinder(scope, spec).label(read, window);
+        Optional<WindowBound> overhang =
+                Optional.of(window.end().plus(-1)).filter(last -> overDates && wait != LabelSpan.Wait.GIVEN);
+        return lookup(
+                clock,
+                feature,
+                EvaluationTime.NOW,
+                new LabelSpan(
+                        deadline,
+                        overhang,
+                        events.tables(),
+                        wait,
+                        label.lookahead().source()),
+                span.from());
+    }
+
+    private BoundStep ofFeature(SourceText written) {
+        BoundFeature feature = scope.shared(FeatureCatalogue.class).one(featureName(written));
+        TimeColumn clock = clock(written);
+        RowEventRelation own = RowEventRelation.of(clock, feature.tables());
+        // A window as long as the lookahead is the label's span by another name.
+        List<FeatureSource> spans = feature.allLeaves().stream()
+                .filter(leaf -> leaf.reach() instanceof FeatureReach.Back back
+                        && back.window().isAsLongAs(label.lookahead())
+                        && leaf.timing().isNone())
+                .filter(leaf -> !leaf.inclusive() || leaf.events().visibility().isFromEnds())
+                .map(BoundFeature.Windowed::events)
+                .toList();
+        boolean isSpan = !spans.isEmpty();
+        if (own == RowEventRelation.INSTANT
+                && spans.stream().anyMatch(events -> events.clock().isDate())) {
+            // The window takes a date by its end, so it would hold the row's own.
+            own = RowEventRelation.DAY;
+        } else if (own == RowEventRelation.INSTANT
+                && spans.stream().anyMatch(events -> events.visibility().isFromEnds())) {
+            own = RowEventRelation.PERIOD;
+        }
+        if (isSpan) {
+            checkGap(own);
+        }
+        WindowBound end = end(own);
+        // An event that has another time than its row is not at the span's start, so moving that would keep nothing
+        // out.
+        boolean startsAtOwn = own != RowEventRelation.INSTANT
+                || feature.tables().stream()
+                        .anyMatch(table ->
+                                table.clock().column().isNamed(clock.column().name()));
+        EvaluationTime frame = isSpan && startsAtOwn && leavesOutItsStart(own)
+                ? new EvaluationTime(end.plus(1), true)
+                : new EvaluationTime(end, false);
+        return lookup(clock, feature, frame, endingAt(end, feature.tables()), written);
+    }
+
+    private BoundStep declared(SourceText value) {
+        Expression parsed = scope.expressions().parse(value);
+        if (parsed.nodes().anyMatch(node -> ValueBinder.isAggregate(node, scope) && !node.isWindow())) {
+            throw value.mistake("an aggregate needs 'from', the table whose coming events give the label."
+                    + " Without it, 'value' is an expression over the row's own columns.");
+        }
+        // A column may be declared a label under its own name.
+        if (!Sql.fold(value.value()).equals(Sql.fold(label.as().value()))) {
+            checkName();
+        }
+        TimeColumn clock = clock(value);
+        BoundStep step = new Mutate(List.of(new Assignment(label.as(), value))).bind(scope, input);
+
+        return new DeclaredLabel(
+                step, step.schema().column(label.as()), endingAt(end(RowEventRelation.NONE), List.of()), clock);
+    }
+
+    private PointInTimeJoin lookup(
+            TimeColumn clock, BoundFeature feature, EvaluationTime frame, LabelSpan span, SourceText place) {
+        checkName();
+        FeatureRequest wanted =
+                FeatureRequest.of(feature, label.as().value(), frame, Optional.of(span), input, place.place());
+        return new PointInTimeJoin(
+                input, clock, List.of(wanted), input.earlier().lastFeatures());
+    }
+
+    private LabelSpan endingAt(WindowBound end, List<EventTable> tables) {
+        return new LabelSpan(
+                end,
+                Optional.empty(),
+                tables,
+                LabelSpan.Wait.NEVER,
+                label.lookahead().source());
+    }
+
+    private WindowBound start(RowEventRelation own) {
+        WindowBound row = own.startsAfterDay() ? endOfDay(WindowBound.NOW) : WindowBound.NOW;
+        return label.gap().map(gap -> after(row, gap, own)).orElse(row);
+    }
+
+    private WindowBound end(RowEventRelation own) {
+        return after(start(own), label.lookahead(), own);
+    }
+
+    /** Whole days from the start of a day end at the start of another, even if a clock change has moved either. */
+    private static WindowBound after(WindowBound start, DurationLiteral span, RowEventRelation own) {
+        WindowBound moved = start.then(TimeShift.ahead(span));
+        return own.startsAfterDay() && span.unit().isDateBased() && start.isStartOfDay()
+                ? moved.then(PeriodMultiples.DAYS)
+                : moved;
+    }
+
+    /** Whether the span is (t, t + lookahead], as it would otherwise hold the row's own instant. */
+    private boolean leavesOutItsStart(RowEventRelation own) {
+        return own != RowEventRelation.NONE && start(own).equals(WindowBound.NOW);
+    }
+
+    /** The end of the last date that starts within a span. A span of n days holds n dates, at whatever hour each starts. */
+    private WindowBound endOfDates(WindowBound start, WindowBound end) {
+        int days = label.lookahead().days();
+        return days > 0
+                ? start.plus(-1)
+                        .then(PeriodMultiples.DAYS)
+                        .then(TimeShift.days(days + 1))
+                        .then(PeriodMultiples.DAYS)
+                : endOfDay(end.plus(-1));
+    }
+
+    /** Midnight is found again after the move, since a day whose first hour is skipped starts at 01:00. */
+    private static WindowBound endOfDay(WindowBound instant) {
+        return instant.then(PeriodMultiples.DAYS).then(TimeShift.days(1)).then(PeriodMultiples.DAYS);
+    }
+
+    private void checkGap(RowEventRelation own) {
+        if (own == RowEventRelation.DAYS && label.gap().isEmpty()) {
+            throw label.lookahead()
+                    .source()
+                    .mistake(
+                            "each row's date is the first of a longer period, whose later events would be"
+                                    + " in its own label. Stamp the rows with their last date, as with last_day(), or give a 'gap', which counts from the end of the row's date.");
+        }
+        if (own == RowEventRelation.PERIOD && label.gap().isEmpty()) {
+            throw label.lookahead()
+                    .source()
+                    .mistake(
+                            "a summary or a rounded time lies between these rows and the label's events, so a row may hold events from after"
+                                    + " its time, and be part of its own label. Say with 'gap' how long after its time a row ends:"
+                                    + " 'gap: 1h' for hours that are stamped with their start, or 'gap: 0s' if the time is its last event's.");
+        }
+    }
+
+    private static LabelSpan.Wait waiting(LabelStep.OfSpan span, FeatureSource events) {
+        boolean mayBeLate = events instanceof EventTable && events.visibility().isStated();
+        if (span.waitFor().isPresent() && !mayBeLate) {
+            throw span.waitFor()
+                    .get()
+                    .source()
+                    .mistake("'wait' is for a table with 'known_at', which '" + events.name() + "' is not. Remove it.");
+        }
+        return span.waitFor().isPresent()
+                ? LabelSpan.Wait.GIVEN
+                : mayBeLate ? LabelSpan.Wait.LONGEST_DELAY : LabelSpan.Wait.NEVER;
+    }
+
+    private TimeColumn clock(SourceText user) {
+        return TimeColumn.of(input, "this table", user.place(), scope.times());
+    }
+
+    private void checkName() {
+        SourceText as = label.as();
+        if (Column.find(input.columns(), Schema.newName(as)).isPresent()) {
+            throw as.mistake("there is already a column '" + as + "'. Give the label another name with 'as'.");
+        }
+    }
+
+    private SourceText featureName(SourceText feature) {
+        if (!feature.value().matches("\\d{1,9}")) {
+            return feature;
+        }
+        List<String> last = input.earlier().lastFeatures();
+        int index = Integer.parseInt(feature.value());
+        if (index >= last.size()) {
+            throw feature.mistake(
+                    last.isEmpty()
+                            ? "an index needs a 'features' step before this one. Add one, or name the feature."
+                            : "the last 'features' step has no index " + index + ". From 0, it has: "
+                                    + String.join(", ", last) + ".");
+        }
+        return feature.with(last.get(index));
+    }
+}

@@ -1,0 +1,69 @@
+package dev.millrace.internal.step.features;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.internal.plan.DurationLiteral;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.time.BoundCrossing;
+import dev.millrace.internal.plan.time.TimeExtent;
+import dev.millrace.internal.plan.time.TimeShift;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+
+/** Finds when the instant that lies a span behind the clock passes each row's {@link TimeExtent#TIME}. */
+final class LaggedCrossings {
+    static final Column PASSED = new Column(Sql.RESERVED + "passed", SqlType.BIGINT);
+
+    private LaggedCrossings() {}
+
+    /** Each row with its {@link #PASSED}: once, or more often where the calendar makes that instant go back and forth. */
+    static PlannedTable add(PlanningContext planning, PlannedTable rows, DurationLiteral span) {
+        ZoneId zone = planning.times().zone();
+        Schema schema = rows.schema().plus(List.of(PASSED));
+        TimeShift ahead = TimeShift.ahead(span);
+        if (ahead.fixedShift(zone).isPresent()) {
+            return rows.map(
+                    schema,
+                    query -> query.select("*, " + PASSED.as(ahead.from(TimeExtent.TIME.sql(), planning.times()))));
+        }
+        List<TimeExtent> extents = TimeExtent.of(planning, rows.parts());
+        List<Part> parts = IntStream.range(0, extents.size())
+                .filter(i -> extents.get(i).rows() > 0)
+                .mapToObj(i -> rows.parts()
+                        .get(i)
+                        .map(query -> join(
+                                query, BoundCrossing.behind(span, extents.get(i).span(), zone))))
+                .toList();
+        return new PlannedTable(schema, parts, PlannedTable.Layout.LOOSE);
+    }
+
+    private static Query join(Query rows, List<BoundCrossing> crossings) {
+        String time = "r." + TimeExtent.TIME.sql();
+        return Query.of(
+                "SELECT r.*, {} FROM ({}) r JOIN (SELECT {} AS low, {} AS high, {} AS slope, {} AS intercept) c"
+                        + " ON {} >= c.low AND {} < c.high",
+                PASSED.as("c.slope * " + time + " + c.intercept"),
+                rows,
+                column(crossings, crossing -> crossing.bounds().start()),
+                column(crossings, crossing -> crossing.bounds().end()),
+                column(crossings, BoundCrossing::slope),
+                column(crossings, BoundCrossing::intercept),
+                time,
+                time);
+    }
+
+    private static String column(List<BoundCrossing> crossings, ToLongFunction<BoundCrossing> field) {
+        return crossings.stream()
+                .map(crossing -> Long.toString(field.applyAsLong(crossing)))
+                .collect(joining(", ", "unnest([", "]::BIGINT[])"));
+    }
+}

@@ -1,0 +1,44 @@
+package dev.millrace.internal.step.features;
+
+import dev.millrace.internal.expr.ExpandedSize;
+import dev.millrace.internal.expr.Expression;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A feature whose series is an expression over the last event of each instant, such as a mid price over quotes. Features
+ * of that series can read the table itself, so the series is never stored.
+ */
+record LastEventSeries(EventTable table, List<FeatureSource.Key> keys, Expression value) {
+    /** An expression that uses an input many times, over inputs that do the same, would grow without bound. */
+    private static final int MAX_NODES = 200;
+
+    static Optional<LastEventSeries> of(EventTable table, List<FeatureSource.Key> keys, Expression value) {
+        return table.visibility().isOnTime() && ExpandedSize.of(value, column -> 1) <= MAX_NODES
+                ? Optional.of(new LastEventSeries(table, keys, value))
+                : Optional.empty();
+    }
+
+    /** That of an expression over features, if each has one, and all read the same events. */
+    static Optional<LastEventSeries> of(Expression value, List<BoundFeature> inputs) {
+        Map<String, Expression> values = new HashMap<>();
+        Set<List<Object>> sources = new HashSet<>();
+        for (BoundFeature input : inputs) {
+            input.perEvent().ifPresent(each -> {
+                values.put(input.name(), each.value());
+                sources.add(List.of(each.table().name(), FeatureSource.Key.meaning(each.keys())));
+            });
+        }
+        if (sources.size() != 1
+                || !inputs.stream().allMatch(input -> input.perEvent().isPresent())
+                || !value.hasOnlyPlainNames()) {
+            return Optional.empty();
+        }
+        LastEventSeries first = inputs.get(0).perEvent().orElseThrow();
+        return of(first.table(), first.keys(), value.replacing(values));
+    }
+}

@@ -1,0 +1,119 @@
+package dev.millrace.internal.step.features;
+
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RowWiseStep;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.time.Interval;
+import dev.millrace.internal.plan.time.PeriodMultiples;
+import dev.millrace.internal.plan.time.TimeColumn;
+import dev.millrace.internal.sql.Column;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/** The labels of one step that read the events which its rows come from, for an audit to compute without those events. */
+public final class SelfReadingLabels {
+    private final PointInTimeJoin lookup;
+    private final TimeColumn clock;
+    private final Map<String, TimeColumn> tables = new HashMap<>();
+
+    private SelfReadingLabels(PointInTimeJoin lookup) {
+        this.lookup = lookup;
+        this.clock = lookup.clock();
+        lookup.wanted().stream()
+                .flatMap(one -> one.feature().tables().stream())
+                .filter(table -> RowEventRelation.of(clock, table) != RowEventRelation.NONE)
+                .forEach(table -> tables.put(table.name(), table.clock()));
+    }
+
+    /** Nothing if the step has no such label. */
+    public static Optional<SelfReadingLabels> of(BoundStep step) {
+        if (!(step instanceof PointInTimeJoin all)) {
+            return Optional.empty();
+        }
+        List<FeatureRequest> own = all.wanted().stream()
+                .filter(one -> one.label().isPresent()
+                        && RowEventRelation.of(all.clock(), one.feature().tables()) != RowEventRelation.NONE
+                        && !isLatestValue(one.feature()))
+                .toList();
+        return own.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new SelfReadingLabels(new PointInTimeJoin(all.input(), all.clock(), own, List.of())));
+    }
+
+    /** A later price is rightly the row's own where no event has changed it since. */
+    private static boolean isLatestValue(BoundFeature feature) {
+        return feature.allLeaves().stream()
+                .allMatch(leaf -> !(leaf.reach() instanceof FeatureReach.Ahead)
+                        && leaf.statistics().values().stream().allMatch(Statistic::isOfLastEvent));
+    }
+
+    public List<Column> columns() {
+        return lookup.wanted().stream().map(FeatureRequest::column).toList();
+    }
+
+    /** The rows' own times, however late they become known. */
+    public EventVisibility times() {
+        return EventVisibility.after(clock, clock.nanos(), clock.source(), clock.column());
+    }
+
+    /**
+     * The labels of some rows that share one time, once their own events are taken away.
+     *
+     * @param rows with the columns that the step gives
+     */
+    public PlannedTable withoutOwnEvents(PlanningContext planning, PlannedTable rows, long time) {
+        Interval own = Interval.between(time, Math.max(time, lastOwnInstant(planning, rows, time)));
+        Schema input = lookup.input();
+        return lookup.planForAllRows(
+                planning.replacingTables(table -> without(table, own)),
+                RowWiseStep.keeping(input).plan(rows));
+    }
+
+    /** A date lasts its day. A summary with a {@code known_at} is taken to last until then. */
+    private long lastOwnInstant(PlanningContext planning, PlannedTable rows, long time) {
+        ZoneId zone = clock.times().zone();
+        if (clock.isDate()) {
+            return PeriodMultiples.DAYS.at(PeriodMultiples.DAYS.firstFrom(time + 1, zone), zone) - 1;
+        }
+        boolean isSummary = lookup.wanted().stream()
+                .anyMatch(one -> RowEventRelation.of(clock, one.feature().tables()) == RowEventRelation.PERIOD);
+        return EventVisibility.find(lookup.input(), clock.times())
+                .filter(known -> isSummary && known.isStated())
+                .stream()
+                .flatMap(known -> planning.find(
+                        "ends of rows", rows.parts(), query -> query.select("min(" + known.inclusive() + ")")))
+                .filter(row -> !row.isNull(0))
+                .mapToLong(row -> row.integer(0) - 1)
+                .min()
+                .orElse(time);
+    }
+
+    /** A series is made again from the events that are left. */
+    private BoundTable without(BoundTable table, Interval own) {
+        String name = table.name() + " without " + clock.times().describe(own.start()) + " to "
+                + clock.times().describe(own.last()) + ", for " + String.join(", ", new TreeSet<>(tables.keySet()));
+        TimeColumn events = tables.get(table.name());
+        if (events != null) {
+            long start = events.isDate()
+                    ? PeriodMultiples.DAYS.from(own.start(), clock.times().zone())
+                    : own.start();
+            String isOwn = new Interval(start, own.end()).holds(events.nanos());
+            RowWiseStep removal =
+                    new RowWiseStep(table.schema(), query -> query.where("NOT (" + isOwn + ")"), column -> true, true);
+            return new BoundTable(name, table.schema(), planning -> removal.plan(planning.table(table)));
+        }
+        return FeatureSeries.isSeries(table)
+                ? new BoundTable(
+                        name,
+                        table.schema(),
+                        planning -> table.source().apply(planning.replacingTables(other -> without(other, own))))
+                : table;
+    }
+}

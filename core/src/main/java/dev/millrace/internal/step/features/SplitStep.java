@@ -1,0 +1,100 @@
+package dev.millrace.internal.step.features;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.yaml.YamlFields;
+import dev.millrace.internal.base.yaml.YamlNode;
+import dev.millrace.internal.plan.AsOfContext;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.InstantLiteral;
+import dev.millrace.internal.plan.Lineage;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RowWiseStep;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.time.TimeColumn;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.result.SourceLocation;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The step {@code split}: names each row's part, and drops the rows whose labels reach into the next one. */
+public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test, SourceLocation place)
+        implements Step {
+    private static final Column PART = new Column("split", SqlType.TEXT);
+
+    public static SplitStep read(YamlNode node) {
+        YamlFields fields = node.fields(List.of("validation", "test"));
+        Optional<InstantLiteral> validation =
+                fields.optional("validation", value -> InstantLiteral.parse(value.text()));
+        return new SplitStep(
+                validation, fields.required("test", value -> InstantLiteral.parse(value.text())), node.place());
+    }
+
+    @Override
+    public BoundStep bind(BindingScope scope, Schema input) {
+        long testStart = test.nanos(scope.times());
+        long trainEnd = validation.map(start -> start.nanos(scope.times())).orElse(testStart);
+        if (validation.isPresent() && trainEnd >= testStart) {
+            scope.mistakes().add(place, "'validation' must start before 'test'.");
+        }
+        if (Column.find(input.columns(), PART.name()).isPresent()) {
+            throw MillraceException.mistake(place, "there is already a column 'split'. Rename or drop it first.");
+        }
+        TimeColumn clock = TimeColumn.of(input, "this table", place, scope.times());
+        Schema output = input.plus(List.of(PART)).withEarlier(input.earlier().afterSplit());
+        return new Bound(output, clock, trainEnd, testStart);
+    }
+
+    private record Bound(Schema schema, TimeColumn clock, long trainEnd, long testStart) implements BoundStep {
+        @Override
+        public PlannedTable plan(PlanningContext planning, PlannedTable input) {
+            String time = clock.nanos();
+            String part = "CASE WHEN " + time + " < " + Sql.bigint(trainEnd) + " THEN 'train' WHEN " + time + " < "
+                    + Sql.bigint(testStart) + " THEN 'validation' WHEN " + time + " IS NOT NULL THEN 'test' END";
+            String kept = "CASE " + PART.sql() + " WHEN 'train' THEN " + endsBefore(planning, trainEnd)
+                    + " WHEN 'validation' THEN " + endsBefore(planning, testStart) + " ELSE true END";
+            return new RowWiseStep(
+                            schema,
+                            rows -> rows.select("*, " + PART.as(part))
+                                    .where(kept)
+                                    .select(Column.list(schema.carried())),
+                            name -> true,
+                            true)
+                    .plan(input);
+        }
+
+        /** How long a label waits depends on all of its table, and the rows that a run keeps are kept. */
+        @Override
+        public PlannedTable replan(PlanningContext planning, PlannedTable input, AsOfContext rewind) {
+            return plan(rewind.whole(), input);
+        }
+
+        @Override
+        public boolean isRowWise() {
+            return true;
+        }
+
+        @Override
+        public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
+            return input.with(PART.name(), input.of(clock.column().name()));
+        }
+
+        private String endsBefore(PlanningContext planning, long instant) {
+            return Stream.concat(
+                            Stream.of("true"),
+                            schema.earlier().labels().stream()
+                                    .map(label -> "NOT " + label.reaches(planning, clock.nanos(), instant))
+                                    .distinct())
+                    .collect(joining(" AND "));
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.millrace.internal.step.features;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.base.error.AlreadyReported;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.yaml.YamlNode;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.udf.code.ClassSpec;
+import dev.millrace.internal.udf.code.UserAggregate;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The entries under {@code aggregates}: the user's own aggregates, by name. */
+public final class UserAggregates {
+    /** One entry, which has no class if it has a mistake. */
+    public record Entry(SourceText name, Optional<ClassSpec> spec) {
+        public static Entry read(YamlNode.Entry entry) {
+            return new Entry(
+                    entry.key(),
+                    entry.value()
+                            .mistakes()
+                            .attempt(() -> ClassSpec.read(entry.value().fields(List.of("class", "params")))));
+        }
+    }
+
+    private final Map<String, Optional<UserAggregate>> bound = new HashMap<>();
+
+    public UserAggregates(List<Entry> entries, BindingScope scope) {
+        for (Entry entry : entries) {
+            scope.mistakes().check(() -> {
+                checkName(entry.name(), scope);
+                bound.put(
+                        Sql.fold(entry.name().value()),
+                        entry.spec().flatMap(spec -> scope.mistakes().attempt(() -> UserAggregate.bind(spec, scope))));
+            });
+        }
+    }
+
+    boolean has(String function) {
+        return bound.containsKey(function);
+    }
+
+    /** The aggregate of a name that is known. */
+    UserAggregate named(String function) {
+        return requireNonNull(bound.get(function)).orElseThrow(AlreadyReported::new);
+    }
+
+    private void checkName(SourceText name, BindingScope scope) {
+        String folded = Sql.fold(name.value());
+        if (!folded.matches("[a-z_][a-z0-9_]*")) {
+            throw name.mistake(
+                    "'" + name + "' cannot name an aggregate. Use letters, digits and _, as in max_drawdown.");
+        }
+        if (has(folded) || ValueBinder.isBuiltIn(scope.expressions().parse(name.with(folded + "()")), scope)) {
+            throw name.mistake("there is already a function '" + name + "'. Give this aggregate another name.");
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package dev.millrace.internal.step.features;
+
+import dev.millrace.internal.base.error.AlreadyReported;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.expr.Expression;
+import dev.millrace.internal.expr.TypedExpression;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.step.features.window.Window;
+import java.util.List;
+import java.util.Optional;
+
+/** Binds a feature or a label that reads events. */
+record WindowedBinder(BindingScope scope, FeatureSpec spec) {
+    /** A feature, which looks back. */
+    BoundFeature feature(SourceText from) {
+        Optional<Expression> value =
+                scope.mistakes().attempt(() -> scope.expressions().parse(spec.value()));
+        FeatureSource events = scope.shared(FeatureCatalogue.class).events(from);
+        Expression parsed = value.orElseThrow(AlreadyReported::new);
+        FeatureReach reach = spec.windows().stream()
+                .findFirst()
+                .<FeatureReach>map(FeatureReach.Back::new)
+                .or(() -> spec.timing()
+                        .every()
+                        .filter(period -> ValueBinder.hasAggregate(parsed, scope))
+                        .map(period -> new FeatureReach.Bar(period.multiples())))
+                .orElse(new FeatureReach.AllHistory());
+        return bind(parsed, events, reach, spec.inclusive());
+    }
+
+    /** A label over the events of a span. */
+    BoundFeature label(FeatureSource events, Window span) {
+        return bind(scope.expressions().parse(spec.value()), events, new FeatureReach.Ahead(span), false);
+    }
+
+    private BoundFeature bind(Expression value, FeatureSource events, FeatureReach reach, boolean inclusive) {
+        Optional<List<FeatureSource.Key>> keys =
+                scope.mistakes().attempt(() -> events.keys(spec.by(), scope.mistakes()));
+        Optional<LastEventSeries> inlined = keys.flatMap(by -> inlined(value, events, by));
+        ValueBinder binder = new ValueBinder(
+                scope,
+                spec.name().value(),
+                events.columns(),
+                inlined,
+                events instanceof FeatureSeries series ? series.starts() : Optional.empty());
+        Optional<TypedExpression> where = spec.where()
+                .flatMap(text -> scope.mistakes().attempt(() -> {
+                    checkNames(scope.expressions().parse(text), text, events);
+                    return binder.where(text);
+                }));
+        checkNames(value, spec.value(), events);
+        TypedExpression typed = binder.value(value, spec.value());
+        FeatureSource read = inlined.<FeatureSource>map(LastEventSeries::table).orElse(events);
+        List<FeatureSource.Key> by =
+                inlined.map(LastEventSeries::keys).or(() -> keys).orElseThrow(AlreadyReported::new);
+        boolean isLatest = spec.where().isEmpty()
+                && reach instanceof FeatureReach.AllHistory
+                && !inclusive
+                && spec.timing().isNone()
+                && !ValueBinder.hasAggregate(value, scope)
+                && !ValueBinder.usesTime(value);
+        Optional<LastEventSeries> perEvent = isLatest && read instanceof EventTable table
+                ? LastEventSeries.of(table, by, binder.overTable(value))
+                : Optional.empty();
+        return new BoundFeature.Windowed(
+                spec.name().value(),
+                typed,
+                spec.timing(),
+                perEvent,
+                binder.statistics(),
+                read,
+                by,
+                where,
+                reach,
+                inclusive);
+    }
+
+    /** Explains the names that exist, but are out of reach of these events. Any other unknown name is a misspelling. */
+    private void checkNames(Expression expression, SourceText source, FeatureSource events) {
+        for (String name : expression.columns()) {
+            if (Column.find(events.columns(), name).isPresent()) {
+                continue;
+            }
+            if (events.tables().stream()
+                    .anyMatch(table -> Column.find(table.columns(), name).isPresent())) {
+                throw source.mistake("unknown column '" + name + "': the feature '" + events.name()
+                        + "' is a series with one column, its own name. To use '" + name
+                        + "', read from the table that has it.");
+            }
+            if (!Sql.fold(name).equals(Sql.fold(spec.name().value()))
+                    && scope.shared(FeatureCatalogue.class).has(name)) {
+                throw source.mistake("unknown column '" + name + "': that is a feature, and only the columns of '"
+                        + events.name() + "' can be used here. Combine features in one that has no 'from'.");
+            }
+        }
+    }
+
+    /** How to read a series straight from its table, by these keys, if that can be done. */
+    private Optional<LastEventSeries> inlined(Expression value, FeatureSource events, List<FeatureSource.Key> keys) {
+        if (!(events instanceof FeatureSeries series) || spec.where().isPresent() || !value.hasOnlyPlainNames()) {
+            return Optional.empty();
+        }
+        return series.feature()
+                .perEvent()
+                .flatMap(source ->
+                        series.keysIn(source, keys).map(by -> new LastEventSeries(source.table(), by, source.value())));
+    }
+}

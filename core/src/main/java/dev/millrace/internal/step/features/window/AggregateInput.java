@@ -1,0 +1,16 @@
+package dev.millrace.internal.step.features.window;
+
+import dev.millrace.internal.sql.SqlType;
+
+/**
+ * A value of each event, which is null for those that do not count.
+ *
+ * @param sql gives the value, over the columns of the table of events
+ * @param type what the value is cast to
+ * @param summed whether it is for an exact sum, which takes its values in two words where other kernels take one
+ */
+public record AggregateInput(String sql, SqlType type, boolean summed) {
+    public AggregateInput(String sql, SqlType type) {
+        this(sql, type, false);
+    }
+}

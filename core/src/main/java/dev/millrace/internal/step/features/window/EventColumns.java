@@ -1,0 +1,68 @@
+package dev.millrace.internal.step.features.window;
+
+import dev.millrace.internal.expr.SortKey;
+import dev.millrace.internal.plan.time.TimeExtent;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The columns in which events reach the tasks: keys, time, delay, values, and what breaks ties.
+ *
+ * @param ties columns of the table of events; none if no measure depends on the order
+ */
+public record EventColumns(WindowProgram program, List<SortKey> ties) {
+    /** The order of events of equal time, within one task. */
+    static final Column SEQUENCE = new Column("sequence", SqlType.BIGINT);
+
+    /** Select items that make these columns from the table of events. */
+    public List<String> select(List<String> keys, String nanos, Optional<String> delay, List<AggregateInput> inputs) {
+        List<String> items = new ArrayList<>(program.selectKeys(keys));
+        items.add(TimeExtent.TIME.as(nanos));
+        delay.ifPresent(sql -> items.add(TimeExtent.DELAY.as(sql)));
+        for (int i = 0; i < inputs.size(); i++) {
+            items.add(program.inputColumn(i)
+                    .as(inputs.get(i).type().cast(inputs.get(i).sql())));
+        }
+        for (int i = 0; i < ties.size(); i++) {
+            items.add(tie(i).column().as(ties.get(i).column().sql()));
+        }
+        return items;
+    }
+
+    List<Column> all() {
+        return Stream.of(
+                        program.keyColumns().stream(),
+                        program.late() ? Stream.of(TimeExtent.TIME, TimeExtent.DELAY) : Stream.of(TimeExtent.TIME),
+                        IntStream.range(0, program.inputs().size()).mapToObj(program::inputColumn),
+                        IntStream.range(0, ties.size()).mapToObj(i -> tie(i).column()))
+                .flatMap(Function.identity())
+                .toList();
+    }
+
+    /** @param inOrder whether the rows already come in the order that breaks their ties */
+    Query withSequence(Query events, boolean inOrder) {
+        if (ties.isEmpty()) {
+            return events;
+        }
+        String order = inOrder
+                ? ""
+                : "ORDER BY "
+                        + SortKey.list(IntStream.range(0, ties.size())
+                                .mapToObj(this::tie)
+                                .toList());
+        return events.select("*, " + SEQUENCE.as("row_number() OVER (" + order + ")"));
+    }
+
+    private SortKey tie(int index) {
+        return new SortKey(
+                new Column("tie" + index, ties.get(index).column().type()),
+                ties.get(index).descending());
+    }
+}

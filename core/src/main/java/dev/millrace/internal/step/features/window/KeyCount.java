@@ -1,0 +1,31 @@
+package dev.millrace.internal.step.features.window;
+
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import java.util.List;
+
+/** Estimates how many distinct keys some parts have, from the least of their hashes. */
+final class KeyCount {
+    private static final int KEPT = 64;
+
+    private KeyCount() {}
+
+    static long estimate(PlanningContext planning, List<Part> parts, List<Column> keys) {
+        List<Long> least = planning.find(
+                        "count keys",
+                        parts,
+                        query -> Query.of(
+                                "SELECT DISTINCT (hash({}) >> 1)::BIGINT FROM ({}) ORDER BY 1 LIMIT {}",
+                                Column.list(keys),
+                                query,
+                                KEPT))
+                .map(row -> row.integer(0))
+                .distinct()
+                .sorted()
+                .limit(KEPT)
+                .toList();
+        return least.size() < KEPT ? least.size() : (long) ((KEPT - 1) * (0x1p63 / (double) least.get(KEPT - 1)));
+    }
+}

@@ -1,0 +1,89 @@
+package dev.millrace.internal.step.features.window;
+
+import dev.millrace.kernels.window.KeyTimeOrder;
+import dev.millrace.kernels.window.NullCompaction;
+import dev.millrace.kernels.window.RowRanges;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The values of one operand in one bucket, in the order of key and time, without the events that do not count. */
+final class OperandValues {
+    private final KeyTimeOrder order;
+    private final NullCompaction gaps;
+
+    /** The events that count although their value is null. */
+    private final BitSet nulls;
+
+    private final long[][] words;
+    private final Map<RowRanges, RowRanges> closed = new HashMap<>();
+    private final Map<RowRanges, long[]> counts = new HashMap<>();
+    private long @Nullable [][] withTimes;
+
+    OperandValues(BucketedEvents.Bucket bucket, WindowProgram.Operand operand) {
+        this.order = bucket.order();
+        BitSet missing = bucket.nulls(operand.selector());
+        int first = operand.inputs().get(0);
+        this.nulls = first == operand.selector() ? new BitSet() : bucket.nulls(first);
+        if (operand.lastOfInstant()) {
+            missing.or(order.followedAtOnce());
+        }
+        this.gaps = new NullCompaction(missing);
+        this.words = operand.inputs().stream()
+                .flatMap(input -> Stream.of(bucket.values(input)))
+                .map(this::withNullsZeroed)
+                .map(gaps::close)
+                .toArray(long[][]::new);
+    }
+
+    /** What stands under a null is undefined, and might not be a value of its type. */
+    private long[] withNullsZeroed(long[] column) {
+        nulls.stream().forEach(row -> column[row] = 0);
+        return column;
+    }
+
+    /** For each event, 1 if it has a value and otherwise 0, and its time. */
+    long[][] presenceWithTimes() {
+        long[] flags = new long[order.size()];
+        Arrays.fill(flags, 1);
+        nulls.stream().forEach(row -> flags[row] = 0);
+        return new long[][] {gaps.close(flags), withTimes()[words.length]};
+    }
+
+    NullCompaction gaps() {
+        return gaps;
+    }
+
+    long[][] words() {
+        return words;
+    }
+
+    /** The words of each value, and then its time. */
+    long[][] withTimes() {
+        if (withTimes == null) {
+            withTimes = Arrays.copyOf(words, words.length + 1);
+            withTimes[words.length] = gaps.close(order.times());
+        }
+        return withTimes;
+    }
+
+    /** For each of some other rows, how many values are before it in the order of key and time. */
+    int[] before(KeyTimeOrder others) {
+        return IntStream.of(RowRanges.seek(order, others, time -> time))
+                .map(gaps::presentBefore)
+                .toArray();
+    }
+
+    /** The values of some ranges of events. */
+    RowRanges ranges(RowRanges ofEvents) {
+        return closed.computeIfAbsent(ofEvents, gaps::close);
+    }
+
+    long[] counts(RowRanges ofValues) {
+        return counts.computeIfAbsent(ofValues, RowRanges::lengths);
+    }
+}

@@ -1,0 +1,197 @@
+package dev.millrace.internal.step.features.window;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.plan.time.Interval;
+import dev.millrace.internal.plan.time.TimeIndexedParts;
+import dev.millrace.internal.sql.Query;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The slices of one shard of keys, and the tasks that answer them. */
+final class ShardPlan {
+    /** @param askParts the part that each of the task's readings of rows that ask is from */
+    record Job(ShardPlan plan, TimeSlicer.Slice slice, SlideWindows task, List<Integer> askParts) {}
+
+    private final TimeIndexedParts events;
+    private final TimeIndexedParts asks;
+    private final EventColumns columns;
+    private final boolean tiesAreInOrder;
+    private final TimeSlicer slicer;
+
+    /** Those that have not been answered. */
+    private final Set<TimeSlicer.Slice> slices;
+
+    private final Map<Interval, Integer> levels = new HashMap<>();
+    private final Map<Integer, List<Interval>> summaryLevels = new TreeMap<>();
+    private final Map<Interval, WrittenFile> summaries = new HashMap<>();
+
+    ShardPlan(
+            TimeIndexedParts events,
+            TimeIndexedParts asks,
+            EventColumns columns,
+            boolean tiesAreInOrder,
+            ZoneId zone,
+            WindowTaskSizes limits) {
+        this.events = events;
+        this.asks = asks;
+        this.columns = columns;
+        this.tiesAreInOrder = tiesAreInOrder;
+        this.slicer = new TimeSlicer(events, asks, columns.program(), zone, limits);
+        this.slices = new LinkedHashSet<>(slicer.slices());
+        findSummaries();
+    }
+
+    private void findSummaries() {
+        levels.clear();
+        summaryLevels.clear();
+        slices.forEach(slice -> slice.events().summarised().forEach(this::level));
+    }
+
+    /** Forgets the slices of these jobs that are this plan's, and the summaries that only they needed. */
+    void dropAnswered(List<Job> jobs) {
+        jobs.stream().filter(job -> job.plan().equals(this)).map(Job::slice).forEach(slices::remove);
+        findSummaries();
+    }
+
+    TimeIndexedParts events() {
+        return events;
+    }
+
+    /** The parts of the events that some task reads. */
+    TimeIndexedParts eventsRead() {
+        List<Integer> read = eventReadings().stream()
+                .map(TimeIndexedParts.Reading::part)
+                .distinct()
+                .sorted()
+                .toList();
+        return new TimeIndexedParts(
+                read.stream().map(events.parts()::get).toList(),
+                read.stream().map(events.extents()::get).toList());
+    }
+
+    TimeIndexedParts asks() {
+        return asks;
+    }
+
+    /** The summaries that are needed. Each is made from events, and from summaries of lower levels. */
+    Map<Integer, List<Interval>> summaryLevels() {
+        return summaryLevels;
+    }
+
+    /** The memory of the largest task, in 64-bit words. */
+    long mostCells() {
+        long ofSummaries = summaryLevels.getOrDefault(0, List.of()).stream()
+                        .mapToLong(events::estimate)
+                        .max()
+                        .orElse(0)
+                * columns.program().cellsForEachEvent();
+        return Math.max(
+                ofSummaries,
+                slices.stream().mapToLong(TimeSlicer.Slice::cells).max().orElse(0));
+    }
+
+    List<TimeIndexedParts.Reading> eventReadings() {
+        return Stream.concat(
+                        slices.stream().map(TimeSlicer.Slice::events),
+                        levels.keySet().stream().map(slicer::sourcesOfSummary))
+                .flatMap(cover -> events.readings(cover.raw()).stream())
+                .toList();
+    }
+
+    List<TimeIndexedParts.Reading> askReadings() {
+        return slices.stream()
+                .flatMap(slice -> asks.readings(List.of(slice.asked())).stream())
+                .toList();
+    }
+
+    SummariseEvents summaryTask(Interval interval) {
+        return new SummariseEvents(
+                columns.program().overAllHistory(), source(slicer.sourcesOfSummary(interval)), interval.start());
+    }
+
+    void addSummary(Interval interval, WrittenFile file) {
+        summaries.put(interval, file);
+    }
+
+    boolean triesRecent() {
+        return slices.stream().anyMatch(slice -> slicer.recent(slice).isPresent());
+    }
+
+    /** Tasks that need no summary. Those that read only recent events may find that these are not enough. */
+    List<Job> firstTries() {
+        return slices.stream()
+                .flatMap(slice -> slicer
+                        .recent(slice)
+                        .map(recent -> job(slice, new TimeSlicer.Cover(List.of(recent), List.of()), true))
+                        .or(() -> Optional.of(slice.events())
+                                .filter(cover -> cover.summarised().isEmpty())
+                                .map(cover -> job(slice, cover, false)))
+                        .stream())
+                .toList();
+    }
+
+    /** The tasks for the slices, once every summary has been added. */
+    List<Job> jobs() {
+        return slices.stream().map(slice -> job(slice, slice.events(), false)).toList();
+    }
+
+    private Job job(TimeSlicer.Slice slice, TimeSlicer.Cover cover, boolean onlyRecent) {
+        List<TimeIndexedParts.Reading> readings = asks.readings(List.of(slice.asked()));
+        SlideWindows task = new SlideWindows(
+                columns.program(),
+                source(cover),
+                onlyRecent,
+                readings.stream().map(asks::query).toList(),
+                readings.stream().mapToLong(TimeIndexedParts.Reading::rows).sum());
+        return new Job(
+                this,
+                slice,
+                task,
+                readings.stream().map(TimeIndexedParts.Reading::part).toList());
+    }
+
+    private EventSource source(TimeSlicer.Cover cover) {
+        List<TimeIndexedParts.Reading> readings = events.readings(Interval.union(cover.raw().stream()));
+        Query raw = readings.isEmpty()
+                ? Query.noRows(columns.all())
+                : Query.unionAll(readings.stream().map(events::query).toList());
+        List<Query> merged = cover.summarised().stream()
+                .map(interval -> requireNonNull(summaries.get(interval)))
+                .map(summary -> Blocks.scan(summary, SummaryColumns.columns(columns.program()))
+                        .query())
+                .toList();
+
+        boolean keepsOrder = tiesAreInOrder && columns.program().keepsOrder();
+        return new EventSource(
+                keepsOrder ? raw : columns.withSequence(raw, tiesAreInOrder),
+                readings.stream().mapToLong(TimeIndexedParts.Reading::rows).sum(),
+                columns.program().dependsOnOrder() && !keepsOrder,
+                merged);
+    }
+
+    private int level(Interval summary) {
+        Integer known = levels.get(summary);
+        if (known != null) {
+            return known;
+        }
+        int level = slicer.sourcesOfSummary(summary).summarised().stream()
+                        .mapToInt(this::level)
+                        .max()
+                        .orElse(-1)
+                + 1;
+        levels.put(summary, level);
+        summaryLevels.computeIfAbsent(level, unused -> new ArrayList<>()).add(summary);
+        return level;
+    }
+}

@@ -1,0 +1,75 @@
+package dev.millrace.internal.step.features.window;
+
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.time.TimeExtent;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.DataFile;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SqlType;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The results of a group's requests, one row for each row that asked, and how they find their way back to those rows. */
+public final class WindowResults {
+    /** True if the row has a key, false if that is null, and null if the row's time is. */
+    public static final Column HAS_KEY = new Column("has_key", SqlType.BOOLEAN);
+
+    /** A row's number within its part. */
+    static final Column POSITION = new Column("position", SqlType.BIGINT);
+
+    /** The rows of a block that answer rows of one part, in order, from one position to another. */
+    record Segment(DataFile file, long firstRow, long rows, long firstPosition, long lastPosition)
+            implements Serializable {}
+
+    private WindowResults() {}
+
+    /** Select items that make the columns with which rows ask. */
+    public static List<String> select(WindowProgram program, List<String> keys, String nanos) {
+        List<String> items = new ArrayList<>(program.selectKeys(keys));
+        items.add(TimeExtent.TIME.as(nanos));
+        items.add(POSITION.as("row_number() OVER ()"));
+        return items;
+    }
+
+    static List<Column> askColumns(WindowProgram program) {
+        return Stream.concat(program.keyColumns().stream(), Stream.of(TimeExtent.TIME, POSITION))
+                .toList();
+    }
+
+    static List<Column> columns(WindowProgram program) {
+        return Stream.concat(Stream.of(POSITION, HAS_KEY), program.answers().stream())
+                .toList();
+    }
+
+    /** The answers for all the rows of a part, in its order. They need a sort only if its rows were not in time order. */
+    static Query inOrder(WindowProgram program, List<Segment> segments, Part asks, TimeExtent extent) {
+        List<Column> columns = columns(program);
+        List<Segment> ordered = segments.stream()
+                .sorted(Comparator.comparingLong(Segment::firstPosition))
+                .toList();
+        List<Query> queries = new ArrayList<>();
+        ordered.forEach(segment -> queries.add(Blocks.scan(segment.file(), columns, segment.firstRow(), segment.rows())
+                .query()));
+        if (extent.untimed() > 0 || queries.isEmpty()) {
+            List<String> nulls = columns.stream()
+                    .map(column -> column.equals(POSITION)
+                            ? column.sql()
+                            : column.as(column.type().cast("NULL")))
+                    .toList();
+            queries.add(asks.query().where(TimeExtent.TIME.sql() + " IS NULL").select(nulls));
+        }
+        boolean interleaved = extent.untimed() > 0
+                || IntStream.range(1, ordered.size())
+                        .anyMatch(i -> ordered.get(i).firstPosition()
+                                < ordered.get(i - 1).lastPosition());
+        // DuckDB drops the order of a subquery unless something, here the offset, depends on it.
+        return interleaved
+                ? Query.of("{} OFFSET 0", Query.unionAll(queries).orderBy(POSITION.sql()))
+                : Query.unionAll(queries);
+    }
+}

@@ -1,0 +1,215 @@
+package dev.millrace.internal.step.groups;
+
+import dev.millrace.api.GroupFunction;
+import dev.millrace.api.Out;
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.WholeGroups;
+import dev.millrace.internal.source.RowCounts;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.internal.udf.DeclaredColumns;
+import dev.millrace.internal.udf.GroupCursor;
+import dev.millrace.internal.udf.Lane;
+import dev.millrace.internal.udf.Lanes;
+import dev.millrace.internal.udf.RowCursor;
+import dev.millrace.internal.udf.UdfColumn;
+import dev.millrace.internal.udf.UdfType;
+import dev.millrace.internal.udf.code.ExtensionFactory;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a function on each group of one part, and writes the rows that it emits.
+ *
+ * @param rows as {@link WholeGroups} gives them
+ * @param origin the columns that say where a row came from
+ * @param rejects whether a group that throws gets a reason, rather than failing the task
+ */
+record ApplyToGroups(
+        ExtensionFactory function,
+        DeclaredColumns declaration,
+        List<Column> groups,
+        Query rows,
+        List<Column> origin,
+        boolean rejects,
+        long weight)
+        implements Task<ApplyToGroups.Result> {
+    static final List<Column> FAILURE = List.of(WholeGroups.NUMBER, RowCounts.REASON);
+
+    private static final Column SIZE = new Column(Sql.RESERVED + "size", SqlType.BIGINT);
+    private static final Column POSITION = new Column(Sql.RESERVED + "position", SqlType.BIGINT);
+
+    /** @param failures the groups that threw, in the columns {@link #FAILURE}, if any did */
+    record Result(
+            WrittenFile block,
+            long keptRows,
+            long rejectedRows,
+            @Nullable WrittenFile failures) implements Serializable {}
+
+    private record Instance(RowCursor sheet, GroupFunction.Handler handler) {}
+
+    @Override
+    public Result run(TaskContext context) {
+        Instance instance = context.once(function, Instance.class, () -> function.prepare(this::setUp));
+        RowCursor sheet = instance.sheet();
+        TimeSql times = context.times();
+        Query kept = context.keep(rows);
+        int count = Lanes.loadAll(
+                context, declaration.probed(kept, origin, times), declaration.readSql(times), sheet.inputs());
+        Query heads = context.keep(heads(kept));
+        Lane sizes = wholeNumbers();
+        Lane seeds = wholeNumbers();
+        int groupCount = Lanes.loadAll(context, heads, List.of(SIZE.sql(), seed()), List.of(sizes, seeds));
+
+        RowCursor emitters = new RowCursor();
+        Out.OfLong emitter = emitters.writeLong(WholeGroups.NUMBER.name());
+        emitters.seal();
+        Failures failures = new Failures();
+        for (int index = 0, first = 0; index < groupCount; index++) {
+            GroupCursor group = new GroupCursor(sheet, first, (int) sizes.word(index), new Random(seeds.word(index)));
+            long number = index + 1L;
+            function.call(() -> play(instance, group, number, failures), why -> failure(context, heads, number, why));
+            while (emitters.written() < sheet.written()) {
+                emitter.set(number);
+                emitters.keepRow();
+            }
+            first += group.size();
+        }
+        WrittenFile block = write(context, sheet, emitters.outputs().get(0), heads);
+        sheet.release();
+        return new Result(block, count - failures.rows, failures.rows, failures.write(context));
+    }
+
+    private Instance setUp() throws Exception {
+        RowCursor sheet = new RowCursor();
+        GroupFunction instance = function.create(GroupFunction.class);
+        GroupFunction.Handler handler = instance.declare(sheet);
+        declaration.check(sheet);
+        sheet.seal();
+        instance.setUp();
+        return new Instance(sheet, handler);
+    }
+
+    /** A row for each group, in order. A table with no groups is one, even if it is empty. */
+    private Query heads(Query kept) {
+        String number = WholeGroups.NUMBER.sql();
+        return groups.isEmpty()
+                ? kept.select(List.of(WholeGroups.NUMBER.as(Sql.bigint(1)), SIZE.as("count(*)")))
+                : Query.of(
+                        "SELECT {}, {}, {} FROM ({}) GROUP BY ALL ORDER BY 1",
+                        number,
+                        SIZE.as("count(*)"),
+                        groups.stream()
+                                .map(group -> group.as(group.groupValue()))
+                                .collect(Collectors.joining(", ")),
+                        kept);
+    }
+
+    /** From the values as text, so that it outlasts a wider type and DuckDB's own hash function. */
+    private String seed() {
+        return groups.stream()
+                .map(column -> column.sql() + "::VARCHAR")
+                .collect(Collectors.joining(", ", "(md5_number_lower(json_array(", ")::VARCHAR) >> 1)::BIGINT"));
+    }
+
+    /** An error, such as a missing class, says nothing about the group, so it is never a reason to reject one. */
+    private Failures play(Instance instance, GroupCursor group, long number, Failures failures) throws Exception {
+        try {
+            group.play(instance.handler());
+        } catch (Exception thrown) {
+            if (!rejects) {
+                throw thrown;
+            }
+            failures.add(number, group.size(), function.explain(thrown));
+        }
+        return failures;
+    }
+
+    private WrittenFile write(TaskContext context, RowCursor sheet, Lane emitters, Query heads) {
+        List<Lane> lanes = new ArrayList<>(sheet.outputs());
+        String emitter = Lanes.name(lanes.size());
+        lanes.add(emitters);
+        List<Column> written = declaration.written();
+        List<String> items =
+                new ArrayList<>(List.of(WholeGroups.NUMBER.as(emitter), POSITION.as("row_number() OVER ()")));
+        IntStream.range(0, written.size())
+                .forEach(i ->
+                        items.add(written.get(i).as(declaration.writtenSql().get(i))));
+        return Lanes.write(
+                context,
+                lanes,
+                sheet.written(),
+                Stream.concat(groups.stream(), written.stream()).toList(),
+                emitted -> Query.of(
+                        "SELECT * FROM ({}) JOIN ({}) USING ({}) ORDER BY {}",
+                        emitted.select(items),
+                        heads,
+                        WholeGroups.NUMBER.sql(),
+                        POSITION.sql()));
+    }
+
+    private MillraceException failure(TaskContext context, Query heads, long number, String why) {
+        String group = context.rows(
+                        heads.where(WholeGroups.NUMBER.sql() + " = " + number).select(WholeGroups.describe(groups)))
+                .get(0)
+                .text(0);
+        String remedy = rejects
+                ? "Correct the code."
+                : "Correct the code or the rows, or set such groups aside with 'bad_rows: reject'.";
+        return MillraceException.failure(
+                function.name().place(), function.name() + " failed on " + group + ": " + why + ". " + remedy);
+    }
+
+    private static Lane wholeNumbers() {
+        return new Lane(new UdfColumn("", UdfType.LONG));
+    }
+
+    /** The groups that threw. */
+    private static final class Failures {
+        private final RowCursor sheet = new RowCursor();
+        private final Out.OfLong number = sheet.writeLong(WholeGroups.NUMBER.name());
+        private final Out.OfText reason = sheet.writeText(RowCounts.REASON.name());
+        private long rows;
+
+        Failures() {
+            sheet.seal();
+        }
+
+        void add(long group, int size, String why) {
+            number.set(group);
+            reason.set(why);
+            sheet.keepRow();
+            rows += size;
+        }
+
+        @Nullable
+        WrittenFile write(TaskContext context) {
+            return sheet.written() == 0
+                    ? null
+                    : Lanes.write(
+                            context, sheet.outputs(), sheet.written(), FAILURE, List.of(Lanes.name(0), Lanes.name(1)));
+        }
+    }
+
+    @Override
+    public Class<Result> resultType() {
+        return Result.class;
+    }
+
+    @Override
+    public long heapBytes() {
+        return WholeGroups.heapBytes(weight, declaration.reads().size());
+    }
+}

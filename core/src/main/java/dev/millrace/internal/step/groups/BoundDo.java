@@ -1,0 +1,86 @@
+package dev.millrace.internal.step.groups;
+
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.expr.SortKey;
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.Lineage;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.WholeGroups;
+import dev.millrace.internal.source.RowCounts;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.udf.DeclaredColumns;
+import dev.millrace.internal.udf.code.ExtensionFactory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * A {@code do} that has been checked.
+ *
+ * @param rejects takes the rows of the groups that threw; without it, the first of them stops the run
+ */
+record BoundDo(
+        ExtensionFactory function,
+        DeclaredColumns declaration,
+        Schema schema,
+        List<Column> groups,
+        Optional<Consumer<RowCounts>> rejects)
+        implements BoundStep {
+    @Override
+    public PlannedTable plan(PlanningContext planning, PlannedTable input) {
+        // A rejected row is reported with all its values.
+        List<Part> parts = WholeGroups.gather(
+                planning,
+                input,
+                declaration.sources(),
+                rejects.isPresent() ? input.schema().columns() : List.of());
+        List<Column> origin = input.schema().order().origin();
+        List<ApplyToGroups.Result> results = planning.run(
+                "do",
+                parts,
+                part -> new ApplyToGroups(
+                        function, declaration, groups, part.query(), origin, rejects.isPresent(), part.rows()));
+
+        List<Part> rejected = new ArrayList<>();
+        for (int i = 0; i < parts.size(); i++) {
+            ApplyToGroups.Result result = results.get(i);
+            WrittenFile failures = result.failures();
+            if (failures != null) {
+                Query failed = Query.of(
+                        "SELECT * FROM ({}) JOIN ({}) USING ({})",
+                        parts.get(i).query(),
+                        Blocks.scan(failures, ApplyToGroups.FAILURE).query(),
+                        WholeGroups.NUMBER.sql());
+                rejected.add(new Part(
+                        RowCounts.rejectsOf(
+                                failed.orderBy(SortKey.list(input.schema().sortKeys())), input.schema()),
+                        result.rejectedRows()));
+            }
+        }
+        rejects.ifPresent(sink -> sink.accept(RowCounts.of(
+                results.stream().mapToLong(ApplyToGroups.Result::keptRows).sum(), rejected)));
+        return Blocks.table(
+                planning,
+                schema,
+                results.stream().map(ApplyToGroups.Result::block).toList());
+    }
+
+    @Override
+    public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
+        Set<Lineage.Mark> read = input.across(Column.names(declaration.sources()));
+        Lineage lineage = input.leaving(groups, Set.of())
+                .chosenBy(Lineage.union(read, input.of(Column.names(groups))))
+                .afterSummary();
+        // A label among what is read exempts nothing, as only the code knows what it is used for.
+        return lineage.leaving(schema.columns(), lineage.rows());
+    }
+}

@@ -1,0 +1,88 @@
+package dev.millrace.internal.step.insights;
+
+import dev.millrace.kernels.privacy.PrivacyRule;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/**
+ * How much was answered. It names no subject and no cell.
+ *
+ * @param questions in the order of {@code ask}
+ * @param carriedOver the subjects that keep some figure from an earlier release
+ * @param lost for each {@link PrivacyRule} in order, the subjects that have a value with no figure because of it
+ */
+record Coverage(List<OfQuestion> questions, long carriedOver, List<Long> lost) implements Serializable {
+    private static final List<PrivacyRule> RULES = List.of(PrivacyRule.values());
+
+    /** @param answered how many of the values have their peer figure at each level */
+    record OfQuestion(long values, List<Long> answered, long carriedOver) implements Serializable {}
+
+    /** Counts the subjects of one shard. */
+    static final class Counter {
+        private final List<OfQuestion> questions;
+        private final int levels;
+        private final BitSet carried = new BitSet();
+        private final List<BitSet> lost =
+                Stream.generate(BitSet::new).limit(RULES.size()).toList();
+
+        Counter(int questions, int levels) {
+            this.levels = levels;
+            this.questions = new ArrayList<>(
+                    Collections.nCopies(questions, new OfQuestion(0, Collections.nCopies(levels, 0L), 0)));
+        }
+
+        void add(int question, PeerComparisons all, List<PeerFigures> inputs, int firstSubject) {
+            long values = 0;
+            long[] answered = new long[levels];
+            for (int row = 0; row < all.levels().length; row++) {
+                int subject = firstSubject + row;
+                values += Double.isNaN(all.values().reals()[row]) ? 0 : 1;
+                if (all.levels()[row] >= 0) {
+                    answered[all.levels()[row]]++;
+                } else if (!Double.isNaN(all.values().reals()[row])) {
+                    inputs.stream()
+                            .flatMap(input -> input.lossOf(subject).stream())
+                            .findFirst()
+                            .ifPresent(rule -> lost.get(RULES.indexOf(rule)).set(subject));
+                }
+            }
+            carried.or(all.carried());
+            questions.set(
+                    question,
+                    new OfQuestion(
+                            values,
+                            LongStream.of(answered).boxed().toList(),
+                            all.carried().cardinality()));
+        }
+
+        Coverage total() {
+            return new Coverage(
+                    questions,
+                    carried.cardinality(),
+                    lost.stream().map(subjects -> (long) subjects.cardinality()).toList());
+        }
+    }
+
+    /** That of two shards. */
+    Coverage plus(Coverage other) {
+        List<OfQuestion> both = IntStream.range(0, questions.size())
+                .mapToObj(i -> new OfQuestion(
+                        questions.get(i).values() + other.questions.get(i).values(),
+                        sum(questions.get(i).answered(), other.questions.get(i).answered()),
+                        questions.get(i).carriedOver() + other.questions.get(i).carriedOver()))
+                .toList();
+        return new Coverage(both, carriedOver + other.carriedOver, sum(lost, other.lost));
+    }
+
+    static List<Long> sum(List<Long> some, List<Long> others) {
+        return IntStream.range(0, some.size())
+                .mapToObj(i -> some.get(i) + others.get(i))
+                .toList();
+    }
+}

@@ -1,0 +1,112 @@
+package dev.millrace.internal.step.insights;
+
+import dev.millrace.internal.exec.ArrayFile;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.kernels.privacy.CellItems;
+import dev.millrace.kernels.privacy.DisclosureControl;
+import dev.millrace.kernels.privacy.DominanceRule;
+import dev.millrace.kernels.privacy.Population;
+import dev.millrace.kernels.privacy.PrivacyRule;
+import dev.millrace.kernels.privacy.QuestionRelations;
+import dev.millrace.kernels.privacy.QuestionValues;
+import dev.millrace.kernels.privacy.ReleaseDifferences;
+import java.io.Serializable;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Applies the privacy rules to the questions of some bundles. Only what they publish or carry over is in its file.
+ *
+ * @param combined the inputs of each question that is an expression over some of these
+ * @param now what this release will say of itself
+ * @param earlier the releases that it is compared with, oldest first
+ */
+record DecideCells(
+        SubjectDictionary roster,
+        SubjectValues values,
+        List<Integer> bundles,
+        FindCoincidences.Result coincidences,
+        List<List<Integer>> combined,
+        DominanceRule safety,
+        ReleaseFile.Header now,
+        List<ReleaseFile.Stored> earlier)
+        implements Task<DecideCells.Result> {
+
+    /**
+     * @param benchmarks a section of {@link PublishedCells} for each of {@code questions}
+     * @param withheld the cells, for each {@link PrivacyRule} in order
+     */
+    record Result(List<Integer> questions, ArrayFile benchmarks, long published, List<Long> withheld)
+            implements Serializable {}
+
+    @Override
+    public Result run(TaskContext context) {
+        Population population = roster.population(context);
+        List<Integer> questions = values.questions(bundles);
+        double[][] reals = values.reals(bundles);
+        ReleaseDifferences changes = new ReleaseDifferences(population, safety, questions.size());
+        for (ReleaseFile.Stored release : earlier) {
+            ReleaseFile.read(
+                    release,
+                    now,
+                    roster.identities(),
+                    questions,
+                    (place, released) -> changes.compare(place, reals[place], released));
+        }
+        QuestionRelations relations = new QuestionRelations(
+                values.items(bundles, population),
+                coincidences.among(questions),
+                combined.stream()
+                        .map(inputs -> inputs.stream().map(questions::indexOf).toList())
+                        .toList());
+        DisclosureControl disclosure = new DisclosureControl(
+                population, measured(questions, reals), relations, changes, safety, EnumSet.allOf(PrivacyRule.class));
+        ArrayFile benchmarks = ArrayFile.write(context, arrays -> {
+            for (int place = 0; place < questions.size(); place++) {
+                arrays.startSection();
+                PublishedCells.write(arrays, disclosure.cells(place), population.levels());
+            }
+        });
+        return new Result(
+                questions,
+                benchmarks,
+                disclosure.published(),
+                Stream.of(PrivacyRule.values()).map(disclosure::withheld).toList());
+    }
+
+    private List<QuestionValues> measured(List<Integer> questions, double[][] reals) {
+        QuestionProgram questionnaire = values.questionnaire();
+        List<Integer> measures = values.measures(bundles);
+        return IntStream.range(0, questions.size())
+                .mapToObj(place -> {
+                    int measure = questionnaire.measure(questions.get(place));
+                    return new QuestionValues(
+                            reals[place],
+                            questionnaire.questions().get(questions.get(place)).formula(),
+                            measures.indexOf(measure),
+                            measure != CellItems.ROWS);
+                })
+                .toList();
+    }
+
+    @Override
+    public Class<Result> resultType() {
+        return Result.class;
+    }
+
+    @Override
+    public long weight() {
+        return bundles.stream().mapToLong(values::itemBytes).sum();
+    }
+
+    @Override
+    public long heapBytes() {
+        return 6 * weight()
+                + (long) Double.BYTES
+                        * roster.subjects()
+                        * values.questions(bundles).size();
+    }
+}

@@ -1,0 +1,85 @@
+package dev.millrace.internal.step.insights;
+
+import dev.millrace.internal.base.files.ArrayWriter;
+import dev.millrace.internal.exec.ArrayFile;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.kernels.privacy.Population;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Writes the {@link ReleaseFile} that the ledger will keep if these insights are published. */
+record DraftRelease(
+        SubjectDictionary roster, SubjectValues values, List<DecideCells.Result> decided, ReleaseFile.Header header)
+        implements Task<ArrayFile> {
+    @Override
+    public ArrayFile run(TaskContext context) {
+        Population population = roster.population(context);
+        List<ReleaseFile.Question> byBundle = values.bundles().stream()
+                .flatMap(List::stream)
+                .map(header.questions()::get)
+                .toList();
+        return ArrayFile.write(context, arrays -> {
+            ReleaseFile.writeStart(
+                    arrays, new ReleaseFile.Header(header.version(), header.levels(), byBundle), roster.identities());
+            for (int bundle = 0; bundle < values.bundles().size(); bundle++) {
+                double[][] reals = values.reals(List.of(bundle));
+                for (int place = 0; place < reals.length; place++) {
+                    write(
+                            arrays,
+                            reals[place],
+                            PublishedCells.of(
+                                    decided, values.bundles().get(bundle).get(place), roster.levels()),
+                            population);
+                }
+            }
+        });
+    }
+
+    private static void write(ArrayWriter arrays, double[] reals, PublishedCells cells, Population population)
+            throws IOException {
+        long[] levels = new long[reals.length];
+        boolean[] isPublished = new boolean[reals.length];
+        for (int level = 0; level < population.levels(); level++) {
+            if (IntStream.of(cells.counts()[level]).anyMatch(count -> count > 0)) {
+                markPublished(reals, cells, population, level, isPublished, levels);
+            }
+        }
+        arrays.doubles(onlyPublished(reals, isPublished));
+        arrays.longs(levels);
+    }
+
+    private static void markPublished(
+            double[] reals,
+            PublishedCells cells,
+            Population population,
+            int level,
+            boolean[] isPublished,
+            long[] levels) {
+        long bit = level < Long.SIZE ? 1L << level : 0;
+        for (int subject = 0; subject < reals.length; subject++) {
+            if (cells.isPublished(population, level, subject) && !Double.isNaN(reals[subject])) {
+                isPublished[subject] = true;
+                levels[subject] |= bit;
+            }
+        }
+    }
+
+    private static double[] onlyPublished(double[] reals, boolean[] isPublished) {
+        for (int subject = 0; subject < reals.length; subject++) {
+            reals[subject] = isPublished[subject] ? reals[subject] : Double.NaN;
+        }
+        return reals;
+    }
+
+    @Override
+    public Class<ArrayFile> resultType() {
+        return ArrayFile.class;
+    }
+
+    @Override
+    public long weight() {
+        return (long) roster.subjects() * header.questions().size();
+    }
+}

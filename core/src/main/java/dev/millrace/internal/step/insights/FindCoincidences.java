@@ -1,0 +1,85 @@
+package dev.millrace.internal.step.insights;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.base.files.ArrayReader;
+import dev.millrace.internal.exec.ArrayFile;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.kernels.collect.IntList;
+import dev.millrace.kernels.privacy.DominanceRule;
+import dev.millrace.kernels.privacy.Population;
+import dev.millrace.kernels.privacy.ProportionalCells;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Finds the cells that {@link ProportionalCells nearly coincide}. One task takes every level, since each needs all the values. */
+record FindCoincidences(SubjectDictionary roster, SubjectValues values, DominanceRule safety)
+        implements Task<FindCoincidences.Result> {
+    /**
+     * @param pairs the level, the group and both questions of each
+     * @param linked for each bundle, the first that such pairs link it to
+     */
+    record Result(ArrayFile pairs, List<Integer> linked) implements Serializable {
+        /** The pairs among some questions, by their places there. */
+        List<ProportionalCells.Pair> among(List<Integer> questions) {
+            Map<Integer, Integer> places = new HashMap<>();
+            questions.forEach(question -> places.put(question, places.size()));
+            int[] all = pairs.read(0, ArrayReader::ints);
+            List<ProportionalCells.Pair> some = new ArrayList<>();
+            for (int i = 0; i < all.length; i += 4) {
+                Integer one = places.get(all[i + 2]);
+                if (one != null) {
+                    some.add(new ProportionalCells.Pair(
+                            all[i], all[i + 1], one, requireNonNull(places.get(all[i + 3]))));
+                }
+            }
+            return some;
+        }
+    }
+
+    @Override
+    public Result run(TaskContext context) {
+        List<Integer> bundles =
+                IntStream.range(0, values.bundles().size()).boxed().toList();
+        List<Integer> questions = values.questions(bundles);
+        int[] bundleOf = questions.stream().mapToInt(values::bundleOf).toArray();
+        UnionFind linked = new UnionFind(bundles.size());
+        IntList all = new IntList();
+        Population population = roster.population(context);
+        double[][] reals = values.realsBySubject(bundles);
+        for (int level = 0; level < roster.levels(); level++) {
+            for (ProportionalCells.Pair pair : ProportionalCells.find(population, reals, level, safety)) {
+                linked.link(bundleOf[pair.one()], bundleOf[pair.other()]);
+                IntStream.of(level, pair.group(), questions.get(pair.one()), questions.get(pair.other()))
+                        .forEach(all::add);
+            }
+        }
+        ArrayFile file = ArrayFile.write(context, arrays -> {
+            arrays.startSection();
+            arrays.ints(all.toArray());
+        });
+        return new Result(file, linked.firsts());
+    }
+
+    @Override
+    public Class<Result> resultType() {
+        return Result.class;
+    }
+
+    @Override
+    public long weight() {
+        return (long) roster.levels() * roster.subjects();
+    }
+
+    @Override
+    public long heapBytes() {
+        return (long) Double.BYTES
+                * roster.subjects()
+                * values.questionnaire().questions().size();
+    }
+}

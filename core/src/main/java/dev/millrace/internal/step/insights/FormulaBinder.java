@@ -1,0 +1,240 @@
+package dev.millrace.internal.step.insights;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.expr.Expression;
+import dev.millrace.internal.expr.ExpressionBinder;
+import dev.millrace.internal.expr.TypedExpression;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.internal.step.features.AggregateValue;
+import dev.millrace.internal.step.features.Statistic;
+import dev.millrace.internal.step.features.window.AggregateInput;
+import dev.millrace.internal.step.features.window.KernelEncoding;
+import dev.millrace.internal.step.features.window.Measure;
+import dev.millrace.internal.step.features.window.Operation;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Binds the values of the questions that read rows. Equal formulas, folds and inputs are numbered once. */
+final class FormulaBinder {
+    private static final Set<String> PLAIN_KINDS =
+            Set.of("COLUMN_REF", "CONSTANT", "COMPARISON", "CONJUNCTION", "BETWEEN", "OPERATOR");
+
+    /** With more decimals, 18 digits would leave too few before the point. */
+    private static final int MAX_NARROWED_SCALE = 6;
+
+    private final BindingScope scope;
+    private final ExpressionBinder expressions;
+    private final Schema rows;
+    private final Set<TypedExpression> suspects;
+    private final List<AggregateInput> inputs = new ArrayList<>();
+    private final List<QuestionProgram.Fold> folds = new ArrayList<>();
+    private final List<String> formulaKeys = new ArrayList<>();
+    private final List<QuestionProgram.Formula> formulas = new ArrayList<>();
+    private final List<SqlType> types = new ArrayList<>();
+
+    /** The formulas whose arguments may fail on a row that their questions leave out. */
+    private final Set<Integer> delicate = new HashSet<>();
+
+    /** @param suspects gains each expression that may fail on a row */
+    FormulaBinder(BindingScope scope, Schema rows, Set<TypedExpression> suspects) {
+        this.scope = scope;
+        this.expressions = scope.expressions();
+        this.rows = rows;
+        this.suspects = suspects;
+    }
+
+    SqlType typeOf(int formula) {
+        return types.get(formula);
+    }
+
+    /** Whether a value is 0 for no rows: it is made of sums and counts, of distinct values too. */
+    boolean isZeroOfNothing(SourceText source) {
+        return isLinear(expressions.parse(source), aggregate -> true);
+    }
+
+    boolean uses(Predicate<Operation> operation) {
+        return folds.stream().map(QuestionProgram.Fold::operation).anyMatch(operation);
+    }
+
+    QuestionProgram questionnaire(int conditions, List<QuestionProgram.Asked> questions, SqlType valueType) {
+        return new QuestionProgram(
+                conditions, inputs.stream().map(AggregateInput::type).toList(), folds, formulas, questions, valueType);
+    }
+
+    /** SQL for each input. */
+    List<String> inputs(List<QuestionProgram.Asked> questions, List<String> conditions) {
+        return IntStream.range(0, inputs.size())
+                .mapToObj(input -> guarded(input, questions, conditions))
+                .toList();
+    }
+
+    /**
+     * The number of a value.
+     *
+     * @param asOf that of its question, in nanoseconds
+     */
+    int formula(SourceText source, Optional<Long> asOf) {
+        Expression value = expressions.parse(source);
+        if (value.nodes()
+                .anyMatch(node -> node.kind().equals("CASE")
+                        || node.function().equals("if")
+                        || node.filter().isPresent())) {
+            throw source.mistake(
+                    "a question's 'value' takes no case, if or filter. Put conditions in 'where', where the privacy rules see them.");
+        }
+        boolean usesTime = value.nodes().anyMatch(node -> node.function().equals("as_of"));
+        String key = Sql.fold(expressions.sql(value)) + (usesTime ? " at " + asOf : "");
+        if (!formulaKeys.contains(key)) {
+            formulas.add(formula(value, source, asOf));
+            formulaKeys.add(key);
+        }
+        return formulaKeys.indexOf(key);
+    }
+
+    private QuestionProgram.Formula formula(Expression value, SourceText source, Optional<Long> asOf) {
+        AggregateValue bound = AggregateValue.bind(value, source, rows.columns(), scope);
+        if (!bound.outer().type().isNumber() && !bound.outer().type().equals(SqlType.NULL)) {
+            throw source.mistake(
+                    "'" + source + "' is " + bound.outer().type() + ", but only numbers can be compared with peers.");
+        }
+        Set<Integer> own = new TreeSet<>();
+        List<String> items = new ArrayList<>();
+        bound.statistics().forEach((column, statistic) -> {
+            List<Integer> numbers = statistic.measures().stream()
+                    .map(measure -> fold(measure, statistic, source))
+                    .toList();
+            own.addAll(numbers);
+            items.add(column.as(statistic
+                    .finish()
+                    .apply(numbers.stream()
+                            .map(fold -> QuestionProgram.result(fold).sql())
+                            .toList())));
+            suspects.addAll(statistic.expressions());
+        });
+        if (bound.outer().reads().contains(bound.asOf())) {
+            long instant = asOf.orElseThrow(() -> source.mistake("as_of() needs the step's 'as_of'."));
+            items.add(bound.asOf().as(TimeSql.fromNanos(Sql.bigint(instant))));
+        }
+        if (value.nodes()
+                .anyMatch(node -> node.arguments().stream()
+                        .anyMatch(argument ->
+                                !isPlain(argument) && argument.nodes().noneMatch(expressions::spansRows)))) {
+            delicate.add(formulas.size());
+        }
+        types.add(bound.outer().type());
+        return new QuestionProgram.Formula(
+                source,
+                List.copyOf(own),
+                items,
+                bound.outer().sql(),
+                isLinear(value, aggregate -> !aggregate.isDistinct()));
+    }
+
+    private int fold(Measure measure, Statistic statistic, SourceText source) {
+        Operation operation = measure.operation();
+        return number(
+                folds,
+                new QuestionProgram.Fold(
+                        number(inputs, narrowed(measure.selector(), statistic)),
+                        measure.inputs().stream()
+                                .map(input -> number(inputs, carried(narrowed(input, statistic), operation, source)))
+                                .toList(),
+                        operation));
+    }
+
+    /** The terms of an exact sum cross in one word if they fit, though the sum needs two. */
+    private static AggregateInput narrowed(AggregateInput input, Statistic statistic) {
+        SqlType given =
+                statistic.expressions().get(statistic.expressions().size() - 1).type();
+        return input.summed() && (given.fitsBigint() || (given.isDecimal() && given.precision() <= 18))
+                ? new AggregateInput(input.sql(), given)
+                : input;
+    }
+
+    /** The type of an earlier step's sum has room for 38 digits, but only its values need fit in a word. */
+    private AggregateInput carried(AggregateInput input, Operation operation, SourceText source) {
+        SqlType type = input.type();
+        if (operation.counts()
+                || !KernelEncoding.of(type, operation.kind() == Operation.Kind.EXACT_SUM)
+                        .isCoded()) {
+            return input;
+        }
+        if (!type.isNumber()) {
+            throw source.mistake("here only count() takes " + type + ". Other aggregates need numbers or times.");
+        }
+        if (type.scale() > MAX_NARROWED_SCALE) {
+            throw source.mistake("here only count(), sum() and avg() take " + type
+                    + ". Cast it to double, or to a decimal of up to 18 digits.");
+        }
+        SqlType narrow = type.isDecimal() ? SqlType.decimal(18, type.scale()) : SqlType.BIGINT;
+        String narrowed = narrow.cast(input.sql());
+        suspects.add(new TypedExpression(source, narrowed, narrow, List.of(), List.of(narrowed)));
+        return new AggregateInput(input.sql(), narrow);
+    }
+
+    /** A value that may fail is computed only for the rows that some question takes it of. */
+    private String guarded(int input, List<QuestionProgram.Asked> questions, List<String> conditions) {
+        List<QuestionProgram.Asked> users = questions.stream()
+                .filter(question -> formulas.get(question.formula()).folds().stream()
+                        .map(folds::get)
+                        .anyMatch(fold ->
+                                fold.selector() == input || fold.inputs().contains(input)))
+                .toList();
+        if (users.stream().noneMatch(question -> delicate.contains(question.formula()))) {
+            return inputs.get(input).sql();
+        }
+        String taken = users.stream()
+                .map(question -> Stream.concat(
+                                Stream.of("true"),
+                                question.conditions().stream().map(conditions::get))
+                        .collect(joining(" AND ", "(", ")")))
+                .distinct()
+                .collect(joining(" OR "));
+        return "CASE WHEN " + taken + " THEN " + inputs.get(input).sql() + " END";
+    }
+
+    /** Whether an expression only compares columns and constants, which cannot fail for a reason that a guard would remove. */
+    static boolean isPlain(Expression expression) {
+        return expression.columns().isEmpty()
+                || (PLAIN_KINDS.contains(expression.kind())
+                        && expression.children().stream().allMatch(FormulaBinder::isPlain));
+    }
+
+    /** Whether a value is a linear function of sums and counts that pass a test. Rounding it hides nothing, so that counts too. */
+    private boolean isLinear(Expression value, Predicate<Expression> aggregate) {
+        List<Expression> parts = value.children();
+        List<Expression> varying = parts.stream()
+                .filter(part -> !part.columns().isEmpty() || part.nodes().anyMatch(expressions::spansRows))
+                .toList();
+        return switch (value.kind().equals("CAST")
+                ? "cast"
+                : value.property("type").equals("OPERATOR_COALESCE") ? "coalesce" : value.function()) {
+            case "sum", "count", "count_star" -> aggregate.test(value);
+            case "+", "-" -> parts.stream().allMatch(part -> isLinear(part, aggregate));
+            case "*" -> varying.size() == 1 && isLinear(varying.get(0), aggregate);
+            case "/", "cast", "round", "coalesce" -> varying.size() == 1 && isLinear(parts.get(0), aggregate);
+            default -> false;
+        };
+    }
+
+    /** The place of an item in a list, which gains it if it is new. */
+    static <T> int number(List<T> items, T item) {
+        if (!items.contains(item)) {
+            items.add(item);
+        }
+        return items.indexOf(item);
+    }
+}

@@ -1,0 +1,260 @@
+package dev.millrace.internal.step.insights;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.files.ArrayReader;
+import dev.millrace.internal.base.files.ArrayWriter;
+import dev.millrace.internal.duckdb.ArrayColumn;
+import dev.millrace.internal.duckdb.QueryException;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.step.features.window.KernelEncoding;
+import dev.millrace.kernels.aggregate.AggregateStates;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Some values of a formula.
+ *
+ * @param scale of the exact values
+ * @param reals NaN where there is none
+ * @param exact if the type is a decimal, the two words of each
+ */
+@SuppressWarnings("ArrayRecordComponent") // never compared
+record FormulaValues(int scale, double[] reals, long[][] exact) {
+    private static final Column VALUE = new Column("value", SqlType.NULL);
+
+    /** Powers of ten up to this are exact doubles. */
+    private static final int MAX_EXACT_SCALE = 22;
+
+    /**
+     * Has DuckDB finish a formula. A value that is NaN or infinite counts as none.
+     *
+     * @param results of each of its folds, by number
+     * @param rows those to evaluate, of {@code size}; the others have no value
+     */
+    static FormulaValues of(
+            TaskContext context,
+            QuestionProgram questionnaire,
+            QuestionProgram.Formula formula,
+            IntFunction<AggregateStates> results,
+            int[] rows,
+            int size) {
+        SqlType type = questionnaire.valueType();
+        List<ArrayColumn> arrays = new ArrayList<>();
+        List<String> decoded = new ArrayList<>();
+        for (int number : formula.folds()) {
+            QuestionProgram.Fold fold = questionnaire.folds().get(number);
+            KernelEncoding wire = questionnaire.wireOfResult(fold);
+            Column column = new Column(QuestionProgram.result(number).name(), wire.type());
+            arrays.add(new ArrayColumn(column, fold.operation().results(results.apply(number), wire)));
+            decoded.add(column.as(wire.decode(column.sql())));
+        }
+        try {
+            return select(
+                    context,
+                    arrays,
+                    offered -> offered.select(decoded).select(formula.statistics()),
+                    formula.sql(),
+                    type,
+                    rows,
+                    size);
+        } catch (QueryException fault) {
+            throw fault.isEnvironmental()
+                    ? fault
+                    : MillraceException.failure(
+                            formula.source().place(),
+                            "'" + formula.source() + "' failed: " + fault.getMessage()
+                                    + ". Guard it with nullif() or try().");
+        }
+    }
+
+    /** Has DuckDB evaluate an expression over some rows of other figures. Where it fails, as on a division by zero, there is none. */
+    static FormulaValues derive(
+            TaskContext context,
+            Map<Column, FormulaValues> inputs,
+            UnaryOperator<Query> prepare,
+            String sql,
+            SqlType type,
+            int[] rows,
+            int size) {
+        List<ArrayColumn> arrays = new ArrayList<>();
+        inputs.forEach((column, figures) -> arrays.add(figures.column(column)));
+        return select(context, arrays, prepare, "try(" + sql + ")", type, rows, size);
+    }
+
+    /** Doubles, with NaN for none. */
+    static FormulaValues ofReals(double[] reals) {
+        return new FormulaValues(0, reals, new long[0][]);
+    }
+
+    /** Some figures of one type, end to end. */
+    static FormulaValues concat(List<FormulaValues> all) {
+        int size = all.stream().mapToInt(some -> some.reals.length).sum();
+        FormulaValues whole =
+                new FormulaValues(all.get(0).scale, new double[size], new long[all.get(0).exact.length][size]);
+        int start = 0;
+        for (FormulaValues some : all) {
+            System.arraycopy(some.reals, 0, whole.reals, start, some.reals.length);
+            for (int word = 0; word < some.exact.length; word++) {
+                System.arraycopy(some.exact[word], 0, whole.exact[word], start, some.reals.length);
+            }
+            start += some.reals.length;
+        }
+        return whole;
+    }
+
+    void setZero(int row) {
+        reals[row] = 0;
+        Stream.of(exact).forEach(word -> word[row] = 0);
+    }
+
+    private ArrayColumn column(Column column) {
+        BitSet nulls = new BitSet();
+        IntStream.range(0, reals.length).filter(row -> Double.isNaN(reals[row])).forEach(nulls::set);
+        List<long[]> words = exact.length > 0
+                ? List.of(exact)
+                : List.of(DoubleStream.of(reals)
+                        .mapToLong(Double::doubleToRawLongBits)
+                        .toArray());
+        return new ArrayColumn(column, words, List.of(), nulls);
+    }
+
+    private static FormulaValues select(
+            TaskContext context,
+            List<ArrayColumn> arrays,
+            UnaryOperator<Query> prepare,
+            String sql,
+            SqlType type,
+            int[] rows,
+            int size) {
+        long[][] words = new long[type.isDecimal() ? 2 : 1][size];
+        BitSet nulls = new BitSet();
+        context.offer(
+                rows,
+                arrays,
+                offered -> pull(
+                        context, prepare.apply(offered).select(VALUE.as(type.cast(sql))), type, rows, words, nulls));
+        double[] reals = new double[size];
+        Arrays.fill(reals, Double.NaN);
+        FormulaValues figures = new FormulaValues(type.scale(), reals, type.isDecimal() ? words : new long[0][]);
+        figures.fill(rows, words[0], nulls);
+        return figures;
+    }
+
+    private void fill(int[] rows, long[] firstWords, BitSet nulls) {
+        double unit = unit();
+        for (int row : rows) {
+            double real = nulls.get(row)
+                    ? Double.NaN
+                    : exact.length > 0 ? real(row, unit) : Double.longBitsToDouble(firstWords[row]);
+            reals[row] = Double.isFinite(real) ? real : Double.NaN;
+        }
+    }
+
+    private static int pull(TaskContext context, Query values, SqlType type, int[] rows, long[][] words, BitSet nulls) {
+        AtomicInteger next = new AtomicInteger();
+        context.pull(values, List.of(new Column(VALUE.name(), type)), chunk -> {
+            int first = next.getAndAdd(chunk.rows());
+            int[] slots = Arrays.copyOfRange(rows, first, first + chunk.rows());
+            chunk.copy(0, words, slots);
+            chunk.copyNulls(0, nulls, slots);
+        });
+        return next.get();
+    }
+
+    static FormulaValues read(ArrayReader arrays, SqlType type) throws IOException {
+        if (!type.isDecimal()) {
+            return new FormulaValues(type.scale(), arrays.doubles(), new long[0][]);
+        }
+        long[] lacks = arrays.longs();
+        FormulaValues figures = new FormulaValues(
+                type.scale(), new double[lacks.length], new long[][] {arrays.longs(), arrays.longs()});
+        double unit = figures.unit();
+        for (int row = 0; row < lacks.length; row++) {
+            figures.reals[row] = lacks[row] == 1 ? Double.NaN : figures.real(row, unit);
+        }
+        return figures;
+    }
+
+    void write(ArrayWriter arrays) throws IOException {
+        if (exact.length == 0) {
+            arrays.doubles(reals);
+            return;
+        }
+        for (long[] array : stored()) {
+            arrays.longs(array);
+        }
+    }
+
+    /** Whether each is missing, and its two words. Zeros take no room. */
+    private long[][] stored() {
+        long[][] stored = new long[3][reals.length];
+        for (int row = 0; row < reals.length; row++) {
+            if (Double.isNaN(reals[row])) {
+                stored[0][row] = 1;
+            } else {
+                stored[1][row] = exact[0][row];
+                stored[2][row] = exact[1][row];
+            }
+        }
+        return stored;
+    }
+
+    /** The values [first, end). */
+    FormulaValues slice(int first, int end) {
+        return new FormulaValues(
+                scale,
+                Arrays.copyOfRange(reals, first, end),
+                Stream.of(exact)
+                        .map(word -> Arrays.copyOfRange(word, first, end))
+                        .toArray(long[][]::new));
+    }
+
+    /** One word of a value, as DuckDB holds it. */
+    long word(int row, int word) {
+        return exact.length == 0 ? Double.doubleToRawLongBits(reals[row]) : exact[word][row];
+    }
+
+    Number number(int row) {
+        return exact.length == 0 ? (Number) reals[row] : decimal(row);
+    }
+
+    private BigDecimal decimal(int row) {
+        long low = exact[0][row];
+        return exact[1][row] == low >> 63
+                ? BigDecimal.valueOf(low, scale)
+                : new BigDecimal(
+                        new BigInteger(ByteBuffer.allocate(2 * Long.BYTES)
+                                .putLong(exact[1][row])
+                                .putLong(low)
+                                .array()),
+                        scale);
+    }
+
+    /** What 1 is stored as, or 0 if a double cannot hold that. */
+    private double unit() {
+        return scale <= MAX_EXACT_SCALE ? BigDecimal.TEN.pow(scale).doubleValue() : 0;
+    }
+
+    private double real(int row, double unit) {
+        long low = exact[0][row];
+        return unit > 0 && exact[1][row] == low >> 63 && low >> 53 == low >> 63
+                ? (double) low / unit
+                : decimal(row).doubleValue();
+    }
+}

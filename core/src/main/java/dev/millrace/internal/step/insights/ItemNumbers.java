@@ -1,0 +1,38 @@
+package dev.millrace.internal.step.insights;
+
+import dev.millrace.kernels.collect.LongDictionary;
+
+/** Numbers the {@link Item}s of one range of subjects, in the order in which they first come. */
+final class ItemNumbers {
+    private final int firstSubject;
+    private final int kinds;
+    private final LongDictionary numbering;
+
+    /** @param kinds no item has a kind this high */
+    ItemNumbers(SubjectRanges ranges, int range, int kinds) {
+        this.firstSubject = ranges.start(range);
+        this.kinds = kinds;
+        this.numbering = LongDictionary.below((long) ranges.size(range) * kinds);
+    }
+
+    /** The number of each of the first items. */
+    int[] of(long[] items, int count) {
+        int[] numbers = new int[count];
+        for (int i = 0; i < count; i++) {
+            numbers[i] = numbering.of((long) (Item.subject(items[i]) - firstSubject) * kinds + Item.kind(items[i]));
+        }
+        return numbers;
+    }
+
+    int size() {
+        return numbering.size();
+    }
+
+    long[] items() {
+        long[] items = numbering.values();
+        for (int i = 0; i < items.length; i++) {
+            items[i] = Item.of(firstSubject + (int) (items[i] / kinds), (int) (items[i] % kinds));
+        }
+        return items;
+    }
+}

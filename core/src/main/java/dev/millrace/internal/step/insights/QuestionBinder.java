@@ -1,0 +1,178 @@
+package dev.millrace.internal.step.insights;
+
+import dev.millrace.internal.base.error.AlreadyReported;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.expr.Expression;
+import dev.millrace.internal.expr.ExpressionBinder;
+import dev.millrace.internal.expr.TypedExpression;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.DurationLiteral;
+import dev.millrace.internal.plan.Lineage;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.time.Interval;
+import dev.millrace.internal.plan.time.TimeColumn;
+import dev.millrace.internal.plan.time.TimeShift;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.step.features.window.Operation;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the questions, and shares among them whatever is equal. */
+final class QuestionBinder {
+    private final InsightsStep step;
+    private final BindingScope scope;
+    private final ExpressionBinder expressions;
+    private final Schema rows;
+    private final List<String> conditions = new ArrayList<>();
+
+    private final List<ReleaseFile.Question> released = new ArrayList<>();
+    private final Lineage lineage;
+    private final FormulaBinder formulas;
+    private final Set<TypedExpression> suspects = new LinkedHashSet<>();
+
+    private @Nullable TimeColumn clock;
+
+    /** @param lineage the {@link ValueFlow#trace trace} of the rows */
+    QuestionBinder(InsightsStep step, BindingScope scope, Schema rows, Lineage lineage) {
+        this.lineage = lineage;
+        this.step = step;
+        this.scope = scope;
+        this.expressions = scope.expressions();
+        this.rows = rows;
+        this.formulas = new FormulaBinder(scope, rows, suspects);
+    }
+
+    BoundQuestions bind() {
+        DerivedQuestions derived = new DerivedQuestions(step.ask(), scope);
+        List<Boolean> isDerived = scope.mistakes().requireEach(step.ask(), derived::includes);
+        List<InsightsStep.Question> measured = IntStream.range(0, isDerived.size())
+                .filter(i -> !isDerived.get(i))
+                .mapToObj(step.ask()::get)
+                .toList();
+        List<Integer> families = QuestionFamilies.of(measured, lineage, scope);
+        List<QuestionProgram.Asked> questions = scope.mistakes()
+                .requireEach(
+                        IntStream.range(0, measured.size()).boxed().toList(),
+                        i -> bind(measured.get(i), families.get(i)));
+        List<SqlType> measuredTypes = questions.stream()
+                .map(question -> formulas.typeOf(question.formula()))
+                .toList();
+        List<SqlType> types = new ArrayList<>(measuredTypes);
+        List<RankedQuestion> asked = scope.mistakes().requireEach(step.ask(), question -> {
+            int topic = topic(question);
+            if (measured.contains(question)) {
+                return RankedQuestion.of(question, List.of(measured.indexOf(question)), null, topic);
+            }
+            DerivedQuestions.Bound bound = derived.bind(question, measured, measuredTypes);
+            types.add(bound.type());
+            return RankedQuestion.of(question, bound.inputs(), bound.value(), topic);
+        });
+        if (formulas.uses(operation -> operation.kind() == Operation.Kind.FADING_MEAN)
+                || (rows.roles().time().isPresent() && formulas.uses(Operation::needsTimes))) {
+            clock();
+        }
+        int scale = types.stream().mapToInt(SqlType::scale).max().orElse(0);
+        SqlType valueType = types.stream().allMatch(type -> type.isInteger() || type.isDecimal())
+                ? SqlType.decimal(38, scale)
+                : SqlType.DOUBLE;
+        return new BoundQuestions(
+                formulas.questionnaire(conditions.size(), questions, valueType),
+                conditions,
+                formulas.inputs(questions, conditions),
+                List.copyOf(suspects),
+                released,
+                asked,
+                Optional.ofNullable(clock));
+    }
+
+    /** The place in {@code ask} of the first question with the same topic. One with none is a topic of its own. */
+    private int topic(InsightsStep.Question question) {
+        return step.ask()
+                .indexOf(step.ask().stream()
+                        .filter(other -> question.topic().isPresent()
+                                && other.topic()
+                                        .map(SourceText::value)
+                                        .equals(question.topic().map(SourceText::value)))
+                        .findFirst()
+                        .orElse(question));
+    }
+
+    private QuestionProgram.Asked bind(InsightsStep.Question question, int family) {
+        ZoneId zone = scope.times().zone();
+        Optional<Long> end = step.asOf()
+                .map(moment -> moment.nanos(scope.times()))
+                .map(asOf -> question.lag()
+                        .map(lag -> TimeShift.back(lag).from(asOf, zone))
+                        .orElse(asOf));
+        Optional<Integer> formula = scope.mistakes().attempt(() -> formulas.formula(question.value(), end));
+        List<String> own = new ArrayList<>(question.where().map(this::conjuncts).orElse(List.of()));
+        int number = formula.orElseThrow(AlreadyReported::new);
+        Optional<DurationLiteral> back = question.last().or(question::lag);
+        if (back.isPresent() && end.isEmpty()) {
+            throw back.get()
+                    .source()
+                    .mistake(
+                            "'" + (question.last().isPresent() ? "last" : "lag")
+                                    + "' counts back from 'as_of', which is missing. Give the step one, as in as_of: 2024-01-01.");
+        }
+        if (question.zeros() && !formulas.isZeroOfNothing(question.value())) {
+            throw question.value()
+                    .mistake("'zeros' is for sums and counts, and '" + question.value()
+                            + "' has no value for no rows. Remove it.");
+        }
+        Optional<Long> start = question.last().map(last -> TimeShift.back(last).from(end.orElseThrow(), zone));
+        String meaning = Sql.fold(expressions.sql(expressions.parse(question.value()))) + " | "
+                + Sql.fold(String.join(" and ", own)) + " | ";
+        released.add(new ReleaseFile.Question(
+                question.name().value(),
+                meaning
+                        + question.last().map(last -> last.source().value()).orElse("")
+                        + question.lag().map(lag -> " | " + lag.source()).orElse(""),
+                meaning + start.map(String::valueOf).orElse("") + " | "
+                        + end.map(String::valueOf).orElse("")));
+        end.ifPresent(instant -> own.add(within(Long.MIN_VALUE, instant)));
+        start.ifPresent(instant -> own.add(within(instant, Long.MAX_VALUE)));
+        return new QuestionProgram.Asked(
+                own.stream()
+                        .map(condition -> FormulaBinder.number(conditions, condition))
+                        .toList(),
+                number,
+                family,
+                question.zeros());
+    }
+
+    private String within(long start, long end) {
+        return clock().within(new Interval(start, end));
+    }
+
+    /** Many questions are made of a few plain tests. One that may fail stays with the tests that guard it. */
+    private List<String> conjuncts(SourceText where) {
+        Expression whole = expressions.parse(where);
+        if (whole.nodes().anyMatch(expressions::spansRows)) {
+            throw where.mistake(
+                    "'where' tests one row at a time, so it takes no aggregate. Make a column for it with 'mutate'.");
+        }
+        return (FormulaBinder.isPlain(whole) ? whole.conjuncts() : List.of(whole))
+                .stream()
+                        .map(part -> expressions.bindCondition(part, where, rows.columns()))
+                        .map(condition -> {
+                            suspects.add(condition);
+                            return condition.sql();
+                        })
+                        .toList();
+    }
+
+    private TimeColumn clock() {
+        if (clock == null) {
+            clock = TimeColumn.of(rows, "this table", step.place(), scope.times());
+        }
+        return clock;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.millrace.internal.step.insights;
+
+import dev.millrace.internal.expr.Expression;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.Lineage;
+import dev.millrace.internal.plan.ValueFlow;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Sorts questions into families by the source columns that their values are made of. Whatever their values, the questions of a
+ * family can be subtracted from each other, so the privacy rules judge them together by their rows.
+ */
+final class QuestionFamilies {
+    /** What a value is made of if it only counts rows. No column has a blank name. */
+    private static final Lineage.Source ROWS = new Lineage.Source("");
+
+    private QuestionFamilies() {}
+
+    /** The number of each question's family. A condition that the rules could not see is a mistake. */
+    static List<Integer> of(List<InsightsStep.Question> questions, Lineage input, BindingScope scope) {
+        ValueFlow flow = new ValueFlow(scope.expressions(), input);
+        Map<String, Set<Lineage.Mark>> byValue = new HashMap<>();
+        List<Set<Lineage.Mark>> marks = questions.stream()
+                .map(question -> byValue.computeIfAbsent(
+                        question.value().value(),
+                        unused -> marks(scope.expressions().parse(question.value()), flow)))
+                .toList();
+        UnionFind families = new UnionFind(questions.size());
+        Map<Lineage.Mark, Integer> firstReaders = new HashMap<>();
+        for (int question = 0; question < marks.size(); question++) {
+            int reader = question;
+            sources(marks.get(reader))
+                    .forEach(source -> families.link(reader, firstReaders.computeIfAbsent(source, unused -> reader)));
+            scope.mistakes().check(() -> checkConditions(reader, questions, marks));
+        }
+        return families.firsts();
+    }
+
+    private static Set<Lineage.Mark> marks(Expression value, ValueFlow flow) {
+        Set<Lineage.Mark> marks = flow.of(value);
+        List<Expression> aggregates =
+                value.nodes().filter(flow.expressions()::isAggregate).toList();
+        boolean counts = !aggregates.isEmpty()
+                && aggregates.stream().allMatch(node -> node.function().matches("count(_star)?") && !node.isDistinct());
+        return counts || sources(marks).isEmpty() ? Lineage.union(marks, Set.of(ROWS)) : marks;
+    }
+
+    private static List<Lineage.Mark> sources(Set<Lineage.Mark> marks) {
+        return marks.stream().filter(Lineage.Source.class::isInstance).toList();
+    }
+
+    private static void checkConditions(
+            int question, List<InsightsStep.Question> questions, List<Set<Lineage.Mark>> marks) {
+        Set<Lineage.Mark> own = marks.get(question);
+        List<Lineage.Condition> conditions = own.stream()
+                .filter(Lineage.Condition.class::isInstance)
+                .map(Lineage.Condition.class::cast)
+                .sorted(Comparator.comparing(Lineage.Condition::kept))
+                .toList();
+        for (Lineage.Condition condition : conditions) {
+            for (int other = 0; other < marks.size(); other++) {
+                if (!marks.get(other).contains(new Lineage.Condition(condition.sql(), true))
+                        && !marks.get(other).contains(new Lineage.Condition(condition.sql(), false))
+                        && !Collections.disjoint(sources(own), marks.get(other))) {
+                    throw questions
+                            .get(question)
+                            .value()
+                            .mistake("'" + questions.get(question).name() + "' has a condition inside its value, and '"
+                                    + questions.get(other).name()
+                                    + "' reads the same data without it. The privacy rules cannot see what the two differ by."
+                                    + " Use the column as it was read, with: where: " + condition.kept());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.millrace.internal.step.insights;
+
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/** Links the questions of one {@link QuestionFamilies family} that share a row. The rows of those that are not linked cannot tell on each other. */
+final class QuestionOverlaps {
+    /** More would only be more tasks. */
+    private static final int MAX_BUNDLES_OF_FAMILY = 16;
+
+    private final QuestionProgram questionnaire;
+    private final UnionFind linked;
+
+    QuestionOverlaps(QuestionProgram questionnaire) {
+        this.questionnaire = questionnaire;
+        this.linked = new UnionFind(questionnaire.questions().size());
+    }
+
+    /** Notes that some row matches all these questions. */
+    void link(BitSet questions) {
+        Map<Integer, Integer> firstOfFamily = new HashMap<>();
+        questions.stream()
+                .forEach(question ->
+                        linked.link(question, firstOfFamily.computeIfAbsent(familyOf(question), unused -> question)));
+    }
+
+    /** Takes in what another has found. */
+    void link(List<Integer> firsts) {
+        linked.link(firsts);
+    }
+
+    /** For each question, the first that it is linked to. */
+    List<Integer> firsts() {
+        return linked.firsts();
+    }
+
+    /** The questions, in bundles that each lie in one family and share no row with the rest of it. */
+    List<List<Integer>> bundles() {
+        Map<List<Integer>, SortedSet<Integer>> bundles = new LinkedHashMap<>();
+        int[] dealt = new int[questionnaire.questions().size()];
+        for (List<Integer> set : linked.sets()) {
+            int family = familyOf(set.get(0));
+            bundles.computeIfAbsent(List.of(family, dealt[family]++ % MAX_BUNDLES_OF_FAMILY), unused -> new TreeSet<>())
+                    .addAll(set);
+        }
+        return bundles.values().stream().map(List::copyOf).toList();
+    }
+
+    private int familyOf(int question) {
+        return questionnaire.questions().get(question).family();
+    }
+}

@@ -1,0 +1,125 @@
+package dev.millrace.internal.step.insights;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.step.features.window.KernelEncoding;
+import dev.millrace.internal.step.features.window.Operation;
+import dev.millrace.kernels.aggregate.Aggregate;
+import dev.millrace.kernels.privacy.CellItems;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * What the tasks compute, with everything numbered. Equal conditions, inputs, folds and formulas stand here once.
+ *
+ * @param conditions how many there are
+ * @param inputs the types of the values of a row
+ * @param valueType that of every question's value: a decimal if all are exact, and otherwise a double
+ */
+record QuestionProgram(
+        int conditions,
+        List<SqlType> inputs,
+        List<Fold> folds,
+        List<Formula> formulas,
+        List<Asked> questions,
+        SqlType valueType)
+        implements Serializable {
+
+    /** @param selector the input that is null for the rows that do not count */
+    record Fold(int selector, List<Integer> inputs, Operation operation) implements Serializable {
+        /** Whether it needs a subject's rows themselves, because it has no small state, or because their order matters. */
+        boolean holdsRows() {
+            return operation.holdsWindow() || operation.needsTimes();
+        }
+    }
+
+    /**
+     * A value expression.
+     *
+     * @param statistics select items over the results of its folds
+     * @param sql over those items
+     * @param additive whether its value for some rows is the sum of its values for any parts of them
+     */
+    record Formula(SourceText source, List<Integer> folds, List<String> statistics, String sql, boolean additive)
+            implements Serializable {}
+
+    /**
+     * A question that reads rows.
+     *
+     * @param conditions those that a row must all meet
+     * @param family see {@link QuestionFamilies}
+     * @param zeros whether a subject with no such row has 0
+     */
+    record Asked(List<Integer> conditions, int formula, int family, boolean zeros) implements Serializable {}
+
+    /** The measure of a question's items: one for each additive formula, and for all others the number of rows. */
+    int measure(int question) {
+        int formula = questions.get(question).formula();
+        return formulas.get(formula).additive() ? CellItems.ROWS + 1 + formula : CellItems.ROWS;
+    }
+
+    /** Those of some questions, in order. */
+    List<Integer> measures(List<Integer> some) {
+        return some.stream().map(this::measure).distinct().sorted().toList();
+    }
+
+    static Column result(int fold) {
+        return new Column("r" + fold, SqlType.NULL);
+    }
+
+    List<Column> conditionColumns() {
+        return IntStream.range(0, conditions)
+                .mapToObj(i -> new Column("c" + i, SqlType.BOOLEAN))
+                .toList();
+    }
+
+    Column input(int input) {
+        return new Column("v" + input, inputs.get(input));
+    }
+
+    KernelEncoding wire(int input) {
+        return KernelEncoding.of(
+                inputs.get(input),
+                folds.stream()
+                        .anyMatch(fold -> fold.inputs().contains(input)
+                                && fold.operation().kind() == Operation.Kind.EXACT_SUM));
+    }
+
+    KernelEncoding wireOfResult(Fold fold) {
+        if (fold.operation().kind() == Operation.Kind.EXACT_SUM) {
+            return KernelEncoding.of(SqlType.decimal(38, typeOf(fold).scale()), true);
+        }
+        return fold.operation().counts()
+                ? KernelEncoding.COUNT
+                : wire(fold.inputs().get(0));
+    }
+
+    SqlType typeOf(Fold fold) {
+        return inputs.get(fold.inputs().get(0));
+    }
+
+    /** The numbers of the folds that hold rows, or of the others. */
+    List<Integer> folds(boolean holdingRows) {
+        return IntStream.range(0, folds.size())
+                .filter(fold -> folds.get(fold).holdsRows() == holdingRows)
+                .boxed()
+                .toList();
+    }
+
+    /** The inputs that some folds use, in order. */
+    List<Integer> inputsOf(List<Integer> some) {
+        return some.stream()
+                .map(folds::get)
+                .flatMap(fold -> Stream.concat(Stream.of(fold.selector()), fold.inputs().stream()))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    Aggregate aggregate(int fold) {
+        return folds.get(fold).operation().aggregate(typeOf(folds.get(fold)));
+    }
+}

@@ -1,0 +1,76 @@
+package dev.millrace.internal.step.insights;
+
+import dev.millrace.internal.exec.ArrayFile;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.sql.Query;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one scan: reduces some rows to items, whatever the number of questions.
+ *
+ * @param rows with the number of their subject, the columns of {@link BoundQuestions#items}, and if they are held, those that order them
+ * @param directory present if the rows have integer subjects in place of their numbers
+ */
+record ScanRows(
+        QuestionProgram questionnaire,
+        Query rows,
+        @Nullable SubjectDictionary directory,
+        SubjectRanges ranges,
+        long weight)
+        implements Task<ScanRows.Result> {
+    /**
+     * @param items a section for each range of subjects
+     * @param held the rows themselves, by subject, if some fold needs them
+     * @param overlaps for each question, the first that it is linked to by shared rows
+     * @param strangers the rows whose subject has no profile
+     */
+    record Result(ArrayFile items, @Nullable WrittenFile held, List<Integer> overlaps, long strangers)
+            implements Serializable {}
+
+    @Override
+    public Result run(TaskContext context) {
+        boolean holdsRows = !questionnaire.folds(true).isEmpty();
+        Query source = holdsRows ? context.keep(rows) : rows;
+        QuestionSets kinds = new QuestionSets();
+        BucketedRows pulled = new BucketedRows(
+                questionnaire,
+                kinds,
+                ranges,
+                directory == null ? null : directory.directory(context),
+                questionnaire.folds(false),
+                weight);
+        pulled.pull(context, source.select(pulled.encoded()));
+        ArrayFile items = ArrayFile.write(context, arrays -> {
+            for (int range = 0; range < ranges.count(); range++) {
+                arrays.startSection();
+                ItemStates.of(
+                                questionnaire,
+                                pulled,
+                                range,
+                                new ItemNumbers(ranges, range, kinds.questions().size()))
+                        .write(arrays, kinds, ranges.start(range));
+            }
+        });
+        QuestionOverlaps overlaps = new QuestionOverlaps(questionnaire);
+        kinds.questions().forEach(overlaps::link);
+        return new Result(
+                items,
+                holdsRows ? HeldRows.write(context, questionnaire, source) : null,
+                overlaps.firsts(),
+                pulled.strangers());
+    }
+
+    @Override
+    public Class<Result> resultType() {
+        return Result.class;
+    }
+
+    @Override
+    public long heapBytes() {
+        return weight * Long.BYTES * (2 + 2L * questionnaire.inputs().size());
+    }
+}

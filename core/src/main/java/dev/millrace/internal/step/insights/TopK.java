@@ -1,0 +1,52 @@
+package dev.millrace.internal.step.insights;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** The best few comparisons of one subject: by score, and then by the order of the questions. Each topic has one at most. */
+final class TopK {
+    private final int places;
+    private final List<InsightsWriter.Comparison> best = new ArrayList<>();
+    private double leastScore = -1;
+    private int questionOfLeast;
+
+    TopK(int places) {
+        this.places = places;
+    }
+
+    boolean admits(double score, int question) {
+        return score > leastScore || (score == leastScore && question < questionOfLeast);
+    }
+
+    /** Adds one that it admits. */
+    void add(InsightsWriter.Comparison comparison) {
+        for (int place = 0; place < best.size(); place++) {
+            if (best.get(place).topic() == comparison.topic()) {
+                if (bestFirst(best.get(place), comparison) < 0) {
+                    return;
+                }
+                best.remove(place);
+                break;
+            }
+        }
+        best.add(-Collections.binarySearch(best, comparison, TopK::bestFirst) - 1, comparison);
+        if (best.size() > places) {
+            best.remove(places);
+        }
+        if (best.size() == places) {
+            leastScore = best.get(places - 1).score();
+            questionOfLeast = best.get(places - 1).question();
+        }
+    }
+
+    List<InsightsWriter.Comparison> inOrder() {
+        return best;
+    }
+
+    private static int bestFirst(InsightsWriter.Comparison one, InsightsWriter.Comparison other) {
+        return one.score() == other.score()
+                ? Integer.compare(one.question(), other.question())
+                : Double.compare(other.score(), one.score());
+    }
+}

@@ -1,0 +1,5 @@
+/** The step that compares each subject with its peers, and says so without telling on any of them. */
+@NullMarked
+package dev.millrace.internal.step.insights;
+
+import org.jspecify.annotations.NullMarked;

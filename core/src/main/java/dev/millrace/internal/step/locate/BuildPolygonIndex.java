@@ -1,0 +1,133 @@
+package dev.millrace.internal.step.locate;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.sql.DataFile;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.kernels.polygon.PolygonIndex;
+import dev.millrace.kernels.polygon.PolygonLayer;
+import dev.millrace.kernels.polygon.Winding;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.locationtech.jts.geom.CoordinateSequence;
+import org.locationtech.jts.geom.Geometry;
+import org.locationtech.jts.geom.GeometryFactory;
+import org.locationtech.jts.geom.LinearRing;
+import org.locationtech.jts.geom.Polygon;
+import org.locationtech.jts.geom.impl.PackedCoordinateSequenceFactory;
+import org.locationtech.jts.geom.util.PolygonExtracter;
+import org.locationtech.jts.io.ParseException;
+import org.locationtech.jts.io.WKBReader;
+
+/**
+ * Builds the index of a layer, in which each polygon's label is the number of its row.
+ *
+ * @param polygons their WKB, in order
+ * @param outer how the layer's outer rings are taken to wind
+ */
+record BuildPolygonIndex(SourceText layer, Query polygons, Winding outer, long weight)
+        implements Task<BuildPolygonIndex.Index> {
+    /**
+     * @param hasLongEdges whether the index depends on the winding at all
+     * @param straight the rings whose long edges are straight because of it
+     */
+    record Index(DataFile file, boolean hasLongEdges, List<Ring> straight) implements Serializable {}
+
+    /** A ring of a polygon of a row, each counted from 0. */
+    record Ring(int row, int polygon, int ring) implements Serializable {
+        String described() {
+            return (ring == 0 ? "the outer ring" : "hole " + ring)
+                    + (polygon == 0 ? "" : " of polygon " + (polygon + 1)) + " in row " + (row + 1);
+        }
+    }
+
+    /** Files often pass a pole by a rounding error. */
+    private static final double MAX_LATITUDE = 90.001;
+
+    @Override
+    public Index run(TaskContext context) {
+        PolygonLayer flat = new PolygonLayer();
+        WKBReader reader = reader();
+        List<Ring> straight = new ArrayList<>();
+        AtomicInteger rows = new AtomicInteger();
+        context.forEachBlob(polygons, wkb -> {
+            int row = rows.getAndIncrement();
+            if (wkb != null) {
+                add(read(reader, wkb, row), row, flat, straight);
+            }
+        });
+        return new Index(PolygonIndexFile.write(context, PolygonIndex.of(flat)), flat.hasLongEdges(), straight);
+    }
+
+    static WKBReader reader() {
+        return new WKBReader(new GeometryFactory(PackedCoordinateSequenceFactory.DOUBLE_FACTORY));
+    }
+
+    private Geometry read(WKBReader reader, byte[] wkb, int row) {
+        try {
+            return reader.read(wkb);
+        } catch (ParseException | IllegalArgumentException damaged) {
+            throw failure(row, "is not valid WKB: " + damaged.getMessage() + ". Correct it, or filter it out.");
+        }
+    }
+
+    private void add(Geometry geometry, int row, PolygonLayer flat, List<Ring> straight) {
+        List<?> parts = PolygonExtracter.getPolygons(geometry);
+        if (parts.isEmpty() && !geometry.isEmpty()) {
+            throw failure(
+                    row,
+                    "is a " + geometry.getGeometryType()
+                            + ", but 'locate' needs polygons. Use another layer, or filter such rows out.");
+        }
+        for (int part = 0; part < parts.size(); part++) {
+            Polygon polygon = (Polygon) parts.get(part);
+            List<double[]> rings = Stream.concat(
+                            Stream.of(polygon.getExteriorRing()),
+                            IntStream.range(0, polygon.getNumInteriorRing()).mapToObj(polygon::getInteriorRingN))
+                    .map(ring -> degrees(xy(ring), row))
+                    .toList();
+            for (int ring : flat.add(row, rings, outer)) {
+                straight.add(new Ring(row, part, ring));
+            }
+        }
+    }
+
+    /** Each vertex's x and y in turn. */
+    static double[] xy(LinearRing ring) {
+        CoordinateSequence vertices = ring.getCoordinateSequence();
+        double[] xy = new double[2 * vertices.size()];
+        for (int i = 0; i < vertices.size(); i++) {
+            xy[2 * i] = vertices.getX(i);
+            xy[2 * i + 1] = vertices.getY(i);
+        }
+        return xy;
+    }
+
+    private double[] degrees(double[] xy, int row) {
+        for (int i = 0; i < xy.length / 2; i++) {
+            if (!(Math.abs(xy[2 * i]) <= 361 && Math.abs(xy[2 * i + 1]) <= MAX_LATITUDE)) {
+                throw failure(
+                        row,
+                        "has the vertex (" + xy[2 * i] + ", " + xy[2 * i + 1]
+                                + "), which is not a longitude and a latitude. Convert the layer to WGS 84.");
+            }
+        }
+        return xy;
+    }
+
+    private MillraceException failure(int row, String why) {
+        return MillraceException.failure(
+                layer.place(), "the geometry in row " + (row + 1) + " of '" + layer + "' " + why);
+    }
+
+    @Override
+    public Class<Index> resultType() {
+        return Index.class;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.millrace.internal.step.locate;
+
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.kernels.polygon.Winding;
+import java.io.Serializable;
+import org.locationtech.jts.geom.Polygon;
+import org.locationtech.jts.geom.util.PolygonExtracter;
+import org.locationtech.jts.io.ParseException;
+import org.locationtech.jts.io.WKBReader;
+
+/**
+ * Finds how a layer's ordinary outer rings wind.
+ *
+ * @param shapes their WKB
+ * @param prescribed the answer if they do not say
+ */
+record FindWinding(Query shapes, Winding prescribed, long weight) implements Task<FindWinding.Found> {
+    record Found(Winding outer) implements Serializable {}
+
+    @Override
+    public Found run(TaskContext context) {
+        Winding.Count count = new Winding.Count();
+        WKBReader reader = BuildPolygonIndex.reader();
+        context.forEachBlob(shapes, wkb -> {
+            try {
+                if (wkb != null) {
+                    for (Object part : PolygonExtracter.getPolygons(reader.read(wkb))) {
+                        count.add(BuildPolygonIndex.xy(((Polygon) part).getExteriorRing()));
+                    }
+                }
+            } catch (ParseException | IllegalArgumentException damaged) {
+                // The index was built without this row, so a step has filtered it out.
+            }
+        });
+        return new Found(count.most(prescribed));
+    }
+
+    @Override
+    public Class<Found> resultType() {
+        return Found.class;
+    }
+}

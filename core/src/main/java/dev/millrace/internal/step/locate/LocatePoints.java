@@ -1,0 +1,123 @@
+package dev.millrace.internal.step.locate;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.duckdb.ArrayColumn;
+import dev.millrace.internal.exec.CopyOptions;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.DataFile;
+import dev.millrace.internal.sql.ExpressionProbe;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.result.SourceLocation;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Stores, for each point and each layer, the number of the polygon that it falls in. They count from 1, and 0 is none.
+ *
+ * @param shown the columns that tell the user which row is at fault
+ * @param step where to blame it
+ */
+record LocatePoints(
+        Query points,
+        Column lon,
+        Column lat,
+        List<Column> shown,
+        List<Search> searches,
+        SourceLocation step,
+        long weight)
+        implements Task<LocatePoints.Result> {
+    private static final Column X = new Column("x", SqlType.DOUBLE);
+    private static final Column Y = new Column("y", SqlType.DOUBLE);
+
+    record Search(DataFile index, double nearestMetres) implements Serializable {}
+
+    /**
+     * What became of the rows in one layer.
+     *
+     * @param points those with coordinates
+     * @param blank the others
+     * @param coveredIfSwapped of the points that no polygon covers, those that one would with their coordinates swapped
+     */
+    record Counts(long points, long blank, long covered, long near, long coveredIfSwapped) implements Serializable {
+        Counts plus(Counts more) {
+            return new Counts(
+                    points + more.points,
+                    blank + more.blank,
+                    covered + more.covered,
+                    near + more.near,
+                    coveredIfSwapped + more.coveredIfSwapped);
+        }
+    }
+
+    record Result(WrittenFile block, List<Counts> counts) implements Serializable {}
+
+    static List<Column> columns(int layers) {
+        return IntStream.range(0, layers)
+                .mapToObj(layer -> new Column("polygon" + layer, SqlType.INTEGER))
+                .toList();
+    }
+
+    @Override
+    public Result run(TaskContext context) {
+        List<PolygonFinder> taggers = searches.stream()
+                .map(search -> new PolygonFinder(PolygonIndexFile.load(search.index()), search.nearestMetres(), weight))
+                .toList();
+        PointChunk chunk = new PointChunk();
+        try {
+            context.pull(points.select(List.of(X.as(degrees(lon)), Y.as(degrees(lat)))), List.of(X, Y), pulled -> {
+                chunk.read(pulled);
+                taggers.forEach(tagger -> tagger.tag(chunk));
+            });
+        } catch (PointChunk.OutOfRange stray) {
+            throw explain(stray, context);
+        }
+        List<Column> columns = columns(taggers.size());
+        List<ArrayColumn> arrays = IntStream.range(0, taggers.size())
+                .mapToObj(layer -> ArrayColumn.of(
+                        new Column(columns.get(layer).name(), SqlType.BIGINT),
+                        taggers.get(layer).numbers()))
+                .toList();
+        // The numbers are small, and are read once.
+        CopyOptions format =
+                new CopyOptions(".parquet", "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0");
+        WrittenFile block = context.offer(
+                IntStream.range(0, chunk.total()).toArray(),
+                arrays,
+                offered -> context.write(Blocks.stored(offered, columns), format));
+        return new Result(block, taggers.stream().map(PolygonFinder::counts).toList());
+    }
+
+    private static String degrees(Column column) {
+        return "coalesce(" + SqlType.DOUBLE.cast(column.sql()) + ", 'NaN'::DOUBLE)";
+    }
+
+    private MillraceException explain(PointChunk.OutOfRange stray, TaskContext context) {
+        String row = context.rows(
+                        Query.of("{} LIMIT 1 OFFSET {}", points.select(ExpressionProbe.describeRow(shown)), stray.row))
+                .get(0)
+                .text(0);
+        return MillraceException.failure(
+                step,
+                "a point is off the globe in " + row
+                        + ". A longitude lies from -180 to 360, and a latitude from -90 to 90. "
+                        + (stray.fitsIfSwapped
+                                ? "The columns may be swapped: try 'lon: " + lat.name() + ", lat: " + lon.name() + "'."
+                                : "Correct the row, filter it out, or list its value under 'missing'."));
+    }
+
+    @Override
+    public Class<Result> resultType() {
+        return Result.class;
+    }
+
+    @Override
+    public long heapBytes() {
+        return weight * (Integer.BYTES + (long) Long.BYTES * searches.size());
+    }
+}

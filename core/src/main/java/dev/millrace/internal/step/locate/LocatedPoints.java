@@ -1,0 +1,31 @@
+package dev.millrace.internal.step.locate;
+
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.sql.Query;
+import java.util.List;
+
+/**
+ * Where a {@code locate} step put its points in one layer.
+ *
+ * @param namedBy the first column that the step takes from the layer
+ * @param shapes each polygon's WKB, in the order of their numbers
+ * @param hasStraightLongEdges whether winding kept some ring from crossing the antimeridian
+ * @param names each polygon's value of {@code namedBy} as text, in the same order
+ * @param points a row for each point, whose column "polygon" counts from 1, with 0 for none
+ */
+public record LocatedPoints(
+        String layer,
+        String namedBy,
+        Query shapes,
+        boolean hasStraightLongEdges,
+        Query names,
+        long polygons,
+        List<Part> points) {
+    /** One for each of the step's layers; none for any other step. */
+    public static List<LocatedPoints> by(BoundStep step, PlanningContext planning, BoundTable input) {
+        return step instanceof SpatialJoin locating ? locating.located(planning, planning.table(input)) : List.of();
+    }
+}

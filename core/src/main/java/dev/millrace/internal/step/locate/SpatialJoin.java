@@ -1,0 +1,170 @@
+package dev.millrace.internal.step.locate;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.Lineage;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Neighbouring {@code locate} steps on the same points, which share one pass over them. That pass reads only the
+ * coordinates, and stores only the number of each point's polygon. Whichever task needs the rows joins those back by
+ * position, and looks the values up.
+ */
+record SpatialJoin(Schema input, Column lon, Column lat, List<SpatialJoinLayer> layers) implements BoundStep {
+    private record Prepared(LocatePoints.Search search, Query lists, List<BuildPolygonIndex.Ring> straight) {}
+
+    @Override
+    public Schema schema() {
+        return input.plus(layers.stream()
+                .flatMap(layer -> layer.taken().keySet().stream())
+                .toList());
+    }
+
+    @Override
+    public Optional<BoundStep> fuse(BoundStep next) {
+        return next instanceof SpatialJoin other
+                        && other.lon().equals(lon)
+                        && other.lat().equals(lat)
+                ? Optional.of(new SpatialJoin(
+                        input,
+                        lon,
+                        lat,
+                        Stream.concat(layers.stream(), other.layers().stream()).toList()))
+                : Optional.empty();
+    }
+
+    @Override
+    public PlannedTable plan(PlanningContext planning, PlannedTable unstored) {
+        layers.forEach(layer -> planning.expect(layer.layer()));
+        PlannedTable rows = Blocks.fixed(planning, unstored);
+        List<Prepared> prepared = prepare(planning);
+        List<LocatePoints.Result> results = locate(planning, rows, prepared);
+        for (int layer = 0; layer < layers.size(); layer++) {
+            int number = layer;
+            layers.get(layer)
+                    .report(
+                            planning,
+                            results.stream()
+                                    .map(result -> result.counts().get(number))
+                                    .reduce(LocatePoints.Counts::plus)
+                                    .orElseThrow());
+            layers.get(layer).winding().report(planning, prepared.get(layer).straight());
+        }
+        List<Part> parts = IntStream.range(0, results.size())
+                .mapToObj(i -> tagged(rows.parts().get(i), results.get(i).block(), prepared))
+                .toList();
+        return new PlannedTable(schema(), parts, rows.layoutAs(schema()));
+    }
+
+    /** For each layer, where the step put these points. It goes through the same stages as {@link #plan}. */
+    List<LocatedPoints> located(PlanningContext planning, PlannedTable unstored) {
+        PlannedTable rows = Blocks.fixed(planning, unstored);
+        List<Prepared> prepared = prepare(planning);
+        List<LocatePoints.Result> results = locate(planning, rows, prepared);
+        List<Column> columns = LocatePoints.columns(layers.size());
+        List<Part> numbers = results.stream()
+                .map(result -> Blocks.scan(result.block(), columns))
+                .toList();
+        return IntStream.range(0, layers.size())
+                .mapToObj(i -> layers.get(i)
+                        .located(
+                                planning,
+                                numbers,
+                                columns.get(i),
+                                !prepared.get(i).straight().isEmpty()))
+                .toList();
+    }
+
+    private List<Prepared> prepare(PlanningContext planning) {
+        return planning.inParallel(layers, layer -> {
+            PlanningContext named = planning.within(layer.layer().name());
+            BuildPolygonIndex.Index index = layer.index(named);
+            return new Prepared(
+                    new LocatePoints.Search(index.file(), layer.step().nearestMetres()),
+                    layer.lists(named),
+                    index.straight());
+        });
+    }
+
+    private List<LocatePoints.Result> locate(PlanningContext planning, PlannedTable rows, List<Prepared> prepared) {
+        List<LocatePoints.Search> searches =
+                prepared.stream().map(Prepared::search).toList();
+        List<Column> shown = Stream.concat(input.order().origin().stream(), Stream.of(lon, lat))
+                .distinct()
+                .toList();
+        return planning.run(
+                "locate",
+                rows.parts(),
+                part -> new LocatePoints(
+                        part.query().select(Column.list(shown)),
+                        lon,
+                        lat,
+                        shown,
+                        searches,
+                        layers.get(0).step().lon().place(),
+                        part.rows()));
+    }
+
+    private Part tagged(Part part, WrittenFile numbers, List<Prepared> prepared) {
+        List<Column> columns = LocatePoints.columns(layers.size());
+        Query sources = Query.of(
+                "({}) p POSITIONAL JOIN ({}) n",
+                part.query(),
+                Blocks.scan(numbers, columns).query());
+        Map<Column, String> values = new HashMap<>();
+        for (int layer = 0; layer < layers.size(); layer++) {
+            sources = Query.of(
+                    "{} CROSS JOIN ({}) l{}", sources, prepared.get(layer).lists(), layer);
+            for (Column column : layers.get(layer).taken().keySet()) {
+                values.put(
+                        column,
+                        column.type()
+                                .cast("l" + layer + "." + column.sql() + "[n."
+                                        + columns.get(layer).sql() + "]"));
+            }
+        }
+        String items = schema().carried().stream()
+                .map(column -> column.as(values.getOrDefault(column, "p." + column.sql())))
+                .collect(joining(", "));
+        return new Part(Query.of("SELECT {} FROM {}", items, sources), numbers.rows(), part.origin(), part.times());
+    }
+
+    @Override
+    public List<String> reads() {
+        return layers.stream().map(layer -> layer.layer().name()).distinct().toList();
+    }
+
+    @Override
+    public Lineage trace(Lineage before, Function<BoundTable, Lineage> tables) {
+        Lineage lineage = before;
+        for (SpatialJoinLayer layer : layers) {
+            for (Map.Entry<Column, Column> pair : layer.taken().entrySet()) {
+                lineage = lineage.with(
+                        pair.getKey().name(),
+                        Lineage.union(
+                                before.of(List.of(lon.name(), lat.name())),
+                                tables.apply(layer.layer())
+                                        .across(List.of(
+                                                layer.geometry().name(),
+                                                pair.getValue().name()))));
+            }
+        }
+        return lineage;
+    }
+}

@@ -1,0 +1,143 @@
+package dev.millrace.internal.step.locate;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.expr.SortKey;
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RowOrder;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.kernels.polygon.Winding;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * One layer of a {@link SpatialJoin}.
+ *
+ * @param taken each new column, with the column of the layer that it comes from
+ */
+record SpatialJoinLayer(LocateStep step, BoundTable layer, Column geometry, Map<Column, Column> taken) {
+    /** Points are taken to be swapped if fewer than this share match, and at least half would the other way round. */
+    private static final double ALMOST_NONE = 0.02;
+
+    /** Builds the layer's index. It depends on the polygons alone, so taking another column locates nothing again. */
+    BuildPolygonIndex.Index index(PlanningContext planning) {
+        PlannedTable table = planning.table(layer);
+        Function<Winding, BuildPolygonIndex> task =
+                outer -> new BuildPolygonIndex(step.in(), inOrder(table, wkb(geometry)), outer, table.rows());
+        Winding prescribed = winding().prescribed();
+        BuildPolygonIndex.Index index = planning.run("index", task.apply(prescribed));
+        // Few layers have long edges, so only those pay for finding how their rings really wind.
+        Winding found = index.hasLongEdges() ? winding().found(planning) : prescribed;
+        return found == prescribed ? index : planning.run("index, rewound", task.apply(found));
+    }
+
+    LayerWinding winding() {
+        return new LayerWinding(layer, geometry);
+    }
+
+    /** Stores the values to take, and returns a query of one row, in which each new column is the list of them by polygon. */
+    Query lists(PlanningContext planning) {
+        PlannedTable table = planning.table(layer);
+        String order = SortKey.list(table.schema().sortKeys());
+        List<Column> lists = taken.keySet().stream()
+                .map(column -> new Column(column.name(), listOf(column.type())))
+                .toList();
+        List<String> items = taken.entrySet().stream()
+                .map(pair -> pair.getKey().as("list(" + pair.getValue().sql() + " ORDER BY " + order + ")"))
+                .toList();
+        Part all = Part.join(table.parts()).map(rows -> rows.select(items));
+        return Part.join(Blocks.store(
+                                planning,
+                                "values",
+                                new PlannedTable(
+                                        Schema.of(lists, RowOrder.BY_VALUE), List.of(all), PlannedTable.Layout.FIXED))
+                        .parts())
+                .query();
+    }
+
+    /** @param number the column of {@code points} that holds each one's polygon in this layer */
+    LocatedPoints located(PlanningContext planning, List<Part> points, Column number, boolean hasStraightLongEdges) {
+        PlannedTable table = planning.table(layer);
+        Column name = taken.values().iterator().next();
+        return new LocatedPoints(
+                layer.name(),
+                name.name(),
+                inOrder(table, wkb(geometry)),
+                hasStraightLongEdges,
+                inOrder(table, SqlType.TEXT.cast(name.sql())),
+                table.rows(),
+                points.stream()
+                        .map(part -> part.map(rows -> rows.select(number.sql() + " AS polygon")))
+                        .toList());
+    }
+
+    static String wkb(Column geometry) {
+        return geometry.type().isGeometry() ? "ST_AsWKB(" + geometry.sql() + ")" : geometry.sql();
+    }
+
+    private static Query inOrder(PlannedTable polygons, String value) {
+        return Query.of(
+                "{} ORDER BY {}",
+                Part.join(polygons.parts()).query().select(value),
+                SortKey.list(polygons.schema().sortKeys()));
+    }
+
+    /** Tells the user how many points matched, or fails if their columns seem to be swapped. */
+    void report(PlanningContext planning, LocatePoints.Counts counts) {
+        if (step.checksSwap()
+                && (double) counts.covered() < ALMOST_NONE * (double) counts.points()
+                && 2 * counts.coveredIfSwapped() >= counts.points()) {
+            throw MillraceException.failure(
+                    step.lon().place(),
+                    String.format(
+                            Locale.ROOT,
+                            "only %,d of %,d points lie in '%s', but %,d more would with the columns swapped. Write 'lon: %s, lat: %s', or if they are right, add 'check_swap: false'.",
+                            counts.covered(),
+                            counts.points(),
+                            layer.name(),
+                            counts.coveredIfSwapped(),
+                            step.lat(),
+                            step.lon()));
+        }
+        long matched = counts.covered() + counts.near();
+        double share = counts.points() == 0 ? 0 : (double) matched / (double) counts.points();
+        String sentence = String.format(
+                Locale.ROOT,
+                "%,d of %,d points (%.1f%%) matched '%s'%s%s",
+                matched,
+                counts.points(),
+                // Rounded down, so that 100% means all.
+                Math.floor(1000 * share) / 10,
+                layer.name(),
+                counts.near() == 0 ? "" : String.format(Locale.ROOT, ", %,d of them as the nearest", counts.near()),
+                counts.blank() == 0 ? "" : String.format(Locale.ROOT, "; %,d more had no coordinates", counts.blank()));
+        planning.remark(
+                "locate",
+                sentence,
+                Map.of(
+                        "layer",
+                        layer.name(),
+                        "points",
+                        counts.points(),
+                        "matched",
+                        matched,
+                        "share",
+                        share,
+                        "nearest",
+                        counts.near(),
+                        "no_coordinates",
+                        counts.blank()));
+    }
+
+    private static SqlType listOf(SqlType type) {
+        return new SqlType((type.equals(SqlType.NULL) ? SqlType.TEXT : type).name() + "[]");
+    }
+}

@@ -1,0 +1,60 @@
+package dev.millrace.internal.step.map;
+
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.FooterTimes;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.source.RowCounts;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.udf.DeclaredColumns;
+import dev.millrace.internal.udf.code.ExtensionFactory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * A {@code map} that has been checked. Its tasks store only the new columns, which rejoin the rows by position.
+ *
+ * @param rejects takes the rows that threw; without it, the first of them stops the run
+ */
+record BoundMap(ExtensionFactory map, DeclaredColumns declaration, Schema schema, Optional<Consumer<RowCounts>> rejects)
+        implements BoundStep {
+    @Override
+    public PlannedTable plan(PlanningContext planning, PlannedTable input) {
+        PlannedTable rows = Blocks.fixed(planning, input);
+        List<Column> origin = schema.order().origin();
+        List<MapRows.Result> results = planning.run(
+                "map",
+                rows.parts(),
+                part -> new MapRows(map, declaration, part.query(), origin, rejects.isPresent(), part.rows()));
+        List<Part> kept = new ArrayList<>();
+        List<Part> rejected = new ArrayList<>();
+        for (int i = 0; i < results.size(); i++) {
+            Part part = rows.parts().get(i);
+            MapRows.Result result = results.get(i);
+            WrittenFile block = result.block();
+            Query both = Query.of(
+                    "SELECT * FROM ({}) POSITIONAL JOIN ({})",
+                    part.query(),
+                    Blocks.scan(block, MapRows.columns(declaration)).query());
+            Query good = both;
+            if (result.rejected() > 0) {
+                good = both.where(RowCounts.REASON.sql() + " IS NULL");
+                rejected.add(new Part(RowCounts.rejectsOf(both, input.schema()), result.rejected()));
+            }
+            kept.add(new Part(
+                    good.select(Column.list(schema.carried())),
+                    block.rows() - result.rejected(),
+                    part.origin(),
+                    new FooterTimes(part.times().ranges(), part.times().exact() && result.rejected() == 0)));
+        }
+        rejects.ifPresent(sink -> sink.accept(RowCounts.of(Part.rows(kept), rejected)));
+        return new PlannedTable(schema, kept, rows.layoutAs(schema));
+    }
+}

@@ -1,0 +1,133 @@
+package dev.millrace.internal.step.map;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.Out;
+import dev.millrace.api.RowMap;
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.source.RowCounts;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.internal.udf.DeclaredColumns;
+import dev.millrace.internal.udf.Lanes;
+import dev.millrace.internal.udf.RowCursor;
+import dev.millrace.internal.udf.code.ExtensionFactory;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
+/**
+ * Runs a map on the rows of one part, and writes the new columns in their order.
+ *
+ * @param origin the columns that say where a row came from
+ * @param rejects whether a row that throws gets a reason, rather than failing the task
+ */
+record MapRows(
+        ExtensionFactory map,
+        DeclaredColumns declaration,
+        Query rows,
+        List<Column> origin,
+        boolean rejects,
+        long weight)
+        implements Task<MapRows.Result> {
+    record Result(WrittenFile block, long rejected) implements Serializable {}
+
+    private record Instance(RowCursor sheet, RowMap.Mapper mapper, Out.OfText reason) {}
+
+    /** Carries what the map threw out of the query that was feeding it. */
+    private static final class Stopped extends RuntimeException {
+        Stopped(Throwable thrown) {
+            super(null, thrown, false, false);
+        }
+    }
+
+    static List<Column> columns(DeclaredColumns declaration) {
+        return Stream.concat(declaration.written().stream(), Stream.of(RowCounts.REASON))
+                .toList();
+    }
+
+    @Override
+    public Result run(TaskContext context) {
+        Instance instance = context.once(map, Instance.class, () -> map.prepare(this::setUp));
+        RowCursor sheet = instance.sheet();
+        long rejected = map.call(() -> mapAll(context, instance), why -> failure(context, sheet.written(), why));
+        List<String> values = new ArrayList<>(declaration.writtenSql());
+        values.add(Lanes.name(values.size()));
+        WrittenFile block = Lanes.write(context, sheet.outputs(), sheet.written(), columns(declaration), values);
+        sheet.release();
+        return new Result(block, rejected);
+    }
+
+    private Instance setUp() throws Exception {
+        RowCursor sheet = new RowCursor();
+        RowMap instance = map.create(RowMap.class);
+        RowMap.Mapper mapper = instance.declare(sheet);
+        declaration.check(sheet);
+        Out.OfText reason = sheet.writeText(RowCounts.REASON.name());
+        sheet.seal();
+        instance.setUp();
+        return new Instance(sheet, mapper, reason);
+    }
+
+    private long mapAll(TaskContext context, Instance instance) throws Exception {
+        TimeSql times = context.times();
+        AtomicLong rejected = new AtomicLong();
+        try {
+            Lanes.forEachChunk(
+                    context,
+                    declaration.probed(rows, origin, times),
+                    declaration.readSql(times),
+                    instance.sheet().inputs(),
+                    count -> rejected.addAndGet(mapChunk(instance, count)));
+        } catch (Stopped stopped) {
+            throw (Exception) requireNonNull(stopped.getCause());
+        }
+        return rejected.get();
+    }
+
+    /** An error, such as a missing class, says nothing about the row, so it is never a reason to reject one. */
+    private int mapChunk(Instance instance, int count) {
+        RowCursor sheet = instance.sheet();
+        int rejected = 0;
+        for (int row = 0; row < count; row++) {
+            sheet.moveTo(row);
+            try {
+                instance.mapper().map();
+            } catch (Exception thrown) {
+                if (!rejects) {
+                    throw new Stopped(thrown);
+                }
+                instance.reason().set(map.explain(thrown));
+                rejected++;
+            }
+            sheet.keepRow();
+        }
+        return rejected;
+    }
+
+    private MillraceException failure(TaskContext context, int index, String why) {
+        String remedy = rejects
+                ? "Correct the code."
+                : "Correct the code or the row, or set such rows aside with 'bad_rows: reject'.";
+        return MillraceException.failure(
+                map.name().place(),
+                map.name() + " failed on " + declaration.describeRow(context, rows, origin, index) + ": " + why + ". "
+                        + remedy);
+    }
+
+    @Override
+    public Class<Result> resultType() {
+        return Result.class;
+    }
+
+    @Override
+    public long heapBytes() {
+        return declaration.heapBytes(weight);
+    }
+}

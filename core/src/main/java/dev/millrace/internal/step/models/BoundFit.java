@@ -1,0 +1,77 @@
+package dev.millrace.internal.step.models;
+
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.Lineage;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RowOrder;
+import dev.millrace.internal.plan.RowWiseStep;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.WholeGroups;
+import dev.millrace.internal.sql.Column;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A {@code fit} that has been checked. */
+record BoundFit(GroupFitter fitter, Schema schema) implements BoundStep {
+    /** The fit that made a table's models, if it is in this pipeline and no other table has had a say since. */
+    static Optional<BoundFit> behind(BoundTable table) {
+        for (int i = table.steps().size() - 1; i >= 0; i--) {
+            BoundStep step = table.steps().get(i).step();
+            if (step instanceof BoundFit fit) {
+                return Optional.of(fit);
+            }
+            if (!step.reads().isEmpty()) {
+                return Optional.empty();
+            }
+        }
+        return table.from().flatMap(BoundFit::behind);
+    }
+
+    @Override
+    public PlannedTable plan(PlanningContext planning, PlannedTable input) {
+        List<Column> used = fitter.formula().columns();
+        List<Column> kept = Stream.concat(fitter.groups().stream(), used.stream())
+                .distinct()
+                .toList();
+        // No fit depends on the order of its rows, so they need neither their hidden columns nor a sort.
+        PlannedTable narrow =
+                RowWiseStep.keeping(Schema.of(kept, RowOrder.BY_VALUE)).plan(input);
+        List<FitGroups.Result> results = planning.run(
+                "fit",
+                WholeGroups.deal(planning, narrow, fitter.groups(), used.size()),
+                part -> new FitGroups(fitter, part.query(), schema.columns(), part.rows()));
+        long groups =
+                results.stream().mapToLong(result -> result.block().rows()).sum();
+        long failed = results.stream().mapToLong(FitGroups.Result::failed).sum();
+        planning.remark(
+                "fit",
+                String.format(
+                                Locale.ROOT,
+                                "fitted %,d of %,d %s",
+                                groups - failed,
+                                groups,
+                                groups == 1 ? "model" : "models")
+                        + (failed == 0 ? "" : String.format(Locale.ROOT, "; %,d failed, and 'error' says why", failed)),
+                Map.of("groups", groups, "failed", failed));
+        return Blocks.table(
+                planning, schema, results.stream().map(FitGroups.Result::block).toList());
+    }
+
+    @Override
+    public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
+        Lineage lineage =
+                input.chosenBy(input.of(Column.names(fitter.groups()))).afterSummary();
+        for (Column column : FitColumns.ALL) {
+            lineage = lineage.with(
+                    column.name(), input.across(Column.names(fitter.formula().columns())));
+        }
+        return lineage.leaving(schema.columns(), input.anything());
+    }
+}

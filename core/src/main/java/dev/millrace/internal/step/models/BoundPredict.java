@@ -1,0 +1,176 @@
+package dev.millrace.internal.step.models;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.JoinKey;
+import dev.millrace.internal.plan.Lineage;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PartBatches;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RowOrder;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.Shuffle;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A {@code predict} that has been checked. Its tasks store only the new columns, which rejoin the rows by position. */
+record BoundPredict(BoundTable models, PredictorColumns matching, Schema schema) implements BoundStep {
+    /** A model weighs as much as a row for each so many letters of its text. */
+    private static final int LETTERS_A_ROW = 64;
+
+    /** Some rows in a fixed order, and all the models that may be theirs. */
+    private record Pair(Part rows, Query models) {}
+
+    @Override
+    public PlannedTable plan(PlanningContext planning, PlannedTable input) {
+        PlannedTable fitted = fitted(planning);
+        List<FindModelColumns.Result> surveys = planning.run(
+                "survey models",
+                fitted.parts(),
+                part -> new FindModelColumns(part.query(), matching.with().place(), part.rows()));
+        List<JoinKey.Bound> keys = grouping(surveys).stream().map(matching::key).toList();
+        List<FittedModel.Need> needs = surveys.stream()
+                .flatMap(survey -> survey.needs().stream())
+                .distinct()
+                .toList();
+        PredictRows.Columns columns = new PredictRows.Columns(
+                keys.stream().map(key -> key.leftSql("", planning.times())).toList(),
+                keys.stream().map(key -> key.rightSql("", planning.times())).toList(),
+                keys.stream().map(JoinKey.Bound::right).toList(),
+                needs,
+                needs.stream().map(matching::source).toList());
+
+        long weight =
+                surveys.stream().mapToLong(FindModelColumns.Result::letters).sum() / LETTERS_A_ROW;
+        boolean broadcasts = keys.isEmpty() || weight <= planning.blockRows();
+        PlannedTable rows = broadcasts ? Blocks.fixed(planning, input) : input;
+        List<Pair> pairs = broadcasts ? broadcast(rows, fitted) : shuffle(planning, rows, fitted, weight, columns);
+        List<PredictRows.Result> results = planning.run(
+                "predict",
+                pairs,
+                pair -> new PredictRows(
+                        pair.rows().query(),
+                        pair.models(),
+                        columns,
+                        matching.with(),
+                        pair.rows().rows()));
+        results.stream()
+                .map(PredictRows.Result::counts)
+                .reduce(PredictionCounts.NONE, PredictionCounts::plus)
+                .remark(planning, models.name());
+
+        List<Part> parts = new ArrayList<>();
+        for (int i = 0; i < pairs.size(); i++) {
+            parts.add(rejoin(pairs.get(i).rows(), results.get(i).block()));
+        }
+        return new PlannedTable(schema, parts, broadcasts ? rows.layoutAs(schema) : PlannedTable.Layout.FIXED);
+    }
+
+    /** The rows that have a model. Many tasks read them, so those that are costly to make are stored. */
+    private PlannedTable fitted(PlanningContext planning) {
+        List<Column> kept = Stream.concat(matching.ofModels().stream(), Stream.of(FitColumns.MODEL))
+                .toList();
+        PlannedTable fitted = planning.table(models)
+                .map(
+                        Schema.of(kept, RowOrder.BY_VALUE),
+                        query -> query.where(FitColumns.MODEL.sql() + " IS NOT NULL")
+                                .select(Column.list(kept)));
+        return fitted.layout() == PlannedTable.Layout.LOOSE ? Blocks.store(planning, "store models", fitted) : fitted;
+    }
+
+    private List<String> grouping(List<FindModelColumns.Result> surveys) {
+        List<List<String>> groupings = surveys.stream()
+                .flatMap(survey -> survey.groupings().stream())
+                .distinct()
+                .toList();
+        if (groupings.size() > 1) {
+            throw MillraceException.failure(
+                    matching.with().place(),
+                    "some models in '" + models.name() + "' were grouped by " + groupings.get(0) + " and others by "
+                            + groupings.get(1) + ". Keep one kind with 'filter'.");
+        }
+        return groupings.isEmpty() ? List.of() : groupings.get(0);
+    }
+
+    private static List<Pair> broadcast(PlannedTable rows, PlannedTable fitted) {
+        Query all = Part.join(fitted.parts()).query();
+        return rows.parts().stream().map(part -> new Pair(part, all)).toList();
+    }
+
+    /** A shard with a huge group is cut, as its rows need not meet each other. */
+    private static List<Pair> shuffle(
+            PlanningContext planning,
+            PlannedTable rows,
+            PlannedTable fitted,
+            long weight,
+            PredictRows.Columns columns) {
+        int shards = Shuffle.shardCount(Math.max(rows.rows(), weight), planning.blockRows());
+        Map<Integer, List<Part>> models = pieces(planning, "shuffle models", fitted, columns.modelKeys(), shards);
+        List<Part> none = List.of(new Part(Query.noRows(fitted.schema().carried()), 0));
+        return pieces(planning, "shuffle", rows, columns.rowKeys(), shards).entrySet().stream()
+                .flatMap(shard -> PartBatches.of(shard.getValue(), 2 * planning.blockRows()).stream()
+                        .map(batch -> new Pair(
+                                batch,
+                                Part.join(models.getOrDefault(shard.getKey(), none))
+                                        .query())))
+                .toList();
+    }
+
+    private static Map<Integer, List<Part>> pieces(
+            PlanningContext planning, String what, PlannedTable table, List<String> keys, int shards) {
+        Map<Integer, List<Part>> pieces = new TreeMap<>();
+        Shuffle.split(
+                        planning,
+                        what,
+                        table.parts(),
+                        table.schema().carried(),
+                        Shuffle.byHash(keys, shards),
+                        shards,
+                        List.of())
+                .forEach(split ->
+                        split.forEach((shard, piece) -> pieces.computeIfAbsent(shard, unused -> new ArrayList<>())
+                                .add(piece)));
+        return pieces;
+    }
+
+    /** The rows go on the right. On the left, under a sort or an aggregate, DuckDB reads the sides of a union in any order. */
+    private Part rejoin(Part rows, WrittenFile block) {
+        Query both = Query.of(
+                "SELECT {} FROM ({}) POSITIONAL JOIN ({})",
+                Column.list(schema.carried()),
+                Blocks.scan(block, PredictRows.COLUMNS).query(),
+                rows.query());
+        return new Part(both, block.rows(), rows.origin(), rows.times());
+    }
+
+    @Override
+    public List<String> reads() {
+        return List.of(models.name());
+    }
+
+    /**
+     * Which columns the models use is known only from their text, so to an audit a prediction may come from any. If they were
+     * fitted in this pipeline, it uses only the source columns behind their formula and their groups.
+     */
+    @Override
+    public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
+        Set<Lineage.Mark> marks = BoundFit.behind(models)
+                .map(BoundFit::fitter)
+                .map(fitter -> Stream.concat(fitter.groups().stream(), fitter.formula().columns().stream()))
+                .map(columns -> input.anythingReading(columns.map(Column::name).toList()))
+                .orElseGet(input::anything);
+        return input.leaving(
+                schema.columns(), Lineage.union(marks, tables.apply(models).anything()));
+    }
+}

@@ -1,0 +1,71 @@
+package dev.millrace.internal.step.models;
+
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.result.SourceLocation;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * A {@code fit} step, as far as drawing its models needs it.
+ *
+ * @param numbers the variables that are not factors
+ * @param used the columns in which a row needs a value to be fitted
+ */
+public record DrawableFit(String formula, Column response, List<Column> groups, List<Column> numbers, List<Column> used)
+        implements Serializable {
+    /** The values that a variable has in one group. */
+    public record Range(double least, double mean, double most) {}
+
+    /** A model's mean at one value of a variable, with its standard error. Either may be NaN. */
+    public record Estimate(double at, double mean, double error) {}
+
+    /** Nothing for any other step. */
+    public static Optional<DrawableFit> of(BoundStep step) {
+        if (!(step instanceof BoundFit fit)) {
+            return Optional.empty();
+        }
+        ModelFormula formula = fit.fitter().formula();
+        List<Column> numbers = formula.variables().stream()
+                .filter(variable -> !variable.isFactor())
+                .map(ModelVariable::column)
+                .toList();
+        return Optional.of(
+                new DrawableFit(formula.text(), formula.response(), fit.fitter().groups(), numbers, formula.columns()));
+    }
+
+    /**
+     * What one of the step's models expects as each of its first numbers goes through its range, with the other numbers at
+     * their means and each factor at its first level.
+     *
+     * @param ranges one for each of {@link #numbers}
+     */
+    public List<List<Estimate>> curves(String modelText, List<Range> ranges, int curves, int points) {
+        FittedModel model = ModelJson.read(modelText, new SourceLocation(formula, 1, 0));
+        List<Integer> positions = IntStream.range(0, model.inputs().size())
+                .filter(i -> !model.inputs().get(i).need().isFactor())
+                .boxed()
+                .toList();
+        List<List<Estimate>> all = new ArrayList<>();
+        for (int curve = 0; curve < curves; curve++) {
+            double[][] variables = new double[model.inputs().size()][points];
+            for (int i = 0; i < positions.size(); i++) {
+                Arrays.fill(variables[positions.get(i)], ranges.get(i).mean());
+            }
+            Range range = ranges.get(curve);
+            double[] at = variables[positions.get(curve)];
+            Arrays.setAll(at, point -> range.least() + (range.most() - range.least()) * point / (points - 1));
+            double[] means = new double[points];
+            double[] errors = new double[points];
+            model.predictor().predict(variables, means, errors);
+            all.add(IntStream.range(0, points)
+                    .mapToObj(point -> new Estimate(at[point], means[point], errors[point]))
+                    .toList());
+        }
+        return all;
+    }
+}

@@ -1,0 +1,38 @@
+package dev.millrace.internal.step.models;
+
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.result.SourceLocation;
+import java.io.Serializable;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Finds which columns some models need. Only they can say, as they may have been read from a file. */
+record FindModelColumns(Query models, SourceLocation place, long weight) implements Task<FindModelColumns.Result> {
+    /**
+     * @param groupings each distinct list of the columns that the models were grouped by
+     * @param letters the length of all the models' text
+     */
+    record Result(List<List<String>> groupings, List<FittedModel.Need> needs, long letters) implements Serializable {}
+
+    @Override
+    public Result run(TaskContext context) {
+        Set<List<String>> groupings = new LinkedHashSet<>();
+        Set<FittedModel.Need> needs = new LinkedHashSet<>();
+        ModelJson.forEach(context, models, place, model -> {
+            groupings.add(model.groups());
+            model.inputs().forEach(input -> needs.add(input.need()));
+        });
+        long letters = context.rows(models.select("coalesce(sum(strlen(" + FitColumns.MODEL.sql() + "::VARCHAR)), 0)"))
+                .get(0)
+                .integer(0);
+        return new Result(List.copyOf(groupings), List.copyOf(needs), letters);
+    }
+
+    @Override
+    public Class<Result> resultType() {
+        return Result.class;
+    }
+}

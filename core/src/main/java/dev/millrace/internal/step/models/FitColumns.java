@@ -1,0 +1,64 @@
+package dev.millrace.internal.step.models;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.kernels.model.FitScores;
+import dev.millrace.result.SourceLocation;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+
+/** The columns that {@code fit} gives each group. */
+final class FitColumns {
+    record Score(Column column, ToDoubleFunction<FitScores> value) {
+        Score(String name, ToDoubleFunction<FitScores> value) {
+            this(new Column(name, SqlType.DOUBLE), value);
+        }
+    }
+
+    static final Column ROWS = new Column("n", SqlType.BIGINT);
+    static final List<Score> SCORES = List.of(
+            new Score("r2", FitScores::r2),
+            new Score("adj_r2", FitScores::adjustedR2),
+            new Score("sigma", FitScores::sigma),
+            new Score("edf", FitScores::edf),
+            new Score("gcv", FitScores::gcv),
+            new Score("deviance", FitScores::deviance),
+            new Score("aic", FitScores::aic));
+    static final Column MODEL = new Column("model", SqlType.TEXT);
+    static final Column ERROR = new Column("error", SqlType.TEXT);
+    static final List<Column> ALL = Stream.of(
+                    List.of(ROWS), SCORES.stream().map(Score::column).toList(), List.of(MODEL, ERROR))
+            .flatMap(List::stream)
+            .toList();
+
+    private FitColumns() {}
+
+    /** Checks that a table holds models, and returns its columns that {@code fit} did not make. */
+    static List<Column> others(List<Column> columns, String table, SourceLocation place) {
+        Column model = Column.find(columns, MODEL.name())
+                .orElseThrow(() -> MillraceException.mistake(
+                        place, table + " has no column 'model'. It must come from 'fit', and keep that column."));
+        if (!model.type().isText() && !model.type().equals(SqlType.NULL)) {
+            throw MillraceException.mistake(
+                    place, "in " + table + ", " + model.described() + ", but models are the text that 'fit' makes.");
+        }
+        return columns.stream()
+                .filter(column -> Column.find(ALL, column.name()).isEmpty())
+                .toList();
+    }
+
+    /** The columns that a step keeps, then those that it makes, whose names must be free. */
+    static List<Column> join(List<Column> kept, List<Column> made, String step, SourceLocation place) {
+        for (Column column : made) {
+            if (Column.find(kept, column.name()).isPresent()) {
+                throw MillraceException.mistake(
+                        place,
+                        "'" + step + "' makes a column '" + column.name()
+                                + "', but there is one already. Rename it first.");
+            }
+        }
+        return Stream.concat(kept.stream(), made.stream()).toList();
+    }
+}

@@ -1,0 +1,92 @@
+package dev.millrace.internal.step.models;
+
+import dev.millrace.internal.duckdb.TextRow;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.WholeGroups;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.step.models.GroupFitter.Outcome;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Fits each of some whole groups, and writes a row for each.
+ *
+ * @param rows whole groups, in any order
+ */
+record FitGroups(GroupFitter fitter, Query rows, List<Column> columns, long weight) implements Task<FitGroups.Result> {
+    private static final Column NUMBER = WholeGroups.NUMBER;
+    private static final Column SIZE = new Column(Sql.RESERVED + "size", SqlType.BIGINT);
+
+    record Result(WrittenFile block, long failed) implements Serializable {}
+
+    @Override
+    public Result run(TaskContext context) {
+        List<String> keys = fitter.groups().stream().map(Column::sql).toList();
+        // With no keys this has one row, even for no rows.
+        Query groups = context.keep(Query.of(
+                "SELECT {}, {}{} FROM ({}) GROUP BY ({})",
+                NUMBER.as("row_number() OVER (" + (keys.isEmpty() ? "" : "ORDER BY " + String.join(", ", keys))
+                        + ") - 1"),
+                SIZE.as("count(*)"),
+                GroupKeys.items(fitter.groups().stream().map(Column::groupValue).toList()),
+                rows,
+                String.join(", ", keys)));
+        TextRow sizes = context.rows(groups.select("count(*), coalesce(sum(" + SIZE.sql() + "), 0)"))
+                .get(0);
+        List<ModelInputs.Source> sources = new ArrayList<>(fitter.sources());
+        sources.add(ModelInputs.Source.number(NUMBER));
+        ModelInputs inputs = ModelInputs.load(
+                context,
+                Query.of("SELECT * FROM ({}) JOIN ({}) ON {}", rows, groups, GroupKeys.match(keys)),
+                sizes.integer(1),
+                sources);
+        List<Outcome> outcomes = Stream.of(inputs.rowsByValue(sources.size() - 1, (int) sizes.integer(0)))
+                .map(group -> fitter.fit(inputs, group))
+                .toList();
+        WrittenFile block = outputs(outcomes)
+                .write(
+                        context,
+                        columns,
+                        made -> Query.of(
+                                "SELECT *{} FROM ({}) POSITIONAL JOIN ({})",
+                                GroupKeys.restored(fitter.groups()),
+                                groups,
+                                made));
+        return new Result(
+                block,
+                outcomes.stream().filter(outcome -> outcome.error() != null).count());
+    }
+
+    private static ModelOutputs outputs(List<Outcome> outcomes) {
+        ModelOutputs outputs = new ModelOutputs(outcomes.size())
+                .integers(
+                        FitColumns.ROWS,
+                        outcomes.stream().mapToLong(Outcome::rows).toArray())
+                .texts(FitColumns.MODEL, outcomes.stream().map(Outcome::model).toList())
+                .texts(FitColumns.ERROR, outcomes.stream().map(Outcome::error).toList());
+        FitColumns.SCORES.forEach(score -> outputs.reals(
+                score.column(),
+                outcomes.stream()
+                        .map(Outcome::scores)
+                        .mapToDouble(score.value())
+                        .toArray()));
+        return outputs;
+    }
+
+    @Override
+    public Class<Result> resultType() {
+        return Result.class;
+    }
+
+    @Override
+    public long heapBytes() {
+        return WholeGroups.heapBytes(weight, fitter.formula().columns().size());
+    }
+}

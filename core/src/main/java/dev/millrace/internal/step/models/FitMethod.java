@@ -1,0 +1,71 @@
+package dev.millrace.internal.step.models;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.text.NameSuggestions;
+import dev.millrace.kernels.model.AdditiveModel;
+import dev.millrace.kernels.model.DesignMatrix;
+import dev.millrace.kernels.model.Family;
+import dev.millrace.kernels.model.FitResult;
+import dev.millrace.kernels.model.GeneralisedModel;
+import dev.millrace.kernels.model.LinearModel;
+import dev.millrace.kernels.model.LinkFunction;
+import dev.millrace.kernels.model.TrainingRows;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A way to fit.
+ *
+ * @param kind lm, glm or gam
+ * @param family a glm's
+ */
+record FitMethod(String kind, @Nullable Family family) implements Serializable {
+    private static final List<String> KINDS = List.of("lm", "glm", "gam");
+
+    static FitMethod of(SourceText kind, Optional<SourceText> family) {
+        if (!KINDS.contains(kind.value())) {
+            throw kind.mistake("unknown model '" + kind + "'. " + NameSuggestions.hint(kind.value(), KINDS));
+        }
+        if (kind.value().equals("glm")) {
+            return new FitMethod(
+                    kind.value(),
+                    family(family.orElseThrow(
+                            () -> kind.mistake("a glm needs a 'family': binomial, poisson or gamma."))));
+        }
+        if (family.isPresent()) {
+            throw family.get()
+                    .mistake("only a glm has a 'family'; " + kind
+                            + " assumes normal errors. Remove it, or write 'model: glm'.");
+        }
+        return new FitMethod(kind.value(), null);
+    }
+
+    private static Family family(SourceText name) {
+        List<String> names = Arrays.stream(Family.values())
+                .map(family -> family.name().toLowerCase(Locale.ROOT))
+                .toList();
+        if (!names.contains(name.value())) {
+            throw name.mistake("unknown family '" + name + "'. " + NameSuggestions.hint(name.value(), names));
+        }
+        return Family.valueOf(name.value().toUpperCase(Locale.ROOT));
+    }
+
+    boolean hasSmooths() {
+        return kind.equals("gam");
+    }
+
+    LinkFunction link() {
+        return family == null ? LinkFunction.IDENTITY : family.link();
+    }
+
+    FitResult fit(DesignMatrix design, TrainingRows sample) {
+        if (family != null) {
+            return GeneralisedModel.fit(design, family, sample);
+        }
+        return hasSmooths() ? AdditiveModel.fit(design, sample) : LinearModel.fit(design, sample);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.millrace.internal.step.models;
+
+import dev.millrace.kernels.model.Predictor;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * A fitted model, with all that is needed to use it in another pipeline.
+ *
+ * @param kind lm, glm or gam
+ * @param groups the names of the columns that its rows were grouped by
+ * @param names one for each coefficient
+ * @param smoothing the weight of each smooth's penalty
+ */
+record FittedModel(
+        String kind,
+        String formula,
+        List<String> groups,
+        List<Input> inputs,
+        List<String> names,
+        List<Double> smoothing,
+        Predictor predictor) {
+    /** A variable of the design. A number has no levels. */
+    record Input(String column, List<String> levels) {
+        Need need() {
+            return new Need(column, !levels.isEmpty());
+        }
+    }
+
+    /** A column that rows must have to be predicted. */
+    record Need(String column, boolean isFactor) implements Serializable {}
+}

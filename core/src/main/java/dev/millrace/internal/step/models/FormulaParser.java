@@ -1,0 +1,227 @@
+package dev.millrace.internal.step.models;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.text.NameSuggestions;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.step.models.FormulaTokens.Token;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Reads the part of R's formula language that Millrace has.
+ *
+ * <pre>
+ * formula     = name "~" (item | "- 1") ("+" item | "- 1")*
+ * item        = "1" | "s(" name [", k =" number] ")" | interaction ("*" interaction)*
+ * interaction = variable (":" variable)*
+ * variable    = name | "factor(" name ")"
+ * </pre>
+ */
+final class FormulaParser {
+    private static final int DEFAULT_KNOTS = 10;
+    private static final int MIN_KNOTS = 3;
+    private static final String USE_MUTATE = "Make the column with 'mutate'.";
+    private static final String SMOOTH_FORM = "Write s(x) or s(x, k = 20).";
+
+    private final FormulaTokens tokens;
+    private final List<Column> columns;
+    private final boolean allowsSmooths;
+    private final Column response;
+    private final List<ModelVariable> variables = new ArrayList<>();
+    private final Set<List<Integer>> terms = new LinkedHashSet<>();
+    private final List<ModelFormula.Curve> curves = new ArrayList<>();
+    private boolean hasIntercept = true;
+
+    private FormulaParser(FormulaTokens tokens, List<Column> columns, boolean allowsSmooths) {
+        this.tokens = tokens;
+        this.columns = columns;
+        this.allowsSmooths = allowsSmooths;
+        this.response = response(tokens, columns);
+    }
+
+    static ModelFormula parse(SourceText formula, List<Column> columns, boolean allowsSmooths) {
+        return new FormulaParser(new FormulaTokens(formula), columns, allowsSmooths).rightSide(formula.value());
+    }
+
+    private static Column response(FormulaTokens tokens, List<Column> columns) {
+        Token name = tokens.take();
+        if (tokens.peek().text().equals("(")) {
+            throw tokens.mistake(name, "the response must be a column. " + USE_MUTATE);
+        }
+        Column column = find(tokens, name, columns);
+        if (!ModelVariable.canBeNumber(column.type())) {
+            throw tokens.mistake(
+                    name, "the response must be a number or a boolean, but " + column.described() + ". " + USE_MUTATE);
+        }
+        tokens.expect("~", "A formula is like y ~ a + b.");
+        return column;
+    }
+
+    private ModelFormula rightSide(String text) {
+        Token first = tokens.peek();
+        if (!first.text().equals("-")) {
+            item();
+        }
+        while (!tokens.peek().text().isEmpty()) {
+            Token sign = tokens.take();
+            switch (sign.text()) {
+                case "+" -> item();
+                case "-" -> {
+                    tokens.expect("1", "Only the intercept can be taken away.");
+                    hasIntercept = false;
+                }
+                default ->
+                    throw tokens.mistake(
+                            sign,
+                            "expected '+', '*', ':' or '- 1', but found " + sign + ". For arithmetic, use 'mutate'.");
+            }
+        }
+        if (!hasIntercept && terms.isEmpty() && curves.isEmpty()) {
+            throw tokens.mistake(first, "there is nothing to fit. Add a term, or keep the intercept.");
+        }
+        List<List<Integer>> byDegree =
+                terms.stream().sorted(Comparator.comparingInt(List::size)).toList();
+        return new ModelFormula(
+                text.strip(), response, List.copyOf(variables), hasIntercept, byDegree, List.copyOf(curves));
+    }
+
+    private void item() {
+        Token first = tokens.take();
+        if (first.text().equals("1")) {
+            hasIntercept = true;
+        } else if (first.text().equals("0")) {
+            throw tokens.mistake(first, "to leave out the intercept, write '- 1'.");
+        } else if (first.text().equals("s") && tokens.skip("(")) {
+            smooth(first);
+        } else {
+            terms.addAll(crossing(first));
+        }
+        checkSize(first, terms);
+    }
+
+    private void smooth(Token start) {
+        if (!allowsSmooths) {
+            throw tokens.mistake(start, "s() needs 'model: gam'.");
+        }
+        Token name = tokens.take();
+        Column column = explanatory(name);
+        if (!ModelVariable.canBeNumber(column.type()) || column.type().equals(SqlType.BOOLEAN)) {
+            throw tokens.mistake(name, "s() needs a number, but " + column.described() + ". " + USE_MUTATE);
+        }
+        int variable = indexOf(new ModelVariable(column, false, FormulaTokens.quote(column.name())));
+        if (curves.stream().anyMatch(curve -> curve.variable() == variable)) {
+            throw tokens.mistake(start, "there is already a smooth of " + name + ". Remove one.");
+        }
+        curves.add(new ModelFormula.Curve(variable, tokens.skip(",") ? knots() : DEFAULT_KNOTS));
+        tokens.expect(")", SMOOTH_FORM + " Between { and }, put quotes around a formula with a comma.");
+        if (Set.of(":", "*").contains(tokens.peek().text())) {
+            throw tokens.mistake(tokens.peek(), "a smooth cannot be part of an interaction. Use 'group_by'.");
+        }
+    }
+
+    private int knots() {
+        tokens.expect("k", SMOOTH_FORM);
+        tokens.expect("=", SMOOTH_FORM);
+        Token number = tokens.take();
+        int knots = number.text().matches("[0-9]{1,9}") ? Integer.parseInt(number.text()) : 0;
+        if (knots < MIN_KNOTS || knots > ModelFormula.MAX_COEFFICIENTS) {
+            throw tokens.mistake(
+                    number,
+                    "k must be a whole number from " + MIN_KNOTS + " to " + ModelFormula.MAX_COEFFICIENTS + ", not "
+                            + number + ".");
+        }
+        return knots;
+    }
+
+    /** {@code a * b} is {@code a + b + a:b}. */
+    private Set<List<Integer>> crossing(Token first) {
+        Set<List<Integer>> crossed = new LinkedHashSet<>(List.of(interaction(first)));
+        while (tokens.skip("*")) {
+            List<Integer> next = interaction(tokens.take());
+            List<List<Integer>> products =
+                    crossed.stream().map(term -> union(term, next)).toList();
+            crossed.add(next);
+            crossed.addAll(products);
+            checkSize(first, crossed);
+        }
+        return crossed;
+    }
+
+    private List<Integer> interaction(Token first) {
+        List<Integer> term = List.of(variable(first));
+        while (tokens.skip(":")) {
+            term = union(term, List.of(variable(tokens.take())));
+        }
+        return term;
+    }
+
+    private static List<Integer> union(List<Integer> some, List<Integer> others) {
+        return Stream.concat(some.stream(), others.stream()).distinct().sorted().toList();
+    }
+
+    private int variable(Token first) {
+        boolean isCall = first.isName() && tokens.skip("(");
+        if (isCall && !first.text().equals("factor")) {
+            throw tokens.mistake(
+                    first,
+                    first.text().equals("s")
+                            ? "a smooth cannot be part of an interaction. Use 'group_by'."
+                            : "a formula has factor() and s(), but not " + first.text() + "(). " + USE_MUTATE);
+        }
+        Token name = isCall ? tokens.take() : first;
+        Column column = explanatory(name);
+        SqlType type = column.type();
+        if (!ModelVariable.canBeFactor(type) || (!isCall && type.equals(SqlType.DATE))) {
+            throw tokens.mistake(name, column.described() + ", which is neither a number nor text. " + USE_MUTATE);
+        }
+        String label = FormulaTokens.quote(column.name());
+        if (isCall) {
+            tokens.expect(")", "Write factor(x).");
+            return indexOf(new ModelVariable(column, true, "factor(" + label + ")"));
+        }
+        return indexOf(new ModelVariable(column, type.isText() || type.equals(SqlType.BOOLEAN), label));
+    }
+
+    private Column explanatory(Token name) {
+        Column column = find(tokens, name, columns);
+        if (column.equals(response)) {
+            throw tokens.mistake(name, name + " is the response, so it cannot also be a term.");
+        }
+        return column;
+    }
+
+    private static Column find(FormulaTokens tokens, Token name, List<Column> columns) {
+        if (!name.isName()) {
+            throw tokens.mistake(
+                    name,
+                    "expected a column, but found " + name
+                            + ". Name each one, as in y ~ a + b, with `backquotes` around an unusual name.");
+        }
+        return Column.find(columns, name.name())
+                .orElseThrow(() -> tokens.mistake(
+                        name,
+                        "unknown column '" + name.name() + "'. "
+                                + NameSuggestions.hint(name.name(), Column.names(columns))));
+    }
+
+    private int indexOf(ModelVariable variable) {
+        if (!variables.contains(variable)) {
+            variables.add(variable);
+        }
+        return variables.indexOf(variable);
+    }
+
+    private void checkSize(Token at, Set<List<Integer>> some) {
+        if (some.size() + curves.stream().mapToInt(curve -> curve.knots() - 1).sum() >= ModelFormula.MAX_COEFFICIENTS) {
+            throw tokens.mistake(
+                    at,
+                    "a model has at most " + ModelFormula.MAX_COEFFICIENTS
+                            + " coefficients. Remove terms, or lower k.");
+        }
+    }
+}

@@ -1,0 +1,136 @@
+package dev.millrace.internal.step.models;
+
+import dev.millrace.internal.sql.Column;
+import dev.millrace.kernels.model.DesignMatrix;
+import dev.millrace.kernels.model.FitResult;
+import dev.millrace.kernels.model.FitScores;
+import dev.millrace.kernels.model.Predictor;
+import dev.millrace.kernels.model.Smooth;
+import dev.millrace.kernels.model.TrainingRows;
+import dev.millrace.kernels.model.UnfittableException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Fits one group at a time. */
+record GroupFitter(FitMethod method, ModelFormula formula, List<Column> groups) implements Serializable {
+    /** A group's row: it has either a model, as text, or an error. */
+    record Outcome(
+            int rows,
+            FitScores scores,
+            @Nullable String model,
+            @Nullable String error) {}
+
+    /** The columns that {@link #fit} expects first among its inputs: the variables, then the response. */
+    List<ModelInputs.Source> sources() {
+        return Stream.concat(
+                        formula.variables().stream().map(ModelVariable::source),
+                        Stream.of(ModelInputs.Source.number(formula.response())))
+                .toList();
+    }
+
+    Outcome fit(ModelInputs inputs, int[] group) {
+        int[] rows = completeRows(inputs, group);
+        try {
+            return fitComplete(inputs, rows);
+        } catch (UnfittableException unfittable) {
+            return new Outcome(rows.length, FitScores.NONE, null, unfittable.getMessage());
+        }
+    }
+
+    private int[] completeRows(ModelInputs inputs, int[] group) {
+        int[] rows = group.clone();
+        int count = rows.length;
+        for (int column = 0; column <= formula.variables().size(); column++) {
+            double[] values = inputs.column(column);
+            int kept = 0;
+            for (int i = 0; i < count; i++) {
+                rows[kept] = rows[i];
+                kept += Double.isNaN(values[rows[i]]) ? 0 : 1;
+            }
+            count = kept;
+        }
+        return Arrays.copyOf(rows, count);
+    }
+
+    private Outcome fitComplete(ModelInputs inputs, int[] rows) {
+        if (rows.length == 0) {
+            throw new UnfittableException("no row has a value in every column of the formula");
+        }
+        int count = formula.variables().size();
+        double[] response = finite(inputs.take(count, rows), formula.response());
+        double[][] values = new double[count][];
+        List<FittedModel.Input> used = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            ModelVariable variable = formula.variables().get(i);
+            values[i] = finite(inputs.take(i, rows), variable.column());
+            List<String> levels = variable.isFactor() ? numberLevels(variable, values[i], inputs) : List.of();
+            used.add(new FittedModel.Input(variable.column().name(), levels));
+        }
+        List<Contrasts.Named> columns = Contrasts.columns(
+                formula, used.stream().map(FittedModel.Input::levels).toList());
+        DesignMatrix design = new DesignMatrix(
+                columns.stream().map(Contrasts.Named::product).toList(),
+                formula.curves().stream().map(curve -> smooth(curve, values)).toList());
+        FitResult fitted = method.fit(design, new TrainingRows(response, values));
+        FittedModel model = new FittedModel(
+                method.kind(),
+                formula.text(),
+                Column.names(groups),
+                used,
+                Stream.concat(
+                                columns.stream().map(Contrasts.Named::name),
+                                formula.curves().stream().flatMap(this::names))
+                        .toList(),
+                fitted.smoothing(),
+                new Predictor(design, method.link(), fitted.estimates()));
+        return new Outcome(rows.length, fitted.scores(), ModelJson.write(model), null);
+    }
+
+    private static double[] finite(double[] values, Column column) {
+        for (double value : values) {
+            if (Double.isInfinite(value)) {
+                throw new UnfittableException(
+                        "'" + column.name() + "' has an infinite value. Remove its row with 'filter'");
+            }
+        }
+        return values;
+    }
+
+    /** Finds a factor's levels in this group, and replaces each value by the position of its level. */
+    private static List<String> numberLevels(ModelVariable variable, double[] values, ModelInputs inputs) {
+        List<String> levels = variable.isFlag()
+                ? List.of("FALSE", "TRUE")
+                : Arrays.stream(values)
+                        .mapToObj(inputs::text)
+                        .distinct()
+                        .sorted(variable.levelOrder())
+                        .toList();
+        if (levels.size() == 1) {
+            throw new UnfittableException(
+                    "the factor " + variable.label() + " needs two levels, but has only '" + levels.get(0) + "'");
+        }
+        inputs.toLevels(values, levels);
+        return levels;
+    }
+
+    private Smooth smooth(ModelFormula.Curve curve, double[][] values) {
+        try {
+            return Smooth.over(curve.variable(), values[curve.variable()], curve.knots());
+        } catch (UnfittableException unfittable) {
+            throw new UnfittableException(label(curve) + " cannot be fitted: " + unfittable.getMessage());
+        }
+    }
+
+    private Stream<String> names(ModelFormula.Curve curve) {
+        return IntStream.range(1, curve.knots()).mapToObj(number -> label(curve) + "." + number);
+    }
+
+    private String label(ModelFormula.Curve curve) {
+        return "s(" + formula.variables().get(curve.variable()).label() + ")";
+    }
+}

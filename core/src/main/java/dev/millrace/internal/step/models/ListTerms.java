@@ -1,0 +1,77 @@
+package dev.millrace.internal.step.models;
+
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.kernels.model.Estimates;
+import dev.millrace.result.SourceLocation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/**
+ * Writes a row for each term of some models. A failed fit has none.
+ *
+ * @param kept the columns that each term takes from its model's row
+ */
+record ListTerms(Query models, List<Column> kept, List<Column> columns, SourceLocation place, long weight)
+        implements Task<WrittenFile> {
+    private static final Column TERM = new Column("term", SqlType.TEXT);
+    private static final Column ESTIMATE = new Column("estimate", SqlType.DOUBLE);
+    private static final Column ERROR = new Column("std_error", SqlType.DOUBLE);
+    private static final Column P_VALUE = new Column("p_value", SqlType.DOUBLE);
+    private static final Column OWNER = new Column(Sql.RESERVED + "model", SqlType.BIGINT);
+    private static final Column POSITION = new Column(Sql.RESERVED + "term", SqlType.BIGINT);
+
+    static final List<Column> COLUMNS = List.of(TERM, ESTIMATE, ERROR, P_VALUE);
+
+    private record Term(long owner, String name, double estimate, double error, double pValue) {}
+
+    @Override
+    public WrittenFile run(TaskContext context) {
+        String items = Column.list(
+                Stream.concat(kept.stream(), Stream.of(FitColumns.MODEL)).toList());
+        Query fitted = context.keep(models.where(FitColumns.MODEL.sql() + " IS NOT NULL")
+                .select(items + ", " + OWNER.as("row_number() OVER ()")));
+        List<Term> terms = new ArrayList<>();
+        AtomicLong count = new AtomicLong();
+        ModelJson.forEach(context, fitted, place, model -> addTerms(model, count.incrementAndGet(), terms));
+        return new ModelOutputs(terms.size())
+                .integers(OWNER, terms.stream().mapToLong(Term::owner).toArray())
+                .integers(POSITION, LongStream.range(0, terms.size()).toArray())
+                .texts(TERM, terms.stream().map(Term::name).toList())
+                .reals(ESTIMATE, terms.stream().mapToDouble(Term::estimate).toArray())
+                .reals(ERROR, terms.stream().mapToDouble(Term::error).toArray())
+                .reals(P_VALUE, terms.stream().mapToDouble(Term::pValue).toArray())
+                .write(
+                        context,
+                        columns,
+                        made -> Query.of("SELECT * FROM ({}) JOIN ({}) USING ({})", made, fitted, OWNER.sql())
+                                .orderBy(POSITION.sql()));
+    }
+
+    /** One coefficient of a smooth means nothing alone, so it gets no p-value. */
+    private static void addTerms(FittedModel model, long owner, List<Term> terms) {
+        Estimates estimates = model.predictor().estimates();
+        int parametric = model.predictor().design().products().size();
+        for (int i = 0; i < model.names().size(); i++) {
+            terms.add(new Term(
+                    owner,
+                    model.names().get(i),
+                    estimates.coefficients()[i],
+                    estimates.standardError(i),
+                    i < parametric ? estimates.pValue(i) : Double.NaN));
+        }
+    }
+
+    @Override
+    public Class<WrittenFile> resultType() {
+        return WrittenFile.class;
+    }
+}

@@ -1,0 +1,33 @@
+package dev.millrace.internal.step.models;
+
+import dev.millrace.internal.sql.Column;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A formula whose names have been found among a table's columns.
+ *
+ * @param variables those on the right, in the order of their first mention
+ * @param terms the variables of each term in rising order, with the main effects first, then pairs, and so on
+ */
+record ModelFormula(
+        String text,
+        Column response,
+        List<ModelVariable> variables,
+        boolean hasIntercept,
+        List<List<Integer>> terms,
+        List<Curve> curves)
+        implements Serializable {
+    /** A stored model grows with the square of this, and must fit in a record of a CSV file that is read back. */
+    static final int MAX_COEFFICIENTS = 400;
+
+    /** A term {@code s(variable, k = knots)}. */
+    record Curve(int variable, int knots) implements Serializable {}
+
+    List<Column> columns() {
+        return Stream.concat(Stream.of(response), variables.stream().map(ModelVariable::column))
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,234 @@
+package dev.millrace.internal.step.models;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.gson.FieldNamingPolicy;
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import com.google.gson.TypeAdapter;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonWriter;
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.duckdb.DataChunk;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.kernels.model.DesignMatrix;
+import dev.millrace.kernels.model.Estimates;
+import dev.millrace.kernels.model.InteractionTerm;
+import dev.millrace.kernels.model.LinkFunction;
+import dev.millrace.kernels.model.Predictor;
+import dev.millrace.kernels.model.Smooth;
+import dev.millrace.result.SourceLocation;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The JSON in the column {@code model}, which docs/models.md describes. Users keep it in files, so the records here are
+ * that form and nothing else: any change to them is a new version, and the old ones must still be read.
+ */
+final class ModelJson {
+    private static final int VERSION = 1;
+    private static final Gson JSON = new GsonBuilder()
+            .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
+            .disableHtmlEscaping()
+            .registerTypeAdapter(double[].class, new Numbers())
+            .create();
+
+    private record Stored(
+            int version,
+            String model,
+            String formula,
+            String link,
+            List<String> groups,
+            List<StoredVariable> variables,
+            List<List<StoredMultiplier>> products,
+            List<StoredSmooth> smooths,
+            List<String> terms,
+            List<@Nullable Double> estimates,
+            List<double[]> covarianceRoot,
+            @Nullable Double dispersion,
+            @Nullable Double residualDf) {}
+
+    private record StoredVariable(String column, @Nullable List<String> levels) {}
+
+    private record StoredMultiplier(int variable, @Nullable Integer level) {}
+
+    private record StoredSmooth(int variable, List<Double> knots, List<Double> means, double sp) {}
+
+    /** Numbers are most of a model, and Gson's own way with arrays boxes and reflects on each. */
+    private static final class Numbers extends TypeAdapter<double[]> {
+        @Override
+        public void write(JsonWriter json, double[] numbers) throws IOException {
+            json.jsonValue(Arrays.toString(numbers).replace(" ", ""));
+        }
+
+        @Override
+        public double[] read(JsonReader json) throws IOException {
+            DoubleStream.Builder numbers = DoubleStream.builder();
+            json.beginArray();
+            while (json.hasNext()) {
+                numbers.add(json.nextDouble());
+            }
+            json.endArray();
+            return numbers.build().toArray();
+        }
+    }
+
+    private ModelJson() {}
+
+    static String write(FittedModel model) {
+        DesignMatrix design = model.predictor().design();
+        Estimates estimates = model.predictor().estimates();
+        return JSON.toJson(new Stored(
+                VERSION,
+                model.kind(),
+                model.formula(),
+                model.predictor().link().name().toLowerCase(Locale.ROOT),
+                model.groups(),
+                model.inputs().stream().map(ModelJson::store).toList(),
+                design.products().stream()
+                        .map(product -> product.multipliers().stream()
+                                .map(ModelJson::store)
+                                .toList())
+                        .toList(),
+                IntStream.range(0, design.smooths().size())
+                        .mapToObj(i ->
+                                store(design.smooths().get(i), model.smoothing().get(i)))
+                        .toList(),
+                model.names(),
+                Arrays.stream(estimates.coefficients())
+                        .mapToObj(ModelJson::ifFinite)
+                        .toList(),
+                List.of(estimates.root()),
+                ifFinite(estimates.dispersion()),
+                ifFinite(estimates.freedom())));
+    }
+
+    private static StoredVariable store(FittedModel.Input input) {
+        return new StoredVariable(input.column(), input.levels().isEmpty() ? null : input.levels());
+    }
+
+    private static StoredMultiplier store(InteractionTerm.Multiplier multiplier) {
+        return new StoredMultiplier(
+                multiplier.variable(),
+                multiplier.level() == InteractionTerm.Multiplier.VALUE ? null : multiplier.level());
+    }
+
+    private static StoredSmooth store(Smooth smooth, double smoothing) {
+        return new StoredSmooth(
+                smooth.variable(),
+                Arrays.stream(smooth.knots()).boxed().toList(),
+                Arrays.stream(smooth.means()).boxed().toList(),
+                smoothing);
+    }
+
+    private static @Nullable Double ifFinite(double value) {
+        return Double.isFinite(value) ? value : null;
+    }
+
+    /** Reads the model in each row of a query, in order. None may be null. */
+    static void forEach(TaskContext context, Query models, SourceLocation blame, Consumer<FittedModel> action) {
+        Query texts = models.select(FitColumns.MODEL.as(SqlType.TEXT.cast(FitColumns.MODEL.sql())));
+        context.pull(texts, List.of(FitColumns.MODEL), chunk -> {
+            String[] pulled = new String[DataChunk.MAX_ROWS];
+            chunk.copyTexts(0, pulled, 0);
+            Arrays.stream(pulled, 0, chunk.rows()).forEach(text -> action.accept(read(text, blame)));
+        });
+    }
+
+    static FittedModel read(String text, SourceLocation blame) {
+        int version;
+        try {
+            JsonObject json = JsonParser.parseString(text).getAsJsonObject();
+            version = json.get("version").getAsInt();
+            if (version <= VERSION) {
+                return restore(JSON.fromJson(json, Stored.class));
+            }
+        } catch (RuntimeException damaged) {
+            // Whatever is missing or misshapen, the remedy is the same.
+            throw MillraceException.failure(
+                    blame,
+                    "the column 'model' holds something that is not a whole model: '"
+                            + text.replaceFirst("(?s)(?<=^.{40}).+", "...")
+                            + "'. It must be as 'fit' wrote it, and a spreadsheet cuts long cells. Fit it again.");
+        }
+        throw MillraceException.failure(
+                blame,
+                "a model is stored in version " + version + ", but this Millrace reads only up to version " + VERSION
+                        + ". Use a later Millrace, or fit it again.");
+    }
+
+    private static FittedModel restore(Stored stored) {
+        List<FittedModel.Input> inputs = stored.variables().stream()
+                .map(variable -> new FittedModel.Input(
+                        requireNonNull(variable.column()),
+                        variable.levels() == null ? List.of() : List.copyOf(variable.levels())))
+                .toList();
+        DesignMatrix design = new DesignMatrix(
+                stored.products().stream()
+                        .map(product -> new InteractionTerm(product.stream()
+                                .map(multiplier -> restore(multiplier, inputs))
+                                .toList()))
+                        .toList(),
+                stored.smooths().stream().map(smooth -> restore(smooth, inputs)).toList());
+        int width = design.width();
+        require(stored.version() > 0
+                && stored.terms().size() == width
+                && stored.estimates().size() == width);
+        require(stored.covarianceRoot().size() == width
+                && IntStream.range(0, width)
+                        .allMatch(row -> stored.covarianceRoot().get(row).length == row + 1));
+        Estimates estimates = new Estimates(
+                stored.estimates().stream()
+                        .mapToDouble(value -> requireNonNullElse(value, Double.NaN))
+                        .toArray(),
+                stored.covarianceRoot().toArray(double[][]::new),
+                requireNonNullElse(stored.dispersion(), Double.NaN),
+                requireNonNullElse(stored.residualDf(), Double.POSITIVE_INFINITY));
+        require(estimates.freedom() > 0 || Double.isNaN(estimates.dispersion()));
+        return new FittedModel(
+                stored.model(),
+                stored.formula(),
+                List.copyOf(stored.groups()),
+                inputs,
+                List.copyOf(stored.terms()),
+                stored.smooths().stream().map(StoredSmooth::sp).toList(),
+                new Predictor(design, LinkFunction.valueOf(stored.link().toUpperCase(Locale.ROOT)), estimates));
+    }
+
+    private static InteractionTerm.Multiplier restore(StoredMultiplier stored, List<FittedModel.Input> inputs) {
+        int levels = inputs.get(stored.variable()).levels().size();
+        Integer level = stored.level();
+        require(level == null ? levels == 0 : level >= 0 && level < levels);
+        return new InteractionTerm.Multiplier(
+                stored.variable(), requireNonNullElse(level, InteractionTerm.Multiplier.VALUE));
+    }
+
+    private static Smooth restore(StoredSmooth stored, List<FittedModel.Input> inputs) {
+        double[] knots = stored.knots().stream().mapToDouble(knot -> knot).toArray();
+        require(inputs.get(stored.variable()).levels().isEmpty()
+                && stored.means().size() == knots.length);
+        require(knots.length <= ModelFormula.MAX_COEFFICIENTS
+                && IntStream.range(1, knots.length).allMatch(knot -> knots[knot - 1] < knots[knot]));
+        return new Smooth(
+                stored.variable(),
+                knots,
+                stored.means().stream().mapToDouble(mean -> mean).toArray());
+    }
+
+    private static void require(boolean isSound) {
+        if (!isSound) {
+            throw new IllegalArgumentException("the parts of a model do not fit together");
+        }
+    }
+}

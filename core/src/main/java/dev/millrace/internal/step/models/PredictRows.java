@@ -1,0 +1,111 @@
+package dev.millrace.internal.step.models;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.WholeGroups;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Predicts the rows of one part, and writes the new columns in their order. It holds the rows, and one model at a time. */
+record PredictRows(Query rows, Query models, Columns columns, SourceText with, long weight)
+        implements Task<PredictRows.Result> {
+    private static final Column MEAN = new Column("fit", SqlType.DOUBLE);
+    private static final Column ERROR = new Column("se", SqlType.DOUBLE);
+    private static final Column ROW = new Column(Sql.RESERVED + "position", SqlType.BIGINT);
+    private static final Column OWNER = new Column(Sql.RESERVED + "model", SqlType.BIGINT);
+    private static final Column GROUP = new Column(Sql.RESERVED + "described", SqlType.TEXT);
+
+    static final List<Column> COLUMNS = List.of(MEAN, ERROR);
+
+    /**
+     * @param rowKeys SQL for a row's group
+     * @param modelKeys SQL for a model's group, in the same types
+     * @param sources how the rows meet each of the needs
+     */
+    record Columns(
+            List<String> rowKeys,
+            List<String> modelKeys,
+            List<Column> groups,
+            List<FittedModel.Need> needs,
+            List<ModelInputs.Source> sources)
+            implements Serializable {}
+
+    record Result(WrittenFile block, PredictionCounts counts) implements Serializable {}
+
+    @Override
+    public Result run(TaskContext context) {
+        // The rows and the models may have columns of the same name, so only the models' keys meet the rows.
+        String match = GroupKeys.match(columns.rowKeys());
+        Query wanted = context.keep(Query.of(
+                "SELECT *, {} FROM (SELECT {}, {}{} FROM ({})) SEMI JOIN ({}) ON {}",
+                OWNER.as("row_number() OVER () - 1"),
+                FitColumns.MODEL.sql(),
+                GROUP.as(WholeGroups.describe(columns.groups())),
+                GroupKeys.items(columns.modelKeys()),
+                models,
+                rows,
+                match));
+        refuseRivals(context, wanted);
+        List<ModelInputs.Source> sources = new ArrayList<>(columns.sources());
+        sources.addAll(List.of(ModelInputs.Source.number(OWNER), ModelInputs.Source.number(ROW)));
+        ModelInputs inputs = ModelInputs.load(
+                context,
+                Query.of(
+                        "SELECT * FROM (SELECT *, {} FROM ({})) LEFT JOIN (SELECT * EXCLUDE ({}) FROM ({})) ON {}",
+                        ROW.as("row_number() OVER () - 1"),
+                        rows,
+                        FitColumns.MODEL.sql(),
+                        wanted,
+                        match),
+                count(context, rows),
+                sources);
+        int owners = columns.sources().size();
+        Iterator<int[]> rowsOfModels = List.of(inputs.rowsByValue(owners, (int) count(context, wanted)))
+                .iterator();
+        Predictions predictions = new Predictions(inputs, columns.needs(), inputs.column(owners + 1));
+        ModelJson.forEach(context, wanted, with.place(), model -> predictions.add(model, rowsOfModels.next()));
+        WrittenFile block = new ModelOutputs(predictions.means.length)
+                .reals(MEAN, predictions.means)
+                .reals(ERROR, predictions.errors)
+                .write(context, COLUMNS, UnaryOperator.identity());
+        return new Result(block, predictions.counts());
+    }
+
+    private static long count(TaskContext context, Query query) {
+        return context.rows(query.select("count(*)")).get(0).integer(0);
+    }
+
+    private void refuseRivals(TaskContext context, Query wanted) {
+        Query rivals = Query.of(
+                "SELECT count(*), min({}) FROM ({}) GROUP BY ({}) HAVING count(*) > 1 ORDER BY 2 LIMIT 1",
+                GROUP.sql(),
+                wanted,
+                GroupKeys.names(columns.groups().size()));
+        context.rows(rivals).forEach(group -> {
+            throw MillraceException.failure(
+                    with.place(),
+                    "'" + with + "' has " + group.integer(0) + " models for " + group.text(1)
+                            + ", but a row can use only one. Keep one with 'filter' or 'distinct'.");
+        });
+    }
+
+    @Override
+    public Class<Result> resultType() {
+        return Result.class;
+    }
+
+    @Override
+    public long heapBytes() {
+        return WholeGroups.heapBytes(weight, columns.needs().size() + COLUMNS.size() + 1);
+    }
+}

@@ -1,0 +1,37 @@
+package dev.millrace.internal.step.models;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.yaml.YamlNode;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.sql.Column;
+import java.util.List;
+
+/** The step {@code predict}: adds what the model of each row's group expects there. */
+public record PredictStep(SourceText with) implements Step {
+    public static PredictStep read(YamlNode node) {
+        return new PredictStep(node.fields(List.of("with")).required("with", YamlNode::text));
+    }
+
+    @Override
+    public BoundStep bind(BindingScope scope, Schema input) {
+        BoundTable models = scope.table(with);
+        List<Column> others = FitColumns.others(models.schema().columns(), "'" + with + "'", with.place());
+        Schema output =
+                input.withColumns(FitColumns.join(input.columns(), PredictRows.COLUMNS, "predict", with.place()));
+        PredictorColumns matching = new PredictorColumns(with, input.columns(), others);
+        // Models from a file are checked in the same way once they have been read.
+        BoundFit.behind(models).map(BoundFit::fitter).ifPresent(fitter -> {
+            fitter.groups().forEach(group -> scope.mistakes().check(() -> matching.key(group.name())));
+            fitter.formula()
+                    .variables()
+                    .forEach(variable -> scope.mistakes()
+                            .check(() -> matching.source(
+                                    new FittedModel.Need(variable.column().name(), variable.isFactor()))));
+        });
+        return new BoundPredict(models, matching, output);
+    }
+}

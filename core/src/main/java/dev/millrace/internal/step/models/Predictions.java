@@ -1,0 +1,72 @@
+package dev.millrace.internal.step.models;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+
+/** The predictions for a task's rows, filled in one model at a time. */
+final class Predictions {
+    final double[] means;
+    final double[] errors;
+
+    private final ModelInputs inputs;
+    private final List<FittedModel.Need> needs;
+    private final double[] positions;
+    private long withModel;
+    private long unseenLevel;
+    private long predicted;
+
+    /**
+     * @param inputs a column for each of the needs
+     * @param positions where each row of the inputs is among the predictions
+     */
+    Predictions(ModelInputs inputs, List<FittedModel.Need> needs, double[] positions) {
+        this.positions = positions;
+        this.inputs = inputs;
+        this.needs = needs;
+        means = new double[inputs.rows()];
+        Arrays.fill(means, Double.NaN);
+        errors = means.clone();
+    }
+
+    void add(FittedModel model, int[] rows) {
+        double[][] variables = new double[model.inputs().size()][];
+        BitSet missing = new BitSet();
+        BitSet unseen = new BitSet();
+        for (int i = 0; i < variables.length; i++) {
+            FittedModel.Input input = model.inputs().get(i);
+            variables[i] = inputs.take(needs.indexOf(input.need()), rows);
+            markNotFinite(variables[i], missing);
+            if (input.need().isFactor()) {
+                inputs.toLevels(variables[i], input.levels());
+                markNotFinite(variables[i], unseen);
+            }
+        }
+        unseen.andNot(missing);
+        double[] ownMeans = new double[rows.length];
+        double[] ownErrors = new double[rows.length];
+        model.predictor().predict(variables, ownMeans, ownErrors);
+        for (int i = 0; i < rows.length; i++) {
+            if (!missing.get(i) && !unseen.get(i) && Double.isFinite(ownMeans[i])) {
+                means[(int) positions[rows[i]]] = ownMeans[i];
+                errors[(int) positions[rows[i]]] = ownErrors[i];
+                predicted++;
+            }
+        }
+        withModel += rows.length;
+        unseenLevel += unseen.cardinality();
+    }
+
+    private static void markNotFinite(double[] values, BitSet marks) {
+        for (int i = 0; i < values.length; i++) {
+            if (!Double.isFinite(values[i])) {
+                marks.set(i);
+            }
+        }
+    }
+
+    PredictionCounts counts() {
+        return new PredictionCounts(
+                predicted, inputs.rows() - withModel, unseenLevel, withModel - unseenLevel - predicted);
+    }
+}

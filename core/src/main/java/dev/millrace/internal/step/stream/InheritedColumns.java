@@ -1,0 +1,90 @@
+package dev.millrace.internal.step.stream;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.internal.expr.SortKey;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.time.TimeColumn;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.internal.udf.Lanes;
+import java.io.Serializable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns that an emitted event takes from the one that caused it.
+ *
+ * @param origin the columns that say where a row came from
+ * @param ties SQL for the keys that order the events of one time and arrival
+ */
+record InheritedColumns(
+        List<PassThroughColumn> keys,
+        PassThroughColumn time,
+        @Nullable PassThroughColumn order,
+        @Nullable PassThroughColumn known,
+        List<Column> origin,
+        String ties)
+        implements Serializable {
+    static InheritedColumns of(List<Column> keys, TimeColumn clock) {
+        Schema input = clock.schema();
+        TimeSql times = clock.times();
+        Optional<Column> order = input.roles().order().map(input::column);
+        return new InheritedColumns(
+                keys.stream().map(key -> PassThroughColumn.of(key, times)).toList(),
+                PassThroughColumn.ofTimes(clock.column(), times),
+                order.map(column -> PassThroughColumn.of(column, times)).orElse(null),
+                input.roles()
+                        .knownAt()
+                        .map(name -> PassThroughColumn.ofTimes(TimeColumn.temporal(name, "known_at", input), times))
+                        .orElse(null),
+                input.order().origin(),
+                SortKey.list(input.eventTies()));
+    }
+
+    /** The time, and the order and when it was known if there are such. */
+    List<PassThroughColumn> stamps() {
+        return Stream.of(time, order, known).filter(Objects::nonNull).toList();
+    }
+
+    /** The columns of the output. One that has two roles comes once, and if one is {@code known_at}, with that value. */
+    List<Column> columns() {
+        return List.copyOf(values(Lanes::name).keySet());
+    }
+
+    /** SQL for each of those columns, given the name of the key's lane, at 0, and then of each stamp's. */
+    Map<Column, String> values(IntFunction<String> lane) {
+        Map<String, Map.Entry<Column, String>> byName = new LinkedHashMap<>();
+        for (int i = 0; i < keys.size(); i++) {
+            PassThroughColumn key = keys.get(i);
+            String text =
+                    keys.size() == 1 ? lane.apply(0) : "json_extract_string(" + lane.apply(0) + ", '$[" + i + "]')";
+            byName.put(key.column().name(), Map.entry(key.column(), key.decode(text)));
+        }
+        List<PassThroughColumn> stamps = stamps();
+        for (int i = 0; i < stamps.size(); i++) {
+            PassThroughColumn stamp = stamps.get(i);
+            byName.put(stamp.column().name(), Map.entry(stamp.column(), stamp.decode(lane.apply(i + 1))));
+        }
+        Map<Column, String> values = new LinkedHashMap<>();
+        byName.values().forEach(entry -> values.put(entry.getKey(), entry.getValue()));
+        return values;
+    }
+
+    /** SQL for text that is equal where the keys are. */
+    static String keyText(List<PassThroughColumn> keys) {
+        String texts = keys.stream().map(key -> SqlType.TEXT.cast(key.sql())).collect(joining(", "));
+        return keys.isEmpty() ? "''" : keys.size() == 1 ? texts : "json_array(" + texts + ")::VARCHAR";
+    }
+
+    String hasKey() {
+        return Column.noneNull(keys.stream().map(PassThroughColumn::column).toList());
+    }
+}

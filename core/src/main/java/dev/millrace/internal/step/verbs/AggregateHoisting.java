@@ -1,0 +1,104 @@
+package dev.millrace.internal.step.verbs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.expr.Expression;
+import dev.millrace.internal.expr.TieBreakRewriter;
+import dev.millrace.internal.expr.TypedExpression;
+import dev.millrace.internal.plan.Aggregation;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Moves the aggregates and window functions in expressions into columns of their own, each computed over its whole
+ * group. What is left of each expression needs only its own row.
+ */
+final class AggregateHoisting {
+    /** An expression, and the text that it came from. */
+    record Parsed(Expression expression, SourceText source) {}
+
+    private final BindingScope scope;
+    private final StepSequence chain;
+
+    AggregateHoisting(BindingScope scope, StepSequence chain) {
+        this.scope = scope;
+        this.chain = chain;
+    }
+
+    Parsed parse(SourceText source) {
+        Expression expression = scope.expressions().parse(source);
+        scope.expressions().resolve(expression, source, chain.schema().columns());
+        return new Parsed(expression, source);
+    }
+
+    /** Hoists every call. Calls inside calls, as in {@code max(x - avg(x))}, take one pass for each level. */
+    List<Parsed> hoistAll(List<Parsed> expressions) {
+        List<Parsed> current = expressions;
+        while (current.stream()
+                .anyMatch(parsed -> parsed.expression().nodes().anyMatch(scope.expressions()::spansRows))) {
+            Pass pass = new Pass();
+            current = current.stream()
+                    .map(parsed -> new Parsed(pass.replace(parsed.expression(), parsed.source()), parsed.source()))
+                    .toList();
+            pass.addLinks();
+        }
+        return current;
+    }
+
+    private final class Pass {
+        private final Schema input = chain.schema();
+        private final Map<String, Column> results = new HashMap<>();
+        private final List<Aggregation.Call> aggregates = new ArrayList<>();
+        private final Map<List<String>, Map<Column, TypedExpression>> windowsByPartition = new LinkedHashMap<>();
+
+        Expression replace(Expression node, SourceText source) {
+            if (!scope.expressions().spansRows(node)
+                    || node.children().stream().flatMap(Expression::nodes).anyMatch(scope.expressions()::spansRows)) {
+                return node.mapChildren(child -> replace(child, source));
+            }
+            String call = scope.expressions().sql(node);
+            if (!results.containsKey(call)) {
+                String name = Sql.RESERVED + "call_" + chain.size() + "_" + results.size();
+                results.put(call, node.isWindow() ? window(node, source, name) : aggregate(node, source, name));
+            }
+            return Expression.column(requireNonNull(results.get(call)).name());
+        }
+
+        private Column aggregate(Expression node, SourceText source, String name) {
+            Aggregation.Call call = AggregateCalls.bind(scope.expressions(), node, source, input, name);
+            aggregates.add(call);
+            return call.result();
+        }
+
+        private Column window(Expression node, SourceText source, String name) {
+            Expression settled = TieBreakRewriter.inWindow(node, input.groups(), input.sortKeys());
+            TypedExpression value = scope.expressions().bind(settled, source, input.carried());
+            List<String> partition = settled.partitions().stream()
+                    .map(key -> scope.expressions()
+                            .bind(key, source, input.columns())
+                            .sql())
+                    .toList();
+            Column result = new Column(name, value.type());
+            windowsByPartition
+                    .computeIfAbsent(partition, unused -> new LinkedHashMap<>())
+                    .put(result, value);
+            return result;
+        }
+
+        void addLinks() {
+            if (!aggregates.isEmpty()) {
+                chain.add(new WithAggregates(chain.schema(), new Aggregation(input.groupColumns(), aggregates)));
+            }
+            windowsByPartition.forEach(
+                    (partition, windows) -> chain.add(new WithWindows(chain.schema(), partition, windows)));
+        }
+    }
+}

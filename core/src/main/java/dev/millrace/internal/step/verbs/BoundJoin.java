@@ -1,0 +1,152 @@
+package dev.millrace.internal.step.verbs;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.JoinDistribution;
+import dev.millrace.internal.plan.JoinKey;
+import dev.millrace.internal.plan.Lineage;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RowProvenance;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * A left, inner, right or full join that has been checked.
+ *
+ * @param added each new column, with the column of the other table that it comes from
+ */
+record BoundJoin(JoinStep join, Schema schema, BoundTable other, JoinKeys keys, Map<Column, Column> added)
+        implements BoundStep {
+    static BoundJoin of(JoinStep join, Schema input, BoundTable other, JoinKeys keys) {
+        Map<Column, Column> added = addedColumns(join, input, other, keys);
+        List<Column> own = input.columns().stream()
+                .map(column -> merged(join, keys, column)
+                        .map(pair -> new Column(column.name(), pair.type()))
+                        .orElse(column))
+                .toList();
+        Schema schema = input.withColumns(own)
+                .plus(List.copyOf(added.keySet()))
+                .withOrder(input.order().withoutSource())
+                .withEarlier(input.earlier().withLabels(other.schema().earlier().labels()))
+                .withProvenance(provenance(join, input, other, keys, added));
+        return new BoundJoin(join, schema, other, keys, added);
+    }
+
+    /** Rows that take their time from the other table, or exist only where it has the same, are that table's events too. */
+    private static RowProvenance provenance(
+            JoinStep join, Schema input, BoundTable other, JoinKeys keys, Map<Column, Column> added) {
+        Map<Column, Column> taken = new HashMap<>(added);
+        if (join.how() != JoinStep.How.LEFT) {
+            keys.pairs().forEach(pair -> taken.put(pair.left(), pair.right()));
+        }
+        taken.keySet().removeIf(column -> !column.type().isTemporal() && !added.containsKey(column));
+        RowProvenance all = input.earlier().provenance();
+        for (Map.Entry<Column, Column> column : taken.entrySet()) {
+            all = all.plus(
+                    column.getKey().name(),
+                    other.schema()
+                            .earlier()
+                            .provenance()
+                            .timedBy(column.getValue().name()));
+        }
+        return all;
+    }
+
+    private static Map<Column, Column> addedColumns(JoinStep join, Schema input, BoundTable other, JoinKeys keys) {
+        Map<Column, Column> added = new LinkedHashMap<>();
+        for (Column column : other.schema().columns()) {
+            if (keys.rightColumns().contains(column)) {
+                continue;
+            }
+            String name = Column.find(input.columns(), column.name()).isPresent()
+                    ? column.name() + "_" + join.suffix().orElse(other.name())
+                    : column.name();
+            if (Column.find(input.columns(), name).isPresent()
+                    || Column.find(added.keySet(), name).isPresent()) {
+                throw join.with()
+                        .mistake("the join would make a second column '" + name
+                                + "'. Rename or drop one of them first.");
+            }
+            added.put(new Column(name, column.type(), column.remark()), column);
+        }
+        return added;
+    }
+
+    /** The pair that a column stands for, if it must hold the keys of rows that only the other table has. */
+    private static Optional<JoinKey.Bound> merged(JoinStep join, JoinKeys keys, Column column) {
+        return keys.pairs().stream()
+                .filter(pair -> join.how().keepsUnmatchedRight() && pair.left().isNamed(column.name()))
+                .findFirst();
+    }
+
+    @Override
+    public PlannedTable plan(PlanningContext planning, PlannedTable input) {
+        JoinStep.How how = join.how();
+        PlannedTable right = planning.table(other);
+        JoinDistribution pairing = JoinDistribution.of(
+                planning,
+                new JoinDistribution.Side(input, keys.left(), how.keepsUnmatchedLeft()),
+                new JoinDistribution.Side(right, keys.right(), how.keepsUnmatchedRight()));
+        JoinSizeCheck fanout = new JoinSizeCheck(join, keys);
+        List<Long> sizes = fanout.sizes(planning, pairing.pairs());
+        if (sizes.stream().mapToDouble(size -> size).sum() > (double) join.maxRows()) {
+            fanout.check(planning, input, right);
+        }
+        String items = schema.carried().stream().map(this::item).collect(joining(", "));
+        List<Part> parts = new ArrayList<>();
+        for (int i = 0; i < sizes.size(); i++) {
+            JoinDistribution.Pair pair = pairing.pairs().get(i);
+            Query joined = Query.of(
+                    "SELECT {} FROM ({}) l {} JOIN ({}) r ON {}",
+                    items,
+                    pair.left().query(),
+                    how.name(),
+                    pair.right().query(),
+                    keys.equal());
+            parts.add(new Part(joined, sizes.get(i), pair.left().origin()));
+        }
+        return pairing.table(schema, parts, keys.leftColumns());
+    }
+
+    private String item(Column column) {
+        Column source = added.get(column);
+        if (source != null) {
+            return column.as("r." + source.sql());
+        }
+        return merged(join, keys, column)
+                .map(pair -> column.as("coalesce(" + pair.leftSql("l.", keys.times()) + ", "
+                        + pair.rightSql("r.", keys.times()) + ")"))
+                .orElse("l." + column.sql());
+    }
+
+    @Override
+    public List<String> reads() {
+        return List.of(other.name());
+    }
+
+    @Override
+    public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
+        Lineage right = tables.apply(other);
+        Set<Lineage.Mark> match = keys.marks(input, right);
+        Lineage lineage = join.how() == JoinStep.How.LEFT ? input : input.chosenBy(match);
+        for (Map.Entry<Column, Column> column : added.entrySet()) {
+            lineage = lineage.with(
+                    column.getKey().name(),
+                    Lineage.union(match, right.of(column.getValue().name())));
+        }
+        return lineage;
+    }
+}

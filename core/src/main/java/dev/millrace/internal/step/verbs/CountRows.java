@@ -1,0 +1,41 @@
+package dev.millrace.internal.step.verbs;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.yaml.YamlNode;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.RowWiseStep;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.TracedStep;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.result.SourceLocation;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Counts the rows of each value of some columns, within the groups in force, which then stay in force. */
+public record CountRows(List<SourceText> names, SourceLocation place) implements Step {
+    public static CountRows read(YamlNode node) {
+        return new CountRows(node.isEmpty() ? List.of() : node.texts(), node.place());
+    }
+
+    @Override
+    public BoundStep bind(BindingScope scope, Schema input) {
+        List<Column> by = input.groupColumnsAnd(names, scope.mistakes());
+        if (Column.find(by, "n").isPresent()) {
+            throw MillraceException.mistake(
+                    place, "'count' names its column n, which is taken. Rename the other first.");
+        }
+        StepSequence chain = new StepSequence(input);
+        chain.add(new RowWiseStep(input.withGroups(Column.names(by)), UnaryOperator.identity()));
+        chain.add(new Summarise(List.of(new Assignment(new SourceText("n", place), new SourceText("count(*)", place))))
+                .bind(scope, chain.schema()));
+        chain.add(new RowWiseStep(chain.schema().withGroups(input.groups()), UnaryOperator.identity()));
+        return new TracedStep(
+                chain.finish(),
+                lineage -> lineage.with("n", lineage.across(Column.names(by)))
+                        .chosenBy(lineage.of(Column.names(by)))
+                        .afterSummary());
+    }
+}

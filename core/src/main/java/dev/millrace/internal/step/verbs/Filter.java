@@ -1,0 +1,45 @@
+package dev.millrace.internal.step.verbs;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.yaml.YamlNode;
+import dev.millrace.internal.expr.Expression;
+import dev.millrace.internal.expr.TypedExpression;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.RowWiseStep;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.TracedStep;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Keeps the rows for which a condition is true. */
+public record Filter(SourceText condition) implements Step {
+    public static Filter read(YamlNode node) {
+        return new Filter(node.sql());
+    }
+
+    @Override
+    public BoundStep bind(BindingScope scope, Schema input) {
+        return scope.mistakes()
+                .attempt(() -> filter(scope, input))
+                .orElse(new RowWiseStep(input, UnaryOperator.identity()));
+    }
+
+    private BoundStep filter(BindingScope scope, Schema input) {
+        StepSequence chain = new StepSequence(input);
+        AggregateHoisting hoisting = new AggregateHoisting(scope, chain);
+        AggregateHoisting.Parsed parsed = hoisting.parse(condition);
+        Expression rowWise = hoisting.hoistAll(List.of(parsed)).get(0).expression();
+        Schema schema = chain.schema();
+        TypedExpression test = scope.expressions().bindCondition(rowWise, condition, schema.columns());
+        chain.add(new RowWiseStep(
+                schema,
+                query -> query.where(test.sql()).suspecting(schema.probes(List.of(test), query)),
+                name -> true,
+                true));
+        chain.dropScratch();
+        ColumnUses uses = ColumnUses.of(parsed.expression(), scope, input);
+        return new TracedStep(chain.finish(), lineage -> lineage.chosenBy(uses.marks(lineage)));
+    }
+}

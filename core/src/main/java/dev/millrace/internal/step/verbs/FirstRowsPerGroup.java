@@ -1,0 +1,74 @@
+package dev.millrace.internal.step.verbs;
+
+import dev.millrace.internal.expr.SortKey;
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PartBatches;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RangeSort;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.Shuffle;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Keeps the first few rows, in the table's order, for each value of some columns. Each batch is thinned before any row moves. */
+record FirstRowsPerGroup(Schema schema, List<Column> keys, long count) implements BoundStep {
+    @Override
+    public PlannedTable plan(PlanningContext planning, PlannedTable input) {
+        if (keys.isEmpty() && count > planning.blockRows()) {
+            return cutSorted(planning, input);
+        }
+        List<String> names = keys.stream().map(Column::sql).toList();
+        List<Part> batches = PartBatches.of(input.parts(), 2 * planning.blockRows());
+        PlannedTable batched = new PlannedTable(schema, batches, input.layout());
+        PlannedTable apart = batches.size() == 1
+                ? batched
+                : input.separated(names, planning.blockRows())
+                        .orElseGet(() -> Shuffle.byKeys(
+                                planning, "shuffle", keepFirst(planning, "first rows, each batch", batched), names));
+        return keepFirst(planning, "first rows", apart);
+    }
+
+    /** More rows than one task should hold: whole blocks of the sorted table, and the start of the next. */
+    private PlannedTable cutSorted(PlanningContext planning, PlannedTable input) {
+        List<Part> sorted =
+                input.layout() == PlannedTable.Layout.SORTED ? input.parts() : RangeSort.sort(planning, input);
+        PlannedTable stored =
+                Blocks.store(planning, "sorted rows", new PlannedTable(schema, sorted, PlannedTable.Layout.SORTED));
+        List<Part> kept = new ArrayList<>();
+        long wanted = count;
+        for (Part part : stored.parts()) {
+            if (part.rows() >= wanted) {
+                PlannedTable last = new PlannedTable(schema, List.of(part), PlannedTable.Layout.SORTED);
+                kept.addAll(new FirstRowsPerGroup(schema, keys, wanted)
+                        .keepFirst(planning, "first rows", last)
+                        .parts());
+                break;
+            }
+            kept.add(part);
+            wanted -= part.rows();
+        }
+        return new PlannedTable(schema, kept, PlannedTable.Layout.FIXED);
+    }
+
+    private PlannedTable keepFirst(PlanningContext planning, String what, PlannedTable rows) {
+        String partition = keys.isEmpty() ? "" : "PARTITION BY " + Column.list(keys);
+        String order = SortKey.list(schema.sortKeys());
+        // The rows are sorted, so that the same rows give the same file and later stages find their work cached.
+        List<Part> parts = rows.parts().stream()
+                .map(part -> part.map(query -> Query.of(
+                        "SELECT * FROM ({}) QUALIFY row_number() OVER ({} ORDER BY {}) <= {} ORDER BY {}",
+                        query,
+                        partition,
+                        order,
+                        count,
+                        order)))
+                .toList();
+        return Blocks.store(
+                planning, what, new PlannedTable(schema, parts, PlannedTable.Layout.LOOSE, rows.placement()));
+    }
+}

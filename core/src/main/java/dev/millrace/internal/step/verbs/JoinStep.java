@@ -1,0 +1,100 @@
+package dev.millrace.internal.step.verbs;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.text.NameSuggestions;
+import dev.millrace.internal.base.yaml.YamlFields;
+import dev.millrace.internal.base.yaml.YamlNode;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.JoinKey;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.Step;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Joins the rows to those of another table with equal keys. Null keys match nothing.
+ *
+ * @param suffix of a clashing column, if not the other table's name. A Java program's tables are numbered for each request
+ * @param by the keys; by default this table's {@code key}
+ * @param maxRows see {@link JoinSizeCheck}
+ */
+public record JoinStep(SourceText with, Optional<String> suffix, Optional<List<JoinKey>> by, How how, long maxRows)
+        implements Step {
+    public enum How {
+        LEFT,
+        INNER,
+        RIGHT,
+        FULL,
+        SEMI,
+        ANTI;
+
+        boolean onlyFilters() {
+            return this == SEMI || this == ANTI;
+        }
+
+        boolean keepsUnmatchedLeft() {
+            return this == LEFT || this == FULL;
+        }
+
+        boolean keepsUnmatchedRight() {
+            return this == RIGHT || this == FULL;
+        }
+
+        String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public static JoinStep read(YamlNode node) {
+        YamlFields fields = node.fields(List.of("with", "by", "how", "max_rows"));
+        How how = fields.optional("how", JoinStep::readHow).orElse(How.LEFT);
+        Optional<List<JoinKey>> by = fields.essential("by", JoinKey::readAll);
+        Optional<Long> maxRows = fields.optional("max_rows", value -> {
+            if (how.onlyFilters()) {
+                throw value.mistake("'how: " + how.word() + "' never multiplies rows. Remove 'max_rows'.");
+            }
+            return value.count();
+        });
+        return new JoinStep(
+                fields.required("with", YamlNode::text),
+                fields.required("with", table -> table.given(String.class)),
+                by,
+                how,
+                maxRows.orElse(JoinSizeCheck.USUAL_LIMIT));
+    }
+
+    private static How readHow(YamlNode node) {
+        SourceText how = node.text();
+        List<String> words = Stream.of(How.values()).map(How::word).toList();
+        if (!words.contains(how.value())) {
+            throw how.mistake("unknown kind of join '" + how + "'. " + NameSuggestions.hint(how.value(), words));
+        }
+        return How.values()[words.indexOf(how.value())];
+    }
+
+    @Override
+    public BoundStep bind(BindingScope scope, Schema input) {
+        BoundTable other = scope.table(with);
+        List<JoinKey> pairs = by.or(() -> input.roles().key().map(JoinKey::of))
+                .filter(keys -> !keys.isEmpty())
+                .orElseThrow(() -> with.mistake("the join needs 'by', with the columns that must be equal."));
+        JoinKeys keys = new JoinKeys(
+                scope.mistakes()
+                        .requireEach(
+                                pairs,
+                                pair -> JoinKey.bind(
+                                        input.column(pair.left()),
+                                        other.column(pair.right()),
+                                        other.name(),
+                                        pair.left().place())),
+                false,
+                scope.times());
+        return how.onlyFilters()
+                ? new SemiJoin(input, other, keys, how == How.SEMI)
+                : BoundJoin.of(this, input, other, keys);
+    }
+}

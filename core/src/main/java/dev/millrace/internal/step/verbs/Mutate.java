@@ -1,0 +1,111 @@
+package dev.millrace.internal.step.verbs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.base.yaml.YamlNode;
+import dev.millrace.internal.expr.Expression;
+import dev.millrace.internal.expr.TypedExpression;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.Lineage;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.TracedStep;
+import dev.millrace.internal.sql.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Adds or replaces columns, later ones seeing earlier ones. */
+public record Mutate(List<Assignment> assignments) implements Step {
+
+    public static Mutate read(YamlNode node) {
+        return new Mutate(Assignment.readAll(node));
+    }
+
+    @Override
+    public BoundStep bind(BindingScope scope, Schema input) {
+        StepSequence chain = new StepSequence(input);
+        Map<Assignment, Expression> parsed = assignAll(scope, chain, assignments);
+        chain.dropScratch();
+        List<Map.Entry<String, ColumnUses>> uses = assignments.stream()
+                .filter(parsed::containsKey)
+                .map(one -> Map.entry(one.name().value(), ColumnUses.of(requireNonNull(parsed.get(one)), scope, input)))
+                .toList();
+        return new TracedStep(chain.finish(), before -> {
+            Lineage lineage = before;
+            for (Map.Entry<String, ColumnUses> assigned : uses) {
+                lineage = lineage.with(assigned.getKey(), assigned.getValue().marks(lineage));
+            }
+            return lineage;
+        });
+    }
+
+    /** Assignments that do not depend on each other share one projection, and one pass over their groups. */
+    private static Map<Assignment, Expression> assignAll(
+            BindingScope scope, StepSequence chain, List<Assignment> assignments) {
+        List<Assignment> batch = new ArrayList<>();
+        Map<Assignment, Expression> parsed = new HashMap<>();
+        for (Assignment assignment : assignments) {
+            scope.mistakes().check(() -> Schema.newName(assignment.name()));
+            scope.mistakes()
+                    .check(() -> parsed.put(assignment, scope.expressions().parse(assignment.expression())));
+            if (parsed.containsKey(assignment) && dependsOn(batch, parsed.get(assignment), scope, chain.schema())) {
+                assign(scope, chain, batch, parsed);
+                batch.clear();
+            }
+            batch.add(assignment);
+        }
+        assign(scope, chain, batch, parsed);
+        return parsed;
+    }
+
+    private static boolean dependsOn(List<Assignment> batch, Expression expression, BindingScope scope, Schema schema) {
+        List<String> used = ColumnUses.of(expression, scope, schema).columns();
+        return batch.stream()
+                .anyMatch(earlier -> used.stream()
+                        .map(Sql::fold)
+                        .anyMatch(Sql.fold(earlier.name().value())::equals));
+    }
+
+    private static void assign(
+            BindingScope scope, StepSequence chain, List<Assignment> batch, Map<Assignment, Expression> parsed) {
+        // A trial on a chain of its own finds each assignment's mistakes, and keeps them from the others.
+        Schema input = chain.schema();
+        List<Assignment> sound = scope.mistakes()
+                .attemptEach(batch.stream().filter(parsed::containsKey).toList(), assignment -> {
+                    Expression expression = requireNonNull(parsed.get(assignment));
+                    scope.expressions().resolve(expression, assignment.expression(), input.columns());
+                    if (expression.nodes().anyMatch(scope.expressions()::spansRows)) {
+                        new AggregateHoisting(scope, new StepSequence(input))
+                                .hoistAll(List.of(new AggregateHoisting.Parsed(expression, assignment.expression())));
+                    }
+                    return assignment;
+                });
+        List<AggregateHoisting.Parsed> rowWise = new AggregateHoisting(scope, chain)
+                .hoistAll(sound.stream()
+                        .map(assignment -> new AggregateHoisting.Parsed(
+                                requireNonNull(parsed.get(assignment)), assignment.expression()))
+                        .toList());
+        Map<String, TypedExpression> values = new LinkedHashMap<>();
+        for (Assignment assignment : batch) {
+            Optional<TypedExpression> value = Optional.of(sound.indexOf(assignment))
+                    .filter(index -> index >= 0)
+                    .flatMap(index -> scope.mistakes()
+                            .attempt(() -> scope.expressions()
+                                    .bind(
+                                            rowWise.get(index).expression(),
+                                            assignment.expression(),
+                                            chain.schema().columns())));
+            values.put(assignment.name().value(), value.orElse(TypedExpression.unknown(assignment.expression())));
+        }
+        chain.assign(values);
+        Map<String, Expression> assigned = new HashMap<>();
+        sound.forEach(one -> assigned.put(Sql.fold(one.name().value()), requireNonNull(parsed.get(one))));
+        InliningLimit.bound(chain, input, assigned);
+        RoundedTimes.note(chain, assigned, scope.expressions());
+    }
+}

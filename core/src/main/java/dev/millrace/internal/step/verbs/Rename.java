@@ -1,0 +1,85 @@
+package dev.millrace.internal.step.verbs;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.yaml.YamlNode;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.Lineage;
+import dev.millrace.internal.plan.RowWiseStep;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.TracedStep;
+import dev.millrace.internal.sql.Column;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** Gives columns new names, all at once, so two can swap. */
+public record Rename(List<Renaming> renamings) implements Step {
+    public record Renaming(SourceText to, SourceText from) {}
+
+    public static Rename read(YamlNode node) {
+        return new Rename(node.mistakes()
+                .requireEach(
+                        node.entries(),
+                        entry -> new Renaming(entry.key(), entry.value().text())));
+    }
+
+    @Override
+    public BoundStep bind(BindingScope scope, Schema input) {
+        Map<Column, SourceText> newNames = new LinkedHashMap<>();
+        scope.mistakes().requireEach(renamings, renaming -> {
+            if (newNames.put(oldColumn(renaming, input), renaming.to()) != null) {
+                throw renaming.from()
+                        .mistake("'" + renaming.from() + "' is renamed twice. To copy a column, use 'mutate'.");
+            }
+            return Schema.newName(renaming.to());
+        });
+        UnaryOperator<Column> renamed = column -> newNames.containsKey(column)
+                ? new Column(newNames.get(column).value(), column.type(), column.remark())
+                : column;
+        List<Column> columns = input.columns().stream().map(renamed).toList();
+        for (SourceText name : newNames.values()) {
+            if (columns.stream().filter(column -> column.isNamed(name.value())).count() > 1) {
+                throw name.mistake("there is already a column '" + name + "'. Drop it first, or choose another name.");
+            }
+        }
+        Schema output = input.withColumns(columns)
+                .withGroups(
+                        Column.names(input.groupColumns().stream().map(renamed).toList()));
+        UnaryOperator<SourceText> followed =
+                role -> Column.find(columns, role.value()).isPresent()
+                        ? role
+                        : Column.find(input.columns(), role.value())
+                                .map(renamed)
+                                .map(column -> role.with(column.name()))
+                                .orElse(role);
+        List<String> items = input.carried().stream()
+                .map(column -> renamed.apply(column).as(column.sql()))
+                .toList();
+        RowWiseStep step = new RowWiseStep(
+                output.withRoles(input.roles().map(followed)),
+                query -> query.select(items),
+                name -> Column.find(newNames.keySet(), name).isEmpty(),
+                false);
+        return new TracedStep(step, before -> {
+            Lineage lineage = before;
+            for (Map.Entry<Column, SourceText> renaming : newNames.entrySet()) {
+                lineage = lineage.with(
+                        renaming.getValue().value(), before.of(renaming.getKey().name()));
+            }
+            return lineage;
+        });
+    }
+
+    private static Column oldColumn(Renaming renaming, Schema input) {
+        if (Column.find(input.columns(), renaming.from().value()).isEmpty()
+                && Column.find(input.columns(), renaming.to().value()).isPresent()) {
+            throw renaming.from()
+                    .mistake("unknown column '" + renaming.from() + "'. The new name comes first: {" + renaming.from()
+                            + ": " + renaming.to() + "}.");
+        }
+        return input.column(renaming.from());
+    }
+}

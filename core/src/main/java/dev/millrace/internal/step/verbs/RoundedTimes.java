@@ -1,0 +1,35 @@
+package dev.millrace.internal.step.verbs;
+
+import dev.millrace.internal.expr.Expression;
+import dev.millrace.internal.expr.ExpressionBinder;
+import dev.millrace.internal.plan.RowProvenance;
+import dev.millrace.internal.plan.RowWiseStep;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+
+/** A time that is rounded down lies before its own event, just as that of a summary does. A label must know of it. */
+final class RoundedTimes {
+    private static final Set<String> FUNCTIONS = Set.of("date_trunc", "datetrunc", "time_bucket");
+    private static final Pattern LONGER_THAN_DAY =
+            Pattern.compile("(?i)week|month|quarter|year|decade|century|millenn");
+
+    private RoundedTimes() {}
+
+    /** @param assigned the expressions that the chain has just computed, by folded name */
+    static void note(StepSequence chain, Map<String, Expression> assigned, ExpressionBinder expressions) {
+        assigned.forEach((name, value) -> {
+            // A rounded time that is moved on, as to the end of its period, is the user's own stamp.
+            Expression call = value.kind().equals("CAST") ? value.children().get(0) : value;
+            if (FUNCTIONS.contains(call.function()) && !call.arguments().isEmpty()) {
+                boolean isLong = LONGER_THAN_DAY
+                        .matcher(expressions.sql(call.arguments().get(0)))
+                        .find();
+                RowProvenance rounded =
+                        chain.schema().earlier().provenance().plus(name, RowProvenance.ofPeriod(isLong));
+                chain.add(new RowWiseStep(chain.schema().withProvenance(rounded), UnaryOperator.identity()));
+            }
+        });
+    }
+}

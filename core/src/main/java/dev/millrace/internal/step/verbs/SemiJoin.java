@@ -1,0 +1,56 @@
+package dev.millrace.internal.step.verbs;
+
+import dev.millrace.internal.plan.Aggregation;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.JoinDistribution;
+import dev.millrace.internal.plan.Lineage;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RowOrder;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import java.util.List;
+import java.util.function.Function;
+
+/** Keeps the rows that have a match in another table, or those that have none. They keep their order. */
+record SemiJoin(Schema schema, BoundTable other, JoinKeys keys, boolean keepsMatched) implements BoundStep {
+    @Override
+    public PlannedTable plan(PlanningContext planning, PlannedTable input) {
+        JoinDistribution pairing = JoinDistribution.of(
+                planning,
+                new JoinDistribution.Side(input, keys.left(), true),
+                new JoinDistribution.Side(otherKeys(planning), keys.right(), false));
+        List<Part> parts = pairing.pairs().stream()
+                .map(pair -> pair.left()
+                        .map(query -> Query.of(
+                                "SELECT l.* FROM ({}) l {} JOIN ({}) r ON {}",
+                                query,
+                                keepsMatched ? "SEMI" : "ANTI",
+                                pair.right().query(),
+                                keys.equal())))
+                .toList();
+        return pairing.table(schema, parts, keys.leftColumns());
+    }
+
+    /** A large table often has few keys, which can then be broadcast. */
+    private PlannedTable otherKeys(PlanningContext planning) {
+        PlannedTable rows = planning.table(other);
+        Schema narrow = Schema.of(keys.rightColumns(), RowOrder.BY_VALUE);
+        return rows.rows() <= planning.blockRows()
+                ? rows.map(narrow, query -> query.select(Column.list(narrow.columns())))
+                : new Aggregation(narrow.columns(), List.of()).plan(planning, "keys of the other side", rows);
+    }
+
+    @Override
+    public List<String> reads() {
+        return List.of(other.name());
+    }
+
+    @Override
+    public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
+        return input.chosenBy(keys.marks(input, tables.apply(other)));
+    }
+}

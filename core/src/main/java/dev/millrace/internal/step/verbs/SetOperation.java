@@ -1,0 +1,65 @@
+package dev.millrace.internal.step.verbs;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.yaml.YamlNode;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.JoinKey;
+import dev.millrace.internal.plan.Lineage;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.TracedStep;
+import dev.millrace.internal.sql.Column;
+import java.util.List;
+
+/** Combines the rows with those of another table that has the same columns, in any order. Nulls are equal. */
+public record SetOperation(Kind kind, SourceText with) implements Step {
+    public enum Kind {
+        UNION_ALL,
+        UNION,
+        INTERSECT,
+        SETDIFF;
+
+        public SetOperation read(YamlNode node) {
+            return new SetOperation(this, node.text());
+        }
+    }
+
+    @Override
+    public BoundStep bind(BindingScope scope, Schema input) {
+        BoundTable other = scope.table(with);
+        checkHasAll(input, other.schema(), "'" + other.name() + "' lacks");
+        checkHasAll(other.schema(), input, "only '" + other.name() + "' has");
+        JoinKeys columns = new JoinKeys(
+                scope.mistakes().requireEach(input.columns(), column -> pair(column, other)), true, scope.times());
+        BoundStep combine = switch (kind) {
+            case UNION_ALL, UNION -> UnionAll.of(input, other, columns);
+            case INTERSECT, SETDIFF -> new SemiJoin(input, other, columns, kind == Kind.INTERSECT);
+        };
+        if (kind == Kind.UNION_ALL) {
+            return combine;
+        }
+        StepSequence chain = new StepSequence(input);
+        chain.add(combine);
+        chain.add(new FirstRowsPerGroup(combine.schema(), combine.schema().columns(), 1));
+        return new TracedStep(chain.finish(), combine.reads(), (rows, tables) -> {
+            Lineage combined = combine.trace(rows, tables);
+            return combined.chosenBy(combined.anything());
+        });
+    }
+
+    private void checkHasAll(Schema some, Schema others, String fault) {
+        List<String> missing = Column.names(some.columns()).stream()
+                .filter(name -> Column.find(others.columns(), name).isEmpty())
+                .toList();
+        if (!missing.isEmpty()) {
+            throw with.mistake("both tables must have the same columns, but " + fault + " '"
+                    + String.join("', '", missing) + "'. Make them agree with 'select', 'rename' or 'mutate'.");
+        }
+    }
+
+    private JoinKey.Bound pair(Column column, BoundTable other) {
+        return JoinKey.bind(column, other.column(with.with(column.name())), other.name(), with.place());
+    }
+}

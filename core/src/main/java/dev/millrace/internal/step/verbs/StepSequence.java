@@ -1,0 +1,97 @@
+package dev.millrace.internal.step.verbs;
+
+import dev.millrace.internal.expr.TypedExpression;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RowWiseStep;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sql.Column;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The simple steps that one verb is made of, built up one after the other. */
+final class StepSequence {
+    private final List<BoundStep> links = new ArrayList<>();
+    private Schema schema;
+
+    StepSequence(Schema input) {
+        this.schema = input;
+    }
+
+    /** The shape after the links so far. */
+    Schema schema() {
+        return schema;
+    }
+
+    int size() {
+        return links.size();
+    }
+
+    void add(BoundStep link) {
+        links.add(link);
+        schema = link.schema();
+    }
+
+    /** Adds or replaces columns, each computed from the rows as they were before any of them. */
+    void assign(Map<String, TypedExpression> values) {
+        Schema input = schema;
+        List<Column> columns = new ArrayList<>(input.columns());
+        Map<Column, String> computed = new HashMap<>();
+        values.forEach((name, value) -> {
+            Optional<Column> replaced = Column.find(columns, name);
+            Column column = new Column(replaced.map(Column::name).orElse(name), value.type());
+            replaced.ifPresentOrElse(old -> columns.set(columns.indexOf(old), column), () -> columns.add(column));
+            computed.put(column, value.sql());
+        });
+        Schema output = input.withColumns(columns);
+        List<String> items = output.carried().stream()
+                .map(column -> column.as(computed.getOrDefault(column, column.sql())))
+                .toList();
+        add(new RowWiseStep(
+                output,
+                query -> query.select(items).suspecting(input.probes(values.values(), query)),
+                name -> Column.find(computed.keySet(), name).isEmpty(),
+                false));
+    }
+
+    /** Removes the columns that links added for their own use. */
+    void dropScratch() {
+        List<Column> kept =
+                schema.columns().stream().filter(column -> !column.isReserved()).toList();
+        if (kept.size() < schema.columns().size()) {
+            Schema output = schema.withColumns(kept);
+            add(RowWiseStep.keeping(output));
+        }
+    }
+
+    BoundStep finish() {
+        List<BoundStep> all = List.copyOf(links);
+        Schema output = schema;
+        return new BoundStep() {
+            @Override
+            public Schema schema() {
+                return output;
+            }
+
+            @Override
+            public PlannedTable plan(PlanningContext planning, PlannedTable input) {
+                PlannedTable table = input;
+                int staged = 0;
+                for (BoundStep link : all) {
+                    staged += link.isRowWise() ? 0 : 1;
+                    table = link.plan(staged > 1 ? planning.within("pass " + staged) : planning, table);
+                }
+                return table;
+            }
+
+            @Override
+            public boolean isRowWise() {
+                return all.stream().allMatch(BoundStep::isRowWise);
+            }
+        };
+    }
+}

@@ -1,0 +1,133 @@
+package dev.millrace.internal.step.verbs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.yaml.YamlNode;
+import dev.millrace.internal.expr.Expression;
+import dev.millrace.internal.expr.ExpressionBinder;
+import dev.millrace.internal.expr.TypedExpression;
+import dev.millrace.internal.plan.Aggregation;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.Lineage;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.TracedStep;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Sql;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** Makes one row for each group. Outside aggregates, an expression sees the group's columns and the summaries before it. */
+public record Summarise(List<Assignment> assignments) implements Step {
+    public static Summarise read(YamlNode node) {
+        return new Summarise(Assignment.readAll(node));
+    }
+
+    @Override
+    public BoundStep bind(BindingScope scope, Schema input) {
+        StepSequence chain = new StepSequence(input);
+        Map<String, Aggregation.Call> calls = new LinkedHashMap<>();
+        Map<Assignment, Expression> outer = new HashMap<>();
+        Map<Assignment, ColumnUses> aggregated = new HashMap<>();
+        for (Assignment assignment : assignments) {
+            scope.mistakes().check(() -> {
+                Expression parsed = scope.expressions().parse(assignment.expression());
+                outer.put(assignment, withoutAggregates(scope, chain, parsed, assignment.expression(), calls));
+                aggregated.put(assignment, inAggregates(parsed, scope, input));
+            });
+        }
+        Aggregation aggregation = new Aggregation(input.groupColumns(), List.copyOf(calls.values()));
+        Schema summarised = chain.schema().summarisedAs(aggregation.columns());
+        chain.add(BoundStep.of(summarised, (planning, rows) -> {
+            PlannedTable summary = planning.mayDefer(rows)
+                    ? aggregation.unstored(planning, "summarise", rows)
+                    : aggregation.plan(planning, "summarise", rows);
+            return summary.map(summarised, UnaryOperator.identity());
+        }));
+        for (Assignment assignment : assignments) {
+            Optional<TypedExpression> value = Optional.ofNullable(outer.get(assignment))
+                    .flatMap(expression -> scope.mistakes()
+                            .attempt(() -> finish(scope, assignment, expression, input, chain.schema())));
+            chain.assign(
+                    Map.of(assignment.name().value(), value.orElse(TypedExpression.unknown(assignment.expression()))));
+        }
+        if (calls.isEmpty()
+                && outer.size() == assignments.size()
+                && input.groups().isEmpty()) {
+            SourceText first = assignments.get(0).expression();
+            scope.mistakes().add(first.place(), "'summarise' needs an aggregate, such as sum(x) or count(*).");
+        }
+        chain.dropScratch();
+        return new TracedStep(chain.finish(), before -> {
+            Lineage lineage = before.chosenBy(before.of(input.groups())).afterSummary();
+            for (Assignment assignment : assignments) {
+                lineage = lineage.with(
+                        assignment.name().value(),
+                        Lineage.union(
+                                requireNonNull(aggregated.get(assignment)).marks(before),
+                                ColumnUses.of(requireNonNull(outer.get(assignment)), scope, input)
+                                        .marks(lineage)));
+            }
+            return lineage;
+        });
+    }
+
+    private static ColumnUses inAggregates(Expression expression, BindingScope scope, Schema input) {
+        return ColumnUses.of(
+                expression.nodes().filter(scope.expressions()::isAggregate).toList(), true, scope, input);
+    }
+
+    /** Replaces each outermost aggregate by the column that will hold it. Calls inside those range over the group. */
+    private static Expression withoutAggregates(
+            BindingScope scope,
+            StepSequence chain,
+            Expression node,
+            SourceText source,
+            Map<String, Aggregation.Call> calls) {
+        ExpressionBinder expressions = scope.expressions();
+        if (node.isWindow()) {
+            throw source.mistake(
+                    node.function() + "() OVER gives a value for each row, not for each group. Use it in 'mutate'.");
+        }
+        if (!expressions.isAggregate(node)) {
+            return node.mapChildren(child -> withoutAggregates(scope, chain, child, source, calls));
+        }
+        expressions.resolve(node, source, chain.schema().columns());
+        AggregateHoisting hoisting = new AggregateHoisting(scope, chain);
+        Expression call =
+                node.mapChildren(child -> hoisting.hoistAll(List.of(new AggregateHoisting.Parsed(child, source)))
+                        .get(0)
+                        .expression());
+        String name = Sql.RESERVED + "summary_" + calls.size();
+        return Expression.column(calls.computeIfAbsent(
+                        expressions.sql(call),
+                        sql -> AggregateCalls.bind(expressions, call, source, chain.schema(), name))
+                .result()
+                .name());
+    }
+
+    private static TypedExpression finish(
+            BindingScope scope, Assignment assignment, Expression expression, Schema input, Schema current) {
+        String name = Schema.newName(assignment.name());
+        if (Column.find(input.groupColumns(), name).isPresent()) {
+            throw assignment.name().mistake("the rows are grouped by '" + name + "'. Give the summary another name.");
+        }
+        for (String used : expression.columns()) {
+            if (Column.find(current.columns(), used).isEmpty()
+                    && Column.find(input.columns(), used).isPresent()) {
+                throw assignment
+                        .expression()
+                        .mistake("'" + used + "' has many values in a group. Put it in an aggregate, such as first("
+                                + used + "), or in 'group_by'.");
+            }
+        }
+        return scope.expressions().bind(expression, assignment.expression(), current.columns());
+    }
+}

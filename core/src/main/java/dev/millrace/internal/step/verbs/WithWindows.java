@@ -1,0 +1,36 @@
+package dev.millrace.internal.step.verbs;
+
+import dev.millrace.internal.expr.TypedExpression;
+import dev.millrace.internal.plan.BoundStep;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.Shuffle;
+import dev.millrace.internal.sql.Column;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Gives each row the values of window functions that share a partition, once each partition lies within one part.
+ *
+ * @param partition SQL for the keys of the partition
+ */
+record WithWindows(Schema input, List<String> partition, Map<Column, TypedExpression> windows) implements BoundStep {
+    @Override
+    public Schema schema() {
+        return input.plus(List.copyOf(windows.keySet()));
+    }
+
+    @Override
+    public PlannedTable plan(PlanningContext planning, PlannedTable rows) {
+        List<String> items = schema().carried().stream()
+                .map(column -> windows.containsKey(column)
+                        ? column.as(windows.get(column).sql())
+                        : column.sql())
+                .toList();
+        PlannedTable together = Shuffle.byKeys(planning, "shuffle", rows, partition);
+        PlannedTable windowed =
+                together.map(schema(), query -> query.select(items).suspecting(input.probes(windows.values(), query)));
+        return new PlannedTable(schema(), windowed.parts(), PlannedTable.Layout.LOOSE, together.placement());
+    }
+}

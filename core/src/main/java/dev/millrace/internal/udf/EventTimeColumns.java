@@ -1,0 +1,19 @@
+package dev.millrace.internal.udf;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The lanes that place events in time.
+ *
+ * @param orderKey text that sorts as {@code order} does, if that is held as text and events can be late
+ * @param sorting the lanes by which events are sorted for playing. Those that are equal in all of them are one message
+ */
+public record EventTimeColumns(Lane time, Optional<Lane> order, Optional<Lane> orderKey, List<Lane> sorting) {
+    EventPosition position(int row) {
+        return new EventPosition(
+                time.word(row),
+                order.map(lane -> lane.value(row)).orElse(null),
+                orderKey.map(lane -> lane.text(row)).orElse(""));
+    }
+}

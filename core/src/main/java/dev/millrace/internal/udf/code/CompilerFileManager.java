@@ -1,0 +1,110 @@
+package dev.millrace.internal.udf.code;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.api.RowMap;
+import dev.millrace.internal.sql.DataFile;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import javax.tools.DiagnosticListener;
+import javax.tools.FileObject;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import org.locationtech.jts.geom.Location;
+
+/** What the compiler sees, which is what {@link UserClassLoader} will load. The classes that it writes stay in memory. */
+final class CompilerFileManager extends ForwardingJavaFileManager<StandardJavaFileManager> {
+    private final StandardJavaFileManager millrace;
+    private final Map<JavaFileObject, String> units = new LinkedHashMap<>();
+    private final Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
+    private final Map<String, String> sourceOfEachClass = new TreeMap<>();
+
+    CompilerFileManager(
+            JavaCompiler compiler,
+            DiagnosticListener<JavaFileObject> listener,
+            Map<String, DataFile> sources,
+            List<DataFile> jars)
+            throws IOException {
+        super(compiler.getStandardFileManager(listener, Locale.ROOT, UTF_8));
+        fileManager.setLocationFromPaths(
+                StandardLocation.CLASS_PATH, jars.stream().map(DataFile::path).toList());
+        fileManager.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of());
+        sources.forEach((name, file) ->
+                fileManager.getJavaFileObjects(LocalCodeFiles.path(file)).forEach(unit -> units.put(unit, name)));
+        this.millrace = compiler.getStandardFileManager(listener, Locale.ROOT, UTF_8);
+        millrace.setLocationFromPaths(StandardLocation.CLASS_PATH, List.of(homeOfApi()));
+    }
+
+    private static Path homeOfApi() throws IOException {
+        try {
+            return Path.of(RowMap.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI());
+        } catch (URISyntaxException e) {
+            throw new IOException(e);
+        }
+    }
+
+    Set<JavaFileObject> units() {
+        return units.keySet();
+    }
+
+    String nameOf(FileObject source) {
+        return units.getOrDefault(source, source.getName());
+    }
+
+    Map<String, byte[]> classes() {
+        return classes.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, entry -> entry.getValue().toByteArray()));
+    }
+
+    Map<String, String> sourceOfEachClass() {
+        return sourceOfEachClass;
+    }
+
+    @Override
+    public Iterable<JavaFileObject> list(
+            Location location, String packageName, Set<JavaFileObject.Kind> kinds, boolean recurse) throws IOException {
+        boolean isApi = location == StandardLocation.CLASS_PATH && packageName.equals(UserClassLoader.API);
+        return (isApi ? millrace : fileManager).list(location, packageName, kinds, recurse);
+    }
+
+    @Override
+    public JavaFileObject getJavaFileForOutput(
+            Location location, String name, JavaFileObject.Kind kind, FileObject source) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        classes.put(name, bytes);
+        sourceOfEachClass.put(name, nameOf(source));
+        return new SimpleJavaFileObject(URI.create("memory:/" + classes.size()), kind) {
+            @Override
+            public OutputStream openOutputStream() {
+                return bytes;
+            }
+        };
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (millrace) {
+            super.close();
+        }
+    }
+}

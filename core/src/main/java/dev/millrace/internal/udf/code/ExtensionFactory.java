@@ -1,0 +1,55 @@
+package dev.millrace.internal.udf.code;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.error.AlreadyReported;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.duckdb.QueryException;
+import java.io.Serializable;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+
+/** Makes instances of an extension in any process, and explains what they throw. It can be a field of a task. */
+public interface ExtensionFactory extends Serializable {
+    /** What the pipeline calls it. */
+    SourceText name();
+
+    /** Makes an instance. Call this within {@link #call}, as it runs the user's code. */
+    <T> T create(Class<T> contract) throws Exception;
+
+    /** Has the classes of the instances, and of what they serialise. */
+    ClassLoader loader();
+
+    /** One line on what was thrown, and where. */
+    String explain(Throwable thrown);
+
+    /**
+     * Runs the user's code, with its loader as the thread's own, where libraries look for their plug-ins.
+     *
+     * @param fault makes what to throw, from the explanation of what the code threw
+     */
+    default <T> T call(Callable<T> work, Function<String, MillraceException> fault) {
+        Thread thread = Thread.currentThread();
+        ClassLoader usual = thread.getContextClassLoader();
+        thread.setContextClassLoader(loader());
+        try {
+            return work.call();
+        } catch (MillraceException | AlreadyReported | QueryException | OutOfMemoryError notTheCodes) {
+            throw notTheCodes;
+        } catch (Throwable thrown) {
+            throw fault.apply(explain(thrown));
+        } finally {
+            thread.setContextClassLoader(usual);
+        }
+    }
+
+    /** Runs the user's code while the pipeline is checked, when whatever it throws is a mistake. */
+    default <T> T check(Callable<T> work) {
+        return call(work, why -> name().mistake(name() + " cannot be used like this: " + why + "."));
+    }
+
+    /** Runs the user's code in a worker, before there is any row to blame. */
+    default <T> T prepare(Callable<T> work) {
+        return call(
+                work, why -> MillraceException.failure(name().place(), name() + " could not be set up: " + why + "."));
+    }
+}

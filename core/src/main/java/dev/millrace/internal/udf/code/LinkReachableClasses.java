@@ -1,0 +1,73 @@
+package dev.millrace.internal.udf.code;
+
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.sql.DataFile;
+import java.io.Serializable;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * Gathers the compiled classes that one class can reach into a jar of their own. An edit to any other class leaves that
+ * jar as it was, and with it the keys of the tasks that use it.
+ */
+record LinkReachableClasses(String name, DataFile compiled, List<DataFile> jars)
+        implements Task<LinkReachableClasses.Result> {
+    /** With any of these, code can ask for a class by a name that is not in its text. */
+    private static final List<Set<String>> SIGNS_OF_LOOKUP = List.of(
+            Set.of("java.lang.Class", "forName"),
+            Set.of("loadClass"),
+            Set.of("findClass"),
+            Set.of("java.util.ServiceLoader"),
+            Set.of("java.util.ResourceBundle"),
+            Set.of("java.io.ObjectInputStream"),
+            Set.of("java.sql.DriverManager"));
+
+    private static final Set<String> SIGNS_OF_RESOURCES =
+            Set.of("getResource", "getResourceAsStream", "getResources", "java.lang.ClassLoader");
+
+    /** @param reachesOut whether it may use the jars or the resources, in which case it gets all of both */
+    record Result(DataFile classes, List<String> classNames, boolean reachesOut) implements Serializable {}
+
+    @Override
+    public Result run(TaskContext context) {
+        Map<String, byte[]> all = Jars.read(compiled);
+        Set<String> inJars = new TreeSet<>();
+        jars.forEach(jar -> inJars.addAll(Jars.classNames(jar)));
+
+        Map<String, byte[]> reached = new TreeMap<>();
+        boolean reachesOut = !all.containsKey(name);
+        for (Deque<String> pending = new ArrayDeque<>(List.of(name)); !pending.isEmpty(); ) {
+            String next = pending.pop();
+            byte[] bytes = all.get(next);
+            if (bytes != null && reached.put(next, bytes) == null) {
+                Set<String> names = ClassFileReferences.in(bytes);
+                boolean looksUp = SIGNS_OF_LOOKUP.stream().anyMatch(names::containsAll);
+                pending.addAll(looksUp ? all.keySet() : names);
+                reachesOut |= looksUp
+                        || names.stream().anyMatch(each -> inJars.contains(each) || SIGNS_OF_RESOURCES.contains(each));
+            }
+        }
+        return new Result(Jars.write(context, reached), List.copyOf(reached.keySet()), reachesOut);
+    }
+
+    @Override
+    public Class<Result> resultType() {
+        return Result.class;
+    }
+
+    @Override
+    public long weight() {
+        return 1;
+    }
+
+    @Override
+    public boolean staysWithCoordinator() {
+        return true;
+    }
+}

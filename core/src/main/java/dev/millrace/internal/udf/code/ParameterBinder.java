@@ -1,0 +1,127 @@
+package dev.millrace.internal.udf.code;
+
+import dev.millrace.internal.base.error.AlreadyReported;
+import dev.millrace.internal.base.error.Diagnostics;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.text.NameSuggestions;
+import dev.millrace.internal.base.yaml.YamlNode;
+import dev.millrace.internal.sql.DataFile;
+import java.io.Serializable;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Parameter;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Binds {@code params} by name to the components of a record, or to the parameters of a class's one constructor.
+ *
+ * <p>An argument is kept as a list of items, each text or a file, so that it can enter a key and cross to a worker.
+ */
+record ParameterBinder(SourceText owner, Constructor<?> constructor, List<Slot> slots) {
+    /** @param container {@code List} or {@code Optional}, or {@code item} itself for a single value */
+    record Slot(String name, Class<?> container, Class<?> item) {}
+
+    static ParameterBinder of(Class<?> type, SourceText owner) throws NoSuchMethodException {
+        if (Modifier.isAbstract(type.getModifiers())
+                || (type.isMemberClass() && !Modifier.isStatic(type.getModifiers()))) {
+            throw owner.mistake(
+                    owner
+                            + " cannot be made, as it is abstract or an inner class. Name a concrete class, top-level or static.");
+        }
+        Constructor<?> constructor = constructor(type, owner);
+        Parameter[] parameters = constructor.getParameters();
+        List<Slot> slots = new ArrayList<>();
+        for (int i = 0; i < parameters.length; i++) {
+            if (type.isRecord()) {
+                RecordComponent component = type.getRecordComponents()[i];
+                slots.add(slot(component.getName(), component.getType(), component.getGenericType(), owner));
+            } else if (parameters[i].isNamePresent()) {
+                slots.add(slot(
+                        parameters[i].getName(), parameters[i].getType(), parameters[i].getParameterizedType(), owner));
+            } else {
+                throw owner.mistake("the jar does not hold the names of the parameters of " + owner
+                        + ". Compile it with -parameters, or make it a record.");
+            }
+        }
+        return new ParameterBinder(owner, constructor, slots);
+    }
+
+    private static Constructor<?> constructor(Class<?> type, SourceText owner) throws NoSuchMethodException {
+        if (type.isRecord()) {
+            return type.getDeclaredConstructor(Stream.of(type.getRecordComponents())
+                    .map(RecordComponent::getType)
+                    .toArray(Class<?>[]::new));
+        }
+        Constructor<?>[] all =
+                type.getConstructors().length > 0 ? type.getConstructors() : type.getDeclaredConstructors();
+        if (all.length != 1) {
+            throw owner.mistake(
+                    owner + " has " + all.length + " constructors. Make exactly one public, which takes its 'params'.");
+        }
+        return all[0];
+    }
+
+    private static Slot slot(String name, Class<?> raw, java.lang.reflect.Type type, SourceText owner) {
+        Class<?> item = (raw == List.class || raw == Optional.class)
+                        && type instanceof ParameterizedType generic
+                        && generic.getActualTypeArguments()[0] instanceof Class<?> argument
+                ? argument
+                : raw;
+        if (!ParameterTypes.canRead(item)) {
+            throw owner.mistake("the parameter '" + name + "' of " + owner + " is a " + type.getTypeName()
+                    + ", which 'params' cannot give. Use " + ParameterTypes.TYPES + ", or a List or Optional of one.");
+        }
+        return new Slot(name, raw, item);
+    }
+
+    List<List<Serializable>> bind(
+            List<YamlNode.Entry> given, Diagnostics mistakes, Function<SourceText, DataFile> files) {
+        List<String> names = slots.stream().map(Slot::name).toList();
+        List<SourceText> strays = given.stream()
+                .map(YamlNode.Entry::key)
+                .filter(key -> !names.contains(key.value()))
+                .toList();
+        strays.forEach(key -> mistakes.add(
+                key.place(), owner + " has no parameter '" + key + "'. " + NameSuggestions.hint(key.value(), names)));
+        List<List<Serializable>> arguments = mistakes.requireEach(slots, slot -> {
+            Optional<YamlNode> value = given.stream()
+                    .filter(entry -> entry.key().value().equals(slot.name()))
+                    .map(YamlNode.Entry::value)
+                    .findFirst();
+            if (value.isEmpty() && slot.container() != Optional.class) {
+                // A stray name is most likely this one misspelt.
+                throw strays.isEmpty()
+                        ? owner.mistake(owner + " needs '" + slot.name() + "' under 'params'.")
+                        : new AlreadyReported();
+            }
+            List<YamlNode> items = value.map(node -> slot.container() == List.class ? node.oneOrMany() : List.of(node))
+                    .orElse(List.of());
+            return mistakes.requireEach(items, item -> ParameterTypes.read(item, slot.item(), files));
+        });
+        if (!strays.isEmpty()) {
+            throw new AlreadyReported();
+        }
+        return arguments;
+    }
+
+    Object construct(List<List<Serializable>> arguments) throws ReflectiveOperationException {
+        Object[] values = new Object[slots.size()];
+        for (int i = 0; i < values.length; i++) {
+            Slot slot = slots.get(i);
+            List<Object> items = arguments.get(i).stream()
+                    .map(item -> ParameterTypes.value(item, slot.item()))
+                    .toList();
+            values[i] = slot.container() == List.class
+                    ? items
+                    : slot.container() == Optional.class ? items.stream().findFirst() : items.get(0);
+        }
+        constructor.setAccessible(true);
+        return constructor.newInstance(values);
+    }
+}

@@ -1,0 +1,94 @@
+package dev.millrace.internal.udf.code;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.text.NameSuggestions;
+import dev.millrace.internal.base.yaml.YamlNode;
+import dev.millrace.internal.plan.DurationLiteral;
+import dev.millrace.internal.sql.DataFile;
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The types that a parameter may have, and how each is written in a pipeline. */
+final class ParameterTypes {
+    static final String TYPES = "String, int, long, double, boolean, BigDecimal, Duration, Path or an enum";
+
+    private record Spelling(String expected, Function<String, Object> parse) {}
+
+    private static final Spelling INT = new Spelling("a whole number of up to 32 bits", Integer::valueOf);
+    private static final Spelling LONG = new Spelling("a whole number", Long::valueOf);
+    // Double.valueOf would take the duration 1d for a number.
+    private static final Spelling DOUBLE = new Spelling("a number", text -> new BigDecimal(text).doubleValue());
+    private static final Spelling BOOLEAN = new Spelling("true or false", Boolean::valueOf);
+
+    private static final Map<Class<?>, Spelling> SPELLINGS = Map.ofEntries(
+            Map.entry(String.class, new Spelling("text", text -> text)),
+            Map.entry(int.class, INT),
+            Map.entry(Integer.class, INT),
+            Map.entry(long.class, LONG),
+            Map.entry(Long.class, LONG),
+            Map.entry(double.class, DOUBLE),
+            Map.entry(Double.class, DOUBLE),
+            Map.entry(boolean.class, BOOLEAN),
+            Map.entry(Boolean.class, BOOLEAN),
+            Map.entry(BigDecimal.class, new Spelling("a number", BigDecimal::new)),
+            Map.entry(Duration.class, new Spelling("a duration", Duration::parse)));
+
+    private ParameterTypes() {}
+
+    static boolean canRead(Class<?> type) {
+        return type == Path.class || type.isEnum() || SPELLINGS.containsKey(type);
+    }
+
+    /** Checks a value, and returns the item that {@link #value} makes it from. */
+    static Serializable read(YamlNode node, Class<?> type, Function<SourceText, DataFile> files) {
+        SourceText text = node.text();
+        if (type == Path.class) {
+            return files.apply(text);
+        }
+        if (type.isEnum()) {
+            List<String> names = constants(type).map(Enum::name).toList();
+            return names.stream()
+                    .filter(name -> names.contains(text.value())
+                            ? name.equals(text.value())
+                            : name.equalsIgnoreCase(text.value()))
+                    .findFirst()
+                    .orElseThrow(() -> text.mistake(
+                            "unknown choice '" + text + "'. " + NameSuggestions.hint(text.value(), names)));
+        }
+        if (type == Duration.class) {
+            return Duration.ofNanos(DurationLiteral.read(node).nanos()).toString();
+        }
+        Spelling spelling = requireNonNull(SPELLINGS.get(type));
+        try {
+            return spelling.equals(BOOLEAN)
+                    ? Boolean.toString(node.flag())
+                    : spelling.parse().apply(text.value()).toString();
+        } catch (NumberFormatException unfit) {
+            throw text.mistake("expected " + spelling.expected() + ", not '" + text + "'.");
+        }
+    }
+
+    static Object value(Serializable item, Class<?> type) {
+        if (item instanceof DataFile file) {
+            return LocalCodeFiles.path(file);
+        }
+        return type.isEnum()
+                ? constants(type)
+                        .filter(constant -> constant.name().equals(item))
+                        .findFirst()
+                        .orElseThrow()
+                : requireNonNull(SPELLINGS.get(type)).parse().apply((String) item);
+    }
+
+    private static Stream<Enum<?>> constants(Class<?> type) {
+        return Stream.of(type.getEnumConstants()).map(constant -> (Enum<?>) constant);
+    }
+}

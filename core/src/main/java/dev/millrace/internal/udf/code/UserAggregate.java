@@ -1,0 +1,132 @@
+package dev.millrace.internal.udf.code;
+
+import dev.millrace.api.Aggregator;
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.kernels.aggregate.Aggregate;
+import dev.millrace.kernels.aggregate.AggregateState;
+import dev.millrace.kernels.aggregate.AggregateStates;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.function.IntToLongFunction;
+import java.util.function.Supplier;
+
+/**
+ * One of the user's {@link Aggregator}s, as a field of a task.
+ *
+ * @param width the words of its state
+ */
+public record UserAggregate(ExtensionFactory maker, int arguments, int width) implements Serializable {
+    /** The user's code threw. Whoever knows which key it was working on makes the message. */
+    public static final class Fault extends RuntimeException {
+        private final SourceText name;
+        private final String why;
+
+        private Fault(SourceText name, String doing, String why) {
+            super(doing, null, false, false);
+            this.name = name;
+            this.why = why;
+        }
+
+        /** The message, with words such as " for the key 'a'". */
+        public MillraceException asFailure(String whose) {
+            return MillraceException.failure(
+                    name.place(), name + " failed" + whose + ", " + getMessage() + ": " + why + ".");
+        }
+    }
+
+    public static UserAggregate bind(ClassSpec spec, BindingScope scope) {
+        ExtensionFactory maker = spec.bind(scope, Aggregator.class);
+        return maker.check(() -> {
+            Aggregator<?> aggregator = maker.create(Aggregator.class);
+            if (aggregator.arguments() < 1) {
+                throw new IllegalArgumentException("arguments() must be at least 1");
+            }
+            return new UserAggregate(maker, aggregator.arguments(), new RecordStateCodec(aggregator.empty()).width());
+        });
+    }
+
+    /** A new instance, for one thread. A value is a double for each argument, and then its time. */
+    public Aggregate kernel() {
+        return maker.prepare(() -> new Kernel<>((Aggregator<?>) maker.create(Aggregator.class), maker));
+    }
+
+    private static final class Kernel<S extends Record> implements Aggregate {
+        private final Aggregator<S> aggregator;
+        private final ExtensionFactory maker;
+        private final RecordStateCodec codec;
+        private final long[] merged;
+
+        Kernel(Aggregator<S> aggregator, ExtensionFactory maker) throws ReflectiveOperationException {
+            this.aggregator = aggregator;
+            this.maker = maker;
+            this.codec = new RecordStateCodec(aggregator.empty());
+            this.merged = new long[codec.width()];
+        }
+
+        @Override
+        public int width() {
+            return merged.length;
+        }
+
+        @Override
+        public void single(long[][] values, int row, long[] words) {
+            guard(
+                    () -> codec.write(aggregator.add(aggregator.empty(), arguments(values, row)), words),
+                    () -> "adding " + Arrays.toString(arguments(values, row)) + " from the event at "
+                            + Instant.EPOCH.plusNanos(values[values.length - 1][row]));
+        }
+
+        @Override
+        public void combine(AggregateState state, AggregateState later) {
+            guard(
+                    () -> codec.write(aggregator.merge(read(state::word), read(later::word)), merged),
+                    () -> "merging two states");
+            state.setWords(merged);
+        }
+
+        @Override
+        public long[][] finish(AggregateStates states) {
+            long[] results = new long[states.counts().length];
+            guard(
+                    () -> {
+                        for (int row = 0; row < results.length; row++) {
+                            int at = row;
+                            if (states.counts()[row] > 0) {
+                                results[row] = Double.doubleToRawLongBits(
+                                        aggregator.finish(read(word -> states.words()[word][at])));
+                            }
+                        }
+                    },
+                    () -> "finishing a state");
+            return new long[][] {results};
+        }
+
+        private static double[] arguments(long[][] values, int row) {
+            double[] arguments = new double[values.length - 1];
+            Arrays.setAll(arguments, argument -> Double.longBitsToDouble(values[argument][row]));
+            return arguments;
+        }
+
+        @SuppressWarnings("unchecked") // the codec was made from an S
+        private S read(IntToLongFunction words) throws ReflectiveOperationException {
+            return (S) codec.read(words);
+        }
+
+        private interface Work {
+            void run() throws ReflectiveOperationException;
+        }
+
+        private void guard(Work work, Supplier<String> doing) {
+            try {
+                work.run();
+            } catch (OutOfMemoryError full) {
+                throw full;
+            } catch (Throwable thrown) {
+                throw new Fault(maker.name(), doing.get(), maker.explain(thrown));
+            }
+        }
+    }
+}

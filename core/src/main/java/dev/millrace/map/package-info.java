@@ -1,5 +1,0 @@
-/** The step {@code map}. */
-@NullMarked
-package dev.millrace.map;
-
-import org.jspecify.annotations.NullMarked;

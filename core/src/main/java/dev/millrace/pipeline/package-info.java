@@ -1,5 +1,0 @@
-/** The pipeline as an immutable model: read from YAML, then bound to the columns of its real files. */
-@NullMarked
-package dev.millrace.pipeline;
-
-import org.jspecify.annotations.NullMarked;

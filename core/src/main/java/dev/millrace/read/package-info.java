@@ -1,5 +1,0 @@
-/** Finds a table's files, works out the types of their columns from every row, and converts text strictly, once. */
-@NullMarked
-package dev.millrace.read;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,39 @@
+package dev.millrace.result;
+
+import dev.millrace.internal.base.text.Words;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.TextTable;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table at a glance.
+ *
+ * @param groups the rows' distinct values of {@code groupedBy}
+ * @param shards the rows of each part of the table that a task would read
+ * @param first its first rows, as CSV output would spell them
+ */
+public record Preview(
+        List<Column> columns,
+        List<String> groupedBy,
+        long groups,
+        List<Long> shards,
+        List<List<@Nullable String>> first) {
+    public long rows() {
+        return shards.stream().mapToLong(Long::longValue).sum();
+    }
+
+    @Override
+    public String toString() {
+        String grouping = groupedBy.isEmpty()
+                ? ""
+                : ", " + Words.count(groups, "group") + " by " + Words.printable(String.join(", ", groupedBy));
+        long least = Collections.min(shards);
+        long most = Collections.max(shards);
+        String from = least == most ? "" : String.format(Locale.ROOT, "%,d to ", least);
+        String sizes = shards.size() == 1 ? "" : " of " + from + Words.count(most, "row");
+        return TextTable.ofRows(grouping + ", " + Words.count(shards.size(), "shard") + sizes, columns, first, rows());
+    }
+}

@@ -1,5 +1,0 @@
-/** What stands behind the public interfaces: rows as arrays, their way to and from DuckDB, and the replay of events. */
-@NullMarked
-package dev.millrace.rows;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Runs, plans and shows pipelines. This is what the command line calls. */
-@NullMarked
-package dev.millrace.run;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Reads shapefiles and GeoJSON feature by feature, and brings shapes to WGS 84 degrees. It knows nothing of DuckDB. */
-@NullMarked
-package dev.millrace.shapes;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** SQL as values: quoting, types, and queries that know which files they read. */
-@NullMarked
-package dev.millrace.sql;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The work folder: results of tasks under keys made from their contents, and what earlier runs did. */
-@NullMarked
-package dev.millrace.store;
-
-import org.jspecify.annotations.NullMarked;

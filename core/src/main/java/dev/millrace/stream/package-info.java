@@ -1,5 +1,0 @@
-/** The step {@code stream}, and the planning that it shares with steps that are built on it. */
-@NullMarked
-package dev.millrace.stream;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Tasks, the values that all work is made of, and the engines that run them. */
-@NullMarked
-package dev.millrace.task;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** dplyr's verbs, with the same result however a table is cut into parts. */
-@NullMarked
-package dev.millrace.verbs;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,131 @@
+package dev.millrace.internal.step.features;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** The rules for features, stated as plainly as possible: every question looks at every event. */
+final class Oracle {
+    /** Times are in seconds. Any field but the time may be null. */
+    record Event(
+            String key, long time, Long rank, Double real, Long whole, BigDecimal money, String word, boolean flag) {}
+
+    record Ask(int id, String key, Long time) {}
+
+    /**
+     * @param function an aggregate, or the empty string for the latest value
+     * @param window in seconds; 0 for all history
+     */
+    record Question(
+            String function, String column, long window, boolean inclusive, boolean onlyFlagged, boolean keyed) {
+        String yaml() {
+            return "{from: events, value: '"
+                    + (function.isEmpty()
+                            ? column
+                            : function.equals("distinct")
+                                    ? "count(distinct " + column + ")"
+                                    : function + "(" + column + ")")
+                    + "'"
+                    + (window == 0 ? "" : ", window: " + window + "s")
+                    + (inclusive ? ", inclusive: true" : "")
+                    + (onlyFlagged ? ", where: flag" : "")
+                    + (keyed ? "" : ", by: []")
+                    + "}";
+        }
+    }
+
+    private final List<Event> events;
+
+    /** @param ranked whether {@code rank} orders events of equal time, before their source order does */
+    Oracle(List<Event> inSourceOrder, boolean ranked) {
+        this.events = inSourceOrder.stream()
+                .sorted(Comparator.comparingLong(Event::time)
+                        .thenComparing(
+                                event -> ranked ? event.rank() : null, Comparator.nullsLast(Comparator.naturalOrder())))
+                .toList();
+    }
+
+    Object answer(Question question, Ask ask, long lookahead) {
+        if (ask.time() == null || (question.keyed() && ask.key() == null)) {
+            return null;
+        }
+        long time = ask.time() + lookahead;
+        long start = question.window() == 0 ? Long.MIN_VALUE : time - question.window();
+        List<Object> values = new ArrayList<>();
+        for (Event event : events) {
+            boolean inWindow = question.inclusive()
+                    ? start < event.time() && event.time() <= time
+                    : start <= event.time() && event.time() < time;
+            if (inWindow
+                    && (!question.keyed() || ask.key().equals(event.key()))
+                    && (!question.onlyFlagged() || event.flag())) {
+                values.add(value(event, question.column()));
+            }
+        }
+        if (question.function().isEmpty()) {
+            return values.isEmpty() ? null : values.get(values.size() - 1);
+        }
+        values.removeIf(Objects::isNull);
+        return aggregate(question.function(), values);
+    }
+
+    private static Object value(Event event, String column) {
+        return switch (column) {
+            case "real" -> event.real();
+            case "whole" -> event.whole() == null ? null : BigDecimal.valueOf(event.whole());
+            case "money" -> event.money();
+            case "word" -> event.word();
+            default -> true;
+        };
+    }
+
+    @SuppressWarnings("unchecked")
+    static Object aggregate(String function, List<Object> values) {
+        if (function.equals("distinct")) {
+            return BigDecimal.valueOf(Set.copyOf(values).size());
+        }
+        if (function.equals("count") || (function.equals("sum") && values.isEmpty())) {
+            return BigDecimal.valueOf(values.size());
+        }
+        if (values.size() <= (function.equals("stddev") || function.equals("variance") ? 1 : 0)) {
+            return null;
+        }
+        Comparator<Object> natural = (one, other) -> ((Comparable<Object>) one).compareTo(other);
+        return switch (function) {
+            case "first" -> values.get(0);
+            case "last" -> values.get(values.size() - 1);
+            case "min" -> Collections.min(values, natural);
+            case "max" -> Collections.max(values, natural);
+            default -> arithmetic(function, values);
+        };
+    }
+
+    private static Object arithmetic(String function, List<Object> values) {
+        if (values.stream().anyMatch(value -> value instanceof Double real && real.isNaN())) {
+            return Double.NaN;
+        }
+        List<BigDecimal> terms = values.stream()
+                .map(value -> value instanceof Double real ? new BigDecimal(real) : (BigDecimal) value)
+                .toList();
+        BigDecimal sum = terms.stream().reduce(BigDecimal.ZERO, BigDecimal::add);
+        BigDecimal mean = sum.divide(BigDecimal.valueOf(terms.size()), new MathContext(100));
+        double squares = terms.stream()
+                .map(term -> term.subtract(mean).pow(2))
+                .reduce(BigDecimal.ZERO, BigDecimal::add)
+                .doubleValue();
+        return switch (function) {
+            case "sum" -> values.get(0) instanceof Double ? (Object) sum.doubleValue() : sum;
+            case "avg" -> mean.doubleValue();
+            case "variance" -> squares / (terms.size() - 1);
+            case "var_pop" -> squares / terms.size();
+            case "stddev" -> Math.sqrt(squares / (terms.size() - 1));
+            case "stddev_pop" -> Math.sqrt(squares / terms.size());
+            default -> throw new IllegalArgumentException(function);
+        };
+    }
+}

@@ -1,0 +1,282 @@
+package dev.millrace.internal.step.insights;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.step.features.AggregatorTest;
+import dev.millrace.testing.ProjectTest;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+public class InsightsStepTest extends ProjectTest {
+    private static final String SPEND = "spend: {value: sum(amount)}";
+
+    /** Eight shops in one town. */
+    @BeforeEach
+    void writeShops() {
+        shops(8);
+    }
+
+    private void shops(int count) {
+        project.file("shops.csv", "shop,town,size\n" + rows(count, shop -> shop + ",\"{value} & Sons\",1234.5"));
+    }
+
+    private static String rows(int shops, IntFunction<String> lines) {
+        return IntStream.range(0, shops).mapToObj(lines).collect(joining("\n", "", "\n"));
+    }
+
+    private void ask(String options, String questions, String... steps) {
+        project.pipeline("""
+                %s
+                tables:
+                  shops: {read: shops.csv}
+                  result:
+                    read: {path: payments.csv, types: {amount: "decimal(18,2)"}}
+                    %s
+                    write: out/result.csv
+                    steps:
+                      - insights: {subject: shop, profiles: shops, peers: [{name: town, by: town, say: "shops in {town}"}], %s ask: {%s}}
+                """.formatted(
+                                questions.contains("drawdown")
+                                        ? "code: Drawdown.java\naggregates: {drawdown: {class: Drawdown}}"
+                                        : "",
+                                options.contains("as_of") ? "time: t" : "",
+                                options,
+                                questions)
+                + Stream.of(steps).map(step -> "      - " + step + "\n").collect(joining()));
+    }
+
+    @Test
+    void everyKindOfAggregateGivesItsValue() {
+        project.file("Drawdown.java", AggregatorTest.DRAWDOWN)
+                .file("payments.csv", "shop,t,who,code,amount\n" + rows(8, shop -> """
+                %1$d,2024-01-03,ann,7,%2$d
+                %1$d,2024-01-01,bob,x,30
+                %1$d,2024-01-02,ann,5,8
+                %1$d,2024-01-04,cy,1,1000""".formatted(shop, 10 + shop)));
+        ask("as_of: 2024-01-04,", """
+                visit: {value: sum(amount) / count(*)}, customers: {value: count(distinct who)}, middle: {value: median(amount)}, \
+                latest: {value: last(amount)}, fall: {value: drawdown(amount)}, most: {value: max(amount), last: 2d}, \
+                codes: {value: sum(code::int), where: who = 'ann'}, idle: {value: (epoch(as_of()) - epoch(max(t))) / 3600}""", "filter: shop = 0", "arrange: insight", "select: [insight, value, peers]");
+
+        project.givesInOrder(
+                "insight,value,peers\ncodes,12.0,7\ncustomers,2.0,7\nfall,22.0,7\nidle,24.0,7\nlatest,10.0,7\nmiddle,10.0,7\nmost,10.0,7\nvisit,16.0,7\n");
+    }
+
+    /** The clocks went forward on the 26th, so that day began at 00:00Z and ended at 23:00Z. */
+    @Test
+    void asOfAndLastCutTimestampsAcrossAClockChange() {
+        project.file("payments.csv", "shop,t,amount\n" + rows(8, shop -> """
+                %1$d,1969-01-01T00:00:00Z,1
+                %1$d,2023-03-25T23:00:00Z,10
+                %1$d,2023-03-26T00:00:00Z,100
+                %1$d,2023-03-26T23:00:00Z,1000""".formatted(shop)))
+                .pipeline("""
+                timezone: Europe/London
+                tables:
+                  shops: {read: shops.csv}
+                  result:
+                    read: payments.csv
+                    time: t
+                    write: out/result.csv
+                    steps:
+                      - insights:
+                          subject: shop
+                          profiles: shops
+                          as_of: 2023-03-27
+                          peers: [{name: all, by: []}]
+                          ask:
+                            ever: {value: sum(amount)}
+                            day: {value: sum(amount), last: 1d}
+                            hours: {value: sum(amount), last: 24h}
+                      - count: [insight, value]
+                """);
+
+        project.gives("insight,value,n\never,111,8\nday,100,8\nhours,110,8\n");
+    }
+
+    @Test
+    void decimalSumsAreExact() {
+        project.file(
+                "payments.csv",
+                "shop,amount\n" + rows(8, shop -> shop + ",9007199254740993.01\n" + shop + ",0.1" + shop));
+        ask("", SPEND, "filter: shop = 7", "select: [value]");
+
+        project.gives("value\n9007199254740993.18\n");
+    }
+
+    @Test
+    void wideTypesTakeEveryAggregate() {
+        project.file("payments.csv", "shop,amount\n" + rows(8, shop -> shop + ",2.25\n" + shop + ",7"));
+        ask("", """
+                most: {value: "max(amount::decimal(38,2))"}, least: {value: "min(amount::decimal(38,2)) * 2"}, \
+                whole: {value: max(amount::hugeint)}""", "count: [insight, value]");
+
+        project.gives("insight,value,n\nmost,7.00,8\nleast,4.50,8\nwhole,7.00,8\n");
+    }
+
+    @Test
+    void wideValuesThatDoNotFitNameTheirRow() {
+        project.file("payments.csv", "shop,amount\n1,2\n");
+        ask("", "most: {value: max(amount::hugeint * 10000000000000000000)}");
+
+        assertThat(project.failure()).contains("max(amount::hugeint", "payments.csv, row 1");
+    }
+
+    @Test
+    void ranksFollowWeightsAndSentencesKeepDataAsText() {
+        project.file("payments.csv", "shop,amount\n" + rows(8, shop -> shop + "," + (shop == 0 ? 1500 : 1000)));
+        ask("top: 2,", """
+                tied: {value: sum(amount)}, dropped: {value: sum(amount)}, same: {value: count(*), weight: 9}, \
+                heavy: {value: sum(amount), weight: 2, say: "{{{rank}}} {shop}: {value:£#,##0} is {gap:0%} over {peers} {peer_group} at {peer_value}, size {size:#,##0.00}"}""", "filter: shop = 0", "select: [rank, insight, gap, text]");
+
+        project.gives(
+                "rank,insight,gap,text\n1,heavy,0.5,\"{1} 0: £1,500 is 50% over 7 shops in {value} & Sons at 1000, size 1,234.50\"\n2,tied,0.5,\n");
+    }
+
+    @Test
+    void valuesThatAreNotNumbersAndStrangersAreLeftOut() {
+        shops(9);
+        project.file(
+                "payments.csv",
+                "shop,amount,x\n99,1,1\n,1,1\n"
+                        + rows(9, shop -> shop + ",1," + (shop == 0 ? "NaN" : shop == 1 ? "Infinity" : "2.5")));
+        ask("", "spend: {value: sum(x)}", "count: [peers, peer_value]");
+
+        project.gives("peers,peer_value,n\n6,2.5,7\n");
+        assertThat(project.run().remarks().get(0).facts())
+                .containsEntry("rows_without_profile", 2L)
+                .containsEntry("values", 7L);
+    }
+
+    @Test
+    void refundsThatCancelHideNoOne() {
+        project.file(
+                "payments.csv",
+                "shop,amount,x\n"
+                        + rows(
+                                8,
+                                shop -> shop + ",1,0.1\n" + shop + ",1,0.2\n" + shop + ",1,"
+                                        + (shop < 2 ? "-0.3" : "1")));
+        ask("", "spend: {value: sum(x)}", "select: [shop]");
+
+        project.gives("shop\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"avg(amount)", "max(amount)", "sum(amount) / 100", "sum(amount) + 1", "count(distinct amount)"})
+    void noFormOfValueLetsOneShopsBillBeSubtractedOut(String value) {
+        project.file(
+                "payments.csv",
+                "shop,kind,amount\n3,gas,170\n"
+                        + rows(8, shop -> shop + ",rent," + (100 + shop) + "\n" + shop + ",food," + (50 + shop)));
+        ask(
+                "",
+                "all: {value: '%1$s'}, no_gas: {value: '%1$s', where: kind <> 'gas'}".formatted(value),
+                "count: [insight]");
+        project.run();
+
+        assertThat(project.lines("out/result.csv")).containsExactly("insight,n", "no_gas,8");
+    }
+
+    @Test
+    void aShopThatJoinsCannotBeReadOffTheDifference() throws IOException {
+        project.file("payments.csv", "shop,amount\n" + rows(9, shop -> shop + "," + (100 + shop)));
+        ask("", SPEND, "count");
+        project.run();
+        assertThat(project.lines("out/result.csv")).endsWith("8");
+        assertThat(project.run().tasksRun()).isZero();
+        Path release = project.path("releases/pipeline/result")
+                .resolve(project.filesIn("releases/pipeline/result").get(0));
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(release)))
+                .isEqualTo("rw-------");
+
+        shops(9);
+        ask("", "renamed: {value: sum(amount)}", "count");
+        project.plan();
+        assertThat(project.filesIn("releases")).hasSize(1);
+        assertThat(project.run().remarks().get(0).sentence())
+                .contains(
+                        "1 too like an earlier release", "keep a figure from an earlier release: 8", "millrace forget");
+        assertThat(project.lines("out/result.csv")).endsWith("8");
+
+        project.file("payments.csv", "shop,amount\n" + rows(9, shop -> shop + "," + (200 + shop)))
+                .run();
+        assertThat(project.lines("out/result.csv")).endsWith("9");
+        assertThat(project.filesIn("releases")).hasSize(3);
+
+        Files.write(release, new byte[] {1});
+        assertThat(project.fault(MillraceException.Kind.FAILURE)).contains("is damaged", "millrace forget");
+    }
+
+    /** The file was recorded by the first version of the format, for the first eight of these shops. */
+    @Test
+    void aStoredReleaseKeepsOpening() throws IOException {
+        String name = "000001-0-1396a1a39d3f77703c32e0a34d9a993c.release";
+        try (InputStream stored = InsightsStepTest.class.getResourceAsStream("version-1.release")) {
+            project.file("releases/pipeline/result/" + name, stored.readAllBytes());
+        }
+        project.file("payments.csv", "shop,amount\n" + rows(9, shop -> shop + "," + (100 + shop)));
+        ask("", SPEND, "count");
+        project.gives("n\n8\n");
+
+        shops(9);
+        project.filesIn("releases").stream()
+                .filter(file -> !file.endsWith(name))
+                .forEach(file -> project.path("releases/" + file).toFile().delete());
+        ask("", SPEND, "count: [carried_over, peers]");
+        // The newcomer is told nothing, and the others are told only what they knew.
+        project.gives("carried_over,peers,n\ntrue,7,8\n");
+    }
+
+    @Test
+    void aSubjectListedTwiceIsAnError() {
+        project.file("payments.csv", "shop,amount\n1,1\n").file("shops.csv", "shop,town\n1,a\n2,a\n1,b\n");
+        ask("", SPEND);
+
+        assertThat(project.failure()).contains("'shops' has 2 rows for the subject '1'");
+    }
+
+    @Test
+    void noSubjectsAndNoRowsGiveNoInsights() {
+        project.file("payments.csv", "shop,amount\n");
+        ask("", SPEND + ", middle: {value: median(amount)}", "count");
+        project.gives("n\n0\n");
+
+        project.file("payments.csv", "shop,amount\n1,1\n")
+                .file("shops.csv", "shop,town\n")
+                .gives("n\n0\n");
+    }
+
+    @Test
+    void mistakesAreFoundBeforeAnythingRuns() {
+        project.file("payments.csv", "shop,amount\n1,1\n");
+        ask("privacy: {min_owners: 3, min_rest: 5%},", """
+                a: {value: 'sum(if(amount > 1, 1, 0))', say: "{valeu}"}, b: {value: amount, say: "{town:0.0}"}, \
+                c: {value: count(*), last: 1y, say: "{value"}, d: {value: count(*), say: "{value:0.0.0}"}""");
+
+        assertThat(project.mistake())
+                .contains(
+                        "from 4 to a million",
+                        "from 10% up",
+                        "Put conditions in 'where'",
+                        "Did you mean 'value'?",
+                        "needs an aggregate",
+                        "'town' is not a number",
+                        "counts back from 'as_of'",
+                        "a brace is not paired",
+                        "is not a pattern");
+    }
+}

@@ -1,0 +1,108 @@
+package dev.millrace.kernels.aggregate;
+
+import dev.millrace.kernels.window.RowRanges;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** Many states of one aggregate, in columns. */
+public final class AggregateStates {
+    private final long[] counts;
+    private final long[][] words;
+
+    /** Takes over the arrays: the counts, and one array for each word. */
+    public AggregateStates(long[] counts, long[][] words) {
+        this.counts = counts;
+        this.words = words;
+    }
+
+    /** Empty states. */
+    public AggregateStates(int size, int width) {
+        this(new long[size], new long[width][size]);
+    }
+
+    public long[] counts() {
+        return counts;
+    }
+
+    public long[][] words() {
+        return words;
+    }
+
+    /** The merged state of each range of these states. */
+    public AggregateStates slide(Aggregate aggregate, RowRanges ranges) {
+        return TwoStacks.slide(aggregate, this::load, ranges);
+    }
+
+    /**
+     * The merged state of each range of some values, together with a range of these states that lie among them, in order.
+     *
+     * @param valuesBefore for each of these states, how many of the values come before it
+     */
+    public AggregateStates slideAmong(
+            Aggregate aggregate, long[][] values, int[] valuesBefore, RowRanges ofValues, RowRanges ofStates) {
+        int[] places = IntStream.range(0, valuesBefore.length)
+                .map(row -> valuesBefore[row] + row)
+                .toArray();
+        return TwoStacks.slide(
+                aggregate,
+                (place, state) -> {
+                    int found = Arrays.binarySearch(places, place);
+                    if (found >= 0) {
+                        load(found, state);
+                    } else {
+                        state.setSingle(values, place + found + 1);
+                    }
+                },
+                ofValues.plus(ofStates));
+    }
+
+    /** Each of these states merged with the one in the same row of {@code later}. */
+    public AggregateStates merge(Aggregate aggregate, AggregateStates later) {
+        AggregateStates merged = new AggregateStates(counts.length, words.length);
+        AggregateState state = new AggregateState(aggregate);
+        AggregateState other = new AggregateState(aggregate);
+        for (int row = 0; row < counts.length; row++) {
+            load(row, state);
+            later.load(row, other);
+            state.merge(other);
+            merged.store(row, state);
+        }
+        return merged;
+    }
+
+    /** Merges some other states into these, each into its target. */
+    public void absorb(Aggregate aggregate, AggregateStates others, int[] sources, int[] targets, int count) {
+        AggregateState state = new AggregateState(aggregate);
+        AggregateState other = new AggregateState(aggregate);
+        for (int i = 0; i < count; i++) {
+            load(targets[i], state);
+            others.load(sources[i], other);
+            state.merge(other);
+            store(targets[i], state);
+        }
+    }
+
+    /** Puts each of some states in one of these rows. */
+    public void put(int[] rows, AggregateStates some) {
+        for (int i = 0; i < rows.length; i++) {
+            counts[rows[i]] = some.counts[i];
+            for (int word = 0; word < words.length; word++) {
+                words[word][rows[i]] = some.words[word][i];
+            }
+        }
+    }
+
+    void load(int row, AggregateState state) {
+        state.count = counts[row];
+        for (int word = 0; word < words.length; word++) {
+            state.words[word] = words[word][row];
+        }
+    }
+
+    void store(int row, AggregateState state) {
+        counts[row] = state.count;
+        for (int word = 0; word < words.length; word++) {
+            words[word][row] = state.words[word];
+        }
+    }
+}

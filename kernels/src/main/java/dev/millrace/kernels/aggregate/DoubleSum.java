@@ -1,0 +1,53 @@
+package dev.millrace.kernels.aggregate;
+
+import dev.millrace.kernels.window.RowRanges;
+
+/** Adds doubles. The state's one word is the sum. */
+public final class DoubleSum implements Aggregate {
+    @Override
+    public int width() {
+        return 1;
+    }
+
+    @Override
+    public void single(long[][] values, int row, long[] words) {
+        words[0] = values[0][row];
+    }
+
+    @Override
+    public void combine(AggregateState state, AggregateState later) {
+        state.setReal(0, state.real(0) + later.real(0));
+    }
+
+    @Override
+    public long[][] slide(long[][] values, RowRanges ranges) {
+        long[] bits = values[0];
+        long[] sums = new long[ranges.size()];
+        double[] front = new double[ranges.longest()];
+        double back = 0;
+        int pivot = 0;
+        int reached = 0;
+        for (int i = 0; i < sums.length; i++) {
+            int start = ranges.start(i);
+            int end = ranges.end(i);
+            if (start == end) {
+                continue;
+            }
+            if (start >= pivot) {
+                double sum = 0;
+                for (int depth = 0; depth < end - start; depth++) {
+                    sum += Double.longBitsToDouble(bits[end - 1 - depth]);
+                    front[depth] = sum;
+                }
+                back = 0;
+                pivot = end;
+                reached = end;
+            }
+            for (; reached < end; reached++) {
+                back += Double.longBitsToDouble(bits[reached]);
+            }
+            sums[i] = Double.doubleToRawLongBits(front[pivot - 1 - start] + back);
+        }
+        return new long[][] {sums};
+    }
+}

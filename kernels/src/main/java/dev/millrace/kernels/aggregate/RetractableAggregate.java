@@ -1,0 +1,68 @@
+package dev.millrace.kernels.aggregate;
+
+import dev.millrace.kernels.window.ArrivalOrder;
+import dev.millrace.kernels.window.RowRanges;
+import java.util.BitSet;
+
+/**
+ * A statistic with no small state to merge, which holds the values of its window instead. Each value enters and leaves
+ * once, so no window is ever scanned.
+ */
+public interface RetractableAggregate {
+    /** Takes in the value of a row that it does not hold. */
+    void add(int row);
+
+    /** Gives up the value of a row that it holds. */
+    void remove(int row);
+
+    /** The result for the values that it holds, as one word. */
+    long result();
+
+    /** The result for each range. */
+    default long[] slide(RowRanges ranges) {
+        long[] results = new long[ranges.size()];
+        int dropped = 0;
+        int reached = 0;
+        for (int i = 0; i < results.length; i++) {
+            int start = ranges.start(i);
+            for (int stop = Math.min(start, reached); dropped < stop; dropped++) {
+                remove(dropped);
+            }
+            dropped = start;
+            for (reached = Math.max(reached, start); reached < ranges.end(i); reached++) {
+                add(reached);
+            }
+            results[i] = result();
+        }
+        return results;
+    }
+
+    /** The result for the rows of each range that have arrived. A row may arrive before any range has reached it. */
+    default long[] slide(RowRanges ranges, ArrivalOrder arrivals) {
+        long[] results = new long[ranges.size()];
+        BitSet arrived = new BitSet();
+        ArrivalOrder.Cursor arriving = arrivals.cursor();
+        int dropped = 0;
+        int reached = 0;
+        for (int i = 0; i < results.length; i++) {
+            for (; dropped < ranges.start(i); dropped++) {
+                if (dropped < reached && arrived.get(dropped)) {
+                    remove(dropped);
+                }
+            }
+            for (reached = Math.max(reached, dropped); reached < ranges.end(i); reached++) {
+                if (arrived.get(reached)) {
+                    add(reached);
+                }
+            }
+            for (int row = arriving.next(i); row >= 0; row = arriving.next(i)) {
+                arrived.set(row);
+                if (row >= dropped && row < reached) {
+                    add(row);
+                }
+            }
+            results[i] = result();
+        }
+        return results;
+    }
+}

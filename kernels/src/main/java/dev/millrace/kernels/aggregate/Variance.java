@@ -1,0 +1,86 @@
+package dev.millrace.kernels.aggregate;
+
+import dev.millrace.kernels.window.RowRanges;
+
+/**
+ * The sum of squared deviations from the mean, from which every variance follows.
+ *
+ * <p>The state is three doubles: that sum, an origin, and the mean's distance from the origin. The origin is always one
+ * of the state's own values, so a large common offset cancels before anything is rounded.
+ */
+public final class Variance implements Aggregate {
+    private static final int SQUARES = 0;
+    private static final int ORIGIN = 1;
+    private static final int MEAN = 2;
+
+    @Override
+    public int width() {
+        return 3;
+    }
+
+    @Override
+    public void single(long[][] values, int row, long[] words) {
+        boolean finite = Double.isFinite(Double.longBitsToDouble(values[0][row]));
+        words[SQUARES] = Double.doubleToRawLongBits(finite ? 0 : Double.NaN);
+        words[ORIGIN] = values[0][row];
+        words[MEAN] = words[SQUARES];
+    }
+
+    @Override
+    public void combine(AggregateState state, AggregateState later) {
+        double gap = (later.real(ORIGIN) - state.real(ORIGIN)) + (later.real(MEAN) - state.real(MEAN));
+        double laterShare = later.count / (double) (state.count + later.count);
+        double between = gap * gap * (double) state.count * laterShare;
+        state.setReal(SQUARES, state.real(SQUARES) + later.real(SQUARES) + between);
+        state.setReal(MEAN, state.real(MEAN) + gap * laterShare);
+    }
+
+    /** Adds plain powers of the distance from the value before the pivot, which every range that uses it holds. */
+    @Override
+    public long[][] slide(long[][] values, RowRanges ranges) {
+        long[] bits = values[0];
+        long[][] results = new long[3][ranges.size()];
+        double[] frontSums = new double[ranges.longest()];
+        double[] frontSquares = new double[frontSums.length];
+        double origin = 0;
+        double backSum = 0;
+        double backSquares = 0;
+        int pivot = 0;
+        int reached = 0;
+        for (int i = 0; i < ranges.size(); i++) {
+            int start = ranges.start(i);
+            int end = ranges.end(i);
+            if (start == end) {
+                continue;
+            }
+            if (start >= pivot) {
+                origin = Double.longBitsToDouble(bits[end - 1]);
+                double sum = 0;
+                double squares = 0;
+                for (int depth = 0; depth < end - start; depth++) {
+                    double distance = Double.longBitsToDouble(bits[end - 1 - depth]) - origin;
+                    sum += distance;
+                    squares += distance * distance;
+                    frontSums[depth] = sum;
+                    frontSquares[depth] = squares;
+                }
+                backSum = 0;
+                backSquares = 0;
+                pivot = end;
+                reached = end;
+            }
+            for (; reached < end; reached++) {
+                double distance = Double.longBitsToDouble(bits[reached]) - origin;
+                backSum += distance;
+                backSquares += distance * distance;
+            }
+            double sum = frontSums[pivot - 1 - start] + backSum;
+            double mean = sum / (end - start);
+            double squares = frontSquares[pivot - 1 - start] + backSquares - sum * mean;
+            results[SQUARES][i] = Double.doubleToRawLongBits(Math.max(squares, 0));
+            results[ORIGIN][i] = Double.doubleToRawLongBits(origin);
+            results[MEAN][i] = Double.doubleToRawLongBits(mean);
+        }
+        return results;
+    }
+}

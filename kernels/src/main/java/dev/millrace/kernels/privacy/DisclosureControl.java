@@ -1,0 +1,281 @@
+package dev.millrace.kernels.privacy;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Decides which cells may be published, for some questions that could tell on each other. A <i>cell</i> is one question for
+ * one peer group at one level. The attacker knows every published cell's exact total, who is in each group, and the rows of
+ * two owners.
+ *
+ * <ol>
+ *   <li>Every published cell is {@link DominanceRule safe}.
+ *   <li>So is each obvious remainder, unless it is empty: a cell less the published cells of the same question that lie
+ *       wholly inside it, and a question less the published questions nested in it for the same group.
+ *   <li>No linear {@link LinearCombinationCheck combination} of published cells involves fewer than the least owners, unless it
+ *       involves none.
+ *   <li>A cell {@link ReleaseDifferences differs} from every earlier release by nothing or by a safe set, and so does what is left of it without the
+ *       closer cells that were published. If that is all that it
+ *       fails, its subjects keep their earlier figures.
+ *   <li>Two published cells that {@link ProportionalCells nearly coincide} differ by nothing or by a safe set.
+ *   <li>Nothing else is told. The result, {@link QuestionCells}, gives no total that is withheld.
+ * </ol>
+ *
+ * <p>Cells are taken closest level first, and within a group narrowest question first. One that no subject still needs is
+ * not published at all.
+ */
+public final class DisclosureControl {
+    /** Rule 3 over some items, for the questions of one formula or of all. */
+    private record Guard(CellItems items, int formula, LinearCombinationCheck combinations) {}
+
+    private static final int EVERY_FORMULA = -1;
+
+    private final Population population;
+    private final List<QuestionValues> questions;
+    private final QuestionRelations relations;
+    private final ReleaseDifferences changes;
+    private final Set<PrivacyRule> rules;
+    private final OwnerTotals totals;
+    private final List<QuestionCells> cells;
+    private final List<Guard> guards = new ArrayList<>();
+    private final Map<List<Integer>, List<ProportionalCells.Pair>> coincidences;
+    private long published;
+
+    /**
+     * Decides every cell.
+     *
+     * @param rules those to keep: all, except in a test of the tests
+     */
+    public DisclosureControl(
+            Population population,
+            List<QuestionValues> questions,
+            QuestionRelations relations,
+            ReleaseDifferences changes,
+            DominanceRule safety,
+            Set<PrivacyRule> rules) {
+        this.population = population;
+        this.questions = questions;
+        this.relations = relations;
+        this.changes = changes;
+        this.rules = new TreeSet<>(rules);
+        this.totals = new OwnerTotals(safety, population.ownerCount());
+        this.cells = questions.stream()
+                .map(question -> new QuestionCells(population, question.values()))
+                .toList();
+        this.coincidences = relations.coincidences().stream()
+                .collect(Collectors.groupingBy(pair -> List.of(pair.level(), pair.group())));
+        addGuards(safety.minOwners());
+        for (int level = 0; level < population.levels(); level++) {
+            for (int group = 0; group < population.groups(level); group++) {
+                new Group(level, group).decide();
+            }
+        }
+    }
+
+    /**
+     * All the questions are guarded by their rows, as if they were one sum. A value that is not additive is also guarded as it
+     * is. Among several sums each is also guarded alone, since a row that is zero in one may not be in another.
+     */
+    private void addGuards(int lanes) {
+        CellItems rows = relations.rows();
+        guards.add(
+                new Guard(rows, EVERY_FORMULA, new LinearCombinationCheck(population, rows, CellItems.ANY_SUM, lanes)));
+        Map<Integer, QuestionValues> formulas = new TreeMap<>();
+        questions.forEach(question -> formulas.putIfAbsent(question.formula(), question));
+        long sums = formulas.values().stream().filter(QuestionValues::additive).count();
+        double[] none = new double[population.subjects()];
+        Arrays.fill(none, Double.NaN);
+        formulas.forEach((formula, first) -> {
+            if (!first.additive()) {
+                CellItems values = CellItems.ofValues(
+                        population,
+                        questions.stream()
+                                .map(one -> one.formula() == formula ? one.values() : none)
+                                .toArray(double[][]::new));
+                guards.add(new Guard(
+                        values, formula, new LinearCombinationCheck(population, values, CellItems.ANY_SUM, lanes)));
+            } else if (sums > 1) {
+                guards.add(
+                        new Guard(rows, formula, new LinearCombinationCheck(population, rows, first.measure(), lanes)));
+            }
+        });
+    }
+
+    public QuestionCells cells(int question) {
+        return cells.get(question);
+    }
+
+    public long published() {
+        return published;
+    }
+
+    public long withheld(PrivacyRule rule) {
+        return cells.stream()
+                .flatMap(question -> IntStream.range(0, population.levels()).mapToObj(question::withheld))
+                .flatMap(level -> level.values().stream())
+                .filter(rule::equals)
+                .count();
+    }
+
+    private final class Group {
+        private final int level;
+        private final int number;
+        private final int[] leaves;
+        private final Map<CellItems, CellItems.Layout> layouts = new HashMap<>();
+        private final List<Integer> knownHere = new ArrayList<>();
+        private final List<Integer> publishedHere = new ArrayList<>();
+        private final BitSet needed = new BitSet();
+
+        Group(int level, int number) {
+            this.level = level;
+            this.number = number;
+            this.leaves = population.leavesOf(level, number);
+        }
+
+        void decide() {
+            for (int question = 0; question < cells.size(); question++) {
+                needed.set(question, cells.get(question).isNeededBy(leaves));
+            }
+            relations.combined().stream().filter(this::lacksCommonLevel).forEach(set -> set.forEach(needed::set));
+            needed.stream()
+                    .boxed()
+                    .sorted(Comparator.comparingInt(question ->
+                            layout(relations.rows()).cells()[question].cardinality()))
+                    .forEachOrdered(this::decide);
+        }
+
+        private boolean lacksCommonLevel(List<Integer> set) {
+            return IntStream.of(leaves)
+                    .anyMatch(leaf -> set.stream()
+                                    .allMatch(question -> cells.get(question).isFilled(leaf))
+                            && IntStream.range(0, level)
+                                    .noneMatch(closer -> set.stream()
+                                            .allMatch(question ->
+                                                    cells.get(question).isAnswered(closer, leaf))));
+        }
+
+        private void decide(int question) {
+            QuestionCells own = cells.get(question);
+            boolean isTooLike = false;
+            for (PrivacyRule rule : rules) {
+                if (!keeps(rule, question)) {
+                    own.withhold(level, number, isTooLike ? PrivacyRule.RELEASES : rule);
+                    if (rule != PrivacyRule.RELEASES) {
+                        return;
+                    }
+                    isTooLike = true;
+                }
+            }
+            if (isTooLike) {
+                own.carryOver(level, number, subject -> changes.given(question, level, subject));
+            } else {
+                own.publish(level, number);
+                published++;
+                publishedHere.add(question);
+            }
+            knownHere.add(question);
+            if (rules.contains(PrivacyRule.COMBINATIONS)) {
+                guardsOf(question).forEach(guard -> guard.combinations().publish());
+            }
+        }
+
+        private boolean keeps(PrivacyRule rule, int question) {
+            return switch (rule) {
+                case CELL -> isSafe(question);
+                case RELEASES -> !isTooLikeEarlier(question);
+                case REMAINDERS -> leavesSafeRemainders(question);
+                case COMBINATIONS -> guardsOf(question).stream().allMatch(guard -> admits(guard, question));
+                case RATIOS -> !coincides(question);
+            };
+        }
+
+        private boolean isSafe(int question) {
+            cells.get(question).add(totals, leaves, 1);
+            return totals.judge() == OwnerTotals.Verdict.SAFE;
+        }
+
+        private boolean isTooLikeEarlier(int question) {
+            QuestionCells own = cells.get(question);
+            return changes.isTelling(
+                    question, level, number, leaf -> !own.isFilled(leaf) || own.isPublishedBelow(level, leaf));
+        }
+
+        private boolean leavesSafeRemainders(int question) {
+            return isSafeLessNested(question, knownHere)
+                    && (publishedHere.size() == knownHere.size() || isSafeLessNested(question, publishedHere))
+                    && cells.get(question).leavesSafeRemainders(level, number, totals);
+        }
+
+        private List<Guard> guardsOf(int question) {
+            return guards.size() == 1
+                    ? guards
+                    : guards.stream()
+                            .filter(guard -> guard.formula() == EVERY_FORMULA
+                                    || guard.formula()
+                                            == questions.get(question).formula())
+                            .toList();
+        }
+
+        private boolean admits(Guard guard, int question) {
+            CellItems.Layout layout = layout(guard.items());
+            return guard.combinations().admits(layout.patternsOf(layout.cells()[question]));
+        }
+
+        /** A cell that no subject needs is as good as published, since the closer cells may add up to it. */
+        private boolean coincides(int question) {
+            return coincidences.getOrDefault(List.of(level, number), List.of()).stream()
+                    .filter(pair -> pair.one() == question || pair.other() == question)
+                    .map(pair -> pair.one() + pair.other() - question)
+                    .anyMatch(other ->
+                            knownHere.contains(other) || !cells.get(other).isNeededBy(leaves));
+        }
+
+        /** A nested question is narrower, so it has been decided. */
+        private boolean isSafeLessNested(int question, List<Integer> subtracted) {
+            QuestionValues own = questions.get(question);
+            CellItems.Layout layout = layout(relations.rows());
+            BitSet whole = layout.cells()[question];
+            BitSet outside = (BitSet) whole.clone();
+            outside.flip(0, layout.patterns().length);
+            BitSet rest = (BitSet) whole.clone();
+            for (int other : subtracted) {
+                BitSet part = layout.cells()[other];
+                if (!part.intersects(outside) && !part.equals(whole)) {
+                    rest.andNot(part);
+                    if (!own.additive()
+                            && questions.get(other).formula() == own.formula()
+                            && !differHarmlessly(question, other)) {
+                        return false;
+                    }
+                }
+            }
+            if (rest.equals(whole)) {
+                return true;
+            }
+            for (int pattern : layout.patternsOf(rest)) {
+                relations.rows().addPattern(totals, pattern, own.measure());
+            }
+            return totals.isSafeRemainder();
+        }
+
+        private boolean differHarmlessly(int question, int other) {
+            cells.get(question).add(totals, leaves, 1);
+            cells.get(other).add(totals, leaves, -1);
+            return totals.isHarmlessDifference();
+        }
+
+        private CellItems.Layout layout(CellItems items) {
+            return layouts.computeIfAbsent(items, unused -> items.layOut(leaves, questions.size()));
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.millrace.kernels.privacy;
+
+import java.util.BitSet;
+import java.util.stream.Stream;
+
+/**
+ * Keeps every linear combination of the published cells from involving fewer owners than there are lanes, unless it
+ * involves none.
+ *
+ * <p>The owners are dealt into lanes that share no owner. A cell is admitted if it is already a combination of the published
+ * ones, and so adds nothing, or if in each lane alone it is not. In each lane, then, only the trivial combination of the
+ * independent cells is zero, so any other involves an item of some owner in every lane.
+ */
+final class LinearCombinationCheck {
+    private final LinearSpan whole;
+    private final LinearSpan[] lanes;
+    private final BitSet[] patternsOfLanes;
+    private boolean addsNothing;
+
+    /** @param measure that by which an item is zero, and so hides no one */
+    LinearCombinationCheck(Population population, CellItems items, int measure, int laneCount) {
+        LinearSpan.Workspace work = new LinearSpan.Workspace(items.patternCount());
+        this.whole = new LinearSpan(work);
+        this.lanes =
+                Stream.generate(() -> new LinearSpan(work)).limit(laneCount).toArray(LinearSpan[]::new);
+        this.patternsOfLanes = items.patternsOfLanes(
+                OwnerLanes.deal(population, items.weights(measure), laneCount), laneCount, measure);
+    }
+
+    /** Whether a cell with these patterns may join the published ones. */
+    boolean admits(int[] patterns) {
+        try {
+            addsNothing = whole.holds(patterns, null);
+            for (int lane = 0; !addsNothing && lane < lanes.length; lane++) {
+                if (lanes[lane].holds(patterns, patternsOfLanes[lane])) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (ArithmeticException tooLarge) {
+            // What cannot be shown to be safe is withheld.
+            return false;
+        }
+    }
+
+    /** Publishes the cell that was last admitted. */
+    void publish() {
+        if (!addsNothing) {
+            whole.addLast();
+            for (LinearSpan lane : lanes) {
+                lane.addLast();
+            }
+        }
+    }
+}

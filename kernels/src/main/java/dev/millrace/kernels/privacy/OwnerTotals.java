@@ -1,0 +1,82 @@
+package dev.millrace.kernels.privacy;
+
+/** A set of amounts, totalled for each owner. Judging it empties it for the next. */
+final class OwnerTotals {
+    private final DominanceRule safety;
+    private final double[] sums;
+    private final double[] sizes;
+    private final boolean[] isListed;
+    private final int[] listed;
+    private int count;
+
+    enum Verdict {
+        EMPTY,
+        /** It has amounts, but each owner's cancel. */
+        ZERO,
+        UNSAFE,
+        SAFE
+    }
+
+    OwnerTotals(DominanceRule safety, int owners) {
+        this.safety = safety;
+        this.sums = new double[owners];
+        this.sizes = new double[owners];
+        this.isListed = new boolean[owners];
+        this.listed = new int[owners];
+    }
+
+    /** Adds an amount, unless it is NaN, which stands for none. */
+    void add(int owner, double amount) {
+        if (Double.isNaN(amount)) {
+            return;
+        }
+        if (!isListed[owner]) {
+            isListed[owner] = true;
+            listed[count++] = owner;
+        }
+        sums[owner] += amount;
+        sizes[owner] += Math.abs(amount);
+    }
+
+    Verdict judge() {
+        int owners = 0;
+        double first = 0;
+        double second = 0;
+        double third = 0;
+        double rest = 0;
+        for (int i = 0; i < count; i++) {
+            int owner = listed[i];
+            if (!DominanceRule.isZero(sums[owner], sizes[owner])) {
+                double size = Math.abs(sums[owner]);
+                owners++;
+                if (size <= third) {
+                    rest += size;
+                } else {
+                    rest += third;
+                    third = Math.min(size, second);
+                    second = Math.max(second, Math.min(size, first));
+                    first = Math.max(first, size);
+                }
+            }
+            sums[owner] = 0;
+            sizes[owner] = 0;
+            isListed[owner] = false;
+        }
+        boolean isEmpty = count == 0;
+        count = 0;
+        return isEmpty
+                ? Verdict.EMPTY
+                : owners == 0 ? Verdict.ZERO : safety.holds(owners, first, rest) ? Verdict.SAFE : Verdict.UNSAFE;
+    }
+
+    /** Whether this is safe, or has no amounts at all. That a few owners' amounts are zero would itself tell on them. */
+    boolean isSafeRemainder() {
+        Verdict verdict = judge();
+        return verdict == Verdict.EMPTY || verdict == Verdict.SAFE;
+    }
+
+    /** Whether this, as a difference between two things, is nothing or a safe set. */
+    boolean isHarmlessDifference() {
+        return judge() != Verdict.UNSAFE;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.millrace.kernels.window;
+
+/** The order in which events become visible, where that is not their order in time, and how far each row that asks sees. */
+public final class ArrivalOrder {
+    private final long[] ranks;
+    private final int[] arrived;
+
+    /**
+     * @param ranks for each event, a number of its own, which is lower if it arrives sooner
+     * @param arrived for each row that asks, the least rank that it cannot see; this never decreases
+     */
+    public ArrivalOrder(long[] ranks, int[] arrived) {
+        this.ranks = ranks;
+        this.arrived = arrived;
+    }
+
+    /** Of each range, the events before the first that has not arrived. */
+    public RowRanges unbroken(RowRanges ranges) {
+        int[] starts = new int[ranges.size()];
+        int[] ends = new int[ranges.size()];
+        int row = 0;
+        for (int i = 0; i < starts.length; i++) {
+            starts[i] = ranges.start(i);
+            row = Math.max(row, starts[i]);
+            while (row < ranges.end(i) && ranks[row] < arrived[i]) {
+                row++;
+            }
+            ends[i] = row;
+        }
+        return new RowRanges(starts, ends);
+    }
+
+    /** The same, for a column whose gaps are closed. */
+    public ArrivalOrder closing(NullCompaction gaps) {
+        return new ArrivalOrder(gaps.close(ranks), arrived);
+    }
+
+    public Cursor cursor() {
+        return new Cursor();
+    }
+
+    /** Goes through the events in the order of their arrival. */
+    public final class Cursor {
+        /** One more than the event of each rank, or 0 if no event has it. */
+        private final int[] rows = new int[arrived.length == 0 ? 0 : arrived[arrived.length - 1]];
+
+        private int rank;
+
+        private Cursor() {
+            for (int row = 0; row < ranks.length; row++) {
+                if (ranks[row] < rows.length) {
+                    rows[(int) ranks[row]] = row + 1;
+                }
+            }
+        }
+
+        /** The next event if a row that asks can see it, and otherwise -1. */
+        public int next(int ask) {
+            while (rank < arrived[ask]) {
+                if (rows[rank++] > 0) {
+                    return rows[rank - 1] - 1;
+                }
+            }
+            return -1;
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.millrace.kernels.window;
+
+import java.util.BitSet;
+
+/** The events that have no value in some column. Closing the gaps once spares every aggregate a test for null. */
+public final class NullCompaction {
+    private final long[] missing;
+    private final int[] missingBeforeWord;
+    private final int count;
+
+    public NullCompaction(BitSet missing) {
+        this.missing = missing.toLongArray();
+        this.missingBeforeWord = new int[this.missing.length];
+        int total = 0;
+        for (int word = 0; word < this.missing.length; word++) {
+            missingBeforeWord[word] = total;
+            total += Long.bitCount(this.missing[word]);
+        }
+        this.count = total;
+    }
+
+    /** The column without its gaps: the same array if there are none. */
+    public long[] close(long[] column) {
+        if (count == 0) {
+            return column;
+        }
+        long[] closed = new long[column.length - count];
+        for (int row = 0, place = 0; place < closed.length; row++) {
+            closed[place] = column[row];
+            int word = row >>> 6;
+            place += word < missing.length ? (int) (~missing[word] >>> row) & 1 : 1;
+        }
+        return closed;
+    }
+
+    /** The same events' ranges in a column whose gaps are closed. */
+    public RowRanges close(RowRanges ranges) {
+        if (count == 0) {
+            return ranges;
+        }
+        int[] starts = new int[ranges.size()];
+        int[] ends = new int[ranges.size()];
+        for (int i = 0; i < starts.length; i++) {
+            starts[i] = presentBefore(ranges.start(i));
+            ends[i] = presentBefore(ranges.end(i));
+        }
+        return new RowRanges(starts, ends);
+    }
+
+    /** How many events before one have a value. */
+    public int presentBefore(int row) {
+        int word = row >>> 6;
+        if (word >= missing.length) {
+            return row - count;
+        }
+        return row - missingBeforeWord[word] - Long.bitCount(missing[word] & ((1L << row) - 1));
+    }
+}

@@ -1,0 +1,86 @@
+package dev.millrace.kernels.window;
+
+import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * For each row that asks, the events in its window, as a range [start, end) of an ordered array.
+ *
+ * <p>Starts never decrease, nor do ends. That lets an aggregate slide over all keys in one pass, knowing nothing of
+ * keys or times.
+ */
+public final class RowRanges {
+    private final int[] starts;
+    private final int[] ends;
+
+    /** Takes over the two arrays. Both must never decrease, and no end may precede its start. */
+    public RowRanges(int[] starts, int[] ends) {
+        this.starts = starts;
+        this.ends = ends;
+    }
+
+    /**
+     * For each of {@code asks}, the place of the first event of its key at or after {@code bound} of its time.
+     *
+     * @param bound must never decrease as time grows
+     */
+    public static int[] seek(KeyTimeOrder events, KeyTimeOrder asks, LongUnaryOperator bound) {
+        long[] eventTimes = events.times();
+        long[] askTimes = asks.times();
+        int[] places = new int[asks.size()];
+        for (int key = 0; key < asks.keyCount(); key++) {
+            int place = events.start(key);
+            int limit = events.start(key + 1);
+            for (int ask = asks.start(key), end = asks.start(key + 1); ask < end; ask++) {
+                long time = bound.applyAsLong(askTimes[ask]);
+                while (place < limit && eventTimes[place] < time) {
+                    place++;
+                }
+                places[ask] = place;
+            }
+        }
+        return places;
+    }
+
+    /** The same ranges and some others, in the array that the two arrays make when they are merged. */
+    public RowRanges plus(RowRanges others) {
+        return new RowRanges(
+                IntStream.range(0, size())
+                        .map(i -> starts[i] + others.starts[i])
+                        .toArray(),
+                IntStream.range(0, size()).map(i -> ends[i] + others.ends[i]).toArray());
+    }
+
+    /** What is left of each range after a part with which it starts. */
+    public RowRanges after(RowRanges firstParts) {
+        return new RowRanges(firstParts.ends, ends);
+    }
+
+    public int size() {
+        return starts.length;
+    }
+
+    public int start(int index) {
+        return starts[index];
+    }
+
+    public int end(int index) {
+        return ends[index];
+    }
+
+    public long[] lengths() {
+        long[] lengths = new long[starts.length];
+        for (int i = 0; i < starts.length; i++) {
+            lengths[i] = (long) ends[i] - starts[i];
+        }
+        return lengths;
+    }
+
+    public int longest() {
+        int longest = 0;
+        for (int i = 0; i < starts.length; i++) {
+            longest = Math.max(longest, ends[i] - starts[i]);
+        }
+        return longest;
+    }
+}
