@@ -3,6 +3,7 @@ package dev.millrace.internal.pipeline;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.aggregate.UserAggregates;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.error.SourceText;
@@ -37,7 +38,6 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.internal.step.features.FeatureCatalogue;
-import dev.millrace.internal.step.features.UserAggregates;
 import dev.millrace.internal.step.insights.PipelineLedgers;
 import dev.millrace.internal.step.insights.ReleasePublisher;
 import dev.millrace.internal.udf.code.CodeBase;

@@ -1,5 +1,6 @@
 package dev.millrace.internal.pipeline;
 
+import dev.millrace.internal.aggregate.UserAggregates;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.files.DurableFiles;
@@ -21,7 +22,6 @@ import dev.millrace.internal.source.ReadSpec;
 import dev.millrace.internal.sql.RepeatedTimePolicy;
 import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.internal.step.features.FeatureSpec;
-import dev.millrace.internal.step.features.UserAggregates;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;

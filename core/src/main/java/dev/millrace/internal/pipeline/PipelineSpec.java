@@ -1,11 +1,11 @@
 package dev.millrace.internal.pipeline;
 
+import dev.millrace.internal.aggregate.UserAggregates;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.internal.step.features.FeatureSpec;
-import dev.millrace.internal.step.features.UserAggregates;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

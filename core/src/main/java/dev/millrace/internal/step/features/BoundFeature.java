@@ -1,11 +1,10 @@
 package dev.millrace.internal.step.features;
 
+import dev.millrace.internal.aggregate.Statistic;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.time.PeriodMultiples;
 import dev.millrace.internal.plan.time.WindowBound;
 import dev.millrace.internal.sql.Column;
-import dev.millrace.internal.sql.Sql;
-import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.step.features.window.Window;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -19,7 +18,7 @@ import java.util.function.Predicate;
 sealed interface BoundFeature {
     String name();
 
-    /** An expression over {@link #asOf} and the columns of the feature's statistics or inputs. */
+    /** An expression over {@code as_of()} and the columns of the feature's statistics or inputs. */
     TypedExpression value();
 
     FeatureTiming timing();
@@ -29,11 +28,6 @@ sealed interface BoundFeature {
 
     default Column column() {
         return new Column(name(), value().type());
-    }
-
-    /** The column that stands for {@code as_of()} in the value of a feature. */
-    static Column asOf(String feature) {
-        return new Column(Sql.RESERVED + "as_of_" + feature, SqlType.INSTANT_NANOS);
     }
 
     /**

@@ -13,6 +13,7 @@ import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.time.EventRange;
+import dev.millrace.internal.plan.time.EventVisibility;
 import dev.millrace.internal.plan.time.Interval;
 import dev.millrace.internal.plan.time.PeriodMultiples;
 import dev.millrace.internal.plan.time.TimeColumn;

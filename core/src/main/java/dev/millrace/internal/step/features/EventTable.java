@@ -12,6 +12,7 @@ import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.RowProvenance;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.time.EventRange;
+import dev.millrace.internal.plan.time.EventVisibility;
 import dev.millrace.internal.plan.time.TimeColumn;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;

@@ -2,6 +2,7 @@ package dev.millrace.internal.step.features;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.aggregate.Statistic;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.plan.Part;

@@ -2,6 +2,7 @@ package dev.millrace.internal.step.features;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.aggregate.ValueBinder;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.plan.time.TimeExtent;
@@ -103,9 +104,9 @@ final class FeatureProjection {
                                     .max()
                                     .orElse(0);
                 }
-                if (feature.value().reads().contains(BoundFeature.asOf(feature.name()))) {
+                if (feature.value().reads().contains(ValueBinder.asOf(feature.name()))) {
                     needsTimes = true;
-                    items.add(BoundFeature.asOf(feature.name())
+                    items.add(ValueBinder.asOf(feature.name())
                             .as(TimeSql.fromNanos(own.asOf().from("a." + TimeExtent.TIME.sql(), times))));
                 }
                 depths.put(feature.name(), depth);

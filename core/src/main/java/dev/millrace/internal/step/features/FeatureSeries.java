@@ -11,6 +11,7 @@ import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.time.EventVisibility;
 import dev.millrace.internal.plan.time.TimeColumn;
 import dev.millrace.internal.plan.time.WindowBound;
 import dev.millrace.internal.sql.Column;

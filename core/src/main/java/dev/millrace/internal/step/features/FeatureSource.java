@@ -5,6 +5,7 @@ import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.time.EventVisibility;
 import dev.millrace.internal.plan.time.TimeColumn;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;

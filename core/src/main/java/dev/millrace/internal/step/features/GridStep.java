@@ -14,6 +14,7 @@ import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.RowProvenance;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.time.EventVisibility;
 import dev.millrace.internal.plan.time.TimeColumn;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;

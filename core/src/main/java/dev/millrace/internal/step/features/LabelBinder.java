@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features;
 
+import dev.millrace.internal.aggregate.ValueBinder;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.Expression;
 import dev.millrace.internal.plan.BindingScope;

@@ -1,11 +1,13 @@
 package dev.millrace.internal.step.features;
 
+import dev.millrace.internal.aggregate.Statistic;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.RowWiseStep;
 import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.time.EventVisibility;
 import dev.millrace.internal.plan.time.Interval;
 import dev.millrace.internal.plan.time.PeriodMultiples;
 import dev.millrace.internal.plan.time.TimeColumn;

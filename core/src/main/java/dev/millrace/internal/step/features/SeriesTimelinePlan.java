@@ -16,6 +16,7 @@ import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.time.EventVisibility;
 import dev.millrace.internal.plan.time.Interval;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.plan.time.TimeIndexedParts;

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features;
 
+import dev.millrace.internal.aggregate.ValueBinder;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.Expression;
@@ -43,7 +44,7 @@ record WindowedBinder(BindingScope scope, FeatureSpec spec) {
                 scope,
                 spec.name().value(),
                 events.columns(),
-                inlined,
+ inlined.map(series -> new ValueBinder.InlinedSeries(series.table().columns(), series.value())),
                 events instanceof FeatureSeries series ? series.starts() : Optional.empty());
         Optional<TypedExpression> where = spec.where()
                 .flatMap(text -> scope.mistakes().attempt(() -> {

@@ -2,13 +2,13 @@ package dev.millrace.internal.step.insights;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.aggregate.KernelEncoding;
+import dev.millrace.internal.aggregate.Operation;
 import dev.millrace.internal.duckdb.DataChunk;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
-import dev.millrace.internal.step.features.window.KernelEncoding;
-import dev.millrace.internal.step.features.window.Operation;
 import dev.millrace.kernels.window.KeyBuckets;
 import java.util.ArrayList;
 import java.util.Arrays;

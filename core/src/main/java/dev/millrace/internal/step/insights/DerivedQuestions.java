@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.insights;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.aggregate.AggregateValue;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
 import dev.millrace.internal.expr.ExpandedSize;
@@ -10,7 +11,6 @@ import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
-import dev.millrace.internal.step.features.AggregateValue;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

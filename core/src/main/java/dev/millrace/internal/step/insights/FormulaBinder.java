@@ -2,6 +2,12 @@ package dev.millrace.internal.step.insights;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.aggregate.AggregateInput;
+import dev.millrace.internal.aggregate.AggregateValue;
+import dev.millrace.internal.aggregate.KernelEncoding;
+import dev.millrace.internal.aggregate.Measure;
+import dev.millrace.internal.aggregate.Operation;
+import dev.millrace.internal.aggregate.Statistic;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.Expression;
 import dev.millrace.internal.expr.ExpressionBinder;
@@ -11,12 +17,6 @@ import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
-import dev.millrace.internal.step.features.AggregateValue;
-import dev.millrace.internal.step.features.Statistic;
-import dev.millrace.internal.step.features.window.AggregateInput;
-import dev.millrace.internal.step.features.window.KernelEncoding;
-import dev.millrace.internal.step.features.window.Measure;
-import dev.millrace.internal.step.features.window.Operation;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.insights;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.aggregate.KernelEncoding;
 import dev.millrace.internal.base.files.ArrayReader;
 import dev.millrace.internal.base.files.ArrayWriter;
 import dev.millrace.internal.duckdb.ArrayColumn;
@@ -9,7 +10,6 @@ import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
-import dev.millrace.internal.step.features.window.KernelEncoding;
 import dev.millrace.kernels.aggregate.AggregateStates;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -2,9 +2,9 @@ package dev.millrace.internal.step.insights;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.aggregate.Operation;
 import dev.millrace.internal.base.files.ArrayReader;
 import dev.millrace.internal.base.files.ArrayWriter;
-import dev.millrace.internal.step.features.window.Operation;
 import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.kernels.aggregate.AggregateStates;
 import dev.millrace.kernels.window.KeyTimeOrder;

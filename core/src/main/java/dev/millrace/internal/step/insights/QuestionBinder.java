@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.insights;
 
+import dev.millrace.internal.aggregate.Operation;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.Expression;
@@ -14,7 +15,6 @@ import dev.millrace.internal.plan.time.TimeColumn;
 import dev.millrace.internal.plan.time.TimeShift;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
-import dev.millrace.internal.step.features.window.Operation;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

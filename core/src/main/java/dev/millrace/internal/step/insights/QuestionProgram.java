@@ -1,10 +1,10 @@
 package dev.millrace.internal.step.insights;
 
+import dev.millrace.internal.aggregate.KernelEncoding;
+import dev.millrace.internal.aggregate.Operation;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
-import dev.millrace.internal.step.features.window.KernelEncoding;
-import dev.millrace.internal.step.features.window.Operation;
 import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.kernels.privacy.CellItems;
 import java.io.Serializable;

@@ -1,8 +1,8 @@
 package dev.millrace.internal.step.stream;
 
 import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.time.EventVisibility;
 import dev.millrace.internal.sql.TimeSql;
-import dev.millrace.internal.step.features.EventVisibility;
 import java.io.Serializable;
 import java.util.Optional;
 

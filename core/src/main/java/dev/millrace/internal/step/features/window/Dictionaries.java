@@ -2,6 +2,7 @@ package dev.millrace.internal.step.features.window;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.aggregate.KernelEncoding;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.sql.Column;
@@ -45,7 +46,7 @@ final class Dictionaries {
         this.bucketBits = Long.numberOfTrailingZeros(Long.highestOneBit(
                 Math.max(1, Math.min(Math.min(MAX_BUCKETS, keyCount - 1), events.rawRows() / BUCKET_ROWS))));
         for (int input = 0; input < program.inputs().size(); input++) {
-            if (program.needsValues(input) && KernelEncoding.of(program, input).isCoded()) {
+            if (program.needsValues(input) && program.encoding(input).isCoded()) {
                 values.put(
                         input,
                         context.keep(Query.of(
@@ -124,7 +125,7 @@ final class Dictionaries {
     String encode(DictionaryProjection projection, int input, Column column) {
         Query dictionary = values.get(input);
         return dictionary == null
-                ? KernelEncoding.of(program, input).encode("s." + column.sql())
+                ? program.encoding(input).encode("s." + column.sql())
                 : projection.lookUp("LEFT", dictionary, Map.of(column.sql(), "v"), "code");
     }
 
@@ -132,7 +133,7 @@ final class Dictionaries {
     String decode(DictionaryProjection projection, int input, Column column) {
         Query dictionary = values.get(input);
         return dictionary == null
-                ? KernelEncoding.of(program, input).decode("s." + column.sql())
+                ? program.encoding(input).decode("s." + column.sql())
                 : projection.lookUp("LEFT", dictionary, Map.of(column.sql(), "code"), "v");
     }
 }

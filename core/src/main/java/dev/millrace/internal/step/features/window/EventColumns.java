@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features.window;
 
+import dev.millrace.internal.aggregate.AggregateInput;
 import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.sql.Column;

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features.window;
 
+import dev.millrace.internal.aggregate.KernelEncoding;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.sql.Column;
@@ -24,7 +25,7 @@ record EventSource(Query raw, long rawRows, boolean sequenced, List<Query> summa
         List<BucketedEvents.Pulled> pulled = new ArrayList<>();
         for (int input = 0; input < program.inputs().size(); input++) {
             Column value = program.inputColumn(input);
-            KernelEncoding wire = KernelEncoding.of(program, input);
+            KernelEncoding wire = program.encoding(input);
             boolean needed = program.needsValues(input);
             pulled.add(new BucketedEvents.Pulled(
                     new Column(value.name(), needed ? wire.type() : SqlType.BOOLEAN), needed ? wire.words() : 0));

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features.window;
 
+import dev.millrace.internal.aggregate.KernelEncoding;
 import dev.millrace.internal.duckdb.ArrayColumn;
 import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.exec.Task;
@@ -112,7 +113,7 @@ record SlideWindows(WindowProgram program, EventSource events, boolean onlyRecen
 
     private KernelEncoding wire(int request) {
         WindowProgram.Fold fold = program.foldOf(request);
-        return fold.operation().counts() ? KernelEncoding.COUNT : KernelEncoding.of(program, fold.input());
+        return fold.operation().counts() ? KernelEncoding.COUNT : program.encoding(fold.input());
     }
 
     private static long[] inOrderOfArrival(BucketedEvents timeline) {

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features.window;
 
+import dev.millrace.internal.aggregate.KernelEncoding;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
@@ -36,7 +37,7 @@ final class SummaryColumns {
     static boolean isCoded(WindowProgram program, int fold) {
         WindowProgram.Fold spec = program.folds().get(fold);
         return !spec.operation().counts()
-                && KernelEncoding.of(program, spec.input()).isCoded();
+                && program.encoding(spec.input()).isCoded();
     }
 
     /** The columns of one fold's state. */

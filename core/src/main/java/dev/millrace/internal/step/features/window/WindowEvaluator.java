@@ -3,6 +3,7 @@ package dev.millrace.internal.step.features.window;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.aggregate.Operation;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.udf.code.UserAggregate;
 import dev.millrace.kernels.aggregate.Aggregate;

@@ -2,6 +2,10 @@ package dev.millrace.internal.step.features.window;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.aggregate.AggregateInput;
+import dev.millrace.internal.aggregate.KernelEncoding;
+import dev.millrace.internal.aggregate.Measure;
+import dev.millrace.internal.aggregate.Operation;
 import dev.millrace.internal.plan.time.Interval;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.plan.time.WindowBound;
@@ -138,8 +142,14 @@ public record WindowProgram(
                 + (holdsWindows() ? 2 : 0)
                 + IntStream.range(0, inputs.size())
                         .filter(this::needsValues)
-                        .map(input -> KernelEncoding.of(this, input).words())
+                        .map(input -> encoding(input).words())
                         .sum();
+    }
+
+    KernelEncoding encoding(int input) {
+        boolean summed = folds.stream()
+                .anyMatch(fold -> fold.input() == input && fold.operation().kind() == Operation.Kind.EXACT_SUM);
+        return KernelEncoding.of(inputs.get(input), summed);
     }
 
     Fold foldOf(int request) {
@@ -183,7 +193,7 @@ public record WindowProgram(
         return keys.isEmpty()
                 && IntStream.range(0, inputs.size())
                         .noneMatch(input -> needsValues(input)
-                                && KernelEncoding.of(this, input).isCoded());
+                                && encoding(input).isCoded());
     }
 
     /** Whether a task must read every event of its windows, because summaries cannot stand in for them. */

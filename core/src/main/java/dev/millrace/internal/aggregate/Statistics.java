@@ -1,4 +1,4 @@
-package dev.millrace.internal.step.features;
+package dev.millrace.internal.aggregate;
 
 import static java.util.stream.Collectors.joining;
 
@@ -6,9 +6,6 @@ import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.DurationLiteral;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
-import dev.millrace.internal.step.features.window.AggregateInput;
-import dev.millrace.internal.step.features.window.Measure;
-import dev.millrace.internal.step.features.window.Operation;
 import dev.millrace.internal.udf.code.UserAggregate;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,7 @@
-package dev.millrace.internal.step.features;
+package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.sql.SqlType;
-import dev.millrace.internal.step.features.window.Measure;
 import java.util.List;
 import java.util.function.Function;
 
@@ -17,11 +16,11 @@ public record Statistic(
         SqlType type,
         Function<List<String>, String> finish,
         List<TypedExpression> expressions) {
-    boolean isOfLastEvent() {
+    public boolean isOfLastEvent() {
         return measures.get(0).operation().isOfLastEvent();
     }
 
-    boolean holdsWindow() {
+    public boolean holdsWindow() {
         return measures.stream().anyMatch(measure -> measure.operation().holdsWindow());
     }
 }

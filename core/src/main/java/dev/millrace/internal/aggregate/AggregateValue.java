@@ -1,4 +1,4 @@
-package dev.millrace.internal.step.features;
+package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.Expression;
@@ -26,6 +26,6 @@ public record AggregateValue(TypedExpression outer, Map<Column, Statistic> stati
             throw source.mistake("'" + source + "' needs an aggregate, such as sum(x) or count(*).");
         }
         ValueBinder binder = new ValueBinder(scope, NAME, columns, Optional.empty(), Optional.empty());
-        return new AggregateValue(binder.value(value, source), binder.statistics(), BoundFeature.asOf(NAME));
+        return new AggregateValue(binder.value(value, source), binder.statistics(), ValueBinder.asOf(NAME));
     }
 }

@@ -1,10 +1,9 @@
-package dev.millrace.internal.step.features;
+package dev.millrace.internal.plan.time;
 
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.ColumnRoles;
 import dev.millrace.internal.plan.Schema;
-import dev.millrace.internal.plan.time.TimeColumn;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
@@ -35,7 +34,7 @@ public record EventVisibility(
                 .map(time -> of(TimeColumn.of(present, "this table", time.place(), times)));
     }
 
-    static EventVisibility of(TimeColumn clock) {
+    public static EventVisibility of(TimeColumn clock) {
         TimeSql times = clock.times();
         Column time = clock.column();
         EventVisibility own = onTime(clock);
@@ -65,42 +64,42 @@ public record EventVisibility(
     }
 
     /** That of events which all arrive on time, whatever their {@code known_at} says. */
-    static EventVisibility onTime(TimeColumn clock) {
+    public static EventVisibility onTime(TimeColumn clock) {
         Column time = clock.column();
         return clock.isDate()
                 ? from(clock, endOfDay(time, clock.times()), clock.source(), time)
                 : after(clock, clock.nanos(), clock.source(), time);
     }
 
-    static EventVisibility after(TimeColumn clock, String instant, SourceText source, Column... reads) {
+    public static EventVisibility after(TimeColumn clock, String instant, SourceText source, Column... reads) {
         return new EventVisibility(clock, instant, nanosecondAfter(instant), source, List.of(reads));
     }
 
-    static EventVisibility from(TimeColumn clock, String end, SourceText source, Column... reads) {
+    public static EventVisibility from(TimeColumn clock, String end, SourceText source, Column... reads) {
         return new EventVisibility(clock, end, end, source, List.of(reads));
     }
 
     /** Whether every event is visible from an end, to inclusive features and others alike. */
-    boolean isFromEnds() {
+    public boolean isFromEnds() {
         return inclusive.equals(exclusive);
     }
 
     /** Whether every event is visible after an instant, and at it to an inclusive feature. */
-    boolean isAfterInstants() {
+    public boolean isAfterInstants() {
         return exclusive.equals(nanosecondAfter(inclusive));
     }
 
-    boolean isOnTime() {
+    public boolean isOnTime() {
         return inclusive.equals(clock.nanos()) && !isFromEnds();
     }
 
     /** SQL for the first time at which a feature sees an event. */
-    String firstSeen(boolean isInclusive) {
+    public String firstSeen(boolean isInclusive) {
         return isInclusive ? inclusive : exclusive;
     }
 
     /** The {@link Extent#DELAY} of each event, if any may have one. An inclusive window ends a nanosecond later. */
-    Optional<TypedExpression> delay(boolean isInclusive) {
+    public Optional<TypedExpression> delay(boolean isInclusive) {
         if (isOnTime() || (!isInclusive && exclusive.equals(nanosecondAfter(clock.nanos())))) {
             return Optional.empty();
         }
@@ -109,7 +108,7 @@ public record EventVisibility(
         return Optional.of(new TypedExpression(source, delay, SqlType.BIGINT, reads, List.of(delay)));
     }
 
-    static String nanosecondAfter(String instant) {
+    public static String nanosecondAfter(String instant) {
         return "(" + instant + " + 1)";
     }
 

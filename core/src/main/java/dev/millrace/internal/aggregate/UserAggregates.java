@@ -1,4 +1,4 @@
-package dev.millrace.internal.step.features;
+package dev.millrace.internal.aggregate;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package dev.millrace.internal.step.features.window;
+package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
@@ -9,13 +9,6 @@ import dev.millrace.internal.sql.TimeSql;
  */
 public record KernelEncoding(SqlType value, SqlType type, boolean isCoded) {
     public static final KernelEncoding COUNT = new KernelEncoding(SqlType.BIGINT, SqlType.BIGINT, false);
-
-    static KernelEncoding of(WindowProgram program, int input) {
-        SqlType value = program.inputs().get(input);
-        boolean summed = program.folds().stream()
-                .anyMatch(fold -> fold.input() == input && fold.operation().kind() == Operation.Kind.EXACT_SUM);
-        return of(value, summed);
-    }
 
     /** The wire for a type. Values that are summed exactly may have any number of digits. */
     public static KernelEncoding of(SqlType value, boolean summed) {

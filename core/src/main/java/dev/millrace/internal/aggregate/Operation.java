@@ -1,4 +1,4 @@
-package dev.millrace.internal.step.features.window;
+package dev.millrace.internal.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
@@ -62,7 +62,7 @@ public record Operation(
     }
 
     /** The words of its state. */
-    int width(SqlType type) {
+    public int width(SqlType type) {
         return user == null ? aggregate(type).width() : user.width();
     }
 

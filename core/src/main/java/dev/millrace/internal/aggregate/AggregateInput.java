@@ -1,4 +1,4 @@
-package dev.millrace.internal.step.features.window;
+package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.sql.SqlType;
 

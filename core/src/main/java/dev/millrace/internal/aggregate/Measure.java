@@ -1,4 +1,4 @@
-package dev.millrace.internal.step.features.window;
+package dev.millrace.internal.aggregate;
 
 import java.util.List;
 
@@ -16,7 +16,7 @@ public record Measure(
     }
 
     /** Counts of the same values are equal, whatever type the values are cast to. */
-    boolean countsTheSameAs(Measure other) {
+    public boolean countsTheSameAs(Measure other) {
         return operation.equals(Operation.COUNT)
                 && other.operation.equals(Operation.COUNT)
                 && lastOfInstant == other.lastOfInstant

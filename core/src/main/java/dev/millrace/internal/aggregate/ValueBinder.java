@@ -1,4 +1,4 @@
-package dev.millrace.internal.step.features;
+package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.Expression;
@@ -9,7 +9,6 @@ import dev.millrace.internal.plan.DurationLiteral;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
-import dev.millrace.internal.step.features.window.Operation;
 import dev.millrace.internal.udf.code.UserAggregate;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,7 +19,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Binds the {@code where} and {@code value} of one feature, which it splits into statistics and an expression over them. */
-final class ValueBinder {
+public final class ValueBinder {
     private static final String AGGREGATES =
             "count(*), count(distinct x), quantile_cont(x, 0.9), ewma(x, '10s'), and on one argument "
                     + "count, sum, avg, min, max, stddev, stddev_pop, variance, var_pop, first, last and median";
@@ -29,7 +28,7 @@ final class ValueBinder {
     private final ExpressionBinder expressions;
     private final String name;
     private final List<Column> columns;
-    private final Optional<LastEventSeries> inlined;
+    private final Optional<InlinedSeries> inlined;
     private final Optional<Column> starts;
     private final List<TypedExpression> conditions = new ArrayList<>();
     private final Map<Column, Statistic> statistics = new LinkedHashMap<>();
@@ -37,13 +36,13 @@ final class ValueBinder {
     /**
      * @param columns those of the events
      * @param inlined if the events are a series that is read straight from its table, what its one column stands for
-     * @param starts see {@link FeatureSeries#starts}
+     * @param starts the instants from which the ages of events count, if not their own times
      */
-    ValueBinder(
+    public ValueBinder(
             BindingScope scope,
             String name,
             List<Column> columns,
-            Optional<LastEventSeries> inlined,
+            Optional<InlinedSeries> inlined,
             Optional<Column> starts) {
         this.starts = starts;
         this.scope = scope;
@@ -53,40 +52,53 @@ final class ValueBinder {
         this.inlined = inlined;
     }
 
-    static boolean hasAggregate(Expression value, BindingScope scope) {
+    /**
+     * A series that is read straight from its table.
+     *
+     * @param tableColumns the columns of that table
+     * @param value what the one column of the series stands for
+     */
+    public record InlinedSeries(List<Column> tableColumns, Expression value) {}
+
+    /** The column that stands for {@code as_of()} in the value of a feature. */
+    public static Column asOf(String feature) {
+        return new Column(Sql.RESERVED + "as_of_" + feature, SqlType.INSTANT_NANOS);
+    }
+
+    public static boolean hasAggregate(Expression value, BindingScope scope) {
         return value.nodes().anyMatch(node -> isAggregate(node, scope));
     }
 
-    static boolean usesTime(Expression value) {
+    public static boolean usesTime(Expression value) {
         return value.nodes().anyMatch(ValueBinder::isAsOf);
     }
 
     /** Binds an expression over {@code as_of()} and some columns. */
-    static TypedExpression bindOuter(
+    public static TypedExpression bindOuter(
             Expression value,
             SourceText source,
             String feature,
             Collection<Column> columns,
             ExpressionBinder expressions) {
-        Column asOf = BoundFeature.asOf(feature);
+        Column asOf = asOf(feature);
         return expressions.bind(
                 value.rewrite(node -> isAsOf(node) ? Expression.column(asOf.name()) : node),
                 source,
                 Stream.concat(columns.stream(), Stream.of(asOf)).toList());
     }
 
-    Map<Column, Statistic> statistics() {
+    public Map<Column, Statistic> statistics() {
         return statistics;
     }
 
     /** Restricts the statistics that are bound after this. */
-    TypedExpression where(SourceText where) {
+    public TypedExpression where(SourceText where) {
         TypedExpression condition = condition(expressions.parse(where), where);
         conditions.add(condition);
         return condition;
     }
 
-    TypedExpression value(Expression value, SourceText source) {
+    public TypedExpression value(Expression value, SourceText source) {
         expressions.resolve(value, source, columns);
         if (hasAggregate(value, scope)) {
             Expression outer = withoutAggregates(value, source);
@@ -116,18 +128,18 @@ final class ValueBinder {
     }
 
     /** An expression over one event, in the columns of the table that is read. */
-    Expression overTable(Expression expression) {
+    public Expression overTable(Expression expression) {
         return inlined.map(series -> expression.replacing(Map.of(columns.get(0).name(), series.value())))
                 .orElse(expression);
     }
 
-    static boolean isAggregate(Expression node, BindingScope scope) {
+    public static boolean isAggregate(Expression node, BindingScope scope) {
         return scope.expressions().spansRows(node)
                 || node.function().equals("ewma")
                 || scope.shared(UserAggregates.class).has(node.function());
     }
 
-    static boolean isBuiltIn(Expression call, BindingScope scope) {
+    public static boolean isBuiltIn(Expression call, BindingScope scope) {
         return scope.expressions().spansRows(call) || call.function().equals("ewma") || isAsOf(call);
     }
 
@@ -234,7 +246,7 @@ final class ValueBinder {
     }
 
     private List<Column> readable() {
-        return inlined.map(series -> series.table().columns()).orElse(columns);
+        return inlined.map(InlinedSeries::tableColumns).orElse(columns);
     }
 
     private Expression ofOneEvent(Expression expression, SourceText source) {
