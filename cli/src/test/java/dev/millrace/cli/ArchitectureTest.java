@@ -1,5 +1,8 @@
 package dev.millrace.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.counting;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -22,6 +25,9 @@ class ArchitectureTest {
     private static final JavaClasses MAIN = new ClassFileImporter()
             .withImportOption(location -> !location.contains("test-classes") && !location.contains("-tests.jar"))
             .importPackages("dev.millrace");
+
+    /** The packages under {@code internal}, lowest first. */
+    private static final List<String> LAYERS = List.of("base", "sql", "vector", "duckdb", "expr", "exec", "plan", "udf", "aggregate", "memory", "database", "sink", "source", "step", "pipeline", "audit", "report", "session");
 
     @Test
     void kernelsHaveNoInputOutputOrThreads() {
@@ -57,14 +63,46 @@ class ArchitectureTest {
     }
 
     @Test
-    void theEngineKnowsNothingOfTheJavaApi() {
-        noClasses()
+    void eachLayerUsesOnlyThoseBeforeIt() {
+        for (int layer = 0; layer < LAYERS.size(); layer++) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(layers(0, layer + 1))
+                    .should()
+                    .dependOnClassesThat(JavaClass.Predicates.resideInAnyPackage(layers(layer + 1, LAYERS.size()))
+                            .or(JavaClass.Predicates.resideInAnyPackage("dev.millrace", "dev.millrace.cli..", "dev.millrace.spark..", "dev.millrace.hadoop..")))
+                    .check(MAIN);
+        }
+    }
+
+    @Test
+    void everyInternalClassIsInALayer() {
+        classes()
                 .that()
-                .resideOutsideOfPackages("dev.millrace", "..spark..")
+                .resideInAPackage("dev.millrace.internal..")
                 .should()
-                .dependOnClassesThat()
-                .resideInAPackage("dev.millrace")
+                .resideInAnyPackage(layers(0, LAYERS.size()))
                 .check(MAIN);
+    }
+
+    @Test
+    void noStepUsesAnother() {
+        slices().matching("dev.millrace.internal.step.(*)..").should().notDependOnEachOther().check(MAIN);
+    }
+
+    @Test
+    void fewClassNamesAreUsedTwice() {
+        Map<String, Long> uses = MAIN.stream()
+                .filter(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                .collect(groupingBy(JavaClass::getSimpleName, counting()));
+
+        assertThat(uses.keySet()).filteredOn(name -> uses.get(name) > 1).hasSizeLessThanOrEqualTo(5);
+    }
+
+    private static String[] layers(int first, int end) {
+        return LAYERS.subList(first, end).stream()
+                .map(layer -> "dev.millrace.internal." + layer + "..")
+                .toArray(String[]::new);
     }
 
     @Test

@@ -69,6 +69,16 @@ final class OwnerTotals {
                 : owners == 0 ? Verdict.ZERO : safety.holds(owners, first, rest) ? Verdict.SAFE : Verdict.UNSAFE;
     }
 
+    /** Whether the amounts of over half of the owners cancel. Like judging, this empties the set. */
+    boolean isMostlyZero() {
+        int lead = 0;
+        for (int i = 0; i < count; i++) {
+            lead += DominanceRule.isZero(sums[listed[i]], sizes[listed[i]]) ? 1 : -1;
+        }
+        judge();
+        return lead > 0;
+    }
+
     /** Whether this is safe, or has no amounts at all. That a few owners' amounts are zero would itself tell on them. */
     boolean isSafeRemainder() {
         Verdict verdict = judge();

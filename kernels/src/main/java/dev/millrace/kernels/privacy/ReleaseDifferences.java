@@ -45,9 +45,10 @@ public final class ReleaseDifferences {
      * @param subjects those of that release; owners and groups that are still here have the numbers that they have now
      * @param values that of each subject that was in a published cell, and NaN for the others
      * @param levels for each subject, a bit for each of today's levels at which its cell is known to have been published
+     * @param mayBeOfOtherRows whether a table of another name made it, which need not be this one renamed
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    public record Released(Population subjects, double[] values, long[] levels) {}
+    public record Released(Population subjects, double[] values, long[] levels, boolean mayBeOfOtherRows) {}
 
     public ReleaseDifferences(Population population, DominanceRule safety, int questions) {
         this.population = population;
@@ -111,10 +112,25 @@ public final class ReleaseDifferences {
                 }
             }
             changedSafely.add(safely);
+            if (released.mayBeOfOtherRows()) {
+                recalled.and(mostlyUnchanged(level, recalled, before, after, then, totals));
+            }
             if (!recalled.isEmpty() && level < Long.SIZE) {
                 recall(question, level, recalled, released);
             }
         }
+    }
+
+    /** Of some groups, those in which over half of the owners have the value that they had, so that the rows are the same. */
+    private BitSet mostlyUnchanged(
+            int level, BitSet groups, QuestionCells before, QuestionCells after, Population then, OwnerTotals totals) {
+        BitSet unchanged = new BitSet();
+        groups.stream().forEach(group -> {
+            before.add(totals, then.leavesOf(level, group), -1);
+            after.add(totals, population.leavesOf(level, group), 1);
+            unchanged.set(group, totals.isMostlyZero());
+        });
+        return unchanged;
     }
 
     /** Where levels cross, the cells of all of them may cover a group, although those of one leave a remainder. */

@@ -1,5 +1,5 @@
 /**
- * Decides which peer totals may be published. {@link dev.millrace.kernels.privacy.Disclosure} states the guarantee, and is
+ * Decides which peer totals may be published. {@link dev.millrace.kernels.privacy.DisclosureControl} states the guarantee, and is
  * the place to start reading.
  */
 @NullMarked

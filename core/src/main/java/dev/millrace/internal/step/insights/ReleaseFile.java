@@ -112,7 +112,8 @@ final class ReleaseFile {
                     ReleaseDifferences.Released released = new ReleaseDifferences.Released(
                             population,
                             values,
-                            release.maker() == Maker.TABLE_BESIDE ? new long[levels.length] : levels);
+                            release.maker() == Maker.TABLE_BESIDE ? new long[levels.length] : levels,
+ release.maker() == Maker.UNKNOWN);
                     IntStream.of(places).forEach(place -> compare.with(place, released));
                 }
             }

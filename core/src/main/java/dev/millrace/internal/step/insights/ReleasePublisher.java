@@ -24,12 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps of one pipeline that release insights, with the earlier releases that each must be compared with. */
 public final class ReleasePublisher {
-    private final DuckDb database;
+    private final MissingLedgerCheck missingLedger;
     private final List<Publication> all = new ArrayList<>();
 
     /** Reads the columns of earlier outputs with the database of the coordinator. */
     public ReleasePublisher(DuckDb database) {
-        this.database = database;
+        this.missingLedger = new MissingLedgerCheck(database);
     }
 
     Publication add(String table, ReleaseFile.Header header, PipelineLedgers ledgers) {
@@ -120,36 +120,11 @@ public final class ReleasePublisher {
                 draft = rivals.isEmpty() ? null : release.get();
                 planning.beforePublishing(disk -> {
                     if (others.isEmpty() && Files.notExists(ledger.folder())) {
-                        outputs.forEach((output, columns) -> checkIsFirst(output, columns, ledger));
+                        outputs.forEach((output, columns) -> missingLedger.check(output, columns, ledger));
                     }
                     ledger.record(known, release.get(), source, disk);
                 });
                 return new Decision(decided, release);
-            }
-        }
-
-        private void checkIsFirst(FileSink output, List<String> columns, ReleaseLedger ledger) {
-            if (Files.exists(output.target()) && holdsInsights(output, columns)) {
-                throw MillraceException.failure(
-                        output.path().place(),
-                        "'" + output.path() + "' holds earlier insights, but their ledger is not in " + ledger.folder()
-                                + ", so this release cannot be compared with them. Move the ledger there, or restore it from a backup."
-                                + " If those insights were never sent, delete the output.");
-            }
-        }
-
-        /** A remote output cannot be looked into from here, so any counts. */
-        private boolean holdsInsights(FileSink output, List<String> columns) {
-            if (RemoteFileSystem.has(output.target())) {
-                return true;
-            }
-            String files = output.target().toString().replaceAll("[*?\\[]", "[$0]")
-                    + (Files.isDirectory(output.target()) ? "/**/*.parquet" : "");
-            try {
-                List<String> found = Column.names(database.describe("FROM " + Sql.text(files)));
-                return found.contains("peer_value") || Set.copyOf(found).equals(Set.copyOf(columns));
-            } catch (QueryException unreadable) {
-                return false;
             }
         }
     }

@@ -289,6 +289,17 @@ public class QuestionsTest extends ProjectTest {
     }
 
     @Test
+    void anotherPipelineGivesItsFiguresOnlyWhereItHadTheSameRows() throws IOException {
+        payments(16, shop -> "2023-06-01,rent,100");
+        ask(TOWNS, "rent: {value: sum(amount)}", "count: [peer_value, carried_over]").run();
+        Files.move(project.path("releases/pipeline"), project.path("releases/other"));
+
+        // The first town has one late invoice. In the second every shop differs, and one by far the most.
+        payments(16, shop -> "2023-06-01,rent," + (shop == 3 ? 350 : shop < 8 ? 100 : shop == 8 ? 200 : 101))
+                .gives("peer_value,carried_over,n\n100.0,true,8\n");
+    }
+
+    @Test
     void aBusyTownDoesNotHideTheNewcomerToAQuietOne() {
         // Shop 0 is new, in the town of shops 1 to 7. Every shop of the other town pays more than it did.
         payments(16, shop -> "2023-06-01," + (shop == 0 ? "other," : "rent,") + (100 + shop));
