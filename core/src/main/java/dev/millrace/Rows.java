@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.text.NameSuggestions;
+import dev.millrace.internal.base.text.TextTable;
 import dev.millrace.internal.base.text.Words;
 import dev.millrace.internal.memory.JavaTypes;
 import dev.millrace.internal.memory.MemoryColumn;
 import dev.millrace.internal.memory.RecordMapper;
-import dev.millrace.internal.sql.TextTable;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -178,6 +178,8 @@ public final class Rows {
                         .<@Nullable String>map(values -> values.text(row))
                         .toList())
                 .toList();
-        return TextTable.ofRows("", columns.stream().map(MemoryColumn::column).toList(), first, size());
+        List<String> types =
+                columns.stream().map(values -> values.column().type().toString()).toList();
+        return TextTable.ofRows("", names(), types, first, size());
     }
 }

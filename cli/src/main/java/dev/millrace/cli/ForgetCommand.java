@@ -1,6 +1,6 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.sql.TextTable;
+import dev.millrace.internal.base.text.TextTable;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.base.text.TextTable;
 import dev.millrace.internal.base.text.Words;
 import dev.millrace.internal.session.PipelineRunner;
-import dev.millrace.internal.sql.TextTable;
 import dev.millrace.result.PlannedStage;
 import dev.millrace.result.Progress;
 import java.util.ArrayList;

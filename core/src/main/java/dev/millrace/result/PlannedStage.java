@@ -17,11 +17,6 @@ public record PlannedStage(String name, int tasks, int cached, Status status, St
         UNKNOWN
     }
 
-    /** Whether a stage is one of a table's, or of the series of a feature. */
-    public static boolean isUnder(String stage, String label) {
-        return stage.startsWith(label + ":") || stage.startsWith(label + ",");
-    }
-
     /** Its status, in words. */
     public String described() {
         return switch (status) {

@@ -1,8 +1,7 @@
 package dev.millrace.result;
 
+import dev.millrace.internal.base.text.TextTable;
 import dev.millrace.internal.base.text.Words;
-import dev.millrace.internal.sql.Column;
-import dev.millrace.internal.sql.TextTable;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -21,6 +20,14 @@ public record Preview(
         long groups,
         List<Long> shards,
         List<List<@Nullable String>> first) {
+    /**
+     * A column of the table.
+     *
+     * @param type as a pipeline spells it, such as {@code integer}, {@code text} or {@code decimal(12,2)}
+     */
+    public record Column(String name, String type) {}
+
+    /** The number of rows in the whole table. */
     public long rows() {
         return shards.stream().mapToLong(Long::longValue).sum();
     }
@@ -34,6 +41,11 @@ public record Preview(
         long most = Collections.max(shards);
         String from = least == most ? "" : String.format(Locale.ROOT, "%,d to ", least);
         String sizes = shards.size() == 1 ? "" : " of " + from + Words.count(most, "row");
-        return TextTable.ofRows(grouping + ", " + Words.count(shards.size(), "shard") + sizes, columns, first, rows());
+        return TextTable.ofRows(
+                grouping + ", " + Words.count(shards.size(), "shard") + sizes,
+                columns.stream().map(Column::name).toList(),
+                columns.stream().map(Column::type).toList(),
+                first,
+                rows());
     }
 }

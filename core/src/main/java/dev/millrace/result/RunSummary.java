@@ -1,6 +1,5 @@
 package dev.millrace.result;
 
-import dev.millrace.internal.plan.StepNote;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

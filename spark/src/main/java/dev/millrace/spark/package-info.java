@@ -1,4 +1,4 @@
-/** Runs the task graph on Spark, which does the scheduling, the retries and the speculation. */
+/** Hands tables over to Spark SQL. */
 @NullMarked
 package dev.millrace.spark;
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.exec.DaemonThreads;
 import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.result.StepNote;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;

@@ -10,6 +10,7 @@ import dev.millrace.internal.exec.Stage;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.result.StepNote;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.millrace.internal.report;
 
-import dev.millrace.internal.plan.StepNote;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
+import dev.millrace.result.StepNote;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -118,7 +118,7 @@ final class CachedStageRunner implements StageRunner {
     @Override
     public void defer(String label, StageNotRun cause) {
         if (!cause.stage().equals(label)) {
-            String name = PlannedStage.isUnder(cause.stage(), label) ? label + ": the rest" : label;
+            String name = PlanNode.isStageOf(cause.stage(), label) ? label + ": the rest" : label;
             planned.put(name, new PlannedStage(name, 0, 0, PlannedStage.Status.UNKNOWN, "after " + cause.stage()));
         }
     }

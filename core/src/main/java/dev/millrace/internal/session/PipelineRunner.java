@@ -146,7 +146,7 @@ public final class PipelineRunner implements AutoCloseable {
 
     private static int tableIndex(PlannedStage stage, List<String> tables) {
         return IntStream.range(0, tables.size())
-                .filter(i -> PlannedStage.isUnder(stage.name(), tables.get(i)))
+                .filter(i -> PlanNode.isStageOf(stage.name(), tables.get(i)))
                 .findFirst()
                 .orElse(0);
     }

@@ -6,7 +6,6 @@ import dev.millrace.internal.pipeline.BoundPipeline;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.DeclaredEnd;
 import dev.millrace.internal.sql.Sql;
-import dev.millrace.result.PlannedStage;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,11 +28,16 @@ public record PlanNode(String name, Kind kind, Optional<String> from, List<Strin
         FEATURE
     }
 
+    /** Whether a stage belongs to the table, or the series of the feature, that has this name. */
+    static boolean isStageOf(String stage, String owner) {
+        return stage.startsWith(owner + ":") || stage.startsWith(owner + ",");
+    }
+
     /** The table, or the series of a feature, that a stage belongs to. */
     public static Optional<String> ownerOf(String stage, List<PlanNode> definitions) {
         return definitions.stream()
                 .map(PlanNode::name)
-                .filter(name -> PlannedStage.isUnder(stage, name))
+                .filter(name -> isStageOf(stage, name))
                 .max(Comparator.comparingInt(String::length));
     }
 

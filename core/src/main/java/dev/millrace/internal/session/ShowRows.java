@@ -46,7 +46,10 @@ record ShowRows(DuckDb database, PlanningContext planning, boolean asJson) {
                         .rows();
         List<List<@Nullable String>> first = new ArrayList<>();
         list(table, limit, first::add);
-        return new Preview(schema.columns(), schema.groups(), groups, shards, first);
+        List<Preview.Column> columns = schema.columns().stream()
+                .map(column -> new Preview.Column(column.name(), column.type().toString()))
+                .toList();
+        return new Preview(columns, schema.groups(), groups, shards, first);
     }
 
     void list(PlannedTable table, long limit, ShowListener listing) {

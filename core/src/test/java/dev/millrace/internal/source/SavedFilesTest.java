@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.luben.zstd.Zstd;
 import dev.millrace.error.MillraceException;
-import dev.millrace.internal.plan.StepNote;
+import dev.millrace.result.StepNote;
 import dev.millrace.testing.ProjectTest;
 import java.nio.charset.Charset;
 import java.util.Arrays;

@@ -2,7 +2,7 @@ package dev.millrace.internal.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.internal.plan.StepNote;
+import dev.millrace.result.StepNote;
 import dev.millrace.testing.ProjectTest;
 import java.util.ArrayList;
 import java.util.List;

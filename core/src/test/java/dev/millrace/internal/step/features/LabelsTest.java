@@ -3,10 +3,10 @@ package dev.millrace.internal.step.features;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.internal.plan.StepNote;
 import dev.millrace.internal.session.PipelineRunner;
 import dev.millrace.result.AuditDifference;
 import dev.millrace.result.AuditFindings;
+import dev.millrace.result.StepNote;
 import dev.millrace.testing.Project;
 import dev.millrace.testing.ProjectTest;
 import java.util.List;

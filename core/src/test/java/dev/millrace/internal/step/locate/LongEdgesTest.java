@@ -7,7 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.internal.plan.StepNote;
+import dev.millrace.result.StepNote;
 import dev.millrace.testing.ProjectTest;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -2,8 +2,8 @@ package dev.millrace.internal.step.models;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.internal.plan.StepNote;
 import dev.millrace.result.RunSummary;
+import dev.millrace.result.StepNote;
 import dev.millrace.testing.Project;
 import dev.millrace.testing.ProjectTest;
 import java.util.ArrayList;

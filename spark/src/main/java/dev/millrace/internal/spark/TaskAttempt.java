@@ -1,0 +1,124 @@
+package dev.millrace.internal.spark;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.files.DurableFiles;
+import dev.millrace.internal.base.files.PathsAndUrls;
+import dev.millrace.internal.exec.DaemonThreads;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskOutOfMemory;
+import dev.millrace.internal.exec.TimedResult;
+import dev.millrace.internal.exec.Worker;
+import dev.millrace.internal.exec.WorkerConfig;
+import dev.millrace.internal.hadoop.HadoopStores;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.util.SerializableConfiguration;
+import org.apache.spark.util.Utils;
+import org.jspecify.annotations.Nullable;
+import scala.runtime.AbstractFunction1;
+
+/** Runs one task on an executor. A fault in the data comes back as a value, because Spark would retry an exception. One in the executor's storage is thrown, for the same reason. */
+final class TaskAttempt extends AbstractFunction1<scala.collection.Iterator<byte[]>, byte[]> implements Serializable {
+    /** Either a task's result, or why it cannot have one. */
+    record Outcome(@Nullable TimedResult<?> result, String failure, boolean isMistake) implements Serializable {
+        MillraceException fault() {
+            return isMistake ? MillraceException.mistake(failure) : MillraceException.failure(failure);
+        }
+    }
+
+    /** The executor's databases, for the one run that it serves at a time. */
+    private record Bench(WorkerConfig site, long databaseBytes, Worker worker) {}
+
+    private static final AtomicReference<Bench> BENCH = new AtomicReference<>();
+    private static final ScheduledExecutorService WATCH =
+            Executors.newSingleThreadScheduledExecutor(new DaemonThreads("millrace-cancellation"));
+
+    private final String stage;
+    private final WorkerConfig site;
+    private final long databaseBytes;
+    private final @Nullable Broadcast<SerializableConfiguration> hadoop;
+
+    TaskAttempt(
+            String stage,
+            WorkerConfig site,
+            long databaseBytes,
+            @Nullable Broadcast<SerializableConfiguration> hadoop) {
+        this.hadoop = hadoop;
+        this.stage = stage;
+        this.site = site;
+        this.databaseBytes = databaseBytes;
+    }
+
+    @Override
+    public byte[] apply(scala.collection.Iterator<byte[]> partition) {
+        if (hadoop != null) {
+            HadoopStores.configureAs(hadoop.value().value());
+        }
+        return JavaSerialised.pack(run(JavaSerialised.unpack(partition.next(), Task.class)));
+    }
+
+    private Outcome run(Task<?> task) {
+        if (!PathsAndUrls.isUrl(site.blocks()) && !Files.isDirectory(Path.of(site.blocks()))) {
+            throw new StorageFault(
+                    "an executor cannot see the work folder " + DurableFiles.parent(Path.of(site.blocks()))
+                            + ". Give --work a URL such as hdfs:///work, or a mount that all executors have at the same path.");
+        }
+        Worker worker = worker();
+        TaskContext context = TaskContext.get();
+        Thread running = Thread.currentThread();
+        Future<?> watch = WATCH.scheduleWithFixedDelay(
+                () -> worker.interrupt(thread -> thread.equals(running) && context.isInterrupted()),
+                200,
+                200,
+                TimeUnit.MILLISECONDS);
+        try {
+            return new Outcome(TimedResult.of(() -> worker.run(task, stage, 1)), "", false);
+        } catch (MillraceException | TaskOutOfMemory fault) {
+            // An attempt that Spark has killed fails too, but says nothing about the data.
+            context.killTaskIfInterrupted();
+            if (fault instanceof MillraceException failure && failure.isOfStorage()) {
+                throw new StorageFault(String.valueOf(fault.getMessage()));
+            }
+            return new Outcome(
+                    null,
+                    String.valueOf(fault.getMessage()),
+                    fault instanceof MillraceException known && known.kind() == MillraceException.Kind.MISTAKE);
+        } finally {
+            watch.cancel(false);
+        }
+    }
+
+    private Worker worker() {
+        synchronized (BENCH) {
+            Bench bench = BENCH.get();
+            if (bench == null || !bench.site().equals(site) || bench.databaseBytes() != databaseBytes) {
+                if (bench != null) {
+                    bench.worker().close();
+                }
+                bench = new Bench(site, databaseBytes, new Worker(siteHere(), databaseBytes));
+                BENCH.set(bench);
+            }
+            return bench.worker();
+        }
+    }
+
+    /** A remote work folder has no scratch. Spark removes its own when the application ends. */
+    private WorkerConfig siteHere() {
+        return PathsAndUrls.isUrl(site.blocks())
+                ? new WorkerConfig(
+                        site.times(),
+                        site.disk(),
+                        site.blocks(),
+                        Utils.getLocalDir(SparkEnv.get().conf()))
+                : site;
+    }
+}
