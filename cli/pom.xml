@@ -54,6 +54,19 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <MILLRACE_TEST_SALT>hush'hush</MILLRACE_TEST_SALT>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <!-- In a profile, because the launcher's build makes no test jar. -->
     <profile>

@@ -3,6 +3,7 @@ package dev.millrace.cli;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.files.PathsAndUrls;
 import dev.millrace.internal.base.files.Storage;
+import dev.millrace.internal.base.text.Words;
 import dev.millrace.internal.exec.EngineOptions;
 import dev.millrace.internal.session.MaintenanceCommands;
 import dev.millrace.internal.session.PipelineRunner;
@@ -76,6 +77,20 @@ final class PipelineOptions {
 
     MaintenanceCommands commands() {
         return new MaintenanceCommands(file, options());
+    }
+
+    void rememberWorkFolder() {
+        LastWorkFolder.of(file).ifPresent(last -> last.save(Optional.ofNullable(work)));
+    }
+
+    /** Without {@code --work}, takes that of the pipeline's last run. */
+    void recallWorkFolder() {
+        if (work == null) {
+            LastWorkFolder.of(file).flatMap(LastWorkFolder::load).ifPresent(folder -> {
+                err().println("Using the last run's --work " + Words.printable(folder));
+                work = folder;
+            });
+        }
     }
 
     Path file() {

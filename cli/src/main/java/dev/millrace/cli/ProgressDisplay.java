@@ -6,39 +6,48 @@ import java.io.PrintWriter;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
-/** Shows progress: a line for each stage that ran, and on a terminal a bar below those lines. */
+/** Shows progress: a line for each stage that was slow, or for all that ran, and on a terminal a bar below those lines. */
 final class ProgressDisplay implements Progress, AutoCloseable {
     private static final String CLEAR_LINE = "\r\u001b[K";
-    private static final int WIDEST_BAR = 100;
+    private static final int MAX_BAR_WIDTH = 100;
+    private static final long SLOW_STAGE_NANOS = 1_000_000_000;
 
     private record Running(int tasks, int cached, long startNanos) {}
 
     private final PrintWriter err;
     private final @Nullable ProgressBar bar;
     private final Map<String, Running> running = new ConcurrentHashMap<>();
-    private final boolean listsStages;
+    private final long minListedNanos;
+    private final LongSupplier clock;
     private long tasks;
 
     /** Java cannot tell whether standard error is a terminal, so the launcher gives its width. */
-    private ProgressDisplay(PrintWriter err, boolean listsStages) {
+    private ProgressDisplay(PrintWriter err, long minListedNanos, LongSupplier clock) {
         int columns = Integer.getInteger("millrace.terminal.columns", 0);
         this.err = err;
-        this.listsStages = listsStages;
-        this.bar = columns > 0 ? Bar.on(err, Math.min(WIDEST_BAR, columns - 1)) : null;
+        this.minListedNanos = minListedNanos;
+        this.clock = clock;
+        this.bar = columns > 0 ? Bar.on(err, Math.min(MAX_BAR_WIDTH, columns - 1)) : null;
     }
 
-    static ProgressDisplay on(PrintWriter err) {
-        return new ProgressDisplay(err, true);
+    /**
+     * Lists the slow stages, or if {@code verbose}, all that ran a task.
+     *
+     * @param clock gives nanoseconds
+     */
+    static ProgressDisplay on(PrintWriter err, boolean verbose, LongSupplier clock) {
+        return new ProgressDisplay(err, verbose ? 0 : SLOW_STAGE_NANOS, clock);
     }
 
     static ProgressDisplay barOnly(PrintWriter err) {
-        return new ProgressDisplay(err, false);
+        return new ProgressDisplay(err, Long.MAX_VALUE, System::nanoTime);
     }
 
     /** In a class of its own, so that the library is loaded only for a terminal. */
@@ -59,7 +68,7 @@ final class ProgressDisplay implements Progress, AutoCloseable {
 
     @Override
     public synchronized void stageStarted(String stage, int total, int cached) {
-        running.put(stage, new Running(total, cached, System.nanoTime()));
+        running.put(stage, new Running(total, cached, clock.getAsLong()));
         tasks += total;
         if (bar != null) {
             bar.maxHint(tasks).stepBy(cached);
@@ -76,7 +85,11 @@ final class ProgressDisplay implements Progress, AutoCloseable {
     @Override
     public void stageFinished(String stage) {
         Running done = running.remove(stage);
-        if (listsStages && done != null && done.cached() < done.tasks()) {
+        if (done == null || done.cached() == done.tasks()) {
+            return;
+        }
+        long nanos = clock.getAsLong() - done.startNanos();
+        if (nanos >= minListedNanos) {
             err.println((bar == null ? "" : CLEAR_LINE)
                     + String.format(
                             Locale.ROOT,
@@ -84,7 +97,7 @@ final class ProgressDisplay implements Progress, AutoCloseable {
                             stage,
                             Words.count(done.tasks() - (long) done.cached(), "task"),
                             done.cached(),
-                            (System.nanoTime() - done.startNanos()) / 1e9));
+                            (double) nanos / 1e9));
         }
     }
 

@@ -12,6 +12,9 @@ final class ReportCommand implements Runnable {
     @Mixin
     private PipelineOptions options = new PipelineOptions();
 
+    @Mixin
+    private VerboseOption verbose = new VerboseOption();
+
     @Option(
             names = "--output",
             paramLabel = "FILE",
@@ -23,8 +26,9 @@ final class ReportCommand implements Runnable {
         Path page = output != null
                 ? output
                 : options.file().resolveSibling(UserPaths.stem(options.file()) + ".report.html");
-        try (ProgressDisplay display = ProgressDisplay.on(options.err())) {
-            options.commands().report(display, page, ReportPage::html);
+        options.recallWorkFolder();
+        try (ProgressDisplay display = verbose.display(options.err())) {
+            options.commands().report(display, options.err()::println, page, ReportPage::html);
         }
         options.err().println("Report written to " + page);
     }

@@ -24,6 +24,9 @@ final class RunCommand implements Runnable {
     @Mixin
     private PipelineOptions options = new PipelineOptions();
 
+    @Mixin
+    private VerboseOption verbose = new VerboseOption();
+
     @Parameters(
             index = "1..*",
             paramLabel = "TABLE",
@@ -44,7 +47,8 @@ final class RunCommand implements Runnable {
             options.err().close();
         });
         Runtime.getRuntime().addShutdownHook(farewell);
-        try (ProgressDisplay display = ProgressDisplay.on(options.err())) {
+        try (ProgressDisplay display = verbose.display(options.err())) {
+            options.rememberWorkFolder();
             summary = options.commands().run(display, tables);
         } finally {
             forget(farewell);

@@ -42,7 +42,7 @@ class CommandsTest {
 
     @Test
     void runKeepsStandardOutputForJsonAndSaysWhenNothingRan() {
-        Outcome first = millrace("run", pipeline, "--set", "least=1");
+        Outcome first = millrace("run", pipeline, "--set", "least=1", "--verbose");
         assertThat(first.exit()).isZero();
         assertThat(first.out()).isEmpty();
         assertThat(first.err()).contains("result: write: 1 task run", "result: 1 row written to", "3 tasks run");

@@ -47,7 +47,7 @@ class ReportTest extends ProjectTest {
     }
 
     private String report() throws IOException {
-        assertThat(millrace("report")).as("%s", messages).isZero();
+        assertThat(millrace("report", "--verbose")).as("%s", messages).isZero();
         return Files.readString(project.path("pipeline.report.html"));
     }
 

@@ -35,7 +35,7 @@ final class JdbcAddress {
     }
 
     static JdbcAddress read(YamlFields fields) {
-        SourceText url = fields.required("jdbc", YamlNode::text);
+        SourceText url = fields.required("jdbc", YamlNode::secret);
         if (!url.value().matches("(?s)jdbc:[\\w+.-]+:.*")) {
             throw url.mistake("'jdbc' is a JDBC URL, which starts as in jdbc:postgresql://host:5432/name.");
         }
@@ -45,7 +45,7 @@ final class JdbcAddress {
         }
         Map<String, String> login = new HashMap<>();
         for (String key : List.of("user", "password")) {
-            fields.essential(key, YamlNode::text).ifPresent(value -> login.put(key, value.value()));
+            fields.essential(key, YamlNode::secret).ifPresent(value -> login.put(key, value.value()));
         }
         return new JdbcAddress(url, login);
     }

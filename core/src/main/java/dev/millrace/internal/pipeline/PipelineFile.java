@@ -41,13 +41,26 @@ public final class PipelineFile {
 
     private PipelineFile() {}
 
+    /** Reads the file, with values that override its parameters. */
+    public static PipelineSpec read(Path file, Map<String, String> set, Diagnostics mistakes) {
+        return read(file, Map.of(), set, mistakes);
+    }
+
     /**
      * Reads the file.
      *
-     * @param set values of parameters, which override the file's */
-    public static PipelineSpec read(Path file, Map<String, String> set, Diagnostics mistakes) {
+     * @param inherited the parameters of an earlier run, which the file may no longer have
+     * @param set values of parameters, which override those and the file's
+     */
+    public static PipelineSpec read(
+            Path file, Map<String, String> inherited, Map<String, String> set, Diagnostics mistakes) {
         YamlFields fields = YamlFile.read(file, mistakes).fields(KEYS);
-        return read(fields, Params.of(fields.optional("params", Function.identity()), set), file, mistakes);
+        return read(fields, Params.of(fields.optional("params", Function.identity()), inherited, set), file, mistakes);
+    }
+
+    /** The absolute path that identifies a pipeline. A link to the file itself is not followed. */
+    public static Path realPath(Path file) {
+        return UserPaths.real(DurableFiles.parent(file)).resolve(DurableFiles.name(file));
     }
 
     /**
@@ -73,7 +86,7 @@ public final class PipelineFile {
                                 .map(UserAggregates.Entry::read)
                                 .toList())
                 .orElse(List.of());
-        Path real = UserPaths.real(DurableFiles.parent(file)).resolve(DurableFiles.name(file));
+        Path real = realPath(file);
         List<SourceText> unreadableTables = new ArrayList<>();
         List<SourceText> unreadableFeatures = new ArrayList<>();
         List<TableSpec> tables = mistakes.attempt(() -> fields.required(
@@ -86,6 +99,7 @@ public final class PipelineFile {
         mistakes.check(params::checkAllUsed);
         return new PipelineSpec(
                 real,
+                params,
                 new TimeSql(zone, overlap),
                 code,
                 aggregates,

@@ -3,6 +3,7 @@ package dev.millrace.internal.pipeline;
 import dev.millrace.internal.aggregate.UserAggregates;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.files.DurableFiles;
+import dev.millrace.internal.base.yaml.Params;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.internal.step.features.FeatureSpec;
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
  */
 public record PipelineSpec(
         Path file,
+        Params params,
         TimeSql times,
         Optional<List<SourceText>> code,
         List<UserAggregates.Entry> aggregates,
@@ -65,6 +67,7 @@ public record PipelineSpec(
     public PipelineSpec plus(PipelineSpec other) {
         return new PipelineSpec(
                 file,
+                params,
                 times,
                 code.flatMap(own -> other.code.map(more -> both(own, more))),
                 both(aggregates, other.aggregates),

@@ -2,8 +2,10 @@ package dev.millrace.internal.session;
 
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.files.DurableFiles;
+import dev.millrace.internal.base.text.Words;
 import dev.millrace.internal.duckdb.DuckDb;
 import dev.millrace.internal.exec.Engine;
+import dev.millrace.internal.exec.store.LastRun;
 import dev.millrace.internal.exec.store.WorkFolder;
 import dev.millrace.internal.pipeline.BoundPipeline;
 import dev.millrace.internal.pipeline.PipelineBinder;
@@ -17,6 +19,12 @@ import dev.millrace.internal.step.insights.PipelineLedgers;
 import dev.millrace.internal.step.insights.ReleaseLedger;
 import dev.millrace.result.Progress;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /** What every command on a pipeline needs: its model, and premises to run it in. */
 final class CommandContext implements AutoCloseable {
@@ -26,6 +34,8 @@ final class CommandContext implements AutoCloseable {
     private final SessionResources.Tools tools;
     private final boolean ownsPremises;
 
+    private TaskSize taskSize;
+
     /** That of the pipeline, once it is bound. Any step may meet its longest rows, so all tasks are sized for them. */
     private long rowBytes;
 
@@ -33,12 +43,44 @@ final class CommandContext implements AutoCloseable {
     static CommandContext open(Path file, RunOptions options) {
         Diagnostics mistakes = new Diagnostics();
         PipelineSpec model = PipelineFile.read(file, options.params(), mistakes);
+        return new CommandContext(model, mistakes, resources(model, options), true);
+    }
+
+    /** The same, with the task sizes of the last run, and those of its parameters that {@code options} do not set. */
+    static CommandContext openLikeLastRun(Path file, RunOptions options, Consumer<String> notes) {
+        // The first reading only makes sure that no work folder is made for a file that is not a pipeline.
+        SessionResources premises =
+                resources(PipelineFile.read(file, options.params(), new Diagnostics()), options);
+        try {
+            Optional<LastRun.Options> last = premises.work().lastRun().map(LastRun::options);
+            last.ifPresent(run -> describe(run, options.params().keySet(), notes));
+            Diagnostics mistakes = new Diagnostics();
+            PipelineSpec model = PipelineFile.read(
+                    file, last.map(LastRun.Options::params).orElse(Map.of()), options.params(), mistakes);
+            CommandContext context = new CommandContext(model, mistakes, premises, true);
+            last.ifPresent(run -> context.taskSize = new TaskSize(run.blockRows(), run.taskHeapBytes()));
+            return context;
+        } catch (RuntimeException | Error fault) {
+            premises.close();
+            throw fault;
+        }
+    }
+
+    private static void describe(LastRun.Options last, Set<String> given, Consumer<String> notes) {
+        last.params().forEach((name, value) -> {
+            if (!given.contains(name)) {
+                notes.accept(Words.printable("Using the last run's --set " + name + "=" + value));
+            }
+        });
+        last.secretParams().stream()
+                .filter(name -> !given.contains(name))
+                .forEach(name -> notes.accept(Words.printable(
+                        "The last run's --set " + name + " was not stored, as it may be secret. Give it again.")));
+    }
+
+    private static SessionResources resources(PipelineSpec model, RunOptions options) {
         Path work = options.work().orElse(model.folder().resolve(".millrace"));
-        return new CommandContext(
-                model,
-                mistakes,
-                new SessionResources(options, new DurableFiles(options.storage()), work, model.file()),
-                true);
+        return new SessionResources(options, new DurableFiles(options.storage()), work, model.file());
     }
 
     /** @param mistakes those that reading the model has met */
@@ -49,6 +91,7 @@ final class CommandContext implements AutoCloseable {
         this.ownsPremises = ownsPremises;
         try {
             this.tools = premises.beginCommand(model.times());
+            this.taskSize = new TaskSize(premises.options().blockRows(), tools.engine().taskHeapBytes());
         } catch (RuntimeException | Error fault) {
             closeAfter(fault);
             throw fault;
@@ -90,10 +133,17 @@ final class CommandContext implements AutoCloseable {
     }
 
     Planner planner(StageRunner stages) {
-        return new Planner(
-                stages,
-                times(),
-                new TaskSize(premises.options().blockRows(), engine().taskHeapBytes()).forRowsOf(rowBytes));
+        return new Planner(stages, times(), taskSize.forRowsOf(rowBytes));
+    }
+
+    /** What a report needs in order to find a run's work. A mistake may hide that a parameter is a password. */
+    LastRun.Options optionsToRecord() {
+        Map<String, String> params = new TreeMap<>(premises.options().params());
+        List<String> secret = params.keySet().stream()
+                .filter(name -> !mistakes.isEmpty() || model.params().mayBeSecret(name))
+                .toList();
+        secret.forEach(params::remove);
+        return new LastRun.Options(params, secret, taskSize.blockRows(), taskSize.heapBytes());
     }
 
     /** @param stages gives the inspections of the input files */

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -25,6 +26,7 @@ public record MaintenanceCommands(Path file, RunOptions options) {
                             shop.work(),
                             options.engine(),
                             names,
+                            shop.optionsToRecord(),
                             () -> new PipelineRunner(shop, progress, stages).run(names));
         }
     }
@@ -32,10 +34,11 @@ public record MaintenanceCommands(Path file, RunOptions options) {
     /**
      * Writes a page about the last run. Its figures are cached tasks of its own: it runs no step, and publishes nothing.
      *
+     * @param notes hears which options are taken from that run
      * @param html gives the text of the page, which must start with {@link ReportFile#MARK}
      */
-    public void report(Progress progress, Path page, Function<RunReport, String> html) {
-        try (CommandContext shop = CommandContext.open(file, options)) {
+    public void report(Progress progress, Consumer<String> notes, Path page, Function<RunReport, String> html) {
+        try (CommandContext shop = CommandContext.openLikeLastRun(file, options, notes)) {
             ReportFile target = ReportFile.at(page, shop.work().path());
             target.write(
                     html.apply(new ReportBuilder(shop, progress).gather(target)),

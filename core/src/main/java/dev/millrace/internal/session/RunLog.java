@@ -22,11 +22,11 @@ final class RunLog {
     /** The run that is being kept, until its first task is about to start. */
     private @Nullable Kept idle;
 
-    private record Kept(WorkFolder work, String engine, List<String> tables) {}
+    private record Kept(WorkFolder work, String engine, List<String> tables, LastRun.Options options) {}
 
     /** Does a run, and leaves a note of it in the work folder however it ends. */
-    RunSummary keep(WorkFolder work, String engine, List<String> tables, Supplier<RunSummary> run) {
-        Kept kept = new Kept(work, engine, tables);
+    RunSummary keep(WorkFolder work, String engine, List<String> tables, LastRun.Options options, Supplier<RunSummary> run) {
+        Kept kept = new Kept(work, engine, tables, options);
         synchronized (this) {
             idle = kept;
         }
@@ -56,7 +56,7 @@ final class RunLog {
         for (Entry entry : entries) {
             stages.add(entry.soFar());
         }
-        kept.work().record(new LastRun(startedAt, now(), outcome, error, kept.engine(), kept.tables(), stages));
+        kept.work().record(new LastRun(startedAt, now(), outcome, error, kept.engine(), kept.tables(), kept.options(), stages));
     }
 
     private long now() {

@@ -23,7 +23,7 @@ public class FiguresTest extends ProjectTest {
     private RunReport runAndReport(long blockRows) {
         project.commands(blockRows).run(Progress.SILENT, List.of());
         List<RunReport> reports = new ArrayList<>();
-        project.commands(blockRows).report(Progress.SILENT, project.path("page.html"), report -> {
+        project.commands(blockRows).report(Progress.SILENT, note -> {}, project.path("page.html"), report -> {
             reports.add(report);
             return ReportFile.MARK;
         });

@@ -20,6 +20,10 @@ public final class Diagnostics {
         found.add(MillraceException.mistake(place, message));
     }
 
+    public boolean isEmpty() {
+        return found.isEmpty();
+    }
+
     /** The result of {@code work}, or nothing if it meets a mistake, which is then recorded. */
     public <T> Optional<T> attempt(Supplier<T> work) {
         try {

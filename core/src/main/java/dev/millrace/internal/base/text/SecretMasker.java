@@ -33,11 +33,23 @@ public final class SecretMasker {
 
     /** Returns the value of an environment variable. If its name says that it is secret, no later message shows it. */
     public static String noting(String variable, String value) {
-        if (value.length() >= SHORTEST_NOTED
-                && SECRET_VARIABLE.matcher(variable).find()) {
+        if (isSecret(variable, value)) {
             NOTED.addAll(List.of(value, value.replace("'", "''")));
         }
         return value;
+    }
+
+    /** Whether a named value looks like a secret, or holds the value of an environment variable that is named like one. */
+    public static boolean looksSecret(String name, String value) {
+        return SECRET_VARIABLE.matcher(name).find()
+                || !in(value).isEmpty()
+                || System.getenv().entrySet().stream()
+                        .anyMatch(variable ->
+                                isSecret(variable.getKey(), variable.getValue()) && value.contains(variable.getValue()));
+    }
+
+    private static boolean isSecret(String variable, String value) {
+        return value.length() >= SHORTEST_NOTED && SECRET_VARIABLE.matcher(variable).find();
     }
 
     /** Whether some words speak of a login, so that those around them may be a password. */

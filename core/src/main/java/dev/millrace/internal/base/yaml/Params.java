@@ -6,6 +6,7 @@ import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
 import dev.millrace.internal.base.text.SecretMasker;
 import dev.millrace.internal.base.text.Words;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -32,6 +33,8 @@ public final class Params {
     private final Map<String, String> values;
     private final boolean active;
     private final Set<String> used = new HashSet<>();
+    private final Map<String, SourceText> declarations = new HashMap<>();
+    private final Set<String> secret = new HashSet<>();
     private long inserted;
 
     private Params(Map<String, String> values, boolean active) {
@@ -39,9 +42,16 @@ public final class Params {
         this.active = active;
     }
 
-    /** The parameters that a file declares, each of which may use those above it, overridden by {@code set}. */
-    public static Params of(Optional<YamlNode> declared, Map<String, String> set) {
-        Params params = new Params(new LinkedHashMap<>(set), true);
+    /**
+     * The parameters that a file declares, each of which may use those above it.
+     *
+     * @param inherited values that override those, and which the file need not know
+     * @param set values that override both
+     */
+    public static Params of(Optional<YamlNode> declared, Map<String, String> inherited, Map<String, String> set) {
+        Params params = new Params(new LinkedHashMap<>(inherited), true);
+        params.values.putAll(set);
+        params.used.addAll(inherited.keySet());
         declared.ifPresent(node -> node.mistakes().check(() -> node.entries().forEach(params::declare)));
         return params;
     }
@@ -52,8 +62,10 @@ public final class Params {
         if (!values.containsKey(name)) {
             entry.value()
                     .mistakes()
-                    .check(() ->
-                            values.put(name, inText(entry.value().verbatim()).value()));
+                    .check(() -> {
+                        declarations.put(name, entry.value().verbatim());
+                        values.put(name, inText(entry.value().verbatim()).value());
+                    });
         }
     }
 
@@ -63,6 +75,22 @@ public final class Params {
             if (!used.contains(name)) {
                 throw MillraceException.mistake(
                         "--set " + name + ": the pipeline has no such parameter. " + NameSuggestions.hint(name, used));
+            }
+        }
+    }
+
+    /** Whether a parameter went into a login, directly or through others, or looks like a secret. */
+    public boolean mayBeSecret(String name) {
+        return secret.contains(name) || SecretMasker.looksSecret(name, values.getOrDefault(name, ""));
+    }
+
+    /** Notes that the parameters in some text must never be stored. */
+    void markSecret(SourceText text) {
+        Matcher reference = REFERENCE.matcher(text.value());
+        while (active && reference.find()) {
+            String name = reference.group(1);
+            if (name != null && secret.add(name) && declarations.containsKey(name)) {
+                markSecret(declarations.get(name));
             }
         }
     }

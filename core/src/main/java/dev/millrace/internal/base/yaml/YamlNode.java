@@ -77,6 +77,12 @@ public final class YamlNode {
         return params.inText(verbatim());
     }
 
+    /** Part of a login. The parameters in it are never stored. */
+    public SourceText secret() {
+        params.markSecret(verbatim());
+        return text();
+    }
+
     /** A path or a glob. Messages quote those, so a database's URL must not pass for one. */
     public SourceText path() {
         SourceText path = text();

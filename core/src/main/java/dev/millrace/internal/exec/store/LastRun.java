@@ -4,6 +4,8 @@ import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How the last run of a pipeline went. Times within it are in microseconds from its start.
@@ -11,6 +13,7 @@ import java.util.List;
  * @param startedAt in milliseconds since the epoch
  * @param error why it failed; otherwise empty
  * @param tables those that the command named
+ * @param options absent from the note of an earlier version
  */
 public record LastRun(
         long startedAt,
@@ -19,7 +22,15 @@ public record LastRun(
         String error,
         String engine,
         List<String> tables,
+        @Nullable Options options,
         List<StageRun> stages) {
+    /**
+     * The options on which the run's task keys depend.
+     *
+     * @param secretParams the names of the parameters whose values were left out of {@code params}
+     */
+    public record Options(Map<String, String> params, List<String> secretParams, long blockRows, long taskHeapBytes) {}
+
     public enum Outcome {
         DONE,
         FAILED,
@@ -75,12 +86,29 @@ public record LastRun(
         for (String table : tables) {
             json.value(table);
         }
-        json.endArray().name("stages").beginArray();
+        json.endArray();
+        if (options != null) {
+            write(options, json.name("options"));
+        }
+        json.name("stages").beginArray();
         for (StageRun stage : stages) {
             write(stage, json);
         }
         json.endArray().endObject();
         return text.toString();
+    }
+
+    private static void write(Options options, JsonWriter json) throws IOException {
+        json.beginObject().name("params").beginObject();
+        for (Map.Entry<String, String> param : options.params.entrySet()) {
+            json.name(param.getKey()).value(param.getValue());
+        }
+        json.endObject().name("secretParams").beginArray();
+        for (String name : options.secretParams) {
+            json.value(name);
+        }
+        json.endArray().name("blockRows").value(options.blockRows);
+        json.name("taskHeapBytes").value(options.taskHeapBytes).endObject();
     }
 
     private static void write(StageRun stage, JsonWriter json) throws IOException {
