@@ -15,12 +15,30 @@ import java.util.function.Predicate;
  * When the events of a table become visible. An event at an instant is visible after it, or at it to an inclusive feature.
  * One that stands for a period, such as a date, is visible from the end of that period to any feature.
  *
+ * @param isAtOwnTime whether a feature that is not inclusive sees every event a nanosecond after the event's own time
  * @param inclusive SQL for the first time, in nanoseconds, at which an inclusive feature sees an event
  * @param exclusive the same for any other feature
  * @param reads the columns that these use
  */
 public record EventVisibility(
-        TimeColumn clock, String inclusive, String exclusive, SourceText source, List<Column> reads) {
+        TimeColumn clock,
+        Kind kind,
+        boolean isAtOwnTime,
+        String inclusive,
+        String exclusive,
+        SourceText source,
+        List<Column> reads) {
+
+    /** How the time at which an inclusive feature sees an event differs from the time at which other features do. */
+    public enum Kind {
+        /** Every event arrives at an instant, so an inclusive feature sees it a nanosecond sooner. */
+        AFTER_INSTANTS,
+        /** Every event arrives when a period ends, so all features see it at once. */
+        FROM_ENDS,
+        /** It depends on the event. */
+        MIXED
+    }
+
     /** That of some rows, if they have their time. A {@code known_at} that they lack is left out. */
     public static Optional<EventVisibility> find(Schema schema, TimeSql times) {
         Predicate<SourceText> holdsTimes = name -> Column.find(schema.columns(), name.value())
@@ -44,23 +62,21 @@ public record EventVisibility(
         }
         SourceText name = knownAt.get();
         Column known = TimeColumn.temporal(name, "known_at", clock.schema());
+        List<Column> reads = List.of(time, known);
         // greatest() skips a null, so an event with no known_at is on time.
         if (known.type().equals(SqlType.DATE)) {
             String end = endOfDay(known, times);
+            Kind kind = clock.isDate() ? Kind.FROM_ENDS : Kind.MIXED;
             return new EventVisibility(
-                    clock, greatest(own.inclusive(), end), greatest(own.exclusive(), end), name, List.of(time, known));
+                    clock, kind, false, greatest(own.inclusive(), end), greatest(own.exclusive(), end), name, reads);
         }
-        EventVisibility stated =
-                after(clock, greatest(clock.nanos(), times.toNanos(known.sql(), known.type())), name, time, known);
+        String arrival = greatest(clock.nanos(), times.toNanos(known.sql(), known.type()));
+        String after = nanosecondAfter(arrival);
         String unstated = "CASE WHEN " + known.sql() + " IS NULL THEN " + own.inclusive() + " ELSE ";
         return clock.isDate()
                 ? new EventVisibility(
-                        clock,
-                        unstated + stated.inclusive() + " END",
-                        unstated + stated.exclusive() + " END",
-                        name,
-                        stated.reads())
-                : stated;
+                        clock, Kind.MIXED, false, unstated + arrival + " END", unstated + after + " END", name, reads)
+                : new EventVisibility(clock, Kind.AFTER_INSTANTS, false, arrival, after, name, reads);
     }
 
     /** That of events which all arrive on time, whatever their {@code known_at} says. */
@@ -68,29 +84,33 @@ public record EventVisibility(
         Column time = clock.column();
         return clock.isDate()
                 ? from(clock, endOfDay(time, clock.times()), clock.source(), time)
-                : after(clock, clock.nanos(), clock.source(), time);
+                : afterOwnTime(clock);
     }
 
-    public static EventVisibility after(TimeColumn clock, String instant, SourceText source, Column... reads) {
-        return new EventVisibility(clock, instant, nanosecondAfter(instant), source, List.of(reads));
+    /** That of events which arrive at the instant of their time, even if that is a date. */
+    public static EventVisibility afterOwnTime(TimeColumn clock) {
+        String instant = clock.nanos();
+        List<Column> reads = List.of(clock.column());
+        return new EventVisibility(
+                clock, Kind.AFTER_INSTANTS, true, instant, nanosecondAfter(instant), clock.source(), reads);
     }
 
     public static EventVisibility from(TimeColumn clock, String end, SourceText source, Column... reads) {
-        return new EventVisibility(clock, end, end, source, List.of(reads));
+        return new EventVisibility(clock, Kind.FROM_ENDS, false, end, end, source, List.of(reads));
     }
 
     /** Whether every event is visible from an end, to inclusive features and others alike. */
     public boolean isFromEnds() {
-        return inclusive.equals(exclusive);
+        return kind == Kind.FROM_ENDS;
     }
 
     /** Whether every event is visible after an instant, and at it to an inclusive feature. */
     public boolean isAfterInstants() {
-        return exclusive.equals(nanosecondAfter(inclusive));
+        return kind == Kind.AFTER_INSTANTS;
     }
 
     public boolean isOnTime() {
-        return inclusive.equals(clock.nanos()) && !isFromEnds();
+        return isAtOwnTime && isAfterInstants();
     }
 
     /** SQL for the first time at which a feature sees an event. */
@@ -100,7 +120,7 @@ public record EventVisibility(
 
     /** The {@link Extent#DELAY} of each event, if any may have one. An inclusive window ends a nanosecond later. */
     public Optional<TypedExpression> delay(boolean isInclusive) {
-        if (isOnTime() || (!isInclusive && exclusive.equals(nanosecondAfter(clock.nanos())))) {
+        if (isOnTime() || (!isInclusive && isAtOwnTime)) {
             return Optional.empty();
         }
         String arrival = isInclusive || isAfterInstants() ? inclusive : exclusive + " - 1";

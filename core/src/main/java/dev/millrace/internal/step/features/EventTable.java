@@ -40,7 +40,7 @@ record EventTable(BoundTable table, EventVisibility visibility, List<SortKey> ti
     /** The same events, each visible from its own time however late it became known. */
     EventTable withHindsight() {
         return new EventTable(
-                table, EventVisibility.after(clock(), clock().nanos(), clock().source(), clock().column()), ties);
+                table, EventVisibility.afterOwnTime(clock()), ties);
     }
 
     @Override

@@ -69,7 +69,10 @@ final class FeatureSeries implements FeatureSource {
         String change = EventVisibility.nanosecondAfter(TIME.sql());
         String inclusive =
                 beat.isFromEnds() ? change : beat.isAfterInstants() ? TIME.sql() : SeriesTimeline.VISIBLE.sql();
-        this.visibility = new EventVisibility(clock, inclusive, change, from, List.of());
+        EventVisibility.Kind kind = beat.isFromEnds()
+                ? EventVisibility.Kind.FROM_ENDS
+                : beat.isAfterInstants() ? EventVisibility.Kind.AFTER_INSTANTS : EventVisibility.Kind.MIXED;
+        this.visibility = new EventVisibility(clock, kind, true, inclusive, change, from, List.of());
         EvaluationTime frame = new EvaluationTime(WindowBound.NOW, beat.isAfterInstants());
         this.lookup = new PointInTimeJoin(
                 beat.schema(),
@@ -101,7 +104,7 @@ final class FeatureSeries implements FeatureSource {
                 this,
                 beat.isFromEnds()
                         ? EventVisibility.from(clock, SeriesTimeline.VISIBLE.sql(), from)
-                        : EventVisibility.after(clock, SeriesTimeline.VISIBLE.sql(), from));
+                        : EventVisibility.afterOwnTime(clock));
     }
 
     /** Where the events may stand for periods, the column of their starts, from which their age counts. */

@@ -62,7 +62,7 @@ public final class SelfReadingLabels {
 
     /** The rows' own times, however late they become known. */
     public EventVisibility times() {
-        return EventVisibility.after(clock, clock.nanos(), clock.source(), clock.column());
+        return EventVisibility.afterOwnTime(clock);
     }
 
     /**
