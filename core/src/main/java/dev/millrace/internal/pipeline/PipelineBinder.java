@@ -20,6 +20,7 @@ import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.ColumnRoles;
 import dev.millrace.internal.plan.DeclaredEnd;
 import dev.millrace.internal.plan.LostRole;
+import dev.millrace.internal.plan.OutputFile;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.Planner;
 import dev.millrace.internal.plan.PlanningContext;
@@ -38,9 +39,8 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.internal.step.features.FeatureCatalogue;
-import dev.millrace.internal.step.insights.PipelineLedgers;
-import dev.millrace.internal.step.insights.ReleasePublisher;
 import dev.millrace.internal.udf.code.CodeBase;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -75,7 +75,10 @@ public final class PipelineBinder implements BindingScope {
     private final Map<String, Integer> stepsSoFar = new HashMap<>();
     private final ExpressionBinder expressions;
     private final Planner planner;
+    private final FileHashCache fileHashes;
     private final JdbcDrivers servers;
+    private final List<BoundTable> tables = new ArrayList<>();
+    private final Map<String, Sink> outputs = new LinkedHashMap<>();
     private final Map<Class<?>, Object> shared = new HashMap<>();
     private long rowBytes;
 
@@ -83,8 +86,9 @@ public final class PipelineBinder implements BindingScope {
     private volatile BiPredicate<String, String> isUsed = (table, column) -> true;
 
     private PipelineBinder(
-            PipelineSpec pipeline, Diagnostics mistakes, DuckDb database, Planner planner, CodeBase code) {
-
+            PipelineSpec pipeline, Diagnostics mistakes, DuckDb database, Planner planner, FileHashCache fileHashes) {
+        CodeBase code = new CodeBase(pipeline.code(), pipeline.folder(), planner.planning("code"), fileHashes, mistakes);
+        this.fileHashes = fileHashes;
         this.pipeline = pipeline;
         this.mistakes = mistakes;
         this.database = database;
@@ -103,17 +107,13 @@ public final class PipelineBinder implements BindingScope {
      *
      * @throws MillraceException with all the mistakes, also those that {@code mistakes} already holds */
     public static BoundPipeline bind(
-            PipelineSpec pipeline, Diagnostics mistakes, DuckDb database, Planner planner, FileHashCache fingerprints) {
-        CodeBase code =
-                new CodeBase(pipeline.code(), pipeline.folder(), planner.planning("code"), fingerprints, mistakes);
-        PipelineBinder binder = new PipelineBinder(pipeline, mistakes, database, planner, code);
-        binder.shared.put(PipelineLedgers.class, new PipelineLedgers(pipeline::fileOf, fingerprints::hash));
-        binder.shared.put(ReleasePublisher.class, new ReleasePublisher(database));
-        binder.startInspections(fingerprints);
+            PipelineSpec pipeline, Diagnostics mistakes, DuckDb database, Planner planner, FileHashCache fileHashes) {
+        PipelineBinder binder = new PipelineBinder(pipeline, mistakes, database, planner, fileHashes);
+        binder.startInspections();
         return binder.bindAll();
     }
 
-    private void startInspections(FileHashCache fingerprints) {
+    private void startInspections() {
         for (TableSpec table : pipeline.tables()) {
             table.read()
                     .flatMap(read -> mistakes.attempt(() -> FileSource.find(read, pipeline.folder(), this)))
@@ -123,7 +123,7 @@ public final class PipelineBinder implements BindingScope {
                                 table,
                                 planner.fork(() -> source.inspect(
                                         planner.planning(table.name().value()),
-                                        fingerprints,
+                                        fileHashes,
                                         column -> isUsed.test(table.name().value(), column))));
                     });
         }
@@ -134,8 +134,6 @@ public final class PipelineBinder implements BindingScope {
         namespace.checkDistinct(
                 Stream.concat(tableNames().stream(), features.names().stream()).toList());
         shared.put(UserAggregates.class, new UserAggregates(pipeline.aggregates(), this));
-        List<BoundTable> tables = new ArrayList<>();
-        Map<String, Sink> outputs = new LinkedHashMap<>();
         for (TableSpec spec : pipeline.tables()) {
             mistakes.check(() -> {
                 BoundTable table = table(spec.name());
@@ -149,9 +147,6 @@ public final class PipelineBinder implements BindingScope {
                                         table.schema(),
                                         pipeline.folder(),
                                         mistakes)));
-                if (outputs.get(table.name()) instanceof FileSink output) {
-                    shared(ReleasePublisher.class).noteOutput(table, output);
-                }
                 spec.load()
                         .ifPresent(load -> outputs.put(
                                 table.name(),
@@ -310,6 +305,41 @@ public final class PipelineBinder implements BindingScope {
     @Override
     public <T> T once(SourceText name, Class<T> type, Supplier<T> bind) {
         return namespace.once(name, type, bind);
+    }
+
+    @Override
+    public Path pipelineFileOf(String table) {
+        return pipeline.fileOf(table);
+    }
+
+    @Override
+    public FileHashCache fileHashes() {
+        return fileHashes;
+    }
+
+    @Override
+    public List<OutputFile> outputFilesFrom(String name) {
+        List<OutputFile> files = new ArrayList<>();
+        for (BoundTable table : tables) {
+            if (isOrIsFrom(table, name) && outputs.get(table.name()) instanceof FileSink sink) {
+                files.add(new OutputFile(
+                        sink.path(), sink.target(), Column.names(table.schema().columns())));
+            }
+        }
+        return files;
+    }
+
+    private static boolean isOrIsFrom(BoundTable table, String name) {
+        return table.name().equals(name)
+                || table.from().filter(parent -> isOrIsFrom(parent, name)).isPresent();
+    }
+
+    @Override
+    public <T> T shared(Class<T> type, Supplier<T> create) {
+        if (!shared.containsKey(type)) {
+            shared.put(type, create.get());
+        }
+        return shared(type);
     }
 
     @Override

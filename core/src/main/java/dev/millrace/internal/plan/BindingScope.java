@@ -3,8 +3,11 @@ package dev.millrace.internal.plan;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.duckdb.DuckDb;
+import dev.millrace.internal.exec.store.FileHashCache;
 import dev.millrace.internal.expr.ExpressionBinder;
 import dev.millrace.internal.sql.TimeSql;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** What a step may look up while it is bound. */
@@ -24,6 +27,17 @@ public interface BindingScope {
     /** Binds a table or feature at most once, and reports a cycle if binding it leads back to it. */
     <T> T once(SourceText name, Class<T> type, Supplier<T> bind);
 
-    /** What the steps of one capability share across a pipeline, such as the definitions of features. */
+    /** The pipeline file that defines a table. */
+    Path pipelineFileOf(String table);
+
+    FileHashCache fileHashes();
+
+    /** Where a table, and each table that is {@code from} it, is written. Call it only once the pipeline is bound. */
+    List<OutputFile> outputFilesFrom(String table);
+
+    /** The one instance that steps share across the pipeline, made when the first of them asks for it. */
+    <T> T shared(Class<T> type, Supplier<T> create);
+
+    /** What the top level of the pipeline defines: its features, aggregates or code. */
     <T> T shared(Class<T> type);
 }

@@ -178,7 +178,7 @@ public record InsightsStep(
         ReleaseFile.Header header =
                 new ReleaseFile.Header(ReleaseFile.VERSION, bound.levelKeys(), questions.released());
         ReleasePublisher.Publication publication =
-                scope.shared(ReleasePublisher.class).add(rows.name(), header, scope.shared(PipelineLedgers.class));
+                scope.shared(ReleasePublisher.class, () -> new ReleasePublisher(scope)).add(rows.name(), header);
         return new InsightsPlan(this, input, bound, questions, wording, publication);
     }
 }

@@ -4,28 +4,17 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.files.RemoteFileSystem;
 import dev.millrace.internal.duckdb.DuckDb;
 import dev.millrace.internal.duckdb.QueryException;
-import dev.millrace.internal.plan.BoundTable;
-import dev.millrace.internal.plan.PlanningContext;
-import dev.millrace.internal.sink.FileSink;
+import dev.millrace.internal.plan.OutputFile;
 import dev.millrace.internal.sql.Column;
-import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.Sql;
 import java.nio.file.Files;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Stops a first release from replacing earlier insights whose ledger is lost, since it could not be compared with them. */
 record MissingLedgerCheck(DuckDb database) {
-    void check(FileSink output, List<String> columns, ReleaseLedger ledger) {
-        if (Files.exists(output.target()) && holdsInsights(output, columns)) {
+    void check(OutputFile output, ReleaseLedger ledger) {
+        if (Files.exists(output.target()) && holdsInsights(output)) {
             throw MillraceException.failure(
                     output.path().place(),
                     "'" + output.path() + "' holds earlier insights, but their ledger is not in " + ledger.folder()
@@ -35,7 +24,7 @@ record MissingLedgerCheck(DuckDb database) {
     }
 
     /** A remote output cannot be looked into from here, so any counts. */
-    private boolean holdsInsights(FileSink output, List<String> columns) {
+    private boolean holdsInsights(OutputFile output) {
         if (RemoteFileSystem.has(output.target())) {
             return true;
         }
@@ -43,7 +32,7 @@ record MissingLedgerCheck(DuckDb database) {
                 + (Files.isDirectory(output.target()) ? "/**/*.parquet" : "");
         try {
             List<String> found = Column.names(database.describe("FROM " + Sql.text(files)));
-            return found.contains("peer_value") || Set.copyOf(found).equals(Set.copyOf(columns));
+            return found.contains("peer_value") || Set.copyOf(found).equals(Set.copyOf(output.columns()));
         } catch (QueryException unreadable) {
             return false;
         }

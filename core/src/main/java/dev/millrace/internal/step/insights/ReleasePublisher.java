@@ -1,54 +1,35 @@
 package dev.millrace.internal.step.insights;
 
-import dev.millrace.error.MillraceException;
-import dev.millrace.internal.base.files.RemoteFileSystem;
-import dev.millrace.internal.duckdb.DuckDb;
-import dev.millrace.internal.duckdb.QueryException;
-import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.PlanningContext;
-import dev.millrace.internal.sink.FileSink;
-import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
-import dev.millrace.internal.sql.Sql;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The steps of one pipeline that release insights, with the earlier releases that each must be compared with. */
-public final class ReleasePublisher {
+final class ReleasePublisher {
+    private final BindingScope scope;
+    private final PipelineLedgers ledgers;
     private final MissingLedgerCheck missingLedger;
     private final List<Publication> all = new ArrayList<>();
 
-    /** Reads the columns of earlier outputs with the database of the coordinator. */
-    public ReleasePublisher(DuckDb database) {
-        this.missingLedger = new MissingLedgerCheck(database);
+    ReleasePublisher(BindingScope scope) {
+        this.scope = scope;
+        this.missingLedger = new MissingLedgerCheck(scope.database());
+        this.ledgers = new PipelineLedgers(scope::pipelineFileOf, scope.fileHashes()::hash);
     }
 
-    Publication add(String table, ReleaseFile.Header header, PipelineLedgers ledgers) {
-        Publication publication = new Publication(table, header, ledgers);
+    Publication add(String table, ReleaseFile.Header header) {
+        Publication publication = new Publication(table, header);
         all.add(publication);
         return publication;
-    }
-
-    /** Notes where a table is written, if its rows are insights. */
-    public void noteOutput(BoundTable table, FileSink output) {
-        for (Optional<BoundTable> source = Optional.of(table);
-                source.isPresent();
-                source = source.get().from()) {
-            String name = source.get().name();
-            all.stream()
-                    .filter(one -> one.table.equals(name))
-                    .forEach(one ->
-                            one.outputs.put(output, Column.names(table.schema().columns())));
-        }
     }
 
     /** @param draft waits for the file that the ledger will keep */
@@ -58,16 +39,13 @@ public final class ReleasePublisher {
     final class Publication {
         private final String table;
         private final ReleaseFile.Header header;
-        private final PipelineLedgers ledgers;
-        private final Map<FileSink, List<String>> outputs = new LinkedHashMap<>();
 
         /** What this command would record, once it has been decided. */
         private @Nullable DataFile draft;
 
-        private Publication(String table, ReleaseFile.Header header, PipelineLedgers ledgers) {
+        private Publication(String table, ReleaseFile.Header header) {
             this.table = table;
             this.header = header;
-            this.ledgers = ledgers;
         }
 
         ReleaseFile.Header header() {
@@ -120,7 +98,7 @@ public final class ReleasePublisher {
                 draft = rivals.isEmpty() ? null : release.get();
                 planning.beforePublishing(disk -> {
                     if (others.isEmpty() && Files.notExists(ledger.folder())) {
-                        outputs.forEach((output, columns) -> missingLedger.check(output, columns, ledger));
+                        scope.outputFilesFrom(table).forEach(output -> missingLedger.check(output, ledger));
                     }
                     ledger.record(known, release.get(), source, disk);
                 });
