@@ -12,7 +12,7 @@ import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.time.EventVisibility;
 import dev.millrace.internal.plan.time.TimeExtent;
-import dev.millrace.internal.sink.OutputFormat;
+import dev.millrace.internal.sink.format.OutputFormats;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
@@ -117,7 +117,7 @@ record CutOffComparison(EventVisibility visibility, List<Column> keys, List<Colu
     }
 
     private static String text(Column column, TimeSql times) {
-        return SqlType.TEXT.cast(OutputFormat.CSV.render(column, times));
+        return SqlType.TEXT.cast(OutputFormats.CSV.render(column, times));
     }
 
     /** SQL for the first index at which a column's two lists differ. */

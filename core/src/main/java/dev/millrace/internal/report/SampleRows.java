@@ -7,7 +7,7 @@ import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PartBatches;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
-import dev.millrace.internal.sink.OutputFormat;
+import dev.millrace.internal.sink.format.OutputFormats;
 import dev.millrace.internal.sql.Query;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -44,7 +44,7 @@ final class SampleRows {
                 planning, "first rows", new PlannedTable(table.schema(), firsts, PlannedTable.Layout.LOOSE));
         List<String> cells = table.schema().columns().stream()
                 .limit(MAX_COLUMNS)
-                .map(column -> "left((" + OutputFormat.CSV.render(column, planning.times()) + ")::VARCHAR, "
+                .map(column -> "left((" + OutputFormats.CSV.render(column, planning.times()) + ")::VARCHAR, "
                         + FETCHED_LETTERS + ")")
                 .toList();
         return TwoStageReduction.rows(

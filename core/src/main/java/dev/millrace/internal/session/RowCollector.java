@@ -16,7 +16,7 @@ import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
-import dev.millrace.internal.sink.OutputFormat;
+import dev.millrace.internal.sink.format.OutputFormats;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.ExpressionProbe;
 import dev.millrace.internal.sql.Query;
@@ -81,7 +81,7 @@ record RowCollector(CommandContext shop, PlanningContext planning, PlannedTable 
         }
         return type.isTimestamp()
                 ? times.convert(column.sql(), type, SqlType.INSTANT)
-                : OutputFormat.PARQUET.render(column, times);
+                : OutputFormats.PARQUET.render(column, times);
     }
 
     private List<ExpressionProbe> nanosecondProbes(Query rows) {

@@ -12,8 +12,8 @@ import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.RangeSort;
 import dev.millrace.internal.plan.Schema;
-import dev.millrace.internal.sink.JsonRows;
-import dev.millrace.internal.sink.OutputFormat;
+import dev.millrace.internal.sink.format.OutputFormat;
+import dev.millrace.internal.sink.format.OutputFormats;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.result.Preview;
@@ -54,7 +54,7 @@ record ShowRows(DuckDb database, PlanningContext planning, boolean asJson) {
 
     void list(PlannedTable table, long limit, ShowListener listing) {
         List<Column> columns = table.schema().columns();
-        OutputFormat format = asJson ? OutputFormat.JSON_LINES : OutputFormat.CSV;
+        OutputFormat format = asJson ? OutputFormats.JSON_LINES : OutputFormats.CSV;
         List<String> items = columns.stream()
                 .map(column -> column.as(format.render(column, planning.times())))
                 .toList();
@@ -67,7 +67,7 @@ record ShowRows(DuckDb database, PlanningContext planning, boolean asJson) {
         for (int i = 0; i < parts.size() && seen.get() < limit; i++) {
             Query rows = parts.get(i).query().select(items);
             Query query = Query.of(
-                    "{} LIMIT {}", asJson ? JsonRows.of(rows, columns) : rows.select(cells), limit - seen.get());
+                    "{} LIMIT {}", asJson ? format.encode(rows, columns) : rows.select(cells), limit - seen.get());
             try {
                 database.forEachRow(database.copies().sql(query), row -> {
                     seen.incrementAndGet();

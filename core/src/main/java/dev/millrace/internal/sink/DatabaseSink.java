@@ -11,6 +11,7 @@ import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sink.format.OutputFormats;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.ExpressionProbe;
 import dev.millrace.internal.sql.Query;
@@ -36,7 +37,7 @@ public record DatabaseSink(TargetTable target) implements Sink {
     }
 
     /** Values that no database would keep as they are. */
-    private static Optional<UnwritableValues> banOn(Column column) {
+    private static Optional<UnwritableValues> unwritableValues(Column column) {
         if (column.type().hasNanos()) {
             return Optional.of(new UnwritableValues(
                     TimeSql.nanosPastMicro(column.sql()) + " > 0",
@@ -81,10 +82,10 @@ public record DatabaseSink(TargetTable target) implements Sink {
         List<ExpressionProbe> probes = new ArrayList<>();
         for (Column column : schema.columns()) {
             String sql = cell(column, times);
-            Optional<UnwritableValues> ban = banOn(column);
-            if (ban.isPresent()) {
-                sql = ban.get().guard(sql);
-                probes.add(ban.get().probe(target.name(), column, rows, schema));
+            Optional<UnwritableValues> unwritable = unwritableValues(column);
+            if (unwritable.isPresent()) {
+                sql = unwritable.get().guard(sql);
+                probes.add(unwritable.get().probe(target.name(), column, rows, schema));
             }
             items.add(sql + " AS c" + items.size());
         }
@@ -99,6 +100,6 @@ public record DatabaseSink(TargetTable target) implements Sink {
             SqlType micros = column.type().isLocalTime() ? SqlType.LOCAL_TIME : SqlType.INSTANT;
             return times.toSqlText(micros.cast(column.sql()), micros);
         }
-        return OutputFormat.CSV.render(column, times);
+        return OutputFormats.CSV.render(column, times);
     }
 }

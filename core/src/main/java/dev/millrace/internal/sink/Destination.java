@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** The place of an output, which is replaced whole or not at all. */
-sealed interface Destination permits FileDestination, FolderDestination, ManifestDestination {
+sealed interface Destination permits FileDestination, FolderDestination, ObjectStoreDestination {
     /** Why what is there now must not be replaced, if so. */
     Optional<String> obstacle();
 

@@ -1,10 +1,8 @@
 package dev.millrace.internal.sink;
 
 import dev.millrace.internal.base.files.DurableFiles;
-import dev.millrace.internal.base.files.ParquetFooter;
 import dev.millrace.internal.exec.store.WorkFolder;
 import java.io.IOException;
-import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,28 +26,14 @@ record FileDestination(FileSink output) implements Destination {
 
     @Override
     public void draft(FileSink.Rendered rendered, Path draft, WorkFolder work) throws IOException {
-        work.disk()
-                .write(
-                        draft,
-                        () -> join(
-                                rendered.pieces().stream()
-                                        .map(piece -> piece.file().path())
-                                        .toList(),
-                                draft));
-    }
-
-    private void join(List<Path> files, Path draft) throws IOException {
-        try (SeekableByteChannel target =
-                Files.newByteChannel(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-            DurableFiles.copyPermissions(output.target(), draft);
-            if (output.format() == OutputFormat.PARQUET) {
-                ParquetFooter.concatenate(files, target);
-            } else {
-                for (Path file : files) {
-                    Files.copy(file, Channels.newOutputStream(target));
-                }
+        List<Path> parts = rendered.pieces().stream().map(piece -> piece.file().path()).toList();
+        work.disk().write(draft, () -> {
+            try (SeekableByteChannel target =
+                    Files.newByteChannel(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+                DurableFiles.copyPermissions(output.target(), draft);
+                output.format().concatenate(parts, target);
             }
-        }
+        });
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.RangeSort;
 import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sink.format.OutputFormat;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
 import java.io.Serializable;
@@ -88,14 +89,18 @@ public record FileSink(
 
     /** A path that this output takes, for comparing with those that are read. */
     public Path sampleFile() {
-        return format == OutputFormat.FOLDER ? target.resolve("part-0.parquet") : target;
+        return isFolder() ? target.resolve("part-0.parquet") : target;
+    }
+
+    boolean isFolder() {
+        return WriteSpec.isFolder(path);
     }
 
     Destination destination() {
-        if (format != OutputFormat.FOLDER) {
+        if (!isFolder()) {
             return new FileDestination(this);
         }
-        return RemoteFileSystem.isObjectStore(target) ? new ManifestDestination(this) : new FolderDestination(this);
+        return RemoteFileSystem.isObjectStore(target) ? new ObjectStoreDestination(this) : new FolderDestination(this);
     }
 
     /** Parts of the size for a task, sorted if the table has been arranged. */

@@ -25,7 +25,7 @@ final class PartRenderer {
     /** The columns of 128-bit integers that are written in 64 bits. */
     private final List<Column> narrowed;
 
-    /** See {@link FileSink#render(Planning, Table, boolean)}. */
+    /** See {@link FileSink#render(PlanningContext, PlannedTable, boolean)}. */
     PartRenderer(FileSink output, PlanningContext planning, PlannedTable table, boolean readsWideIntegers) {
         this.output = output;
         this.planning = planning;
@@ -33,7 +33,7 @@ final class PartRenderer {
         this.partitions = output.partitions();
         this.parts = FileSink.partsInOrder(planning, table);
         List<Column> wide = schema.columns().stream()
-                .filter(column -> output.format().isParquet() && !partitions.has(column) && WideIntegers.areIn(column))
+                .filter(column -> !output.format().holdsWideIntegers() && !partitions.has(column) && WideIntegers.areIn(column))
                 .toList();
         List<Column> kept = readsWideIntegers ? WideIntegers.overflowing(wide, parts, planning) : List.of();
         this.narrowed = wide.stream().filter(column -> !kept.contains(column)).toList();
@@ -67,27 +67,25 @@ final class PartRenderer {
         List<ExpressionProbe> probes = new ArrayList<>();
         for (Column column : schema.columns()) {
             String sql = partitions.has(column) ? PartitionColumns.text(column, planning.times()) : inFile(column);
-            for (UnwritableValues ban : bans(column)) {
-                sql = ban.guard(sql);
-                probes.add(ban.probe(output.path(), column, part.query(), schema));
+            for (UnwritableValues unwritable : unwritableValues(column)) {
+                sql = unwritable.guard(sql);
+                probes.add(unwritable.probe(output.path(), column, part.query(), schema));
             }
             items.add(column.as(sql));
         }
         Query rows = part.query().select(items).suspecting(probes);
         return new RenderPart(
-                output.format() == OutputFormat.JSON_LINES
-                        ? JsonRows.of(rows, schema.columns())
-                        : partitions.keyed(rows),
-                output.format().part(isFirst, schema.columns()),
+                partitions.keyed(output.format().encode(rows, schema.columns())),
+                output.format().copyOptions(isFirst, schema.columns()),
                 partitions.keys(),
                 part.rows());
     }
 
-    private List<UnwritableValues> bans(Column column) {
+    private List<UnwritableValues> unwritableValues(Column column) {
         if (partitions.has(column)) {
-            return PartitionColumns.bans(column);
+            return PartitionColumns.unwritableValues(column);
         }
-        return narrowed.contains(column) ? List.of(WideIntegers.ban(column)) : List.of();
+        return narrowed.contains(column) ? List.of(WideIntegers.unwritable(column)) : List.of();
     }
 
     private String inFile(Column column) {
@@ -108,7 +106,7 @@ final class PartRenderer {
                 .run(
                         "write",
                         List.of(rows),
-                        query -> new RenderPart(query, output.format().part(true, columns), List.of(), 0))
+                        query -> new RenderPart(query, output.format().copyOptions(true, columns), List.of(), 0))
                 .get(0);
         return new FileSink.Piece(result.pieces().get(0).file(), folder);
     }

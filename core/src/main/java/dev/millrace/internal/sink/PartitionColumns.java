@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sink.format.OutputFormats;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
@@ -61,11 +62,11 @@ public record PartitionColumns(List<Column> columns) {
 
     /** SQL for a value as the name of its folder has it, before it is escaped. */
     static String text(Column column, TimeSql times) {
-        return SqlType.TEXT.cast(OutputFormat.CSV.render(column, times));
+        return SqlType.TEXT.cast(OutputFormats.CSV.render(column, times));
     }
 
     /** The values that no folder's name can give to both Spark and pyarrow. */
-    static List<UnwritableValues> bans(Column column) {
+    static List<UnwritableValues> unwritableValues(Column column) {
         if (!column.type().isText() && !column.type().name().equals("JSON")) {
             return List.of();
         }

@@ -105,7 +105,7 @@ public final class Publisher {
     }
 
     private static String contents(FileSink.Rendered rendered) {
-        String marker = rendered.output().format() == OutputFormat.FOLDER
+        String marker = rendered.output().isFolder()
                 ? rendered.marker().json()
                 : "";
         return ContentHash.of(rendered.pieces().stream()

@@ -19,12 +19,12 @@ record UnwritableValues(String condition, String cause, String remedy) {
         return column.name().matches("[A-Za-z_]\\w*") ? column.name() : column.sql();
     }
 
-    /** SQL that gives {@code value}, or fails if the row is banned. */
+    /** SQL that gives {@code value}, or fails if the row has such a value. */
     String guard(String value) {
         return "CASE WHEN " + condition + " THEN error(" + Sql.text(cause) + ") ELSE " + value + " END";
     }
 
-    /** What finds the first banned row once a query has failed. The message has the place of {@code output}. */
+    /** The probe that finds the first such row once a query has failed. The message has the place of {@code output}. */
     ExpressionProbe probe(SourceText output, Column column, Query rows, Schema schema) {
         return new ExpressionProbe(
                 output.with(column.name()),

@@ -23,14 +23,14 @@ final class WideIntegers {
         return !column.type().narrowed().equals(column.type());
     }
 
-    static UnwritableValues ban(Column column) {
-        String mended = column.type().isNested()
+    static UnwritableValues unwritable(Column column) {
+        String remedyType = column.type().isNested()
                 ? column.type().stored().name()
                 : column.type().stored().name().toLowerCase(Locale.ROOT);
         return new UnwritableValues(
                 overflows(column),
                 "it does not fit the 64 bits of an integer in Parquet",
-                "Cast it with mutate, as in " + UnwritableValues.nameOf(column) + "::" + mended + ".");
+                "Cast it with mutate, as in " + UnwritableValues.nameOf(column) + "::" + remedyType + ".");
     }
 
     /** Those of some columns that have a value of over 64 bits. */

@@ -1,6 +1,7 @@
 package dev.millrace.internal.base.text;
 
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -22,5 +23,11 @@ public final class Words {
                         : "\\\\x"
                                 + HexFormat.of()
                                         .toHexDigits((byte) control.group().charAt(0)));
+    }
+
+    /** Joins two or more choices, as in "a, b or c". */
+    public static String alternatives(List<String> choices) {
+        int last = choices.size() - 1;
+        return String.join(", ", choices.subList(0, last)) + " or " + choices.get(last);
     }
 }

@@ -11,7 +11,7 @@ import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.Schema;
-import dev.millrace.internal.sink.OutputFormat;
+import dev.millrace.internal.sink.format.OutputFormats;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
@@ -93,7 +93,7 @@ record ProfileTable(BoundTable table, JoinKey.Bound key, Optional<Column> owner,
                     + " END");
         }
         for (int i = 0; i < spoken.size(); i++) {
-            items.add(SubjectDictionary.spoken(i) + ": " + OutputFormat.CSV.render(spoken.get(i), planning.times())
+            items.add(SubjectDictionary.spoken(i) + ": " + OutputFormats.CSV.render(spoken.get(i), planning.times())
                     + "::VARCHAR");
         }
         return new BuildSubjectDictionary(

@@ -16,7 +16,7 @@ import java.util.TreeMap;
  * An output of Parquet parts on an object store, where no folder can be renamed. New parts join the old, a manifest
  * commits them, and the old are removed. {@code _SUCCESS} is there only while the folder holds just what the manifest names.
  */
-record ManifestDestination(FileSink output) implements Destination {
+record ObjectStoreDestination(FileSink output) implements Destination {
     private static final String SUCCESS = "_SUCCESS";
 
     @Override

@@ -1,0 +1,41 @@
+package dev.millrace.internal.sink.format;
+
+import dev.millrace.internal.exec.CopyOptions;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.TimeSql;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A file format that can be written. Tasks write the parts of a table, which are then joined. {@link OutputFormats} lists them. */
+public interface OutputFormat {
+    /** The suffix of a path that selects this format. */
+    String suffix();
+
+    /** SQL for a column's value as this format holds it. */
+    String render(Column column, TimeSql times);
+
+    /** The query to write, given rows whose columns have been {@linkplain #render rendered}. */
+    default Query encode(Query rendered, List<Column> columns) {
+        return rendered;
+    }
+
+    /** How DuckDB writes one part. */
+    CopyOptions copyOptions(boolean isFirstPart, List<Column> columns);
+
+    /** Whether the format holds integers of 128 bits. If not, they are written in 64. */
+    default boolean holdsWideIntegers() {
+        return true;
+    }
+
+    /** Joins the parts into one file. By default, they are copied end to end. */
+    default void concatenate(List<Path> parts, SeekableByteChannel target) throws IOException {
+        for (Path part : parts) {
+            Files.copy(part, Channels.newOutputStream(target));
+        }
+    }
+}

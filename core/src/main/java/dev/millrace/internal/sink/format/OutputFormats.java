@@ -1,0 +1,27 @@
+package dev.millrace.internal.sink.format;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.text.Words;
+import java.util.List;
+import java.util.Locale;
+
+/** The registry of output formats. */
+public final class OutputFormats {
+    public static final OutputFormat CSV = new CsvOutput(".csv", "none");
+    public static final OutputFormat JSON_LINES = new JsonLinesOutput();
+    public static final OutputFormat PARQUET = new ParquetOutput();
+
+    private static final List<OutputFormat> ALL = List.of(CSV, new CsvOutput(".csv.gz", "gzip"), JSON_LINES, PARQUET);
+
+    private OutputFormats() {}
+
+    /** The format that a file's suffix selects. */
+    public static OutputFormat of(SourceText path) {
+        return ALL.stream()
+                .filter(format -> path.value().toLowerCase(Locale.ROOT).endsWith(format.suffix()))
+                .findFirst()
+                .orElseThrow(() -> path.mistake("'" + path + "' must end in "
+                        + Words.alternatives(ALL.stream().map(OutputFormat::suffix).toList())
+                        + ", or in / for a folder of Parquet parts."));
+    }
+}
