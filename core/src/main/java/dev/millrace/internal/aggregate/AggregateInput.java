@@ -13,4 +13,8 @@ public record AggregateInput(String sql, SqlType type, boolean summed) {
     public AggregateInput(String sql, SqlType type) {
         this(sql, type, false);
     }
+
+    public KernelEncoding encoding() {
+        return KernelEncoding.of(type, summed);
+    }
 }

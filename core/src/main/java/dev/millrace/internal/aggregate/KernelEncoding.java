@@ -2,16 +2,17 @@ package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
+import java.io.Serializable;
 
 /**
  * How the values of an input cross between DuckDB and the kernels: as a type of one or two words that keeps their order.
  * Text, and whatever else has no such type, crosses as its rank among the task's values.
  */
-public record KernelEncoding(SqlType value, SqlType type, boolean isCoded) {
-    public static final KernelEncoding COUNT = new KernelEncoding(SqlType.BIGINT, SqlType.BIGINT, false);
+public record KernelEncoding(SqlType value, SqlType type, boolean isCoded) implements Serializable {
+    static final KernelEncoding COUNT = new KernelEncoding(SqlType.BIGINT, SqlType.BIGINT, false);
 
-    /** The wire for a type. Values that are summed exactly may have any number of digits. */
-    public static KernelEncoding of(SqlType value, boolean summed) {
+    /** The encoding of a type. Only values that are summed exactly may take two words. */
+    static KernelEncoding of(SqlType value, boolean summed) {
         if (value.isReal()) {
             return new KernelEncoding(value, SqlType.DOUBLE, false);
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.yaml.YamlNode;
+import dev.millrace.internal.expr.Expression;
 import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.udf.code.ClassSpec;
@@ -44,9 +45,16 @@ public final class UserAggregates {
         return bound.containsKey(function);
     }
 
-    /** The aggregate of a name that is known. */
-    UserAggregate named(String function) {
-        return requireNonNull(bound.get(function)).orElseThrow(AlreadyReported::new);
+    /** The aggregate that a call names, which must be one of these. Throws if the arguments do not fit it. */
+    AggregateRegistry.Overload resolve(Expression call, SourceText source) {
+        UserAggregate user = requireNonNull(bound.get(call.function())).orElseThrow(AlreadyReported::new);
+        AggregateFunction function = new UserAggregateFunction(call.function(), user);
+        AggregateRegistry.Overload overload = AggregateRegistry.Overload.of(function, function.signatures().get(0));
+        if (!overload.matches(call)) {
+            throw source.mistake(call.function() + "() takes " + user.arguments()
+                    + (user.arguments() == 1 ? " number" : " numbers") + ", and no DISTINCT.");
+        }
+        return overload;
     }
 
     private void checkName(SourceText name, BindingScope scope) {
@@ -55,7 +63,7 @@ public final class UserAggregates {
             throw name.mistake(
                     "'" + name + "' cannot name an aggregate. Use letters, digits and _, as in max_drawdown.");
         }
-        if (has(folded) || ValueBinder.isBuiltIn(scope.expressions().parse(name.with(folded + "()")), scope)) {
+        if (has(folded) || AggregateExpressionBinder.isBuiltIn(scope.expressions().parse(name.with(folded + "()")), scope)) {
             throw name.mistake("there is already a function '" + name + "'. Give this aggregate another name.");
         }
     }

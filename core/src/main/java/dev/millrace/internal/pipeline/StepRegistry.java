@@ -19,6 +19,7 @@ import dev.millrace.internal.step.models.FitStep;
 import dev.millrace.internal.step.models.PredictStep;
 import dev.millrace.internal.step.stream.StreamStep;
 import dev.millrace.internal.step.verbs.Arrange;
+import dev.millrace.internal.step.verbs.Assignment;
 import dev.millrace.internal.step.verbs.CountRows;
 import dev.millrace.internal.step.verbs.Distinct;
 import dev.millrace.internal.step.verbs.Drop;
@@ -61,7 +62,7 @@ final class StepRegistry {
             Map.entry("do", DoStep::read),
             Map.entry("grid", GridStep::read),
             Map.entry("features", FeaturesStep::read),
-            Map.entry("label", LabelStep::read),
+            Map.entry("label", node -> LabelStep.read(node, (name, value) -> new Mutate(List.of(new Assignment(name, value))))),
             Map.entry("split", SplitStep::read),
             Map.entry("order_book", OrderBookStep::read),
             Map.entry("locate", LocateStep::read),

@@ -1,6 +1,6 @@
 package dev.millrace.internal.step.features;
 
-import dev.millrace.internal.aggregate.Statistic;
+import dev.millrace.internal.aggregate.BoundAggregate;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.time.PeriodMultiples;
 import dev.millrace.internal.plan.time.WindowBound;
@@ -18,7 +18,7 @@ import java.util.function.Predicate;
 sealed interface BoundFeature {
     String name();
 
-    /** An expression over {@code as_of()} and the columns of the feature's statistics or inputs. */
+    /** An expression over {@code as_of()} and the columns of the feature's aggregates or inputs. */
     TypedExpression value();
 
     FeatureTiming timing();
@@ -40,7 +40,7 @@ sealed interface BoundFeature {
             TypedExpression value,
             FeatureTiming timing,
             Optional<LastEventSeries> perEvent,
-            Map<Column, Statistic> statistics,
+            Map<Column, BoundAggregate> aggregates,
             FeatureSource events,
             List<FeatureSource.Key> keys,
             Optional<TypedExpression> where,

@@ -3,7 +3,7 @@ package dev.millrace.internal.step.features;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.millrace.internal.aggregate.ValueBinder;
+import dev.millrace.internal.aggregate.AggregateExpressionBinder;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
@@ -134,7 +134,7 @@ public final class FeatureCatalogue {
     private BoundFeature derived(FeatureSpec spec) {
         SourceText source = spec.value();
         Expression value = scope.expressions().parse(source);
-        if ((value.columns().isEmpty() && !ValueBinder.usesTime(value)) || ValueBinder.hasAggregate(value, scope)) {
+        if ((value.columns().isEmpty() && !AggregateExpressionBinder.usesTime(value)) || AggregateExpressionBinder.hasAggregate(value, scope)) {
             throw source.mistake(
                     "with no 'from', a feature's value is an expression over other features. To read events, add 'from'.");
         }
@@ -153,14 +153,14 @@ public final class FeatureCatalogue {
         timedCopies.put(name, copies);
         return new BoundFeature.Derived(
                 name,
-                ValueBinder.bindOuter(
+                AggregateExpressionBinder.bindOuter(
                         value,
                         source,
                         name,
                         inputs.stream().map(BoundFeature::column).toList(),
                         scope.expressions()),
                 spec.timing(),
-                spec.timing().isNone() && !ValueBinder.usesTime(value)
+                spec.timing().isNone() && !AggregateExpressionBinder.usesTime(value)
                         ? LastEventSeries.of(value, inputs)
                         : Optional.empty(),
                 inputs);

@@ -2,7 +2,7 @@ package dev.millrace.internal.step.features;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.millrace.internal.aggregate.Statistic;
+import dev.millrace.internal.aggregate.BoundAggregate;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.plan.Part;
@@ -16,9 +16,9 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.internal.step.features.window.EventColumns;
+import dev.millrace.internal.step.features.window.FeaturePlan;
 import dev.millrace.internal.step.features.window.Window;
 import dev.millrace.internal.step.features.window.WindowPlan;
-import dev.millrace.internal.step.features.window.WindowProgram;
 import dev.millrace.internal.step.features.window.WindowResults;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -39,7 +39,7 @@ final class FeatureGroup {
     private final FeatureSource events;
     private final List<JoinKey.Bound> keys;
     private final Optional<TypedExpression> delay;
-    private final WindowProgram.Builder requests = new WindowProgram.Builder();
+    private final FeaturePlan.Builder requests = new FeaturePlan.Builder();
     private final Set<TypedExpression> expressions = new LinkedHashSet<>();
     private final int number;
 
@@ -67,11 +67,10 @@ final class FeatureGroup {
                         : keys.stream().map(key -> key.left().name()).collect(joining(", ", " by ", "")));
     }
 
-    /** Asks for a statistic's measures, and returns the columns of the answers that will hold them. */
-    List<Column> request(Statistic statistic, Window window) {
-        expressions.addAll(statistic.expressions());
-        return statistic.measures().stream()
-                .map(measure -> requests.add(measure, window))
+    /** Asks for a aggregate's measures, and returns the columns of the answers that will hold them. */
+    List<Column> request(BoundAggregate aggregate, Window window) {
+        expressions.addAll(aggregate.expressions());
+        return aggregate.calls().stream().map(call -> requests.add(call, window))
                 .toList();
     }
 
@@ -83,7 +82,7 @@ final class FeatureGroup {
     List<Query> answer(PlanningContext planning, TimeIndexedParts asking, TimeColumn askingClock, long end) {
         TimeSql times = planning.times();
         PlannedTable table = events.rows(planning, end);
-        WindowProgram program =
+        FeaturePlan program =
                 requests.build(keys.stream().map(JoinKey.Bound::type).toList(), delay.isPresent());
         boolean tiesAreInOrder = table.layout() == PlannedTable.Layout.SORTED
                 && table.schema().roles().order().isEmpty();

@@ -46,7 +46,7 @@ record FeatureLineage(Function<BoundTable, Lineage> tables) {
         }
         Stream<TypedExpression> expressions = Stream.concat(
                 leaf.where().stream(),
-                leaf.statistics().values().stream().flatMap(statistic -> statistic.expressions().stream()));
+                leaf.aggregates().values().stream().flatMap(aggregate -> aggregate.expressions().stream()));
         List<Column> read = new ArrayList<>(events.visibility().reads());
         leaf.keys().forEach(key -> read.add(key.column()));
         expressions.forEach(expression -> read.addAll(expression.reads()));

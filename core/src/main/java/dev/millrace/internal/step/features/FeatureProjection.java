@@ -2,7 +2,7 @@ package dev.millrace.internal.step.features;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.internal.aggregate.ValueBinder;
+import dev.millrace.internal.aggregate.AggregateExpressionBinder;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.plan.time.TimeExtent;
@@ -104,9 +104,9 @@ final class FeatureProjection {
                                     .max()
                                     .orElse(0);
                 }
-                if (feature.value().reads().contains(ValueBinder.asOf(feature.name()))) {
+                if (feature.value().reads().contains(AggregateExpressionBinder.asOf(feature.name()))) {
                     needsTimes = true;
-                    items.add(ValueBinder.asOf(feature.name())
+                    items.add(AggregateExpressionBinder.asOf(feature.name())
                             .as(TimeSql.fromNanos(own.asOf().from("a." + TimeExtent.TIME.sql(), times))));
                 }
                 depths.put(feature.name(), depth);
@@ -119,21 +119,21 @@ final class FeatureProjection {
             Window window = leaf.window(frame.anchor());
             Optional<TypedExpression> delay = leaf.delay();
             List<JoinKey.Bound> by = requireNonNull(keys.get(leaf.name()));
-            leaf.statistics().forEach((column, statistic) -> {
+            leaf.aggregates().forEach((column, aggregate) -> {
                 FeatureGroup group = groups.computeIfAbsent(
                         new FeatureGroup.Identity(
                                 leaf.events().name(),
                                 leaf.events().clock().column(),
                                 by,
                                 delay.map(TypedExpression::sql),
-                                statistic.holdsWindow()),
+                                aggregate.holdsWindow()),
                         unused -> new FeatureGroup(groups.size(), leaf.events(), by, delay));
                 groupOf.put(leaf.name(), group.number());
                 used.add(group.number());
-                List<String> answers = group.request(statistic, window).stream()
+                List<String> answers = group.request(aggregate, window).stream()
                         .map(answer -> "g" + group.number() + "." + answer.sql())
                         .toList();
-                items.add(column.as(statistic.finish().apply(answers)));
+                items.add(column.as(aggregate.finish().apply(answers)));
             });
         }
 

@@ -1,12 +1,13 @@
 package dev.millrace.internal.step.features;
 
-import dev.millrace.internal.aggregate.ValueBinder;
+import dev.millrace.internal.aggregate.AggregateExpressionBinder;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.Expression;
 import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.DurationLiteral;
 import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.time.PeriodMultiples;
 import dev.millrace.internal.plan.time.TimeColumn;
 import dev.millrace.internal.plan.time.TimeShift;
@@ -14,8 +15,6 @@ import dev.millrace.internal.plan.time.WindowBound;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.step.features.window.Window;
-import dev.millrace.internal.step.verbs.Assignment;
-import dev.millrace.internal.step.verbs.Mutate;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,7 +23,7 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
 
     BoundStep bind() {
         if (label.source() instanceof LabelStep.Declared declared) {
-            return declared(declared.value());
+            return declared(declared.value(), declared.assignment());
         }
         return label.source() instanceof LabelStep.OfSpan span
                 ? overSpan(span)
@@ -113,9 +112,9 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
         return lookup(clock, feature, frame, endingAt(end, feature.tables()), written);
     }
 
-    private BoundStep declared(SourceText value) {
+    private BoundStep declared(SourceText value, Step assignment) {
         Expression parsed = scope.expressions().parse(value);
-        if (parsed.nodes().anyMatch(node -> ValueBinder.isAggregate(node, scope) && !node.isWindow())) {
+        if (parsed.nodes().anyMatch(node -> AggregateExpressionBinder.isAggregate(node, scope) && !node.isWindow())) {
             throw value.mistake("an aggregate needs 'from', the table whose coming events give the label."
                     + " Without it, 'value' is an expression over the row's own columns.");
         }
@@ -124,7 +123,7 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
             checkName();
         }
         TimeColumn clock = clock(value);
-        BoundStep step = new Mutate(List.of(new Assignment(label.as(), value))).bind(scope, input);
+        BoundStep step = assignment.bind(scope, input);
 
         return new DeclaredLabel(
                 step, step.schema().column(label.as()), endingAt(end(RowEventRelation.NONE), List.of()), clock);

@@ -12,6 +12,8 @@ import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -39,10 +41,11 @@ public record LabelStep(Source source, Optional<DurationLiteral> gap, DurationLi
             Optional<DurationLiteral> waitFor)
             implements Source {}
 
-    /** An expression over the row's own columns. */
-    public record Declared(SourceText value) implements Source {}
+    /** An expression over the row's own columns, and the step that adds it as a column. */
+    public record Declared(SourceText value, Step assignment) implements Source {}
 
-    public static LabelStep read(YamlNode node) {
+    /** @param assign makes the step that adds a column, from its name and its expression */
+    public static LabelStep read(YamlNode node, BiFunction<SourceText, SourceText, Step> assign) {
         YamlFields fields =
                 node.fields(List.of("feature", "from", "by", "where", "value", "lookahead", "gap", "wait", "as"));
         SourceText as = fields.optional("as", YamlNode::text).orElse(new SourceText("label", node.place()));
@@ -50,10 +53,10 @@ public record LabelStep(Source source, Optional<DurationLiteral> gap, DurationLi
         Optional<DurationLiteral> lookahead = node.mistakes()
                 .attempt(() -> fields.required(
                         "lookahead", fields.has("from") ? DurationLiteral::readPositive : DurationLiteral::read));
-        return new LabelStep(source(node, fields), gap, lookahead.orElseThrow(AlreadyReported::new), as);
+        return new LabelStep(source(node, fields, value -> assign.apply(as, value)), gap, lookahead.orElseThrow(AlreadyReported::new), as);
     }
 
-    private static Source source(YamlNode node, YamlFields fields) {
+    private static Source source(YamlNode node, YamlFields fields, Function<SourceText, Step> assign) {
         if (fields.has("feature")) {
             if (Stream.of("from", "by", "where", "value").anyMatch(fields::has)) {
                 throw node.mistake("a label has either 'feature', or 'from' and 'value'. Keep one form.");
@@ -70,7 +73,8 @@ public record LabelStep(Source source, Optional<DurationLiteral> gap, DurationLi
                     fields.required("value", YamlNode::sql),
                     fields.essential("wait", DurationLiteral::read));
         } else if (fields.has("value")) {
-            return new Declared(fields.required("value", YamlNode::sql));
+            SourceText value = fields.required("value", YamlNode::sql);
+            return new Declared(value, assign.apply(value));
         }
         return new OfFeature(fields.required("feature", YamlNode::text));
     }

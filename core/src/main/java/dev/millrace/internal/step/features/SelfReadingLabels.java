@@ -1,6 +1,6 @@
 package dev.millrace.internal.step.features;
 
-import dev.millrace.internal.aggregate.Statistic;
+import dev.millrace.internal.aggregate.BoundAggregate;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.PlannedTable;
@@ -53,7 +53,7 @@ public final class SelfReadingLabels {
     private static boolean isLatestValue(BoundFeature feature) {
         return feature.allLeaves().stream()
                 .allMatch(leaf -> !(leaf.reach() instanceof FeatureReach.Ahead)
-                        && leaf.statistics().values().stream().allMatch(Statistic::isOfLastEvent));
+                        && leaf.aggregates().values().stream().allMatch(BoundAggregate::isOfLastEvent));
     }
 
     public List<Column> columns() {

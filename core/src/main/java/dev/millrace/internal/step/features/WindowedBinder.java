@@ -1,6 +1,6 @@
 package dev.millrace.internal.step.features;
 
-import dev.millrace.internal.aggregate.ValueBinder;
+import dev.millrace.internal.aggregate.AggregateExpressionBinder;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.Expression;
@@ -25,7 +25,7 @@ record WindowedBinder(BindingScope scope, FeatureSpec spec) {
                 .<FeatureReach>map(FeatureReach.Back::new)
                 .or(() -> spec.timing()
                         .every()
-                        .filter(period -> ValueBinder.hasAggregate(parsed, scope))
+                        .filter(period -> AggregateExpressionBinder.hasAggregate(parsed, scope))
                         .map(period -> new FeatureReach.Bar(period.multiples())))
                 .orElse(new FeatureReach.AllHistory());
         return bind(parsed, events, reach, spec.inclusive());
@@ -40,11 +40,11 @@ record WindowedBinder(BindingScope scope, FeatureSpec spec) {
         Optional<List<FeatureSource.Key>> keys =
                 scope.mistakes().attempt(() -> events.keys(spec.by(), scope.mistakes()));
         Optional<LastEventSeries> inlined = keys.flatMap(by -> inlined(value, events, by));
-        ValueBinder binder = new ValueBinder(
+        AggregateExpressionBinder binder = new AggregateExpressionBinder(
                 scope,
                 spec.name().value(),
                 events.columns(),
- inlined.map(series -> new ValueBinder.InlinedSeries(series.table().columns(), series.value())),
+ inlined.map(series -> new AggregateExpressionBinder.InlinedSeries(series.table().columns(), series.value())),
                 events instanceof FeatureSeries series ? series.starts() : Optional.empty());
         Optional<TypedExpression> where = spec.where()
                 .flatMap(text -> scope.mistakes().attempt(() -> {
@@ -60,8 +60,8 @@ record WindowedBinder(BindingScope scope, FeatureSpec spec) {
                 && reach instanceof FeatureReach.AllHistory
                 && !inclusive
                 && spec.timing().isNone()
-                && !ValueBinder.hasAggregate(value, scope)
-                && !ValueBinder.usesTime(value);
+                && !AggregateExpressionBinder.hasAggregate(value, scope)
+                && !AggregateExpressionBinder.usesTime(value);
         Optional<LastEventSeries> perEvent = isLatest && read instanceof EventTable table
                 ? LastEventSeries.of(table, by, binder.overTable(value))
                 : Optional.empty();
@@ -70,7 +70,7 @@ record WindowedBinder(BindingScope scope, FeatureSpec spec) {
                 typed,
                 spec.timing(),
                 perEvent,
-                binder.statistics(),
+                binder.aggregates(),
                 read,
                 by,
                 where,

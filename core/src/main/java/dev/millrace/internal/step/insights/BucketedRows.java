@@ -2,8 +2,8 @@ package dev.millrace.internal.step.insights;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.aggregate.Fold;
 import dev.millrace.internal.aggregate.KernelEncoding;
-import dev.millrace.internal.aggregate.Operation;
 import dev.millrace.internal.duckdb.DataChunk;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.sql.Column;
@@ -65,9 +65,8 @@ final class BucketedRows {
         for (int input : questionnaire.inputsOf(folds)) {
             boolean onlyCounted = folds.stream()
                     .map(questionnaire.folds()::get)
-                    .allMatch(fold ->
-                            !fold.inputs().contains(input) || fold.operation().equals(Operation.COUNT));
-            KernelEncoding wire = questionnaire.wire(input);
+                    .noneMatch(fold -> fold.readsValuesOf(input));
+            KernelEncoding wire = questionnaire.inputs().get(input);
             columnOfInput.put(input, columns.size());
             add(
                     new Column(questionnaire.input(input).name(), onlyCounted ? SqlType.BOOLEAN : wire.type()),
@@ -91,7 +90,7 @@ final class BucketedRows {
         columns.forEach(column -> encoded.add(column.sql()));
         columnOfInput.forEach((input, place) -> {
             String sql = columns.get(place).sql();
-            KernelEncoding wire = questionnaire.wire(input);
+            KernelEncoding wire = questionnaire.inputs().get(input);
             String present = words.get(place).length == 0 ? "true" : "dense_rank() OVER (ORDER BY " + sql + ")";
             encoded.set(
                     1 + place,
@@ -129,8 +128,8 @@ final class BucketedRows {
     }
 
     /** One array for each word of a fold's inputs. */
-    long[][] values(int bucket, QuestionProgram.Fold fold) {
-        return fold.inputs().stream()
+    long[][] values(int bucket, Fold fold) {
+        return fold.operand().inputs().stream()
                 .flatMap(input -> Stream.of(column(bucket, requireNonNull(columnOfInput.get(input)))))
                 .toArray(long[][]::new);
     }
@@ -142,8 +141,8 @@ final class BucketedRows {
     }
 
     /** The rows that a fold skips. */
-    BitSet skipped(int bucket, QuestionProgram.Fold fold) {
-        return buckets.gather(nulls.get(requireNonNull(columnOfInput.get(fold.selector()))), bucket);
+    BitSet skipped(int bucket, Fold fold) {
+        return buckets.gather(nulls.get(requireNonNull(columnOfInput.get(fold.operand().selector()))), bucket);
     }
 
     private Column subject() {

@@ -143,7 +143,7 @@ record ComputeValues(
         }
 
         private AggregateStates results(int fold, List<Integer> questions, QuestionBundle.Spread spread) {
-            boolean holdsRows = questionnaire.folds().get(fold).holdsRows();
+            boolean holdsRows = questionnaire.holdsRows(fold);
             AggregateStates results = new AggregateStates(
                     size * questions.size(),
                     holdsRows ? 1 : questionnaire.aggregate(fold).width());

@@ -1,7 +1,7 @@
 package dev.millrace.internal.step.insights;
 
 import dev.millrace.error.MillraceException;
-import dev.millrace.internal.aggregate.AggregateValue;
+import dev.millrace.internal.aggregate.AggregateExpression;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
 import dev.millrace.internal.expr.ExpandedSize;
@@ -40,7 +40,7 @@ final class DerivedQuestions {
     /** Whether a question has no aggregate, and names another. */
     boolean includes(InsightsStep.Question question) {
         Expression value = scope.expressions().parse(question.value());
-        return !AggregateValue.hasAggregate(value, scope)
+        return !AggregateExpression.hasAggregate(value, scope)
                 && value.columns().stream()
                         .anyMatch(name -> named(name)
                                 .filter(other -> !other.equals(question))

@@ -2,12 +2,14 @@ package dev.millrace.internal.step.insights;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.aggregate.AggregateExpression;
 import dev.millrace.internal.aggregate.AggregateInput;
-import dev.millrace.internal.aggregate.AggregateValue;
-import dev.millrace.internal.aggregate.KernelEncoding;
-import dev.millrace.internal.aggregate.Measure;
-import dev.millrace.internal.aggregate.Operation;
-import dev.millrace.internal.aggregate.Statistic;
+import dev.millrace.internal.aggregate.AggregateKernel;
+import dev.millrace.internal.aggregate.AggregateRegistry;
+import dev.millrace.internal.aggregate.BoundAggregate;
+import dev.millrace.internal.aggregate.Fold;
+import dev.millrace.internal.aggregate.FoldNumbering;
+import dev.millrace.internal.aggregate.KernelCall;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.Expression;
 import dev.millrace.internal.expr.ExpressionBinder;
@@ -39,8 +41,7 @@ final class FormulaBinder {
     private final ExpressionBinder expressions;
     private final Schema rows;
     private final Set<TypedExpression> suspects;
-    private final List<AggregateInput> inputs = new ArrayList<>();
-    private final List<QuestionProgram.Fold> folds = new ArrayList<>();
+    private final FoldNumbering numbering = new FoldNumbering();
     private final List<String> formulaKeys = new ArrayList<>();
     private final List<QuestionProgram.Formula> formulas = new ArrayList<>();
     private final List<SqlType> types = new ArrayList<>();
@@ -65,18 +66,17 @@ final class FormulaBinder {
         return isLinear(expressions.parse(source), aggregate -> true);
     }
 
-    boolean uses(Predicate<Operation> operation) {
-        return folds.stream().map(QuestionProgram.Fold::operation).anyMatch(operation);
+    boolean uses(Predicate<AggregateKernel> kernel) {
+        return numbering.folds().stream().map(Fold::kernel).anyMatch(kernel);
     }
 
     QuestionProgram questionnaire(int conditions, List<QuestionProgram.Asked> questions, SqlType valueType) {
-        return new QuestionProgram(
-                conditions, inputs.stream().map(AggregateInput::type).toList(), folds, formulas, questions, valueType);
+        return new QuestionProgram(conditions, numbering.encodings(), numbering.folds(), formulas, questions, valueType);
     }
 
     /** SQL for each input. */
     List<String> inputs(List<QuestionProgram.Asked> questions, List<String> conditions) {
-        return IntStream.range(0, inputs.size())
+        return IntStream.range(0, numbering.inputs().size())
                 .mapToObj(input -> guarded(input, questions, conditions))
                 .toList();
     }
@@ -105,16 +105,16 @@ final class FormulaBinder {
     }
 
     private QuestionProgram.Formula formula(Expression value, SourceText source, Optional<Long> asOf) {
-        AggregateValue bound = AggregateValue.bind(value, source, rows.columns(), scope);
+        AggregateExpression bound = AggregateExpression.bind(value, source, rows.columns(), scope);
         if (!bound.outer().type().isNumber() && !bound.outer().type().equals(SqlType.NULL)) {
             throw source.mistake(
                     "'" + source + "' is " + bound.outer().type() + ", but only numbers can be compared with peers.");
         }
         Set<Integer> own = new TreeSet<>();
         List<String> items = new ArrayList<>();
-        bound.statistics().forEach((column, statistic) -> {
-            List<Integer> numbers = statistic.measures().stream()
-                    .map(measure -> fold(measure, statistic, source))
+        bound.aggregates().forEach((column, statistic) -> {
+            List<Integer> numbers = statistic.calls().stream()
+                    .map(call -> fold(call, statistic, source))
                     .toList();
             own.addAll(numbers);
             items.add(column.as(statistic
@@ -143,20 +143,15 @@ final class FormulaBinder {
                 isLinear(value, aggregate -> !aggregate.isDistinct()));
     }
 
-    private int fold(Measure measure, Statistic statistic, SourceText source) {
-        Operation operation = measure.operation();
-        return number(
-                folds,
-                new QuestionProgram.Fold(
-                        number(inputs, narrowed(measure.selector(), statistic)),
-                        measure.inputs().stream()
-                                .map(input -> number(inputs, carried(narrowed(input, statistic), operation, source)))
-                                .toList(),
-                        operation));
+    private int fold(KernelCall call, BoundAggregate statistic, SourceText source) {
+        List<AggregateInput> inputs = call.inputs().stream()
+                .map(input -> carried(narrowed(input, statistic), call.kernel(), source))
+                .toList();
+        return numbering.add(new KernelCall(narrowed(call.selector(), statistic), inputs, false, call.kernel()));
     }
 
     /** The terms of an exact sum cross in one word if they fit, though the sum needs two. */
-    private static AggregateInput narrowed(AggregateInput input, Statistic statistic) {
+    private static AggregateInput narrowed(AggregateInput input, BoundAggregate statistic) {
         SqlType given =
                 statistic.expressions().get(statistic.expressions().size() - 1).type();
         return input.summed() && (given.fitsBigint() || (given.isDecimal() && given.precision() <= 18))
@@ -165,11 +160,9 @@ final class FormulaBinder {
     }
 
     /** The type of an earlier step's sum has room for 38 digits, but only its values need fit in a word. */
-    private AggregateInput carried(AggregateInput input, Operation operation, SourceText source) {
+    private AggregateInput carried(AggregateInput input, AggregateKernel kernel, SourceText source) {
         SqlType type = input.type();
-        if (operation.counts()
-                || !KernelEncoding.of(type, operation.kind() == Operation.Kind.EXACT_SUM)
-                        .isCoded()) {
+        if (!kernel.resultEncoding(input.encoding()).isCoded()) {
             return input;
         }
         if (!type.isNumber()) {
@@ -187,14 +180,15 @@ final class FormulaBinder {
 
     /** A value that may fail is computed only for the rows that some question takes it of. */
     private String guarded(int input, List<QuestionProgram.Asked> questions, List<String> conditions) {
+        List<Fold> folds = numbering.folds();
+        String sql = numbering.inputs().get(input).sql();
         List<QuestionProgram.Asked> users = questions.stream()
                 .filter(question -> formulas.get(question.formula()).folds().stream()
-                        .map(folds::get)
-                        .anyMatch(fold ->
-                                fold.selector() == input || fold.inputs().contains(input)))
+                        .map(fold -> folds.get(fold).operand())
+                        .anyMatch(operand -> operand.selector() == input || operand.inputs().contains(input)))
                 .toList();
         if (users.stream().noneMatch(question -> delicate.contains(question.formula()))) {
-            return inputs.get(input).sql();
+            return sql;
         }
         String taken = users.stream()
                 .map(question -> Stream.concat(
@@ -203,7 +197,7 @@ final class FormulaBinder {
                         .collect(joining(" AND ", "(", ")")))
                 .distinct()
                 .collect(joining(" OR "));
-        return "CASE WHEN " + taken + " THEN " + inputs.get(input).sql() + " END";
+        return "CASE WHEN " + taken + " THEN " + sql + " END";
     }
 
     /** Whether an expression only compares columns and constants, which cannot fail for a reason that a guard would remove. */
@@ -215,6 +209,9 @@ final class FormulaBinder {
 
     /** Whether a value is a linear function of sums and counts that pass a test. Rounding it hides nothing, so that counts too. */
     private boolean isLinear(Expression value, Predicate<Expression> aggregate) {
+        if (AggregateRegistry.isTotal(value)) {
+            return aggregate.test(value);
+        }
         List<Expression> parts = value.children();
         List<Expression> varying = parts.stream()
                 .filter(part -> !part.columns().isEmpty() || part.nodes().anyMatch(expressions::spansRows))
@@ -222,19 +219,10 @@ final class FormulaBinder {
         return switch (value.kind().equals("CAST")
                 ? "cast"
                 : value.property("type").equals("OPERATOR_COALESCE") ? "coalesce" : value.function()) {
-            case "sum", "count", "count_star" -> aggregate.test(value);
             case "+", "-" -> parts.stream().allMatch(part -> isLinear(part, aggregate));
             case "*" -> varying.size() == 1 && isLinear(varying.get(0), aggregate);
             case "/", "cast", "round", "coalesce" -> varying.size() == 1 && isLinear(parts.get(0), aggregate);
             default -> false;
         };
-    }
-
-    /** The place of an item in a list, which gains it if it is new. */
-    static <T> int number(List<T> items, T item) {
-        if (!items.contains(item)) {
-            items.add(item);
-        }
-        return items.indexOf(item);
     }
 }

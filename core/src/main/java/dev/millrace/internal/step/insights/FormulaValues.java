@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.insights;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.aggregate.Fold;
 import dev.millrace.internal.aggregate.KernelEncoding;
 import dev.millrace.internal.base.files.ArrayReader;
 import dev.millrace.internal.base.files.ArrayWriter;
@@ -58,10 +59,10 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
         List<ArrayColumn> arrays = new ArrayList<>();
         List<String> decoded = new ArrayList<>();
         for (int number : formula.folds()) {
-            QuestionProgram.Fold fold = questionnaire.folds().get(number);
-            KernelEncoding wire = questionnaire.wireOfResult(fold);
+            Fold fold = questionnaire.folds().get(number);
+            KernelEncoding wire = fold.resultEncoding();
             Column column = new Column(QuestionProgram.result(number).name(), wire.type());
-            arrays.add(new ArrayColumn(column, fold.operation().results(results.apply(number), wire)));
+            arrays.add(new ArrayColumn(column, fold.kernel().resultWords(results.apply(number))));
             decoded.add(column.as(wire.decode(column.sql())));
         }
         try {

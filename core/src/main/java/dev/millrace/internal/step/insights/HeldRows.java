@@ -2,6 +2,7 @@ package dev.millrace.internal.step.insights;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.aggregate.Fold;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Blocks;
@@ -68,7 +69,7 @@ final class HeldRows {
         List<Column> columns = columns(questionnaire);
         String wanted = questionnaire.questions().stream()
                 .filter(question -> questionnaire.formulas().get(question.formula()).folds().stream()
-                        .anyMatch(fold -> questionnaire.folds().get(fold).holdsRows()))
+                        .anyMatch(questionnaire::holdsRows))
                 .map(question -> Stream.concat(
                                 Stream.of("true"),
                                 question.conditions().stream()
@@ -94,7 +95,7 @@ final class HeldRows {
 
     /** The result of a fold for each subject, over its rows that match a question. */
     AggregateStates results(int number, int question) {
-        QuestionProgram.Fold fold = questionnaire.folds().get(number);
+        Fold fold = questionnaire.folds().get(number);
         BitSet skipped = rows.skipped(0, fold);
         long[] items = rows.items(0);
         for (int row = 0; row < rows.size(0); row++) {
@@ -107,10 +108,8 @@ final class HeldRows {
         long[][] values = Stream.concat(Stream.of(rows.values(0, fold)), Stream.of(rows.column(0, timeColumn)))
                 .map(gaps::close)
                 .toArray(long[][]::new);
-        if (fold.operation().holdsWindow()) {
-            return new AggregateStates(ranges.lengths(), new long[][] {
-                fold.operation().tally(values[0], questionnaire.typeOf(fold)).slide(ranges)
-            });
+        if (fold.kernel().holdsWindow()) {
+            return fold.slideRetracting(values, ranges, null);
         }
         Aggregate aggregate = questionnaire.aggregate(number);
         try {

@@ -123,7 +123,7 @@ record InsightsPlan(
         items.add((usesDirectory ? SqlType.BIGINT.cast(subject) : subject) + " AS " + SubjectDictionary.SUBJECT);
         if (!questionnaire.folds(true).isEmpty()) {
             boolean isOrdered = questionnaire.folds().stream()
-                    .anyMatch(fold -> fold.operation().dependsOnOrder());
+                    .anyMatch(fold -> fold.kernel().dependsOnOrder());
             items.add(TimeExtent.TIME.as(survey.clock().map(TimeColumn::nanos).orElse("0::BIGINT")));
             items.add(HeldRows.TIE.as(isOrdered ? SortKey.bytes(input.eventTies()) : "''::BLOB"));
         }

@@ -2,7 +2,8 @@ package dev.millrace.internal.step.insights;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.internal.aggregate.Operation;
+import dev.millrace.internal.aggregate.AggregateKernel;
+import dev.millrace.internal.aggregate.Fold;
 import dev.millrace.internal.base.files.ArrayReader;
 import dev.millrace.internal.base.files.ArrayWriter;
 import dev.millrace.kernels.aggregate.Aggregate;
@@ -33,9 +34,9 @@ record ItemStates(long[] items, long[] rows, Map<Integer, AggregateStates> state
         RowRanges ranges = order.ranges();
         Map<Integer, AggregateStates> states = new TreeMap<>();
         for (int number : questionnaire.folds(false)) {
-            QuestionProgram.Fold fold = questionnaire.folds().get(number);
+            Fold fold = questionnaire.folds().get(number);
             NullCompaction gaps = new NullCompaction(order.arrange(pulled.skipped(bucket, fold)));
-            long[][] values = fold.operation().equals(Operation.COUNT)
+            long[][] values = fold.kernel().reads() == AggregateKernel.Reads.NOTHING
                     ? new long[0][]
                     : Stream.of(pulled.values(bucket, fold))
                             .map(order::arrange)

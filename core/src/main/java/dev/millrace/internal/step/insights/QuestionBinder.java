@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.insights;
 
-import dev.millrace.internal.aggregate.Operation;
+import dev.millrace.internal.aggregate.AggregateKernel;
+import dev.millrace.internal.aggregate.FoldNumbering;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.Expression;
@@ -10,6 +11,7 @@ import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.DurationLiteral;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.ValueFlow;
 import dev.millrace.internal.plan.time.Interval;
 import dev.millrace.internal.plan.time.TimeColumn;
 import dev.millrace.internal.plan.time.TimeShift;
@@ -74,8 +76,8 @@ final class QuestionBinder {
             types.add(bound.type());
             return RankedQuestion.of(question, bound.inputs(), bound.value(), topic);
         });
-        if (formulas.uses(operation -> operation.kind() == Operation.Kind.FADING_MEAN)
-                || (rows.roles().time().isPresent() && formulas.uses(Operation::needsTimes))) {
+        if (formulas.uses(kernel -> kernel.order() == AggregateKernel.Order.TIMES)
+                || (rows.roles().time().isPresent() && formulas.uses(AggregateKernel::needsTimes))) {
             clock();
         }
         int scale = types.stream().mapToInt(SqlType::scale).max().orElse(0);
@@ -141,7 +143,7 @@ final class QuestionBinder {
         start.ifPresent(instant -> own.add(within(instant, Long.MAX_VALUE)));
         return new QuestionProgram.Asked(
                 own.stream()
-                        .map(condition -> FormulaBinder.number(conditions, condition))
+                        .map(condition -> FoldNumbering.number(conditions, condition))
                         .toList(),
                 number,
                 family,

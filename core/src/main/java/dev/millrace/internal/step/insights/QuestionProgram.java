@@ -1,7 +1,7 @@
 package dev.millrace.internal.step.insights;
 
+import dev.millrace.internal.aggregate.Fold;
 import dev.millrace.internal.aggregate.KernelEncoding;
-import dev.millrace.internal.aggregate.Operation;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
@@ -21,20 +21,12 @@ import java.util.stream.Stream;
  */
 record QuestionProgram(
         int conditions,
-        List<SqlType> inputs,
+        List<KernelEncoding> inputs,
         List<Fold> folds,
         List<Formula> formulas,
         List<Asked> questions,
         SqlType valueType)
         implements Serializable {
-
-    /** @param selector the input that is null for the rows that do not count */
-    record Fold(int selector, List<Integer> inputs, Operation operation) implements Serializable {
-        /** Whether it needs a subject's rows themselves, because it has no small state, or because their order matters. */
-        boolean holdsRows() {
-            return operation.holdsWindow() || operation.needsTimes();
-        }
-    }
 
     /**
      * A value expression.
@@ -77,34 +69,18 @@ record QuestionProgram(
     }
 
     Column input(int input) {
-        return new Column("v" + input, inputs.get(input));
+        return new Column("v" + input, inputs.get(input).value());
     }
 
-    KernelEncoding wire(int input) {
-        return KernelEncoding.of(
-                inputs.get(input),
-                folds.stream()
-                        .anyMatch(fold -> fold.inputs().contains(input)
-                                && fold.operation().kind() == Operation.Kind.EXACT_SUM));
-    }
-
-    KernelEncoding wireOfResult(Fold fold) {
-        if (fold.operation().kind() == Operation.Kind.EXACT_SUM) {
-            return KernelEncoding.of(SqlType.decimal(38, typeOf(fold).scale()), true);
-        }
-        return fold.operation().counts()
-                ? KernelEncoding.COUNT
-                : wire(fold.inputs().get(0));
-    }
-
-    SqlType typeOf(Fold fold) {
-        return inputs.get(fold.inputs().get(0));
+    /** Whether a fold needs a subject's rows themselves, because it has no small state, or because their order matters. */
+    boolean holdsRows(int fold) {
+        return folds.get(fold).kernel().holdsWindow() || folds.get(fold).kernel().needsTimes();
     }
 
     /** The numbers of the folds that hold rows, or of the others. */
     List<Integer> folds(boolean holdingRows) {
         return IntStream.range(0, folds.size())
-                .filter(fold -> folds.get(fold).holdsRows() == holdingRows)
+                .filter(fold -> holdsRows(fold) == holdingRows)
                 .boxed()
                 .toList();
     }
@@ -112,14 +88,14 @@ record QuestionProgram(
     /** The inputs that some folds use, in order. */
     List<Integer> inputsOf(List<Integer> some) {
         return some.stream()
-                .map(folds::get)
-                .flatMap(fold -> Stream.concat(Stream.of(fold.selector()), fold.inputs().stream()))
+                .map(fold -> folds.get(fold).operand())
+                .flatMap(operand -> Stream.concat(Stream.of(operand.selector()), operand.inputs().stream()))
                 .distinct()
                 .sorted()
                 .toList();
     }
 
     Aggregate aggregate(int fold) {
-        return folds.get(fold).operation().aggregate(typeOf(folds.get(fold)));
+        return folds.get(fold).newAggregate();
     }
 }

@@ -2,6 +2,7 @@ package dev.millrace.internal.step.verbs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.aggregate.DuckDbAggregateCall;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.Expression;
 import dev.millrace.internal.expr.TieBreakRewriter;
@@ -73,7 +74,7 @@ final class AggregateHoisting {
         }
 
         private Column aggregate(Expression node, SourceText source, String name) {
-            Aggregation.Call call = AggregateCalls.bind(scope.expressions(), node, source, input, name);
+            Aggregation.Call call = DuckDbAggregateCall.bind(scope.expressions(), node, source, input, name);
             aggregates.add(call);
             return call.result();
         }

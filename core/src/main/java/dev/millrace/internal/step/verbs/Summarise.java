@@ -2,6 +2,7 @@ package dev.millrace.internal.step.verbs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.aggregate.DuckDbAggregateCall;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.yaml.YamlNode;
 import dev.millrace.internal.expr.Expression;
@@ -108,7 +109,7 @@ public record Summarise(List<Assignment> assignments) implements Step {
         String name = Sql.RESERVED + "summary_" + calls.size();
         return Expression.column(calls.computeIfAbsent(
                         expressions.sql(call),
-                        sql -> AggregateCalls.bind(expressions, call, source, chain.schema(), name))
+                        sql -> DuckDbAggregateCall.bind(expressions, call, source, chain.schema(), name))
                 .result()
                 .name());
     }

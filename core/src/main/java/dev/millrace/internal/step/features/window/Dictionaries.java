@@ -1,8 +1,9 @@
 package dev.millrace.internal.step.features.window;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.millrace.internal.aggregate.KernelEncoding;
+import dev.millrace.internal.aggregate.Fold;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.sql.Column;
@@ -25,14 +26,14 @@ final class Dictionaries {
     /** With more buckets, dealing the rows out would itself miss the cache. */
     private static final int MAX_BUCKETS = 256;
 
-    private final WindowProgram program;
+    private final FeaturePlan program;
     private final Query keys;
     private final int keyCount;
     private final int bucketBits;
     private final Map<Integer, Query> values = new HashMap<>();
 
     /** @param keyed rows with all the keys that matter; the events of any other are not pulled */
-    Dictionaries(TaskContext context, WindowProgram program, Query keyed, EventSource events) {
+    Dictionaries(TaskContext context, FeaturePlan program, Query keyed, EventSource events) {
         this.program = program;
         String keyColumns = Column.list(program.keyColumns());
         this.keys = context.keep(Query.of(
@@ -46,7 +47,7 @@ final class Dictionaries {
         this.bucketBits = Long.numberOfTrailingZeros(Long.highestOneBit(
                 Math.max(1, Math.min(Math.min(MAX_BUCKETS, keyCount - 1), events.rawRows() / BUCKET_ROWS))));
         for (int input = 0; input < program.inputs().size(); input++) {
-            if (program.needsValues(input) && program.encoding(input).isCoded()) {
+            if (program.needsValues(input) && program.inputs().get(input).isCoded()) {
                 values.put(
                         input,
                         context.keep(Query.of(
@@ -62,7 +63,7 @@ final class Dictionaries {
         for (int fold = 0; fold < program.folds().size(); fold++) {
             if (program.folds().get(fold).input() == input
                     && !events.summaries().isEmpty()
-                    && SummaryColumns.isCoded(program, fold)) {
+                    && program.folds().get(fold).resultEncoding().isCoded()) {
                 String value = SummaryColumns.state(program, fold).get(1).sql();
                 events.summaries().forEach(summary -> sources.add(summary.select(value + " AS v")));
             }
@@ -125,15 +126,14 @@ final class Dictionaries {
     String encode(DictionaryProjection projection, int input, Column column) {
         Query dictionary = values.get(input);
         return dictionary == null
-                ? program.encoding(input).encode("s." + column.sql())
+                ? program.inputs().get(input).encode("s." + column.sql())
                 : projection.lookUp("LEFT", dictionary, Map.of(column.sql(), "v"), "code");
     }
 
-    /** SQL for the value of a column of the source that came from the kernels. */
-    String decode(DictionaryProjection projection, int input, Column column) {
-        Query dictionary = values.get(input);
-        return dictionary == null
-                ? program.encoding(input).decode("s." + column.sql())
-                : projection.lookUp("LEFT", dictionary, Map.of(column.sql(), "code"), "v");
+    /** SQL that decodes a column of the source that holds the results of a fold. */
+    String decode(DictionaryProjection projection, Fold fold, Column column) {
+        return !fold.resultEncoding().isCoded()
+                ? fold.resultEncoding().decode("s." + column.sql())
+                : projection.lookUp("LEFT", requireNonNull(values.get(fold.input())), Map.of(column.sql(), "code"), "v");
     }
 }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  *
  * @param ties columns of the table of events; none if no measure depends on the order
  */
-public record EventColumns(WindowProgram program, List<SortKey> ties) {
+public record EventColumns(FeaturePlan program, List<SortKey> ties) {
     /** The order of events of equal time, within one task. */
     static final Column SEQUENCE = new Column("sequence", SqlType.BIGINT);
 

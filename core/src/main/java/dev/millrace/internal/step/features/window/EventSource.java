@@ -20,12 +20,12 @@ import java.util.List;
  */
 record EventSource(Query raw, long rawRows, boolean sequenced, List<Query> summaries) implements Serializable {
     /** A column for each input, then the delay if events are late, and the order of ties if that matters. */
-    BucketedEvents pullEvents(TaskContext context, WindowProgram program, Dictionaries codes) {
+    BucketedEvents pullEvents(TaskContext context, FeaturePlan program, Dictionaries codes) {
         DictionaryProjection projection = codes.keyed(raw, false);
         List<BucketedEvents.Pulled> pulled = new ArrayList<>();
         for (int input = 0; input < program.inputs().size(); input++) {
             Column value = program.inputColumn(input);
-            KernelEncoding wire = program.encoding(input);
+            KernelEncoding wire = program.inputs().get(input);
             boolean needed = program.needsValues(input);
             pulled.add(new BucketedEvents.Pulled(
                     new Column(value.name(), needed ? wire.type() : SqlType.BOOLEAN), needed ? wire.words() : 0));
@@ -47,7 +47,7 @@ record EventSource(Query raw, long rawRows, boolean sequenced, List<Query> summa
     }
 
     /** For each fold, a column for its count and one for each of its words. */
-    BucketedEvents pullSummaries(TaskContext context, WindowProgram program, Dictionaries codes) {
+    BucketedEvents pullSummaries(TaskContext context, FeaturePlan program, Dictionaries codes) {
         DictionaryProjection projection = codes.keyed(Query.unionAll(summaries), false);
         List<BucketedEvents.Pulled> pulled = new ArrayList<>();
         for (int fold = 0; fold < program.folds().size(); fold++) {

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features.window;
 
+import dev.millrace.internal.aggregate.Fold;
 import dev.millrace.kernels.window.KeyTimeOrder;
 import dev.millrace.kernels.window.NullCompaction;
 import dev.millrace.kernels.window.RowRanges;
@@ -24,7 +25,7 @@ final class OperandValues {
     private final Map<RowRanges, long[]> counts = new HashMap<>();
     private long @Nullable [][] withTimes;
 
-    OperandValues(BucketedEvents.Bucket bucket, WindowProgram.Operand operand) {
+    OperandValues(BucketedEvents.Bucket bucket, Fold.Operand operand) {
         this.order = bucket.order();
         BitSet missing = bucket.nulls(operand.selector());
         int first = operand.inputs().get(0);

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  * @param asks those rows, one query for each part that they are from
  * @param askRows about how many they are
  */
-record SlideWindows(WindowProgram program, EventSource events, boolean onlyRecent, List<Query> asks, long askRows)
+record SlideWindows(FeaturePlan program, EventSource events, boolean onlyRecent, List<Query> asks, long askRows)
         implements Task<SlideWindows.Result> {
     /** From its high bits to its low ones: the number of a row's query, its position, and whether it has a key. */
     private static final Column ID = new Column("id", SqlType.BIGINT);
@@ -88,7 +88,7 @@ record SlideWindows(WindowProgram program, EventSource events, boolean onlyRecen
         WindowEvaluator evaluation = new WindowEvaluator(context, program, codes, events, true);
         List<ArrayColumn> results = new ArrayList<>();
         for (Column answer : program.answers()) {
-            KernelEncoding wire = wire(results.size());
+            KernelEncoding wire = program.foldOf(results.size()).resultEncoding();
             results.add(new ArrayColumn(
                     new Column(answer.name(), wire.type()),
                     Stream.generate(timeline::newColumn).limit(wire.words()).toList()));
@@ -98,7 +98,7 @@ record SlideWindows(WindowProgram program, EventSource events, boolean onlyRecen
             if (onlyRecent && program.coversAllHistory(request) && hasEmptyWindow(states, bucket.values(0)[0])) {
                 lacking.set(true);
             }
-            List<long[]> words = program.foldOf(request).operation().results(states, wire(request));
+            List<long[]> words = program.foldOf(request).kernel().resultWords(states);
             for (int word = 0; word < words.size(); word++) {
                 bucket.put(words.get(word), results.get(request).words().get(word));
             }
@@ -109,11 +109,6 @@ record SlideWindows(WindowProgram program, EventSource events, boolean onlyRecen
     private static boolean hasEmptyWindow(AggregateStates states, long[] ids) {
         return IntStream.range(0, states.counts().length)
                 .anyMatch(row -> states.counts()[row] == 0 && (ids[row] & 1) == 1);
-    }
-
-    private KernelEncoding wire(int request) {
-        WindowProgram.Fold fold = program.foldOf(request);
-        return fold.operation().counts() ? KernelEncoding.COUNT : program.encoding(fold.input());
     }
 
     private static long[] inOrderOfArrival(BucketedEvents timeline) {
@@ -142,10 +137,7 @@ record SlideWindows(WindowProgram program, EventSource events, boolean onlyRecen
         projection.add(WindowResults.HAS_KEY, "(s." + ID.sql() + " & 1) = 1");
         for (int request = 0; request < program.requests().size(); request++) {
             Column answer = program.answers().get(request);
-            WindowProgram.Fold fold = program.foldOf(request);
-            projection.add(
-                    answer,
-                    fold.operation().counts() ? "s." + answer.sql() : codes.decode(projection, fold.input(), answer));
+            projection.add(answer, codes.decode(projection, program.foldOf(request), answer));
         }
         Query stored = Blocks.stored(projection.query(), WindowResults.columns(program));
         return inOrder && projection.keepsOrder() ? stored : Query.of("{} ORDER BY {}", stored, ID.sql());

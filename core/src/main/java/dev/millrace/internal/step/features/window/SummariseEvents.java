@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  *
  * @param program has one request for each fold
  */
-record SummariseEvents(WindowProgram program, EventSource events, long start) implements Task<WrittenFile> {
+record SummariseEvents(FeaturePlan program, EventSource events, long start) implements Task<WrittenFile> {
     private static final Column CODE = new Column("code", SqlType.BIGINT);
 
     @Override
@@ -67,7 +67,7 @@ record SummariseEvents(WindowProgram program, EventSource events, long start) im
                         stored,
                         coded
                                 ? codes.decode(
-                                        projection, program.folds().get(fold).input(), stored)
+                                        projection, program.folds().get(fold), stored)
                                 : "s." + stored.sql());
             }
         }

@@ -1,6 +1,6 @@
 package dev.millrace.internal.step.features.window;
 
-import dev.millrace.internal.aggregate.KernelEncoding;
+import dev.millrace.internal.aggregate.Fold;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 final class SummaryColumns {
     private SummaryColumns() {}
 
-    static List<Column> columns(WindowProgram program) {
+    static List<Column> columns(FeaturePlan program) {
         List<Column> columns = new ArrayList<>(program.keyColumns());
         columns.add(TimeExtent.TIME);
         IntStream.range(0, program.folds().size()).forEach(fold -> columns.addAll(state(program, fold)));
@@ -23,25 +23,19 @@ final class SummaryColumns {
     }
 
     /** The count and the words of a state. A code means nothing outside its task, so its value stands in its place. */
-    static List<Column> state(WindowProgram program, int fold) {
-        WindowProgram.Fold spec = program.folds().get(fold);
+    static List<Column> state(FeaturePlan program, int fold) {
+        Fold spec = program.folds().get(fold);
         List<Column> columns = new ArrayList<>(List.of(new Column("n" + fold, SqlType.BIGINT)));
-        for (int word = 0; word < program.width(spec); word++) {
+        for (int word = 0; word < spec.width(); word++) {
             columns.add(new Column(
                     "s" + fold + "_" + word,
-                    word == 0 && isCoded(program, fold) ? program.typeOf(spec) : SqlType.BIGINT));
+                    word == 0 && spec.resultEncoding().isCoded() ? spec.encoding().value() : SqlType.BIGINT));
         }
         return columns;
     }
 
-    static boolean isCoded(WindowProgram program, int fold) {
-        WindowProgram.Fold spec = program.folds().get(fold);
-        return !spec.operation().counts()
-                && program.encoding(spec.input()).isCoded();
-    }
-
     /** The columns of one fold's state. */
-    static int width(WindowProgram program, int fold) {
-        return 1 + program.width(program.folds().get(fold));
+    static int width(FeaturePlan program, int fold) {
+        return 1 + program.folds().get(fold).width();
     }
 }

@@ -30,7 +30,7 @@ final class TimeSlicer {
 
     private final TimeIndexedParts events;
     private final TimeIndexedParts asks;
-    private final WindowProgram program;
+    private final FeaturePlan program;
     private final ZoneId zone;
     private final WindowTaskSizes limits;
     private final boolean seeksLastEvents;
@@ -38,7 +38,7 @@ final class TimeSlicer {
     TimeSlicer(
             TimeIndexedParts events,
             TimeIndexedParts asks,
-            WindowProgram program,
+            FeaturePlan program,
             ZoneId zone,
             WindowTaskSizes limits) {
         this.events = events;

@@ -3,13 +3,13 @@ package dev.millrace.internal.step.features.window;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.error.MillraceException;
-import dev.millrace.internal.aggregate.Operation;
+import dev.millrace.internal.aggregate.AggregateKernel;
+import dev.millrace.internal.aggregate.Fold;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.udf.code.UserAggregate;
 import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.kernels.aggregate.AggregateStates;
 import dev.millrace.kernels.aggregate.LateEventTree;
-import dev.millrace.kernels.aggregate.RetractableAggregate;
 import dev.millrace.kernels.window.ArrivalOrder;
 import dev.millrace.kernels.window.KeyTimeOrder;
 import dev.millrace.kernels.window.RowRanges;
@@ -34,7 +34,7 @@ final class WindowEvaluator {
         void accept(int request, AggregateStates states, BucketedEvents.Bucket asks);
     }
 
-    private final WindowProgram program;
+    private final FeaturePlan program;
     private final boolean finishes;
     private final BiFunction<Integer, Integer, String> describeKey;
     private final Map<Integer, Aggregate> aggregates = new HashMap<>();
@@ -44,11 +44,11 @@ final class WindowEvaluator {
     private final @Nullable BucketedEvents summaries;
 
     /** The requests on each operand, which are computed together while its values are in the cache. */
-    private final Map<WindowProgram.Operand, List<Integer>> requests;
+    private final Map<Fold.Operand, List<Integer>> requests;
 
     /** @param finishes whether to give results, with their counts, in the place of states */
     WindowEvaluator(
-            TaskContext context, WindowProgram program, Dictionaries codes, EventSource source, boolean finishes) {
+            TaskContext context, FeaturePlan program, Dictionaries codes, EventSource source, boolean finishes) {
         this.finishes = finishes;
         this.describeKey = (bucket, key) -> codes.describe(context, bucket, key);
         this.program = program;
@@ -126,7 +126,7 @@ final class WindowEvaluator {
                         windows.get(program.requests().get(request).window());
                 AggregateStates states = together(views, asks.size(), view -> states(fold, values, stored, view));
                 boolean hasResults =
-                        !finishes || program.folds().get(fold).operation().holdsWindow();
+                        !finishes || program.folds().get(fold).kernel().holdsWindow();
                 results.accept(
                         request,
                         hasResults
@@ -153,16 +153,13 @@ final class WindowEvaluator {
 
     private AggregateStates states(
             int number, OperandValues values, BucketedEvents.@Nullable Bucket stored, WindowRanges view) {
-        WindowProgram.Fold fold = program.folds().get(number);
-        long[][] words = fold.operation().kind() == Operation.Kind.LAST_HAS_VALUE
+        Fold fold = program.folds().get(number);
+        long[][] words = fold.kernel().reads() == AggregateKernel.Reads.PRESENCE
                 ? values.presenceWithTimes()
-                : fold.operation().needsTimes() ? values.withTimes() : values.words();
+                : fold.kernel().needsTimes() ? values.withTimes() : values.words();
         ArrivalOrder arrivals = view.arrivals() == null ? null : view.arrivals().closing(values.gaps());
-        if (fold.operation().holdsWindow()) {
-            RetractableAggregate tally = fold.operation().tally(words[0], program.typeOf(fold));
-            RowRanges ranges = values.ranges(view.events());
-            long[] results = arrivals == null ? tally.slide(ranges) : tally.slide(ranges, arrivals);
-            return new AggregateStates(ranges.lengths(), new long[][] {results});
+        if (fold.kernel().holdsWindow()) {
+            return fold.slideRetracting(words, values.ranges(view.events()), arrivals);
         }
         Aggregate aggregate = aggregate(number);
         RowRanges unbroken = values.ranges(view.unbroken());
@@ -170,7 +167,7 @@ final class WindowEvaluator {
         AggregateStates states;
         if (stored == null || ofSummaries == null || ofSummaries.longest() == 0) {
             states = new AggregateStates(values.counts(unbroken), aggregate.slide(words, unbroken));
-        } else if (fold.operation().kind() == Operation.Kind.USER) {
+        } else if (fold.kernel().order() == AggregateKernel.Order.EVENTS_AND_STATES) {
             states = summarised(stored, number)
                     .slideAmong(aggregate, words, values.before(stored.order()), unbroken, ofSummaries);
         } else {
@@ -189,8 +186,7 @@ final class WindowEvaluator {
     }
 
     private Aggregate aggregate(int number) {
-        WindowProgram.Fold fold = program.folds().get(number);
-        return aggregates.computeIfAbsent(number, unused -> fold.operation().aggregate(program.typeOf(fold)));
+        return aggregates.computeIfAbsent(number, unused -> program.folds().get(number).newAggregate());
     }
 
     private AggregateStates summarised(BucketedEvents.Bucket stored, int fold) {

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 public final class WindowPlan {
     private final PlanningContext planning;
     private final EventColumns columns;
-    private final WindowProgram program;
+    private final FeaturePlan program;
     private final boolean tiesAreInOrder;
     private final WindowTaskSizes limits;
 

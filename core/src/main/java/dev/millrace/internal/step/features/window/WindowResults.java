@@ -29,25 +29,25 @@ public final class WindowResults {
     private WindowResults() {}
 
     /** Select items that make the columns with which rows ask. */
-    public static List<String> select(WindowProgram program, List<String> keys, String nanos) {
+    public static List<String> select(FeaturePlan program, List<String> keys, String nanos) {
         List<String> items = new ArrayList<>(program.selectKeys(keys));
         items.add(TimeExtent.TIME.as(nanos));
         items.add(POSITION.as("row_number() OVER ()"));
         return items;
     }
 
-    static List<Column> askColumns(WindowProgram program) {
+    static List<Column> askColumns(FeaturePlan program) {
         return Stream.concat(program.keyColumns().stream(), Stream.of(TimeExtent.TIME, POSITION))
                 .toList();
     }
 
-    static List<Column> columns(WindowProgram program) {
+    static List<Column> columns(FeaturePlan program) {
         return Stream.concat(Stream.of(POSITION, HAS_KEY), program.answers().stream())
                 .toList();
     }
 
     /** The answers for all the rows of a part, in its order. They need a sort only if its rows were not in time order. */
-    static Query inOrder(WindowProgram program, List<Segment> segments, Part asks, TimeExtent extent) {
+    static Query inOrder(FeaturePlan program, List<Segment> segments, Part asks, TimeExtent extent) {
         List<Column> columns = columns(program);
         List<Segment> ordered = segments.stream()
                 .sorted(Comparator.comparingLong(Segment::firstPosition))

@@ -16,7 +16,7 @@ record WindowTaskSizes(long mostCells, long unit, long shardKeys) {
     /** What it takes when one key has every event, so that its bucket is a second copy of them all, and sorted a third. */
     private static final int WORST_CELL_BYTES = 28;
 
-    static WindowTaskSizes of(TaskSize size, WindowProgram program) {
+    static WindowTaskSizes of(TaskSize size, FeaturePlan program) {
         // A power of two, so that a little more or less memory changes no task.
         long mostCells = Math.min(64 * size.blockRows(), Long.highestOneBit(size.heapBytes() / WORST_CELL_BYTES));
         long unit = Math.max(1, Math.min(size.blockRows(), mostCells / (10L * program.cellsForEachEvent())));

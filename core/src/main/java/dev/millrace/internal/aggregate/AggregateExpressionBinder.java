@@ -5,11 +5,9 @@ import dev.millrace.internal.expr.Expression;
 import dev.millrace.internal.expr.ExpressionBinder;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.BindingScope;
-import dev.millrace.internal.plan.DurationLiteral;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
-import dev.millrace.internal.udf.code.UserAggregate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -18,33 +16,29 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Binds the {@code where} and {@code value} of one feature, which it splits into statistics and an expression over them. */
-public final class ValueBinder {
-    private static final String AGGREGATES =
-            "count(*), count(distinct x), quantile_cont(x, 0.9), ewma(x, '10s'), and on one argument "
-                    + "count, sum, avg, min, max, stddev, stddev_pop, variance, var_pop, first, last and median";
-
+/** Binds the {@code where} and {@code value} of a feature, label or question: its aggregates, and the expression over them. */
+public final class AggregateExpressionBinder {
     private final BindingScope scope;
     private final ExpressionBinder expressions;
     private final String name;
     private final List<Column> columns;
     private final Optional<InlinedSeries> inlined;
-    private final Optional<Column> starts;
+    private final Optional<Column> ageOrigin;
     private final List<TypedExpression> conditions = new ArrayList<>();
-    private final Map<Column, Statistic> statistics = new LinkedHashMap<>();
+    private final Map<Column, BoundAggregate> aggregates = new LinkedHashMap<>();
 
     /**
      * @param columns those of the events
      * @param inlined if the events are a series that is read straight from its table, what its one column stands for
-     * @param starts the instants from which the ages of events count, if not their own times
+     * @param ageOrigin the instants from which the ages of events count, if not their own times
      */
-    public ValueBinder(
+    public AggregateExpressionBinder(
             BindingScope scope,
             String name,
             List<Column> columns,
             Optional<InlinedSeries> inlined,
-            Optional<Column> starts) {
-        this.starts = starts;
+            Optional<Column> ageOrigin) {
+        this.ageOrigin = ageOrigin;
         this.scope = scope;
         this.expressions = scope.expressions();
         this.name = name;
@@ -70,7 +64,7 @@ public final class ValueBinder {
     }
 
     public static boolean usesTime(Expression value) {
-        return value.nodes().anyMatch(ValueBinder::isAsOf);
+        return value.nodes().anyMatch(AggregateExpressionBinder::isAsOf);
     }
 
     /** Binds an expression over {@code as_of()} and some columns. */
@@ -87,11 +81,11 @@ public final class ValueBinder {
                 Stream.concat(columns.stream(), Stream.of(asOf)).toList());
     }
 
-    public Map<Column, Statistic> statistics() {
-        return statistics;
+    public Map<Column, BoundAggregate> aggregates() {
+        return aggregates;
     }
 
-    /** Restricts the statistics that are bound after this. */
+    /** Restricts the aggregates that are bound after this. */
     public TypedExpression where(SourceText where) {
         TypedExpression condition = condition(expressions.parse(where), where);
         conditions.add(condition);
@@ -103,25 +97,25 @@ public final class ValueBinder {
         if (hasAggregate(value, scope)) {
             Expression outer = withoutAggregates(value, source);
             for (String column : outer.columns()) {
-                if (Column.find(statistics.keySet(), column).isEmpty()) {
+                if (Column.find(aggregates.keySet(), column).isEmpty()) {
                     throw source.mistake(
                             "'" + column + "' stands outside the aggregates, but has a value for each event. Use last("
                                     + column + ") for the latest.");
                 }
             }
-            return bindOuter(outer, source, name, statistics.keySet(), expressions);
+            return bindOuter(outer, source, name, aggregates.keySet(), expressions);
         }
         if (!usesTime(value)) {
-            return bindOuter(latest(value, source), source, name, statistics.keySet(), expressions);
+            return bindOuter(latest(value, source), source, name, aggregates.keySet(), expressions);
         }
-        TypedExpression outer = bindOuter(aroundTime(value, source), source, name, statistics.keySet(), expressions);
-        String hasEvent = expressions.sql(add(everyEvent(source, conditions).count(Operation.Kind.COUNT))) + " > 0";
+        TypedExpression outer = bindOuter(aroundTime(value, source), source, name, aggregates.keySet(), expressions);
+        String hasEvent = expressions.sql(add(new CountFunction().bind(call("count", List.of(), 0, source, conditions)))) + " > 0";
         String sql = "CASE WHEN " + hasEvent + " THEN " + outer.sql() + " END";
         return new TypedExpression(
                 source,
                 sql,
                 outer.type(),
-                Stream.concat(outer.reads().stream(), statistics.keySet().stream())
+                Stream.concat(outer.reads().stream(), aggregates.keySet().stream())
                         .distinct()
                         .toList(),
                 List.of(sql));
@@ -135,12 +129,12 @@ public final class ValueBinder {
 
     public static boolean isAggregate(Expression node, BindingScope scope) {
         return scope.expressions().spansRows(node)
-                || node.function().equals("ewma")
+                || AggregateRegistry.has(node.function())
                 || scope.shared(UserAggregates.class).has(node.function());
     }
 
-    public static boolean isBuiltIn(Expression call, BindingScope scope) {
-        return scope.expressions().spansRows(call) || call.function().equals("ewma") || isAsOf(call);
+    static boolean isBuiltIn(Expression call, BindingScope scope) {
+        return scope.expressions().spansRows(call) || AggregateRegistry.has(call.function()) || isAsOf(call);
     }
 
     private static boolean isAsOf(Expression node) {
@@ -157,7 +151,7 @@ public final class ValueBinder {
     }
 
     private Expression latest(Expression value, SourceText source) {
-        return add(of("", value, source, conditions).latest());
+        return add(FirstLastFunction.ofLatestEvent(call("last", List.of(value), 1, source, conditions)));
     }
 
     private Expression withoutAggregates(Expression node, SourceText source) {
@@ -171,74 +165,27 @@ public final class ValueBinder {
         List<TypedExpression> all = Stream.concat(
                         conditions.stream(), node.filter().stream().map(filter -> condition(filter, source)))
                 .toList();
-        return add(statistic(node, source, all)
-                .orElseThrow(() -> source.mistake("a value cannot use " + node.function()
-                        + "() like this. Its aggregates are " + AGGREGATES + ".")));
+        UserAggregates users = scope.shared(UserAggregates.class);
+        AggregateRegistry.Overload overload = users.has(node.function())
+                ? users.resolve(node, source)
+                : AggregateRegistry.find(node).orElseThrow(() -> AggregateRegistry.unsupported(node.function(), source));
+        return add(overload.function().bind(call(node.function(), node.arguments(), overload.values(), source, all)));
     }
 
-    private Optional<Statistic> statistic(Expression call, SourceText source, List<TypedExpression> filters) {
-        String function = call.function();
-        List<Expression> arguments = call.arguments();
-        if (scope.shared(UserAggregates.class).has(function)) {
-            UserAggregate user = scope.shared(UserAggregates.class).named(function);
-            if (arguments.size() != user.arguments() || call.isDistinct()) {
-                throw source.mistake(function + "() takes " + user.arguments()
-                        + (user.arguments() == 1 ? " number" : " numbers") + ", and no DISTINCT.");
-            }
-            List<Statistics> each = arguments.stream()
-                    .map(argument -> of(function, argument, source, filters))
-                    .toList();
-            return Optional.of(each.get(0).user(user, each.subList(1, each.size())));
-        }
-        if (arguments.isEmpty()) {
-            return Optional.of(everyEvent(source, filters).count(Operation.Kind.COUNT))
-                    .filter(count -> function.matches("count(_star)?"));
-        }
-        Statistics ofValue = of(function, arguments.get(0), source, filters);
-        return switch ((call.isDistinct() ? "distinct " : "") + function + "/" + arguments.size()) {
-            case "distinct count/1" -> Optional.of(ofValue.count(Operation.Kind.DISTINCT));
-            case "quantile_cont/2" -> Optional.of(ofValue.quantile(fraction(arguments.get(1), source)));
-            case "ewma/2" -> Optional.of(ofValue.fadingMean(halfLife(arguments.get(1), source), starts));
-            default -> arguments.size() == 1 && !call.isDistinct() ? ofValue.named() : Optional.empty();
-        };
-    }
-
-    private double fraction(Expression argument, SourceText source) {
-        return expressions
-                .constant(argument, SqlType.DOUBLE)
-                .filter(text -> text.matches("[\\d.eE-]+"))
-                .map(Double::valueOf)
-                .filter(fraction -> fraction >= 0 && fraction <= 1)
-                .orElseThrow(
-                        () -> source.mistake(
-                                "the second argument of quantile_cont() is one number from 0 to 1, as in quantile_cont(x, 0.9)."));
-    }
-
-    private DurationLiteral halfLife(Expression argument, SourceText source) {
-        DurationLiteral halfLife = DurationLiteral.parse(source.with(expressions
-                .constant(argument, SqlType.TEXT)
-                .orElseThrow(() ->
-                        source.mistake("the second argument of ewma() is its half-life, as in ewma(x, '10s')."))));
-        if (halfLife.amount() == 0) {
-            throw source.mistake("the half-life of ewma() must be longer than 0.");
-        }
-        return halfLife;
-    }
-
-    private Statistics everyEvent(SourceText source, List<TypedExpression> filters) {
-        return new Statistics(
-                "count",
-                new TypedExpression(source, "true", SqlType.BOOLEAN, List.of(), List.of()),
-                filters,
-                inlined.isPresent());
-    }
-
-    private Statistics of(String function, Expression argument, SourceText source, List<TypedExpression> filters) {
-        return new Statistics(
+    /** @param values how many of the arguments are values of each event */
+    private AggregateCall call(
+            String function, List<Expression> arguments, int values, SourceText source, List<TypedExpression> filters) {
+        List<TypedExpression> bound = arguments.stream()
+                .limit(values)
+                .map(argument -> expressions.bind(ofOneEvent(argument, source), source, readable()))
+                .toList();
+        return new AggregateCall(
                 function,
-                expressions.bind(ofOneEvent(argument, source), source, readable()),
+                values > 0 ? bound : List.of(new TypedExpression(source, "true", SqlType.BOOLEAN, List.of(), List.of())),
+                type -> expressions.constant(arguments.get(values), type),
                 filters,
-                inlined.isPresent());
+                inlined.isPresent(),
+                ageOrigin);
     }
 
     private TypedExpression condition(Expression expression, SourceText source) {
@@ -262,9 +209,9 @@ public final class ValueBinder {
         return overTable(expression);
     }
 
-    private Expression add(Statistic statistic) {
-        Column column = new Column(Sql.RESERVED + statistics.size() + "_" + name, statistic.type());
-        statistics.put(column, statistic);
+    private Expression add(BoundAggregate aggregate) {
+        Column column = new Column(Sql.RESERVED + aggregates.size() + "_" + name, aggregate.type());
+        aggregates.put(column, aggregate);
         return Expression.column(column.name());
     }
 }

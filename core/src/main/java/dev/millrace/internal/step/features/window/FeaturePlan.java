@@ -1,11 +1,14 @@
 package dev.millrace.internal.step.features.window;
 
+import static dev.millrace.internal.aggregate.FoldNumbering.number;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.internal.aggregate.AggregateInput;
+import dev.millrace.internal.aggregate.AggregateKernel;
+import dev.millrace.internal.aggregate.Fold;
+import dev.millrace.internal.aggregate.FoldNumbering;
+import dev.millrace.internal.aggregate.KernelCall;
 import dev.millrace.internal.aggregate.KernelEncoding;
-import dev.millrace.internal.aggregate.Measure;
-import dev.millrace.internal.aggregate.Operation;
 import dev.millrace.internal.plan.time.Interval;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.plan.time.WindowBound;
@@ -16,7 +19,6 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * What the tasks of one group compute, with everything numbered.
@@ -25,9 +27,9 @@ import java.util.stream.Stream;
  * @param inputs the types of the values of an event
  * @param late whether events have a {@link TimeExtent#DELAY}
  */
-public record WindowProgram(
+public record FeaturePlan(
         List<SqlType> keys,
-        List<SqlType> inputs,
+        List<KernelEncoding> inputs,
         boolean late,
         List<Fold> folds,
         List<Window> windows,
@@ -37,79 +39,40 @@ public record WindowProgram(
     /** The words that putting an event in the order of arrival, and aggregating it out of order, may take. */
     private static final int LATE_CELLS = 8;
 
-    /** The values that a {@link Measure} is taken over. */
-    record Operand(int selector, List<Integer> inputs, boolean lastOfInstant) implements Serializable {}
-
-    record Fold(Operand operand, Operation operation) implements Serializable {
-        /** The input whose type the result has, unless it is a count. */
-        int input() {
-            return operand.inputs().get(0);
-        }
-    }
-
     /** A fold over one of the windows. */
     record Request(int fold, int window) implements Serializable {}
 
     /** Gathers requests, of which equal ones are computed once. */
     public static final class Builder {
-        private final List<Measure> measures = new ArrayList<>();
+        private final FoldNumbering folds = new FoldNumbering();
         private final List<Window> windows = new ArrayList<>();
         private final List<Request> requests = new ArrayList<>();
 
-        /** Returns the column of the answers that will hold the result. */
-        public Column add(Measure measure, Window window) {
-            Measure shared = measures.stream()
-                    .filter(measure::countsTheSameAs)
-                    .findFirst()
-                    .orElse(measure);
-            int request = number(requests, new Request(number(measures, shared), number(windows, window)));
-            return answer(request, measure.operation(), measure.inputs().get(0).type());
+        /** Returns the column that will hold the result. */
+        public Column add(KernelCall call, Window window) {
+            int fold = folds.add(call);
+            int request = number(requests, new Request(fold, number(windows, window)));
+            return resultColumn(request, folds.folds().get(fold));
         }
 
         public List<AggregateInput> inputs() {
-            return measures.stream()
-                    .flatMap(measure -> Stream.concat(Stream.of(measure.selector()), measure.inputs().stream()))
-                    .distinct()
-                    .toList();
+            return folds.inputs();
         }
 
-        public WindowProgram build(List<SqlType> keys, boolean late) {
-            List<AggregateInput> inputs = inputs();
-            List<Fold> folds = measures.stream()
-                    .map(measure -> new Fold(
-                            new Operand(
-                                    inputs.indexOf(measure.selector()),
-                                    measure.inputs().stream()
-                                            .map(inputs::indexOf)
-                                            .toList(),
-                                    measure.lastOfInstant()),
-                            measure.operation()))
-                    .toList();
-            return new WindowProgram(
-                    keys,
-                    inputs.stream().map(AggregateInput::type).toList(),
-                    late,
-                    folds,
-                    List.copyOf(windows),
-                    List.copyOf(requests));
-        }
-
-        private static <T> int number(List<T> items, T item) {
-            if (!items.contains(item)) {
-                items.add(item);
-            }
-            return items.indexOf(item);
+        public FeaturePlan build(List<SqlType> keys, boolean late) {
+            return new FeaturePlan(
+                    keys, folds.encodings(), late, folds.folds(), List.copyOf(windows), List.copyOf(requests));
         }
     }
 
-    private static Column answer(int request, Operation operation, SqlType input) {
-        return new Column("r" + request, operation.counts() ? SqlType.BIGINT : input);
+    private static Column resultColumn(int request, Fold fold) {
+        return new Column("r" + request, fold.resultEncoding().value());
     }
 
     /** The column of each request's result. */
     List<Column> answers() {
         return IntStream.range(0, requests.size())
-                .mapToObj(i -> answer(i, foldOf(i).operation(), typeOf(foldOf(i))))
+                .mapToObj(request -> resultColumn(request, foldOf(request)))
                 .toList();
     }
 
@@ -142,14 +105,8 @@ public record WindowProgram(
                 + (holdsWindows() ? 2 : 0)
                 + IntStream.range(0, inputs.size())
                         .filter(this::needsValues)
-                        .map(input -> encoding(input).words())
+                        .map(input -> inputs.get(input).words())
                         .sum();
-    }
-
-    KernelEncoding encoding(int input) {
-        boolean summed = folds.stream()
-                .anyMatch(fold -> fold.input() == input && fold.operation().kind() == Operation.Kind.EXACT_SUM);
-        return KernelEncoding.of(inputs.get(input), summed);
     }
 
     Fold foldOf(int request) {
@@ -157,22 +114,12 @@ public record WindowProgram(
     }
 
     Column inputColumn(int input) {
-        return new Column("v" + input, inputs.get(input));
-    }
-
-    SqlType typeOf(Fold fold) {
-        return inputs.get(fold.input());
-    }
-
-    int width(Fold fold) {
-        return fold.operation().width(typeOf(fold));
+        return new Column("v" + input, inputs.get(input).value());
     }
 
     /** Whether the values of an input are needed, rather than only which events have one. */
     boolean needsValues(int input) {
-        return folds.stream()
-                .anyMatch(fold -> fold.operand().inputs().contains(input)
-                        && !fold.operation().equals(Operation.COUNT));
+        return folds.stream().anyMatch(fold -> fold.readsValuesOf(input));
     }
 
     /** All that some window reaches from rows with these extents. */
@@ -185,7 +132,7 @@ public record WindowProgram(
     public boolean dependsOnOrder() {
         return folds.stream()
                 .anyMatch(fold ->
-                        fold.operation().dependsOnOrder() || fold.operand().lastOfInstant());
+                        fold.kernel().dependsOnOrder() || fold.operand().lastOfInstant());
     }
 
     /** Whether events reach the kernels in the order in which they are read, because no dictionary is joined to them. */
@@ -193,12 +140,12 @@ public record WindowProgram(
         return keys.isEmpty()
                 && IntStream.range(0, inputs.size())
                         .noneMatch(input -> needsValues(input)
-                                && encoding(input).isCoded());
+                                && inputs.get(input).isCoded());
     }
 
     /** Whether a task must read every event of its windows, because summaries cannot stand in for them. */
     boolean holdsWindows() {
-        return folds.stream().anyMatch(fold -> fold.operation().holdsWindow());
+        return folds.stream().anyMatch(fold -> fold.kernel().holdsWindow());
     }
 
     boolean coversAllHistory(int request) {
@@ -207,18 +154,18 @@ public record WindowProgram(
 
     /** Whether all history is searched, but only for its last events. */
     boolean seeksLastEvents() {
-        List<Operation> unbounded = IntStream.range(0, requests.size())
+        List<AggregateKernel> unbounded = IntStream.range(0, requests.size())
                 .filter(this::coversAllHistory)
-                .mapToObj(request -> foldOf(request).operation())
+                .mapToObj(request -> foldOf(request).kernel())
                 .toList();
-        return !late && !unbounded.isEmpty() && unbounded.stream().allMatch(Operation::isOfLastEvent);
+        return !late && !unbounded.isEmpty() && unbounded.stream().allMatch(AggregateKernel::isOfLastEvent);
     }
 
     /** The same folds, each over everything before the time of the row that asks. */
-    WindowProgram overAllHistory() {
+    FeaturePlan overAllHistory() {
         List<Request> each = IntStream.range(0, folds.size())
                 .mapToObj(fold -> new Request(fold, 0))
                 .toList();
-        return new WindowProgram(keys, inputs, late, folds, List.of(new Window(null, WindowBound.NOW)), each);
+        return new FeaturePlan(keys, inputs, late, folds, List.of(new Window(null, WindowBound.NOW)), each);
     }
 }

@@ -12,20 +12,20 @@ import java.util.Optional;
 /**
  * An expression around aggregates, as in a feature's {@code value}, for steps that aggregate other things than windows.
  *
- * @param outer an expression over the columns of {@code statistics} and {@code asOf}
+ * @param outer an expression over the columns of {@code aggregates} and {@code asOf}
  */
-public record AggregateValue(TypedExpression outer, Map<Column, Statistic> statistics, Column asOf) {
+public record AggregateExpression(TypedExpression outer, Map<Column, BoundAggregate> aggregates, Column asOf) {
     private static final String NAME = "value";
 
     public static boolean hasAggregate(Expression value, BindingScope scope) {
-        return ValueBinder.hasAggregate(value, scope);
+        return AggregateExpressionBinder.hasAggregate(value, scope);
     }
 
-    public static AggregateValue bind(Expression value, SourceText source, List<Column> columns, BindingScope scope) {
-        if (!ValueBinder.hasAggregate(value, scope)) {
+    public static AggregateExpression bind(Expression value, SourceText source, List<Column> columns, BindingScope scope) {
+        if (!AggregateExpressionBinder.hasAggregate(value, scope)) {
             throw source.mistake("'" + source + "' needs an aggregate, such as sum(x) or count(*).");
         }
-        ValueBinder binder = new ValueBinder(scope, NAME, columns, Optional.empty(), Optional.empty());
-        return new AggregateValue(binder.value(value, source), binder.statistics(), ValueBinder.asOf(NAME));
+        AggregateExpressionBinder binder = new AggregateExpressionBinder(scope, NAME, columns, Optional.empty(), Optional.empty());
+        return new AggregateExpression(binder.value(value, source), binder.aggregates(), AggregateExpressionBinder.asOf(NAME));
     }
 }

@@ -1,0 +1,96 @@
+package dev.millrace.internal.aggregate;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.expr.TypedExpression;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.SqlType;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A call as an {@link AggregateFunction} sees it, with the means to turn its arguments into the inputs of kernels.
+ *
+ * @param function the name that the user called
+ * @param arguments the values of each event; for {@code count(*)}, one that is always true
+ * @param constant evaluates the last argument as a type, and gives it as text, if it is such a constant
+ * @param conditions which events count
+ * @param lastOfInstant see {@link KernelCall}
+ * @param ageOrigin the instant from which an event's age counts, if that is not its own time
+ */
+record AggregateCall(
+        String function,
+        List<TypedExpression> arguments,
+        Function<SqlType, Optional<String>> constant,
+        List<TypedExpression> conditions,
+        boolean lastOfInstant,
+        Optional<Column> ageOrigin) {
+    SourceText source() {
+        return arguments.get(0).source();
+    }
+
+    /** An argument of any type. */
+    AggregateInput value(int index) {
+        TypedExpression argument = arguments.get(index);
+        return new AggregateInput(
+                guarded(argument.sql()), argument.type().equals(SqlType.NULL) ? SqlType.INTEGER : argument.type());
+    }
+
+    /** An argument that must be a number or a boolean, cast to a double, or to a decimal for an exact sum. */
+    AggregateInput number(int index, SqlType type) {
+        TypedExpression argument = arguments.get(index);
+        SqlType given = argument.type();
+        if (!given.isNumber() && !given.equals(SqlType.BOOLEAN) && !given.equals(SqlType.NULL)) {
+            String columns = argument.reads().stream().map(Column::described).collect(joining(", "));
+            throw source().mistake(
+                            function + "() needs numbers, but " + (columns.isEmpty() ? "it is given " + given : columns)
+                                    + ". Declare its type under 'types', or cast it.");
+        }
+        return new AggregateInput(guarded(argument.sql()), type, type.isDecimal());
+    }
+
+    /** Applies a kernel to the events that have a value for every input. */
+    KernelCall apply(AggregateKernel kernel, AggregateInput... inputs) {
+        String hasAll = Stream.of(inputs).map(input -> input.sql() + " IS NOT NULL").collect(joining(" AND "));
+        AggregateInput selector = inputs.length == 1
+                ? inputs[0]
+                : new AggregateInput("CASE WHEN " + hasAll + " THEN true END", SqlType.BOOLEAN);
+        return new KernelCall(selector, List.of(inputs), lastOfInstant, kernel);
+    }
+
+    /** An aggregate whose result is some SQL over the results of kernels. */
+    BoundAggregate result(SqlType type, Function<List<String>, String> finish, KernelCall... calls) {
+        return new BoundAggregate(
+                List.of(calls), type, finish, arguments.stream().flatMap(this::expressions).toList());
+    }
+
+    /** An aggregate whose result is that of one kernel, or null if there are no values. */
+    BoundAggregate nullIfEmpty(KernelCall call) {
+        return result(
+                call.kernel().resultEncoding(call.inputs().get(0).encoding()).value(),
+                results -> "CASE WHEN " + results.get(1) + " > 0 THEN " + results.get(0) + " END",
+                call,
+                call.count());
+    }
+
+    /** Computes a value only for the events that count, so that a condition can guard a cast. */
+    String guarded(String value) {
+        String guarded = value;
+        for (int i = conditions.size() - 1; i >= 0; i--) {
+            guarded = "CASE WHEN " + conditions.get(i).sql() + " THEN " + guarded + " END";
+        }
+        return guarded;
+    }
+
+    private Stream<TypedExpression> expressions(TypedExpression argument) {
+        List<Column> reads = Stream.concat(Stream.of(argument), conditions.stream())
+                .flatMap(expression -> expression.reads().stream())
+                .toList();
+        TypedExpression evaluated = new TypedExpression(
+                argument.source(), argument.sql(), argument.type(), reads, List.of(guarded(argument.sql())));
+        return Stream.concat(conditions.stream(), Stream.of(evaluated));
+    }
+}

@@ -1,0 +1,40 @@
+package dev.millrace.internal.aggregate;
+
+import dev.millrace.internal.plan.Aggregation;
+import java.util.List;
+import java.util.Optional;
+
+/** An aggregate that users call by name. To add one, implement this and list it in {@link AggregateRegistry}. */
+interface AggregateFunction {
+    /**
+     * An example of each way to call it, such as {@code "quantile_cont(x, 0.9)"}. A letter stands for a value of each event,
+     * and a last argument that is a literal for a constant. Calls are matched against these, and messages list them.
+     */
+    List<String> signatures();
+
+    /** Checks the types of a call's arguments, and gives the kernels that compute it and the SQL that finishes it. */
+    BoundAggregate bind(AggregateCall call);
+
+    /** Whether it is a sum or a count. The privacy rules must know, since totals can be subtracted from each other. */
+    default boolean isTotal() {
+        return false;
+    }
+
+    /** How DuckDB can compute a call from partial results, as {@code summarise} does. Empty if it needs whole groups. */
+    default Optional<Aggregation.Split> split(DuckDbAggregateCall call) {
+        return Optional.empty();
+    }
+
+    /** One that has no kernel, so that only DuckDB computes it. {@code merge} combines its partial results. */
+    record DuckDbOnly(List<String> signatures, String merge) implements AggregateFunction {
+        @Override
+        public BoundAggregate bind(AggregateCall call) {
+            throw AggregateRegistry.unsupported(call.function(), call.source());
+        }
+
+        @Override
+        public Optional<Aggregation.Split> split(DuckDbAggregateCall call) {
+            return call.mergedBy(merge);
+        }
+    }
+}

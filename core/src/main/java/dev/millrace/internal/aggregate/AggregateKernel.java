@@ -1,0 +1,85 @@
+package dev.millrace.internal.aggregate;
+
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.kernels.aggregate.Aggregate;
+import dev.millrace.kernels.aggregate.AggregateStates;
+import dev.millrace.kernels.aggregate.RetractableAggregate;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * A serialisable description of a loop over the values of a window or group, from which a task makes the loop itself.
+ * Equal kernels over equal inputs are computed once. With no values, a result is zero.
+ */
+public sealed interface AggregateKernel extends Serializable {
+    /** What a kernel reads of each event that counts. */
+    enum Reads {
+        NOTHING,
+        VALUES,
+        /** 1 where the first input has a value, and 0 where it is null. */
+        PRESENCE
+    }
+
+    /** How a result depends on when its events happened. With any but {@code NONE}, the time follows the values. */
+    enum Order {
+        NONE,
+        /** It depends on the times, but not on the order of events of equal time. */
+        TIMES,
+        /** It depends on the order of events, but a state records its time, so states merge in any order. */
+        EVENTS,
+        /** It depends on the order of events, and states must merge in that order too. */
+        EVENTS_AND_STATES
+    }
+
+    /** A kernel with a state of fixed size, which can be stored and merged with others. */
+    non-sealed interface Mergeable extends AggregateKernel {
+        /** A new loop, for one thread, given the type of the first input. */
+        Aggregate create(SqlType input);
+
+        /** The number of words in a state, besides its count. */
+        default int width(SqlType input) {
+            return create(input).width();
+        }
+    }
+
+    /** A kernel with no such state, which needs all the values of a window. */
+    non-sealed interface Retractable extends AggregateKernel {
+        /** A new loop over some values, given as one array for each word. */
+        RetractableAggregate create(long[][] values, SqlType input);
+    }
+
+    default Reads reads() {
+        return Reads.VALUES;
+    }
+
+    default Order order() {
+        return Order.NONE;
+    }
+
+    /** The type of the result, which by default is that of the first input. */
+    default KernelEncoding resultEncoding(KernelEncoding input) {
+        return input;
+    }
+
+    /** Takes the results out of finished states, as one array for each word. */
+    default List<long[]> resultWords(AggregateStates finished) {
+        return List.of(finished.words()[0]);
+    }
+
+    /** Whether the last event alone decides the result, so that earlier history need not be read once it is found. */
+    default boolean isOfLastEvent() {
+        return false;
+    }
+
+    default boolean needsTimes() {
+        return order() != Order.NONE;
+    }
+
+    default boolean dependsOnOrder() {
+        return order() == Order.EVENTS || order() == Order.EVENTS_AND_STATES;
+    }
+
+    default boolean holdsWindow() {
+        return this instanceof Retractable;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.millrace.internal.aggregate;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.expr.Expression;
+import java.util.List;
+import java.util.Optional;
+
+/** The built-in aggregates, which features, labels, insights and {@code summarise} all look up here. */
+public final class AggregateRegistry {
+    private static final List<AggregateFunction> FUNCTIONS = List.of(
+            new CountFunction(),
+            new DistinctCountFunction(),
+            new SumFunction(),
+            new AverageFunction(),
+            new MinMaxFunction(),
+            new FirstLastFunction(),
+            new VarianceFunction(),
+            new QuantileFunction(),
+            new EwmaFunction(),
+            new AggregateFunction.DuckDbOnly(List.of("count_if(x)", "countif(x)"), "sum"),
+            new AggregateFunction.DuckDbOnly(List.of("bool_and(x)"), "bool_and"),
+            new AggregateFunction.DuckDbOnly(List.of("bool_or(x)"), "bool_or"));
+
+    private static final List<Overload> OVERLOADS = FUNCTIONS.stream()
+            .flatMap(function -> function.signatures().stream().map(signature -> Overload.of(function, signature)))
+            .toList();
+
+    /** One signature of a function. Of its {@code arity} arguments, the first {@code values} are values of each event. */
+    record Overload(AggregateFunction function, String name, boolean distinct, int arity, int values) {
+        static Overload of(AggregateFunction function, String signature) {
+            List<String> words = List.of(signature.split("[(*), ]+"));
+            List<String> arguments = words.stream().skip(1).filter(word -> !word.equals("distinct")).toList();
+            int values = (int) arguments.stream().filter(word -> word.matches("[a-z]")).count();
+            return new Overload(function, words.get(0), signature.contains("(distinct "), arguments.size(), values);
+        }
+
+        /** DuckDB's parser turns {@code count(*)} into {@code count_star()}. */
+        boolean matches(Expression call) {
+            return name.equals(call.function().equals("count_star") ? "count" : call.function())
+                    && distinct == call.isDistinct()
+                    && arity == call.arguments().size();
+        }
+    }
+
+    private AggregateRegistry() {}
+
+    /** Whether an expression is a call of a sum or a count, of distinct values or of all. */
+    public static boolean isTotal(Expression node) {
+        return find(node).filter(overload -> overload.function().isTotal()).isPresent();
+    }
+
+    static boolean has(String name) {
+        return OVERLOADS.stream().anyMatch(overload -> overload.name().equals(name));
+    }
+
+    static Optional<Overload> find(Expression call) {
+        return OVERLOADS.stream().filter(overload -> overload.matches(call)).findFirst();
+    }
+
+    /** The error for a call that no kernel computes. It lists those that one does. */
+    static MillraceException unsupported(String function, SourceText source) {
+        String supported = FUNCTIONS.stream()
+                .filter(one -> !(one instanceof AggregateFunction.DuckDbOnly))
+                .flatMap(one -> one.signatures().stream())
+                .collect(joining(", "));
+        return source.mistake(
+                "a value cannot use " + function + "() like this. Its aggregates are " + supported + ".");
+    }
+}

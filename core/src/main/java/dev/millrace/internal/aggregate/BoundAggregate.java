@@ -1,0 +1,26 @@
+package dev.millrace.internal.aggregate;
+
+import dev.millrace.internal.expr.TypedExpression;
+import dev.millrace.internal.sql.SqlType;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * One aggregate call, as the kernels that compute it and the SQL that finishes their results.
+ *
+ * @param finish takes the SQL of each kernel call's result, in order
+ * @param expressions the user's expressions that are evaluated for each event; the last is an argument
+ */
+public record BoundAggregate(
+        List<KernelCall> calls,
+        SqlType type,
+        Function<List<String>, String> finish,
+        List<TypedExpression> expressions) {
+    public boolean isOfLastEvent() {
+        return calls.get(0).kernel().isOfLastEvent();
+    }
+
+    public boolean holdsWindow() {
+        return calls.stream().anyMatch(call -> call.kernel().holdsWindow());
+    }
+}

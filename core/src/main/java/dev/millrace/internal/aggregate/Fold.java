@@ -1,0 +1,52 @@
+package dev.millrace.internal.aggregate;
+
+import dev.millrace.kernels.aggregate.Aggregate;
+import dev.millrace.kernels.aggregate.AggregateStates;
+import dev.millrace.kernels.aggregate.RetractableAggregate;
+import dev.millrace.kernels.window.ArrivalOrder;
+import dev.millrace.kernels.window.RowRanges;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link KernelCall} as a task sees it, with the numbers of its inputs in the place of their SQL.
+ *
+ * @param kernelType the name of the kernel's class, which tells kernels with equal fields apart in a task's key
+ * @param encoding that of the first input
+ */
+public record Fold(Operand operand, AggregateKernel kernel, String kernelType, KernelEncoding encoding) implements Serializable {
+    /** The values that a kernel reads. The components mean what those of a {@link KernelCall} do. */
+    public record Operand(int selector, List<Integer> inputs, boolean lastOfInstant) implements Serializable {}
+
+    /** The number of the first input. */
+    public int input() {
+        return operand.inputs().get(0);
+    }
+
+    /** Whether it needs the values of an input, rather than only which events have one. */
+    public boolean readsValuesOf(int input) {
+        return operand.inputs().contains(input) && kernel.reads() != AggregateKernel.Reads.NOTHING;
+    }
+
+    public KernelEncoding resultEncoding() {
+        return kernel.resultEncoding(encoding);
+    }
+
+    /** A new loop of a mergeable kernel. */
+    public Aggregate newAggregate() {
+        return ((AggregateKernel.Mergeable) kernel).create(encoding.value());
+    }
+
+    /** The number of words in a state of a mergeable kernel, besides its count. */
+    public int width() {
+        return ((AggregateKernel.Mergeable) kernel).width(encoding.value());
+    }
+
+    /** The result of a retractable kernel for each range of some values, or for those in it that have arrived. */
+    public AggregateStates slideRetracting(long[][] values, RowRanges ranges, @Nullable ArrivalOrder arrivals) {
+        RetractableAggregate loop = ((AggregateKernel.Retractable) kernel).create(values, encoding.value());
+        long[] results = arrivals == null ? loop.slide(ranges) : loop.slide(ranges, arrivals);
+        return new AggregateStates(ranges.lengths(), new long[][] {results});
+    }
+}

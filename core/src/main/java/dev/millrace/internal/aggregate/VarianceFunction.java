@@ -1,0 +1,38 @@
+package dev.millrace.internal.aggregate;
+
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.kernels.aggregate.Aggregate;
+import dev.millrace.kernels.aggregate.Variance;
+import java.util.List;
+
+/** The variance or the standard deviation, of a sample or of a population. */
+final class VarianceFunction implements AggregateFunction {
+    @Override
+    public List<String> signatures() {
+        return List.of("stddev(x)", "stddev_samp(x)", "stddev_pop(x)", "variance(x)", "var_samp(x)", "var_pop(x)");
+    }
+
+    @Override
+    public BoundAggregate bind(AggregateCall call) {
+        int lostDegrees = call.function().endsWith("_pop") ? 0 : 1;
+        boolean root = call.function().startsWith("stddev");
+        KernelCall squares = call.apply(new Kernel(), call.number(0, SqlType.DOUBLE));
+        return call.result(
+                SqlType.DOUBLE,
+                results -> {
+                    String variance = results.get(0) + " / (" + results.get(1) + " - " + lostDegrees + ")";
+                    return "CASE WHEN " + results.get(1) + " > " + lostDegrees + " THEN "
+                            + (root ? "sqrt(" + variance + ")" : variance) + " END";
+                },
+                squares,
+                squares.count());
+    }
+
+    /** Gives the sum of squared deviations from the mean. */
+    private record Kernel() implements AggregateKernel.Mergeable {
+        @Override
+        public Aggregate create(SqlType input) {
+            return new Variance();
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.millrace.internal.aggregate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.testing.ProjectTest;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Runs every aggregate that the registry lists, so a new one is tested as soon as it is registered. */
+public class AggregateRegistryTest extends ProjectTest {
+    /** SQL for the calls that DuckDB lacks, or that depend on the order of rows. */
+    private static final Map<String, String> ORACLES = Map.of(
+            "first(x)", "first(x ORDER BY t) FILTER (x IS NOT NULL)",
+            "last(x)", "last(x ORDER BY t) FILTER (x IS NOT NULL)",
+            "ewma(x, '10s')", "sum(x * 2 ^ (epoch(t) / 10)) / sum(2 ^ (epoch(t) / 10)) FILTER (x IS NOT NULL)");
+
+    private void feature(String value) {
+        project.pipeline("""
+                tables:
+                  events: {read: events.parquet, time: t, key: k}
+                  result: {read: queries.parquet, time: t, steps: [{features: [f]}], write: out/result.parquet}
+                features:
+                  f: {from: events, value: "%s"}
+                """.formatted(value));
+    }
+
+    /** The runs share a work folder, so this also fails if two aggregates have the same task key. */
+    @Test
+    void everyAggregateThatAMessageListsAgreesWithDuckDb() {
+        project.parquet("events.parquet", """
+                        SELECT i % 3 AS k, TIMESTAMP '1970-01-01' + to_seconds(i) AS t, nullif(i * i % 11, 4) / 4 AS x
+                        FROM range(40) r(i)
+                        """).parquet("queries.parquet", "SELECT range AS k, TIMESTAMP '1970-01-02' AS t FROM range(3)");
+        feature("count_if(x > 0)");
+        String message = project.mistake();
+        List<String> signatures = List.of(message.replaceAll("(?s).*Its aggregates are (.*?\\))\\.(\\s.*)?", "$1")
+                .split("(?<=\\)), "));
+        assertThat(message).contains("cannot use count_if() like this");
+        assertThat(signatures).contains("count(*)", "count(distinct x)", "sum(x)", "quantile_cont(x, 0.9)");
+
+        for (String signature : signatures) {
+            feature(signature);
+            project.run();
+
+            assertThat(project.text("SELECT k, round(f::DOUBLE, 9) FROM 'out/result.parquet' ORDER BY k"))
+                    .as(signature)
+                    .isEqualTo(project.text("SELECT k, round((" + ORACLES.getOrDefault(signature, signature)
+                            + ")::DOUBLE, 9) FROM 'events.parquet' GROUP BY k ORDER BY k"));
+        }
+    }
+}
