@@ -54,7 +54,7 @@
               <goal>java</goal>
             </goals>
             <configuration>
-              <mainClass>dev.millrace.cli.Completion</mainClass>
+              <mainClass>dev.millrace.cli.ShellCompletion</mainClass>
               <arguments>
                 <argument>${project.build.directory}/millrace.bash</argument>
               </arguments>

@@ -35,7 +35,7 @@ record ApiCall(SourceLocation place) {
     }
 
     YamlTree nothing() {
-        return new YamlTree.Nothing(place);
+        return new YamlTree.Empty(place);
     }
 
     YamlTree texts(String... values) {
@@ -43,12 +43,12 @@ record ApiCall(SourceLocation place) {
     }
 
     YamlTree list(Stream<? extends YamlTree> items) {
-        return new YamlTree.Items(items.map(YamlTree.class::cast).toList(), place);
+        return new YamlTree.Sequence(items.map(YamlTree.class::cast).toList(), place);
     }
 
     /** Something that {@link PipelineBuilder} turns into text, once it knows the whole pipeline. */
     YamlTree reference(Object object) {
-        return new YamlTree.Given(requireNonNull(object), "", place);
+        return new YamlTree.JavaValue(requireNonNull(object), "", place);
     }
 
     YamlTree path(String path) {
@@ -56,7 +56,7 @@ record ApiCall(SourceLocation place) {
     }
 
     StepOptions settings() {
-        return new StepOptions(new YamlTree.Pairs(List.of(), place));
+        return new StepOptions(new YamlTree.Mapping(List.of(), place));
     }
 
     /** A map of one name and value, and any more that alternate. */

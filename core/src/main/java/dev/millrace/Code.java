@@ -45,7 +45,7 @@ public final class Code<T> {
      */
     public Code<T> param(String name, Object value) {
         ApiCall call = ApiCall.here();
-        if (settings.get("class").orElseThrow() instanceof YamlTree.Given) {
+        if (settings.get("class").orElseThrow() instanceof YamlTree.JavaValue) {
             throw MillraceException.mistake(
                     call.place(), "only Code.named() takes parameters. Pass '" + name + "' to the constructor.");
         }
@@ -86,7 +86,7 @@ public final class Code<T> {
 
     private static <T> Code<T> given(Factory<T> factory, String name) {
         ApiCall call = ApiCall.here();
-        return new Code<>(call.settings().with("class", new YamlTree.Given(factory, name, call.place())));
+        return new Code<>(call.settings().with("class", new YamlTree.JavaValue(factory, name, call.place())));
     }
 
     StepOptions settings() {

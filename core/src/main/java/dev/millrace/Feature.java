@@ -52,8 +52,8 @@ public final class Feature implements FeatureRef {
     }
 
     /** Adds a key column that has one name in the rows that ask, and another in the events. */
-    public Feature matching(String asking, String event) {
-        return with(settings.pair("by", asking, event));
+    public Feature matching(String rowColumn, String event) {
+        return with(settings.pair("by", rowColumn, event));
     }
 
     /** Reads only the events that meet a condition. */

@@ -122,13 +122,13 @@ public final class Input {
     }
 
     /** The first word in the name of the file, or else of the nearest folder that has one. */
-    String stem() {
-        String stem = "table";
+    String baseName() {
+        String baseName = "table";
         for (String segment : firstPath.split("/", -1)) {
             Matcher word = WORD.matcher(segment);
-            stem = word.lookingAt() ? word.group() : stem;
+            baseName = word.lookingAt() ? word.group() : baseName;
         }
-        return stem;
+        return baseName;
     }
 
     YamlTree tree() {

@@ -58,8 +58,8 @@ public final class Label {
     }
 
     /** See {@link Feature#matching}. It is for {@code over} alone. */
-    public Label matching(String asking, String event) {
-        return new Label(settings.pair("by", asking, event));
+    public Label matching(String rowColumn, String event) {
+        return new Label(settings.pair("by", rowColumn, event));
     }
 
     /** See {@link Feature#where}. It is for {@code over} alone. */

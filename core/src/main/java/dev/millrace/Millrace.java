@@ -85,7 +85,7 @@ public final class Millrace implements AutoCloseable {
 
     /** A table of some files, read with options, or of rows in a database. */
     public Table read(Input input) {
-        return new Table(this, new TableNode.Source(ApiCall.here().text(input.stem()), input.tree()));
+        return new Table(this, new TableNode.Source(ApiCall.here().text(input.baseName()), input.tree()));
     }
 
     /** A table of rows in memory, in their order. */
@@ -116,12 +116,12 @@ public final class Millrace implements AutoCloseable {
     /** Computes several tables together, sharing their work, and replaces their outputs only once all have succeeded. */
     public RunSummary write(Output first, Output... more) {
         List<Output> outputs = Stream.concat(Stream.of(first), Stream.of(more)).toList();
-        PipelineBuilder assembly =
+        PipelineBuilder builder =
                 new PipelineBuilder(this, outputs.stream().map(Output::table).toList());
         List<String> names = outputs.stream()
-                .map(output -> assembly.write(output.table(), output.tree()))
+                .map(output -> builder.write(output.table(), output.tree()))
                 .toList();
-        return assembly.run(runner -> runner.run(names));
+        return builder.run(runner -> runner.run(names));
     }
 
     /**

@@ -44,7 +44,7 @@ final class PipelineBuilder {
         tables.forEach(table -> table.ownName().ifPresent(name -> taken.add(Sql.fold(name.value()))));
         tables.forEach(table -> names.put(table, table.ownName().orElseGet(() -> newName(table))));
         tables.stream()
-                .filter(table -> !(table.link() instanceof TableNode.Loaded))
+                .filter(table -> !(table.node() instanceof TableNode.Loaded))
                 .forEach(table -> definitions.put(table, define(table)));
     }
 
@@ -79,8 +79,8 @@ final class PipelineBuilder {
                         feature.nameAsWritten(), feature.settings().tree()))
                 .toList();
         StepOptions root = millrace.settings()
-                .with("tables", new YamlTree.Pairs(tables, call.place()))
-                .with("features", new YamlTree.Pairs(features, call.place()));
+                .with("tables", new YamlTree.Mapping(tables, call.place()))
+                .with("features", new YamlTree.Mapping(features, call.place()));
         dev.millrace.internal.pipeline.PipelineSpec own =
                 PipelineFile.read(resolve(root.tree()), millrace.location(), mistakes);
         loaded.filter(file -> !file.times().zone().equals(own.times().zone()))
@@ -102,12 +102,12 @@ final class PipelineBuilder {
     }
 
     private YamlTree.Scalar newName(Table table) {
-        YamlTree.Scalar stem = table.stemAsWritten();
-        String name = stem.value();
+        YamlTree.Scalar baseName = table.baseNameAsWritten();
+        String name = baseName.value();
         for (int number = 2; !taken.add(Sql.fold(name)); number++) {
-            name = stem.value() + "_" + number;
+            name = baseName.value() + "_" + number;
         }
-        return new YamlTree.Scalar(name, stem.place());
+        return new YamlTree.Scalar(name, baseName.place());
     }
 
     /** Goes back through the calls, as far as the source or another table of the pipeline. */
@@ -116,7 +116,7 @@ final class PipelineBuilder {
         StepOptions definition = call.settings();
         Deque<YamlTree> steps = new ArrayDeque<>();
         Table table = last;
-        while (table.link() instanceof TableNode.Derived derived && (table == last || !names.containsKey(table))) {
+        while (table.node() instanceof TableNode.Derived derived && (table == last || !names.containsKey(table))) {
             if (derived instanceof TableNode.Step step) {
                 steps.addFirst(step.step());
             } else if (derived instanceof TableNode.Role role
@@ -128,28 +128,28 @@ final class PipelineBuilder {
         definition = definition.with("steps", call.list(steps.stream()));
         return table != last && names.containsKey(table)
                 ? definition.with("from", call.reference(table))
-                : definition.with("read", ((TableNode.Source) table.link()).read());
+                : definition.with("read", ((TableNode.Source) table.node()).read());
     }
 
     private YamlTree resolve(YamlTree tree) {
-        if (tree instanceof YamlTree.Items list) {
-            return new YamlTree.Items(list.items().stream().map(this::resolve).toList(), tree.place());
+        if (tree instanceof YamlTree.Sequence list) {
+            return new YamlTree.Sequence(list.items().stream().map(this::resolve).toList(), tree.place());
         }
-        if (tree instanceof YamlTree.Pairs map) {
-            return new YamlTree.Pairs(
+        if (tree instanceof YamlTree.Mapping map) {
+            return new YamlTree.Mapping(
                     map.pairs().stream()
                             .map(pair -> new YamlTree.Pair(pair.key(), resolve(pair.value())))
                             .toList(),
                     tree.place());
         }
-        return tree instanceof YamlTree.Given given ? resolve(given, new ApiCall(given.place())) : tree;
+        return tree instanceof YamlTree.JavaValue given ? resolve(given, new ApiCall(given.place())) : tree;
     }
 
-    private YamlTree resolve(YamlTree.Given given, ApiCall call) {
+    private YamlTree resolve(YamlTree.JavaValue given, ApiCall call) {
         Object object = given.object();
         if (object instanceof Table table) {
             // The stem is the same in every request, so it is what may show in the name of a column.
-            return new YamlTree.Given(table.stem(), nameOf(table), given.place());
+            return new YamlTree.JavaValue(table.baseName(), nameOf(table), given.place());
         }
         if (object instanceof FeatureRef feature) {
             return call.text(feature.name());
@@ -160,7 +160,7 @@ final class PipelineBuilder {
             return call.text(stays ? path.text() : DurableFiles.parent(millrace.location()) + "/" + path.text());
         }
         return object instanceof Supplier<?> instances
-                ? new YamlTree.Given(new InstanceSupplier(instances, millrace.isOnSpark()), given.name(), given.place())
+                ? new YamlTree.JavaValue(new InstanceSupplier(instances, millrace.isOnSpark()), given.name(), given.place())
                 : given;
     }
 }

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Names are matched in any letter case. A null is never read as 0: asking for a primitive throws if there is one.
  */
 public final class Rows {
-    private static final int SHOWN = 10;
+    private static final int PREVIEW_ROWS = 10;
 
     private final List<MemoryColumn> columns;
 
@@ -173,7 +173,7 @@ public final class Rows {
     /** The size, and the first ten rows as a table. */
     @Override
     public String toString() {
-        List<List<@Nullable String>> first = IntStream.range(0, Math.min(SHOWN, size()))
+        List<List<@Nullable String>> first = IntStream.range(0, Math.min(PREVIEW_ROWS, size()))
                 .mapToObj(row -> columns.stream()
                         .<@Nullable String>map(values -> values.text(row))
                         .toList())

@@ -6,7 +6,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A map of a pipeline that is being built. It never changes: each method gives another. */
-record StepOptions(YamlTree.Pairs tree) {
+record StepOptions(YamlTree.Mapping tree) {
     /** With a key set, in place of any value that it had. */
     StepOptions with(String key, YamlTree value) {
         Stream<YamlTree.Pair> others = tree.pairs().stream().filter(pair -> !hasKey(pair, key));
@@ -25,14 +25,14 @@ record StepOptions(YamlTree.Pairs tree) {
 
     /** With a change to the map under a key, which starts empty. */
     StepOptions within(String key, UnaryOperator<StepOptions> change) {
-        StepOptions inner = get(key).map(map -> new StepOptions((YamlTree.Pairs) map))
+        StepOptions inner = get(key).map(map -> new StepOptions((YamlTree.Mapping) map))
                 .orElseGet(() -> ApiCall.here().settings());
         return with(key, change.apply(inner).tree());
     }
 
     /** With one more item in the list under a key. */
     StepOptions append(String key, YamlTree item) {
-        Stream<YamlTree> before = get(key).stream().flatMap(list -> ((YamlTree.Items) list).items().stream());
+        Stream<YamlTree> before = get(key).stream().flatMap(list -> ((YamlTree.Sequence) list).items().stream());
         return with(key, new ApiCall(item.place()).list(Stream.concat(before, Stream.of(item))));
     }
 
@@ -64,6 +64,6 @@ record StepOptions(YamlTree.Pairs tree) {
 
     private StepOptions of(Stream<YamlTree.Pair> pairs, YamlTree.Pair last) {
         return new StepOptions(
-                new YamlTree.Pairs(Stream.concat(pairs, Stream.of(last)).toList(), tree.place()));
+                new YamlTree.Mapping(Stream.concat(pairs, Stream.of(last)).toList(), tree.place()));
     }
 }

@@ -32,7 +32,7 @@ import java.util.stream.StreamSupport;
  * <p>Expressions are DuckDB SQL. Rows have an order only after {@link #arrange}.
  */
 public final class Table {
-    private static final int SHOWN = 10;
+    private static final int PREVIEW_ROWS = 10;
 
     /** The {@link EventStream#declare} of a stream that is given as lambdas. */
     @FunctionalInterface
@@ -41,11 +41,11 @@ public final class Table {
     }
 
     private final Millrace millrace;
-    private final TableNode link;
+    private final TableNode node;
 
-    Table(Millrace millrace, TableNode link) {
+    Table(Millrace millrace, TableNode node) {
         this.millrace = millrace;
-        this.link = link;
+        this.node = node;
     }
 
     /**
@@ -394,7 +394,7 @@ public final class Table {
 
     /** Prints the size, the groups, the shards and the first ten rows to standard output. */
     public void show() {
-        System.out.print(preview(SHOWN));
+        System.out.print(preview(PREVIEW_ROWS));
     }
 
     /** The size, the groups, the shards and the first rows, whose {@code toString} is what {@link #show} prints. */
@@ -423,13 +423,13 @@ public final class Table {
     /** Its name. This computes nothing, so it is safe in a log or a debugger. */
     @Override
     public String toString() {
-        return "Table " + stem();
+        return "Table " + baseName();
     }
 
     private <T> T run(BiFunction<PipelineRunner, SourceText, T> command) {
-        PipelineBuilder assembly = new PipelineBuilder(millrace, List.of(this));
-        SourceText name = ApiCall.here().text(assembly.nameOf(this)).text();
-        return assembly.run(runner -> command.apply(runner, name));
+        PipelineBuilder builder = new PipelineBuilder(millrace, List.of(this));
+        SourceText name = ApiCall.here().text(builder.nameOf(this)).text();
+        return builder.run(runner -> command.apply(runner, name));
     }
 
     private Table role(String key, YamlTree value) {
@@ -452,26 +452,26 @@ public final class Table {
         return millrace;
     }
 
-    TableNode link() {
-        return link;
+    TableNode node() {
+        return node;
     }
 
     /** The name that the user or a pipeline file gave it. */
     Optional<YamlTree.Scalar> ownName() {
-        return link instanceof TableNode.Name named
+        return node instanceof TableNode.Name named
                 ? Optional.of(named.name())
-                : link instanceof TableNode.Loaded loaded ? Optional.of(loaded.name()) : Optional.empty();
+                : node instanceof TableNode.Loaded loaded ? Optional.of(loaded.name()) : Optional.empty();
     }
 
     /** Its own name, or that of the nearest table that it comes from. */
-    YamlTree.Scalar stemAsWritten() {
+    YamlTree.Scalar baseNameAsWritten() {
         return ownName()
-                .orElseGet(() -> link instanceof TableNode.Derived derived
-                        ? derived.input().stemAsWritten()
-                        : ((TableNode.Source) link).name());
+                .orElseGet(() -> node instanceof TableNode.Derived derived
+                        ? derived.input().baseNameAsWritten()
+                        : ((TableNode.Source) node).name());
     }
 
-    String stem() {
-        return stemAsWritten().value();
+    String baseName() {
+        return baseNameAsWritten().value();
     }
 }

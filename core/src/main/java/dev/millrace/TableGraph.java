@@ -16,19 +16,19 @@ import java.util.Set;
 final class TableGraph {
     private final Millrace owner;
     private final Set<Table> seen = new LinkedHashSet<>();
-    private final Set<Table> cuts = new HashSet<>();
+    private final Set<Table> boundaries = new HashSet<>();
     private final Set<Feature> features = new LinkedHashSet<>();
     private Optional<Pipeline> file = Optional.empty();
 
     TableGraph(Millrace owner, List<Table> targets) {
         this.owner = owner;
         targets.forEach(this::visit);
-        cuts.addAll(targets);
+        boundaries.addAll(targets);
     }
 
     /** Those that become tables of the pipeline, each after its inputs, so that a file's rejects get its plain name. */
     List<Table> tables() {
-        return seen.stream().filter(cuts::contains).toList();
+        return seen.stream().filter(boundaries::contains).toList();
     }
 
     /** Those that the program defines. */
@@ -45,41 +45,41 @@ final class TableGraph {
         if (table.millrace() != owner) {
             throw MillraceException.mistake(
                     ApiCall.here().place(),
-                    "the table '" + table.stem()
+                    "the table '" + table.baseName()
                             + "' belongs to another Millrace. Make all the tables of a pipeline with one.");
         }
         if (seen.contains(table)) {
-            cuts.add(table);
+            boundaries.add(table);
             return;
         }
-        TableNode link = table.link();
-        if (link instanceof TableNode.Derived derived) {
+        TableNode node = table.node();
+        if (node instanceof TableNode.Derived derived) {
             visit(derived.input());
             // A role holds from its own call on, but in a pipeline from the start of its table.
-            if (link instanceof TableNode.Role && derived.input().link() instanceof TableNode.Step) {
-                cuts.add(derived.input());
+            if (node instanceof TableNode.Role && derived.input().node() instanceof TableNode.Step) {
+                boundaries.add(derived.input());
             }
         }
-        if (link instanceof TableNode.Step step) {
+        if (node instanceof TableNode.Step step) {
             visit(step.step());
-        } else if (link instanceof TableNode.Name) {
-            cuts.add(table);
-        } else if (link instanceof TableNode.Loaded loaded) {
-            cuts.add(table);
+        } else if (node instanceof TableNode.Name) {
+            boundaries.add(table);
+        } else if (node instanceof TableNode.Loaded loaded) {
+            boundaries.add(table);
             use(loaded.file(), loaded.name().place());
         }
         seen.add(table);
     }
 
     private void visit(YamlTree tree) {
-        if (tree instanceof YamlTree.Items list) {
+        if (tree instanceof YamlTree.Sequence list) {
             list.items().forEach(this::visit);
-        } else if (tree instanceof YamlTree.Pairs map) {
+        } else if (tree instanceof YamlTree.Mapping map) {
             map.pairs().forEach(pair -> visit(pair.value()));
-        } else if (tree instanceof YamlTree.Given given && given.object() instanceof Table table) {
+        } else if (tree instanceof YamlTree.JavaValue given && given.object() instanceof Table table) {
             visit(table);
-            cuts.add(table);
-        } else if (tree instanceof YamlTree.Given given && given.object() instanceof FeatureRef feature) {
+            boundaries.add(table);
+        } else if (tree instanceof YamlTree.JavaValue given && given.object() instanceof FeatureRef feature) {
             visit(feature);
         }
     }

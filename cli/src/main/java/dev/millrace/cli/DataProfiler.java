@@ -68,16 +68,16 @@ final class DataProfiler implements AutoCloseable {
         List<YamlTree.Pair> otherNames = source.otherNames().entrySet().stream()
                 .map(column -> pair(
                         column.getKey(),
-                        new YamlTree.Items(
+                        new YamlTree.Sequence(
                                 column.getValue().stream()
                                         .<YamlTree>map(DataProfiler::text)
                                         .toList(),
                                 NOWHERE)))
                 .toList();
-        read.add(pair("columns", new YamlTree.Pairs(otherNames, NOWHERE)));
-        read.add(pair("types", new YamlTree.Pairs(pairs(source.types()), NOWHERE)));
+        read.add(pair("columns", new YamlTree.Mapping(otherNames, NOWHERE)));
+        read.add(pair("types", new YamlTree.Mapping(pairs(source.types()), NOWHERE)));
         YamlTree table =
-                map(pair("read", new YamlTree.Pairs(read, NOWHERE)), pair("steps", new YamlTree.Items(steps, NOWHERE)));
+                map(pair("read", new YamlTree.Mapping(read, NOWHERE)), pair("steps", new YamlTree.Sequence(steps, NOWHERE)));
         YamlTree tree = map(pair("tables", map(pair(source.table(), table))));
         Diagnostics mistakes = new Diagnostics();
         try {
@@ -103,7 +103,7 @@ final class DataProfiler implements AutoCloseable {
     }
 
     private static YamlTree map(YamlTree.Pair... pairs) {
-        return new YamlTree.Pairs(List.of(pairs), NOWHERE);
+        return new YamlTree.Mapping(List.of(pairs), NOWHERE);
     }
 
     private static YamlTree.Pair pair(String key, YamlTree value) {

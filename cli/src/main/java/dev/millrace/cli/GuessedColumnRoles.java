@@ -27,14 +27,14 @@ record GuessedColumnRoles(
 
     /** @param pipeline the absolute path of the file that will read the data */
     static GuessedColumnRoles of(InitInput source, Path pipeline, OptionalLong memoryBytes) {
-        try (DataProfiler trial = new DataProfiler(source, pipeline, memoryBytes)) {
-            List<Column> columns = trial.columns();
-            long rows = trial.rows();
+        try (DataProfiler profiler = new DataProfiler(source, pipeline, memoryBytes)) {
+            List<Column> columns = profiler.columns();
+            long rows = profiler.rows();
             return new GuessedColumnRoles(
                     rows,
                     columns,
-                    trial.first(times(columns), GuessedColumnRoles::isAlwaysATime),
-                    trial.first(keys(columns), GuessedColumnRoles::repeats),
+                    profiler.first(times(columns), GuessedColumnRoles::isAlwaysATime),
+                    profiler.first(keys(columns), GuessedColumnRoles::repeats),
                     measure(columns));
         }
     }

@@ -92,12 +92,12 @@ final class InitCommand implements Runnable {
             throw MillraceException.mistake("there is no folder " + folder + " for --output. Make it first.");
         }
         InitInput source = new InitInput(pathFrom(folder), settings(), otherNames(), types);
-        GuessedColumnRoles outline =
+        GuessedColumnRoles roles =
                 GuessedColumnRoles.of(source, folder.resolve(DurableFiles.name(output)), memory.bytes());
         Optional<Path> schema =
                 Optional.ofNullable(System.getProperty(SCHEMA_PROPERTY)).map(Path::of);
         try {
-            Files.writeString(output, new StarterPipeline(source, outline).text(schema), StandardOpenOption.CREATE_NEW);
+            Files.writeString(output, new StarterPipeline(source, roles).text(schema), StandardOpenOption.CREATE_NEW);
         } catch (IOException e) {
             throw MillraceException.cannot("write " + output, e);
         }
@@ -109,8 +109,8 @@ final class InitCommand implements Runnable {
                 .printf(
                         "Wrote %s, for %s of %s. Next:%n  millrace show %s %s%n  millrace run %4$s%n",
                         output,
-                        Words.count(outline.rows(), "row"),
-                        Words.count(outline.columns().size(), "column"),
+                        Words.count(roles.rows(), "row"),
+                        Words.count(roles.columns().size(), "column"),
                         word,
                         source.table());
     }

@@ -3,7 +3,7 @@ package dev.millrace.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.internal.base.text.Words;
-import dev.millrace.internal.session.PlanNode;
+import dev.millrace.internal.session.PipelineGraphNode;
 import dev.millrace.result.PlannedStage;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
@@ -16,19 +16,19 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Draws a plan in Mermaid: tables and features with what they read, and beside each the stages that make it. */
-record MermaidPlan(List<PlanNode> definitions, List<PlannedStage> stages) {
+record MermaidPlan(List<PipelineGraphNode> definitions, List<PlannedStage> stages) {
     /** All but what neither Mermaid nor its Markdown can take for syntax. */
     private static final Pattern UNSAFE = Pattern.compile(
             "[^\\p{L}\\p{N} ,'_:()]|:(?! )|(?<![\\p{L}\\p{N}])_|_(?![\\p{L}\\p{N}])|(?<=^\\d{1,9})\\)|^ |(?<=direction) ");
 
     void print(PrintWriter out) {
         out.println("flowchart LR");
-        for (PlanNode one : definitions) {
+        for (PipelineGraphNode one : definitions) {
             String label = quoted(one.name());
             out.println("  " + id(one.name())
-                    + (one.kind() == PlanNode.Kind.TABLE ? "[(" + label + ")]" : "([" + label + "])"));
+                    + (one.kind() == PipelineGraphNode.Kind.TABLE ? "[(" + label + ")]" : "([" + label + "])"));
         }
-        for (PlanNode one : definitions) {
+        for (PipelineGraphNode one : definitions) {
             one.from().ifPresent(from -> out.println("  " + id(from) + " ==> " + id(one.name())));
             one.reads().forEach(input -> out.println("  " + id(input) + " --> " + id(one.name())));
         }
@@ -63,11 +63,11 @@ record MermaidPlan(List<PlanNode> definitions, List<PlannedStage> stages) {
     }
 
     private Optional<String> owner(PlannedStage stage) {
-        return PlanNode.ownerOf(stage.name(), definitions);
+        return PipelineGraphNode.ownerOf(stage.name(), definitions);
     }
 
     private String id(String name) {
-        return "n" + definitions.stream().map(PlanNode::name).toList().indexOf(name);
+        return "n" + definitions.stream().map(PipelineGraphNode::name).toList().indexOf(name);
     }
 
     private static String quoted(String... lines) {

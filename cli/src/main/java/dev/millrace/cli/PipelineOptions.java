@@ -5,7 +5,7 @@ import dev.millrace.internal.base.files.PathsAndUrls;
 import dev.millrace.internal.base.files.Storage;
 import dev.millrace.internal.base.text.Words;
 import dev.millrace.internal.exec.EngineOptions;
-import dev.millrace.internal.session.MaintenanceCommands;
+import dev.millrace.internal.session.PipelineCommands;
 import dev.millrace.internal.session.PipelineRunner;
 import dev.millrace.internal.session.RunOptions;
 import dev.millrace.result.Progress;
@@ -75,8 +75,8 @@ final class PipelineOptions {
         return new PipelineRunner(file, options(), progress);
     }
 
-    MaintenanceCommands commands() {
-        return new MaintenanceCommands(file, options());
+    PipelineCommands commands() {
+        return new PipelineCommands(file, options());
     }
 
     void rememberWorkFolder() {

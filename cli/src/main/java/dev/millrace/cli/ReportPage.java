@@ -49,7 +49,7 @@ final class ReportPage {
                 hash(script),
                 "data",
                 json(report));
-        return ReportFile.MARK
+        return ReportFile.MARKER
                 + new StringSubstitutor(values)
                         .setDisableSubstitutionInValues(true)
                         .replace(resource("report/page.html"));

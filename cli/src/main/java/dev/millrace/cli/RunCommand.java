@@ -41,24 +41,24 @@ final class RunCommand implements Runnable {
         long start = System.nanoTime();
         RunSummary summary;
         // Nothing needs undoing after Ctrl-C, any more than after a kill.
-        Thread farewell = new Thread(() -> {
+        Thread interruptNotice = new Thread(() -> {
             options.err().println("\nInterrupted. The same command resumes the run.");
             // Whatever fails from here on fails because of this.
             options.err().close();
         });
-        Runtime.getRuntime().addShutdownHook(farewell);
+        Runtime.getRuntime().addShutdownHook(interruptNotice);
         try (ProgressDisplay display = verbose.display(options.err())) {
             options.rememberWorkFolder();
             summary = options.commands().run(display, tables);
         } finally {
-            forget(farewell);
+            removeHook(interruptNotice);
         }
         double seconds = (System.nanoTime() - start) / 1e9;
         summary.sources().stream()
                 .filter(source -> source.rejects().isPresent())
                 .forEach(source -> options.err().println(describe(source)));
         summary.remarks()
-                .forEach(remark -> options.err().println(Words.printable(remark.table() + ": " + remark.sentence())));
+                .forEach(note -> options.err().println(Words.printable(note.table() + ": " + note.sentence())));
         summary.targets().forEach(table -> options.err().println(describe(table)));
         options.err()
                 .println(
@@ -75,7 +75,7 @@ final class RunCommand implements Runnable {
         }
     }
 
-    private static void forget(Thread hook) {
+    private static void removeHook(Thread hook) {
         try {
             Runtime.getRuntime().removeShutdownHook(hook);
         } catch (IllegalStateException shuttingDown) {
@@ -132,14 +132,14 @@ final class RunCommand implements Runnable {
             table.databaseTable().ifPresent(name -> entry.addProperty("table", name));
             tables.add(table.name(), entry);
         }
-        for (StepNote remark : summary.remarks()) {
+        for (StepNote note : summary.remarks()) {
             JsonObject entry = tables.asMap()
-                    .computeIfAbsent(remark.table(), name -> new JsonObject())
+                    .computeIfAbsent(note.table(), name -> new JsonObject())
                     .getAsJsonObject();
             entry.asMap()
-                    .computeIfAbsent(remark.topic(), topic -> new JsonArray())
+                    .computeIfAbsent(note.topic(), topic -> new JsonArray())
                     .getAsJsonArray()
-                    .add(new Gson().toJsonTree(new TreeMap<>(remark.facts())));
+                    .add(new Gson().toJsonTree(new TreeMap<>(note.facts())));
         }
         JsonObject all = new JsonObject();
         all.add("tasks", tasks);

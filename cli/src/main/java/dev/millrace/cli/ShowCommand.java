@@ -5,7 +5,7 @@ import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.session.PipelineRunner;
-import dev.millrace.internal.session.ShowListener;
+import dev.millrace.internal.session.RowListener;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.result.Preview;
 import dev.millrace.result.Progress;
@@ -67,7 +67,7 @@ final class ShowCommand implements Runnable {
         }
     }
 
-    private static final class AsCsv implements ShowListener {
+    private static final class AsCsv implements RowListener {
         private final CsvWriter csv;
 
         AsCsv(PrintWriter out) {
@@ -89,7 +89,7 @@ final class ShowCommand implements Runnable {
         }
     }
 
-    private static final class AsJson implements ShowListener {
+    private static final class AsJson implements RowListener {
         private final PrintWriter out;
         private String separator = "\n";
 

@@ -10,12 +10,12 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The text of a first pipeline. Remarks start with ##, and lines that may be uncommented with #. */
-record StarterPipeline(InitInput source, GuessedColumnRoles outline) {
+record StarterPipeline(InitInput source, GuessedColumnRoles roles) {
     private static final Set<SqlType> DECLARABLE =
             Set.of(SqlType.TEXT, SqlType.BIGINT, SqlType.DOUBLE, SqlType.BOOLEAN, SqlType.DATE);
 
     /** YAML's limit is 1,024 characters. */
-    private static final int LONGEST_KEY = 1000;
+    private static final int MAX_KEY_LENGTH = 1000;
 
     /** @param schema the JSON Schema that editors should use */
     String text(Optional<Path> schema) {
@@ -31,20 +31,20 @@ record StarterPipeline(InitInput source, GuessedColumnRoles outline) {
                 tables:
                 """
                 + (table() + copy() + summary()).indent(2).replaceAll("(?m)^ +$", "")
-                + outline.time().map(this::training).orElse("");
+                + roles.time().map(this::training).orElse("");
     }
 
     private String table() {
         StringBuilder read = new StringBuilder(line("path", source.path()));
         source.settings().forEach((key, value) -> read.append(line(key, value)));
         read.append(otherNames()).append(types());
-        String time = outline.time()
+        String time = roles.time()
                 .map(column -> "## A guess at when each row happened.\n" + line("time", column.name()))
                 .orElse("""
                         ## No column has a time in every row. Features need one, named under 'time'.
                         ## A number or a text becomes one with a type such as epoch_ms or timestamp(%d/%m/%y %H:%M).
                         """);
-        String key = outline.key()
+        String key = roles.key()
                 .map(column -> "## A guess at what each row is about.\n" + line("key", column.name()))
                 .orElse("");
         return source.table() + ":\n" + ("read:\n" + read.toString().indent(2) + time + key).indent(2);
@@ -59,10 +59,10 @@ record StarterPipeline(InitInput source, GuessedColumnRoles outline) {
     }
 
     private String types() {
-        String lines = outline.columns().stream()
+        String lines = roles.columns().stream()
                 .map(column -> declaration(column).orElseGet(() -> remarkOn(column)))
                 .collect(joining());
-        return outline.columns().stream().anyMatch(column -> declaration(column).isPresent())
+        return roles.columns().stream().anyMatch(column -> declaration(column).isPresent())
                 ? "## Found from every row. A later value that does not fit stops the run.\ntypes:\n" + lines.indent(2)
                 : lines;
     }
@@ -71,7 +71,7 @@ record StarterPipeline(InitInput source, GuessedColumnRoles outline) {
     private Optional<String> declaration(Column column) {
         SqlType type = column.type();
         boolean declarable = (DECLARABLE.contains(type) || type.isTimestamp() || type.isDecimal())
-                && YamlLiteral.of(column.name()).length() < LONGEST_KEY;
+                && YamlLiteral.of(column.name()).length() < MAX_KEY_LENGTH;
         return source.declaredType(column)
                 .or(() -> declarable ? Optional.of(type.toString()) : Optional.empty())
                 .map(name -> line(column.name(), name));
@@ -98,15 +98,15 @@ record StarterPipeline(InitInput source, GuessedColumnRoles outline) {
     }
 
     private String summary() {
-        String steps = outline.measure()
+        String steps = roles.measure()
                         .map(column -> "- " + line("filter", column.sql() + " is not null"))
                         .orElse("")
-                + outline.key()
+                + roles.key()
                         .map(column -> "- " + line("group_by", column.name()))
                         .orElse("")
                 + "- summarise:\n"
                 + (line(unused("rows"), "count(*)")
-                                + outline.measure()
+                                + roles.measure()
                                         .map(column -> line(unused("mean"), average(column)))
                                         .orElse(""))
                         .indent(4);
@@ -121,13 +121,13 @@ record StarterPipeline(InitInput source, GuessedColumnRoles outline) {
                 - features: [%s]
                 - label: {from: %s, value: count(*), lookahead: %s, as: %s}
                 """.formatted(
-                outline.key().map(key -> YamlLiteral.of(key.name()) + ", ").orElse("") + YamlLiteral.of(time.name()),
-                outline.measure().isPresent() ? count + ", " + mean : count,
+                roles.key().map(key -> YamlLiteral.of(key.name()) + ", ").orElse("") + YamlLiteral.of(time.name()),
+                roles.measure().isPresent() ? count + ", " + mean : count,
                 source.table(),
                 time.type().isTimestamp() ? "1m" : "7d",
                 unused("label"));
         String features = feature(count, "count(*)")
-                + outline.measure()
+                + roles.measure()
                         .map(column -> feature(mean, average(column)))
                         .orElse("");
         return "\n  ## A training set, which needs the features below. They see each row's past, and the label its future.\n"
@@ -151,7 +151,7 @@ record StarterPipeline(InitInput source, GuessedColumnRoles outline) {
 
     /** A name that no column has, nor the table. */
     private String unused(String name) {
-        boolean taken = Column.find(outline.columns(), name).isPresent() || name.equals(source.table());
+        boolean taken = Column.find(roles.columns(), name).isPresent() || name.equals(source.table());
         return taken ? unused(name + "_2") : name;
     }
 

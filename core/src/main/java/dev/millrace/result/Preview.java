@@ -37,10 +37,10 @@ public record Preview(
         String grouping = groupedBy.isEmpty()
                 ? ""
                 : ", " + Words.count(groups, "group") + " by " + Words.printable(String.join(", ", groupedBy));
-        long least = Collections.min(shards);
-        long most = Collections.max(shards);
-        String from = least == most ? "" : String.format(Locale.ROOT, "%,d to ", least);
-        String sizes = shards.size() == 1 ? "" : " of " + from + Words.count(most, "row");
+        long min = Collections.min(shards);
+        long max = Collections.max(shards);
+        String from = min == max ? "" : String.format(Locale.ROOT, "%,d to ", min);
+        String sizes = shards.size() == 1 ? "" : " of " + from + Words.count(max, "row");
         return TextTable.ofRows(
                 grouping + ", " + Words.count(shards.size(), "shard") + sizes,
                 columns.stream().map(Column::name).toList(),

@@ -10,7 +10,7 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.files.Storage;
 import dev.millrace.internal.exec.EngineOptions;
 import dev.millrace.internal.plan.Blocks;
-import dev.millrace.internal.session.MaintenanceCommands;
+import dev.millrace.internal.session.PipelineCommands;
 import dev.millrace.internal.session.PipelineRunner;
 import dev.millrace.internal.session.RunOptions;
 import dev.millrace.result.FreedSpace;
@@ -166,8 +166,8 @@ public final class Project {
         return new PipelineRunner(path("pipeline.yaml"), options(blockRows), progress);
     }
 
-    public MaintenanceCommands commands(long blockRows) {
-        return new MaintenanceCommands(path("pipeline.yaml"), options(blockRows));
+    public PipelineCommands commands(long blockRows) {
+        return new PipelineCommands(path("pipeline.yaml"), options(blockRows));
     }
 
     public FreedSpace clean(long blockRows) {

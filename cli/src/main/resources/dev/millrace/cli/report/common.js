@@ -2,7 +2,7 @@
 
 const whole = d3.format(",d");
 const count = (n, noun) => `${whole(n)} ${noun}${n === 1 ? "" : "s"}`;
-const shorten = (text, most) => ([...text].length > most ? [...text].slice(0, most - 1).join("") + "…" : text);
+const shorten = (text, max) => ([...text].length > max ? [...text].slice(0, max - 1).join("") + "…" : text);
 
 /** Only none is 0%, and only all is 100%. */
 function share(part, all) {
@@ -68,10 +68,10 @@ function fewTicks(scale) {
 
 /** A small chart with its axes. The scale x has its domain, and y is made to hold the values. */
 function chart(parent, classes, width, height, x, values, xFormat) {
-  const [least = 0, most = 1] = d3.extent(values);
-  const pad = least === most ? Math.abs(least) / 10 || 1 : 0;
+  const [min = 0, max = 1] = d3.extent(values);
+  const pad = min === max ? Math.abs(min) / 10 || 1 : 0;
   const ticks = height < 100 ? 2 : 4;
-  const y = d3.scaleLinear([least - pad, most + pad], [height - 22, 6]).nice(2 * ticks);
+  const y = d3.scaleLinear([min - pad, max + pad], [height - 22, 6]).nice(2 * ticks);
   const size = Math.max(...y.domain().map(Math.abs));
   const yFormat = y.tickFormat(ticks, size >= 1e15 || size < 1e-4 ? "~e" : size >= 1e6 ? "~s" : ",~f");
   const left = 12 + 6 * Math.max(4, ...y.ticks(ticks).map((tick) => yFormat(tick).length));

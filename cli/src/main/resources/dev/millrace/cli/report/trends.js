@@ -42,12 +42,12 @@ function areFarApart(lines) {
 }
 
 function drawLines(figure, lines, pooled, times, height) {
-  const values = lines.flatMap((line) => line.points.filter(isKnown)).flatMap((point) => (pooled ? [point.least, point.most] : [point.mean]));
+  const values = lines.flatMap((line) => line.points.filter(isKnown)).flatMap((point) => (pooled ? [point.min, point.max] : [point.mean]));
   const x = d3.scaleUtc().domain(times);
   const { svg, y } = chart(figure, "trend", 356, height, x, values, timeTick);
   const along = (shape) => shape.defined(isKnown).x((point) => x(point.time));
   for (const { points, colour } of lines) {
-    if (pooled) add(svg, "path", "band").attr("d", along(d3.area()).y0((point) => y(point.least)).y1((point) => y(point.most))(points));
+    if (pooled) add(svg, "path", "band").attr("d", along(d3.area()).y0((point) => y(point.min)).y1((point) => y(point.max))(points));
     add(svg, "path", "line").attr("stroke", colour).attr("d", along(d3.line()).y((point) => y(point.mean))(points));
     const known = points.filter(isKnown);
     each(svg, "circle", known.length <= 24 ? known : []).attr("r", 2.5).attr("fill", colour)

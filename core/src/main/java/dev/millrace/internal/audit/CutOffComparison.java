@@ -37,10 +37,10 @@ import java.util.stream.Stream;
  */
 record CutOffComparison(EventVisibility visibility, List<Column> keys, List<Column> columns) {
     /** As between two runs, a number may differ by this much of its own size, or of the usual size in its column. */
-    private static final String TOLERANCE = "1e-9";
+    private static final String RELATIVE_TOLERANCE = "1e-9";
 
     /** What is left of terms that cancel has no size to go by. */
-    private static final String NOISE = "1e-12";
+    private static final String ABSOLUTE_TOLERANCE = "1e-12";
 
     /**
      * What one cut-off showed.
@@ -125,8 +125,8 @@ record CutOffComparison(EventVisibility visibility, List<Column> keys, List<Colu
         String a = "whole.v" + column + "[i]";
         String b = "past.v" + column + "[i]";
         String close = columns.get(column).type().isReal()
-                ? "coalesce(isfinite(" + a + " - " + b + ") AND abs(" + a + " - " + b + ") <= greatest(" + NOISE + ", "
-                        + TOLERANCE + " * greatest(abs(" + a + "), abs(" + b + "), usual" + column + ")), false)"
+                ? "coalesce(isfinite(" + a + " - " + b + ") AND abs(" + a + " - " + b + ") <= greatest(" + ABSOLUTE_TOLERANCE + ", "
+                        + RELATIVE_TOLERANCE + " * greatest(abs(" + a + "), abs(" + b + "), usual" + column + ")), false)"
                 : "false";
         return "list_filter(range(1, whole_rows + 1), lambda i: " + a + " IS DISTINCT FROM " + b + " AND NOT " + close
                 + ")[1]";

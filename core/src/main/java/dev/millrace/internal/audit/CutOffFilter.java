@@ -29,48 +29,48 @@ import java.util.stream.Stream;
 record CutOffFilter(StepOutput at, StepOutput timed, EventVisibility visibility) {
     /** The cuts on the way to the end of a table, in order. */
     static List<CutOffFilter> before(BoundTable table, TimeSql times) {
-        List<CutOffFilter> cuts = new ArrayList<>(
+        List<CutOffFilter> filters = new ArrayList<>(
                 table.from().map(parent -> before(parent, times)).orElse(List.of()));
-        if (cuts.isEmpty()
+        if (filters.isEmpty()
                 || table.from()
-                        .filter(parent -> !clockOf(parent.schema()).equals(clockOf(table.start())))
+                        .filter(parent -> !timeColumns(parent.schema()).equals(timeColumns(table.start())))
                         .isPresent()) {
-            first(table, cuts.isEmpty(), times).ifPresent(cuts::add);
+            first(table, filters.isEmpty(), times).ifPresent(filters::add);
         }
         // A step may make 'known_at' long after the rows have their time.
-        if (cuts.stream().noneMatch(cut -> cut.visibility().isStated())) {
+        if (filters.stream().noneMatch(filter -> filter.visibility().isStated())) {
             inPlace(StepOutput.within(table), times)
-                    .filter(cut -> cut.visibility().isStated())
+                    .filter(filter -> filter.visibility().isStated())
                     .findFirst()
-                    .ifPresent(cuts::add);
+                    .ifPresent(filters::add);
         }
-        return cuts;
+        return filters;
     }
 
-    /** @param uncut whether the rows come from their files with no cut on the way */
-    private static Optional<CutOffFilter> first(BoundTable table, boolean uncut, TimeSql times) {
-        List<StepOutput> route = uncut ? StepOutput.end(table).route() : StepOutput.within(table);
-        List<StepOutput> alone = route.stream()
+    /** @param unfiltered whether the rows come from their files with no cut on the way */
+    private static Optional<CutOffFilter> first(BoundTable table, boolean unfiltered, TimeSql times) {
+        List<StepOutput> route = unfiltered ? StepOutput.end(table).route() : StepOutput.within(table);
+        List<StepOutput> rowWise = route.stream()
                 .takeWhile(StepOutput::isRowWise)
-                .filter(point -> point.table().name().equals(table.name()))
+                .filter(output -> output.table().name().equals(table.name()))
                 .toList();
         // Steps may correct the times, so the last version counts; but not if it is the bucket of a summary.
         Comparator<CutOffFilter> byStep =
-                Comparator.comparingInt(cut -> cut.at().steps());
-        return inPlace(alone, times)
-                .max(Comparator.comparing((CutOffFilter cut) -> cut.visibility().isStated())
+                Comparator.comparingInt(filter -> filter.at().steps());
+        return inPlace(rowWise, times)
+                .max(Comparator.comparing((CutOffFilter filter) -> filter.visibility().isStated())
                         .thenComparing(summarises(table) ? byStep.reversed() : byStep))
                 .or(() -> inPlace(StepOutput.within(table), times)
                         .findFirst()
-                        .map(cut -> uncut && cut.timed().schema().order().sources() == 1
-                                ? new CutOffFilter(route.get(0), cut.timed(), cut.visibility())
-                                : cut));
+                        .map(filter -> unfiltered && filter.timed().schema().order().sources() == 1
+                                ? new CutOffFilter(route.get(0), filter.timed(), filter.visibility())
+                                : filter));
     }
 
-    private static Stream<CutOffFilter> inPlace(List<StepOutput> points, TimeSql times) {
-        return points.stream()
-                .flatMap(point ->
-                        point.visibility(times).map(visibility -> new CutOffFilter(point, point, visibility)).stream());
+    private static Stream<CutOffFilter> inPlace(List<StepOutput> outputs, TimeSql times) {
+        return outputs.stream()
+                .flatMap(output ->
+                        output.visibility(times).map(visibility -> new CutOffFilter(output, output, visibility)).stream());
     }
 
     private static boolean summarises(BoundTable table) {
@@ -79,14 +79,14 @@ record CutOffFilter(StepOutput at, StepOutput timed, EventVisibility visibility)
                         step.step().trace(Lineage.NONE, other -> Lineage.NONE).summarised());
     }
 
-    private static List<Optional<String>> clockOf(Schema schema) {
+    private static List<Optional<String>> timeColumns(Schema schema) {
         return Stream.of(schema.roles().time(), schema.roles().knownAt())
                 .map(role -> role.map(name -> Sql.fold(name.value())))
                 .toList();
     }
 
     /** Whether the later rows are gone before any step can show them to another row. */
-    boolean isInTime() {
+    boolean precedesAnyCombiningStep() {
         return at.route().stream().allMatch(StepOutput::isRowWise);
     }
 

@@ -17,11 +17,11 @@ final class LabelLineage {
         this.times = times;
     }
 
-    Lineage at(StepOutput point) {
-        List<StepOutput> route = point.route();
+    Lineage at(StepOutput output) {
+        List<StepOutput> route = output.route();
         StepOutput source = route.get(0);
         Set<Lineage.Mark> marks =
-                CutOffFilter.before(point.table(), times).stream().anyMatch(CutOffFilter::isInTime)
+                CutOffFilter.before(output.table(), times).stream().anyMatch(CutOffFilter::precedesAnyCombiningStep)
                         ? Set.of()
                         : Set.of(new Lineage.Untimed(source.table().name()));
         return along(
@@ -30,8 +30,8 @@ final class LabelLineage {
 
     Lineage along(List<StepOutput> route, Lineage start) {
         Lineage lineage = start;
-        for (StepOutput point : route) {
-            lineage = point.trace(lineage, this::of);
+        for (StepOutput output : route) {
+            lineage = output.trace(lineage, this::of);
         }
         return lineage;
     }

@@ -21,21 +21,21 @@ record PipelineAsOf(long time, boolean labelsSeeAll) {
         this(time, true);
     }
 
-    PlannedTable rows(PlanningContext planning, StepOutput point) {
-        List<CutOffFilter> cuts = CutOffFilter.before(point.table(), planning.times());
-        List<StepOutput> route = point.route();
+    PlannedTable rows(PlanningContext planning, StepOutput output) {
+        List<CutOffFilter> filters = CutOffFilter.before(output.table(), planning.times());
+        List<StepOutput> route = output.route();
         // Another table's rows are planned once for all that read them, unless a cut of this table reaches into it.
-        boolean reachesBack = cuts.stream()
-                .anyMatch(cut -> cut.timed().table().name().equals(point.table().name())
-                        && !cut.at().is(cut.timed()));
-        List<StepOutput> own = reachesBack ? route : route.subList(route.size() - point.steps() - 1, route.size());
-        PlannedTable rows = own.get(0).table().source().apply(planning.replacingTables(this::standIn));
+        boolean reachesBack = filters.stream()
+                .anyMatch(filter -> filter.timed().table().name().equals(output.table().name())
+                        && !filter.at().is(filter.timed()));
+        List<StepOutput> own = reachesBack ? route : route.subList(route.size() - output.steps() - 1, route.size());
+        PlannedTable rows = own.get(0).table().source().apply(planning.replacingTables(this::asOfTable));
         for (StepOutput next : own) {
             rows = advance(planning, rows, next);
-            for (CutOffFilter cut : cuts) {
-                if (cut.at().is(next)) {
-                    rows = cut.apply(
-                            whole(planning).within("cut of " + cut.timed().name()), rows, time);
+            for (CutOffFilter filter : filters) {
+                if (filter.at().is(next)) {
+                    rows = filter.apply(
+                            whole(planning).within("cut of " + filter.timed().name()), rows, time);
                 }
             }
         }
@@ -47,17 +47,17 @@ record PipelineAsOf(long time, boolean labelsSeeAll) {
             return rows.map(to.schema(), UnaryOperator.identity());
         }
         PlanningContext step = planning.within(to.name());
-        PlanningContext forFeatures = step.replacingTables(new PipelineAsOf(time, false)::standIn);
-        AsOfContext rewind = new AsOfContext(
+        PlanningContext forFeatures = step.replacingTables(new PipelineAsOf(time, false)::asOfTable);
+        AsOfContext asOf = new AsOfContext(
                 time,
                 forFeatures,
                 labelsSeeAll ? whole(step) : forFeatures,
                 whole(step),
                 () -> to.previous().orElseThrow().whole(whole(step)));
-        return to.lastStep().step().replan(step.replacingTables(this::standIn), rows, rewind);
+        return to.lastStep().step().replan(step.replacingTables(this::asOfTable), rows, asOf);
     }
 
-    private BoundTable standIn(BoundTable table) {
+    private BoundTable asOfTable(BoundTable table) {
         String name = table.name() + " at " + Instant.EPOCH.plusNanos(time) + (labelsSeeAll ? "" : ", for features");
         return new BoundTable(name, table.schema(), planning -> rows(planning, StepOutput.end(table)));
     }

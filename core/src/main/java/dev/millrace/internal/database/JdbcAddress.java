@@ -76,7 +76,7 @@ final class JdbcAddress {
 
     /** A driver's words, which may quote anything that it was given. */
     String withoutSecrets(String message) {
-        List<String> secrets = new ArrayList<>(SecretMasker.in(url.value()));
+        List<String> secrets = new ArrayList<>(SecretMasker.passwordsIn(url.value()));
         secrets.add(login.getOrDefault("password", ""));
         return SecretMasker.without(secrets, message.replace(url.value(), toString()));
     }
@@ -93,6 +93,6 @@ final class JdbcAddress {
 
     @Override
     public String toString() {
-        return SecretMasker.bare(url.value());
+        return SecretMasker.withoutLogin(url.value());
     }
 }

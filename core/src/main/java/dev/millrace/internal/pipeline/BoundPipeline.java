@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * A pipeline with no mistakes.
  *
  * @param files what it reads from files
- * @param feeds what it reads from databases
+ * @param databaseSources what it reads from databases
  * @param outputs by the name of their table
  * @param rowBytes the average size of a row, in the table of files whose rows are longest
  */
@@ -29,18 +29,18 @@ public record BoundPipeline(
         List<BoundTable> tables,
         List<Source> sources,
         List<FileSource> files,
-        List<DatabaseSource> feeds,
+        List<DatabaseSource> databaseSources,
         Map<String, Sink> outputs,
         FeatureCatalogue features,
         long rowBytes) {
     /**
      * A table that reads files or sifts rows, and where its rejected rows go.
      *
-     * @param intakes that of its files, if any, and then those of its steps, which are known once the table has been planned
+     * @param counters that of its files, if any, and then those of its steps, which are known once the table has been planned
      */
-    public record Source(String name, List<Supplier<RowCounts>> intakes, Optional<FileSink> rejects) {
-        public RowCounts intake() {
-            return intakes.stream().map(Supplier::get).reduce(RowCounts::then).orElseThrow();
+    public record Source(String name, List<Supplier<RowCounts>> counters, Optional<FileSink> rejects) {
+        public RowCounts rowCounts() {
+            return counters.stream().map(Supplier::get).reduce(RowCounts::then).orElseThrow();
         }
     }
 
@@ -56,13 +56,13 @@ public record BoundPipeline(
 
     /** Checks the tables in databases that these write. Only commands that would write them need their servers. */
     public void checkDatabases(List<BoundTable> written) {
-        TableConflicts.check(
+        DatabaseTableConflicts.check(
                 written.stream()
                         .flatMap(table -> outputs.get(table.name()) instanceof DatabaseSink output
                                 ? Stream.of(output.target())
                                 : Stream.empty())
                         .toList(),
-                feeds);
+                databaseSources);
     }
 
     /** A table that the user names in a command. */

@@ -17,14 +17,14 @@ import java.util.function.Supplier;
 /** The names of tables and features, each bound once, with cycles and overlong chains among them reported. */
 final class Namespace {
     /** Binding and planning follow a chain by recursion. */
-    private static final int LONGEST_CHAIN = 100;
+    private static final int MAX_CHAIN_LENGTH = 100;
 
     private final Diagnostics mistakes;
     private final Map<String, Optional<Object>> bound = new HashMap<>();
     private final List<String> binding = new ArrayList<>();
 
     /** For each folded name, the most names on a way from it down to a table that reads no other. */
-    private final Map<String, Integer> chains = new HashMap<>();
+    private final Map<String, Integer> chainLengths = new HashMap<>();
 
     Namespace(Diagnostics mistakes) {
         this.mistakes = mistakes;
@@ -63,18 +63,18 @@ final class Namespace {
         T result = type.cast(requireNonNull(bound.get(key)).orElseThrow(AlreadyReported::new));
         checkChain(name);
         if (!binding.isEmpty()) {
-            chains.merge(Sql.fold(binding.get(binding.size() - 1)), chain(name) + 1, Math::max);
+            chainLengths.merge(Sql.fold(binding.get(binding.size() - 1)), chainLength(name) + 1, Math::max);
         }
         return result;
     }
 
-    private int chain(SourceText name) {
-        return chains.getOrDefault(Sql.fold(name.value()), 1);
+    private int chainLength(SourceText name) {
+        return chainLengths.getOrDefault(Sql.fold(name.value()), 1);
     }
 
     private void checkChain(SourceText name) {
-        if (binding.size() + chain(name) > LONGEST_CHAIN) {
-            throw name.mistake("'" + name + "' is in a chain of more than " + LONGEST_CHAIN
+        if (binding.size() + chainLength(name) > MAX_CHAIN_LENGTH) {
+            throw name.mistake("'" + name + "' is in a chain of more than " + MAX_CHAIN_LENGTH
                     + " tables and features, each of which reads the next. Merge some of them.");
         }
     }

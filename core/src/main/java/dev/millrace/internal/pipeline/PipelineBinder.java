@@ -69,14 +69,14 @@ public final class PipelineBinder implements BindingScope {
     private final List<FileSource> sources = new ArrayList<>();
     private final IdentityHashMap<TableSpec, Supplier<Function<BindingScope, FileSource.Bound>>> inspections =
             new IdentityHashMap<>();
-    private final List<DatabaseSource> feeds = new ArrayList<>();
-    private final List<BoundPipeline.Source> intakes = new ArrayList<>();
-    private final Map<String, RejectCollector> sieves = new HashMap<>();
+    private final List<DatabaseSource> databaseSources = new ArrayList<>();
+    private final List<BoundPipeline.Source> countedTables = new ArrayList<>();
+    private final Map<String, RejectCollector> rejectCollectors = new HashMap<>();
     private final Map<String, Integer> stepsSoFar = new HashMap<>();
     private final ExpressionBinder expressions;
     private final Planner planner;
     private final FileHashCache fileHashes;
-    private final JdbcDrivers servers;
+    private final JdbcDrivers drivers;
     private final List<BoundTable> tables = new ArrayList<>();
     private final Map<String, Sink> outputs = new LinkedHashMap<>();
     private final Map<Class<?>, Object> shared = new HashMap<>();
@@ -93,7 +93,7 @@ public final class PipelineBinder implements BindingScope {
         this.mistakes = mistakes;
         this.database = database;
         this.planner = planner;
-        this.servers = new JdbcDrivers(code::libraries, pipeline.times().zone());
+        this.drivers = new JdbcDrivers(code::libraries, pipeline.times().zone());
         this.times = pipeline.times();
         this.expressions = new ExpressionBinder(database, times, mistakes);
         this.namespace = new Namespace(mistakes);
@@ -150,15 +150,15 @@ public final class PipelineBinder implements BindingScope {
                 spec.load()
                         .ifPresent(load -> outputs.put(
                                 table.name(),
-                                new DatabaseSink(load.bind(table.schema().columns(), servers, mistakes))));
+                                new DatabaseSink(load.bind(table.schema().columns(), drivers, mistakes))));
             });
         }
         features.checkAll();
         BoundPipeline bound = new BoundPipeline(
                 List.copyOf(tables),
-                List.copyOf(intakes),
+                List.copyOf(countedTables),
                 List.copyOf(sources),
-                List.copyOf(feeds),
+                List.copyOf(databaseSources),
                 outputs,
                 features,
                 rowBytes);
@@ -169,23 +169,23 @@ public final class PipelineBinder implements BindingScope {
     }
 
     private BoundTable bind(TableSpec spec) {
-        RejectCollector sieve = new RejectCollector(spec);
+        RejectCollector rejectCollector = new RejectCollector(spec);
         BoundTable table;
         if (spec.from().isPresent()) {
             BoundTable parent = table(spec.from().get());
-            sieve.follow(requireNonNull(sieves.get(parent.name())));
-            table = bindSteps(spec, sieve, parent.schema(), planning -> planning.table(parent));
+            rejectCollector.inheritFrom(requireNonNull(rejectCollectors.get(parent.name())));
+            table = bindSteps(spec, rejectCollector, parent.schema(), planning -> planning.table(parent));
         } else if (spec.fetch().isPresent()) {
-            DatabaseSource feed = spec.fetch()
+            DatabaseSource query = spec.fetch()
                     .get()
-                    .bind(servers, planner.planning(spec.name().value()));
-            feeds.add(feed);
-            table = bindSteps(spec, sieve, feed.schema().withProvenance(RowProvenance.fresh()), feed::plan);
+                    .bind(drivers, planner.planning(spec.name().value()));
+            databaseSources.add(query);
+            table = bindSteps(spec, rejectCollector, query.schema().withProvenance(RowProvenance.fresh()), query::plan);
         } else if (spec.rows().isPresent()) {
             InMemorySource rows = spec.rows().get();
             table = bindSteps(
                     spec,
-                    sieve,
+                    rejectCollector,
                     rows.schema(spec.name()).withProvenance(RowProvenance.fresh()),
                     planning -> rows.plan(planning, spec.name().value()));
         } else {
@@ -193,24 +193,24 @@ public final class PipelineBinder implements BindingScope {
                     .orElseThrow(AlreadyReported::new)
                     .get()
                     .apply(this);
-            sieve.read(spec.read().orElseThrow(), source.intake());
+            rejectCollector.read(spec.read().orElseThrow(), source.intake());
             rowBytes = Math.max(rowBytes, source.rowBytes());
             Optional<Column> time = spec.roles()
                     .time()
                     .flatMap(name -> Column.find(source.schema().columns(), name.value()));
             table = bindSteps(
                     spec,
-                    sieve,
+                    rejectCollector,
                     source.schema().withProvenance(RowProvenance.ofFiles(source.files(), time)),
                     source.rows());
         }
-        sieves.put(table.name(), sieve);
-        sieve.source(pipeline, mistakes).ifPresent(intakes::add);
+        rejectCollectors.put(table.name(), rejectCollector);
+        rejectCollector.source(pipeline, mistakes).ifPresent(countedTables::add);
         return table;
     }
 
     private BoundTable bindSteps(
-            TableSpec spec, RejectCollector sieve, Schema source, Function<PlanningContext, PlannedTable> rows) {
+            TableSpec spec, RejectCollector rejectCollector, Schema source, Function<PlanningContext, PlannedTable> rows) {
         countSteps(spec);
         ColumnRoles roles = spec.untilOf()
                 .map(other -> spec.roles().withUntil(untilOf(other)))
@@ -221,8 +221,8 @@ public final class PipelineBinder implements BindingScope {
         for (int i = 0; i < spec.steps().size(); i++) {
             String label = "step " + (i + 1) + " (" + spec.steps().get(i).verb() + ")";
             Step written = spec.steps().get(i).step();
-            BoundStep step = written instanceof RejectingStep sifting
-                    ? sifting.bind(this, schema, sieve.rejectsOf(sifting, label))
+            BoundStep step = written instanceof RejectingStep rejecting
+                    ? rejecting.bind(this, schema, rejectCollector.rejectsOf(rejecting, label))
                     : written instanceof TracingStep tracing
                             ? tracing.bind(this, table(spec, start, schema, rows, steps))
                             : written.bind(this, schema);
@@ -277,14 +277,14 @@ public final class PipelineBinder implements BindingScope {
 
     @Override
     public BoundTable table(SourceText name) {
-        Predicate<SourceText> isIt = other -> Sql.fold(other.value()).equals(Sql.fold(name.value()));
+        Predicate<SourceText> hasName = other -> Sql.fold(other.value()).equals(Sql.fold(name.value()));
         Optional<TableSpec> spec = pipeline.tables().stream()
-                .filter(table -> isIt.test(table.name()))
+                .filter(table -> hasName.test(table.name()))
                 .findFirst();
         if (spec.isPresent()) {
             return once(name, BoundTable.class, () -> bind(spec.get()));
         }
-        if (pipeline.unreadableTables().stream().anyMatch(isIt)) {
+        if (pipeline.unreadableTables().stream().anyMatch(hasName)) {
             throw new AlreadyReported();
         }
         if (features.has(name.value())) {

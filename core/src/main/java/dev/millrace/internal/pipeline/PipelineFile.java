@@ -6,7 +6,7 @@ import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.base.files.UserPaths;
 import dev.millrace.internal.base.text.NameSuggestions;
-import dev.millrace.internal.base.yaml.Params;
+import dev.millrace.internal.base.yaml.PipelineParams;
 import dev.millrace.internal.base.yaml.YamlFields;
 import dev.millrace.internal.base.yaml.YamlFile;
 import dev.millrace.internal.base.yaml.YamlNode;
@@ -55,7 +55,7 @@ public final class PipelineFile {
     public static PipelineSpec read(
             Path file, Map<String, String> inherited, Map<String, String> set, Diagnostics mistakes) {
         YamlFields fields = YamlFile.read(file, mistakes).fields(KEYS);
-        return read(fields, Params.of(fields.optional("params", Function.identity()), inherited, set), file, mistakes);
+        return read(fields, PipelineParams.of(fields.optional("params", Function.identity()), inherited, set), file, mistakes);
     }
 
     /** The absolute path that identifies a pipeline. A link to the file itself is not followed. */
@@ -69,10 +69,10 @@ public final class PipelineFile {
      * @param file where it counts as lying
      */
     public static PipelineSpec read(YamlTree tree, Path file, Diagnostics mistakes) {
-        return read(YamlNode.of(tree, mistakes).fields(KEYS), Params.NONE, file, mistakes);
+        return read(YamlNode.of(tree, mistakes).fields(KEYS), PipelineParams.NONE, file, mistakes);
     }
 
-    private static PipelineSpec read(YamlFields fields, Params params, Path file, Diagnostics mistakes) {
+    private static PipelineSpec read(YamlFields fields, PipelineParams params, Path file, Diagnostics mistakes) {
         ZoneId zone = fields.optional("timezone", node -> zone(node.with(params).text()))
                 .orElse(ZoneId.of("UTC"));
         RepeatedTimePolicy overlap = fields.optional(

@@ -3,7 +3,7 @@ package dev.millrace.internal.pipeline;
 import dev.millrace.internal.aggregate.UserAggregates;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.files.DurableFiles;
-import dev.millrace.internal.base.yaml.Params;
+import dev.millrace.internal.base.yaml.PipelineParams;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.internal.step.features.FeatureSpec;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  */
 public record PipelineSpec(
         Path file,
-        Params params,
+        PipelineParams params,
         TimeSql times,
         Optional<List<SourceText>> code,
         List<UserAggregates.Entry> aggregates,

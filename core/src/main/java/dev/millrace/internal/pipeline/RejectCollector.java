@@ -21,26 +21,26 @@ import java.util.function.Supplier;
 /** Gathers all that sets rows of one table aside, its files and its steps, which share one rejects file. */
 final class RejectCollector {
     private final TableSpec table;
-    private final List<Supplier<RowCounts>> intakes = new ArrayList<>();
+    private final List<Supplier<RowCounts>> counters = new ArrayList<>();
 
     /** The {@code bad_rows} of the files that the rows come from. */
     private boolean rejectsByDefault;
 
     /** The first place that asks for rows to be set aside. */
-    private Optional<SourceLocation> asked = Optional.empty();
+    private Optional<SourceLocation> requestedAt = Optional.empty();
 
     RejectCollector(TableSpec table) {
         this.table = table;
     }
 
-    void follow(RejectCollector parent) {
+    void inheritFrom(RejectCollector parent) {
         rejectsByDefault = parent.rejectsByDefault;
     }
 
-    void read(ReadSpec read, RowCounts intake) {
-        intakes.add(() -> intake);
+    void read(ReadSpec read, RowCounts rowCounts) {
+        counters.add(() -> rowCounts);
         rejectsByDefault = read.reject();
-        asked = Optional.of(read.paths().get(0).place()).filter(place -> read.reject());
+        requestedAt = Optional.of(read.paths().get(0).place()).filter(place -> read.reject());
     }
 
     /** What takes the bad rows of a step, unless they stop the run. */
@@ -48,29 +48,29 @@ final class RejectCollector {
         if (!step.rejectsBadRows().orElse(rejectsByDefault)) {
             return Optional.empty();
         }
-        asked = asked.or(() -> Optional.of(step.place()));
+        requestedAt = requestedAt.or(() -> Optional.of(step.place()));
         AtomicReference<RowCounts> planned = new AtomicReference<>();
-        intakes.add(() ->
+        counters.add(() ->
                 Optional.ofNullable(planned.get()).orElseThrow(() -> new StageNotRun(table.name() + ", " + label)));
         return Optional.of(planned::set);
     }
 
     Optional<BoundPipeline.Source> source(PipelineSpec pipeline, Diagnostics mistakes) {
-        Optional<FileSink> rejects = asked.flatMap(place -> mistakes.attempt(() -> FileSink.bind(
+        Optional<FileSink> rejects = requestedAt.flatMap(place -> mistakes.attempt(() -> FileSink.bind(
                 destination(pipeline, place),
                 new OutputOwner(table.file(), table.name().value()),
                 RowCounts.REJECTS,
                 pipeline.folder(),
                 mistakes)));
-        return intakes.isEmpty()
+        return counters.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new BoundPipeline.Source(table.name().value(), List.copyOf(intakes), rejects));
+                : Optional.of(new BoundPipeline.Source(table.name().value(), List.copyOf(counters), rejects));
     }
 
     private WriteSpec destination(PipelineSpec pipeline, SourceLocation place) {
-        String usual = UserPaths.display(
+        String defaultPath = UserPaths.display(
                         UserPaths.beside("rejects", table.file(), table.name().value()), pipeline.folder())
                 + ".csv";
-        return table.read().flatMap(ReadSpec::rejects).orElseGet(() -> WriteSpec.of(new SourceText(usual, place)));
+        return table.read().flatMap(ReadSpec::rejects).orElseGet(() -> WriteSpec.of(new SourceText(defaultPath, place)));
     }
 }

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns how many features and labels there are, plotted or not
  */
 record FeatureTrends(Optional<String> after, String time, List<String> keys, int columns, List<Plot> plots) {
-    private static final int STRETCHES = 120;
+    private static final int TIME_BUCKETS = 120;
     private static final int MAX_PLOTS = 24;
     private static final int MAX_LINES = 6;
     private static final long NANOS_IN_MILLI = 1_000_000;
@@ -49,8 +49,8 @@ record FeatureTrends(Optional<String> after, String time, List<String> keys, int
     record Point(
             double time,
             @Nullable Double mean,
-            @Nullable Double least,
-            @Nullable Double most) {}
+            @Nullable Double min,
+            @Nullable Double max) {}
 
     /** Nothing if the table's own steps add no feature or label that is a number or a boolean. */
     static Optional<FeatureTrends> of(
@@ -64,21 +64,21 @@ record FeatureTrends(Optional<String> after, String time, List<String> keys, int
         int steps = IntStream.rangeClosed(1, table.steps().size())
                 .boxed()
                 .max(Comparator.comparingInt((Integer step) ->
-                                heldBy(table.after(step).schema(), added).size())
+                                presentIn(table.after(step).schema(), added).size())
                         .thenComparing(step -> step))
                 .orElse(0);
         BoundTable plotted = table.after(steps);
-        List<AddedColumn> held = heldBy(plotted.schema(), added);
-        if (held.isEmpty()) {
+        List<AddedColumn> present = presentIn(plotted.schema(), added);
+        if (present.isEmpty()) {
             return Optional.empty();
         }
         Optional<String> after = steps == table.steps().size()
                 ? Optional.empty()
                 : Optional.of(table.steps().get(steps - 1).label());
-        return Optional.of(plot(planning, rows.apply(plotted), held, after));
+        return Optional.of(plot(planning, rows.apply(plotted), present, after));
     }
 
-    private static List<AddedColumn> heldBy(Schema schema, List<AddedColumn> added) {
+    private static List<AddedColumn> presentIn(Schema schema, List<AddedColumn> added) {
         return time(schema).isEmpty()
                 ? List.of()
                 : added.stream()
@@ -106,47 +106,47 @@ record FeatureTrends(Optional<String> after, String time, List<String> keys, int
                 .flatMap(name -> Column.find(schema.columns(), name.value()).stream())
                 .toList();
         // One key more than can be drawn is enough to tell that there are too many.
-        Query spans = TwoStageReduction.partials(
+        Query spans = ReportQueries.partials(
                 planning,
                 "time span",
                 table.parts(),
                 3,
                 rows -> Query.of(
                         "SELECT k, min(min(t)) OVER () AS earliest, max(max(t)) OVER () AS latest FROM ({}) GROUP BY k ORDER BY k LIMIT {}",
-                        rows.select(TwoStageReduction.label(keys) + " AS k, " + millis + " AS t")
+                        rows.select(ReportQueries.label(keys) + " AS k, " + millis + " AS t")
                                 .where("t IS NOT NULL"),
                         MAX_LINES + 1));
-        TextRow span = TwoStageReduction.rows(
+        TextRow span = ReportQueries.rows(
                         planning,
                         "time range",
                         spans.select(
                                 "count(DISTINCT k), coalesce(min(earliest), 0), coalesce(max(latest) - min(earliest), 0)"))
                 .get(0);
         List<Column> lines = span.integer(0) <= MAX_LINES ? keys : List.of();
-        String stretch = "least(floor((t - %s::DOUBLE) * %s / greatest(%s::DOUBLE, 1e-6)), %s)"
-                .formatted(Sql.text(span.text(1)), STRETCHES, Sql.text(span.text(2)), STRETCHES - 1);
+        String bucket = "least(floor((t - %s::DOUBLE) * %s / greatest(%s::DOUBLE, 1e-6)), %s)"
+                .formatted(Sql.text(span.text(1)), TIME_BUCKETS, Sql.text(span.text(2)), TIME_BUCKETS - 1);
 
         List<AddedColumn> shown = added.stream().limit(MAX_PLOTS).toList();
         String values = IntStream.range(0, shown.size())
-                .mapToObj(i -> TwoStageReduction.finite(shown.get(i).column()) + " AS v" + i)
+                .mapToObj(i -> ReportQueries.finite(shown.get(i).column()) + " AS v" + i)
                 .collect(joining(", "));
-        Query partials = TwoStageReduction.partials(
+        Query partials = ReportQueries.partials(
                 planning,
                 "stretches",
                 table.parts(),
                 3 + 4 * shown.size(),
                 rows -> Query.of(
                         "SELECT k, {} AS stretch, min(t) AS earliest{} FROM ({}) WHERE t IS NOT NULL GROUP BY 1, 2",
-                        stretch,
-                        TwoStageReduction.forEach(
+                        bucket,
+                        ReportQueries.forEach(
                                 shown.size(), ", count(v#) AS n#, sum(v#) AS sum#, min(v#) AS min#, max(v#) AS max#"),
-                        rows.select(TwoStageReduction.label(lines) + " AS k, " + millis + " AS t, " + values)));
-        Map<String, List<TextRow>> byKey = TwoStageReduction.rows(
+                        rows.select(ReportQueries.label(lines) + " AS k, " + millis + " AS t, " + values)));
+        Map<String, List<TextRow>> byKey = ReportQueries.rows(
                         planning,
                         "trends",
                         Query.of(
                                 "SELECT k, min(earliest){} FROM ({}) GROUP BY k, stretch ORDER BY k, stretch",
-                                TwoStageReduction.forEach(shown.size(), ", sum(sum#) / sum(n#), min(min#), max(max#)"),
+                                ReportQueries.forEach(shown.size(), ", sum(sum#) / sum(n#), min(min#), max(max#)"),
                                 partials))
                 .stream()
                 .collect(Collectors.groupingBy(row -> row.text(0), LinkedHashMap::new, Collectors.toList()));
@@ -157,7 +157,7 @@ record FeatureTrends(Optional<String> after, String time, List<String> keys, int
                         shown.get(i).isLabel(),
                         byKey.entrySet().stream()
                                 .map(line -> new Line(
-                                        SampleRows.shortened(line.getKey()),
+                                        PreviewRows.shortened(line.getKey()),
                                         line.getValue().stream()
                                                 .map(row -> point(
                                                         row,
@@ -175,8 +175,8 @@ record FeatureTrends(Optional<String> after, String time, List<String> keys, int
                 zone.getRules().getOffset(Instant.ofEpochMilli((long) millis)).getTotalSeconds();
         return new Point(
                 millis + 1000.0 * offset,
-                TwoStageReduction.number(row, first),
-                TwoStageReduction.number(row, first + 1),
-                TwoStageReduction.number(row, first + 2));
+                ReportQueries.number(row, first),
+                ReportQueries.number(row, first + 1),
+                ReportQueries.number(row, first + 2));
     }
 }

@@ -47,46 +47,46 @@ record FittedCurves(
      * @param input the rows that were fitted
      * @param models the step's own rows
      */
-    static FittedCurves of(PlanningContext planning, DrawableFit fitting, PlannedTable input, PlannedTable models) {
-        List<Column> numbers = fitting.numbers();
+    static FittedCurves of(PlanningContext planning, DrawableFit fit, PlannedTable input, PlannedTable models) {
+        List<Column> numbers = fit.numbers();
         // Unlike their label, this text tells any two groups apart.
-        String key = fitting.groups().stream()
+        String key = fit.groups().stream()
                 .map(group -> "(" + group.groupValue() + ")::VARCHAR")
                 .collect(joining(", ", "json_array(", ")::VARCHAR AS k"));
-        String complete = fitting.used().stream()
+        String complete = fit.used().stream()
                 .map(column ->
-                        (column.type().isReal() ? TwoStageReduction.finite(column) : column.sql()) + " IS NOT NULL")
+                        (column.type().isReal() ? ReportQueries.finite(column) : column.sql()) + " IS NOT NULL")
                 .collect(joining(" AND "));
         String values = IntStream.range(0, numbers.size())
-                .mapToObj(i -> ", " + TwoStageReduction.finite(numbers.get(i)) + " AS v" + i)
+                .mapToObj(i -> ", " + ReportQueries.finite(numbers.get(i)) + " AS v" + i)
                 .collect(joining());
-        Query partials = TwoStageReduction.partials(
+        Query partials = ReportQueries.partials(
                 planning,
                 "ranges",
                 input.parts(),
                 2 + 3 * numbers.size(),
                 rows -> Query.of(
                         "SELECT k, count(*) AS size{} FROM ({}) GROUP BY k",
-                        TwoStageReduction.forEach(
+                        ReportQueries.forEach(
                                 numbers.size(), ", min(v#) AS min#, sum(v#) AS sum#, max(v#) AS max#"),
                         rows.where(complete).select(key + values)));
         Query ranges = Query.of(
                 "SELECT k{} FROM ({}) GROUP BY k",
-                TwoStageReduction.forEach(numbers.size(), ", min(min#), sum(sum#) / sum(size), max(max#)"),
+                ReportQueries.forEach(numbers.size(), ", min(min#), sum(sum#) / sum(size), max(max#)"),
                 partials);
         Query largest = Query.of(
                 "{} ORDER BY 3 DESC, 1 LIMIT {}",
                 Part.join(models.parts())
                         .query()
-                        .select(key + ", " + TwoStageReduction.label(fitting.groups())
+                        .select(key + ", " + ReportQueries.label(fit.groups())
                                 + " AS label, n, r2, edf, error, model"),
                 MAX_GROUPS);
         int drawn = Math.min(numbers.size(), MAX_VARIABLES);
-        List<Group> groups = TwoStageReduction.one(
+        List<Group> groups = ReportQueries.one(
                         planning,
                         "curves",
-                        new TraceCurves(
-                                fitting,
+                        new EvaluateModelCurves(
+                                fit,
                                 Query.of(
                                         "SELECT * EXCLUDE (k) FROM ({}) m LEFT JOIN ({}) r USING (k) ORDER BY n DESC, k",
                                         largest,
@@ -95,9 +95,9 @@ record FittedCurves(
                                 models.rows()))
                 .groups();
         return new FittedCurves(
-                fitting.formula(),
-                fitting.response().name(),
-                Column.names(fitting.groups()),
+                fit.formula(),
+                fit.response().name(),
+                Column.names(fit.groups()),
                 Column.names(numbers.subList(0, drawn)),
                 numbers.size(),
                 models.rows(),

@@ -54,12 +54,12 @@ public record RedactionPolicy(PipelineSpec pipeline) {
     }
 
     /** With insights, only the rows of whole files: a step sees rows that others may have filtered. */
-    Optional<RowCounts> intake(BoundPipeline.Source source) {
+    Optional<RowCounts> rowCounts(BoundPipeline.Source source) {
         return isConfidential()
                 ? pipeline.table(source.name())
                         .read()
-                        .map(files -> source.intakes().get(0).get())
-                : Optional.of(source.intake());
+                        .map(files -> source.counters().get(0).get())
+                : Optional.of(source.rowCounts());
     }
 
     boolean mayShow(StepNote remark) {

@@ -45,7 +45,7 @@ public record TableReport(
         Rejects rejects;
 
         @Nullable
-        NullCounts census;
+        NullCounts nullCounts;
 
         @Nullable
         List<List<@Nullable String>> preview;
@@ -55,7 +55,7 @@ public record TableReport(
 
         long unlabelled;
         final List<StepNote> remarks = new ArrayList<>();
-        final List<PointMap> maps = new ArrayList<>();
+        final List<Choropleth> maps = new ArrayList<>();
         final List<FittedCurves> curves = new ArrayList<>();
     }
 }

@@ -21,7 +21,7 @@ import java.util.Optional;
  * @param running runs the report's own tasks
  */
 public record TableReporter(
-        BoundPipeline pipeline, BoundTable table, Planner cached, Planner running, RedactionPolicy discretion) {
+        BoundPipeline pipeline, BoundTable table, Planner cached, Planner running, RedactionPolicy redaction) {
     private static final int PREVIEW_ROWS = 8;
     private static final int REJECTED_ROWS = 5;
 
@@ -31,10 +31,10 @@ public record TableReporter(
         try {
             PlannedTable rows = cached.table(table);
             cached.remarks().stream()
-                    .filter(remark -> remark.table().equals(table.name()) && discretion.mayShow(remark))
+                    .filter(remark -> remark.table().equals(table.name()) && redaction.mayShow(remark))
                     .forEach(figures.remarks::add);
             figures.rejects = rejects().orElse(null);
-            if (discretion.mayCount(table.name())) {
+            if (redaction.mayCount(table.name())) {
                 describe(rows, figures);
             } else {
                 gap = Optional.of("Its size is left out, as it may be one subject's figure or a withheld total.");
@@ -43,13 +43,13 @@ public record TableReporter(
             gap = Optional.of("It has not been computed from the pipeline and inputs as they are now: '"
                     + unresolved.stage() + "' must run first.");
         } catch (MillraceException fault) {
-            gap = Optional.of("Computing it fails. " + discretion.error(fault.getMessage()));
+            gap = Optional.of("Computing it fails. " + redaction.error(fault.getMessage()));
         }
         return new TableReport(
                 table.name(),
-                discretion.pipeline().table(table.name()).verbs(),
+                redaction.pipeline().table(table.name()).verbs(),
                 pipeline.outputs().get(table.name()) instanceof FileSink output
-                        ? Optional.of(SecretMasker.bare(output.path().value()))
+                        ? Optional.of(SecretMasker.withoutLogin(output.path().value()))
                         : Optional.empty(),
                 TableReport.Heading.of(table.schema().columns()),
                 gap,
@@ -57,12 +57,12 @@ public record TableReporter(
     }
 
     private void describe(PlannedTable rows, TableReport.Figures figures) {
-        figures.census = NullCounts.of(tasks(), rows);
-        if (discretion.isConfidential()) {
+        figures.nullCounts = NullCounts.of(tasks(), rows);
+        if (redaction.isConfidential()) {
             return;
         }
         figures.unlabelled = cached.unlabelled(table.name());
-        figures.preview = SampleRows.of(tasks(), rows, PREVIEW_ROWS);
+        figures.preview = PreviewRows.of(tasks(), rows, PREVIEW_ROWS);
         PlanningContext steps = cached.planning(table.name());
         figures.trends = FeatureTrends.of(tasks(), table, cached::table).orElse(null);
         for (int i = 0; i < table.steps().size(); i++) {
@@ -71,10 +71,10 @@ public record TableReporter(
             BoundTable output = table.after(i + 1);
             PlanningContext own = tasks().within(step.label());
             LocatedPoints.by(step.step(), steps, input)
-                    .forEach(located -> figures.maps.add(PointMap.of(own.within(located.layer()), located)));
+                    .forEach(located -> figures.maps.add(Choropleth.of(own.within(located.layer()), located)));
             DrawableFit.of(step.step())
-                    .ifPresent(fitting -> figures.curves.add(
-                            FittedCurves.of(own, fitting, cached.table(input), cached.table(output))));
+                    .ifPresent(fit -> figures.curves.add(
+                            FittedCurves.of(own, fit, cached.table(input), cached.table(output))));
         }
     }
 
@@ -82,13 +82,13 @@ public record TableReporter(
         return pipeline.sources().stream()
                 .filter(source -> source.name().equals(table.name()))
                 .findFirst()
-                .flatMap(discretion::intake)
-                .map(intake -> new TableReport.Rejects(
-                        intake.kept(),
-                        intake.rejected(),
-                        intake.rejected() == 0 || discretion.isConfidential()
+                .flatMap(redaction::rowCounts)
+                .map(rowCounts -> new TableReport.Rejects(
+                        rowCounts.kept(),
+                        rowCounts.rejected(),
+                        rowCounts.rejected() == 0 || redaction.isConfidential()
                                 ? List.of()
-                                : SampleRows.of(tasks().within("rejects"), intake.rejects(), REJECTED_ROWS)));
+                                : PreviewRows.of(tasks().within("rejects"), rowCounts.rejects(), REJECTED_ROWS)));
     }
 
     private PlanningContext tasks() {

@@ -29,10 +29,10 @@ import java.util.function.Consumer;
 /** What every command on a pipeline needs: its model, and premises to run it in. */
 final class CommandContext implements AutoCloseable {
     private final Diagnostics mistakes;
-    private final PipelineSpec model;
-    private final SessionResources premises;
-    private final SessionResources.Tools tools;
-    private final boolean ownsPremises;
+    private final PipelineSpec spec;
+    private final SessionResources resources;
+    private final SessionResources.Backend backend;
+    private final boolean ownsResources;
 
     private TaskSize taskSize;
 
@@ -42,26 +42,26 @@ final class CommandContext implements AutoCloseable {
     /** Reads a pipeline file, and opens premises for this one command. */
     static CommandContext open(Path file, RunOptions options) {
         Diagnostics mistakes = new Diagnostics();
-        PipelineSpec model = PipelineFile.read(file, options.params(), mistakes);
-        return new CommandContext(model, mistakes, resources(model, options), true);
+        PipelineSpec spec = PipelineFile.read(file, options.params(), mistakes);
+        return new CommandContext(spec, mistakes, resources(spec, options), true);
     }
 
     /** The same, with the task sizes of the last run, and those of its parameters that {@code options} do not set. */
     static CommandContext openLikeLastRun(Path file, RunOptions options, Consumer<String> notes) {
         // The first reading only makes sure that no work folder is made for a file that is not a pipeline.
-        SessionResources premises =
+        SessionResources resources =
                 resources(PipelineFile.read(file, options.params(), new Diagnostics()), options);
         try {
-            Optional<LastRun.Options> last = premises.work().lastRun().map(LastRun::options);
+            Optional<LastRun.Options> last = resources.work().lastRun().map(LastRun::options);
             last.ifPresent(run -> describe(run, options.params().keySet(), notes));
             Diagnostics mistakes = new Diagnostics();
-            PipelineSpec model = PipelineFile.read(
+            PipelineSpec spec = PipelineFile.read(
                     file, last.map(LastRun.Options::params).orElse(Map.of()), options.params(), mistakes);
-            CommandContext context = new CommandContext(model, mistakes, premises, true);
+            CommandContext context = new CommandContext(spec, mistakes, resources, true);
             last.ifPresent(run -> context.taskSize = new TaskSize(run.blockRows(), run.taskHeapBytes()));
             return context;
         } catch (RuntimeException | Error fault) {
-            premises.close();
+            resources.close();
             throw fault;
         }
     }
@@ -78,58 +78,58 @@ final class CommandContext implements AutoCloseable {
                         "The last run's --set " + name + " was not stored, as it may be secret. Give it again.")));
     }
 
-    private static SessionResources resources(PipelineSpec model, RunOptions options) {
-        Path work = options.work().orElse(model.folder().resolve(".millrace"));
-        return new SessionResources(options, new DurableFiles(options.storage()), work, model.file());
+    private static SessionResources resources(PipelineSpec spec, RunOptions options) {
+        Path work = options.work().orElse(spec.folder().resolve(".millrace"));
+        return new SessionResources(options, new DurableFiles(options.storage()), work, spec.file());
     }
 
     /** @param mistakes those that reading the model has met */
-    CommandContext(PipelineSpec model, Diagnostics mistakes, SessionResources premises, boolean ownsPremises) {
-        this.model = model;
+    CommandContext(PipelineSpec spec, Diagnostics mistakes, SessionResources resources, boolean ownsResources) {
+        this.spec = spec;
         this.mistakes = mistakes;
-        this.premises = premises;
-        this.ownsPremises = ownsPremises;
+        this.resources = resources;
+        this.ownsResources = ownsResources;
         try {
-            this.tools = premises.beginCommand(model.times());
-            this.taskSize = new TaskSize(premises.options().blockRows(), tools.engine().taskHeapBytes());
+            this.backend = resources.beginCommand(spec.times());
+            this.taskSize = new TaskSize(resources.options().blockRows(), backend.engine().taskHeapBytes());
         } catch (RuntimeException | Error fault) {
             closeAfter(fault);
             throw fault;
         }
     }
 
-    PipelineSpec model() {
-        return model;
+    PipelineSpec spec() {
+        return spec;
     }
 
     TimeSql times() {
-        return model.times();
+        return spec.times();
     }
 
     WorkFolder work() {
-        return premises.work();
+        return resources.work();
     }
 
     Engine engine() {
-        return tools.engine();
+        return backend.engine();
     }
 
     DuckDb database() {
-        return tools.database();
+        return backend.database();
     }
 
     /** The threads that the database may use while no task runs. */
     int cores() {
         int cores = Runtime.getRuntime().availableProcessors();
-        return Math.min(cores, premises.options().engineOptions().parallelism().orElse(cores));
+        return Math.min(cores, resources.options().engineOptions().parallelism().orElse(cores));
     }
 
     ReleaseLedger ledger(String table) {
-        return new PipelineLedgers(model::fileOf, work().fingerprints()::hash).of(table);
+        return new PipelineLedgers(spec::fileOf, work().fingerprints()::hash).of(table);
     }
 
-    ExecutingStageRunner running(Progress progress, ExecutingStageRunner.Results fate) {
-        return new ExecutingStageRunner(work(), engine(), times(), progress, fate);
+    ExecutingStageRunner running(Progress progress, ExecutingStageRunner.Retention retention) {
+        return new ExecutingStageRunner(work(), engine(), times(), progress, retention);
     }
 
     Planner planner(StageRunner stages) {
@@ -138,9 +138,9 @@ final class CommandContext implements AutoCloseable {
 
     /** What a report needs in order to find a run's work. A mistake may hide that a parameter is a password. */
     LastRun.Options optionsToRecord() {
-        Map<String, String> params = new TreeMap<>(premises.options().params());
+        Map<String, String> params = new TreeMap<>(resources.options().params());
         List<String> secret = params.keySet().stream()
-                .filter(name -> !mistakes.isEmpty() || model.params().mayBeSecret(name))
+                .filter(name -> !mistakes.isEmpty() || spec.params().mayBeSecret(name))
                 .toList();
         secret.forEach(params::remove);
         return new LastRun.Options(params, secret, taskSize.blockRows(), taskSize.heapBytes());
@@ -149,7 +149,7 @@ final class CommandContext implements AutoCloseable {
     /** @param stages gives the inspections of the input files */
     BoundPipeline bind(StageRunner stages) {
         try (Planner planner = planner(stages)) {
-            BoundPipeline pipeline = PipelineBinder.bind(model, mistakes, database(), planner, work().fingerprints());
+            BoundPipeline pipeline = PipelineBinder.bind(spec, mistakes, database(), planner, work().fingerprints());
             pipeline.allOutputs().forEach(output -> output.checkApartFrom(work().path()));
             rowBytes = pipeline.rowBytes();
             return pipeline;
@@ -167,8 +167,8 @@ final class CommandContext implements AutoCloseable {
 
     @Override
     public void close() {
-        if (ownsPremises) {
-            premises.close();
+        if (ownsResources) {
+            resources.close();
         }
     }
 }

@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
 /** Runs the tasks that the store lacks, and commits each result as it arrives. */
 final class ExecutingStageRunner implements StageRunner {
     /** What becomes of the results. */
-    enum Results {
+    enum Retention {
         KEPT,
         /** Neither the store nor the history hears of them, so their files go when the work folder is closed. */
         DISCARDED
@@ -39,8 +39,8 @@ final class ExecutingStageRunner implements StageRunner {
     private final Engine engine;
     private final TimeSql times;
     private final Progress progress;
-    private final Results fate;
-    private final RunLog log = new RunLog();
+    private final Retention retention;
+    private final RunRecorder log = new RunRecorder();
 
     /** Every task of this run. One that two stages need is looked up, run and counted once. */
     private final Map<String, CompletableFuture<Object>> results = new ConcurrentHashMap<>();
@@ -49,19 +49,19 @@ final class ExecutingStageRunner implements StageRunner {
     private final AtomicLong run = new AtomicLong();
     private final AtomicLong reused = new AtomicLong();
 
-    ExecutingStageRunner(WorkFolder work, Engine engine, TimeSql times, Progress progress, Results fate) {
+    ExecutingStageRunner(WorkFolder work, Engine engine, TimeSql times, Progress progress, Retention retention) {
         this.work = work;
         this.engine = engine;
         this.times = times;
         this.progress = progress;
-        this.fate = fate;
+        this.retention = retention;
     }
 
     List<PlannedStage> finished() {
         return List.copyOf(finished);
     }
 
-    RunLog log() {
+    RunRecorder log() {
         return log;
     }
 
@@ -81,7 +81,7 @@ final class ExecutingStageRunner implements StageRunner {
                 .filter(i -> results.putIfAbsent(keys.get(i).hash(), new CompletableFuture<>()) == null)
                 .boxed()
                 .toList();
-        RunLog.Entry entry = log.begin(LastRun.Signature.of(stage.name(), keys));
+        RunRecorder.Entry entry = log.begin(LastRun.Signature.of(stage.name(), keys));
         try {
             if (!claimed.isEmpty()) {
                 complete(stage, keys, claimed, entry);
@@ -96,14 +96,14 @@ final class ExecutingStageRunner implements StageRunner {
         List<R> all = IntStream.range(0, keys.size())
                 .mapToObj(i -> tasks.get(i).resultType().cast(await(keys.get(i))))
                 .toList();
-        if (!keys.isEmpty() && fate == Results.KEPT) {
+        if (!keys.isEmpty() && retention == Retention.KEPT) {
             work.history().record(stage.name(), keys, times);
         }
         return all;
     }
 
     private <R extends Serializable> void complete(
-            Stage<R> stage, List<TaskKey> keys, List<Integer> claimed, RunLog.Entry entry) {
+            Stage<R> stage, List<TaskKey> keys, List<Integer> claimed, RunRecorder.Entry entry) {
         List<Integer> missing = new ArrayList<>();
         for (int i : claimed) {
             Optional.of(stage.tasks().get(i))
@@ -124,7 +124,7 @@ final class ExecutingStageRunner implements StageRunner {
                         entry.ran(timed.nanos());
                         R result = timed.result();
                         TaskKey key = keys.get(missing.get(index));
-                        if (fate == Results.KEPT) {
+                        if (retention == Retention.KEPT) {
                             work.store().commit(key, result);
                         } else {
                             checkInputs(key);
@@ -147,7 +147,7 @@ final class ExecutingStageRunner implements StageRunner {
     private void checkInputs(TaskKey key) {
         work.store()
                 .checkInputs(key.inputs().stream()
-                        .filter(file -> fate == Results.KEPT || !file.path().startsWith(work.blocks()))
+                        .filter(file -> retention == Retention.KEPT || !file.path().startsWith(work.blocks()))
                         .toList());
     }
 

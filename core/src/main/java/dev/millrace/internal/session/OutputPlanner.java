@@ -28,9 +28,9 @@ record OutputPlanner(BoundPipeline pipeline, Planner planner) {
         PlannedTable table = planner.table(bound);
         PlanningContext planning = planner.planning(bound.name());
         Optional<Sink.Ready> rendered = Optional.ofNullable(pipeline.outputs().get(bound.name()))
-                .map(outlet -> outlet instanceof FileSink files
+                .map(sink -> sink instanceof FileSink files
                         ? files.render(planning, table, readsWideIntegers(bound))
-                        : outlet.render(planning, table));
+                        : sink.render(planning, table));
         long rows = rendered.map(Sink.Ready::rows)
                 .orElseGet(() -> Blocks.store(planning, "store", table).rows());
         return new Finished(bound.name(), rows, rendered);
@@ -38,9 +38,9 @@ record OutputPlanner(BoundPipeline pipeline, Planner planner) {
 
     /** Whether a table, or any that it is made from, is read with integers of over 64 bits. */
     private boolean readsWideIntegers(BoundTable table) {
-        return PlanNode.of(pipeline, List.of(table.name())).stream()
+        return PipelineGraphNode.of(pipeline, List.of(table.name())).stream()
                 .filter(input ->
-                        input.kind() == PlanNode.Kind.TABLE && input.from().isEmpty())
+                        input.kind() == PipelineGraphNode.Kind.TABLE && input.from().isEmpty())
                 .flatMap(source -> pipeline.table(source.name()).start().columns().stream())
                 .anyMatch(column -> !column.type().narrowed().equals(column.type()));
     }
@@ -56,7 +56,7 @@ record OutputPlanner(BoundPipeline pipeline, Planner planner) {
         return source.rejects()
                 .map(output -> output.render(
                         planner.planning(source.name()).within("rejects"),
-                        source.intake().rejects()));
+                        source.rowCounts().rejects()));
     }
 
     /** Finishes the tables, and only then publishes all their outputs. */
@@ -72,8 +72,8 @@ record OutputPlanner(BoundPipeline pipeline, Planner planner) {
                 sources.stream()
                         .map(source -> new RunSummary.Source(
                                 source.name(),
-                                source.intake().kept(),
-                                source.intake().rejected(),
+                                source.rowCounts().kept(),
+                                source.rowCounts().rejected(),
                                 source.rejects().map(FileSink::target)))
                         .toList(),
                 finished.stream().map(table -> summarise(table, replaced)).toList(),
@@ -112,12 +112,12 @@ record OutputPlanner(BoundPipeline pipeline, Planner planner) {
 
     /** Goes as far as the store allows with the named tables, or those that have a {@code write}, or else all. */
     static void lookUp(
-            CommandContext shop,
+            CommandContext context,
             BoundPipeline pipeline,
             List<String> names,
-            CachedStageRunner stages,
+            DryRunStageRunner stages,
             Predicate<Sink.Ready> isCurrent) {
-        try (Planner planner = shop.planner(stages)) {
+        try (Planner planner = context.planner(stages)) {
             List<BoundTable> tables = pipeline.targets(names);
             new OutputPlanner(pipeline, planner)
                     .lookUp(tables.isEmpty() ? pipeline.tables() : tables, stages, isCurrent);
@@ -125,7 +125,7 @@ record OutputPlanner(BoundPipeline pipeline, Planner planner) {
     }
 
     /** Goes as far with the tables as the store allows. */
-    void lookUp(List<BoundTable> tables, CachedStageRunner stages, Predicate<Sink.Ready> isCurrent) {
+    void lookUp(List<BoundTable> tables, DryRunStageRunner stages, Predicate<Sink.Ready> isCurrent) {
         BiConsumer<String, Optional<Sink.Ready>> check = (label, output) -> output.filter(isCurrent.negate())
                 .ifPresent(rendered -> stages.mustPublish(label, rendered.name().value()));
         planner.inParallel(

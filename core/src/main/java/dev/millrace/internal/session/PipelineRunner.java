@@ -1,7 +1,7 @@
 package dev.millrace.internal.session;
 
 import dev.millrace.error.MillraceException;
-import dev.millrace.internal.audit.Audit;
+import dev.millrace.internal.audit.LeakageAudit;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.memory.MemoryColumn;
 import dev.millrace.internal.memory.RowReader;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 
 /** A pipeline that has been read and checked, with its work folder locked. Every method may throw {@link MillraceException}. */
 public final class PipelineRunner implements AutoCloseable {
-    private final CommandContext shop;
+    private final CommandContext context;
     private final ExecutingStageRunner stages;
     private final BoundPipeline pipeline;
     private final Progress progress;
@@ -34,24 +34,24 @@ public final class PipelineRunner implements AutoCloseable {
         this(CommandContext.open(file, options), progress);
     }
 
-    PipelineRunner(CommandContext shop, Progress progress) {
-        this.shop = shop;
+    PipelineRunner(CommandContext context, Progress progress) {
+        this.context = context;
         this.progress = progress;
         try {
-            this.stages = shop.running(progress, ExecutingStageRunner.Results.KEPT);
-            this.pipeline = shop.bind(stages);
+            this.stages = context.running(progress, ExecutingStageRunner.Retention.KEPT);
+            this.pipeline = context.bind(stages);
         } catch (RuntimeException | Error fault) {
-            shop.closeAfter(fault);
+            context.closeAfter(fault);
             throw fault;
         }
     }
 
     /** For a caller that closes the workshop itself. */
-    PipelineRunner(CommandContext shop, Progress progress, ExecutingStageRunner stages) {
-        this.shop = shop;
+    PipelineRunner(CommandContext context, Progress progress, ExecutingStageRunner stages) {
+        this.context = context;
         this.progress = progress;
         this.stages = stages;
-        this.pipeline = shop.bind(stages);
+        this.pipeline = context.bind(stages);
     }
 
     /** Brings the named tables, or all that have a {@code write}, up to date. */
@@ -62,16 +62,16 @@ public final class PipelineRunner implements AutoCloseable {
                     "no table has a 'write', so there is nothing to do. Add one, or look at a table with 'millrace show'.");
         }
         pipeline.checkDatabases(tables);
-        try (Planner planner = shop.planner(stages)) {
-            return new OutputPlanner(pipeline, planner).run(tables, stages, shop.work());
+        try (Planner planner = context.planner(stages)) {
+            return new OutputPlanner(pipeline, planner).run(tables, stages, context.work());
         }
     }
 
     /** The stages that {@link #run} would go through, as far as they can be known without running any. */
     public List<PlannedStage> plan(List<String> names) {
-        CachedStageRunner stored = new CachedStageRunner(shop.work(), shop.times());
+        DryRunStageRunner stored = new DryRunStageRunner(context.work(), context.times());
         pipeline.checkDatabases(pipeline.targets(names));
-        OutputPlanner.lookUp(shop, pipeline, names, stored, new Publisher(shop.work())::isCurrent);
+        OutputPlanner.lookUp(context, pipeline, names, stored, new Publisher(context.work())::isCurrent);
         List<String> order = pipeline.tables().stream().map(BoundTable::name).toList();
         return Stream.concat(stages.finished().stream(), stored.planned().stream())
                 .sorted(Comparator.comparingInt(stage -> tableIndex(stage, order)))
@@ -79,19 +79,19 @@ public final class PipelineRunner implements AutoCloseable {
     }
 
     /** Lists up to {@code limit} rows of a table. It runs and caches the stages that the table needs, but writes no output. */
-    public void show(String name, long limit, boolean asJson, ShowListener listing) {
-        try (Planner planner = shop.planner(stages)) {
+    public void show(String name, long limit, boolean asJson, RowListener listener) {
+        try (Planner planner = context.planner(stages)) {
             BoundTable table = pipeline.table(name);
-            new ShowRows(shop.database(), planner.planning(table.name()), asJson)
-                    .list(planner.table(table), limit, listing);
+            new TablePreviewer(context.database(), planner.planning(table.name()), asJson)
+                    .list(planner.table(table), limit, listener);
         }
     }
 
     /** The size, groups and shards of a table, and up to {@code limit} of its rows. Like {@link #show}, it writes no output. */
     public Preview preview(String name, long limit) {
-        try (Planner planner = shop.planner(stages)) {
+        try (Planner planner = context.planner(stages)) {
             BoundTable table = pipeline.table(name);
-            return new ShowRows(shop.database(), planner.planning(table.name()), false)
+            return new TablePreviewer(context.database(), planner.planning(table.name()), false)
                     .preview(planner.table(table), limit);
         }
     }
@@ -116,43 +116,43 @@ public final class PipelineRunner implements AutoCloseable {
     }
 
     /** Rows that leave Millrace count as an output, so their rejected rows and their release are published. */
-    private <T> T deliver(SourceText name, boolean readsOnce, Function<RowCollector, T> form) {
+    private <T> T deliver(SourceText name, boolean readsOnce, Function<RowCollector, T> convert) {
         BoundTable table = pipeline.table(name.value());
-        try (Planner planner = shop.planner(stages)) {
+        try (Planner planner = context.planner(stages)) {
             if (readsOnce) {
                 planner.readOnce(table);
             }
-            T rows = form.apply(
-                    new RowCollector(shop, planner.planning(table.name()), planner.table(table), name.place()));
-            new OutputPlanner(pipeline, planner).publish(List.of(), true, shop.work());
+            T rows = convert.apply(
+                    new RowCollector(context, planner.planning(table.name()), planner.table(table), name.place()));
+            new OutputPlanner(pipeline, planner).publish(List.of(), true, context.work());
             return rows;
         }
     }
 
     /** The named tables and what they read, or with no names, the whole pipeline. */
-    public List<PlanNode> definitions(List<String> names) {
-        return PlanNode.of(pipeline, names);
+    public List<PipelineGraphNode> definitions(List<String> names) {
+        return PipelineGraphNode.of(pipeline, names);
     }
 
     /** Looks for values of a table that depend on the future. It uses cached work, but adds none, and writes no output. */
     public AuditFindings audit(String name, int cutOffs) {
         BoundTable table = pipeline.table(name);
-        try (Planner planner = shop.planner(shop.running(progress, ExecutingStageRunner.Results.DISCARDED))) {
+        try (Planner planner = context.planner(context.running(progress, ExecutingStageRunner.Retention.DISCARDED))) {
             // On a planner's thread, a failure cancels the other cut-offs.
-            return planner.fork(() -> new Audit(planner.planning("audit of " + table.name()), table).run(cutOffs))
+            return planner.fork(() -> new LeakageAudit(planner.planning("audit of " + table.name()), table).run(cutOffs))
                     .get();
         }
     }
 
     private static int tableIndex(PlannedStage stage, List<String> tables) {
         return IntStream.range(0, tables.size())
-                .filter(i -> PlanNode.isStageOf(stage.name(), tables.get(i)))
+                .filter(i -> PipelineGraphNode.isStageOf(stage.name(), tables.get(i)))
                 .findFirst()
                 .orElse(0);
     }
 
     @Override
     public void close() {
-        shop.close();
+        context.close();
     }
 }

@@ -25,57 +25,57 @@ import java.util.stream.Collectors;
 final class ReportBuilder {
     private static final int MAX_CHANGES = 8;
 
-    private final CommandContext shop;
+    private final CommandContext context;
     private final ExecutingStageRunner running;
-    private final RedactionPolicy discretion;
+    private final RedactionPolicy redaction;
 
     /** What a run like the last would go through now. */
-    private final CachedStageRunner again;
+    private final DryRunStageRunner dryRun;
 
-    ReportBuilder(CommandContext shop, Progress progress) {
-        this.shop = shop;
-        this.running = shop.running(progress, ExecutingStageRunner.Results.KEPT);
-        this.discretion = new RedactionPolicy(shop.model());
-        this.again = stored();
+    ReportBuilder(CommandContext context, Progress progress) {
+        this.context = context;
+        this.running = context.running(progress, ExecutingStageRunner.Retention.KEPT);
+        this.redaction = new RedactionPolicy(context.spec());
+        this.dryRun = stored();
     }
 
-    RunReport gather(ReportFile page) {
-        Optional<LastRun> last = shop.work().lastRun();
+    RunReport build(ReportFile page) {
+        Optional<LastRun> last = context.work().lastRun();
         BoundPipeline pipeline;
         try {
-            pipeline = shop.bind(this::inspect);
+            pipeline = context.bind(this::inspect);
         } catch (MillraceException fault) {
             if (fault.kind() == MillraceException.Kind.MISTAKE) {
                 throw fault;
             }
-            return report(last, Optional.of(discretion.error(fault.getMessage())), List.of(), List.of());
+            return report(last, Optional.of(redaction.error(fault.getMessage())), List.of(), List.of());
         }
         page.checkApartFrom(pipeline);
-        last.ifPresent(run -> retrace(pipeline, run));
+        last.ifPresent(run -> replanLastRun(pipeline, run));
         List<TableReport> tables = pipeline.tables().stream()
                 .map(table -> describe(pipeline, table))
                 .toList();
-        return report(last, Optional.empty(), PlanNode.of(pipeline, List.of()), tables);
+        return report(last, Optional.empty(), PipelineGraphNode.of(pipeline, List.of()), tables);
     }
 
     /** As for a plan, new files are inspected. A database that has been described before is not asked again. */
     private <R extends Serializable> List<R> inspect(Stage<R> stage) {
         try {
-            return again.run(stage);
+            return dryRun.run(stage);
         } catch (StageNotRun unresolved) {
             return running.run(stage);
         }
     }
 
-    private void retrace(BoundPipeline pipeline, LastRun run) {
+    private void replanLastRun(BoundPipeline pipeline, LastRun run) {
         Set<String> named = run.tables().stream().map(Sql::fold).collect(Collectors.toSet());
         List<BoundTable> targets = named.isEmpty()
                 ? pipeline.targets(List.of())
                 : pipeline.tables().stream()
                         .filter(table -> named.contains(Sql.fold(table.name())))
                         .toList();
-        try (Planner planner = shop.planner(again)) {
-            new OutputPlanner(pipeline, planner).lookUp(targets, again, output -> true);
+        try (Planner planner = context.planner(dryRun)) {
+            new OutputPlanner(pipeline, planner).lookUp(targets, dryRun, output -> true);
         } catch (MillraceException fault) {
             // The table that is at fault says so in its own section.
         }
@@ -83,21 +83,21 @@ final class ReportBuilder {
 
     private TableReport describe(BoundPipeline pipeline, BoundTable table) {
         // A failure ends its planner and stops the engine, but must not cost the other tables their figures.
-        shop.engine().reset();
-        try (Planner cached = shop.planner(stored());
-                Planner figures = shop.planner(running)) {
-            return new TableReporter(pipeline, table, cached, figures, discretion).report();
+        context.engine().reset();
+        try (Planner cached = context.planner(stored());
+                Planner figures = context.planner(running)) {
+            return new TableReporter(pipeline, table, cached, figures, redaction).report();
         }
     }
 
     private RunReport report(
-            Optional<LastRun> last, Optional<String> problem, List<PlanNode> definitions, List<TableReport> tables) {
+            Optional<LastRun> last, Optional<String> problem, List<PipelineGraphNode> definitions, List<TableReport> tables) {
         return new RunReport(
-                DurableFiles.name(shop.model().folder()) + "/"
-                        + DurableFiles.name(shop.model().file()),
+                DurableFiles.name(context.spec().folder()) + "/"
+                        + DurableFiles.name(context.spec().file()),
                 Versions.millrace(),
-                shop.times().zone().getId(),
-                discretion.isConfidential(),
+                context.times().zone().getId(),
+                redaction.isConfidential(),
                 last.map(run -> shown(run, definitions)),
                 last.map(this::changes).orElse(List.of()),
                 problem,
@@ -105,17 +105,17 @@ final class ReportBuilder {
                 tables);
     }
 
-    private RunReport.Run shown(LastRun run, List<PlanNode> definitions) {
+    private RunReport.Run shown(LastRun run, List<PipelineGraphNode> definitions) {
         return new RunReport.Run(
                 run.startedAt(),
                 run.micros(),
                 run.outcome(),
-                run.error().isEmpty() ? "" : discretion.error(run.error()),
+                run.error().isEmpty() ? "" : redaction.error(run.error()),
                 run.engine(),
                 run.stages().stream()
                         .filter(stage -> stage.tasks() > 0)
                         .map(stage -> new RunReport.Stage(
-                                PlanNode.ownerOf(stage.signature().name(), definitions), stage))
+                                PipelineGraphNode.ownerOf(stage.signature().name(), definitions), stage))
                         .toList());
     }
 
@@ -125,25 +125,25 @@ final class ReportBuilder {
                 run.stages().stream().map(LastRun.StageRun::signature).collect(Collectors.toSet());
         Set<String> reached = then.stream().map(LastRun.Signature::name).collect(Collectors.toSet());
         boolean done = run.outcome() == LastRun.Outcome.DONE;
-        Set<String> differing = again.signatures().stream()
+        Set<String> differing = dryRun.signatures().stream()
                 .filter(now -> !then.contains(now) && (done || reached.contains(now.name())))
                 .map(LastRun.Signature::name)
                 .collect(Collectors.toSet());
-        List<String> changes = again.planned().stream()
+        List<String> changes = dryRun.planned().stream()
                 .filter(stage ->
                         differing.contains(stage.name()) || (done && stage.status() == PlannedStage.Status.WOULD_RUN))
                 .map(stage -> stage.name()
-                        + discretion.detail(" — "
+                        + redaction.detail(" — "
                                 + (stage.reason().isEmpty() ? "it is cached, but from another run" : stage.reason())))
                 .sorted()
                 .limit(MAX_CHANGES)
                 .toList();
-        return changes.isEmpty() && done && !again.signatures().containsAll(then)
+        return changes.isEmpty() && done && !dryRun.signatures().containsAll(then)
                 ? List.of("Some of its stages are no longer needed.")
                 : changes;
     }
 
-    private CachedStageRunner stored() {
-        return new CachedStageRunner(shop.work(), shop.times());
+    private DryRunStageRunner stored() {
+        return new DryRunStageRunner(context.work(), context.times());
     }
 }

@@ -20,7 +20,7 @@ import java.util.Locale;
  */
 public record ReportFile(Path path, Path target) {
     /** The start of every report. */
-    public static final String MARK = "<!doctype html>\n<!-- A Millrace report -->\n";
+    public static final String MARKER = "<!doctype html>\n<!-- A Millrace report -->\n";
 
     static ReportFile at(Path path, Path workFolder) {
         ReportFile page = new ReportFile(path, UserPaths.real(path.toAbsolutePath()));
@@ -71,7 +71,7 @@ public record ReportFile(Path path, Path target) {
             return false;
         }
         try (InputStream bytes = Files.newInputStream(target)) {
-            return MARK.equals(new String(bytes.readNBytes(MARK.length()), UTF_8));
+            return MARKER.equals(new String(bytes.readNBytes(MARKER.length()), UTF_8));
         } catch (IOException e) {
             throw MillraceException.cannot("read " + path, e);
         }

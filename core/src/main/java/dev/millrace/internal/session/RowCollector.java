@@ -30,9 +30,9 @@ import java.util.List;
 /**
  * Hands the rows of a planned table to a Java program.
  *
- * @param asker the call that asks for them
+ * @param caller the call that asks for them
  */
-record RowCollector(CommandContext shop, PlanningContext planning, PlannedTable table, SourceLocation asker) {
+record RowCollector(CommandContext context, PlanningContext planning, PlannedTable table, SourceLocation caller) {
     private static final String STAGE = "hand over";
 
     /** All the rows. If they are few, the coordinator's database computes them, with no task and no block. */
@@ -44,7 +44,7 @@ record RowCollector(CommandContext shop, PlanningContext planning, PlannedTable 
             return reader.next(Integer.MAX_VALUE);
         } finally {
             // A file that is being written makes for wrong rows, or a misleading error.
-            queries.forEach(query -> shop.work().store().checkInputs(query.files()));
+            queries.forEach(query -> context.work().store().checkInputs(query.files()));
         }
     }
 
@@ -61,7 +61,7 @@ record RowCollector(CommandContext shop, PlanningContext planning, PlannedTable 
         return planning
                 .run(
                         STAGE,
-                        ShowRows.inOrder(planning, table),
+                        TablePreviewer.inOrder(planning, table),
                         part -> new WriteRows(
                                 part.query().select(items).suspecting(nanosecondProbes(part.query())),
                                 Blocks.format(columns.size()),
@@ -88,7 +88,7 @@ record RowCollector(CommandContext shop, PlanningContext planning, PlannedTable 
         return table.schema().columns().stream()
                 .filter(column -> column.type().hasNanos())
                 .map(column -> new ExpressionProbe(
-                        new SourceText(column.name(), asker),
+                        new SourceText(column.name(), caller),
                         portable(column),
                         rows,
                         List.of(column),
@@ -102,8 +102,8 @@ record RowCollector(CommandContext shop, PlanningContext planning, PlannedTable 
     }
 
     private List<Part> encoded() {
-        return ShowRows.inOrder(planning, table).stream()
-                .map(part -> part.map(rows -> encoding().encode(rows, asker)))
+        return TablePreviewer.inOrder(planning, table).stream()
+                .map(part -> part.map(rows -> encoding().encode(rows, caller)))
                 .toList();
     }
 
@@ -129,15 +129,15 @@ record RowCollector(CommandContext shop, PlanningContext planning, PlannedTable 
     }
 
     private ResultCursor run(Query query) {
-        DuckDb database = shop.database();
+        DuckDb database = context.database();
         try {
             String sql = database.copies().sql(query);
             // Rows keep their positions only on one thread.
-            database.useThreads(sql.contains("POSITIONAL JOIN") ? 1 : shop.cores());
+            database.useThreads(sql.contains("POSITIONAL JOIN") ? 1 : context.cores());
             return database.cursor(
                     sql,
                     query.files().stream()
-                            .map(file -> shop.work().fingerprints().lastStamp(file.path()))
+                            .map(file -> context.work().fingerprints().lastStamp(file.path()))
                             .collect(joining()));
         } catch (QueryException fault) {
             database.useThreads(1);

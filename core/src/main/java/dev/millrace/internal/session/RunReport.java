@@ -21,7 +21,7 @@ public record RunReport(
         Optional<Run> run,
         List<String> changes,
         Optional<String> problem,
-        List<PlanNode> definitions,
+        List<PipelineGraphNode> definitions,
         List<TableReport> tables) {
 
     /** A {@link LastRun}, with only the stages that had tasks of their own. */

@@ -22,10 +22,10 @@ import java.util.function.Supplier;
 
 /** Runs a Java program's pipelines in the same premises, one at a time. Any thread may call it. */
 public final class Session implements AutoCloseable {
-    private final ReentrantLock turn = new ReentrantLock(true);
+    private final ReentrantLock lock = new ReentrantLock(true);
     private final Progress progress;
     private final Optional<TemporaryFolder> temporary;
-    private final SessionResources premises;
+    private final SessionResources resources;
     private boolean closed;
 
     /**
@@ -41,7 +41,7 @@ public final class Session implements AutoCloseable {
         Path work = options.work().orElseGet(() -> temporary.orElseThrow().path());
         Storage storage =
                 temporary.isPresent() ? new UnsyncedStorage(options.storage(), work.toString()) : options.storage();
-        this.premises = new SessionResources(options, new DurableFiles(storage), work, pipeline);
+        this.resources = new SessionResources(options, new DurableFiles(storage), work, pipeline);
     }
 
     /**
@@ -49,10 +49,10 @@ public final class Session implements AutoCloseable {
      *
      * @param mistakes those that reading the model has met
      */
-    public <T> T run(PipelineSpec model, Diagnostics mistakes, Function<PipelineRunner, T> command) {
-        return inTurn(() -> {
+    public <T> T run(PipelineSpec spec, Diagnostics mistakes, Function<PipelineRunner, T> command) {
+        return withLock(() -> {
             try (PipelineRunner runner =
-                    new PipelineRunner(new CommandContext(model, mistakes, premises, false), progress)) {
+                    new PipelineRunner(new CommandContext(spec, mistakes, resources, false), progress)) {
                 return command.apply(runner);
             }
         });
@@ -60,30 +60,30 @@ public final class Session implements AutoCloseable {
 
     /** The next batch of a reader that a command gave. */
     public List<MemoryColumn> next(RowReader reader, int rows) {
-        return inTurn(() -> reader.next(rows));
+        return withLock(() -> reader.next(rows));
     }
 
     public void close(RowReader reader) {
-        refuseOwnCode();
-        turn.lock();
+        refuseReentry();
+        lock.lock();
         try {
             if (!closed) {
                 reader.close();
             }
         } finally {
-            turn.unlock();
+            lock.unlock();
         }
     }
 
     /** Frees all the cached work, but for the last run of any pipeline file that shares the folder. */
     public FreedSpace clean() {
-        return inTurn(() -> premises.work().keepOnly(Set.of()));
+        return withLock(() -> resources.work().keepOnly(Set.of()));
     }
 
-    private <T> T inTurn(Supplier<T> work) {
-        refuseOwnCode();
+    private <T> T withLock(Supplier<T> work) {
+        refuseReentry();
         try {
-            turn.lockInterruptibly();
+            lock.lockInterruptibly();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CancellationException();
@@ -94,13 +94,13 @@ public final class Session implements AutoCloseable {
             }
             return work.get();
         } finally {
-            turn.unlock();
+            lock.unlock();
         }
     }
 
     /** A task that waited for its turn would wait for ever. */
-    private void refuseOwnCode() {
-        if (turn.isHeldByCurrentThread() || Worker.isInTask(premises.work().blocks())) {
+    private void refuseReentry() {
+        if (lock.isHeldByCurrentThread() || Worker.isInTask(resources.work().blocks())) {
             throw new IllegalStateException(
                     "a step's code cannot use the Millrace that is running it; collect what it needs first");
         }
@@ -108,19 +108,19 @@ public final class Session implements AutoCloseable {
 
     @Override
     public void close() {
-        refuseOwnCode();
-        turn.lock();
+        refuseReentry();
+        lock.lock();
         try {
             if (!closed) {
                 closed = true;
                 try {
-                    premises.close();
+                    resources.close();
                 } finally {
                     temporary.ifPresent(TemporaryFolder::close);
                 }
             }
         } finally {
-            turn.unlock();
+            lock.unlock();
         }
     }
 }

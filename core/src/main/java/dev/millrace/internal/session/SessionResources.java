@@ -19,11 +19,11 @@ import java.util.Map;
 /** What is slow to open, and can serve one command after another: a locked work folder, an engine and a database. */
 final class SessionResources implements AutoCloseable {
     /** @param database binds and shows, at times when few tasks run */
-    record Tools(Engine engine, DuckDb database) {}
+    record Backend(Engine engine, DuckDb database) {}
 
     private final RunOptions options;
     private final WorkFolder work;
-    private final Map<TimeSql, Tools> tools = new HashMap<>();
+    private final Map<TimeSql, Backend> backends = new HashMap<>();
     private final Deque<Runnable> closers = new ArrayDeque<>();
 
     /** @param pipeline the absolute path under which the work folder keeps the history */
@@ -42,31 +42,31 @@ final class SessionResources implements AutoCloseable {
     }
 
     /** The tools for a time zone, with nothing left of the last command. */
-    Tools beginCommand(TimeSql times) {
-        Tools ready = tools.computeIfAbsent(times, this::open);
+    Backend beginCommand(TimeSql times) {
+        Backend ready = backends.computeIfAbsent(times, this::open);
         ready.engine().reset();
         work.beginCommand();
         return ready;
     }
 
-    private Tools open(TimeSql times) {
-        WorkerConfig site = new WorkerConfig(
+    private Backend open(TimeSql times) {
+        WorkerConfig config = new WorkerConfig(
                 times, work.disk(), work.blocks().toString(), scratch().toString());
-        Engine engine = EngineProvider.open(options.engine(), site, options.engineOptions());
+        Engine engine = EngineProvider.open(options.engine(), config, options.engineOptions());
         closers.push(engine::close);
-        DuckDb database = site.openDatabase(
+        DuckDb database = config.openDatabase(
                 MemoryBudget.here(options.engineOptions().memoryBytes()).databaseBytes());
         closers.push(database::close);
-        return new Tools(engine, database);
+        return new Backend(engine, database);
     }
 
     private Path scratch() {
         if (!RemoteFileSystem.has(work.path())) {
             return work.scratch();
         }
-        TemporaryFolder here = TemporaryFolder.open(work.disk());
-        closers.push(here::close);
-        return here.path();
+        TemporaryFolder local = TemporaryFolder.open(work.disk());
+        closers.push(local::close);
+        return local.path();
     }
 
     @Override

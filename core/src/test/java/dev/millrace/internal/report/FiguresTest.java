@@ -25,7 +25,7 @@ public class FiguresTest extends ProjectTest {
         List<RunReport> reports = new ArrayList<>();
         project.commands(blockRows).report(Progress.SILENT, note -> {}, project.path("page.html"), report -> {
             reports.add(report);
-            return ReportFile.MARK;
+            return ReportFile.MARKER;
         });
         return reports.get(0);
     }
@@ -68,7 +68,7 @@ public class FiguresTest extends ProjectTest {
                             .allMatch(task -> task.micros() > 0));
 
             TableReport.Figures events = report.tables().get(1).figures();
-            assertThat(events.census).isEqualTo(new NullCounts(4, List.of(0L, 0L, 0L, 1L, 0L, 0L)));
+            assertThat(events.nullCounts).isEqualTo(new NullCounts(4, List.of(0L, 0L, 0L, 1L, 0L, 0L)));
             assertThat(events.preview).extracting(row -> row.get(2)).containsExactly("1", "2", "4", "8");
 
             TableReport.Figures result = report.tables().get(2).figures();
@@ -78,13 +78,13 @@ public class FiguresTest extends ProjectTest {
                     .extracting(FeatureTrends.Line::key)
                     .containsExactly("a", "b");
             assertThat(result.trends.plots().get(0).lines().get(0).points())
-                    .extracting(FeatureTrends.Point::time, FeatureTrends.Point::most)
+                    .extracting(FeatureTrends.Point::time, FeatureTrends.Point::max)
                     .containsExactly(tuple(nineInTokyo, 1.0), tuple(nineInTokyo + 86_400_000, 3.0));
 
             // Four degrees by two, across the antimeridian, with a margin of 0.16.
-            PointMap map = result.maps.get(0);
+            Choropleth map = result.maps.get(0);
             assertThat(map.fullest())
-                    .extracting(PointMap.Area::name, PointMap.Area::points)
+                    .extracting(Choropleth.Area::name, Choropleth.Area::points)
                     .containsExactly(tuple("east", 2L), tuple("west", 1L));
             assertThat(map.unmatched()).isEqualTo(1);
             assertThat(List.of(map.width(), map.height())).containsExactly(1200, 645);
@@ -147,10 +147,10 @@ public class FiguresTest extends ProjectTest {
                     steps:
                       - insights: {subject: shop, profiles: shops, peers: [{name: all, by: []}], ask: {spent: {value: sum(amount)}}}
                 """);
-        RedactionPolicy discretion =
+        RedactionPolicy redaction =
                 new RedactionPolicy(PipelineFile.read(project.path("pipeline.yaml"), Map.of(), new Diagnostics()));
 
-        assertThat(Stream.of("shops", "one", "told").filter(discretion::mayCount))
+        assertThat(Stream.of("shops", "one", "told").filter(redaction::mayCount))
                 .containsExactly("shops", "told");
     }
 }

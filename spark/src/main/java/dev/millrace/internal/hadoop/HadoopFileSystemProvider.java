@@ -34,9 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** As much of {@code Files} as Millrace uses, on one store. */
 final class HadoopFileSystemProvider extends FileSystemProvider {
-    private final HadoopStore store;
+    private final HadoopNioFileSystem store;
 
-    HadoopFileSystemProvider(HadoopStore store) {
+    HadoopFileSystemProvider(HadoopNioFileSystem store) {
         this.store = store;
     }
 
@@ -52,7 +52,7 @@ final class HadoopFileSystemProvider extends FileSystemProvider {
     public DirectoryStream<Path> newDirectoryStream(Path folder, DirectoryStream.Filter<? super Path> filter)
             throws IOException {
         List<Path> children = new ArrayList<>();
-        for (FileStatus status : store.<FileStatus[]>ask(folder, FileSystem::listStatus)) {
+        for (FileStatus status : store.<FileStatus[]>call(folder, FileSystem::listStatus)) {
             Path child = ((HadoopPath) folder).child(status);
             if (filter.accept(child)) {
                 children.add(child);
@@ -76,7 +76,7 @@ final class HadoopFileSystemProvider extends FileSystemProvider {
 
     @Override
     public void delete(Path path) throws IOException {
-        if (!store.change(path, (files, own) -> files.delete(own, false))) {
+        if (!store.change(path, (files, hadoopPath) -> files.delete(hadoopPath, false))) {
             throw new NoSuchFileException(path.toString());
         }
     }
@@ -92,10 +92,10 @@ final class HadoopFileSystemProvider extends FileSystemProvider {
     @Override
     @SuppressWarnings("deprecation") // the rename that overwrites has no other public way in
     public void move(Path source, Path target, CopyOption... options) throws IOException {
-        org.apache.hadoop.fs.Path from = store.ask(source, (files, own) -> own);
+        org.apache.hadoop.fs.Path from = store.call(source, (files, hadoopPath) -> hadoopPath);
         boolean overwritesWhole = RemoteFileSystem.isObjectStore(target)
                 && Files.exists(target)
-                && store.ask(
+                && store.call(
                         target, (files, to) -> files.hasPathCapability(to, CommonPathCapabilities.ABORTABLE_STREAM));
         if (overwritesWhole) {
             overwrite(source, target);
@@ -126,7 +126,7 @@ final class HadoopFileSystemProvider extends FileSystemProvider {
 
     @Override
     public void checkAccess(Path path, AccessMode... unused) throws IOException {
-        store.ask(path, FileSystem::getFileStatus);
+        store.call(path, FileSystem::getFileStatus);
     }
 
     @Override
@@ -137,7 +137,7 @@ final class HadoopFileSystemProvider extends FileSystemProvider {
         }
         FileStatus listed = ((HadoopPath) path).listed();
         return type.cast(
-                new HadoopFileAttributes(listed == null ? store.ask(path, FileSystem::getFileStatus) : listed));
+                new HadoopFileAttributes(listed == null ? store.call(path, FileSystem::getFileStatus) : listed));
     }
 
     @Override

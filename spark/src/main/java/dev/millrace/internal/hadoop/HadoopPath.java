@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param names a local path that is spelt the same, to take it apart with
  * @param listed what the listing that it came from said of it, which saves asking again
  */
-record HadoopPath(HadoopStore store, Path names, @Nullable FileStatus listed) implements Path {
-    HadoopPath(HadoopStore store, Path names) {
+record HadoopPath(HadoopNioFileSystem store, Path names, @Nullable FileStatus listed) implements Path {
+    HadoopPath(HadoopNioFileSystem store, Path names) {
         this(store, names, null);
     }
 
@@ -33,7 +33,7 @@ record HadoopPath(HadoopStore store, Path names, @Nullable FileStatus listed) im
         return new HadoopPath(store, other);
     }
 
-    private @Nullable Path withAny(@Nullable Path other) {
+    private @Nullable Path withNullable(@Nullable Path other) {
         return other == null ? null : with(other);
     }
 
@@ -42,14 +42,14 @@ record HadoopPath(HadoopStore store, Path names, @Nullable FileStatus listed) im
     }
 
     private static Path namesOf(Path path) {
-        if (path instanceof HadoopPath own) {
-            return own.names;
+        if (path instanceof HadoopPath hadoopPath) {
+            return hadoopPath.names;
         }
         throw new ProviderMismatchException();
     }
 
     @Override
-    public HadoopStore getFileSystem() {
+    public HadoopNioFileSystem getFileSystem() {
         return store;
     }
 
@@ -60,17 +60,17 @@ record HadoopPath(HadoopStore store, Path names, @Nullable FileStatus listed) im
 
     @Override
     public @Nullable Path getRoot() {
-        return withAny(names.getRoot());
+        return withNullable(names.getRoot());
     }
 
     @Override
     public @Nullable Path getFileName() {
-        return withAny(names.getFileName());
+        return withNullable(names.getFileName());
     }
 
     @Override
     public @Nullable Path getParent() {
-        return withAny(names.getParent());
+        return withNullable(names.getParent());
     }
 
     @Override

@@ -24,12 +24,12 @@ final class HadoopReadChannel implements SeekableByteChannel {
         this.size = size;
     }
 
-    static HadoopReadChannel start(HadoopStore store, Path path) throws IOException {
-        FileStatus status = store.ask(path, FileSystem::getFileStatus);
-        FSDataInputStream bytes = store.ask(
+    static HadoopReadChannel start(HadoopNioFileSystem store, Path path) throws IOException {
+        FileStatus status = store.call(path, FileSystem::getFileStatus);
+        FSDataInputStream bytes = store.call(
                 path,
-                (files, own) -> FutureIO.awaitFuture(
-                        files.openFile(own).withFileStatus(status).build()));
+                (files, hadoopPath) -> FutureIO.awaitFuture(
+                        files.openFile(hadoopPath).withFileStatus(status).build()));
         return new HadoopReadChannel(path, bytes, status.getLen());
     }
 

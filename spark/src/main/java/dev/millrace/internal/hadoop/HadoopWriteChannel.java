@@ -25,24 +25,24 @@ final class HadoopWriteChannel implements SeekableByteChannel {
         this.bytes = bytes;
     }
 
-    static HadoopWriteChannel start(HadoopStore store, Path path, boolean overwrite) throws IOException {
+    static HadoopWriteChannel start(HadoopNioFileSystem store, Path path, boolean overwrite) throws IOException {
         // Without SYNC_BLOCK, HDFS closes a file that is still only in its machines' memory.
         EnumSet<CreateFlag> flags = EnumSet.of(CreateFlag.CREATE, CreateFlag.SYNC_BLOCK);
         if (overwrite) {
             flags.add(CreateFlag.OVERWRITE);
         }
-        FsPermission usual = FsPermission.getFileDefault().applyUMask(FsPermission.getUMask(store.configuration()));
+        FsPermission permission = FsPermission.getFileDefault().applyUMask(FsPermission.getUMask(store.configuration()));
         return new HadoopWriteChannel(
                 path,
                 Channels.newChannel(store.<OutputStream>change(
                         path,
-                        (files, own) -> files.create(
-                                own,
-                                usual,
+                        (files, hadoopPath) -> files.create(
+                                hadoopPath,
+                                permission,
                                 flags,
                                 BUFFER_BYTES,
-                                files.getDefaultReplication(own),
-                                files.getDefaultBlockSize(own),
+                                files.getDefaultReplication(hadoopPath),
+                                files.getDefaultBlockSize(hadoopPath),
                                 null))));
     }
 

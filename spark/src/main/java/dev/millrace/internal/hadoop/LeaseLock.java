@@ -28,10 +28,10 @@ import java.util.concurrent.ThreadLocalRandom;
 final class LeaseLock implements Lock {
     static final String TERM = "millrace.lease.term";
 
-    private static final long USUAL_TERM_MILLIS = 30_000;
-    private static final int RENEWALS_A_TERM = 10;
+    private static final long DEFAULT_TERM_MILLIS = 30_000;
+    private static final int RENEWALS_PER_TERM = 10;
 
-    private final HadoopStore store;
+    private final HadoopNioFileSystem store;
     private final Path folder;
     private final long termMillis;
     private final ScheduledExecutorService renewals =
@@ -40,22 +40,22 @@ final class LeaseLock implements Lock {
     private Path ticket;
     private volatile long renewedAt;
 
-    private LeaseLock(HadoopStore store, Path folder) throws IOException {
+    private LeaseLock(HadoopNioFileSystem store, Path folder) throws IOException {
         this.store = store;
         this.folder = folder;
-        this.termMillis = store.configuration().getTimeDuration(TERM, USUAL_TERM_MILLIS, MILLISECONDS);
+        this.termMillis = store.configuration().getTimeDuration(TERM, DEFAULT_TERM_MILLIS, MILLISECONDS);
         this.renewedAt = now();
         this.ticket = addTicket();
     }
 
-    static Optional<Lock> take(HadoopStore store, Path folder) throws IOException {
+    static Optional<Lock> take(HadoopNioFileSystem store, Path folder) throws IOException {
         while (true) {
             LeaseLock lease = new LeaseLock(store, folder);
             List<Path> others = DurableFiles.list(folder).stream()
                     .filter(ticket -> !ticket.equals(lease.ticket))
                     .toList();
             if (others.isEmpty()) {
-                return Optional.of(lease.keep());
+                return Optional.of(lease.startRenewing());
             }
             long storeTime = Files.getLastModifiedTime(lease.ticket).toMillis();
             lease.close();
@@ -90,9 +90,9 @@ final class LeaseLock implements Lock {
         return term.matches("\\d{1,15}") ? Long.parseLong(term) : termMillis;
     }
 
-    private LeaseLock keep() {
+    private LeaseLock startRenewing() {
         store.leases().add(this);
-        long period = termMillis / RENEWALS_A_TERM;
+        long period = termMillis / RENEWALS_PER_TERM;
         var unused = renewals.scheduleWithFixedDelay(
                 () -> {
                     try {
@@ -134,14 +134,14 @@ final class LeaseLock implements Lock {
 
     private Path addTicket() throws IOException {
         Path added = folder.resolve(termMillis + "-" + UUID.randomUUID());
-        return store.ask(added, (files, own) -> {
-            files.create(own).close();
+        return store.call(added, (files, hadoopPath) -> {
+            files.create(hadoopPath).close();
             return added;
         });
     }
 
     private void delete(Path path) throws IOException {
-        store.ask(path, (files, own) -> files.delete(own, false));
+        store.call(path, (files, hadoopPath) -> files.delete(hadoopPath, false));
     }
 
     private static long now() {

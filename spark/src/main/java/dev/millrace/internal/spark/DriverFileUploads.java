@@ -18,15 +18,15 @@ import java.util.concurrent.ConcurrentHashMap;
  * put among the blocks when a task first needs them. No manifest names them, so they go when the folder is closed.
  */
 final class DriverFileUploads {
-    private final WorkerConfig site;
+    private final WorkerConfig config;
     private final Map<String, Path> copies = new ConcurrentHashMap<>();
 
-    DriverFileUploads(WorkerConfig site) {
-        this.site = site;
+    DriverFileUploads(WorkerConfig config) {
+        this.config = config;
     }
 
     DataFile reachable(DataFile file) {
-        if (!PathsAndUrls.isUrl(site.blocks()) || RemoteFileSystem.has(file.path())) {
+        if (!PathsAndUrls.isUrl(config.blocks()) || RemoteFileSystem.has(file.path())) {
             return file;
         }
         Path copy = copies.computeIfAbsent(file.location(), unused -> upload(file));
@@ -34,9 +34,9 @@ final class DriverFileUploads {
     }
 
     private Path upload(DataFile file) {
-        Path copy = PathsAndUrls.parse(site.blocks()).resolve(UUID.randomUUID() + "/" + DurableFiles.name(file.path()));
+        Path copy = PathsAndUrls.parse(config.blocks()).resolve(UUID.randomUUID() + "/" + DurableFiles.name(file.path()));
         try {
-            site.disk().write(copy, () -> Files.copy(file.path(), copy));
+            config.disk().write(copy, () -> Files.copy(file.path(), copy));
             return copy;
         } catch (IOException e) {
             throw MillraceException.cannot("copy " + file.name() + " to the work folder", e);

@@ -15,7 +15,7 @@ final class NoExecutorWarning {
     }
 
     /** How long a stage waits for a result before it looks for executors. */
-    long patienceMillis() {
+    long timeoutMillis() {
         return conf.getTimeAsMs("spark.starvation.timeout", "15s");
     }
 

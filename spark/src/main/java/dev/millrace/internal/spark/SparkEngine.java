@@ -9,7 +9,7 @@ import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TimedResult;
 import dev.millrace.internal.exec.Worker;
 import dev.millrace.internal.exec.WorkerConfig;
-import dev.millrace.internal.hadoop.HadoopStores;
+import dev.millrace.internal.hadoop.HadoopFileSystems;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -41,11 +41,11 @@ import scala.runtime.BoxedUnit;
  * <p>Spark starts only when some task must run. An application's own context is used if it has one, and is left running.
  */
 final class SparkEngine implements Engine {
-    private final WorkerConfig site;
+    private final WorkerConfig config;
     private final EngineOptions options;
     private final SparkSettings settings;
     private final DriverFileUploads uploads;
-    private final NoExecutorWarning starvation;
+    private final NoExecutorWarning noExecutorWarning;
     private final Set<Runnable> cancellations = ConcurrentHashMap.newKeySet();
     private volatile boolean cancelled;
     private @Nullable SparkContext context;
@@ -53,13 +53,13 @@ final class SparkEngine implements Engine {
     private @Nullable Broadcast<SerializableConfiguration> hadoop;
     private @Nullable TaskTimeoutWatchdog watchdog;
 
-    SparkEngine(WorkerConfig site, EngineOptions options) {
-        this.site = site;
+    SparkEngine(WorkerConfig config, EngineOptions options) {
+        this.config = config;
         this.options = options;
-        this.uploads = new DriverFileUploads(site);
+        this.uploads = new DriverFileUploads(config);
         this.settings = active().map(running -> SparkSettings.ofRunning(running.getConf(), options))
                 .orElseGet(() -> SparkSettings.of(new SparkConf(), options));
-        this.starvation = new NoExecutorWarning(settings.conf());
+        this.noExecutorWarning = new NoExecutorWarning(settings.conf());
     }
 
     @Override
@@ -70,7 +70,7 @@ final class SparkEngine implements Engine {
     @Override
     public <R extends Serializable> void run(Stage<R> stage, BiConsumer<Integer, TimedResult<R>> arrived) {
         if (stage.tasks().stream().allMatch(Task::staysWithCoordinator)) {
-            try (Worker here = new Worker(site, MemoryBudget.MIN_DATABASE_BYTES)) {
+            try (Worker here = new Worker(config, MemoryBudget.MIN_DATABASE_BYTES)) {
                 stage.heaviestFirst()
                         .forEach(index -> arrived.accept(
                                 index,
@@ -95,7 +95,7 @@ final class SparkEngine implements Engine {
                 order,
                 job,
                 (partition, outcome) -> arrivals.add(Optional.of(
-                        new Arrival(partition, JavaSerialised.unpack(outcome, TaskAttempt.Outcome.class)))));
+                        new Arrival(partition, JavaSerialisation.deserialise(outcome, TaskAttempt.Outcome.class)))));
         try {
             for (int received = 0; received < order.size(); received++) {
                 Arrival next = await(arrivals).orElseThrow(() -> failureOf(job, stage.name()));
@@ -120,11 +120,11 @@ final class SparkEngine implements Engine {
 
     private <T> T await(BlockingQueue<T> arrivals) throws InterruptedException {
         while (true) {
-            T next = arrivals.poll(starvation.patienceMillis(), TimeUnit.MILLISECONDS);
+            T next = arrivals.poll(noExecutorWarning.timeoutMillis(), TimeUnit.MILLISECONDS);
             if (next != null) {
                 return next;
             }
-            starvation.check(context());
+            noExecutorWarning.check(context());
         }
     }
 
@@ -141,7 +141,7 @@ final class SparkEngine implements Engine {
         spark.setJobDescription(stage.name());
         spark.setInterruptOnCancel(true);
         List<byte[]> tasks = order.stream()
-                .map(index -> JavaSerialised.pack(stage.tasks().get(index), uploads::reachable))
+                .map(index -> JavaSerialisation.serialise(stage.tasks().get(index), uploads::reachable))
                 .toList();
         List<Object> partitions = IntStream.range(0, tasks.size())
                 .<Object>mapToObj(Integer::valueOf)
@@ -150,7 +150,7 @@ final class SparkEngine implements Engine {
                 JavaSparkContext.fromSparkContext(spark)
                         .parallelize(tasks, tasks.size())
                         .rdd(),
-                new TaskAttempt(stage.name(), site, settings.taskDatabaseBytes(), hadoopConfiguration()),
+                new TaskAttempt(stage.name(), config, settings.taskDatabaseBytes(), hadoopConfiguration()),
                 CollectionConverters.asScala(partitions).toList(),
                 (partition, outcome) -> {
                     results.accept((Integer) partition, outcome);
@@ -205,7 +205,7 @@ final class SparkEngine implements Engine {
 
     /** It is large, so it is sent once, and only if it is needed. */
     private synchronized @Nullable Broadcast<SerializableConfiguration> hadoopConfiguration() {
-        if (hadoop == null && HadoopStores.isAnyOpen()) {
+        if (hadoop == null && HadoopFileSystems.isAnyOpen()) {
             hadoop = JavaSparkContext.fromSparkContext(context())
                     .broadcast(new SerializableConfiguration(context().hadoopConfiguration()));
         }

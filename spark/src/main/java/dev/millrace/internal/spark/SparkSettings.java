@@ -13,11 +13,11 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.network.util.JavaUtils;
 
 /** Spark's configuration, with Millrace's defaults wherever the user has set nothing. */
-record SparkSettings(SparkConf conf, MemoryBudget executorMemory, int tasksForEachExecutor) {
+record SparkSettings(SparkConf conf, MemoryBudget executorMemory, int tasksPerExecutor) {
     private static final Pattern LOCAL = Pattern.compile("local(?:\\[(\\d+|\\*)(?:,\\s*\\d+)?])?");
     private static final Pattern LOCAL_CLUSTER =
             Pattern.compile("local-cluster\\[\\s*[1-9]\\d*\\s*,\\s*(\\d+)\\s*,\\s*(\\d+)\\s*]");
-    private static final long USUAL_EXECUTOR_BYTES = 4L << 30;
+    private static final long DEFAULT_EXECUTOR_BYTES = 4L << 30;
 
     /** Spark refuses an executor with a smaller heap. */
     private static final long MIN_HEAP_BYTES = 480L << 20;
@@ -136,10 +136,10 @@ record SparkSettings(SparkConf conf, MemoryBudget executorMemory, int tasksForEa
         conf.setIfMissing(MEMORY, (wanted.heapBytes() >> 20) + "m");
         conf.setIfMissing(OVERHEAD, ((wanted.databaseBytes() + MemoryBudget.FIXED_BYTES) >> 20) + "m");
         long databaseBytes = bytes(conf.get(OVERHEAD)) - MemoryBudget.FIXED_BYTES;
-        long least = MemoryBudget.MIN_DATABASE_BYTES * conf.getInt("spark.executor.cores", 1);
-        if (databaseBytes < least) {
+        long minBytes = MemoryBudget.MIN_DATABASE_BYTES * conf.getInt("spark.executor.cores", 1);
+        if (databaseBytes < minBytes) {
             throw MillraceException.mistake("DuckDB runs in spark.executor.memoryOverhead, which must be at least "
-                    + ((least + MemoryBudget.FIXED_BYTES) >> 20)
+                    + ((minBytes + MemoryBudget.FIXED_BYTES) >> 20)
                     + "m for executors with this many cores. Raise it, or --memory.");
         }
         return new MemoryBudget(wanted.heapBytes(), databaseBytes);
@@ -154,10 +154,10 @@ record SparkSettings(SparkConf conf, MemoryBudget executorMemory, int tasksForEa
                     : MemoryBudget.aroundHeap(given);
         }
         Matcher here = LOCAL_CLUSTER.matcher(conf.get("spark.master"));
-        long usual = here.matches()
+        long defaultBytes = here.matches()
                 ? (Long.parseLong(here.group(2)) << 20) / Math.max(1, Integer.parseInt(here.group(1)))
-                : USUAL_EXECUTOR_BYTES;
-        return MemoryBudget.ofProcess(options.memoryBytes().orElse(usual));
+                : DEFAULT_EXECUTOR_BYTES;
+        return MemoryBudget.ofProcess(options.memoryBytes().orElse(defaultBytes));
     }
 
     /** Spark reads a size with no unit as mebibytes. */
@@ -176,10 +176,10 @@ record SparkSettings(SparkConf conf, MemoryBudget executorMemory, int tasksForEa
     }
 
     long taskHeapBytes() {
-        return executorMemory.heapBytes() / tasksForEachExecutor;
+        return executorMemory.heapBytes() / tasksPerExecutor;
     }
 
     long taskDatabaseBytes() {
-        return executorMemory.databaseBytes() / tasksForEachExecutor;
+        return executorMemory.databaseBytes() / tasksPerExecutor;
     }
 }

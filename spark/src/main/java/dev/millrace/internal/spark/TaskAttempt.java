@@ -9,7 +9,7 @@ import dev.millrace.internal.exec.TaskOutOfMemory;
 import dev.millrace.internal.exec.TimedResult;
 import dev.millrace.internal.exec.Worker;
 import dev.millrace.internal.exec.WorkerConfig;
-import dev.millrace.internal.hadoop.HadoopStores;
+import dev.millrace.internal.hadoop.HadoopFileSystems;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,46 +36,46 @@ final class TaskAttempt extends AbstractFunction1<scala.collection.Iterator<byte
     }
 
     /** The executor's databases, for the one run that it serves at a time. */
-    private record Bench(WorkerConfig site, long databaseBytes, Worker worker) {}
+    private record CachedWorker(WorkerConfig config, long databaseBytes, Worker worker) {}
 
-    private static final AtomicReference<Bench> BENCH = new AtomicReference<>();
-    private static final ScheduledExecutorService WATCH =
+    private static final AtomicReference<CachedWorker> CACHED_WORKER = new AtomicReference<>();
+    private static final ScheduledExecutorService CANCELLATION_POLLER =
             Executors.newSingleThreadScheduledExecutor(new DaemonThreads("millrace-cancellation"));
 
     private final String stage;
-    private final WorkerConfig site;
+    private final WorkerConfig config;
     private final long databaseBytes;
     private final @Nullable Broadcast<SerializableConfiguration> hadoop;
 
     TaskAttempt(
             String stage,
-            WorkerConfig site,
+            WorkerConfig config,
             long databaseBytes,
             @Nullable Broadcast<SerializableConfiguration> hadoop) {
         this.hadoop = hadoop;
         this.stage = stage;
-        this.site = site;
+        this.config = config;
         this.databaseBytes = databaseBytes;
     }
 
     @Override
     public byte[] apply(scala.collection.Iterator<byte[]> partition) {
         if (hadoop != null) {
-            HadoopStores.configureAs(hadoop.value().value());
+            HadoopFileSystems.configureAs(hadoop.value().value());
         }
-        return JavaSerialised.pack(run(JavaSerialised.unpack(partition.next(), Task.class)));
+        return JavaSerialisation.serialise(run(JavaSerialisation.deserialise(partition.next(), Task.class)));
     }
 
     private Outcome run(Task<?> task) {
-        if (!PathsAndUrls.isUrl(site.blocks()) && !Files.isDirectory(Path.of(site.blocks()))) {
+        if (!PathsAndUrls.isUrl(config.blocks()) && !Files.isDirectory(Path.of(config.blocks()))) {
             throw new StorageFault(
-                    "an executor cannot see the work folder " + DurableFiles.parent(Path.of(site.blocks()))
+                    "an executor cannot see the work folder " + DurableFiles.parent(Path.of(config.blocks()))
                             + ". Give --work a URL such as hdfs:///work, or a mount that all executors have at the same path.");
         }
         Worker worker = worker();
         TaskContext context = TaskContext.get();
         Thread running = Thread.currentThread();
-        Future<?> watch = WATCH.scheduleWithFixedDelay(
+        Future<?> watch = CANCELLATION_POLLER.scheduleWithFixedDelay(
                 () -> worker.interrupt(thread -> thread.equals(running) && context.isInterrupted()),
                 200,
                 200,
@@ -98,27 +98,27 @@ final class TaskAttempt extends AbstractFunction1<scala.collection.Iterator<byte
     }
 
     private Worker worker() {
-        synchronized (BENCH) {
-            Bench bench = BENCH.get();
-            if (bench == null || !bench.site().equals(site) || bench.databaseBytes() != databaseBytes) {
-                if (bench != null) {
-                    bench.worker().close();
+        synchronized (CACHED_WORKER) {
+            CachedWorker cached = CACHED_WORKER.get();
+            if (cached == null || !cached.config().equals(config) || cached.databaseBytes() != databaseBytes) {
+                if (cached != null) {
+                    cached.worker().close();
                 }
-                bench = new Bench(site, databaseBytes, new Worker(siteHere(), databaseBytes));
-                BENCH.set(bench);
+                cached = new CachedWorker(config, databaseBytes, new Worker(executorConfig(), databaseBytes));
+                CACHED_WORKER.set(cached);
             }
-            return bench.worker();
+            return cached.worker();
         }
     }
 
     /** A remote work folder has no scratch. Spark removes its own when the application ends. */
-    private WorkerConfig siteHere() {
-        return PathsAndUrls.isUrl(site.blocks())
+    private WorkerConfig executorConfig() {
+        return PathsAndUrls.isUrl(config.blocks())
                 ? new WorkerConfig(
-                        site.times(),
-                        site.disk(),
-                        site.blocks(),
+                        config.times(),
+                        config.disk(),
+                        config.blocks(),
                         Utils.getLocalDir(SparkEnv.get().conf()))
-                : site;
+                : config;
     }
 }

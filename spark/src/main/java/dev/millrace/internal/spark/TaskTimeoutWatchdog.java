@@ -45,7 +45,7 @@ final class TaskTimeoutWatchdog extends SparkListener implements AutoCloseable {
     public void onTaskStart(SparkListenerTaskStart started) {
         alarms.put(
                 started.taskInfo().taskId(),
-                clock.schedule(() -> takeBack(started), timeout.toMillis(), TimeUnit.MILLISECONDS));
+                clock.schedule(() -> abort(started), timeout.toMillis(), TimeUnit.MILLISECONDS));
     }
 
     @Override
@@ -56,7 +56,7 @@ final class TaskTimeoutWatchdog extends SparkListener implements AutoCloseable {
         }
     }
 
-    private void takeBack(SparkListenerTaskStart hung) {
+    private void abort(SparkListenerTaskStart hung) {
         if (timeouts.merge(new Partition(hung.stageId(), hung.taskInfo().index()), 1, Integer::sum) >= MAX_TIMEOUTS) {
             context.cancelStage(
                     hung.stageId(),

@@ -7,7 +7,7 @@ import dev.millrace.Millrace;
 import dev.millrace.Table;
 import dev.millrace.client.LambdasTest;
 import dev.millrace.client.RowsTest;
-import dev.millrace.internal.audit.AuditTest;
+import dev.millrace.internal.audit.LeakageAuditTest;
 import dev.millrace.internal.database.RoundTripTest;
 import dev.millrace.internal.report.FiguresTest;
 import dev.millrace.internal.session.IncrementalTest;
@@ -215,7 +215,7 @@ class CasesOnSparkTest {
     class Databases extends RoundTripTest {}
 
     @Nested
-    class Audits extends AuditTest {}
+    class Audits extends LeakageAuditTest {}
 
     @Nested
     class Reports extends FiguresTest {}

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 public final class SecretMasker {
     private static final String HIDDEN = "***";
     private static final String NAME = "(?i)(?:password|passwd|pwd|secret|token)\\w*";
-    private static final Pattern SIGN = Pattern.compile(NAME + "|jdbc");
+    private static final Pattern LOGIN_WORD = Pattern.compile(NAME + "|jdbc");
     private static final Pattern OPTION = Pattern.compile(NAME + "=(\\{[^}]*}|[^&;]*)");
     /** As in {@code //user:password@host}, and Oracle's {@code thin:user/password@host}. A port starts neither. */
     private static final Pattern LOGIN =
@@ -26,15 +26,15 @@ public final class SecretMasker {
     private static final Pattern OPTION_IN_MESSAGE = Pattern.compile("(?i)((?:password|pwd)=)" + REST);
 
     private static final Pattern SECRET_VARIABLE = Pattern.compile("(?i)pass|_pwd|secret|token|salt|(^|_)key$");
-    private static final int SHORTEST_NOTED = 4;
-    private static final Set<String> NOTED = ConcurrentHashMap.newKeySet();
+    private static final int MIN_SECRET_LENGTH = 4;
+    private static final Set<String> REGISTERED = ConcurrentHashMap.newKeySet();
 
     private SecretMasker() {}
 
     /** Returns the value of an environment variable. If its name says that it is secret, no later message shows it. */
-    public static String noting(String variable, String value) {
+    public static String register(String variable, String value) {
         if (isSecret(variable, value)) {
-            NOTED.addAll(List.of(value, value.replace("'", "''")));
+            REGISTERED.addAll(List.of(value, value.replace("'", "''")));
         }
         return value;
     }
@@ -42,30 +42,30 @@ public final class SecretMasker {
     /** Whether a named value looks like a secret, or holds the value of an environment variable that is named like one. */
     public static boolean looksSecret(String name, String value) {
         return SECRET_VARIABLE.matcher(name).find()
-                || !in(value).isEmpty()
+                || !passwordsIn(value).isEmpty()
                 || System.getenv().entrySet().stream()
                         .anyMatch(variable ->
                                 isSecret(variable.getKey(), variable.getValue()) && value.contains(variable.getValue()));
     }
 
     private static boolean isSecret(String variable, String value) {
-        return value.length() >= SHORTEST_NOTED && SECRET_VARIABLE.matcher(variable).find();
+        return value.length() >= MIN_SECRET_LENGTH && SECRET_VARIABLE.matcher(variable).find();
     }
 
     /** Whether some words speak of a login, so that those around them may be a password. */
-    public static boolean areNear(String words) {
-        return SIGN.matcher(words).find();
+    public static boolean mentionsLogin(String words) {
+        return LOGIN_WORD.matcher(words).find();
     }
 
     /** The passwords in a URL. */
-    public static List<String> in(String url) {
+    public static List<String> passwordsIn(String url) {
         return Stream.concat(OPTION.matcher(url).results(), LOGIN.matcher(url).results())
                 .map(found -> found.group(1))
                 .toList();
     }
 
     /** A URL without its options and its password. */
-    public static String bare(String url) {
+    public static String withoutLogin(String url) {
         Matcher login = LOGIN.matcher(url);
         String hidden = login.find() ? masked(login, url) : url;
         return OPTION.matcher(hidden.replaceFirst("(?s)[?;].*", "")).replaceAll(HIDDEN);
@@ -88,9 +88,9 @@ public final class SecretMasker {
 
     /** A message without what looks like a secret: a URL may be written where something else belongs, and be quoted. */
     public static String hide(String message) {
-        String urlsBare = URL_IN_MESSAGE
-                .matcher(without(NOTED, message))
-                .replaceAll(url -> Matcher.quoteReplacement(bare(url.group())));
-        return OPTION_IN_MESSAGE.matcher(urlsBare).replaceAll("$1" + HIDDEN);
+        String withoutLogins = URL_IN_MESSAGE
+                .matcher(without(REGISTERED, message))
+                .replaceAll(url -> Matcher.quoteReplacement(withoutLogin(url.group())));
+        return OPTION_IN_MESSAGE.matcher(withoutLogins).replaceAll("$1" + HIDDEN);
     }
 }

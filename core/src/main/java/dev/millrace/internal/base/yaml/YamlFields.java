@@ -12,7 +12,7 @@ import java.util.function.Function;
 public final class YamlFields {
     private final YamlNode owner;
     private final Map<String, YamlNode> values = new HashMap<>();
-    private boolean hasStrayKey;
+    private boolean hasUnknownKey;
 
     YamlFields(YamlNode owner, List<String> known) {
         this.owner = owner;
@@ -21,13 +21,13 @@ public final class YamlFields {
             if (known.contains(key)) {
                 values.put(key, entry.value());
             } else {
-                hasStrayKey = true;
-                owner.mistakes().add(entry.key().place(), complaint(entry, known));
+                hasUnknownKey = true;
+                owner.mistakes().add(entry.key().place(), unknownKeyMessage(entry, known));
             }
         }
     }
 
-    private String complaint(YamlNode.Entry entry, List<String> known) {
+    private String unknownKeyMessage(YamlNode.Entry entry, List<String> known) {
         String key = entry.key().value();
         if (owner.hasAny("jdbc", "password") && (entry.value().isEmpty() || !key.matches("[a-z_]+"))) {
             return "unknown key, which is not shown as it may be part of a password. A key ends in a colon and a space."
@@ -61,6 +61,6 @@ public final class YamlFields {
 
     /** The mistake that a key is missing. A stray key is most likely that key misspelt, and has been reported. */
     public RuntimeException missing(String message) {
-        return hasStrayKey ? new AlreadyReported() : owner.mistake(message);
+        return hasUnknownKey ? new AlreadyReported() : owner.mistake(message);
     }
 }

@@ -74,7 +74,7 @@ public final class YamlFile {
 
     /** The parser's words may quote the line that it stopped on. */
     private static boolean isNearSecret(Mark mark) {
-        return SecretMasker.areNear(line(mark));
+        return SecretMasker.mentionsLogin(line(mark));
     }
 
     private static String line(Mark mark) {
@@ -88,8 +88,8 @@ public final class YamlFile {
         if (line.matches("(?s) *\\t.*")) {
             return "Indent with spaces, not tabs.";
         }
-        return YamlTreeBuilder.FALSE_SPACE.matcher(line).find()
-                ? YamlTreeBuilder.FALSE_SPACE_REMEDY
+        return YamlTreeBuilder.LOOKALIKE_SPACE.matcher(line).find()
+                ? YamlTreeBuilder.LOOKALIKE_SPACE_REMEDY
                 : "Check the indentation, and put quotes around a value that holds any of : # { } [ ] , * &";
     }
 

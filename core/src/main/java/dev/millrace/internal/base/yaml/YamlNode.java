@@ -14,24 +14,24 @@ import java.util.Optional;
 /** A value in a pipeline. Each accessor throws a mistake if the value is not of the kind that it reads. */
 public final class YamlNode {
     private final YamlTree tree;
-    private final Params params;
+    private final PipelineParams params;
     private final Diagnostics mistakes;
 
     /** A key of a map, with its value. */
     public record Entry(SourceText key, YamlNode value) {}
 
-    private YamlNode(YamlTree tree, Params params, Diagnostics mistakes) {
+    private YamlNode(YamlTree tree, PipelineParams params, Diagnostics mistakes) {
         this.tree = tree;
         this.params = params;
         this.mistakes = mistakes;
     }
 
     public static YamlNode of(YamlTree tree, Diagnostics mistakes) {
-        return new YamlNode(tree, Params.NONE, mistakes);
+        return new YamlNode(tree, PipelineParams.NONE, mistakes);
     }
 
     /** This node, with {@code ${name}} replaced in all the text below it. */
-    public YamlNode with(Params values) {
+    public YamlNode with(PipelineParams values) {
         return new YamlNode(tree, values, mistakes);
     }
 
@@ -48,16 +48,16 @@ public final class YamlNode {
     }
 
     public boolean isMap() {
-        return tree instanceof YamlTree.Pairs;
+        return tree instanceof YamlTree.Mapping;
     }
 
     public boolean isList() {
-        return tree instanceof YamlTree.Items;
+        return tree instanceof YamlTree.Sequence;
     }
 
     /** Whether this is a map with one of these keys. */
     public boolean hasAny(String... keys) {
-        return tree instanceof YamlTree.Pairs map
+        return tree instanceof YamlTree.Mapping map
                 && map.pairs().stream()
                         .anyMatch(pair -> pair.key() instanceof YamlTree.Scalar key
                                 && List.of(keys).contains(key.value()));
@@ -65,12 +65,12 @@ public final class YamlNode {
 
     /** Whether nothing at all is written here. */
     public boolean isEmpty() {
-        return tree instanceof YamlTree.Nothing;
+        return tree instanceof YamlTree.Empty;
     }
 
     /** The object that a Java program has put here, if any. Its {@link #text} is its name. */
     public <T> Optional<T> given(Class<T> type) {
-        return tree instanceof YamlTree.Given given ? Optional.of(type.cast(given.object())) : Optional.empty();
+        return tree instanceof YamlTree.JavaValue given ? Optional.of(type.cast(given.object())) : Optional.empty();
     }
 
     public SourceText text() {
@@ -99,12 +99,12 @@ public final class YamlNode {
 
     /** A bare word as a key with no value, as in the step {@code - ungroup}. */
     public Entry asKey() {
-        return new Entry(text(), child(new YamlTree.Nothing(place())));
+        return new Entry(text(), child(new YamlTree.Empty(place())));
     }
 
     /** The text as it is written, with no parameter replaced. */
     SourceText verbatim() {
-        if (tree instanceof YamlTree.Given given) {
+        if (tree instanceof YamlTree.JavaValue given) {
             return new SourceText(given.name(), place());
         }
         if (!(tree instanceof YamlTree.Scalar scalar)) {
@@ -137,7 +137,7 @@ public final class YamlNode {
 
     /** The items of a list. */
     public List<YamlNode> items() {
-        if (!(tree instanceof YamlTree.Items list)) {
+        if (!(tree instanceof YamlTree.Sequence list)) {
             throw expected("a list");
         }
         return list.items().stream().map(this::child).toList();
@@ -154,7 +154,7 @@ public final class YamlNode {
 
     /** The entries of a map, in order. A repeated key is recorded as a mistake, and left out. */
     public List<Entry> entries() {
-        if (!(tree instanceof YamlTree.Pairs map)) {
+        if (!(tree instanceof YamlTree.Mapping map)) {
             throw expected("a map of names to values");
         }
         Map<String, Entry> entries = new LinkedHashMap<>();
@@ -189,7 +189,7 @@ public final class YamlNode {
                         ? "a list"
                         : isEmpty()
                                 ? "nothing"
-                                : SecretMasker.areNear(verbatim().value())
+                                : SecretMasker.mentionsLogin(verbatim().value())
                                         ? "a single value"
                                         : "'" + verbatim().value().replaceFirst("(?s)(?<=^.{40}).+", "...") + "'";
         boolean needsQuotes = wanted.equals("a single value") && !isEmpty();

@@ -20,11 +20,11 @@ public sealed interface YamlTree {
     }
 
     /** No value at all, which is not the same as empty text. */
-    record Nothing(SourceLocation place) implements YamlTree {}
+    record Empty(SourceLocation place) implements YamlTree {}
 
-    record Items(List<YamlTree> items, SourceLocation place) implements YamlTree {}
+    record Sequence(List<YamlTree> items, SourceLocation place) implements YamlTree {}
 
-    record Pairs(List<Pair> pairs, SourceLocation place) implements YamlTree {}
+    record Mapping(List<Pair> pairs, SourceLocation place) implements YamlTree {}
 
     record Pair(YamlTree key, YamlTree value) {}
 
@@ -33,5 +33,5 @@ public sealed interface YamlTree {
      *
      * @param name what messages call it
      */
-    record Given(Object object, String name, SourceLocation place) implements YamlTree {}
+    record JavaValue(Object object, String name, SourceLocation place) implements YamlTree {}
 }

@@ -20,9 +20,9 @@ import org.snakeyaml.engine.v2.parser.Parser;
 /** Builds a tree from the YAML parser's events, and stops as soon as it is too deep or too large. */
 final class YamlTreeBuilder {
     /** What looks like a space in text from a web page, at the places where YAML needs a real one. */
-    static final Pattern FALSE_SPACE = Pattern.compile("(^ *-?|:)[\\h&&[^ \\t]]|[\\h&&[^ \\t]]$");
+    static final Pattern LOOKALIKE_SPACE = Pattern.compile("(^ *-?|:)[\\h&&[^ \\t]]|[\\h&&[^ \\t]]$");
 
-    static final String FALSE_SPACE_REMEDY =
+    static final String LOOKALIKE_SPACE_REMEDY =
             "Replace the no-break or wide space on this line with a plain one, or put its value in quotes.";
 
     private static final int MAX_LEVELS = 32;
@@ -49,7 +49,7 @@ final class YamlTreeBuilder {
             Event event = events.next();
             if (event.getEventId() == Event.ID.DocumentStart) {
                 YamlTree root = next(1);
-                if (!(root instanceof YamlTree.Nothing)) {
+                if (!(root instanceof YamlTree.Empty)) {
                     if (found.isPresent()) {
                         throw MillraceException.mistake(
                                 place(event),
@@ -102,11 +102,11 @@ final class YamlTreeBuilder {
 
     private YamlTree scalar(ScalarEvent scalar, SourceLocation place) {
         count(0, scalar.getValue().length(), place);
-        if (scalar.isPlain() && FALSE_SPACE.matcher(scalar.getValue()).find()) {
-            throw MillraceException.mistake(place, "YAML takes only plain spaces for spaces. " + FALSE_SPACE_REMEDY);
+        if (scalar.isPlain() && LOOKALIKE_SPACE.matcher(scalar.getValue()).find()) {
+            throw MillraceException.mistake(place, "YAML takes only plain spaces for spaces. " + LOOKALIKE_SPACE_REMEDY);
         }
         return scalar.isPlain() && scalar.getValue().isEmpty()
-                ? new YamlTree.Nothing(place)
+                ? new YamlTree.Empty(place)
                 : new YamlTree.Scalar(scalar.getValue(), place, scalar.getTag().isPresent());
     }
 
@@ -116,7 +116,7 @@ final class YamlTreeBuilder {
             items.add(next(level));
         }
         events.next();
-        return new YamlTree.Items(items, place);
+        return new YamlTree.Sequence(items, place);
     }
 
     private YamlTree pairs(int level, SourceLocation place) {
@@ -125,7 +125,7 @@ final class YamlTreeBuilder {
             pairs.add(new YamlTree.Pair(next(level), next(level)));
         }
         events.next();
-        return new YamlTree.Pairs(pairs, place);
+        return new YamlTree.Mapping(pairs, place);
     }
 
     private void count(long moreValues, long moreCharacters, SourceLocation place) {

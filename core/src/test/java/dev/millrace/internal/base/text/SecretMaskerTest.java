@@ -18,6 +18,6 @@ class SecretMaskerTest {
             jdbc:oracle:thin:etl/hush@db:1521/shop                    | jdbc:oracle:thin:etl/***@db:1521/shop
             """)
     void noPartOfAPasswordWithAnAtSignIsShown(String url, String shown) {
-        assertThat(SecretMasker.bare(url)).isEqualTo(shown);
+        assertThat(SecretMasker.withoutLogin(url)).isEqualTo(shown);
     }
 }

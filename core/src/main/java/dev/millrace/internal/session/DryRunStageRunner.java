@@ -19,14 +19,14 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Looks stages up in the store and runs none, noting for each what would run and why. */
-final class CachedStageRunner implements StageRunner {
+final class DryRunStageRunner implements StageRunner {
     private final WorkFolder work;
     private final TimeSql times;
     private final Set<String> allKeys = ConcurrentHashMap.newKeySet();
     private final Set<LastRun.Signature> signatures = ConcurrentHashMap.newKeySet();
     private final Map<String, PlannedStage> planned = Collections.synchronizedMap(new LinkedHashMap<>());
 
-    CachedStageRunner(WorkFolder work, TimeSql times) {
+    DryRunStageRunner(WorkFolder work, TimeSql times) {
         this.work = work;
         this.times = times;
     }
@@ -118,7 +118,7 @@ final class CachedStageRunner implements StageRunner {
     @Override
     public void defer(String label, StageNotRun cause) {
         if (!cause.stage().equals(label)) {
-            String name = PlanNode.isStageOf(cause.stage(), label) ? label + ": the rest" : label;
+            String name = PipelineGraphNode.isStageOf(cause.stage(), label) ? label + ": the rest" : label;
             planned.put(name, new PlannedStage(name, 0, 0, PlannedStage.Status.UNKNOWN, "after " + cause.stage()));
         }
     }

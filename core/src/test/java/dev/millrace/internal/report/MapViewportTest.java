@@ -6,9 +6,9 @@ import org.junit.jupiter.api.Test;
 import org.locationtech.jts.geom.Envelope;
 import org.locationtech.jts.geom.GeometryFactory;
 
-class MapFrameTest {
+class MapViewportTest {
     private static boolean isPacific(double west, double east, boolean hasStraightLongEdges) {
-        MapFrame.Builder frame = new MapFrame.Builder(hasStraightLongEdges);
+        MapViewport.Builder frame = new MapViewport.Builder(hasStraightLongEdges);
         frame.include(new GeometryFactory().toGeometry(new Envelope(west, east, 0, 9)));
         return frame.build().pacific();
     }

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatObject;
 import org.junit.jupiter.api.Test;
 import org.locationtech.jts.geom.Envelope;
 
-class PointBoundsTest {
+class TrimmedBoundingBoxTest {
     @Test
     void aFarPolygonCountsOnlyIfItHasMoreThanAFewOfThePoints() {
-        PointBounds bulk = new PointBounds();
+        TrimmedBoundingBox bulk = new TrimmedBoundingBox();
         bulk.add(new Envelope(0, 2, 0, 2), 500);
         bulk.add(new Envelope(4, 6, 2, 4), 490);
         bulk.add(new Envelope(100, 102, 0, 2), 4);

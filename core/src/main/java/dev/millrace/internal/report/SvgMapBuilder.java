@@ -13,33 +13,33 @@ import org.locationtech.jts.geom.util.LinearComponentExtracter;
 import org.locationtech.jts.simplify.DouglasPeuckerSimplifier;
 
 /** Takes polygons that are on a map's grid, and draws them both as outlines, until those are too large, and as squares. */
-final class MapSketch {
+final class SvgMapBuilder {
     private static final int MAX_OUTLINES = 5000;
-    private static final int MAX_LETTERS = 1_000_000;
+    private static final int MAX_CHARACTERS = 1_000_000;
     private static final int SQUARE = 15;
     private static final int DOT = 4;
 
-    private final MapFrame frame;
+    private final MapViewport viewport;
     private final Map<Integer, String> outlines = new TreeMap<>();
     private final Map<Integer, Long> squares = new TreeMap<>();
-    private long letters;
+    private long characters;
     private long polygons;
 
-    MapSketch(MapFrame frame) {
-        this.frame = frame;
+    SvgMapBuilder(MapViewport viewport) {
+        this.viewport = viewport;
     }
 
     void add(int number, Geometry shape, long points) {
         polygons++;
         Coordinate centre = shape.getEnvelopeInternal().centre();
-        int x = (int) Math.max(0, Math.min(frame.width() - 1, centre.x));
-        int y = (int) Math.max(0, Math.min(frame.height() - 1, centre.y));
-        squares.merge(y / SQUARE * across() + x / SQUARE, points, Long::sum);
+        int x = (int) Math.max(0, Math.min(viewport.width() - 1, centre.x));
+        int y = (int) Math.max(0, Math.min(viewport.height() - 1, centre.y));
+        squares.merge(y / SQUARE * squaresPerRow() + x / SQUARE, points, Long::sum);
         if (isOutlined()) {
             String path = outline(shape);
             // A polygon that is too small to see may still hold points.
             outlines.put(number, path.isEmpty() ? square(x - DOT / 2, y - DOT / 2, DOT) : path);
-            letters += path.length();
+            characters += path.length();
         }
     }
 
@@ -48,7 +48,7 @@ final class MapSketch {
     }
 
     boolean isOutlined() {
-        return polygons <= MAX_OUTLINES && letters <= MAX_LETTERS;
+        return polygons <= MAX_OUTLINES && characters <= MAX_CHARACTERS;
     }
 
     /** The path of each polygon by its number, as long as they are outlined. */
@@ -56,17 +56,17 @@ final class MapSketch {
         return outlines;
     }
 
-    List<PointMap.Area> squares() {
+    List<Choropleth.Area> squares() {
         return squares.entrySet().stream()
-                .map(one -> new PointMap.Area(
+                .map(one -> new Choropleth.Area(
                         "",
                         one.getValue(),
-                        square(one.getKey() % across() * SQUARE, one.getKey() / across() * SQUARE, SQUARE)))
+                        square(one.getKey() % squaresPerRow() * SQUARE, one.getKey() / squaresPerRow() * SQUARE, SQUARE)))
                 .toList();
     }
 
-    private int across() {
-        return frame.width() / SQUARE + 1;
+    private int squaresPerRow() {
+        return viewport.width() / SQUARE + 1;
     }
 
     private static String outline(Geometry shape) {

@@ -22,7 +22,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 
 /** One Hadoop file system, such as a cluster's HDFS or a bucket. */
-final class HadoopStore extends java.nio.file.FileSystem implements RemoteFileSystem {
+final class HadoopNioFileSystem extends java.nio.file.FileSystem implements RemoteFileSystem {
     /** Hadoop has no way to ask, and the commit of an object store is right anywhere. */
     private static final Set<String> RENAME_FOLDERS = Set.of("hdfs", "webhdfs", "swebhdfs");
 
@@ -33,7 +33,7 @@ final class HadoopStore extends java.nio.file.FileSystem implements RemoteFileSy
     private final FileSystemProvider provider = new HadoopFileSystemProvider(this);
     private final Set<LeaseLock> leases = ConcurrentHashMap.newKeySet();
 
-    private HadoopStore(FileSystem files, Configuration configuration) {
+    private HadoopNioFileSystem(FileSystem files, Configuration configuration) {
         this.configuration = configuration;
         this.files = files;
         this.address = scheme() + "://" + Objects.toString(files.getUri().getAuthority(), "");
@@ -41,9 +41,9 @@ final class HadoopStore extends java.nio.file.FileSystem implements RemoteFileSy
     }
 
     /** @param authority empty for the default file system */
-    static HadoopStore open(String scheme, String authority, Configuration configuration) {
+    static HadoopNioFileSystem open(String scheme, String authority, Configuration configuration) {
         try {
-            return new HadoopStore(
+            return new HadoopNioFileSystem(
                     new org.apache.hadoop.fs.Path(scheme, authority.isEmpty() ? null : authority, "/")
                             .getFileSystem(configuration),
                     configuration);
@@ -52,22 +52,22 @@ final class HadoopStore extends java.nio.file.FileSystem implements RemoteFileSy
         }
     }
 
-    interface Call<T> {
+    interface Operation<T> {
         T on(FileSystem files, org.apache.hadoop.fs.Path path) throws IOException;
     }
 
-    <T> T ask(Path path, Call<T> call) throws IOException {
-        org.apache.hadoop.fs.Path own =
+    <T> T call(Path path, Operation<T> call) throws IOException {
+        org.apache.hadoop.fs.Path hadoopPath =
                 new org.apache.hadoop.fs.Path(scheme(), files.getUri().getAuthority(), ((HadoopPath) path).inStore());
-        return HadoopErrors.translating(path, () -> call.on(files, own));
+        return HadoopErrors.translating(path, () -> call.on(files, hadoopPath));
     }
 
     /** A process that stood still for long enough to lose a lease changes nothing more. */
-    <T> T change(Path path, Call<T> call) throws IOException {
+    <T> T change(Path path, Operation<T> call) throws IOException {
         for (LeaseLock lease : leases) {
             lease.confirm();
         }
-        return ask(path, call);
+        return call(path, call);
     }
 
     Set<LeaseLock> leases() {
@@ -98,7 +98,7 @@ final class HadoopStore extends java.nio.file.FileSystem implements RemoteFileSy
 
     @Override
     public String stamp(Path file) throws IOException {
-        return stamp(ask(file, FileSystem::getFileStatus));
+        return stamp(call(file, FileSystem::getFileStatus));
     }
 
     private static String stamp(FileStatus status) {
@@ -113,9 +113,9 @@ final class HadoopStore extends java.nio.file.FileSystem implements RemoteFileSy
 
     @Override
     public String version(Path file) throws IOException {
-        FileStatus status = ask(file, FileSystem::getFileStatus);
+        FileStatus status = call(file, FileSystem::getFileStatus);
         // HDFS keeps a checksum of each chunk, so a file that is put again with the same contents reruns nothing.
-        FileChecksum checksum = etag(status).isPresent() ? null : ask(file, FileSystem::getFileChecksum);
+        FileChecksum checksum = etag(status).isPresent() ? null : call(file, FileSystem::getFileChecksum);
         return checksum == null ? stamp(status) : status.getLen() + " " + checksum;
     }
 
@@ -126,7 +126,7 @@ final class HadoopStore extends java.nio.file.FileSystem implements RemoteFileSy
 
     @Override
     public void copyPermissions(Path from, Path to) throws IOException {
-        FileStatus old = ask(from, FileSystem::getFileStatus);
+        FileStatus old = call(from, FileSystem::getFileStatus);
         change(to, (store, path) -> {
             store.setPermission(path, old.getPermission());
             return true;

@@ -22,7 +22,7 @@ import org.locationtech.jts.io.WKBReader;
  *
  * @param counts each polygon's number, and its points
  */
-record DrawMap(
+record DrawChoropleth(
         String layer,
         String namedBy,
         Query shapes,
@@ -30,70 +30,70 @@ record DrawMap(
         Query names,
         Query counts,
         long weight)
-        implements Task<PointMap> {
-    private static final int FULLEST = 10;
-    private static final int BYTES_A_POLYGON = 300;
+        implements Task<Choropleth> {
+    private static final int MAX_FULLEST = 10;
+    private static final int BYTES_PER_POLYGON = 300;
 
     @Override
-    public PointMap run(TaskContext context) {
+    public Choropleth run(TaskContext context) {
         Map<Integer, Long> points = new HashMap<>();
         context.rows(counts).forEach(row -> points.put((int) row.integer(0), row.integer(1)));
         long unmatched = Objects.requireNonNullElse(points.remove(0), 0L);
 
-        MapFrame.Builder all = new MapFrame.Builder(hasStraightLongEdges);
-        PointBounds bulk = new PointBounds();
+        MapViewport.Builder all = new MapViewport.Builder(hasStraightLongEdges);
+        TrimmedBoundingBox pointBounds = new TrimmedBoundingBox();
         int polygons = forEachShape(context, (number, shape) -> {
             all.include(shape);
             if (points.containsKey(number)) {
-                bulk.add(shape.getEnvelopeInternal(), points.getOrDefault(number, 0L));
+                pointBounds.add(shape.getEnvelopeInternal(), points.getOrDefault(number, 0L));
             }
         });
-        Envelope box = bulk.box();
-        MapFrame.Builder occupied = new MapFrame.Builder(hasStraightLongEdges);
+        Envelope box = pointBounds.box();
+        MapViewport.Builder occupied = new MapViewport.Builder(hasStraightLongEdges);
         forEachShape(context, (number, shape) -> {
             if (points.containsKey(number)
                     && box.contains(shape.getEnvelopeInternal().centre())) {
                 occupied.include(shape);
             }
         });
-        MapFrame frame = points.isEmpty() || occupied.build().isMuchOf(all.build()) ? all.build() : occupied.build();
-        MapSketch sketch = new MapSketch(frame);
+        MapViewport viewport = points.isEmpty() || occupied.build().coversMuchOf(all.build()) ? all.build() : occupied.build();
+        SvgMapBuilder svg = new SvgMapBuilder(viewport);
         forEachShape(context, (number, shape) -> {
-            if (frame.project(shape)) {
-                sketch.add(number, shape, points.getOrDefault(number, 0L));
+            if (viewport.project(shape)) {
+                svg.add(number, shape, points.getOrDefault(number, 0L));
             }
         });
 
         List<TextRow> named = context.rows(names);
-        BiFunction<Integer, String, PointMap.Area> area = (number, path) -> new PointMap.Area(
-                SampleRows.shortened(
+        BiFunction<Integer, String, Choropleth.Area> area = (number, path) -> new Choropleth.Area(
+                PreviewRows.shortened(
                         Objects.requireNonNullElse(named.get(number - 1).cells().get(0), "null")),
                 points.getOrDefault(number, 0L),
                 path);
-        List<PointMap.Area> fullest = points.entrySet().stream()
+        List<Choropleth.Area> fullest = points.entrySet().stream()
                 .sorted(Map.Entry.<Integer, Long>comparingByValue()
                         .reversed()
                         .thenComparing(Map.Entry.comparingByKey()))
-                .limit(FULLEST)
+                .limit(MAX_FULLEST)
                 .map(one -> area.apply(one.getKey(), ""))
                 .toList();
-        List<PointMap.Area> areas = sketch.isOutlined()
-                ? sketch.outlines().entrySet().stream()
+        List<Choropleth.Area> areas = svg.isOutlined()
+                ? svg.outlines().entrySet().stream()
                         .map(one -> area.apply(one.getKey(), one.getValue()))
                         .toList()
-                : sketch.squares();
+                : svg.squares();
         long matched = points.values().stream().mapToLong(Long::longValue).sum();
-        return new PointMap(
+        return new Choropleth(
                 layer,
                 namedBy,
                 matched,
                 unmatched,
                 polygons,
                 points.size(),
-                sketch.polygons(),
-                sketch.isOutlined(),
-                frame.width(),
-                frame.height(),
+                svg.polygons(),
+                svg.isOutlined(),
+                viewport.width(),
+                viewport.height(),
                 areas,
                 fullest);
     }
@@ -117,12 +117,12 @@ record DrawMap(
     }
 
     @Override
-    public Class<PointMap> resultType() {
-        return PointMap.class;
+    public Class<Choropleth> resultType() {
+        return Choropleth.class;
     }
 
     @Override
     public long heapBytes() {
-        return weight * BYTES_A_POLYGON;
+        return weight * BYTES_PER_POLYGON;
     }
 }

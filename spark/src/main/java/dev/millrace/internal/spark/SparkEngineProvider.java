@@ -6,14 +6,14 @@ import dev.millrace.internal.exec.EngineProvider;
 import dev.millrace.internal.exec.WorkerConfig;
 
 /** Offers {@code --engine spark}. */
-public final class SparkProvider implements EngineProvider {
+public final class SparkEngineProvider implements EngineProvider {
     @Override
     public String name() {
         return "spark";
     }
 
     @Override
-    public Engine open(WorkerConfig site, EngineOptions options) {
-        return new SparkEngine(site, options);
+    public Engine open(WorkerConfig config, EngineOptions options) {
+        return new SparkEngine(config, options);
     }
 }

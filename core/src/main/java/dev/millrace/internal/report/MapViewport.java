@@ -13,7 +13,7 @@ import org.locationtech.jts.geom.LineString;
  *
  * @param pacific whether longitudes run from 0 to 360, so that what lies across the antimeridian is in one piece
  */
-record MapFrame(Envelope degrees, boolean pacific) {
+record MapViewport(Envelope degrees, boolean pacific) {
     /** The longer side, in units of the grid. */
     private static final int SIZE = 1200;
 
@@ -46,22 +46,22 @@ record MapFrame(Envelope degrees, boolean pacific) {
                     .anyMatch(span -> span > 180 && span <= LongEdges.LONGEST_STRAIGHT);
         }
 
-        MapFrame build() {
+        MapViewport build() {
             boolean isPacific = !spansGreenwich && usual.getWidth() > 180 && pacific.getWidth() < 180;
             Envelope degrees =
                     usual.isNull() ? new Envelope(-180, 180, -90, 90) : new Envelope(isPacific ? pacific : usual);
             degrees.expandBy(Math.max(1e-9, MARGIN * Math.max(degrees.getWidth(), degrees.getHeight())));
-            return new MapFrame(degrees, isPacific);
+            return new MapViewport(degrees, isPacific);
         }
     }
 
     /** Whether this frame is so large that a wider one loses little of it. */
-    boolean isMuchOf(MapFrame wider) {
+    boolean coversMuchOf(MapViewport wider) {
         return 2 * wider.scale() >= scale();
     }
 
     int width() {
-        return (int) Math.ceil(degrees.getWidth() * squeeze() * scale() - 1e-6);
+        return (int) Math.ceil(degrees.getWidth() * longitudeScale() * scale() - 1e-6);
     }
 
     int height() {
@@ -71,24 +71,24 @@ record MapFrame(Envelope degrees, boolean pacific) {
     /** Moves a shape from degrees onto the grid, and returns whether any of its box is in the frame. */
     boolean project(Geometry shape) {
         double scale = scale();
-        double squeeze = squeeze();
+        double longitudeScale = longitudeScale();
         shape.apply((CoordinateFilter) vertex -> {
-            vertex.x = ((pacific ? eastwards(vertex.x) : vertex.x) - degrees.getMinX()) * squeeze * scale;
+            vertex.x = ((pacific ? eastwards(vertex.x) : vertex.x) - degrees.getMinX()) * longitudeScale * scale;
             vertex.y = (degrees.getMaxY() - vertex.y) * scale;
         });
         shape.geometryChanged();
         Envelope box = shape.getEnvelopeInternal();
         // What lies across Greenwich is torn in two by a Pacific frame.
-        boolean torn = pacific && box.getWidth() > 180 * squeeze * scale;
+        boolean torn = pacific && box.getWidth() > 180 * longitudeScale * scale;
         return !torn && box.intersects(new Envelope(0, width(), 0, height()));
     }
 
-    private double squeeze() {
+    private double longitudeScale() {
         return Math.max(0.1, Math.cos(Math.toRadians(degrees.centre().y)));
     }
 
     private double scale() {
-        return SIZE / Math.max(degrees.getWidth() * squeeze(), degrees.getHeight());
+        return SIZE / Math.max(degrees.getWidth() * longitudeScale(), degrees.getHeight());
     }
 
     private static double eastwards(double longitude) {

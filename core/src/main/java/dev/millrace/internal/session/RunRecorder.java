@@ -12,31 +12,31 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Notes when each stage and task ran. Several threads may call it at once. */
-final class RunLog {
-    private static final int TIMED_TASKS_IN_STAGE = 200;
+final class RunRecorder {
+    private static final int MAX_TIMED_TASKS = 200;
 
     private final long startedAt = System.currentTimeMillis();
     private final long origin = System.nanoTime();
     private final List<Entry> entries = new ArrayList<>();
 
     /** The run that is being kept, until its first task is about to start. */
-    private @Nullable Kept idle;
+    private @Nullable RunInfo notYetSaved;
 
-    private record Kept(WorkFolder work, String engine, List<String> tables, LastRun.Options options) {}
+    private record RunInfo(WorkFolder work, String engine, List<String> tables, LastRun.Options options) {}
 
     /** Does a run, and leaves a note of it in the work folder however it ends. */
-    RunSummary keep(WorkFolder work, String engine, List<String> tables, LastRun.Options options, Supplier<RunSummary> run) {
-        Kept kept = new Kept(work, engine, tables, options);
+    RunSummary record(WorkFolder work, String engine, List<String> tables, LastRun.Options options, Supplier<RunSummary> run) {
+        RunInfo info = new RunInfo(work, engine, tables, options);
         synchronized (this) {
-            idle = kept;
+            notYetSaved = info;
         }
         try {
             RunSummary summary = run.get();
-            save(kept, LastRun.Outcome.DONE, "");
+            save(info, LastRun.Outcome.DONE, "");
             return summary;
         } catch (RuntimeException | Error fault) {
             save(
-                    kept,
+                    info,
                     LastRun.Outcome.FAILED,
                     fault instanceof MillraceException
                             ? String.valueOf(fault.getMessage())
@@ -51,12 +51,12 @@ final class RunLog {
         return entry;
     }
 
-    private synchronized void save(Kept kept, LastRun.Outcome outcome, String error) {
+    private synchronized void save(RunInfo info, LastRun.Outcome outcome, String error) {
         List<LastRun.StageRun> stages = new ArrayList<>();
         for (Entry entry : entries) {
-            stages.add(entry.soFar());
+            stages.add(entry.snapshot());
         }
-        kept.work().record(new LastRun(startedAt, now(), outcome, error, kept.engine(), kept.tables(), kept.options(), stages));
+        info.work().record(new LastRun(startedAt, now(), outcome, error, info.engine(), info.tables(), info.options(), stages));
     }
 
     private long now() {
@@ -78,36 +78,36 @@ final class RunLog {
 
         /** A run that is killed from its first task on can leave no note then, so it leaves one now. */
         void found(int all, int inStore) {
-            synchronized (RunLog.this) {
+            synchronized (RunRecorder.this) {
                 tasks = all;
                 cached = inStore;
-                if (idle != null && inStore < all) {
-                    save(idle, LastRun.Outcome.INTERRUPTED, "");
-                    idle = null;
+                if (notYetSaved != null && inStore < all) {
+                    save(notYetSaved, LastRun.Outcome.INTERRUPTED, "");
+                    notYetSaved = null;
                 }
             }
         }
 
         /** A task has just ended. */
         void ran(long nanos) {
-            synchronized (RunLog.this) {
+            synchronized (RunRecorder.this) {
                 runs.add(new LastRun.TaskRun(Math.max(start, now() - nanos / 1000), nanos / 1000));
             }
         }
 
         void finish() {
-            synchronized (RunLog.this) {
+            synchronized (RunRecorder.this) {
                 end = now();
             }
         }
 
-        private LastRun.StageRun soFar() {
-            List<LastRun.TaskRun> longest = runs.size() <= TIMED_TASKS_IN_STAGE
+        private LastRun.StageRun snapshot() {
+            List<LastRun.TaskRun> longest = runs.size() <= MAX_TIMED_TASKS
                     ? runs
                     : runs.stream()
                             .sorted(Comparator.comparingLong(LastRun.TaskRun::micros)
                                     .reversed())
-                            .limit(TIMED_TASKS_IN_STAGE)
+                            .limit(MAX_TIMED_TASKS)
                             .toList();
             return new LastRun.StageRun(
                     signature, tasks, cached, runs.size(), end >= 0, start, end >= 0 ? end : now(), longest);

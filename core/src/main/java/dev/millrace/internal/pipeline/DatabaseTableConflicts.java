@@ -10,21 +10,21 @@ import java.util.Map;
 import java.util.Set;
 
 /** Refuses tables in a database that are also read, are written twice, or must not be replaced. This takes their servers. */
-final class TableConflicts {
-    private TableConflicts() {}
+final class DatabaseTableConflicts {
+    private DatabaseTableConflicts() {}
 
-    static void check(List<TargetTable> targets, List<DatabaseSource> feeds) {
+    static void check(List<TargetTable> targets, List<DatabaseSource> databaseSources) {
         Diagnostics mistakes = new Diagnostics();
         Map<String, TargetTable> written = new HashMap<>();
         for (TargetTable target : targets) {
             mistakes.check(() -> {
                 SourceText name = target.name();
                 Set<String> identities = target.identities();
-                for (DatabaseSource feed : feeds) {
-                    if (feed.reads(identities)) {
+                for (DatabaseSource query : databaseSources) {
+                    if (query.reads(identities)) {
                         throw name.mistake(
                                 "the table '" + name + "' is also read, on line "
-                                        + feed.place().line()
+                                        + query.place().line()
                                         + ", in whole or in part, and Millrace never replaces an input. Write somewhere else; to use a table's rows in another, use 'from'.");
                     }
                 }

@@ -11,15 +11,15 @@ import java.io.UncheckedIOException;
 import java.util.function.UnaryOperator;
 
 /** Tasks and results as bytes of Java's own serialisation, so that they cross whichever serialiser Spark is set to use. */
-final class JavaSerialised {
-    private JavaSerialised() {}
+final class JavaSerialisation {
+    private JavaSerialisation() {}
 
-    static byte[] pack(Serializable value) {
-        return pack(value, file -> file);
+    static byte[] serialise(Serializable value) {
+        return serialise(value, file -> file);
     }
 
     /** @param files gives what is sent in place of each file in the value */
-    static byte[] pack(Serializable value, UnaryOperator<DataFile> files) {
+    static byte[] serialise(Serializable value, UnaryOperator<DataFile> files) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream objects = new ObjectOutputStream(bytes) {
             {
@@ -38,7 +38,7 @@ final class JavaSerialised {
         return bytes.toByteArray();
     }
 
-    static <T> T unpack(byte[] bytes, Class<T> type) {
+    static <T> T deserialise(byte[] bytes, Class<T> type) {
         try (ObjectInputStream objects = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
             return type.cast(objects.readObject());
         } catch (IOException | ClassNotFoundException e) {

@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-public class AuditTest extends ProjectTest {
+public class LeakageAuditTest extends ProjectTest {
     private static final String EVENTS = "events: {read: {path: events.csv, types: {t: epoch_s}}, time: t, key: k}";
 
     @BeforeEach

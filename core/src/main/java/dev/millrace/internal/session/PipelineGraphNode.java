@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * @param from the table whose rows a table starts with
  * @param reads the other tables and features that it reads
  */
-public record PlanNode(String name, Kind kind, Optional<String> from, List<String> reads) {
+public record PipelineGraphNode(String name, Kind kind, Optional<String> from, List<String> reads) {
     public enum Kind {
         TABLE,
         FEATURE
@@ -34,9 +34,9 @@ public record PlanNode(String name, Kind kind, Optional<String> from, List<Strin
     }
 
     /** The table, or the series of a feature, that a stage belongs to. */
-    public static Optional<String> ownerOf(String stage, List<PlanNode> definitions) {
+    public static Optional<String> ownerOf(String stage, List<PipelineGraphNode> definitions) {
         return definitions.stream()
-                .map(PlanNode::name)
+                .map(PipelineGraphNode::name)
                 .filter(name -> isStageOf(stage, name))
                 .max(Comparator.comparingInt(String::length));
     }
@@ -48,9 +48,9 @@ public record PlanNode(String name, Kind kind, Optional<String> from, List<Strin
     }
 
     /** The named tables and all that is under them, or with no names, everything. */
-    static List<PlanNode> of(BoundPipeline pipeline, List<String> names) {
+    static List<PipelineGraphNode> of(BoundPipeline pipeline, List<String> names) {
         Map<String, List<String>> features = pipeline.features().inputs();
-        Map<String, PlanNode> all = new LinkedHashMap<>();
+        Map<String, PipelineGraphNode> all = new LinkedHashMap<>();
         for (BoundTable table : pipeline.tables()) {
             List<String> reads = Stream.concat(
                             table.steps().stream().flatMap(step -> step.step().reads().stream()), completeAs(table))
@@ -58,13 +58,13 @@ public record PlanNode(String name, Kind kind, Optional<String> from, List<Strin
                     .toList();
             all.put(
                     table.name(),
-                    new PlanNode(table.name(), Kind.TABLE, table.from().map(BoundTable::name), reads));
+                    new PipelineGraphNode(table.name(), Kind.TABLE, table.from().map(BoundTable::name), reads));
         }
         Map<String, String> spellings = Stream.concat(all.keySet().stream(), features.keySet().stream())
                 .collect(Collectors.toMap(Sql::fold, name -> name));
         features.forEach((name, inputs) -> all.put(
                 name,
-                new PlanNode(
+                new PipelineGraphNode(
                         name,
                         Kind.FEATURE,
                         Optional.empty(),
@@ -79,9 +79,9 @@ public record PlanNode(String name, Kind kind, Optional<String> from, List<Strin
                 .toList();
     }
 
-    private static void collect(String name, Map<String, PlanNode> all, Set<String> wanted) {
+    private static void collect(String name, Map<String, PipelineGraphNode> all, Set<String> wanted) {
         if (wanted.add(name)) {
-            PlanNode one = requireNonNull(all.get(name));
+            PipelineGraphNode one = requireNonNull(all.get(name));
             Stream.concat(one.from().stream(), one.reads().stream()).forEach(input -> collect(input, all, wanted));
         }
     }

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the rows of a table that is shown. */
-public interface ShowListener {
+public interface RowListener {
     default void columns(List<Column> columns) {}
 
     /** A row as CSV output would spell it, with null for null; or if JSON was asked for, one cell with an object. */

@@ -19,8 +19,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Two stages that make a few rows of many: each task reduces its own, and one more combines what they left. */
-final class TwoStageReduction {
-    private TwoStageReduction() {}
+final class ReportQueries {
+    private ReportQueries() {}
 
     /** All that {@code reduce} makes of each batch of the parts. Its columns must have names that are not the user's. */
     static Query partials(
@@ -35,8 +35,8 @@ final class TwoStageReduction {
                 .toList());
     }
 
-    static List<TextRow> rows(PlanningContext planning, String what, Query few) {
-        return one(planning, what, new RunSmallQuery(few, 0)).rows();
+    static List<TextRow> rows(PlanningContext planning, String what, Query smallResult) {
+        return one(planning, what, new RunSmallQuery(smallResult, 0)).rows();
     }
 
     static <R extends Serializable> R one(PlanningContext planning, String what, Task<R> task) {

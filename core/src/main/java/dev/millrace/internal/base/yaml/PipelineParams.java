@@ -17,9 +17,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The values that {@code ${name}} and {@code ${env:NAME}} stand for. Doubling the dollar sign gives a plain one. */
-public final class Params {
+public final class PipelineParams {
     /** Leaves all text as it is. */
-    public static final Params NONE = new Params(Map.of(), false);
+    public static final PipelineParams NONE = new PipelineParams(Map.of(), false);
 
     private static final Pattern REFERENCE = Pattern.compile("\\$\\$\\{|\\$\\{([^}]{0,255})}");
 
@@ -37,7 +37,7 @@ public final class Params {
     private final Set<String> secret = new HashSet<>();
     private long inserted;
 
-    private Params(Map<String, String> values, boolean active) {
+    private PipelineParams(Map<String, String> values, boolean active) {
         this.values = values;
         this.active = active;
     }
@@ -48,8 +48,8 @@ public final class Params {
      * @param inherited values that override those, and which the file need not know
      * @param set values that override both
      */
-    public static Params of(Optional<YamlNode> declared, Map<String, String> inherited, Map<String, String> set) {
-        Params params = new Params(new LinkedHashMap<>(inherited), true);
+    public static PipelineParams of(Optional<YamlNode> declared, Map<String, String> inherited, Map<String, String> set) {
+        PipelineParams params = new PipelineParams(new LinkedHashMap<>(inherited), true);
         params.values.putAll(set);
         params.used.addAll(inherited.keySet());
         declared.ifPresent(node -> node.mistakes().check(() -> node.entries().forEach(params::declare)));
@@ -147,7 +147,7 @@ public final class Params {
         if (name.startsWith(ENVIRONMENT)) {
             String variable = name.substring(ENVIRONMENT.length());
             return Optional.ofNullable(System.getenv(variable))
-                    .map(value -> SecretMasker.noting(variable, value))
+                    .map(value -> SecretMasker.register(variable, value))
                     .orElseThrow(
                             () -> text.mistake("the environment variable '" + variable + "' is not set. Export it."));
         }

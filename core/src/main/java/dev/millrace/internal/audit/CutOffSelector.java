@@ -20,28 +20,28 @@ import java.util.stream.IntStream;
  * Chooses cut-off times. Each is a row's own time, because only that row shows a leak of one event or one second. They lie
  * in stretches with about equally many rows, and go round the keys.
  */
-final class CutOffs {
+final class CutOffSelector {
     /** @param rows how many the key has in the stretch, in one part */
-    private record Candidate(long stretch, String key, long time, long rows) {}
+    private record Candidate(long bucket, String key, long time, long rows) {}
 
-    private CutOffs() {}
+    private CutOffSelector() {}
 
     static List<Long> choose(PlanningContext planning, TimeIndexedTable rows, List<Column> keys, int count) {
         List<Candidate> candidates = candidates(planning, rows, keys, count);
         Map<String, Long> sizes = candidates.stream()
                 .collect(Collectors.groupingBy(Candidate::key, Collectors.summingLong(Candidate::rows)));
-        Map<String, Integer> turns = new HashMap<>();
+        Map<String, Integer> timesChosen = new HashMap<>();
         // A rare key goes first, since it may have no row in a later stretch.
-        Comparator<Candidate> fairest = Comparator.<Candidate>comparingInt(one -> turns.getOrDefault(one.key(), 0))
+        Comparator<Candidate> leastSampledFirst = Comparator.<Candidate>comparingInt(one -> timesChosen.getOrDefault(one.key(), 0))
                 .thenComparingLong(one -> sizes.getOrDefault(one.key(), 0L))
                 .thenComparing(Candidate::key)
                 .thenComparingLong(Candidate::time);
         List<Long> times = new ArrayList<>();
-        for (List<Candidate> stretch : candidates.stream()
-                .collect(Collectors.groupingBy(Candidate::stretch, TreeMap::new, Collectors.toList()))
+        for (List<Candidate> bucket : candidates.stream()
+                .collect(Collectors.groupingBy(Candidate::bucket, TreeMap::new, Collectors.toList()))
                 .values()) {
-            Candidate chosen = Collections.min(stretch, fairest);
-            turns.merge(chosen.key(), 1, Integer::sum);
+            Candidate chosen = Collections.min(bucket, leastSampledFirst);
+            timesChosen.merge(chosen.key(), 1, Integer::sum);
             times.add(chosen.time());
         }
         return times;
@@ -51,7 +51,7 @@ final class CutOffs {
     private static List<Candidate> candidates(
             PlanningContext planning, TimeIndexedTable rows, List<Column> keys, int count) {
         List<Long> sample = rows.sample();
-        String stretch = IntStream.range(1, sample.isEmpty() ? 0 : count)
+        String bucket = IntStream.range(1, sample.isEmpty() ? 0 : count)
                 .mapToObj(i -> sample.get((int) ((long) i * sample.size() / count)))
                 .distinct()
                 .map(start -> " WHEN t < " + Sql.bigint(start) + " THEN " + Sql.bigint(start))
@@ -63,7 +63,7 @@ final class CutOffs {
                         query -> Query.of(
                                 "SELECT {} AS stretch, k, arg_min(t, hash(t)), count(*) FROM (SELECT {} AS t, {} AS k FROM ({}))"
                                         + " WHERE t IS NOT NULL GROUP BY stretch, k QUALIFY row_number() OVER (PARTITION BY stretch ORDER BY k) <= {}",
-                                stretch,
+                                bucket,
                                 rows.time(),
                                 key,
                                 query,

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  *
  * @param groups each one's label, n, r2, edf, error and model, and then the least, mean and most of each variable
  */
-record TraceCurves(DrawableFit fitting, Query groups, int variables, long weight) implements Task<TraceCurves.Result> {
+record EvaluateModelCurves(DrawableFit fit, Query groups, int variables, long weight) implements Task<EvaluateModelCurves.Result> {
     private static final int POINTS = 41;
     private static final int ERROR = 4;
     private static final int MODEL = 5;
@@ -27,10 +27,10 @@ record TraceCurves(DrawableFit fitting, Query groups, int variables, long weight
     public Result run(TaskContext context) {
         return new Result(context.rows(groups).stream()
                 .map(row -> new FittedCurves.Group(
-                        SampleRows.shortened(row.text(0)),
+                        PreviewRows.shortened(row.text(0)),
                         row.integer(1),
-                        TwoStageReduction.number(row, 2),
-                        TwoStageReduction.number(row, 3),
+                        ReportQueries.number(row, 2),
+                        ReportQueries.number(row, 3),
                         row.cells().get(ERROR),
                         row.isNull(MODEL) ? List.of() : curves(row)))
                 .toList());
@@ -38,12 +38,12 @@ record TraceCurves(DrawableFit fitting, Query groups, int variables, long weight
 
     private List<List<FittedCurves.Point>> curves(TextRow row) {
         IntToDoubleFunction number =
-                cell -> Objects.requireNonNullElse(TwoStageReduction.number(row, MODEL + 1 + cell), Double.NaN);
-        List<DrawableFit.Range> ranges = IntStream.range(0, fitting.numbers().size())
+                cell -> Objects.requireNonNullElse(ReportQueries.number(row, MODEL + 1 + cell), Double.NaN);
+        List<DrawableFit.Range> ranges = IntStream.range(0, fit.numbers().size())
                 .mapToObj(i -> new DrawableFit.Range(
                         number.applyAsDouble(3 * i), number.applyAsDouble(3 * i + 1), number.applyAsDouble(3 * i + 2)))
                 .toList();
-        return fitting.curves(row.text(MODEL), ranges, variables, POINTS).stream()
+        return fit.curves(row.text(MODEL), ranges, variables, POINTS).stream()
                 .map(curve -> curve.stream()
                         .filter(estimate -> Double.isFinite(estimate.at()) && Double.isFinite(estimate.mean()))
                         .map(estimate -> new FittedCurves.Point(

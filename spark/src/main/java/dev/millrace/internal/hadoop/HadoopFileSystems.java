@@ -15,15 +15,15 @@ import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.OptionConverters;
 
 /** Opens each file system once a process, with the configuration and credentials that Spark itself would use. */
-public final class HadoopStores implements RemoteFileSystem.Provider {
-    private static final Map<List<String>, HadoopStore> OPEN = new ConcurrentHashMap<>();
+public final class HadoopFileSystems implements RemoteFileSystem.Provider {
+    private static final Map<List<String>, HadoopNioFileSystem> OPEN = new ConcurrentHashMap<>();
 
-    private static volatile @Nullable Configuration ofDriver;
+    private static volatile @Nullable Configuration driverConfiguration;
 
     @Override
     public Path path(String scheme, String authority, String path) {
         return OPEN.computeIfAbsent(
-                        List.of(scheme, authority), unused -> HadoopStore.open(scheme, authority, configuration()))
+                        List.of(scheme, authority), unused -> HadoopNioFileSystem.open(scheme, authority, configuration()))
                 .getPath(path);
     }
 
@@ -33,13 +33,13 @@ public final class HadoopStores implements RemoteFileSystem.Provider {
 
     /** For an executor, whose machine may have none of the driver's configuration files. */
     public static void configureAs(Configuration driver) {
-        ofDriver = driver;
+        driverConfiguration = driver;
     }
 
     private static Configuration configuration() {
         return OptionConverters.toJava(SparkContext$.MODULE$.getActive())
                 .map(SparkContext::hadoopConfiguration)
-                .or(() -> Optional.ofNullable(ofDriver))
+                .or(() -> Optional.ofNullable(driverConfiguration))
                 .orElseGet(() -> SparkHadoopUtil.get().newConfiguration(new SparkConf()));
     }
 }

@@ -23,7 +23,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Lists a table's first rows, reading no more of its parts than that takes. */
-record ShowRows(DuckDb database, PlanningContext planning, boolean asJson) {
+record TablePreviewer(DuckDb database, PlanningContext planning, boolean asJson) {
     /** The parts of a table, sorted if it has been arranged. */
     static List<Part> inOrder(PlanningContext planning, PlannedTable table) {
         return table.schema().order().arranged().isEmpty() ? table.parts() : RangeSort.sort(planning, table);
@@ -52,7 +52,7 @@ record ShowRows(DuckDb database, PlanningContext planning, boolean asJson) {
         return new Preview(columns, schema.groups(), groups, shards, first);
     }
 
-    void list(PlannedTable table, long limit, ShowListener listing) {
+    void list(PlannedTable table, long limit, RowListener listener) {
         List<Column> columns = table.schema().columns();
         OutputFormat format = asJson ? OutputFormats.JSON_LINES : OutputFormats.CSV;
         List<String> items = columns.stream()
@@ -62,7 +62,7 @@ record ShowRows(DuckDb database, PlanningContext planning, boolean asJson) {
                 columns.stream().map(column -> column.sql() + "::VARCHAR").collect(joining(", "));
         List<Part> parts = inOrder(planning, table);
         database.useThreads(1);
-        listing.columns(columns);
+        listener.columns(columns);
         AtomicLong seen = new AtomicLong();
         for (int i = 0; i < parts.size() && seen.get() < limit; i++) {
             Query rows = parts.get(i).query().select(items);
@@ -71,7 +71,7 @@ record ShowRows(DuckDb database, PlanningContext planning, boolean asJson) {
             try {
                 database.forEachRow(database.copies().sql(query), row -> {
                     seen.incrementAndGet();
-                    listing.row(row.cells());
+                    listener.row(row.cells());
                 });
             } catch (QueryException fault) {
                 throw QueryFailureDiagnosis.explain(fault, "showing the table", List.of(query), database);
@@ -79,6 +79,6 @@ record ShowRows(DuckDb database, PlanningContext planning, boolean asJson) {
                 database.copies().clear();
             }
         }
-        listing.end();
+        listener.end();
     }
 }

@@ -14,14 +14,14 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The first rows of a table in its own order, as CSV output would spell them. */
-final class SampleRows {
+final class PreviewRows {
     private static final int MAX_COLUMNS = 500;
-    private static final int MAX_LETTERS = 120;
+    private static final int MAX_CHARACTERS = 120;
 
     /** More is fetched than is shown, since a password that is cut short might not be known for one. */
-    private static final int FETCHED_LETTERS = 2000;
+    private static final int FETCHED_CHARACTERS = 2000;
 
-    private SampleRows() {}
+    private PreviewRows() {}
 
     static List<List<@Nullable String>> of(PlanningContext planning, PlannedTable table, int limit) {
         if (table.layout() == PlannedTable.Layout.SORTED && table.parts().size() > 1) {
@@ -45,9 +45,9 @@ final class SampleRows {
         List<String> cells = table.schema().columns().stream()
                 .limit(MAX_COLUMNS)
                 .map(column -> "left((" + OutputFormats.CSV.render(column, planning.times()) + ")::VARCHAR, "
-                        + FETCHED_LETTERS + ")")
+                        + FETCHED_CHARACTERS + ")")
                 .toList();
-        return TwoStageReduction.rows(
+        return ReportQueries.rows(
                         planning,
                         "preview",
                         first.apply(Part.join(candidates.parts()).query()).select(cells))
@@ -60,8 +60,8 @@ final class SampleRows {
 
     static String shortened(String text) {
         String safe = SecretMasker.hide(text);
-        return safe.codePointCount(0, safe.length()) <= MAX_LETTERS
+        return safe.codePointCount(0, safe.length()) <= MAX_CHARACTERS
                 ? safe
-                : safe.substring(0, safe.offsetByCodePoints(0, MAX_LETTERS)) + "…";
+                : safe.substring(0, safe.offsetByCodePoints(0, MAX_CHARACTERS)) + "…";
     }
 }

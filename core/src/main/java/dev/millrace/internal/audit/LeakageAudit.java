@@ -26,7 +26,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The audit of one table. If its last steps take its time away, the rows are compared before those steps. */
-public final class Audit {
+public final class LeakageAudit {
     private static final int MAX_CUT_OFFS = 200;
 
     /** About how many rows are compared at a cut-off: the latest, which are those that a short look ahead changes. */
@@ -42,7 +42,7 @@ public final class Audit {
 
     private final List<Column> columns;
 
-    public Audit(PlanningContext planning, BoundTable table) {
+    public LeakageAudit(PlanningContext planning, BoundTable table) {
         List<StepOutput> route = StepOutput.end(table).route();
         int index = lastTimed(route, planning.times())
                 .orElseThrow(
@@ -78,8 +78,8 @@ public final class Audit {
         return last;
     }
 
-    private static boolean lacksKnownAt(StepOutput point, EventVisibility visibility) {
-        return point.schema().roles().knownAt().isPresent() && !visibility.isStated();
+    private static boolean lacksKnownAt(StepOutput output, EventVisibility visibility) {
+        return output.schema().roles().knownAt().isPresent() && !visibility.isStated();
     }
 
     public AuditFindings run(int cutOffs) {
@@ -89,8 +89,8 @@ public final class Audit {
         PlannedTable rows = compared.whole(planning);
         TimeIndexedTable whole = TimeIndexedTable.of(planning, Blocks.fixed(planning, rows), visibility);
         CutOffComparison comparison = new CutOffComparison(visibility, keys(compared.schema()), toCompare());
-        List<Long> times = CutOffs.choose(planning, whole, comparison.keys(), cutOffs);
-        Map<String, AuditDifference> selfLabelled = new OwnEventsCheck(planning, cutOffs).along(compared.route());
+        List<Long> times = CutOffSelector.choose(planning, whole, comparison.keys(), cutOffs);
+        Map<String, AuditDifference> selfLabelled = new SelfReadingLabelCheck(planning, cutOffs).along(compared.route());
         return findings(times, selfLabelled, planning.inParallel(times, time -> {
             PlanningContext then = planning.within("at " + Instant.EPOCH.plusNanos(time));
             Interval latest = whole.upTo(time, SAMPLE_ROWS);
@@ -137,7 +137,7 @@ public final class Audit {
                     exempt.add(name);
                 }
             } else if (leaks.keySet().stream().map(Lineage.Compared::new).noneMatch(marks::contains)) {
-                doubt(marks).ifPresentOrElse(reason -> unchecked.put(name, reason), () -> sound.add(name));
+                uncheckedReason(marks).ifPresentOrElse(reason -> unchecked.put(name, reason), () -> sound.add(name));
             }
         }
         // With nothing to say when a row became known, one that was late looks like one that vanished.
@@ -152,20 +152,20 @@ public final class Audit {
                 sound,
                 exempt,
                 unchecked,
-                mayBeLate ? Optional.of("the column of 'known_at' was dropped") : doubt(lineage.rows()));
+                mayBeLate ? Optional.of("the column of 'known_at' was dropped") : uncheckedReason(lineage.rows()));
     }
 
     /** Why a value with these marks may leak although nothing changed. */
-    private Optional<String> doubt(Set<Lineage.Mark> marks) {
+    private Optional<String> uncheckedReason(Set<Lineage.Mark> marks) {
         String untimed = marks.stream()
                 .flatMap(mark ->
                         mark instanceof Lineage.Untimed source ? Stream.of("'" + source.table() + "'") : Stream.empty())
                 .sorted()
                 .collect(joining(" and "));
         return rest.stream()
-                .filter(point -> !point.isRowWise())
+                .filter(output -> !output.isRowWise())
                 .findFirst()
-                .map(point -> "the rows have no time after " + point.name())
+                .map(output -> "the rows have no time after " + output.name())
                 .or(() ->
                         untimed.isEmpty() ? Optional.empty() : Optional.of("read from " + untimed + " without a time"));
     }

@@ -15,7 +15,7 @@ import java.util.List;
  * @param outlined whether each area is a polygon; if they are too many, it is a square with the polygons centred in it
  * @param fullest the polygons with the most points, which have no path
  */
-record PointMap(
+record Choropleth(
         String layer,
         String namedBy,
         long matched,
@@ -33,17 +33,17 @@ record PointMap(
     /** @param path in SVG's notation, to be filled by the even-odd rule */
     record Area(String name, long points, String path) implements Serializable {}
 
-    static PointMap of(PlanningContext planning, LocatedPoints located) {
-        Query partials = TwoStageReduction.partials(
+    static Choropleth of(PlanningContext planning, LocatedPoints located) {
+        Query partials = ReportQueries.partials(
                 planning,
                 "count points",
                 located.points(),
                 2,
                 rows -> Query.of("SELECT polygon, count(*) AS points FROM ({}) GROUP BY polygon", rows));
-        return TwoStageReduction.one(
+        return ReportQueries.one(
                 planning,
                 "map",
-                new DrawMap(
+                new DrawChoropleth(
                         located.layer(),
                         located.namedBy(),
                         located.shapes(),

@@ -1,0 +1,46 @@
+package dev.millrace.internal.report;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import org.locationtech.jts.geom.Coordinate;
+import org.locationtech.jts.geom.Envelope;
+
+/** Where nearly all of some points are, so that a few on far islands do not shrink the map of the rest. */
+final class TrimmedBoundingBox {
+    /** The share of the points that may be left beyond each side. */
+    private static final double TRIMMED_SHARE = 0.005;
+
+    private record WeightedCentre(Coordinate centre, long points) {}
+
+    private final List<WeightedCentre> centres = new ArrayList<>();
+    private long total;
+
+    void add(Envelope polygon, long points) {
+        centres.add(new WeightedCentre(polygon.centre(), points));
+        total += points;
+    }
+
+    /** A box with the centres of the polygons that hold them. */
+    Envelope box() {
+        return centres.isEmpty()
+                ? new Envelope()
+                : new Envelope(
+                        side(polygon -> polygon.centre().x),
+                        -side(polygon -> -polygon.centre().x),
+                        side(polygon -> polygon.centre().y),
+                        -side(polygon -> -polygon.centre().y));
+    }
+
+    private double side(ToDoubleFunction<WeightedCentre> place) {
+        centres.sort(Comparator.comparingDouble(place));
+        int first = 0;
+        for (long beyond = centres.get(0).points();
+                beyond <= TRIMMED_SHARE * total;
+                beyond += centres.get(first).points()) {
+            first++;
+        }
+        return place.applyAsDouble(centres.get(first));
+    }
+}
