@@ -3,14 +3,15 @@ package dev.millrace.api.testing;
 import dev.millrace.api.EventStream;
 import dev.millrace.api.GroupFunction;
 import dev.millrace.api.RowMap;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.udf.EventTimeColumns;
 import dev.millrace.internal.udf.GroupCursor;
 import dev.millrace.internal.udf.KeyedState;
-import dev.millrace.internal.udf.Lane;
 import dev.millrace.internal.udf.RowCursor;
 import dev.millrace.internal.udf.StreamRunner;
-import dev.millrace.internal.udf.UdfColumn;
-import dev.millrace.internal.udf.UdfType;
+import dev.millrace.internal.udf.UdfTypes;
+import dev.millrace.internal.vector.ColumnVector;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -82,10 +83,10 @@ public final class Rows {
         StreamRunner<S> replay = new StreamRunner<>(stream);
         stream.setUp();
         replay.sheet().inputs().forEach(this::fill);
-        Lane times = fill(new Lane(new UdfColumn(time, UdfType.INSTANT)));
+        ColumnVector times = fill(new ColumnVector(new Column(time, SqlType.INSTANT_NANOS)));
         int[] inOrder = IntStream.range(0, rows.size())
                 .boxed()
-                .sorted(Comparator.comparingLong(times::word))
+                .sorted(Comparator.comparingLong(times::getLong))
                 .mapToInt(row -> row)
                 .toArray();
         replay.begin(
@@ -94,13 +95,13 @@ public final class Rows {
                 Long.MIN_VALUE);
         KeyedState<S> recall = null;
         for (int from = 0, to = 0; from < inOrder.length; from = to) {
-            while (to < inOrder.length && times.word(inOrder[to]) == times.word(inOrder[from])) {
+            while (to < inOrder.length && times.getLong(inOrder[to]) == times.getLong(inOrder[from])) {
                 to++;
             }
             byte[] saved = replay.play(recall, inOrder, from, to).toBytes();
             recall = KeyedState.fromBytes(saved, stream.getClass().getClassLoader());
         }
-        List<Lane> lanes = new ArrayList<>(List.of(replay.emitted(times)));
+        List<ColumnVector> lanes = new ArrayList<>(List.of(replay.emitted(times)));
         lanes.addAll(replay.sheet().outputs());
         return from(lanes, replay.sheet().written());
     }
@@ -120,20 +121,20 @@ public final class Rows {
         return from(sheet.outputs(), sheet.written());
     }
 
-    private Lane fill(Lane lane) {
-        List<@Nullable Object> values = column(lane.field().name());
+    private ColumnVector fill(ColumnVector lane) {
+        List<@Nullable Object> values = column(lane.column().name());
         lane.reserve(values.size());
         for (int row = 0; row < values.size(); row++) {
-            lane.set(row, values.get(row));
+            UdfTypes.set(lane, row, values.get(row));
         }
         return lane;
     }
 
-    private static Rows from(List<Lane> lanes, int count) {
-        Rows result = new Rows(lanes.stream().map(lane -> lane.field().name()).toList());
+    private static Rows from(List<ColumnVector> lanes, int count) {
+        Rows result = new Rows(lanes.stream().map(lane -> lane.column().name()).toList());
         IntStream.range(0, count)
                 .forEach(row ->
-                        result.add(lanes.stream().map(lane -> lane.value(row)).toArray()));
+                        result.add(lanes.stream().map(lane -> lane.get(row)).toArray()));
         return result;
     }
 }

@@ -76,7 +76,7 @@ record DatabaseColumn(String name, DatabaseValueType kind, String typeName, int 
             case DATE -> SqlType.DATE;
             case LOCAL_TIME -> scale > MICROS ? SqlType.LOCAL_NANOS : SqlType.LOCAL_TIME;
             case INSTANT -> scale > MICROS ? SqlType.INSTANT_NANOS : SqlType.INSTANT;
-            case BYTES -> new SqlType("BLOB");
+            case BYTES -> SqlType.BLOB;
             case TEXT, PADDED, OTHER -> SqlType.TEXT;
         };
     }

@@ -1,17 +1,15 @@
 package dev.millrace.internal.database;
 
-import dev.millrace.internal.duckdb.ArrayColumn;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.UncachedTask;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Blocks;
-import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.vector.Batch;
 import java.io.Serializable;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Streams the rows of one query, which sees one snapshot, into blocks. */
 record FetchRows(SourceQuery selection, List<DatabaseColumn> columns) implements UncachedTask<FetchRows.Result> {
@@ -35,14 +33,14 @@ record FetchRows(SourceQuery selection, List<DatabaseColumn> columns) implements
     private Result fetch(TaskContext context, Dialect dialect, ResultSet rows) throws SQLException {
         List<WrittenFile> blocks = new ArrayList<>();
         for (boolean more = rows.next(); more; ) {
-            List<FetchedColumn> block = columns.stream()
-                    .map(column -> new FetchedColumn(column, selection.written().place(), context.times()))
+            List<JdbcCellReader> block = columns.stream()
+                    .map(column -> new JdbcCellReader(column, selection.written().place(), context.times()))
                     .toList();
             int size = 0;
             for (long bytes = 0; more && size < Blocks.rowGroupRows(columns.size()) && bytes < MAX_BYTES; size++) {
                 for (int i = 0; i < block.size(); i++) {
                     bytes += block.get(i)
-                            .add(dialect.cell(rows, i + 1, columns.get(i).kind()));
+                            .read(size, dialect.cell(rows, i + 1, columns.get(i).kind()));
                 }
                 more = rows.next();
             }
@@ -58,18 +56,13 @@ record FetchRows(SourceQuery selection, List<DatabaseColumn> columns) implements
                 .toList();
     }
 
-    private static WrittenFile write(TaskContext context, List<FetchedColumn> block, int size) {
-        List<ArrayColumn> arrays = new ArrayList<>();
-        List<String> items = new ArrayList<>();
-        for (int i = 0; i < block.size(); i++) {
-            arrays.add(block.get(i).offered("v" + i));
-            items.add(block.get(i).decode("v" + i));
-        }
-        List<Column> stored = block.stream().map(FetchedColumn::column).toList();
-        return context.offer(
-                IntStream.range(0, size).toArray(),
-                arrays,
-                query -> context.write(Blocks.stored(query.select(items), stored), Blocks.format(stored.size())));
+    private WrittenFile write(TaskContext context, List<JdbcCellReader> block, int size) {
+        return Blocks.write(
+                context,
+                new Batch(block.stream().map(JdbcCellReader::vector).toList(), size),
+                columns.stream().map(DatabaseColumn::column).toList(),
+                rows -> rows.select(
+                        block.stream().map(JdbcCellReader::selectItem).toList()));
     }
 
     @Override

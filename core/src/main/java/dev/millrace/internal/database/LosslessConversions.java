@@ -1,7 +1,6 @@
 package dev.millrace.internal.database;
 
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -61,13 +60,6 @@ final class LosslessConversions {
         double real = real(cell);
         require(Double.compare((float) real, real) == 0);
         return (float) real;
-    }
-
-    /** A double counts as the digits that it prints as, since SQLite keeps the decimal 0.1 as the nearest double. */
-    static BigDecimal decimal(Object cell, int wholeDigits, int scale) {
-        BigDecimal value = new BigDecimal(cell.toString()).setScale(scale, RoundingMode.UNNECESSARY);
-        require(value.signum() == 0 || value.precision() - scale <= wholeDigits);
-        return value;
     }
 
     static LocalDate date(Object cell) {

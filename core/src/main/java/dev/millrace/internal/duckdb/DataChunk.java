@@ -1,102 +1,117 @@
 package dev.millrace.internal.duckdb;
 
+import dev.millrace.internal.vector.BucketedBatch;
+import dev.millrace.internal.vector.ColumnVector;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.function.IntConsumer;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBReadableVector;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Some rows of a pulled query, valid only during the call that hands them over. A null's value is undefined.
- *
- * <p>Each row goes to the index that {@code slots} gives for it, or they go in order from the index {@code first}.
- */
+/** Some rows of a query in DuckDB's own memory, valid only during the call that hands them over. */
 public final class DataChunk {
     /** DuckDB's vector size. */
     public static final int MAX_ROWS = 2048;
 
     private final DuckDBDataChunkReader reader;
     private final long[] buffer;
-    private final InlineStrings texts;
-    private final byte[] truths = new byte[MAX_ROWS];
+    private final InlineStrings strings;
+    private final byte[] booleans = new byte[MAX_ROWS];
 
     /** @param buffer room for two words of each row */
-    DataChunk(DuckDBDataChunkReader reader, long[] buffer, InlineStrings texts) {
-        this.texts = texts;
+    DataChunk(DuckDBDataChunkReader reader, long[] buffer, InlineStrings strings) {
         this.reader = reader;
         this.buffer = buffer;
+        this.strings = strings;
     }
 
     public int rows() {
         return (int) reader.rowCount();
     }
 
-    /** Copies a column of 32-bit values, in order. */
-    public void copy(int column, int[] into) {
-        NativeVectors.data(reader.vector(column)).asIntBuffer().get(into, 0, rows());
-    }
-
-    /** Copies a column of 64-bit values to one array, or of 128-bit values to two, the low word first. */
-    public void copy(int column, long[][] into, int[] slots) {
-        if (into.length > 0) {
-            NativeVectors.data(reader.vector(column)).asLongBuffer().get(buffer, 0, rows() * into.length);
+    /** Copies a column of the vector's storage type to its rows from {@code first} on, making room for them. */
+    public void copyTo(int column, ColumnVector into, int first) {
+        int rows = rows();
+        into.reserve(first + rows);
+        if (into.codec().isText()) {
+            copyTexts(column, into, first);
+            return;
         }
-        for (int word = 0; word < into.length; word++) {
-            scatter(buffer, word, into.length, into[word], slots, rows());
+        long[][] words = into.words();
+        if (words.length == 1) {
+            copyWords(column, words[0], first);
+        } else if (words.length == 2) {
+            data(column).asLongBuffer().get(buffer, 0, 2 * rows);
+            for (int row = 0; row < rows; row++) {
+                words[0][first + row] = buffer[2 * row];
+                words[1][first + row] = buffer[2 * row + 1];
+            }
         }
+        into.setValid(first, first + rows);
+        forEachNull(column, row -> into.setNull(first + row));
     }
 
-    private static void scatter(long[] from, int first, int step, long[] into, int[] slots, int rows) {
-        for (int row = 0; row < rows; row++) {
-            into[slots[row]] = from[first + row * step];
-        }
-    }
-
-    /** Copies a column of 64-bit values. */
-    public void copyWords(int column, long[] into, int first) {
-        NativeVectors.data(reader.vector(column)).asLongBuffer().get(into, first, rows());
-    }
-
-    public void copyTexts(int column, @Nullable String[] into, int first) {
+    private void copyTexts(int column, ColumnVector into, int first) {
         DuckDBReadableVector vector = reader.vector(column);
         ByteBuffer data = NativeVectors.data(vector);
         ByteBuffer validity = NativeVectors.validity(vector);
         for (int row = 0, rows = rows(); row < rows; row++) {
             if (validity == null || isValid(validity, row)) {
-                String text = texts.read(data, row);
-                into[first + row] = text == null ? vector.getString(row) : text;
+                String text = strings.read(data, row);
+                into.setText(first + row, text == null ? vector.getString(row) : text);
+            } else {
+                into.setNull(first + row);
             }
         }
+    }
+
+    /** Fills the slots that a batch last assigned: its vectors from one index on, with the columns from another on. */
+    public void copyTo(int firstColumn, BucketedBatch into, int firstVector) {
+        for (int i = 0; firstVector + i < into.vectors().size() && rows() > 0; i++) {
+            ColumnVector vector = into.vectors().get(firstVector + i);
+            if (into.buckets().count() == 1) {
+                copyTo(firstColumn + i, vector, into.assigned()[0]);
+            } else {
+                scatterTo(firstColumn + i, vector, into.assigned());
+            }
+        }
+    }
+
+    /** Copies each row of a fixed-width column to the row that {@code targets} gives, which must be marked as valid. */
+    public void scatterTo(int column, ColumnVector into, int[] targets) {
+        long[][] words = into.words();
+        if (words.length > 0) {
+            data(column).asLongBuffer().get(buffer, 0, rows() * words.length);
+        }
+        for (int word = 0; word < words.length; word++) {
+            scatter(buffer, word, words.length, words[word], targets, rows());
+        }
+        forEachNull(column, row -> into.setNull(targets[row]));
+    }
+
+    private static void scatter(long[] from, int first, int step, long[] into, int[] targets, int rows) {
+        for (int row = 0; row < rows; row++) {
+            into[targets[row]] = from[first + row * step];
+        }
+    }
+
+    /** Copies a column of 32-bit values to the start of an array. The value of a null is undefined. */
+    public void copyInts(int column, int[] into) {
+        data(column).asIntBuffer().get(into, 0, rows());
+    }
+
+    /** Copies a column of 64-bit values to an array, from an index on. The value of a null is undefined. */
+    public void copyWords(int column, long[] into, int first) {
+        data(column).asLongBuffer().get(into, first, rows());
     }
 
     /** Sets one bit of each row's word if a column of booleans is true there. */
     public void markTrue(int column, long[] words, int bit) {
         int rows = rows();
-        NativeVectors.data(reader.vector(column)).get(0, truths, 0, rows);
-        forEachNull(column, row -> truths[row] = 0);
+        data(column).get(0, booleans, 0, rows);
+        forEachNull(column, row -> booleans[row] = 0);
         for (int row = 0; row < rows; row++) {
-            words[row] |= (long) truths[row] << bit;
+            words[row] |= (long) booleans[row] << bit;
         }
-    }
-
-    /** Notes for each row whether a column has a value. */
-    public void copyPresence(int column, boolean[] into, int first) {
-        ByteBuffer validity = NativeVectors.validity(reader.vector(column));
-        Arrays.fill(into, first, first + rows(), true);
-        for (int row = 0, rows = rows(); validity != null && row < rows; row++) {
-            into[first + row] = isValid(validity, row);
-        }
-    }
-
-    static boolean isValid(ByteBuffer validity, int row) {
-        return (validity.get(row / Byte.SIZE) >> (row % Byte.SIZE) & 1) != 0;
-    }
-
-    /** Sets a bit for each row in which a column is null. */
-    public void copyNulls(int column, BitSet into, int[] slots) {
-        forEachNull(column, row -> into.set(slots[row]));
     }
 
     public void forEachNull(int column, IntConsumer action) {
@@ -109,5 +124,13 @@ public final class DataChunk {
                 }
             }
         }
+    }
+
+    static boolean isValid(ByteBuffer validity, int row) {
+        return (validity.get(row / Byte.SIZE) >> (row % Byte.SIZE) & 1) != 0;
+    }
+
+    private ByteBuffer data(int column) {
+        return NativeVectors.data(reader.vector(column));
     }
 }

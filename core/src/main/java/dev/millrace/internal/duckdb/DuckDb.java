@@ -6,6 +6,7 @@ import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.internal.vector.Batch;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -39,7 +40,7 @@ public final class DuckDb implements AutoCloseable {
     private final Connection connection;
     private final LocalCopies copies;
     private final ChunkSinkFunction puller;
-    private final ArrayTableFunction offerer;
+    private final BatchTableFunction offerer;
     private final Map<String, TextRow> answers = new LruCache<>(MAX_ANSWERS);
     private final Map<List<String>, PreparedStatement> plans = new LruCache<>(MAX_PLANS, DuckDb::discard);
     private volatile @Nullable Statement running;
@@ -49,7 +50,7 @@ public final class DuckDb implements AutoCloseable {
         this.copies = copies;
         this.connection = connection;
         this.puller = new ChunkSinkFunction(connection);
-        this.offerer = new ArrayTableFunction(connection);
+        this.offerer = new BatchTableFunction(connection);
     }
 
     /**
@@ -216,10 +217,15 @@ public final class DuckDb implements AutoCloseable {
         });
     }
 
-    /** Runs {@code work}, during which the query that it is given has a row for each of {@code slots}, from that index of the arrays. */
-    public <T> T offer(int[] slots, List<ArrayColumn> columns, Function<Query, T> work) {
+    /** Runs {@code work}, during which the query that it is given has the columns and rows of a batch. */
+    public <T> T offer(Batch batch, Function<Query, T> work) {
+        return offer(batch, null, work);
+    }
+
+    /** The same with only some rows of the batch, in the order given, or with all if {@code rows} is null. */
+    public <T> T offer(Batch batch, int @Nullable [] rows, Function<Query, T> work) {
         try {
-            return offerer.offer(slots, columns, work);
+            return offerer.offer(batch, rows, work);
         } catch (SQLException e) {
             throw new QueryException(e);
         }

@@ -1,8 +1,9 @@
 package dev.millrace.internal.duckdb;
 
+import dev.millrace.internal.vector.ColumnVector;
+import dev.millrace.internal.vector.VectorCodec;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
 
 /** The rows of a query that has ended well, which DuckDB holds until this is closed. Columns count from 0. */
 public final class ResultCursor implements AutoCloseable {
@@ -22,27 +23,20 @@ public final class ResultCursor implements AutoCloseable {
         }
     }
 
-    /** A BIGINT, or the bits of a DOUBLE. */
-    public long word(int column, boolean isDouble) {
+    /** Copies a BIGINT, DOUBLE or text value of the current row to a row of a vector, making room for it. */
+    public void copyTo(int column, ColumnVector into, int row) {
+        into.reserve(row + 1);
         try {
-            return isDouble ? Double.doubleToRawLongBits(result.getDouble(column + 1)) : result.getLong(column + 1);
-        } catch (SQLException e) {
-            throw new QueryException(e);
-        }
-    }
-
-    /** Whether the last word was null. */
-    public boolean wasNull() {
-        try {
-            return result.wasNull();
-        } catch (SQLException e) {
-            throw new QueryException(e);
-        }
-    }
-
-    public @Nullable String text(int column) {
-        try {
-            return result.getString(column + 1);
+            if (into.codec().isText()) {
+                into.setText(row, result.getString(column + 1));
+            } else if (into.codec().kind() == VectorCodec.Kind.REAL) {
+                into.setDouble(row, result.getDouble(column + 1));
+            } else {
+                into.setLong(row, result.getLong(column + 1));
+            }
+            if (result.wasNull()) {
+                into.setNull(row);
+            }
         } catch (SQLException e) {
             throw new QueryException(e);
         }

@@ -2,7 +2,6 @@ package dev.millrace.internal.exec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.internal.duckdb.ArrayColumn;
 import dev.millrace.internal.duckdb.DataChunk;
 import dev.millrace.internal.duckdb.DuckDb;
 import dev.millrace.internal.duckdb.QueryException;
@@ -13,6 +12,7 @@ import dev.millrace.internal.sql.FileRows;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.internal.vector.Batch;
 import java.io.BufferedOutputStream;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -107,9 +107,14 @@ public final class TaskContext {
         database.pull(issue(query), columns, sink);
     }
 
-    /** See {@link DuckDb#offer}. */
-    public <T> T offer(int[] slots, List<ArrayColumn> columns, Function<Query, T> work) {
-        return database.offer(slots, columns, work);
+    /** See {@link DuckDb#offer(Batch, Function)}. */
+    public <T> T offer(Batch batch, Function<Query, T> work) {
+        return database.offer(batch, work);
+    }
+
+    /** Offers only some rows of a batch, in the order given. */
+    public <T> T offer(Batch batch, int[] rows, Function<Query, T> work) {
+        return database.offer(batch, rows, work);
     }
 
     /** See {@link DuckDb#withNullableColumns}. */

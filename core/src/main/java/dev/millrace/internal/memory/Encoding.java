@@ -4,7 +4,9 @@ import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.ExpressionProbe;
 import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.internal.vector.VectorCodec;
 import dev.millrace.result.SourceLocation;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +22,7 @@ public record Encoding(List<Column> columns, TimeSql times) {
     /** The columns of the query that {@link #encode} gives. */
     public List<Column> wire() {
         return IntStream.range(0, columns.size())
-                .mapToObj(i -> new Column("v" + i, carrier(i).wire()))
+                .mapToObj(i -> new Column("v" + i, storageType(columns.get(i))))
                 .toList();
     }
 
@@ -31,7 +33,9 @@ public record Encoding(List<Column> columns, TimeSql times) {
         List<ExpressionProbe> probes = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
             Column column = columns.get(i);
-            String sql = carrier(i).encode(column, times);
+            SqlType vectorType = JavaTypes.vectorType(column.type());
+            String encoded = VectorCodec.of(vectorType).encode(column, times);
+            String sql = storageType(column).cast(vectorType.equals(SqlType.INSTANT) ? "epoch_us(" + encoded + ")" : encoded);
             if (column.type().isTemporal()) {
                 // DuckDB would make it null, or a date in the year 5881580.
                 sql = "CASE WHEN " + column.sql() + " IN ('infinity', '-infinity') THEN error('it is infinite') ELSE "
@@ -48,7 +52,10 @@ public record Encoding(List<Column> columns, TimeSql times) {
         return rows.select(items).suspecting(probes);
     }
 
-    private JavaCodec carrier(int index) {
-        return JavaCodec.of(columns.get(index).type());
+    /** A cursor would make an object of each timestamp, so it reads the timestamp's word as an integer. */
+    private static SqlType storageType(Column column) {
+        return column.type().isTimestamp()
+                ? SqlType.BIGINT
+                : VectorCodec.of(JavaTypes.vectorType(column.type())).storageType();
     }
 }

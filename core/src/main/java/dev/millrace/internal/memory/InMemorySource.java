@@ -1,7 +1,6 @@
 package dev.millrace.internal.memory;
 
 import dev.millrace.internal.base.error.SourceText;
-import dev.millrace.internal.duckdb.ArrayColumn;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
@@ -14,10 +13,11 @@ import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.ExpressionProbe;
 import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.vector.Batch;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 
 /** Rows in memory as the source of a table. They are written to a block once, where every engine can read them. */
 public final class InMemorySource implements Serializable {
@@ -69,23 +69,12 @@ public final class InMemorySource implements Serializable {
     }
 
     private WrittenFile write(TaskContext context) {
-        List<Column> own = decoded();
-        List<ArrayColumn> arrays = new ArrayList<>();
-        List<String> items = new ArrayList<>();
-        for (int i = 0; i < own.size(); i++) {
-            arrays.add(columns.get(i).offered("v" + i));
-            items.add(own.get(i)
-                    .as(own.get(i).type().cast(columns.get(i).carrier().decode("v" + i))));
-        }
-        return Blocks.write(context, arrays, size(), own, query -> query.select(items));
+        Batch batch = new Batch(columns.stream().map(MemoryColumn::vector).toList(), size());
+        return Blocks.write(context, batch, decoded(), UnaryOperator.identity());
     }
 
     private List<Column> decoded() {
-        return columns.stream()
-                .map(values -> new Column(
-                        values.column().name(),
-                        values.carrier().decoded(values.column().type())))
-                .toList();
+        return columns.stream().map(MemoryColumn::importedColumn).toList();
     }
 
     private int size() {

@@ -4,6 +4,7 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.text.NameSuggestions;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.vector.ColumnVector;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -39,15 +40,35 @@ public final class JavaTypes {
             LocalDate.class,
             SqlType.DATE,
             byte[].class,
-            JavaCodec.BLOB);
+            SqlType.BLOB);
 
     private JavaTypes() {}
+
+    /**
+     * The type in which Java holds a column. Timestamps become instants, and a type that Java has no class for becomes
+     * text. So does a decimal, since each {@code BigDecimal} keeps the scale that it was given with.
+     */
+    static SqlType vectorType(SqlType type) {
+        if (type.isInteger() || type.isReal()) {
+            return type.isInteger() ? SqlType.BIGINT : SqlType.DOUBLE;
+        }
+        if (type.isTimestamp()) {
+            return type.hasNanos() ? SqlType.INSTANT_NANOS : SqlType.INSTANT;
+        }
+        return type.equals(SqlType.NULL) || FIXED.containsValue(type) ? type : SqlType.TEXT;
+    }
+
+    static ColumnVector newVector(Column column) {
+        return new ColumnVector(new Column(column.name(), vectorType(column.type())));
+    }
 
     /** Copies some values of one type into a column. */
     public static MemoryColumn column(String name, Class<?> type, int size, IntFunction<@Nullable Object> value) {
         Stream<Object> present =
                 IntStream.range(0, size).<Object>mapToObj(value).filter(Objects::nonNull);
-        MemoryColumn.Builder values = new MemoryColumn.Builder(new Column(name, sqlType(name, boxed(type), present)));
+        Column column = new Column(name, sqlType(name, boxed(type), present));
+        ColumnVector vector = newVector(column);
+        vector.reserve(size);
         for (int row = 0; row < size; row++) {
             Object item = value.apply(row);
             if (item instanceof String text && hasHalfACharacter(text)) {
@@ -55,14 +76,18 @@ public final class JavaTypes {
                         + ", which is not Unicode text. Cut strings between code points, or give their bytes.");
             }
             try {
-                values.add(item);
+                vector.set(
+                        row,
+                        item instanceof BigDecimal decimal
+                                ? decimal.toPlainString()
+                                : item instanceof Enum<?> constant ? constant.name() : item);
             } catch (ArithmeticException tooFar) {
                 throw MillraceException.failure(
                         "'" + name + "' is " + item + " in row " + (row + 1)
                                 + ", which is too far from 1970. Times with nanoseconds lie between 1678 and 2261. Correct it, or make it null.");
             }
         }
-        return values.build();
+        return new MemoryColumn(column, vector, size);
     }
 
     /** UTF-8 would spell it as a question mark, and so make different texts equal. */
@@ -103,25 +128,25 @@ public final class JavaTypes {
     }
 
     /** Turns a column's values into those of a type that holds them, or for doubles the nearest. */
-    static UnaryOperator<Object> conversion(Column column, JavaCodec carrier, Class<?> wanted) {
+    static UnaryOperator<Object> conversion(Column column, Class<?> own, Class<?> wanted) {
         Class<?> type = boxed(wanted);
-        if (type.isAssignableFrom(carrier.javaType()) || column.type().equals(SqlType.NULL)) {
+        if (type.isAssignableFrom(own) || column.type().equals(SqlType.NULL)) {
             return value -> value;
         }
         if (type == Double.class && column.type().isNumber()) {
             return value -> ((Number) value).doubleValue();
         }
-        if (type == BigDecimal.class && carrier == JavaCodec.INTEGER) {
+        if (type == BigDecimal.class && own == Long.class) {
             return value -> BigDecimal.valueOf((Long) value);
         }
-        if (type == Integer.class && carrier == JavaCodec.INTEGER) {
+        if (type == Integer.class && own == Long.class) {
             return value -> narrow(column, (Long) value);
         }
-        if (type.isEnum() && carrier == JavaCodec.TEXT) {
+        if (type.isEnum() && own == String.class) {
             return constants(column, type);
         }
         throw MillraceException.mistake(column.described() + ", which cannot be read as " + wanted.getSimpleName()
-                + ". Ask for " + carrier.javaType().getSimpleName() + ", or convert it with mutate().");
+                + ". Ask for " + own.getSimpleName() + ", or convert it with mutate().");
     }
 
     private static int narrow(Column column, long value) {
@@ -134,7 +159,7 @@ public final class JavaTypes {
 
     private static UnaryOperator<Object> constants(Column column, Class<?> type) {
         Map<String, Object> byName = new TreeMap<>();
-        Stream.of(type.getEnumConstants()).forEach(constant -> byName.put(JavaCodec.toText(constant), constant));
+        Stream.of(type.getEnumConstants()).forEach(constant -> byName.put(((Enum<?>) constant).name(), constant));
         return value -> Optional.ofNullable(byName.get((String) value))
                 .orElseThrow(() ->
                         MillraceException.failure("'" + column.name() + "' has the value '" + value + "', which is no "

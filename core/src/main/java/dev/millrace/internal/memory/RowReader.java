@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.internal.duckdb.ResultCursor;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.vector.ColumnVector;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of some queries into memory, a batch at a time. DuckDB holds the result of one query at a time. */
@@ -30,14 +32,17 @@ public final class RowReader implements AutoCloseable {
         if (closed) {
             throw new IllegalStateException("this stream of batches has been closed");
         }
-        List<MemoryColumn.Builder> batch =
-                columns.stream().map(MemoryColumn.Builder::new).toList();
-        for (int rows = 0; rows < most && advance(); rows++) {
-            for (int i = 0; i < batch.size(); i++) {
-                batch.get(i).add(requireNonNull(cursor), i);
+        List<ColumnVector> vectors = columns.stream().map(JavaTypes::newVector).toList();
+        int rows = 0;
+        for (; rows < most && advance(); rows++) {
+            for (int i = 0; i < vectors.size(); i++) {
+                requireNonNull(cursor).copyTo(i, vectors.get(i), rows);
             }
         }
-        return batch.stream().map(MemoryColumn.Builder::build).toList();
+        int size = rows;
+        return IntStream.range(0, vectors.size())
+                .mapToObj(i -> new MemoryColumn(columns.get(i), vectors.get(i), size))
+                .toList();
     }
 
     private boolean advance() {

@@ -2,7 +2,6 @@ package dev.millrace.internal.plan;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.millrace.internal.duckdb.ArrayColumn;
 import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WriteRows;
@@ -11,6 +10,7 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.FileRows;
 import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.vector.Batch;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -62,17 +62,16 @@ public final class Blocks {
         return column.type().stored().cast(value) + " AS c" + position;
     }
 
-    /** Writes a block of the query that {@code finish} makes of the first rows of some arrays. */
+    /** Writes a batch as a block. */
+    public static WrittenFile write(TaskContext context, Batch batch) {
+        return write(context, batch, batch.columns(), UnaryOperator.identity());
+    }
+
+    /** Writes a block with some columns of the query that {@code finish} makes of a batch. */
     public static WrittenFile write(
-            TaskContext context,
-            List<ArrayColumn> arrays,
-            int rows,
-            List<Column> columns,
-            UnaryOperator<Query> finish) {
+            TaskContext context, Batch batch, List<Column> columns, UnaryOperator<Query> finish) {
         return context.offer(
-                IntStream.range(0, rows).toArray(),
-                arrays,
-                offered -> context.write(stored(finish.apply(offered), columns), format(columns.size())));
+                batch, offered -> context.write(stored(finish.apply(offered), columns), format(columns.size())));
     }
 
     /** Select items that give the columns of a block their names and types again. */

@@ -3,7 +3,6 @@ package dev.millrace.internal.source;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.error.MillraceException;
-import dev.millrace.internal.duckdb.ArrayColumn;
 import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.plan.Blocks;
@@ -18,6 +17,8 @@ import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.vector.Batch;
+import dev.millrace.internal.vector.ColumnVector;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -40,13 +41,13 @@ final class LayerToParquet {
     private static final int ROW_GROUP_BYTES = 32 << 20;
     private static final int MAX_FIELDS = 4096;
 
-    private record Batch(Query rows, int fields) {}
+    private record KeptRows(Query rows, int fields) {}
 
     private final TaskContext context;
     private final String name;
     private final CellSql cells;
     private final boolean reject;
-    private final List<Batch> batches = new ArrayList<>();
+    private final List<KeptRows> batches = new ArrayList<>();
     private final List<Feature> pending = new ArrayList<>();
     private final List<@Nullable String> pendingShapes = new ArrayList<>();
     private final int[] forms = new int[MAX_FIELDS];
@@ -175,14 +176,13 @@ final class LayerToParquet {
             texts[fields][row] =
                     feature.fault() == null ? null : feature.fault().reason();
         }
-        List<ArrayColumn> columns = new ArrayList<>(List.of(column("shape", pendingShapes)));
+        List<ColumnVector> columns = new ArrayList<>(List.of(column("shape", pendingShapes)));
         for (int i = 0; i <= fields; i++) {
             columns.add(column(i == fields ? FAULT.name() : "c" + i, Arrays.asList(texts[i])));
         }
-        batches.add(new Batch(
+        batches.add(new KeptRows(
                 context.offer(
-                        IntStream.range(0, pending.size()).toArray(),
-                        columns,
+                        new Batch(columns, pending.size()),
                         offered -> context.keep(offered.select("from_base64(shape) AS wkb, * EXCLUDE (shape)"))),
                 fields));
         bytes += pendingBytes;
@@ -191,8 +191,8 @@ final class LayerToParquet {
         pendingShapes.clear();
     }
 
-    private static ArrayColumn column(String name, List<@Nullable String> texts) {
-        return ArrayColumn.ofTexts(new Column(name, SqlType.TEXT), texts);
+    private static ColumnVector column(String name, List<@Nullable String> texts) {
+        return ColumnVector.of(new Column(name, SqlType.TEXT), texts);
     }
 
     /** All the features so far, in order, with the columns wkb, the fault, and the fields as c0, c1 and so on. */

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
-import dev.millrace.internal.duckdb.DataChunk;
+import dev.millrace.internal.exec.BatchReader;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Part;
@@ -12,11 +12,10 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
-import java.util.Arrays;
+import dev.millrace.internal.vector.ColumnVector;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a file that cannot be read, with the line and the reason of each, kept as CSV. */
@@ -109,13 +108,9 @@ final class RejectedRows {
     /** The first unfit cell of each of some {@link #unfit} rows, counting the cells of all well-formed rows from 0. */
     static long[] unfitCells(TaskContext context, DeclaredTypeCheck survey, Query unfit) {
         Query cells = unfit.select(UNFIT.as("n * " + survey.columns().size() + " + " + survey.firstUnfitColumn()));
-        LongStream.Builder all = LongStream.builder();
-        long[][] values = new long[1][DataChunk.MAX_ROWS];
-        int[] inOrder = IntStream.range(0, DataChunk.MAX_ROWS).toArray();
-        context.pull(cells, List.of(UNFIT), chunk -> {
-            chunk.copy(0, values, inOrder);
-            Arrays.stream(values[0], 0, chunk.rows()).forEach(all);
-        });
-        return all.build().sorted().toArray();
+        BatchReader reader = new BatchReader();
+        ColumnVector numbers = reader.add(UNFIT, UNFIT.type().cast(UNFIT.sql()));
+        int count = reader.readAll(context, cells).size();
+        return IntStream.range(0, count).mapToLong(numbers::getLong).sorted().toArray();
     }
 }

@@ -18,6 +18,7 @@ public record SqlType(String name) implements Serializable {
     public static final SqlType HUGEINT = new SqlType("HUGEINT");
     public static final SqlType DOUBLE = new SqlType("DOUBLE");
     public static final SqlType TEXT = new SqlType("VARCHAR");
+    public static final SqlType BLOB = new SqlType("BLOB");
     public static final SqlType DATE = new SqlType("DATE");
     public static final SqlType INTERVAL = new SqlType("INTERVAL");
     public static final SqlType LOCAL_TIME = new SqlType("TIMESTAMP");
@@ -167,7 +168,7 @@ public record SqlType(String name) implements Serializable {
      */
     public SqlType stored() {
         return isGeometry()
-                ? new SqlType("BLOB")
+                ? BLOB
                 : replacing("U?HUGEINT", "DECIMAL(38,0)").replacing("INTERVAL|BIGNUM", "VARCHAR");
     }
 

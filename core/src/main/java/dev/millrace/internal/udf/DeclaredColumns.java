@@ -10,6 +10,8 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.ExpressionProbe;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.internal.vector.ColumnVector;
+import dev.millrace.internal.vector.VectorCodec;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +24,7 @@ import java.util.stream.Stream;
  * @param owner the class or the step, as the user wrote it
  * @param sources the column of each of {@code reads}
  */
-public record DeclaredColumns(SourceText owner, List<UdfColumn> reads, List<Column> sources, List<UdfColumn> writes)
+public record DeclaredColumns(SourceText owner, List<Column> reads, List<Column> sources, List<Column> writes)
         implements Serializable {
     private static final String TOO_LARGE =
             "Java gets integers of 64 bits, decimals of 18 digits, and times between the years 1678 and 2261. Cast the column with 'mutate', or filter the row out.";
@@ -37,39 +39,39 @@ public record DeclaredColumns(SourceText owner, List<UdfColumn> reads, List<Colu
      */
     public static DeclaredColumns bind(
             SourceText owner, RowCursor sheet, Schema input, List<Column> taken, Diagnostics mistakes) {
-        List<UdfColumn> reads = fields(sheet.inputs());
-        List<UdfColumn> writes = fields(sheet.outputs());
+        List<Column> reads = columns(sheet.inputs());
+        List<Column> writes = columns(sheet.outputs());
         List<Column> columns = new ArrayList<>(taken);
-        for (UdfColumn field : writes) {
+        for (Column field : writes) {
             mistakes.check(() -> Schema.newName(owner.with(field.name())));
             if (Column.find(columns, field.name()).isPresent()) {
                 throw owner.mistake(owner + " writes '" + field.name()
                         + "', but there is already such a column. Rename one of them.");
             }
-            columns.add(field.column());
+            columns.add(field);
         }
         return new DeclaredColumns(
                 owner, reads, mistakes.requireEach(reads, field -> source(owner, field, input)), writes);
     }
 
-    private static Column source(SourceText owner, UdfColumn field, Schema input) {
+    private static Column source(SourceText owner, Column field, Schema input) {
         Column column = Column.find(input.columns(), field.name())
                 .orElseThrow(() -> owner.mistake(owner + " reads the unknown column '" + field.name() + "'. "
                         + NameSuggestions.hint(field.name(), Column.names(input.columns()))));
-        if (!field.canRead(column.type())) {
-            throw owner.mistake(owner + " reads '" + field.name() + "' as " + field.described() + ", but "
+        if (!UdfTypes.canRead(field.type(), column.type())) {
+            throw owner.mistake(owner + " reads '" + field.name() + "' as " + UdfTypes.describe(field.type()) + ", but "
                     + column.described() + ". Declare it under 'types', or convert it with 'mutate'.");
         }
         return column;
     }
 
-    private static List<UdfColumn> fields(List<Lane> lanes) {
-        return lanes.stream().map(Lane::field).toList();
+    private static List<Column> columns(List<ColumnVector> vectors) {
+        return vectors.stream().map(ColumnVector::column).toList();
     }
 
     /** Checks that an instance in a worker has declared the same. */
     public void check(RowCursor sheet) {
-        if (!reads.equals(fields(sheet.inputs())) || !writes.equals(fields(sheet.outputs()))) {
+        if (!reads.equals(columns(sheet.inputs())) || !writes.equals(columns(sheet.outputs()))) {
             throw MillraceException.failure(
                     owner.place(),
                     owner + " declares other columns each time. They may depend only on its parameters.");
@@ -79,7 +81,7 @@ public record DeclaredColumns(SourceText owner, List<UdfColumn> reads, List<Colu
     /** SQL for each of the columns that are read. */
     public List<String> readSql(TimeSql times) {
         return IntStream.range(0, reads.size())
-                .mapToObj(i -> reads.get(i).encode(sources.get(i), times))
+                .mapToObj(i -> VectorCodec.of(reads.get(i).type()).encode(sources.get(i), times))
                 .toList();
     }
 
@@ -107,17 +109,6 @@ public record DeclaredColumns(SourceText owner, List<UdfColumn> reads, List<Colu
         return context.rows(row.select(ExpressionProbe.describeRow(columns)))
                 .get(0)
                 .text(0);
-    }
-
-    public List<Column> written() {
-        return writes.stream().map(UdfColumn::column).toList();
-    }
-
-    /** SQL for each of the columns that are written, when theirs are the first lanes. */
-    public List<String> writtenSql() {
-        return IntStream.range(0, writes.size())
-                .mapToObj(i -> writes.get(i).decode(Lanes.name(i)))
-                .toList();
     }
 
     /** The rows that a task aims for, which are fewer if they are wide. */

@@ -1,5 +1,6 @@
 package dev.millrace.internal.udf;
 
+import dev.millrace.internal.vector.ColumnVector;
 import java.util.List;
 import java.util.Optional;
 
@@ -9,11 +10,11 @@ import java.util.Optional;
  * @param orderKey text that sorts as {@code order} does, if that is held as text and events can be late
  * @param sorting the lanes by which events are sorted for playing. Those that are equal in all of them are one message
  */
-public record EventTimeColumns(Lane time, Optional<Lane> order, Optional<Lane> orderKey, List<Lane> sorting) {
+public record EventTimeColumns(ColumnVector time, Optional<ColumnVector> order, Optional<ColumnVector> orderKey, List<ColumnVector> sorting) {
     EventPosition position(int row) {
         return new EventPosition(
-                time.word(row),
-                order.map(lane -> lane.value(row)).orElse(null),
-                orderKey.map(lane -> lane.text(row)).orElse(""));
+                time.getLong(row),
+                order.map(lane -> lane.get(row)).orElse(null),
+                orderKey.map(lane -> lane.getText(row)).orElse(""));
     }
 }

@@ -4,6 +4,10 @@ import dev.millrace.api.Columns;
 import dev.millrace.api.In;
 import dev.millrace.api.Out;
 import dev.millrace.internal.duckdb.DataChunk;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.vector.Batch;
+import dev.millrace.internal.vector.ColumnVector;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns that a class has declared, with the row that it is reading and the one that it is writing. */
 public final class RowCursor implements Columns {
-    private final List<Lane> inputs = new ArrayList<>();
-    private final List<Lane> outputs = new ArrayList<>();
+    private final List<ColumnVector> inputs = new ArrayList<>();
+    private final List<ColumnVector> outputs = new ArrayList<>();
     private boolean sealed;
     private int row;
     private int written;
@@ -26,11 +30,11 @@ public final class RowCursor implements Columns {
         makeRoom();
     }
 
-    public List<Lane> inputs() {
+    public List<ColumnVector> inputs() {
         return inputs;
     }
 
-    public List<Lane> outputs() {
+    public List<ColumnVector> outputs() {
         return outputs;
     }
 
@@ -45,6 +49,11 @@ public final class RowCursor implements Columns {
     /** The rows that have been kept. */
     public int written() {
         return written;
+    }
+
+    /** The rows that have been kept, with their columns. */
+    public Batch output() {
+        return new Batch(outputs, written);
     }
 
     public void keepRow() {
@@ -65,7 +74,7 @@ public final class RowCursor implements Columns {
     /** Forgets the rows that were written from this one on. */
     void forgetFrom(int first) {
         for (int later = first; later <= written; later++) {
-            for (Lane lane : outputs) {
+            for (ColumnVector lane : outputs) {
                 lane.setNull(later);
             }
         }
@@ -75,8 +84,8 @@ public final class RowCursor implements Columns {
 
     /** Forgets all the rows, and frees their memory. */
     public void release() {
-        inputs.forEach(Lane::release);
-        outputs.forEach(Lane::release);
+        inputs.forEach(ColumnVector::release);
+        outputs.forEach(ColumnVector::release);
         written = 0;
         makeRoom();
     }
@@ -86,11 +95,11 @@ public final class RowCursor implements Columns {
         outputs.forEach(lane -> lane.reserve(room));
     }
 
-    private Lane add(List<Lane> lanes, UdfColumn field) {
+    private ColumnVector add(List<ColumnVector> lanes, String name, SqlType type) {
         if (sealed) {
-            throw new IllegalStateException("'" + field.name() + "' is declared too late; do it in declare() itself");
+            throw new IllegalStateException("'" + name + "' is declared too late; do it in declare() itself");
         }
-        Lane lane = new Lane(field);
+        ColumnVector lane = new ColumnVector(new Column(name, type));
         lanes.add(lane);
         return lane;
     }
@@ -101,10 +110,10 @@ public final class RowCursor implements Columns {
     }
 
     private class Reader implements In {
-        final Lane lane;
+        final ColumnVector lane;
 
-        Reader(UdfColumn field) {
-            this.lane = add(inputs, field);
+        Reader(String name, SqlType type) {
+            this.lane = add(inputs, name, type);
         }
 
         @Override
@@ -117,12 +126,12 @@ public final class RowCursor implements Columns {
     public In.OfLong readLong(String name) {
         class Longs extends Reader implements In.OfLong {
             Longs() {
-                super(new UdfColumn(name, UdfType.LONG));
+                super(name, SqlType.BIGINT);
             }
 
             @Override
             public long get() {
-                return lane.word(row);
+                return lane.getLong(row);
             }
         }
         return new Longs();
@@ -132,12 +141,12 @@ public final class RowCursor implements Columns {
     public In.OfDouble readDouble(String name) {
         class Doubles extends Reader implements In.OfDouble {
             Doubles() {
-                super(new UdfColumn(name, UdfType.DOUBLE));
+                super(name, SqlType.DOUBLE);
             }
 
             @Override
             public double get() {
-                return Double.longBitsToDouble(lane.word(row));
+                return lane.getDouble(row);
             }
         }
         return new Doubles();
@@ -147,12 +156,12 @@ public final class RowCursor implements Columns {
     public In.OfBoolean readBoolean(String name) {
         class Booleans extends Reader implements In.OfBoolean {
             Booleans() {
-                super(new UdfColumn(name, UdfType.BOOLEAN));
+                super(name, SqlType.BOOLEAN);
             }
 
             @Override
             public boolean get() {
-                return lane.word(row) != 0;
+                return lane.getLong(row) != 0;
             }
         }
         return new Booleans();
@@ -162,12 +171,12 @@ public final class RowCursor implements Columns {
     public In.OfText readText(String name) {
         class Texts extends Reader implements In.OfText {
             Texts() {
-                super(new UdfColumn(name, UdfType.TEXT));
+                super(name, SqlType.TEXT);
             }
 
             @Override
             public String get() {
-                return lane.text(row);
+                return lane.getText(row);
             }
         }
         return new Texts();
@@ -177,17 +186,17 @@ public final class RowCursor implements Columns {
     public In.OfInstant readInstant(String name) {
         class Moments extends Reader implements In.OfInstant {
             Moments() {
-                super(new UdfColumn(name, UdfType.INSTANT));
+                super(name, SqlType.INSTANT_NANOS);
             }
 
             @Override
             public Instant get() {
-                return lane.instant(row);
+                return Instant.ofEpochSecond(0, nanos());
             }
 
             @Override
             public long nanos() {
-                return lane.word(row);
+                return lane.getLong(row);
             }
         }
         return new Moments();
@@ -197,17 +206,17 @@ public final class RowCursor implements Columns {
     public In.OfDecimal readDecimal(String name, int scale) {
         class Decimals extends Reader implements In.OfDecimal {
             Decimals() {
-                super(new UdfColumn(name, UdfType.DECIMAL, scale));
+                super(name, UdfTypes.decimal(name, scale));
             }
 
             @Override
             public BigDecimal get() {
-                return lane.decimal(row);
+                return BigDecimal.valueOf(unscaled(), scale);
             }
 
             @Override
             public long unscaled() {
-                return lane.word(row);
+                return lane.getLong(row);
             }
         }
         return new Decimals();
@@ -215,56 +224,56 @@ public final class RowCursor implements Columns {
 
     @Override
     public Out.OfLong writeLong(String name) {
-        Lane lane = add(outputs, new UdfColumn(name, UdfType.LONG));
-        return value -> lane.setWord(writing(), value);
+        ColumnVector lane = add(outputs, name, SqlType.BIGINT);
+        return value -> lane.setLong(writing(), value);
     }
 
     @Override
     public Out.OfDouble writeDouble(String name) {
-        Lane lane = add(outputs, new UdfColumn(name, UdfType.DOUBLE));
-        return value -> lane.setWord(writing(), Double.doubleToRawLongBits(value));
+        ColumnVector lane = add(outputs, name, SqlType.DOUBLE);
+        return value -> lane.setDouble(writing(), value);
     }
 
     @Override
     public Out.OfBoolean writeBoolean(String name) {
-        Lane lane = add(outputs, new UdfColumn(name, UdfType.BOOLEAN));
-        return value -> lane.setWord(writing(), value ? 1 : 0);
+        ColumnVector lane = add(outputs, name, SqlType.BOOLEAN);
+        return value -> lane.setLong(writing(), value ? 1 : 0);
     }
 
     @Override
     public Out.OfText writeText(String name) {
-        Lane lane = add(outputs, new UdfColumn(name, UdfType.TEXT));
-        return value -> lane.set(writing(), value);
+        ColumnVector lane = add(outputs, name, SqlType.TEXT);
+        return value -> lane.setText(writing(), value);
     }
 
     @Override
     public Out.OfInstant writeInstant(String name) {
-        Lane lane = add(outputs, new UdfColumn(name, UdfType.INSTANT));
+        ColumnVector lane = add(outputs, name, SqlType.INSTANT_NANOS);
         return new Out.OfInstant() {
             @Override
             public void set(@Nullable Instant value) {
-                lane.set(writing(), value);
+                UdfTypes.set(lane, writing(), value);
             }
 
             @Override
             public void setNanos(long nanos) {
-                lane.setWord(writing(), nanos);
+                lane.setLong(writing(), nanos);
             }
         };
     }
 
     @Override
     public Out.OfDecimal writeDecimal(String name, int scale) {
-        Lane lane = add(outputs, new UdfColumn(name, UdfType.DECIMAL, scale));
+        ColumnVector lane = add(outputs, name, UdfTypes.decimal(name, scale));
         return new Out.OfDecimal() {
             @Override
             public void set(@Nullable BigDecimal value) {
-                lane.set(writing(), value);
+                UdfTypes.set(lane, writing(), value);
             }
 
             @Override
             public void setUnscaled(long digits) {
-                lane.setUnscaled(writing(), digits);
+                UdfTypes.setUnscaled(lane, writing(), digits);
             }
         };
     }

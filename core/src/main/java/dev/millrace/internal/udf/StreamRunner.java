@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.EventStream;
 import dev.millrace.internal.duckdb.DataChunk;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.vector.ColumnVector;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -22,9 +25,9 @@ public final class StreamRunner<S extends Serializable> {
     private final Map<Integer, EventPosition> moved = new HashMap<>();
 
     private StateResets restarts;
-    private Lane times = new Lane(new UdfColumn("time", UdfType.INSTANT));
+    private ColumnVector times = new ColumnVector(new Column("time", SqlType.BIGINT));
     private EventTimeColumns stamps = new EventTimeColumns(times, Optional.empty(), Optional.empty(), List.of());
-    private Lane[] sorting = new Lane[0];
+    private ColumnVector[] sorting = new ColumnVector[0];
     private long emitFrom;
     private int[] causes = new int[0];
 
@@ -51,7 +54,7 @@ public final class StreamRunner<S extends Serializable> {
     public void begin(EventTimeColumns stamps, StateResets restarts, long emitFrom) {
         this.stamps = stamps;
         this.times = stamps.time();
-        this.sorting = stamps.sorting().toArray(Lane[]::new);
+        this.sorting = stamps.sorting().toArray(ColumnVector[]::new);
         this.restarts = restarts;
         this.emitFrom = emitFrom;
     }
@@ -66,7 +69,7 @@ public final class StreamRunner<S extends Serializable> {
         S state = before == null ? null : before.state();
         long restart = before == null ? 0 : before.restart();
         for (int next = from; next < to; ) {
-            long time = times.word(rows[next]);
+            long time = times.getLong(rows[next]);
             long due = restarts.latest(Math.max(time, emitFrom));
             if (state == null || due != restart) {
                 restart = due;
@@ -83,7 +86,7 @@ public final class StreamRunner<S extends Serializable> {
         S state = requireNonNull(stream.newState(), "newState() returned null");
         warmingUp = true;
         int next = end;
-        while (next > 0 && times.word(rows[next - 1]) >= horizon) {
+        while (next > 0 && times.getLong(rows[next - 1]) >= horizon) {
             next--;
         }
         while (next < end) {
@@ -108,7 +111,7 @@ public final class StreamRunner<S extends Serializable> {
     }
 
     private boolean isSameMessage(int row, int other) {
-        for (Lane lane : sorting) {
+        for (ColumnVector lane : sorting) {
             if (!lane.isSame(row, other)) {
                 return false;
             }
@@ -117,10 +120,10 @@ public final class StreamRunner<S extends Serializable> {
     }
 
     /** The value that each emitted event takes from a lane of the events that were played. */
-    public Lane emitted(Lane played) {
-        Lane lane = played.gather(Arrays.copyOf(causes, sheet.written()));
+    public ColumnVector emitted(ColumnVector played) {
+        ColumnVector lane = played.gather(Arrays.copyOf(causes, sheet.written()));
         if (played.equals(times)) {
-            moved.forEach((index, position) -> lane.setWord(index, position.time()));
+            moved.forEach((index, position) -> lane.setLong(index, position.time()));
         } else if (stamps.order().equals(Optional.of(played))) {
             moved.forEach((index, position) -> lane.set(index, position.order()));
         }
@@ -137,7 +140,7 @@ public final class StreamRunner<S extends Serializable> {
     private final class Current implements PositionedEvents {
         @Override
         public long nanos() {
-            return times.word(sheet.row());
+            return times.getLong(sheet.row());
         }
 
         @Override

@@ -11,8 +11,8 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.step.stream.ArrivalTime;
 import dev.millrace.internal.step.stream.BoundStream;
-import dev.millrace.internal.udf.UdfColumn;
 import dev.millrace.internal.udf.code.ExtensionFactory;
+import dev.millrace.internal.vector.VectorCodec;
 import dev.millrace.result.SourceLocation;
 import java.util.List;
 import java.util.Optional;
@@ -76,8 +76,8 @@ public record OrderBookStep(
             throw name.mistake("prices and sizes are numbers, but " + column.described()
                     + ". Declare it under 'types', or convert it with 'mutate'.");
         }
-        if (type.scale() > UdfColumn.DIGITS) {
-            throw name.mistake("prices and sizes have up to " + UdfColumn.DIGITS + " digits, but " + column.described()
+        if (type.scale() > VectorCodec.WORD_DIGITS) {
+            throw name.mistake("prices and sizes have up to " + VectorCodec.WORD_DIGITS + " digits, but " + column.described()
                     + ". Cast it with 'mutate'.");
         }
         PriceOrSizeColumn.Form form = type.isDecimal()

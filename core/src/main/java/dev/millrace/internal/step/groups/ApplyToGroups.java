@@ -3,9 +3,11 @@ package dev.millrace.internal.step.groups;
 import dev.millrace.api.GroupFunction;
 import dev.millrace.api.Out;
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.exec.BatchReader;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.WholeGroups;
 import dev.millrace.internal.source.RowCounts;
 import dev.millrace.internal.sql.Column;
@@ -15,18 +17,15 @@ import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.internal.udf.DeclaredColumns;
 import dev.millrace.internal.udf.GroupCursor;
-import dev.millrace.internal.udf.Lane;
-import dev.millrace.internal.udf.Lanes;
 import dev.millrace.internal.udf.RowCursor;
-import dev.millrace.internal.udf.UdfColumn;
-import dev.millrace.internal.udf.UdfType;
 import dev.millrace.internal.udf.code.ExtensionFactory;
+import dev.millrace.internal.vector.Batch;
+import dev.millrace.internal.vector.ColumnVector;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,28 +65,28 @@ record ApplyToGroups(
         RowCursor sheet = instance.sheet();
         TimeSql times = context.times();
         Query kept = context.keep(rows);
-        int count = Lanes.loadAll(
-                context, declaration.probed(kept, origin, times), declaration.readSql(times), sheet.inputs());
+        int count = new BatchReader()
+                .addAll(sheet.inputs(), declaration.readSql(times))
+                .readAll(context, declaration.probed(kept, origin, times))
+                .size();
         Query heads = context.keep(heads(kept));
-        Lane sizes = wholeNumbers();
-        Lane seeds = wholeNumbers();
-        int groupCount = Lanes.loadAll(context, heads, List.of(SIZE.sql(), seed()), List.of(sizes, seeds));
-
-        RowCursor emitters = new RowCursor();
-        Out.OfLong emitter = emitters.writeLong(WholeGroups.NUMBER.name());
-        emitters.seal();
+        BatchReader reader = new BatchReader();
+        ColumnVector sizes = reader.add(SIZE, SIZE.sql());
+        ColumnVector seeds = reader.add(new Column("seed", SqlType.BIGINT), seed());
+        int groupCount = reader.readAll(context, heads).size();
+        ColumnVector emitters = new ColumnVector(WholeGroups.NUMBER);
         Failures failures = new Failures();
-        for (int index = 0, first = 0; index < groupCount; index++) {
-            GroupCursor group = new GroupCursor(sheet, first, (int) sizes.word(index), new Random(seeds.word(index)));
+        for (int index = 0, first = 0, emitted = 0; index < groupCount; index++) {
+            GroupCursor group = new GroupCursor(sheet, first, (int) sizes.getLong(index), new Random(seeds.getLong(index)));
             long number = index + 1L;
             function.call(() -> play(instance, group, number, failures), why -> failure(context, heads, number, why));
-            while (emitters.written() < sheet.written()) {
-                emitter.set(number);
-                emitters.keepRow();
+            emitters.reserve(sheet.written());
+            while (emitted < sheet.written()) {
+                emitters.setLong(emitted++, number);
             }
             first += group.size();
         }
-        WrittenFile block = write(context, sheet, emitters.outputs().get(0), heads);
+        WrittenFile block = write(context, sheet, emitters, heads);
         sheet.release();
         return new Result(block, count - failures.rows, failures.rows, failures.write(context));
     }
@@ -137,24 +136,16 @@ record ApplyToGroups(
         return failures;
     }
 
-    private WrittenFile write(TaskContext context, RowCursor sheet, Lane emitters, Query heads) {
-        List<Lane> lanes = new ArrayList<>(sheet.outputs());
-        String emitter = Lanes.name(lanes.size());
-        lanes.add(emitters);
-        List<Column> written = declaration.written();
-        List<String> items =
-                new ArrayList<>(List.of(WholeGroups.NUMBER.as(emitter), POSITION.as("row_number() OVER ()")));
-        IntStream.range(0, written.size())
-                .forEach(i ->
-                        items.add(written.get(i).as(declaration.writtenSql().get(i))));
-        return Lanes.write(
+    private WrittenFile write(TaskContext context, RowCursor sheet, ColumnVector emitters, Query heads) {
+        List<ColumnVector> vectors = new ArrayList<>(sheet.outputs());
+        vectors.add(emitters);
+        return Blocks.write(
                 context,
-                lanes,
-                sheet.written(),
-                Stream.concat(groups.stream(), written.stream()).toList(),
+                new Batch(vectors, sheet.written()),
+                Stream.concat(groups.stream(), declaration.writes().stream()).toList(),
                 emitted -> Query.of(
                         "SELECT * FROM ({}) JOIN ({}) USING ({}) ORDER BY {}",
-                        emitted.select(items),
+                        emitted.select("*, " + POSITION.as("row_number() OVER ()")),
                         heads,
                         WholeGroups.NUMBER.sql(),
                         POSITION.sql()));
@@ -170,10 +161,6 @@ record ApplyToGroups(
                 : "Correct the code or the rows, or set such groups aside with 'bad_rows: reject'.";
         return MillraceException.failure(
                 function.name().place(), function.name() + " failed on " + group + ": " + why + ". " + remedy);
-    }
-
-    private static Lane wholeNumbers() {
-        return new Lane(new UdfColumn("", UdfType.LONG));
     }
 
     /** The groups that threw. */
@@ -198,8 +185,7 @@ record ApplyToGroups(
         WrittenFile write(TaskContext context) {
             return sheet.written() == 0
                     ? null
-                    : Lanes.write(
-                            context, sheet.outputs(), sheet.written(), FAILURE, List.of(Lanes.name(0), Lanes.name(1)));
+                    : Blocks.write(context, sheet.output());
         }
     }
 

@@ -41,7 +41,7 @@ public record DoStep(ClassSpec type, Optional<Boolean> rejectsBadRows) implement
         if (declaration.writes().isEmpty()) {
             throw function.name().mistake(function.name() + " writes no column. Declare one, as with writeDouble().");
         }
-        Schema schema = input.summarisedAs(input.groupColumns()).plus(declaration.written());
+        Schema schema = input.summarisedAs(input.groupColumns()).plus(declaration.writes());
         return new BoundDo(function, declaration, schema, input.groupColumns(), rejects);
     }
 }

@@ -9,9 +9,9 @@ import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
-import dev.millrace.kernels.window.KeyBuckets;
+import dev.millrace.internal.vector.BucketedBatch;
+import dev.millrace.internal.vector.ColumnVector;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -24,24 +24,20 @@ final class BucketedRows {
     /** A subject's number, or -1 if it has no profile. */
     static final Column ID = new Column(SubjectDictionary.ID, SqlType.INTEGER);
 
+    /** The batch's first vector: each row's subject, and below that its kind. The others are pulled as they are. */
+    private static final Column ITEM = new Column("item", SqlType.BIGINT);
+
     private final QuestionProgram questionnaire;
     private final @Nullable IntegerSubjectIndex directory;
     private final RowClassifier classifier;
-    private final KeyBuckets buckets;
+    private final BucketedBatch batch;
     private final int rangeBits;
-    private final List<Column> columns = new ArrayList<>();
     private final Map<Integer, Integer> columnOfInput = new HashMap<>();
-    private final List<long[][]> words = new ArrayList<>();
-    private final List<BitSet> nulls = new ArrayList<>();
     private final long[] chunkSubjects = new long[DataChunk.MAX_ROWS];
     private final int[] chunkIds = new int[DataChunk.MAX_ROWS];
     private final int[] chunkKinds = new int[DataChunk.MAX_ROWS];
     private final int[] chunkRanges = new int[DataChunk.MAX_ROWS];
-    private final int[] chunkSlots = new int[DataChunk.MAX_ROWS];
-
-    /** Each row's subject, and below that its kind. */
-    private long[] items;
-
+    
     private long strangers;
 
     /**
@@ -59,27 +55,30 @@ final class BucketedRows {
         this.directory = directory;
         this.questionnaire = questionnaire;
         this.classifier = new RowClassifier(questionnaire, kinds);
-        this.buckets = new KeyBuckets(ranges == null ? 0 : Integer.SIZE - Integer.numberOfLeadingZeros(ranges.count()));
+        this.batch = new BucketedBatch(
+                ranges == null ? 0 : Integer.SIZE - Integer.numberOfLeadingZeros(ranges.count()), aboutRows);
         this.rangeBits = ranges == null ? 0 : ranges.bits();
-        this.items = new long[Math.toIntExact(buckets.slotsFor(aboutRows))];
+        batch.add(new ColumnVector(ITEM));
         for (int input : questionnaire.inputsOf(folds)) {
             boolean onlyCounted = folds.stream()
                     .map(questionnaire.folds()::get)
                     .noneMatch(fold -> fold.readsValuesOf(input));
             KernelEncoding wire = questionnaire.inputs().get(input);
-            columnOfInput.put(input, columns.size());
-            add(
-                    new Column(questionnaire.input(input).name(), onlyCounted ? SqlType.BOOLEAN : wire.type()),
-                    onlyCounted ? 0 : wire.words());
+            String name = questionnaire.input(input).name();
+            ColumnVector vector = onlyCounted
+                    ? ColumnVector.validityOnly(new Column(name, SqlType.BOOLEAN))
+                    : new ColumnVector(new Column(name, wire.type()));
+            columnOfInput.put(input, batch.add(vector));
         }
     }
 
     /** Pulls another column too, and returns its number. */
-    int add(Column column, int width) {
-        columns.add(column);
-        words.add(new long[width][items.length]);
-        nulls.add(new BitSet());
-        return columns.size() - 1;
+    int add(Column column) {
+        return batch.add(new ColumnVector(column));
+    }
+
+    private List<Column> columns() {
+        return batch.vectors().stream().skip(1).map(ColumnVector::column).toList();
     }
 
     /** Select items for the pulled columns, from those of {@link BoundQuestions#items}. Text becomes its rank, which needs a sort. */
@@ -87,18 +86,17 @@ final class BucketedRows {
         List<String> encoded = new ArrayList<>(
                 List.of(Column.list(Stream.concat(questionnaire.conditionColumns().stream(), Stream.of(subject()))
                         .toList())));
-        columns.forEach(column -> encoded.add(column.sql()));
+        columns().forEach(column -> encoded.add(column.sql()));
         columnOfInput.forEach((input, place) -> {
-            String sql = columns.get(place).sql();
+            ColumnVector vector = batch.vectors().get(place);
+            String sql = vector.column().sql();
             KernelEncoding wire = questionnaire.inputs().get(input);
-            String present = words.get(place).length == 0 ? "true" : "dense_rank() OVER (ORDER BY " + sql + ")";
-            encoded.set(
-                    1 + place,
-                    columns.get(place)
-                            .as(
-                                    words.get(place).length == 0 || wire.isCoded()
-                                            ? "CASE WHEN " + sql + " IS NOT NULL THEN " + present + " END"
-                                            : wire.encode(sql)));
+            boolean onlyCounted = vector.words().length == 0;
+            String present = onlyCounted ? "true" : "dense_rank() OVER (ORDER BY " + sql + ")";
+            String value = onlyCounted || wire.isCoded()
+                    ? "CASE WHEN " + sql + " IS NOT NULL THEN " + present + " END"
+                    : wire.encode(sql);
+            encoded.set(place, vector.column().as(value));
         });
         return encoded;
     }
@@ -107,7 +105,7 @@ final class BucketedRows {
     void pull(TaskContext context, Query query) {
         context.pull(
                 query,
-                Stream.of(questionnaire.conditionColumns(), List.of(subject()), columns)
+                Stream.of(questionnaire.conditionColumns(), List.of(subject()), columns())
                         .flatMap(List::stream)
                         .toList(),
                 this::append);
@@ -119,12 +117,12 @@ final class BucketedRows {
     }
 
     int size(int bucket) {
-        return buckets.size(bucket);
+        return batch.size(bucket);
     }
 
     /** See {@link Item}. The array may be longer than the bucket. */
     long[] items(int bucket) {
-        return buckets.gather(items, bucket);
+        return batch.words(bucket, 0)[0];
     }
 
     /** One array for each word of a fold's inputs. */
@@ -135,14 +133,12 @@ final class BucketedRows {
     }
 
     long[][] column(int bucket, int column) {
-        return Stream.of(words.get(column))
-                .map(word -> buckets.gather(word, bucket))
-                .toArray(long[][]::new);
+        return batch.words(bucket, column);
     }
 
     /** The rows that a fold skips. */
     BitSet skipped(int bucket, Fold fold) {
-        return buckets.gather(nulls.get(requireNonNull(columnOfInput.get(fold.operand().selector()))), bucket);
+        return batch.nulls(bucket, requireNonNull(columnOfInput.get(fold.operand().selector())));
     }
 
     private Column subject() {
@@ -151,7 +147,7 @@ final class BucketedRows {
 
     private void identify(DataChunk chunk, int column) {
         if (directory == null) {
-            chunk.copy(column, chunkIds);
+            chunk.copyInts(column, chunkIds);
             return;
         }
         chunk.copyWords(column, chunkSubjects, 0);
@@ -171,18 +167,11 @@ final class BucketedRows {
             // All ones, which is the last bucket, if either is -1.
             chunkRanges[row] = chunkIds[row] >> rangeBits | chunkKinds[row] >> 31;
         }
-        buckets.assign(chunkRanges, rows, chunkSlots);
-        if (buckets.slots() > items.length) {
-            int capacity = Math.toIntExact(buckets.slots() * 5L / 4);
-            items = Arrays.copyOf(items, capacity);
-            words.forEach(column -> Arrays.setAll(column, word -> Arrays.copyOf(column[word], capacity)));
-        }
+        int[] slots = batch.assign(chunkRanges, rows);
+        long[] items = batch.vectors().get(0).words()[0];
         for (int row = 0; row < rows; row++) {
-            items[chunkSlots[row]] = Item.of(chunkIds[row], chunkKinds[row]);
+            items[slots[row]] = Item.of(chunkIds[row], chunkKinds[row]);
         }
-        for (int column = 0; column < columns.size(); column++) {
-            chunk.copy(first + 1 + column, words.get(column), chunkSlots);
-            chunk.copyNulls(first + 1 + column, nulls.get(column), chunkSlots);
-        }
+        chunk.copyTo(first + 1, batch, 1);
     }
 }

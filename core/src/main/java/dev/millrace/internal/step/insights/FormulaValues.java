@@ -5,20 +5,19 @@ import dev.millrace.internal.aggregate.Fold;
 import dev.millrace.internal.aggregate.KernelEncoding;
 import dev.millrace.internal.base.files.ArrayReader;
 import dev.millrace.internal.base.files.ArrayWriter;
-import dev.millrace.internal.duckdb.ArrayColumn;
 import dev.millrace.internal.duckdb.QueryException;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.vector.Batch;
+import dev.millrace.internal.vector.ColumnVector;
+import dev.millrace.internal.vector.VectorCodec;
 import dev.millrace.kernels.aggregate.AggregateStates;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -56,13 +55,13 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
             int[] rows,
             int size) {
         SqlType type = questionnaire.valueType();
-        List<ArrayColumn> arrays = new ArrayList<>();
+        List<ColumnVector> arrays = new ArrayList<>();
         List<String> decoded = new ArrayList<>();
         for (int number : formula.folds()) {
             Fold fold = questionnaire.folds().get(number);
             KernelEncoding wire = fold.resultEncoding();
             Column column = new Column(QuestionProgram.result(number).name(), wire.type());
-            arrays.add(new ArrayColumn(column, fold.kernel().resultWords(results.apply(number))));
+            arrays.add(ColumnVector.ofWords(column, fold.kernel().resultWords(results.apply(number)).toArray(long[][]::new)));
             decoded.add(column.as(wire.decode(column.sql())));
         }
         try {
@@ -93,7 +92,7 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
             SqlType type,
             int[] rows,
             int size) {
-        List<ArrayColumn> arrays = new ArrayList<>();
+        List<ColumnVector> arrays = new ArrayList<>();
         inputs.forEach((column, figures) -> arrays.add(figures.column(column)));
         return select(context, arrays, prepare, "try(" + sql + ")", type, rows, size);
     }
@@ -124,56 +123,51 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
         Stream.of(exact).forEach(word -> word[row] = 0);
     }
 
-    private ArrayColumn column(Column column) {
-        BitSet nulls = new BitSet();
-        IntStream.range(0, reals.length).filter(row -> Double.isNaN(reals[row])).forEach(nulls::set);
-        List<long[]> words = exact.length > 0
-                ? List.of(exact)
-                : List.of(DoubleStream.of(reals)
-                        .mapToLong(Double::doubleToRawLongBits)
-                        .toArray());
-        return new ArrayColumn(column, words, List.of(), nulls);
+    private ColumnVector column(Column column) {
+        ColumnVector vector = exact.length > 0
+                ? ColumnVector.ofWords(column, exact)
+                : ColumnVector.ofWords(
+                        column,
+                        DoubleStream.of(reals).mapToLong(Double::doubleToRawLongBits).toArray());
+        IntStream.range(0, reals.length).filter(row -> Double.isNaN(reals[row])).forEach(vector::setNull);
+        return vector;
     }
 
     private static FormulaValues select(
             TaskContext context,
-            List<ArrayColumn> arrays,
+            List<ColumnVector> arrays,
             UnaryOperator<Query> prepare,
             String sql,
             SqlType type,
             int[] rows,
             int size) {
-        long[][] words = new long[type.isDecimal() ? 2 : 1][size];
-        BitSet nulls = new BitSet();
+        ColumnVector values = ColumnVector.ofZeros(new Column(VALUE.name(), type), size);
         context.offer(
+                Batch.of(arrays),
                 rows,
-                arrays,
-                offered -> pull(
-                        context, prepare.apply(offered).select(VALUE.as(type.cast(sql))), type, rows, words, nulls));
+                offered -> pull(context, prepare.apply(offered).select(VALUE.as(type.cast(sql))), rows, values));
         double[] reals = new double[size];
         Arrays.fill(reals, Double.NaN);
-        FormulaValues figures = new FormulaValues(type.scale(), reals, type.isDecimal() ? words : new long[0][]);
-        figures.fill(rows, words[0], nulls);
+        FormulaValues figures = new FormulaValues(type.scale(), reals, type.isDecimal() ? values.words() : new long[0][]);
+        figures.fill(rows, values);
         return figures;
     }
 
-    private void fill(int[] rows, long[] firstWords, BitSet nulls) {
+    private void fill(int[] rows, ColumnVector values) {
         double unit = unit();
         for (int row : rows) {
-            double real = nulls.get(row)
+            double real = values.isNull(row)
                     ? Double.NaN
-                    : exact.length > 0 ? real(row, unit) : Double.longBitsToDouble(firstWords[row]);
+                    : exact.length > 0 ? real(row, unit) : values.getDouble(row);
             reals[row] = Double.isFinite(real) ? real : Double.NaN;
         }
     }
 
-    private static int pull(TaskContext context, Query values, SqlType type, int[] rows, long[][] words, BitSet nulls) {
+    private static int pull(TaskContext context, Query values, int[] rows, ColumnVector into) {
         AtomicInteger next = new AtomicInteger();
-        context.pull(values, List.of(new Column(VALUE.name(), type)), chunk -> {
+        context.pull(values, List.of(into.column()), chunk -> {
             int first = next.getAndAdd(chunk.rows());
-            int[] slots = Arrays.copyOfRange(rows, first, first + chunk.rows());
-            chunk.copy(0, words, slots);
-            chunk.copyNulls(0, nulls, slots);
+            chunk.scatterTo(0, into, Arrays.copyOfRange(rows, first, first + chunk.rows()));
         });
         return next.get();
     }
@@ -236,15 +230,7 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
     }
 
     private BigDecimal decimal(int row) {
-        long low = exact[0][row];
-        return exact[1][row] == low >> 63
-                ? BigDecimal.valueOf(low, scale)
-                : new BigDecimal(
-                        new BigInteger(ByteBuffer.allocate(2 * Long.BYTES)
-                                .putLong(exact[1][row])
-                                .putLong(low)
-                                .array()),
-                        scale);
+        return VectorCodec.decimal(exact[0][row], exact[1][row], scale);
     }
 
     /** What 1 is stored as, or 0 if a double cannot hold that. */

@@ -45,7 +45,7 @@ final class HeldRows {
         this.questionnaire = questionnaire;
         this.describe = describe;
         this.rows = new BucketedRows(questionnaire, kinds, null, null, questionnaire.folds(true), 0);
-        this.timeColumn = rows.add(TimeExtent.TIME, 1);
+        this.timeColumn = rows.add(TimeExtent.TIME);
         Query own = Query.unionAll(blocks.stream()
                         .map(block -> Blocks.scan(block, columns(questionnaire)).query())
                         .toList())

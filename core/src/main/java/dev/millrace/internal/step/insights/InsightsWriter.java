@@ -1,6 +1,5 @@
 package dev.millrace.internal.step.insights;
 
-import dev.millrace.internal.duckdb.ArrayColumn;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
@@ -8,6 +7,8 @@ import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.vector.Batch;
+import dev.millrace.internal.vector.ColumnVector;
 import java.text.DecimalFormat;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -120,26 +121,25 @@ final class InsightsWriter {
         List<Column> columns = columns(valueType);
         List<long[]> numbers =
                 words.stream().map(word -> word.build().toArray()).toList();
-        List<ArrayColumn> arrays = List.of(
-                ArrayColumn.of(ID, numbers.get(0)),
-                ArrayColumn.ofTexts(columns.get(0), questions),
-                ArrayColumn.of(columns.get(1), numbers.get(1)),
-                new ArrayColumn(columns.get(2), numbers.subList(NUMBERS, numbers.size())),
-                ArrayColumn.of(columns.get(3), numbers.get(2)),
-                ArrayColumn.of(columns.get(4), numbers.get(3)),
-                ArrayColumn.of(columns.get(5), numbers.get(4)),
-                ArrayColumn.ofTexts(columns.get(6), levels),
-                ArrayColumn.ofTexts(columns.get(7), texts),
-                ArrayColumn.of(columns.get(8), numbers.get(5)),
-                ArrayColumn.of(new Column(columns.get(9).name(), SqlType.BIGINT), numbers.get(6)));
+        List<ColumnVector> arrays = List.of(
+                ColumnVector.ofWords(ID, numbers.get(0)),
+                ColumnVector.of(columns.get(0), questions),
+                ColumnVector.ofWords(columns.get(1), numbers.get(1)),
+                ColumnVector.ofWords(columns.get(2), numbers.subList(NUMBERS, numbers.size()).toArray(long[][]::new)),
+                ColumnVector.ofWords(columns.get(3), numbers.get(2)),
+                ColumnVector.ofWords(columns.get(4), numbers.get(3)),
+                ColumnVector.ofWords(columns.get(5), numbers.get(4)),
+                ColumnVector.of(columns.get(6), levels),
+                ColumnVector.of(columns.get(7), texts),
+                ColumnVector.ofWords(columns.get(8), numbers.get(5)),
+                ColumnVector.ofWords(columns.get(9), numbers.get(6)));
         List<Column> all = Stream.concat(Stream.of(subject), columns.stream()).toList();
         return Blocks.write(
                 context,
-                arrays,
-                texts.size(),
+                Batch.of(arrays),
                 all,
                 offered -> Query.of(
-                        "SELECT r.{} AS {}, o.* EXCLUDE ({}) REPLACE (CASE WHEN isfinite(o.gap) THEN o.gap END AS gap, o.carried_over = 1 AS carried_over) FROM ({}) o JOIN ({}) r ON o.{} = r.{}",
+                        "SELECT r.{} AS {}, o.* EXCLUDE ({}) REPLACE (CASE WHEN isfinite(o.gap) THEN o.gap END AS gap) FROM ({}) o JOIN ({}) r ON o.{} = r.{}",
                         SubjectDictionary.SUBJECT,
                         subject.sql(),
                         SubjectDictionary.ID,

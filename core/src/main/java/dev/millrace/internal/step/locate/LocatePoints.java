@@ -1,7 +1,6 @@
 package dev.millrace.internal.step.locate;
 
 import dev.millrace.error.MillraceException;
-import dev.millrace.internal.duckdb.ArrayColumn;
 import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
@@ -12,6 +11,8 @@ import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.ExpressionProbe;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.vector.Batch;
+import dev.millrace.internal.vector.ColumnVector;
 import dev.millrace.result.SourceLocation;
 import java.io.Serializable;
 import java.util.List;
@@ -78,17 +79,15 @@ record LocatePoints(
             throw explain(stray, context);
         }
         List<Column> columns = columns(taggers.size());
-        List<ArrayColumn> arrays = IntStream.range(0, taggers.size())
-                .mapToObj(layer -> ArrayColumn.of(
-                        new Column(columns.get(layer).name(), SqlType.BIGINT),
+        List<ColumnVector> arrays = IntStream.range(0, taggers.size())
+                .mapToObj(layer -> ColumnVector.ofWords(columns.get(layer),
                         taggers.get(layer).numbers()))
                 .toList();
         // The numbers are small, and are read once.
         CopyOptions format =
                 new CopyOptions(".parquet", "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0");
         WrittenFile block = context.offer(
-                IntStream.range(0, chunk.total()).toArray(),
-                arrays,
+                new Batch(arrays, chunk.total()),
                 offered -> context.write(Blocks.stored(offered, columns), format));
         return new Result(block, taggers.stream().map(PolygonFinder::counts).toList());
     }

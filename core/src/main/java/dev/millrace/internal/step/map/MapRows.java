@@ -5,19 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.api.Out;
 import dev.millrace.api.RowMap;
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.exec.BatchReader;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.source.RowCounts;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.internal.udf.DeclaredColumns;
-import dev.millrace.internal.udf.Lanes;
 import dev.millrace.internal.udf.RowCursor;
 import dev.millrace.internal.udf.code.ExtensionFactory;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -48,7 +48,7 @@ record MapRows(
     }
 
     static List<Column> columns(DeclaredColumns declaration) {
-        return Stream.concat(declaration.written().stream(), Stream.of(RowCounts.REASON))
+        return Stream.concat(declaration.writes().stream(), Stream.of(RowCounts.REASON))
                 .toList();
     }
 
@@ -57,9 +57,7 @@ record MapRows(
         Instance instance = context.once(map, Instance.class, () -> map.prepare(this::setUp));
         RowCursor sheet = instance.sheet();
         long rejected = map.call(() -> mapAll(context, instance), why -> failure(context, sheet.written(), why));
-        List<String> values = new ArrayList<>(declaration.writtenSql());
-        values.add(Lanes.name(values.size()));
-        WrittenFile block = Lanes.write(context, sheet.outputs(), sheet.written(), columns(declaration), values);
+        WrittenFile block = Blocks.write(context, sheet.output());
         sheet.release();
         return new Result(block, rejected);
     }
@@ -79,12 +77,12 @@ record MapRows(
         TimeSql times = context.times();
         AtomicLong rejected = new AtomicLong();
         try {
-            Lanes.forEachChunk(
-                    context,
-                    declaration.probed(rows, origin, times),
-                    declaration.readSql(times),
-                    instance.sheet().inputs(),
-                    count -> rejected.addAndGet(mapChunk(instance, count)));
+            new BatchReader()
+                    .addAll(instance.sheet().inputs(), declaration.readSql(times))
+                    .forEachChunk(
+                            context,
+                            declaration.probed(rows, origin, times),
+                            chunk -> rejected.addAndGet(mapChunk(instance, chunk.size())));
         } catch (Stopped stopped) {
             throw (Exception) requireNonNull(stopped.getCause());
         }

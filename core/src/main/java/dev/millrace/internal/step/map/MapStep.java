@@ -37,6 +37,6 @@ public record MapStep(ClassSpec type, Optional<Boolean> rejectsBadRows) implemen
         RowCursor sheet = new RowCursor();
         map.check(() -> map.create(RowMap.class).declare(sheet));
         DeclaredColumns declaration = DeclaredColumns.bind(map.name(), sheet, input, input.columns(), scope.mistakes());
-        return new BoundMap(map, declaration, input.plus(declaration.written()), rejects);
+        return new BoundMap(map, declaration, input.plus(declaration.writes()), rejects);
     }
 }

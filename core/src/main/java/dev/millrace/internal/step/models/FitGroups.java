@@ -4,12 +4,15 @@ import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.WholeGroups;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.step.models.GroupFitter.Outcome;
+import dev.millrace.internal.vector.Batch;
+import dev.millrace.internal.vector.ColumnVector;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,10 +53,10 @@ record FitGroups(GroupFitter fitter, Query rows, List<Column> columns, long weig
         List<Outcome> outcomes = Stream.of(inputs.rowsByValue(sources.size() - 1, (int) sizes.integer(0)))
                 .map(group -> fitter.fit(inputs, group))
                 .toList();
-        WrittenFile block = outputs(outcomes)
-                .write(
-                        context,
-                        columns,
+        WrittenFile block = Blocks.write(
+                context,
+                outputs(outcomes),
+                columns,
                         made -> Query.of(
                                 "SELECT *{} FROM ({}) POSITIONAL JOIN ({})",
                                 GroupKeys.restored(fitter.groups()),
@@ -64,20 +67,15 @@ record FitGroups(GroupFitter fitter, Query rows, List<Column> columns, long weig
                 outcomes.stream().filter(outcome -> outcome.error() != null).count());
     }
 
-    private static ModelOutputs outputs(List<Outcome> outcomes) {
-        ModelOutputs outputs = new ModelOutputs(outcomes.size())
-                .integers(
-                        FitColumns.ROWS,
-                        outcomes.stream().mapToLong(Outcome::rows).toArray())
-                .texts(FitColumns.MODEL, outcomes.stream().map(Outcome::model).toList())
-                .texts(FitColumns.ERROR, outcomes.stream().map(Outcome::error).toList());
-        FitColumns.SCORES.forEach(score -> outputs.reals(
+    private static Batch outputs(List<Outcome> outcomes) {
+        List<ColumnVector> vectors = new ArrayList<>(List.of(
+                ColumnVector.of(FitColumns.ROWS, outcomes.stream().map(Outcome::rows).toList()),
+                ColumnVector.of(FitColumns.MODEL, outcomes.stream().map(Outcome::model).toList()),
+                ColumnVector.of(FitColumns.ERROR, outcomes.stream().map(Outcome::error).toList())));
+        FitColumns.SCORES.forEach(score -> vectors.add(ColumnVector.ofFinite(
                 score.column(),
-                outcomes.stream()
-                        .map(Outcome::scores)
-                        .mapToDouble(score.value())
-                        .toArray()));
-        return outputs;
+                outcomes.stream().map(Outcome::scores).mapToDouble(score.value()).toArray())));
+        return Batch.of(vectors);
     }
 
     @Override

@@ -3,10 +3,13 @@ package dev.millrace.internal.step.models;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.vector.Batch;
+import dev.millrace.internal.vector.ColumnVector;
 import dev.millrace.kernels.model.Estimates;
 import dev.millrace.result.SourceLocation;
 import java.util.ArrayList;
@@ -42,16 +45,17 @@ record ListTerms(Query models, List<Column> kept, List<Column> columns, SourceLo
         List<Term> terms = new ArrayList<>();
         AtomicLong count = new AtomicLong();
         ModelJson.forEach(context, fitted, place, model -> addTerms(model, count.incrementAndGet(), terms));
-        return new ModelOutputs(terms.size())
-                .integers(OWNER, terms.stream().mapToLong(Term::owner).toArray())
-                .integers(POSITION, LongStream.range(0, terms.size()).toArray())
-                .texts(TERM, terms.stream().map(Term::name).toList())
-                .reals(ESTIMATE, terms.stream().mapToDouble(Term::estimate).toArray())
-                .reals(ERROR, terms.stream().mapToDouble(Term::error).toArray())
-                .reals(P_VALUE, terms.stream().mapToDouble(Term::pValue).toArray())
-                .write(
-                        context,
-                        columns,
+        Batch batch = Batch.of(List.of(
+                ColumnVector.ofWords(OWNER, terms.stream().mapToLong(Term::owner).toArray()),
+                ColumnVector.ofWords(POSITION, LongStream.range(0, terms.size()).toArray()),
+                ColumnVector.of(TERM, terms.stream().map(Term::name).toList()),
+                ColumnVector.ofFinite(ESTIMATE, terms.stream().mapToDouble(Term::estimate).toArray()),
+                ColumnVector.ofFinite(ERROR, terms.stream().mapToDouble(Term::error).toArray()),
+                ColumnVector.ofFinite(P_VALUE, terms.stream().mapToDouble(Term::pValue).toArray())));
+        return Blocks.write(
+                context,
+                batch,
+                columns,
                         made -> Query.of("SELECT * FROM ({}) JOIN ({}) USING ({})", made, fitted, OWNER.sql())
                                 .orderBy(POSITION.sql()));
     }

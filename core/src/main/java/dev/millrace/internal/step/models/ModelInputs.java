@@ -1,11 +1,12 @@
 package dev.millrace.internal.step.models;
 
-import dev.millrace.internal.duckdb.DataChunk;
+import dev.millrace.internal.exec.BatchReader;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
-import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.vector.Batch;
+import dev.millrace.internal.vector.ColumnVector;
 import dev.millrace.kernels.collect.LongDictionary;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -14,9 +15,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** Columns of a task's rows, as arrays of doubles. A null is NaN, and a text is the number that it was given. */
+/** A task's rows as the model kernels take them: arrays of doubles, with NaN for null and a dictionary code for each text. */
 final class ModelInputs {
     /** SQL for a column of doubles or of text. */
     record Source(String sql, SqlType type) implements Serializable {
@@ -25,57 +25,39 @@ final class ModelInputs {
         }
     }
 
-    private final List<Source> sources;
     private final double[][] values;
     private final Map<String, Integer> numbers = new HashMap<>();
     private final List<String> texts = new ArrayList<>();
-    private final long[] words = new long[DataChunk.MAX_ROWS];
     private int loaded;
 
     private ModelInputs(List<Source> sources, int capacity) {
-        this.sources = sources;
         this.values = new double[sources.size()][capacity];
     }
 
     /** Loads the rows of a query, whose number is known. */
     static ModelInputs load(TaskContext context, Query query, long rows, List<Source> sources) {
         ModelInputs inputs = new ModelInputs(sources, Math.toIntExact(rows));
-        List<Column> columns = IntStream.range(0, sources.size())
-                .mapToObj(i ->
-                        new Column(Sql.RESERVED + "input_" + i, sources.get(i).type()))
-                .toList();
-        List<String> items = IntStream.range(0, sources.size())
-                .mapToObj(i -> columns.get(i).as(sources.get(i).sql()))
-                .toList();
-        context.pull(query.select(items), columns, inputs::append);
+        BatchReader reader = new BatchReader();
+        sources.forEach(source -> reader.add(new Column("input", source.type()), source.sql()));
+        reader.forEachChunk(context, query, inputs::append);
         return inputs;
     }
 
-    private void append(DataChunk chunk) {
-        int count = chunk.rows();
+    private void append(Batch chunk) {
         for (int column = 0; column < values.length; column++) {
+            ColumnVector vector = chunk.vectors().get(column);
             double[] into = values[column];
-            if (sources.get(column).type().equals(SqlType.TEXT)) {
-                @Nullable String[] pulled = new String[count];
-                chunk.copyTexts(column, pulled, 0);
-                for (int row = 0; row < count; row++) {
-                    into[loaded + row] = numberOf(pulled[row]);
-                }
-            } else {
-                chunk.copyWords(column, words, 0);
-                for (int row = 0; row < count; row++) {
-                    into[loaded + row] = Double.longBitsToDouble(words[row]);
-                }
-                chunk.forEachNull(column, row -> into[loaded + row] = Double.NaN);
+            boolean isText = vector.codec().isText();
+            for (int row = 0; row < chunk.size(); row++) {
+                into[loaded + row] = vector.isNull(row)
+                        ? Double.NaN
+                        : isText ? numberOf(vector.getText(row)) : vector.getDouble(row);
             }
         }
-        loaded += count;
+        loaded += chunk.size();
     }
 
-    private double numberOf(@Nullable String text) {
-        if (text == null) {
-            return Double.NaN;
-        }
+    private double numberOf(String text) {
         Integer known = numbers.get(text);
         if (known != null) {
             return known;

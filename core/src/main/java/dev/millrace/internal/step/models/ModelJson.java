@@ -12,10 +12,11 @@ import com.google.gson.TypeAdapter;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonWriter;
 import dev.millrace.error.MillraceException;
-import dev.millrace.internal.duckdb.DataChunk;
+import dev.millrace.internal.exec.BatchReader;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.vector.ColumnVector;
 import dev.millrace.kernels.model.DesignMatrix;
 import dev.millrace.kernels.model.Estimates;
 import dev.millrace.kernels.model.InteractionTerm;
@@ -138,12 +139,13 @@ final class ModelJson {
 
     /** Reads the model in each row of a query, in order. None may be null. */
     static void forEach(TaskContext context, Query models, SourceLocation blame, Consumer<FittedModel> action) {
-        Query texts = models.select(FitColumns.MODEL.as(SqlType.TEXT.cast(FitColumns.MODEL.sql())));
-        context.pull(texts, List.of(FitColumns.MODEL), chunk -> {
-            String[] pulled = new String[DataChunk.MAX_ROWS];
-            chunk.copyTexts(0, pulled, 0);
-            Arrays.stream(pulled, 0, chunk.rows()).forEach(text -> action.accept(read(text, blame)));
-        });
+        BatchReader reader = new BatchReader();
+        ColumnVector texts = reader.add(FitColumns.MODEL, SqlType.TEXT.cast(FitColumns.MODEL.sql()));
+        reader.forEachChunk(
+                context,
+                models,
+                chunk -> IntStream.range(0, chunk.size())
+                        .forEach(row -> action.accept(read(texts.getText(row), blame))));
     }
 
     static FittedModel read(String text, SourceLocation blame) {

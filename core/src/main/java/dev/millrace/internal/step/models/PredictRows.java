@@ -5,16 +5,18 @@ import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.WholeGroups;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.vector.Batch;
+import dev.millrace.internal.vector.ColumnVector;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /** Predicts the rows of one part, and writes the new columns in their order. It holds the rows, and one model at a time. */
 record PredictRows(Query rows, Query models, Columns columns, SourceText with, long weight)
@@ -74,10 +76,11 @@ record PredictRows(Query rows, Query models, Columns columns, SourceText with, l
                 .iterator();
         Predictions predictions = new Predictions(inputs, columns.needs(), inputs.column(owners + 1));
         ModelJson.forEach(context, wanted, with.place(), model -> predictions.add(model, rowsOfModels.next()));
-        WrittenFile block = new ModelOutputs(predictions.means.length)
-                .reals(MEAN, predictions.means)
-                .reals(ERROR, predictions.errors)
-                .write(context, COLUMNS, UnaryOperator.identity());
+        WrittenFile block = Blocks.write(
+                context,
+                Batch.of(List.of(
+                        ColumnVector.ofFinite(MEAN, predictions.means),
+                        ColumnVector.ofFinite(ERROR, predictions.errors))));
         return new Result(block, predictions.counts());
     }
 

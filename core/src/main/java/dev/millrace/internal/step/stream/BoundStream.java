@@ -59,7 +59,7 @@ public final class BoundStream implements BoundStep {
         this.declaration = DeclaredColumns.bind(name, replay.sheet(), input, envelope.columns(), scope.mistakes());
         ColumnRoles roles = input.roles();
         this.schema = Schema.of(envelope.columns(), RowOrder.SOURCE)
-                .plus(declaration.written())
+                .plus(declaration.writes())
                 .withGroups(input.groups())
                 .withRoles(new ColumnRoles(
                         roles.time(), Optional.of(keyNames), roles.knownAt(), roles.order(), roles.until()))

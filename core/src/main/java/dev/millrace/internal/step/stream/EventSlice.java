@@ -1,17 +1,18 @@
 package dev.millrace.internal.step.stream;
 
+import dev.millrace.internal.exec.BatchReader;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.internal.udf.EventTimeColumns;
-import dev.millrace.internal.udf.Lane;
-import dev.millrace.internal.udf.Lanes;
 import dev.millrace.internal.udf.RowCursor;
-import dev.millrace.internal.udf.UdfColumn;
-import dev.millrace.internal.udf.UdfType;
+import dev.millrace.internal.vector.Batch;
+import dev.millrace.internal.vector.ColumnVector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -28,9 +29,7 @@ import java.util.TreeMap;
  * @param lanes the key as text, then the envelope's stamps
  * @param byKey the rows of each key, in the order in which they are played
  */
-record EventSlice(Query rows, List<Lane> lanes, EventTimeColumns stamps, SortedMap<String, int[]> byKey) {
-    private static final UdfColumn ARRIVAL = new UdfColumn("arrival", UdfType.LONG);
-
+record EventSlice(Query rows, List<ColumnVector> lanes, EventTimeColumns stamps, SortedMap<String, int[]> byKey) {
     /**
      * Loads the events, and the columns of the sheet. Feeds are mostly in order already, so they are sorted only once they
      * prove not to be.
@@ -39,7 +38,7 @@ record EventSlice(Query rows, List<Lane> lanes, EventTimeColumns stamps, SortedM
         InheritedColumns envelope = task.envelope();
         Query keyed = task.rows().where(envelope.hasKey());
         if (task.tiesAreInOrder()
-                && (envelope.order() == null || envelope.order().field().kind() == UdfType.LONG)) {
+                && (envelope.order() == null || envelope.order().vectorType().equals(SqlType.BIGINT))) {
             EventSlice slice = load(context, task, sheet, keyed);
             if (slice.byKey().values().stream().allMatch(slice::isInOrder)) {
                 return slice;
@@ -59,50 +58,44 @@ record EventSlice(Query rows, List<Lane> lanes, EventTimeColumns stamps, SortedM
     private static EventSlice load(TaskContext context, ReplayEvents task, RowCursor sheet, Query rows) {
         InheritedColumns envelope = task.envelope();
         ArrivalTime arrival = task.arrival();
-        Selection selection = new Selection(new ArrayList<>(), new ArrayList<>());
-        Lane keys = selection.add(new UdfColumn("key", UdfType.TEXT), InheritedColumns.keyText(envelope.keys()));
-        Lane time = selection.add(
-                envelope.time().field(),
+        BatchReader reader = new BatchReader();
+        ColumnVector keys = reader.add(reserved("key", SqlType.TEXT), InheritedColumns.keyText(envelope.keys()));
+        ColumnVector time = reader.add(
+                reserved("time", SqlType.BIGINT),
                 arrival == null ? TimeExtent.TIME.sql() : envelope.time().sql());
-        Optional<Lane> order = Optional.ofNullable(envelope.order()).map(selection::add);
-        Optional.ofNullable(envelope.known()).ifPresent(selection::add);
-        List<Lane> carried = List.copyOf(selection.lanes());
+        List<ColumnVector> carried = new ArrayList<>(List.of(keys, time));
+        Optional<ColumnVector> order = Optional.ofNullable(envelope.order())
+                .map(column -> reader.add(reserved("order", column.vectorType()), column.sql()));
+        order.ifPresent(carried::add);
+        Optional.ofNullable(envelope.known())
+                .ifPresent(column -> carried.add(reader.add(reserved("known_at", column.vectorType()), column.sql())));
 
-        List<Lane> sorting = new ArrayList<>(List.of(time));
-        Optional<Lane> orderKey = Optional.empty();
+        List<ColumnVector> sorting = new ArrayList<>(List.of(time));
+        Optional<ColumnVector> orderKey = Optional.empty();
         if (arrival != null) {
+            Column arrived = reserved("arrival", SqlType.BIGINT);
             // Arrival comes before time, unless each time has a state of its own.
             sorting.addAll(
                     task.restarts().atEachInstant() ? 1 : 0,
-                    List.of(selection.add(ARRIVAL, arrival.instant()), selection.add(ARRIVAL, arrival.exclusive())));
+                    List.of(reader.add(arrived, arrival.instant()), reader.add(arrived, arrival.exclusive())));
             orderKey = Optional.ofNullable(envelope.order())
-                    .filter(column -> column.field().kind() == UdfType.TEXT)
-                    .map(column -> selection.add(column.field(), sortableText(column.column())));
+                    .filter(column -> column.vectorType().equals(SqlType.TEXT))
+                    .map(column -> reader.add(reserved("order_key", SqlType.TEXT), sortableText(column.column())));
         }
         order.ifPresent(sorting::add);
 
         TimeSql times = context.times();
-        selection.items().addAll(task.declaration().readSql(times));
-        selection.lanes().addAll(sheet.inputs());
-        // The weight is an estimate, and growing a lane copies it.
-        selection.lanes().forEach(lane -> lane.reserve(Math.toIntExact(task.weight() + task.weight() / 16)));
-        Query probed = task.declaration().probed(rows, envelope.origin(), times);
-        int count = Lanes.loadAll(context, probed, selection.items(), selection.lanes());
-        return new EventSlice(rows, carried, new EventTimeColumns(time, order, orderKey, sorting), byKey(keys, count));
+        reader.addAll(sheet.inputs(), task.declaration().readSql(times));
+        // The weight is only an estimate of the rows.
+        reader.reserve(task.weight() + task.weight() / 16);
+        Batch events = reader.readAll(context, task.declaration().probed(rows, envelope.origin(), times));
+        return new EventSlice(
+                rows, carried, new EventTimeColumns(time, order, orderKey, sorting), byKey(keys, events.size()));
     }
 
-    /** The lanes to load, and the SQL for each. */
-    private record Selection(List<Lane> lanes, List<String> items) {
-        Lane add(PassThroughColumn column) {
-            return add(column.field(), column.sql());
-        }
-
-        Lane add(UdfColumn field, String sql) {
-            Lane lane = new Lane(field);
-            lanes.add(lane);
-            items.add(sql);
-            return lane;
-        }
+    /** A column whose name cannot clash with one that the stream writes. */
+    private static Column reserved(String name, SqlType type) {
+        return new Column(Sql.RESERVED + "event_" + name, type);
     }
 
     private static String sortableText(Column column) {
@@ -111,19 +104,19 @@ record EventSlice(Query rows, List<Lane> lanes, EventTimeColumns stamps, SortedM
 
     /** Frees the memory of its lanes. */
     void release() {
-        lanes.forEach(Lane::release);
-        stamps.sorting().forEach(Lane::release);
-        stamps.orderKey().ifPresent(Lane::release);
+        lanes.forEach(ColumnVector::release);
+        stamps.sorting().forEach(ColumnVector::release);
+        stamps.orderKey().ifPresent(ColumnVector::release);
     }
 
-    private static SortedMap<String, int[]> byKey(Lane keys, int count) {
+    private static SortedMap<String, int[]> byKey(ColumnVector keys, int count) {
         Map<String, Pile> piles = new HashMap<>();
         for (int row = 0; row < count; ) {
-            String key = keys.text(row);
+            String key = keys.getText(row);
             Pile pile = piles.computeIfAbsent(key, unused -> new Pile());
             do {
                 pile.add(row++);
-            } while (row < count && keys.text(row).equals(key));
+            } while (row < count && keys.getText(row).equals(key));
         }
         SortedMap<String, int[]> byKey = new TreeMap<>();
         piles.forEach((key, pile) -> byKey.put(key, Arrays.copyOf(pile.rows, pile.size)));
@@ -143,9 +136,9 @@ record EventSlice(Query rows, List<Lane> lanes, EventTimeColumns stamps, SortedM
     }
 
     private boolean isInOrder(int[] ofKey) {
-        Lane[] sorting = stamps.sorting().toArray(Lane[]::new);
+        ColumnVector[] sorting = stamps.sorting().toArray(ColumnVector[]::new);
         for (int i = 1; i < ofKey.length; i++) {
-            for (Lane lane : sorting) {
+            for (ColumnVector lane : sorting) {
                 if (follows(lane, ofKey[i], ofKey[i - 1])) {
                     break;
                 }
@@ -158,7 +151,7 @@ record EventSlice(Query rows, List<Lane> lanes, EventTimeColumns stamps, SortedM
     }
 
     /** Nulls come last. */
-    private static boolean follows(Lane lane, int row, int other) {
-        return !lane.isNull(other) && (lane.isNull(row) || lane.word(row) > lane.word(other));
+    private static boolean follows(ColumnVector lane, int row, int other) {
+        return !lane.isNull(other) && (lane.isNull(row) || lane.getLong(row) > lane.getLong(other));
     }
 }

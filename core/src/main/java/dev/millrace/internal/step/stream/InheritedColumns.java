@@ -8,7 +8,6 @@ import dev.millrace.internal.plan.time.TimeColumn;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
-import dev.millrace.internal.udf.Lanes;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,7 +55,7 @@ record InheritedColumns(
 
     /** The columns of the output. One that has two roles comes once, and if one is {@code known_at}, with that value. */
     List<Column> columns() {
-        return List.copyOf(values(Lanes::name).keySet());
+        return List.copyOf(values(String::valueOf).keySet());
     }
 
     /** SQL for each of those columns, given the name of the key's lane, at 0, and then of each stamp's. */

@@ -3,8 +3,6 @@ package dev.millrace.internal.step.stream;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
-import dev.millrace.internal.udf.UdfColumn;
-import dev.millrace.internal.udf.UdfType;
 import java.io.Serializable;
 
 /**
@@ -13,26 +11,26 @@ import java.io.Serializable;
  * @param sql gives it as a word or as text
  * @param column what it is afterwards, when a timestamp has become an instant
  */
-record PassThroughColumn(UdfColumn field, String sql, Column column) implements Serializable {
+record PassThroughColumn(SqlType vectorType, String sql, Column column) implements Serializable {
     static PassThroughColumn of(Column column, TimeSql times) {
         SqlType type = column.type();
         if (type.isTemporal()) {
             SqlType after =
                     type.equals(SqlType.DATE) ? type : type.hasNanos() ? SqlType.INSTANT_NANOS : SqlType.INSTANT;
             return new PassThroughColumn(
-                    new UdfColumn(column.name(), UdfType.LONG),
+                    SqlType.BIGINT,
                     times.toNanos(column.sql(), type),
                     new Column(column.name(), after));
         }
         if (type.fitsBigint()) {
             return new PassThroughColumn(
-                    new UdfColumn(column.name(), UdfType.LONG), SqlType.BIGINT.cast(column.sql()), column);
+                    SqlType.BIGINT, SqlType.BIGINT.cast(column.sql()), column);
         }
         // The two zeros are equal, but are spelt differently.
         String value = type.isReal()
                 ? "CASE WHEN " + column.sql() + " = 0 THEN 0 ELSE " + column.sql() + " END"
                 : column.sql();
-        return new PassThroughColumn(new UdfColumn(column.name(), UdfType.TEXT), SqlType.TEXT.cast(value), column);
+        return new PassThroughColumn(SqlType.TEXT, SqlType.TEXT.cast(value), column);
     }
 
     /** A column of times. One that holds only nulls has no type of its own, and becomes one of instants. */
@@ -40,7 +38,7 @@ record PassThroughColumn(UdfColumn field, String sql, Column column) implements 
         return column.type().isTemporal()
                 ? of(column, times)
                 : new PassThroughColumn(
-                        new UdfColumn(column.name(), UdfType.LONG),
+                        SqlType.BIGINT,
                         times.toNanos(column.sql(), column.type()),
                         new Column(column.name(), SqlType.INSTANT));
     }

@@ -1,20 +1,23 @@
 package dev.millrace.internal.step.stream;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.EventStream;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.udf.DeclaredColumns;
 import dev.millrace.internal.udf.KeyedState;
-import dev.millrace.internal.udf.Lane;
-import dev.millrace.internal.udf.Lanes;
 import dev.millrace.internal.udf.StateResets;
 import dev.millrace.internal.udf.StreamRunner;
 import dev.millrace.internal.udf.code.ExtensionFactory;
+import dev.millrace.internal.vector.Batch;
+import dev.millrace.internal.vector.ColumnVector;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;
@@ -97,18 +100,16 @@ record ReplayEvents(
     }
 
     private WrittenFile write(TaskContext context, StreamRunner<?> replay, EventSlice slice) {
-        List<Lane> lanes = new ArrayList<>(replay.sheet().outputs());
-        int first = lanes.size();
+        List<ColumnVector> lanes = new ArrayList<>(replay.sheet().outputs());
         slice.lanes().forEach(lane -> lanes.add(replay.emitted(lane)));
-        Map<Column, String> stamps = envelope.values(lane -> Lanes.name(first + lane));
-        return Lanes.write(
-                context,
-                lanes,
-                replay.sheet().written(),
-                Stream.concat(stamps.keySet().stream(), declaration.written().stream())
-                        .toList(),
-                Stream.concat(stamps.values().stream(), declaration.writtenSql().stream())
-                        .toList());
+        Map<Column, String> values =
+                envelope.values(i -> slice.lanes().get(i).column().sql());
+        declaration.writes().forEach(column -> values.put(column, column.sql()));
+        List<Column> columns = List.copyOf(values.keySet());
+        List<String> items =
+                columns.stream().map(column -> column.as(requireNonNull(values.get(column)))).toList();
+        return Blocks.write(
+                context, new Batch(lanes, replay.sheet().written()), columns, emitted -> emitted.select(items));
     }
 
     private MillraceException failure(TaskContext context, EventSlice slice, int row, String why) {

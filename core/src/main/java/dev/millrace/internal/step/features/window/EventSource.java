@@ -6,6 +6,7 @@ import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.vector.ColumnVector;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,13 +23,15 @@ record EventSource(Query raw, long rawRows, boolean sequenced, List<Query> summa
     /** A column for each input, then the delay if events are late, and the order of ties if that matters. */
     BucketedEvents pullEvents(TaskContext context, FeaturePlan program, Dictionaries codes) {
         DictionaryProjection projection = codes.keyed(raw, false);
-        List<BucketedEvents.Pulled> pulled = new ArrayList<>();
+        List<ColumnVector> pulled = new ArrayList<>();
         for (int input = 0; input < program.inputs().size(); input++) {
             Column value = program.inputColumn(input);
             KernelEncoding wire = program.inputs().get(input);
             boolean needed = program.needsValues(input);
-            pulled.add(new BucketedEvents.Pulled(
-                    new Column(value.name(), needed ? wire.type() : SqlType.BOOLEAN), needed ? wire.words() : 0));
+            pulled.add(
+                    needed
+                            ? new ColumnVector(new Column(value.name(), wire.type()))
+                            : ColumnVector.validityOnly(new Column(value.name(), SqlType.BOOLEAN)));
             projection.add(
                     value,
                     needed
@@ -36,11 +39,11 @@ record EventSource(Query raw, long rawRows, boolean sequenced, List<Query> summa
                             : "CASE WHEN s." + value.sql() + " IS NOT NULL THEN true END");
         }
         if (program.late()) {
-            pulled.add(new BucketedEvents.Pulled(TimeExtent.DELAY, 1));
+            pulled.add(new ColumnVector(TimeExtent.DELAY));
             projection.add(TimeExtent.DELAY, "s." + TimeExtent.DELAY.sql());
         }
         if (sequenced) {
-            pulled.add(new BucketedEvents.Pulled(EventColumns.SEQUENCE, 1));
+            pulled.add(new ColumnVector(EventColumns.SEQUENCE));
             projection.add(EventColumns.SEQUENCE, "s." + EventColumns.SEQUENCE.sql());
         }
         return BucketedEvents.ofEvents(context, codes, projection.query(), pulled, rawRows);
@@ -49,10 +52,10 @@ record EventSource(Query raw, long rawRows, boolean sequenced, List<Query> summa
     /** For each fold, a column for its count and one for each of its words. */
     BucketedEvents pullSummaries(TaskContext context, FeaturePlan program, Dictionaries codes) {
         DictionaryProjection projection = codes.keyed(Query.unionAll(summaries), false);
-        List<BucketedEvents.Pulled> pulled = new ArrayList<>();
+        List<ColumnVector> pulled = new ArrayList<>();
         for (int fold = 0; fold < program.folds().size(); fold++) {
             for (Column stored : SummaryColumns.state(program, fold)) {
-                pulled.add(new BucketedEvents.Pulled(new Column(stored.name(), SqlType.BIGINT), 1));
+                pulled.add(new ColumnVector(new Column(stored.name(), SqlType.BIGINT)));
                 boolean coded = !stored.type().equals(SqlType.BIGINT);
                 projection.add(
                         stored,

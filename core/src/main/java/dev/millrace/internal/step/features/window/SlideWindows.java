@@ -1,7 +1,6 @@
 package dev.millrace.internal.step.features.window;
 
 import dev.millrace.internal.aggregate.KernelEncoding;
-import dev.millrace.internal.duckdb.ArrayColumn;
 import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
@@ -10,6 +9,8 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.vector.Batch;
+import dev.millrace.internal.vector.ColumnVector;
 import dev.millrace.kernels.aggregate.AggregateStates;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -58,12 +59,12 @@ record SlideWindows(FeaturePlan program, EventSource events, boolean onlyRecent,
         DictionaryProjection keyed = codes.keyed(rows, true);
         keyed.add(ID, "s." + ID.sql());
         BucketedEvents timeline = BucketedEvents.ofAsks(context, codes, keyed.query(), ID, count);
-        List<ArrayColumn> results = results(context, codes, timeline);
+        List<ColumnVector> results = results(context, codes, timeline);
         if (results.isEmpty()) {
             return new Result(false, Map.of());
         }
 
-        List<ArrayColumn> arrays = Stream.concat(Stream.of(ArrayColumn.of(ID, timeline.column(0))), results.stream())
+        List<ColumnVector> arrays = Stream.concat(Stream.of(timeline.column(0)), results.stream())
                 .toList();
         long[] ids = inOrderOfArrival(timeline);
         boolean inOrder = ascends(ids);
@@ -73,8 +74,8 @@ record SlideWindows(FeaturePlan program, EventSource events, boolean onlyRecent,
                 "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0, ROW_GROUP_SIZE "
                         + Math.min(Blocks.rowGroupRows(arrays.size()), Math.max(2048, count / asks.size())));
         DataFile file = context.offer(
+                Batch.of(arrays),
                 timeline.slots(),
-                arrays,
                 offered ->
                         context.write(answers(offered, codes, inOrder), format).file());
         if (!inOrder) {
@@ -84,14 +85,12 @@ record SlideWindows(FeaturePlan program, EventSource events, boolean onlyRecent,
     }
 
     /** A column by slot for each request, or none if more history is needed. The events can be collected once this returns. */
-    private List<ArrayColumn> results(TaskContext context, Dictionaries codes, BucketedEvents timeline) {
+    private List<ColumnVector> results(TaskContext context, Dictionaries codes, BucketedEvents timeline) {
         WindowEvaluator evaluation = new WindowEvaluator(context, program, codes, events, true);
-        List<ArrayColumn> results = new ArrayList<>();
+        List<ColumnVector> results = new ArrayList<>();
         for (Column answer : program.answers()) {
             KernelEncoding wire = program.foldOf(results.size()).resultEncoding();
-            results.add(new ArrayColumn(
-                    new Column(answer.name(), wire.type()),
-                    Stream.generate(timeline::newColumn).limit(wire.words()).toList()));
+            results.add(timeline.newColumn(new Column(answer.name(), wire.type())));
         }
         AtomicBoolean lacking = new AtomicBoolean();
         evaluation.answer(timeline, (request, states, bucket) -> {
@@ -100,7 +99,7 @@ record SlideWindows(FeaturePlan program, EventSource events, boolean onlyRecent,
             }
             List<long[]> words = program.foldOf(request).kernel().resultWords(states);
             for (int word = 0; word < words.size(); word++) {
-                bucket.put(words.get(word), results.get(request).words().get(word));
+                bucket.put(words.get(word), results.get(request).words()[word]);
             }
         });
         return lacking.get() ? List.of() : results;
@@ -112,7 +111,7 @@ record SlideWindows(FeaturePlan program, EventSource events, boolean onlyRecent,
     }
 
     private static long[] inOrderOfArrival(BucketedEvents timeline) {
-        long[] bySlot = timeline.column(0);
+        long[] bySlot = timeline.column(0).words()[0];
         int[] slots = timeline.slots();
         long[] ids = new long[slots.length];
         for (int row = 0; row < ids.length; row++) {

@@ -1,6 +1,5 @@
 package dev.millrace.internal.step.features.window;
 
-import dev.millrace.internal.duckdb.ArrayColumn;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
@@ -10,6 +9,8 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.vector.Batch;
+import dev.millrace.internal.vector.ColumnVector;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -36,24 +37,25 @@ record SummariseEvents(FeaturePlan program, EventSource events, long start) impl
                         CODE.as(Dictionaries.KEY.sql() + "::BIGINT")));
         BucketedEvents asks = BucketedEvents.ofAsks(context, codes, everyKey, CODE, codes.keyCount() - 1L);
 
-        List<List<ArrayColumn>> states = IntStream.range(0, program.folds().size())
+        List<List<ColumnVector>> states = IntStream.range(0, program.folds().size())
                 .mapToObj(fold -> SummaryColumns.state(program, fold).stream()
-                        .map(stored -> ArrayColumn.of(new Column(stored.name(), SqlType.BIGINT), asks.newColumn()))
+                        .map(stored -> asks.newColumn(new Column(stored.name(), SqlType.BIGINT)))
                         .toList())
                 .toList();
         new WindowEvaluator(context, program, codes, events, false).answer(asks, (fold, state, bucket) -> {
             for (int i = 0; i < states.get(fold).size(); i++) {
                 bucket.put(
                         i == 0 ? state.counts() : state.words()[i - 1],
-                        states.get(fold).get(i).words().get(0));
+                        states.get(fold).get(i).words()[0]);
             }
         });
-        List<ArrayColumn> arrays = Stream.concat(
-                        Stream.of(ArrayColumn.of(CODE, asks.column(0))),
+        List<ColumnVector> arrays = Stream.concat(
+                        Stream.of(asks.column(0)),
                         states.stream().flatMap(List::stream))
                 .toList();
         return context.offer(
-                asks.slots(), arrays, offered -> context.write(summary(offered, codes), Blocks.format(arrays.size())));
+                Batch.of(arrays),
+                asks.slots(), offered -> context.write(summary(offered, codes), Blocks.format(arrays.size())));
     }
 
     private Query summary(Query offered, Dictionaries codes) {
