@@ -3,7 +3,7 @@ package dev.millrace.internal.exec;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.error.MillraceException;
-import dev.millrace.internal.base.files.ParquetSupport;
+import dev.millrace.internal.base.files.UnsupportedParquetFeatures;
 import dev.millrace.internal.duckdb.DuckDb;
 import dev.millrace.internal.duckdb.QueryException;
 import dev.millrace.internal.sql.Column;
@@ -107,7 +107,7 @@ public final class QueryFailureDiagnosis {
         return queries.stream()
                 .flatMap(query -> query.files().stream())
                 .distinct()
-                .flatMap(file -> ParquetSupport.refusal(file.path(), file.name()).stream())
+                .flatMap(file -> UnsupportedParquetFeatures.refusal(file.path(), file.name()).stream())
                 .findFirst();
     }
 

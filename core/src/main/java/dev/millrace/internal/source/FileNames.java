@@ -28,7 +28,7 @@ final class FileNames {
     static boolean isNote(String name) {
         String lower = name.toLowerCase(Locale.ROOT);
         return NOTES.matcher(lower).matches()
-                || (ABOUT.matcher(lower).matches() && InputFormat.of(name).isEmpty());
+                || (ABOUT.matcher(lower).matches() && !InputFormats.isKnown(name));
     }
 
     /** Whether a file is a note only for its suffix, {@code .txt}, and not for being a README or a licence. */

@@ -7,10 +7,18 @@ import dev.millrace.internal.exec.store.FileHashCache;
 import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
-import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.source.format.FileInspection;
+import dev.millrace.internal.source.format.FileMetadata;
+import dev.millrace.internal.source.format.InputFormat;
+import dev.millrace.internal.source.format.InputFormat.Option;
+import dev.millrace.internal.source.format.InspectFiles;
+import dev.millrace.internal.source.table.FileTable;
+import dev.millrace.internal.source.table.InspectedFile;
+import dev.millrace.internal.source.table.MissingColumns;
+import dev.millrace.internal.source.table.OutputFolderColumns;
+import dev.millrace.internal.source.text.TextOptions;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -30,9 +38,9 @@ public final class FileSource {
 
     private final ReadSpec spec;
     private final List<InputPattern> patterns;
-    private final List<FoundFile> found;
+    private final List<MatchedFile> found;
 
-    private FileSource(ReadSpec spec, List<InputPattern> patterns, List<FoundFile> found) {
+    private FileSource(ReadSpec spec, List<InputPattern> patterns, List<MatchedFile> found) {
         this.spec = spec;
         this.patterns = patterns;
         this.found = found;
@@ -42,11 +50,11 @@ public final class FileSource {
     public static FileSource find(ReadSpec spec, Path base, BindingScope scope) {
         scope.mistakes().requireEach(spec.types(), declaration -> checkFormat(declaration, scope));
         List<InputPattern> patterns = scope.mistakes().requireEach(spec.paths(), path -> InputPattern.of(path, base));
-        return new FileSource(spec, patterns, FoundFile.matching(patterns, spec, base, scope.mistakes()));
+        return new FileSource(spec, patterns, MatchedFile.matching(patterns, spec, base, scope.mistakes()));
     }
 
-    private void checkLayer(TableFile file) {
-        if (spec.layer().isPresent() && file.format() != InputFormat.ZIPPED_SHAPEFILE) {
+    private void checkLayer(FileInspection file) {
+        if (spec.layer().isPresent() && !file.format().takes(Option.LAYER)) {
             throw spec.layer()
                     .get()
                     .mistake("'layer' picks a shapefile in a zip archive, which '"
@@ -55,19 +63,20 @@ public final class FileSource {
     }
 
     /** An option may be for only some of a table's files, but one that is for none is a mistake. */
-    private static void checkUsed(ReadSpec spec, Collection<TableFile> found) {
+    private void checkOptions(List<InputFormat> formats) {
+        Predicate<Option> isUnused = option -> formats.stream().noneMatch(format -> format.takes(option));
         SourceText first = spec.paths().get(0);
         TextOptions text = spec.text();
-        if (spec.encoding().isPresent() && found.stream().allMatch(file -> file.format() == InputFormat.PARQUET)) {
+        if (spec.encoding().isPresent() && isUnused.test(Option.ENCODING)) {
             throw spec.encoding().get().mistake("Parquet is always UTF-8, so it takes no 'encoding'. Remove it.");
         }
         if (text.needsDelimitedFile()
-                && found.stream().noneMatch(file -> file.format().isDelimited())) {
+                && isUnused.test(Option.DIALECT)) {
             throw first.mistake("'delimiter', 'skip', 'quote' and 'escape' are for CSV and TSV, which '" + first
                     + "' is not. Remove them.");
         }
         if (text.decimal() != null
-                && found.stream().noneMatch(file -> file.format().isText())) {
+                && isUnused.test(Option.DECIMAL)) {
             throw first.mistake("'decimal' is for text files, which '" + first + "' is not. Remove it.");
         }
     }
@@ -98,8 +107,8 @@ public final class FileSource {
     }
 
     /** About how many bytes a row has on average. */
-    private static long rowBytes(List<InputFile> files) {
-        return files.stream().mapToLong(InputFile::plainBytes).sum()
+    private static long rowBytes(List<InspectedFile> files) {
+        return files.stream().mapToLong(InspectedFile::plainBytes).sum()
                 / Math.max(
                         1, files.stream().mapToLong(file -> file.facts().rows()).sum());
     }
@@ -111,36 +120,42 @@ public final class FileSource {
      */
     public Function<BindingScope, Bound> inspect(
             PlanningContext planning, FileHashCache fingerprints, Predicate<String> isUsed) {
-        List<TableFile> ready = TableFile.of(found, spec, planning, fingerprints);
-        ready.forEach(this::checkLayer);
-        checkUsed(spec, ready);
-        List<FileInspection> inspections =
-                ready.stream().map(file -> file.inspection(spec)).toList();
-        List<FileFacts> facts = SharedUnits.settle(planning, inspections, InspectFiles.run(planning, inspections));
-        WrittenColumns written = new WrittenColumns();
-        List<InputFile> files = IntStream.range(0, ready.size())
-                .mapToObj(i -> new InputFile(
-                        ready.get(i).file(),
-                        inspections.get(i) instanceof InspectText text ? text.file() : null,
-                        ready.get(i).partitions(),
-                        written.of(ready.get(i).file().path()),
-                        facts.get(i),
-                        ready.get(i).bytes()))
-                .map(spec.columns()::applyTo)
-                .toList();
+        List<ResolvedFile> ready = ResolvedFile.of(found, spec, planning, fingerprints);
+        List<FileInspection> inspections = ready.stream().map(ResolvedFile::inspection).toList();
+        List<InputFormat> formats = inspections.stream().map(FileInspection::format).distinct().toList();
+        inspections.forEach(this::checkLayer);
+        checkOptions(formats);
+        List<FileMetadata> metadata = InspectFiles.run(planning, inspections);
+        for (InputFormat format : formats) {
+            metadata = format.reconcile(planning, inspections, metadata);
+        }
+        List<InspectedFile> files = inspected(ready, metadata);
         return scope -> {
-            TableSchema schema = new TableSchema(files, spec, scope);
-            Schema tableSchema = Schema.of(schema.columns(), RowOrder.SOURCE);
+            FileTable table = new FileTable(files, spec.options(), scope);
+            Schema tableSchema = table.schema();
+            spec.types().forEach(declared -> scope.mistakes().check(() -> tableSchema.column(declared.column())));
             spec.columns().entries().forEach(entry -> scope.mistakes().check(() -> tableSchema.column(entry.column())));
             return new Bound(
                     tableSchema,
                     later -> {
-                        new MissingColumns(files, schema.columns(), spec.columns()).check(isUsed, later);
-                        return new FileParts(schema, later).table(tableSchema, files);
+                        new MissingColumns(files, tableSchema.columns(), spec.columns()).check(isUsed, later);
+                        return table.plan(later);
                     },
                     RowCounts.of(files),
                     found.stream().map(file -> file.path().normalize()).toList(),
                     rowBytes(files));
         };
+    }
+
+    private List<InspectedFile> inspected(List<ResolvedFile> files, List<FileMetadata> metadata) {
+        OutputFolderColumns written = new OutputFolderColumns();
+        return IntStream.range(0, files.size())
+                .mapToObj(i -> new InspectedFile(
+                        files.get(i).inspection(),
+                        files.get(i).partitions(),
+                        written.of(files.get(i).inspection().file().path()),
+                        metadata.get(i)))
+                .map(spec.columns()::applyTo)
+                .toList();
     }
 }

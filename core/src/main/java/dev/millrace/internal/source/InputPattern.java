@@ -110,7 +110,7 @@ final class InputPattern {
         Set<Path> seen = new HashSet<>();
         for (Path start : folders) {
             for (Path folder = UserPaths.real(start); folder != null && seen.add(folder); folder = folder.getParent()) {
-                Optional<LakehouseTables> format = LakehouseTables.at(folder);
+                Optional<LakehouseFormat> format = LakehouseFormat.at(folder);
                 if (format.isPresent()) {
                     throw source.mistake("'" + source + "' reads from " + folder + ", "
                             + format.get().refusal());
@@ -217,13 +217,13 @@ final class InputPattern {
         try {
             List<String> names = DurableFiles.list(folder).stream()
                     .map(DurableFiles::name)
-                    .filter(name -> InputFormat.of(name).isPresent())
+                    .filter(InputFormats::isKnown)
                     .toList();
             if (wildSegments.isEmpty() && folder.equals(root) && names.stream().anyMatch(FileNames::mayBeTextTable)) {
                 return "A folder's .txt files are taken for notes. To read them, end the path with /*.txt.";
             }
             return names.isEmpty()
-                    ? "There is no " + InputFormat.SUFFIXES + " file in " + folder + "."
+                    ? "There is no " + InputFormats.describeSuffixes() + " file in " + folder + "."
                     : NameSuggestions.hint(wanted, names);
         } catch (IOException noFolder) {
             return "There is no folder " + folder + "; paths start from the pipeline file.";

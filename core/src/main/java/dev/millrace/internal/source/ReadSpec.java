@@ -5,6 +5,12 @@ import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.yaml.YamlFields;
 import dev.millrace.internal.base.yaml.YamlNode;
 import dev.millrace.internal.sink.WriteSpec;
+import dev.millrace.internal.source.format.InputFormat;
+import dev.millrace.internal.source.format.ReadOptions;
+import dev.millrace.internal.source.table.ColumnAliases;
+import dev.millrace.internal.source.text.TextOptions;
+import dev.millrace.internal.source.values.MissingValues;
+import dev.millrace.internal.source.values.StrictCast;
 import dev.millrace.internal.sql.Sql;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -86,7 +92,7 @@ public record ReadSpec(
         Optional<SourceText> layer = fields.essential("layer", YamlNode::text);
         Optional<SourceText> encoding = fields.essential("encoding", ReadSpec::encoding);
         TextOptions text = TextOptions.read(fields);
-        Optional<InputFormat> format = fields.essential("format", name -> InputFormat.named(name.text()));
+        Optional<InputFormat> format = fields.essential("format", name -> InputFormats.named(name.text()));
         ColumnAliases columns = fields.essential("columns", ColumnAliases::read).orElse(ColumnAliases.NONE);
         return new ReadSpec(
                 paths.orElseThrow(AlreadyReported::new),
@@ -155,16 +161,21 @@ public record ReadSpec(
     }
 
     Optional<InputFormat> formatOf(String fileName) {
-        return format.or(() -> InputFormat.of(fileName));
+        return format.or(() -> InputFormats.of(fileName));
     }
 
-    /** The declared conversions, by each folded name that a file may have for a column. */
-    Map<String, StrictCast> conversions() {
+    ReadOptions options() {
         Map<String, StrictCast> conversions = new TreeMap<>();
         types.forEach(
                 declared -> conversions.put(Sql.fold(declared.column().value().strip()), declared.conversion()));
         types.forEach(declared ->
                 columns.of(declared.column()).forEach(name -> conversions.put(name, declared.conversion())));
-        return conversions;
+        return new ReadOptions(
+                conversions,
+                new MissingValues(missing),
+                reject,
+                text,
+                layer.map(SourceText::value).orElse(null),
+                encoding.map(SourceText::value).orElse(null));
     }
 }

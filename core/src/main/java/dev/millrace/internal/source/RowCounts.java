@@ -5,6 +5,8 @@ import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.source.format.RejectedRows;
+import dev.millrace.internal.source.table.InspectedFile;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.ExpressionProbe;
 import dev.millrace.internal.sql.Query;
@@ -29,9 +31,9 @@ public record RowCounts(long kept, long rejected, PlannedTable rejects) {
     public static final Schema REJECTS = Schema.of(
             Stream.concat(Stream.of(FILE), RejectedRows.COLUMNS.stream()).toList(), RowOrder.BY_VALUE);
 
-    static RowCounts of(List<InputFile> files) {
+    static RowCounts of(List<InspectedFile> files) {
         List<Part> parts = new ArrayList<>();
-        for (InputFile file : files) {
+        for (InspectedFile file : files) {
             WrittenFile block = file.facts().rejects();
             if (block != null) {
                 parts.add(RejectedRows.scan(block)

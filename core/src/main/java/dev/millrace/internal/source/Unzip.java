@@ -4,6 +4,7 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.files.DecompressionLimit;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.source.format.InputFormat;
 import dev.millrace.internal.sql.DataFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,11 +24,14 @@ import java.util.zip.CRC32;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.compress.archivers.zip.ZipMethod;
+import org.jspecify.annotations.Nullable;
 
 /** Unpacks the tables in a zip archive into the store, where they are read as any other files are. */
 record Unzip(DataFile archive, long weight) implements Task<Unzip.Contents> {
-    /** @param tables none if it has shapefiles, which are read from the archive itself */
-    record Contents(boolean hasShapefiles, List<Member> tables) implements Serializable {}
+    /**
+     * @param readInPlace the name of a member whose format reads the archive itself, in which case nothing is unpacked
+     */
+    record Contents(@Nullable String readInPlace, List<Member> tables) implements Serializable {}
 
     /** @param segments of its path in the archive, which never becomes a path on a disk */
     record Member(List<String> segments, DataFile file, long bytes) implements Serializable {}
@@ -44,10 +48,12 @@ record Unzip(DataFile archive, long weight) implements Task<Unzip.Contents> {
                             && !entry.isUnixSymlink()
                             && !segments(entry).isEmpty())
                     .toList();
-            if (files.stream()
-                    .anyMatch(entry -> !name(entry).startsWith(".")
-                            && InputFormat.of(name(entry)).equals(Optional.of(InputFormat.SHAPEFILE)))) {
-                return new Contents(true, List.of());
+            Optional<String> readInPlace = files.stream()
+                    .map(Unzip::name)
+                    .filter(name -> !name.startsWith(".") && InputFormats.of(name).flatMap(InputFormat::inArchive).isPresent())
+                    .findFirst();
+            if (readInPlace.isPresent()) {
+                return new Contents(readInPlace.get(), List.of());
             }
             List<ZipArchiveEntry> tables = tables(files);
             check(tables, Files.size(local));
@@ -60,7 +66,7 @@ record Unzip(DataFile archive, long weight) implements Task<Unzip.Contents> {
                             entry.getSize()));
                 }
             }
-            return new Contents(false, members);
+            return new Contents(null, members);
         } catch (IOException e) {
             throw unreadable(e.getMessage() + ". Check that it is a complete zip archive");
         }
@@ -69,7 +75,7 @@ record Unzip(DataFile archive, long weight) implements Task<Unzip.Contents> {
     /** Those that a folder would give. Failing those, the .txt files: nobody packs an archive of notes alone. */
     private List<ZipArchiveEntry> tables(List<ZipArchiveEntry> files) {
         for (ZipArchiveEntry entry : files) {
-            Optional<LakehouseTables> format = LakehouseTables.ofLogEntry(segments(entry));
+            Optional<LakehouseFormat> format = LakehouseFormat.ofLogEntry(segments(entry));
             if (format.isPresent()) {
                 throw MillraceException.mistake(
                         archive.name() + " holds " + format.get().refusal());

@@ -1,4 +1,4 @@
-/** Finds a table's files, works out the types of their columns from every row, and converts text strictly, once. */
+/** Finds the files that a table reads, and picks the format of each. */
 @NullMarked
 package dev.millrace.internal.source;
 

@@ -32,7 +32,7 @@ public record PolygonIndex(int[] nodes, int[] leaves, double[] coordinates) {
     private static final int ORIGIN = 1 << (ROOT_BITS - 1);
 
     public static PolygonIndex of(PolygonLayer layer) {
-        return new IndexBuilder(layer).build();
+        return new PolygonIndexBuilder(layer).build();
     }
 
     static int unit(double degrees) {

@@ -15,17 +15,17 @@ import dev.millrace.internal.session.ReuseTest;
 import dev.millrace.internal.sink.PartitionColumnsTest;
 import dev.millrace.internal.sink.WritingTest;
 import dev.millrace.internal.source.FormatsTest;
-import dev.millrace.internal.source.JsonLinesTest;
-import dev.millrace.internal.source.MissingColumnsTest;
 import dev.millrace.internal.source.NumbersInTextTest;
 import dev.millrace.internal.source.ParquetTest;
 import dev.millrace.internal.source.ReadingTest;
-import dev.millrace.internal.source.RejectedRowsTest;
 import dev.millrace.internal.source.RepeatedTimesTest;
 import dev.millrace.internal.source.ShapesTest;
-import dev.millrace.internal.source.SmallFilesTest;
 import dev.millrace.internal.source.TableInTextTest;
 import dev.millrace.internal.source.TwoDigitYearsTest;
+import dev.millrace.internal.source.format.RejectedRowsTest;
+import dev.millrace.internal.source.format.SmallFileBatchesTest;
+import dev.millrace.internal.source.json.JsonRowsTest;
+import dev.millrace.internal.source.table.MissingColumnsTest;
 import dev.millrace.internal.step.book.LateUpdatesTest;
 import dev.millrace.internal.step.book.OrderBookStreamTest;
 import dev.millrace.internal.step.features.AggregatorTest;
@@ -92,7 +92,7 @@ class CasesOnSparkTest {
     class TwoDigitYears extends TwoDigitYearsTest {}
 
     @Nested
-    class JsonLines extends JsonLinesTest {}
+    class JsonLines extends JsonRowsTest {}
 
     @Nested
     class Formats extends FormatsTest {}
@@ -149,7 +149,7 @@ class CasesOnSparkTest {
     class Questions extends QuestionsTest {}
 
     @Nested
-    class ManyFiles extends SmallFilesTest {}
+    class ManyFiles extends SmallFileBatchesTest {}
 
     @Nested
     class Keys extends ExactKeysTest {}

@@ -9,7 +9,7 @@ public interface Lock extends AutoCloseable {
     /** Creates the path if need be, and locks it unless someone has. */
     static Optional<Lock> take(Path path) throws IOException {
         Optional<RemoteFileSystem> remote = RemoteFileSystem.of(path);
-        return remote.isPresent() ? remote.get().lock(path) : FileLock.take(path);
+        return remote.isPresent() ? remote.get().lock(path) : LocalFileLock.take(path);
     }
 
     /** Ends the lock, and leaves nothing at its path. */

@@ -24,7 +24,7 @@ public record TemporaryFolder(Path path, Lock lock, DurableFiles disk) implement
         try {
             Path path = Files.createTempDirectory(parent, PREFIX).toRealPath();
             TemporaryFolder folder =
-                    new TemporaryFolder(path, FileLock.take(path.resolve(LOCK)).orElseThrow(), disk);
+                    new TemporaryFolder(path, LocalFileLock.take(path.resolve(LOCK)).orElseThrow(), disk);
             folder.removeAbandoned();
             return folder;
         } catch (IOException e) {
@@ -35,7 +35,7 @@ public record TemporaryFolder(Path path, Lock lock, DurableFiles disk) implement
     private void removeAbandoned() {
         try (DirectoryStream<Path> folders = Files.newDirectoryStream(DurableFiles.parent(path), PREFIX + "*")) {
             for (Path other : folders) {
-                Optional<Lock> free = wasUsed(other) ? FileLock.take(other.resolve(LOCK)) : Optional.empty();
+                Optional<Lock> free = wasUsed(other) ? LocalFileLock.take(other.resolve(LOCK)) : Optional.empty();
                 if (free.isPresent()) {
                     new TemporaryFolder(other, free.get(), disk).remove();
                 }

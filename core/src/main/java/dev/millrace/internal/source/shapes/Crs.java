@@ -2,7 +2,7 @@ package dev.millrace.internal.source.shapes;
 
 /** The coordinate system of a layer: degrees that count as WGS 84, or a projection of them. */
 public sealed interface Crs permits Crs.Degrees, MapProjection {
-    /** The shape in longitude and latitude. It throws {@link BadFeature} if the shape alone is at fault. */
+    /** The shape in longitude and latitude. It throws {@link BadFeatureException} if the shape alone is at fault. */
     Geometry toDegrees(Geometry shape);
 
     /** Coordinates that are only checked. A layer that names no system is taken to have this one. */
@@ -22,7 +22,7 @@ public sealed interface Crs permits Crs.Degrees, MapProjection {
                 if (!(Math.abs(xy[i]) <= MAX_LONGITUDE && Math.abs(xy[i + 1]) <= MAX_LATITUDE)) {
                     throw Double.isFinite(xy[i]) && Double.isFinite(xy[i + 1])
                             ? origin.notInDegrees(xy[i], xy[i + 1])
-                            : new BadFeature("its shape has a coordinate that is not a finite number");
+                            : new BadFeatureException("its shape has a coordinate that is not a finite number");
                 }
             }
             return xy;

@@ -6,13 +6,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The coordinate systems that are known by their code alone, as in GeoJSON's {@code crs}. */
-final class CrsCodes {
+public final class CrsCodes {
     private static final Pattern EPSG = Pattern.compile("(?i).*EPSG.*[:/](\\d{1,6})");
     private static final Pattern OGC = Pattern.compile("(?i).*CRS:?8[34]h?");
 
     private CrsCodes() {}
 
-    static Crs read(String name, LayerSource origin) {
+    public static Crs read(String name, LayerSource origin) {
         Matcher epsg = EPSG.matcher(name);
         int code = epsg.matches()
                 ? Integer.parseInt(epsg.group(1))

@@ -53,7 +53,7 @@ final class Densifier {
             return;
         }
         if (++added > MAX_ADDED) {
-            throw new BadFeature(
+            throw new BadFeatureException(
                     "its shape has edges so long that they need over " + MAX_ADDED + " more points in degrees");
         }
         addBetween(from, middle, degrees);

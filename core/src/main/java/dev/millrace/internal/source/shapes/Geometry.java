@@ -37,7 +37,7 @@ public sealed interface Geometry {
     @SuppressWarnings("ArrayRecordComponent") // never compared, and too large to copy
     record Run(ShapeType type, double[] xy) implements Geometry {
         /** A ring, which is closed if it was not. */
-        static Run ring(double[] xy) {
+        public static Run ring(double[] xy) {
             int length = xy.length;
             if (length == 0 || (xy[0] == xy[length - 2] && xy[1] == xy[length - 1])) {
                 return new Run(ShapeType.RING, xy);

@@ -36,7 +36,7 @@ public interface LayerReader {
     record Feature(
             List<Value> values,
             @Nullable Geometry shape,
-            @Nullable BadFeature fault) {}
+            @Nullable BadFeatureException fault) {}
 
     /** Hands over each feature in the file's order, and returns the fields, which GeoJSON reveals only on the way. */
     List<Field> read(Consumer<Feature> sink) throws IOException;

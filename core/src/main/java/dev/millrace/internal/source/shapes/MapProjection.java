@@ -121,7 +121,7 @@ final class MapProjection implements Crs {
     Densifier.Vertex vertex(double x, double y) {
         double[] point = transformed(inverse, x, y);
         if (!(Math.abs(point[0]) <= 540 && Math.abs(point[1]) <= 90 + OVERSHOOT)) {
-            throw new BadFeature("its shape has the point (" + x / metresPerUnit + ", " + y / metresPerUnit
+            throw new BadFeatureException("its shape has the point (" + x / metresPerUnit + ", " + y / metresPerUnit
                     + "), which is outside its projection");
         }
         double longitude = Math.abs(Math.abs(point[0]) - 180) < OVERSHOOT

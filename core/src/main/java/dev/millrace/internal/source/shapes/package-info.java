@@ -1,4 +1,4 @@
-/** Reads shapefiles and GeoJSON feature by feature, and brings shapes to WGS 84 degrees. It knows nothing of DuckDB. */
+/** What all formats of shapes share: features, coordinate systems, and the copy of a layer as Parquet. */
 @NullMarked
 package dev.millrace.internal.source.shapes;
 

@@ -38,7 +38,7 @@ public record CurrencyAmount(String currency, boolean isBracketed, String number
             return Optional.empty();
         }
         boolean isBracketed = amount.group("bracketed") != null;
-        String digits = ValueForm.trim(Objects.requireNonNullElse(amount.group("plain"), amount.group("bracketed")));
+        String digits = LexicalForm.trim(Objects.requireNonNullElse(amount.group("plain"), amount.group("bracketed")));
         String minus = isBracketed || amount.group("minus") != null ? "-" : "";
         return Optional.of(
                 new CurrencyAmount(currency, isBracketed, minus + (digits.startsWith(".") ? "0" : "") + digits));

@@ -39,8 +39,8 @@ final class DateFormats {
         if (year < 0 || month < 1 || day < 1 || day > Month.of(month).length(Year.isLeap(year))) {
             return 0;
         }
-        int forms = text.length() == DATE_LENGTH ? ValueForm.DATE.bit() : timeForms(text);
-        return forms == 0 || (year >= 1678 && year < 2262) ? forms : forms | ValueForm.DISTANT.bit();
+        int forms = text.length() == DATE_LENGTH ? LexicalForm.DATE.bit() : timeForms(text);
+        return forms == 0 || (year >= 1678 && year < 2262) ? forms : forms | LexicalForm.DISTANT.bit();
     }
 
     private static int timeForms(String text) {
@@ -65,7 +65,7 @@ final class DateFormats {
         if (places > (hour == 24 ? 0 : NANO_DIGITS) || !isZone(text, at)) {
             return 0;
         }
-        return (places > MICRO_DIGITS ? ValueForm.NANOS : ValueForm.TIMESTAMP).bit();
+        return (places > MICRO_DIGITS ? LexicalForm.NANOS : LexicalForm.TIMESTAMP).bit();
     }
 
     private static boolean isZone(String text, int at) {
@@ -103,12 +103,12 @@ final class DateFormats {
         Optional<String> dayFirst = iso(text, ValueFormat.DAY_FIRST);
         Optional<String> monthFirst = iso(text, ValueFormat.MONTH_FIRST);
         if (dayFirst.equals(monthFirst)) {
-            return dayFirst.map(iso -> isoForms(iso) | ValueForm.UNUSUAL.bit()).orElse(0);
+            return dayFirst.map(iso -> isoForms(iso) | LexicalForm.UNUSUAL.bit()).orElse(0);
         }
-        ValueForm order = monthFirst.isEmpty()
-                ? ValueForm.DAY_FIRST
-                : dayFirst.isEmpty() ? ValueForm.MONTH_FIRST : ValueForm.EITHER_FIRST;
-        return isoForms(dayFirst.or(() -> monthFirst).orElseThrow()) | ValueForm.UNUSUAL.bit() | order.bit();
+        LexicalForm order = monthFirst.isEmpty()
+                ? LexicalForm.DAY_FIRST
+                : dayFirst.isEmpty() ? LexicalForm.MONTH_FIRST : LexicalForm.EITHER_FIRST;
+        return isoForms(dayFirst.or(() -> monthFirst).orElseThrow()) | LexicalForm.UNUSUAL.bit() | order.bit();
     }
 
     /** A date or timestamp in ISO 8601, if it is one in this spelling. */

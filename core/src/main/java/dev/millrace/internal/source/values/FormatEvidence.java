@@ -4,7 +4,7 @@ import java.util.Optional;
 
 /**
  * What says how one file spells one column. Its own values come first, then the user, the rest of the file, and the table's
- * other files. The numbers are sets of {@link ValueForm}s.
+ * other files. The numbers are sets of {@link LexicalForm}s.
  *
  * @param file those of the file's columns that are all numbers or all times
  * @param table those of the same column in other files with the same delimiter
@@ -24,32 +24,32 @@ public record FormatEvidence(int own, int file, int table, char delimiter, Optio
     public record Ambiguous() implements Verdict {}
 
     public Verdict ofTimes() {
-        if (!ValueForm.UNUSUAL.in(own)) {
+        if (!LexicalForm.UNUSUAL.in(own)) {
             return new Settled(ValueFormat.PLAIN, own);
         }
-        if (ValueForm.DAY_FIRST.in(own) && ValueForm.MONTH_FIRST.in(own)) {
+        if (LexicalForm.DAY_FIRST.in(own) && LexicalForm.MONTH_FIRST.in(own)) {
             return new Mixed();
         }
         return order(own)
-                .or(() -> ValueForm.EITHER_FIRST.in(own) ? order(file) : Optional.of(ValueFormat.DAY_FIRST))
+                .or(() -> LexicalForm.EITHER_FIRST.in(own) ? order(file) : Optional.of(ValueFormat.DAY_FIRST))
                 .or(() -> order(table))
                 .<Verdict>map(spelling -> new Settled(spelling, own))
                 .orElseGet(Ambiguous::new);
     }
 
     private static Optional<ValueFormat> order(int forms) {
-        return ValueForm.DAY_FIRST.in(forms) == ValueForm.MONTH_FIRST.in(forms)
+        return LexicalForm.DAY_FIRST.in(forms) == LexicalForm.MONTH_FIRST.in(forms)
                 ? Optional.empty()
-                : Optional.of(ValueForm.DAY_FIRST.in(forms) ? ValueFormat.DAY_FIRST : ValueFormat.MONTH_FIRST);
+                : Optional.of(LexicalForm.DAY_FIRST.in(forms) ? ValueFormat.DAY_FIRST : ValueFormat.MONTH_FIRST);
     }
 
     public Verdict ofNumbers() {
         int column = own | table;
-        boolean onlyDoubtful = ValueForm.DOUBTFUL.in(own)
-                && !ValueForm.UNUSUAL.in(column)
+        boolean onlyDoubtful = LexicalForm.DOUBTFUL.in(own)
+                && !LexicalForm.UNUSUAL.in(column)
                 && !readsBothWays(column)
                 && decimal.isEmpty();
-        if (onlyDoubtful || (ValueForm.COMMA.in(own) && (ValueForm.POINT.in(own) || rulesOutCommas()))) {
+        if (onlyDoubtful || (LexicalForm.COMMA.in(own) && (LexicalForm.POINT.in(own) || rulesOutCommas()))) {
             return new Mixed();
         }
         return mark(own)
@@ -65,20 +65,20 @@ public record FormatEvidence(int own, int file, int table, char delimiter, Optio
      */
     public Optional<ValueFormat> markOfIntegers() {
         if (delimiter == ',') {
-            return Optional.of(ValueFormat.POINT).filter(point -> ValueForm.COMMA.in(own) || !ValueForm.COMMA.in(file));
+            return Optional.of(ValueFormat.POINT).filter(point -> LexicalForm.COMMA.in(own) || !LexicalForm.COMMA.in(file));
         }
         ValueFormat usual =
-                delimiter == ';' && !ValueForm.COMMA_OR_THOUSAND.in(own) ? ValueFormat.COMMA : ValueFormat.POINT;
+                delimiter == ';' && !LexicalForm.COMMA_OR_THOUSAND.in(own) ? ValueFormat.COMMA : ValueFormat.POINT;
         return mark(own).or(() -> mark(file)).or(() -> Optional.of(usual));
     }
 
     private static boolean readsBothWays(int forms) {
-        return ValueForm.POINT_OR_THOUSAND.in(forms) || ValueForm.COMMA_OR_THOUSAND.in(forms);
+        return LexicalForm.POINT_OR_THOUSAND.in(forms) || LexicalForm.COMMA_OR_THOUSAND.in(forms);
     }
 
     /** Among commas and decimal points, "1,2" is a list. */
     private boolean rulesOutCommas() {
-        return decimal.map(ValueFormat.POINT::equals).orElse(delimiter == ',' && ValueForm.POINT.in(file));
+        return decimal.map(ValueFormat.POINT::equals).orElse(delimiter == ',' && LexicalForm.POINT.in(file));
     }
 
     private Optional<ValueFormat> markOfOthers() {
@@ -86,8 +86,8 @@ public record FormatEvidence(int own, int file, int table, char delimiter, Optio
         // People write amounts of money, and group their digits, whatever the delimiter.
         if (decimal.isPresent()
                 || delimiter == ';'
-                || ValueForm.COMMA_OR_THOUSAND.in(own)
-                || ValueForm.CURRENCY.in(own)) {
+                || LexicalForm.COMMA_OR_THOUSAND.in(own)
+                || LexicalForm.CURRENCY.in(own)) {
             return decimal.or(() -> shown);
         }
         // Where no semicolons tell of a spreadsheet, 1.234 is what it is to any program, unless something says
@@ -96,15 +96,15 @@ public record FormatEvidence(int own, int file, int table, char delimiter, Optio
     }
 
     private static Optional<ValueFormat> mark(int forms) {
-        return ValueForm.POINT.in(forms) == ValueForm.COMMA.in(forms)
+        return LexicalForm.POINT.in(forms) == LexicalForm.COMMA.in(forms)
                 ? Optional.empty()
-                : Optional.of(ValueForm.POINT.in(forms) ? ValueFormat.POINT : ValueFormat.COMMA);
+                : Optional.of(LexicalForm.POINT.in(forms) ? ValueFormat.POINT : ValueFormat.COMMA);
     }
 
     private Verdict settled(ValueFormat mark) {
-        boolean isPlain = mark == ValueFormat.POINT && !ValueForm.UNUSUAL.in(own) && !ValueForm.DOUBTFUL.in(own);
+        boolean isPlain = mark == ValueFormat.POINT && !LexicalForm.UNUSUAL.in(own) && !LexicalForm.DOUBTFUL.in(own);
         boolean hasFraction =
-                (mark == ValueFormat.POINT ? ValueForm.POINT_OR_THOUSAND : ValueForm.COMMA_OR_THOUSAND).in(own);
-        return new Settled(isPlain ? ValueFormat.PLAIN : mark, own | (hasFraction ? ValueForm.FRACTION.bit() : 0));
+                (mark == ValueFormat.POINT ? LexicalForm.POINT_OR_THOUSAND : LexicalForm.COMMA_OR_THOUSAND).in(own);
+        return new Settled(isPlain ? ValueFormat.PLAIN : mark, own | (hasFraction ? LexicalForm.FRACTION.bit() : 0));
     }
 }

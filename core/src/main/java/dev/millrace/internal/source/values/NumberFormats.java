@@ -50,17 +50,17 @@ final class NumberFormats {
             return 0;
         }
         if ((end < length || whole > 300) && !Double.isFinite(Double.parseDouble(text))) {
-            return ValueForm.TEXT.bit();
+            return LexicalForm.TEXT.bit();
         }
         if (!hasPoint && start == 0 && Character.isDigit(text.charAt(end + 1))) {
-            return ValueForm.bits(ValueForm.INTEGER, ValueForm.CODE, ValueForm.NOT_WHOLE);
+            return LexicalForm.bits(LexicalForm.INTEGER, LexicalForm.CODE, LexicalForm.NOT_WHOLE);
         }
         boolean mayBeGrouped = end == length && places == 3 && whole > 0 && whole <= 3 && !startsWithZero;
         int forms = mayBeGrouped
-                ? ValueForm.INTEGER.bit() | ValueForm.POINT_OR_THOUSAND.bit()
-                : ValueForm.FRACTION.bit() | (hasPoint ? ValueForm.POINT.bit() : 0);
+                ? LexicalForm.INTEGER.bit() | LexicalForm.POINT_OR_THOUSAND.bit()
+                : LexicalForm.FRACTION.bit() | (hasPoint ? LexicalForm.POINT.bit() : 0);
         if (end < length || whole > MAX_DIGITS || !isZeros(text, wholeEnd + 1)) {
-            return forms | ValueForm.NOT_WHOLE.bit();
+            return forms | LexicalForm.NOT_WHOLE.bit();
         }
         return whole <= SAFE_DIGITS ? forms : forms | formsBeforeZeros(text.substring(0, wholeEnd));
     }
@@ -77,23 +77,23 @@ final class NumberFormats {
     private static int formsBeforeZeros(String digits) {
         BigDecimal number = new BigDecimal(digits).stripTrailingZeros();
         BigDecimal printed = new BigDecimal(Double.parseDouble(digits), new MathContext(number.precision()));
-        return (printed.compareTo(number) == 0 ? 0 : ValueForm.LONG.bit())
-                | (number.toBigInteger().bitLength() < Long.SIZE ? 0 : ValueForm.HUGE.bit());
+        return (printed.compareTo(number) == 0 ? 0 : LexicalForm.LONG.bit())
+                | (number.toBigInteger().bitLength() < Long.SIZE ? 0 : LexicalForm.HUGE.bit());
     }
 
     private static int integerForms(String text, int digits) {
         if (digits > MAX_DIGITS || (digits > MAX_DIGITS_AFTER_PLUS && text.charAt(0) == '+')) {
-            return ValueForm.TEXT.bit();
+            return LexicalForm.TEXT.bit();
         }
         // Of sixteen digits, only those that start with 9 can be above 2^53. Times in microseconds have sixteen.
         int first = text.length() - digits;
         if (digits <= SAFE_DIGITS
                 || (digits == 16
-                        && (text.charAt(first) < '9' || Math.abs(Long.parseLong(text)) <= ValueForm.LAST_EXACT))) {
-            return ValueForm.INTEGER.bit();
+                        && (text.charAt(first) < '9' || Math.abs(Long.parseLong(text)) <= LexicalForm.LAST_EXACT))) {
+            return LexicalForm.INTEGER.bit();
         }
         boolean fitsLong = digits < 19 || new BigInteger(text).bitLength() < Long.SIZE;
-        return ValueForm.LONG.bit() | (fitsLong ? ValueForm.INTEGER.bit() : ValueForm.HUGE.bit());
+        return LexicalForm.LONG.bit() | (fitsLong ? LexicalForm.INTEGER.bit() : LexicalForm.HUGE.bit());
     }
 
     private static boolean isPower(String text, int at) {
@@ -114,7 +114,7 @@ final class NumberFormats {
     /** The forms of a number in any other spelling, or else 0. */
     static int otherForms(String text) {
         if (NOT_FINITE.contains(text)) {
-            return ValueForm.bits(ValueForm.FRACTION, ValueForm.NOT_WHOLE);
+            return LexicalForm.bits(LexicalForm.FRACTION, LexicalForm.NOT_WHOLE);
         }
         int forms = speltForms(text);
         return forms != 0
@@ -127,35 +127,35 @@ final class NumberFormats {
         if (forms == 0) {
             return 0;
         }
-        if (ValueForm.COMMA_OR_THOUSAND.in(forms) && money.groupsByCommas()) {
-            forms = ValueForm.bits(ValueForm.INTEGER, ValueForm.POINT);
+        if (LexicalForm.COMMA_OR_THOUSAND.in(forms) && money.groupsByCommas()) {
+            forms = LexicalForm.bits(LexicalForm.INTEGER, LexicalForm.POINT);
         }
-        return (forms & ~ValueForm.DOUBTFUL.bit())
-                | ValueForm.UNUSUAL.bit()
-                | (money.currency().isEmpty() ? 0 : ValueForm.CURRENCY.bit())
-                | (money.isBracketed() ? ValueForm.BRACKETED.bit() : 0);
+        return (forms & ~LexicalForm.DOUBTFUL.bit())
+                | LexicalForm.UNUSUAL.bit()
+                | (money.currency().isEmpty() ? 0 : LexicalForm.CURRENCY.bit())
+                | (money.isBracketed() ? LexicalForm.BRACKETED.bit() : 0);
     }
 
     private static int speltForms(String text) {
         Optional<String> byPoint = ungrouped(text, ValueFormat.POINT);
         Optional<String> byComma = ungrouped(text, ValueFormat.COMMA);
         int value = byPoint.or(() -> byComma).map(NumberFormats::plainForms).orElse(0);
-        if (!ValueForm.hasNumber(value)) {
+        if (!LexicalForm.hasNumber(value)) {
             return 0;
         }
         if (byPoint.isPresent() && byComma.isPresent() && !byPoint.equals(byComma)) {
-            ValueForm doubt = text.contains(",") ? ValueForm.COMMA_OR_THOUSAND : ValueForm.POINT_OR_THOUSAND;
-            return ValueForm.bits(ValueForm.INTEGER, ValueForm.UNUSUAL, doubt)
-                    | (text.endsWith("000") ? 0 : ValueForm.NOT_WHOLE.bit());
+            LexicalForm doubt = text.contains(",") ? LexicalForm.COMMA_OR_THOUSAND : LexicalForm.POINT_OR_THOUSAND;
+            return LexicalForm.bits(LexicalForm.INTEGER, LexicalForm.UNUSUAL, doubt)
+                    | (text.endsWith("000") ? 0 : LexicalForm.NOT_WHOLE.bit());
         }
         boolean isWhole = !byPoint.or(() -> byComma).orElseThrow().matches(".*[.eE].*");
         boolean isDoubtful = isWhole && (text.contains(".") || text.contains(" "));
         return (isWhole
                         ? value
-                        : ValueForm.FRACTION.bit()
-                                | (value & ValueForm.bits(ValueForm.LONG, ValueForm.HUGE, ValueForm.NOT_WHOLE)))
-                | (isDoubtful ? ValueForm.DOUBTFUL : ValueForm.UNUSUAL).bit()
-                | (byComma.isEmpty() ? ValueForm.POINT.bit() : byPoint.isEmpty() ? ValueForm.COMMA.bit() : 0);
+                        : LexicalForm.FRACTION.bit()
+                                | (value & LexicalForm.bits(LexicalForm.LONG, LexicalForm.HUGE, LexicalForm.NOT_WHOLE)))
+                | (isDoubtful ? LexicalForm.DOUBTFUL : LexicalForm.UNUSUAL).bit()
+                | (byComma.isEmpty() ? LexicalForm.POINT.bit() : byPoint.isEmpty() ? LexicalForm.COMMA.bit() : 0);
     }
 
     /** A number with no groups, no currency and a decimal point, if it is one in this spelling. */

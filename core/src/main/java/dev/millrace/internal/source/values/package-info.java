@@ -1,4 +1,4 @@
-/** How numbers and dates are written in text: what each value could be, and which reading the rest of its file settles. */
+/** Classifies the values in text, and converts them strictly to their types. */
 @NullMarked
 package dev.millrace.internal.source.values;
 

@@ -32,10 +32,10 @@ class MapProjectionTest {
     @CsvFileSource(resources = "projections.txt", delimiter = '|', quoteCharacter = '`')
     void agreesWithProjToTwoMillimetres(String code, String spelling, String definition, String points) {
         Crs crs = spelling.startsWith("WKT")
-                ? Prj.read(definition, ORIGIN)
+                ? PrjParser.read(definition, ORIGIN)
                 : spelling.equals("CODE")
                         ? CrsCodes.read(definition, ORIGIN)
-                        : ProjJson.read(JsonParser.parseString(definition), ORIGIN);
+                        : ProjJsonParser.read(JsonParser.parseString(definition), ORIGIN);
         double[] numbers = Stream.of(points.split(" ", -1))
                 .mapToDouble(Double::parseDouble)
                 .toArray();
@@ -90,7 +90,7 @@ class MapProjectionTest {
     @ParameterizedTest
     @CsvSource({"North, 1", "South, -1"})
     void aRingMayGoRoundAPoleOrTouchIt(String pole, int sign) {
-        Crs crs = Prj.read(projected("Stereographic_" + pole + "_Pole", "Standard_Parallel_1", 71 * sign), ORIGIN);
+        Crs crs = PrjParser.read(projected("Stereographic_" + pole + "_Pole", "Standard_Parallel_1", 71 * sign), ORIGIN);
         double[] around = degrees(crs, ShapeType.RING, TestShapefile.square(-4e5, -5e5, 1e6));
         double[] quarter = degrees(crs, ShapeType.RING, TestShapefile.square(0, sign > 0 ? -1e6 : 0, 1e6));
 
@@ -115,7 +115,7 @@ class MapProjectionTest {
                 "1.0]] | 1.0 | UNIT is not closed"
             })
     void refusesWhatItCannotDoProperly(String usual, String odd, String message) {
-        assertThatThrownBy(() -> Prj.read(
+        assertThatThrownBy(() -> PrjParser.read(
                         projected("Transverse_Mercator", "Central_Meridian", 9).replace(usual, odd), ORIGIN))
                 .hasMessageContaining(message)
                 .hasMessageEndingWith("ogr2ogr -t_srs EPSG:4326 converted.geojson 'a.shp'");
@@ -133,7 +133,7 @@ class MapProjectionTest {
                 "European Terrestrial Reference Frame 2000"
             })
     void takesProjsNamesForRealisations(String datum) {
-        Crs crs = Prj.read(TestShapefile.WGS84.replace("D_WGS_1984", datum), ORIGIN);
+        Crs crs = PrjParser.read(TestShapefile.WGS84.replace("D_WGS_1984", datum), ORIGIN);
 
         assertThat(degrees(crs, ShapeType.POINT, -75.7, 45.4)).containsExactly(-75.7, 45.4);
     }

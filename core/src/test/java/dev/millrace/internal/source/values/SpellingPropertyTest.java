@@ -27,12 +27,12 @@ class SpellingPropertyTest extends ProjectTest {
     @CsvSource({"en-US,POINT", "de-DE,COMMA", "fr-FR,COMMA", "de-CH,POINT", "sv-SE,COMMA"})
     void aNumberOfAnyLocaleKeepsItsValue(String locale, ValueFormat spelling) {
         DecimalFormat format = new DecimalFormat("#,##0.####", new DecimalFormatSymbols(Locale.forLanguageTag(locale)));
-        ValueForm against = spelling == ValueFormat.POINT ? ValueForm.COMMA : ValueForm.POINT;
+        LexicalForm against = spelling == ValueFormat.POINT ? LexicalForm.COMMA : LexicalForm.POINT;
         for (int i = 0; i < 2000; i++) {
             BigDecimal number = BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(5));
             String text = format.format(number);
-            assertThat(ValueForm.hasNumber(ValueForm.of(text))).as(text).isTrue();
-            assertThat(against.in(ValueForm.of(text))).as(text).isFalse();
+            assertThat(LexicalForm.hasNumber(LexicalForm.of(text))).as(text).isTrue();
+            assertThat(against.in(LexicalForm.of(text))).as(text).isFalse();
             assertThat(new BigDecimal(spelling.plain(text))).as(text).isEqualByComparingTo(number);
         }
     }
@@ -52,12 +52,12 @@ class SpellingPropertyTest extends ProjectTest {
             })
     void aTimeInAnySpellingKeepsItsValue(String pattern, ValueFormat spelling) {
         DateTimeFormatter format = DateTimeFormatter.ofPattern(pattern, Locale.US);
-        ValueForm against = spelling == ValueFormat.DAY_FIRST ? ValueForm.MONTH_FIRST : ValueForm.DAY_FIRST;
+        LexicalForm against = spelling == ValueFormat.DAY_FIRST ? LexicalForm.MONTH_FIRST : LexicalForm.DAY_FIRST;
         for (int i = 0; i < 1000; i++) {
             LocalDateTime time = LocalDateTime.of(1900, 1, 1, 0, 0).plusSeconds(random.nextLong(1L << 32));
             String text = format.format(time);
-            assertThat(ValueForm.typeOf(ValueForm.of(text))).as(text).isEqualTo(SqlType.INSTANT);
-            assertThat(against.in(ValueForm.of(text))).as(text).isFalse();
+            assertThat(LexicalForm.typeOf(LexicalForm.of(text))).as(text).isEqualTo(SqlType.INSTANT);
+            assertThat(against.in(LexicalForm.of(text))).as(text).isFalse();
             assertThat(LocalDateTime.parse(spelling.plain(text).replace(' ', 'T')))
                     .as(text)
                     .isEqualTo(time);
@@ -89,15 +89,15 @@ class SpellingPropertyTest extends ProjectTest {
                 String letter = random.nextInt(4) == 0 ? "" : "" + letters.charAt(random.nextInt(letters.length()));
                 text.replace(at, at + random.nextInt(2), letter);
             }
-            int forms = ValueForm.of(text.toString());
+            int forms = LexicalForm.of(text.toString());
             SqlType type =
-                    ValueForm.typeOf(forms | (ValueForm.POINT_OR_THOUSAND.in(forms) ? ValueForm.FRACTION.bit() : 0));
-            ValueFormat spelling = !ValueForm.UNUSUAL.in(forms) && !ValueForm.DOUBTFUL.in(forms)
+                    LexicalForm.typeOf(forms | (LexicalForm.POINT_OR_THOUSAND.in(forms) ? LexicalForm.FRACTION.bit() : 0));
+            ValueFormat spelling = !LexicalForm.UNUSUAL.in(forms) && !LexicalForm.DOUBTFUL.in(forms)
                     ? ValueFormat.PLAIN
-                    : ValueForm.hasTime(forms)
-                            ? ValueForm.MONTH_FIRST.in(forms) ? ValueFormat.MONTH_FIRST : ValueFormat.DAY_FIRST
-                            : ValueForm.COMMA.in(forms) ? ValueFormat.COMMA : ValueFormat.POINT;
-            checks.add(type.name() + "\t" + ValueForm.trim(spelling.plain(text.toString())));
+                    : LexicalForm.hasTime(forms)
+                            ? LexicalForm.MONTH_FIRST.in(forms) ? ValueFormat.MONTH_FIRST : ValueFormat.DAY_FIRST
+                            : LexicalForm.COMMA.in(forms) ? ValueFormat.COMMA : ValueFormat.POINT;
+            checks.add(type.name() + "\t" + LexicalForm.trim(spelling.plain(text.toString())));
         }
         project.file("values.tsv", "type\tv\n" + String.join("\n", checks));
         String casts = List.of(

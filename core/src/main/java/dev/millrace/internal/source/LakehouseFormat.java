@@ -1,0 +1,63 @@
+package dev.millrace.internal.source;
+
+import dev.millrace.internal.base.files.DurableFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Tables whose log says which of their files count. As a plain folder, they would also give removed and uncommitted rows. */
+enum LakehouseFormat {
+    DELTA("a Delta table", "_delta_log", ""),
+    HUDI("a Hudi table", ".hoodie", ""),
+    ICEBERG("an Iceberg table", "metadata", "v?\\d.*\\.metadata\\.json(\\.gz)?|version-hint\\.text");
+
+    private final String title;
+    private final String logFolder;
+
+    /** What the log's folder must hold, if its name alone is too common to tell. */
+    private final String logFile;
+
+    LakehouseFormat(String title, String logFolder, String logFile) {
+        this.title = title;
+        this.logFolder = logFolder;
+        this.logFile = logFile;
+    }
+
+    /** That of the table whose top folder this is. */
+    static Optional<LakehouseFormat> at(Path folder) throws IOException {
+        for (LakehouseFormat format : values()) {
+            Path log = folder.resolve(format.logFolder);
+            if (Files.isDirectory(log)
+                    && (format.logFile.isEmpty()
+                            || (Files.isReadable(log)
+                                    && DurableFiles.list(log).stream()
+                                            .map(DurableFiles::name)
+                                            .anyMatch(format::isLogFile)))) {
+                return Optional.of(format);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** That of the table in whose log a member of an archive lies. */
+    static Optional<LakehouseFormat> ofLogEntry(List<String> segments) {
+        return Stream.of(values())
+                .filter(format -> segments.contains(format.logFolder)
+                        && (format.logFile.isEmpty() || format.isLogFile(segments.get(segments.size() - 1))))
+                .findFirst();
+    }
+
+    private boolean isLogFile(String name) {
+        return Pattern.matches(logFile, name);
+    }
+
+    /** The end of a sentence that starts as "sales is". */
+    String refusal() {
+        return title + ", which Millrace does not read: only its log says which of its files still count."
+                + " Export its current rows to plain Parquet, and read that.";
+    }
+}

@@ -1,0 +1,96 @@
+package dev.millrace.internal.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.files.DurableFiles;
+import dev.millrace.internal.exec.store.FileHashCache;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.source.format.FileInspection;
+import dev.millrace.internal.source.format.InputFormat;
+import dev.millrace.internal.source.format.ReadOptions;
+import dev.millrace.internal.source.format.SourceFile;
+import dev.millrace.internal.sql.DataFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * A file that is ready to be inspected: one that a path matched, or a member of an archive that one did.
+ *
+ * @param partitions the values that the names of the folders above it give, by column
+ */
+record ResolvedFile(FileInspection inspection, Map<String, Optional<String>> partitions) {
+    private record Hashed(MatchedFile match, SourceFile source) {}
+
+    /** Hashes the files, unpacks archives and detects each format. The result is in source order: by name, as DuckDB compares text. */
+    static List<ResolvedFile> of(List<MatchedFile> matches, ReadSpec spec, PlanningContext planning, FileHashCache hashes) {
+        ReadOptions options = spec.options();
+        List<ResolvedFile> files = new ArrayList<>();
+        List<Hashed> archives = new ArrayList<>();
+        for (Hashed file : matches.parallelStream().map(match -> hash(match, hashes)).toList()) {
+            file.match.format().ifPresentOrElse(
+                    format -> files.add(new ResolvedFile(new FileInspection(format, file.source, options), file.match.partitions())),
+                    () -> archives.add(file));
+        }
+        if (!archives.isEmpty()) {
+            List<Unzip.Contents> contents = planning.run("unzip", archives, zip -> new Unzip(zip.source.file(), zip.source.bytes()));
+            for (int i = 0; i < archives.size(); i++) {
+                files.addAll(members(archives.get(i), contents.get(i), spec, options));
+            }
+        }
+        return files.parallelStream()
+                .map(file -> new ResolvedFile(file.inspection.as(file.inspection.format().detect(file.inspection)), file.partitions))
+                .sorted(Comparator.comparing(file -> file.inspection.name().getBytes(UTF_8), Arrays::compareUnsigned))
+                .toList();
+    }
+
+    private static Hashed hash(MatchedFile match, FileHashCache hashes) {
+        try {
+            String folder = match.name().substring(0, match.name().lastIndexOf('/') + 1);
+            Map<String, DataFile> sidecars = new TreeMap<>();
+            for (Map.Entry<String, Path> sidecar : match.sidecars().entrySet()) {
+                Path path = sidecar.getValue();
+                sidecars.put(sidecar.getKey(), new DataFile(path.toString(), hashes.hash(path), folder + DurableFiles.name(path)));
+            }
+            DataFile file = new DataFile(match.path().toString(), hashes.hash(match.path()), match.name());
+            return new Hashed(match, new SourceFile(file, Files.size(match.path()), sidecars));
+        } catch (IOException e) {
+            throw MillraceException.cannot("read " + match.name(), e);
+        }
+    }
+
+    private static List<ResolvedFile> members(Hashed archive, Unzip.Contents contents, ReadSpec spec, ReadOptions options) {
+        SourceText path = spec.paths().get(0);
+        if (contents.readInPlace() != null) {
+            if (spec.format().isPresent()) {
+                throw path.mistake("'" + archive.match.name() + "' holds shapefiles, which take no 'format'. Remove it.");
+            }
+            InputFormat format = InputFormats.of(contents.readInPlace()).flatMap(InputFormat::inArchive).orElseThrow();
+            return List.of(new ResolvedFile(new FileInspection(format, archive.source, options), archive.match.partitions()));
+        }
+        List<ResolvedFile> files = new ArrayList<>();
+        for (Unzip.Member member : contents.tables()) {
+            List<String> segments = member.segments();
+            String name = archive.match.name() + "/" + String.join("/", segments);
+            InputFormat format = spec.formatOf(segments.get(segments.size() - 1))
+                    .orElseThrow(() -> InputFormats.isArchive(name)
+                            ? path.mistake("'" + name + "' is an archive inside another. Unpack the outer one.")
+                            : MatchedFile.unsupported(name, path));
+            Map<String, Optional<String>> partitions = new LinkedHashMap<>(archive.match.partitions());
+            partitions.putAll(FileNames.partitions(segments));
+            DataFile file = new DataFile(member.file().location(), member.file().hash(), name);
+            files.add(new ResolvedFile(new FileInspection(format, new SourceFile(file, member.bytes(), Map.of()), options), partitions));
+        }
+        return files;
+    }
+}

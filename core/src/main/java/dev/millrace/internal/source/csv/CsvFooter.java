@@ -1,0 +1,105 @@
+package dev.millrace.internal.source.csv;
+
+import dev.millrace.internal.source.text.TextRows;
+import dev.millrace.internal.source.values.LexicalForm;
+import dev.millrace.internal.source.values.MissingValues;
+import dev.millrace.internal.source.values.StrictCast;
+import dev.millrace.internal.sql.SqlType;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows a reading of a delimited file, to find the total and the notes at its end. A note fills the first cell alone. So may
+ * a row of data, so notes with no total above them must also follow an empty row, and not fit the first column.
+ */
+final class CsvFooter {
+    private final MissingValues missing;
+
+    /** The last well-formed row that cannot be a note. */
+    private List<@Nullable String> lastRow = List.of();
+
+    private long lastRowLine;
+
+    /** The first line of the notes that need no total above them, or 0. */
+    private long notesLine;
+
+    /** Those of the first column, above that line. */
+    private int formsAboveNotes;
+
+    private boolean followsEmptyRow;
+
+    CsvFooter(MissingValues missing) {
+        this.missing = missing;
+    }
+
+    static boolean fillsFirstCellAlone(List<? extends @Nullable String> cells) {
+        for (int i = cells.size() - 1; i > 0; i--) {
+            String cell = cells.get(i);
+            if (cell != null && !cell.isBlank()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    void emptyRow() {
+        followsEmptyRow = true;
+    }
+
+    /** Takes a well-formed row that cannot be a note. */
+    void row(long line, List<@Nullable String> cells) {
+        lastRow = cells;
+        lastRowLine = line;
+        endNotes();
+    }
+
+    /** What is above was no run of notes. A malformed row does only this, so a total above it still ends the table. */
+    void endNotes() {
+        notesLine = 0;
+        followsEmptyRow = false;
+    }
+
+    /**
+     * Takes a row that fills its first cell alone.
+     *
+     * @param forms those of the first column so far
+     * @param declared the type of that column
+     */
+    void possibleNote(long line, String text, int forms, @Nullable StrictCast declared) {
+        boolean mayStartNotes = followsEmptyRow;
+        followsEmptyRow = false;
+        if (notesLine == 0 && mayStartNotes) {
+            notesLine = line;
+            formsAboveNotes = forms;
+        }
+        if (notesLine != 0 && fits(text, declared)) {
+            notesLine = 0;
+        }
+    }
+
+    /** Whether the text could be a value of the first column. Digits always could, as a code with a leading zero. */
+    private boolean fits(String text, @Nullable StrictCast declared) {
+        if (missing.isMissing(text) || LexicalForm.trim(text).matches("\\+?\\d+")) {
+            return true;
+        }
+        if (declared != null && !declared.takesAnySpelling()) {
+            // Only DuckDB can tell what fits a format, but several words with no digit fit none.
+            return declared.kind() == StrictCast.Kind.TEXT
+                    || !LexicalForm.trim(text).matches("\\D+ \\D+");
+        }
+        int column = declared == null ? formsAboveNotes : formsAboveNotes & ~LexicalForm.TEXT.bit();
+        SqlType type = LexicalForm.typeOf(column);
+        return type.equals(SqlType.TEXT)
+                || type.equals(SqlType.NULL)
+                || !LexicalForm.typeOf(column | LexicalForm.of(text)).equals(SqlType.TEXT);
+    }
+
+    /** The line on which the footer starts, once all the rows have been taken. */
+    OptionalLong firstLine(TextRows rows) {
+        if (TotalsRow.isTotal(lastRow, lastRowLine, rows, missing)) {
+            return OptionalLong.of(lastRowLine);
+        }
+        return notesLine == 0 ? OptionalLong.empty() : OptionalLong.of(notesLine);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.millrace.internal.source.csv;
+
+import dev.millrace.internal.source.text.TextFile;
+import dev.millrace.internal.source.text.TextLayout;
+import dev.millrace.internal.source.text.TextRows;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the table lies in a delimited file.
+ *
+ * @param linesAbove those above the header
+ * @param spare how many empty columns with no name end each row
+ * @param units the row under the header, if it is not data
+ * @param footerLine the first line of the total and the notes that end the file, or {@link #NO_FOOTER}
+ */
+record CsvLayout(
+        CsvDialect dialect,
+        long linesAbove,
+        List<String> names,
+        int spare,
+        @Nullable UnitsRow units,
+        long footerLine) implements TextLayout {
+    static final long NO_FOOTER = Long.MAX_VALUE;
+
+    @Override
+    public TextRows rows(TextFile file) {
+        return new CsvRows(file, this);
+    }
+
+    @Override
+    public char delimiter() {
+        return dialect.delimiter();
+    }
+
+    CsvLayout withFooterFrom(long line) {
+        return new CsvLayout(dialect, linesAbove, names, spare, units, line);
+    }
+
+    CsvLayout withStrictQuotes() {
+        return new CsvLayout(dialect.withStrictQuotes(), linesAbove, names, spare, units, footerLine);
+    }
+
+    CsvLayout withoutUnits() {
+        return new CsvLayout(dialect, linesAbove, names, spare, null, footerLine);
+    }
+
+    /** Whether the record that starts on a line below the header is passed over. Below a total, only notes are. */
+    boolean passesOver(long line, @Nullable List<String> fields) {
+        return line == footerLine
+                || (line > footerLine && fields != null && CsvFooter.fillsFirstCellAlone(fields))
+                || (units != null && line == units.line());
+    }
+}

@@ -1,0 +1,93 @@
+package dev.millrace.internal.source.csv;
+
+import dev.millrace.internal.source.format.TypeInference;
+import dev.millrace.internal.source.text.BadRowReason;
+import dev.millrace.internal.source.text.LineReader;
+import dev.millrace.internal.source.text.TextRows;
+import dev.millrace.internal.source.values.MissingValues;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Passes the rows of a delimited file on to the inference of types, and meanwhile tests the layout that its first rows suggested. */
+final class CsvLayoutCheck implements TextRows.Visitor {
+    private final TypeInference inference;
+    private final MissingValues missing;
+    private final CsvFooter footer;
+    private boolean strayQuotes;
+
+    CsvLayoutCheck(TypeInference inference, MissingValues missing) {
+        this.inference = inference;
+        this.missing = missing;
+        this.footer = new CsvFooter(missing);
+    }
+
+    @Override
+    public void row(LineReader at, List<@Nullable String> cells) {
+        strayQuotes = ((CsvRecordReader) at).hasStrayQuotes();
+        String first = cells.size() > 1 ? cells.get(0) : null;
+        if (first != null && CsvFooter.fillsFirstCellAlone(cells)) {
+            footer.possibleNote(at.line(), first, inference.forms(0), inference.declaredType(0));
+        } else {
+            footer.row(at.line(), cells);
+        }
+        inference.row(at, cells);
+    }
+
+    /** A malformed row fails at once, unless the rest of the file may show it to be a note, or to be quoted differently. */
+    @Override
+    public void bad(LineReader at, BadRowReason fault) {
+        CsvRecordReader record = (CsvRecordReader) at;
+        inference.countMalformedRow(at, fault);
+        strayQuotes = record.hasStrayQuotes();
+        List<String> fields = record.isText() ? record.fields() : null;
+        if (fields != null && !fields.isEmpty() && CsvFooter.fillsFirstCellAlone(fields)) {
+            footer.possibleNote(at.line(), fields.get(0), inference.forms(0), inference.declaredType(0));
+            return;
+        }
+        footer.endNotes();
+        if (!strayQuotes) {
+            inference.failOnMalformedRow();
+        }
+    }
+
+    @Override
+    public void passedOver(LineReader at) {
+        inference.passedOver(at);
+    }
+
+    @Override
+    public void emptyRow() {
+        inference.emptyRow();
+        footer.emptyRow();
+    }
+
+    @Override
+    public void header() {
+        inference.header();
+        footer.row(0, List.of());
+    }
+
+    /** Another layout, if the whole file shows what its first rows could not: a footer, real quotes, or that its units are data. */
+    Optional<CsvLayout> corrected(CsvLayout layout, TextRows rows, TextRows.Outline outline, List<List<String>> knownUnits) {
+        OptionalLong footerLine =
+                layout.footerLine() == CsvLayout.NO_FOOTER ? footer.firstLine(rows) : OptionalLong.empty();
+        if (footerLine.isPresent()) {
+            return Optional.of(layout.withFooterFrom(footerLine.getAsLong()));
+        }
+        // Whatever wrote a value of several lines knew about quotes, so those that looked stray are not.
+        if (strayQuotes && outline.valuesSpanLines()) {
+            return Optional.of(layout.withStrictQuotes());
+        }
+        UnitsRow units = layout.units();
+        IntPredicate isLabelled = i -> units != null
+                && i < layout.names().size()
+                && inference.hasNumbersOrTimes(i)
+                && !missing.isMissing(units.cells().get(i));
+        return units == null || knownUnits.contains(units.cells()) || units.labels(isLabelled)
+                ? Optional.empty()
+                : Optional.of(layout.withoutUnits());
+    }
+}

@@ -1,0 +1,135 @@
+package dev.millrace.internal.source.csv;
+
+import dev.millrace.internal.source.text.BadRowReason;
+import dev.millrace.internal.source.text.LineReader;
+import dev.millrace.internal.source.text.TextFile;
+import dev.millrace.internal.source.text.TextRows;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a delimited file.
+ *
+ * <p>DuckDB alone is not enough. It ignores gzip's checksum and extra empty values, miscounts lines, and can drop the
+ * rest of a file without a word if a buffer starts on a malformed row. So it is given only text that is well formed.
+ */
+record CsvRows(TextFile file, CsvLayout layout) implements TextRows {
+    private static final String CORRECT = "Correct it (a value with a delimiter or a quote needs double quotes)";
+    private static final BadRowReason BROKEN_QUOTES = new BadRowReason(
+            "a quote is never closed, or has text after it",
+            CORRECT + ", give 'escape: backslash' or 'quote: none' if the file is written so");
+
+    @Override
+    public String name(int column) {
+        return layout.names().get(column);
+    }
+
+    @Override
+    public Outline read(Visitor visitor) {
+        return file.read(text -> read(new CsvRecordReader(text, layout.dialect()), visitor));
+    }
+
+    private Outline read(CsvRecordReader records, Visitor visitor) throws IOException {
+        int width = layout.names().size();
+        boolean isPlain = !records.skipLines(layout.linesAbove(), () -> passOverTitle(records, visitor))
+                && layout.dialect().isStandard()
+                && !layout.dialect().padded()
+                && layout.spare() == 0
+                && layout.delimiter() < 128
+                && file.encoding().equals("UTF-8");
+        records.next();
+        visitor.header();
+        boolean spanLines = records.spansLines();
+        long gaps = 0;
+        while (records.next()) {
+            List<String> fields = records.fields();
+            // A lone column's null is written "" by those who fear that an empty line would be lost.
+            if (fields != null
+                    && isBlank(fields)
+                    && !(width == 1 && records.text().equals("\"\""))) {
+                isPlain &= records.length() == 0;
+                if (width == 1) {
+                    gaps++;
+                } else {
+                    visitor.emptyRow();
+                }
+                continue;
+            }
+            if (layout.passesOver(records.line(), fields)) {
+                visitor.passedOver(records);
+                isPlain = false;
+                continue;
+            }
+            // In a lone column, an empty line is a null, unless no value follows it.
+            for (; gaps > 0; gaps--) {
+                visitor.row(records, Collections.singletonList(null));
+            }
+            BadRowReason fault = fault(records, fields, width);
+            if (fault == null && fields != null) {
+                visitor.row(records, cells(fields, width));
+            } else {
+                visitor.bad(records, fault == null ? BROKEN_QUOTES : fault);
+                isPlain = false;
+            }
+            spanLines |= records.spansLines();
+        }
+        isPlain &= gaps == 0 && !records.mixesEndings() && !records.hasStrayQuotes();
+        for (; gaps > 0; gaps--) {
+            visitor.emptyRow();
+        }
+        return new Outline(layout.names(), isPlain, spanLines);
+    }
+
+    private void passOverTitle(LineReader line, Visitor visitor) {
+        if (line.text().replace(layout.delimiter(), ' ').isBlank()) {
+            visitor.emptyRow();
+        } else {
+            visitor.passedOver(line);
+        }
+    }
+
+    static boolean isBlank(List<String> fields) {
+        for (String field : fields) {
+            if (!field.isBlank()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private @Nullable BadRowReason fault(CsvRecordReader row, @Nullable List<String> fields, int width) {
+        if (!row.isText()) {
+            return file.undecodable(row.text());
+        }
+        if (row.isTooLong()) {
+            return BadRowReason.TOO_LONG;
+        }
+        int found = fields == null ? width : fields.size();
+        boolean fits = found == width
+                || (fields != null
+                        && found > width
+                        && found <= width + layout.spare()
+                        && isBlank(fields.subList(width, found)));
+        if (!fits) {
+            return new BadRowReason(
+                    "the row has " + (found > width ? "more" : "fewer") + " than the " + width
+                            + " values that the header names",
+                    CORRECT + ", give 'skip' or 'delimiter' if line " + (layout.linesAbove() + 1)
+                            + " is not read as the header should be");
+        }
+        return null;
+    }
+
+    private List<@Nullable String> cells(List<String> fields, int width) {
+        List<@Nullable String> cells = new ArrayList<>(width);
+        for (int i = 0; i < width; i++) {
+            String field = fields.get(i);
+            String cell = layout.dialect().padded() && i > 0 && field.startsWith(" ") ? field.substring(1) : field;
+            cells.add(cell.isEmpty() ? null : cell);
+        }
+        return cells;
+    }
+}

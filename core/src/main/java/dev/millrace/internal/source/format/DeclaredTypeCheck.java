@@ -1,0 +1,120 @@
+package dev.millrace.internal.source.format;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.internal.duckdb.TextRow;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.source.values.LexicalForm;
+import dev.millrace.internal.source.values.MissingValues;
+import dev.millrace.internal.source.values.StrictCast;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.sql.TimeSql;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Checks the columns of a file whose type is declared, in SQL over the columns c0, c1 and so on.
+ *
+ * @param hasFaults whether the rows also have {@link #FAULT}
+ */
+public record DeclaredTypeCheck(
+        List<Column> columns, boolean hasFaults, Map<String, StrictCast> declared, MissingValues cells, TimeSql times) {
+    /** The last column of a file's Parquet copy: why a row cannot be read, or null. */
+    public static final Column FAULT = new Column(Sql.RESERVED + "fault", SqlType.TEXT);
+
+
+    /** @param forms for each column, whether the rows that fit have {@link LexicalForm#NANOS} or {@link LexicalForm#DISTANT} times */
+    record Findings(long unfit, List<Integer> forms) {
+        static Findings none(int columns) {
+            return new Findings(0, Collections.nCopies(columns, 0));
+        }
+    }
+
+    Findings run(TaskContext context, Query rows) {
+        int[] checked = checked().toArray();
+        // There is no FILTER here, because DuckDB gives each one a buffer for all the columns.
+        String items = IntStream.of(checked)
+                .mapToObj(i -> ", coalesce(bit_or(CASE WHEN NOT unfit THEN f" + i + " END), 0)")
+                .collect(joining("", "count(nullif(unfit, false))", ""));
+        TextRow totals = context.rows(of(rows).select(items)).get(0);
+        List<Integer> forms = new ArrayList<>(Findings.none(columns.size()).forms());
+        for (int i = 0; i < checked.length; i++) {
+            forms.set(checked[i], (int) totals.integer(i + 1));
+        }
+        return new Findings(totals.integer(0), forms);
+    }
+
+    /** The rows with {@code unfit}, and for each column that is checked its trimmed text as t0 and its form as f0. */
+    Query of(Query rows) {
+        List<String> texts = new ArrayList<>(List.of("*"));
+        List<String> forms = new ArrayList<>(List.of("*"));
+        for (int i : checked().toArray()) {
+            texts.add(cells.trimmed("c" + i + "::VARCHAR") + " AS t" + i);
+            forms.add(form(i, "t" + i) + " AS f" + i);
+        }
+        return rows.select(texts).select(forms).select("*, " + anyUnfit(i -> "f" + i) + " AS unfit");
+    }
+
+    /** Whether there is anything to check. */
+    boolean readsValues() {
+        return hasFaults || checked().findAny().isPresent();
+    }
+
+    /** SQL for whether a row's cells all fit their declared types. */
+    public String fits(IntFunction<String> cell) {
+        return "NOT " + anyUnfit(i -> form(i, cells.trimmed(cell.apply(i) + "::VARCHAR")));
+    }
+
+    /** SQL, over the result of {@link #of}, for the position of a row's first unfit cell. */
+    String firstUnfitColumn() {
+        return ofFirstUnfit(Integer::toString);
+    }
+
+    /** SQL, over the result of {@link #of}, for why a row is unfit. */
+    String reason() {
+        String unfitCell = ofFirstUnfit(i -> {
+            String[] around = RejectedRows.unfitReason(
+                            "\0", columns.get(i).name(), conversion(i).orElseThrow())
+                    .split("\0", 2);
+            return Sql.text(around[0]) + " || left(t" + i + ", 80) || " + Sql.text(around[1]);
+        });
+        return hasFaults ? "coalesce(" + FAULT.sql() + ", " + unfitCell + ")" : unfitCell;
+    }
+
+    private String ofFirstUnfit(IntFunction<String> value) {
+        return checked()
+                .mapToObj(i -> " WHEN f" + i + " = " + LexicalForm.UNFIT.bit() + " THEN " + value.apply(i))
+                .collect(joining("", "CASE WHEN false THEN NULL", " END"));
+    }
+
+    private String anyUnfit(IntFunction<String> form) {
+        return Stream.concat(
+                        Stream.of(hasFaults ? FAULT.sql() + " IS NOT NULL" : "false"),
+                        checked().mapToObj(i -> "(" + form.apply(i) + ") = " + LexicalForm.UNFIT.bit()))
+                .collect(joining(" OR ", "(", ")"));
+    }
+
+    private IntStream checked() {
+        return IntStream.range(0, columns.size())
+                .filter(i -> conversion(i)
+                        .filter(conversion -> !conversion.isMetBy(columns.get(i).type()))
+                        .isPresent());
+    }
+
+    private String form(int column, String text) {
+        return conversion(column).orElseThrow().form(text, times);
+    }
+
+    Optional<StrictCast> conversion(int column) {
+        return Optional.ofNullable(declared.get(Sql.fold(columns.get(column).name())));
+    }
+}

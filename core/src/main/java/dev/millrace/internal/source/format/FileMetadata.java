@@ -1,0 +1,66 @@
+package dev.millrace.internal.source.format;
+
+import dev.millrace.internal.base.files.ParquetFooter;
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.source.text.TextScan;
+import dev.millrace.internal.source.values.LexicalForm;
+import dev.millrace.internal.source.values.ValueFormat;
+import dev.millrace.internal.sql.DataFile;
+import dev.millrace.internal.sql.SqlType;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one input file holds.
+ *
+ * @param rows those that are kept
+ * @param rejects the others, if there are any
+ * @param rowGroups those of a Parquet file
+ * @param scan how to read a Parquet file, or the copy
+ * @param text how to read a text file
+ * @param copy a Parquet copy of its rows with a {@link DeclaredTypeCheck#FAULT} column, if it cannot be read in place
+ */
+public record FileMetadata(
+        List<FileColumn> columns,
+        long rows,
+        List<ParquetFooter.Group> rowGroups,
+        @Nullable ParquetScan scan,
+        @Nullable TextScan text,
+        @Nullable DataFile copy,
+        @Nullable WrittenFile rejects)
+        implements Serializable {
+    public FileMetadata withColumns(List<FileColumn> others) {
+        return new FileMetadata(others, rows, rowGroups, scan, text, copy, rejects);
+    }
+
+    /**
+     * @param stored its type in the file, which in a text file is text
+     * @param forms the bits of the {@link LexicalForm}s of its values, where those decide its type
+     * @param oddValue a value that may be why it is text, or the empty string
+     * @param isMostlyValues whether its first rows have more numbers, times and booleans than words
+     * @param doubt a value that reads two ways
+     * @param currencies the first two different signs among its numbers
+     * @param spelling that of a column whose type is declared
+     */
+    public record FileColumn(
+            String name,
+            SqlType stored,
+            int forms,
+            String oddValue,
+            boolean isMostlyValues,
+            @Nullable Example doubt,
+            List<String> currencies,
+            ValueFormat spelling)
+            implements Serializable {
+        public FileColumn named(String other) {
+            return new FileColumn(other, stored, forms, oddValue, isMostlyValues, doubt, currencies, spelling);
+        }
+
+        FileColumn declared(int found, ValueFormat settled) {
+            return new FileColumn(name, stored, found, "", false, null, currencies, settled);
+        }
+    }
+
+    record Example(long line, String value) implements Serializable {}
+}

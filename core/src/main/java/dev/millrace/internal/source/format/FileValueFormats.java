@@ -1,0 +1,98 @@
+package dev.millrace.internal.source.format;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.source.values.FormatEvidence;
+import dev.millrace.internal.source.values.LexicalForm;
+import dev.millrace.internal.source.values.StrictCast;
+import dev.millrace.internal.source.values.ValueFormat;
+import dev.millrace.internal.sql.SqlType;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Settles how a text file spells its columns, or says what the user must declare.
+ *
+ * @param columns all of the file's, with the forms that a {@link TypeInference} found
+ */
+public record FileValueFormats(
+        String file,
+        List<FileMetadata.FileColumn> columns,
+        char delimiter,
+        @Nullable ValueFormat decimal) {
+    /**
+     * For a column whose values are all numbers or all times, unless they are in two spellings.
+     *
+     * @param elsewhere the forms of the column in the table's other files that have this delimiter
+     */
+    public Optional<FormatEvidence.Settled> ofInferred(FileMetadata.FileColumn column, int elsewhere) {
+        return settle(column, LexicalForm.hasTime(column.forms()), evidence(column.forms(), elsewhere, decimal));
+    }
+
+    /** In a column that is declared, a value in another spelling than the rest makes a bad row. */
+    ValueFormat ofDeclared(FileMetadata.FileColumn column, StrictCast type) {
+        boolean isTime = type.type(false).isTemporal() && type.kind() != StrictCast.Kind.EPOCH;
+        // What is declared a number is no version or telephone number.
+        int forms = column.forms() | (LexicalForm.DOUBTFUL.in(column.forms()) ? LexicalForm.UNUSUAL.bit() : 0);
+        ValueFormat mark = decimal == null && type.kind() == StrictCast.Kind.INTEGER
+                ? evidence(forms, 0, null).markOfIntegers().orElse(null)
+                : decimal;
+        Optional<FormatEvidence.Settled> settled = settle(column, isTime, evidence(forms, 0, mark));
+        // Among semicolons, a column with both marks does not say what 1.234 is.
+        if (settled.isEmpty()
+                && !isTime
+                && decimal == null
+                && delimiter == ';'
+                && LexicalForm.POINT_OR_THOUSAND.in(forms)) {
+            throw ambiguous(column, false);
+        }
+        return settled.map(FormatEvidence.Settled::spelling)
+                .orElse(isTime || decimal == null ? ValueFormat.PLAIN : decimal);
+    }
+
+    private FormatEvidence evidence(int own, int elsewhere, @Nullable ValueFormat mark) {
+        int others = columns.stream()
+                .mapToInt(FileMetadata.FileColumn::forms)
+                .filter(forms -> !LexicalForm.typeOf(forms).equals(SqlType.TEXT) && !LexicalForm.DOUBTFUL.in(forms))
+                .reduce(0, (a, b) -> a | b);
+        return new FormatEvidence(own, others, elsewhere, delimiter, Optional.ofNullable(mark));
+    }
+
+    private Optional<FormatEvidence.Settled> settle(
+            FileMetadata.FileColumn column, boolean isTime, FormatEvidence evidence) {
+        FormatEvidence.Verdict verdict = isTime ? evidence.ofTimes() : evidence.ofNumbers();
+        if (verdict instanceof FormatEvidence.Ambiguous) {
+            throw ambiguous(column, isTime);
+        }
+        return verdict instanceof FormatEvidence.Settled settled ? Optional.of(settled) : Optional.empty();
+    }
+
+    private MillraceException ambiguous(FileMetadata.FileColumn column, boolean isTime) {
+        FileMetadata.Example example = Objects.requireNonNull(column.doubt());
+        String start = file + ":" + example.line() + ": the value '" + example.value() + "' in the column '"
+                + column.name() + "' ";
+        if (!isTime) {
+            return MillraceException.failure(
+                    start
+                            + "may have a decimal mark or a thousands separator, and no other value says which."
+                            + " Give the mark as decimal: \".\" or decimal: \",\", or declare the column as text under 'types'.");
+        }
+        String rest = example.value()
+                .replaceFirst("^\\d+(\\D+)\\d+(\\D+)\\d{4}", "%1\\$s$1%2\\$s$2%%Y")
+                .replaceFirst("\\d+:\\d+", example.value().matches("(?i).*[AP]M.*") ? "%%I:%%M" : "%%H:%%M")
+                .replaceFirst("(?<=%M):\\d+", ":%%S")
+                .replaceFirst("(?<=%S[.,])\\d+", "%%f")
+                .replaceFirst("(?i)(?<=[ MSf])[AP]M", "%%p")
+                .replaceFirst("[-+]\\d[\\d:]*$", "%%z");
+        String type = (LexicalForm.typeOf(column.forms() & ~LexicalForm.TEXT.bit()).isTimestamp() ? "timestamp(" : "date(")
+                + rest + ")";
+        String key = column.name().matches("[\\p{L}\\w ]+")
+                ? column.name()
+                : "'" + column.name().replace("'", "''") + "'";
+        return MillraceException.failure(start
+                + "reads both day first and month first, and no other value says which. Declare it, as in types: {"
+                + key + ": \"" + type.formatted("%d", "%m") + "\"}, or with \"" + type.formatted("%m", "%d")
+                + "\".");
+    }
+}

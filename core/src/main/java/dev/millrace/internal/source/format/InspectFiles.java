@@ -1,0 +1,39 @@
+package dev.millrace.internal.source.format;
+
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.plan.PlanningContext;
+import java.io.Serializable;
+import java.util.List;
+
+/** Inspects one file, or one of the {@link SmallFileBatches}. */
+public record InspectFiles(List<FileInspection> files) implements Task<InspectFiles.Result> {
+    record Result(List<FileMetadata> facts) implements Serializable {}
+
+    /** The metadata of each file, in order. */
+    public static List<FileMetadata> run(PlanningContext planning, List<FileInspection> files) {
+        return planning
+                .run(
+                        "inspect",
+                        SmallFileBatches.batches(files, FileInspection::name, file -> file.source().bytes()),
+                        batch -> new InspectFiles(List.copyOf(batch)))
+                .stream()
+                .flatMap(result -> result.facts().stream())
+                .toList();
+    }
+
+    @Override
+    public Result run(TaskContext context) {
+        return new Result(files.stream().map(file -> file.format().inspect(context, file)).toList());
+    }
+
+    @Override
+    public Class<Result> resultType() {
+        return Result.class;
+    }
+
+    @Override
+    public long weight() {
+        return files.stream().mapToLong(file -> file.source().bytes()).sum();
+    }
+}

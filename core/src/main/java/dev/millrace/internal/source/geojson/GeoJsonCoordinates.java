@@ -1,0 +1,133 @@
+package dev.millrace.internal.source.geojson;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.NumberInput;
+import dev.millrace.internal.source.shapes.BadFeatureException;
+import dev.millrace.internal.source.shapes.Geometry;
+import dev.millrace.internal.source.shapes.Geometry.Group;
+import dev.millrace.internal.source.shapes.Geometry.Run;
+import dev.millrace.internal.source.shapes.Geometry.ShapeType;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Reads GeoJSON's nested arrays of numbers. Their meaning may come only after them, so they are kept by depth. */
+final class GeoJsonCoordinates {
+    /**
+     * A position (depth 1), a list of positions (2), or a list of lists.
+     *
+     * @param depth 0 for an empty list, which fits any type, and -1 for something that fits none
+     */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    record Nest(int depth, double[] xy, List<Nest> lists) {
+        Geometry as(String type) {
+            return switch (type) {
+                case "Point" ->
+                    depth == 0 ? new Group(ShapeType.POINTS, List.of()) : new Run(ShapeType.POINT, at(1).xy);
+                case "MultiPoint" ->
+                    new Group(
+                            ShapeType.POINTS,
+                            IntStream.range(0, at(2).xy.length / 2)
+                                    .mapToObj(i -> new Run(ShapeType.POINT, Arrays.copyOfRange(xy, 2 * i, 2 * i + 2)))
+                                    .toList());
+                case "LineString" -> new Run(ShapeType.LINE, at(2).xy);
+                case "MultiLineString" ->
+                    new Group(
+                            ShapeType.LINES,
+                            filled().map(line -> line.as("LineString")).toList());
+                case "Polygon" ->
+                    new Group(
+                            ShapeType.POLYGON,
+                            filled().map(ring -> Run.ring(ring.at(2).xy)).toList());
+                case "MultiPolygon" ->
+                    new Group(
+                            ShapeType.POLYGONS,
+                            filled().map(polygon -> polygon.as("Polygon")).toList());
+                default -> throw new BadFeatureException("its geometry has the unknown type '" + type + "'");
+            };
+        }
+
+        private Stream<Nest> filled() {
+            return at(Math.max(3, depth)).lists.stream().filter(list -> list.depth != 0);
+        }
+
+        private Nest at(int wanted) {
+            if (depth != wanted && depth != 0) {
+                throw new BadFeatureException(
+                        "the coordinates of its geometry are not lists of numbers, nested as its type needs");
+            }
+            return this;
+        }
+    }
+
+    static final Nest MALFORMED = new Nest(-1, new double[0], List.of());
+
+    private final JsonParser json;
+    private double[] buffer = new double[1024];
+
+    GeoJsonCoordinates(JsonParser json) {
+        this.json = json;
+    }
+
+    /** Reads the value that starts at the parser's token. */
+    Nest read() throws IOException {
+        if (json.currentToken() != JsonToken.START_ARRAY) {
+            json.skipChildren();
+            return MALFORMED;
+        }
+        json.nextToken();
+        return rest();
+    }
+
+    /** Reads an array from its first item. */
+    private Nest rest() throws IOException {
+        if (json.currentToken().isNumeric()) {
+            return position(0) ? new Nest(1, Arrays.copyOf(buffer, 2), List.of()) : MALFORMED;
+        }
+        List<Nest> lists = new ArrayList<>();
+        int filled = 0;
+        boolean sound = true;
+        for (JsonToken item = json.currentToken(); item != JsonToken.END_ARRAY; item = json.nextToken()) {
+            if (item != JsonToken.START_ARRAY) {
+                json.skipChildren();
+                sound = false;
+            } else if (json.nextToken().isNumeric()) {
+                sound &= position(filled);
+                filled += 2;
+            } else {
+                lists.add(rest());
+                // The list has used the buffer.
+                sound &= filled == 0;
+            }
+        }
+        if (!sound || (filled > 0 && !lists.isEmpty())) {
+            return MALFORMED;
+        }
+        return new Nest(filled > 0 ? 2 : lists.isEmpty() ? 0 : 3, Arrays.copyOf(buffer, filled), lists);
+    }
+
+    /** Reads a position from its first number into the buffer, and says whether it was one. */
+    private boolean position(int at) throws IOException {
+        if (at == buffer.length) {
+            buffer = Arrays.copyOf(buffer, 2 * at);
+        }
+        buffer[at] = number();
+        boolean sound = json.nextToken().isNumeric();
+        if (sound) {
+            buffer[at + 1] = number();
+        }
+        while (json.currentToken() != JsonToken.END_ARRAY) {
+            json.skipChildren().nextToken();
+        }
+        return sound;
+    }
+
+    /** The fast parser rounds exactly as {@link Double#parseDouble} does. */
+    private double number() throws IOException {
+        return NumberInput.parseDouble(json.getTextCharacters(), json.getTextOffset(), json.getTextLength(), true);
+    }
+}

@@ -1,0 +1,212 @@
+package dev.millrace.internal.source.geojson;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.source.shapes.BadFeatureException;
+import dev.millrace.internal.source.shapes.Crs;
+import dev.millrace.internal.source.shapes.CrsCodes;
+import dev.millrace.internal.source.shapes.Geometry;
+import dev.millrace.internal.source.shapes.LayerReader.Feature;
+import dev.millrace.internal.source.shapes.LayerReader.Field;
+import dev.millrace.internal.source.shapes.LayerReader.Kind;
+import dev.millrace.internal.source.shapes.LayerReader.Value;
+import dev.millrace.internal.source.shapes.LayerSource;
+import dev.millrace.internal.source.text.JsonTokens;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the objects of one GeoJSON file into features. An object's members may come in any order. */
+final class GeoJsonParser {
+    private static final Pattern CRS_NAME = Pattern.compile("\"name\":\"([^\"]*)\"|\"code\":\"?(\\d+)");
+
+    /** @param name nothing for the feature's own id */
+    private record Property(
+            Optional<String> name, Kind kind, @Nullable String text) {}
+
+    /** What an object has, whether it proves to be a collection, a feature or a geometry. */
+    private static final class Members {
+        final List<Property> properties = new ArrayList<>();
+        final List<Members> geometries = new ArrayList<>();
+        String type = "";
+        GeoJsonCoordinates.Nest coordinates = GeoJsonCoordinates.MALFORMED;
+
+        @Nullable
+        Members geometry;
+
+        @Nullable
+        Crs crs;
+
+        boolean hasFeatures;
+    }
+
+    private final JsonParser json;
+    private final LayerSource origin;
+    private final Consumer<Feature> sink;
+    private final GeoJsonCoordinates coordinates;
+    private final Crs degrees;
+    private final Map<String, Crs> systems = new HashMap<>();
+    private final Map<Optional<String>, Integer> fields = new LinkedHashMap<>();
+
+    GeoJsonParser(JsonParser json, LayerSource origin, Consumer<Feature> sink) {
+        this.json = json;
+        this.origin = origin;
+        this.sink = sink;
+        this.coordinates = new GeoJsonCoordinates(json);
+        this.degrees = new Crs.Degrees(origin);
+    }
+
+    List<Field> read() throws IOException {
+        json.nextToken();
+        do {
+            Members root = object(true);
+            if (!root.hasFeatures) {
+                if (!root.type.matches("Feature|GeometryCollection|(Multi)?(Point|LineString|Polygon)")) {
+                    throw MillraceException.failure(origin.name()
+                            + " is not GeoJSON: it has no 'features', and is not a feature or a geometry.");
+                }
+                sink.accept(feature(root, degrees));
+            }
+        } while (json.nextToken() != null);
+        String id = fields.keySet().stream().flatMap(Optional::stream).anyMatch("id"::equalsIgnoreCase)
+                ? "feature_id"
+                : "id";
+        return fields.keySet().stream()
+                .map(name -> new Field(name.orElse(id), Optional.empty()))
+                .toList();
+    }
+
+    /** Reads the value at the parser's token. One that is not an object has no members. */
+    private Members object(boolean isRoot) throws IOException {
+        Members members = new Members();
+        if (json.currentToken() != JsonToken.START_OBJECT) {
+            json.skipChildren();
+            return members;
+        }
+        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+            JsonToken token = json.nextToken();
+            if (token == JsonToken.VALUE_NULL) {
+                continue;
+            }
+            switch (name) {
+                case "type" -> members.type = json.getValueAsString("");
+                case "coordinates" -> members.coordinates = coordinates.read();
+                case "geometry" -> members.geometry = object(false);
+                case "crs" -> members.crs = crs(members.hasFeatures);
+                case "id" -> members.properties.add(property(Optional.empty()));
+                case "properties" -> properties(members);
+                case "geometries" -> {
+                    while (token == JsonToken.START_ARRAY && json.nextToken() != JsonToken.END_ARRAY) {
+                        members.geometries.add(object(false));
+                    }
+                }
+                case "features" -> {
+                    if (isRoot && token == JsonToken.START_ARRAY) {
+                        features(members);
+                    }
+                }
+                default -> {}
+            }
+            json.skipChildren();
+        }
+        return members;
+    }
+
+    private void features(Members collection) throws IOException {
+        collection.hasFeatures = true;
+        while (json.nextToken() != JsonToken.END_ARRAY) {
+            sink.accept(feature(object(false), Objects.requireNonNullElse(collection.crs, degrees)));
+        }
+    }
+
+    private void properties(Members members) throws IOException {
+        if (json.currentToken() == JsonToken.START_OBJECT) {
+            for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+                json.nextToken();
+                members.properties.add(property(Optional.of(name)));
+            }
+        }
+    }
+
+    private Feature feature(Members object, Crs outer) {
+        List<Value> values = new ArrayList<>();
+        for (Property property : object.properties) {
+            int field = fields.computeIfAbsent(property.name, unused -> fields.size());
+            if (property.text != null) {
+                values.add(new Value(field, property.kind, property.text));
+            }
+        }
+        try {
+            boolean isFeature = object.type.equals("Feature") || object.geometry != null;
+            Members geometry = isFeature ? object.geometry : object;
+            return new Feature(
+                    values,
+                    geometry == null ? null : shape(geometry, Objects.requireNonNullElse(object.crs, outer)),
+                    null);
+        } catch (BadFeatureException fault) {
+            return new Feature(values, null, fault);
+        }
+    }
+
+    private static Geometry shape(Members geometry, Crs outer) {
+        Crs crs = Objects.requireNonNullElse(geometry.crs, outer);
+        return geometry.type.equals("GeometryCollection")
+                ? new Geometry.Group(
+                        Geometry.ShapeType.COLLECTION,
+                        geometry.geometries.stream()
+                                .map(part -> shape(part, crs))
+                                .toList())
+                : crs.toDegrees(geometry.coordinates.as(geometry.type));
+    }
+
+    private Property property(Optional<String> name) throws IOException {
+        return switch (json.currentToken()) {
+            case VALUE_NULL -> new Property(name, Kind.TEXT, null);
+            case VALUE_NUMBER_INT -> new Property(name, Kind.INTEGER, json.getText());
+            case VALUE_NUMBER_FLOAT -> new Property(name, Kind.REAL, json.getText());
+            case VALUE_TRUE, VALUE_FALSE -> new Property(name, Kind.BOOLEAN, json.getText());
+            case VALUE_STRING -> new Property(name, Kind.TEXT, json.getText());
+            default -> new Property(name, Kind.TEXT, asJson());
+        };
+    }
+
+    private String asJson() throws IOException {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator copy = JsonTokens.FACTORY.createGenerator(text)) {
+            int depth = 0;
+            do {
+                copy.copyCurrentEventExact(json);
+                depth += json.currentToken().isStructStart()
+                        ? 1
+                        : json.currentToken().isStructEnd() ? -1 : 0;
+            } while (depth > 0 && json.nextToken() != null);
+        }
+        return text.toString();
+    }
+
+    /** Reads the {@code crs} of GeoJSON's 2008 edition, which gives a name or an EPSG code. */
+    private Crs crs(boolean isLate) throws IOException {
+        String text = asJson();
+        Crs crs = systems.computeIfAbsent(text, unused -> {
+            Matcher named = CRS_NAME.matcher(text);
+            return CrsCodes.read(
+                    !named.find() ? text : named.group(1) != null ? named.group(1) : "EPSG:" + named.group(2), origin);
+        });
+        if (isLate && !crs.equals(degrees)) {
+            throw origin.unsupported("names its projection only after its features");
+        }
+        return crs;
+    }
+}

@@ -1,0 +1,57 @@
+package dev.millrace.internal.source.geojson;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.files.Compression;
+import dev.millrace.internal.base.files.DecompressionLimit;
+import dev.millrace.internal.source.shapes.LayerReader;
+import dev.millrace.internal.source.shapes.LayerSource;
+import dev.millrace.internal.source.text.JsonTokens;
+import dev.millrace.internal.sql.DataFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** A GeoJSON file, of which one feature at a time is in memory. */
+public record GeoJsonReader(DataFile file, Compression compression, Optional<Charset> encoding) implements LayerReader {
+    private static final String REMEDY = "If it is not UTF-8, name its encoding, as in 'encoding: windows-1252'.";
+
+    @Override
+    public List<Field> read(Consumer<Feature> sink) throws IOException {
+        try (InputStream stored = Files.newInputStream(file.path());
+                InputStream bytes = new DecompressionLimit(compression.open(stored), Files.size(file.path()));
+                JsonParser json = encoding.isEmpty() || encoding.get().equals(UTF_8)
+                        ? JsonTokens.FACTORY.createParser(bytes)
+                        : JsonTokens.FACTORY.createParser(
+                                new InputStreamReader(bytes, encoding.get().newDecoder()))) {
+            return new GeoJsonParser(
+                            json,
+                            new LayerSource(
+                                    file.name(), (compression == Compression.GZIP ? "/vsigzip/" : "") + file.name()),
+                            sink)
+                    .read();
+        } catch (JsonProcessingException malformed) {
+            JsonLocation place = malformed.getLocation();
+            String why = malformed
+                    .getOriginalMessage()
+                    .replaceFirst("(?s) ?(\\(start marker|\\(for \\w+ starting|, from `).*", "");
+            throw MillraceException.failure(
+                    file.name() + (place == null ? "" : ":" + place.getLineNr() + ":" + place.getColumnNr())
+                            + ": this is not valid JSON: " + why + ". "
+                            + (why.contains("UTF-8") ? REMEDY : "Check that the file is complete."));
+        } catch (CharacterCodingException e) {
+            throw MillraceException.failure(file.name() + " is not in the encoding " + encoding.orElse(UTF_8)
+                    + ". Name the right one under 'encoding'.");
+        }
+    }
+}

@@ -1,0 +1,210 @@
+package dev.millrace.internal.source.parquet;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.files.ParquetFooter;
+import dev.millrace.internal.base.files.ParquetLeaf;
+import dev.millrace.internal.duckdb.TextRow;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.source.format.DeclaredTypeCheck;
+import dev.millrace.internal.source.format.ParquetScan;
+import dev.millrace.internal.source.shapes.BadFeatureException;
+import dev.millrace.internal.source.shapes.Crs;
+import dev.millrace.internal.source.shapes.LayerReader;
+import dev.millrace.internal.source.shapes.LayerSource;
+import dev.millrace.internal.source.shapes.LayerToParquet;
+import dev.millrace.internal.source.shapes.ProjJsonParser;
+import dev.millrace.internal.source.shapes.Wkb;
+import dev.millrace.internal.source.values.MissingValues;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.DataFile;
+import dev.millrace.internal.sql.FileRows;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SqlType;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A Parquet file with shapes. It is read where it lies if it has one geometry column, flat and in degrees; otherwise from a copy that has. */
+final class GeoParquet {
+    private static final int BATCH_ROWS = 2048;
+    private static final String NOTED = "projjson:";
+
+    private final TaskContext context;
+    private final DataFile file;
+    private final LayerSource origin;
+    private final ParquetFooter footer;
+    private final List<Column> columns;
+    private final ParquetScan scan;
+
+    GeoParquet(TaskContext context, DataFile file, ParquetFooter footer, List<Column> columns, ParquetScan scan) {
+        this.context = context;
+        this.file = file;
+        this.origin = new LayerSource(file.name());
+        this.footer = footer;
+        this.columns = columns;
+        this.scan = scan;
+    }
+
+    /** The copy, if one is needed. */
+    Optional<DataFile> copy(boolean reject) {
+        checkNested();
+        // GeoArrow's encodings are structs of x and y.
+        if (columns.stream()
+                .noneMatch(column ->
+                        column.type().isGeometry() || column.type().name().startsWith("STRUCT(x DOUBLE, y DOUBLE"))) {
+            return Optional.empty();
+        }
+        Optional<JsonObject> metadata =
+                footer.note("geo").map(geo -> JsonParser.parseString(geo).getAsJsonObject());
+        List<Column> shapes =
+                columns.stream().filter(column -> column.type().isGeometry()).toList();
+        if (metadata.isEmpty() && shapes.isEmpty()) {
+            return Optional.empty();
+        }
+        Column primary = metadata.flatMap(geo -> member(geo, "primary_column"))
+                .map(name -> Column.find(shapes, name.getAsString()))
+                .orElseGet(() -> shapes.stream().findFirst())
+                .orElseThrow(() -> origin.unsupported("does not hold its primary geometry column as WKB"));
+        Crs crs = crs(
+                primary, metadata.flatMap(geo -> member(geo, "columns")).flatMap(all -> member(all, primary.name())));
+        return crs instanceof Crs.Degrees && shapes.size() == 1 && isPlain(primary)
+                ? Optional.empty()
+                : Optional.of(converted(primary, crs, reject));
+    }
+
+    /** Shapes inside a list, a map or a struct are never converted, so they must need no converting. */
+    private void checkNested() {
+        List<List<ParquetLeaf>> leaves = footer.columns();
+        for (int i = 0; i < leaves.size(); i++) {
+            if (!columns.get(i).type().isGeometry()
+                    && leaves.get(i).stream()
+                            .anyMatch(
+                                    leaf -> leaf.curvedEdges().isPresent() || !(system(leaf) instanceof Crs.Degrees))) {
+                throw MillraceException.failure(
+                        file.name() + " has projected shapes or spherical edges nested in the column '"
+                                + columns.get(i).name() + "'. Export them as a column of their own.");
+            }
+        }
+    }
+
+    private static Optional<JsonElement> member(JsonElement object, String name) {
+        return Optional.ofNullable(
+                        object.isJsonObject() ? object.getAsJsonObject().get(name) : null)
+                .filter(value -> !value.isJsonNull());
+    }
+
+    /** Either GeoParquet's metadata or Parquet's own type may give the system and the edges. DuckDB heeds neither. */
+    private Crs crs(Column column, Optional<JsonElement> described) {
+        ParquetLeaf leaf = footer.columns().get(columns.indexOf(column)).get(0);
+        Optional<String> curved = described
+                .flatMap(own -> member(own, "edges"))
+                .map(edges -> edges.isJsonPrimitive() ? edges.getAsString() : edges.toString())
+                .filter(edges -> !edges.equals("planar"))
+                .or(leaf::curvedEdges);
+        // The second byte of WKB is 1 for a point, and 4 for several.
+        if (curved.isPresent() && any("st_aswkb(" + column.sql() + ")[2:2] NOT IN ('\\x01'::BLOB, '\\x04'::BLOB)")) {
+            throw MillraceException.failure(
+                    file.name() + " has '" + curved.get() + "' edges in the column '" + column.name()
+                            + "'. Millrace's edges are straight in degrees, not great circles as on a spherical or ellipsoidal globe."
+                            + " Add points along them, and export it as GEOMETRY with planar edges.");
+        }
+        return described
+                .flatMap(own -> member(own, "crs"))
+                .map(crs -> ProjJsonParser.read(crs, origin))
+                .orElseGet(() -> system(leaf));
+    }
+
+    /** Parquet's own type has a code, PROJJSON, or the key of the note that holds PROJJSON. The SRID 0 means unknown. */
+    private Crs system(ParquetLeaf leaf) {
+        String named = leaf.crs().orElse("srid:0").strip();
+        if (named.equalsIgnoreCase("srid:0")) {
+            return new Crs.Degrees(origin);
+        }
+        String text = named.startsWith(NOTED)
+                ? footer.note(named.substring(NOTED.length()))
+                        .orElseThrow(
+                                () -> origin.unsupported("has the 'crs' " + named + ", but no metadata under that key"))
+                        .strip()
+                : named.replaceFirst("(?i)^srid:", "EPSG:");
+        return ProjJsonParser.read(
+                text.startsWith("{") || text.startsWith("\"") ? JsonParser.parseString(text) : new JsonPrimitive(text),
+                origin);
+    }
+
+    /** Whether no shape has heights or measures, which set the third byte of its WKB, or reaches beyond the range of degrees. */
+    private boolean isPlain(Column column) {
+        double x = Crs.Degrees.MAX_LONGITUDE;
+        double y = Crs.Degrees.MAX_LATITUDE;
+        String beyond = Stream.of(
+                        x + " -1e38, 1e38 1e38",
+                        -x + " -1e38, -1e38 1e38",
+                        "-1e38 " + y + ", 1e38 1e38",
+                        "-1e38 " + -y + ", 1e38 -1e38")
+                .map(box -> " OR st_intersects_extent(" + SqlType.GEOMETRY.cast(column.sql()) + ", 'LINESTRING(" + box
+                        + ")'::GEOMETRY)")
+                .collect(joining());
+        return !any("st_aswkb(" + column.sql() + ")[3:3] <> '\\x00'::BLOB" + beyond);
+    }
+
+    private boolean any(String condition) {
+        return !context.rows(Query.of("{} LIMIT 1", rows().where(condition).select("1")))
+                .isEmpty();
+    }
+
+    private Query rows() {
+        return scan.rows(FileRows.all(file))
+                .select(IntStream.range(0, columns.size())
+                        .mapToObj(i -> columns.get(i).as("c" + i))
+                        .toList());
+    }
+
+    private DataFile converted(Column primary, Crs crs, boolean reject) {
+        LayerToParquet table = new LayerToParquet(context, file.name(), new MissingValues(List.of()), reject);
+        Query shapes =
+                context.keep(rows().select("row_number() OVER () - 1 AS n, st_aswkb(" + primary.sql() + ") AS wkb"));
+        long count = context.rows(shapes.select("count(*)")).get(0).integer(0);
+        for (long first = 0; first < count; first += BATCH_ROWS) {
+            for (TextRow row : context.rows(shapes.where("n >= " + first + " AND n < " + (first + BATCH_ROWS))
+                    .select("to_base64(wkb)"))) {
+                table.add(feature(row, crs));
+            }
+        }
+        String items = columns.stream()
+                .map(column -> column.as(
+                        column.equals(primary)
+                                ? SqlType.GEOMETRY.cast("s.wkb")
+                                : column.type().isGeometry()
+                                        ? "st_aswkb(t." + column.sql() + ")"
+                                        : "t." + column.sql()))
+                .collect(joining(", "));
+        return table.write(
+                Query.of(
+                        "SELECT {}, s.{} FROM ({}) t POSITIONAL JOIN ({}) s",
+                        items,
+                        DeclaredTypeCheck.FAULT.sql(),
+                        rows(),
+                        table.rows(0)),
+                columns.size());
+    }
+
+    private static LayerReader.Feature feature(TextRow row, Crs crs) {
+        try {
+            return new LayerReader.Feature(
+                    List.of(),
+                    row.isNull(0)
+                            ? null
+                            : crs.toDegrees(Wkb.read(Base64.getDecoder().decode(row.text(0)))),
+                    null);
+        } catch (BadFeatureException fault) {
+            return new LayerReader.Feature(List.of(), null, fault);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package dev.millrace.internal.source.shapefile;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.source.shapes.BadFeatureException;
+import dev.millrace.internal.source.shapes.Crs;
+import dev.millrace.internal.source.shapes.Geometry;
+import dev.millrace.internal.source.shapes.Geometry.Run;
+import dev.millrace.internal.source.shapes.LayerReader;
+import dev.millrace.internal.source.shapes.LayerSource;
+import dev.millrace.internal.source.shapes.PrjParser;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A shapefile: shapes in one file and any properties in another, matched by position.
+ *
+ * @param members its files, by suffix in lower case
+ * @param encoding the user's choice, which comes before the file's own
+ */
+public record ShapefileReader(LayerSource origin, Map<String, Member> members, Optional<Charset> encoding)
+        implements LayerReader {
+    private static final int LONGEST_NOTE = 1 << 16;
+
+    public interface Member {
+        InputStream open() throws IOException;
+    }
+
+    @Override
+    public List<Field> read(Consumer<Feature> sink) throws IOException {
+        Crs crs = PrjParser.read(note(".prj"), origin);
+        String cpg = note(".cpg");
+        Optional<Charset> charset =
+                encoding.isPresent() || cpg.isEmpty() ? encoding : Optional.of(CodePages.ofCpg(cpg, origin));
+        ShxIndex index = index();
+        OuterWinding outer = new OuterWinding(() -> open(".shp"), index, origin);
+        Function<List<Run>, Geometry> polygons =
+                rings -> RingAssembler.group(rings, crs instanceof Crs.Degrees && RingAssembler.wrap(rings, outer));
+        try (ShpRecords shapes = new ShpRecords(() -> open(".shp"), index, origin);
+                InputStream tableBytes = members.containsKey(".dbf") ? open(".dbf") : InputStream.nullInputStream()) {
+            DbfReader table = members.containsKey(".dbf") ? new DbfReader(tableBytes, charset, origin) : null;
+            long records = 0;
+            for (; shapes.hasNext() && (table == null || records < table.count()); records++) {
+                ByteBuffer record = shapes.next();
+                if (table == null || table.next()) {
+                    sink.accept(feature(table, () -> ShpReader.shape(record, polygons, origin), crs));
+                }
+            }
+            if (table != null && (records < table.count() || shapes.hasNext())) {
+                throw origin.damaged("the .dbf file has " + table.count() + " records, but the "
+                        + (index == null ? ".shp" : ".shx") + " file has " + (shapes.hasNext() ? "more" : records));
+            }
+            // An archive's checksums are checked at the end.
+            shapes.finish();
+            tableBytes.transferTo(OutputStream.nullOutputStream());
+            return table == null ? List.of() : table.fields();
+        }
+    }
+
+    /** An empty file counts as none. */
+    private @Nullable ShxIndex index() throws IOException {
+        if (!members.containsKey(".shx")) {
+            return null;
+        }
+        try (InputStream bytes = open(".shx")) {
+            byte[] index = bytes.readAllBytes();
+            return index.length == 0 ? null : new ShxIndex(ByteBuffer.wrap(index), origin);
+        }
+    }
+
+    private static Feature feature(@Nullable DbfReader table, Supplier<@Nullable Geometry> parsed, Crs crs) {
+        List<Value> values = new ArrayList<>();
+        try {
+            if (table != null) {
+                table.addValues(values);
+            }
+            Geometry shape = parsed.get();
+            return new Feature(values, shape == null ? null : crs.toDegrees(shape), null);
+        } catch (BadFeatureException fault) {
+            return new Feature(values, null, fault);
+        }
+    }
+
+    private InputStream open(String suffix) throws IOException {
+        return new BufferedInputStream(requireNonNull(members.get(suffix)).open(), 1 << 16);
+    }
+
+    /** The text of a small file, which is empty if there is none. */
+    private String note(String suffix) throws IOException {
+        if (!members.containsKey(suffix)) {
+            return "";
+        }
+        try (InputStream bytes = open(suffix)) {
+            return new String(bytes.readNBytes(LONGEST_NOTE), UTF_8)
+                    .replace("\uFEFF", "")
+                    .trim();
+        }
+    }
+}

@@ -1,0 +1,217 @@
+package dev.millrace.internal.source.shapes;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.exec.CopyOptions;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.source.format.DeclaredTypeCheck;
+import dev.millrace.internal.source.format.FileInspection;
+import dev.millrace.internal.source.shapes.LayerReader.Feature;
+import dev.millrace.internal.source.values.LexicalForm;
+import dev.millrace.internal.source.values.MissingValues;
+import dev.millrace.internal.source.values.UnsafeIntegers;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.DataFile;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.vector.Batch;
+import dev.millrace.internal.vector.ColumnVector;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Hands features to DuckDB a batch at a time, and writes them as a Parquet file that is then read like any other. */
+public final class LayerToParquet {
+    private static final Column GEOMETRY = new Column("geometry", SqlType.GEOMETRY);
+    private static final int BATCH_BYTES = 8 << 20;
+    private static final int ROW_GROUP_BYTES = 32 << 20;
+    private static final int MAX_FIELDS = 4096;
+
+    private record KeptRows(Query rows, int fields) {}
+
+    private final TaskContext context;
+    private final String name;
+    private final MissingValues cells;
+    private final boolean reject;
+    private final List<KeptRows> batches = new ArrayList<>();
+    private final List<Feature> pending = new ArrayList<>();
+    private final List<@Nullable String> pendingShapes = new ArrayList<>();
+    private final int[] forms = new int[MAX_FIELDS];
+    private int fields;
+    private long pendingBytes;
+    private long bytes;
+    private long rows;
+
+    public LayerToParquet(TaskContext context, String name, MissingValues cells, boolean reject) {
+        this.context = context;
+        this.name = name;
+        this.cells = cells;
+        this.reject = reject;
+    }
+
+    /** Copies a layer. A column whose type is declared stays text, to be converted as strictly as any other. */
+    DataFile copy(LayerReader layer, Set<String> declared) {
+        List<LayerReader.Field> all;
+        try {
+            all = layer.read(this::add);
+        } catch (IOException e) {
+            throw new LayerSource(name).damaged(Objects.requireNonNullElse(e.getMessage(), "it ends too soon"));
+        }
+        checkWidth(all.size());
+        Set<String> taken = new HashSet<>(Set.of(GEOMETRY.name()));
+        List<String> items = new ArrayList<>();
+        for (int i = 0; i < all.size(); i++) {
+            String column = unique(all.get(i).name(), taken);
+            int own = forms[i] | all.get(i).kind().map(kind -> form(kind).bit()).orElse(0);
+            SqlType type = declared.contains(Sql.fold(column))
+                    ? SqlType.TEXT
+                    : LexicalForm.typeOf(own).stored();
+            if (type.equals(SqlType.DOUBLE) && LexicalForm.LONG.in(own)) {
+                throw MillraceException.failure(UnsafeIntegers.inShapes(name, column));
+            }
+            items.add((type.equals(SqlType.NULL) ? "NULL" : "try_cast(c" + i + " AS " + type.name() + ")") + " AS "
+                    + Sql.name(column));
+        }
+        items.add(GEOMETRY.as(GEOMETRY.type().cast("wkb")));
+        items.add(DeclaredTypeCheck.FAULT.sql());
+        return write(rows(all.size()).select(items), items.size());
+    }
+
+    /** Fields that clash, as the ten letters of a shapefile's names often do, become name, name_2 and so on. */
+    private static String unique(String field, Set<String> taken) {
+        String stem = field.isBlank() ? "column" : field.strip();
+        String column = stem;
+        for (int copy = 2; !taken.add(Sql.fold(column)); copy++) {
+            column = stem + "_" + copy;
+        }
+        return column;
+    }
+
+    public void add(Feature feature) {
+        rows++;
+        BadFeatureException fault = feature.fault();
+        if (fault != null && !reject) {
+            throw MillraceException.failure(
+                    name + ", row " + rows + ": " + fault.reason() + ". " + fault.remedy() + FileInspection.SET_ASIDE);
+        }
+        List<LayerReader.Value> values = feature.values().stream()
+                .filter(value -> !cells.isMissing(value.text()))
+                .toList();
+        for (LayerReader.Value value : values) {
+            fields = Math.max(fields, value.field() + 1);
+            checkWidth(fields);
+            forms[value.field()] |= fault == null ? form(value).bit() | exactness(value) : 0;
+            pendingBytes += 64 + value.text().length();
+        }
+        String shape = feature.shape() == null ? null : Base64.getEncoder().encodeToString(Wkb.write(feature.shape()));
+        pending.add(new Feature(values, null, fault));
+        pendingShapes.add(shape);
+        pendingBytes += 64 + (shape == null ? 0 : shape.length());
+        if (pendingBytes + (long) pending.size() * fields * Integer.BYTES > BATCH_BYTES) {
+            flush();
+        }
+    }
+
+    private void checkWidth(int width) {
+        if (width > MAX_FIELDS) {
+            throw MillraceException.failure(name + " has over " + MAX_FIELDS
+                    + " different properties. Keep those that you need, with ogr2ogr's -select.");
+        }
+    }
+
+    /** Whether a number is too long for a double, or cannot be an integer. */
+    private static int exactness(LayerReader.Value value) {
+        if (value.kind() != LayerReader.Kind.INTEGER && value.kind() != LayerReader.Kind.REAL) {
+            return 0;
+        }
+        int forms = LexicalForm.of(value.text());
+        return LexicalForm.hasNumber(forms)
+                ? forms & (LexicalForm.LONG.bit() | LexicalForm.HUGE.bit() | LexicalForm.NOT_WHOLE.bit())
+                : value.kind() == LayerReader.Kind.REAL ? LexicalForm.NOT_WHOLE.bit() : 0;
+    }
+
+    private static LexicalForm form(LayerReader.Value value) {
+        String text = value.text();
+        return switch (value.kind()) {
+            case TEXT -> text.isBlank() || LexicalForm.NULL_WORDS.contains(text) ? LexicalForm.PLACEHOLDER : LexicalForm.TEXT;
+            case INTEGER ->
+                text.length() < 19 || new BigInteger(text).bitLength() < Long.SIZE
+                        ? LexicalForm.INTEGER
+                        : text.length() <= 38 ? LexicalForm.HUGE : LexicalForm.TEXT;
+            default -> form(value.kind());
+        };
+    }
+
+    private static LexicalForm form(LayerReader.Kind kind) {
+        return switch (kind) {
+            case TEXT -> LexicalForm.TEXT;
+            case INTEGER -> LexicalForm.INTEGER;
+            case REAL -> LexicalForm.FRACTION;
+            case BOOLEAN -> LexicalForm.BOOLEAN;
+            case DATE -> LexicalForm.DATE;
+        };
+    }
+
+    private void flush() {
+        @Nullable String[][] texts = new String[fields + 1][pending.size()];
+        for (int row = 0; row < pending.size(); row++) {
+            Feature feature = pending.get(row);
+            for (LayerReader.Value value : feature.values()) {
+                texts[value.field()][row] = value.text();
+            }
+            texts[fields][row] =
+                    feature.fault() == null ? null : feature.fault().reason();
+        }
+        List<ColumnVector> columns = new ArrayList<>(List.of(column("shape", pendingShapes)));
+        for (int i = 0; i <= fields; i++) {
+            columns.add(column(i == fields ? DeclaredTypeCheck.FAULT.name() : "c" + i, Arrays.asList(texts[i])));
+        }
+        batches.add(new KeptRows(
+                context.offer(
+                        new Batch(columns, pending.size()),
+                        offered -> context.keep(offered.select("from_base64(shape) AS wkb, * EXCLUDE (shape)"))),
+                fields));
+        bytes += pendingBytes;
+        pendingBytes = 0;
+        pending.clear();
+        pendingShapes.clear();
+    }
+
+    private static ColumnVector column(String name, List<@Nullable String> texts) {
+        return ColumnVector.of(new Column(name, SqlType.TEXT), texts);
+    }
+
+    /** All the features so far, in order, with the columns wkb, the fault, and the fields as c0, c1 and so on. */
+    public Query rows(int width) {
+        flush();
+        return Query.unionAll(batches.stream()
+                .map(batch -> batch.rows.select("wkb, " + DeclaredTypeCheck.FAULT.sql()
+                        + IntStream.range(0, width)
+                                .mapToObj(i -> (i < batch.fields ? ", c" : ", NULL::VARCHAR AS c") + i)
+                                .collect(joining())))
+                .toList());
+    }
+
+    /** Writes a row for each feature. DuckDB holds a row group in memory, and one shape may be megabytes. */
+    public DataFile write(Query query, int columns) {
+        long groupRows =
+                Math.min(Blocks.rowGroupRows(columns), Math.max(1, rows * ROW_GROUP_BYTES / Math.max(1, bytes)));
+        // Without GeoParquet's metadata the column has Parquet's own type, which it keeps even if it holds only nulls.
+        String options =
+                "FORMAT parquet, COMPRESSION uncompressed, GEOPARQUET_VERSION 'NONE', WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE ";
+        DataFile copy = context.write(query, new CopyOptions(".parquet", options + groupRows))
+                .file();
+        return new DataFile(copy.location(), copy.hash(), name);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.millrace.internal.source.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.duckdb.TextRow;
+import dev.millrace.internal.source.format.FileMetadata;
+import dev.millrace.internal.source.format.ReadOptions;
+import dev.millrace.internal.source.values.AmbiguousValue;
+import dev.millrace.internal.source.values.LexicalForm;
+import dev.millrace.internal.source.values.StrictCast;
+import dev.millrace.internal.source.values.UnsafeIntegers;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.sql.TimeSql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Says which values of a table's files would be {@linkplain AmbiguousValue ambiguous}. */
+record AmbiguityRules(MergedSchema schema, ReadOptions options, TimeSql times, boolean refusesRepeatedTimes) {
+    private static final String SHORT_YEAR = "has a year from 50 to 68, which may be in either century. Give 'read' the"
+            + " first of the hundred years that two digits stand for, as in 'first_year: 1950'";
+
+    /** The ways in which a file's values may be ambiguous. */
+    List<AmbiguousValue> doubts(InspectedFile file) {
+        List<AmbiguousValue> doubts = new ArrayList<>();
+        for (int i = 0; i < file.facts().columns().size(); i++) {
+            FileMetadata.FileColumn own = file.facts().columns().get(i);
+            if (file.needsParsing(own)) {
+                doubts.addAll(
+                        textDoubts(i, schema.column(own.name()), ColumnSql.cell(i) + "::VARCHAR"));
+            } else if (own.stored().isLocalTime() && refusesRepeatedTimes) {
+                doubts.add(new AmbiguousValue(
+                        i, own.name(), times.isRepeated(ColumnSql.cell(i), own.stored()), times.twice()));
+            }
+            if ((LexicalForm.LONG.in(own.forms()) || UnsafeIntegers.mayBeIn(own.stored()))
+                    && isInferredDouble(own.name())) {
+                doubts.add(UnsafeIntegers.doubt(i, own.name(), options.missing().trimmed(ColumnSql.cell(i) + "::VARCHAR")));
+            }
+        }
+        return doubts;
+    }
+
+    private boolean isInferredDouble(String name) {
+        return options.declaredType(name) == null
+                && schema.column(name).type().equals(SqlType.DOUBLE);
+    }
+
+    private List<AmbiguousValue> textDoubts(int position, Column column, String text) {
+        Optional<StrictCast> conversion = Optional.ofNullable(options.declaredType(column.name()));
+        String trimmed = options.missing().trimmed(text);
+        List<AmbiguousValue> doubts = new ArrayList<>();
+        conversion
+                .flatMap(type -> type.hasDoubtfulYear(trimmed))
+                .ifPresent(condition -> doubts.add(new AmbiguousValue(position, column.name(), condition, SHORT_YEAR)));
+        if (refusesRepeatedTimes
+                && schema.textType(column).isTimestamp()) {
+            conversion
+                    .map(type -> type.isRepeated(trimmed, times))
+                    .orElseGet(() -> Optional.of(times.isRepeatedText(trimmed)))
+                    .ifPresent(condition ->
+                            doubts.add(new AmbiguousValue(position, column.name(), condition, times.twice())));
+        }
+        return doubts;
+    }
+
+    /** Fails if the name of a folder gives a column an ambiguous time, or an integer that would be rounded. */
+    void checkFolders(Column column, FolderValues folders) {
+        Map<String, InspectedFile> values = folders.of(column.name());
+        List<AmbiguousValue> doubts = new ArrayList<>(values.isEmpty() ? List.of() : textDoubts(0, column, "v"));
+        if (!values.isEmpty() && isInferredDouble(column.name())) {
+            doubts.add(UnsafeIntegers.doubt(0, column.name(), options.missing().trimmed("v")));
+        }
+        if (doubts.isEmpty()) {
+            return;
+        }
+        List<TextRow> found = folders.database()
+                .rows("SELECT v, " + AmbiguousValue.first(doubts) + " AS doubt FROM " + FolderValues.asTable(values.keySet())
+                        + " WHERE doubt IS NOT NULL LIMIT 1");
+        if (!found.isEmpty()) {
+            String value = found.get(0).text(0);
+            throw doubts.get((int) found.get(0).integer(1))
+                    .failure(
+                            "the folder of "
+                                    + requireNonNull(values.get(value)).file().name(),
+                            value);
+        }
+    }
+}

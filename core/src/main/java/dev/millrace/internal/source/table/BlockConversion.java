@@ -1,0 +1,139 @@
+package dev.millrace.internal.source.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.WriteRows;
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.source.text.ConvertSmallFiles;
+import dev.millrace.internal.source.text.ConvertTextFile;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.DataFile;
+import dev.millrace.internal.sql.FileRows;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Converts a text file, or a batch of small files, to a block, and cuts that into parts. */
+record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContext planning) {
+    /** Cuts a batch where one query can no longer convert its files. */
+    Stream<List<InspectedFile>> splitByQuery(List<InspectedFile> batch) {
+        List<List<InspectedFile>> runs = new ArrayList<>();
+        Object previous = null;
+        for (InspectedFile file : batch) {
+            Object own = batch.size() == 1 ? file : conversionOf(file);
+            if (!own.equals(previous)) {
+                runs.add(new ArrayList<>());
+            }
+            runs.get(runs.size() - 1).add(file);
+            previous = own;
+        }
+        return runs.stream();
+    }
+
+    /** Something that is equal for files that one query converts. */
+    private Object conversionOf(InspectedFile file) {
+        if (file.isText()) {
+            ConvertTextFile convert = convert(file);
+            return List.of(columnsOf(file), convert.values(), convert.kept(), convert.doubts());
+        }
+        // A block numbers its rows afresh, and a column of the user's would hide DuckDB's number of the file.
+        return file.facts().rejects() != null || file.indexOf("file_index") >= 0
+                ? file
+                : List.of(
+                        requireNonNull(file.facts().scan()),
+                        file.storedColumns(),
+                        values(file),
+                        sql.isKept(file));
+    }
+
+    /** The block has the files' own columns, and if they are several, the {@link ConvertSmallFiles#fileColumn number} of each row's. */
+    Task<WrittenFile> task(List<InspectedFile> batch) {
+        InspectedFile first = batch.get(0);
+        if (first.isText()) {
+            return batch.size() == 1
+                    ? convert(first)
+                    : new ConvertSmallFiles(batch.stream().map(this::convert).toList());
+        }
+        List<String> values = values(first);
+        Query rows = Query.of(
+                "SELECT {}, (t.file_index + 1)::INTEGER AS {} FROM {} WHERE {}",
+                String.join(", ", values),
+                ConvertSmallFiles.fileColumn(values.size()),
+                requireNonNull(first.facts().scan())
+                        .together(batch.stream()
+                                .map(file -> FileRows.all(file.parquet()))
+                                .toList()),
+                sql.isKept(first));
+        return new WriteRows(
+                rows,
+                Blocks.format(values.size() + 1),
+                batch.stream().mapToLong(file -> file.facts().rows()).sum());
+    }
+
+    /** Select items that store a file's own columns in a block. */
+    private List<String> values(InspectedFile file) {
+        List<Column> own = columnsOf(file);
+        return IntStream.range(0, own.size())
+                .mapToObj(i -> Blocks.item(i, own.get(i), sql.value(file, own.get(i))))
+                .toList();
+    }
+
+    private ConvertTextFile convert(InspectedFile file) {
+        List<Column> own = columnsOf(file);
+        return new ConvertTextFile(
+                file.inspection().textFile(),
+                requireNonNull(file.facts().text()),
+                own.stream().map(column -> sql.schema().spelling(file, column)).toList(),
+                sql.options().missing(),
+                values(file),
+                sql.isKept(file),
+                ambiguities.doubts(file),
+                file.facts().rows());
+    }
+
+    /** The table's columns that a file has, in the file's order, so that other files do not change its conversion. */
+    private List<Column> columnsOf(InspectedFile file) {
+        return file.facts().columns().stream()
+                .map(column -> sql.schema().column(column.name()))
+                .toList();
+    }
+
+    List<Part> parts(List<InspectedFile> batch, WrittenFile block) {
+        InspectedFile file = batch.get(0);
+        long[] firstRows = new long[batch.size()];
+        for (int i = 1; i < firstRows.length; i++) {
+            firstRows[i] = firstRows[i - 1] + batch.get(i - 1).facts().rows();
+        }
+        String items = sql.items(
+                column -> file.indexOf(column.name()) < 0
+                        ? ofEach(batch, i -> sql.value(batch.get(i), column))
+                        : column.type().cast("c" + file.indexOf(column.name())),
+                ofEach(batch, i -> Sql.text(batch.get(i).file().name())),
+                ParquetParts.ROW_NUMBER + " - " + ofEach(batch, i -> Long.toString(firstRows[i])));
+        // Under the input's name, a change to the block reads as the change to the input that it is.
+        DataFile named = new DataFile(
+                block.file().location(), block.file().hash(), file.file().name());
+        return Blocks.cut(
+                Blocks.rowGroups(block.rows()),
+                planning.blockRows(),
+                (first, rows) -> new Part(Blocks.select(items, named, first, rows), rows, file.origin(first)));
+    }
+
+    /** SQL for a value that depends on which file of a converted batch a row is from. */
+    private static String ofEach(List<InspectedFile> batch, IntFunction<String> value) {
+        List<String> values = IntStream.range(0, batch.size()).mapToObj(value).toList();
+        return values.stream().distinct().count() == 1
+                ? values.get(0)
+                : "[" + String.join(", ", values) + "]["
+                        + ConvertSmallFiles.fileColumn(
+                                batch.get(0).facts().columns().size()) + "]";
+    }
+}

@@ -1,0 +1,86 @@
+package dev.millrace.internal.source.table;
+
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.Partitioning;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RowOrder;
+import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.source.format.ReadOptions;
+import dev.millrace.internal.source.format.SmallFileBatches;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.RepeatedTimePolicy;
+import dev.millrace.internal.sql.TimeSql;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+
+/** One table made of inspected files. Text is converted once; Parquet is read in place, unless there are many small files. */
+public final class FileTable {
+    private final List<InspectedFile> files;
+    private final Schema schema;
+    private final ColumnSql sql;
+    private final AmbiguityRules ambiguities;
+    private final FolderPartitioning partitioning;
+
+    /** Merges the schemas of the files, and checks the names of their folders. */
+    public FileTable(List<InspectedFile> files, ReadOptions options, BindingScope scope) {
+        // The conversions never fail on a repeated local time. AmbiguityRules finds those first, with their file and line.
+        boolean refusesRepeatedTimes = scope.times().refusesOverlaps();
+        TimeSql times = refusesRepeatedTimes ? scope.times().with(RepeatedTimePolicy.LATER) : scope.times();
+        FolderValues folders = new FolderValues(files, options, scope.database(), times);
+        MergedSchema merged = new MergedSchema(files, options, folders);
+        this.files = files;
+        this.sql = new ColumnSql(merged, options, times);
+        this.ambiguities = new AmbiguityRules(merged, options, times, refusesRepeatedTimes);
+        for (Column column : merged.columns()) {
+            ambiguities.checkFolders(column, folders);
+        }
+        this.partitioning = new FolderPartitioning(files, sql, scope.database());
+        this.schema = Schema.of(merged.columns(), RowOrder.SOURCE);
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    public PlannedTable plan(PlanningContext planning) {
+        BlockConversion conversion = new BlockConversion(sql, ambiguities, planning);
+        List<InspectedFile> filled =
+                files.stream().filter(file -> file.facts().rows() > 0).toList();
+        ReadWarnings.remarkOn(files, schema.columns(), planning);
+        new ParquetAmbiguityCheck(sql, ambiguities, planning)
+                .check(filled.stream().filter(file -> !file.isText()).toList());
+        List<List<InspectedFile>> batches =
+                SmallFileBatches.batches(filled, file -> file.file().name(), InspectedFile::bytes).stream()
+                        .flatMap(conversion::splitByQuery)
+                        .toList();
+        Iterator<WrittenFile> blocks = planning.run(
+                        "convert",
+                        batches.stream()
+                                .filter(batch ->
+                                        batch.size() > 1 || batch.get(0).isText())
+                                .toList(),
+                        conversion::task)
+                .iterator();
+        List<Part> parts = new ArrayList<>();
+        List<InspectedFile> sources = new ArrayList<>();
+        for (List<InspectedFile> batch : batches) {
+            InspectedFile first = batch.get(0);
+            List<Part> own =
+                    first.isText() || batch.size() > 1 ? conversion.parts(batch, blocks.next()) : new ParquetParts(sql, planning).of(first);
+            parts.addAll(own);
+            sources.addAll(Collections.nCopies(own.size(), first));
+        }
+        // The rows of a batch may come from many folders.
+        return new PlannedTable(
+                schema,
+                parts,
+                PlannedTable.Layout.SORTED,
+                batches.size() == filled.size() ? partitioning.of(sources) : Partitioning.UNKNOWN);
+    }
+
+}

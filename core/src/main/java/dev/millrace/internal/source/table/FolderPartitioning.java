@@ -1,0 +1,67 @@
+package dev.millrace.internal.source.table;
+
+import dev.millrace.internal.duckdb.DuckDb;
+import dev.millrace.internal.duckdb.QueryException;
+import dev.millrace.internal.plan.Partitioning;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** How the rows of a table are already partitioned by the columns that only the names of folders give. */
+final class FolderPartitioning {
+    /** For each such column, a number for each folder's text. Texts that stand for equal values have equal numbers. */
+    private final Map<Column, Map<Optional<String>, Integer>> valueNumbers = new LinkedHashMap<>();
+
+    FolderPartitioning(List<InspectedFile> files, ColumnSql sql, DuckDb database) {
+        sql.schema().columns().stream()
+                .filter(column -> files.stream().allMatch(file -> file.indexOf(column.name()) < 0))
+                .forEach(column -> valueNumbers.put(column, numberValues(column, files, sql, database)));
+    }
+
+    /** The partitioning of parts that come from these files, one part from each. */
+    Partitioning of(List<InspectedFile> sources) {
+        List<Partitioning.Division> divisions = new ArrayList<>();
+        valueNumbers.forEach((column, numbers) -> divisions.add(new Partitioning.Division(
+                List.of(column),
+                sources.stream()
+                        .map(file -> numbers.getOrDefault(file.partition(column.name()), 0))
+                        .toList())));
+        return new Partitioning(divisions);
+    }
+
+    /** If some name does not fit its type, all get one number. Reading it says which. */
+    private static Map<Optional<String>, Integer> numberValues(
+            Column column, List<InspectedFile> files, ColumnSql sql, DuckDb database) {
+        List<Optional<String>> texts = files.stream()
+                .map(file -> file.partition(column.name()))
+                .distinct()
+                .toList();
+        String names = texts.stream()
+                .map(text -> text.map(Sql::text).orElse("NULL"))
+                .collect(Collectors.joining(", "));
+        List<Optional<SqlType>> written = files.stream()
+                .map(file -> file.writtenType(column.name()))
+                .distinct()
+                .toList();
+        if (written.size() > 1) {
+            return Map.of();
+        }
+        Map<Optional<String>, Integer> numbers = new HashMap<>();
+        try {
+            database
+                    .rows("SELECT position, dense_rank() OVER (ORDER BY " + sql.fromFolder("name", files.get(0), column)
+                            + ") FROM unnest([" + names + "]::VARCHAR[]) WITH ORDINALITY t(name, position)")
+                    .forEach(row -> numbers.put(texts.get((int) row.integer(0) - 1), (int) row.integer(1)));
+        } catch (QueryException unfit) {
+            return Map.of();
+        }
+        return numbers;
+    }
+}

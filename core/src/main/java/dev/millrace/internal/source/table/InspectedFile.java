@@ -1,0 +1,108 @@
+package dev.millrace.internal.source.table;
+
+import dev.millrace.internal.base.files.Compression;
+import dev.millrace.internal.base.files.ParquetFooter;
+import dev.millrace.internal.source.format.FileInspection;
+import dev.millrace.internal.source.format.FileMetadata;
+import dev.millrace.internal.source.values.StrictCast;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.DataFile;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * A file of a table, once inspected.
+ *
+ * @param partitions the values that the names of the folders above it give, by column
+ * @param written the columns that the marker of its folder records, if it is a part of an output
+ */
+public record InspectedFile(
+        FileInspection inspection, Map<String, Optional<String>> partitions, List<Column> written, FileMetadata facts) {
+    private static final int USUAL_COMPRESSION = 5;
+
+    /** About how large its rows are with no compression. */
+    public long plainBytes() {
+        return !isText()
+                ? facts.rowGroups().stream()
+                        .mapToLong(ParquetFooter.Group::bytes)
+                        .sum()
+                : inspection.source().compression() == Compression.NONE ? bytes() : USUAL_COMPRESSION * bytes();
+    }
+
+    boolean isText() {
+        return facts.text() != null;
+    }
+
+    public DataFile file() {
+        return inspection.file();
+    }
+
+    long bytes() {
+        return inspection.source().bytes();
+    }
+
+    /** Its columns, with the types that they have in the file. */
+    List<Column> storedColumns() {
+        return facts.columns().stream().map(column -> new Column(column.name(), column.stored())).toList();
+    }
+
+    /** Whether a column is converted from text: in a text file, or because its declared type is not its stored one. */
+    boolean needsParsing(FileMetadata.FileColumn column) {
+        StrictCast declared = inspection.options().declaredType(column.name());
+        return isText() || (declared != null && !declared.isMetBy(column.stored()));
+    }
+
+    /** The type that the marker of an output folder records for a column of this part, unless another is declared. */
+    Optional<SqlType> writtenType(String name) {
+        return Column.find(written, name).filter(column -> inspection.options().declaredType(name) == null).map(Column::type);
+    }
+
+    /** The type that a column had before it was written to this file. */
+    SqlType typeBeforeStoring(FileMetadata.FileColumn column) {
+        return writtenType(column.name())
+                .map(type -> OutputFolderColumns.beforeStoring(type, column.stored()))
+                .orElse(column.stored());
+    }
+
+    /** The Parquet file that has its rows, under the input's name. */
+    DataFile parquet() {
+        return Objects.requireNonNullElse(facts.copy(), file());
+    }
+
+    /** The position of a column in the file, or -1. */
+    int indexOf(String column) {
+        for (int i = 0; i < facts.columns().size(); i++) {
+            String name = facts.columns().get(i).name();
+            if (name.equalsIgnoreCase(column) && Sql.fold(name).equals(Sql.fold(column))) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    Optional<FileMetadata.FileColumn> column(String name) {
+        int index = indexOf(name);
+        return index < 0 ? Optional.empty() : Optional.of(facts.columns().get(index));
+    }
+
+    /** The value that the file's folders give a column which the file itself lacks. */
+    Optional<String> partition(String column) {
+        // An output's part with no rows may lie in a folder whose name is no value.
+        return indexOf(column) >= 0
+                        || (facts.rows() == 0 && Column.find(written, column).isPresent())
+                ? Optional.empty()
+                : partitions.entrySet().stream()
+                        .filter(entry -> Sql.fold(entry.getKey()).equals(Sql.fold(column)))
+                        .flatMap(entry -> entry.getValue().stream())
+                        .findFirst();
+    }
+
+    /** The name of a part that starts at a row of this file. */
+    String origin(long firstRow) {
+        return file().name() + ":" + firstRow;
+    }
+}

@@ -1,0 +1,74 @@
+package dev.millrace.internal.source.table;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.internal.base.text.Words;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.source.format.FileMetadata;
+import dev.millrace.internal.source.text.SkippedLines;
+import dev.millrace.internal.source.text.TextScan;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.SqlType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What the summary of a run says of files that were read rightly, but perhaps not as their owner expects. */
+final class ReadWarnings {
+    private ReadWarnings() {}
+
+    static void remarkOn(List<InspectedFile> files, List<Column> columns, PlanningContext planning) {
+        remarkOnLinesPassedOver(files, planning);
+        columns.stream()
+                .filter(column -> column.type().equals(SqlType.TEXT) && isMostlyValues(column, files))
+                .forEach(column -> planning.remark(
+                        "text_columns",
+                        "the column '" + column.name() + "' is text, since " + column.remark()
+                                + ". If it should not be, see 'missing' and 'types'",
+                        Map.of("column", column.name())));
+    }
+
+    /** Files that have the same lines share a sentence. */
+    private static void remarkOnLinesPassedOver(List<InspectedFile> files, PlanningContext planning) {
+        Map<List<SkippedLines.Lines>, List<String>> byLines = new LinkedHashMap<>();
+        List<String> withEmptyRows = new ArrayList<>();
+        long emptyRows = 0;
+        for (InspectedFile file : files) {
+            TextScan text = file.facts().text();
+            if (text != null && !text.passedOver().lines().isEmpty()) {
+                byLines.computeIfAbsent(text.passedOver().lines(), unused -> new ArrayList<>())
+                        .add(file.file().name());
+            }
+            if (text != null && text.passedOver().emptyRows() > 0) {
+                withEmptyRows.add(file.file().name());
+                emptyRows += text.passedOver().emptyRows();
+            }
+        }
+        byLines.forEach((lines, names) -> planning.remark(
+                "passed_over",
+                "passed over in " + describe(names) + ": "
+                        + Words.printable(
+                                lines.stream().map(SkippedLines.Lines::describe).collect(joining(", "))),
+                Map.of("file", names.get(0), "files", names.size())));
+        if (emptyRows > 0) {
+            planning.remark(
+                    "empty_rows",
+                    "passed over " + Words.count(emptyRows, "empty row") + " in " + describe(withEmptyRows),
+                    Map.of("rows", emptyRows, "files", withEmptyRows.size()));
+        }
+    }
+
+    private static String describe(List<String> files) {
+        return files.get(0) + (files.size() > 1 ? " and " + Words.count(files.size() - 1L, "more file") : "");
+    }
+
+    /** Codes with leading zeros are meant to be text. */
+    private static boolean isMostlyValues(Column column, List<InspectedFile> files) {
+        List<FileMetadata.FileColumn> own = files.stream()
+                .flatMap(file -> file.column(column.name()).stream())
+                .toList();
+        return own.stream().anyMatch(FileMetadata.FileColumn::isMostlyValues)
+                && own.stream().anyMatch(each -> !each.oddValue().matches("\\+?\\d*"));
+    }
+}

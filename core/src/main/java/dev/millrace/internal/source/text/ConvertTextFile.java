@@ -1,0 +1,98 @@
+package dev.millrace.internal.source.text;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.error.MillraceException;
+import dev.millrace.internal.duckdb.TextRow;
+import dev.millrace.internal.exec.Task;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.Blocks;
+import dev.millrace.internal.source.values.AmbiguousValue;
+import dev.millrace.internal.source.values.MissingValues;
+import dev.millrace.internal.source.values.ValueFormat;
+import dev.millrace.internal.sql.Query;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
+/**
+ * Converts one text file to a block, in the order of its rows.
+ *
+ * @param values select items over its cells, which are the columns c0, c1 and so on of t
+ * @param kept the condition that a row must meet
+ * @param doubts what stops the run, if it is true of a row that is kept
+ * @param rows how many its inspection kept
+ */
+public record ConvertTextFile(
+        TextFile file,
+        TextScan text,
+        List<ValueFormat> spellings,
+        MissingValues cells,
+        List<String> values,
+        String kept,
+        List<AmbiguousValue> doubts,
+        long rows)
+        implements Task<WrittenFile> {
+    @Override
+    public WrittenFile run(TaskContext context) {
+        Query all = text.rows(context, file, spellings, cells);
+        WrittenFile block = context.write(converted(all, List.of()), Blocks.format(values.size()));
+        if (block.rows() != rows) {
+            if (!doubts.isEmpty()) {
+                failOnDoubt(context, all);
+            }
+            throw MillraceException.failure(
+                    file.name() + " has " + rows + " rows by one reading and " + block.rows()
+                            + " by another. Look for a space before an opening quote, and check that nothing is writing to it.");
+        }
+        return block;
+    }
+
+    /** The rows that are kept of some cells, with their values and then some more select items. */
+    Query converted(Query cells, List<String> more) {
+        // A row in doubt is left out, so that the count shows it and a file with none is read only once.
+        String certain = doubts.isEmpty() ? "" : " AND " + AmbiguousValue.first(doubts) + " IS NULL";
+        String items = Stream.concat(values.stream(), more.stream()).collect(joining(", "));
+        return Query.of("SELECT {} FROM ({}) t WHERE {}{}", items, cells, kept, certain);
+    }
+
+    /** Finds the first row in doubt, and then its line and its value as the file spells it. */
+    private void failOnDoubt(TaskContext context, Query all) {
+        List<TextRow> found = context.rows(Query.of(
+                "SELECT n, {} AS doubt FROM ({}) t WHERE {} AND doubt IS NOT NULL ORDER BY n LIMIT 1",
+                AmbiguousValue.first(doubts),
+                all.select("*, row_number() OVER () - 1 AS n"),
+                kept));
+        if (found.isEmpty()) {
+            return;
+        }
+        AmbiguousValue doubt = doubts.get((int) found.get(0).integer(1));
+        AtomicLong rowsBefore = new AtomicLong(found.get(0).integer(0));
+        text.layout().rows(file.local(context)).read((at, row) -> {
+            if (rowsBefore.getAndDecrement() == 0) {
+                throw doubt.failure(file.name() + ":" + at.line(), String.valueOf(row.get(doubt.position())));
+            }
+        });
+    }
+
+    @Override
+    public boolean isOnlySql() {
+        return true;
+    }
+
+    @Override
+    public Class<WrittenFile> resultType() {
+        return WrittenFile.class;
+    }
+
+    @Override
+    public long weight() {
+        return rows;
+    }
+
+    @Override
+    public boolean usesSpareCores() {
+        return true;
+    }
+}

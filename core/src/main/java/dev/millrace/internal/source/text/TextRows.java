@@ -1,0 +1,41 @@
+package dev.millrace.internal.source.text;
+
+import dev.millrace.internal.source.values.LexicalForm;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a text file, each checked before DuckDB sees it. */
+public interface TextRows {
+    interface Visitor {
+        /** Takes a row that is well formed. The cells of columns that only later rows have are left off. */
+        void row(LineReader at, List<@Nullable String> cells);
+
+        default void bad(LineReader at, BadRowReason fault) {}
+
+        default void header() {}
+
+        /** Takes a title, a row of units, a total or a note. */
+        default void passedOver(LineReader at) {}
+
+        default void emptyRow() {}
+    }
+
+    /**
+     * What a reading of the whole file found.
+     *
+     * @param isPlain whether DuckDB would find the same rows in the file as it is
+     */
+    record Outline(List<String> names, boolean isPlain, boolean valuesSpanLines) {}
+
+    TextFile file();
+
+    Outline read(Visitor visitor);
+
+    /** The name of a column that a row has had. */
+    String name(int column);
+
+    /** The {@link LexicalForm}s of a cell of the row that is being visited. */
+    default int forms(int column, String cell) {
+        return LexicalForm.of(cell);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.millrace.internal.source.text;
+
+import static java.util.stream.Collectors.joining;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import de.siegmar.fastcsv.writer.QuoteStrategies;
+import dev.millrace.internal.base.files.Compression;
+import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.source.values.MissingValues;
+import dev.millrace.internal.source.values.ValueFormat;
+import dev.millrace.internal.sql.DataFile;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to give DuckDB the rows of a text file: the file itself if it is plain, or else a plain copy that lasts for one task.
+ */
+public record TextScan(TextLayout layout, boolean isPlain, boolean valuesSpanLines, SkippedLines passedOver)
+        implements Serializable {
+    /** The well-formed rows as text, in the columns c0, c1 and so on. */
+    public Query rows(TaskContext context, TextFile file, List<ValueFormat> spellings, MissingValues missing) {
+        int width = spellings.size();
+        // DuckDB has no bzip2.
+        if (isPlain
+                && file.compression() != Compression.BZIP2
+                
+                && spellings.stream().allMatch(ValueFormat.PLAIN::equals)) {
+            return scan(
+                    file.file(),
+                    width,
+                    valuesSpanLines,
+                    "header = true, skip = " + layout.linesAbove() + ", delim = "
+                            + Sql.text(String.valueOf(layout.delimiter())) + ", compression = "
+                            + Sql.text(file.compression().name().toLowerCase(Locale.ROOT)));
+        }
+        return scanOwn(
+                plainCopy(context, file.name(), width, rows -> readPlain(context, file, spellings, missing, rows)),
+                width,
+                valuesSpanLines);
+    }
+
+    /** Gives each well-formed row, with its values in their plain spelling. The same array is used again for the next. */
+    void readPlain(
+            TaskContext context,
+            TextFile file,
+            List<ValueFormat> spellings,
+            MissingValues missing,
+            Consumer<@Nullable String[]> rows) {
+        @Nullable String[] plain = new String[spellings.size()];
+        layout.rows(file.local(context)).read((at, cells) -> {
+            for (int i = 0; i < plain.length; i++) {
+                String cell = i < cells.size() ? cells.get(i) : null;
+                plain[i] = cell == null || missing.isMissing(cell)
+                        ? null
+                        : spellings.get(i).plain(cell);
+            }
+            rows.accept(plain);
+        });
+    }
+
+    /** Writes the rows that a source gives as CSV, for {@link #scanOwn}. */
+    static DataFile plainCopy(
+            TaskContext context, String name, int width, Consumer<Consumer<@Nullable String[]>> source) {
+        return context.scratchText(name, text -> {
+            CsvWriter writer = CsvWriter.builder()
+                    .lineDelimiter(LineDelimiter.LF)
+                    .quoteStrategy(QuoteStrategies.EMPTY)
+                    .bufferSize(0)
+                    .build(text);
+            writer.writeRecord(IntStream.range(0, width).mapToObj(i -> "c" + i).toList());
+            source.accept(writer::writeRecord);
+        });
+    }
+
+    /** The rows of CSV that Millrace has written. */
+    public static Query scanOwn(DataFile file, int width, boolean valuesSpanLines) {
+        return scan(
+                file,
+                width,
+                valuesSpanLines,
+                "header = true, delim = ',', compression = 'none', allow_quoted_nulls = false");
+    }
+
+    /** Nothing is left to DuckDB's sniffer. In parallel, it must guess where a row starts. */
+    private static Query scan(DataFile file, int width, boolean valuesSpanLines, String options) {
+        return Query.of(
+                "SELECT * FROM read_csv({}, auto_detect = false, quote = '\"', escape = '\"', hive_partitioning = false,"
+                        + " buffer_size = 8000000, max_line_size = 8000000, parallel = {}, {}, columns = {})",
+                file,
+                !valuesSpanLines,
+                options,
+                IntStream.range(0, width).mapToObj(i -> "c" + i + ": 'VARCHAR'").collect(joining(", ", "{", "}")));
+    }
+}

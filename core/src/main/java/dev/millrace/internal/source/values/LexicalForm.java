@@ -1,0 +1,160 @@
+package dev.millrace.internal.source.values;
+
+import dev.millrace.internal.sql.SqlType;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** What a text value can be, and how it is spelt. The set of forms in a column, as bits, gives its type. */
+public enum LexicalForm {
+    /** One of {@link #NULL_WORDS}, or only spaces: null among numbers, times and booleans, and text otherwise. */
+    PLACEHOLDER,
+    INTEGER,
+    /** An integer of up to 38 digits that needs more than 64 bits. */
+    HUGE,
+    FRACTION,
+    BOOLEAN,
+    DATE,
+    TIMESTAMP,
+    /** A timestamp with a part of a microsecond. */
+    NANOS,
+    /** A date or timestamp outside the years that nanoseconds can hold. */
+    DISTANT,
+    TEXT,
+    /** A value that does not fit the declared type. */
+    UNFIT,
+    /** A value with spaces around it. */
+    PADDED,
+    /** A value that DuckDB cannot cast as it is written, even without those. */
+    UNUSUAL,
+    /** A number only if the decimal mark is a point: 7.25, or 1,234,567. */
+    POINT,
+    COMMA,
+    /** 1.234, which is a fraction or over a thousand. */
+    POINT_OR_THOUSAND,
+    COMMA_OR_THOUSAND,
+    /** 1.234.567 or 123 456, which may be a version or a telephone number unless other values are grouped too. */
+    DOUBTFUL,
+    /** A date only if its day comes first. */
+    DAY_FIRST,
+    MONTH_FIRST,
+    EITHER_FIRST,
+    /** A whole number that is above 2^53 and written out in digits, so that a double may not hold it. */
+    LONG,
+    /** A number that no integer can stand for, unlike 7.0: it has a part, an exponent or no finite value. */
+    NOT_WHOLE,
+    /** 12E3, which is a code unless other values are fractions. */
+    CODE,
+    /** A number with a currency sign. */
+    CURRENCY,
+    /** (5), which is a negative number only among amounts of money. */
+    BRACKETED;
+
+    /** What R, spreadsheets and databases write for null. */
+    public static final List<String> NULL_WORDS = List.of("NA", "N/A", "n/a", "#N/A", "NULL", "null", "\\N");
+
+    /** Doubles hold every integer up to this one. */
+    public static final long LAST_EXACT = 1L << 53;
+
+    private static final Pattern TRUTH = Pattern.compile("true|false", Pattern.CASE_INSENSITIVE);
+    private static final int NUMBERS = bits(INTEGER, HUGE, FRACTION);
+    private static final int TIMES = bits(DATE, TIMESTAMP, NANOS, DISTANT);
+    private static final int VALUES = NUMBERS | TIMES | bits(BOOLEAN, TEXT);
+
+    @SuppressWarnings("EnumOrdinal") // the bits are stored, under the version of the kernels
+    public int bit() {
+        return 1 << ordinal();
+    }
+
+    public boolean in(int forms) {
+        return (forms & bit()) != 0;
+    }
+
+    static int bits(LexicalForm... forms) {
+        int bits = 0;
+        for (LexicalForm form : forms) {
+            bits |= form.bit();
+        }
+        return bits;
+    }
+
+    /** The forms of a value that is not null. */
+    public static int of(String cell) {
+        String text = trim(cell);
+        int forms = NumberFormats.plainForms(text);
+        if (forms == 0) {
+            forms = DateFormats.isoForms(text);
+        }
+        return (forms == 0 ? ofRarer(text) : forms) | (text.length() < cell.length() ? PADDED.bit() : 0);
+    }
+
+    private static int ofRarer(String text) {
+        if (text.isEmpty() || NULL_WORDS.contains(text)) {
+            return PLACEHOLDER.bit();
+        }
+        if (TRUTH.matcher(text).matches()) {
+            return BOOLEAN.bit();
+        }
+        int forms = NumberFormats.otherForms(text);
+        if (forms == 0) {
+            forms = DateFormats.otherForms(text);
+        }
+        return forms == 0 ? TEXT.bit() : forms;
+    }
+
+    /** As DuckDB trims: spaces of any width, but not tabs. */
+    public static String trim(String text) {
+        int start = 0;
+        int end = text.length();
+        while (start < end && isSpace(text.charAt(start))) {
+            start++;
+        }
+        while (start < end && isSpace(text.charAt(end - 1))) {
+            end--;
+        }
+        return text.substring(start, end);
+    }
+
+    private static boolean isSpace(char letter) {
+        return letter == ' ' || (letter > 127 && Character.getType(letter) == Character.SPACE_SEPARATOR);
+    }
+
+    public static boolean hasNumber(int forms) {
+        return (forms & NUMBERS) != 0;
+    }
+
+    public static boolean hasTime(int forms) {
+        return (forms & TIMES) != 0;
+    }
+
+    /** The narrowest type that holds all these forms. Nothing is lost, unless it is a double and they have {@link #LONG}. */
+    public static SqlType typeOf(int forms) {
+        int values = forms & VALUES;
+        if (values == 0) {
+            return forms == 0 ? SqlType.NULL : SqlType.TEXT;
+        }
+        if ((values & ~NUMBERS) == 0) {
+            return typeOfNumbers(forms);
+        }
+        if ((values & ~TIMES) == 0 && !(NANOS.in(values) && DISTANT.in(values))) {
+            return NANOS.in(values) ? SqlType.INSTANT_NANOS : TIMESTAMP.in(values) ? SqlType.INSTANT : SqlType.DATE;
+        }
+        return values == BOOLEAN.bit() ? SqlType.BOOLEAN : SqlType.TEXT;
+    }
+
+    private static SqlType typeOfNumbers(int forms) {
+        if ((CODE.in(forms) && !FRACTION.in(forms)) || (BRACKETED.in(forms) && !CURRENCY.in(forms))) {
+            return SqlType.TEXT;
+        }
+        if (FRACTION.in(forms) && (NOT_WHOLE.in(forms) || !LONG.in(forms))) {
+            return SqlType.DOUBLE;
+        }
+        return HUGE.in(forms) ? SqlType.HUGEINT : SqlType.BIGINT;
+    }
+
+    /** The forms of a value that its file marks as a number, as JSON does. It is no code, and has no groups of digits. */
+    public static int ofMarkedNumber(int forms) {
+        return CODE.in(forms) || POINT_OR_THOUSAND.in(forms)
+                ? bits(FRACTION, POINT) | (forms & NOT_WHOLE.bit())
+                : forms;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.millrace.internal.source.values;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** SQL for the cells of an input file, given the values that stand for null. */
+public record MissingValues(List<String> missing) implements Serializable {
+    public boolean isMissing(String cell) {
+        return !missing.isEmpty() && missing.contains(LexicalForm.trim(cell));
+    }
+
+    /** A cell as text. */
+    public String text(String cell) {
+        return missing.isEmpty()
+                ? cell
+                : "CASE WHEN trim(" + cell + ") NOT IN ("
+                        + list(missing.stream().map(Sql::text)) + ") THEN " + cell + " END";
+    }
+
+    /** A cell as text that is about to become another type. */
+    public String trimmed(String cell) {
+        return "trim(" + text(cell) + ")";
+    }
+
+    /** A value that has its type. Among numbers, -999 also stands for -999.0. */
+    public String typed(String value, SqlType type) {
+        if (type.equals(SqlType.TEXT)) {
+            return text(value);
+        }
+        List<String> markers = missing.stream()
+                .filter(marker -> type.isNumber()
+                        ? marker.matches("-?\\d{1,18}(\\.\\d{1,9})?")
+                        : type.equals(SqlType.DATE) && marker.matches(StrictCast.DATE_FORM))
+                .map(marker -> type.isNumber() ? marker : "try_cast(" + Sql.text(marker) + " AS DATE)")
+                .toList();
+        return markers.isEmpty()
+                ? value
+                : "CASE WHEN " + value + " IN (" + list(markers.stream()) + ") THEN NULL ELSE " + value + " END";
+    }
+
+    private static String list(Stream<String> items) {
+        return items.collect(joining(", "));
+    }
+}

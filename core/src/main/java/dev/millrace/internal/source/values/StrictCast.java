@@ -1,0 +1,245 @@
+package dev.millrace.internal.source.values;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.text.NameSuggestions;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.sql.TimeSql;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A strict way from text to a type, as SQL. DuckDB's own casts round to an integer and cut times without a word, so a
+ * value must first have the right form.
+ *
+ * @param name the type as the user writes it
+ * @param digits the decimal places of a decimal, or of a second that an epoch's unit stands for
+ * @param format the strptime codes, or the empty string
+ * @param firstYear the first of the hundred years that {@code %y} stands for, or 0 if that was not given
+ */
+public record StrictCast(Kind kind, String name, int precision, int digits, String format, int firstYear)
+        implements Serializable {
+    public enum Kind {
+        TEXT,
+        INTEGER,
+        DOUBLE,
+        DECIMAL,
+        BOOLEAN,
+        DATE,
+        TIMESTAMP,
+        EPOCH
+    }
+
+    static final String DATE_FORM = "\\d{4}-\\d\\d-\\d\\d";
+    private static final String TIME_FORM =
+            "[T ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,9}0*)?)?(Z|[-+][01]\\d(:?[0-5]\\d|:[0-5]\\d:[0-5]\\d)?| UTC)?";
+    private static final String NOT_FINITE = "[-+]?(nan|inf|infinity)";
+
+    private static final String NULL_WORDS =
+            LexicalForm.NULL_WORDS.stream().map(Sql::text).collect(joining(", ", "'', ", ""));
+
+    private static final Pattern DECIMAL = Pattern.compile("decimal\\(\\s*(\\d{1,2})\\s*,\\s*(\\d{1,2})\\s*\\)");
+    private static final Pattern FORMATTED = Pattern.compile("(date|timestamp)\\((.+)\\)");
+    private static final List<String> NAMES = List.of(
+            "text",
+            "integer",
+            "double",
+            "decimal(p,s)",
+            "boolean",
+            "date",
+            "timestamp",
+            "date(FORMAT)",
+            "timestamp(FORMAT)",
+            "epoch_s",
+            "epoch_ms",
+            "epoch_us",
+            "epoch_ns");
+
+    public StrictCast withFirstYear(int year) {
+        return hasShortYear() ? new StrictCast(kind, name, precision, digits, format, year) : this;
+    }
+
+    public boolean hasShortYear() {
+        return format.replace("%%", "").matches("(?s).*%-?y.*");
+    }
+
+    /** SQL for whether trimmed text has a two-digit year that tools put in different centuries, if it can have. */
+    public Optional<String> hasDoubtfulYear(String text) {
+        return hasShortYear() && firstYear == 0
+                ? Optional.of(usualYear(text) + " BETWEEN 2050 AND 2068")
+                : Optional.empty();
+    }
+
+    /** SQL for whether trimmed text is a local time that the clocks showed twice, if it can be. */
+    public Optional<String> isRepeated(String text, TimeSql times) {
+        if (kind != Kind.TIMESTAMP || format.contains("%z")) {
+            return Optional.empty();
+        }
+        return Optional.of(format.isEmpty() ? times.isRepeatedText(text) : times.isRepeated(parsed(text), localType()));
+    }
+
+    private SqlType localType() {
+        return format.contains("%n") ? SqlType.LOCAL_NANOS : SqlType.LOCAL_TIME;
+    }
+
+    public static StrictCast parse(SourceText type) {
+        String name = type.value().strip();
+        Matcher decimal = DECIMAL.matcher(name);
+        if (decimal.matches()) {
+            int precision = Integer.parseInt(decimal.group(1));
+            int scale = Integer.parseInt(decimal.group(2));
+            if (precision < 1 || precision > 38 || scale > precision) {
+                throw type.mistake("a decimal has 1 to 38 digits, and no more than that after the point.");
+            }
+            return new StrictCast(Kind.DECIMAL, name, precision, scale, "", 0);
+        }
+        Matcher formatted = FORMATTED.matcher(name);
+        if (formatted.matches() && name.contains("%Z")) {
+            throw type.mistake(
+                    "%Z is not allowed, because names such as BST and CST stand for several zones. Use %z, or the pipeline's 'timezone'.");
+        }
+        if (formatted.matches()) {
+            return new StrictCast(
+                    formatted.group(1).equals("date") ? Kind.DATE : Kind.TIMESTAMP, name, 0, 0, formatted.group(2), 0);
+        }
+        return switch (name) {
+            case "text", "integer", "double", "boolean", "date", "timestamp" ->
+                new StrictCast(Kind.valueOf(name.toUpperCase(Locale.ROOT)), name, 0, 0, "", 0);
+            case "epoch_s" -> new StrictCast(Kind.EPOCH, name, 0, 0, "", 0);
+            case "epoch_ms" -> new StrictCast(Kind.EPOCH, name, 0, 3, "", 0);
+            case "epoch_us" -> new StrictCast(Kind.EPOCH, name, 0, 6, "", 0);
+            case "epoch_ns" -> new StrictCast(Kind.EPOCH, name, 0, 9, "", 0);
+            default -> throw type.mistake("unknown type '" + name + "'. " + NameSuggestions.hint(name, NAMES));
+        };
+    }
+
+    /** @param nanos whether some value of the column is {@link #finerThanMicros} */
+    public SqlType type(boolean nanos) {
+        return switch (kind) {
+            case TEXT -> SqlType.TEXT;
+            case INTEGER -> SqlType.BIGINT;
+            case DOUBLE -> SqlType.DOUBLE;
+            case DECIMAL -> SqlType.decimal(precision, digits);
+            case BOOLEAN -> SqlType.BOOLEAN;
+            case DATE -> SqlType.DATE;
+            case TIMESTAMP, EPOCH ->
+                nanos || digits == 9 || format.contains("%n") ? SqlType.INSTANT_NANOS : SqlType.INSTANT;
+        };
+    }
+
+    /** Whether a Parquet column of this type needs no conversion. */
+    public boolean isMetBy(SqlType stored) {
+        return (kind == Kind.TIMESTAMP || kind == Kind.EPOCH) ? stored.isTimestamp() : stored.equals(type(false));
+    }
+
+    /** Whether its values may be spelt in any of the ways that need no declaring. */
+    public boolean takesAnySpelling() {
+        return format.isEmpty() && kind != Kind.TEXT && kind != Kind.BOOLEAN;
+    }
+
+    /** SQL for the {@link LexicalForm} of trimmed text: whether it is unfit, or a time that bears on the column's type. */
+    public String form(String text, TimeSql times) {
+        return "CASE WHEN " + text + " IS NULL OR " + text + " IN (" + NULL_WORDS + ") THEN 0 WHEN NOT coalesce("
+                + fits(text, times) + ", false) THEN " + LexicalForm.UNFIT.bit() + " ELSE (" + finerThanMicros(text)
+                + ")::INTEGER * " + LexicalForm.NANOS.bit() + " + (" + isDistant(text) + ")::INTEGER * "
+                + LexicalForm.DISTANT.bit()
+                + " END";
+    }
+
+    /** SQL for whether trimmed text converts with nothing lost. */
+    private String fits(String text, TimeSql times) {
+        String converts = "try(" + value(text, type(false), times) + ") IS NOT NULL";
+        if (!format.isEmpty()) {
+            String parsed = parsed(text) + "::TIMESTAMP";
+            // strptime takes 24 for the year 0024, and words such as 'epoch' for 1900.
+            String plausible = "year(" + parsed(text) + "::DATE) >= 100 AND " + matches(text, ".*\\d.*");
+            return plausible + " AND " + (kind == Kind.DATE ? parsed + " = " + parsed + "::DATE" : converts);
+        }
+        String number = "[-+]?(\\d+\\.?\\d*|\\.\\d+)(e[-+]?\\d+)?";
+        return switch (kind) {
+            case TEXT -> "true";
+            case BOOLEAN -> converts;
+            case INTEGER -> matches(text, "[-+]?\\d+(\\.0*)?") + " AND " + converts;
+            case DECIMAL -> matches(text, withPlaces(digits)) + " AND " + converts;
+            case DOUBLE ->
+                "(" + matches(text, NOT_FINITE) + " OR " + matches(text, number) + " AND isfinite(try_cast(" + text
+                        + " AS DOUBLE)))";
+            case DATE -> matches(text, DATE_FORM + "([T ]00:00(:00(\\.0+)?)?)?") + " AND " + converts;
+            case TIMESTAMP -> matches(text, DATE_FORM + "(" + TIME_FORM + ")?") + " AND " + converts;
+            // A year past 9999 means that the unit is wrong.
+            case EPOCH ->
+                matches(text, withPlaces(9 - digits)) + " AND abs(try_cast(" + text + " AS DOUBLE)) < 2.534e"
+                        + (11 + digits) + (digits == 9 ? " AND try_cast(" + text + " AS BIGINT) IS NOT NULL" : "");
+        };
+    }
+
+    /** SQL for whether text that fits has a part of a microsecond. */
+    private String finerThanMicros(String text) {
+        boolean possible = format.isEmpty() && (kind == Kind.TIMESTAMP || (kind == Kind.EPOCH && digits < 9));
+        return possible ? "regexp_matches(" + text + ", '\\.\\d{" + (6 - digits) + "}\\d*[1-9]')" : "false";
+    }
+
+    /** SQL for whether text that fits lies outside the years that nanoseconds can hold. */
+    private String isDistant(String text) {
+        if (kind == Kind.EPOCH && digits < 9) {
+            return "abs(try_cast(" + text + " AS DOUBLE)) > 9.2e" + (9 + digits);
+        }
+        return kind == Kind.TIMESTAMP && format.isEmpty() ? text + " NOT BETWEEN '1678' AND '2262'" : "false";
+    }
+
+    /** SQL for the value of trimmed text that fits. */
+    public String value(String text, SqlType type, TimeSql times) {
+        if (!format.isEmpty()) {
+            boolean zoned = format.contains("%z");
+            SqlType parsedType = zoned ? type : localType();
+            return kind == Kind.DATE ? type.cast(parsed(text)) : times.convert(parsed(text), parsedType, type);
+        }
+        if (kind == Kind.TIMESTAMP) {
+            return times.parse(text, type);
+        }
+        if (kind != Kind.EPOCH) {
+            return "try_cast(" + text + " AS " + type.name() + ")";
+        }
+        String scale = "1" + "0".repeat((type.hasNanos() ? 9 : 6) - digits);
+        String ticks = "CASE WHEN contains(" + text + ", '.') THEN (try_cast(" + text + " AS DECIMAL(28,9)) * " + scale
+                + ")::BIGINT ELSE try_cast(" + text + " AS BIGINT) * " + scale + " END";
+        return type.hasNanos() ? TimeSql.fromNanos(ticks) : "make_timestamptz(" + ticks + ")";
+    }
+
+    public String parsed(String text) {
+        if (firstYear == 0) {
+            return strptime(text, format);
+        }
+        // Of two years in a format the last counts. Parsing it again, unlike adding years, refuses 29 February 1900.
+        String year = firstYear + " + (" + usualYear(text) + " + " + (10_000 - firstYear) + ") % 100";
+        return strptime(text + " || '|' || (" + year + ")", format + "|%Y");
+    }
+
+    /** The year that DuckDB reads, from 1969 to 2068. A second offset of zero overrides one that could carry it into the next. */
+    private String usualYear(String text) {
+        if (!format.contains("%z")) {
+            return "year(" + strptime(text, format) + ")";
+        }
+        String instant = strptime(text + " || '|+00'", format + "|%z");
+        return "year(make_timestamp(epoch_us(" + (format.contains("%n") ? TimeSql.floorToMicros(instant) : instant)
+                + ")))";
+    }
+
+    private static String strptime(String text, String format) {
+        return "try_strptime(" + text + ", " + Sql.text(format) + ")";
+    }
+
+    private static String matches(String text, String pattern) {
+        return "regexp_full_match(" + text + ", " + Sql.text(pattern) + ", 'i')";
+    }
+
+    private static String withPlaces(int places) {
+        return "[-+]?\\d*(\\d|\\.\\d{0," + places + "}0*)";
+    }
+}
