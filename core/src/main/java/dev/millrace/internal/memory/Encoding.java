@@ -49,7 +49,7 @@ public record Encoding(List<Column> columns, TimeSql times) {
                         new SourceText(column.name(), asker), sql, rows, List.of(column), TOO_LARGE));
             }
         }
-        return rows.select(items).suspecting(probes);
+        return rows.select(items).withProbes(probes);
     }
 
     /** A cursor would make an object of each timestamp, so it reads the timestamp's word as an integer. */

@@ -81,7 +81,7 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
         Schema schema = Schema.of(columns(), RowOrder.BY_VALUE);
         PlannedTable summary = grouped.map(schema, query -> {
             Query result = groupBy(query, results);
-            return inTwoPhases ? result : result.suspecting(probes(query, input.schema()));
+            return inTwoPhases ? result : result.withProbes(probes(query, input.schema()));
         });
         return summary.apartBy(keys);
     }
@@ -94,7 +94,7 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
             items.add(column.as(sql));
         }));
         List<Part> parts = batches.stream()
-                .map(batch -> batch.map(query -> groupBy(query, items).suspecting(probes(query, input.schema()))))
+                .map(batch -> batch.map(query -> groupBy(query, items).withProbes(probes(query, input.schema()))))
                 .toList();
         return Blocks.store(
                 planning,

@@ -1,5 +1,6 @@
 package dev.millrace.internal.plan;
 
+import dev.millrace.internal.sql.SelectList;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.internal.exec.CopyOptions;
@@ -91,14 +92,11 @@ public final class Blocks {
         return new Part(select(restored(columns), file, first, rows), rows);
     }
 
-    /** Select items over a range of rows of a Parquet file. DuckDB skips the row groups outside it. */
+    /** Select items over a range of rows of a block. */
     public static Query select(String items, DataFile file, long first, long rows) {
-        return Query.of(
-                "SELECT {} FROM read_parquet({}, hive_partitioning = false) WHERE file_row_number >= {} AND file_row_number < {}",
-                items,
-                new FileRows(file, first, first + rows),
-                first,
-                first + rows);
+        FileRows range = new FileRows(file, first, first + rows);
+        Query table = Query.of("read_parquet({}, hive_partitioning = false) t", range);
+        return new Query.Scan(range, table, SelectList.of(items), "");
     }
 
     /** Where to cut a block. These are its row groups, or for a wide one about a whole number of them. */

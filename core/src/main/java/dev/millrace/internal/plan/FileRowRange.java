@@ -24,8 +24,7 @@ public record FileRowRange(long first, long rows, BiFunction<Long, Long, Query> 
     Optional<FileRowRange> followedBy(FileRowRange next) {
         return next.first == first + rows
                         && scan.apply(next.first, next.rows)
-                                .sql()
-                                .equals(next.query().sql())
+                                .equals(next.query())
                 ? Optional.of(new FileRowRange(first, rows + next.rows, scan))
                 : Optional.empty();
     }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.plan;
 
+import dev.millrace.internal.sql.SelectList;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import java.util.List;
@@ -20,7 +21,8 @@ public record RowWiseStep(Schema schema, UnaryOperator<Query> wrap, Predicate<St
 
     /** A step that leaves only the columns of a shape. */
     public static RowWiseStep keeping(Schema schema) {
-        return new RowWiseStep(schema, query -> query.select(Column.list(schema.carried())));
+        SelectList items = SelectList.of(schema.carried());
+        return new RowWiseStep(schema, query -> query.project(items));
     }
 
     @Override

@@ -63,7 +63,7 @@ record RowCollector(CommandContext context, PlanningContext planning, PlannedTab
                         STAGE,
                         TablePreviewer.inOrder(planning, table),
                         part -> new WriteRows(
-                                part.query().select(items).suspecting(nanosecondProbes(part.query())),
+                                part.query().select(items).withProbes(nanosecondProbes(part.query())),
                                 Blocks.format(columns.size()),
                                 part.rows()))
                 .stream()
@@ -133,7 +133,7 @@ record RowCollector(CommandContext context, PlanningContext planning, PlannedTab
         try {
             String sql = database.copies().sql(query);
             // Rows keep their positions only on one thread.
-            database.useThreads(sql.contains("POSITIONAL JOIN") ? 1 : context.cores());
+            database.useThreads(query.joinsByPosition() ? 1 : context.cores());
             return database.cursor(
                     sql,
                     query.files().stream()

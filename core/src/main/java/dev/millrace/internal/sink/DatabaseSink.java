@@ -89,7 +89,7 @@ public record DatabaseSink(TargetTable target) implements Sink {
             }
             items.add(sql + " AS c" + items.size());
         }
-        return rows.select(items).suspecting(probes);
+        return rows.select(items).withProbes(probes);
     }
 
     private static String cell(Column column, TimeSql times) {

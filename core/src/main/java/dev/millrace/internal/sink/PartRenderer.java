@@ -73,7 +73,7 @@ final class PartRenderer {
             }
             items.add(column.as(sql));
         }
-        Query rows = part.query().select(items).suspecting(probes);
+        Query rows = part.query().select(items).withProbes(probes);
         return new RenderPart(
                 partitions.keyed(output.format().encode(rows, schema.columns())),
                 output.format().copyOptions(isFirst, schema.columns()),

@@ -14,6 +14,10 @@ public record FileRows(DataFile file, long first, long end) implements Serializa
         return new FileRows(file, 0, 0);
     }
 
+    boolean isAll() {
+        return first == 0 && end == Long.MAX_VALUE;
+    }
+
     public boolean covers(FileRows other) {
         return file.location().equals(other.file.location())
                 && (other.first == other.end || (first <= other.first && other.end <= end));

@@ -9,26 +9,121 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * SQL whose files are kept apart from its text, so that it can be run with their paths and keyed by their contents.
+ * The plan of a query, from which SQL is rendered last. Code that decides something about a query looks at these nodes, never
+ * at their SQL. Files stay apart from the text, so that a query can be run with their paths and keyed by their contents.
  *
  * <p>Row-wise steps fuse by wrapping one query in the next. DuckDB then reads only the columns that the outermost needs.
  */
-public final class Query implements Serializable {
-    private final List<Serializable> pieces;
-    private final List<ExpressionProbe> probes;
+public sealed interface Query extends Serializable {
+    /** What this node's SQL is made of, in order: text, numbers, files and other queries. */
+    List<Serializable> pieces();
 
-    private Query(List<Serializable> pieces, List<ExpressionProbe> probes) {
-        this.pieces = pieces;
-        this.probes = probes;
+    /**
+     * A range of the rows of a Parquet file. DuckDB skips the row groups outside it.
+     *
+     * @param table reads the file as {@code t}, whose columns are {@code c0}, {@code c1} and so on, by position
+     * @param filter the condition that rows must meet; empty if none is left out
+     */
+    record Scan(FileRows rows, Query table, SelectList items, String filter) implements Query {
+        @Override
+        public List<Serializable> pieces() {
+            // Testing the row numbers of a whole file would slow its scan.
+            String range = rows.isAll()
+                    ? "true"
+                    : "t.file_row_number >= " + rows.first() + " AND t.file_row_number < " + rows.end();
+            String condition = filter.isEmpty() ? range : range + " AND " + filter;
+            return List.of("SELECT ", items.sql(), " FROM ", table, " WHERE ", condition);
+        }
     }
+
+    /** Makes one row of each row of its input. */
+    record Project(Query input, SelectList items) implements Query {
+        @Override
+        public List<Serializable> pieces() {
+            return input.selecting(items.sql());
+        }
+    }
+
+    /** Keeps the rows that meet a condition. */
+    record Filter(Query input, String condition) implements Query {
+        @Override
+        public List<Serializable> pieces() {
+            return List.of("SELECT * FROM (", input, ") WHERE ", condition);
+        }
+    }
+
+    /**
+     * Queries side by side, whose rows are matched by position. A {@link #select} or {@link #project} directly on it
+     * may use the aliases of its sides.
+     */
+    record Beside(List<Side> sides) implements Query {
+        /**
+         * One of the queries.
+         *
+         * @param isOneRow whether it has a single row, which is put beside every row of the sides before it
+         */
+        public record Side(Query query, String alias, boolean isOneRow) implements Serializable {
+            public Side(Query query, String alias) {
+                this(query, alias, false);
+            }
+        }
+
+        /** The same, with the columns of a query of one row added to every row. */
+        public Beside withRow(Query row, String alias) {
+            return new Beside(Stream.concat(sides.stream(), Stream.of(new Side(row, alias, true)))
+                    .toList());
+        }
+
+        @Override
+        public List<Serializable> pieces() {
+            // DuckDB takes a FROM clause alone as a query of all its columns.
+            List<Serializable> pieces = new ArrayList<>();
+            for (Side side : sides) {
+                String join = pieces.isEmpty() ? "FROM (" : side.isOneRow() ? " CROSS JOIN (" : " POSITIONAL JOIN (";
+                pieces.addAll(List.of(join, side.query(), ") " + side.alias()));
+            }
+            return pieces;
+        }
+    }
+
+    /** The rows of two queries with the same columns, one after the other. */
+    record Union(Query first, Query second) implements Query {
+        @Override
+        public List<Serializable> pieces() {
+            return List.of("(", first, ") UNION ALL (", second, ")");
+        }
+    }
+
+    /** A query with the user's expressions that may make it fail. They add nothing to its SQL, so equality ignores them. */
+    record Probed(Query input, List<ExpressionProbe> suspects) implements Query {
+        @Override
+        public List<Serializable> pieces() {
+            return List.of(input);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Probed probed && input.equals(probed.input);
+        }
+
+        @Override
+        public int hashCode() {
+            return input.hashCode();
+        }
+    }
+
+    /** Any other SQL. Nothing is known of it but the files and the queries inside it. */
+    record Raw(List<Serializable> pieces) implements Query {}
 
     /**
      * Fills each {@code {}} of a template with SQL text, a number, a query, a file or {@link FileRows}. The template must be a constant:
      * what fills it is never read as a template.
      */
-    public static Query of(String template, Serializable... fillings) {
+    static Query of(String template, Serializable... fillings) {
         String[] between = template.split("\\{}", -1);
         if (between.length != fillings.length + 1) {
             throw new IllegalArgumentException(fillings.length + " fillings for " + template);
@@ -38,23 +133,19 @@ public final class Query implements Serializable {
             pieces.add(fillings[i]);
             pieces.add(between[i + 1]);
         }
-        return new Query(pieces, List.of());
+        return new Raw(pieces);
     }
 
     /** The rows of one or more queries with the same columns, one query after the other. */
-    public static Query unionAll(List<Query> queries) {
-        if (queries.size() == 1) {
-            return queries.get(0);
-        }
+    static Query unionAll(List<Query> queries) {
         // A balanced tree, because DuckDB limits how deep a query may nest.
         int half = queries.size() / 2;
-        return of(
-                "({}) UNION ALL ({})",
-                unionAll(queries.subList(0, half)),
-                unionAll(queries.subList(half, queries.size())));
+        return half == 0
+                ? queries.get(0)
+                : new Union(unionAll(queries.subList(0, half)), unionAll(queries.subList(half, queries.size())));
     }
 
-    public static Query noRows(List<Column> columns) {
+    static Query noRows(List<Column> columns) {
         return of(
                 "SELECT {} WHERE false",
                 columns.stream()
@@ -62,41 +153,85 @@ public final class Query implements Serializable {
                         .collect(joining(", ")));
     }
 
-    public Query select(String items) {
-        return of("SELECT {} FROM ({})", items, this);
+    private List<Serializable> selecting(String items) {
+        return this instanceof Beside
+                ? List.of("SELECT ", items, " ", this)
+                : List.of("SELECT ", items, " FROM (", this, ")");
     }
 
-    public Query select(Collection<String> items) {
+    /** Any select items, such as aggregates or window functions. Row-wise steps use {@link #project}. */
+    default Query select(String items) {
+        return new Raw(selecting(items));
+    }
+
+    default Query select(Collection<String> items) {
         return select(String.join(", ", items));
     }
 
-    public Query where(String condition) {
-        return of("SELECT * FROM ({}) WHERE {}", this, condition);
+    default Query project(SelectList items) {
+        return new Project(this, items);
     }
 
-    public Query orderBy(String keys) {
+    default Query where(String condition) {
+        return new Filter(this, condition);
+    }
+
+    default Query orderBy(String keys) {
         return of("SELECT * FROM ({}) ORDER BY {}", this, keys);
     }
 
-    /** This query, with more suspects to try if it fails. */
-    public Query suspecting(List<ExpressionProbe> more) {
-        return new Query(List.of(this), List.copyOf(more));
+    /**
+     * These rows with the columns of another query, which has as many rows and no column of the same name. Under a sort or an
+     * aggregate, DuckDB reads a union on the left of a positional join in any order, so a union goes on the right.
+     */
+    default Beside beside(Query added) {
+        Beside.Side own = new Beside.Side(this, "");
+        Beside.Side other = new Beside.Side(added, "");
+        return new Beside(streamsUnion() && !added.streamsUnion() ? List.of(other, own) : List.of(own, other));
+    }
+
+    /** DuckDB holds the right side of a positional join whole and in order, so a union there does not count. */
+    private boolean streamsUnion() {
+        boolean found = this instanceof Union;
+        for (Query input : this instanceof Beside ? inputs().subList(0, 1) : inputs()) {
+            found |= input.streamsUnion();
+        }
+        return found;
+    }
+
+    /** Whether rows are matched by position anywhere in this query, which is sound only if it runs on one thread. */
+    default boolean joinsByPosition() {
+        boolean found = this instanceof Beside;
+        for (Query input : inputs()) {
+            found |= input.joinsByPosition();
+        }
+        return found;
+    }
+
+    private List<Query> inputs() {
+        return pieces().stream()
+                .filter(Query.class::isInstance)
+                .map(Query.class::cast)
+                .toList();
+    }
+
+    /** This query, with more expressions to try alone if it fails. */
+    default Query withProbes(List<ExpressionProbe> more) {
+        return new Probed(this, List.copyOf(more));
     }
 
     /** The probes of this query and of those inside it, innermost first. */
-    public List<ExpressionProbe> probes() {
+    default List<ExpressionProbe> probes() {
         List<ExpressionProbe> all = new ArrayList<>();
-        for (Serializable piece : pieces) {
-            if (piece instanceof Query inner) {
-                all.addAll(inner.probes());
-            }
+        inputs().forEach(input -> all.addAll(input.probes()));
+        if (this instanceof Probed probed) {
+            all.addAll(probed.suspects());
         }
-        all.addAll(probes);
         return all;
     }
 
     /** The files that it reads. */
-    public Set<DataFile> files() {
+    default Set<DataFile> files() {
         Set<DataFile> files = new LinkedHashSet<>();
         render(file -> {
             files.add(file);
@@ -106,21 +241,22 @@ public final class Query implements Serializable {
     }
 
     /** The text to run, if DuckDB can read its files where they lie. */
-    public String sql() {
+    default String sql() {
         return sql(rows -> rows.file().location());
     }
 
     /** The text to run on these paths of its files. */
-    public String sql(Function<FileRows, String> path) {
+    default String sql(Function<FileRows, String> path) {
         return render(new StringBuilder(), path.andThen(Sql::pathToRead)).toString();
     }
 
-    public String render(Function<DataFile, String> fileText) {
+    /** The text, with anything in the place of each file. */
+    default String render(Function<DataFile, String> fileText) {
         return render(new StringBuilder(), fileText.compose(FileRows::file)).toString();
     }
 
     private StringBuilder render(StringBuilder text, Function<FileRows, String> fileText) {
-        for (Serializable piece : pieces) {
+        for (Serializable piece : pieces()) {
             if (piece instanceof Query inner) {
                 inner.render(text, fileText);
             } else if (piece instanceof DataFile file) {

@@ -88,7 +88,7 @@ public record DeclaredColumns(SourceText owner, List<Column> reads, List<Column>
     /** These rows, able to say which of them has a value that is too large for Java. */
     public Query probed(Query rows, List<Column> origin, TimeSql times) {
         List<String> sql = readSql(times);
-        return rows.suspecting(IntStream.range(0, reads.size())
+        return rows.withProbes(IntStream.range(0, reads.size())
                 .mapToObj(i -> new ExpressionProbe(
                         owner.with(reads.get(i).name()),
                         sql.get(i),

@@ -91,7 +91,7 @@ public record TimeColumn(
                         .map(rows -> rows.select(TimeExtent.TIME.as(nanos())
                                         + delay.map(late -> ", " + TimeExtent.DELAY.as(late.sql()))
                                                 .orElse(""))
-                                .suspecting(probes(rows))))
+                                .withProbes(probes(rows))))
                 .toList();
         Iterator<TimeExtent> scanned =
                 TimeExtent.of(planning, unknown, delay.isPresent()).iterator();

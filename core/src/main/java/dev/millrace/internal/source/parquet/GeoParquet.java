@@ -185,14 +185,9 @@ final class GeoParquet {
                                         ? "st_aswkb(t." + column.sql() + ")"
                                         : "t." + column.sql()))
                 .collect(joining(", "));
-        return table.write(
-                Query.of(
-                        "SELECT {}, s.{} FROM ({}) t POSITIONAL JOIN ({}) s",
-                        items,
-                        DeclaredTypeCheck.FAULT.sql(),
-                        rows(),
-                        table.rows(0)),
-                columns.size());
+        Query both = new Query.Beside(
+                List.of(new Query.Beside.Side(rows(), "t"), new Query.Beside.Side(table.rows(0), "s")));
+        return table.write(both.select(items + ", s." + DeclaredTypeCheck.FAULT.sql()), columns.size());
     }
 
     private static LayerReader.Feature feature(TextRow row, Crs crs) {

@@ -68,6 +68,17 @@ public record InspectedFile(
                 .orElse(column.stored());
     }
 
+    /** Whether a column of the table has exactly the values that this Parquet file stores. */
+    boolean isReadAsStored(Column column) {
+        return column(column.name())
+                        .filter(own -> own.stored().equals(column.type()) && !needsParsing(own))
+                        .filter(own -> typeBeforeStoring(own).equals(own.stored()))
+                        .isPresent()
+                && !column.type().isGeometry()
+                && !Objects.requireNonNull(facts.scan()).corrected().containsKey(indexOf(column.name()))
+                && inspection.options().missing().missing().isEmpty();
+    }
+
     /** The Parquet file that has its rows, under the input's name. */
     DataFile parquet() {
         return Objects.requireNonNullElse(facts.copy(), file());

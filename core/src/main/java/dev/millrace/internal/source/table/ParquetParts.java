@@ -1,5 +1,6 @@
 package dev.millrace.internal.source.table;
 
+import dev.millrace.internal.sql.SelectList;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.base.files.ParquetFooter;
@@ -35,12 +36,13 @@ record ParquetParts(ColumnSql sql, PlanningContext planning) {
     static final String ROW_NUMBER = "file_row_number";
 
     List<Part> of(InspectedFile file) {
-
-        String items = sql.items(
-                column -> sql.value(file, column),
-                Sql.text(file.file().name()),
-                ROW_NUMBER);
-        String kept = sql.isKept(file);
+        Map<Column, String> copied = new HashMap<>();
+        sql.schema().columns().stream()
+                .filter(file::isReadAsStored)
+                .forEach(column -> copied.put(column, "c" + file.indexOf(column.name())));
+        SelectList items = new SelectList(
+                sql.items(column -> sql.value(file, column), Sql.text(file.file().name()), ROW_NUMBER), copied);
+        String filter = file.facts().rejects() == null ? "" : sql.isKept(file);
         List<ParquetFooter.Group> groups = file.facts().rowGroups();
         NavigableMap<Long, ParquetFooter.Group> byFirstRow = new TreeMap<>();
         long next = 0;
@@ -53,12 +55,13 @@ record ParquetParts(ColumnSql sql, PlanningContext planning) {
                 groups.stream().map(ParquetFooter.Group::rows).toList(),
                 planning.blockRows(),
                 (first, rows) -> new Part(
-                        Query.of(
-                                "SELECT {} FROM {} WHERE {}{}",
-                                items,
+                        new Query.Scan(
+                                rows == total
+                                        ? FileRows.all(file.parquet())
+                                        : new FileRows(file.parquet(), first, first + rows),
                                 source(file, first, rows),
-                                range(first, rows, total),
-                                kept),
+                                items,
+                                filter),
                         rows,
                         file.origin(first),
                         times(file, byFirstRow.subMap(first, first + rows).values(), rows)));
@@ -72,13 +75,6 @@ record ParquetParts(ColumnSql sql, PlanningContext planning) {
                         "({}) t",
                         scan.rows(FileRows.all(file.parquet())).select("*, row_number() OVER () - 1 AS " + ROW_NUMBER))
                 : scan.numbered(new FileRows(file.parquet(), first, first + rows));
-    }
-
-    /** The start of a condition for some of a file's rows. Testing the row numbers of a whole file would slow its scan. */
-    private static String range(long first, long rows, long total) {
-        return rows == total
-                ? ""
-                : "t.file_row_number >= " + first + " AND t.file_row_number < " + (first + rows) + " AND ";
     }
 
     /** The ranges of the columns that keep their stored type, as instants, if these row groups are exactly the part. */

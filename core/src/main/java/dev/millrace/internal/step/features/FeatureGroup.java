@@ -109,7 +109,7 @@ final class FeatureGroup {
                 table,
                 extents,
                 events.clock(),
-                rows -> rows.select(eventItems).suspecting(table.schema().probes(expressions, rows)));
+                rows -> rows.select(eventItems).withProbes(table.schema().probes(expressions, rows)));
         return new WindowPlan(planning, columns, tiesAreInOrder)
                 .answer(read, new TimeIndexedParts(askParts, asking.extents()));
     }

@@ -64,7 +64,7 @@ final class FeatureProjection {
                                 .map(one ->
                                         one.column().as(one.feature().column().sql()))
                                 .toList()))
-                .reduce((left, right) -> Query.of("SELECT * FROM ({}) POSITIONAL JOIN ({})", left, right))
+                .reduce(Query::beside)
                 .orElseThrow();
     }
 
@@ -149,35 +149,30 @@ final class FeatureProjection {
                             .as("CASE WHEN " + asks + " THEN " + feature.value().sql() + " END"));
                     probes.addAll(feature.value().probes(query.where(asks), List.of()));
                 }
-                query = query.select(values).suspecting(probes);
+                query = query.select(values).withProbes(probes);
             }
             return query;
         }
 
         private Query joined(Sources sources) {
-            List<Query> tables = new ArrayList<>();
+            List<Query.Beside.Side> tables = new ArrayList<>();
             List<String> all = new ArrayList<>(items);
             for (int group : used) {
-                tables.add(Query.of("({}) g{}", sources.answers().get(group), group));
+                tables.add(new Query.Beside.Side(sources.answers().get(group), "g" + group));
                 all.add("g" + group + "." + WindowResults.HAS_KEY.sql() + " AS " + hasKey(group));
             }
             for (int i = 0; i < timed.size(); i++) {
-                tables.add(Query.of("({}) t{}", timed.get(i).values(sources), i));
+                tables.add(new Query.Beside.Side(timed.get(i).values(sources), "t" + i));
             }
             if (needsTimes) {
-                tables.add(Query.of("({}) a", sources.times()));
+                tables.add(new Query.Beside.Side(sources.times(), "a"));
             }
             // The flag is false for a null key, and null for a null time.
             String time = needsTimes
                     ? "a." + TimeExtent.TIME.sql()
                     : "g" + used.iterator().next() + "." + WindowResults.HAS_KEY.sql();
             all.add(time + " IS NOT NULL AS " + HAS_TIME);
-            return Query.of(
-                    "SELECT {} FROM {}",
-                    String.join(", ", all),
-                    tables.stream()
-                            .reduce((left, right) -> Query.of("{} POSITIONAL JOIN {}", left, right))
-                            .orElseThrow());
+            return new Query.Beside(tables).select(all);
         }
 
         private static String hasKey(int group) {

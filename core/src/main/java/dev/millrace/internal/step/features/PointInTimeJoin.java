@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features;
 
+import dev.millrace.internal.sql.SelectList;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.plan.AsOfContext;
@@ -134,7 +135,7 @@ record PointInTimeJoin(Schema input, TimeColumn clock, List<FeatureRequest> want
                         clock,
                         furthest));
         LabelHorizon horizon = horizonOf.apply(asking, extents);
-        String carried = Column.list(schema().carried());
+        SelectList carried = SelectList.of(schema().carried());
         List<Part> parts = new ArrayList<>();
         for (int i = 0; i < extents.size(); i++) {
             int index = i;
@@ -143,11 +144,7 @@ record PointInTimeJoin(Schema input, TimeColumn clock, List<FeatureRequest> want
                 Query added = values.of(
                         asking.parts().get(i).query().select(TimeExtent.TIME.as(clock.nanos())),
                         answers.stream().map(group -> group.get(index)).toList());
-                Query joined = Query.of(
-                        "SELECT {} FROM ({}) POSITIONAL JOIN ({})",
-                        carried,
-                        asking.parts().get(i).query(),
-                        added);
+                Query joined = asking.parts().get(i).query().beside(added).project(carried);
                 parts.add(new Part(
                         horizon.keepKnown(joined, extent),
                         extent.rows() + extent.untimed(),

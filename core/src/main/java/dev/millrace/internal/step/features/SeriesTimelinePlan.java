@@ -133,7 +133,7 @@ final class SeriesTimelinePlan {
                 table.schema(),
                 rows -> windowed.where()
                         .map(where -> rows.where(where.sql())
-                                .suspecting(where.probes(
+                                .withProbes(where.probes(
                                         rows, table.schema().order().origin())))
                         .orElse(rows)
                         .where(Column.noneNull(windowed.keys().stream()

@@ -132,7 +132,7 @@ record InsightsPlan(
                 BLOCKS_IN_SCAN * planning.blockRows(),
                 Long.highestOneBit(planning.taskSize().heapBytes() / (4 * rowBytes)));
         return planning.run("scan", PartBatches.of(rows.parts(), batchRows), batch -> {
-            Query own = batch.query().select(items).suspecting(input.probes(survey.expressions(), batch.query()));
+            Query own = batch.query().select(items).withProbes(input.probes(survey.expressions(), batch.query()));
             Query numbered = Query.of(
                     "SELECT coalesce(r.{}, -1) AS {}, s.* FROM ({}) s LEFT JOIN ({}) r ON s.{} = r.{}",
                     SubjectDictionary.ID,

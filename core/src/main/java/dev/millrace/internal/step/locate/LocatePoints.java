@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.locate;
 
+import dev.millrace.internal.sql.Sql;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.exec.Task;
@@ -60,7 +61,7 @@ record LocatePoints(
 
     static List<Column> columns(int layers) {
         return IntStream.range(0, layers)
-                .mapToObj(layer -> new Column("polygon" + layer, SqlType.INTEGER))
+                .mapToObj(layer -> new Column(Sql.RESERVED + "polygon_" + layer, SqlType.INTEGER))
                 .toList();
     }
 

@@ -1,7 +1,6 @@
 package dev.millrace.internal.step.locate;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.millrace.internal.sql.SelectList;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundStep;
@@ -123,26 +122,20 @@ record SpatialJoin(Schema input, Column lon, Column lat, List<SpatialJoinLayer> 
 
     private Part tagged(Part part, WrittenFile numbers, List<Prepared> prepared) {
         List<Column> columns = LocatePoints.columns(layers.size());
-        Query sources = Query.of(
-                "({}) p POSITIONAL JOIN ({}) n",
-                part.query(),
-                Blocks.scan(numbers, columns).query());
+        Query.Beside sources = part.query().beside(Blocks.scan(numbers, columns).query());
         Map<Column, String> values = new HashMap<>();
         for (int layer = 0; layer < layers.size(); layer++) {
-            sources = Query.of(
-                    "{} CROSS JOIN ({}) l{}", sources, prepared.get(layer).lists(), layer);
+            sources = sources.withRow(prepared.get(layer).lists(), "l" + layer);
             for (Column column : layers.get(layer).taken().keySet()) {
                 values.put(
                         column,
                         column.type()
-                                .cast("l" + layer + "." + column.sql() + "[n."
+                                .cast("l" + layer + "." + column.sql() + "["
                                         + columns.get(layer).sql() + "]"));
             }
         }
-        String items = schema().carried().stream()
-                .map(column -> column.as(values.getOrDefault(column, "p." + column.sql())))
-                .collect(joining(", "));
-        return new Part(Query.of("SELECT {} FROM {}", items, sources), numbers.rows(), part.origin(), part.times());
+        Query rows = sources.project(SelectList.of(schema().carried(), values));
+        return new Part(rows, numbers.rows(), part.origin(), part.times());
     }
 
     @Override

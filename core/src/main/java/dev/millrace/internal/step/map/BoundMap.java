@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.map;
 
+import dev.millrace.internal.sql.SelectList;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundStep;
@@ -39,17 +40,15 @@ record BoundMap(ExtensionFactory map, DeclaredColumns declaration, Schema schema
             Part part = rows.parts().get(i);
             MapRows.Result result = results.get(i);
             WrittenFile block = result.block();
-            Query both = Query.of(
-                    "SELECT * FROM ({}) POSITIONAL JOIN ({})",
-                    part.query(),
-                    Blocks.scan(block, MapRows.columns(declaration)).query());
+            Query both = part.query()
+                    .beside(Blocks.scan(block, MapRows.columns(declaration)).query());
             Query good = both;
             if (result.rejected() > 0) {
                 good = both.where(RowCounts.REASON.sql() + " IS NULL");
                 rejected.add(new Part(RowCounts.rejectsOf(both, input.schema()), result.rejected()));
             }
             kept.add(new Part(
-                    good.select(Column.list(schema.carried())),
+                    good.project(SelectList.of(schema.carried())),
                     block.rows() - result.rejected(),
                     part.origin(),
                     new FooterTimes(part.times().ranges(), part.times().exact() && result.rejected() == 0)));

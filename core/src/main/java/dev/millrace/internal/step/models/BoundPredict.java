@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.models;
 
+import dev.millrace.internal.sql.SelectList;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Blocks;
@@ -144,13 +145,10 @@ record BoundPredict(BoundTable models, PredictorColumns matching, Schema schema)
         return pieces;
     }
 
-    /** The rows go on the right. On the left, under a sort or an aggregate, DuckDB reads the sides of a union in any order. */
     private Part rejoin(Part rows, WrittenFile block) {
-        Query both = Query.of(
-                "SELECT {} FROM ({}) POSITIONAL JOIN ({})",
-                Column.list(schema.carried()),
-                Blocks.scan(block, PredictRows.COLUMNS).query(),
-                rows.query());
+        Query both = rows.query()
+                .beside(Blocks.scan(block, PredictRows.COLUMNS).query())
+                .project(SelectList.of(schema.carried()));
         return new Part(both, block.rows(), rows.origin(), rows.times());
     }
 

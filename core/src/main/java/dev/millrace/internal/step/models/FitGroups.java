@@ -57,11 +57,7 @@ record FitGroups(GroupFitter fitter, Query rows, List<Column> columns, long weig
                 context,
                 outputs(outcomes),
                 columns,
-                        made -> Query.of(
-                                "SELECT *{} FROM ({}) POSITIONAL JOIN ({})",
-                                GroupKeys.restored(fitter.groups()),
-                                groups,
-                                made));
+                made -> groups.beside(made).select("*" + GroupKeys.restored(fitter.groups())));
         return new Result(
                 block,
                 outcomes.stream().filter(outcome -> outcome.error() != null).count());

@@ -35,7 +35,7 @@ public record Filter(SourceText condition) implements Step {
         TypedExpression test = scope.expressions().bindCondition(rowWise, condition, schema.columns());
         chain.add(new RowWiseStep(
                 schema,
-                query -> query.where(test.sql()).suspecting(schema.probes(List.of(test), query)),
+                query -> query.where(test.sql()).withProbes(schema.probes(List.of(test), query)),
                 name -> true,
                 true));
         chain.dropScratch();

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.verbs;
 
+import dev.millrace.internal.sql.SelectList;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.yaml.YamlNode;
 import dev.millrace.internal.plan.BindingScope;
@@ -55,12 +56,12 @@ public record Rename(List<Renaming> renamings) implements Step {
                                 .map(renamed)
                                 .map(column -> role.with(column.name()))
                                 .orElse(role);
-        List<String> items = input.carried().stream()
-                .map(column -> renamed.apply(column).as(column.sql()))
-                .toList();
+        Map<Column, String> oldNames = new LinkedHashMap<>();
+        input.carried().forEach(column -> oldNames.put(renamed.apply(column), column.name()));
+        SelectList items = SelectList.renaming(oldNames);
         RowWiseStep step = new RowWiseStep(
                 output.withRoles(input.roles().map(followed)),
-                query -> query.select(items),
+                query -> query.project(items),
                 name -> Column.find(newNames.keySet(), name).isEmpty(),
                 false);
         return new TracedStep(step, before -> {

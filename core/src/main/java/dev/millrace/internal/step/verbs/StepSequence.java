@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.verbs;
 
+import dev.millrace.internal.sql.SelectList;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.PlannedTable;
@@ -48,12 +49,10 @@ final class StepSequence {
             computed.put(column, value.sql());
         });
         Schema output = input.withColumns(columns);
-        List<String> items = output.carried().stream()
-                .map(column -> column.as(computed.getOrDefault(column, column.sql())))
-                .toList();
+        SelectList items = SelectList.of(output.carried(), computed);
         add(new RowWiseStep(
                 output,
-                query -> query.select(items).suspecting(input.probes(values.values(), query)),
+                query -> query.project(items).withProbes(input.probes(values.values(), query)),
                 name -> Column.find(computed.keySet(), name).isEmpty(),
                 false));
     }

@@ -30,7 +30,7 @@ record WithWindows(Schema input, List<String> partition, Map<Column, TypedExpres
                 .toList();
         PlannedTable together = Shuffle.byKeys(planning, "shuffle", rows, partition);
         PlannedTable windowed =
-                together.map(schema(), query -> query.select(items).suspecting(input.probes(windows.values(), query)));
+                together.map(schema(), query -> query.select(items).withProbes(input.probes(windows.values(), query)));
         return new PlannedTable(schema(), windowed.parts(), PlannedTable.Layout.LOOSE, together.placement());
     }
 }
