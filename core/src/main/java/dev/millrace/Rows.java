@@ -6,8 +6,8 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.text.NameSuggestions;
 import dev.millrace.internal.base.text.TextTable;
 import dev.millrace.internal.base.text.Words;
+import dev.millrace.internal.memory.JavaColumnView;
 import dev.millrace.internal.memory.JavaTypes;
-import dev.millrace.internal.memory.MemoryColumn;
 import dev.millrace.internal.memory.RecordMapper;
 import java.util.Collection;
 import java.util.List;
@@ -36,16 +36,16 @@ import org.jspecify.annotations.Nullable;
 public final class Rows {
     private static final int PREVIEW_ROWS = 10;
 
-    private final List<MemoryColumn> columns;
+    private final List<JavaColumnView> columns;
 
-    Rows(List<MemoryColumn> columns) {
+    Rows(List<JavaColumnView> columns) {
         this.columns = columns;
     }
 
     /** A copy of some records, with a column for each component. */
     public static <R extends Record> Rows of(Class<R> type, Collection<R> records) {
         Rows rows = empty();
-        for (MemoryColumn column : RecordMapper.toColumns(type, List.copyOf(records))) {
+        for (JavaColumnView column : RecordMapper.toColumns(type, List.copyOf(records))) {
             rows = rows.with(column);
         }
         return rows;
@@ -82,7 +82,7 @@ public final class Rows {
                 name, requireNonNull(values.getClass().getComponentType()), values.length, row -> values[row]));
     }
 
-    private Rows with(MemoryColumn column) {
+    private Rows with(JavaColumnView column) {
         String name = column.column().name();
         if (find(name).isPresent()) {
             throw MillraceException.mistake(
@@ -155,15 +155,15 @@ public final class Rows {
         return RecordMapper.fromColumns(type, columns, size());
     }
 
-    List<MemoryColumn> values() {
+    List<JavaColumnView> values() {
         return columns;
     }
 
-    private Optional<MemoryColumn> find(String name) {
+    private Optional<JavaColumnView> find(String name) {
         return columns.stream().filter(values -> values.column().isNamed(name)).findFirst();
     }
 
-    private MemoryColumn named(String name) {
+    private JavaColumnView named(String name) {
         return find(name)
                 .orElseThrow(() -> MillraceException.mistake(
                         ApiCall.here().place(),

@@ -9,7 +9,7 @@ import dev.millrace.api.RowMap;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.yaml.YamlTree;
-import dev.millrace.internal.memory.RowReader;
+import dev.millrace.internal.memory.CollectedRowReader;
 import dev.millrace.internal.session.PipelineRunner;
 import dev.millrace.internal.session.Session;
 import dev.millrace.internal.sql.Column;
@@ -354,7 +354,7 @@ public final class Table {
             throw MillraceException.mistake(ApiCall.here().place(), "a batch has at least 1 row, not " + rows + ".");
         }
         Session session = millrace.session();
-        RowReader reader = run(PipelineRunner::batches);
+        CollectedRowReader reader = run(PipelineRunner::batches);
         return StreamSupport.stream(new BatchSpliterator(() -> new Rows(session.next(reader, rows))), false)
                 .onClose(() -> session.close(reader));
     }

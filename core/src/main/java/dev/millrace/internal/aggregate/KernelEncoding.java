@@ -2,6 +2,7 @@ package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.internal.vector.VectorCodec;
 import java.io.Serializable;
 
 /**
@@ -13,25 +14,16 @@ public record KernelEncoding(SqlType value, SqlType type, boolean isCoded) imple
 
     /** The encoding of a type. Only values that are summed exactly may take two words. */
     static KernelEncoding of(SqlType value, boolean summed) {
-        if (value.isReal()) {
-            return new KernelEncoding(value, SqlType.DOUBLE, false);
+        VectorCodec codec = VectorCodec.of(value);
+        if (codec.isText() || (codec.width() == 2 && !summed)) {
+            return new KernelEncoding(value, SqlType.BIGINT, true);
         }
-        if (value.isDecimal() && (value.precision() <= 18 || summed)) {
-            return new KernelEncoding(value, SqlType.decimal(value.precision() <= 18 ? 18 : 38, value.scale()), false);
-        }
-        if (value.fitsBigint() || value.equals(SqlType.BOOLEAN) || value.equals(SqlType.INSTANT_NANOS)) {
-            return new KernelEncoding(value, SqlType.BIGINT, false);
-        }
-        if (value.equals(SqlType.INSTANT) || value.equals(SqlType.LOCAL_NANOS)) {
-            return new KernelEncoding(value, value, false);
-        }
-        return value.isTemporal()
-                ? new KernelEncoding(value, SqlType.LOCAL_TIME, false)
-                : new KernelEncoding(value, SqlType.BIGINT, true);
+        // A date crosses as its midnight, which one cast gives.
+        return new KernelEncoding(value, value.equals(SqlType.DATE) ? SqlType.LOCAL_TIME : codec.storageType(), false);
     }
 
     public int words() {
-        return type.precision() > 18 ? 2 : 1;
+        return VectorCodec.of(type).width();
     }
 
     public String encode(String sql) {

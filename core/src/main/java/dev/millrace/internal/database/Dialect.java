@@ -14,7 +14,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** What is done differently in one kind of database. */
-sealed interface Dialect permits Postgres, StandardSql {
+sealed interface Dialect permits PostgresDialect, GenericDialect {
     enum Purpose {
         READ,
         WRITE

@@ -20,8 +20,8 @@ public final class JdbcDrivers {
     }
 
     DatabaseServer at(JdbcAddress address) {
-        if (address.scheme().equals(Postgres.SCHEME)) {
-            return new DatabaseServer(address, Postgres.driverFor(address), new Postgres(), zone);
+        if (address.scheme().equals(PostgresDialect.SCHEME)) {
+            return new DatabaseServer(address, PostgresDialect.driverFor(address), new PostgresDialect(), zone);
         }
         try {
             Driver driver = Stream.of(jars.get(), JdbcDrivers.class.getClassLoader())
@@ -43,9 +43,9 @@ public final class JdbcDrivers {
 
     private static Dialect dialectOf(JdbcAddress address) {
         return switch (address.scheme()) {
-            case "jdbc:sqlite:" -> new Sqlite();
-            case "jdbc:mariadb:", "jdbc:mysql:" -> new MySql();
-            default -> new StandardSql();
+            case "jdbc:sqlite:" -> new SqliteDialect();
+            case "jdbc:mariadb:", "jdbc:mysql:" -> new MySqlDialect();
+            default -> new GenericDialect();
         };
     }
 }

@@ -76,7 +76,7 @@ final class BatchTableFunction implements DuckDBTableFunction<Object, AtomicInte
     public Object bind(DuckDBTableFunctionBindInfo info) throws SQLException {
         for (int i = 0; i < batch.vectors().size(); i++) {
             SqlType stored = batch.vectors().get(i).codec().storageType();
-            try (DuckDBLogicalType type = NativeVectors.logicalType(stored)) {
+            try (DuckDBLogicalType type = DriverVectorBuffers.logicalType(stored)) {
                 info.addResultColumn("v" + i, type);
             }
         }
@@ -100,9 +100,9 @@ final class BatchTableFunction implements DuckDBTableFunction<Object, AtomicInte
             if (vector.codec().isText()) {
                 writeTexts(vector, first, count, target);
             } else {
-                writeWords(vector.words(), first, count, NativeVectors.data(target).asLongBuffer());
+                writeWords(vector.words(), first, count, DriverVectorBuffers.data(target).asLongBuffer());
             }
-            writeValidity(vector, nullable.get(i), first, count, NativeVectors.validity(target));
+            writeValidity(vector, nullable.get(i), first, count, DriverVectorBuffers.validity(target));
         }
         return count;
     }
@@ -120,7 +120,7 @@ final class BatchTableFunction implements DuckDBTableFunction<Object, AtomicInte
     }
 
     private void writeTexts(ColumnVector vector, int first, int count, DuckDBWritableVector target) {
-        ByteBuffer data = NativeVectors.data(target);
+        ByteBuffer data = DriverVectorBuffers.data(target);
         String text = "";
         byte[] bytes = new byte[0];
         for (int row = 0; row < count; row++) {

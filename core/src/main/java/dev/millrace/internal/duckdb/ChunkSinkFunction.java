@@ -67,7 +67,7 @@ final class ChunkSinkFunction {
         List<DuckDBLogicalType> parameters = new ArrayList<>();
         try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
             for (SqlType type : types) {
-                parameters.add(NativeVectors.logicalType(type));
+                parameters.add(DriverVectorBuffers.logicalType(type));
                 builder.withParameter(parameters.get(parameters.size() - 1));
             }
             builder.withName(name)

@@ -52,8 +52,8 @@ public final class DataChunk {
 
     private void copyTexts(int column, ColumnVector into, int first) {
         DuckDBReadableVector vector = reader.vector(column);
-        ByteBuffer data = NativeVectors.data(vector);
-        ByteBuffer validity = NativeVectors.validity(vector);
+        ByteBuffer data = DriverVectorBuffers.data(vector);
+        ByteBuffer validity = DriverVectorBuffers.validity(vector);
         for (int row = 0, rows = rows(); row < rows; row++) {
             if (validity == null || isValid(validity, row)) {
                 String text = strings.read(data, row);
@@ -115,7 +115,7 @@ public final class DataChunk {
     }
 
     public void forEachNull(int column, IntConsumer action) {
-        ByteBuffer validity = NativeVectors.validity(reader.vector(column));
+        ByteBuffer validity = DriverVectorBuffers.validity(reader.vector(column));
         for (int first = 0; validity != null && first < rows(); first += Long.SIZE) {
             for (long nulls = ~validity.getLong(first / Byte.SIZE); nulls != 0; nulls &= nulls - 1) {
                 int row = first + Long.numberOfTrailingZeros(nulls);
@@ -131,6 +131,6 @@ public final class DataChunk {
     }
 
     private ByteBuffer data(int column) {
-        return NativeVectors.data(reader.vector(column));
+        return DriverVectorBuffers.data(reader.vector(column));
     }
 }

@@ -38,7 +38,7 @@ public final class DuckDb implements AutoCloseable {
     private static final int MAX_PLANS = 8;
 
     private final Connection connection;
-    private final LocalCopies copies;
+    private final RemoteFileCache copies;
     private final ChunkSinkFunction puller;
     private final BatchTableFunction offerer;
     private final Map<String, TextRow> answers = new LruCache<>(MAX_ANSWERS);
@@ -46,7 +46,7 @@ public final class DuckDb implements AutoCloseable {
     private volatile @Nullable Statement running;
     private int threads = 1;
 
-    private DuckDb(Connection connection, LocalCopies copies) {
+    private DuckDb(Connection connection, RemoteFileCache copies) {
         this.copies = copies;
         this.connection = connection;
         this.puller = new ChunkSinkFunction(connection);
@@ -70,13 +70,13 @@ public final class DuckDb implements AutoCloseable {
         try {
             DuckDb database = new DuckDb(
                     new DuckDBDriver().connect("jdbc:duckdb:", settings),
-                    new LocalCopies(Path.of(spillFolder + "-copies")));
+                    new RemoteFileCache(Path.of(spillFolder + "-copies")));
             // Both default to the machine's.
             database.execute("SET TimeZone = " + Sql.text(times.zone().getId()) + "; SET Calendar = 'gregorian'");
 
             database.disable(DISABLED_OPTIMIZERS);
             if (!times.isUtc()) {
-                ZoneFunctions.register(database.connection, times);
+                TimeZoneFunctions.register(database.connection, times);
             }
             return database;
         } catch (SQLException e) {
@@ -101,7 +101,7 @@ public final class DuckDb implements AutoCloseable {
     }
 
     /** What makes a query's files readable here. */
-    public LocalCopies copies() {
+    public RemoteFileCache copies() {
         return copies;
     }
 

@@ -6,7 +6,7 @@ import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.base.files.PathsAndUrls;
 import dev.millrace.internal.base.files.RemoteFileSystem;
 import dev.millrace.internal.base.files.Storage;
-import dev.millrace.internal.duckdb.LocalCopies;
+import dev.millrace.internal.duckdb.RemoteFileCache;
 import dev.millrace.internal.sql.DataFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,10 +25,10 @@ final class AttemptFiles {
     private final String stage;
     private final DurableFiles disk;
     private final Path blocks;
-    private final LocalCopies copies;
+    private final RemoteFileCache copies;
     private final List<Path> created = new ArrayList<>();
 
-    AttemptFiles(String stage, WorkerConfig site, LocalCopies copies) {
+    AttemptFiles(String stage, WorkerConfig site, RemoteFileCache copies) {
         this.stage = stage;
         this.disk = site.disk();
         this.blocks = PathsAndUrls.parse(site.blocks());

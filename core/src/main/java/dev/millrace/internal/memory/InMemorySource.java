@@ -25,10 +25,10 @@ public final class InMemorySource implements Serializable {
     @SuppressWarnings("unused")
     private final String identity = UUID.randomUUID().toString();
 
-    private final transient List<MemoryColumn> columns;
+    private final transient List<JavaColumnView> columns;
 
     /** @param columns at least one, of equal sizes */
-    public InMemorySource(List<MemoryColumn> columns) {
+    public InMemorySource(List<JavaColumnView> columns) {
         this.columns = columns;
     }
 
@@ -69,12 +69,12 @@ public final class InMemorySource implements Serializable {
     }
 
     private WrittenFile write(TaskContext context) {
-        Batch batch = new Batch(columns.stream().map(MemoryColumn::vector).toList(), size());
+        Batch batch = new Batch(columns.stream().map(JavaColumnView::vector).toList(), size());
         return Blocks.write(context, batch, decoded(), UnaryOperator.identity());
     }
 
     private List<Column> decoded() {
-        return columns.stream().map(MemoryColumn::importedColumn).toList();
+        return columns.stream().map(JavaColumnView::importedColumn).toList();
     }
 
     private int size() {

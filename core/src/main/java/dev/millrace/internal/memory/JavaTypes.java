@@ -63,7 +63,7 @@ public final class JavaTypes {
     }
 
     /** Copies some values of one type into a column. */
-    public static MemoryColumn column(String name, Class<?> type, int size, IntFunction<@Nullable Object> value) {
+    public static JavaColumnView column(String name, Class<?> type, int size, IntFunction<@Nullable Object> value) {
         Stream<Object> present =
                 IntStream.range(0, size).<Object>mapToObj(value).filter(Objects::nonNull);
         Column column = new Column(name, sqlType(name, boxed(type), present));
@@ -87,7 +87,7 @@ public final class JavaTypes {
                                 + ", which is too far from 1970. Times with nanoseconds lie between 1678 and 2261. Correct it, or make it null.");
             }
         }
-        return new MemoryColumn(column, vector, size);
+        return new JavaColumnView(column, vector, size);
     }
 
     /** UTF-8 would spell it as a question mark, and so make different texts equal. */

@@ -18,7 +18,7 @@ public final class RecordMapper {
     private RecordMapper() {}
 
     /** A column for each component, under its name. */
-    public static <R extends Record> List<MemoryColumn> toColumns(Class<R> type, List<R> records) {
+    public static <R extends Record> List<JavaColumnView> toColumns(Class<R> type, List<R> records) {
         return Stream.of(type.getRecordComponents())
                 .map(component -> {
                     Method accessor = component.getAccessor();
@@ -41,7 +41,7 @@ public final class RecordMapper {
     }
 
     /** A record for each row. Columns that it has no component for are left out. */
-    public static <R extends Record> List<R> fromColumns(Class<R> type, List<MemoryColumn> columns, int rows) {
+    public static <R extends Record> List<R> fromColumns(Class<R> type, List<JavaColumnView> columns, int rows) {
         RecordComponent[] components = type.getRecordComponents();
         List<IntFunction<@Nullable Object>> readers = Stream.of(components)
                 .map(component -> columnOf(component, columns).as(component.getType()))
@@ -65,9 +65,9 @@ public final class RecordMapper {
     }
 
     /** The column of the same name, or else the only one that differs just in underscores, as dep_delay from depDelay. */
-    private static MemoryColumn columnOf(RecordComponent component, List<MemoryColumn> columns) {
+    private static JavaColumnView columnOf(RecordComponent component, List<JavaColumnView> columns) {
         String name = component.getName();
-        List<MemoryColumn> alike = columns.stream()
+        List<JavaColumnView> alike = columns.stream()
                 .filter(values -> loosely(values.column().name()).equals(loosely(name)))
                 .toList();
         return alike.stream()

@@ -2,7 +2,6 @@ package dev.millrace.internal.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.error.MillraceException;
 import dev.millrace.internal.aggregate.UserAggregates;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.Diagnostics;
@@ -39,7 +38,7 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.internal.step.features.FeatureCatalogue;
-import dev.millrace.internal.udf.code.CodeBase;
+import dev.millrace.internal.udf.code.UserCodeBase;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -87,7 +86,7 @@ public final class PipelineBinder implements BindingScope {
 
     private PipelineBinder(
             PipelineSpec pipeline, Diagnostics mistakes, DuckDb database, Planner planner, FileHashCache fileHashes) {
-        CodeBase code = new CodeBase(pipeline.code(), pipeline.folder(), planner.planning("code"), fileHashes, mistakes);
+        UserCodeBase code = new UserCodeBase(pipeline.code(), pipeline.folder(), planner.planning("code"), fileHashes, mistakes);
         this.fileHashes = fileHashes;
         this.pipeline = pipeline;
         this.mistakes = mistakes;
@@ -99,7 +98,7 @@ public final class PipelineBinder implements BindingScope {
         this.namespace = new Namespace(mistakes);
         this.features = new FeatureCatalogue(this, pipeline.features(), pipeline.unreadableFeatures());
         shared.put(FeatureCatalogue.class, features);
-        shared.put(CodeBase.class, code);
+        shared.put(UserCodeBase.class, code);
     }
 
     /**

@@ -3,8 +3,8 @@ package dev.millrace.internal.session;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.audit.LeakageAudit;
 import dev.millrace.internal.base.error.SourceText;
-import dev.millrace.internal.memory.MemoryColumn;
-import dev.millrace.internal.memory.RowReader;
+import dev.millrace.internal.memory.CollectedRowReader;
+import dev.millrace.internal.memory.JavaColumnView;
 import dev.millrace.internal.pipeline.BoundPipeline;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.Planner;
@@ -101,12 +101,12 @@ public final class PipelineRunner implements AutoCloseable {
     }
 
     /** All the rows of a table. */
-    public List<MemoryColumn> collect(SourceText name) {
+    public List<JavaColumnView> collect(SourceText name) {
         return deliver(name, true, RowCollector::collect);
     }
 
     /** The rows of a table, which can still be read once this is closed, for as long as its {@link Session} is open. */
-    public RowReader batches(SourceText name) {
+    public CollectedRowReader batches(SourceText name) {
         return deliver(name, false, RowCollector::batches);
     }
 

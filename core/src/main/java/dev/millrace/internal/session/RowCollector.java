@@ -9,9 +9,9 @@ import dev.millrace.internal.duckdb.ResultCursor;
 import dev.millrace.internal.exec.QueryFailureDiagnosis;
 import dev.millrace.internal.exec.WriteRows;
 import dev.millrace.internal.exec.WrittenFile;
-import dev.millrace.internal.memory.Encoding;
-import dev.millrace.internal.memory.MemoryColumn;
-import dev.millrace.internal.memory.RowReader;
+import dev.millrace.internal.memory.CollectedRowEncoder;
+import dev.millrace.internal.memory.CollectedRowReader;
+import dev.millrace.internal.memory.JavaColumnView;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
@@ -36,11 +36,11 @@ record RowCollector(CommandContext context, PlanningContext planning, PlannedTab
     private static final String STAGE = "hand over";
 
     /** All the rows. If they are few, the coordinator's database computes them, with no task and no block. */
-    List<MemoryColumn> collect() {
+    List<JavaColumnView> collect() {
         List<Part> parts = encoded();
         boolean direct = table.rows() <= planning.blockRows();
         List<Query> queries = direct ? parts.stream().map(Part::query).toList() : stored(parts);
-        try (RowReader reader = reader(queries)) {
+        try (CollectedRowReader reader = reader(queries)) {
             return reader.next(Integer.MAX_VALUE);
         } finally {
             // A file that is being written makes for wrong rows, or a misleading error.
@@ -49,7 +49,7 @@ record RowCollector(CommandContext context, PlanningContext planning, PlannedTab
     }
 
     /** Stores all the rows, so that reading them can neither fail on the data nor see it change. */
-    RowReader batches() {
+    CollectedRowReader batches() {
         return reader(stored(encoded()));
     }
 
@@ -97,8 +97,8 @@ record RowCollector(CommandContext context, PlanningContext planning, PlannedTab
                 .toList();
     }
 
-    private Encoding encoding() {
-        return new Encoding(table.schema().columns(), planning.times());
+    private CollectedRowEncoder encoding() {
+        return new CollectedRowEncoder(table.schema().columns(), planning.times());
     }
 
     private List<Part> encoded() {
@@ -109,23 +109,23 @@ record RowCollector(CommandContext context, PlanningContext planning, PlannedTab
 
     /** A query for each row group of the stored rows. */
     private List<Query> stored(List<Part> parts) {
-        List<Column> wire = encoding().wire();
+        List<Column> storageColumns = encoding().storageColumns();
         List<Query> groups = new ArrayList<>();
         for (WrittenFile block : planning.run(
                 STAGE,
                 parts,
-                part -> new WriteRows(Blocks.stored(part.query(), wire), Blocks.format(wire.size()), part.rows()))) {
+                part -> new WriteRows(Blocks.stored(part.query(), storageColumns), Blocks.format(storageColumns.size()), part.rows()))) {
             Blocks.cut(
                             Blocks.rowGroups(block.rows()),
                             Blocks.ROW_GROUP,
-                            (first, rows) -> Blocks.scan(block.file(), wire, first, rows))
+                            (first, rows) -> Blocks.scan(block.file(), storageColumns, first, rows))
                     .forEach(group -> groups.add(group.query()));
         }
         return groups;
     }
 
-    private RowReader reader(List<Query> queries) {
-        return new RowReader(table.schema().columns(), queries, this::run);
+    private CollectedRowReader reader(List<Query> queries) {
+        return new CollectedRowReader(table.schema().columns(), queries, this::run);
     }
 
     private ResultCursor run(Query query) {

@@ -6,8 +6,8 @@ import dev.millrace.internal.base.files.Storage;
 import dev.millrace.internal.base.files.TemporaryFolder;
 import dev.millrace.internal.base.files.UnsyncedStorage;
 import dev.millrace.internal.exec.Worker;
-import dev.millrace.internal.memory.MemoryColumn;
-import dev.millrace.internal.memory.RowReader;
+import dev.millrace.internal.memory.CollectedRowReader;
+import dev.millrace.internal.memory.JavaColumnView;
 import dev.millrace.internal.pipeline.PipelineSpec;
 import dev.millrace.result.FreedSpace;
 import dev.millrace.result.Progress;
@@ -59,11 +59,11 @@ public final class Session implements AutoCloseable {
     }
 
     /** The next batch of a reader that a command gave. */
-    public List<MemoryColumn> next(RowReader reader, int rows) {
+    public List<JavaColumnView> next(CollectedRowReader reader, int rows) {
         return withLock(() -> reader.next(rows));
     }
 
-    public void close(RowReader reader) {
+    public void close(CollectedRowReader reader) {
         refuseReentry();
         lock.lock();
         try {

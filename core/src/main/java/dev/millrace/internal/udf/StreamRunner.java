@@ -24,7 +24,7 @@ public final class StreamRunner<S extends Serializable> {
     /** The positions of the emitted events, by number, that do not have those of their causes. */
     private final Map<Integer, EventPosition> moved = new HashMap<>();
 
-    private StateResets restarts;
+    private StateResetSchedule restarts;
     private ColumnVector times = new ColumnVector(new Column("time", SqlType.BIGINT));
     private EventTimeColumns stamps = new EventTimeColumns(times, Optional.empty(), Optional.empty(), List.of());
     private ColumnVector[] sorting = new ColumnVector[0];
@@ -36,7 +36,7 @@ public final class StreamRunner<S extends Serializable> {
 
     public StreamRunner(EventStream<S> stream) {
         this.stream = stream;
-        this.restarts = StateResets.of(stream.lookback());
+        this.restarts = StateResetSchedule.of(stream.lookback());
         this.handler = stream.declare(sheet, new Current());
         sheet.seal();
     }
@@ -46,12 +46,12 @@ public final class StreamRunner<S extends Serializable> {
     }
 
     /** Those that the stream's lookback asks for, until {@link #begin} gives others. */
-    public StateResets restarts() {
+    public StateResetSchedule restarts() {
         return restarts;
     }
 
     /** Starts on the rows in the sheet. Those before {@code emitFrom}, which is a restart, only warm the state up. */
-    public void begin(EventTimeColumns stamps, StateResets restarts, long emitFrom) {
+    public void begin(EventTimeColumns stamps, StateResetSchedule restarts, long emitFrom) {
         this.stamps = stamps;
         this.times = stamps.time();
         this.sorting = stamps.sorting().toArray(ColumnVector[]::new);

@@ -19,7 +19,7 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.ExpressionProbe;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.udf.DeclaredColumns;
-import dev.millrace.internal.udf.StateResets;
+import dev.millrace.internal.udf.StateResetSchedule;
 import dev.millrace.internal.udf.StreamRunner;
 import dev.millrace.internal.udf.code.ExtensionFactory;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ import java.util.Optional;
  */
 public final class BoundStream implements BoundStep {
     private final ExtensionFactory stream;
-    private final StateResets restarts;
+    private final StateResetSchedule restarts;
     private final DeclaredColumns declaration;
     private final TimeColumn clock;
     private final List<Column> keys;
@@ -83,15 +83,15 @@ public final class BoundStream implements BoundStep {
 
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable input) {
-        List<List<SliceChain>> shards = new SliceChainPlanner(
+        List<List<TimeSliceChain>> shards = new TimeSliceChainPlanner(
                         planning, restarts, declaration.taskRows(planning.blockRows()), clock, keys)
                 .of(input, arrival);
-        Map<SliceChain, List<ReplayEvents.Result>> results =
+        Map<TimeSliceChain, List<ReplayEvents.Result>> results =
                 replay(planning, shards.stream().flatMap(List::stream).toList());
         List<Part> parts = new ArrayList<>();
-        for (List<SliceChain> shard : shards) {
+        for (List<TimeSliceChain> shard : shards) {
             long before = 0;
-            for (SliceChain chain : shard) {
+            for (TimeSliceChain chain : shard) {
                 for (ReplayEvents.Result result : requireNonNull(results.get(chain))) {
                     parts.addAll(parts(planning, result.block(), before));
                     before += result.block().rows();
@@ -102,14 +102,14 @@ public final class BoundStream implements BoundStep {
     }
 
     /** Each stage takes every chain one slice further. */
-    private Map<SliceChain, List<ReplayEvents.Result>> replay(PlanningContext planning, List<SliceChain> chains) {
-        Map<SliceChain, List<ReplayEvents.Result>> results = new HashMap<>();
+    private Map<TimeSliceChain, List<ReplayEvents.Result>> replay(PlanningContext planning, List<TimeSliceChain> chains) {
+        Map<TimeSliceChain, List<ReplayEvents.Result>> results = new HashMap<>();
         chains.forEach(chain -> results.put(chain, new ArrayList<>()));
         int rounds =
                 chains.stream().mapToInt(chain -> chain.slices().size()).max().orElse(0);
         for (int round = 1; round <= rounds; round++) {
             int least = round;
-            List<SliceChain> going = chains.stream()
+            List<TimeSliceChain> going = chains.stream()
                     .filter(chain -> chain.slices().size() >= least)
                     .toList();
             List<ReplayEvents.Result> done = planning.run(
@@ -123,7 +123,7 @@ public final class BoundStream implements BoundStep {
         return results;
     }
 
-    private ReplayEvents next(SliceChain chain, List<ReplayEvents.Result> done) {
+    private ReplayEvents next(TimeSliceChain chain, List<ReplayEvents.Result> done) {
         Part slice = chain.slices().get(done.size());
         return new ReplayEvents(
                 stream,

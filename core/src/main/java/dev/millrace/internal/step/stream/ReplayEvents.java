@@ -13,7 +13,7 @@ import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.udf.DeclaredColumns;
 import dev.millrace.internal.udf.KeyedState;
-import dev.millrace.internal.udf.StateResets;
+import dev.millrace.internal.udf.StateResetSchedule;
 import dev.millrace.internal.udf.StreamRunner;
 import dev.millrace.internal.udf.code.ExtensionFactory;
 import dev.millrace.internal.vector.Batch;
@@ -39,7 +39,7 @@ record ReplayEvents(
         DeclaredColumns declaration,
         InheritedColumns envelope,
         @Nullable ArrivalTime arrival,
-        StateResets restarts,
+        StateResetSchedule restarts,
         Query rows,
         boolean tiesAreInOrder,
         long emitFrom,
@@ -81,7 +81,7 @@ record ReplayEvents(
     private <S extends Serializable> void playAll(
             TaskContext context, StreamRunner<S> replay, EventSlice slice, OutputStream later) throws IOException {
         ClassLoader loader = stream.loader();
-        try (StateFile file = new StateFile(states, later)) {
+        try (StateCheckpointFile file = new StateCheckpointFile(states, later)) {
             for (Map.Entry<String, int[]> key : slice.byKey().entrySet()) {
                 byte[] saved = file.take(key.getKey());
                 int[] events = key.getValue();

@@ -26,7 +26,7 @@ public record ClassSpec(SourceText name, List<YamlNode.Entry> params, Optional<I
     /** Finds the class, and checks that it implements {@code contract} and takes these parameters. */
     public ExtensionFactory bind(BindingScope scope, Class<?> contract) {
         return factory.isPresent()
-                ? new InProcessCode(name, factory.get())
-                : scope.shared(CodeBase.class).bind(this, contract);
+                ? new LambdaExtensionFactory(name, factory.get())
+                : scope.shared(UserCodeBase.class).bind(this, contract);
     }
 }

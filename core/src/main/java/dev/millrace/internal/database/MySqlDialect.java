@@ -16,7 +16,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL and MariaDB, through the driver of either. What they call a database is a schema here. */
-final class MySql extends StandardSql {
+final class MySqlDialect extends GenericDialect {
     private static final String UTC = "SET time_zone = '+00:00'";
 
     /** The characters of a timestamp up to its decimals, with the point. */
@@ -39,7 +39,7 @@ final class MySql extends StandardSql {
 
     @Override
     public List<DatabaseColumn> declaredColumns(ResultSet result) throws SQLException {
-        return DatabaseColumn.allOf(result).stream().map(MySql::declared).toList();
+        return DatabaseColumn.allOf(result).stream().map(MySqlDialect::declared).toList();
     }
 
     private static DatabaseColumn declared(DatabaseColumn column) {

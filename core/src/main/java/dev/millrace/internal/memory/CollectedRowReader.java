@@ -13,22 +13,22 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of some queries into memory, a batch at a time. DuckDB holds the result of one query at a time. */
-public final class RowReader implements AutoCloseable {
+public final class CollectedRowReader implements AutoCloseable {
     private final List<Column> columns;
     private final Iterator<Query> queries;
     private final Function<Query, ResultCursor> run;
     private @Nullable ResultCursor cursor;
     private boolean closed;
 
-    /** @param queries give the columns as an {@link Encoding} has them */
-    public RowReader(List<Column> columns, List<Query> queries, Function<Query, ResultCursor> run) {
+    /** @param queries give the columns as an {@link CollectedRowEncoder} has them */
+    public CollectedRowReader(List<Column> columns, List<Query> queries, Function<Query, ResultCursor> run) {
         this.columns = columns;
         this.queries = queries.iterator();
         this.run = run;
     }
 
     /** The next rows, which are fewer than {@code most} only at the end. */
-    public List<MemoryColumn> next(int most) {
+    public List<JavaColumnView> next(int most) {
         if (closed) {
             throw new IllegalStateException("this stream of batches has been closed");
         }
@@ -41,7 +41,7 @@ public final class RowReader implements AutoCloseable {
         }
         int size = rows;
         return IntStream.range(0, vectors.size())
-                .mapToObj(i -> new MemoryColumn(columns.get(i), vectors.get(i), size))
+                .mapToObj(i -> new JavaColumnView(columns.get(i), vectors.get(i), size))
                 .toList();
     }
 

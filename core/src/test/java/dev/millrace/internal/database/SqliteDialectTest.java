@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SqliteTest extends ProjectTest {
+class SqliteDialectTest extends ProjectTest {
     private static final String CODE = DriverJar.SQLITE.code();
 
     private List<String> sql(String statements) {

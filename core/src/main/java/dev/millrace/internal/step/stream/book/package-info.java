@@ -1,5 +1,5 @@
 /** The step {@code order_book}, which is an ordinary stream on the public interfaces. */
 @NullMarked
-package dev.millrace.internal.step.book;
+package dev.millrace.internal.step.stream.book;
 
 import org.jspecify.annotations.NullMarked;

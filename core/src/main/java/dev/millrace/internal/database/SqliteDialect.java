@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * SQLite, in which each value has a type of its own, whatever its column declares: an integer, a double, text or bytes.
  * Dates and timestamps are text.
  */
-final class Sqlite extends StandardSql {
+final class SqliteDialect extends GenericDialect {
     private static final int NANOS = 9;
     private static final char REPLACEMENT_CHARACTER = 0xFFFD;
 
@@ -42,7 +42,7 @@ final class Sqlite extends StandardSql {
 
     @Override
     public List<DatabaseColumn> declaredColumns(ResultSet result) throws SQLException {
-        return DatabaseColumn.allOf(result).stream().map(Sqlite::declared).toList();
+        return DatabaseColumn.allOf(result).stream().map(SqliteDialect::declared).toList();
     }
 
     /** The first three rules are SQLite's own, for a column's affinity. */
@@ -79,7 +79,7 @@ final class Sqlite extends StandardSql {
     @Override
     public List<DatabaseColumn> settle(DatabaseConnection client, String query, List<DatabaseColumn> declared)
             throws SQLException {
-        if (declared.stream().noneMatch(Sqlite::isOpen)) {
+        if (declared.stream().noneMatch(SqliteDialect::isOpen)) {
             return declared;
         }
         List<String> items = new ArrayList<>();

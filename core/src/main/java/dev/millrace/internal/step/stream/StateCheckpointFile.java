@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Merges new states into a file of them. Keys come in order, so one state is in memory at a time, and those of keys with
  * no new event are copied unread.
  */
-final class StateFile implements Closeable {
+final class StateCheckpointFile implements Closeable {
     private final @Nullable DataInputStream earlier;
     private final DataOutputStream later;
     private @Nullable Entry next;
@@ -32,7 +32,7 @@ final class StateFile implements Closeable {
         }
     }
 
-    StateFile(@Nullable DataFile earlier, OutputStream later) throws IOException {
+    StateCheckpointFile(@Nullable DataFile earlier, OutputStream later) throws IOException {
         this.earlier = earlier == null
                 ? null
                 : new DataInputStream(new BufferedInputStream(Files.newInputStream(earlier.path())));

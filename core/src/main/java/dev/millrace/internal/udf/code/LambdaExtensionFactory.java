@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * A lambda or an instance of the calling program, for one run. Nothing can tell what it captures or calls, so the key of
  * its tasks holds a number that no other run has. Later tasks are keyed by what it wrote, as always.
  */
-final class InProcessCode implements ExtensionFactory {
+final class LambdaExtensionFactory implements ExtensionFactory {
     private final SourceText name;
     private final String run = UUID.randomUUID().toString();
 
@@ -29,7 +29,7 @@ final class InProcessCode implements ExtensionFactory {
     private transient @Nullable Supplier<?> instances;
     private transient ClassLoader loader;
 
-    InProcessCode(SourceText name, InstanceSupplier factory) {
+    LambdaExtensionFactory(SourceText name, InstanceSupplier factory) {
         this.name = name;
         this.instances = factory.instances();
         this.serialised = factory.travels() ? serialise(name, factory.instances()) : new byte[0];
@@ -107,7 +107,7 @@ final class InProcessCode implements ExtensionFactory {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof InProcessCode code && code.run.equals(run);
+        return other instanceof LambdaExtensionFactory code && code.run.equals(run);
     }
 
     @Override

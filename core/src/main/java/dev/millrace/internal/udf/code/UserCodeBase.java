@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** A pipeline's {@code code}. It is compiled and linked by tasks, so the store keeps the results like any others. */
-public final class CodeBase {
+public final class UserCodeBase {
     private final Path folder;
     private final PlanningContext planning;
     private final FileHashCache fingerprints;
@@ -39,7 +39,7 @@ public final class CodeBase {
      * @param entries absent if they have a mistake
      * @param folder that of the pipeline file
      */
-    public CodeBase(
+    public UserCodeBase(
             Optional<List<SourceText>> entries,
             Path folder,
             PlanningContext planning,

@@ -21,7 +21,7 @@ import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /** PostgreSQL, which is loaded by COPY, and whose rows tell which transaction wrote them. */
-final class Postgres implements Dialect {
+final class PostgresDialect implements Dialect {
     static final String SCHEME = "jdbc:postgresql:";
 
     /** These log a URL whole. They are held here, since a logger that is collected forgets its level. */
@@ -129,14 +129,14 @@ final class Postgres implements Dialect {
         return client.list(
                 "SELECT DISTINCT nspname, relname FROM " + RELATIONS + " JOIN pg_locks l ON l.relation = c.oid"
                         + " WHERE l.pid = pg_backend_pid() AND relkind IN ('r', 'p') AND nspname <> 'pg_catalog'",
-                Postgres::tableName);
+                PostgresDialect::tableName);
     }
 
     @Override
     public List<TableName> withDescendants(DatabaseConnection client, TableName table) throws SQLException {
         List<TableName> family = client.list(
                 WITH_FAMILY + "SELECT nspname, relname FROM " + RELATIONS + " JOIN family ON family.oid = c.oid",
-                Postgres::tableName,
+                PostgresDialect::tableName,
                 table.schema().orElseThrow(),
                 table.table());
         return family.isEmpty() ? List.of(table) : family;
@@ -168,7 +168,7 @@ final class Postgres implements Dialect {
     public String typeOf(DatabaseValueType kind, SqlType type) {
         return kind == DatabaseValueType.TEXT
                 ? "text"
-                : kind == DatabaseValueType.BYTES ? "bytea" : new StandardSql().typeOf(kind, type);
+                : kind == DatabaseValueType.BYTES ? "bytea" : new GenericDialect().typeOf(kind, type);
     }
 
     @Override

@@ -9,4 +9,4 @@ import java.util.List;
  * @param emitFrom events before this only warm the states up
  * @param tiesAreInOrder whether each slice gives the rows of one instant in source order
  */
-record SliceChain(List<Part> slices, long emitFrom, boolean tiesAreInOrder) {}
+record TimeSliceChain(List<Part> slices, long emitFrom, boolean tiesAreInOrder) {}

@@ -13,16 +13,16 @@ import java.io.Serializable;
  * @param period the nanoseconds between them, a power of two; 0 if there are none
  * @param warmUp the nanoseconds before each whose events the new state is shown first
  */
-public record StateResets(long period, long warmUp) implements Serializable {
-    private static final StateResets NEVER = new StateResets(0, 0);
+public record StateResetSchedule(long period, long warmUp) implements Serializable {
+    private static final StateResetSchedule NEVER = new StateResetSchedule(0, 0);
 
     /** Warming up adds at most one part in this many to the work. */
     private static final int WARM_UPS_IN_PERIOD = 8;
 
-    static StateResets of(Lookback lookback) {
+    static StateResetSchedule of(Lookback lookback) {
         if (requireNonNull(lookback, "lookback() returned null") instanceof Lookback.Recent recent) {
             long warmUp = recent.duration().toNanos();
-            return new StateResets(warmUp == 0 ? 1 : 2 * Long.highestOneBit(WARM_UPS_IN_PERIOD * warmUp - 1), warmUp);
+            return new StateResetSchedule(warmUp == 0 ? 1 : 2 * Long.highestOneBit(WARM_UPS_IN_PERIOD * warmUp - 1), warmUp);
         }
         return NEVER;
     }
@@ -36,7 +36,7 @@ public record StateResets(long period, long warmUp) implements Serializable {
      * Those for events that can be late. One may come at any time and need the events from before its own, so no instant
      * is safe for a state that looks back at all.
      */
-    public StateResets withLateEvents() {
+    public StateResetSchedule withLateEvents() {
         return atEachInstant() ? this : NEVER;
     }
 

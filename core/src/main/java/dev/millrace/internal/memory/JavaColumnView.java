@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param column as the table had it. The vector's type is its {@link JavaTypes#vectorType}
  */
-public record MemoryColumn(Column column, ColumnVector vector, int size) {
+public record JavaColumnView(Column column, ColumnVector vector, int size) {
     /** The class that its values have unless another is asked for. */
     public Class<?> javaType() {
         return VectorCodec.of(importedColumn().type()).javaType();

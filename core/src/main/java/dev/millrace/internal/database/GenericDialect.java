@@ -25,7 +25,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Any database with transactions. Standard SQL has no bulk load, so rows go straight to their table, in batches. */
-sealed class StandardSql implements Dialect permits MySql, Sqlite {
+sealed class GenericDialect implements Dialect permits MySqlDialect, SqliteDialect {
     private static final int BATCH_ROWS = 1024;
 
     @Override

@@ -1,4 +1,4 @@
-package dev.millrace.internal.step.book;
+package dev.millrace.internal.step.stream.book;
 
 import static java.util.Objects.requireNonNull;
 

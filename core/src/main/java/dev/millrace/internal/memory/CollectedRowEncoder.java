@@ -13,14 +13,14 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The columns of a table, as they cross to Java. */
-public record Encoding(List<Column> columns, TimeSql times) {
+public record CollectedRowEncoder(List<Column> columns, TimeSql times) {
     private static final String TOO_LARGE =
             "Java gets integers of 64 bits. Cast the column to a decimal or a double with mutate().";
     private static final String INFINITE =
             "Java has no such time. Replace it with mutate(), using isinf(), or cast the column to text.";
 
     /** The columns of the query that {@link #encode} gives. */
-    public List<Column> wire() {
+    public List<Column> storageColumns() {
         return IntStream.range(0, columns.size())
                 .mapToObj(i -> new Column("v" + i, storageType(columns.get(i))))
                 .toList();
@@ -28,7 +28,7 @@ public record Encoding(List<Column> columns, TimeSql times) {
 
     /** The rows as they cross. A value that Java cannot hold is blamed on {@code asker}. */
     public Query encode(Query rows, SourceLocation asker) {
-        List<Column> wire = wire();
+        List<Column> storageColumns = storageColumns();
         List<String> items = new ArrayList<>();
         List<ExpressionProbe> probes = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
@@ -43,7 +43,7 @@ public record Encoding(List<Column> columns, TimeSql times) {
                 probes.add(new ExpressionProbe(
                         new SourceText(column.name(), asker), sql, rows, List.of(column), INFINITE));
             }
-            items.add(wire.get(i).as(sql));
+            items.add(storageColumns.get(i).as(sql));
             if (column.type().isInteger() && !column.type().fitsBigint()) {
                 probes.add(new ExpressionProbe(
                         new SourceText(column.name(), asker), sql, rows, List.of(column), TOO_LARGE));

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The MariaDB that .ci/with-mariadb starts, through its own driver and MySQL's. Sessions start five hours west of UTC. */
-class MySqlTest extends ProjectTest {
+class MySqlDialectTest extends ProjectTest {
     private static final String SERVER = System.getenv("MILLRACE_TEST_MARIADB");
     private static final String ABSENT = "there is no MariaDB. Run the tests under .ci/with-mariadb to have one.";
 
@@ -24,7 +24,7 @@ class MySqlTest extends ProjectTest {
     @BeforeAll
     static void saySkipped() {
         if (SERVER == null) {
-            System.err.println("Skipping MySqlTest: " + ABSENT);
+            System.err.println("Skipping MySqlDialectTest: " + ABSENT);
         }
     }
 

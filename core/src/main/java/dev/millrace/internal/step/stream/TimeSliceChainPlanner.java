@@ -16,7 +16,7 @@ import dev.millrace.internal.plan.time.TimeIndexedParts;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.ExpressionProbe;
 import dev.millrace.internal.sql.SqlType;
-import dev.millrace.internal.udf.StateResets;
+import dev.millrace.internal.udf.StateResetSchedule;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -38,8 +38,8 @@ import java.util.stream.Stream;
  *
  * @param taskRows the rows that a slice aims for
  */
-record SliceChainPlanner(
-        PlanningContext planning, StateResets restarts, long taskRows, TimeColumn clock, List<Column> keys) {
+record TimeSliceChainPlanner(
+        PlanningContext planning, StateResetSchedule restarts, long taskRows, TimeColumn clock, List<Column> keys) {
     private static final int MIN_SHARDS = 16;
 
     /** The shards are doubled when their chains would be longer than about this. */
@@ -52,7 +52,7 @@ record SliceChainPlanner(
     private record Stretch(long emitFrom, List<Interval> slices) {}
 
     /** For each shard of keys, its chains in time order. */
-    List<List<SliceChain>> of(PlannedTable input, Optional<ArrivalTime> arrival) {
+    List<List<TimeSliceChain>> of(PlannedTable input, Optional<ArrivalTime> arrival) {
         TimeIndexedParts whole = whole(input, arrival);
         boolean inOrder = input.layout() == PlannedTable.Layout.SORTED
                 && input.schema().order().equals(RowOrder.SOURCE);
@@ -140,7 +140,7 @@ record SliceChainPlanner(
                         index -> held.size() == 1 ? part : part.map(rows -> rows.where(shard + " = " + index))));
     }
 
-    private List<SliceChain> chains(TimeIndexedParts side, String label, boolean inOrder) {
+    private List<TimeSliceChain> chains(TimeIndexedParts side, String label, boolean inOrder) {
         List<Stretch> stretches = stretches(side);
         List<TimeIndexedParts.Reading> readings = stretches.stream()
                 .flatMap(stretch -> stretch.slices().stream())
@@ -148,7 +148,7 @@ record SliceChainPlanner(
                 .toList();
         TimeIndexedParts sorted = side.withScatteredPartsSorted(planning, "sort by time" + label, readings, carried());
         return stretches.stream()
-                .map(stretch -> new SliceChain(
+                .map(stretch -> new TimeSliceChain(
                         stretch.slices().stream().map(sorted::read).toList(),
                         stretch.emitFrom(),
                         inOrder && sorted.equals(side)))

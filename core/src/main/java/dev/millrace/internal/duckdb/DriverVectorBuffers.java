@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
  * <p>The driver keeps it private. Its public setters take a lock for each value, which is six times as slow as a bulk
  * copy, and its getters allocate for each decimal and timestamp. This ties Millrace to the driver version in its POM.
  */
-final class NativeVectors {
+final class DriverVectorBuffers {
     private static final VarHandle READ_DATA = field(DuckDBReadableVector.class, "data");
     private static final VarHandle READ_VALIDITY = field(DuckDBReadableVector.class, "validity");
     private static final VarHandle WRITE_DATA = field(DuckDBWritableVector.class, "data");
     private static final VarHandle WRITE_VALIDITY = field(DuckDBWritableVector.class, "validity");
 
-    private NativeVectors() {}
+    private DriverVectorBuffers() {}
 
     static ByteBuffer data(DuckDBReadableVector vector) {
         return (ByteBuffer) READ_DATA.get(vector);

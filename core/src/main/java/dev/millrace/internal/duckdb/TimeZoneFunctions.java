@@ -22,19 +22,19 @@ import org.duckdb.DuckDBWritableVector;
  *
  * <p>They keep no state between calls, so any of DuckDB's threads may call them.
  */
-final class ZoneFunctions {
+final class TimeZoneFunctions {
     private static final long MICROS = 1_000_000;
     private static final long NANOS = 1_000_000_000;
 
     private final TimeSql times;
 
-    private ZoneFunctions(TimeSql times) {
+    private TimeZoneFunctions(TimeSql times) {
         this.times = times;
     }
 
     static void register(Connection connection, TimeSql times) throws SQLException {
-        ZoneFunctions functions = new ZoneFunctions(times);
-        new ZoneFunctions(times.with(RepeatedTimePolicy.EARLIER))
+        TimeZoneFunctions functions = new TimeZoneFunctions(times);
+        new TimeZoneFunctions(times.with(RepeatedTimePolicy.EARLIER))
                 .add(connection, TimeSql.DAY_START_FUNCTION, false, false);
         for (boolean nanos : new boolean[] {false, true}) {
             functions.add(connection, TimeSql.instantFunction(nanos), nanos, false);
@@ -55,14 +55,14 @@ final class ZoneFunctions {
 
     private void apply(DuckDBDataChunkReader input, DuckDBWritableVector output, boolean nanos, boolean isTest) {
         ZoneOffsets offsets = times.offsets();
-        LongBuffer locals = NativeVectors.data(input.vector(0)).asLongBuffer();
-        ByteBuffer validity = NativeVectors.validity(input.vector(0));
-        LongBuffer results = NativeVectors.data(output).asLongBuffer();
+        LongBuffer locals = DriverVectorBuffers.data(input.vector(0)).asLongBuffer();
+        ByteBuffer validity = DriverVectorBuffers.validity(input.vector(0));
+        LongBuffer results = DriverVectorBuffers.data(output).asLongBuffer();
         ZoneOffsets.Period period = offsets.at(0);
         int rows = (int) input.rowCount();
         // The driver hands over a vector with every row null.
         for (int at = 0; at * Byte.SIZE < rows; at += Long.BYTES) {
-            NativeVectors.validity(output).putLong(at, validity == null ? -1 : validity.getLong(at));
+            DriverVectorBuffers.validity(output).putLong(at, validity == null ? -1 : validity.getLong(at));
         }
         for (int row = 0; row < rows; row++) {
             if (validity != null && !DataChunk.isValid(validity, row)) {

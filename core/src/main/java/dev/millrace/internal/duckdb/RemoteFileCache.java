@@ -16,14 +16,14 @@ import java.util.List;
 import java.util.UUID;
 
 /** Brings to this machine as much of a {@link RemoteFileSystem} file as a query reads. Other files are read where they lie. */
-public final class LocalCopies {
+public final class RemoteFileCache {
     private record Copy(FileRows of, Path path) {}
 
     private final Path folder;
     private final List<Copy> copies = new ArrayList<>();
     private boolean used;
 
-    LocalCopies(Path folder) {
+    RemoteFileCache(Path folder) {
         this.folder = folder;
     }
 
