@@ -47,11 +47,18 @@ public final class Expression {
     }
 
     /** The name, if this is a name and nothing else. */
-    Optional<String> bareColumn() {
+    public Optional<String> bareColumn() {
         boolean bare = kind().equals("COLUMN_REF")
                 && json.getAsJsonArray("column_names").size() == 1
                 && !json.has("alias");
         return bare ? Optional.of(columns().iterator().next()) : Optional.empty();
+    }
+
+    /** The value, if this is quoted text; otherwise the empty string. */
+    public String textLiteral() {
+        JsonObject literal = json.getAsJsonObject("literal");
+        boolean isText = literal != null && literal.get("kind").getAsString().equals("STRING");
+        return isText && literal.has("text") ? literal.get("text").getAsString() : "";
     }
 
     public boolean isWindow() {

@@ -98,8 +98,10 @@ final class LocalTimeRewriter {
     private boolean truncatesWithinDay(Expression node) {
         return node.function().matches("date_?trunc")
                 && node.arguments().size() == 2
-                && parser.print(node.arguments().get(0))
-                        .matches("(?i)'(h|hr|hour|m|min|minute|s|sec|second|ms|msec|millisecond)s?'");
+                && node.arguments()
+                        .get(0)
+                        .textLiteral()
+                        .matches("(?i)(h|hr|hour|m|min|minute|s|sec|second|ms|msec|millisecond)s?");
     }
 
     /** DuckDB finds the instant of the truncated local time afresh, so the first of two equal hours would become the second. */
@@ -153,9 +155,7 @@ final class LocalTimeRewriter {
                 return parser.parse(times.convert(
                         parser.print(child), own, own.hasNanos() ? SqlType.INSTANT_NANOS : SqlType.INSTANT));
             }
-            if (own.equals(SqlType.TEXT)
-                    && child.kind().equals("CONSTANT")
-                    && parser.print(child).matches("'\\d.*:.*")) {
+            if (own.equals(SqlType.TEXT) && child.textLiteral().matches("\\d.*:.*")) {
                 SqlType to = types.contains(SqlType.INSTANT_NANOS) ? SqlType.INSTANT_NANOS : SqlType.INSTANT;
                 return parser.parse(times.settledText(parser.print(child), to, to.cast(parser.print(child))));
             }
@@ -183,7 +183,7 @@ final class LocalTimeRewriter {
             return call;
         }
         String zone = parser.print(arguments.get(0));
-        return zone.equals("'UTC'")
+        return arguments.get(0).textLiteral().equals("UTC")
                 ? call
                 : parser.parse(settledIn(
                         zone, parser.print(arguments.get(1)), type.apply(arguments.get(1)), call, type.apply(call)));

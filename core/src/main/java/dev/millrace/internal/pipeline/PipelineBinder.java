@@ -227,7 +227,7 @@ public final class PipelineBinder implements BindingScope {
                             : written.bind(this, schema);
             schema = RowProvenance.follow(schema, step)
                     .withLost(LostRole.after(
-                            spec.steps().get(i).verb(), spec.name().value(), schema, step.schema()));
+                            spec.steps().get(i).verb(), written, spec.name().value(), schema, step.schema()));
             int last = steps.size() - 1;
             Optional<BoundStep> fused =
                     last < 0 ? Optional.empty() : steps.get(last).step().fuse(step);

@@ -57,11 +57,10 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
 
     /** The same rows, with the last stage left as queries. */
     public PlannedTable unstored(PlanningContext planning, String what, PlannedTable input) {
-        List<String> keys = groups.stream().map(Column::sql).toList();
         List<Part> batches = PartBatches.of(input.parts(), 4 * planning.blockRows());
         Optional<PlannedTable> apart = batches.size() == 1
                 ? Optional.of(new PlannedTable(input.schema(), batches, input.layout()))
-                : input.separated(keys, 2 * planning.blockRows());
+                : input.separated(groups, 2 * planning.blockRows());
         boolean inTwoPhases =
                 apart.isEmpty() && calls.stream().allMatch(call -> call.split().isPresent());
         List<String> results = calls.stream()
@@ -77,13 +76,13 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
                 planning,
                 what + ", shuffle",
                 inTwoPhases ? partials(planning, what, input, batches) : needed(input),
-                keys));
+                groups));
         Schema schema = Schema.of(columns(), RowOrder.BY_VALUE);
         PlannedTable summary = grouped.map(schema, query -> {
             Query result = groupBy(query, results);
             return inTwoPhases ? result : result.withProbes(probes(query, input.schema()));
         });
-        return summary.apartBy(keys);
+        return summary.apartBy(groups);
     }
 
     private PlannedTable partials(PlanningContext planning, String what, PlannedTable input, List<Part> batches) {

@@ -96,7 +96,7 @@ public record JoinDistribution(List<Pair> pairs, boolean isShuffled) {
     /** The table of one part for each pair, in which these columns hold the keys. */
     public PlannedTable table(Schema schema, List<Part> parts, List<Column> keys) {
         PlannedTable table = new PlannedTable(schema, parts, PlannedTable.Layout.LOOSE);
-        return isShuffled ? table.apartBy(keys.stream().map(Column::sql).toList()) : table;
+        return isShuffled ? table.apartBy(keys) : table;
     }
 
     private static JoinDistribution withEach(List<Part> lefts, Part right) {

@@ -14,15 +14,15 @@ import java.util.List;
  * @param column the name, where the role was given
  * @param verb the name of the step, at its place
  */
-public record LostRole(String role, SourceText column, String table, SourceText verb) {
+public record LostRole(String role, SourceText column, String table, SourceText verb, Step step) {
     /** The roles that were lost before a step, and then those that it loses. */
-    public static List<LostRole> after(SourceText verb, String table, Schema input, Schema output) {
+    public static List<LostRole> after(SourceText verb, Step step, String table, Schema input, Schema output) {
         ColumnRoles roles = output.roles();
         List<LostRole> all = new ArrayList<>();
-        roles.time().ifPresent(name -> all.add(new LostRole("time", name, table, verb)));
-        roles.key().orElse(List.of()).forEach(name -> all.add(new LostRole("key", name, table, verb)));
-        roles.knownAt().ifPresent(name -> all.add(new LostRole("known_at", name, table, verb)));
-        roles.order().ifPresent(name -> all.add(new LostRole("order", name, table, verb)));
+        roles.time().ifPresent(name -> all.add(new LostRole("time", name, table, verb, step)));
+        roles.key().orElse(List.of()).forEach(name -> all.add(new LostRole("key", name, table, verb, step)));
+        roles.knownAt().ifPresent(name -> all.add(new LostRole("known_at", name, table, verb, step)));
+        roles.order().ifPresent(name -> all.add(new LostRole("order", name, table, verb, step)));
         List<LostRole> lost = new ArrayList<>(input.lost());
         all.stream().filter(role -> role.isIn(input)).forEach(lost::add);
         lost.removeIf(role -> role.isIn(output));
@@ -34,7 +34,7 @@ public record LostRole(String role, SourceText column, String table, SourceText 
     }
 
     MillraceException mistake() {
-        String keep = !verb.value().equals("summarise")
+        String keep = !step.aggregatesColumns()
                 ? "Keep the column"
                 : role.equals("key") ? "Group by it too" : "Keep it, as in " + column + ": max(" + column + ")";
         return verb.mistake(

@@ -20,14 +20,11 @@ public record Partitioning(List<Division> divisions) {
      */
     public record Division(List<Column> columns, List<Integer> homes) {}
 
-    /** Of parts that share no value of these keys. Nothing is known unless each key is the SQL of a column. */
-    static Partitioning apart(Schema schema, List<String> keys, int parts) {
-        List<Column> columns = schema.columns().stream()
-                .filter(column -> keys.contains(column.sql()))
-                .toList();
-        return !keys.isEmpty() && columns.size() == keys.size()
+    /** Of parts that share no value of these columns. Nothing is known if the table no longer has one of them. */
+    static Partitioning apart(Schema schema, List<Column> keys, int parts) {
+        return !keys.isEmpty() && Column.names(schema.columns()).containsAll(Column.names(keys))
                 ? new Partitioning(List.of(
-                        new Division(columns, IntStream.range(0, parts).boxed().toList())))
+                        new Division(keys, IntStream.range(0, parts).boxed().toList())))
                 : UNKNOWN;
     }
 
@@ -52,9 +49,9 @@ public record Partitioning(List<Division> divisions) {
     }
 
     /** The parts joined so that none shares a value of these keys with another, unless one would pass {@code mostRows}. */
-    Optional<List<Part>> separate(List<Part> parts, List<String> keys, long mostRows) {
+    Optional<List<Part>> separate(List<Part> parts, List<Column> keys, long mostRows) {
         List<Division> useful = divisions.stream()
-                .filter(division -> division.columns().stream().allMatch(column -> keys.contains(column.sql())))
+                .filter(division -> Column.names(keys).containsAll(Column.names(division.columns())))
                 .toList();
         Map<List<Integer>, List<Part>> byHome = new LinkedHashMap<>();
         for (int i = 0; i < parts.size(); i++) {

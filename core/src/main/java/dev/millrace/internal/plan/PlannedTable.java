@@ -1,5 +1,6 @@
 package dev.millrace.internal.plan;
 
+import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import java.util.List;
 import java.util.Optional;
@@ -45,7 +46,7 @@ public record PlannedTable(Schema schema, List<Part> parts, Layout layout, Parti
     }
 
     /** The same rows in batches that share no value of these keys, if that takes no shuffle and no batch is too large. */
-    public Optional<PlannedTable> separated(List<String> keys, long batchRows) {
+    public Optional<PlannedTable> separated(List<Column> keys, long batchRows) {
         return placement
                 .separate(parts, keys, 2 * batchRows)
                 .map(homes -> new PlannedTable(
@@ -56,7 +57,7 @@ public record PlannedTable(Schema schema, List<Part> parts, Layout layout, Parti
     }
 
     /** This table, whose parts are known to share no value of these keys. */
-    PlannedTable apartBy(List<String> keys) {
+    PlannedTable apartBy(List<Column> keys) {
         return new PlannedTable(schema, parts, layout, Partitioning.apart(schema, keys, parts.size()));
     }
 }

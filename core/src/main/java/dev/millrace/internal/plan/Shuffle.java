@@ -98,23 +98,35 @@ public final class Shuffle {
     }
 
     /** A table in which rows with equal keys share a part. With no keys, that is one part. */
-    public static PlannedTable byKeys(PlanningContext planning, String what, PlannedTable table, List<String> keys) {
+    public static PlannedTable byKeys(PlanningContext planning, String what, PlannedTable table, List<Column> keys) {
+        return byKeys(planning, what, table, keys.stream().map(Column::sql).toList(), keys);
+    }
+
+    /**
+     * The same, for keys that may be expressions.
+     *
+     * @param plain those of the keys that are plain columns
+     */
+    public static PlannedTable byKeys(
+            PlanningContext planning, String what, PlannedTable table, List<String> keys, List<Column> plain) {
         int shards = shardCount(table.rows(), planning.blockRows());
         if (shards == 1 || keys.isEmpty() || table.parts().size() == 1) {
             return new PlannedTable(table.schema(), List.of(Part.join(table.parts())), table.layout());
         }
-        return table.separated(keys, planning.blockRows()).orElseGet(() -> {
+        return table.separated(plain, planning.blockRows()).orElseGet(() -> {
             List<Part> parts = List.copyOf(
                     gather(planning, what, table, byHash(keys, shards), shards).values());
-            return new PlannedTable(table.schema(), parts, PlannedTable.Layout.FIXED).apartBy(keys);
+            return new PlannedTable(table.schema(), parts, PlannedTable.Layout.FIXED)
+                    .apartBy(plain.size() == keys.size() ? plain : List.of());
         });
     }
 
     /** Parts that share no value of the keys. Each has up to {@code taskRows}, or else the rows of just one bucket. */
-    static List<Part> intoTasks(PlanningContext planning, PlannedTable table, List<String> keys, long taskRows) {
+    static List<Part> intoTasks(PlanningContext planning, PlannedTable table, List<Column> keys, long taskRows) {
+        String bucketOfRow = byHash(keys.stream().map(Column::sql).toList(), MAX_SHARDS);
         List<Column> columns = table.schema().carried();
         List<Part> batches = PartBatches.of(table.parts(), planning.blockRows());
-        List<Shuffled> blocks = write(planning, "shuffle", batches, columns, byHash(keys, MAX_SHARDS), 64, List.of());
+        List<Shuffled> blocks = write(planning, "shuffle", batches, columns, bucketOfRow, 64, List.of());
         SortedMap<Integer, Long> bucketRows = new TreeMap<>();
         blocks.forEach(block -> block.shardRows().forEach((bucket, rows) -> bucketRows.merge(bucket, rows, Long::sum)));
         NavigableSet<Integer> starts = new TreeSet<>();

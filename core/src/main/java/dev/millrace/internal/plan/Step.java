@@ -8,4 +8,14 @@ public interface Step {
      * <p>A mistake is recorded in the scope if the shape is clear in spite of it, and is thrown otherwise.
      */
     BoundStep bind(BindingScope scope, Schema input);
+
+    /** Whether the step changes neither the number of rows nor which of their values are null. */
+    default boolean keepsCounts() {
+        return false;
+    }
+
+    /** Whether the step makes one row of each group, and keeps a column only if it is told how to aggregate it. */
+    default boolean aggregatesColumns() {
+        return false;
+    }
 }

@@ -66,15 +66,14 @@ public final class WholeGroups {
 
     /** Parts that each hold whole groups, in no order. So many of the table's columns will enter the heap. */
     public static List<Part> deal(PlanningContext planning, PlannedTable narrow, List<Column> groups, int heapColumns) {
-        List<String> keys = groups.stream().map(Column::sql).toList();
         long mostRows = planning.taskSize().heapBytes() / heapBytes(1, heapColumns);
         long taskRows = Math.min(
                 Math.min(planning.blockRows(), mostRows / 2), Math.max(MIN_TASK_ROWS, narrow.rows() / MIN_TASKS));
-        List<Part> parts = keys.isEmpty() || narrow.rows() <= taskRows
+        List<Part> parts = groups.isEmpty() || narrow.rows() <= taskRows
                 ? List.of(Part.join(narrow.parts()))
-                : narrow.separated(keys, taskRows)
+                : narrow.separated(groups, taskRows)
                         .map(PlannedTable::parts)
-                        .orElseGet(() -> Shuffle.intoTasks(planning, narrow, keys, taskRows));
+                        .orElseGet(() -> Shuffle.intoTasks(planning, narrow, groups, taskRows));
         refuseTooLarge(planning, parts, groups, mostRows);
         return parts;
     }

@@ -1,12 +1,12 @@
 package dev.millrace.internal.report;
 
+import dev.millrace.internal.step.insights.InsightsStep;
 import dev.millrace.internal.pipeline.BoundPipeline;
 import dev.millrace.internal.pipeline.PipelineSpec;
 import dev.millrace.internal.pipeline.TableSpec;
 import dev.millrace.internal.source.RowCounts;
 import dev.millrace.result.StepNote;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,15 +14,10 @@ import org.jspecify.annotations.Nullable;
  * themselves hold each subject's own figures, and peer figures that the ledger may not have recorded.
  */
 public record RedactionPolicy(PipelineSpec pipeline) {
-    private static final String INSIGHTS = "insights";
-
-    /** Steps that change neither the number of rows nor which of their values are null. */
-    private static final Set<String> NEUTRAL = Set.of("arrange", "select", "drop", "rename");
-
     public boolean isConfidential() {
         return pipeline.tables().stream()
-                .flatMap(table -> table.verbs().stream())
-                .anyMatch(INSIGHTS::equals);
+                .flatMap(table -> table.steps().stream())
+                .anyMatch(named -> named.step() instanceof InsightsStep);
     }
 
     /** An error may quote a row. */
@@ -44,10 +39,11 @@ public record RedactionPolicy(PipelineSpec pipeline) {
     boolean mayCount(String table) {
         TableSpec spec = pipeline.table(table);
         return !isConfidential()
-                || spec.verbs().stream()
-                        .filter(verb -> !NEUTRAL.contains(verb))
+                || spec.steps().stream()
+                        .map(TableSpec.NamedStep::step)
+                        .filter(step -> !step.keepsCounts())
                         .reduce((earlier, later) -> later)
-                        .map(INSIGHTS::equals)
+                        .map(InsightsStep.class::isInstance)
                         .orElseGet(() -> spec.from()
                                 .map(parent -> mayCount(parent.value()))
                                 .orElse(spec.read().isPresent()));
@@ -63,6 +59,6 @@ public record RedactionPolicy(PipelineSpec pipeline) {
     }
 
     boolean mayShow(StepNote remark) {
-        return !isConfidential() || remark.topic().equals(INSIGHTS);
+        return !isConfidential() || remark.topic().equals(InsightsStep.NOTE_TOPIC);
     }
 }

@@ -61,7 +61,7 @@ record CoverageNotes(
                     String.format(Locale.ROOT, "Rows whose subject has no profile in '%s': %,d", profiles, strangers));
         }
         planning.remark(
-                "insights",
+                InsightsStep.NOTE_TOPIC,
                 String.join(". ", sentences),
                 Map.of(
                         "values", values,

@@ -34,6 +34,9 @@ public record InsightsStep(
         DominanceRule safety,
         SourceLocation place)
         implements TracingStep {
+    /** The topic of the step's note, which tells nothing of any one subject. */
+    public static final String NOTE_TOPIC = "insights";
+
 
     /** One way of grouping the subjects. */
     public record Level(SourceText name, List<SourceText> by, Optional<SourceText> say) {

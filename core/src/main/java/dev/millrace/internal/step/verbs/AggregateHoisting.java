@@ -58,7 +58,7 @@ final class AggregateHoisting {
         private final Schema input = chain.schema();
         private final Map<String, Column> results = new HashMap<>();
         private final List<Aggregation.Call> aggregates = new ArrayList<>();
-        private final Map<List<String>, Map<Column, TypedExpression>> windowsByPartition = new LinkedHashMap<>();
+        private final Map<WithWindows.PartitionKeys, Map<Column, TypedExpression>> windowsByPartition = new LinkedHashMap<>();
 
         Expression replace(Expression node, SourceText source) {
             if (!scope.expressions().spansRows(node)
@@ -87,9 +87,12 @@ final class AggregateHoisting {
                             .bind(key, source, input.columns())
                             .sql())
                     .toList();
+            List<Column> plain = settled.partitions().stream()
+                    .flatMap(key -> key.bareColumn().flatMap(column -> Column.find(input.columns(), column)).stream())
+                    .toList();
             Column result = new Column(name, value.type());
             windowsByPartition
-                    .computeIfAbsent(partition, unused -> new LinkedHashMap<>())
+                    .computeIfAbsent(new WithWindows.PartitionKeys(partition, plain), unused -> new LinkedHashMap<>())
                     .put(result, value);
             return result;
         }

@@ -32,6 +32,11 @@ public record Arrange(List<SourceText> keys) implements Step {
     }
 
     @Override
+    public boolean keepsCounts() {
+        return true;
+    }
+
+    @Override
     public BoundStep bind(BindingScope scope, Schema input) {
         StepSequence chain = new StepSequence(input);
         int earlier = input.order().arranged().size();

@@ -18,6 +18,11 @@ public record Drop(List<SourceText> names, SourceLocation place) implements Step
     }
 
     @Override
+    public boolean keepsCounts() {
+        return true;
+    }
+
+    @Override
     public BoundStep bind(BindingScope scope, Schema input) {
         List<Column> dropped = scope.mistakes().attemptEach(names, input::column);
         List<Column> kept = input.columns().stream()

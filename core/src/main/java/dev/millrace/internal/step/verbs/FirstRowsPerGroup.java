@@ -22,14 +22,13 @@ record FirstRowsPerGroup(Schema schema, List<Column> keys, long count) implement
         if (keys.isEmpty() && count > planning.blockRows()) {
             return cutSorted(planning, input);
         }
-        List<String> names = keys.stream().map(Column::sql).toList();
         List<Part> batches = PartBatches.of(input.parts(), 2 * planning.blockRows());
         PlannedTable batched = new PlannedTable(schema, batches, input.layout());
         PlannedTable apart = batches.size() == 1
                 ? batched
-                : input.separated(names, planning.blockRows())
+                : input.separated(keys, planning.blockRows())
                         .orElseGet(() -> Shuffle.byKeys(
-                                planning, "shuffle", keepFirst(planning, "first rows, each batch", batched), names));
+                                planning, "shuffle", keepFirst(planning, "first rows, each batch", batched), keys));
         return keepFirst(planning, "first rows", apart);
     }
 

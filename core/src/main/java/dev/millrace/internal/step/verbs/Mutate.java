@@ -106,6 +106,6 @@ public record Mutate(List<Assignment> assignments) implements Step {
         Map<String, Expression> assigned = new HashMap<>();
         sound.forEach(one -> assigned.put(Sql.fold(one.name().value()), requireNonNull(parsed.get(one))));
         InliningLimit.bound(chain, input, assigned);
-        RoundedTimes.note(chain, assigned, scope.expressions());
+        RoundedTimes.note(chain, assigned);
     }
 }

@@ -28,6 +28,11 @@ public record Rename(List<Renaming> renamings) implements Step {
     }
 
     @Override
+    public boolean keepsCounts() {
+        return true;
+    }
+
+    @Override
     public BoundStep bind(BindingScope scope, Schema input) {
         Map<Column, SourceText> newNames = new LinkedHashMap<>();
         scope.mistakes().requireEach(renamings, renaming -> {

@@ -1,7 +1,6 @@
 package dev.millrace.internal.step.verbs;
 
 import dev.millrace.internal.expr.Expression;
-import dev.millrace.internal.expr.ExpressionBinder;
 import dev.millrace.internal.plan.RowProvenance;
 import dev.millrace.internal.plan.RowWiseStep;
 import java.util.Map;
@@ -18,14 +17,17 @@ final class RoundedTimes {
     private RoundedTimes() {}
 
     /** @param assigned the expressions that the chain has just computed, by folded name */
-    static void note(StepSequence chain, Map<String, Expression> assigned, ExpressionBinder expressions) {
+    static void note(StepSequence chain, Map<String, Expression> assigned) {
         assigned.forEach((name, value) -> {
             // A rounded time that is moved on, as to the end of its period, is the user's own stamp.
             Expression call = value.kind().equals("CAST") ? value.children().get(0) : value;
             if (FUNCTIONS.contains(call.function()) && !call.arguments().isEmpty()) {
-                boolean isLong = LONGER_THAN_DAY
-                        .matcher(expressions.sql(call.arguments().get(0)))
-                        .find();
+                // INTERVAL 1 MONTH parses as a call of to_months.
+                boolean isLong = call.arguments()
+                        .get(0)
+                        .nodes()
+                        .map(node -> node.textLiteral() + node.function() + node.bareColumn().orElse(""))
+                        .anyMatch(LONGER_THAN_DAY.asPredicate());
                 RowProvenance rounded =
                         chain.schema().earlier().provenance().plus(name, RowProvenance.ofPeriod(isLong));
                 chain.add(new RowWiseStep(chain.schema().withProvenance(rounded), UnaryOperator.identity()));

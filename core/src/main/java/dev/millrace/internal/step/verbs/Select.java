@@ -23,6 +23,11 @@ public record Select(List<SourceText> names) implements Step {
     }
 
     @Override
+    public boolean keepsCounts() {
+        return true;
+    }
+
+    @Override
     public BoundStep bind(BindingScope scope, Schema input) {
         List<Column> kept = input.columns(names, scope.mistakes());
         return keeping(kept, input, names.get(0).place());

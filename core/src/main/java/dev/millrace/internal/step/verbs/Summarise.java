@@ -32,6 +32,11 @@ public record Summarise(List<Assignment> assignments) implements Step {
     }
 
     @Override
+    public boolean aggregatesColumns() {
+        return true;
+    }
+
+    @Override
     public BoundStep bind(BindingScope scope, Schema input) {
         StepSequence chain = new StepSequence(input);
         Map<String, Aggregation.Call> calls = new LinkedHashMap<>();

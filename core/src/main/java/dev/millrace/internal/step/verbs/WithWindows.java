@@ -12,10 +12,11 @@ import java.util.Map;
 
 /**
  * Gives each row the values of window functions that share a partition, once each partition lies within one part.
- *
- * @param partition SQL for the keys of the partition
  */
-record WithWindows(Schema input, List<String> partition, Map<Column, TypedExpression> windows) implements BoundStep {
+record WithWindows(Schema input, PartitionKeys partition, Map<Column, TypedExpression> windows) implements BoundStep {
+    /** The SQL of each key, and those of the keys that are plain columns. */
+    record PartitionKeys(List<String> sql, List<Column> plain) {}
+
     @Override
     public Schema schema() {
         return input.plus(List.copyOf(windows.keySet()));
@@ -28,7 +29,7 @@ record WithWindows(Schema input, List<String> partition, Map<Column, TypedExpres
                         ? column.as(windows.get(column).sql())
                         : column.sql())
                 .toList();
-        PlannedTable together = Shuffle.byKeys(planning, "shuffle", rows, partition);
+        PlannedTable together = Shuffle.byKeys(planning, "shuffle", rows, partition.sql(), partition.plain());
         PlannedTable windowed =
                 together.map(schema(), query -> query.select(items).withProbes(input.probes(windows.values(), query)));
         return new PlannedTable(schema(), windowed.parts(), PlannedTable.Layout.LOOSE, together.placement());
