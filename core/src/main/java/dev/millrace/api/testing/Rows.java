@@ -60,17 +60,17 @@ public final class Rows {
 
     /** The columns that a map adds to these rows. */
     public Rows map(RowMap map) throws Exception {
-        RowCursor sheet = new RowCursor();
-        RowMap.Mapper mapper = map.declare(sheet);
-        sheet.seal();
+        RowCursor cursor = new RowCursor();
+        RowMap.Mapper mapper = map.declare(cursor);
+        cursor.seal();
         map.setUp();
-        sheet.inputs().forEach(this::fill);
+        cursor.inputs().forEach(this::fill);
         for (int row = 0; row < rows.size(); row++) {
-            sheet.moveTo(row);
+            cursor.moveTo(row);
             mapper.map();
-            sheet.keepRow();
+            cursor.commitRow();
         }
-        return from(sheet.outputs(), sheet.written());
+        return from(cursor.outputs(), cursor.written());
     }
 
     /**
@@ -80,30 +80,30 @@ public final class Rows {
      * @param time the column of event times
      */
     public <S extends Serializable> Rows stream(EventStream<S> stream, String time) throws Exception {
-        StreamRunner<S> replay = new StreamRunner<>(stream);
+        StreamRunner<S> runner = new StreamRunner<>(stream);
         stream.setUp();
-        replay.sheet().inputs().forEach(this::fill);
+        runner.cursor().inputs().forEach(this::fill);
         ColumnVector times = fill(new ColumnVector(new Column(time, SqlType.INSTANT_NANOS)));
         int[] inOrder = IntStream.range(0, rows.size())
                 .boxed()
                 .sorted(Comparator.comparingLong(times::getLong))
                 .mapToInt(row -> row)
                 .toArray();
-        replay.begin(
+        runner.begin(
                 new EventTimeColumns(times, Optional.empty(), Optional.empty(), List.of(times)),
-                replay.restarts(),
+                runner.resets(),
                 Long.MIN_VALUE);
-        KeyedState<S> recall = null;
+        KeyedState<S> carried = null;
         for (int from = 0, to = 0; from < inOrder.length; from = to) {
             while (to < inOrder.length && times.getLong(inOrder[to]) == times.getLong(inOrder[from])) {
                 to++;
             }
-            byte[] saved = replay.play(recall, inOrder, from, to).toBytes();
-            recall = KeyedState.fromBytes(saved, stream.getClass().getClassLoader());
+            byte[] saved = runner.process(carried, inOrder, from, to).toBytes();
+            carried = KeyedState.fromBytes(saved, stream.getClass().getClassLoader());
         }
-        List<ColumnVector> lanes = new ArrayList<>(List.of(replay.emitted(times)));
-        lanes.addAll(replay.sheet().outputs());
-        return from(lanes, replay.sheet().written());
+        List<ColumnVector> vectors = new ArrayList<>(List.of(runner.emitted(times)));
+        vectors.addAll(runner.cursor().outputs());
+        return from(vectors, runner.cursor().written());
     }
 
     /**
@@ -112,29 +112,29 @@ public final class Rows {
      * @param seed for the group's random generator
      */
     public Rows group(GroupFunction function, long seed) throws Exception {
-        RowCursor sheet = new RowCursor();
-        GroupFunction.Handler handler = function.declare(sheet);
-        sheet.seal();
+        RowCursor cursor = new RowCursor();
+        GroupFunction.Handler handler = function.declare(cursor);
+        cursor.seal();
         function.setUp();
-        sheet.inputs().forEach(this::fill);
-        new GroupCursor(sheet, 0, rows.size(), new Random(seed)).play(handler);
-        return from(sheet.outputs(), sheet.written());
+        cursor.inputs().forEach(this::fill);
+        new GroupCursor(cursor, 0, rows.size(), new Random(seed)).process(handler);
+        return from(cursor.outputs(), cursor.written());
     }
 
-    private ColumnVector fill(ColumnVector lane) {
-        List<@Nullable Object> values = column(lane.column().name());
-        lane.reserve(values.size());
+    private ColumnVector fill(ColumnVector vector) {
+        List<@Nullable Object> values = column(vector.column().name());
+        vector.reserve(values.size());
         for (int row = 0; row < values.size(); row++) {
-            UdfTypes.set(lane, row, values.get(row));
+            UdfTypes.set(vector, row, values.get(row));
         }
-        return lane;
+        return vector;
     }
 
-    private static Rows from(List<ColumnVector> lanes, int count) {
-        Rows result = new Rows(lanes.stream().map(lane -> lane.column().name()).toList());
+    private static Rows from(List<ColumnVector> vectors, int count) {
+        Rows result = new Rows(vectors.stream().map(vector -> vector.column().name()).toList());
         IntStream.range(0, count)
                 .forEach(row ->
-                        result.add(lanes.stream().map(lane -> lane.get(row)).toArray()));
+                        result.add(vectors.stream().map(vector -> vector.get(row)).toArray()));
         return result;
     }
 }

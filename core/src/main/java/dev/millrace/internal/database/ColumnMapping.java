@@ -9,12 +9,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** A column of Millrace's, and the column of a table that takes its values. A database would round or cut some without a word. */
+/**
+ * An output column and the database column that takes its values. It refuses values that the database would silently round
+ * or cut.
+ */
 record ColumnMapping(Column from, DatabaseColumn to) {
     private static final int MAX_SHOWN = 80;
 
     /** Whether the column takes values of this type at all. */
-    boolean isPossible() {
+    boolean acceptsType() {
         DatabaseValueType kind = kind();
         return from.type().equals(SqlType.NULL)
                 || switch (to.kind()) {
@@ -31,25 +34,25 @@ record ColumnMapping(Column from, DatabaseColumn to) {
     }
 
     /** Fails at the first value that would not be stored as it is. The rows are read only if there can be one. */
-    static void checkValues(List<ColumnMapping> fits, LoadBatch cargo) throws SQLException, IOException {
+    static void checkValues(List<ColumnMapping> mappings, LoadBatch batch) throws SQLException, IOException {
         List<Optional<Predicate<String>>> tests =
-                fits.stream().map(ColumnMapping::test).toList();
+                mappings.stream().map(ColumnMapping::test).toList();
         if (tests.stream().allMatch(Optional::isEmpty)) {
             return;
         }
-        cargo.forEachRow(cells -> {
+        batch.forEachRow(cells -> {
             for (int i = 0; i < cells.size(); i++) {
                 String cell = cells.get(i);
                 if (cell != null
                         && tests.get(i).isPresent()
                         && !tests.get(i).get().test(cell)) {
-                    throw refusal(cell, fits.get(i).to);
+                    throw cannotHold(cell, mappings.get(i).to);
                 }
             }
         });
     }
 
-    static SQLException refusal(String cell, DatabaseColumn column) {
+    static SQLException cannotHold(String cell, DatabaseColumn column) {
         return new SQLException(
                 "the column '" + column.name() + "' is " + column.described() + ", which cannot hold '"
                         + shortened(cell) + "' exactly",
@@ -71,11 +74,11 @@ record ColumnMapping(Column from, DatabaseColumn to) {
             case FLOAT ->
                 when(
                         kind != DatabaseValueType.FLOAT,
-                        number(value -> survives(value, value.floatValue(), Float.toString(value.floatValue()))));
+                        number(value -> isExact(value, value.floatValue(), Float.toString(value.floatValue()))));
             case DOUBLE ->
                 when(
                         !isReal,
-                        number(value -> survives(value, value.doubleValue(), Double.toString(value.doubleValue()))));
+                        number(value -> isExact(value, value.doubleValue(), Double.toString(value.doubleValue()))));
             case LOCAL_TIME, INSTANT -> when(to.scale() < DatabaseColumn.MICROS, time -> decimals(time) <= to.scale());
             case TEXT -> when(to.hasLength(), this::isShortEnough);
             case PADDED -> Optional.of(text -> !text.endsWith(" ") && (!to.hasLength() || isShortEnough(text)));
@@ -91,13 +94,13 @@ record ColumnMapping(Column from, DatabaseColumn to) {
         return isNeeded ? Optional.of(test) : Optional.empty();
     }
 
-    /** A column that cannot hold NaN or an infinity says so itself. */
+    /** NaN and the infinities pass, since the database itself refuses them if the column cannot hold them. */
     private static Predicate<String> number(Predicate<BigDecimal> test) {
         return cell -> !Character.isDigit(cell.charAt(cell.length() - 1)) || test.test(new BigDecimal(cell));
     }
 
-    /** Whether a floating-point number is the value, or at least reads as it. */
-    private static boolean survives(BigDecimal value, double stored, String printed) {
+    /** Whether a floating-point number equals the value, or at least prints as it. */
+    private static boolean isExact(BigDecimal value, double stored, String printed) {
         return Double.isFinite(stored)
                 && (new BigDecimal(printed).compareTo(value) == 0 || new BigDecimal(stored).compareTo(value) == 0);
     }

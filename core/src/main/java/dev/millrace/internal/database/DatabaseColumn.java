@@ -24,13 +24,13 @@ record DatabaseColumn(String name, DatabaseValueType kind, String typeName, int 
     private static final SqlType ANY_DECIMAL = SqlType.decimal(MAX_DIGITS, 9);
 
     static List<DatabaseColumn> allOf(ResultSet rows) throws SQLException {
-        ResultSetMetaData about = rows.getMetaData();
+        ResultSetMetaData metadata = rows.getMetaData();
         List<DatabaseColumn> columns = new ArrayList<>();
-        for (int i = 1; i <= about.getColumnCount(); i++) {
-            String typeName = Objects.requireNonNullElse(about.getColumnTypeName(i), "");
-            DatabaseValueType kind = DatabaseValueType.of(about.getColumnType(i), typeName);
+        for (int i = 1; i <= metadata.getColumnCount(); i++) {
+            String typeName = Objects.requireNonNullElse(metadata.getColumnTypeName(i), "");
+            DatabaseValueType kind = DatabaseValueType.of(metadata.getColumnType(i), typeName);
             columns.add(new DatabaseColumn(
-                    about.getColumnLabel(i), kind, typeName, about.getPrecision(i), signed(about.getScale(i))));
+                    metadata.getColumnLabel(i), kind, typeName, metadata.getPrecision(i), signed(metadata.getScale(i))));
         }
         return columns;
     }

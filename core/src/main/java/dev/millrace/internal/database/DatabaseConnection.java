@@ -9,12 +9,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A connection, whose work is undone unless it is committed. */
-record DatabaseConnection(DatabaseServer server, Connection connection, Dialect.Purpose purpose)
+record DatabaseConnection(DatabaseServer server, Connection jdbc, Dialect.Purpose purpose)
         implements AutoCloseable {
     private static final int FETCHED_ROWS = 1024;
 
-    /** Reads something from the current row. */
-    interface Reading<T> {
+    /** Reads a value from a result set. */
+    interface RowMapper<T> {
         T from(ResultSet row) throws SQLException;
     }
 
@@ -23,7 +23,7 @@ record DatabaseConnection(DatabaseServer server, Connection connection, Dialect.
     }
 
     String quoted(String name) throws SQLException {
-        String quote = connection.getMetaData().getIdentifierQuoteString();
+        String quote = jdbc.getMetaData().getIdentifierQuoteString();
         return quote + name.replace(quote, quote + quote) + quote;
     }
 
@@ -41,26 +41,26 @@ record DatabaseConnection(DatabaseServer server, Connection connection, Dialect.
 
     /** Returns the number of rows that it changed. */
     long execute(String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
+        try (Statement statement = jdbc.createStatement()) {
             return statement.executeLargeUpdate(sql);
         }
     }
 
     void update(String sql, Object... values) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            fill(statement, values);
+        try (PreparedStatement statement = jdbc.prepareStatement(sql)) {
+            bindParameters(statement, values);
             statement.executeUpdate();
         }
     }
 
     /** The rows of a small result. */
-    <T> List<T> list(String sql, Reading<T> reading, Object... values) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            fill(statement, values);
+    <T> List<T> list(String sql, RowMapper<T> mapper, Object... values) throws SQLException {
+        try (PreparedStatement statement = jdbc.prepareStatement(sql)) {
+            bindParameters(statement, values);
             try (ResultSet rows = statement.executeQuery()) {
                 List<T> all = new ArrayList<>();
                 while (rows.next()) {
-                    all.add(reading.from(rows));
+                    all.add(mapper.from(rows));
                 }
                 return all;
             }
@@ -72,12 +72,12 @@ record DatabaseConnection(DatabaseServer server, Connection connection, Dialect.
         return list(sql, row -> row.getString(1), values);
     }
 
-    /** Hands over a result of any size, of which the driver holds few rows at a time. */
-    <T> T stream(String sql, Reading<T> reading) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
+    /** Streams a result of any size: the driver holds few rows at a time. */
+    <T> T stream(String sql, RowMapper<T> mapper) throws SQLException {
+        try (Statement statement = jdbc.createStatement()) {
             statement.setFetchSize(FETCHED_ROWS);
             try (ResultSet rows = statement.executeQuery(sql)) {
-                return reading.from(rows);
+                return mapper.from(rows);
             }
         }
     }
@@ -88,16 +88,16 @@ record DatabaseConnection(DatabaseServer server, Connection connection, Dialect.
 
     /** Commits, and starts another transaction with the same settings. */
     void commitAndChain() throws SQLException {
-        connection.commit();
+        jdbc.commit();
         dialect().begin(this);
     }
 
     void rollbackAndChain() throws SQLException {
-        connection.rollback();
+        jdbc.rollback();
         dialect().begin(this);
     }
 
-    private static void fill(PreparedStatement statement, Object... values) throws SQLException {
+    private static void bindParameters(PreparedStatement statement, Object... values) throws SQLException {
         for (int i = 0; i < values.length; i++) {
             statement.setObject(i + 1, values[i]);
         }
@@ -105,9 +105,9 @@ record DatabaseConnection(DatabaseServer server, Connection connection, Dialect.
 
     @Override
     public void close() {
-        try (connection) {
+        try (jdbc) {
             // Some drivers commit on closing.
-            connection.rollback();
+            jdbc.rollback();
         } catch (SQLException lost) {
             // The server undoes the work of a connection that it has lost.
         }

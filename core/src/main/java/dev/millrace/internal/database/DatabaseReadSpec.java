@@ -13,12 +13,12 @@ import java.util.Set;
 /** A {@code read} from a database. */
 public final class DatabaseReadSpec {
     private final JdbcAddress address;
-    private final SourceText written;
+    private final SourceText sourceText;
     private final boolean isTable;
 
-    private DatabaseReadSpec(JdbcAddress address, SourceText written, boolean isTable) {
+    private DatabaseReadSpec(JdbcAddress address, SourceText sourceText, boolean isTable) {
         this.address = address;
-        this.written = written;
+        this.sourceText = sourceText;
         this.isTable = isTable;
     }
 
@@ -39,22 +39,22 @@ public final class DatabaseReadSpec {
     }
 
     /** Asks the server for the columns. */
-    public DatabaseSource bind(JdbcDrivers servers, PlanningContext planning) {
-        SourceQuery selection =
-                new SourceQuery(servers.at(address), address + " for " + planning.tableName(), written, isTable);
+    public DatabaseSource bind(JdbcDrivers drivers, PlanningContext planning) {
+        SourceQuery query =
+                new SourceQuery(drivers.at(address), address + " for " + planning.tableName(), sourceText, isTable);
         DescribeSourceQuery.Result described = planning.run(
-                        "find columns", List.of(selection), DescribeSourceQuery::new)
+                        "find columns", List.of(query), DescribeSourceQuery::new)
                 .get(0);
         Set<String> seen = new HashSet<>();
         for (DatabaseColumn column : described.columns()) {
-            if (!seen.add(Sql.fold(Schema.newName(written.with(column.name()))))) {
-                throw written.mistake("two columns are named '" + column.name()
+            if (!seen.add(Sql.fold(Schema.newName(sourceText.with(column.name()))))) {
+                throw sourceText.mistake("two columns are named '" + column.name()
                         + "', but for letter case at most. Use a query that gives each a name of its own.");
             }
         }
         if (seen.isEmpty()) {
-            throw written.mistake("this has no columns. Select at least one.");
+            throw sourceText.mistake("this has no columns. Select at least one.");
         }
-        return new DatabaseSource(selection, described);
+        return new DatabaseSource(query, described);
     }
 }

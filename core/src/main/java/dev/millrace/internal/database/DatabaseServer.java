@@ -38,21 +38,21 @@ final class DatabaseServer {
     }
 
     DatabaseConnection connect(Dialect.Purpose purpose) {
-        DatabaseConnection client;
+        DatabaseConnection connection;
         try {
-            client = new DatabaseConnection(
+            connection = new DatabaseConnection(
                     this, requireNonNull(address.connect(driver, dialect.driverOptions())), purpose);
         } catch (SQLException fault) {
-            throw cannotConnect(words(fault));
+            throw cannotConnect(describe(fault));
         } catch (RuntimeException | LinkageError fault) {
             throw cannotConnect(address.withoutSecrets(fault.toString()));
         }
         try {
-            dialect.begin(client);
-            return client;
+            dialect.begin(connection);
+            return connection;
         } catch (SQLException fault) {
-            client.close();
-            throw cannotConnect(words(fault));
+            connection.close();
+            throw cannotConnect(describe(fault));
         }
     }
 
@@ -64,13 +64,13 @@ final class DatabaseServer {
     }
 
     /**
-     * A fault in the user's terms. It has no cause, as a driver's exception may hold the password.
+     * A driver's exception as an error for the user. It has no cause attached, as the exception may hold the password.
      *
      * @param action what was being done, such as "read sales"
      */
     MillraceException cannot(String action, SourceLocation place, SQLException fault) {
         String state = Objects.requireNonNullElse(fault.getSQLState(), "");
-        String message = "cannot " + action + " at " + address + ": " + words(fault) + ". ";
+        String message = "cannot " + action + " at " + address + ": " + describe(fault) + ". ";
         if (state.equals("42501")) {
             return MillraceException.failure(place, message + "Grant that to the user, or log in as another.");
         }
@@ -81,7 +81,7 @@ final class DatabaseServer {
         };
     }
 
-    private String words(SQLException fault) {
+    private String describe(SQLException fault) {
         String oneLine = address.withoutSecrets(dialect.describe(fault)).strip().replaceAll("\\s*\\R\\s*", " ");
         return Words.printable(oneLine.replaceFirst("\\.$", ""));
     }

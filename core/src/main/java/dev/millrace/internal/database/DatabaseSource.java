@@ -12,11 +12,11 @@ import java.util.Set;
 
 /** Rows in a database as the source of a table. They come in no order that can be relied on, so their values order them. */
 public final class DatabaseSource {
-    private final SourceQuery selection;
+    private final SourceQuery query;
     private final DescribeSourceQuery.Result described;
 
-    DatabaseSource(SourceQuery selection, DescribeSourceQuery.Result described) {
-        this.selection = selection;
+    DatabaseSource(SourceQuery query, DescribeSourceQuery.Result described) {
+        this.query = query;
         this.described = described;
     }
 
@@ -27,7 +27,7 @@ public final class DatabaseSource {
 
     /** Where the pipeline names its table or query. */
     public SourceLocation place() {
-        return selection.written().place();
+        return query.sourceText().place();
     }
 
     /** Whether it reads any of the tables with these {@link TargetTable#identities}. */
@@ -38,7 +38,7 @@ public final class DatabaseSource {
     public PlannedTable plan(PlanningContext planning) {
         Schema schema = schema();
         List<Part> parts = planning
-                .run("read", List.of(selection), rows -> new FetchRows(rows, described.columns()))
+                .run("read", List.of(query), rows -> new FetchRows(rows, described.columns()))
                 .get(0)
                 .blocks()
                 .stream()

@@ -33,7 +33,7 @@ public final class DatabaseWriteSpec {
     }
 
     /** Checks what can be checked without the server. */
-    public TargetTable bind(List<Column> columns, JdbcDrivers servers, Diagnostics mistakes) {
+    public TargetTable bind(List<Column> columns, JdbcDrivers drivers, Diagnostics mistakes) {
         if (name.table().equals(LoadReceiptTable.NAME)) {
             throw table.mistake("'" + table + "' is where Millrace notes what it has written. Choose another name.");
         }
@@ -43,6 +43,6 @@ public final class DatabaseWriteSpec {
                         table.place(),
                         column.described() + ", which cannot be written to a database."
                                 + " Make it text with mutate, as in " + column.name() + "::text, or drop it."));
-        return new TargetTable(servers.at(address), table, name, columns, replace);
+        return new TargetTable(drivers.at(address), table, name, columns, replace);
     }
 }

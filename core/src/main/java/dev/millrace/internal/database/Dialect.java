@@ -21,11 +21,11 @@ sealed interface Dialect permits PostgresDialect, GenericDialect {
     }
 
     /** What a table holds, compared with what Millrace left in it. */
-    enum Contents {
+    enum TableContents {
         AS_WRITTEN,
         /** Fewer rows, or none, but no row of anyone else's. */
-        DEPLETED,
-        FOREIGN
+        ROWS_MISSING,
+        FOREIGN_ROWS
     }
 
     /** Puts loaded rows into their table, and returns how many it took. */
@@ -41,22 +41,22 @@ sealed interface Dialect permits PostgresDialect, GenericDialect {
         return Map.of();
     }
 
-    /** Starts a transaction for the client's purpose. */
-    void begin(DatabaseConnection client) throws SQLException;
+    /** Starts a transaction for the connection's purpose. */
+    void begin(DatabaseConnection connection) throws SQLException;
 
     /** The columns of a result, by their declared types. */
     default List<DatabaseColumn> declaredColumns(ResultSet result) throws SQLException {
         return DatabaseColumn.allOf(result);
     }
 
-    /** The columns as they are read, in a database whose declared types leave that open. */
-    default List<DatabaseColumn> settle(DatabaseConnection client, String query, List<DatabaseColumn> declared)
+    /** The columns with types inferred from their values, in a database whose declared types do not decide them. */
+    default List<DatabaseColumn> inferTypes(DatabaseConnection connection, String query, List<DatabaseColumn> declared)
             throws SQLException {
         return declared;
     }
 
     /** A query of the same rows, in a form that the driver hands over unchanged. */
-    default String lossless(DatabaseConnection client, String query, List<DatabaseColumn> columns) throws SQLException {
+    default String losslessQuery(DatabaseConnection connection, String query, List<DatabaseColumn> columns) throws SQLException {
         return query;
     }
 
@@ -72,35 +72,35 @@ sealed interface Dialect permits PostgresDialect, GenericDialect {
         };
     }
 
-    /** The server's own words for a fault. */
+    /** The server's own message for an error. */
     String describe(SQLException fault);
 
     /** The table with the schema that it is in, or would be made in. */
-    TableName resolve(DatabaseConnection client, TableName table) throws SQLException;
+    TableName resolve(DatabaseConnection connection, TableName table) throws SQLException;
 
-    boolean exists(DatabaseConnection client, TableName table) throws SQLException;
+    boolean exists(DatabaseConnection connection, TableName table) throws SQLException;
 
-    /** Words that are the same for two names of one database. */
-    String databaseIdentity(DatabaseConnection client) throws SQLException;
+    /** An identifier that is the same for any two addresses of one database. */
+    String databaseIdentity(DatabaseConnection connection) throws SQLException;
 
-    /** The tables under a query that gives no rows and has run before, as far as the database tells. */
-    List<TableName> tablesUnder(DatabaseConnection client, String query) throws SQLException;
+    /** The tables that a query reads, as far as the database tells. The query must give no rows, and have run before. */
+    List<TableName> tablesReadBy(DatabaseConnection connection, String query) throws SQLException;
 
     /** A table, and all whose rows are also its rows: its partitions and those that inherit from it, at any depth. */
-    List<TableName> withDescendants(DatabaseConnection client, TableName table) throws SQLException;
+    List<TableName> withDescendants(DatabaseConnection connection, TableName table) throws SQLException;
 
     /** The identities of a table and its descendants. Two tables share rows if they share one of these. */
-    default Set<String> identities(DatabaseConnection client, TableName table) throws SQLException {
+    default Set<String> identities(DatabaseConnection connection, TableName table) throws SQLException {
         Set<String> identities = new TreeSet<>();
-        String database = databaseIdentity(client);
-        for (TableName member : withDescendants(client, table)) {
-            identities.add(database + " " + client.quoted(member));
+        String database = databaseIdentity(connection);
+        for (TableName member : withDescendants(connection, table)) {
+            identities.add(database + " " + connection.quoted(member));
         }
         return identities;
     }
 
     /** The keys through which emptying a table would change others. */
-    List<Cascade> cascades(DatabaseConnection client, TableName table) throws SQLException;
+    List<Cascade> cascades(DatabaseConnection connection, TableName table) throws SQLException;
 
     /** The type of a new column. */
     String typeOf(DatabaseValueType kind, SqlType type);
@@ -109,21 +109,21 @@ sealed interface Dialect permits PostgresDialect, GenericDialect {
     boolean createsInTransaction();
 
     /**
-     * Does as much of a load as can be done while the table is left alone.
+     * Does the part of a load that does not touch the table, and returns the rest.
      *
      * @param isNew whether this transaction made the table
      */
-    Insertion stage(DatabaseConnection client, TableName table, LoadBatch cargo, boolean isNew)
+    Insertion stage(DatabaseConnection connection, TableName table, LoadBatch batch, boolean isNew)
             throws SQLException, IOException;
 
-    /** Keeps the work of other writers apart from this transaction's. Readers go on. */
-    void shutOutWriters(DatabaseConnection client, TableName table) throws SQLException;
+    /** Keeps other writers out of the table until this transaction ends. Readers are not blocked. */
+    void lockAgainstWriters(DatabaseConnection connection, TableName table) throws SQLException;
 
     /** Checks the constraints that would otherwise wait for the commit. */
-    void checkConstraints(DatabaseConnection client) throws SQLException;
+    void checkConstraints(DatabaseConnection connection) throws SQLException;
 
-    /** Words by which the rows that this transaction has just put in a table can be known again. */
-    String mark(DatabaseConnection client, TableName table) throws SQLException;
+    /** A fingerprint of the rows that this transaction has just written, by which {@link #compare} recognises them later. */
+    String mark(DatabaseConnection connection, TableName table) throws SQLException;
 
-    Contents compare(DatabaseConnection client, TableName table, LoadReceipt receipt) throws SQLException;
+    TableContents compare(DatabaseConnection connection, TableName table, LoadReceipt receipt) throws SQLException;
 }

@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Streams the rows of one query, which sees one snapshot, into blocks. */
-record FetchRows(SourceQuery selection, List<DatabaseColumn> columns) implements UncachedTask<FetchRows.Result> {
+record FetchRows(SourceQuery query, List<DatabaseColumn> columns) implements UncachedTask<FetchRows.Result> {
     /** A block is cut short once its values take this much of the heap. */
     private static final long MAX_BYTES = 48 << 20;
 
@@ -20,13 +20,13 @@ record FetchRows(SourceQuery selection, List<DatabaseColumn> columns) implements
 
     @Override
     public Result run(TaskContext context) {
-        return selection.read((client, sql) -> {
-            Dialect dialect = client.dialect();
-            List<DatabaseColumn> now = client.stream(selection.withoutRows(sql), dialect::declaredColumns);
+        return query.read((connection, sql) -> {
+            Dialect dialect = connection.dialect();
+            List<DatabaseColumn> now = connection.stream(query.withoutRows(sql), dialect::declaredColumns);
             if (!declarations(now).equals(declarations(columns))) {
                 throw new SQLException("its columns changed during the run");
             }
-            return client.stream(dialect.lossless(client, sql, columns), rows -> fetch(context, dialect, rows));
+            return connection.stream(dialect.losslessQuery(connection, sql, columns), rows -> fetch(context, dialect, rows));
         });
     }
 
@@ -34,7 +34,7 @@ record FetchRows(SourceQuery selection, List<DatabaseColumn> columns) implements
         List<WrittenFile> blocks = new ArrayList<>();
         for (boolean more = rows.next(); more; ) {
             List<JdbcCellReader> block = columns.stream()
-                    .map(column -> new JdbcCellReader(column, selection.written().place(), context.times()))
+                    .map(column -> new JdbcCellReader(column, query.sourceText().place(), context.times()))
                     .toList();
             int size = 0;
             for (long bytes = 0; more && size < Blocks.rowGroupRows(columns.size()) && bytes < MAX_BYTES; size++) {
@@ -49,7 +49,7 @@ record FetchRows(SourceQuery selection, List<DatabaseColumn> columns) implements
         return new Result(blocks);
     }
 
-    /** The types' names are compared, since a column's kind may have been settled by its values. */
+    /** The types' names are compared, since a column's kind may have been inferred from its values. */
     private static List<List<String>> declarations(List<DatabaseColumn> columns) {
         return columns.stream()
                 .map(column -> List.of(column.name(), column.typeName()))

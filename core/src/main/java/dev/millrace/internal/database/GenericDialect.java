@@ -29,13 +29,13 @@ sealed class GenericDialect implements Dialect permits MySqlDialect, SqliteDiale
     private static final int BATCH_ROWS = 1024;
 
     @Override
-    public void begin(DatabaseConnection client) throws SQLException {
-        Connection connection = client.connection();
-        if (client.purpose() == Purpose.WRITE
-                && connection.getMetaData().supportsTransactionIsolationLevel(Connection.TRANSACTION_SERIALIZABLE)) {
-            connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
+    public void begin(DatabaseConnection connection) throws SQLException {
+        Connection jdbc = connection.jdbc();
+        if (connection.purpose() == Purpose.WRITE
+                && jdbc.getMetaData().supportsTransactionIsolationLevel(Connection.TRANSACTION_SERIALIZABLE)) {
+            jdbc.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
         }
-        connection.setAutoCommit(false);
+        jdbc.setAutoCommit(false);
     }
 
     @Override
@@ -44,16 +44,16 @@ sealed class GenericDialect implements Dialect permits MySqlDialect, SqliteDiale
     }
 
     @Override
-    public TableName resolve(DatabaseConnection client, TableName table) throws SQLException {
+    public TableName resolve(DatabaseConnection connection, TableName table) throws SQLException {
         return table.schema().isPresent()
                 ? table
-                : new TableName(Optional.ofNullable(client.connection().getSchema()), table.table());
+                : new TableName(Optional.ofNullable(connection.jdbc().getSchema()), table.table());
     }
 
     @Override
-    public boolean exists(DatabaseConnection client, TableName table) throws SQLException {
+    public boolean exists(DatabaseConnection connection, TableName table) throws SQLException {
         // The name is a pattern, which may match others too.
-        try (ResultSet tables = client.connection().getMetaData().getTables(null, null, table.table(), null)) {
+        try (ResultSet tables = connection.jdbc().getMetaData().getTables(null, null, table.table(), null)) {
             while (tables.next()) {
                 List<String> owners = Arrays.asList(tables.getString("TABLE_SCHEM"), tables.getString("TABLE_CAT"));
                 if (tables.getString("TABLE_NAME").equals(table.table())
@@ -66,39 +66,39 @@ sealed class GenericDialect implements Dialect permits MySqlDialect, SqliteDiale
     }
 
     @Override
-    public String databaseIdentity(DatabaseConnection client) {
-        return client.server().address().toString();
+    public String databaseIdentity(DatabaseConnection connection) {
+        return connection.server().address().toString();
     }
 
     @Override
-    public List<TableName> tablesUnder(DatabaseConnection client, String query) throws SQLException {
-        return client.stream(query, result -> {
-            ResultSetMetaData about = result.getMetaData();
+    public List<TableName> tablesReadBy(DatabaseConnection connection, String query) throws SQLException {
+        return connection.stream(query, result -> {
+            ResultSetMetaData metadata = result.getMetaData();
             List<TableName> tables = new ArrayList<>();
-            for (int i = 1; i <= about.getColumnCount(); i++) {
+            for (int i = 1; i <= metadata.getColumnCount(); i++) {
                 Optional<String> schema =
-                        Optional.ofNullable(schemaOf(about, i)).filter(name -> !name.isEmpty());
+                        Optional.ofNullable(schemaOf(metadata, i)).filter(name -> !name.isEmpty());
                 tables.add(
-                        resolve(client, new TableName(schema, Objects.requireNonNullElse(about.getTableName(i), ""))));
+                        resolve(connection, new TableName(schema, Objects.requireNonNullElse(metadata.getTableName(i), ""))));
             }
             return tables;
         });
     }
 
     @Nullable
-    String schemaOf(ResultSetMetaData about, int column) throws SQLException {
-        return about.getSchemaName(column);
+    String schemaOf(ResultSetMetaData metadata, int column) throws SQLException {
+        return metadata.getSchemaName(column);
     }
 
     @Override
-    public List<TableName> withDescendants(DatabaseConnection client, TableName table) {
+    public List<TableName> withDescendants(DatabaseConnection connection, TableName table) {
         return List.of(table);
     }
 
     @Override
-    public List<Cascade> cascades(DatabaseConnection client, TableName table) throws SQLException {
+    public List<Cascade> cascades(DatabaseConnection connection, TableName table) throws SQLException {
         List<Cascade> cascades = new ArrayList<>();
-        try (ResultSet keys = client.connection()
+        try (ResultSet keys = connection.jdbc()
                 .getMetaData()
                 .getExportedKeys(null, table.schema().orElse(null), table.table())) {
             while (keys.next()) {
@@ -137,17 +137,17 @@ sealed class GenericDialect implements Dialect permits MySqlDialect, SqliteDiale
     }
 
     @Override
-    public Insertion stage(DatabaseConnection client, TableName table, LoadBatch cargo, boolean isNew) {
-        return () -> insert(client, table, cargo);
+    public Insertion stage(DatabaseConnection connection, TableName table, LoadBatch batch, boolean isNew) {
+        return () -> insert(connection, table, batch);
     }
 
-    long insert(DatabaseConnection client, TableName table, LoadBatch cargo) throws SQLException, IOException {
-        List<DatabaseColumn> columns = cargo.columns();
-        String sql = "INSERT INTO " + client.quoted(table) + " (" + client.quoted(columns) + ") VALUES ("
+    long insert(DatabaseConnection connection, TableName table, LoadBatch batch) throws SQLException, IOException {
+        List<DatabaseColumn> columns = batch.columns();
+        String sql = "INSERT INTO " + connection.quoted(table) + " (" + connection.quoted(columns) + ") VALUES ("
                 + String.join(", ", Collections.nCopies(columns.size(), "?")) + ")";
-        try (PreparedStatement insert = client.connection().prepareStatement(sql)) {
+        try (PreparedStatement insert = connection.jdbc().prepareStatement(sql)) {
             AtomicLong rows = new AtomicLong();
-            cargo.forEachRow(cells -> {
+            batch.forEachRow(cells -> {
                 for (int i = 0; i < cells.size(); i++) {
                     String cell = cells.get(i);
                     if (cell == null) {
@@ -166,7 +166,7 @@ sealed class GenericDialect implements Dialect permits MySqlDialect, SqliteDiale
         }
     }
 
-    /** What the driver is given for a cell of the cargo. */
+    /** The object that the driver is given for a CSV cell. */
     Object value(String cell, DatabaseColumn column) throws SQLException {
         try {
             return switch (column.kind()) {
@@ -181,23 +181,23 @@ sealed class GenericDialect implements Dialect permits MySqlDialect, SqliteDiale
                 case BYTES -> HexFormat.of().parseHex(cell.substring("\\x".length()));
                 case TEXT, PADDED, OTHER -> cell;
             };
-        } catch (NumberFormatException | DateTimeException unfit) {
-            throw ColumnMapping.refusal(cell, column);
+        } catch (NumberFormatException | DateTimeException malformed) {
+            throw ColumnMapping.cannotHold(cell, column);
         }
     }
 
     /** The transaction is serializable, which is the most that standard SQL offers. */
     @Override
-    public void shutOutWriters(DatabaseConnection client, TableName table) {}
+    public void lockAgainstWriters(DatabaseConnection connection, TableName table) {}
 
-    /** None has been put off. */
+    /** No constraint has been deferred. */
     @Override
-    public void checkConstraints(DatabaseConnection client) {}
+    public void checkConstraints(DatabaseConnection connection) {}
 
     /** The sum of a hash of each row, as the driver gives it back. Receipts hold it, so it must not depend on the dialect. */
     @Override
-    public String mark(DatabaseConnection client, TableName table) throws SQLException {
-        return client.stream("SELECT * FROM " + client.quoted(table), rows -> {
+    public String mark(DatabaseConnection connection, TableName table) throws SQLException {
+        return connection.stream("SELECT * FROM " + connection.quoted(table), rows -> {
             List<DatabaseColumn> columns = DatabaseColumn.allOf(rows);
             BigInteger sum = BigInteger.ZERO;
             while (rows.next()) {
@@ -219,10 +219,10 @@ sealed class GenericDialect implements Dialect permits MySqlDialect, SqliteDiale
     }
 
     @Override
-    public Contents compare(DatabaseConnection client, TableName table, LoadReceipt receipt) throws SQLException {
-        String mark = mark(client, table);
+    public TableContents compare(DatabaseConnection connection, TableName table, LoadReceipt receipt) throws SQLException {
+        String mark = mark(connection, table);
         return mark.equals(receipt.mark())
-                ? Contents.AS_WRITTEN
-                : mark.equals("0") ? Contents.DEPLETED : Contents.FOREIGN;
+                ? TableContents.AS_WRITTEN
+                : mark.equals("0") ? TableContents.ROWS_MISSING : TableContents.FOREIGN_ROWS;
     }
 }

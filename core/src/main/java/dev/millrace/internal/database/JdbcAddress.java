@@ -28,7 +28,7 @@ final class JdbcAddress {
         this.login = login;
     }
 
-    /** The keys of an address, and these. */
+    /** The YAML keys of an address, followed by some more. */
     static List<String> keysWith(String... more) {
         return Stream.concat(Stream.of("jdbc", "user", "password"), Stream.of(more))
                 .toList();
@@ -74,7 +74,7 @@ final class JdbcAddress {
         return driver.connect(url.value(), properties);
     }
 
-    /** A driver's words, which may quote anything that it was given. */
+    /** Removes the secrets from a driver's message, which may quote anything that it was given. */
     String withoutSecrets(String message) {
         List<String> secrets = new ArrayList<>(SecretMasker.passwordsIn(url.value()));
         secrets.add(login.getOrDefault("password", ""));

@@ -68,10 +68,10 @@ final class JdbcCellReader {
 
     private void set(int row, Object cell) {
         switch (source.kind()) {
-            case BOOLEAN -> vector.set(row, LosslessConversions.flag(cell));
-            case INTEGER -> vector.setLong(row, LosslessConversions.integer(cell));
-            case FLOAT -> vector.setDouble(row, LosslessConversions.single(cell));
-            case DOUBLE -> vector.setDouble(row, LosslessConversions.real(cell));
+            case BOOLEAN -> vector.set(row, LosslessConversions.toBoolean(cell));
+            case INTEGER -> vector.setLong(row, LosslessConversions.toLong(cell));
+            case FLOAT -> vector.setDouble(row, LosslessConversions.toFloat(cell));
+            case DOUBLE -> vector.setDouble(row, LosslessConversions.toDouble(cell));
             // A double counts as the digits that it prints as, since SQLite keeps 0.1 as the nearest double.
             case DECIMAL -> vector.set(row, new BigDecimal(cell.toString()));
             case DATE -> {

@@ -15,10 +15,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows on their way into a table.
+ * The rows to load into a table.
  *
- * @param columns the table's, in the order of the rows' values
- * @param pieces CSV with no header, in which a null is an empty cell with no quotes
+ * @param columns the table's columns, in the order of the rows' values
+ * @param pieces CSV files with no header, in which a null is an empty cell with no quotes
  */
 record LoadBatch(List<DatabaseColumn> columns, List<DataFile> pieces) {
     interface RowAction {

@@ -3,21 +3,21 @@ package dev.millrace.internal.database;
 import java.sql.SQLException;
 import java.util.Optional;
 
-/** The receipt of one table. It is a row of a table beside that one, so it commits with the rows that it speaks of. */
-record LoadReceiptTable(DatabaseConnection client, TableName table) {
+/** Stores the receipt of one table as a row of a metadata table in the same schema, so both commit together. */
+record LoadReceiptTable(DatabaseConnection connection, TableName table) {
     static final String NAME = "millrace_outputs";
     private static final int FORMAT = 1;
 
     /** Makes sure that there is a row to lock, and commits it. */
     void prepare() throws SQLException {
         ensure(
-                this::exist,
-                () -> client.execute("CREATE TABLE " + name() + " (table_name VARCHAR(255) NOT NULL PRIMARY KEY,"
+                this::tableExists,
+                () -> connection.execute("CREATE TABLE " + name() + " (table_name VARCHAR(255) NOT NULL PRIMARY KEY,"
                         + " format_version INTEGER NOT NULL, source_hash VARCHAR(64) NOT NULL,"
                         + " row_count DECIMAL(19) NOT NULL, mark VARCHAR(64) NOT NULL)"));
         ensure(
                 () -> find().isPresent(),
-                () -> client.update(
+                () -> connection.update(
                         "INSERT INTO " + name() + " VALUES (?, ?, ?, 0, ?)",
                         table.table(),
                         FORMAT,
@@ -27,15 +27,15 @@ record LoadReceiptTable(DatabaseConnection client, TableName table) {
 
     /** Waits for any other run that is writing the table, and keeps later ones waiting until this transaction ends. */
     void lock() throws SQLException {
-        client.update("UPDATE " + name() + " SET row_count = row_count WHERE table_name = ?", table.table());
+        connection.update("UPDATE " + name() + " SET row_count = row_count WHERE table_name = ?", table.table());
     }
 
     LoadReceipt read() throws SQLException {
-        return exist() ? find().orElse(LoadReceipt.NONE) : LoadReceipt.NONE;
+        return tableExists() ? find().orElse(LoadReceipt.NONE) : LoadReceipt.NONE;
     }
 
     void record(LoadReceipt receipt) throws SQLException {
-        client.update(
+        connection.update(
                 "UPDATE " + name()
                         + " SET format_version = ?, source_hash = ?, row_count = ?, mark = ? WHERE table_name = ?",
                 FORMAT,
@@ -45,9 +45,9 @@ record LoadReceiptTable(DatabaseConnection client, TableName table) {
                 table.table());
     }
 
-    /** One of another format vouches for no row. */
+    /** A receipt in another format counts as none. */
     private Optional<LoadReceipt> find() throws SQLException {
-        return client
+        return connection
                 .list(
                         "SELECT format_version, source_hash, row_count, mark FROM " + name() + " WHERE table_name = ?",
                         row -> row.getInt(1) == FORMAT
@@ -58,12 +58,12 @@ record LoadReceiptTable(DatabaseConnection client, TableName table) {
                 .findFirst();
     }
 
-    private boolean exist() throws SQLException {
-        return client.dialect().exists(client, table.sibling(NAME));
+    private boolean tableExists() throws SQLException {
+        return connection.dialect().exists(connection, table.sibling(NAME));
     }
 
     private String name() throws SQLException {
-        return client.quoted(table.sibling(NAME));
+        return connection.quoted(table.sibling(NAME));
     }
 
     private interface Condition {
@@ -81,9 +81,9 @@ record LoadReceiptTable(DatabaseConnection client, TableName table) {
         }
         try {
             change.make();
-            client.commitAndChain();
+            connection.commitAndChain();
         } catch (SQLException fault) {
-            client.rollbackAndChain();
+            connection.rollbackAndChain();
             if (!done.holds()) {
                 throw fault;
             }

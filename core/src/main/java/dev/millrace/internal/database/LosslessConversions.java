@@ -35,29 +35,29 @@ final class LosslessConversions {
         return type.cast(cell);
     }
 
-    static boolean flag(Object cell) {
+    static boolean toBoolean(Object cell) {
         if (cell instanceof Boolean flag) {
             return flag;
         }
-        long number = integer(cell);
+        long number = toLong(cell);
         require(number == 0 || number == 1);
         return number == 1;
     }
 
-    static long integer(Object cell) {
+    static long toLong(Object cell) {
         return cell instanceof Long || cell instanceof Integer
                 ? ((Number) cell).longValue()
                 : number(cell).longValueExact();
     }
 
-    static double real(Object cell) {
+    static double toDouble(Object cell) {
         double real = as(Number.class, cell).doubleValue();
         require(isFloatingPoint(cell) || new BigDecimal(real).compareTo(number(cell)) == 0);
         return real;
     }
 
-    static float single(Object cell) {
-        double real = real(cell);
+    static float toFloat(Object cell) {
+        double real = toDouble(cell);
         require(Double.compare((float) real, real) == 0);
         return (float) real;
     }

@@ -30,10 +30,10 @@ final class MySqlDialect extends GenericDialect {
 
     /** The server gives a TIMESTAMP in the session's zone, and only one with no clock changes keeps all instants apart. */
     @Override
-    public void begin(DatabaseConnection client) throws SQLException {
-        super.begin(client);
-        if (client.purpose() == Purpose.READ) {
-            client.execute(UTC);
+    public void begin(DatabaseConnection connection) throws SQLException {
+        super.begin(connection);
+        if (connection.purpose() == Purpose.READ) {
+            connection.execute(UTC);
         }
     }
 
@@ -67,10 +67,10 @@ final class MySqlDialect extends GenericDialect {
      * and give null for the date 0000-00-00.
      */
     @Override
-    public String lossless(DatabaseConnection client, String query, List<DatabaseColumn> columns) throws SQLException {
+    public String losslessQuery(DatabaseConnection connection, String query, List<DatabaseColumn> columns) throws SQLException {
         List<String> items = new ArrayList<>();
         for (DatabaseColumn column : columns) {
-            String name = client.quoted(column.name());
+            String name = connection.quoted(column.name());
             items.add(
                     switch (column.kind()) {
                         case BOOLEAN, INTEGER, UNSIGNED -> name + " + 0";
@@ -91,22 +91,22 @@ final class MySqlDialect extends GenericDialect {
     }
 
     @Override
-    public TableName resolve(DatabaseConnection client, TableName table) throws SQLException {
+    public TableName resolve(DatabaseConnection connection, TableName table) throws SQLException {
         return table.schema().isPresent()
                 ? table
                 : new TableName(
-                        Optional.ofNullable(client.texts("SELECT DATABASE()").get(0)), table.table());
+                        Optional.ofNullable(connection.texts("SELECT DATABASE()").get(0)), table.table());
     }
 
     @Override
     @Nullable
-    String schemaOf(ResultSetMetaData about, int column) throws SQLException {
-        return about.getCatalogName(column);
+    String schemaOf(ResultSetMetaData metadata, int column) throws SQLException {
+        return metadata.getCatalogName(column);
     }
 
     @Override
-    public List<Cascade> cascades(DatabaseConnection client, TableName table) throws SQLException {
-        return client
+    public List<Cascade> cascades(DatabaseConnection connection, TableName table) throws SQLException {
+        return connection
                 .list(
                         "SELECT constraint_schema, table_name, constraint_name FROM information_schema.referential_constraints"
                                 + " WHERE unique_constraint_schema = ? AND referenced_table_name = ?"
@@ -136,11 +136,11 @@ final class MySqlDialect extends GenericDialect {
      * rows as they are printed in it.
      */
     @Override
-    long insert(DatabaseConnection client, TableName table, LoadBatch cargo) throws SQLException, IOException {
-        String zone = client.texts("SELECT @@time_zone").get(0);
-        client.execute(UTC + ", sql_mode = CONCAT(@@sql_mode, ',STRICT_ALL_TABLES')");
-        long rows = super.insert(client, table, cargo);
-        client.update("SET time_zone = ?", zone);
+    long insert(DatabaseConnection connection, TableName table, LoadBatch batch) throws SQLException, IOException {
+        String zone = connection.texts("SELECT @@time_zone").get(0);
+        connection.execute(UTC + ", sql_mode = CONCAT(@@sql_mode, ',STRICT_ALL_TABLES')");
+        long rows = super.insert(connection, table, batch);
+        connection.update("SET time_zone = ?", zone);
         return rows;
     }
 

@@ -24,8 +24,11 @@ import org.postgresql.util.ServerErrorMessage;
 final class PostgresDialect implements Dialect {
     static final String SCHEME = "jdbc:postgresql:";
 
-    /** These log a URL whole. They are held here, since a logger that is collected forgets its level. */
-    private static final List<Logger> INDISCREET = Stream.of(
+    /**
+     * These log whole URLs, which may hold passwords. A logger that is garbage-collected forgets its level, so they are
+     * held.
+     */
+    private static final List<Logger> URL_LOGGERS = Stream.of(
                     "org.postgresql.Driver", "org.postgresql.util.PGPropertyUtil")
             .map(Logger::getLogger)
             .toList();
@@ -40,7 +43,7 @@ final class PostgresDialect implements Dialect {
             + " UNION SELECT inhrelid FROM pg_inherits JOIN family ON inhparent = family.oid) ";
 
     static Driver driverFor(JdbcAddress address) {
-        INDISCREET.forEach(logger -> logger.setLevel(Level.OFF));
+        URL_LOGGERS.forEach(logger -> logger.setLevel(Level.OFF));
         Driver driver = new org.postgresql.Driver();
         if (!address.isFor(driver)) {
             throw MillraceException.mistake(
@@ -53,55 +56,55 @@ final class PostgresDialect implements Dialect {
 
     /** Every setting ends with the transaction, since a pool such as PgBouncer then gives the session to another client. */
     @Override
-    public void begin(DatabaseConnection client) throws SQLException {
-        PGConnection driver = client.connection().unwrap(PGConnection.class);
+    public void begin(DatabaseConnection connection) throws SQLException {
+        PGConnection driver = connection.jdbc().unwrap(PGConnection.class);
         // Rows that are written under a savepoint bear its number, not the transaction's.
         driver.setAutosave(AutoSave.NEVER);
         // A named statement would stay in the session.
         driver.setPrepareThreshold(0);
-        client.connection().setAutoCommit(false);
-        client.connection().setReadOnly(client.purpose() == Purpose.READ);
-        client.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
-        client.execute(
-                switch (client.purpose()) {
+        connection.jdbc().setAutoCommit(false);
+        connection.jdbc().setReadOnly(connection.purpose() == Purpose.READ);
+        connection.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
+        connection.execute(
+                switch (connection.purpose()) {
                     // Unchanged rows then come in the same order, and so make the same blocks.
                     case READ -> "SET LOCAL synchronize_seqscans = off";
                     // A policy that hid rows would leave them in the table.
                     case WRITE -> "SET LOCAL row_security = off";
                 });
         // Below 1, the server rounds the floating-point numbers that it sends.
-        client.execute("SET LOCAL extra_float_digits = 3");
+        connection.execute("SET LOCAL extra_float_digits = 3");
         // The driver would use the machine's zone. With true, set_config is SET LOCAL.
-        client.texts(
-                "SELECT set_config('TimeZone', ?, true)", client.server().zone().getId());
-        client.texts("SELECT set_config('lock_timeout', '10min', true) WHERE current_setting('lock_timeout') = '0'");
+        connection.texts(
+                "SELECT set_config('TimeZone', ?, true)", connection.server().zone().getId());
+        connection.texts("SELECT set_config('lock_timeout', '10min', true) WHERE current_setting('lock_timeout') = '0'");
     }
 
     @Override
     public String describe(SQLException fault) {
-        ServerErrorMessage said = fault instanceof PSQLException own ? own.getServerErrorMessage() : null;
-        if (said == null) {
+        ServerErrorMessage serverMessage = fault instanceof PSQLException own ? own.getServerErrorMessage() : null;
+        if (serverMessage == null) {
             // Millrace gives its own advice.
             return String.valueOf(fault.getMessage()).replaceFirst(" Check that .*", "");
         }
-        return said.getMessage() + (said.getDetail() == null ? "" : "; " + said.getDetail());
+        return serverMessage.getMessage() + (serverMessage.getDetail() == null ? "" : "; " + serverMessage.getDetail());
     }
 
     @Override
-    public TableName resolve(DatabaseConnection client, TableName table) throws SQLException {
+    public TableName resolve(DatabaseConnection connection, TableName table) throws SQLException {
         String schema = "SELECT coalesce((SELECT nspname FROM " + RELATIONS
                 + " WHERE c.oid = to_regclass(?)), current_schema(), 'public')";
         return table.schema().isPresent()
                 ? table
                 : new TableName(
-                        Optional.of(client.texts(schema, client.quoted(table)).get(0)), table.table());
+                        Optional.of(connection.texts(schema, connection.quoted(table)).get(0)), table.table());
     }
 
     @Override
-    public boolean exists(DatabaseConnection client, TableName table) throws SQLException {
+    public boolean exists(DatabaseConnection connection, TableName table) throws SQLException {
         // Unlike to_regclass, a query of the catalogue sees a table that another run has made since this transaction
         // began.
-        List<String> kinds = client.texts(
+        List<String> kinds = connection.texts(
                 "SELECT relkind FROM " + RELATIONS + " WHERE nspname = ? AND relname = ?",
                 table.schema().orElseThrow(),
                 table.table());
@@ -113,8 +116,8 @@ final class PostgresDialect implements Dialect {
 
     /** A server may go by several names, but it started at one instant. */
     @Override
-    public String databaseIdentity(DatabaseConnection client) throws SQLException {
-        return client.texts("SELECT extract(epoch FROM pg_postmaster_start_time()) || ' ' || current_database()")
+    public String databaseIdentity(DatabaseConnection connection) throws SQLException {
+        return connection.texts("SELECT extract(epoch FROM pg_postmaster_start_time()) || ' ' || current_database()")
                 .get(0);
     }
 
@@ -123,18 +126,18 @@ final class PostgresDialect implements Dialect {
      * to learn its bounds, so the locks are those of a second run.
      */
     @Override
-    public List<TableName> tablesUnder(DatabaseConnection client, String query) throws SQLException {
-        client.rollbackAndChain();
-        client.stream(query, ResultSet::next);
-        return client.list(
+    public List<TableName> tablesReadBy(DatabaseConnection connection, String query) throws SQLException {
+        connection.rollbackAndChain();
+        connection.stream(query, ResultSet::next);
+        return connection.list(
                 "SELECT DISTINCT nspname, relname FROM " + RELATIONS + " JOIN pg_locks l ON l.relation = c.oid"
                         + " WHERE l.pid = pg_backend_pid() AND relkind IN ('r', 'p') AND nspname <> 'pg_catalog'",
                 PostgresDialect::tableName);
     }
 
     @Override
-    public List<TableName> withDescendants(DatabaseConnection client, TableName table) throws SQLException {
-        List<TableName> family = client.list(
+    public List<TableName> withDescendants(DatabaseConnection connection, TableName table) throws SQLException {
+        List<TableName> family = connection.list(
                 WITH_FAMILY + "SELECT nspname, relname FROM " + RELATIONS + " JOIN family ON family.oid = c.oid",
                 PostgresDialect::tableName,
                 table.schema().orElseThrow(),
@@ -147,8 +150,8 @@ final class PostgresDialect implements Dialect {
      * too. The keys that users have declared come before their copies.
      */
     @Override
-    public List<Cascade> cascades(DatabaseConnection client, TableName table) throws SQLException {
-        return client.list(
+    public List<Cascade> cascades(DatabaseConnection connection, TableName table) throws SQLException {
+        return connection.list(
                 WITH_FAMILY + "SELECT nspname, relname, coalesce(original.conname, k.conname) FROM " + RELATIONS
                         + " JOIN pg_constraint k ON k.conrelid = c.oid"
                         + " LEFT JOIN pg_constraint original ON original.oid = k.conparentid"
@@ -178,30 +181,30 @@ final class PostgresDialect implements Dialect {
 
     /** A new table is hidden, so it is its own staging table. A temporary one is dropped before the commit, or goes with the rollback. */
     @Override
-    public Insertion stage(DatabaseConnection client, TableName table, LoadBatch cargo, boolean isNew)
+    public Insertion stage(DatabaseConnection connection, TableName table, LoadBatch batch, boolean isNew)
             throws SQLException, IOException {
-        String target = client.quoted(table);
-        String columns = client.quoted(cargo.columns());
+        String target = connection.quoted(table);
+        String columns = connection.quoted(batch.columns());
         if (isNew) {
-            long rows = copy(client, target + " (" + columns + ")", cargo);
+            long rows = copy(connection, target + " (" + columns + ")", batch);
             return () -> rows;
         }
-        client.execute("CREATE TABLE " + STAGING + " AS SELECT " + columns + " FROM " + target + " WITH NO DATA");
-        copy(client, STAGING, cargo);
+        connection.execute("CREATE TABLE " + STAGING + " AS SELECT " + columns + " FROM " + target + " WITH NO DATA");
+        copy(connection, STAGING, batch);
         return () -> {
-            long rows = client.execute(
+            long rows = connection.execute(
                     "INSERT INTO " + target + " (" + columns + ") OVERRIDING SYSTEM VALUE SELECT * FROM " + STAGING);
-            client.execute("DROP TABLE " + STAGING);
+            connection.execute("DROP TABLE " + STAGING);
             return rows;
         };
     }
 
     /** Frozen rows show to a reader with an older snapshot too, who would otherwise find a new table empty. */
-    private static long copy(DatabaseConnection client, String into, LoadBatch cargo) throws SQLException, IOException {
+    private static long copy(DatabaseConnection connection, String into, LoadBatch batch) throws SQLException, IOException {
         long rows = 0;
-        for (DataFile piece : cargo.pieces()) {
+        for (DataFile piece : batch.pieces()) {
             try (InputStream csv = Files.newInputStream(piece.path())) {
-                rows += client.connection()
+                rows += connection.jdbc()
                         .unwrap(PGConnection.class)
                         .getCopyAPI()
                         .copyIn("COPY " + into + " FROM STDIN (FORMAT csv, FREEZE)", csv, COPY_BUFFER_BYTES);
@@ -211,33 +214,33 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public void shutOutWriters(DatabaseConnection client, TableName table) throws SQLException {
-        client.execute("LOCK TABLE " + client.quoted(table) + " IN SHARE ROW EXCLUSIVE MODE");
-        client.execute("SET CONSTRAINTS ALL DEFERRED");
+    public void lockAgainstWriters(DatabaseConnection connection, TableName table) throws SQLException {
+        connection.execute("LOCK TABLE " + connection.quoted(table) + " IN SHARE ROW EXCLUSIVE MODE");
+        connection.execute("SET CONSTRAINTS ALL DEFERRED");
     }
 
     @Override
-    public void checkConstraints(DatabaseConnection client) throws SQLException {
-        client.execute("SET CONSTRAINTS ALL IMMEDIATE");
+    public void checkConstraints(DatabaseConnection connection) throws SQLException {
+        connection.execute("SET CONSTRAINTS ALL IMMEDIATE");
     }
 
     /** The number of this transaction, as each row that it wrote holds it in {@code xmin}. */
     @Override
-    public String mark(DatabaseConnection client, TableName table) throws SQLException {
-        return client.texts("SELECT txid_current() % 4294967296").get(0);
+    public String mark(DatabaseConnection connection, TableName table) throws SQLException {
+        return connection.texts("SELECT txid_current() % 4294967296").get(0);
     }
 
     @Override
-    public Contents compare(DatabaseConnection client, TableName table, LoadReceipt receipt) throws SQLException {
+    public TableContents compare(DatabaseConnection connection, TableName table, LoadReceipt receipt) throws SQLException {
         // No row has the transaction 0.
         String transaction = receipt.mark().matches("\\d+") ? receipt.mark() : "0";
-        return client.stream(
-                "SELECT count(*), count(*) FILTER (WHERE xmin = '" + transaction + "') FROM " + client.quoted(table),
+        return connection.stream(
+                "SELECT count(*), count(*) FILTER (WHERE xmin = '" + transaction + "') FROM " + connection.quoted(table),
                 counts -> {
                     counts.next();
                     return counts.getLong(1) > counts.getLong(2)
-                            ? Contents.FOREIGN
-                            : counts.getLong(1) == receipt.rows() ? Contents.AS_WRITTEN : Contents.DEPLETED;
+                            ? TableContents.FOREIGN_ROWS
+                            : counts.getLong(1) == receipt.rows() ? TableContents.AS_WRITTEN : TableContents.ROWS_MISSING;
                 });
     }
 }

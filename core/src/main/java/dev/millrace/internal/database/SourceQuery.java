@@ -4,14 +4,14 @@ import dev.millrace.internal.base.error.SourceText;
 import java.sql.SQLException;
 
 /**
- * The rows that one table of a pipeline asks of a database.
+ * The table or query that a pipeline reads from a database.
  *
- * @param label tells its tasks from those of the same query elsewhere, since the server is no part of their keys
- * @param written a table's name, or a query
+ * @param label tells its tasks from those of the same query on another server, since the server is no part of their keys
+ * @param sourceText a table's name, or a query
  */
-record SourceQuery(DatabaseServer server, String label, SourceText written, boolean isTable) {
+record SourceQuery(DatabaseServer server, String label, SourceText sourceText, boolean isTable) {
     interface Work<T> {
-        T on(DatabaseConnection client, String sql) throws SQLException;
+        T on(DatabaseConnection connection, String sql) throws SQLException;
     }
 
     /** A query with the columns of {@code sql}, and no row. */
@@ -26,14 +26,14 @@ record SourceQuery(DatabaseServer server, String label, SourceText written, bool
 
     /** Runs some work in a transaction that is never committed. */
     <T> T read(Work<T> work) {
-        try (DatabaseConnection client = server.connect(Dialect.Purpose.READ)) {
+        try (DatabaseConnection connection = server.connect(Dialect.Purpose.READ)) {
             return work.on(
-                    client,
+                    connection,
                     isTable
-                            ? "SELECT * FROM " + client.quoted(TableName.parse(written))
-                            : written.value().replaceFirst(";\\s*$", ""));
+                            ? "SELECT * FROM " + connection.quoted(TableName.parse(sourceText))
+                            : sourceText.value().replaceFirst(";\\s*$", ""));
         } catch (SQLException fault) {
-            throw server.cannot(isTable ? "read the table '" + written + "'" : "run the query", written.place(), fault);
+            throw server.cannot(isTable ? "read the table '" + sourceText + "'" : "run the query", sourceText.place(), fault);
         }
     }
 }

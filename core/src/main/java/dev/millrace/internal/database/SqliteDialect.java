@@ -24,8 +24,8 @@ final class SqliteDialect extends GenericDialect {
     private static final int NANOS = 9;
     private static final char REPLACEMENT_CHARACTER = 0xFFFD;
 
-    /** What a column's values may show. In each condition, {@code %s} is the column. */
-    private enum Trait {
+    /** A property of a column's values that decides its type. In each condition, {@code %s} is the column. */
+    private enum ValueTrait {
         REALS("typeof(%s) = 'real'"),
         INTEGERS("typeof(%s) = 'integer'"),
         TEXTS("typeof(%s) = 'text'"),
@@ -35,7 +35,7 @@ final class SqliteDialect extends GenericDialect {
 
         private final String condition;
 
-        Trait(String condition) {
+        ValueTrait(String condition) {
             this.condition = condition;
         }
     }
@@ -77,28 +77,28 @@ final class SqliteDialect extends GenericDialect {
 
     /** Runs the query once, if any column needs it. */
     @Override
-    public List<DatabaseColumn> settle(DatabaseConnection client, String query, List<DatabaseColumn> declared)
+    public List<DatabaseColumn> inferTypes(DatabaseConnection connection, String query, List<DatabaseColumn> declared)
             throws SQLException {
-        if (declared.stream().noneMatch(SqliteDialect::isOpen)) {
+        if (declared.stream().noneMatch(SqliteDialect::needsInference)) {
             return declared;
         }
         List<String> items = new ArrayList<>();
         for (DatabaseColumn column : declared) {
-            items.add(isOpen(column) ? traitsSql(client.quoted(column.name()), column) : "NULL");
+            items.add(needsInference(column) ? traitsSql(connection.quoted(column.name()), column) : "NULL");
         }
-        return client.stream("SELECT " + String.join(", ", items) + " FROM " + SourceQuery.subquery(query), row -> {
+        return connection.stream("SELECT " + String.join(", ", items) + " FROM " + SourceQuery.subquery(query), row -> {
             row.next();
-            List<DatabaseColumn> settled = new ArrayList<>();
+            List<DatabaseColumn> inferred = new ArrayList<>();
             for (int i = 0; i < declared.size(); i++) {
                 DatabaseColumn column = declared.get(i);
                 String traits = Objects.requireNonNullElse(row.getString(i + 1), "");
-                settled.add(isOpen(column) ? settled(column, trait -> traits.contains(trait.name())) : column);
+                inferred.add(needsInference(column) ? inferred(column, trait -> traits.contains(trait.name())) : column);
             }
-            return settled;
+            return inferred;
         });
     }
 
-    private static boolean isOpen(DatabaseColumn column) {
+    private static boolean needsInference(DatabaseColumn column) {
         return column.kind().isTimestamp()
                 || column.kind() == DatabaseValueType.OTHER
                 || (column.kind() == DatabaseValueType.DECIMAL && column.precision() == 0);
@@ -106,9 +106,9 @@ final class SqliteDialect extends GenericDialect {
 
     /** An aggregate that gives the names of the traits that some value has. */
     private static String traitsSql(String quoted, DatabaseColumn column) {
-        Set<Trait> asked = column.kind().isTimestamp()
-                ? EnumSet.of(Trait.OFFSETS, Trait.NANOSECONDS)
-                : EnumSet.range(Trait.REALS, Trait.BLOBS);
+        Set<ValueTrait> asked = column.kind().isTimestamp()
+                ? EnumSet.of(ValueTrait.OFFSETS, ValueTrait.NANOSECONDS)
+                : EnumSet.range(ValueTrait.REALS, ValueTrait.BLOBS);
         return asked.stream()
                 .map(trait ->
                         "CASE WHEN max(" + trait.condition.formatted(quoted) + ") THEN '" + trait + "' ELSE '' END")
@@ -116,21 +116,21 @@ final class SqliteDialect extends GenericDialect {
     }
 
     /** Numbers come first, so that a stray 'n/a' among them stops the read and does not make them all text. */
-    private static DatabaseColumn settled(DatabaseColumn column, Predicate<Trait> has) {
+    private static DatabaseColumn inferred(DatabaseColumn column, Predicate<ValueTrait> has) {
         if (column.kind().isTimestamp()) {
-            return column.as(has.test(Trait.OFFSETS) ? DatabaseValueType.INSTANT : DatabaseValueType.LOCAL_TIME)
-                    .withScale(has.test(Trait.NANOSECONDS) ? NANOS : DatabaseColumn.MICROS);
+            return column.as(has.test(ValueTrait.OFFSETS) ? DatabaseValueType.INSTANT : DatabaseValueType.LOCAL_TIME)
+                    .withScale(has.test(ValueTrait.NANOSECONDS) ? NANOS : DatabaseColumn.MICROS);
         }
-        if (has.test(Trait.REALS)) {
+        if (has.test(ValueTrait.REALS)) {
             return column.as(DatabaseValueType.DOUBLE);
         }
-        if (has.test(Trait.INTEGERS)) {
+        if (has.test(ValueTrait.INTEGERS)) {
             return column.as(DatabaseValueType.INTEGER);
         }
         return column.as(
-                has.test(Trait.TEXTS)
+                has.test(ValueTrait.TEXTS)
                         ? DatabaseValueType.TEXT
-                        : has.test(Trait.BLOBS) ? DatabaseValueType.BYTES : DatabaseValueType.INTEGER);
+                        : has.test(ValueTrait.BLOBS) ? DatabaseValueType.BYTES : DatabaseValueType.INTEGER);
     }
 
     /** Text that is not UTF-8 comes as bytes, which no column of text takes. The driver would put U+FFFD in it. */
@@ -148,7 +148,7 @@ final class SqliteDialect extends GenericDialect {
     @Override
     Object value(String cell, DatabaseColumn column) throws SQLException {
         if (column.kind() == DatabaseValueType.DOUBLE && cell.equalsIgnoreCase("nan")) {
-            throw ColumnMapping.refusal(cell, column);
+            throw ColumnMapping.cannotHold(cell, column);
         }
         Object value = super.value(cell, column);
         if (!(value instanceof BigDecimal number)) {
@@ -159,7 +159,7 @@ final class SqliteDialect extends GenericDialect {
         }
         double nearest = number.doubleValue();
         if (!Double.isFinite(nearest) || number.compareTo(BigDecimal.valueOf(nearest)) != 0) {
-            throw ColumnMapping.refusal(cell, column);
+            throw ColumnMapping.cannotHold(cell, column);
         }
         return nearest;
     }

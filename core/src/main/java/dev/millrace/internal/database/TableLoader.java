@@ -6,9 +6,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Replaces the rows of some tables. Those at one address share a transaction, and all are drafted before any commits. */
+/** Replaces the rows of some tables. Those at one address share a transaction, and all are loaded before any commits. */
 public final class TableLoader {
-    private final Map<JdbcAddress, DatabaseConnection> clients = new LinkedHashMap<>();
+    private final Map<JdbcAddress, DatabaseConnection> connections = new LinkedHashMap<>();
 
     private TableLoader() {}
 
@@ -16,35 +16,35 @@ public final class TableLoader {
     public static List<TableLoad> load(List<TableLoad> loads) {
         TableLoader loader = new TableLoader();
         try {
-            return loader.draftThenCommit(loads);
+            return loader.replaceThenCommit(loads);
         } finally {
-            loader.clients.values().forEach(DatabaseConnection::close);
+            loader.connections.values().forEach(DatabaseConnection::close);
         }
     }
 
-    private List<TableLoad> draftThenCommit(List<TableLoad> loads) {
-        loads.forEach(load -> take(load, TableReplacement::prepare));
-        // Runs that lock their tables in one order never wait for each other in a circle.
+    private List<TableLoad> replaceThenCommit(List<TableLoad> loads) {
+        loads.forEach(load -> run(load, TableReplacement::prepare));
+        // Locking the tables in one order prevents deadlocks between runs.
         loads.stream()
-                .sorted(Comparator.comparing(load -> load.target().ask(clientOf(load), TableReplacement::identity)))
-                .forEachOrdered(load -> take(load, TableReplacement::awaitTurn));
-        List<TableLoad> drafted = new ArrayList<>();
+                .sorted(Comparator.comparing(load -> load.target().call(connectionFor(load), TableReplacement::identity)))
+                .forEachOrdered(load -> run(load, TableReplacement::lockReceipt));
+        List<TableLoad> replaced = new ArrayList<>();
         for (TableLoad load : loads) {
-            if (load.target().ask(clientOf(load), replacement -> replacement.draft(load.pieces(), load.rows()))) {
-                drafted.add(load);
+            if (load.target().call(connectionFor(load), replacement -> replacement.replaceUncommitted(load.pieces(), load.rows()))) {
+                replaced.add(load);
             }
         }
-        drafted.forEach(load -> take(load, TableReplacement::checkConstraints));
-        drafted.forEach(load -> take(load, TableReplacement::commit));
-        return drafted;
+        replaced.forEach(load -> run(load, TableReplacement::checkConstraints));
+        replaced.forEach(load -> run(load, TableReplacement::commit));
+        return replaced;
     }
 
-    private void take(TableLoad load, TargetTable.Step step) {
-        load.target().take(clientOf(load), step);
+    private void run(TableLoad load, TargetTable.Action action) {
+        load.target().run(connectionFor(load), action);
     }
 
-    private DatabaseConnection clientOf(TableLoad load) {
+    private DatabaseConnection connectionFor(TableLoad load) {
         DatabaseServer server = load.target().server();
-        return clients.computeIfAbsent(server.address(), unused -> server.connect(Dialect.Purpose.WRITE));
+        return connections.computeIfAbsent(server.address(), unused -> server.connect(Dialect.Purpose.WRITE));
     }
 }

@@ -25,29 +25,29 @@ import java.util.stream.Stream;
  * The steps that replace the rows of one table. The old rows are deleted, not truncated, since a reader whose snapshot is
  * older than a TRUNCATE finds the table empty.
  */
-record TableReplacement(DatabaseConnection client, TargetTable target, TableName table) {
+record TableReplacement(DatabaseConnection connection, TargetTable target, TableName table) {
     String identity() throws SQLException {
-        return dialect().databaseIdentity(client) + " " + client.quoted(table);
+        return dialect().databaseIdentity(connection) + " " + connection.quoted(table);
     }
 
     Set<String> identities() throws SQLException {
-        return dialect().identities(client, table);
+        return dialect().identities(connection, table);
     }
 
-    void checkAhead() throws SQLException {
+    void checkReplaceable() throws SQLException {
         checkLengths();
         if (exists()) {
-            fits();
+            mappings();
             refuseCascades();
             refuseForeignRows(MillraceException::mistake);
         }
     }
 
-    boolean isNeedless(List<DataFile> pieces) throws SQLException {
+    boolean isUpToDate(List<DataFile> pieces) throws SQLException {
         LoadReceipt receipt = receipts().read();
         return exists()
-                && receipt.source().equals(source(fits(), pieces))
-                && dialect().compare(client, table, receipt) == Dialect.Contents.AS_WRITTEN;
+                && receipt.source().equals(source(mappings(), pieces))
+                && dialect().compare(connection, table, receipt) == Dialect.TableContents.AS_WRITTEN;
     }
 
     /** Commits what cannot be part of the transaction. */
@@ -56,28 +56,28 @@ record TableReplacement(DatabaseConnection client, TargetTable target, TableName
         if (!dialect().createsInTransaction() && !exists()) {
             create();
         }
-        client.commitAndChain();
+        connection.commitAndChain();
     }
 
-    void awaitTurn() throws SQLException {
+    void lockReceipt() throws SQLException {
         receipts().lock();
     }
 
-    /** Does all but commit, and returns whether there was anything to do. */
-    boolean draft(List<DataFile> pieces, long rows) throws SQLException, IOException {
-        if (isNeedless(pieces)) {
+    /** Replaces the rows without committing. Returns false if the table was already up to date. */
+    boolean replaceUncommitted(List<DataFile> pieces, long rows) throws SQLException, IOException {
+        if (isUpToDate(pieces)) {
             return false;
         }
         boolean isNew = !exists();
         if (isNew) {
             create();
         }
-        List<ColumnMapping> fits = fits();
-        LoadBatch cargo = new LoadBatch(fits.stream().map(ColumnMapping::to).toList(), pieces);
-        ColumnMapping.checkValues(fits, cargo);
-        Dialect.Insertion insertion = dialect().stage(client, table, cargo, isNew);
+        List<ColumnMapping> mappings = mappings();
+        LoadBatch batch = new LoadBatch(mappings.stream().map(ColumnMapping::to).toList(), pieces);
+        ColumnMapping.checkValues(mappings, batch);
+        Dialect.Insertion insertion = dialect().stage(connection, table, batch, isNew);
         if (!isNew) {
-            dialect().shutOutWriters(client, table);
+            dialect().lockAgainstWriters(connection, table);
             refuseCascades();
             refuseForeignRows(MillraceException::failure);
             empty();
@@ -87,21 +87,21 @@ record TableReplacement(DatabaseConnection client, TargetTable target, TableName
             throw new SQLException(
                     "it took " + Words.count(taken, "row") + " of " + rows + ", as a trigger or a rule may cause");
         }
-        receipts().record(new LoadReceipt(source(fits, pieces), rows, dialect().mark(client, table)));
+        receipts().record(new LoadReceipt(source(mappings, pieces), rows, dialect().mark(connection, table)));
         return true;
     }
 
     void checkConstraints() throws SQLException {
-        dialect().checkConstraints(client);
+        dialect().checkConstraints(connection);
     }
 
     void commit() throws SQLException {
-        client.connection().commit();
+        connection.jdbc().commit();
     }
 
     private void empty() throws SQLException {
-        client.execute("DELETE FROM " + client.quoted(table));
-        long kept = client.list("SELECT count(*) FROM " + client.quoted(table), row -> row.getLong(1))
+        connection.execute("DELETE FROM " + connection.quoted(table));
+        long kept = connection.list("SELECT count(*) FROM " + connection.quoted(table), row -> row.getLong(1))
                 .get(0);
         if (kept > 0) {
             throw new SQLException("it kept " + Words.count(kept, "old row") + ", as a trigger or a rule may cause");
@@ -112,53 +112,53 @@ record TableReplacement(DatabaseConnection client, TargetTable target, TableName
         List<String> columns = new ArrayList<>();
         for (Column column : target.columns()) {
             DatabaseValueType kind = DatabaseValueType.of(column.type()).orElseThrow();
-            columns.add(client.quoted(column.name()) + " " + dialect().typeOf(kind, column.type()));
+            columns.add(connection.quoted(column.name()) + " " + dialect().typeOf(kind, column.type()));
         }
-        client.execute("CREATE TABLE " + client.quoted(table) + " (" + String.join(", ", columns) + ")");
+        connection.execute("CREATE TABLE " + connection.quoted(table) + " (" + String.join(", ", columns) + ")");
     }
 
     /** Columns are matched by name: exactly, or else in any letter case. The table's others get their defaults. */
-    private List<ColumnMapping> fits() throws SQLException {
-        List<DatabaseColumn> theirs = client.columnsOf(table);
+    private List<ColumnMapping> mappings() throws SQLException {
+        List<DatabaseColumn> tableColumns = connection.columnsOf(table);
         Diagnostics mistakes = new Diagnostics();
-        List<ColumnMapping> fits = mistakes.attemptEach(target.columns(), column -> fit(column, theirs));
+        List<ColumnMapping> mappings = mistakes.attemptEach(target.columns(), column -> mapping(column, tableColumns));
         mistakes.throwIfAny();
-        return fits;
+        return mappings;
     }
 
-    private ColumnMapping fit(Column column, List<DatabaseColumn> theirs) {
+    private ColumnMapping mapping(Column column, List<DatabaseColumn> tableColumns) {
         SourceText name = target.name();
-        ColumnMapping fit = theirs.stream()
+        ColumnMapping mapping = tableColumns.stream()
                 .filter(other -> column.isNamed(other.name()))
                 .min(Comparator.comparing(other -> !other.name().equals(column.name())))
                 .map(other -> new ColumnMapping(column, other))
                 .orElseThrow(() -> name.mistake("the table '" + name + "' has no column '" + column.name() + "'. "
                         + NameSuggestions.hint(
                                 column.name(),
-                                theirs.stream().map(DatabaseColumn::name).toList())));
-        if (!fit.isPossible()) {
+                                tableColumns.stream().map(DatabaseColumn::name).toList())));
+        if (!mapping.acceptsType()) {
             throw name.mistake(column.described() + ", but in the table '" + name + "' it is "
-                    + fit.to().described()
+                    + mapping.to().described()
                     + ", which would change its values. Cast it with mutate, or alter the table.");
         }
-        return fit;
+        return mapping;
     }
 
     /** PostgreSQL would cut a long name short. */
     private void checkLengths() throws SQLException {
-        int most = client.connection().getMetaData().getMaxColumnNameLength();
+        int maxLength = connection.jdbc().getMetaData().getMaxColumnNameLength();
         Stream.concat(Stream.of(table.table()), Column.names(target.columns()).stream())
-                .filter(name -> most > 0 && name.getBytes(UTF_8).length > most)
+                .filter(name -> maxLength > 0 && name.getBytes(UTF_8).length > maxLength)
                 .findFirst()
                 .ifPresent(name -> {
                     throw target.name()
-                            .mistake("the name '" + name + "' is longer than the " + most
+                            .mistake("the name '" + name + "' is longer than the " + maxLength
                                     + " bytes that the database allows. Shorten it.");
                 });
     }
 
     private void refuseCascades() throws SQLException {
-        List<Dialect.Cascade> cascades = dialect().cascades(client, table);
+        List<Dialect.Cascade> cascades = dialect().cascades(connection, table);
         if (!cascades.isEmpty()) {
             Dialect.Cascade first = cascades.get(0);
             throw target.name()
@@ -170,7 +170,7 @@ record TableReplacement(DatabaseConnection client, TargetTable target, TableName
 
     private void refuseForeignRows(BiFunction<SourceLocation, String, MillraceException> fault) throws SQLException {
         if (!target.replacesAnyRows()
-                && dialect().compare(client, table, receipts().read()) == Dialect.Contents.FOREIGN) {
+                && dialect().compare(connection, table, receipts().read()) == Dialect.TableContents.FOREIGN_ROWS) {
             throw fault.apply(
                     target.name().place(),
                     "the table '" + target.name()
@@ -179,24 +179,27 @@ record TableReplacement(DatabaseConnection client, TargetTable target, TableName
         }
     }
 
-    /** The same pieces give other rows under other columns. */
-    private static String source(List<ColumnMapping> fits, List<DataFile> pieces) {
+    /**
+     * The receipt's hash of what was loaded. It covers the column types, since they change what the same files are stored
+     * as.
+     */
+    private static String source(List<ColumnMapping> mappings, List<DataFile> pieces) {
         return ContentHash.of(Stream.concat(
-                        fits.stream()
-                                .map(fit -> fit.to().name() + " " + fit.to().described()),
+                        mappings.stream()
+                                .map(mapping -> mapping.to().name() + " " + mapping.to().described()),
                         pieces.stream().map(DataFile::hash))
                 .collect(joining("\n")));
     }
 
     private boolean exists() throws SQLException {
-        return dialect().exists(client, table);
+        return dialect().exists(connection, table);
     }
 
     private LoadReceiptTable receipts() {
-        return new LoadReceiptTable(client, table);
+        return new LoadReceiptTable(connection, table);
     }
 
     private Dialect dialect() {
-        return client.dialect();
+        return connection.dialect();
     }
 }

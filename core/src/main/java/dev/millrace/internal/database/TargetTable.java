@@ -12,15 +12,15 @@ import java.util.Set;
 /** A table in a database whose rows are to be replaced. */
 public final class TargetTable {
     private final DatabaseServer server;
-    private final SourceText written;
+    private final SourceText sourceText;
     private final TableName name;
     private final List<Column> columns;
     private final boolean replacesAnyRows;
 
     TargetTable(
-            DatabaseServer server, SourceText written, TableName name, List<Column> columns, boolean replacesAnyRows) {
+            DatabaseServer server, SourceText sourceText, TableName name, List<Column> columns, boolean replacesAnyRows) {
         this.server = server;
-        this.written = written;
+        this.sourceText = sourceText;
         this.name = name;
         this.columns = columns;
         this.replacesAnyRows = replacesAnyRows;
@@ -28,54 +28,54 @@ public final class TargetTable {
 
     /** Its name as the pipeline has it. */
     public SourceText name() {
-        return written;
+        return sourceText;
     }
 
-    /** Words for it and for each table whose rows are also its rows. They are the same for two names of one table. */
+    /** Identifiers of this table and of those that share its rows. They are the same for any two names of one table. */
     public Set<String> identities() {
-        return ask(TableReplacement::identities);
+        return call(TableReplacement::identities);
     }
 
     /** Refuses a table that could not be replaced, before any work is done for it. */
     public void check() {
-        try (DatabaseConnection client = server.connect(Dialect.Purpose.WRITE)) {
-            take(client, TableReplacement::checkAhead);
+        try (DatabaseConnection connection = server.connect(Dialect.Purpose.WRITE)) {
+            run(connection, TableReplacement::checkReplaceable);
         }
     }
 
     /** Whether it already holds the rows of these pieces. */
     public boolean holds(List<DataFile> pieces) {
-        return ask(replacement -> replacement.isNeedless(pieces));
+        return call(replacement -> replacement.isUpToDate(pieces));
     }
 
-    interface Question<T> {
+    interface Call<T> {
         T of(TableReplacement replacement) throws SQLException, IOException;
     }
 
-    interface Step {
+    interface Action {
         void of(TableReplacement replacement) throws SQLException;
     }
 
-    void take(DatabaseConnection client, Step step) {
-        ask(client, replacement -> {
-            step.of(replacement);
+    void run(DatabaseConnection connection, Action action) {
+        call(connection, replacement -> {
+            action.of(replacement);
             return true;
         });
     }
 
-    private <T> T ask(Question<T> question) {
-        try (DatabaseConnection client = server.connect(Dialect.Purpose.WRITE)) {
-            return ask(client, question);
+    private <T> T call(Call<T> call) {
+        try (DatabaseConnection connection = server.connect(Dialect.Purpose.WRITE)) {
+            return call(connection, call);
         }
     }
 
-    /** Any fault is put in the user's terms. */
-    <T> T ask(DatabaseConnection client, Question<T> question) {
+    /** Calls a step of the replacement, and turns any exception into an error for the user. */
+    <T> T call(DatabaseConnection connection, Call<T> call) {
         try {
-            return question.of(
-                    new TableReplacement(client, this, client.dialect().resolve(client, name)));
+            return call.of(
+                    new TableReplacement(connection, this, connection.dialect().resolve(connection, name)));
         } catch (SQLException fault) {
-            throw server.cannot("write the table '" + written + "'", written.place(), fault);
+            throw server.cannot("write the table '" + sourceText + "'", sourceText.place(), fault);
         } catch (IOException fault) {
             throw MillraceException.cannot("read the work folder", fault);
         }

@@ -29,9 +29,9 @@ final class ChunkSinkFunction {
     private final Connection connection;
     private final Map<List<SqlType>, String> functions = new HashMap<>();
     private final long[] buffer = new long[2 * DataChunk.MAX_ROWS];
-    private final InlineStrings texts = new InlineStrings();
+    private final InlineStrings strings = new InlineStrings();
     private @Nullable Consumer<DataChunk> sink;
-    private @Nullable Throwable sinkFault;
+    private @Nullable Throwable sinkFailure;
 
     ChunkSinkFunction(Connection connection) {
         this.connection = connection;
@@ -45,16 +45,16 @@ final class ChunkSinkFunction {
             statement.execute("SELECT * FROM (SELECT " + function + "(" + Column.list(columns) + ") AS nothing FROM ("
                     + sql + ")) WHERE nothing");
         } catch (SQLException e) {
-            if (sinkFault instanceof Error error) {
+            if (sinkFailure instanceof Error error) {
                 throw error;
             }
-            if (sinkFault instanceof RuntimeException exception) {
+            if (sinkFailure instanceof RuntimeException exception) {
                 throw exception;
             }
             throw e;
         } finally {
             this.sink = null;
-            sinkFault = null;
+            sinkFailure = null;
         }
     }
 
@@ -84,10 +84,10 @@ final class ChunkSinkFunction {
 
     private void accept(DuckDBDataChunkReader input) {
         try {
-            requireNonNull(sink).accept(new DataChunk(input, buffer, texts));
+            requireNonNull(sink).accept(new DataChunk(input, buffer, strings));
         } catch (RuntimeException | Error fault) {
             // The driver would turn it into text.
-            sinkFault = fault;
+            sinkFailure = fault;
             throw fault;
         }
     }

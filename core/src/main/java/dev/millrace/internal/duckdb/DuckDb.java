@@ -32,25 +32,25 @@ public final class DuckDb implements AutoCloseable {
     private static final String DISABLED_OPTIMIZERS =
             "join_order,build_side_probe_side,late_materialization,type_pushdown";
 
-    private static final int MAX_ANSWERS = 4096;
+    private static final int MAX_CONSTANT_RESULTS = 4096;
 
-    /** Few, as a plan may hold a file open. */
-    private static final int MAX_PLANS = 8;
+    /** Few, since a prepared statement may hold a file open. */
+    private static final int MAX_PREPARED_STATEMENTS = 8;
 
     private final Connection connection;
     private final RemoteFileCache copies;
-    private final ChunkSinkFunction puller;
-    private final BatchTableFunction offerer;
-    private final Map<String, TextRow> answers = new LruCache<>(MAX_ANSWERS);
-    private final Map<List<String>, PreparedStatement> plans = new LruCache<>(MAX_PLANS, DuckDb::discard);
+    private final ChunkSinkFunction chunkSink;
+    private final BatchTableFunction batchScan;
+    private final Map<String, TextRow> constantResults = new LruCache<>(MAX_CONSTANT_RESULTS);
+    private final Map<List<String>, PreparedStatement> preparedStatements = new LruCache<>(MAX_PREPARED_STATEMENTS, DuckDb::closeStatement);
     private volatile @Nullable Statement running;
     private int threads = 1;
 
     private DuckDb(Connection connection, RemoteFileCache copies) {
         this.copies = copies;
         this.connection = connection;
-        this.puller = new ChunkSinkFunction(connection);
-        this.offerer = new BatchTableFunction(connection);
+        this.chunkSink = new ChunkSinkFunction(connection);
+        this.batchScan = new BatchTableFunction(connection);
     }
 
     /**
@@ -100,7 +100,7 @@ public final class DuckDb implements AutoCloseable {
         loader.start();
     }
 
-    /** What makes a query's files readable here. */
+    /** The local copies of the remote files that queries read. */
     public RemoteFileCache copies() {
         return copies;
     }
@@ -142,29 +142,29 @@ public final class DuckDb implements AutoCloseable {
         return rows;
     }
 
-    /** The first row of a query that reads no file, and so is asked only once. Each question takes about a millisecond. */
+    /** The first row of a query that reads no file. It is cached, since each query takes about a millisecond. */
     public TextRow answer(String sql) {
-        return answers.computeIfAbsent(sql, unused -> rows(sql).get(0));
+        return constantResults.computeIfAbsent(sql, unused -> rows(sql).get(0));
     }
 
     /**
      * Runs a query to its end. The database can do other work while the rows are being read.
      *
-     * @param version words that change whenever a file that it reads does. While they stay, its plan is used again
+     * @param version changes whenever a file that the query reads does. Until then, its prepared statement is reused
      */
     public ResultCursor cursor(String sql, String version) {
         List<String> key = List.of(sql, version);
         try {
-            PreparedStatement planned = plans.remove(key);
-            PreparedStatement statement = planned == null ? connection.prepareStatement(sql) : planned;
+            PreparedStatement cached = preparedStatements.remove(key);
+            PreparedStatement statement = cached == null ? connection.prepareStatement(sql) : cached;
             // The driver closes a statement that fails.
-            return new ResultCursor(statement.executeQuery(), () -> discard(plans.put(key, statement)));
+            return new ResultCursor(statement.executeQuery(), () -> closeStatement(preparedStatements.put(key, statement)));
         } catch (SQLException e) {
             throw new QueryException(e);
         }
     }
 
-    private static void discard(@Nullable Statement statement) {
+    private static void closeStatement(@Nullable Statement statement) {
         try {
             if (statement != null) {
                 statement.close();
@@ -209,10 +209,10 @@ public final class DuckDb implements AutoCloseable {
                 .toList();
     }
 
-    /** Hands some fixed-width or text columns of a query to {@code sink}, chunk by chunk. It returns only if the query ended well. */
+    /** Passes some fixed-width or text columns of a query to {@code sink}, chunk by chunk. Any error in the query is thrown. */
     public void pull(String sql, List<Column> columns, Consumer<DataChunk> sink) {
         run(statement -> {
-            puller.pull(statement, sql, columns, sink);
+            chunkSink.pull(statement, sql, columns, sink);
             return true;
         });
     }
@@ -225,7 +225,7 @@ public final class DuckDb implements AutoCloseable {
     /** The same with only some rows of the batch, in the order given, or with all if {@code rows} is null. */
     public <T> T offer(Batch batch, int @Nullable [] rows, Function<Query, T> work) {
         try {
-            return offerer.offer(batch, rows, work);
+            return batchScan.offer(batch, rows, work);
         } catch (SQLException e) {
             throw new QueryException(e);
         }
@@ -239,7 +239,7 @@ public final class DuckDb implements AutoCloseable {
                 statement.cancel();
             }
         } catch (SQLException ended) {
-            // It ended first.
+            // The query had already finished.
         }
     }
 

@@ -6,8 +6,8 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads and writes text of up to 12 bytes, which DuckDB keeps inside a vector: its length, then its bytes, then zeros.
- * Keys and codes are such text, and repeat, so recent ones are remembered and make no new string.
+ * Reads and writes text of up to 12 bytes, which DuckDB stores inline in a vector: its length, its bytes, then zeros. Keys
+ * and codes are usually that short and repeat, so recent strings are cached to avoid allocating them again.
  */
 final class InlineStrings {
     private static final int WIDTH = 16;
@@ -17,7 +17,7 @@ final class InlineStrings {
     private final long[] words = new long[2 << SLOT_BITS];
     private final @Nullable String[] texts = new String[1 << SLOT_BITS];
 
-    /** The text in a row that is not null, unless it is too long. */
+    /** The text in a row that is not null, or null if it is too long to be inline. */
     @Nullable
     String read(ByteBuffer vector, int row) {
         long head = vector.getLong(row * WIDTH);
@@ -37,7 +37,7 @@ final class InlineStrings {
         return texts[slot];
     }
 
-    /** Writes some UTF-8 unless it is too long, and returns whether it did. */
+    /** Writes UTF-8 bytes inline if they fit, and returns whether they did. */
     static boolean write(ByteBuffer vector, int row, byte[] text) {
         if (text.length > MAX_BYTES) {
             return false;

@@ -7,13 +7,13 @@ import java.util.regex.Pattern;
 /** DuckDB refused a query, or failed while running it. */
 public final class QueryException extends RuntimeException {
     private static final Pattern KIND = Pattern.compile("^(?:[A-Z][A-Za-z]*(?: [A-Za-z]+)* Error: )+");
-    private static final Pattern ASIDE = Pattern.compile("\n(?:\n|\\s*Candidate|Possible |Error: )");
+    private static final Pattern TRAILING_ADVICE = Pattern.compile("\n(?:\n|\\s*Candidate|Possible |Error: )");
 
-    private final String full;
+    private final String fullMessage;
 
     QueryException(SQLException cause) {
         super(cause);
-        this.full = String.valueOf(cause.getMessage());
+        this.fullMessage = String.valueOf(cause.getMessage());
     }
 
     /** DuckDB's message without its kind, its advice on settings and its excerpt of SQL that the user never wrote. */
@@ -21,7 +21,7 @@ public final class QueryException extends RuntimeException {
         // A failed write comes wrapped in JSON.
         String inner = message.replaceFirst("(?s).*\"exception_message\":\"((?:[^\"\\\\]++|\\\\.)*+)\".*", "$1")
                 .replace("\\\"", "\"");
-        String cause = ASIDE.split(KIND.matcher(inner).replaceFirst(""), 2)[0];
+        String cause = TRAILING_ADVICE.split(KIND.matcher(inner).replaceFirst(""), 2)[0];
         return cause.replaceAll("(?s) when casting from source column .*|Use TRY\\(.*", "")
                 .strip()
                 .replace('\n', ' ')
@@ -30,28 +30,28 @@ public final class QueryException extends RuntimeException {
 
     @Override
     public String getMessage() {
-        return SqlError.in(full).orElseGet(() -> brief(full));
+        return SqlError.in(fullMessage).orElseGet(() -> brief(fullMessage));
     }
 
     /** Whether the message is a {@link SqlError}, which has its own remedy. */
     public boolean hasRemedy() {
-        return SqlError.in(full).isPresent();
+        return SqlError.in(fullMessage).isPresent();
     }
 
     /** Whether DuckDB says that it lacks something, such as a file's codec or encoding. */
     public boolean isUnsupported() {
-        return full.matches("(?is).*(supported|encrypt).*");
+        return fullMessage.matches("(?is).*(supported|encrypt).*");
     }
 
     public boolean isOutOfMemory() {
-        return full.startsWith("Out of Memory Error");
+        return fullMessage.startsWith("Out of Memory Error");
     }
 
     /** Whether the machine or a cancellation is the cause, rather than a value. */
     public boolean isEnvironmental() {
         return isOutOfMemory()
-                || full.startsWith("IO Error")
-                || full.contains("\"exception_type\":\"IO\"")
-                || full.startsWith("INTERRUPT Error");
+                || fullMessage.startsWith("IO Error")
+                || fullMessage.contains("\"exception_type\":\"IO\"")
+                || fullMessage.startsWith("INTERRUPT Error");
     }
 }

@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 
-/** Brings to this machine as much of a {@link RemoteFileSystem} file as a query reads. Other files are read where they lie. */
+/** Downloads the rows of a {@link RemoteFileSystem} file that a query reads. Local files are read in place. */
 public final class RemoteFileCache {
     private record Copy(FileRows of, Path path) {}
 
@@ -27,7 +27,7 @@ public final class RemoteFileCache {
         this.folder = folder;
     }
 
-    /** The text to run, until {@link #clear}. */
+    /** A query's SQL with local paths, which are valid until {@link #clear}. */
     public String sql(Query query) {
         return query.sql(rows -> of(rows).toString());
     }
@@ -56,7 +56,7 @@ public final class RemoteFileCache {
         }
     }
 
-    /** A place for a file of the task's own, or for one on its way to a remote folder. */
+    /** A local path for a task's scratch file, or for a file that will be uploaded. */
     public Path newPath(String name) throws IOException {
         used = true;
         Storage.LOCAL.createFolder(folder);

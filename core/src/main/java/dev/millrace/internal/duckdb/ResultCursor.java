@@ -5,7 +5,7 @@ import dev.millrace.internal.vector.VectorCodec;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 
-/** The rows of a query that has ended well, which DuckDB holds until this is closed. Columns count from 0. */
+/** The rows of a query that has succeeded, which DuckDB holds until this is closed. Columns count from 0. */
 public final class ResultCursor implements AutoCloseable {
     private final ResultSet result;
     private final Runnable afterClosing;

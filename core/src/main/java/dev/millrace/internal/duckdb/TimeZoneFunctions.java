@@ -17,8 +17,8 @@ import org.duckdb.DuckDBScalarFunctionBuilder;
 import org.duckdb.DuckDBWritableVector;
 
 /**
- * The SQL functions with which {@link TimeSql} reads local times. DuckDB's own conversion cannot tell that a time is
- * repeated, and works through ICU's calendar for each row; here a row nearly always lies in the period of the row before.
+ * The SQL functions with which {@link TimeSql} converts local times to instants. DuckDB's own conversion cannot tell that
+ * a time is ambiguous, and calls ICU's calendar for each row. These reuse the previous row's offset while it applies.
  *
  * <p>They keep no state between calls, so any of DuckDB's threads may call them.
  */
@@ -35,25 +35,25 @@ final class TimeZoneFunctions {
     static void register(Connection connection, TimeSql times) throws SQLException {
         TimeZoneFunctions functions = new TimeZoneFunctions(times);
         new TimeZoneFunctions(times.with(RepeatedTimePolicy.EARLIER))
-                .add(connection, TimeSql.DAY_START_FUNCTION, false, false);
+                .registerFunction(connection, TimeSql.DAY_START_FUNCTION, false, false);
         for (boolean nanos : new boolean[] {false, true}) {
-            functions.add(connection, TimeSql.instantFunction(nanos), nanos, false);
-            functions.add(connection, TimeSql.repeatedFunction(nanos), nanos, true);
+            functions.registerFunction(connection, TimeSql.instantFunction(nanos), nanos, false);
+            functions.registerFunction(connection, TimeSql.repeatedFunction(nanos), nanos, true);
         }
     }
 
-    /** @param isTest whether it gives 1 for a repeated time and 0 for any other, rather than the instant */
-    private void add(Connection connection, String name, boolean nanos, boolean isTest) throws SQLException {
+    /** @param detectsRepeats whether it gives 1 for a repeated time and 0 for any other, rather than the instant */
+    private void registerFunction(Connection connection, String name, boolean nanos, boolean detectsRepeats) throws SQLException {
         try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
             builder.withName(name)
                     .withParameter(DuckDBColumnType.BIGINT)
                     .withReturnType(DuckDBColumnType.BIGINT)
-                    .withVectorizedFunction((input, output) -> apply(input, output, nanos, isTest))
+                    .withVectorizedFunction((input, output) -> apply(input, output, nanos, detectsRepeats))
                     .register(connection);
         }
     }
 
-    private void apply(DuckDBDataChunkReader input, DuckDBWritableVector output, boolean nanos, boolean isTest) {
+    private void apply(DuckDBDataChunkReader input, DuckDBWritableVector output, boolean nanos, boolean detectsRepeats) {
         ZoneOffsets offsets = times.offsets();
         LongBuffer locals = DriverVectorBuffers.data(input.vector(0)).asLongBuffer();
         ByteBuffer validity = DriverVectorBuffers.validity(input.vector(0));
@@ -73,7 +73,7 @@ final class TimeZoneFunctions {
             if (!period.holds(second)) {
                 period = offsets.at(second);
             }
-            if (isTest) {
+            if (detectsRepeats) {
                 results.put(row, period.isRepeated() ? 1 : 0);
             } else {
                 results.put(row, Math.subtractExact(local, offset(period, second) * (nanos ? NANOS : MICROS)));

@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The columns of a table, as they cross to Java. */
+/** Writes the SQL that converts a table's rows to the form in which a Java program collects them. */
 public record CollectedRowEncoder(List<Column> columns, TimeSql times) {
     private static final String TOO_LARGE =
             "Java gets integers of 64 bits. Cast the column to a decimal or a double with mutate().";
@@ -26,8 +26,8 @@ public record CollectedRowEncoder(List<Column> columns, TimeSql times) {
                 .toList();
     }
 
-    /** The rows as they cross. A value that Java cannot hold is blamed on {@code asker}. */
-    public Query encode(Query rows, SourceLocation asker) {
+    /** The converted rows. An error for a value that Java cannot hold points at {@code caller}. */
+    public Query encode(Query rows, SourceLocation caller) {
         List<Column> storageColumns = storageColumns();
         List<String> items = new ArrayList<>();
         List<ExpressionProbe> probes = new ArrayList<>();
@@ -41,12 +41,12 @@ public record CollectedRowEncoder(List<Column> columns, TimeSql times) {
                 sql = "CASE WHEN " + column.sql() + " IN ('infinity', '-infinity') THEN error('it is infinite') ELSE "
                         + sql + " END";
                 probes.add(new ExpressionProbe(
-                        new SourceText(column.name(), asker), sql, rows, List.of(column), INFINITE));
+                        new SourceText(column.name(), caller), sql, rows, List.of(column), INFINITE));
             }
             items.add(storageColumns.get(i).as(sql));
             if (column.type().isInteger() && !column.type().fitsBigint()) {
                 probes.add(new ExpressionProbe(
-                        new SourceText(column.name(), asker), sql, rows, List.of(column), TOO_LARGE));
+                        new SourceText(column.name(), caller), sql, rows, List.of(column), TOO_LARGE));
             }
         }
         return rows.select(items).withProbes(probes);

@@ -16,25 +16,25 @@ import org.jspecify.annotations.Nullable;
 public final class CollectedRowReader implements AutoCloseable {
     private final List<Column> columns;
     private final Iterator<Query> queries;
-    private final Function<Query, ResultCursor> run;
+    private final Function<Query, ResultCursor> openCursor;
     private @Nullable ResultCursor cursor;
     private boolean closed;
 
-    /** @param queries give the columns as an {@link CollectedRowEncoder} has them */
-    public CollectedRowReader(List<Column> columns, List<Query> queries, Function<Query, ResultCursor> run) {
+    /** @param queries give the columns as a {@link CollectedRowEncoder} has them */
+    public CollectedRowReader(List<Column> columns, List<Query> queries, Function<Query, ResultCursor> openCursor) {
         this.columns = columns;
         this.queries = queries.iterator();
-        this.run = run;
+        this.openCursor = openCursor;
     }
 
-    /** The next rows, which are fewer than {@code most} only at the end. */
-    public List<JavaColumnView> next(int most) {
+    /** The next rows, which are fewer than {@code maxRows} only at the end. */
+    public List<JavaColumnView> next(int maxRows) {
         if (closed) {
             throw new IllegalStateException("this stream of batches has been closed");
         }
         List<ColumnVector> vectors = columns.stream().map(JavaTypes::newVector).toList();
         int rows = 0;
-        for (; rows < most && advance(); rows++) {
+        for (; rows < maxRows && advance(); rows++) {
             for (int i = 0; i < vectors.size(); i++) {
                 requireNonNull(cursor).copyTo(i, vectors.get(i), rows);
             }
@@ -51,7 +51,7 @@ public final class CollectedRowReader implements AutoCloseable {
             if (!queries.hasNext()) {
                 return false;
             }
-            cursor = run.apply(queries.next());
+            cursor = openCursor.apply(queries.next());
         }
         return true;
     }

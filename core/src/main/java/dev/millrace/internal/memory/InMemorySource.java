@@ -21,7 +21,7 @@ import java.util.function.UnaryOperator;
 
 /** Rows in memory as the source of a table. They are written to a block once, where every engine can read them. */
 public final class InMemorySource implements Serializable {
-    /** Stands for the rows in a key, since they never change. */
+    /** Identifies the rows in a task key, which is enough since they never change. */
     @SuppressWarnings("unused")
     private final String identity = UUID.randomUUID().toString();
 
@@ -49,31 +49,31 @@ public final class InMemorySource implements Serializable {
         }
     }
 
-    /** Their columns, whose names are blamed on the call that made them a table. */
+    /** The schema. An error for an invalid column name points at {@code origin}, the call that made the table. */
     public Schema schema(SourceText origin) {
         columns.forEach(values -> Schema.newName(origin.with(values.column().name())));
-        return Schema.of(decoded(), RowOrder.SOURCE);
+        return Schema.of(importedColumns(), RowOrder.SOURCE);
     }
 
-    /** Stores the rows, which messages know by {@code name} as they would a file. */
+    /** Stores the rows. Messages use {@code name} where they would give a file's name. */
     public PlannedTable plan(PlanningContext planning, String name) {
         WrittenFile block = planning.run("take rows", new StoreRows(this, size()));
-        List<Column> own = decoded();
-        String items = Blocks.restored(own) + ", " + ExpressionProbe.FILE.as(Sql.text(name)) + ", "
+        List<Column> imported = importedColumns();
+        String items = Blocks.restored(imported) + ", " + ExpressionProbe.FILE.as(Sql.text(name)) + ", "
                 + ExpressionProbe.ROW.as("file_row_number");
         List<Part> parts = Blocks.cut(
                 Blocks.rowGroups(block.rows()),
                 planning.blockRows(),
                 (first, rows) -> new Part(Blocks.select(items, block.file(), first, rows), rows));
-        return new PlannedTable(Schema.of(own, RowOrder.SOURCE), parts, PlannedTable.Layout.SORTED);
+        return new PlannedTable(Schema.of(imported, RowOrder.SOURCE), parts, PlannedTable.Layout.SORTED);
     }
 
     private WrittenFile write(TaskContext context) {
         Batch batch = new Batch(columns.stream().map(JavaColumnView::vector).toList(), size());
-        return Blocks.write(context, batch, decoded(), UnaryOperator.identity());
+        return Blocks.write(context, batch, importedColumns(), UnaryOperator.identity());
     }
 
-    private List<Column> decoded() {
+    private List<Column> importedColumns() {
         return columns.stream().map(JavaColumnView::importedColumn).toList();
     }
 

@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The Java types that a column can be made from, and read as. */
 public final class JavaTypes {
-    private static final String ALL =
+    private static final String SUPPORTED_TYPES =
             "long, int, double, boolean or their classes, String, an enum, BigDecimal, LocalDate, Instant or byte[]";
     private static final int MAX_DIGITS = 38;
-    private static final Map<Class<?>, SqlType> FIXED = Map.of(
+    private static final Map<Class<?>, SqlType> SQL_TYPES = Map.of(
             Long.class,
             SqlType.BIGINT,
             Integer.class,
@@ -55,7 +55,7 @@ public final class JavaTypes {
         if (type.isTimestamp()) {
             return type.hasNanos() ? SqlType.INSTANT_NANOS : SqlType.INSTANT;
         }
-        return type.equals(SqlType.NULL) || FIXED.containsValue(type) ? type : SqlType.TEXT;
+        return type.equals(SqlType.NULL) || SQL_TYPES.containsValue(type) ? type : SqlType.TEXT;
     }
 
     static ColumnVector newVector(Column column) {
@@ -71,7 +71,7 @@ public final class JavaTypes {
         vector.reserve(size);
         for (int row = 0; row < size; row++) {
             Object item = value.apply(row);
-            if (item instanceof String text && hasHalfACharacter(text)) {
+            if (item instanceof String text && hasUnpairedSurrogate(text)) {
                 throw MillraceException.failure("'" + name + "' has half of a surrogate pair in row " + (row + 1)
                         + ", which is not Unicode text. Cut strings between code points, or give their bytes.");
             }
@@ -81,7 +81,7 @@ public final class JavaTypes {
                         item instanceof BigDecimal decimal
                                 ? decimal.toPlainString()
                                 : item instanceof Enum<?> constant ? constant.name() : item);
-            } catch (ArithmeticException tooFar) {
+            } catch (ArithmeticException outOfRange) {
                 throw MillraceException.failure(
                         "'" + name + "' is " + item + " in row " + (row + 1)
                                 + ", which is too far from 1970. Times with nanoseconds lie between 1678 and 2261. Correct it, or make it null.");
@@ -91,7 +91,7 @@ public final class JavaTypes {
     }
 
     /** UTF-8 would spell it as a question mark, and so make different texts equal. */
-    private static boolean hasHalfACharacter(String text) {
+    private static boolean hasUnpairedSurrogate(String text) {
         return text.codePoints()
                 .anyMatch(point -> point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE);
     }
@@ -105,15 +105,15 @@ public final class JavaTypes {
         if (type == BigDecimal.class) {
             return decimalType(name, values.map(BigDecimal.class::cast).toList());
         }
-        SqlType fixed = type.isEnum() ? SqlType.TEXT : FIXED.get(type);
-        if (fixed == null) {
+        SqlType sqlType = type.isEnum() ? SqlType.TEXT : SQL_TYPES.get(type);
+        if (sqlType == null) {
             throw MillraceException.mistake(
-                    "'" + name + "' is a " + type.getTypeName() + ", which no column can hold. Use " + ALL + ".");
+                    "'" + name + "' is a " + type.getTypeName() + ", which no column can hold. Use " + SUPPORTED_TYPES + ".");
         }
-        return fixed;
+        return sqlType;
     }
 
-    /** Up to 18 digits fit a word, which is quicker. */
+    /** A decimal of up to 18 digits fits in 64 bits, which is faster. */
     private static SqlType decimalType(String name, List<BigDecimal> values) {
         int scale = values.stream().mapToInt(BigDecimal::scale).reduce(0, Math::max);
         int digits = scale
@@ -127,26 +127,26 @@ public final class JavaTypes {
         return SqlType.decimal(digits <= 18 ? 18 : MAX_DIGITS, scale);
     }
 
-    /** Turns a column's values into those of a type that holds them, or for doubles the nearest. */
-    static UnaryOperator<Object> conversion(Column column, Class<?> own, Class<?> wanted) {
+    /** Converts a column's values from their natural class to the wanted one: exactly, or to the nearest double. */
+    static UnaryOperator<Object> conversion(Column column, Class<?> natural, Class<?> wanted) {
         Class<?> type = boxed(wanted);
-        if (type.isAssignableFrom(own) || column.type().equals(SqlType.NULL)) {
+        if (type.isAssignableFrom(natural) || column.type().equals(SqlType.NULL)) {
             return value -> value;
         }
         if (type == Double.class && column.type().isNumber()) {
             return value -> ((Number) value).doubleValue();
         }
-        if (type == BigDecimal.class && own == Long.class) {
+        if (type == BigDecimal.class && natural == Long.class) {
             return value -> BigDecimal.valueOf((Long) value);
         }
-        if (type == Integer.class && own == Long.class) {
+        if (type == Integer.class && natural == Long.class) {
             return value -> narrow(column, (Long) value);
         }
-        if (type.isEnum() && own == String.class) {
+        if (type.isEnum() && natural == String.class) {
             return constants(column, type);
         }
         throw MillraceException.mistake(column.described() + ", which cannot be read as " + wanted.getSimpleName()
-                + ". Ask for " + own.getSimpleName() + ", or convert it with mutate().");
+                + ". Ask for " + natural.getSimpleName() + ", or convert it with mutate().");
     }
 
     private static int narrow(Column column, long value) {

@@ -67,11 +67,11 @@ public final class RecordMapper {
     /** The column of the same name, or else the only one that differs just in underscores, as dep_delay from depDelay. */
     private static JavaColumnView columnOf(RecordComponent component, List<JavaColumnView> columns) {
         String name = component.getName();
-        List<JavaColumnView> alike = columns.stream()
-                .filter(values -> loosely(values.column().name()).equals(loosely(name)))
+        List<JavaColumnView> matches = columns.stream()
+                .filter(values -> normalised(values.column().name()).equals(normalised(name)))
                 .toList();
-        return alike.stream()
-                .filter(values -> alike.size() == 1 || values.column().isNamed(name))
+        return matches.stream()
+                .filter(values -> matches.size() == 1 || values.column().isNamed(name))
                 .findFirst()
                 .orElseThrow(() -> MillraceException.mistake(
                         component.getDeclaringRecord().getSimpleName() + " needs the column '" + name + "'. "
@@ -82,12 +82,12 @@ public final class RecordMapper {
                                                 .toList())));
     }
 
-    private static String loosely(String name) {
+    private static String normalised(String name) {
         return Sql.fold(name).replace("_", "");
     }
 
-    /** What a record's own constructor or accessor throws is the caller's to see. */
+    /** Unwraps what a record's own constructor or accessor threw, so that the caller sees it. */
     private static RuntimeException thrownBy(ReflectiveOperationException e) {
-        return e.getCause() instanceof RuntimeException own ? own : new IllegalStateException(e);
+        return e.getCause() instanceof RuntimeException thrown ? thrown : new IllegalStateException(e);
     }
 }

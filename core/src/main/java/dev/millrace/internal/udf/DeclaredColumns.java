@@ -19,47 +19,47 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * What a class has declared, checked against the columns of a table.
+ * The columns that a user's class declares, checked against those of its input table.
  *
  * @param owner the class or the step, as the user wrote it
- * @param sources the column of each of {@code reads}
+ * @param sources the input column for each of {@code reads}
  */
 public record DeclaredColumns(SourceText owner, List<Column> reads, List<Column> sources, List<Column> writes)
         implements Serializable {
     private static final String TOO_LARGE =
             "Java gets integers of 64 bits, decimals of 18 digits, and times between the years 1678 and 2261. Cast the column with 'mutate', or filter the row out.";
 
-    /** The words that a task may hold for each of the rows that it aims for. */
-    private static final int WORDS_IN_ROW = 16;
+    /** Rows with more columns than this make a task take proportionally fewer of them. */
+    private static final int NARROW_ROW_COLUMNS = 16;
 
     /**
-     * Checks the columns that a sheet has been given.
+     * Checks the columns that were declared on a cursor.
      *
-     * @param taken the columns that the output has already
+     * @param existing the columns that the output has already
      */
     public static DeclaredColumns bind(
-            SourceText owner, RowCursor sheet, Schema input, List<Column> taken, Diagnostics mistakes) {
-        List<Column> reads = columns(sheet.inputs());
-        List<Column> writes = columns(sheet.outputs());
-        List<Column> columns = new ArrayList<>(taken);
-        for (Column field : writes) {
-            mistakes.check(() -> Schema.newName(owner.with(field.name())));
-            if (Column.find(columns, field.name()).isPresent()) {
-                throw owner.mistake(owner + " writes '" + field.name()
+            SourceText owner, RowCursor cursor, Schema input, List<Column> existing, Diagnostics diagnostics) {
+        List<Column> reads = columns(cursor.inputs());
+        List<Column> writes = columns(cursor.outputs());
+        List<Column> columns = new ArrayList<>(existing);
+        for (Column declared : writes) {
+            diagnostics.check(() -> Schema.newName(owner.with(declared.name())));
+            if (Column.find(columns, declared.name()).isPresent()) {
+                throw owner.mistake(owner + " writes '" + declared.name()
                         + "', but there is already such a column. Rename one of them.");
             }
-            columns.add(field);
+            columns.add(declared);
         }
         return new DeclaredColumns(
-                owner, reads, mistakes.requireEach(reads, field -> source(owner, field, input)), writes);
+                owner, reads, diagnostics.requireEach(reads, declared -> source(owner, declared, input)), writes);
     }
 
-    private static Column source(SourceText owner, Column field, Schema input) {
-        Column column = Column.find(input.columns(), field.name())
-                .orElseThrow(() -> owner.mistake(owner + " reads the unknown column '" + field.name() + "'. "
-                        + NameSuggestions.hint(field.name(), Column.names(input.columns()))));
-        if (!UdfTypes.canRead(field.type(), column.type())) {
-            throw owner.mistake(owner + " reads '" + field.name() + "' as " + UdfTypes.describe(field.type()) + ", but "
+    private static Column source(SourceText owner, Column declared, Schema input) {
+        Column column = Column.find(input.columns(), declared.name())
+                .orElseThrow(() -> owner.mistake(owner + " reads the unknown column '" + declared.name() + "'. "
+                        + NameSuggestions.hint(declared.name(), Column.names(input.columns()))));
+        if (!UdfTypes.canRead(declared.type(), column.type())) {
+            throw owner.mistake(owner + " reads '" + declared.name() + "' as " + UdfTypes.describe(declared.type()) + ", but "
                     + column.described() + ". Declare it under 'types', or convert it with 'mutate'.");
         }
         return column;
@@ -70,8 +70,8 @@ public record DeclaredColumns(SourceText owner, List<Column> reads, List<Column>
     }
 
     /** Checks that an instance in a worker has declared the same. */
-    public void check(RowCursor sheet) {
-        if (!reads.equals(columns(sheet.inputs())) || !writes.equals(columns(sheet.outputs()))) {
+    public void check(RowCursor cursor) {
+        if (!reads.equals(columns(cursor.inputs())) || !writes.equals(columns(cursor.outputs()))) {
             throw MillraceException.failure(
                     owner.place(),
                     owner + " declares other columns each time. They may depend only on its parameters.");
@@ -85,8 +85,8 @@ public record DeclaredColumns(SourceText owner, List<Column> reads, List<Column>
                 .toList();
     }
 
-    /** These rows, able to say which of them has a value that is too large for Java. */
-    public Query probed(Query rows, List<Column> origin, TimeSql times) {
+    /** The same rows, with probes that find the one whose value is too large for Java if the query fails. */
+    public Query withOverflowProbes(Query rows, List<Column> origin, TimeSql times) {
         List<String> sql = readSql(times);
         return rows.withProbes(IntStream.range(0, reads.size())
                 .mapToObj(i -> new ExpressionProbe(
@@ -99,7 +99,7 @@ public record DeclaredColumns(SourceText owner, List<Column> reads, List<Column>
                 .toList());
     }
 
-    /** Words that identify the row at an index of a query, with the values of {@code shown} and of all that is read. */
+    /** Describes the row at an index of a query for a message, by the values of {@code shown} and of the columns read. */
     public String describeRow(TaskContext context, Query rows, List<Column> shown, int index) {
         List<Column> columns = new ArrayList<>(shown);
         sources.stream()
@@ -113,10 +113,10 @@ public record DeclaredColumns(SourceText owner, List<Column> reads, List<Column>
 
     /** The rows that a task aims for, which are fewer if they are wide. */
     public long taskRows(long blockRows) {
-        return Math.max(1, blockRows * WORDS_IN_ROW / Math.max(WORDS_IN_ROW, reads.size() + writes.size()));
+        return Math.max(1, blockRows * NARROW_ROW_COLUMNS / Math.max(NARROW_ROW_COLUMNS, reads.size() + writes.size()));
     }
 
-    /** About how much heap some rows take, with the lanes that a step adds and with room to grow. */
+    /** About how much heap some rows take, with the vectors that a step adds and with room to grow. */
     public long heapBytes(long rows) {
         return rows * 16 * (reads.size() + writes.size() + 6);
     }

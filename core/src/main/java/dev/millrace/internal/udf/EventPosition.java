@@ -4,10 +4,10 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where an event stands among the others by when it happened, whenever it arrived: its time, and then its {@code order}.
+ * An event's place in event-time order, regardless of when it arrived: by its time, and then by its {@code order}.
  *
  * @param order a {@code Long} or a {@code String}. Null comes last
- * @param orderKey decides between orders that are held as text, as a decimal is
+ * @param orderKey a sort key for an order that is held as text, as a decimal is
  */
 public record EventPosition(long time, @Nullable Object order, String orderKey) implements Serializable {
     public boolean isBefore(EventPosition other) {

@@ -5,28 +5,28 @@ import dev.millrace.api.GroupFunction;
 import java.util.Objects;
 import java.util.Random;
 
-/** The rows [first, first + size) of a sheet, as a group. */
-public record GroupCursor(RowCursor sheet, int first, int size, Random random) implements Group {
-    /** Hands the group over. If that throws, nothing that it emitted is kept. */
-    public void play(GroupFunction.Handler handler) throws Exception {
-        int before = sheet.written();
-        sheet.moveTo(first);
+/** The rows [first, first + size) of a cursor, as a group. */
+public record GroupCursor(RowCursor cursor, int first, int size, Random random) implements Group {
+    /** Passes the group to a handler. If that throws, the rows that it emitted are discarded. */
+    public void process(GroupFunction.Handler handler) throws Exception {
+        int before = cursor.written();
+        cursor.moveTo(first);
         try {
             handler.handle(this);
         } catch (Exception thrown) {
-            sheet.forgetFrom(before);
+            cursor.rollBackTo(before);
             throw thrown;
         }
-        sheet.clearRow();
+        cursor.clearRow();
     }
 
     @Override
     public void moveTo(int row) {
-        sheet.moveTo(first + Objects.checkIndex(row, size));
+        cursor.moveTo(first + Objects.checkIndex(row, size));
     }
 
     @Override
     public void emit() {
-        sheet.keepRow();
+        cursor.commitRow();
     }
 }

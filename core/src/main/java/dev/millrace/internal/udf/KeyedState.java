@@ -8,16 +8,16 @@ import java.io.ObjectOutputStream;
 import java.io.Serializable;
 
 /**
- * All that is carried for one key of a stream.
+ * The state of one key of a stream, which is carried from one slice of time to the next.
  *
- * @param restart when the state started afresh
+ * @param reset the instant at which the state was last reset
  */
-public record KeyedState<S extends Serializable>(S state, long restart) {
+public record KeyedState<S extends Serializable>(S state, long reset) {
     public byte[] toBytes() throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream objects = new ObjectOutputStream(bytes)) {
             objects.writeObject(state);
-            objects.writeLong(restart);
+            objects.writeLong(reset);
         }
         return bytes.toByteArray();
     }

@@ -4,7 +4,7 @@ import dev.millrace.api.Events;
 
 /** What a {@link StreamRunner} also offers to a built-in stream, so that it can put late events in their place. */
 public interface PositionedEvents extends Events {
-    /** That of the current event. */
+    /** The position of the current event. */
     EventPosition position();
 
     /**

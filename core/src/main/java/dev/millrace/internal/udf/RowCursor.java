@@ -14,20 +14,20 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that a class has declared, with the row that it is reading and the one that it is writing. */
+/** The vectors of the columns that a user's class declares, with the row that it is reading and the one that it is writing. */
 public final class RowCursor implements Columns {
     private final List<ColumnVector> inputs = new ArrayList<>();
     private final List<ColumnVector> outputs = new ArrayList<>();
     private boolean sealed;
     private int row;
     private int written;
-    private int room;
-    private boolean touched;
+    private int capacity;
+    private boolean isDirty;
 
     /** Ends the declarations. */
     public void seal() {
         sealed = true;
-        makeRoom();
+        reserveRows();
     }
 
     public List<ColumnVector> inputs() {
@@ -46,79 +46,79 @@ public final class RowCursor implements Columns {
         row = other;
     }
 
-    /** The rows that have been kept. */
+    /** The number of output rows that have been committed. */
     public int written() {
         return written;
     }
 
-    /** The rows that have been kept, with their columns. */
+    /** The output rows that have been committed. */
     public Batch output() {
         return new Batch(outputs, written);
     }
 
-    public void keepRow() {
-        touched = false;
-        if (++written == room) {
-            makeRoom();
+    public void commitRow() {
+        isDirty = false;
+        if (++written == capacity) {
+            reserveRows();
         }
     }
 
     /** Makes the row that is being written all nulls again. */
     void clearRow() {
-        if (touched) {
-            outputs.forEach(lane -> lane.setNull(written));
-            touched = false;
+        if (isDirty) {
+            outputs.forEach(vector -> vector.setNull(written));
+            isDirty = false;
         }
     }
 
-    /** Forgets the rows that were written from this one on. */
-    void forgetFrom(int first) {
+    /** Discards the output rows from this one on. */
+    void rollBackTo(int first) {
         for (int later = first; later <= written; later++) {
-            for (ColumnVector lane : outputs) {
-                lane.setNull(later);
+            for (ColumnVector vector : outputs) {
+                vector.setNull(later);
             }
         }
         written = first;
-        touched = false;
+        isDirty = false;
     }
 
-    /** Forgets all the rows, and frees their memory. */
+    /** Drops all the rows, and frees their memory. */
     public void release() {
         inputs.forEach(ColumnVector::release);
         outputs.forEach(ColumnVector::release);
         written = 0;
-        makeRoom();
+        reserveRows();
     }
 
-    private void makeRoom() {
-        room = written + DataChunk.MAX_ROWS;
-        outputs.forEach(lane -> lane.reserve(room));
+    private void reserveRows() {
+        capacity = written + DataChunk.MAX_ROWS;
+        outputs.forEach(vector -> vector.reserve(capacity));
     }
 
-    private ColumnVector add(List<ColumnVector> lanes, String name, SqlType type) {
+    private ColumnVector add(List<ColumnVector> vectors, String name, SqlType type) {
         if (sealed) {
             throw new IllegalStateException("'" + name + "' is declared too late; do it in declare() itself");
         }
-        ColumnVector lane = new ColumnVector(new Column(name, type));
-        lanes.add(lane);
-        return lane;
+        ColumnVector vector = new ColumnVector(new Column(name, type));
+        vectors.add(vector);
+        return vector;
     }
 
-    private int writing() {
-        touched = true;
+    private int rowToWrite() {
+        isDirty = true;
         return written;
     }
 
     private class Reader implements In {
-        final ColumnVector lane;
+        final ColumnVector vector;
 
         Reader(String name, SqlType type) {
-            this.lane = add(inputs, name, type);
+            this.vector = add(inputs, name, type);
         }
 
         @Override
         public boolean isNull() {
-            return lane.isNull(row);
+            return vector.isNull(row);
         }
     }
 
@@ -131,7 +131,7 @@ public final class RowCursor implements Columns {
 
             @Override
             public long get() {
-                return lane.getLong(row);
+                return vector.getLong(row);
             }
         }
         return new Longs();
@@ -146,7 +146,7 @@ public final class RowCursor implements Columns {
 
             @Override
             public double get() {
-                return lane.getDouble(row);
+                return vector.getDouble(row);
             }
         }
         return new Doubles();
@@ -161,7 +161,7 @@ public final class RowCursor implements Columns {
 
             @Override
             public boolean get() {
-                return lane.getLong(row) != 0;
+                return vector.getLong(row) != 0;
             }
         }
         return new Booleans();
@@ -176,7 +176,7 @@ public final class RowCursor implements Columns {
 
             @Override
             public String get() {
-                return lane.getText(row);
+                return vector.getText(row);
             }
         }
         return new Texts();
@@ -184,8 +184,8 @@ public final class RowCursor implements Columns {
 
     @Override
     public In.OfInstant readInstant(String name) {
-        class Moments extends Reader implements In.OfInstant {
-            Moments() {
+        class Instants extends Reader implements In.OfInstant {
+            Instants() {
                 super(name, SqlType.INSTANT_NANOS);
             }
 
@@ -196,10 +196,10 @@ public final class RowCursor implements Columns {
 
             @Override
             public long nanos() {
-                return lane.getLong(row);
+                return vector.getLong(row);
             }
         }
-        return new Moments();
+        return new Instants();
     }
 
     @Override
@@ -216,7 +216,7 @@ public final class RowCursor implements Columns {
 
             @Override
             public long unscaled() {
-                return lane.getLong(row);
+                return vector.getLong(row);
             }
         }
         return new Decimals();
@@ -224,56 +224,56 @@ public final class RowCursor implements Columns {
 
     @Override
     public Out.OfLong writeLong(String name) {
-        ColumnVector lane = add(outputs, name, SqlType.BIGINT);
-        return value -> lane.setLong(writing(), value);
+        ColumnVector vector = add(outputs, name, SqlType.BIGINT);
+        return value -> vector.setLong(rowToWrite(), value);
     }
 
     @Override
     public Out.OfDouble writeDouble(String name) {
-        ColumnVector lane = add(outputs, name, SqlType.DOUBLE);
-        return value -> lane.setDouble(writing(), value);
+        ColumnVector vector = add(outputs, name, SqlType.DOUBLE);
+        return value -> vector.setDouble(rowToWrite(), value);
     }
 
     @Override
     public Out.OfBoolean writeBoolean(String name) {
-        ColumnVector lane = add(outputs, name, SqlType.BOOLEAN);
-        return value -> lane.setLong(writing(), value ? 1 : 0);
+        ColumnVector vector = add(outputs, name, SqlType.BOOLEAN);
+        return value -> vector.setLong(rowToWrite(), value ? 1 : 0);
     }
 
     @Override
     public Out.OfText writeText(String name) {
-        ColumnVector lane = add(outputs, name, SqlType.TEXT);
-        return value -> lane.setText(writing(), value);
+        ColumnVector vector = add(outputs, name, SqlType.TEXT);
+        return value -> vector.setText(rowToWrite(), value);
     }
 
     @Override
     public Out.OfInstant writeInstant(String name) {
-        ColumnVector lane = add(outputs, name, SqlType.INSTANT_NANOS);
+        ColumnVector vector = add(outputs, name, SqlType.INSTANT_NANOS);
         return new Out.OfInstant() {
             @Override
             public void set(@Nullable Instant value) {
-                UdfTypes.set(lane, writing(), value);
+                UdfTypes.set(vector, rowToWrite(), value);
             }
 
             @Override
             public void setNanos(long nanos) {
-                lane.setLong(writing(), nanos);
+                vector.setLong(rowToWrite(), nanos);
             }
         };
     }
 
     @Override
     public Out.OfDecimal writeDecimal(String name, int scale) {
-        ColumnVector lane = add(outputs, name, UdfTypes.decimal(name, scale));
+        ColumnVector vector = add(outputs, name, UdfTypes.decimal(name, scale));
         return new Out.OfDecimal() {
             @Override
             public void set(@Nullable BigDecimal value) {
-                UdfTypes.set(lane, writing(), value);
+                UdfTypes.set(vector, rowToWrite(), value);
             }
 
             @Override
             public void setUnscaled(long digits) {
-                UdfTypes.setUnscaled(lane, writing(), digits);
+                UdfTypes.setUnscaled(vector, rowToWrite(), digits);
             }
         };
     }

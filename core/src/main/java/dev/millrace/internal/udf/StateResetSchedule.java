@@ -7,11 +7,11 @@ import dev.millrace.internal.sql.TimeSql;
 import java.io.Serializable;
 
 /**
- * The instants at which a stream's state starts afresh. They follow from its lookback alone, so even a stream that
- * remembers more than it has declared gives the same events at any block size.
+ * The instants at which a stream's state is reset. They depend only on its lookback, so even a stream that remembers more
+ * than it has declared gives the same events at any block size.
  *
- * @param period the nanoseconds between them, a power of two; 0 if there are none
- * @param warmUp the nanoseconds before each whose events the new state is shown first
+ * @param period the nanoseconds between resets, a power of two; 0 if there are none
+ * @param warmUp how many nanoseconds of earlier events a new state is given first
  */
 public record StateResetSchedule(long period, long warmUp) implements Serializable {
     private static final StateResetSchedule NEVER = new StateResetSchedule(0, 0);
@@ -33,20 +33,20 @@ public record StateResetSchedule(long period, long warmUp) implements Serializab
     }
 
     /**
-     * Those for events that can be late. One may come at any time and need the events from before its own, so no instant
-     * is safe for a state that looks back at all.
+     * The schedule if events can be late. A late event may arrive at any time and need the events before it, so a state
+     * that looks back at all is never reset.
      */
     public StateResetSchedule withLateEvents() {
         return atEachInstant() ? this : NEVER;
     }
 
-    /** The last restart at or before a time. */
+    /** The last reset at or before a time. */
     public long latest(long time) {
         return period == 0 ? Long.MIN_VALUE : time & -period;
     }
 
-    /** The time of the earliest event that a state is shown. */
-    public long horizon(long restart) {
-        return TimeSql.plus(restart, -warmUp);
+    /** The time of the earliest event that warms up the state of a reset. */
+    public long warmUpStart(long reset) {
+        return TimeSql.plus(reset, -warmUp);
     }
 }

@@ -15,132 +15,133 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Shows a stream the events of one key after another, and collects those that it emits. */
+/** Runs a stream over the events of one key after another, and collects the events that it emits. */
 public final class StreamRunner<S extends Serializable> {
     private final EventStream<S> stream;
-    private final RowCursor sheet = new RowCursor();
+    private final RowCursor cursor = new RowCursor();
     private final EventStream.Handler<S> handler;
 
-    /** The positions of the emitted events, by number, that do not have those of their causes. */
-    private final Map<Integer, EventPosition> moved = new HashMap<>();
+    /** The position of each emitted event, by output row, that differs from its source event's. */
+    private final Map<Integer, EventPosition> repositioned = new HashMap<>();
 
-    private StateResetSchedule restarts;
+    private StateResetSchedule resets;
     private ColumnVector times = new ColumnVector(new Column("time", SqlType.BIGINT));
-    private EventTimeColumns stamps = new EventTimeColumns(times, Optional.empty(), Optional.empty(), List.of());
-    private ColumnVector[] sorting = new ColumnVector[0];
+    private EventTimeColumns timeColumns = new EventTimeColumns(times, Optional.empty(), Optional.empty(), List.of());
+    private ColumnVector[] sortColumns = new ColumnVector[0];
     private long emitFrom;
-    private int[] causes = new int[0];
+    private int[] sourceRows = new int[0];
 
     private boolean endsMessage;
     private boolean warmingUp;
 
     public StreamRunner(EventStream<S> stream) {
         this.stream = stream;
-        this.restarts = StateResetSchedule.of(stream.lookback());
-        this.handler = stream.declare(sheet, new Current());
-        sheet.seal();
+        this.resets = StateResetSchedule.of(stream.lookback());
+        this.handler = stream.declare(cursor, new CurrentEvent());
+        cursor.seal();
     }
 
-    public RowCursor sheet() {
-        return sheet;
+    public RowCursor cursor() {
+        return cursor;
     }
 
-    /** Those that the stream's lookback asks for, until {@link #begin} gives others. */
-    public StateResetSchedule restarts() {
-        return restarts;
+    /** The resets that the stream's lookback asks for, until {@link #begin} sets others. */
+    public StateResetSchedule resets() {
+        return resets;
     }
 
-    /** Starts on the rows in the sheet. Those before {@code emitFrom}, which is a restart, only warm the state up. */
-    public void begin(EventTimeColumns stamps, StateResetSchedule restarts, long emitFrom) {
-        this.stamps = stamps;
-        this.times = stamps.time();
-        this.sorting = stamps.sorting().toArray(ColumnVector[]::new);
-        this.restarts = restarts;
+    /** Starts on the cursor's input. Events before {@code emitFrom}, which must be a reset, only warm up the state. */
+    public void begin(EventTimeColumns timeColumns, StateResetSchedule resets, long emitFrom) {
+        this.timeColumns = timeColumns;
+        this.times = timeColumns.time();
+        this.sortColumns = timeColumns.sortColumns().toArray(ColumnVector[]::new);
+        this.resets = resets;
         this.emitFrom = emitFrom;
     }
 
     /**
-     * Plays some of a key's events: at least one, and whole instants. If it throws, the sheet is at the row to blame.
+     * Processes some of a key's events: at least one, and all those of each instant. If it throws, the cursor is at the
+     * row that caused it.
      *
-     * @param before what is carried from the events before {@code from}, if there were any
+     * @param before the state after the events before {@code from}, if there were any
      * @param rows the key's rows, in order
      */
-    public KeyedState<S> play(@Nullable KeyedState<S> before, int[] rows, int from, int to) throws Exception {
+    public KeyedState<S> process(@Nullable KeyedState<S> before, int[] rows, int from, int to) throws Exception {
         S state = before == null ? null : before.state();
-        long restart = before == null ? 0 : before.restart();
+        long reset = before == null ? 0 : before.reset();
         for (int next = from; next < to; ) {
             long time = times.getLong(rows[next]);
-            long due = restarts.latest(Math.max(time, emitFrom));
-            if (state == null || due != restart) {
-                restart = due;
-                state = warmedUp(rows, next, restarts.horizon(restart));
+            long latestReset = resets.latest(Math.max(time, emitFrom));
+            if (state == null || latestReset != reset) {
+                reset = latestReset;
+                state = warmedUp(rows, next, resets.warmUpStart(reset));
             }
             warmingUp = time < emitFrom;
-            next = playMessage(state, rows, next, to);
+            next = processMessage(state, rows, next, to);
         }
-        return new KeyedState<>(requireNonNull(state), restart);
+        return new KeyedState<>(requireNonNull(state), reset);
     }
 
-    private S warmedUp(int[] rows, int end, long horizon) throws Exception {
-        sheet.moveTo(rows[end]);
+    private S warmedUp(int[] rows, int end, long warmUpStart) throws Exception {
+        cursor.moveTo(rows[end]);
         S state = requireNonNull(stream.newState(), "newState() returned null");
         warmingUp = true;
         int next = end;
-        while (next > 0 && times.getLong(rows[next - 1]) >= horizon) {
+        while (next > 0 && times.getLong(rows[next - 1]) >= warmUpStart) {
             next--;
         }
         while (next < end) {
-            next = playMessage(state, rows, next, end);
+            next = processMessage(state, rows, next, end);
         }
         return state;
     }
 
-    /** Plays the message that starts at {@code first}, and returns where it ends. */
-    private int playMessage(S state, int[] rows, int first, int limit) throws Exception {
+    /** Processes the message that starts at {@code first}, and returns where it ends. */
+    private int processMessage(S state, int[] rows, int first, int limit) throws Exception {
         int end = first + 1;
         while (end < limit && isSameMessage(rows[first], rows[end])) {
             end++;
         }
         for (int i = first; i < end; i++) {
-            sheet.moveTo(rows[i]);
+            cursor.moveTo(rows[i]);
             endsMessage = i == end - 1;
             handler.handle(state);
-            sheet.clearRow();
+            cursor.clearRow();
         }
         return end;
     }
 
     private boolean isSameMessage(int row, int other) {
-        for (ColumnVector lane : sorting) {
-            if (!lane.isSame(row, other)) {
+        for (ColumnVector vector : sortColumns) {
+            if (!vector.isSame(row, other)) {
                 return false;
             }
         }
         return true;
     }
 
-    /** The value that each emitted event takes from a lane of the events that were played. */
-    public ColumnVector emitted(ColumnVector played) {
-        ColumnVector lane = played.gather(Arrays.copyOf(causes, sheet.written()));
-        if (played.equals(times)) {
-            moved.forEach((index, position) -> lane.setLong(index, position.time()));
-        } else if (stamps.order().equals(Optional.of(played))) {
-            moved.forEach((index, position) -> lane.set(index, position.order()));
+    /** For each emitted event, its source event's value in an input vector. */
+    public ColumnVector emitted(ColumnVector input) {
+        ColumnVector vector = input.gather(Arrays.copyOf(sourceRows, cursor.written()));
+        if (input.equals(times)) {
+            repositioned.forEach((index, position) -> vector.setLong(index, position.time()));
+        } else if (timeColumns.order().equals(Optional.of(input))) {
+            repositioned.forEach((index, position) -> vector.set(index, position.order()));
         }
-        return lane;
+        return vector;
     }
 
-    /** Forgets all the rows, and frees their memory. */
+    /** Drops all the rows, and frees their memory. */
     public void release() {
-        sheet.release();
-        moved.clear();
-        causes = new int[0];
+        cursor.release();
+        repositioned.clear();
+        sourceRows = new int[0];
     }
 
-    private final class Current implements PositionedEvents {
+    private final class CurrentEvent implements PositionedEvents {
         @Override
         public long nanos() {
-            return times.getLong(sheet.row());
+            return times.getLong(cursor.row());
         }
 
         @Override
@@ -150,13 +151,13 @@ public final class StreamRunner<S extends Serializable> {
 
         @Override
         public EventPosition position() {
-            return stamps.position(sheet.row());
+            return timeColumns.position(cursor.row());
         }
 
         @Override
         public void emitAt(EventPosition position) {
             if (!warmingUp && position().isBefore(position)) {
-                moved.put(sheet.written(), position);
+                repositioned.put(cursor.written(), position);
             }
             emit();
         }
@@ -164,15 +165,15 @@ public final class StreamRunner<S extends Serializable> {
         @Override
         public void emit() {
             if (warmingUp) {
-                sheet.clearRow();
+                cursor.clearRow();
                 return;
             }
-            int index = sheet.written();
-            if (index == causes.length) {
-                causes = Arrays.copyOf(causes, Math.max(DataChunk.MAX_ROWS, 2 * index));
+            int index = cursor.written();
+            if (index == sourceRows.length) {
+                sourceRows = Arrays.copyOf(sourceRows, Math.max(DataChunk.MAX_ROWS, 2 * index));
             }
-            causes[index] = sheet.row();
-            sheet.keepRow();
+            sourceRows[index] = cursor.row();
+            cursor.commitRow();
         }
     }
 }

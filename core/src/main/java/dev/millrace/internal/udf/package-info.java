@@ -1,4 +1,4 @@
-/** What stands behind the public interfaces: rows as arrays, their way to and from DuckDB, and the replay of events. */
+/** The implementation of the public API: cursors over vectors for the user's code, and the running of streams. */
 @NullMarked
 package dev.millrace.internal.udf;
 

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  */
 record ApplyToGroups(
         ExtensionFactory function,
-        DeclaredColumns declaration,
+        DeclaredColumns declared,
         List<Column> groups,
         Query rows,
         List<Column> origin,
@@ -57,55 +57,55 @@ record ApplyToGroups(
             long rejectedRows,
             @Nullable WrittenFile failures) implements Serializable {}
 
-    private record Instance(RowCursor sheet, GroupFunction.Handler handler) {}
+    private record Instance(RowCursor cursor, GroupFunction.Handler handler) {}
 
     @Override
     public Result run(TaskContext context) {
         Instance instance = context.once(function, Instance.class, () -> function.prepare(this::setUp));
-        RowCursor sheet = instance.sheet();
+        RowCursor cursor = instance.cursor();
         TimeSql times = context.times();
-        Query kept = context.keep(rows);
+        Query stored = context.keep(rows);
         int count = new BatchReader()
-                .addAll(sheet.inputs(), declaration.readSql(times))
-                .readAll(context, declaration.probed(kept, origin, times))
+                .addAll(cursor.inputs(), declared.readSql(times))
+                .readAll(context, declared.withOverflowProbes(stored, origin, times))
                 .size();
-        Query heads = context.keep(heads(kept));
+        Query groupRows = context.keep(groupRows(stored));
         BatchReader reader = new BatchReader();
         ColumnVector sizes = reader.add(SIZE, SIZE.sql());
         ColumnVector seeds = reader.add(new Column("seed", SqlType.BIGINT), seed());
-        int groupCount = reader.readAll(context, heads).size();
-        ColumnVector emitters = new ColumnVector(WholeGroups.NUMBER);
+        int groupCount = reader.readAll(context, groupRows).size();
+        ColumnVector groupNumbers = new ColumnVector(WholeGroups.NUMBER);
         Failures failures = new Failures();
         for (int index = 0, first = 0, emitted = 0; index < groupCount; index++) {
-            GroupCursor group = new GroupCursor(sheet, first, (int) sizes.getLong(index), new Random(seeds.getLong(index)));
+            GroupCursor group = new GroupCursor(cursor, first, (int) sizes.getLong(index), new Random(seeds.getLong(index)));
             long number = index + 1L;
-            function.call(() -> play(instance, group, number, failures), why -> failure(context, heads, number, why));
-            emitters.reserve(sheet.written());
-            while (emitted < sheet.written()) {
-                emitters.setLong(emitted++, number);
+            function.call(() -> process(instance, group, number, failures), why -> failure(context, groupRows, number, why));
+            groupNumbers.reserve(cursor.written());
+            while (emitted < cursor.written()) {
+                groupNumbers.setLong(emitted++, number);
             }
             first += group.size();
         }
-        WrittenFile block = write(context, sheet, emitters, heads);
-        sheet.release();
+        WrittenFile block = write(context, cursor, groupNumbers, groupRows);
+        cursor.release();
         return new Result(block, count - failures.rows, failures.rows, failures.write(context));
     }
 
     private Instance setUp() throws Exception {
-        RowCursor sheet = new RowCursor();
+        RowCursor cursor = new RowCursor();
         GroupFunction instance = function.create(GroupFunction.class);
-        GroupFunction.Handler handler = instance.declare(sheet);
-        declaration.check(sheet);
-        sheet.seal();
+        GroupFunction.Handler handler = instance.declare(cursor);
+        declared.check(cursor);
+        cursor.seal();
         instance.setUp();
-        return new Instance(sheet, handler);
+        return new Instance(cursor, handler);
     }
 
     /** A row for each group, in order. A table with no groups is one, even if it is empty. */
-    private Query heads(Query kept) {
+    private Query groupRows(Query stored) {
         String number = WholeGroups.NUMBER.sql();
         return groups.isEmpty()
-                ? kept.select(List.of(WholeGroups.NUMBER.as(Sql.bigint(1)), SIZE.as("count(*)")))
+                ? stored.select(List.of(WholeGroups.NUMBER.as(Sql.bigint(1)), SIZE.as("count(*)")))
                 : Query.of(
                         "SELECT {}, {}, {} FROM ({}) GROUP BY ALL ORDER BY 1",
                         number,
@@ -113,10 +113,10 @@ record ApplyToGroups(
                         groups.stream()
                                 .map(group -> group.as(group.groupValue()))
                                 .collect(Collectors.joining(", ")),
-                        kept);
+                        stored);
     }
 
-    /** From the values as text, so that it outlasts a wider type and DuckDB's own hash function. */
+    /** SQL for a group's random seed. It hashes the values as text, so a wider type or a new DuckDB does not change it. */
     private String seed() {
         return groups.stream()
                 .map(column -> column.sql() + "::VARCHAR")
@@ -124,9 +124,9 @@ record ApplyToGroups(
     }
 
     /** An error, such as a missing class, says nothing about the group, so it is never a reason to reject one. */
-    private Failures play(Instance instance, GroupCursor group, long number, Failures failures) throws Exception {
+    private Failures process(Instance instance, GroupCursor group, long number, Failures failures) throws Exception {
         try {
-            group.play(instance.handler());
+            group.process(instance.handler());
         } catch (Exception thrown) {
             if (!rejects) {
                 throw thrown;
@@ -136,24 +136,24 @@ record ApplyToGroups(
         return failures;
     }
 
-    private WrittenFile write(TaskContext context, RowCursor sheet, ColumnVector emitters, Query heads) {
-        List<ColumnVector> vectors = new ArrayList<>(sheet.outputs());
-        vectors.add(emitters);
+    private WrittenFile write(TaskContext context, RowCursor cursor, ColumnVector groupNumbers, Query groupRows) {
+        List<ColumnVector> vectors = new ArrayList<>(cursor.outputs());
+        vectors.add(groupNumbers);
         return Blocks.write(
                 context,
-                new Batch(vectors, sheet.written()),
-                Stream.concat(groups.stream(), declaration.writes().stream()).toList(),
+                new Batch(vectors, cursor.written()),
+                Stream.concat(groups.stream(), declared.writes().stream()).toList(),
                 emitted -> Query.of(
                         "SELECT * FROM ({}) JOIN ({}) USING ({}) ORDER BY {}",
                         emitted.select("*, " + POSITION.as("row_number() OVER ()")),
-                        heads,
+                        groupRows,
                         WholeGroups.NUMBER.sql(),
                         POSITION.sql()));
     }
 
-    private MillraceException failure(TaskContext context, Query heads, long number, String why) {
+    private MillraceException failure(TaskContext context, Query groupRows, long number, String why) {
         String group = context.rows(
-                        heads.where(WholeGroups.NUMBER.sql() + " = " + number).select(WholeGroups.describe(groups)))
+                        groupRows.where(WholeGroups.NUMBER.sql() + " = " + number).select(WholeGroups.describe(groups)))
                 .get(0)
                 .text(0);
         String remedy = rejects
@@ -165,27 +165,27 @@ record ApplyToGroups(
 
     /** The groups that threw. */
     private static final class Failures {
-        private final RowCursor sheet = new RowCursor();
-        private final Out.OfLong number = sheet.writeLong(WholeGroups.NUMBER.name());
-        private final Out.OfText reason = sheet.writeText(RowCounts.REASON.name());
+        private final RowCursor cursor = new RowCursor();
+        private final Out.OfLong number = cursor.writeLong(WholeGroups.NUMBER.name());
+        private final Out.OfText reason = cursor.writeText(RowCounts.REASON.name());
         private long rows;
 
         Failures() {
-            sheet.seal();
+            cursor.seal();
         }
 
         void add(long group, int size, String why) {
             number.set(group);
             reason.set(why);
-            sheet.keepRow();
+            cursor.commitRow();
             rows += size;
         }
 
         @Nullable
         WrittenFile write(TaskContext context) {
-            return sheet.written() == 0
+            return cursor.written() == 0
                     ? null
-                    : Blocks.write(context, sheet.output());
+                    : Blocks.write(context, cursor.output());
         }
     }
 
@@ -196,6 +196,6 @@ record ApplyToGroups(
 
     @Override
     public long heapBytes() {
-        return WholeGroups.heapBytes(weight, declaration.reads().size());
+        return WholeGroups.heapBytes(weight, declared.reads().size());
     }
 }

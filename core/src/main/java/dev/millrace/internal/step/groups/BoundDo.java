@@ -30,7 +30,7 @@ import java.util.function.Function;
  */
 record BoundDo(
         ExtensionFactory function,
-        DeclaredColumns declaration,
+        DeclaredColumns declared,
         Schema schema,
         List<Column> groups,
         Optional<Consumer<RowCounts>> rejects)
@@ -41,14 +41,14 @@ record BoundDo(
         List<Part> parts = WholeGroups.gather(
                 planning,
                 input,
-                declaration.sources(),
+                declared.sources(),
                 rejects.isPresent() ? input.schema().columns() : List.of());
         List<Column> origin = input.schema().order().origin();
         List<ApplyToGroups.Result> results = planning.run(
                 "do",
                 parts,
                 part -> new ApplyToGroups(
-                        function, declaration, groups, part.query(), origin, rejects.isPresent(), part.rows()));
+                        function, declared, groups, part.query(), origin, rejects.isPresent(), part.rows()));
 
         List<Part> rejected = new ArrayList<>();
         for (int i = 0; i < parts.size(); i++) {
@@ -76,11 +76,11 @@ record BoundDo(
 
     @Override
     public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
-        Set<Lineage.Mark> read = input.across(Column.names(declaration.sources()));
+        Set<Lineage.Mark> read = input.across(Column.names(declared.sources()));
         Lineage lineage = input.leaving(groups, Set.of())
                 .chosenBy(Lineage.union(read, input.of(Column.names(groups))))
                 .afterSummary();
-        // A label among what is read exempts nothing, as only the code knows what it is used for.
+        // Reading a label exempts nothing from the leakage audit, as only the code knows what it is used for.
         return lineage.leaving(schema.columns(), lineage.rows());
     }
 }

@@ -34,14 +34,14 @@ public record DoStep(ClassSpec type, Optional<Boolean> rejectsBadRows) implement
     @Override
     public BoundStep bind(BindingScope scope, Schema input, Optional<Consumer<RowCounts>> rejects) {
         ExtensionFactory function = type.bind(scope, GroupFunction.class);
-        RowCursor sheet = new RowCursor();
-        function.check(() -> function.create(GroupFunction.class).declare(sheet));
-        DeclaredColumns declaration =
-                DeclaredColumns.bind(function.name(), sheet, input, input.groupColumns(), scope.mistakes());
-        if (declaration.writes().isEmpty()) {
+        RowCursor cursor = new RowCursor();
+        function.check(() -> function.create(GroupFunction.class).declare(cursor));
+        DeclaredColumns declared =
+                DeclaredColumns.bind(function.name(), cursor, input, input.groupColumns(), scope.mistakes());
+        if (declared.writes().isEmpty()) {
             throw function.name().mistake(function.name() + " writes no column. Declare one, as with writeDouble().");
         }
-        Schema schema = input.summarisedAs(input.groupColumns()).plus(declaration.writes());
-        return new BoundDo(function, declaration, schema, input.groupColumns(), rejects);
+        Schema schema = input.summarisedAs(input.groupColumns()).plus(declared.writes());
+        return new BoundDo(function, declared, schema, input.groupColumns(), rejects);
     }
 }

@@ -24,7 +24,7 @@ import java.util.function.Consumer;
  *
  * @param rejects takes the rows that threw; without it, the first of them stops the run
  */
-record BoundMap(ExtensionFactory map, DeclaredColumns declaration, Schema schema, Optional<Consumer<RowCounts>> rejects)
+record BoundMap(ExtensionFactory map, DeclaredColumns declared, Schema schema, Optional<Consumer<RowCounts>> rejects)
         implements BoundStep {
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable input) {
@@ -33,22 +33,22 @@ record BoundMap(ExtensionFactory map, DeclaredColumns declaration, Schema schema
         List<MapRows.Result> results = planning.run(
                 "map",
                 rows.parts(),
-                part -> new MapRows(map, declaration, part.query(), origin, rejects.isPresent(), part.rows()));
+                part -> new MapRows(map, declared, part.query(), origin, rejects.isPresent(), part.rows()));
         List<Part> kept = new ArrayList<>();
         List<Part> rejected = new ArrayList<>();
         for (int i = 0; i < results.size(); i++) {
             Part part = rows.parts().get(i);
             MapRows.Result result = results.get(i);
             WrittenFile block = result.block();
-            Query both = part.query()
-                    .beside(Blocks.scan(block, MapRows.columns(declaration)).query());
-            Query good = both;
+            Query joined = part.query()
+                    .beside(Blocks.scan(block, MapRows.columns(declared)).query());
+            Query accepted = joined;
             if (result.rejected() > 0) {
-                good = both.where(RowCounts.REASON.sql() + " IS NULL");
-                rejected.add(new Part(RowCounts.rejectsOf(both, input.schema()), result.rejected()));
+                accepted = joined.where(RowCounts.REASON.sql() + " IS NULL");
+                rejected.add(new Part(RowCounts.rejectsOf(joined, input.schema()), result.rejected()));
             }
             kept.add(new Part(
-                    good.project(SelectList.of(schema.carried())),
+                    accepted.project(SelectList.of(schema.carried())),
                     block.rows() - result.rejected(),
                     part.origin(),
                     new FooterTimes(part.times().ranges(), part.times().exact() && result.rejected() == 0)));

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
  */
 record MapRows(
         ExtensionFactory map,
-        DeclaredColumns declaration,
+        DeclaredColumns declared,
         Query rows,
         List<Column> origin,
         boolean rejects,
@@ -38,39 +38,39 @@ record MapRows(
         implements Task<MapRows.Result> {
     record Result(WrittenFile block, long rejected) implements Serializable {}
 
-    private record Instance(RowCursor sheet, RowMap.Mapper mapper, Out.OfText reason) {}
+    private record Instance(RowCursor cursor, RowMap.Mapper mapper, Out.OfText reason) {}
 
-    /** Carries what the map threw out of the query that was feeding it. */
-    private static final class Stopped extends RuntimeException {
-        Stopped(Throwable thrown) {
+    /** Carries a checked exception from the map out of the query that was feeding it. */
+    private static final class MapperFailure extends RuntimeException {
+        MapperFailure(Throwable thrown) {
             super(null, thrown, false, false);
         }
     }
 
-    static List<Column> columns(DeclaredColumns declaration) {
-        return Stream.concat(declaration.writes().stream(), Stream.of(RowCounts.REASON))
+    static List<Column> columns(DeclaredColumns declared) {
+        return Stream.concat(declared.writes().stream(), Stream.of(RowCounts.REASON))
                 .toList();
     }
 
     @Override
     public Result run(TaskContext context) {
         Instance instance = context.once(map, Instance.class, () -> map.prepare(this::setUp));
-        RowCursor sheet = instance.sheet();
-        long rejected = map.call(() -> mapAll(context, instance), why -> failure(context, sheet.written(), why));
-        WrittenFile block = Blocks.write(context, sheet.output());
-        sheet.release();
+        RowCursor cursor = instance.cursor();
+        long rejected = map.call(() -> mapAll(context, instance), why -> failure(context, cursor.written(), why));
+        WrittenFile block = Blocks.write(context, cursor.output());
+        cursor.release();
         return new Result(block, rejected);
     }
 
     private Instance setUp() throws Exception {
-        RowCursor sheet = new RowCursor();
+        RowCursor cursor = new RowCursor();
         RowMap instance = map.create(RowMap.class);
-        RowMap.Mapper mapper = instance.declare(sheet);
-        declaration.check(sheet);
-        Out.OfText reason = sheet.writeText(RowCounts.REASON.name());
-        sheet.seal();
+        RowMap.Mapper mapper = instance.declare(cursor);
+        declared.check(cursor);
+        Out.OfText reason = cursor.writeText(RowCounts.REASON.name());
+        cursor.seal();
         instance.setUp();
-        return new Instance(sheet, mapper, reason);
+        return new Instance(cursor, mapper, reason);
     }
 
     private long mapAll(TaskContext context, Instance instance) throws Exception {
@@ -78,33 +78,33 @@ record MapRows(
         AtomicLong rejected = new AtomicLong();
         try {
             new BatchReader()
-                    .addAll(instance.sheet().inputs(), declaration.readSql(times))
+                    .addAll(instance.cursor().inputs(), declared.readSql(times))
                     .forEachChunk(
                             context,
-                            declaration.probed(rows, origin, times),
+                            declared.withOverflowProbes(rows, origin, times),
                             chunk -> rejected.addAndGet(mapChunk(instance, chunk.size())));
-        } catch (Stopped stopped) {
-            throw (Exception) requireNonNull(stopped.getCause());
+        } catch (MapperFailure failure) {
+            throw (Exception) requireNonNull(failure.getCause());
         }
         return rejected.get();
     }
 
     /** An error, such as a missing class, says nothing about the row, so it is never a reason to reject one. */
     private int mapChunk(Instance instance, int count) {
-        RowCursor sheet = instance.sheet();
+        RowCursor cursor = instance.cursor();
         int rejected = 0;
         for (int row = 0; row < count; row++) {
-            sheet.moveTo(row);
+            cursor.moveTo(row);
             try {
                 instance.mapper().map();
             } catch (Exception thrown) {
                 if (!rejects) {
-                    throw new Stopped(thrown);
+                    throw new MapperFailure(thrown);
                 }
                 instance.reason().set(map.explain(thrown));
                 rejected++;
             }
-            sheet.keepRow();
+            cursor.commitRow();
         }
         return rejected;
     }
@@ -115,7 +115,7 @@ record MapRows(
                 : "Correct the code or the row, or set such rows aside with 'bad_rows: reject'.";
         return MillraceException.failure(
                 map.name().place(),
-                map.name() + " failed on " + declaration.describeRow(context, rows, origin, index) + ": " + why + ". "
+                map.name() + " failed on " + declared.describeRow(context, rows, origin, index) + ": " + why + ". "
                         + remedy);
     }
 
@@ -126,6 +126,6 @@ record MapRows(
 
     @Override
     public long heapBytes() {
-        return declaration.heapBytes(weight);
+        return declared.heapBytes(weight);
     }
 }

@@ -34,9 +34,9 @@ public record MapStep(ClassSpec type, Optional<Boolean> rejectsBadRows) implemen
     @Override
     public BoundStep bind(BindingScope scope, Schema input, Optional<Consumer<RowCounts>> rejects) {
         ExtensionFactory map = type.bind(scope, RowMap.class);
-        RowCursor sheet = new RowCursor();
-        map.check(() -> map.create(RowMap.class).declare(sheet));
-        DeclaredColumns declaration = DeclaredColumns.bind(map.name(), sheet, input, input.columns(), scope.mistakes());
-        return new BoundMap(map, declaration, input.plus(declaration.writes()), rejects);
+        RowCursor cursor = new RowCursor();
+        map.check(() -> map.create(RowMap.class).declare(cursor));
+        DeclaredColumns declared = DeclaredColumns.bind(map.name(), cursor, input, input.columns(), scope.mistakes());
+        return new BoundMap(map, declared, input.plus(declared.writes()), rejects);
     }
 }

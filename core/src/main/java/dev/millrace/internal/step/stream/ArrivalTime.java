@@ -14,7 +14,7 @@ import java.util.Optional;
  *     at that instant, since only the first is visible then
  */
 public record ArrivalTime(String instant, String exclusive) implements Serializable {
-    /** Nothing if events always arrive in time order, as they also do if one column is both time and {@code known_at}. */
+    /** Empty if events always arrive in time order, which includes a table whose time is also its {@code known_at}. */
     public static Optional<ArrivalTime> of(Schema events, TimeSql times) {
         return EventVisibility.find(events, times)
                 .filter(visibility -> visibility.reads().stream().distinct().count() > 1)

@@ -36,30 +36,30 @@ import java.util.Optional;
  */
 public final class BoundStream implements BoundStep {
     private final ExtensionFactory stream;
-    private final StateResetSchedule restarts;
-    private final DeclaredColumns declaration;
-    private final TimeColumn clock;
+    private final StateResetSchedule resets;
+    private final DeclaredColumns declared;
+    private final TimeColumn timeColumn;
     private final List<Column> keys;
-    private final InheritedColumns envelope;
+    private final InheritedColumns inherited;
     private final Optional<ArrivalTime> arrival;
     private final Schema schema;
 
     private BoundStream(ExtensionFactory stream, List<SourceText> keyNames, BindingScope scope, Schema input) {
         SourceText name = stream.name();
         this.stream = stream;
-        this.clock = TimeColumn.of(input, "this table", name.place(), scope.times());
+        this.timeColumn = TimeColumn.of(input, "this table", name.place(), scope.times());
         this.keys = input.keyColumns(keyNames, name.place(), scope.mistakes());
-        this.envelope = InheritedColumns.of(keys, clock);
-        StreamRunner<?> replay = stream.check(() -> {
+        this.inherited = InheritedColumns.of(keys, timeColumn);
+        StreamRunner<?> runner = stream.check(() -> {
             EventStream<?> instance = stream.create(EventStream.class);
             return new StreamRunner<>(instance);
         });
         this.arrival = ArrivalTime.of(input, scope.times());
-        this.restarts = arrival.isPresent() ? replay.restarts().withLateEvents() : replay.restarts();
-        this.declaration = DeclaredColumns.bind(name, replay.sheet(), input, envelope.columns(), scope.mistakes());
+        this.resets = arrival.isPresent() ? runner.resets().withLateEvents() : runner.resets();
+        this.declared = DeclaredColumns.bind(name, runner.cursor(), input, inherited.columns(), scope.mistakes());
         ColumnRoles roles = input.roles();
-        this.schema = Schema.of(envelope.columns(), RowOrder.SOURCE)
-                .plus(declaration.writes())
+        this.schema = Schema.of(inherited.columns(), RowOrder.SOURCE)
+                .plus(declared.writes())
                 .withGroups(input.groups())
                 .withRoles(new ColumnRoles(
                         roles.time(), Optional.of(keyNames), roles.knownAt(), roles.order(), roles.until()))
@@ -84,7 +84,7 @@ public final class BoundStream implements BoundStep {
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable input) {
         List<List<TimeSliceChain>> shards = new TimeSliceChainPlanner(
-                        planning, restarts, declaration.taskRows(planning.blockRows()), clock, keys)
+                        planning, resets, declared.taskRows(planning.blockRows()), timeColumn, keys)
                 .of(input, arrival);
         Map<TimeSliceChain, List<ReplayEvents.Result>> results =
                 replay(planning, shards.stream().flatMap(List::stream).toList());
@@ -101,23 +101,23 @@ public final class BoundStream implements BoundStep {
         return new PlannedTable(schema, parts, keys.isEmpty() ? PlannedTable.Layout.SORTED : PlannedTable.Layout.FIXED);
     }
 
-    /** Each stage takes every chain one slice further. */
+    /** Runs the chains side by side: stage n runs the nth slice of each. */
     private Map<TimeSliceChain, List<ReplayEvents.Result>> replay(PlanningContext planning, List<TimeSliceChain> chains) {
         Map<TimeSliceChain, List<ReplayEvents.Result>> results = new HashMap<>();
         chains.forEach(chain -> results.put(chain, new ArrayList<>()));
         int rounds =
                 chains.stream().mapToInt(chain -> chain.slices().size()).max().orElse(0);
         for (int round = 1; round <= rounds; round++) {
-            int least = round;
-            List<TimeSliceChain> going = chains.stream()
-                    .filter(chain -> chain.slices().size() >= least)
+            int minSlices = round;
+            List<TimeSliceChain> unfinished = chains.stream()
+                    .filter(chain -> chain.slices().size() >= minSlices)
                     .toList();
             List<ReplayEvents.Result> done = planning.run(
                     round == 1 ? "replay" : "replay, block " + round,
-                    going,
+                    unfinished,
                     chain -> next(chain, requireNonNull(results.get(chain))));
-            for (int i = 0; i < going.size(); i++) {
-                requireNonNull(results.get(going.get(i))).add(done.get(i));
+            for (int i = 0; i < unfinished.size(); i++) {
+                requireNonNull(results.get(unfinished.get(i))).add(done.get(i));
             }
         }
         return results;
@@ -127,16 +127,16 @@ public final class BoundStream implements BoundStep {
         Part slice = chain.slices().get(done.size());
         return new ReplayEvents(
                 stream,
-                declaration,
-                envelope,
+                declared,
+                inherited,
                 arrival.orElse(null),
-                restarts,
+                resets,
                 slice.query(),
                 chain.tiesAreInOrder(),
                 chain.emitFrom(),
                 done.isEmpty() ? null : done.get(done.size() - 1).states(),
-                // With all history, the last slice is followed by tomorrow's.
-                restarts.period() == 0 || done.size() + 1 < chain.slices().size(),
+                // A state that is never reset is saved after the last slice too, for a later run with more events.
+                resets.period() == 0 || done.size() + 1 < chain.slices().size(),
                 slice.rows());
     }
 

@@ -25,72 +25,72 @@ import java.util.TreeMap;
 /**
  * The events of one task, in memory.
  *
- * @param rows gives them in the order of the lanes
- * @param lanes the key as text, then the envelope's stamps
- * @param byKey the rows of each key, in the order in which they are played
+ * @param rows the query that gives them, in the order of the vectors
+ * @param vectors the key as text, then the {@link InheritedColumns#timeColumns}
+ * @param byKey the rows of each key, in the order in which they are processed
  */
-record EventSlice(Query rows, List<ColumnVector> lanes, EventTimeColumns stamps, SortedMap<String, int[]> byKey) {
+record EventSlice(Query rows, List<ColumnVector> vectors, EventTimeColumns timeColumns, SortedMap<String, int[]> byKey) {
     /**
-     * Loads the events, and the columns of the sheet. Feeds are mostly in order already, so they are sorted only once they
-     * prove not to be.
+     * Loads the events, with the cursor's input columns. Feeds are mostly in order already, so they are sorted only if
+     * they prove not to be.
      */
-    static EventSlice load(TaskContext context, ReplayEvents task, RowCursor sheet) {
-        InheritedColumns envelope = task.envelope();
-        Query keyed = task.rows().where(envelope.hasKey());
+    static EventSlice load(TaskContext context, ReplayEvents task, RowCursor cursor) {
+        InheritedColumns inherited = task.inherited();
+        Query keyed = task.rows().where(inherited.hasKey());
         if (task.tiesAreInOrder()
-                && (envelope.order() == null || envelope.order().vectorType().equals(SqlType.BIGINT))) {
-            EventSlice slice = load(context, task, sheet, keyed);
+                && (inherited.order() == null || inherited.order().vectorType().equals(SqlType.BIGINT))) {
+            EventSlice slice = load(context, task, cursor, keyed);
             if (slice.byKey().values().stream().allMatch(slice::isInOrder)) {
                 return slice;
             }
         }
         // The first key is the time or the arrival, whichever the slices are cut by.
-        List<String> sorting = new ArrayList<>(List.of(TimeExtent.TIME.sql()));
+        List<String> sortColumns = new ArrayList<>(List.of(TimeExtent.TIME.sql()));
         ArrivalTime arrival = task.arrival();
         if (arrival != null) {
-            sorting.addAll(List.of(
-                    arrival.instant(), arrival.exclusive(), envelope.time().sql()));
+            sortColumns.addAll(List.of(
+                    arrival.instant(), arrival.exclusive(), inherited.time().sql()));
         }
-        sorting.add(envelope.ties());
-        return load(context, task, sheet, keyed.orderBy(String.join(", ", sorting)));
+        sortColumns.add(inherited.ties());
+        return load(context, task, cursor, keyed.orderBy(String.join(", ", sortColumns)));
     }
 
-    private static EventSlice load(TaskContext context, ReplayEvents task, RowCursor sheet, Query rows) {
-        InheritedColumns envelope = task.envelope();
+    private static EventSlice load(TaskContext context, ReplayEvents task, RowCursor cursor, Query rows) {
+        InheritedColumns inherited = task.inherited();
         ArrivalTime arrival = task.arrival();
         BatchReader reader = new BatchReader();
-        ColumnVector keys = reader.add(reserved("key", SqlType.TEXT), InheritedColumns.keyText(envelope.keys()));
+        ColumnVector keys = reader.add(reserved("key", SqlType.TEXT), InheritedColumns.keyText(inherited.keys()));
         ColumnVector time = reader.add(
                 reserved("time", SqlType.BIGINT),
-                arrival == null ? TimeExtent.TIME.sql() : envelope.time().sql());
+                arrival == null ? TimeExtent.TIME.sql() : inherited.time().sql());
         List<ColumnVector> carried = new ArrayList<>(List.of(keys, time));
-        Optional<ColumnVector> order = Optional.ofNullable(envelope.order())
+        Optional<ColumnVector> order = Optional.ofNullable(inherited.order())
                 .map(column -> reader.add(reserved("order", column.vectorType()), column.sql()));
         order.ifPresent(carried::add);
-        Optional.ofNullable(envelope.known())
+        Optional.ofNullable(inherited.known())
                 .ifPresent(column -> carried.add(reader.add(reserved("known_at", column.vectorType()), column.sql())));
 
-        List<ColumnVector> sorting = new ArrayList<>(List.of(time));
+        List<ColumnVector> sortColumns = new ArrayList<>(List.of(time));
         Optional<ColumnVector> orderKey = Optional.empty();
         if (arrival != null) {
             Column arrived = reserved("arrival", SqlType.BIGINT);
             // Arrival comes before time, unless each time has a state of its own.
-            sorting.addAll(
-                    task.restarts().atEachInstant() ? 1 : 0,
+            sortColumns.addAll(
+                    task.resets().atEachInstant() ? 1 : 0,
                     List.of(reader.add(arrived, arrival.instant()), reader.add(arrived, arrival.exclusive())));
-            orderKey = Optional.ofNullable(envelope.order())
+            orderKey = Optional.ofNullable(inherited.order())
                     .filter(column -> column.vectorType().equals(SqlType.TEXT))
                     .map(column -> reader.add(reserved("order_key", SqlType.TEXT), sortableText(column.column())));
         }
-        order.ifPresent(sorting::add);
+        order.ifPresent(sortColumns::add);
 
         TimeSql times = context.times();
-        reader.addAll(sheet.inputs(), task.declaration().readSql(times));
+        reader.addAll(cursor.inputs(), task.declared().readSql(times));
         // The weight is only an estimate of the rows.
         reader.reserve(task.weight() + task.weight() / 16);
-        Batch events = reader.readAll(context, task.declaration().probed(rows, envelope.origin(), times));
+        Batch events = reader.readAll(context, task.declared().withOverflowProbes(rows, inherited.origin(), times));
         return new EventSlice(
-                rows, carried, new EventTimeColumns(time, order, orderKey, sorting), byKey(keys, events.size()));
+                rows, carried, new EventTimeColumns(time, order, orderKey, sortColumns), byKey(keys, events.size()));
     }
 
     /** A column whose name cannot clash with one that the stream writes. */
@@ -102,28 +102,28 @@ record EventSlice(Query rows, List<ColumnVector> lanes, EventTimeColumns stamps,
         return "hex(" + SortKey.bytes(List.of(new SortKey(column, false))) + ")";
     }
 
-    /** Frees the memory of its lanes. */
+    /** Frees the memory of its vectors. */
     void release() {
-        lanes.forEach(ColumnVector::release);
-        stamps.sorting().forEach(ColumnVector::release);
-        stamps.orderKey().ifPresent(ColumnVector::release);
+        vectors.forEach(ColumnVector::release);
+        timeColumns.sortColumns().forEach(ColumnVector::release);
+        timeColumns.orderKey().ifPresent(ColumnVector::release);
     }
 
     private static SortedMap<String, int[]> byKey(ColumnVector keys, int count) {
-        Map<String, Pile> piles = new HashMap<>();
+        Map<String, RowList> lists = new HashMap<>();
         for (int row = 0; row < count; ) {
             String key = keys.getText(row);
-            Pile pile = piles.computeIfAbsent(key, unused -> new Pile());
+            RowList list = lists.computeIfAbsent(key, unused -> new RowList());
             do {
-                pile.add(row++);
+                list.add(row++);
             } while (row < count && keys.getText(row).equals(key));
         }
         SortedMap<String, int[]> byKey = new TreeMap<>();
-        piles.forEach((key, pile) -> byKey.put(key, Arrays.copyOf(pile.rows, pile.size)));
+        lists.forEach((key, list) -> byKey.put(key, Arrays.copyOf(list.rows, list.size)));
         return byKey;
     }
 
-    private static final class Pile {
+    private static final class RowList {
         int[] rows = new int[2];
         int size;
 
@@ -136,13 +136,13 @@ record EventSlice(Query rows, List<ColumnVector> lanes, EventTimeColumns stamps,
     }
 
     private boolean isInOrder(int[] ofKey) {
-        ColumnVector[] sorting = stamps.sorting().toArray(ColumnVector[]::new);
+        ColumnVector[] sortColumns = timeColumns.sortColumns().toArray(ColumnVector[]::new);
         for (int i = 1; i < ofKey.length; i++) {
-            for (ColumnVector lane : sorting) {
-                if (follows(lane, ofKey[i], ofKey[i - 1])) {
+            for (ColumnVector vector : sortColumns) {
+                if (sortsAfter(vector, ofKey[i], ofKey[i - 1])) {
                     break;
                 }
-                if (follows(lane, ofKey[i - 1], ofKey[i])) {
+                if (sortsAfter(vector, ofKey[i - 1], ofKey[i])) {
                     return false;
                 }
             }
@@ -151,7 +151,7 @@ record EventSlice(Query rows, List<ColumnVector> lanes, EventTimeColumns stamps,
     }
 
     /** Nulls come last. */
-    private static boolean follows(ColumnVector lane, int row, int other) {
-        return !lane.isNull(other) && (lane.isNull(row) || lane.getLong(row) > lane.getLong(other));
+    private static boolean sortsAfter(ColumnVector vector, int row, int other) {
+        return !vector.isNull(other) && (vector.isNull(row) || vector.getLong(row) > vector.getLong(other));
     }
 }

@@ -32,13 +32,13 @@ record InheritedColumns(
         List<Column> origin,
         String ties)
         implements Serializable {
-    static InheritedColumns of(List<Column> keys, TimeColumn clock) {
-        Schema input = clock.schema();
-        TimeSql times = clock.times();
+    static InheritedColumns of(List<Column> keys, TimeColumn timeColumn) {
+        Schema input = timeColumn.schema();
+        TimeSql times = timeColumn.times();
         Optional<Column> order = input.roles().order().map(input::column);
         return new InheritedColumns(
                 keys.stream().map(key -> PassThroughColumn.of(key, times)).toList(),
-                PassThroughColumn.ofTimes(clock.column(), times),
+                PassThroughColumn.ofTimes(timeColumn.column(), times),
                 order.map(column -> PassThroughColumn.of(column, times)).orElse(null),
                 input.roles()
                         .knownAt()
@@ -48,29 +48,29 @@ record InheritedColumns(
                 SortKey.list(input.eventTies()));
     }
 
-    /** The time, and the order and when it was known if there are such. */
-    List<PassThroughColumn> stamps() {
+    /** The time, then the {@code order} and {@code known_at} if the table has them. */
+    List<PassThroughColumn> timeColumns() {
         return Stream.of(time, order, known).filter(Objects::nonNull).toList();
     }
 
-    /** The columns of the output. One that has two roles comes once, and if one is {@code known_at}, with that value. */
+    /** The columns of the output. A column with two roles appears once, with the value of {@code known_at} if that is one. */
     List<Column> columns() {
         return List.copyOf(values(String::valueOf).keySet());
     }
 
-    /** SQL for each of those columns, given the name of the key's lane, at 0, and then of each stamp's. */
-    Map<Column, String> values(IntFunction<String> lane) {
+    /** SQL for each of those columns, given the name of each vector: the key's at 0, and then those of the time columns. */
+    Map<Column, String> values(IntFunction<String> vectorName) {
         Map<String, Map.Entry<Column, String>> byName = new LinkedHashMap<>();
         for (int i = 0; i < keys.size(); i++) {
             PassThroughColumn key = keys.get(i);
             String text =
-                    keys.size() == 1 ? lane.apply(0) : "json_extract_string(" + lane.apply(0) + ", '$[" + i + "]')";
+                    keys.size() == 1 ? vectorName.apply(0) : "json_extract_string(" + vectorName.apply(0) + ", '$[" + i + "]')";
             byName.put(key.column().name(), Map.entry(key.column(), key.decode(text)));
         }
-        List<PassThroughColumn> stamps = stamps();
-        for (int i = 0; i < stamps.size(); i++) {
-            PassThroughColumn stamp = stamps.get(i);
-            byName.put(stamp.column().name(), Map.entry(stamp.column(), stamp.decode(lane.apply(i + 1))));
+        List<PassThroughColumn> timeColumns = timeColumns();
+        for (int i = 0; i < timeColumns.size(); i++) {
+            PassThroughColumn column = timeColumns.get(i);
+            byName.put(column.column().name(), Map.entry(column.column(), column.decode(vectorName.apply(i + 1))));
         }
         Map<Column, String> values = new LinkedHashMap<>();
         byName.values().forEach(entry -> values.put(entry.getKey(), entry.getValue()));

@@ -6,10 +6,10 @@ import dev.millrace.internal.sql.TimeSql;
 import java.io.Serializable;
 
 /**
- * A column that goes through Java untouched, from an event to those that it causes: as a word if it can, or else as text.
+ * A column that is copied unchanged from an event to those that it causes: as a BIGINT if it can be, or else as text.
  *
- * @param sql gives it as a word or as text
- * @param column what it is afterwards, when a timestamp has become an instant
+ * @param sql gives its value in {@code vectorType}
+ * @param column the output column, in which a local timestamp has become an instant
  */
 record PassThroughColumn(SqlType vectorType, String sql, Column column) implements Serializable {
     static PassThroughColumn of(Column column, TimeSql times) {
@@ -43,7 +43,7 @@ record PassThroughColumn(SqlType vectorType, String sql, Column column) implemen
                         new Column(column.name(), SqlType.INSTANT));
     }
 
-    /** SQL for its value, from its word or its text. */
+    /** SQL for its output value, from the integer or the text. */
     String decode(String encoded) {
         SqlType type = column.type();
         if (!type.isTemporal()) {

@@ -28,18 +28,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plays one slice of time to a stream, and writes the events that it emits.
+ * Runs a stream over one slice of time, and writes the events that it emits.
  *
  * @param arrival when the events become visible, if they can be late
- * @param states those that the slice before left, if there was one
- * @param keepsStates whether a slice may follow
+ * @param states the states that the previous slice saved, if there was one
+ * @param keepsStates whether to save the states, as a slice may follow
  */
 record ReplayEvents(
         ExtensionFactory stream,
-        DeclaredColumns declaration,
-        InheritedColumns envelope,
+        DeclaredColumns declared,
+        InheritedColumns inherited,
         @Nullable ArrivalTime arrival,
-        StateResetSchedule restarts,
+        StateResetSchedule resets,
         Query rows,
         boolean tiesAreInOrder,
         long emitFrom,
@@ -51,77 +51,77 @@ record ReplayEvents(
 
     @Override
     public Result run(TaskContext context) {
-        StreamRunner<?> replay = context.once(stream, StreamRunner.class, () -> stream.prepare(this::setUp));
-        EventSlice slice = EventSlice.load(context, this, replay.sheet());
-        replay.begin(slice.stamps(), restarts, emitFrom);
-        DataFile left = null;
+        StreamRunner<?> runner = context.once(stream, StreamRunner.class, () -> stream.prepare(this::setUp));
+        EventSlice slice = EventSlice.load(context, this, runner.cursor());
+        runner.begin(slice.timeColumns(), resets, emitFrom);
+        DataFile savedStates = null;
         if (keepsStates) {
-            left = context.writeBytes(".states", later -> playAll(context, replay, slice, later));
+            savedStates = context.writeBytes(".states", newStates -> processAll(context, runner, slice, newStates));
         } else {
             try {
-                playAll(context, replay, slice, OutputStream.nullOutputStream());
+                processAll(context, runner, slice, OutputStream.nullOutputStream());
             } catch (IOException e) {
                 throw MillraceException.cannot("read from the work folder", e);
             }
         }
-        WrittenFile block = write(context, replay, slice);
-        replay.release();
+        WrittenFile block = write(context, runner, slice);
+        runner.release();
         slice.release();
-        return new Result(block, left);
+        return new Result(block, savedStates);
     }
 
     private StreamRunner<?> setUp() throws Exception {
         EventStream<?> instance = stream.create(EventStream.class);
-        StreamRunner<?> replay = new StreamRunner<>(instance);
-        declaration.check(replay.sheet());
+        StreamRunner<?> runner = new StreamRunner<>(instance);
+        declared.check(runner.cursor());
         instance.setUp();
-        return replay;
+        return runner;
     }
 
-    private <S extends Serializable> void playAll(
-            TaskContext context, StreamRunner<S> replay, EventSlice slice, OutputStream later) throws IOException {
+    private <S extends Serializable> void processAll(
+            TaskContext context, StreamRunner<S> runner, EventSlice slice, OutputStream newStates) throws IOException {
         ClassLoader loader = stream.loader();
-        try (StateCheckpointFile file = new StateCheckpointFile(states, later)) {
+        try (StateCheckpointFile file = new StateCheckpointFile(states, newStates)) {
             for (Map.Entry<String, int[]> key : slice.byKey().entrySet()) {
                 byte[] saved = file.take(key.getKey());
                 int[] events = key.getValue();
                 KeyedState<S> before = saved == null
                         ? null
-                        : stream.call(() -> KeyedState.<S>fromBytes(saved, loader), this::unstorable);
+                        : stream.call(() -> KeyedState.<S>fromBytes(saved, loader), this::notSerializable);
                 KeyedState<S> after = stream.call(
-                        () -> replay.play(before, events, 0, events.length),
-                        why -> failure(context, slice, replay.sheet().row(), why));
+                        () -> runner.process(before, events, 0, events.length),
+                        why -> failure(context, slice, runner.cursor().row(), why));
                 if (keepsStates) {
-                    file.put(key.getKey(), stream.call(after::toBytes, this::unstorable));
+                    file.put(key.getKey(), stream.call(after::toBytes, this::notSerializable));
                 }
             }
             file.finish();
         }
     }
 
-    private WrittenFile write(TaskContext context, StreamRunner<?> replay, EventSlice slice) {
-        List<ColumnVector> lanes = new ArrayList<>(replay.sheet().outputs());
-        slice.lanes().forEach(lane -> lanes.add(replay.emitted(lane)));
+    private WrittenFile write(TaskContext context, StreamRunner<?> runner, EventSlice slice) {
+        List<ColumnVector> vectors = new ArrayList<>(runner.cursor().outputs());
+        slice.vectors().forEach(vector -> vectors.add(runner.emitted(vector)));
         Map<Column, String> values =
-                envelope.values(i -> slice.lanes().get(i).column().sql());
-        declaration.writes().forEach(column -> values.put(column, column.sql()));
+                inherited.values(i -> slice.vectors().get(i).column().sql());
+        declared.writes().forEach(column -> values.put(column, column.sql()));
         List<Column> columns = List.copyOf(values.keySet());
         List<String> items =
                 columns.stream().map(column -> column.as(requireNonNull(values.get(column)))).toList();
         return Blocks.write(
-                context, new Batch(lanes, replay.sheet().written()), columns, emitted -> emitted.select(items));
+                context, new Batch(vectors, runner.cursor().written()), columns, emitted -> emitted.select(items));
     }
 
     private MillraceException failure(TaskContext context, EventSlice slice, int row, String why) {
-        List<Column> shown = Stream.concat(envelope.origin().stream(), envelope.columns().stream())
+        List<Column> shown = Stream.concat(inherited.origin().stream(), inherited.columns().stream())
                 .toList();
         return MillraceException.failure(
                 stream.name().place(),
-                stream.name() + " failed on " + declaration.describeRow(context, slice.rows(), shown, row) + ": " + why
+                stream.name() + " failed on " + declared.describeRow(context, slice.rows(), shown, row) + ": " + why
                         + ".");
     }
 
-    private MillraceException unstorable(String why) {
+    private MillraceException notSerializable(String why) {
         return MillraceException.failure(
                 stream.name().place(),
                 "the state of " + stream.name() + " cannot be carried to the next block: " + why
@@ -135,6 +135,6 @@ record ReplayEvents(
 
     @Override
     public long heapBytes() {
-        return declaration.heapBytes(weight);
+        return declared.heapBytes(weight);
     }
 }

@@ -14,12 +14,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Merges new states into a file of them. Keys come in order, so one state is in memory at a time, and those of keys with
- * no new event are copied unread.
+ * Writes each key's state after a slice, merging with the previous slice's file. Keys come in order, so one state is in
+ * memory at a time, and the state of a key with no new event is copied without being deserialised.
  */
 final class StateCheckpointFile implements Closeable {
-    private final @Nullable DataInputStream earlier;
-    private final DataOutputStream later;
+    private final @Nullable DataInputStream previous;
+    private final DataOutputStream output;
     private @Nullable Entry next;
 
     private static final class Entry {
@@ -32,11 +32,11 @@ final class StateCheckpointFile implements Closeable {
         }
     }
 
-    StateCheckpointFile(@Nullable DataFile earlier, OutputStream later) throws IOException {
-        this.earlier = earlier == null
+    StateCheckpointFile(@Nullable DataFile previous, OutputStream output) throws IOException {
+        this.previous = previous == null
                 ? null
-                : new DataInputStream(new BufferedInputStream(Files.newInputStream(earlier.path())));
-        this.later = new DataOutputStream(later);
+                : new DataInputStream(new BufferedInputStream(Files.newInputStream(previous.path())));
+        this.output = new DataOutputStream(output);
         advance();
     }
 
@@ -55,10 +55,10 @@ final class StateCheckpointFile implements Closeable {
     }
 
     void put(String key, byte[] state) throws IOException {
-        later.writeBoolean(true);
+        output.writeBoolean(true);
         for (byte[] bytes : List.of(key.getBytes(UTF_8), state)) {
-            later.writeInt(bytes.length);
-            later.write(bytes);
+            output.writeInt(bytes.length);
+            output.write(bytes);
         }
     }
 
@@ -68,17 +68,17 @@ final class StateCheckpointFile implements Closeable {
             put(next.key, next.state);
             advance();
         }
-        later.writeBoolean(false);
+        output.writeBoolean(false);
     }
 
     private void advance() throws IOException {
-        next = earlier != null && earlier.readBoolean() ? new Entry(earlier) : null;
+        next = previous != null && previous.readBoolean() ? new Entry(previous) : null;
     }
 
     @Override
     public void close() throws IOException {
-        if (earlier != null) {
-            earlier.close();
+        if (previous != null) {
+            previous.close();
         }
     }
 }

@@ -4,9 +4,9 @@ import dev.millrace.internal.plan.Part;
 import java.util.List;
 
 /**
- * Slices of time that run one after another, each with the states that the one before left.
+ * Slices of time that run one after another, each starting from the states that the previous one saved.
  *
- * @param emitFrom events before this only warm the states up
+ * @param emitFrom events before this only warm up the states
  * @param tiesAreInOrder whether each slice gives the rows of one instant in source order
  */
 record TimeSliceChain(List<Part> slices, long emitFrom, boolean tiesAreInOrder) {}

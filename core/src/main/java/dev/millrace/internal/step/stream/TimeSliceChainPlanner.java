@@ -29,17 +29,18 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Cuts a stream's events into chains, which are independent of each other.
+ * Cuts a stream's events into chains of slices, which are independent of each other.
  *
- * <p>Time is halved until a stretch fits a task or holds no restart. One that still does not fit is a chain of several
- * slices, and the keys are then sharded so that such chains run side by side. Neither kind of cut moves when a day is added.
+ * <p>Time is halved until an interval fits a task or contains no state reset. An interval that still does not fit becomes
+ * a chain of several slices, and the keys are then sharded so that such chains run side by side. Neither kind of cut moves
+ * when a day is added, so earlier tasks stay cached.
  *
  * <p>Events that can be late are cut by their arrival instead, unless each instant has a state of its own.
  *
  * @param taskRows the rows that a slice aims for
  */
 record TimeSliceChainPlanner(
-        PlanningContext planning, StateResetSchedule restarts, long taskRows, TimeColumn clock, List<Column> keys) {
+        PlanningContext planning, StateResetSchedule resets, long taskRows, TimeColumn timeColumn, List<Column> keys) {
     private static final int MIN_SHARDS = 16;
 
     /** The shards are doubled when their chains would be longer than about this. */
@@ -48,28 +49,28 @@ record TimeSliceChainPlanner(
     /** A part with up to this many shards is read once for each, which costs less than shuffling it. */
     private static final int MAX_FILTERED_SHARDS = 4;
 
-    /** Slices before they are read. */
-    private record Stretch(long emitFrom, List<Interval> slices) {}
+    /** The intervals of one chain, before queries are made for them. */
+    private record ChainBounds(long emitFrom, List<Interval> slices) {}
 
     /** For each shard of keys, its chains in time order. */
     List<List<TimeSliceChain>> of(PlannedTable input, Optional<ArrivalTime> arrival) {
-        TimeIndexedParts whole = whole(input, arrival);
+        TimeIndexedParts indexed = indexed(input, arrival);
         boolean inOrder = input.layout() == PlannedTable.Layout.SORTED
                 && input.schema().order().equals(RowOrder.SOURCE);
-        List<TimeIndexedParts> shards = shards(whole, inOrder);
+        List<TimeIndexedParts> shards = shards(indexed, inOrder);
         return planning.inParallel(
                 IntStream.range(0, shards.size()).boxed().toList(),
                 shard -> chains(shards.get(shard), shards.size() == 1 ? "" : ", shard " + (shard + 1), inOrder));
     }
 
     /** The events, with the instants that they are cut by as their {@link TimeExtent#TIME}. */
-    private TimeIndexedParts whole(PlannedTable input, Optional<ArrivalTime> arrival) {
-        // Indexing the arrivals too names the row of a known_at that is out of range.
+    private TimeIndexedParts indexed(PlannedTable input, Optional<ArrivalTime> arrival) {
+        // The arrivals are indexed too, so that an error can name the row whose known_at is out of range.
         List<TimeExtent> extents =
-                clock.delayedBy(arrival.map(this::delay)).indexEvents(planning, input, "this table", any -> true);
-        if (arrival.isEmpty() || restarts.atEachInstant()) {
+                timeColumn.delayedBy(arrival.map(this::delay)).indexEvents(planning, input, "this table", any -> true);
+        if (arrival.isEmpty() || resets.atEachInstant()) {
             return TimeIndexedParts.of(
-                    input, extents, clock, rows -> rows.select("*, " + TimeExtent.TIME.as(clock.nanos())));
+                    input, extents, timeColumn, rows -> rows.select("*, " + TimeExtent.TIME.as(timeColumn.nanos())));
         }
         String instant = TimeExtent.TIME.as(arrival.get().instant());
         List<Part> parts = input.parts().stream()
@@ -79,115 +80,115 @@ record TimeSliceChainPlanner(
     }
 
     private TypedExpression delay(ArrivalTime arrival) {
-        SourceText knownAt = clock.schema().roles().knownAt().orElseThrow();
+        SourceText knownAt = timeColumn.schema().roles().knownAt().orElseThrow();
         return new TypedExpression(
                 knownAt,
-                "(" + arrival.instant() + " - " + clock.nanos() + ")",
+                "(" + arrival.instant() + " - " + timeColumn.nanos() + ")",
                 SqlType.BIGINT,
-                List.of(clock.column(), clock.schema().column(knownAt)),
+                List.of(timeColumn.column(), timeColumn.schema().column(knownAt)),
                 List.of());
     }
 
-    private List<TimeIndexedParts> shards(TimeIndexedParts whole, boolean inOrder) {
-        List<Stretch> stretches = stretches(whole);
-        long longest = stretches.stream()
-                .mapToLong(stretch -> whole.estimate(stretch.slices()))
+    private List<TimeIndexedParts> shards(TimeIndexedParts indexed, boolean inOrder) {
+        List<ChainBounds> chainBounds = chainBounds(indexed);
+        long longest = chainBounds.stream()
+                .mapToLong(chain -> indexed.estimate(chain.slices()))
                 .max()
                 .orElse(0);
         if (keys.isEmpty()
-                || stretches.stream().allMatch(stretch -> stretch.slices().size() == 1 && longest <= 2 * taskRows)) {
-            return List.of(whole);
+                || chainBounds.stream().allMatch(chain -> chain.slices().size() == 1 && longest <= 2 * taskRows)) {
+            return List.of(indexed);
         }
-        long largestSlice = stretches.stream()
-                .flatMap(stretch -> stretch.slices().stream())
-                .mapToLong(whole::estimate)
+        long largestSlice = chainBounds.stream()
+                .flatMap(chain -> chain.slices().stream())
+                .mapToLong(indexed::estimate)
                 .max()
                 .orElse(0);
         int count = Math.max(MIN_SHARDS, Shuffle.shardCount(Math.max(longest / MAX_SLICES, largestSlice), taskRows));
         String shard = Shuffle.byHash(keys.stream().map(Column::sql).toList(), count);
         List<Map<Integer, TimeExtent>> extents =
-                TimeExtent.ofShards(planning, "index by shard", whole.parts(), false, shard, count);
-        List<Part> mixed = IntStream.range(0, extents.size())
+                TimeExtent.ofShards(planning, "index by shard", indexed.parts(), false, shard, count);
+        List<Part> toShuffle = IntStream.range(0, extents.size())
                 .filter(part -> extents.get(part).size() > MAX_FILTERED_SHARDS)
-                .mapToObj(whole.parts()::get)
+                .mapToObj(indexed.parts()::get)
                 .toList();
         List<Column> within = inOrder
                 ? List.of(TimeExtent.TIME, ExpressionProbe.FILE, ExpressionProbe.ROW)
                 : List.of(TimeExtent.TIME);
         Iterator<Map<Integer, Part>> shuffled = Shuffle.split(
-                        planning, "shuffle", mixed, carried(), shard, count, within)
+                        planning, "shuffle", toShuffle, carried(), shard, count, within)
                 .iterator();
-        Map<Integer, TimeIndexedParts> sides = new TreeMap<>();
+        Map<Integer, TimeIndexedParts> byShard = new TreeMap<>();
         for (int i = 0; i < extents.size(); i++) {
-            Map<Integer, TimeExtent> held = extents.get(i);
-            Map<Integer, Part> pieces = held.size() > MAX_FILTERED_SHARDS
+            Map<Integer, TimeExtent> shardsOfPart = extents.get(i);
+            Map<Integer, Part> pieces = shardsOfPart.size() > MAX_FILTERED_SHARDS
                     ? shuffled.next()
-                    : filtered(whole.parts().get(i), shard, held.keySet());
+                    : filtered(indexed.parts().get(i), shard, shardsOfPart.keySet());
             pieces.forEach((index, piece) -> {
-                TimeIndexedParts side = sides.computeIfAbsent(
+                TimeIndexedParts events = byShard.computeIfAbsent(
                         index, unused -> new TimeIndexedParts(new ArrayList<>(), new ArrayList<>()));
-                side.parts().add(piece);
-                side.extents().add(requireNonNull(held.get(index)));
+                events.parts().add(piece);
+                events.extents().add(requireNonNull(shardsOfPart.get(index)));
             });
         }
-        return List.copyOf(sides.values());
+        return List.copyOf(byShard.values());
     }
 
-    private static Map<Integer, Part> filtered(Part part, String shard, Set<Integer> held) {
-        return held.stream()
+    private static Map<Integer, Part> filtered(Part part, String shard, Set<Integer> shardsOfPart) {
+        return shardsOfPart.stream()
                 .collect(Collectors.toMap(
                         index -> index,
-                        index -> held.size() == 1 ? part : part.map(rows -> rows.where(shard + " = " + index))));
+                        index -> shardsOfPart.size() == 1 ? part : part.map(rows -> rows.where(shard + " = " + index))));
     }
 
-    private List<TimeSliceChain> chains(TimeIndexedParts side, String label, boolean inOrder) {
-        List<Stretch> stretches = stretches(side);
-        List<TimeIndexedParts.Reading> readings = stretches.stream()
-                .flatMap(stretch -> stretch.slices().stream())
-                .flatMap(slice -> side.readings(List.of(slice)).stream())
+    private List<TimeSliceChain> chains(TimeIndexedParts events, String label, boolean inOrder) {
+        List<ChainBounds> chainBounds = chainBounds(events);
+        List<TimeIndexedParts.Reading> readings = chainBounds.stream()
+                .flatMap(chain -> chain.slices().stream())
+                .flatMap(slice -> events.readings(List.of(slice)).stream())
                 .toList();
-        TimeIndexedParts sorted = side.withScatteredPartsSorted(planning, "sort by time" + label, readings, carried());
-        return stretches.stream()
-                .map(stretch -> new TimeSliceChain(
-                        stretch.slices().stream().map(sorted::read).toList(),
-                        stretch.emitFrom(),
-                        inOrder && sorted.equals(side)))
+        TimeIndexedParts sorted = events.withScatteredPartsSorted(planning, "sort by time" + label, readings, carried());
+        return chainBounds.stream()
+                .map(chain -> new TimeSliceChain(
+                        chain.slices().stream().map(sorted::read).toList(),
+                        chain.emitFrom(),
+                        inOrder && sorted.equals(events)))
                 .toList();
     }
 
-    private List<Stretch> stretches(TimeIndexedParts side) {
-        List<Stretch> stretches = new ArrayList<>();
-        cut(side, side.narrow(Interval.ALL), stretches);
-        return stretches;
+    private List<ChainBounds> chainBounds(TimeIndexedParts events) {
+        List<ChainBounds> chainBounds = new ArrayList<>();
+        cut(events, events.narrow(Interval.ALL), chainBounds);
+        return chainBounds;
     }
 
-    private void cut(TimeIndexedParts side, Interval interval, List<Stretch> stretches) {
+    private void cut(TimeIndexedParts events, Interval interval, List<ChainBounds> chainBounds) {
         if (interval.isEmpty()) {
             return;
         }
-        long restart = restarts.latest(interval.start());
-        Interval read = side.narrow(new Interval(restarts.horizon(restart), interval.end()));
-        if (restarts.latest(interval.last()) == restart) {
-            stretches.add(new Stretch(restart, slices(side, read).toList()));
-        } else if (side.estimate(read) <= taskRows) {
-            stretches.add(new Stretch(restart, List.of(read)));
+        long reset = resets.latest(interval.start());
+        Interval read = events.narrow(new Interval(resets.warmUpStart(reset), interval.end()));
+        if (resets.latest(interval.last()) == reset) {
+            chainBounds.add(new ChainBounds(reset, slices(events, read).toList()));
+        } else if (events.estimate(read) <= taskRows) {
+            chainBounds.add(new ChainBounds(reset, List.of(read)));
         } else {
-            // The roundest instant of an interval that holds a restart is one.
-            interval.halves().forEach(half -> cut(side, side.narrow(half), stretches));
+            // Resets fall on multiples of a power of two, as the midpoint does, so this cut is at a reset.
+            interval.halves().forEach(half -> cut(events, events.narrow(half), chainBounds));
         }
     }
 
-    private Stream<Interval> slices(TimeIndexedParts side, Interval interval) {
-        if (interval.isEmpty() || side.narrow(interval).isEmpty()) {
+    private Stream<Interval> slices(TimeIndexedParts events, Interval interval) {
+        if (interval.isEmpty() || events.narrow(interval).isEmpty()) {
             return Stream.empty();
         }
-        return interval.isInstant() || side.estimate(interval) <= taskRows
+        return interval.isInstant() || events.estimate(interval) <= taskRows
                 ? Stream.of(interval)
-                : interval.halves().stream().flatMap(half -> slices(side, side.narrow(half)));
+                : interval.halves().stream().flatMap(half -> slices(events, events.narrow(half)));
     }
 
     private List<Column> carried() {
-        return Stream.concat(clock.schema().carried().stream(), Stream.of(TimeExtent.TIME))
+        return Stream.concat(timeColumn.schema().carried().stream(), Stream.of(TimeExtent.TIME))
                 .toList();
     }
 }

@@ -1,4 +1,4 @@
-/** The step {@code stream}, and the planning that it shares with steps that are built on it. */
+/** The step {@code stream}: the user's Java over each key's events in time order, with state. */
 @NullMarked
 package dev.millrace.internal.step.stream;
 

@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** The names in a class file: of every class that it refers to, among those of its members and its string constants. */
+/** Lists the names in a class file. They include every class that it refers to, its members and its string constants. */
 final class ClassFileReferences {
     private static final Pattern IN_DESCRIPTOR = Pattern.compile("L([^;<:]+)[;<]");
 

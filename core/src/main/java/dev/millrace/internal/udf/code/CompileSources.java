@@ -31,10 +31,10 @@ record CompileSources(Map<String, DataFile> sources, List<DataFile> jars, Source
             List.of("--release", "17", "-g", "-parameters", "-proc:none", "-nowarn");
 
     /** @param sources the source file of each class */
-    record Result(DataFile classes, Map<String, String> sources, List<Complaint> errors) implements Serializable {}
+    record Result(DataFile classes, Map<String, String> sources, List<CompileError> errors) implements Serializable {}
 
     /** @param place absent if the compiler names none */
-    record Complaint(@Nullable SourceLocation place, String message) implements Serializable {}
+    record CompileError(@Nullable SourceLocation place, String message) implements Serializable {}
 
     @Override
     public Result run(TaskContext context) {
@@ -52,9 +52,9 @@ record CompileSources(Map<String, DataFile> sources, List<DataFile> jars, Source
         try (CompilerFileManager files = new CompilerFileManager(compiler, diagnostics, sources, jars)) {
             compiler.getTask(new StringWriter(), files, diagnostics, OPTIONS, null, files.units())
                     .call();
-            List<Complaint> errors = diagnostics.getDiagnostics().stream()
+            List<CompileError> errors = diagnostics.getDiagnostics().stream()
                     .filter(diagnostic -> diagnostic.getKind() == Diagnostic.Kind.ERROR)
-                    .map(diagnostic -> complaint(diagnostic, files))
+                    .map(diagnostic -> compileError(diagnostic, files))
                     .toList();
             return new Result(Jars.write(context, files.classes()), files.sourceOfEachClass(), errors);
         } catch (IOException e) {
@@ -62,7 +62,7 @@ record CompileSources(Map<String, DataFile> sources, List<DataFile> jars, Source
         }
     }
 
-    private static Complaint complaint(Diagnostic<? extends JavaFileObject> diagnostic, CompilerFileManager files) {
+    private static CompileError compileError(Diagnostic<? extends JavaFileObject> diagnostic, CompilerFileManager files) {
         String message = diagnostic
                 .getMessage(Locale.ROOT)
                 .strip()
@@ -72,7 +72,7 @@ record CompileSources(Map<String, DataFile> sources, List<DataFile> jars, Source
                 ? null
                 : new SourceLocation(files.nameOf(diagnostic.getSource()), (int) diagnostic.getLineNumber(), (int)
                         diagnostic.getColumnNumber());
-        return new Complaint(place, message);
+        return new CompileError(place, message);
     }
 
     @Override

@@ -29,7 +29,7 @@ import org.locationtech.jts.geom.Location;
 
 /** What the compiler sees, which is what {@link UserClassLoader} will load. The classes that it writes stay in memory. */
 final class CompilerFileManager extends ForwardingJavaFileManager<StandardJavaFileManager> {
-    private final StandardJavaFileManager millrace;
+    private final StandardJavaFileManager apiFiles;
     private final Map<JavaFileObject, String> units = new LinkedHashMap<>();
     private final Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
     private final Map<String, String> sourceOfEachClass = new TreeMap<>();
@@ -46,11 +46,11 @@ final class CompilerFileManager extends ForwardingJavaFileManager<StandardJavaFi
         fileManager.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of());
         sources.forEach((name, file) ->
                 fileManager.getJavaFileObjects(LocalCodeFiles.path(file)).forEach(unit -> units.put(unit, name)));
-        this.millrace = compiler.getStandardFileManager(listener, Locale.ROOT, UTF_8);
-        millrace.setLocationFromPaths(StandardLocation.CLASS_PATH, List.of(homeOfApi()));
+        this.apiFiles = compiler.getStandardFileManager(listener, Locale.ROOT, UTF_8);
+        apiFiles.setLocationFromPaths(StandardLocation.CLASS_PATH, List.of(apiLocation()));
     }
 
-    private static Path homeOfApi() throws IOException {
+    private static Path apiLocation() throws IOException {
         try {
             return Path.of(RowMap.class
                     .getProtectionDomain()
@@ -84,7 +84,7 @@ final class CompilerFileManager extends ForwardingJavaFileManager<StandardJavaFi
     public Iterable<JavaFileObject> list(
             Location location, String packageName, Set<JavaFileObject.Kind> kinds, boolean recurse) throws IOException {
         boolean isApi = location == StandardLocation.CLASS_PATH && packageName.equals(UserClassLoader.API);
-        return (isApi ? millrace : fileManager).list(location, packageName, kinds, recurse);
+        return (isApi ? apiFiles : fileManager).list(location, packageName, kinds, recurse);
     }
 
     @Override
@@ -103,7 +103,7 @@ final class CompilerFileManager extends ForwardingJavaFileManager<StandardJavaFi
 
     @Override
     public void close() throws IOException {
-        try (millrace) {
+        try (apiFiles) {
             super.close();
         }
     }

@@ -8,7 +8,7 @@ import java.io.Serializable;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 
-/** Makes instances of an extension in any process, and explains what they throw. It can be a field of a task. */
+/** Makes instances of a user's class or lambda in any process, and explains what they throw. It can be a field of a task. */
 public interface ExtensionFactory extends Serializable {
     /** What the pipeline calls it. */
     SourceText name();
@@ -16,7 +16,7 @@ public interface ExtensionFactory extends Serializable {
     /** Makes an instance. Call this within {@link #call}, as it runs the user's code. */
     <T> T create(Class<T> contract) throws Exception;
 
-    /** Has the classes of the instances, and of what they serialise. */
+    /** The loader for the classes of the instances, and of what they serialise. */
     ClassLoader loader();
 
     /** One line on what was thrown, and where. */
@@ -25,20 +25,20 @@ public interface ExtensionFactory extends Serializable {
     /**
      * Runs the user's code, with its loader as the thread's own, where libraries look for their plug-ins.
      *
-     * @param fault makes what to throw, from the explanation of what the code threw
+     * @param toException makes what to throw, from the explanation of what the code threw
      */
-    default <T> T call(Callable<T> work, Function<String, MillraceException> fault) {
+    default <T> T call(Callable<T> work, Function<String, MillraceException> toException) {
         Thread thread = Thread.currentThread();
-        ClassLoader usual = thread.getContextClassLoader();
+        ClassLoader previous = thread.getContextClassLoader();
         thread.setContextClassLoader(loader());
         try {
             return work.call();
-        } catch (MillraceException | AlreadyReported | QueryException | OutOfMemoryError notTheCodes) {
-            throw notTheCodes;
+        } catch (MillraceException | AlreadyReported | QueryException | OutOfMemoryError notFromUserCode) {
+            throw notFromUserCode;
         } catch (Throwable thrown) {
-            throw fault.apply(explain(thrown));
+            throw toException.apply(explain(thrown));
         } finally {
-            thread.setContextClassLoader(usual);
+            thread.setContextClassLoader(previous);
         }
     }
 

@@ -18,7 +18,7 @@ final class Jars {
     private static final String SUFFIX = ".class";
 
     /** Every entry has this time, so that the same classes give the same bytes. */
-    private static final LocalDateTime STAMP = LocalDateTime.of(2000, 1, 1, 0, 0);
+    private static final LocalDateTime ENTRY_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
 
     private Jars() {}
 
@@ -65,7 +65,7 @@ final class Jars {
             try (ZipOutputStream jar = new ZipOutputStream(bytes)) {
                 for (Map.Entry<String, byte[]> each : new TreeMap<>(classes).entrySet()) {
                     ZipEntry entry = new ZipEntry(entryOf(each.getKey()));
-                    entry.setTimeLocal(STAMP);
+                    entry.setTimeLocal(ENTRY_TIME);
                     jar.putNextEntry(entry);
                     jar.write(each.getValue());
                 }

@@ -17,12 +17,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A lambda or an instance of the calling program, for one run. Nothing can tell what it captures or calls, so the key of
- * its tasks holds a number that no other run has. Later tasks are keyed by what it wrote, as always.
+ * A lambda or an instance that the calling program gives, for one run. Nothing can tell what it captures or calls, so its
+ * tasks' keys hold a random id and are never found in the cache. Later tasks are keyed by what it wrote, as always.
  */
 final class LambdaExtensionFactory implements ExtensionFactory {
     private final SourceText name;
-    private final String run = UUID.randomUUID().toString();
+    private final String runId = UUID.randomUUID().toString();
 
     // Transient fields stay out of a task's key.
     private transient byte[] serialised;
@@ -32,7 +32,7 @@ final class LambdaExtensionFactory implements ExtensionFactory {
     LambdaExtensionFactory(SourceText name, InstanceSupplier factory) {
         this.name = name;
         this.instances = factory.instances();
-        this.serialised = factory.travels() ? serialise(name, factory.instances()) : new byte[0];
+        this.serialised = factory.isRemote() ? serialise(name, factory.instances()) : new byte[0];
         this.loader = Thread.currentThread().getContextClassLoader();
     }
 
@@ -81,14 +81,14 @@ final class LambdaExtensionFactory implements ExtensionFactory {
 
     @Override
     public String explain(Throwable thrown) {
-        return UserCodeError.of(thrown, frame -> source(frame).isPresent() || isOutside(frame), this::source);
+        return UserCodeError.of(thrown, frame -> source(frame).isPresent() || isApplicationFrame(frame), this::source);
     }
 
     private Optional<String> source(StackTraceElement frame) {
         return Optional.ofNullable(frame.getFileName()).filter(name.place().file()::equals);
     }
 
-    private static boolean isOutside(StackTraceElement frame) {
+    private static boolean isApplicationFrame(StackTraceElement frame) {
         return Stream.of("java.", "jdk.", "sun.", "org.duckdb.", "dev.millrace.")
                 .noneMatch(frame.getClassName()::startsWith);
     }
@@ -107,11 +107,11 @@ final class LambdaExtensionFactory implements ExtensionFactory {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof LambdaExtensionFactory code && code.run.equals(run);
+        return other instanceof LambdaExtensionFactory code && code.runId.equals(runId);
     }
 
     @Override
     public int hashCode() {
-        return run.hashCode();
+        return runId.hashCode();
     }
 }

@@ -19,7 +19,7 @@ import java.util.TreeSet;
 record LinkReachableClasses(String name, DataFile compiled, List<DataFile> jars)
         implements Task<LinkReachableClasses.Result> {
     /** With any of these, code can ask for a class by a name that is not in its text. */
-    private static final List<Set<String>> SIGNS_OF_LOOKUP = List.of(
+    private static final List<Set<String>> DYNAMIC_LOADING_NAMES = List.of(
             Set.of("java.lang.Class", "forName"),
             Set.of("loadClass"),
             Set.of("findClass"),
@@ -28,32 +28,32 @@ record LinkReachableClasses(String name, DataFile compiled, List<DataFile> jars)
             Set.of("java.io.ObjectInputStream"),
             Set.of("java.sql.DriverManager"));
 
-    private static final Set<String> SIGNS_OF_RESOURCES =
+    private static final Set<String> RESOURCE_LOADING_NAMES =
             Set.of("getResource", "getResourceAsStream", "getResources", "java.lang.ClassLoader");
 
-    /** @param reachesOut whether it may use the jars or the resources, in which case it gets all of both */
-    record Result(DataFile classes, List<String> classNames, boolean reachesOut) implements Serializable {}
+    /** @param usesLibraries whether it may use the jars or the resources, in which case it gets all of both */
+    record Result(DataFile classes, List<String> classNames, boolean usesLibraries) implements Serializable {}
 
     @Override
     public Result run(TaskContext context) {
         Map<String, byte[]> all = Jars.read(compiled);
-        Set<String> inJars = new TreeSet<>();
-        jars.forEach(jar -> inJars.addAll(Jars.classNames(jar)));
+        Set<String> jarClasses = new TreeSet<>();
+        jars.forEach(jar -> jarClasses.addAll(Jars.classNames(jar)));
 
         Map<String, byte[]> reached = new TreeMap<>();
-        boolean reachesOut = !all.containsKey(name);
+        boolean usesLibraries = !all.containsKey(name);
         for (Deque<String> pending = new ArrayDeque<>(List.of(name)); !pending.isEmpty(); ) {
             String next = pending.pop();
             byte[] bytes = all.get(next);
             if (bytes != null && reached.put(next, bytes) == null) {
                 Set<String> names = ClassFileReferences.in(bytes);
-                boolean looksUp = SIGNS_OF_LOOKUP.stream().anyMatch(names::containsAll);
-                pending.addAll(looksUp ? all.keySet() : names);
-                reachesOut |= looksUp
-                        || names.stream().anyMatch(each -> inJars.contains(each) || SIGNS_OF_RESOURCES.contains(each));
+                boolean loadsDynamically = DYNAMIC_LOADING_NAMES.stream().anyMatch(names::containsAll);
+                pending.addAll(loadsDynamically ? all.keySet() : names);
+                usesLibraries |= loadsDynamically
+                        || names.stream().anyMatch(each -> jarClasses.contains(each) || RESOURCE_LOADING_NAMES.contains(each));
             }
         }
-        return new Result(Jars.write(context, reached), List.copyOf(reached.keySet()), reachesOut);
+        return new Result(Jars.write(context, reached), List.copyOf(reached.keySet()), usesLibraries);
     }
 
     @Override

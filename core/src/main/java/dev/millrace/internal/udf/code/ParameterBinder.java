@@ -23,9 +23,9 @@ import java.util.stream.Stream;
  *
  * <p>An argument is kept as a list of items, each text or a file, so that it can enter a key and cross to a worker.
  */
-record ParameterBinder(SourceText owner, Constructor<?> constructor, List<Slot> slots) {
+record ParameterBinder(SourceText owner, Constructor<?> constructor, List<ParameterSpec> specs) {
     /** @param container {@code List} or {@code Optional}, or {@code item} itself for a single value */
-    record Slot(String name, Class<?> container, Class<?> item) {}
+    record ParameterSpec(String name, Class<?> container, Class<?> item) {}
 
     static ParameterBinder of(Class<?> type, SourceText owner) throws NoSuchMethodException {
         if (Modifier.isAbstract(type.getModifiers())
@@ -36,20 +36,20 @@ record ParameterBinder(SourceText owner, Constructor<?> constructor, List<Slot> 
         }
         Constructor<?> constructor = constructor(type, owner);
         Parameter[] parameters = constructor.getParameters();
-        List<Slot> slots = new ArrayList<>();
+        List<ParameterSpec> specs = new ArrayList<>();
         for (int i = 0; i < parameters.length; i++) {
             if (type.isRecord()) {
                 RecordComponent component = type.getRecordComponents()[i];
-                slots.add(slot(component.getName(), component.getType(), component.getGenericType(), owner));
+                specs.add(spec(component.getName(), component.getType(), component.getGenericType(), owner));
             } else if (parameters[i].isNamePresent()) {
-                slots.add(slot(
+                specs.add(spec(
                         parameters[i].getName(), parameters[i].getType(), parameters[i].getParameterizedType(), owner));
             } else {
                 throw owner.mistake("the jar does not hold the names of the parameters of " + owner
                         + ". Compile it with -parameters, or make it a record.");
             }
         }
-        return new ParameterBinder(owner, constructor, slots);
+        return new ParameterBinder(owner, constructor, specs);
     }
 
     private static Constructor<?> constructor(Class<?> type, SourceText owner) throws NoSuchMethodException {
@@ -67,7 +67,7 @@ record ParameterBinder(SourceText owner, Constructor<?> constructor, List<Slot> 
         return all[0];
     }
 
-    private static Slot slot(String name, Class<?> raw, java.lang.reflect.Type type, SourceText owner) {
+    private static ParameterSpec spec(String name, Class<?> raw, java.lang.reflect.Type type, SourceText owner) {
         Class<?> item = (raw == List.class || raw == Optional.class)
                         && type instanceof ParameterizedType generic
                         && generic.getActualTypeArguments()[0] instanceof Class<?> argument
@@ -77,49 +77,49 @@ record ParameterBinder(SourceText owner, Constructor<?> constructor, List<Slot> 
             throw owner.mistake("the parameter '" + name + "' of " + owner + " is a " + type.getTypeName()
                     + ", which 'params' cannot give. Use " + ParameterTypes.TYPES + ", or a List or Optional of one.");
         }
-        return new Slot(name, raw, item);
+        return new ParameterSpec(name, raw, item);
     }
 
     List<List<Serializable>> bind(
             List<YamlNode.Entry> given, Diagnostics mistakes, Function<SourceText, DataFile> files) {
-        List<String> names = slots.stream().map(Slot::name).toList();
-        List<SourceText> strays = given.stream()
+        List<String> names = specs.stream().map(ParameterSpec::name).toList();
+        List<SourceText> unknownNames = given.stream()
                 .map(YamlNode.Entry::key)
                 .filter(key -> !names.contains(key.value()))
                 .toList();
-        strays.forEach(key -> mistakes.add(
+        unknownNames.forEach(key -> mistakes.add(
                 key.place(), owner + " has no parameter '" + key + "'. " + NameSuggestions.hint(key.value(), names)));
-        List<List<Serializable>> arguments = mistakes.requireEach(slots, slot -> {
+        List<List<Serializable>> arguments = mistakes.requireEach(specs, spec -> {
             Optional<YamlNode> value = given.stream()
-                    .filter(entry -> entry.key().value().equals(slot.name()))
+                    .filter(entry -> entry.key().value().equals(spec.name()))
                     .map(YamlNode.Entry::value)
                     .findFirst();
-            if (value.isEmpty() && slot.container() != Optional.class) {
-                // A stray name is most likely this one misspelt.
-                throw strays.isEmpty()
-                        ? owner.mistake(owner + " needs '" + slot.name() + "' under 'params'.")
+            if (value.isEmpty() && spec.container() != Optional.class) {
+                // An unknown name, which has been reported, is most likely this one misspelt.
+                throw unknownNames.isEmpty()
+                        ? owner.mistake(owner + " needs '" + spec.name() + "' under 'params'.")
                         : new AlreadyReported();
             }
-            List<YamlNode> items = value.map(node -> slot.container() == List.class ? node.oneOrMany() : List.of(node))
+            List<YamlNode> items = value.map(node -> spec.container() == List.class ? node.oneOrMany() : List.of(node))
                     .orElse(List.of());
-            return mistakes.requireEach(items, item -> ParameterTypes.read(item, slot.item(), files));
+            return mistakes.requireEach(items, item -> ParameterTypes.read(item, spec.item(), files));
         });
-        if (!strays.isEmpty()) {
+        if (!unknownNames.isEmpty()) {
             throw new AlreadyReported();
         }
         return arguments;
     }
 
     Object construct(List<List<Serializable>> arguments) throws ReflectiveOperationException {
-        Object[] values = new Object[slots.size()];
+        Object[] values = new Object[specs.size()];
         for (int i = 0; i < values.length; i++) {
-            Slot slot = slots.get(i);
+            ParameterSpec spec = specs.get(i);
             List<Object> items = arguments.get(i).stream()
-                    .map(item -> ParameterTypes.value(item, slot.item()))
+                    .map(item -> ParameterTypes.value(item, spec.item()))
                     .toList();
-            values[i] = slot.container() == List.class
+            values[i] = spec.container() == List.class
                     ? items
-                    : slot.container() == Optional.class ? items.stream().findFirst() : items.get(0);
+                    : spec.container() == Optional.class ? items.stream().findFirst() : items.get(0);
         }
         constructor.setAccessible(true);
         return constructor.newInstance(values);

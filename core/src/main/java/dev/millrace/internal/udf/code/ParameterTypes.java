@@ -20,16 +20,16 @@ import java.util.stream.Stream;
 final class ParameterTypes {
     static final String TYPES = "String, int, long, double, boolean, BigDecimal, Duration, Path or an enum";
 
-    private record Spelling(String expected, Function<String, Object> parse) {}
+    private record Parser(String expected, Function<String, Object> parse) {}
 
-    private static final Spelling INT = new Spelling("a whole number of up to 32 bits", Integer::valueOf);
-    private static final Spelling LONG = new Spelling("a whole number", Long::valueOf);
+    private static final Parser INT = new Parser("a whole number of up to 32 bits", Integer::valueOf);
+    private static final Parser LONG = new Parser("a whole number", Long::valueOf);
     // Double.valueOf would take the duration 1d for a number.
-    private static final Spelling DOUBLE = new Spelling("a number", text -> new BigDecimal(text).doubleValue());
-    private static final Spelling BOOLEAN = new Spelling("true or false", Boolean::valueOf);
+    private static final Parser DOUBLE = new Parser("a number", text -> new BigDecimal(text).doubleValue());
+    private static final Parser BOOLEAN = new Parser("true or false", Boolean::valueOf);
 
-    private static final Map<Class<?>, Spelling> SPELLINGS = Map.ofEntries(
-            Map.entry(String.class, new Spelling("text", text -> text)),
+    private static final Map<Class<?>, Parser> PARSERS = Map.ofEntries(
+            Map.entry(String.class, new Parser("text", text -> text)),
             Map.entry(int.class, INT),
             Map.entry(Integer.class, INT),
             Map.entry(long.class, LONG),
@@ -38,13 +38,13 @@ final class ParameterTypes {
             Map.entry(Double.class, DOUBLE),
             Map.entry(boolean.class, BOOLEAN),
             Map.entry(Boolean.class, BOOLEAN),
-            Map.entry(BigDecimal.class, new Spelling("a number", BigDecimal::new)),
-            Map.entry(Duration.class, new Spelling("a duration", Duration::parse)));
+            Map.entry(BigDecimal.class, new Parser("a number", BigDecimal::new)),
+            Map.entry(Duration.class, new Parser("a duration", Duration::parse)));
 
     private ParameterTypes() {}
 
     static boolean canRead(Class<?> type) {
-        return type == Path.class || type.isEnum() || SPELLINGS.containsKey(type);
+        return type == Path.class || type.isEnum() || PARSERS.containsKey(type);
     }
 
     /** Checks a value, and returns the item that {@link #value} makes it from. */
@@ -66,13 +66,13 @@ final class ParameterTypes {
         if (type == Duration.class) {
             return Duration.ofNanos(DurationLiteral.read(node).nanos()).toString();
         }
-        Spelling spelling = requireNonNull(SPELLINGS.get(type));
+        Parser parser = requireNonNull(PARSERS.get(type));
         try {
-            return spelling.equals(BOOLEAN)
+            return parser.equals(BOOLEAN)
                     ? Boolean.toString(node.flag())
-                    : spelling.parse().apply(text.value()).toString();
-        } catch (NumberFormatException unfit) {
-            throw text.mistake("expected " + spelling.expected() + ", not '" + text + "'.");
+                    : parser.parse().apply(text.value()).toString();
+        } catch (NumberFormatException malformed) {
+            throw text.mistake("expected " + parser.expected() + ", not '" + text + "'.");
         }
     }
 
@@ -85,7 +85,7 @@ final class ParameterTypes {
                         .filter(constant -> constant.name().equals(item))
                         .findFirst()
                         .orElseThrow()
-                : requireNonNull(SPELLINGS.get(type)).parse().apply((String) item);
+                : requireNonNull(PARSERS.get(type)).parse().apply((String) item);
     }
 
     private static Stream<Enum<?>> constants(Class<?> type) {

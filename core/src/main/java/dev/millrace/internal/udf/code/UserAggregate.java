@@ -18,50 +18,50 @@ import java.util.function.Supplier;
  *
  * @param width the words of its state
  */
-public record UserAggregate(ExtensionFactory maker, int arguments, int width) implements Serializable {
-    /** The user's code threw. Whoever knows which key it was working on makes the message. */
+public record UserAggregate(ExtensionFactory factory, int arguments, int width) implements Serializable {
+    /** The user's code threw. The caller, which knows the key that was being aggregated, completes the message. */
     public static final class Fault extends RuntimeException {
         private final SourceText name;
         private final String why;
 
-        private Fault(SourceText name, String doing, String why) {
-            super(doing, null, false, false);
+        private Fault(SourceText name, String activity, String why) {
+            super(activity, null, false, false);
             this.name = name;
             this.why = why;
         }
 
-        /** The message, with words such as " for the key 'a'". */
-        public MillraceException asFailure(String whose) {
+        /** The error for the user, with a phrase such as " for the key 'a'". */
+        public MillraceException asFailure(String forKey) {
             return MillraceException.failure(
-                    name.place(), name + " failed" + whose + ", " + getMessage() + ": " + why + ".");
+                    name.place(), name + " failed" + forKey + ", " + getMessage() + ": " + why + ".");
         }
     }
 
     public static UserAggregate bind(ClassSpec spec, BindingScope scope) {
-        ExtensionFactory maker = spec.bind(scope, Aggregator.class);
-        return maker.check(() -> {
-            Aggregator<?> aggregator = maker.create(Aggregator.class);
+        ExtensionFactory factory = spec.bind(scope, Aggregator.class);
+        return factory.check(() -> {
+            Aggregator<?> aggregator = factory.create(Aggregator.class);
             if (aggregator.arguments() < 1) {
                 throw new IllegalArgumentException("arguments() must be at least 1");
             }
-            return new UserAggregate(maker, aggregator.arguments(), new RecordStateCodec(aggregator.empty()).width());
+            return new UserAggregate(factory, aggregator.arguments(), new RecordStateCodec(aggregator.empty()).width());
         });
     }
 
     /** A new instance, for one thread. A value is a double for each argument, and then its time. */
     public Aggregate kernel() {
-        return maker.prepare(() -> new Kernel<>((Aggregator<?>) maker.create(Aggregator.class), maker));
+        return factory.prepare(() -> new Kernel<>((Aggregator<?>) factory.create(Aggregator.class), factory));
     }
 
     private static final class Kernel<S extends Record> implements Aggregate {
         private final Aggregator<S> aggregator;
-        private final ExtensionFactory maker;
+        private final ExtensionFactory factory;
         private final RecordStateCodec codec;
         private final long[] merged;
 
-        Kernel(Aggregator<S> aggregator, ExtensionFactory maker) throws ReflectiveOperationException {
+        Kernel(Aggregator<S> aggregator, ExtensionFactory factory) throws ReflectiveOperationException {
             this.aggregator = aggregator;
-            this.maker = maker;
+            this.factory = factory;
             this.codec = new RecordStateCodec(aggregator.empty());
             this.merged = new long[codec.width()];
         }
@@ -119,13 +119,13 @@ public record UserAggregate(ExtensionFactory maker, int arguments, int width) im
             void run() throws ReflectiveOperationException;
         }
 
-        private void guard(Work work, Supplier<String> doing) {
+        private void guard(Work work, Supplier<String> activity) {
             try {
                 work.run();
             } catch (OutOfMemoryError full) {
                 throw full;
             } catch (Throwable thrown) {
-                throw new Fault(maker.name(), doing.get(), maker.explain(thrown));
+                throw new Fault(factory.name(), activity.get(), factory.explain(thrown));
             }
         }
     }

@@ -69,15 +69,15 @@ final class UserClassLoader extends ClassLoader {
 
     @Override
     protected @Nullable URL findResource(String name) {
-        return everywhere(name).findFirst().orElse(null);
+        return inFoldersAndJars(name).findFirst().orElse(null);
     }
 
     @Override
     protected Enumeration<URL> findResources(String name) {
-        return Collections.enumeration(everywhere(name).toList());
+        return Collections.enumeration(inFoldersAndJars(name).toList());
     }
 
-    private Stream<URL> everywhere(String name) {
+    private Stream<URL> inFoldersAndJars(String name) {
         return Stream.concat(
                 Stream.ofNullable(resources.get(name))
                         .map(file -> url(LocalCodeFiles.path(file).toUri().toString(), null)),

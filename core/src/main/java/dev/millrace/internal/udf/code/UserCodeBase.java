@@ -25,13 +25,13 @@ import java.util.TreeMap;
 public final class UserCodeBase {
     private final Path folder;
     private final PlanningContext planning;
-    private final FileHashCache fingerprints;
+    private final FileHashCache fileHashes;
     private final Diagnostics mistakes;
     private final boolean isDeclared;
     private final Optional<Built> built;
 
     private record Built(
-            CompileSources.Result compiled, List<DataFile> jars, List<String> inJars, Map<String, Path> resources) {}
+            CompileSources.Result compiled, List<DataFile> jars, List<String> jarClasses, Map<String, Path> resources) {}
 
     /**
      * Compiles the code, if there is any, and records its mistakes.
@@ -43,11 +43,11 @@ public final class UserCodeBase {
             Optional<List<SourceText>> entries,
             Path folder,
             PlanningContext planning,
-            FileHashCache fingerprints,
+            FileHashCache fileHashes,
             Diagnostics mistakes) {
         this.folder = folder;
         this.planning = planning;
-        this.fingerprints = fingerprints;
+        this.fileHashes = fileHashes;
         this.mistakes = mistakes;
         this.isDeclared = !entries.equals(Optional.of(List.<SourceText>of()));
         this.built = entries.filter(paths -> isDeclared).flatMap(paths -> mistakes.attempt(() -> build(paths)));
@@ -57,7 +57,7 @@ public final class UserCodeBase {
         SourceLocation place = entries.get(0).place();
         CodeFiles files = CodeFiles.find(entries, folder, mistakes);
         List<DataFile> jars = files.jars().stream().map(this::hashed).toList();
-        List<String> inJars =
+        List<String> jarClasses =
                 jars.stream().flatMap(jar -> Jars.classNames(jar).stream()).toList();
         Map<String, DataFile> sources = new TreeMap<>();
         files.sources().stream().map(this::hashed).forEach(source -> sources.put(source.name(), source));
@@ -67,7 +67,7 @@ public final class UserCodeBase {
         if (!compiled.errors().isEmpty()) {
             throw new AlreadyReported();
         }
-        return new Built(compiled, jars, inJars, files.resources());
+        return new Built(compiled, jars, jarClasses, files.resources());
     }
 
     /** Loads the classes of the jars alone, as a database's driver is. */
@@ -85,16 +85,16 @@ public final class UserCodeBase {
         }
         Built code = built.orElseThrow(AlreadyReported::new);
         String binaryName = find(name, code);
-        UserClass bare = new UserClass(name, binaryName, link(binaryName, code), List.of());
-        return bare.check(() -> {
-            Class<?> type = bare.loader().loadClass(bare.binaryName());
+        UserClass withoutArguments = new UserClass(name, binaryName, link(binaryName, code), List.of());
+        return withoutArguments.check(() -> {
+            Class<?> type = withoutArguments.loader().loadClass(withoutArguments.binaryName());
             if (!contract.isAssignableFrom(type)) {
                 throw name.mistake(name + " does not implement " + contract.getName() + ", which is needed here.");
             }
             return new UserClass(
                     name,
-                    bare.binaryName(),
-                    bare.path(),
+                    withoutArguments.binaryName(),
+                    withoutArguments.path(),
                     ParameterBinder.of(type, name).bind(spec.params(), mistakes, this::file));
         });
     }
@@ -102,7 +102,7 @@ public final class UserCodeBase {
     private static String find(SourceText name, Built code) {
         String wanted = name.value().replace('$', '.');
         List<String> binaryNames = new ArrayList<>(code.compiled().sources().keySet());
-        binaryNames.addAll(code.inJars());
+        binaryNames.addAll(code.jarClasses());
         List<String> names =
                 binaryNames.stream().map(each -> each.replace('$', '.')).toList();
         if (names.contains(wanted)) {
@@ -120,11 +120,11 @@ public final class UserCodeBase {
         LinkReachableClasses.Result linked = planning.run(
                 "link " + binaryName,
                 new LinkReachableClasses(binaryName, code.compiled().classes(), code.jars()));
-        // Under the name of the class, a change to its jar reads in a plan as the edit that it is.
+        // The jar is named after the class, so that a plan reports a change to it as a change to that class.
         List<DataFile> jars = new ArrayList<>(List.of(
                 new DataFile(linked.classes().location(), linked.classes().hash(), binaryName)));
         Map<String, DataFile> resources = new TreeMap<>();
-        if (linked.reachesOut()) {
+        if (linked.usesLibraries()) {
             jars.addAll(code.jars());
             code.resources().forEach((name, file) -> resources.put(name, hashed(file)));
         }
@@ -144,7 +144,7 @@ public final class UserCodeBase {
     private DataFile hashed(Path file) {
         String name = UserPaths.display(file, folder);
         try {
-            return new DataFile(file.toString(), fingerprints.hash(file), name);
+            return new DataFile(file.toString(), fileHashes.hash(file), name);
         } catch (IOException e) {
             throw MillraceException.cannot("read " + name, e);
         }

@@ -13,12 +13,12 @@ final class UserCodeError {
     private UserCodeError() {}
 
     /**
-     * @param isUsers whether a frame is of the user's code or of its libraries
+     * @param isUserFrame whether a frame is of the user's code or of its libraries
      * @param source the file of a frame that the user wrote
      */
     static String of(
             Throwable thrown,
-            Predicate<StackTraceElement> isUsers,
+            Predicate<StackTraceElement> isUserFrame,
             Function<StackTraceElement, Optional<String>> source) {
         List<Throwable> chain = Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
                 .limit(16)
@@ -26,10 +26,10 @@ final class UserCodeError {
                         && (link instanceof InvocationTargetException || link instanceof ExceptionInInitializerError))
                 .toList();
         Throwable root = chain.get(chain.size() - 1);
-        String what = words(chain.get(0)) + (chain.size() == 1 ? "" : ", caused by " + words(root));
+        String what = describe(chain.get(0)) + (chain.size() == 1 ? "" : ", caused by " + describe(root));
         List<StackTraceElement> frames = chain.stream()
                 .flatMap(link -> Stream.of(link.getStackTrace()))
-                .filter(isUsers)
+                .filter(isUserFrame)
                 .toList();
         // A line of the user's own says more than one deep inside a library.
         return frames.stream()
@@ -45,7 +45,7 @@ final class UserCodeError {
         return frame.getLineNumber() > 0 ? file + ":" + frame.getLineNumber() : file;
     }
 
-    private static String words(Throwable thrown) {
+    private static String describe(Throwable thrown) {
         String message = thrown.getMessage() == null ? "" : ": " + thrown.getMessage();
         return thrown.getClass().getSimpleName()
                 + message.strip().replaceAll("\\s*\\R\\s*", " ").replaceFirst("\\.$", "");

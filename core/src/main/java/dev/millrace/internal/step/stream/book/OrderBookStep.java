@@ -58,19 +58,19 @@ public record OrderBookStep(
                         Stream.concat(Stream.of(side, price, size), snapshot.stream())
                                 .toList(),
                         input::column);
-        List<PriceOrSizeColumn> amounts =
-                scope.mistakes().requireEach(List.of(price, size), name -> amount(name, input.column(name)));
+        List<PriceOrSizeColumn> priceAndSize =
+                scope.mistakes().requireEach(List.of(price, size), name -> priceOrSize(name, input.column(name)));
         OrderBookStream book = new OrderBookStream(
                 side.value(),
-                amounts.get(0),
-                amounts.get(1),
+                priceAndSize.get(0),
+                priceAndSize.get(1),
                 snapshot.map(SourceText::value).orElse(null),
                 depth,
                 ArrivalTime.of(input, scope.times()).isPresent());
         return BoundStream.of(new BuiltIn(new SourceText("order_book", place), book), Optional.empty(), scope, input);
     }
 
-    private static PriceOrSizeColumn amount(SourceText name, Column column) {
+    private static PriceOrSizeColumn priceOrSize(SourceText name, Column column) {
         SqlType type = column.type();
         if (!type.isNumber() && !type.equals(SqlType.NULL)) {
             throw name.mistake("prices and sizes are numbers, but " + column.described()

@@ -18,14 +18,14 @@ final class OutOfOrderUpdates implements Serializable {
     private @Nullable EventPosition snapshot;
     private @Nullable EventPosition newest;
 
-    private record Side(PriceLevels levels, Map<Long, EventPosition> updated) implements Serializable {
+    private record Side(PriceLevels levels, Map<Long, EventPosition> lastUpdates) implements Serializable {
         void clearUpTo(EventPosition position) {
-            updated.forEach((price, last) -> {
+            lastUpdates.forEach((price, last) -> {
                 if (!position.isBefore(last)) {
                     levels.set(price, 0);
                 }
             });
-            updated.values().removeIf(last -> !position.isBefore(last));
+            lastUpdates.values().removeIf(last -> !position.isBefore(last));
         }
     }
 
@@ -49,9 +49,9 @@ final class OutOfOrderUpdates implements Serializable {
             newest = position;
         }
         Side side = isBid ? bids : asks;
-        EventPosition last = side.updated().getOrDefault(price, snapshot);
+        EventPosition last = side.lastUpdates().getOrDefault(price, snapshot);
         if (last == null || !position.isBefore(last)) {
-            side.updated().put(price, position);
+            side.lastUpdates().put(price, position);
             side.levels().set(price, size);
         }
     }

@@ -3,7 +3,7 @@ package dev.millrace.internal.step.stream.book;
 import java.io.Serializable;
 import java.util.Arrays;
 
-/** One side of a book, in arrays that are sorted with the best level last, where a change moves least. */
+/** One side of a book, in sorted arrays. The best level is last, since most updates are near it and then shift little. */
 final class PriceLevels implements Serializable {
     /** Flips the bits of a price on the side where lower is better, which reverses their order. */
     private final long flip;

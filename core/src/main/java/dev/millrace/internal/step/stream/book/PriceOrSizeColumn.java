@@ -18,7 +18,11 @@ record PriceOrSizeColumn(String column, Form form, int scale) implements Seriali
         REAL
     }
 
-    /** @param role what the user calls the value */
+    /**
+     * Reads the column as ordered longs.
+     *
+     * @param role "price" or "size", for messages
+     */
     LongSupplier reader(Columns columns, String role) {
         return switch (form) {
             case INTEGER -> {
@@ -54,7 +58,7 @@ record PriceOrSizeColumn(String column, Form form, int scale) implements Seriali
                 : refuse(role, Double.toString(value));
     }
 
-    /** The bits of negative doubles run backwards. Doing this twice gives them back. */
+    /** Makes the bits of negative doubles sort in numeric order. It is its own inverse. */
     private static long flipIfNegative(long bits) {
         return bits ^ ((bits >> 63) >>> 1);
     }
