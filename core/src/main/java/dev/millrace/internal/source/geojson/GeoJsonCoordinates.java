@@ -4,16 +4,15 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.NumberInput;
 import dev.millrace.internal.source.shapes.BadFeatureException;
-import dev.millrace.internal.source.shapes.Geometry;
-import dev.millrace.internal.source.shapes.Geometry.Group;
-import dev.millrace.internal.source.shapes.Geometry.Run;
-import dev.millrace.internal.source.shapes.Geometry.ShapeType;
+import dev.millrace.internal.source.shapes.Shapes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.locationtech.jts.geom.Geometry;
+import org.locationtech.jts.geom.LineString;
+import org.locationtech.jts.geom.Polygon;
 
 /** Reads GeoJSON's nested arrays of numbers. Their meaning may come only after them, so they are kept by depth. */
 final class GeoJsonCoordinates {
@@ -26,27 +25,14 @@ final class GeoJsonCoordinates {
     record Nest(int depth, double[] xy, List<Nest> lists) {
         Geometry as(String type) {
             return switch (type) {
-                case "Point" ->
-                    depth == 0 ? new Group(ShapeType.POINTS, List.of()) : new Run(ShapeType.POINT, at(1).xy);
-                case "MultiPoint" ->
-                    new Group(
-                            ShapeType.POINTS,
-                            IntStream.range(0, at(2).xy.length / 2)
-                                    .mapToObj(i -> new Run(ShapeType.POINT, Arrays.copyOfRange(xy, 2 * i, 2 * i + 2)))
-                                    .toList());
-                case "LineString" -> new Run(ShapeType.LINE, at(2).xy);
+                case "Point" -> depth == 0 ? Shapes.points(xy) : Shapes.point(at(1).xy);
+                case "MultiPoint" -> Shapes.points(at(2).xy);
+                case "LineString" -> Shapes.line(at(2).xy);
                 case "MultiLineString" ->
-                    new Group(
-                            ShapeType.LINES,
-                            filled().map(line -> line.as("LineString")).toList());
-                case "Polygon" ->
-                    new Group(
-                            ShapeType.POLYGON,
-                            filled().map(ring -> Run.ring(ring.at(2).xy)).toList());
+                    Shapes.FACTORY.createMultiLineString(filled().map(line -> line.as("LineString")).toArray(LineString[]::new));
+                case "Polygon" -> Shapes.polygon(filled().map(ring -> Shapes.closed(ring.at(2).xy)).toList());
                 case "MultiPolygon" ->
-                    new Group(
-                            ShapeType.POLYGONS,
-                            filled().map(polygon -> polygon.as("Polygon")).toList());
+                    Shapes.FACTORY.createMultiPolygon(filled().map(polygon -> polygon.as("Polygon")).toArray(Polygon[]::new));
                 default -> throw new BadFeatureException("its geometry has the unknown type '" + type + "'");
             };
         }

@@ -7,12 +7,12 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.internal.source.shapes.BadFeatureException;
 import dev.millrace.internal.source.shapes.Crs;
 import dev.millrace.internal.source.shapes.CrsCodes;
-import dev.millrace.internal.source.shapes.Geometry;
 import dev.millrace.internal.source.shapes.LayerReader.Feature;
 import dev.millrace.internal.source.shapes.LayerReader.Field;
 import dev.millrace.internal.source.shapes.LayerReader.Kind;
 import dev.millrace.internal.source.shapes.LayerReader.Value;
 import dev.millrace.internal.source.shapes.LayerSource;
+import dev.millrace.internal.source.shapes.Shapes;
 import dev.millrace.internal.source.text.JsonTokens;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -24,14 +24,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.locationtech.jts.geom.Geometry;
 
 /** Turns the objects of one GeoJSON file into features. An object's members may come in any order. */
 final class GeoJsonParser {
-    private static final Pattern CRS_NAME = Pattern.compile("\"name\":\"([^\"]*)\"|\"code\":\"?(\\d+)");
-
     /** @param name nothing for the feature's own id */
     private record Property(
             Optional<String> name, Kind kind, @Nullable String text) {}
@@ -163,11 +160,8 @@ final class GeoJsonParser {
     private static Geometry shape(Members geometry, Crs outer) {
         Crs crs = Objects.requireNonNullElse(geometry.crs, outer);
         return geometry.type.equals("GeometryCollection")
-                ? new Geometry.Group(
-                        Geometry.ShapeType.COLLECTION,
-                        geometry.geometries.stream()
-                                .map(part -> shape(part, crs))
-                                .toList())
+                ? Shapes.FACTORY.createGeometryCollection(
+                        geometry.geometries.stream().map(part -> shape(part, crs)).toArray(Geometry[]::new))
                 : crs.toDegrees(geometry.coordinates.as(geometry.type));
     }
 
@@ -199,13 +193,27 @@ final class GeoJsonParser {
     /** Reads the {@code crs} of GeoJSON's 2008 edition, which gives a name or an EPSG code. */
     private Crs crs(boolean isLate) throws IOException {
         String text = asJson();
-        Crs crs = systems.computeIfAbsent(text, unused -> {
-            Matcher named = CRS_NAME.matcher(text);
-            return CrsCodes.read(
-                    !named.find() ? text : named.group(1) != null ? named.group(1) : "EPSG:" + named.group(2), origin);
-        });
+        Crs crs = systems.get(text);
+        if (crs == null) {
+            crs = CrsCodes.read(crsName(text), origin);
+            systems.put(text, crs);
+        }
         if (isLate && !crs.equals(degrees)) {
             throw origin.unsupported("names its projection only after its features");
+        }
+        return crs;
+    }
+
+    /** The first name or code anywhere in a {@code crs}, or else all its text. */
+    private static String crsName(String crs) throws IOException {
+        try (JsonParser members = JsonTokens.FACTORY.createParser(crs)) {
+            for (JsonToken token = members.nextToken(); token != null; token = members.nextToken()) {
+                if (token == JsonToken.VALUE_STRING && "name".equals(members.currentName())) {
+                    return members.getText();
+                } else if ("code".equals(members.currentName()) && members.getText().matches("\\d+")) {
+                    return "EPSG:" + members.getText();
+                }
+            }
         }
         return crs;
     }

@@ -19,7 +19,7 @@ import dev.millrace.internal.source.shapes.LayerReader;
 import dev.millrace.internal.source.shapes.LayerSource;
 import dev.millrace.internal.source.shapes.LayerToParquet;
 import dev.millrace.internal.source.shapes.ProjJsonParser;
-import dev.millrace.internal.source.shapes.Wkb;
+import dev.millrace.internal.source.shapes.Shapes;
 import dev.millrace.internal.source.values.MissingValues;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
@@ -31,6 +31,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.locationtech.jts.io.ParseException;
+import org.locationtech.jts.io.WKBReader;
 
 /** A Parquet file with shapes. It is read where it lies if it has one geometry column, flat and in degrees; otherwise from a copy that has. */
 final class GeoParquet {
@@ -196,10 +198,12 @@ final class GeoParquet {
                     List.of(),
                     row.isNull(0)
                             ? null
-                            : crs.toDegrees(Wkb.read(Base64.getDecoder().decode(row.text(0)))),
+                            : crs.toDegrees(new WKBReader(Shapes.FACTORY).read(Base64.getDecoder().decode(row.text(0)))),
                     null);
         } catch (BadFeatureException fault) {
             return new LayerReader.Feature(List.of(), null, fault);
+        } catch (ParseException | IllegalArgumentException damaged) {
+            return new LayerReader.Feature(List.of(), null, new BadFeatureException("its shape is not valid WKB: " + damaged.getMessage()));
         }
     }
 }

@@ -2,17 +2,15 @@ package dev.millrace.internal.source.shapefile;
 
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.source.shapes.BadFeatureException;
-import dev.millrace.internal.source.shapes.Geometry;
-import dev.millrace.internal.source.shapes.Geometry.Group;
-import dev.millrace.internal.source.shapes.Geometry.Run;
-import dev.millrace.internal.source.shapes.Geometry.ShapeType;
 import dev.millrace.internal.source.shapes.LayerSource;
+import dev.millrace.internal.source.shapes.Shapes;
 import dev.millrace.kernels.polygon.LongEdges;
 import dev.millrace.kernels.polygon.Winding;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.locationtech.jts.geom.Geometry;
 
 /** How a shapefile's ordinary outer rings wind. That takes a pass over the file, which is made only if a shape needs the answer. */
 final class OuterWinding implements Supplier<Winding> {
@@ -40,7 +38,10 @@ final class OuterWinding implements Supplier<Winding> {
         try (ShpRecords records = new ShpRecords(file, index, origin)) {
             while (records.hasNext()) {
                 try {
-                    addShells(ShpReader.shape(records.next(), OuterWinding::ordinary, origin), count);
+                    Geometry shape = ShpReader.shape(records.next(), OuterWinding::ordinary, origin);
+                    if (shape != null) {
+                        Shapes.countShells(shape, count);
+                    }
                 } catch (BadFeatureException malformed) {
                     // It has no say here, and is reported when its row is read.
                 }
@@ -52,17 +53,8 @@ final class OuterWinding implements Supplier<Winding> {
     }
 
     /** Beside a ring with a long edge, it is not yet known which rings are holes. */
-    private static Geometry ordinary(List<Run> rings) {
-        return RingAssembler.group(rings.stream().anyMatch(ring -> LongEdges.in(ring.xy())) ? List.of() : rings, false);
+    private static Geometry ordinary(List<double[]> rings) {
+        return RingAssembler.group(rings.stream().anyMatch(LongEdges::in) ? List.of() : rings, false);
     }
 
-    private static void addShells(@Nullable Geometry shape, Winding.Count count) {
-        if (shape instanceof Group group && !group.parts().isEmpty()) {
-            if (group.type() == ShapeType.POLYGON) {
-                count.add(((Run) group.parts().get(0)).xy());
-            } else {
-                group.parts().forEach(part -> addShells(part, count));
-            }
-        }
-    }
 }

@@ -3,10 +3,7 @@ package dev.millrace.internal.source.shapefile;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 
-import dev.millrace.internal.source.shapes.Geometry;
-import dev.millrace.internal.source.shapes.Geometry.Group;
-import dev.millrace.internal.source.shapes.Geometry.Run;
-import dev.millrace.internal.source.shapes.Geometry.ShapeType;
+import dev.millrace.internal.source.shapes.Shapes;
 import dev.millrace.kernels.polygon.LongEdges;
 import dev.millrace.kernels.polygon.Winding;
 import java.util.ArrayList;
@@ -21,18 +18,15 @@ import org.jspecify.annotations.Nullable;
 import org.locationtech.jts.algorithm.locate.IndexedPointInAreaLocator;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Envelope;
-import org.locationtech.jts.geom.GeometryFactory;
+import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.geom.Location;
 import org.locationtech.jts.geom.Polygon;
-import org.locationtech.jts.geom.impl.PackedCoordinateSequence;
 import org.locationtech.jts.index.strtree.STRtree;
 
 /** Groups a shapefile's rings into polygons. Many programs wind them wrongly, so a hole is known by the ring that it lies in. */
 final class RingAssembler {
-    private static final GeometryFactory FACTORY = new GeometryFactory();
-
     private static final class Ring {
-        final Run run;
+        final double[] xy;
         final Polygon area;
         final double size;
         final IndexedPointInAreaLocator locator;
@@ -40,9 +34,9 @@ final class RingAssembler {
         @Nullable
         Ring shell;
 
-        Ring(Run run, double[] xy) {
-            this.run = run;
-            this.area = FACTORY.createPolygon(new PackedCoordinateSequence.Double(xy, 2, 0));
+        Ring(double[] xy, boolean wraps) {
+            this.xy = xy;
+            this.area = Shapes.polygon(List.of(wraps ? eastOfGreenwich(xy) : xy));
             this.size = area.getArea();
             // It builds its index when it is first asked.
             this.locator = new IndexedPointInAreaLocator(area);
@@ -73,26 +67,24 @@ final class RingAssembler {
      *
      * @param wraps whether the shape crosses the antimeridian
      */
-    static Geometry group(List<Run> runs, boolean wraps) {
-        List<Run> real = runs.stream().filter(run -> run.xy().length >= 8).toList();
+    static Geometry group(List<double[]> closedRings, boolean wraps) {
+        List<double[]> real = closedRings.stream().filter(xy -> xy.length >= 8).toList();
         if (real.size() < 2) {
-            return new Group(ShapeType.POLYGON, real);
+            return Shapes.polygon(real);
         }
         List<Ring> rings = real.stream()
-                .map(run -> new Ring(run, wraps ? eastOfGreenwich(run.xy()) : run.xy()))
+                .map(xy -> new Ring(xy, wraps))
                 .toList();
         findShells(rings);
-        Map<Ring, List<Run>> polygons = new LinkedHashMap<>();
+        Map<Ring, List<double[]>> polygons = new LinkedHashMap<>();
         rings.stream()
                 .filter(ring -> ring.shell == null)
-                .forEach(ring -> polygons.put(ring, new ArrayList<>(List.of(ring.run))));
+                .forEach(ring -> polygons.put(ring, new ArrayList<>(List.of(ring.xy))));
         rings.stream()
                 .filter(ring -> ring.shell != null)
-                .forEach(ring -> requireNonNull(polygons.get(ring.shell)).add(ring.run));
-        List<Group> parts = polygons.values().stream()
-                .map(own -> new Group(ShapeType.POLYGON, own))
-                .toList();
-        return parts.size() == 1 ? parts.get(0) : new Group(ShapeType.POLYGONS, parts);
+                .forEach(ring -> requireNonNull(polygons.get(ring.shell)).add(ring.xy));
+        Polygon[] parts = polygons.values().stream().map(Shapes::polygon).toArray(Polygon[]::new);
+        return parts.length == 1 ? parts[0] : Shapes.FACTORY.createMultiPolygon(parts);
     }
 
     /** A ring is a hole if the smallest ring around it is not one. */
@@ -121,20 +113,16 @@ final class RingAssembler {
     }
 
     /** Whether some rings in degrees must be grouped across the antimeridian, as the outermost that has long edges crosses it. */
-    static boolean wrap(List<Run> runs, Supplier<Winding> outer) {
-        Map<Boolean, List<double[]>> byLongEdges = runs.stream().map(Run::xy).collect(partitioningBy(LongEdges::in));
+    static boolean wrap(List<double[]> closedRings, Supplier<Winding> outer) {
+        Map<Boolean, List<double[]>> byLongEdges = closedRings.stream().collect(partitioningBy(LongEdges::in));
         List<double[]> ordinary = requireNonNull(byLongEdges.get(false));
-        return runs.size() > 1
+        return closedRings.size() > 1
                 && requireNonNull(byLongEdges.get(true)).stream()
-                        .max(Comparator.comparingDouble(xy -> bounds(xy).getHeight()))
+                        .max(Comparator.comparingDouble(xy -> Shapes.bounds(xy).getHeight()))
                         .filter(xy ->
-                                ordinary.stream().map(RingAssembler::bounds).noneMatch(box -> box.covers(bounds(xy))))
+                                ordinary.stream().map(Shapes::bounds).noneMatch(box -> box.covers(Shapes.bounds(xy))))
                         .filter(xy -> !LongEdges.areStraight(xy, outer.get()))
                         .isPresent();
-    }
-
-    private static Envelope bounds(double[] xy) {
-        return new PackedCoordinateSequence.Double(xy, 2, 0).expandEnvelope(new Envelope());
     }
 
     private static double[] eastOfGreenwich(double[] xy) {

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.source.shapes.BadFeatureException;
 import dev.millrace.internal.source.shapes.Crs;
-import dev.millrace.internal.source.shapes.Geometry;
-import dev.millrace.internal.source.shapes.Geometry.Run;
 import dev.millrace.internal.source.shapes.LayerReader;
 import dev.millrace.internal.source.shapes.LayerSource;
 import dev.millrace.internal.source.shapes.PrjParser;
@@ -24,6 +22,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.locationtech.jts.geom.Geometry;
 
 /**
  * A shapefile: shapes in one file and any properties in another, matched by position.
@@ -47,7 +46,7 @@ public record ShapefileReader(LayerSource origin, Map<String, Member> members, O
                 encoding.isPresent() || cpg.isEmpty() ? encoding : Optional.of(CodePages.ofCpg(cpg, origin));
         ShxIndex index = index();
         OuterWinding outer = new OuterWinding(() -> open(".shp"), index, origin);
-        Function<List<Run>, Geometry> polygons =
+        Function<List<double[]>, Geometry> polygons =
                 rings -> RingAssembler.group(rings, crs instanceof Crs.Degrees && RingAssembler.wrap(rings, outer));
         try (ShpRecords shapes = new ShpRecords(() -> open(".shp"), index, origin);
                 InputStream tableBytes = members.containsKey(".dbf") ? open(".dbf") : InputStream.nullInputStream()) {

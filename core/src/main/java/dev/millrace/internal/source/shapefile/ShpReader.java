@@ -1,11 +1,8 @@
 package dev.millrace.internal.source.shapefile;
 
 import dev.millrace.internal.source.shapes.BadFeatureException;
-import dev.millrace.internal.source.shapes.Geometry;
-import dev.millrace.internal.source.shapes.Geometry.Group;
-import dev.millrace.internal.source.shapes.Geometry.Run;
-import dev.millrace.internal.source.shapes.Geometry.ShapeType;
 import dev.millrace.internal.source.shapes.LayerSource;
+import dev.millrace.internal.source.shapes.Shapes;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.locationtech.jts.geom.Geometry;
+import org.locationtech.jts.geom.LineString;
 
 /** A .shp file, which is read forwards. No count in it is believed until the bytes that it counts have been read. */
 final class ShpReader {
@@ -89,16 +88,16 @@ final class ShpReader {
      *
      * @param polygons groups the rings of a polygon record
      */
-    static @Nullable Geometry shape(ByteBuffer record, Function<List<Run>, Geometry> polygons, LayerSource origin) {
+    static @Nullable Geometry shape(ByteBuffer record, Function<List<double[]>, Geometry> polygons, LayerSource origin) {
         try {
             int type = record.getInt();
             return switch (type) {
                 case 0 -> null;
-                case 1, 11, 21 -> new Run(ShapeType.POINT, vertices(record, 1));
+                case 1, 11, 21 -> Shapes.point(vertices(record, 1));
                 case 8, 18, 28 -> points(record);
                 case 3, 13, 23 -> lines(parts(record));
                 case 5, 15, 25 ->
-                    polygons.apply(parts(record).stream().map(Run::ring).toList());
+                    polygons.apply(parts(record).stream().map(Shapes::closed).toList());
                 default ->
                     throw origin.unsupported(
                             "holds shapes of type " + type + ", which are not points, lines or polygons");
@@ -110,16 +109,12 @@ final class ShpReader {
 
     private static Geometry points(ByteBuffer record) {
         record.get(new byte[BOX_BYTES]);
-        List<Run> points = new ArrayList<>();
-        for (int count = count(record, 2 * Double.BYTES); count > 0; count--) {
-            points.add(new Run(ShapeType.POINT, vertices(record, 1)));
-        }
-        return new Group(ShapeType.POINTS, points);
+        return Shapes.points(vertices(record, count(record, 2 * Double.BYTES)));
     }
 
     private static Geometry lines(List<double[]> parts) {
-        List<Run> lines = parts.stream().map(xy -> new Run(ShapeType.LINE, xy)).toList();
-        return lines.size() == 1 ? lines.get(0) : new Group(ShapeType.LINES, lines);
+        LineString[] lines = parts.stream().map(Shapes::line).toArray(LineString[]::new);
+        return lines.length == 1 ? lines[0] : Shapes.FACTORY.createMultiLineString(lines);
     }
 
     private static List<double[]> parts(ByteBuffer record) {

@@ -1,5 +1,7 @@
 package dev.millrace.internal.source.shapes;
 
+import org.locationtech.jts.geom.Geometry;
+
 /** The coordinate system of a layer: degrees that count as WGS 84, or a projection of them. */
 public sealed interface Crs permits Crs.Degrees, MapProjection {
     /** The shape in longitude and latitude. It throws {@link BadFeatureException} if the shape alone is at fault. */
@@ -14,7 +16,7 @@ public sealed interface Crs permits Crs.Degrees, MapProjection {
 
         @Override
         public Geometry toDegrees(Geometry shape) {
-            return shape.map(run -> checked(run.xy()));
+            return Shapes.map(shape, part -> checked(Shapes.xy(part)));
         }
 
         private double[] checked(double[] xy) {

@@ -114,7 +114,7 @@ public final class LayerToParquet {
             forms[value.field()] |= fault == null ? form(value).bit() | exactness(value) : 0;
             pendingBytes += 64 + value.text().length();
         }
-        String shape = feature.shape() == null ? null : Base64.getEncoder().encodeToString(Wkb.write(feature.shape()));
+        String shape = feature.shape() == null ? null : Base64.getEncoder().encodeToString(BulkWkbWriter.write(feature.shape()));
         pending.add(new Feature(values, null, fault));
         pendingShapes.add(shape);
         pendingBytes += 64 + (shape == null ? 0 : shape.length());

@@ -11,7 +11,8 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.apache.sis.referencing.operation.transform.DefaultMathTransformFactory;
 import org.locationtech.jts.geom.Envelope;
-import org.locationtech.jts.geom.impl.PackedCoordinateSequence;
+import org.locationtech.jts.geom.Geometry;
+import org.locationtech.jts.geom.LinearRing;
 import org.opengis.parameter.ParameterValueGroup;
 import org.opengis.referencing.operation.MathTransform;
 import org.opengis.referencing.operation.TransformException;
@@ -87,12 +88,12 @@ final class MapProjection implements Crs {
     @Override
     public Geometry toDegrees(Geometry shape) {
         Densifier densifier = new Densifier(this);
-        return shape.map(run -> {
-            double[] metres = DoubleStream.of(run.xy())
+        return Shapes.map(shape, part -> {
+            double[] metres = DoubleStream.of(Shapes.xy(part))
                     .map(value -> value * metresPerUnit)
                     .toArray();
             double[] degrees = densifier.inDegrees(metres);
-            if (run.type() != Geometry.ShapeType.RING) {
+            if (!(part instanceof LinearRing)) {
                 return degrees;
             }
             return PolarRings.circlesAPole(degrees)
@@ -134,7 +135,7 @@ final class MapProjection implements Crs {
     /** The latitude of the pole that a ring goes round. */
     private double poleWithin(double[] metres) {
         double[] north = transformed(forward, 0, 90);
-        Envelope bounds = new PackedCoordinateSequence.Double(metres, 2, 0).expandEnvelope(new Envelope());
+        Envelope bounds = Shapes.bounds(metres);
         bounds.expandBy(1);
         return bounds.covers(north[0], north[1]) ? 90 : -90;
     }

@@ -4,6 +4,7 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.source.shapes.Shapes;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.kernels.polygon.PolygonIndex;
@@ -13,14 +14,8 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.locationtech.jts.geom.CoordinateSequence;
 import org.locationtech.jts.geom.Geometry;
-import org.locationtech.jts.geom.GeometryFactory;
-import org.locationtech.jts.geom.LinearRing;
 import org.locationtech.jts.geom.Polygon;
-import org.locationtech.jts.geom.impl.PackedCoordinateSequenceFactory;
 import org.locationtech.jts.geom.util.PolygonExtracter;
 import org.locationtech.jts.io.ParseException;
 import org.locationtech.jts.io.WKBReader;
@@ -53,7 +48,7 @@ record BuildPolygonIndex(SourceText layer, Query polygons, Winding outer, long w
     @Override
     public Index run(TaskContext context) {
         PolygonLayer flat = new PolygonLayer();
-        WKBReader reader = reader();
+        WKBReader reader = new WKBReader(Shapes.FACTORY);
         List<Ring> straight = new ArrayList<>();
         AtomicInteger rows = new AtomicInteger();
         context.forEachBlob(polygons, wkb -> {
@@ -63,10 +58,6 @@ record BuildPolygonIndex(SourceText layer, Query polygons, Winding outer, long w
             }
         });
         return new Index(PolygonIndexFile.write(context, PolygonIndex.of(flat)), flat.hasLongEdges(), straight);
-    }
-
-    static WKBReader reader() {
-        return new WKBReader(new GeometryFactory(PackedCoordinateSequenceFactory.DOUBLE_FACTORY));
     }
 
     private Geometry read(WKBReader reader, byte[] wkb, int row) {
@@ -86,27 +77,13 @@ record BuildPolygonIndex(SourceText layer, Query polygons, Winding outer, long w
                             + ", but 'locate' needs polygons. Use another layer, or filter such rows out.");
         }
         for (int part = 0; part < parts.size(); part++) {
-            Polygon polygon = (Polygon) parts.get(part);
-            List<double[]> rings = Stream.concat(
-                            Stream.of(polygon.getExteriorRing()),
-                            IntStream.range(0, polygon.getNumInteriorRing()).mapToObj(polygon::getInteriorRingN))
-                    .map(ring -> degrees(xy(ring), row))
+            List<double[]> rings = Shapes.rings((Polygon) parts.get(part)).stream()
+                    .map(ring -> degrees(Shapes.xy(ring), row))
                     .toList();
             for (int ring : flat.add(row, rings, outer)) {
                 straight.add(new Ring(row, part, ring));
             }
         }
-    }
-
-    /** Each vertex's x and y in turn. */
-    static double[] xy(LinearRing ring) {
-        CoordinateSequence vertices = ring.getCoordinateSequence();
-        double[] xy = new double[2 * vertices.size()];
-        for (int i = 0; i < vertices.size(); i++) {
-            xy[2 * i] = vertices.getX(i);
-            xy[2 * i + 1] = vertices.getY(i);
-        }
-        return xy;
     }
 
     private double[] degrees(double[] xy, int row) {

@@ -2,11 +2,10 @@ package dev.millrace.internal.step.locate;
 
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.source.shapes.Shapes;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.kernels.polygon.Winding;
 import java.io.Serializable;
-import org.locationtech.jts.geom.Polygon;
-import org.locationtech.jts.geom.util.PolygonExtracter;
 import org.locationtech.jts.io.ParseException;
 import org.locationtech.jts.io.WKBReader;
 
@@ -22,13 +21,11 @@ record FindWinding(Query shapes, Winding prescribed, long weight) implements Tas
     @Override
     public Found run(TaskContext context) {
         Winding.Count count = new Winding.Count();
-        WKBReader reader = BuildPolygonIndex.reader();
+        WKBReader reader = new WKBReader(Shapes.FACTORY);
         context.forEachBlob(shapes, wkb -> {
             try {
                 if (wkb != null) {
-                    for (Object part : PolygonExtracter.getPolygons(reader.read(wkb))) {
-                        count.add(BuildPolygonIndex.xy(((Polygon) part).getExteriorRing()));
-                    }
+                    Shapes.countShells(reader.read(wkb), count);
                 }
             } catch (ParseException | IllegalArgumentException damaged) {
                 // The index was built without this row, so a step has filtered it out.

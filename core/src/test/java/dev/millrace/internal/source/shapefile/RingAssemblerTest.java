@@ -3,14 +3,15 @@ package dev.millrace.internal.source.shapefile;
 import static dev.millrace.internal.source.shapes.TestShapefile.square;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.internal.source.shapes.Geometry.Run;
-import dev.millrace.internal.source.shapes.Wkb;
+import dev.millrace.internal.source.shapes.BulkWkbWriter;
+import dev.millrace.internal.source.shapes.Shapes;
 import dev.millrace.kernels.polygon.Winding;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.io.ParseException;
 import org.locationtech.jts.io.WKBReader;
 
@@ -72,11 +73,9 @@ class RingAssemblerTest {
                 .isEqualTo("Polygon");
     }
 
-    private static org.locationtech.jts.geom.Geometry grouped(List<double[]> rings, boolean inDegrees)
-            throws ParseException {
-        List<Run> runs = rings.stream().map(Run::ring).toList();
+    private static Geometry grouped(List<double[]> rings, boolean inDegrees) throws ParseException {
+        List<double[]> closed = rings.stream().map(Shapes::closed).toList();
         return new WKBReader()
-                .read(Wkb.write(RingAssembler.group(
-                        runs, inDegrees && RingAssembler.wrap(runs, () -> Winding.COUNTERCLOCKWISE))));
+                .read(BulkWkbWriter.write(RingAssembler.group(closed, inDegrees && RingAssembler.wrap(closed, () -> Winding.COUNTERCLOCKWISE))));
     }
 }

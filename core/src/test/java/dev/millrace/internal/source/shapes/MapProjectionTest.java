@@ -5,11 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import com.google.gson.JsonParser;
-import dev.millrace.internal.source.shapes.Geometry.Run;
-import dev.millrace.internal.source.shapes.Geometry.ShapeType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -19,12 +18,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.locationtech.jts.algorithm.RayCrossingCounter;
 import org.locationtech.jts.geom.Coordinate;
+import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.geom.GeometryFactory;
 import org.locationtech.jts.geom.Location;
+import org.locationtech.jts.geom.Polygon;
 import org.locationtech.jts.geom.impl.PackedCoordinateSequence;
 
 class MapProjectionTest {
     private static final LayerSource ORIGIN = new LayerSource("a.shp");
+    private static final Function<double[], Geometry> POLYGON = ring -> Shapes.polygon(List.of(ring));
     private static final double RADIUS = 6_378_137;
     private static final double METRES_PER_DEGREE = Math.toRadians(RADIUS);
 
@@ -40,7 +42,7 @@ class MapProjectionTest {
                 .mapToDouble(Double::parseDouble)
                 .toArray();
         for (int i = 0; i < numbers.length; i += 4) {
-            assertThat(degrees(crs, ShapeType.POINT, numbers[i], numbers[i + 1]))
+            assertThat(degrees(crs, Shapes::point, numbers[i], numbers[i + 1]))
                     .as(code)
                     .containsExactly(Arrays.copyOfRange(numbers, i + 2, i + 4), within(0.002 / METRES_PER_DEGREE));
         }
@@ -57,8 +59,8 @@ class MapProjectionTest {
             double toX = x + reach * random.nextGaussian();
             // An edge that the equator halves is bent like an S.
             double toY = trial % 10 == 4 ? -y : y + reach * random.nextGaussian();
-            double[] there = degrees(crs, ShapeType.LINE, x, y, toX, toY);
-            double[] back = degrees(crs, ShapeType.LINE, toX, toY, x, y);
+            double[] there = degrees(crs, Shapes::line, x, y, toX, toY);
+            double[] back = degrees(crs, Shapes::line, toX, toY, x, y);
 
             assertThat(IntStream.range(0, back.length)
                             .mapToDouble(i -> back[(back.length - 1 - i) ^ 1])
@@ -81,7 +83,7 @@ class MapProjectionTest {
     void aWorldMapKeepsItsEdges() {
         double edge = 20_037_508.342789248;
         double[] ring = degrees(
-                CrsCodes.read("EPSG:3857", ORIGIN), ShapeType.RING, TestShapefile.square(-edge, -edge, 2 * edge));
+                CrsCodes.read("EPSG:3857", ORIGIN), POLYGON, TestShapefile.square(-edge, -edge, 2 * edge));
 
         assertThat(List.of(covers(ring, 0, 0), covers(ring, -179.9, 85), covers(ring, 179.9, -85), covers(ring, 0, 86)))
                 .containsExactly(true, true, true, false);
@@ -91,8 +93,8 @@ class MapProjectionTest {
     @CsvSource({"North, 1", "South, -1"})
     void aRingMayGoRoundAPoleOrTouchIt(String pole, int sign) {
         Crs crs = PrjParser.read(projected("Stereographic_" + pole + "_Pole", "Standard_Parallel_1", 71 * sign), ORIGIN);
-        double[] around = degrees(crs, ShapeType.RING, TestShapefile.square(-4e5, -5e5, 1e6));
-        double[] quarter = degrees(crs, ShapeType.RING, TestShapefile.square(0, sign > 0 ? -1e6 : 0, 1e6));
+        double[] around = degrees(crs, POLYGON, TestShapefile.square(-4e5, -5e5, 1e6));
+        double[] quarter = degrees(crs, POLYGON, TestShapefile.square(0, sign > 0 ? -1e6 : 0, 1e6));
 
         for (int longitude = -175; longitude < 180; longitude += 10) {
             assertThat(covers(around, longitude, 88 * sign)).isTrue();
@@ -135,7 +137,7 @@ class MapProjectionTest {
     void takesProjsNamesForRealisations(String datum) {
         Crs crs = PrjParser.read(TestShapefile.WGS84.replace("D_WGS_1984", datum), ORIGIN);
 
-        assertThat(degrees(crs, ShapeType.POINT, -75.7, 45.4)).containsExactly(-75.7, 45.4);
+        assertThat(degrees(crs, Shapes::point, -75.7, 45.4)).containsExactly(-75.7, 45.4);
     }
 
     private static String projected(String method, String parameter, double value) {
@@ -143,8 +145,9 @@ class MapProjectionTest {
                 + "\"," + value + "],UNIT[\"Meter\",1.0]]";
     }
 
-    private static double[] degrees(Crs crs, ShapeType type, double... xy) {
-        return ((Run) crs.toDegrees(new Run(type, xy))).xy();
+    private static double[] degrees(Crs crs, Function<double[], Geometry> shape, double... xy) {
+        Geometry degrees = crs.toDegrees(shape.apply(xy));
+        return Shapes.xy(degrees instanceof Polygon polygon ? polygon.getExteriorRing() : degrees);
     }
 
     private static boolean covers(double[] ring, double x, double y) {

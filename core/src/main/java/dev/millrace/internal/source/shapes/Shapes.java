@@ -1,0 +1,133 @@
+package dev.millrace.internal.source.shapes;
+
+import dev.millrace.kernels.polygon.Winding;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.locationtech.jts.geom.CoordinateSequence;
+import org.locationtech.jts.geom.Envelope;
+import org.locationtech.jts.geom.Geometry;
+import org.locationtech.jts.geom.GeometryFactory;
+import org.locationtech.jts.geom.LineString;
+import org.locationtech.jts.geom.LinearRing;
+import org.locationtech.jts.geom.MultiPoint;
+import org.locationtech.jts.geom.Point;
+import org.locationtech.jts.geom.Polygon;
+import org.locationtech.jts.geom.impl.PackedCoordinateSequence;
+import org.locationtech.jts.geom.impl.PackedCoordinateSequenceFactory;
+import org.locationtech.jts.geom.util.PolygonExtracter;
+
+/**
+ * Converts between JTS geometries and arrays that hold each vertex's x and y in turn. The geometries wrap the arrays, with no
+ * copy and no object for a vertex.
+ */
+public final class Shapes {
+    public static final GeometryFactory FACTORY = new GeometryFactory(PackedCoordinateSequenceFactory.DOUBLE_FACTORY);
+
+    /** JTS refuses a line of one vertex, but files have them, and they are read as they are. */
+    private static final class UncheckedLine extends LineString {
+        UncheckedLine(double[] xy) {
+            super(null, FACTORY);
+            points = sequence(xy);
+        }
+    }
+
+    /** Likewise for a ring of under three vertices. */
+    private static final class UncheckedRing extends LinearRing {
+        UncheckedRing(double[] xy) {
+            super((CoordinateSequence) null, FACTORY);
+            points = sequence(xy);
+        }
+    }
+
+    private Shapes() {}
+
+    public static Point point(double[] xy) {
+        return FACTORY.createPoint(sequence(xy));
+    }
+
+    public static MultiPoint points(double[] xy) {
+        return FACTORY.createMultiPoint(IntStream.range(0, xy.length / 2)
+                .mapToObj(i -> point(Arrays.copyOfRange(xy, 2 * i, 2 * i + 2)))
+                .toArray(Point[]::new));
+    }
+
+    public static LineString line(double[] xy) {
+        return new UncheckedLine(xy);
+    }
+
+    /** A polygon of {@linkplain #closed closed} rings, the shell first. With none, it is empty. */
+    public static Polygon polygon(List<double[]> rings) {
+        return FACTORY.createPolygon(
+                rings.isEmpty() ? null : new UncheckedRing(rings.get(0)),
+                rings.stream().skip(1).map(UncheckedRing::new).toArray(LinearRing[]::new));
+    }
+
+    /** The vertices of a ring, with the first repeated at the end if it was not. */
+    public static double[] closed(double[] xy) {
+        int length = xy.length;
+        if (length == 0 || (xy[0] == xy[length - 2] && xy[1] == xy[length - 1])) {
+            return xy;
+        }
+        double[] closed = Arrays.copyOf(xy, length + 2);
+        System.arraycopy(xy, 0, closed, length, 2);
+        return closed;
+    }
+
+    public static Envelope bounds(double[] xy) {
+        return sequence(xy).expandEnvelope(new Envelope());
+    }
+
+    /** The vertices of a point, a line or a ring, without any heights and measures. */
+    public static double[] xy(Geometry shape) {
+        CoordinateSequence vertices =
+                shape instanceof Point point ? point.getCoordinateSequence() : ((LineString) shape).getCoordinateSequence();
+        if (vertices instanceof PackedCoordinateSequence.Double packed && packed.getDimension() == 2) {
+            return packed.getRawCoordinates();
+        }
+        double[] xy = new double[2 * vertices.size()];
+        for (int i = 0; i < vertices.size(); i++) {
+            xy[2 * i] = vertices.getX(i);
+            xy[2 * i + 1] = vertices.getY(i);
+        }
+        return xy;
+    }
+
+    /** The shell and then the holes. An empty polygon has none. */
+    public static List<LinearRing> rings(Polygon polygon) {
+        return IntStream.range(0, polygon.isEmpty() ? 0 : 1 + polygon.getNumInteriorRing())
+                .mapToObj(i -> i == 0 ? polygon.getExteriorRing() : polygon.getInteriorRingN(i - 1))
+                .toList();
+    }
+
+    /** Counts the winding of the shell of each polygon in a shape. */
+    public static void countShells(Geometry shape, Winding.Count count) {
+        for (Object polygon : PolygonExtracter.getPolygons(shape)) {
+            count.add(xy(((Polygon) polygon).getExteriorRing()));
+        }
+    }
+
+    /** A shape with other vertices for each of its points, lines and rings. An empty point becomes an empty set of points. */
+    static Geometry map(Geometry shape, Function<Geometry, double[]> vertices) {
+        if (shape instanceof Point) {
+            return shape.isEmpty() ? FACTORY.createMultiPoint() : point(vertices.apply(shape));
+        } else if (shape instanceof LineString) {
+            return line(vertices.apply(shape));
+        } else if (shape instanceof Polygon polygon) {
+            return polygon(rings(polygon).stream().map(vertices).toList());
+        }
+        Stream<Geometry> parts = IntStream.range(0, shape.getNumGeometries()).mapToObj(i -> map(shape.getGeometryN(i), vertices));
+        return switch (shape.getGeometryType()) {
+            case Geometry.TYPENAME_MULTIPOINT -> FACTORY.createMultiPoint(parts.filter(Point.class::isInstance).toArray(Point[]::new));
+            case Geometry.TYPENAME_MULTILINESTRING -> FACTORY.createMultiLineString(parts.toArray(LineString[]::new));
+            case Geometry.TYPENAME_MULTIPOLYGON -> FACTORY.createMultiPolygon(parts.toArray(Polygon[]::new));
+            default -> FACTORY.createGeometryCollection(parts.toArray(Geometry[]::new));
+        };
+    }
+
+    private static CoordinateSequence sequence(double[] xy) {
+        return new PackedCoordinateSequence.Double(xy, 2, 0);
+    }
+}
