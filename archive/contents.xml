@@ -48,6 +48,10 @@
       </excludes>
     </fileSet>
     <fileSet>
+      <directory>licences</directory>
+      <outputDirectory>licences</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>../cli/src/main/warm-up</directory>
       <outputDirectory>lib/warm-up</outputDirectory>
     </fileSet>

@@ -1,5 +1,6 @@
-Millrace comes with these libraries, each under its own licence. Those in lib/ are unchanged, and keep
-the notices that their jars hold. The Spark bundle holds the same ones, some under other package names.
+Millrace comes with these libraries, each under its own licence. The full texts and notices are in licences/, and
+licences/INDEX.txt says which belong to each. The libraries in lib/ are unchanged. The Spark bundle holds the same
+ones, some under other package names.
 <#list dependencyMap as entry>
 <#assign library = entry.getKey()/>
 

@@ -64,6 +64,16 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- The bundle is passed around alone, and shading keeps only one of the licence files that share a name. -->
+      <resource>
+        <directory>../archive/licences</directory>
+        <targetPath>META-INF/licences</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
