@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** A call of the API, which makes pieces of a pipeline that point at the caller's line. */
+/** The user's line that called the API. It builds YAML nodes with that location, so that errors point there. */
 record ApiCall(SourceLocation place) {
     private static final StackWalker STACK = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
 
@@ -23,7 +23,7 @@ record ApiCall(SourceLocation place) {
                 .orElse(new SourceLocation("the program", 0, 0)));
     }
 
-    /** The JDK stands between them where a method of the API is passed by reference. */
+    /** JDK frames are skipped too: they lie between the caller and the API when a method reference is used. */
     private static boolean isCaller(Class<?> type) {
         return !type.getPackageName().equals("dev.millrace")
                 && !type.getName().equals("dev.millrace.spark.Datasets")
@@ -46,7 +46,7 @@ record ApiCall(SourceLocation place) {
         return new YamlTree.Sequence(items.map(YamlTree.class::cast).toList(), place);
     }
 
-    /** Something that {@link PipelineBuilder} turns into text, once it knows the whole pipeline. */
+    /** A placeholder for an object, which {@link PipelineBuilder} resolves once it knows the whole pipeline. */
     YamlTree reference(Object object) {
         return new YamlTree.JavaValue(requireNonNull(object), "", place);
     }

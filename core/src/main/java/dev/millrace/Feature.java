@@ -51,7 +51,7 @@ public final class Feature implements FeatureRef {
         return with(settings.pairing("by", columns));
     }
 
-    /** Adds a key column that has one name in the rows that ask, and another in the events. */
+    /** Adds a key column that has one name in the query rows, and another in the events. */
     public Feature matching(String rowColumn, String event) {
         return with(settings.pair("by", rowColumn, event));
     }

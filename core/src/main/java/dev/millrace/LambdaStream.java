@@ -6,7 +6,7 @@ import dev.millrace.api.Events;
 import dev.millrace.api.Lookback;
 import java.io.Serializable;
 
-/** A stream that is given as its parts. */
+/** An {@link EventStream} made of lambdas. */
 record LambdaStream<S extends Serializable>(Lookback lookback, Code.Factory<S> states, Table.StreamHandlers<S> handlers)
         implements EventStream<S> {
     @Override

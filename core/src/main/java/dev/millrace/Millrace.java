@@ -142,7 +142,7 @@ public final class Millrace implements AutoCloseable {
         return settings;
     }
 
-    /** Where the program's pipelines count as lying, which decides where their rejects and releases go. */
+    /** The path that stands in for a pipeline file, which decides where rejects and releases go. */
     Path location() {
         return location;
     }
@@ -261,7 +261,7 @@ public final class Millrace implements AutoCloseable {
             return this;
         }
 
-        /** Hears of each stage and task. */
+        /** Receives an event for each stage and task. */
         public Builder progress(Progress progress) {
             this.progress = requireNonNull(progress);
             return this;

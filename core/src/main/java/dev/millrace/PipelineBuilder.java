@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Writes some tables, and all that is under them, as the tree that a pipeline file would give, and reads that. */
+/** Converts tables of the Java API, with their dependencies, to the YAML tree of a pipeline, and parses that. */
 final class PipelineBuilder {
     /** A path from the folder of the {@link Millrace}. */
     record UserPath(String text) {}
@@ -52,14 +52,14 @@ final class PipelineBuilder {
         return requireNonNull(names.get(table)).value();
     }
 
-    /** Has a target written, and returns the name of the table that does it. */
+    /** Adds a {@code write} to a target, and returns the name of the table that has it. */
     String write(Table table, YamlTree write) {
         StepOptions definition = definitions.get(table);
         if (definition != null && definition.get("write").isEmpty()) {
             definitions.put(table, definition.with("write", write));
             return nameOf(table);
         }
-        // It has an output already, or may have one in its file.
+        // A table has one output. This one has its own already, or may in its file, so write a copy.
         YamlTree.Scalar name = newName(table);
         Table copy = new Table(millrace, new TableNode.Name(table, name));
         names.put(copy, name);
@@ -110,7 +110,7 @@ final class PipelineBuilder {
         return new YamlTree.Scalar(name, baseName.place());
     }
 
-    /** Goes back through the calls, as far as the source or another table of the pipeline. */
+    /** Builds a table's definition from its chain of calls, back to a source or to another named table. */
     private StepOptions define(Table last) {
         ApiCall call = new ApiCall(requireNonNull(names.get(last)).place());
         StepOptions definition = call.settings();
@@ -148,14 +148,14 @@ final class PipelineBuilder {
     private YamlTree resolve(YamlTree.JavaValue given, ApiCall call) {
         Object object = given.object();
         if (object instanceof Table table) {
-            // The stem is the same in every request, so it is what may show in the name of a column.
+            // Only the base name is the same in every request, so that is what a join's suffix uses.
             return new YamlTree.JavaValue(table.baseName(), nameOf(table), given.place());
         }
         if (object instanceof FeatureRef feature) {
             return call.text(feature.name());
         }
         if (object instanceof UserPath path) {
-            // The paths of a pipeline with a file in it start from that file.
+            // If a pipeline file is involved, relative paths would start from its folder, so make this absolute.
             boolean stays = loaded.isEmpty() || path.text().startsWith("/") || PathsAndUrls.isUrl(path.text());
             return call.text(stays ? path.text() : DurableFiles.parent(millrace.location()) + "/" + path.text());
         }

@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** A map of a pipeline that is being built. It never changes: each method gives another. */
+/** The options of a step or definition, as an immutable YAML mapping. Each method returns a changed copy. */
 record StepOptions(YamlTree.Mapping tree) {
     /** With a key set, in place of any value that it had. */
     StepOptions with(String key, YamlTree value) {

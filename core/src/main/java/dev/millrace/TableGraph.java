@@ -10,8 +10,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * All the tables and features under some targets. A chain of calls is one table of the pipeline for as long as nothing
- * else needs its middle, so that its steps fuse as they would in a file.
+ * The tables and features that some targets depend on. A chain of calls becomes one table of the pipeline unless
+ * something else uses an intermediate result, so that its steps fuse as they would in a file.
  */
 final class TableGraph {
     private final Millrace owner;
@@ -55,7 +55,7 @@ final class TableGraph {
         TableNode node = table.node();
         if (node instanceof TableNode.Derived derived) {
             visit(derived.input());
-            // A role holds from its own call on, but in a pipeline from the start of its table.
+            // In YAML a role applies from the start of its table, so a role after a step starts a new table.
             if (node instanceof TableNode.Role && derived.input().node() instanceof TableNode.Step) {
                 boundaries.add(derived.input());
             }

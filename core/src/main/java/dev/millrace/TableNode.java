@@ -2,9 +2,9 @@ package dev.millrace;
 
 import dev.millrace.internal.base.yaml.YamlTree;
 
-/** The last call in the making of a {@link Table}. */
+/** The API call that produced a {@link Table}. */
 sealed interface TableNode {
-    /** Files or rows, with what to call their table if the user does not. */
+    /** Files or rows, with the default name of their table. */
     record Source(YamlTree.Scalar name, YamlTree read) implements TableNode {}
 
     record Loaded(Pipeline file, YamlTree.Scalar name) implements TableNode {}
@@ -16,7 +16,7 @@ sealed interface TableNode {
 
     record Step(Table input, YamlTree step) implements Derived {}
 
-    /** Sets {@code time}, {@code key} or another part that a column plays. */
+    /** Sets a column role, such as {@code time} or {@code key}. */
     record Role(Table input, String key, YamlTree value) implements Derived {}
 
     record Name(Table input, YamlTree.Scalar name) implements Derived {}

@@ -21,7 +21,7 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.Function;
 
-/** Asks questions of some data through small pipelines, whose work goes to a temporary folder. */
+/** Profiles the input of {@code init} by running small pipelines in a temporary work folder. */
 final class DataProfiler implements AutoCloseable {
     /** These pipelines have no file that a message could point into. */
     private static final SourceLocation NOWHERE = new SourceLocation("millrace init", 0, 0);
@@ -30,7 +30,7 @@ final class DataProfiler implements AutoCloseable {
     private final Path pipeline;
     private final Session session;
 
-    /** @param pipeline the absolute path at which the pipelines count as lying */
+    /** @param pipeline the absolute path that stands in for a pipeline file */
     DataProfiler(InitInput source, Path pipeline, OptionalLong memoryBytes) {
         this.source = source;
         this.pipeline = pipeline;

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The columns of some data, and the parts that they are likely to play.
+ * The columns of the input of {@code init}, with guesses at its time, key and measure columns.
  *
  * @param time one that gives every row a time
  * @param key one whose values repeat
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  */
 record GuessedColumnRoles(
         long rows, List<Column> columns, Optional<Column> time, Optional<Column> key, Optional<Column> measure) {
-    /** Each costs a look at the data. */
+    /** Each candidate costs a scan of the data. */
     private static final int MAX_CANDIDATES = 12;
 
     private static final Pattern IDENTIFIER =

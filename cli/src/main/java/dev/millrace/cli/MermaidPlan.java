@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Draws a plan in Mermaid: tables and features with what they read, and beside each the stages that make it. */
 record MermaidPlan(List<PipelineGraphNode> definitions, List<PlannedStage> stages) {
-    /** All but what neither Mermaid nor its Markdown can take for syntax. */
+    /** The characters that Mermaid or its Markdown could take for syntax. */
     private static final Pattern UNSAFE = Pattern.compile(
             "[^\\p{L}\\p{N} ,'_:()]|:(?! )|(?<![\\p{L}\\p{N}])_|_(?![\\p{L}\\p{N}])|(?<=^\\d{1,9})\\)|^ |(?<=direction) ");
 

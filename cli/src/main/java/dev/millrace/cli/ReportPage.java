@@ -75,7 +75,7 @@ final class ReportPage {
         }
     }
 
-    /** A browser hashes a script after it has made its line ends plain. */
+    /** Line ends are normalised, because a browser does that before it hashes a script. */
     private static String resource(String name) {
         try (InputStream bytes = requireNonNull(ReportPage.class.getResourceAsStream(name), name)) {
             return new String(bytes.readAllBytes(), UTF_8).replace("\r\n", "\n");

@@ -40,10 +40,10 @@ final class RunCommand implements Runnable {
     public void run() {
         long start = System.nanoTime();
         RunSummary summary;
-        // Nothing needs undoing after Ctrl-C, any more than after a kill.
+        // Ctrl-C needs no cleanup, since a run is safe to kill. The hook only prints how to resume.
         Thread interruptNotice = new Thread(() -> {
             options.err().println("\nInterrupted. The same command resumes the run.");
-            // Whatever fails from here on fails because of this.
+            // Any later error is caused by the shutdown, so hide it.
             options.err().close();
         });
         Runtime.getRuntime().addShutdownHook(interruptNotice);

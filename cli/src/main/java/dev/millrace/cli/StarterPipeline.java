@@ -67,7 +67,7 @@ record StarterPipeline(InitInput source, GuessedColumnRoles roles) {
                 : lines;
     }
 
-    /** Nothing for a column that a declaration would change. */
+    /** Empty for a column whose values would change if its type were declared. */
     private Optional<String> declaration(Column column) {
         SqlType type = column.type();
         boolean declarable = (DECLARABLE.contains(type) || type.isTimestamp() || type.isDecimal())

@@ -10,7 +10,7 @@ import java.nio.file.NotDirectoryException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A fault that the user can mend. Its message gives the place, the cause and the remedy, and is shown as it is. */
+/** An error that the user can fix. Its message gives the place, the cause and the remedy, and is shown as it is. */
 public final class MillraceException extends RuntimeException {
     public enum Kind {
         /** The pipeline or the command is wrong. Nothing has been written. */

@@ -3,7 +3,7 @@ package dev.millrace.result;
 import java.time.Instant;
 
 /**
- * A row that differs.
+ * An example of a row whose value depends on later data.
  *
  * @param row its key and time, in words
  * @param whole its value in a run

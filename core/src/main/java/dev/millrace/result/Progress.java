@@ -1,6 +1,6 @@
 package dev.millrace.result;
 
-/** Hears how a run advances. It is called from several threads. */
+/** Receives progress events during a run. It is called from several threads. */
 public interface Progress {
     Progress SILENT = new Progress() {};
 

@@ -3,7 +3,7 @@ package dev.millrace.result;
 import java.util.Map;
 
 /**
- * Something that a step found, for the summary of a run.
+ * A warning or finding from a step, for the summary of a run.
  *
  * @param topic the name of the step
  * @param facts what the sentence says, as numbers and text by name

@@ -39,7 +39,7 @@ record CutOffComparison(EventVisibility visibility, List<Column> keys, List<Colu
     /** As between two runs, a number may differ by this much of its own size, or of the usual size in its column. */
     private static final String RELATIVE_TOLERANCE = "1e-9";
 
-    /** What is left of terms that cancel has no size to go by. */
+    /** For values near zero, such as what is left when terms cancel, where a relative tolerance fails. */
     private static final String ABSOLUTE_TOLERANCE = "1e-12";
 
     /**

@@ -21,13 +21,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Where the rows that came later are removed on their way into a table.
+ * Removes the rows that were not known at a cut-off, at one point in a table's chain of steps.
  *
- * @param at where they are removed
- * @param timed where they have the times that decide it, which may be further on
+ * @param at the step output at which they are removed
+ * @param timed the step output whose times decide it, which may come later
  */
 record CutOffFilter(StepOutput at, StepOutput timed, EventVisibility visibility) {
-    /** The cuts on the way to the end of a table, in order. */
+    /** The filters from a table's source to its end, in order. */
     static List<CutOffFilter> before(BoundTable table, TimeSql times) {
         List<CutOffFilter> filters = new ArrayList<>(
                 table.from().map(parent -> before(parent, times)).orElse(List.of()));
@@ -47,14 +47,15 @@ record CutOffFilter(StepOutput at, StepOutput timed, EventVisibility visibility)
         return filters;
     }
 
-    /** @param unfiltered whether the rows come from their files with no cut on the way */
+    /** @param unfiltered whether no filter lies between the source and this table */
     private static Optional<CutOffFilter> first(BoundTable table, boolean unfiltered, TimeSql times) {
         List<StepOutput> route = unfiltered ? StepOutput.end(table).route() : StepOutput.within(table);
         List<StepOutput> rowWise = route.stream()
                 .takeWhile(StepOutput::isRowWise)
                 .filter(output -> output.table().name().equals(table.name()))
                 .toList();
-        // Steps may correct the times, so the last version counts; but not if it is the bucket of a summary.
+        // Steps may correct the times, so use the last version. In a table that summarises, use the first, since a
+        // later one may be a time bucket.
         Comparator<CutOffFilter> byStep =
                 Comparator.comparingInt(filter -> filter.at().steps());
         return inPlace(rowWise, times)
@@ -112,7 +113,7 @@ record CutOffFilter(StepOutput at, StepOutput timed, EventVisibility visibility)
         return new PlannedTable(rows.schema(), parts, rows.layout());
     }
 
-    /** The rows have no time yet, so they are known by their file and their place in it. */
+    /** For rows that have no time yet, and so are identified by their file and row number. */
     private PlannedTable byOrigin(PlanningContext planning, PlannedTable rows, long time) {
         List<Column> origin = rows.schema().order().origin();
         List<String> keys = origin.stream().map(Column::sql).toList();

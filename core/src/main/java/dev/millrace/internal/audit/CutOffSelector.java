@@ -17,11 +17,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Chooses cut-off times. Each is a row's own time, because only that row shows a leak of one event or one second. They lie
- * in stretches with about equally many rows, and go round the keys.
+ * Chooses cut-off times. Each is a row's own time, because only that row shows a leak of one event or one second. They
+ * come from time buckets with about equally many rows, and from each key in turn.
  */
 final class CutOffSelector {
-    /** @param rows how many the key has in the stretch, in one part */
+    /** @param rows how many the key has in the bucket, in one part */
     private record Candidate(long bucket, String key, long time, long rows) {}
 
     private CutOffSelector() {}
@@ -31,7 +31,7 @@ final class CutOffSelector {
         Map<String, Long> sizes = candidates.stream()
                 .collect(Collectors.groupingBy(Candidate::key, Collectors.summingLong(Candidate::rows)));
         Map<String, Integer> timesChosen = new HashMap<>();
-        // A rare key goes first, since it may have no row in a later stretch.
+        // A rare key goes first, since it may have no row in a later bucket.
         Comparator<Candidate> leastSampledFirst = Comparator.<Candidate>comparingInt(one -> timesChosen.getOrDefault(one.key(), 0))
                 .thenComparingLong(one -> sizes.getOrDefault(one.key(), 0L))
                 .thenComparing(Candidate::key)
@@ -47,7 +47,7 @@ final class CutOffSelector {
         return times;
     }
 
-    /** For each part and stretch, a row of each of up to {@code count} keys. */
+    /** For each part and bucket, a row of each of up to {@code count} keys. */
     private static List<Candidate> candidates(
             PlanningContext planning, TimeIndexedTable rows, List<Column> keys, int count) {
         List<Long> sample = rows.sample();

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Traces the columns of tables to the labels under them, and to the sources that no cut reaches. */
+/** Traces each column back to the labels that it depends on, and to the sources that no cut-off filters. */
 final class LabelLineage {
     private final TimeSql times;
     private final Map<String, Lineage> tables = new HashMap<>();

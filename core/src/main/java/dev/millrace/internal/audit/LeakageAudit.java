@@ -25,7 +25,10 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The audit of one table. If its last steps take its time away, the rows are compared before those steps. */
+/**
+ * Looks for leakage of future data into one table, by computing it again as of earlier cut-off times. If its last steps
+ * drop the time column, the rows are compared before those steps.
+ */
 public final class LeakageAudit {
     private static final int MAX_CUT_OFFS = 200;
 
@@ -37,7 +40,7 @@ public final class LeakageAudit {
     private final List<StepOutput> rest;
     private final EventVisibility visibility;
 
-    /** The lineage at the end of the table, with a mark for each column of the point that is compared. */
+    /** The lineage at the end of the table, with a mark for each column of the step output that is compared. */
     private final Lineage lineage;
 
     private final List<Column> columns;
@@ -99,7 +102,7 @@ public final class LeakageAudit {
         }));
     }
 
-    /** A number that rounding can change would split a group. */
+    /** The key columns, without floating-point ones: a rounding difference in those would split a group. */
     static List<Column> keys(Schema schema) {
         return schema.roles().key().orElse(List.of()).stream()
                 .flatMap(key -> Column.find(schema.columns(), key.value()).stream())
@@ -140,7 +143,7 @@ public final class LeakageAudit {
                 uncheckedReason(marks).ifPresentOrElse(reason -> unchecked.put(name, reason), () -> sound.add(name));
             }
         }
-        // With nothing to say when a row became known, one that was late looks like one that vanished.
+        // Without 'known_at', a row that arrived late cannot be told from one that vanished.
         boolean mayBeLate = lacksKnownAt(compared, visibility);
         return new AuditFindings(
                 times.stream().map(Instant.EPOCH::plusNanos).toList(),

@@ -12,7 +12,8 @@ import java.util.function.UnaryOperator;
  * The pipeline as it would have run at an earlier time.
  *
  * <p>Its labels keep the values that they have in a run, so that a step which filters or groups by one changes nothing
- * else. But under a feature they see no further than anything does, since a feature must not read a label too soon.
+ * else. But a label that a feature reads sees only data up to the cut-off, so that a feature which reads it too soon is
+ * caught.
  *
  * @param time nothing later is left in the sources
  */
@@ -24,7 +25,8 @@ record PipelineAsOf(long time, boolean labelsSeeAll) {
     PlannedTable rows(PlanningContext planning, StepOutput output) {
         List<CutOffFilter> filters = CutOffFilter.before(output.table(), planning.times());
         List<StepOutput> route = output.route();
-        // Another table's rows are planned once for all that read them, unless a cut of this table reaches into it.
+        // Another table's rows are planned once for all that read them, unless a filter of this table applies inside
+        // it.
         boolean reachesBack = filters.stream()
                 .anyMatch(filter -> filter.timed().table().name().equals(output.table().name())
                         && !filter.at().is(filter.timed()));

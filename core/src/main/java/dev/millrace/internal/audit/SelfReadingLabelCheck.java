@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Finds labels that change when the events which their own row comes from are taken away. */
+/** Finds label leakage: labels that change when the events that their own row came from are removed. */
 record SelfReadingLabelCheck(PlanningContext planning, int samples) {
     /** An example for each such label that the steps on a route add, by its name there. */
     Map<String, AuditDifference> along(List<StepOutput> route) {

@@ -19,7 +19,7 @@ record StepOutput(BoundTable table, int steps) {
         return new StepOutput(table, table.steps().size());
     }
 
-    /** The points of one table, in order. */
+    /** The outputs of a table's start and of each of its steps, in order. */
     static List<StepOutput> within(BoundTable table) {
         return IntStream.rangeClosed(0, table.steps().size())
                 .mapToObj(steps -> new StepOutput(table, steps))
@@ -34,14 +34,14 @@ record StepOutput(BoundTable table, int steps) {
         return table.steps().get(steps - 1);
     }
 
-    /** The point before: in this table, or at the end of the one that it is {@code from}. */
+    /** The previous output: in this table, or at the end of the one that it is {@code from}. */
     Optional<StepOutput> previous() {
         return steps > 0
                 ? Optional.of(new StepOutput(table, steps - 1))
                 : table.from().map(StepOutput::end);
     }
 
-    /** The points that the rows pass from their files on, ending with this one. */
+    /** All step outputs from the source to this one. */
     List<StepOutput> route() {
         List<StepOutput> route =
                 new ArrayList<>(previous().map(StepOutput::route).orElse(List.of()));
@@ -49,12 +49,12 @@ record StepOutput(BoundTable table, int steps) {
         return route;
     }
 
-    /** Whether each row here comes from one row of the point before, and from no other. */
+    /** Whether each row here comes from one row of the previous output, and from no other. */
     boolean isRowWise() {
         return steps == 0 || lastStep().step().isRowWise();
     }
 
-    /** The lineage here, given that of the point before. */
+    /** The lineage here, given that of the previous output. */
     Lineage trace(Lineage before, Function<BoundTable, Lineage> tables) {
         return steps == 0 ? before : lastStep().step().trace(before, tables);
     }
@@ -67,7 +67,7 @@ record StepOutput(BoundTable table, int steps) {
         return steps == 0 ? table.name() : table.name() + ", " + lastStep().label();
     }
 
-    /** The rows as a run has them. */
+    /** The rows as a normal run computes them, with no cut-off. */
     PlannedTable whole(PlanningContext planning) {
         return planning.table(table.after(steps));
     }

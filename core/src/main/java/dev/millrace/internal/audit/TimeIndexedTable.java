@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A table, with where in time each of its parts lies.
+ * A table, with the time range of each of its parts.
  *
  * @param time SQL for the instant at which a row is known, in nanoseconds
  */

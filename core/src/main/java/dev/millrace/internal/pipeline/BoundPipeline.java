@@ -34,9 +34,10 @@ public record BoundPipeline(
         FeatureCatalogue features,
         long rowBytes) {
     /**
-     * A table that reads files or sifts rows, and where its rejected rows go.
+     * A table that reads files or has steps that may reject rows, and where its rejected rows go.
      *
-     * @param counters that of its files, if any, and then those of its steps, which are known once the table has been planned
+     * @param counters the row counts of its files, if any, and then of its steps. They are known once the table has
+     *     been planned
      */
     public record Source(String name, List<Supplier<RowCounts>> counters, Optional<FileSink> rejects) {
         public RowCounts rowCounts() {

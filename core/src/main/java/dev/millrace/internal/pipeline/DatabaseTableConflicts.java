@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Refuses tables in a database that are also read, are written twice, or must not be replaced. This takes their servers. */
+/**
+ * Refuses tables in a database that are also read, are written twice, or must not be replaced. It connects to their
+ * servers.
+ */
 final class DatabaseTableConflicts {
     private DatabaseTableConflicts() {}
 

@@ -23,7 +23,7 @@ final class Namespace {
     private final Map<String, Optional<Object>> bound = new HashMap<>();
     private final List<String> binding = new ArrayList<>();
 
-    /** For each folded name, the most names on a way from it down to a table that reads no other. */
+    /** For each case-folded name, the length of its longest chain of dependencies. */
     private final Map<String, Integer> chainLengths = new HashMap<>();
 
     Namespace(Diagnostics mistakes) {

@@ -34,7 +34,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Reads a pipeline file. Whatever has a mistake is recorded and left out, so that the rest can still be checked. */
+/** Parses a pipeline file. Whatever has a mistake is recorded and left out, so that the rest can still be checked. */
 public final class PipelineFile {
     private static final List<String> KEYS =
             List.of("params", "timezone", "repeated_times", "code", "aggregates", "tables", "features");
@@ -66,7 +66,7 @@ public final class PipelineFile {
     /**
      * Reads what a Java program has built, whose text holds no parameters.
      *
-     * @param file where it counts as lying
+     * @param file the path that stands in for a pipeline file
      */
     public static PipelineSpec read(YamlTree tree, Path file, Diagnostics mistakes) {
         return read(YamlNode.of(tree, mistakes).fields(KEYS), PipelineParams.NONE, file, mistakes);

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
  *
  * @param file its absolute path
  * @param code the paths of its Java sources and jars; absent if they have a mistake
- * @param unreadableTables the names of tables whose definition has a mistake, so that their users are not blamed too
+ * @param unreadableTables the names of tables whose definition has a mistake, so that references to them give no
+ *     further errors
  */
 public record PipelineSpec(
         Path file,

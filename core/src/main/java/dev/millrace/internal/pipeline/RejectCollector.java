@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Gathers all that sets rows of one table aside, its files and its steps, which share one rejects file. */
+/** Collects the sources of one table's rejected rows, which are its files and its steps. They share a rejects file. */
 final class RejectCollector {
     private final TableSpec table;
     private final List<Supplier<RowCounts>> counters = new ArrayList<>();
@@ -26,7 +26,7 @@ final class RejectCollector {
     /** The {@code bad_rows} of the files that the rows come from. */
     private boolean rejectsByDefault;
 
-    /** The first place that asks for rows to be set aside. */
+    /** The first location that asks for bad rows to be rejected. */
     private Optional<SourceLocation> requestedAt = Optional.empty();
 
     RejectCollector(TableSpec table) {
@@ -43,7 +43,7 @@ final class RejectCollector {
         requestedAt = Optional.of(read.paths().get(0).place()).filter(place -> read.reject());
     }
 
-    /** What takes the bad rows of a step, unless they stop the run. */
+    /** The receiver of a step's row counts, or empty if a bad row must stop the run. */
     Optional<Consumer<RowCounts>> rejectsOf(RejectingStep step, String label) {
         if (!step.rejectsBadRows().orElse(rejectsByDefault)) {
             return Optional.empty();

@@ -12,8 +12,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns of a pipeline's sources that bear on its results. A result is a table that is written, or one that no other
- * reads, since that is there to be shown or collected.
+ * The source columns that affect a pipeline's results. A result is a table that is written, or one that no other reads,
+ * since that is there to be shown or collected.
  */
 final class UsedColumns {
     private final List<BoundTable> tables;

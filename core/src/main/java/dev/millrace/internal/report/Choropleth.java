@@ -7,11 +7,12 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * Points by polygon, drawn on a grid whose y runs down.
+ * A map of the number of points in each polygon, in SVG coordinates.
  *
  * @param unmatched the points in no polygon, with those that have no coordinates
  * @param occupied the polygons that hold a point
- * @param inView the polygons on the map, which closes in on those that hold nearly all the points if they lie in a small part of the layer
+ * @param inView the polygons on the map, which closes in on those that hold nearly all the points if they lie in a
+ *     small part of the layer
  * @param outlined whether each area is a polygon; if they are too many, it is a square with the polygons centred in it
  * @param fullest the polygons with the most points, which have no path
  */

@@ -18,7 +18,8 @@ import org.locationtech.jts.io.ParseException;
 import org.locationtech.jts.io.WKBReader;
 
 /**
- * Draws a layer with the points in each polygon. It holds one shape at a time. See {@link Located} for the fields.
+ * Draws a layer with the points in each polygon. It holds one shape at a time. See
+ * {@link dev.millrace.internal.step.locate.LocatedPoints} for the fields.
  *
  * @param counts each polygon's number, and its points
  */

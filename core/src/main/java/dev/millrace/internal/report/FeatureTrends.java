@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table's features and labels over time, in equal stretches of it.
+ * A table's features and labels over time, aggregated in equal time buckets.
  *
  * @param after the step whose rows these are, if the table's last lacks the time or a column
  * @param keys the columns that the lines go by; none if they are too many, and all rows are pooled
@@ -42,9 +42,9 @@ record FeatureTrends(Optional<String> after, String time, List<String> keys, int
     record Line(String key, List<Point> points) {}
 
     /**
-     * The values in one stretch.
+     * The values in one time bucket.
      *
-     * @param time the first in the stretch, as milliseconds since 1970 on the pipeline's clock
+     * @param time the first in the bucket, as milliseconds since 1970 on the pipeline's clock
      */
     record Point(
             double time,

@@ -19,7 +19,7 @@ record MapViewport(Envelope degrees, boolean pacific) {
 
     private static final double MARGIN = 0.04;
 
-    /** Gathers the shapes that a frame must hold. */
+    /** Collects the bounds of the shapes that the viewport must hold. */
     static final class Builder {
         private final Envelope usual = new Envelope();
         private final Envelope pacific = new Envelope();
@@ -39,7 +39,7 @@ record MapViewport(Envelope degrees, boolean pacific) {
             });
         }
 
-        /** An edge of 180° to 270° is straight, so a Pacific frame would draw it the wrong way round. */
+        /** An edge of 180° to 270° is straight, so a Pacific-centred map would draw it the wrong way round. */
         private static boolean hasWideEdge(LineString ring) {
             return IntStream.range(1, ring.getNumPoints())
                     .mapToDouble(i -> Math.abs(ring.getCoordinateN(i).x - ring.getCoordinateN(i - 1).x))
@@ -55,7 +55,7 @@ record MapViewport(Envelope degrees, boolean pacific) {
         }
     }
 
-    /** Whether this frame is so large that a wider one loses little of it. */
+    /** Whether a wider viewport would still show this one at half its scale or more. */
     boolean coversMuchOf(MapViewport wider) {
         return 2 * wider.scale() >= scale();
     }
@@ -68,7 +68,7 @@ record MapViewport(Envelope degrees, boolean pacific) {
         return (int) Math.ceil(degrees.getHeight() * scale() - 1e-6);
     }
 
-    /** Moves a shape from degrees onto the grid, and returns whether any of its box is in the frame. */
+    /** Moves a shape from degrees onto the grid, and returns whether any of its bounding box is in view. */
     boolean project(Geometry shape) {
         double scale = scale();
         double longitudeScale = longitudeScale();
@@ -78,7 +78,7 @@ record MapViewport(Envelope degrees, boolean pacific) {
         });
         shape.geometryChanged();
         Envelope box = shape.getEnvelopeInternal();
-        // What lies across Greenwich is torn in two by a Pacific frame.
+        // What lies across Greenwich is split in two on a Pacific-centred map.
         boolean torn = pacific && box.getWidth() > 180 * longitudeScale * scale;
         return !torn && box.intersects(new Envelope(0, width(), 0, height()));
     }

@@ -18,7 +18,7 @@ final class PreviewRows {
     private static final int MAX_COLUMNS = 500;
     private static final int MAX_CHARACTERS = 120;
 
-    /** More is fetched than is shown, since a password that is cut short might not be known for one. */
+    /** More is fetched than is shown, since masking might not recognise a password that has been truncated. */
     private static final int FETCHED_CHARACTERS = 2000;
 
     private PreviewRows() {}

@@ -18,11 +18,11 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Two stages that make a few rows of many: each task reduces its own, and one more combines what they left. */
+/** Helpers for the report's queries, which aggregate in two stages: partially for each batch, and then once more. */
 final class ReportQueries {
     private ReportQueries() {}
 
-    /** All that {@code reduce} makes of each batch of the parts. Its columns must have names that are not the user's. */
+    /** The union of {@code reduce} over each batch of the parts. Its column names must not come from the user. */
     static Query partials(
             PlanningContext planning, String what, List<Part> parts, int columns, UnaryOperator<Query> reduce) {
         return Query.unionAll(planning

@@ -12,7 +12,7 @@ import org.locationtech.jts.geom.LineString;
 import org.locationtech.jts.geom.util.LinearComponentExtracter;
 import org.locationtech.jts.simplify.DouglasPeuckerSimplifier;
 
-/** Takes polygons that are on a map's grid, and draws them both as outlines, until those are too large, and as squares. */
+/** Builds SVG paths for projected polygons: their outlines, and a grid of squares in case the outlines are too many. */
 final class SvgMapBuilder {
     private static final int MAX_OUTLINES = 5000;
     private static final int MAX_CHARACTERS = 1_000_000;

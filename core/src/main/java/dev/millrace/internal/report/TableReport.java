@@ -36,7 +36,7 @@ public record TableReport(
         }
     }
 
-    /** What was set aside, with the file, line, reason and text of the first rows. */
+    /** The counts of kept and rejected rows, with the file, line, reason and text of the first rejected ones. */
     record Rejects(long kept, long rejected, List<List<@Nullable String>> first) {}
 
     /** Filled in one by one, so that a failure keeps those before it. Any may be absent. */

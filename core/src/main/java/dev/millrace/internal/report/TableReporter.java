@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Makes the figures of one table.
+ * Computes the statistics, preview and charts of one table for the report.
  *
  * @param cached plans tables from the store alone
  * @param running runs the report's own tasks

@@ -7,7 +7,7 @@ import java.util.function.ToDoubleFunction;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Envelope;
 
-/** Where nearly all of some points are, so that a few on far islands do not shrink the map of the rest. */
+/** The bounding box of points without their outliers, so that a few on far islands do not shrink the map. */
 final class TrimmedBoundingBox {
     /** The share of the points that may be left beyond each side. */
     private static final double TRIMMED_SHARE = 0.005;

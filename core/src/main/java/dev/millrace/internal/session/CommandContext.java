@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** What every command on a pipeline needs: its model, and premises to run it in. */
+/** What every command on a pipeline needs: the parsed pipeline, and a work folder and an engine to run it with. */
 final class CommandContext implements AutoCloseable {
     private final Diagnostics mistakes;
     private final PipelineSpec spec;
@@ -36,10 +36,10 @@ final class CommandContext implements AutoCloseable {
 
     private TaskSize taskSize;
 
-    /** That of the pipeline, once it is bound. Any step may meet its longest rows, so all tasks are sized for them. */
+    /** The row size of the widest input, known after binding. Any step may read those rows, so it sizes all tasks. */
     private long rowBytes;
 
-    /** Reads a pipeline file, and opens premises for this one command. */
+    /** Reads a pipeline file, and opens a work folder and an engine for this one command. */
     static CommandContext open(Path file, RunOptions options) {
         Diagnostics mistakes = new Diagnostics();
         PipelineSpec spec = PipelineFile.read(file, options.params(), mistakes);
@@ -83,7 +83,7 @@ final class CommandContext implements AutoCloseable {
         return new SessionResources(options, new DurableFiles(options.storage()), work, spec.file());
     }
 
-    /** @param mistakes those that reading the model has met */
+    /** @param mistakes those found while parsing the pipeline */
     CommandContext(PipelineSpec spec, Diagnostics mistakes, SessionResources resources, boolean ownsResources) {
         this.spec = spec;
         this.mistakes = mistakes;
@@ -136,7 +136,10 @@ final class CommandContext implements AutoCloseable {
         return new Planner(stages, times(), taskSize.forRowsOf(rowBytes));
     }
 
-    /** What a report needs in order to find a run's work. A mistake may hide that a parameter is a password. */
+    /**
+     * What a report needs in order to find this run's work. If the pipeline has a mistake, no parameter's value is
+     * kept, since a misspelt key could hide that it is a password.
+     */
     LastRun.Options optionsToRecord() {
         Map<String, String> params = new TreeMap<>(resources.options().params());
         List<String> secret = params.keySet().stream()
@@ -146,7 +149,7 @@ final class CommandContext implements AutoCloseable {
         return new LastRun.Options(params, secret, taskSize.blockRows(), taskSize.heapBytes());
     }
 
-    /** @param stages gives the inspections of the input files */
+    /** @param stages runs the tasks that inspect the input files */
     BoundPipeline bind(StageRunner stages) {
         try (Planner planner = planner(stages)) {
             BoundPipeline pipeline = PipelineBinder.bind(spec, mistakes, database(), planner, work().fingerprints());
@@ -156,7 +159,7 @@ final class CommandContext implements AutoCloseable {
         }
     }
 
-    /** Closes without hiding the fault that is the reason. */
+    /** Closes after a failure. An exception from closing is suppressed, so that it does not hide the failure. */
     void closeAfter(Throwable fault) {
         try {
             close();

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Looks stages up in the store and runs none, noting for each what would run and why. */
+/** Looks stages up in the result store without running any, and records for each what would run and why. */
 final class DryRunStageRunner implements StageRunner {
     private final WorkFolder work;
     private final TimeSql times;
@@ -63,7 +63,7 @@ final class DryRunStageRunner implements StageRunner {
                         "'" + path + "' is missing, or is not what the cache holds"));
     }
 
-    /** Plans what ends in the stage {@code last}, and returns whether it got that far. */
+    /** Runs planning that ends in the stage {@code last}. Returns false if an earlier stage is not cached. */
     boolean attempt(String last, Runnable planning) {
         try {
             planning.run();

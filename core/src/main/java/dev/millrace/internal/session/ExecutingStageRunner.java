@@ -28,10 +28,12 @@ import java.util.stream.IntStream;
 
 /** Runs the tasks that the store lacks, and commits each result as it arrives. */
 final class ExecutingStageRunner implements StageRunner {
-    /** What becomes of the results. */
+    /** Whether task results are committed to the store. */
     enum Retention {
         KEPT,
-        /** Neither the store nor the history hears of them, so their files go when the work folder is closed. */
+        /**
+         * Neither the store nor the history records them, so their files are deleted when the work folder is closed.
+         */
         DISCARDED
     }
 
@@ -89,7 +91,7 @@ final class ExecutingStageRunner implements StageRunner {
             entry.finish();
         } catch (RuntimeException | Error fault) {
             claimed.forEach(i -> result(keys.get(i)).completeExceptionally(fault));
-            // A file that is being written makes for misleading errors.
+            // If an input changed during the run, report that instead of the misleading error that it caused.
             claimed.forEach(i -> checkInputs(keys.get(i)));
             throw fault;
         }
@@ -143,7 +145,7 @@ final class ExecutingStageRunner implements StageRunner {
         progress.stageFinished(stage.name());
     }
 
-    /** The store knows nothing of a block that is to be discarded. */
+    /** Fails if an input has changed. Discarded blocks are skipped, since the store has no record of them. */
     private void checkInputs(TaskKey key) {
         work.store()
                 .checkInputs(key.inputs().stream()

@@ -45,7 +45,7 @@ record OutputPlanner(BoundPipeline pipeline, Planner planner) {
                 .anyMatch(column -> !column.type().narrowed().equals(column.type()));
     }
 
-    /** The tables that read files or sift rows, and have been used so far. */
+    /** The tables planned so far that read files or may reject rows. */
     private List<BoundPipeline.Source> sourcesUsed() {
         return pipeline.sources().stream()
                 .filter(source -> planner.hasStarted(source.name()))
@@ -98,7 +98,8 @@ record OutputPlanner(BoundPipeline pipeline, Planner planner) {
     /**
      * Publishes some outputs with the rejected rows, and returns those that were replaced.
      *
-     * @param releases whether any rows leave Millrace
+     * @param releases whether any rows are written or returned to the caller, so that releases of insights must be
+     *     recorded first
      */
     Set<Sink.Ready> publish(List<Sink.Ready> outputs, boolean releases, WorkFolder work) {
         if (releases) {
@@ -110,7 +111,7 @@ record OutputPlanner(BoundPipeline pipeline, Planner planner) {
                         .toList());
     }
 
-    /** Goes as far as the store allows with the named tables, or those that have a {@code write}, or else all. */
+    /** Dry-runs the named tables, or those that have a {@code write}, or else all. */
     static void lookUp(
             CommandContext context,
             BoundPipeline pipeline,
@@ -124,7 +125,7 @@ record OutputPlanner(BoundPipeline pipeline, Planner planner) {
         }
     }
 
-    /** Goes as far with the tables as the store allows. */
+    /** Plans each table until it reaches a stage that is not cached. */
     void lookUp(List<BoundTable> tables, DryRunStageRunner stages, Predicate<Sink.Ready> isCurrent) {
         BiConsumer<String, Optional<Sink.Ready>> check = (label, output) -> output.filter(isCurrent.negate())
                 .ifPresent(rendered -> stages.mustPublish(label, rendered.name().value()));

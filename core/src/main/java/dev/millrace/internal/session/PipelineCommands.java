@@ -13,11 +13,11 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * The commands on a pipeline file that have work to do even if it cannot be checked against its inputs, and so do not start
- * from a {@link PipelineRunner}. Each locks the work folder while it lasts, and may throw {@link MillraceException}.
+ * The commands that must work even if the pipeline cannot be bound to its inputs, and so cannot start from a
+ * {@link PipelineRunner}. Each locks the work folder while it lasts, and may throw {@link MillraceException}.
  */
 public record PipelineCommands(Path file, RunOptions options) {
-    /** Checks a pipeline and {@linkplain PipelineRunner#run runs} it, leaving a note of how that went for {@link #report}. */
+    /** Checks a pipeline and {@linkplain PipelineRunner#run runs} it, recording the outcome for {@link #report}. */
     public RunSummary run(Progress progress, List<String> names) {
         try (CommandContext context = CommandContext.open(file, options)) {
             ExecutingStageRunner stages = context.running(progress, ExecutingStageRunner.Retention.KEPT);
@@ -32,9 +32,9 @@ public record PipelineCommands(Path file, RunOptions options) {
     }
 
     /**
-     * Writes a page about the last run. Its figures are cached tasks of its own: it runs no step, and publishes nothing.
+     * Writes a page about the last run. It runs only its own cached tasks, never a step, and publishes nothing.
      *
-     * @param notes hears which options are taken from that run
+     * @param notes receives a line for each option that is taken from that run
      * @param html gives the text of the page, which must start with {@link ReportFile#MARKER}
      */
     public void report(Progress progress, Consumer<String> notes, Path page, Function<RunReport, String> html) {
@@ -47,13 +47,13 @@ public record PipelineCommands(Path file, RunOptions options) {
     }
 
     /**
-     * Frees the cached work that a run would not use. While that is not known yet, the last run's work stays too. It runs
-     * no task, so it works on a full disk.
+     * Frees the cached work that a run would not use. If some stages cannot be planned yet, the last run's work is kept
+     * too. It runs no task, so it works on a full disk.
      */
     public FreedSpace clean() {
         try (CommandContext context = CommandContext.open(file, options)) {
             DryRunStageRunner stored = new DryRunStageRunner(context.work(), context.times());
-            // What the outputs hold has no bearing on this, so no server is asked.
+            // Treat every output as current: its state does not affect the cache, and checking may need a database.
             stored.attempt("", () -> OutputPlanner.lookUp(context, context.bind(stored), List.of(), stored, output -> true));
             Set<String> wanted = new HashSet<>(stored.keys());
             if (stored.isComplete()) {

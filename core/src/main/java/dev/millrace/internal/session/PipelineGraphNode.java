@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A table or a feature, with what it reads. Names are spelt as they are where they are defined.
+ * A table or a feature in the pipeline's dependency graph. Names have the letter case of their definitions.
  *
  * @param from the table whose rows a table starts with
  * @param reads the other tables and features that it reads
@@ -47,7 +47,7 @@ public record PipelineGraphNode(String name, Kind kind, Optional<String> from, L
                 : Stream.empty();
     }
 
-    /** The named tables and all that is under them, or with no names, everything. */
+    /** The named tables and all that they depend on, or with no names, the whole graph. */
     static List<PipelineGraphNode> of(BoundPipeline pipeline, List<String> names) {
         Map<String, List<String>> features = pipeline.features().inputs();
         Map<String, PipelineGraphNode> all = new LinkedHashMap<>();

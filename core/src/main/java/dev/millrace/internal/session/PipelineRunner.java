@@ -46,7 +46,7 @@ public final class PipelineRunner implements AutoCloseable {
         }
     }
 
-    /** For a caller that closes the workshop itself. */
+    /** For a caller that closes the context itself. */
     PipelineRunner(CommandContext context, Progress progress, ExecutingStageRunner stages) {
         this.context = context;
         this.progress = progress;
@@ -115,7 +115,7 @@ public final class PipelineRunner implements AutoCloseable {
         return deliver(name, false, RowCollector::files);
     }
 
-    /** Rows that leave Millrace count as an output, so their rejected rows and their release are published. */
+    /** Rows returned to the caller count as an output, so rejects files are written and releases are recorded. */
     private <T> T deliver(SourceText name, boolean readsOnce, Function<RowCollector, T> convert) {
         BoundTable table = pipeline.table(name.value());
         try (Planner planner = context.planner(stages)) {

@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Gathers a {@link RunReport}. Rows come only from cached work, so no step runs and no database is read. */
+/** Builds a {@link RunReport}. Rows come only from cached work, so no step runs and no database is read. */
 final class ReportBuilder {
     private static final int MAX_CHANGES = 8;
 
@@ -29,7 +29,7 @@ final class ReportBuilder {
     private final ExecutingStageRunner running;
     private final RedactionPolicy redaction;
 
-    /** What a run like the last would go through now. */
+    /** A dry run of the last run's targets, to compare with that run. */
     private final DryRunStageRunner dryRun;
 
     ReportBuilder(CommandContext context, Progress progress) {
@@ -82,7 +82,7 @@ final class ReportBuilder {
     }
 
     private TableReport describe(BoundPipeline pipeline, BoundTable table) {
-        // A failure ends its planner and stops the engine, but must not cost the other tables their figures.
+        // A failure in the previous table stops the engine. Reset it, so that this table still gets its figures.
         context.engine().reset();
         try (Planner cached = context.planner(stored());
                 Planner figures = context.planner(running)) {
@@ -119,7 +119,9 @@ final class ReportBuilder {
                         .toList());
     }
 
-    /** A run that stopped early says nothing of the stages that it did not reach. */
+    /**
+     * The stages that differ from the last run's. If that run stopped early, only those that it reached are compared.
+     */
     private List<String> changes(LastRun run) {
         Set<LastRun.Signature> then =
                 run.stages().stream().map(LastRun.StageRun::signature).collect(Collectors.toSet());

@@ -36,7 +36,7 @@ public record ReportFile(Path path, Path target) {
         return page;
     }
 
-    /** Refuses a place where the next run would read the page, or find it in its way. */
+    /** Refuses a path that the pipeline reads, or that lies inside one of its outputs. */
     void checkApartFrom(BoundPipeline pipeline) {
         pipeline.files().stream()
                 .flatMap(source -> source.reading(target).stream())

@@ -30,7 +30,7 @@ import java.util.List;
 /**
  * Hands the rows of a planned table to a Java program.
  *
- * @param caller the call that asks for them
+ * @param caller the API call that requested them, for error messages
  */
 record RowCollector(CommandContext context, PlanningContext planning, PlannedTable table, SourceLocation caller) {
     private static final String STAGE = "hand over";
@@ -43,7 +43,7 @@ record RowCollector(CommandContext context, PlanningContext planning, PlannedTab
         try (CollectedRowReader reader = reader(queries)) {
             return reader.next(Integer.MAX_VALUE);
         } finally {
-            // A file that is being written makes for wrong rows, or a misleading error.
+            // An input that changed meanwhile would give wrong rows or a misleading error, so report the change.
             queries.forEach(query -> context.work().store().checkInputs(query.files()));
         }
     }

@@ -4,7 +4,7 @@ import dev.millrace.internal.sql.Column;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the rows of a table that is shown. */
+/** Receives the rows of a table that is being printed. */
 public interface RowListener {
     default void columns(List<Column> columns) {}
 

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Notes when each stage and task ran. Several threads may call it at once. */
+/** Records when each stage and task ran, and saves that as the {@link LastRun}. Several threads may call it at once. */
 final class RunRecorder {
     private static final int MAX_TIMED_TASKS = 200;
 
@@ -19,12 +19,12 @@ final class RunRecorder {
     private final long origin = System.nanoTime();
     private final List<Entry> entries = new ArrayList<>();
 
-    /** The run that is being kept, until its first task is about to start. */
+    /** The run that is being recorded, until it is first saved just before its first task. */
     private @Nullable RunInfo notYetSaved;
 
     private record RunInfo(WorkFolder work, String engine, List<String> tables, LastRun.Options options) {}
 
-    /** Does a run, and leaves a note of it in the work folder however it ends. */
+    /** Executes a run, and saves its record in the work folder whether it succeeds or fails. */
     RunSummary record(WorkFolder work, String engine, List<String> tables, LastRun.Options options, Supplier<RunSummary> run) {
         RunInfo info = new RunInfo(work, engine, tables, options);
         synchronized (this) {
@@ -76,7 +76,7 @@ final class RunRecorder {
             this.signature = signature;
         }
 
-        /** A run that is killed from its first task on can leave no note then, so it leaves one now. */
+        /** Records the cache lookup. Before the first task the run is saved as interrupted, in case it is killed. */
         void found(int all, int inStore) {
             synchronized (RunRecorder.this) {
                 tasks = all;

@@ -20,7 +20,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Runs a Java program's pipelines in the same premises, one at a time. Any thread may call it. */
+/** Runs a Java program's pipelines one at a time, on the same work folder and engine. Any thread may call it. */
 public final class Session implements AutoCloseable {
     private final ReentrantLock lock = new ReentrantLock(true);
     private final Progress progress;
@@ -31,7 +31,7 @@ public final class Session implements AutoCloseable {
     /**
      * Opens the work folder of the options, or else a temporary one.
      *
-     * @param pipeline the absolute path at which the program's pipelines count as lying
+     * @param pipeline the absolute path that stands in for a pipeline file
      */
     public Session(RunOptions options, Path pipeline, Progress progress) {
         this.progress = progress;
@@ -47,7 +47,7 @@ public final class Session implements AutoCloseable {
     /**
      * Checks a pipeline, and runs a command on it.
      *
-     * @param mistakes those that reading the model has met
+     * @param mistakes those found while parsing the pipeline
      */
     public <T> T run(PipelineSpec spec, Diagnostics mistakes, Function<PipelineRunner, T> command) {
         return withLock(() -> {
@@ -98,7 +98,7 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    /** A task that waited for its turn would wait for ever. */
+    /** User code inside a task would deadlock on the lock that its own request holds. */
     private void refuseReentry() {
         if (lock.isHeldByCurrentThread() || Worker.isInTask(resources.work().blocks())) {
             throw new IllegalStateException(

@@ -18,7 +18,7 @@ import java.util.Map;
 
 /** What is slow to open, and can serve one command after another: a locked work folder, an engine and a database. */
 final class SessionResources implements AutoCloseable {
-    /** @param database binds and shows, at times when few tasks run */
+    /** @param database the coordinator's, which binds expressions and reads previews */
     record Backend(Engine engine, DuckDb database) {}
 
     private final RunOptions options;
@@ -41,7 +41,7 @@ final class SessionResources implements AutoCloseable {
         return work;
     }
 
-    /** The tools for a time zone, with nothing left of the last command. */
+    /** The engine and database for a time zone, reset for a new command. */
     Backend beginCommand(TimeSql times) {
         Backend ready = backends.computeIfAbsent(times, this::open);
         ready.engine().reset();

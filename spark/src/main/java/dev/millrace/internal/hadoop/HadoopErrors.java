@@ -16,8 +16,8 @@ import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.security.AccessControlException;
 
 /**
- * What a store throws, in Millrace's terms. Only what is known of a path stays an {@code IOException}, since {@code Files}
- * takes any of those to mean that a file does not exist.
+ * Translates Hadoop's exceptions. Only a definite answer about a path, such as that it is missing, stays an
+ * {@code IOException}, since {@code Files} takes any of those to mean that a file does not exist.
  */
 final class HadoopErrors {
     interface Action<T> {

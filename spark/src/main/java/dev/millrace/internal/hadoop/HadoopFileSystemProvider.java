@@ -32,7 +32,7 @@ import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Options;
 import org.jspecify.annotations.Nullable;
 
-/** As much of {@code Files} as Millrace uses, on one store. */
+/** Implements the operations of {@code Files} that Millrace uses, on one Hadoop file system. */
 final class HadoopFileSystemProvider extends FileSystemProvider {
     private final HadoopNioFileSystem store;
 

@@ -23,7 +23,10 @@ import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 
 /** One Hadoop file system, such as a cluster's HDFS or a bucket. */
 final class HadoopNioFileSystem extends java.nio.file.FileSystem implements RemoteFileSystem {
-    /** Hadoop has no way to ask, and the commit of an object store is right anywhere. */
+    /**
+     * The schemes that rename folders atomically. Hadoop cannot be asked, so any other gets the commit protocol of an
+     * object store, which is safe everywhere.
+     */
     private static final Set<String> RENAME_FOLDERS = Set.of("hdfs", "webhdfs", "swebhdfs");
 
     private final FileSystem files;
@@ -62,7 +65,7 @@ final class HadoopNioFileSystem extends java.nio.file.FileSystem implements Remo
         return HadoopErrors.translating(path, () -> call.on(files, hadoopPath));
     }
 
-    /** A process that stood still for long enough to lose a lease changes nothing more. */
+    /** Runs an operation that writes. It fails if the process has paused for so long that it has lost a lease. */
     <T> T change(Path path, Operation<T> call) throws IOException {
         for (LeaseLock lease : leases) {
             lease.confirm();

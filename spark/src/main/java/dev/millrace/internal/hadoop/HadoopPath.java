@@ -11,10 +11,10 @@ import org.apache.hadoop.fs.FileStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A path in a store. An absolute one prints as a URL.
+ * A path in a Hadoop file system. An absolute one prints as a URL.
  *
- * @param names a local path that is spelt the same, to take it apart with
- * @param listed what the listing that it came from said of it, which saves asking again
+ * @param names a local path with the same spelling, which does the parsing
+ * @param listed its status from a directory listing, if it came from one, which saves a remote call
  */
 record HadoopPath(HadoopNioFileSystem store, Path names, @Nullable FileStatus listed) implements Path {
     HadoopPath(HadoopNioFileSystem store, Path names) {

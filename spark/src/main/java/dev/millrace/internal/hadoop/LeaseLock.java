@@ -76,7 +76,7 @@ final class LeaseLock implements Lock {
             }
             delete(other);
         }
-        // Two that met, and both stood back, must not meet again.
+        // Back off at random, so that two contenders that both withdrew do not collide again.
         pause();
         try {
             return !DurableFiles.list(folder).isEmpty();
@@ -98,7 +98,7 @@ final class LeaseLock implements Lock {
                     try {
                         renew();
                     } catch (IOException | MillraceException failed) {
-                        // If it matters, the next change meets the same fault.
+                        // The next write confirms the lease, and fails then if it has been lost.
                     }
                 },
                 period,

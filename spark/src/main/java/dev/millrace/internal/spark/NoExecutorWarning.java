@@ -14,12 +14,12 @@ final class NoExecutorWarning {
         this.conf = conf;
     }
 
-    /** How long a stage waits for a result before it looks for executors. */
+    /** How long a stage waits for a result before it checks that there are executors. */
     long timeoutMillis() {
         return conf.getTimeAsMs("spark.starvation.timeout", "15s");
     }
 
-    /** Speaks once for each spell with no executor, however many stages are waiting. */
+    /** Warns once for each period with no executor, however many stages are waiting. */
     void check(SparkContext context) {
         // The driver is listed too.
         if (context.isLocal() || context.statusTracker().getExecutorInfos().length > 1) {

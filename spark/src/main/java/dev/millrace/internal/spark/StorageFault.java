@@ -3,7 +3,7 @@ package dev.millrace.internal.spark;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Fails an attempt whose disk or store let it down, so that Spark makes another. */
+/** Fails a task attempt because of a disk or storage error, so that Spark retries it. */
 final class StorageFault extends RuntimeException {
     private static final Pattern QUOTED = Pattern.compile(Pattern.quote(StorageFault.class.getName() + ": ") + "(.*)");
 

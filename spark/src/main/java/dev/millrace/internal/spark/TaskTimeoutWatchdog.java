@@ -14,7 +14,7 @@ import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.scheduler.SparkListenerTaskStart;
 
 /**
- * Takes back the tasks that run too long, by having their executor replaced: a hung one may not even hear a request to
+ * Aborts the tasks that run too long, by having their executor replaced, since a hung task may ignore a request to
  * stop. Spark then gives the task to another executor.
  */
 final class TaskTimeoutWatchdog extends SparkListener implements AutoCloseable {

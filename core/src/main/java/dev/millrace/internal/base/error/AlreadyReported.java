@@ -1,6 +1,6 @@
 package dev.millrace.internal.base.error;
 
-/** Gives up on a part of a pipeline because of a mistake that has already been recorded. */
+/** Aborts the binding of part of a pipeline, because of a mistake that {@link Diagnostics} already holds. */
 public final class AlreadyReported extends RuntimeException {
     public AlreadyReported() {
         super(null, null, false, false);

@@ -4,13 +4,13 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.result.SourceLocation;
 import java.io.Serializable;
 
-/** Something that the user wrote, with the place to blame if it is wrong. */
+/** Text that the user wrote, with its source location for error messages. */
 public record SourceText(String value, SourceLocation place) implements Serializable {
     public MillraceException mistake(String message) {
         return MillraceException.mistake(place, message);
     }
 
-    /** Other words at the same place. */
+    /** Other text with the same location. */
     public SourceText with(String other) {
         return new SourceText(other, place);
     }

@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Keeps passwords out of messages, by the forms in which they are written. */
+/** Masks passwords and other secrets in messages, by the patterns in which they are written. */
 public final class SecretMasker {
     private static final String HIDDEN = "***";
     private static final String NAME = "(?i)(?:password|passwd|pwd|secret|token)\\w*";
@@ -19,7 +19,7 @@ public final class SecretMasker {
     /** As in {@code //user:password@host}, and Oracle's {@code thin:user/password@host}. A port starts neither. */
     private static final Pattern LOGIN =
             Pattern.compile("(?s)(?://[^:/?;@\\[]*:(?!\\d+[/;?,])|:(?!\\d+/)\\w+/(?!/))(.*)@");
-    /** The rest of a word in a message, short of the quote and the stop that may close it. */
+    /** The rest of a word in a message, without any closing quote or punctuation. */
     private static final String REST = "\\S+?(?='?[.,:]?(?:\\s|$))";
 
     private static final Pattern URL_IN_MESSAGE = Pattern.compile("(?:jdbc:|postgres(?:ql)?://)" + REST);
@@ -52,7 +52,7 @@ public final class SecretMasker {
         return value.length() >= MIN_SECRET_LENGTH && SECRET_VARIABLE.matcher(variable).find();
     }
 
-    /** Whether some words speak of a login, so that those around them may be a password. */
+    /** Whether text mentions a password or a JDBC URL, and so must not be quoted in a message. */
     public static boolean mentionsLogin(String words) {
         return LOGIN_WORD.matcher(words).find();
     }
@@ -71,7 +71,7 @@ public final class SecretMasker {
         return OPTION.matcher(hidden.replaceFirst("(?s)[?;].*", "")).replaceAll(HIDDEN);
     }
 
-    /** After an equals sign, the at sign may be part of an option, whose rest must not pass for a host. */
+    /** After an equals sign, the at sign may be inside an option's value, so what follows it is hidden too. */
     private static String masked(MatchResult login, String url) {
         return url.substring(0, login.start(1))
                 + HIDDEN

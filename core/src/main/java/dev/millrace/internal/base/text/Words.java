@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Small pieces of messages. */
+/** Formats counts and untrusted text for messages. */
 public final class Words {
     private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
 

@@ -164,7 +164,10 @@ public final class PipelineParams {
                 + " For a dollar sign before braces, as in a sentence, write $${" + name + "}.");
     }
 
-    /** What would close the quotation or comment that is open at the end of some SQL, if any, given the same at its start. */
+    /**
+     * The delimiter that would close the quotation or comment that is open at the end of some SQL, or empty.
+     * {@code atStart} is the same for its start.
+     */
     private static String closer(String atStart, String sql) {
         String closer = atStart;
         for (int at = 0; at < sql.length(); ) {

@@ -50,7 +50,7 @@ public final class YamlFields {
         return value == null ? Optional.empty() : owner.mistakes().attempt(() -> reader.apply(value));
     }
 
-    /** The value of a key that may be absent. If it has a mistake, the map is given up. */
+    /** Like {@link #optional}, but a mistake in the value is thrown, which abandons the whole map. */
     public <T> Optional<T> essential(String key, Function<YamlNode, T> reader) {
         return Optional.ofNullable(values.get(key)).map(reader);
     }
@@ -59,7 +59,10 @@ public final class YamlFields {
         return essential(key, reader).orElseThrow(() -> missing("'" + key + "' is missing here."));
     }
 
-    /** The mistake that a key is missing. A stray key is most likely that key misspelt, and has been reported. */
+    /**
+     * The mistake that a key is missing. If an unknown key has been reported, it is probably this one misspelt, so
+     * nothing is added.
+     */
     public RuntimeException missing(String message) {
         return hasUnknownKey ? new AlreadyReported() : owner.mistake(message);
     }

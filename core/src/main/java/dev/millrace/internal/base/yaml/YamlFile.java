@@ -72,7 +72,7 @@ public final class YamlFile {
         }
     }
 
-    /** The parser's words may quote the line that it stopped on. */
+    /** The parser's message may quote the line that it stopped on. */
     private static boolean isNearSecret(Mark mark) {
         return SecretMasker.mentionsLogin(line(mark));
     }

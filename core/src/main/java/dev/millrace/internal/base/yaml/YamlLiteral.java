@@ -4,9 +4,9 @@ import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Spells text so that a pipeline file gives it back unchanged. */
+/** Quotes and escapes text so that a pipeline file reads it back unchanged. */
 public final class YamlLiteral {
-    /** Editors would take the words for something other than text. */
+    /** Text that needs no quotes. Editors would take null, true and false for other types. */
     private static final Pattern PLAIN =
             Pattern.compile("(?!(?i:null|true|false)$)(\\p{L}|_|\\.{0,2}/)[\\p{L}\\w./()*\" -]*(?<! )");
 
