@@ -128,6 +128,8 @@ class ArchitectureTest {
                         List.of("org.postgresql.."),
                         "..yaml..",
                         List.of("org.snakeyaml.."),
+                        "..source..",
+                        List.of("com.fasterxml.jackson.."),
                         "..cli..",
                         List.of("picocli.."))
                 .forEach((owner, libraries) -> noClasses()
@@ -137,6 +139,20 @@ class ArchitectureTest {
                         .dependOnClassesThat()
                         .resideInAnyPackage(libraries.toArray(String[]::new))
                         .check(MAIN));
+    }
+
+    @Test
+    void onlyTheRegistryKnowsTheInputFormats() {
+        String[] formats = {"..source.csv", "..source.json", "..source.parquet", "..source.geojson", "..source.shapefile"};
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(formats)
+                .and()
+                .doNotHaveSimpleName("InputFormats")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(formats)
+                .check(MAIN);
     }
 
     @Test

@@ -192,7 +192,7 @@ public final class PipelineBinder implements BindingScope {
                     .orElseThrow(AlreadyReported::new)
                     .get()
                     .apply(this);
-            rejectCollector.read(spec.read().orElseThrow(), source.intake());
+            rejectCollector.read(spec.read().orElseThrow(), source.counts());
             rowBytes = Math.max(rowBytes, source.rowBytes());
             Optional<Column> time = spec.roles()
                     .time()

@@ -43,7 +43,7 @@ record MapViewport(Envelope degrees, boolean pacific) {
         private static boolean hasWideEdge(LineString ring) {
             return IntStream.range(1, ring.getNumPoints())
                     .mapToDouble(i -> Math.abs(ring.getCoordinateN(i).x - ring.getCoordinateN(i - 1).x))
-                    .anyMatch(span -> span > 180 && span <= LongEdges.LONGEST_STRAIGHT);
+                    .anyMatch(span -> span > 180 && span <= LongEdges.MAX_STRAIGHT_DEGREES);
         }
 
         MapViewport build() {

@@ -6,12 +6,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** The place of an output, which is replaced whole or not at all. */
+/** The file or folder that an output is published to. It is replaced whole or not at all. */
 sealed interface Destination permits FileDestination, FolderDestination, ObjectStoreDestination {
-    /** Why what is there now must not be replaced, if so. */
-    Optional<String> obstacle();
+    /** The reason why the existing file or folder must not be replaced, if there is one. */
+    Optional<String> conflict();
 
-    /** Words that change whenever what is there does. */
+    /** A string that changes whenever the output does. */
     String stamp() throws IOException;
 
     /** Builds the new output, durably, at {@code draft}, which does not exist. */

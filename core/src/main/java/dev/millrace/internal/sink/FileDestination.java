@@ -13,7 +13,7 @@ import java.util.Optional;
 /** An output of one file, which is made by joining its parts without decoding them. */
 record FileDestination(FileSink output) implements Destination {
     @Override
-    public Optional<String> obstacle() {
+    public Optional<String> conflict() {
         return Files.exists(output.target()) && !Files.isRegularFile(output.target())
                 ? Optional.of("'" + output.path() + "' exists, and is not a file. Move it, or write somewhere else.")
                 : Optional.empty();

@@ -60,14 +60,14 @@ public record FileSink(
                 PartitionColumns.bind(spec, schema, mistakes),
                 owner,
                 spec.replace());
-        output.obstacle().ifPresent(obstacle -> {
-            throw spec.path().mistake(obstacle);
+        output.conflict().ifPresent(conflict -> {
+            throw spec.path().mistake(conflict);
         });
         return output;
     }
 
-    /** Why this must not be written, if so. */
-    Optional<String> obstacle() {
+    /** The reason why this output must not be written, if there is one. */
+    Optional<String> conflict() {
         for (Path above = target.getParent(); above != null; above = above.getParent()) {
             if (PartFolder.isOutput(above)) {
                 return Optional.of(
@@ -75,7 +75,7 @@ public record FileSink(
                                 + " replaced whole. Write somewhere else, or remove that folder if nothing writes it any more.");
             }
         }
-        return destination().obstacle();
+        return destination().conflict();
     }
 
     /** Refuses an output inside the work folder, or around it. */

@@ -18,8 +18,8 @@ import java.util.TreeSet;
 /** An output of Parquet parts. It is swapped by two renames, so a reader finds the old folder, the new one or none. */
 record FolderDestination(FileSink output) implements Destination {
     @Override
-    public Optional<String> obstacle() {
-        return new PartFolder(output).obstacle(FolderMarker.NAME);
+    public Optional<String> conflict() {
+        return new PartFolder(output).conflict(FolderMarker.NAME);
     }
 
     @Override

@@ -20,8 +20,8 @@ record ObjectStoreDestination(FileSink output) implements Destination {
     private static final String SUCCESS = "_SUCCESS";
 
     @Override
-    public Optional<String> obstacle() {
-        return folder().obstacle(FolderManifest.NAME, SUCCESS);
+    public Optional<String> conflict() {
+        return folder().conflict(FolderManifest.NAME, SUCCESS);
     }
 
     @Override

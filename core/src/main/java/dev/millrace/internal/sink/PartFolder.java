@@ -46,7 +46,7 @@ public record PartFolder(FileSink output) {
     }
 
     /** @param own the names of the files that Millrace keeps beside the parts; the first marks the folder as Millrace's */
-    Optional<String> obstacle(String... own) {
+    Optional<String> conflict(String... own) {
         Path folder = output.target();
         if (!Files.isDirectory(folder)) {
             return Files.exists(folder)

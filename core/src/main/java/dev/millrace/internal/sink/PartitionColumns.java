@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /** The columns whose values name the folders of an output. */
 public record PartitionColumns(List<Column> columns) {
     /** Disks allow 255 bytes in a name. A few are left for the escapes that {@link PartitionNames} adds. */
-    private static final int LONGEST_NAME = 248;
+    private static final int MAX_NAME_BYTES = 248;
 
     /** Keeps values that differ only in case apart while they are written, on a disk that ignores case. */
     private static final String HASH = Sql.RESERVED + "partition";
@@ -72,7 +72,7 @@ public record PartitionColumns(List<Column> columns) {
         }
         String text = SqlType.TEXT.cast(column.sql());
         String name = UnwritableValues.nameOf(column);
-        int room = LONGEST_NAME - URLEncoder.encode(column.name(), UTF_8).length();
+        int room = MAX_NAME_BYTES - URLEncoder.encode(column.name(), UTF_8).length();
         return List.of(
                 new UnwritableValues(
                         text + " = ''",

@@ -16,7 +16,10 @@ final class PartitionNames {
 
     private static final Pattern ESCAPED_NON_ASCII = Pattern.compile("(%[89A-F][0-9A-F])+");
 
-    /** pyarrow passes over names that start so, Spark those that end so, and DuckDB reads the word as null. */
+    /**
+     * Names that need an escape: pyarrow skips a leading _ or dot, Spark a trailing ._COPYING_, and DuckDB reads "null" as
+     * null.
+     */
     private static final Pattern SPECIAL = Pattern.compile("^[_.]|(?<=\\._COPYING)_$|(?<==)[nN](?=(?i:ull)$)");
 
     /** Java's forms of a number, which Spark uses, and pyarrow's hexadecimal. */

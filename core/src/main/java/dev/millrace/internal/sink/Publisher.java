@@ -62,7 +62,7 @@ public final class Publisher {
         }
     }
 
-    /** Each output is locked and drafted on the way in, and replaced on the way out. */
+    /** Locks and drafts each output before recursing, and replaces it afterwards, so that all drafts come first. */
     private void draftThenReplace(List<FileSink.Rendered> due, int index, Runnable onceDrafted) {
         if (index == due.size()) {
             onceDrafted.run();
@@ -94,8 +94,8 @@ public final class Publisher {
     }
 
     private static void checkFree(FileSink output) {
-        output.obstacle().ifPresent(obstacle -> {
-            throw MillraceException.failure(output.path().place(), obstacle);
+        output.conflict().ifPresent(conflict -> {
+            throw MillraceException.failure(output.path().place(), conflict);
         });
     }
 

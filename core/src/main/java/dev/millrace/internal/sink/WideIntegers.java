@@ -33,7 +33,7 @@ final class WideIntegers {
                 "Cast it with mutate, as in " + UnwritableValues.nameOf(column) + "::" + remedyType + ".");
     }
 
-    /** Those of some columns that have a value of over 64 bits. */
+    /** The columns, among those given, that have a value of over 64 bits. */
     static List<Column> overflowing(List<Column> columns, List<Part> parts, PlanningContext planning) {
         if (columns.isEmpty()) {
             return columns;

@@ -10,31 +10,31 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** What the names of files and folders say, on a disk or in an archive. */
+/** Rules for the names of files and folders, on a disk or in an archive: which to skip, and which give partition values. */
 final class FileNames {
     private static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
-    private static final Pattern ABOUT = Pattern.compile("(readme|licen[cs]e|notice).*");
-    private static final Pattern NOTES =
+    private static final Pattern README_OR_LICENCE = Pattern.compile("(readme|licen[cs]e|notice).*");
+    private static final Pattern NOT_DATA =
             Pattern.compile(".*\\.(txt|md|pdf|ya?ml|log|crc|md5|sha\\d*)|thumbs\\.db|desktop\\.ini");
 
     private FileNames() {}
 
-    /** Spark, Hadoop and Millrace keep their own notes, and unfinished work, under such names. */
+    /** Spark, Hadoop and Millrace keep their metadata and unfinished work under such names. */
     static boolean isHidden(String name) {
         return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
     }
 
-    /** Whether a file in a folder is passed over. Any other may hold rows, even if in a format that cannot be read. */
-    static boolean isNote(String name) {
+    /** Whether a file in a folder is skipped, as documentation or a checksum. Any other may hold rows, even if in a format that cannot be read. */
+    static boolean isNotData(String name) {
         String lower = name.toLowerCase(Locale.ROOT);
-        return NOTES.matcher(lower).matches()
-                || (ABOUT.matcher(lower).matches() && !InputFormats.isKnown(name));
+        return NOT_DATA.matcher(lower).matches()
+                || (README_OR_LICENCE.matcher(lower).matches() && !InputFormats.isKnown(name));
     }
 
-    /** Whether a file is a note only for its suffix, {@code .txt}, and not for being a README or a licence. */
+    /** Whether a file is skipped only for its suffix, {@code .txt}, and not for being a README or a licence. */
     static boolean mayBeTextTable(String name) {
         String lower = name.toLowerCase(Locale.ROOT);
-        return lower.endsWith(".txt") && !ABOUT.matcher(lower).matches();
+        return lower.endsWith(".txt") && !README_OR_LICENCE.matcher(lower).matches();
     }
 
     /** The values of the {@code name=value} folders among the segments of a file's path. */

@@ -28,22 +28,22 @@ import java.util.stream.Stream;
 
 /** The files that a table reads, from finding them to the parts that give their rows. */
 public final class FileSource {
-    /** The source's shape, the way to plan its rows, and how many there are. */
+    /** The source's schema, the function that plans its rows, and how many there are. */
     public record Bound(
             Schema schema,
             Function<PlanningContext, PlannedTable> rows,
-            RowCounts intake,
+            RowCounts counts,
             List<Path> files,
             long rowBytes) {}
 
     private final ReadSpec spec;
     private final List<InputPattern> patterns;
-    private final List<MatchedFile> found;
+    private final List<MatchedFile> matches;
 
-    private FileSource(ReadSpec spec, List<InputPattern> patterns, List<MatchedFile> found) {
+    private FileSource(ReadSpec spec, List<InputPattern> patterns, List<MatchedFile> matches) {
         this.spec = spec;
         this.patterns = patterns;
-        this.found = found;
+        this.matches = matches;
     }
 
     /** Finds the files, by their names alone. */
@@ -99,7 +99,7 @@ public final class FileSource {
                 .filter(pattern -> pattern.covers(file))
                 .map(InputPattern::source)
                 .findFirst()
-                .or(() -> found.stream()
+                .or(() -> matches.stream()
                         .flatMap(input -> Stream.concat(Stream.of(input.path()), input.sidecars().values().stream()))
                         .filter(input -> UserPaths.real(input).startsWith(real))
                         .findFirst()
@@ -110,18 +110,18 @@ public final class FileSource {
     private static long rowBytes(List<InspectedFile> files) {
         return files.stream().mapToLong(InspectedFile::plainBytes).sum()
                 / Math.max(
-                        1, files.stream().mapToLong(file -> file.facts().rows()).sum());
+                        1, files.stream().mapToLong(file -> file.metadata().rows()).sum());
     }
 
     /**
-     * Hashes and inspects the files. The rest of the binding, which is not safe to do side by side, is returned.
+     * Hashes and inspects the files. It returns the rest of the binding, which must not run in parallel.
      *
      * @param isUsed whether the pipeline uses the column of a name. It is asked only when the rows are planned
      */
     public Function<BindingScope, Bound> inspect(
-            PlanningContext planning, FileHashCache fingerprints, Predicate<String> isUsed) {
-        List<ResolvedFile> ready = ResolvedFile.of(found, spec, planning, fingerprints);
-        List<FileInspection> inspections = ready.stream().map(ResolvedFile::inspection).toList();
+            PlanningContext planning, FileHashCache hashes, Predicate<String> isUsed) {
+        List<ResolvedFile> resolved = ResolvedFile.of(matches, spec, planning, hashes);
+        List<FileInspection> inspections = resolved.stream().map(ResolvedFile::inspection).toList();
         List<InputFormat> formats = inspections.stream().map(FileInspection::format).distinct().toList();
         inspections.forEach(this::checkLayer);
         checkOptions(formats);
@@ -129,7 +129,7 @@ public final class FileSource {
         for (InputFormat format : formats) {
             metadata = format.reconcile(planning, inspections, metadata);
         }
-        List<InspectedFile> files = inspected(ready, metadata);
+        List<InspectedFile> files = inspected(resolved, metadata);
         return scope -> {
             FileTable table = new FileTable(files, spec.options(), scope);
             Schema tableSchema = table.schema();
@@ -137,12 +137,12 @@ public final class FileSource {
             spec.columns().entries().forEach(entry -> scope.mistakes().check(() -> tableSchema.column(entry.column())));
             return new Bound(
                     tableSchema,
-                    later -> {
-                        new MissingColumns(files, tableSchema.columns(), spec.columns()).check(isUsed, later);
-                        return table.plan(later);
+                    rowPlanning -> {
+                        new MissingColumns(files, tableSchema.columns(), spec.columns()).check(isUsed, rowPlanning);
+                        return table.plan(rowPlanning);
                     },
                     RowCounts.of(files),
-                    found.stream().map(file -> file.path().normalize()).toList(),
+                    matches.stream().map(file -> file.path().normalize()).toList(),
                     rowBytes(files));
         };
     }

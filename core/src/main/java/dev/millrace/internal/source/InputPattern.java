@@ -159,7 +159,7 @@ final class InputPattern {
         if (folder.toString().isEmpty()) {
             return true;
         }
-        return !isPassedOver(folder)
+        return !isHidden(folder)
                 && (folder.getNameCount() < wildSegments.size()
                         || source.value().contains("**")
                         || matchedDepth(folder) >= 0);
@@ -175,11 +175,11 @@ final class InputPattern {
             return false;
         }
         return IntStream.rangeClosed(1, relative.getNameCount())
-                        .noneMatch(end -> isPassedOver(relative.subpath(0, end)))
-                && (depth == relative.getNameCount() || !FileNames.isNote(DurableFiles.name(relative)));
+                        .noneMatch(end -> isHidden(relative.subpath(0, end)))
+                && (depth == relative.getNameCount() || !FileNames.isNotData(DurableFiles.name(relative)));
     }
 
-    private boolean isPassedOver(Path relative) {
+    private boolean isHidden(Path relative) {
         Path name = relative.getName(relative.getNameCount() - 1);
         return FileNames.isHidden(name.toString())
                 && hiddenSegments.stream().noneMatch(asked -> asked.matches(name))

@@ -18,7 +18,7 @@ enum LakehouseFormat {
     private final String title;
     private final String logFolder;
 
-    /** What the log's folder must hold, if its name alone is too common to tell. */
+    /** A pattern for a file that the log's folder must hold, if the folder's name alone is too common to tell. */
     private final String logFile;
 
     LakehouseFormat(String title, String logFolder, String logFile) {
@@ -27,7 +27,7 @@ enum LakehouseFormat {
         this.logFile = logFile;
     }
 
-    /** That of the table whose top folder this is. */
+    /** The format of the table whose top folder this is, if any. */
     static Optional<LakehouseFormat> at(Path folder) throws IOException {
         for (LakehouseFormat format : values()) {
             Path log = folder.resolve(format.logFolder);
@@ -43,7 +43,7 @@ enum LakehouseFormat {
         return Optional.empty();
     }
 
-    /** That of the table in whose log a member of an archive lies. */
+    /** The format of the table whose log holds this member of an archive, if any. */
     static Optional<LakehouseFormat> ofLogEntry(List<String> segments) {
         return Stream.of(values())
                 .filter(format -> segments.contains(format.logFolder)

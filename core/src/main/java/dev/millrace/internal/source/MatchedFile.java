@@ -31,9 +31,12 @@ record MatchedFile(
         Optional<InputFormat> format,
         Map<String, Optional<String>> partitions,
         Map<String, Path> sidecars) {
-    /** Each file once. Of several paths to one file, that through the fewest links counts, as its folders are the file's own. */
+    /**
+     * Lists each matching file once. Of several paths to one file, the one with the fewest links is kept, since its
+     * folders give the right partitions.
+     */
     static List<MatchedFile> matching(List<InputPattern> patterns, ReadSpec spec, Path base, Diagnostics mistakes) {
-        Map<String, MatchedFile> found = new TreeMap<>();
+        Map<String, MatchedFile> matches = new TreeMap<>();
         SidecarFiles sidecars = new SidecarFiles();
         mistakes.requireEach(patterns, pattern -> {
             Map<Path, Map<String, Optional<String>>> files = pattern.files();
@@ -44,14 +47,14 @@ record MatchedFile(
                 Optional<InputFormat> format = InputFormats.isArchive(name)
                         ? Optional.empty()
                         : Optional.of(spec.formatOf(DurableFiles.name(path)).orElseThrow(() -> unsupported(name, pattern.source())));
-                found.merge(
+                matches.merge(
                         (RemoteFileSystem.has(path) ? path : UserPaths.real(path)).toString(),
                         new MatchedFile(path, name, format, partitions, format.map(own -> sidecars.of(path, own)).orElse(Map.of())),
                         BinaryOperator.minBy(Comparator.comparing(MatchedFile::links)));
             });
             return pattern;
         });
-        return found.values().stream()
+        return matches.values().stream()
                 .sorted(Comparator.comparing(MatchedFile::name))
                 .toList();
     }

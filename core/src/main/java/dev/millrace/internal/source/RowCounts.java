@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What became of the rows in a table's files, or of those that a step sifted. Every row that was read was either kept or rejected.
+ * The rows that a read, or a step, kept and rejected. Every row is one or the other.
  *
  * @param rejects the rejected rows, each with its file, line and reason
  */
@@ -34,19 +34,19 @@ public record RowCounts(long kept, long rejected, PlannedTable rejects) {
     static RowCounts of(List<InspectedFile> files) {
         List<Part> parts = new ArrayList<>();
         for (InspectedFile file : files) {
-            WrittenFile block = file.facts().rejects();
+            WrittenFile block = file.metadata().rejects();
             if (block != null) {
                 parts.add(RejectedRows.scan(block)
                         .map(rows -> rows.select(FILE.as(Sql.text(file.file().name())) + ", *")));
             }
         }
-        return of(files.stream().mapToLong(file -> file.facts().rows()).sum(), parts);
+        return of(files.stream().mapToLong(file -> file.metadata().rows()).sum(), parts);
     }
 
     /**
-     * Some rows that were kept, and others that were not.
+     * The counts for a number of kept rows, and the rows that were rejected.
      *
-     * @param rejects parts in the shape {@link #REJECTS}, which know their exact size
+     * @param rejects parts with the schema {@link #REJECTS} and exact row counts
      */
     public static RowCounts of(long kept, List<Part> rejects) {
         return new RowCounts(kept, Part.rows(rejects), new PlannedTable(REJECTS, rejects, PlannedTable.Layout.FIXED));
@@ -63,8 +63,8 @@ public record RowCounts(long kept, long rejected, PlannedTable rejects) {
     }
 
     /**
-     * The rows that have a {@link #REASON}, in the shape {@link #REJECTS}. They are no longer lines of a file, so the reason
-     * says which each was, and all its values are given as JSON.
+     * The rows that have a {@link #REASON}, with the schema {@link #REJECTS}. They are no longer lines of a file, so the
+     * reason identifies each, and its values are given as JSON.
      */
     public static Query rejectsOf(Query rows, Schema input) {
         List<Column> origin = input.order().origin();

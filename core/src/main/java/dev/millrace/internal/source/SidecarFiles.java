@@ -46,7 +46,7 @@ final class SidecarFiles {
 
     private boolean belongsWith(String suffix, Path file) {
         String name = DurableFiles.name(file);
-        return (!InputFormats.isKnown(name) || FileNames.isNote(name))
+        return (!InputFormats.isKnown(name) || FileNames.isNotData(name))
                 && IntStream.range(0, name.length())
                         .anyMatch(i -> name.charAt(i) == '.' && beside(file, name.substring(0, i) + suffix).isPresent());
     }

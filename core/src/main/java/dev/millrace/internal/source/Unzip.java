@@ -33,7 +33,7 @@ record Unzip(DataFile archive, long weight) implements Task<Unzip.Contents> {
      */
     record Contents(@Nullable String readInPlace, List<Member> tables) implements Serializable {}
 
-    /** @param segments of its path in the archive, which never becomes a path on a disk */
+    /** @param segments the segments of its path in the archive, which is never used as a path on a disk */
     record Member(List<String> segments, DataFile file, long bytes) implements Serializable {}
 
     private static final Set<ZipMethod> METHODS =
@@ -72,7 +72,10 @@ record Unzip(DataFile archive, long weight) implements Task<Unzip.Contents> {
         }
     }
 
-    /** Those that a folder would give. Failing those, the .txt files: nobody packs an archive of notes alone. */
+    /**
+     * The members that would be read from a folder. If there are none, the .txt files: nobody packs an archive of
+     * documentation alone.
+     */
     private List<ZipArchiveEntry> tables(List<ZipArchiveEntry> files) {
         for (ZipArchiveEntry entry : files) {
             Optional<LakehouseFormat> format = LakehouseFormat.ofLogEntry(segments(entry));
@@ -81,7 +84,7 @@ record Unzip(DataFile archive, long weight) implements Task<Unzip.Contents> {
                         archive.name() + " holds " + format.get().refusal());
             }
         }
-        return Stream.<Predicate<String>>of(name -> !FileNames.isNote(name), FileNames::mayBeTextTable)
+        return Stream.<Predicate<String>>of(name -> !FileNames.isNotData(name), FileNames::mayBeTextTable)
                 .map(isTable -> files.stream()
                         .filter(entry -> segments(entry).stream().noneMatch(FileNames::isHidden))
                         .filter(entry -> isTable.test(name(entry)))

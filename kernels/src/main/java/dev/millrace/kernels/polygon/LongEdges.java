@@ -9,8 +9,8 @@ package dev.millrace.kernels.polygon;
 public final class LongEdges {
     static final double TURN = 360;
 
-    /** In degrees of longitude. */
-    public static final double LONGEST_STRAIGHT = 270;
+    /** The widest span of longitude at which an edge is always straight. */
+    public static final double MAX_STRAIGHT_DEGREES = 270;
 
     /** Files often have their poles and their 180° this far off. */
     private static final double SLACK = 1e-9;
@@ -57,7 +57,7 @@ public final class LongEdges {
     private static int turnBefore(double[] ring, int vertex) {
         double step = ring[2 * vertex] - ring[2 * vertex - 2];
         boolean alongPole = Math.abs(ring[2 * vertex + 1] + ring[2 * vertex - 1]) >= 180 - SLACK;
-        boolean isLong = Math.abs(step) > LONGEST_STRAIGHT && Math.abs(step) < TURN - SLACK && !alongPole;
+        boolean isLong = Math.abs(step) > MAX_STRAIGHT_DEGREES && Math.abs(step) < TURN - SLACK && !alongPole;
         return isLong ? (step > 0 ? -1 : 1) : 0;
     }
 

@@ -27,7 +27,7 @@ public final class NearestSearch {
     private static final int STEPS = 3;
 
     private final PolygonIndex index;
-    private final double mostChord;
+    private final double maxChord;
     private double x;
     private double y;
     private double cosine;
@@ -36,9 +36,9 @@ public final class NearestSearch {
     private double bestChord;
     private int best;
 
-    public NearestSearch(PolygonIndex index, double mostMetres) {
+    public NearestSearch(PolygonIndex index, double maxMetres) {
         this.index = index;
-        this.mostChord = 2 * MEAN_RADIUS * Math.sin(mostMetres / MEAN_RADIUS / 2);
+        this.maxChord = 2 * MEAN_RADIUS * Math.sin(maxMetres / MEAN_RADIUS / 2);
     }
 
     /** The label of the nearest polygon within the distance, or {@link PolygonIndex#NONE}. */
@@ -48,7 +48,7 @@ public final class NearestSearch {
         cosine = Math.cos(Math.toRadians(y));
         fromAxis = normal(sine) * cosine;
         fromEquator = normal(sine) * (1 - ECCENTRICITY_SQUARED) * sine;
-        bestChord = mostChord;
+        bestChord = maxChord;
         best = NONE;
         x = longitude;
         quarters(0, 0, ROOT_BITS, 0);
@@ -85,15 +85,15 @@ public final class NearestSearch {
         double up = Math.max(0, Math.max(degrees(south) - y, y - degrees(south + size)));
         double furthestLatitude = Math.min(90, Math.max(-degrees(south), degrees(south + size)));
         // The haversine formula, with each sine and cosine replaced by something no greater.
-        double alongMeridian = leastSine(Math.toRadians(up / 2));
-        double alongParallel = leastSine(Math.toRadians(Math.min(180, across) / 2));
-        double least = alongMeridian * alongMeridian
-                + cosine * leastSine(Math.toRadians(90 - furthestLatitude)) * alongParallel * alongParallel;
+        double alongMeridian = sineLowerBound(Math.toRadians(up / 2));
+        double alongParallel = sineLowerBound(Math.toRadians(Math.min(180, across) / 2));
+        double lowerBound = alongMeridian * alongMeridian
+                + cosine * sineLowerBound(Math.toRadians(90 - furthestLatitude)) * alongParallel * alongParallel;
         double reach = (bestChord + TIE) / (2 * MIN_RADIUS);
-        return across > 180 || least > reach * reach;
+        return across > 180 || lowerBound > reach * reach;
     }
 
-    private static double leastSine(double angle) {
+    private static double sineLowerBound(double angle) {
         return Math.max(0, angle - angle * angle * angle / 6);
     }
 

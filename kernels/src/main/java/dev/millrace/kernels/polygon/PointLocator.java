@@ -30,18 +30,18 @@ public final class PointLocator {
     private final int[] unitsX;
     private final int[] unitsY;
 
-    /** Of no use, but to keep the compiler from dropping the loads that warm the cache. */
+    /** Never read. It keeps the compiler from dropping the loads that warm the cache. */
     @SuppressWarnings("UnusedVariable")
-    private double fetched;
+    private double prefetched;
 
     /** A locator for up to this many points at a time. */
-    public PointLocator(PolygonIndex index, int mostPoints) {
+    public PointLocator(PolygonIndex index, int maxPoints) {
         this.nodes = index.nodes();
         this.leaves = index.leaves();
         this.coordinates = index.coordinates();
-        this.points = new int[mostPoints];
-        this.unitsX = new int[mostPoints];
-        this.unitsY = new int[mostPoints];
+        this.points = new int[maxPoints];
+        this.unitsX = new int[maxPoints];
+        this.unitsY = new int[maxPoints];
     }
 
     /**
@@ -111,11 +111,11 @@ public final class PointLocator {
         // Loads that depend on nothing but each other overlap, and leave what the searches need in the cache.
         for (int i = first; i < end; i++) {
             int leaf = PolygonIndex.leaf(entries[points[i]]);
-            fetched += leaves[leaves[leaf + END] - 1];
+            prefetched += leaves[leaves[leaf + END] - 1];
         }
         for (int i = first; i < end; i++) {
             int leaf = PolygonIndex.leaf(entries[points[i]]);
-            fetched += coordinates[leaves[leaf + POLYGONS + 2]] + coordinates[leaves[leaves[leaf + END] - 1] + 3];
+            prefetched += coordinates[leaves[leaf + POLYGONS + 2]] + coordinates[leaves[leaves[leaf + END] - 1] + 3];
         }
         for (int i = first; i < end; i++) {
             int point = points[i];

@@ -20,7 +20,7 @@ final class PolygonIndexBuilder {
     private static final int LEAVES_FOR_EACH_EDGE = 16;
     private static final int MAX_LEAVES_FOR_LENGTH = 1 << 19;
 
-    // What is noted of each edge of a cell. The low four bits are the quarters that it touches.
+    // The flags of each edge of a cell. The low four bits are the quarters that it touches.
     private static final int CROSSES_RAY_FROM_CENTRE = 1 << 4;
 
     private final double[] coordinates;
@@ -29,7 +29,7 @@ final class PolygonIndexBuilder {
     private final IntList nodes = new IntList();
     private final IntList leaves = new IntList();
 
-    /** The polygons of each cell from the root down, laid out as in a leaf, and the notes on their edges. */
+    /** The polygons of each cell from the root down, laid out as in a leaf, and the flags of their edges. */
     private final IntList stack = new IntList();
 
     /**
@@ -74,18 +74,18 @@ final class PolygonIndexBuilder {
     }
 
     private void cut(Cell cell, int node) {
-        int notes = stack.size;
-        noteEdges(cell);
+        int flags = stack.size;
+        flagEdges(cell);
         for (int quarter = 0; quarter < 4; quarter++) {
             int top = stack.size;
-            place(quarter(cell, quarter, notes - cell.start()), node);
+            place(quarter(cell, quarter, flags - cell.start()), node);
             stack.size = top;
         }
-        stack.size = notes;
+        stack.size = flags;
     }
 
-    /** Pushes a note for each item of a cell's polygons. In place of a label is the parity at the cell's centre. */
-    private void noteEdges(Cell cell) {
+    /** Pushes the flags of each edge of a cell's polygons. In place of a label is the parity at the cell's centre. */
+    private void flagEdges(Cell cell) {
         int half = 1 << (cell.bits() - 1);
         double x = degrees(cell.x() + half);
         double y = degrees(cell.y() + half);

@@ -94,7 +94,7 @@ public final class PolygonLayer {
         return edges;
     }
 
-    /** Of all the edges, as the sum of their widths and heights. */
+    /** The total length of the edges, as the sum of their widths and heights. */
     double length() {
         return length;
     }

@@ -25,7 +25,7 @@ public enum Winding {
         }
 
         /** The commoner winding, or {@code prescribed} if there is no such ring or as many wind each way. */
-        public Winding most(Winding prescribed) {
+        public Winding majority(Winding prescribed) {
             return counterclockwiseLead == 0 ? prescribed : counterclockwiseLead > 0 ? COUNTERCLOCKWISE : CLOCKWISE;
         }
     }

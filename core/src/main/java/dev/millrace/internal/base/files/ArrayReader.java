@@ -1,6 +1,6 @@
 package dev.millrace.internal.base.files;
 
-import static dev.millrace.internal.base.files.ArrayWriter.PIECE;
+import static dev.millrace.internal.base.files.ArrayWriter.CHUNK_ITEMS;
 
 import dev.millrace.error.MillraceException;
 import java.io.EOFException;
@@ -78,8 +78,8 @@ public final class ArrayReader {
     }
 
     private void read(ArrayWriter.Copier copier) throws IOException {
-        for (int first = 0; width > 0 && first < length; first += PIECE) {
-            int count = Math.min(PIECE, length - first);
+        for (int first = 0; width > 0 && first < length; first += CHUNK_ITEMS) {
+            int count = Math.min(CHUNK_ITEMS, length - first);
             fill(count * width);
             copier.copy(buffer, first, count);
         }

@@ -12,10 +12,10 @@ import java.util.List;
  * 1, and the items, all little-endian. Integers take the least of 0, 1, 2, 4 and 8 bytes that holds them all.
  */
 public final class ArrayWriter {
-    static final int PIECE = 1 << 15;
+    static final int CHUNK_ITEMS = 1 << 15;
 
     private final OutputStream bytes;
-    private final ByteBuffer buffer = ByteBuffer.allocate(PIECE * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    private final ByteBuffer buffer = ByteBuffer.allocate(CHUNK_ITEMS * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
     private final List<Long> sections = new ArrayList<>();
     private long position;
 
@@ -77,8 +77,8 @@ public final class ArrayWriter {
 
     private void write(int length, int width, Copier copier) throws IOException {
         bytes.write(buffer.putInt(0, length).put(Integer.BYTES, (byte) width).array(), 0, Integer.BYTES + 1);
-        for (int first = 0; width > 0 && first < length; first += PIECE) {
-            int count = Math.min(PIECE, length - first);
+        for (int first = 0; width > 0 && first < length; first += CHUNK_ITEMS) {
+            int count = Math.min(CHUNK_ITEMS, length - first);
             copier.copy(buffer, first, count);
             bytes.write(buffer.array(), 0, count * width);
         }

@@ -23,8 +23,8 @@ record ByteRange(long start, long end) {
         }
     }
 
-    private static long copySome(SeekableByteChannel source, WritableByteChannel target, long most) throws IOException {
-        ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(most, BUFFER_BYTES));
+    private static long copySome(SeekableByteChannel source, WritableByteChannel target, long maxBytes) throws IOException {
+        ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(maxBytes, BUFFER_BYTES));
         for (int read = 0; read >= 0 && buffer.hasRemaining(); ) {
             read = source.read(buffer);
         }

@@ -59,14 +59,14 @@ public record DurableFiles(Storage storage) implements Serializable {
         }
     }
 
-    /** What is directly in a folder, by name. */
+    /** The files and folders directly in a folder, sorted by name. */
     public static List<Path> list(Path folder) throws IOException {
         try (Stream<Path> children = Files.list(folder)) {
             return children.sorted().toList();
         }
     }
 
-    /** All that is below a folder, except folders, by name. */
+    /** The files at any depth below a folder, sorted by name. */
     public static List<Path> filesBelow(Path folder) throws IOException {
         List<Path> files = new ArrayList<>();
         for (Path child : list(folder)) {
@@ -75,7 +75,7 @@ public record DurableFiles(Storage storage) implements Serializable {
         return files;
     }
 
-    /** Words that change whenever a file does. */
+    /** A string that changes whenever the file does. */
     public static String stamp(Path file) throws IOException {
         Optional<RemoteFileSystem> remote = RemoteFileSystem.of(file);
         if (remote.isPresent()) {

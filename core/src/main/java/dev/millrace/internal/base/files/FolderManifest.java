@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record FolderManifest(
         int version, Map<String, String> parts, @Nullable FolderMarker marker) {
-    /** Readers of Parquet folders pass over a name that starts like this. */
+    /** Readers of Parquet folders skip a name that starts like this. */
     public static final String NAME = "_millrace-manifest.json";
 
     private static final int VERSION = 2;

@@ -12,7 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What marks a folder as an output, and says who wrote it and what it holds. It is a file of its own, except on an object
+ * Marks a folder as an output, and says who wrote it and what it holds. It is a file of its own, except on an object
  * store, where it is part of the {@link FolderManifest} so that it is committed with the parts.
  *
  * @param pipeline the pipeline file: its path from the folder, or its absolute path if the folder is remote
@@ -28,7 +28,7 @@ public record FolderMarker(
         }
     }
 
-    /** It is hidden, so readers of Parquet folders pass it over. */
+    /** It is hidden, so readers of Parquet folders skip it. */
     public static final String NAME = ".millrace-output";
 
     /** Version 1 was an empty file. */

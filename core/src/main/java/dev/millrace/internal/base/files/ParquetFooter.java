@@ -92,17 +92,17 @@ public final class ParquetFooter {
         return columns;
     }
 
-    /** Something that is equal for files whose columns a reader gives the same names and types. */
+    /** A key that is equal for files whose columns a reader gives the same names and types. */
     public Object declarations() {
         return Arrays.asList(metadata.schema, metadata.key_value_metadata, metadata.created_by);
     }
 
-    /** What the writer noted under a key. */
-    public Optional<String> note(String key) {
+    /** The value of a key in the footer's key-value metadata. */
+    public Optional<String> keyValue(String key) {
         return Stream.ofNullable(metadata.key_value_metadata)
                 .flatMap(List::stream)
-                .filter(note -> note.key.equals(key) && note.isSetValue())
-                .map(note -> note.value)
+                .filter(keyValue -> keyValue.key.equals(key) && keyValue.isSetValue())
+                .map(keyValue -> keyValue.value)
                 .findFirst();
     }
 
@@ -167,7 +167,7 @@ public final class ParquetFooter {
         return pages;
     }
 
-    /** Some writers give 0 for a dictionary that is not there. */
+    /** The bytes of a column chunk. Some writers give the offset 0 for a dictionary that is not there. */
     private static ByteRange pages(ColumnMetaData column) {
         long start = column.dictionary_page_offset >= MAGIC.length
                 ? Math.min(column.dictionary_page_offset, column.data_page_offset)

@@ -29,7 +29,7 @@ public interface RemoteFileSystem {
 
     boolean renamesFolders();
 
-    /** Words that change whenever a file does. */
+    /** A string that changes whenever the file does. */
     String stamp(Path file) throws IOException;
 
     /** The store's own checksum or version of a file's contents. It says nothing about any other file. */

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 public interface Storage extends Serializable {
     Storage LOCAL = new LocalStorage();
 
-    /** Something that makes a new file, or a tree of them, at a path that it knows. */
+    /** Writes a new file, or a tree of them, at a path that it already knows. */
     interface Producer {
         void produce() throws IOException;
     }

@@ -2,5 +2,5 @@ package dev.millrace.internal.base.files;
 
 import java.io.Serializable;
 
-/** Some rows whose times, in nanoseconds, run from {@code first} to {@code last} inclusive. */
+/** A number of rows, and the range of their times in nanoseconds, both ends included. */
 public record TimeRange(long rows, long first, long last) implements Serializable {}

@@ -8,7 +8,7 @@ import java.io.Serializable;
  * @param padded whether a space follows each delimiter
  * @param quotes whether double quotes may enclose a value
  * @param backslashes whether a backslash escapes the character after it
- * @param tabs those of the header, if a line with as many is a row whatever its quotes say; otherwise -1
+ * @param tabs the header's number of tabs, if a line with as many is a row whatever its quotes say; otherwise -1
  */
 record CsvDialect(char delimiter, boolean padded, boolean quotes, boolean backslashes, int tabs)
         implements Serializable {

@@ -10,8 +10,9 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows a reading of a delimited file, to find the total and the notes at its end. A note fills the first cell alone. So may
- * a row of data, so notes with no total above them must also follow an empty row, and not fit the first column.
+ * Finds the total and the footnotes at the end of a delimited file, as its rows are read. A footnote fills only the first
+ * cell. So may a row of data, so footnotes with no total above them must also follow an empty row, and not fit the first
+ * column's type.
  */
 final class CsvFooter {
     private final MissingValues missing;
@@ -24,7 +25,7 @@ final class CsvFooter {
     /** The first line of the notes that need no total above them, or 0. */
     private long notesLine;
 
-    /** Those of the first column, above that line. */
+    /** The lexical forms of the first column, above that line. */
     private int formsAboveNotes;
 
     private boolean followsEmptyRow;
@@ -54,17 +55,17 @@ final class CsvFooter {
         endNotes();
     }
 
-    /** What is above was no run of notes. A malformed row does only this, so a total above it still ends the table. */
+    /** Forgets any footnotes so far, which were rows after all. A total above a malformed row still ends the table. */
     void endNotes() {
         notesLine = 0;
         followsEmptyRow = false;
     }
 
     /**
-     * Takes a row that fills its first cell alone.
+     * Takes a row that fills only its first cell.
      *
-     * @param forms those of the first column so far
-     * @param declared the type of that column
+     * @param forms the lexical forms of the first column so far
+     * @param declared the declared type of that column
      */
     void possibleNote(long line, String text, int forms, @Nullable StrictCast declared) {
         boolean mayStartNotes = followsEmptyRow;
@@ -83,7 +84,7 @@ final class CsvFooter {
         if (missing.isMissing(text) || LexicalForm.trim(text).matches("\\+?\\d+")) {
             return true;
         }
-        if (declared != null && !declared.takesAnySpelling()) {
+        if (declared != null && !declared.takesAnyFormat()) {
             // Only DuckDB can tell what fits a format, but several words with no digit fit none.
             return declared.kind() == StrictCast.Kind.TEXT
                     || !LexicalForm.trim(text).matches("\\D+ \\D+");

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where the table lies in a delimited file.
  *
- * @param linesAbove those above the header
- * @param spare how many empty columns with no name end each row
+ * @param linesAbove the number of lines above the header
+ * @param unnamedColumns how many empty columns with no name end each row
  * @param units the row under the header, if it is not data
  * @param footerLine the first line of the total and the notes that end the file, or {@link #NO_FOOTER}
  */
@@ -18,7 +18,7 @@ record CsvLayout(
         CsvDialect dialect,
         long linesAbove,
         List<String> names,
-        int spare,
+        int unnamedColumns,
         @Nullable UnitsRow units,
         long footerLine) implements TextLayout {
     static final long NO_FOOTER = Long.MAX_VALUE;
@@ -34,19 +34,19 @@ record CsvLayout(
     }
 
     CsvLayout withFooterFrom(long line) {
-        return new CsvLayout(dialect, linesAbove, names, spare, units, line);
+        return new CsvLayout(dialect, linesAbove, names, unnamedColumns, units, line);
     }
 
     CsvLayout withStrictQuotes() {
-        return new CsvLayout(dialect.withStrictQuotes(), linesAbove, names, spare, units, footerLine);
+        return new CsvLayout(dialect.withStrictQuotes(), linesAbove, names, unnamedColumns, units, footerLine);
     }
 
     CsvLayout withoutUnits() {
-        return new CsvLayout(dialect, linesAbove, names, spare, null, footerLine);
+        return new CsvLayout(dialect, linesAbove, names, unnamedColumns, null, footerLine);
     }
 
-    /** Whether the record that starts on a line below the header is passed over. Below a total, only notes are. */
-    boolean passesOver(long line, @Nullable List<String> fields) {
+    /** Whether the record that starts on a line below the header is skipped. Below a total, only notes are. */
+    boolean skips(long line, @Nullable List<String> fields) {
         return line == footerLine
                 || (line > footerLine && fields != null && CsvFooter.fillsFirstCellAlone(fields))
                 || (units != null && line == units.line());

@@ -54,8 +54,8 @@ final class CsvLayoutCheck implements TextRows.Visitor {
     }
 
     @Override
-    public void passedOver(LineReader at) {
-        inference.passedOver(at);
+    public void skipped(LineReader at) {
+        inference.skipped(at);
     }
 
     @Override

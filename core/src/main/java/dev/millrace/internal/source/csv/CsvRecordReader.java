@@ -46,7 +46,7 @@ final class CsvRecordReader extends LineReader {
                 .skipEmptyLines(false)
                 .allowExtraFields(true)
                 .allowMissingFields(true)
-                .maxBufferSize(2 * LONGEST)
+                .maxBufferSize(2 * MAX_LENGTH)
                 .ofCsvRecord(rest())
                 .iterator();
         return () -> records.next().getFields();

@@ -34,10 +34,10 @@ record CsvRows(TextFile file, CsvLayout layout) implements TextRows {
 
     private Outline read(CsvRecordReader records, Visitor visitor) throws IOException {
         int width = layout.names().size();
-        boolean isPlain = !records.skipLines(layout.linesAbove(), () -> passOverTitle(records, visitor))
+        boolean isPlain = !records.skipLines(layout.linesAbove(), () -> skipTitle(records, visitor))
                 && layout.dialect().isStandard()
                 && !layout.dialect().padded()
-                && layout.spare() == 0
+                && layout.unnamedColumns() == 0
                 && layout.delimiter() < 128
                 && file.encoding().equals("UTF-8");
         records.next();
@@ -58,8 +58,8 @@ record CsvRows(TextFile file, CsvLayout layout) implements TextRows {
                 }
                 continue;
             }
-            if (layout.passesOver(records.line(), fields)) {
-                visitor.passedOver(records);
+            if (layout.skips(records.line(), fields)) {
+                visitor.skipped(records);
                 isPlain = false;
                 continue;
             }
@@ -83,11 +83,11 @@ record CsvRows(TextFile file, CsvLayout layout) implements TextRows {
         return new Outline(layout.names(), isPlain, spanLines);
     }
 
-    private void passOverTitle(LineReader line, Visitor visitor) {
+    private void skipTitle(LineReader line, Visitor visitor) {
         if (line.text().replace(layout.delimiter(), ' ').isBlank()) {
             visitor.emptyRow();
         } else {
-            visitor.passedOver(line);
+            visitor.skipped(line);
         }
     }
 
@@ -111,7 +111,7 @@ record CsvRows(TextFile file, CsvLayout layout) implements TextRows {
         boolean fits = found == width
                 || (fields != null
                         && found > width
-                        && found <= width + layout.spare()
+                        && found <= width + layout.unnamedColumns()
                         && isBlank(fields.subList(width, found)));
         if (!fits) {
             return new BadRowReason(

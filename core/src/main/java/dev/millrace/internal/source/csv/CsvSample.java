@@ -16,7 +16,7 @@ record CsvSample(CsvDialect dialect, List<Row> rows) {
     private static final int MAX_ROWS = 200;
     private static final int MAX_CHARACTERS = 1 << 20;
 
-    /** @param cells none if its quotes are broken */
+    /** @param cells empty if the row's quotes are broken */
     record Row(long line, String text, boolean isText, boolean followsGap, List<String> cells) {
         int filled() {
             return (int) cells.stream().filter(cell -> !cell.isBlank()).count();
@@ -61,19 +61,19 @@ record CsvSample(CsvDialect dialect, List<Row> rows) {
     }
 
     /** The most tabs on any of the first lines, which stands for the header's until that is found. */
-    static int mostTabs(Reader text, long skip) throws IOException {
+    static int maxTabs(Reader text, long skip) throws IOException {
         LineReader lines = new LineReader(text);
         for (long i = 0; i < skip; i++) {
             if (!lines.next()) {
                 return 0;
             }
         }
-        int most = 0;
+        int max = 0;
         for (int i = 0, characters = 0; i < MAX_ROWS && characters < MAX_CHARACTERS && lines.next(); i++) {
-            most = Math.max(most, CsvDialect.tabsIn(lines.text()));
+            max = Math.max(max, CsvDialect.tabsIn(lines.text()));
             characters += lines.length();
         }
-        return most;
+        return max;
     }
 
     static CsvSample read(Reader text, CsvDialect dialect, long skip) throws IOException {
@@ -101,14 +101,14 @@ record CsvSample(CsvDialect dialect, List<Row> rows) {
         return new HeaderCandidate(this, 0);
     }
 
-    HeaderCandidate firstBelowRemarks() {
-        return candidates().filter(row -> !row.isRemark()).findFirst().orElseThrow();
+    HeaderCandidate firstBelowComments() {
+        return candidates().filter(row -> !row.isComment()).findFirst().orElseThrow();
     }
 
     /** The first table of two columns or more that most of its rows fit, or else one that starts at the top. */
     Optional<HeaderCandidate> table() {
         return candidates()
-                .filter(table -> table.isHeader() && table.fit() > 0.5)
+                .filter(table -> table.isHeader() && table.fitRatio() > 0.5)
                 .min(Comparator.comparing(HeaderCandidate::mayBeTitle))
                 .or(() -> Optional.of(first()).filter(HeaderCandidate::isHeader));
     }

@@ -29,7 +29,7 @@ record CsvSniffer(TextFile file, boolean isTsv, TextOptions options, List<List<S
     private static final Pattern HINT = Pattern.compile("\"?sep=([^\"])\"?");
 
     CsvLayout find() {
-        CsvSample lines = head(isTsv ? '\t' : ',', false, options.linesToSkip());
+        CsvSample lines = sample(isTsv ? '\t' : ',', false, options.linesToSkip());
         if (lines.rows().isEmpty()) {
             throw MillraceException.failure(file.name() + " is empty: it has no header"
                     + (options.skip() == null
@@ -40,16 +40,16 @@ record CsvSniffer(TextFile file, boolean isTsv, TextOptions options, List<List<S
         Matcher hint = HINT.matcher(first.text());
         long skip = hint.matches() ? first.line() : options.linesToSkip();
         List<Character> delimiters = delimiters(hint, lines);
-        List<CsvSample> heads = delimiters.stream()
+        List<CsvSample> samples = delimiters.stream()
                 .filter(delimiter -> delimiter.equals(delimiters.get(0))
                         || lines.rows().stream().anyMatch(row -> row.text().indexOf(delimiter) >= 0))
-                .map(delimiter -> headAsPadded(delimiter, skip))
-                .filter(head -> !head.rows().isEmpty())
+                .map(delimiter -> sampleWithPadding(delimiter, skip))
+                .filter(sample -> !sample.rows().isEmpty())
                 .toList();
-        if (heads.isEmpty()) {
+        if (samples.isEmpty()) {
             throw MillraceException.failure(file.name() + " is empty: it has no header. Restore it, or remove it.");
         }
-        return layout(choose(heads));
+        return layout(choose(samples));
     }
 
     private List<Character> delimiters(Matcher hint, CsvSample lines) {
@@ -66,76 +66,82 @@ record CsvSniffer(TextFile file, boolean isTsv, TextOptions options, List<List<S
     private boolean hasAnotherDelimiter(CsvSample byTabs) {
         return byTabs.dialect().tabs() == 0
                 && DELIMITERS.stream()
-                        .flatMap(delimiter -> tableOf(head(delimiter, false, options.linesToSkip())).stream())
-                        .anyMatch(table -> table.standsOut() && table.fit() > 0.5);
+                        .flatMap(delimiter -> tableOf(sample(delimiter, false, options.linesToSkip())).stream())
+                        .anyMatch(table -> table.hasWordAboveValue() && table.fitRatio() > 0.5);
     }
 
-    private CsvSample head(char delimiter, boolean padded, long skip) {
-        int tabs = delimiter == '\t' ? file.read(text -> CsvSample.mostTabs(text, skip)) : -1;
+    private CsvSample sample(char delimiter, boolean padded, long skip) {
+        int tabs = delimiter == '\t' ? file.read(text -> CsvSample.maxTabs(text, skip)) : -1;
         CsvDialect dialect = new CsvDialect(delimiter, padded, options.quotes(), options.backslashes(), tabs);
         return file.read(text -> CsvSample.read(text, dialect, skip));
     }
 
     /** A space after each delimiter counts as part of it, if the header has them too. */
-    private CsvSample headAsPadded(char delimiter, long skip) {
-        CsvSample head = head(delimiter, false, skip);
+    private CsvSample sampleWithPadding(char delimiter, long skip) {
+        CsvSample sample = sample(delimiter, false, skip);
         String mark = String.valueOf(delimiter);
-        if (delimiter == ' ' || head.rows().stream().noneMatch(row -> row.text().contains(mark + " "))) {
-            return head;
+        if (delimiter == ' ' || sample.rows().stream().noneMatch(row -> row.text().contains(mark + " "))) {
+            return sample;
         }
-        CsvSample padded = head(delimiter, true, skip);
+        CsvSample padded = sample(delimiter, true, skip);
         return tableOf(padded)
                         .map(table -> table.header().text())
                         .filter(header -> header.contains(mark + " ")
                                 && !header.replace(mark + " ", "").contains(mark))
                         .isPresent()
                 ? padded
-                : head;
+                : sample;
     }
 
-    private Optional<HeaderCandidate> tableOf(CsvSample head) {
-        return options.skip() == null ? head.table() : Optional.of(head.first()).filter(table -> table.width() > 1);
+    private Optional<HeaderCandidate> tableOf(CsvSample sample) {
+        return options.skip() == null ? sample.table() : Optional.of(sample.first()).filter(table -> table.width() > 1);
     }
 
-    private HeaderCandidate choose(List<CsvSample> heads) {
+    private HeaderCandidate choose(List<CsvSample> samples) {
         List<HeaderCandidate> found =
-                heads.stream().flatMap(head -> tableOf(head).stream()).toList();
-        long most = found.stream().mapToLong(HeaderCandidate::fitting).max().orElse(0);
+                samples.stream().flatMap(sample -> tableOf(sample).stream()).toList();
+        long max = found.stream().mapToLong(HeaderCandidate::fittingRows).max().orElse(0);
         // A few rows may have another delimiter in their text.
         List<HeaderCandidate> tables = found.stream()
-                .filter(table -> 2 * table.fitting() >= most)
-                .sorted(Comparator.comparingDouble(HeaderCandidate::fit)
+                .filter(table -> 2 * table.fittingRows() >= max)
+                .sorted(Comparator.comparingDouble(HeaderCandidate::fitRatio)
                         .reversed()
                         .thenComparingLong(table -> table.header().line()))
                 .toList();
         if (tables.isEmpty()) {
-            return withoutTable(heads);
+            return withoutTable(samples);
         }
         HeaderCandidate best = tables.get(0);
-        if (tables.size() > 1 && !givesWay(tables.get(1), best)) {
+        if (tables.size() > 1 && !losesTo(tables.get(1), best)) {
             throw MillraceException.failure(at(best.header()) + "the header "
                     + LineReader.excerpt(best.header().text())
-                    + " and its rows can be split at " + spelt(best) + " or at " + spelt(tables.get(1))
+                    + " and its rows can be split at " + describeDelimiter(best) + " or at " + describeDelimiter(tables.get(1))
                     + ". Say which with 'delimiter'.");
         }
         return best;
     }
 
-    /** What starts below a clear header is more likely its rows than another table, and bars are common inside values. */
-    private static boolean givesWay(HeaderCandidate rival, HeaderCandidate best) {
+    /**
+     * Whether a rival is clearly the worse table. One that starts below a clear header is more likely its rows, and bars
+     * are common inside values.
+     */
+    private static boolean losesTo(HeaderCandidate rival, HeaderCandidate best) {
         boolean isBelow = rival.header().line() > best.header().line();
-        return rival.fit() < best.fit()
-                || (isBelow && (best.standsOut() || rival.head().delimiter() == '|'));
+        return rival.fitRatio() < best.fitRatio()
+                || (isBelow && (best.hasWordAboveValue() || rival.sample().delimiter() == '|'));
     }
 
-    private static String spelt(HeaderCandidate table) {
-        return table.head().delimiter() == '\t' ? "tabs" : "'" + table.head().delimiter() + "'";
+    private static String describeDelimiter(HeaderCandidate table) {
+        return table.sample().delimiter() == '\t' ? "tabs" : "'" + table.sample().delimiter() + "'";
     }
 
-    /** The first row that is no remark is the header, of a lone column or of a file with a fault that reading it will name. */
-    private HeaderCandidate withoutTable(List<CsvSample> heads) {
-        HeaderCandidate first = heads.stream()
-                .map(head -> options.skip() == null ? head.firstBelowRemarks() : head.first())
+    /**
+     * Takes the first row that is not a comment as the header. The file has one column, or else a fault that reading it
+     * will report.
+     */
+    private HeaderCandidate withoutTable(List<CsvSample> samples) {
+        HeaderCandidate first = samples.stream()
+                .map(sample -> options.skip() == null ? sample.firstBelowComments() : sample.first())
                 .max(Comparator.comparingInt(HeaderCandidate::width))
                 .orElseThrow();
         List<CsvSample.Row> body = first.body().stream()
@@ -145,7 +151,7 @@ record CsvSniffer(TextFile file, boolean isTsv, TextOptions options, List<List<S
                 && options.delimiter() == null
                 && 2 * body.stream().filter(row -> row.cells().size() > 1).count() > body.size()
                 && body.stream().allMatch(row -> LexicalForm.hasNumber(LexicalForm.of(row.text())));
-        return hasDecimalCommas ? head(';', false, first.header().line() - 1).first() : first;
+        return hasDecimalCommas ? sample(';', false, first.header().line() - 1).first() : first;
     }
 
     private CsvLayout layout(HeaderCandidate table) {
@@ -160,17 +166,17 @@ record CsvSniffer(TextFile file, boolean isTsv, TextOptions options, List<List<S
                     quoted
                             + " has a quote that is never closed, text after one, or over 16,384 columns. Correct it, or give the 'delimiter', 'escape: backslash' or 'quote: none'.");
         }
-        List<String> names = IntStream.range(0, table.named())
+        List<String> names = IntStream.range(0, table.namedWidth())
                 .mapToObj(i -> LexicalForm.trim(header.cells()
                         .get(i)
                         .replaceFirst(i == 0 ? "^#(?=\\s*\\S)" : "^", "")
                         .strip()))
                 .toList();
         return new CsvLayout(
-                table.head().dialect().withHeaderOf(table.width()),
+                table.sample().dialect().withHeaderOf(table.width()),
                 header.line() - 1,
                 distinct(names),
-                table.widest() - names.size(),
+                table.maxWidth() - names.size(),
                 UnitsRow.of(table).or(() -> UnitsRow.among(knownUnits, table)).orElse(null),
                 CsvLayout.NO_FOOTER);
     }

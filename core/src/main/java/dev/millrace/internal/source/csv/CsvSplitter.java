@@ -78,7 +78,7 @@ final class CsvSplitter {
 
     private @Nullable String quoted() {
         StringBuilder value = new StringBuilder();
-        for (int letter = take(); letter != NO_MORE && taken <= 2 * LineReader.LONGEST; letter = take()) {
+        for (int letter = take(); letter != NO_MORE && taken <= 2 * LineReader.MAX_LENGTH; letter = take()) {
             if (letter != '"') {
                 append(letter, value);
             } else if (peek() == '"') {

@@ -5,20 +5,20 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The table that a file would hold if one row of its head were the header.
+ * The table that a file would hold if one of its first rows were the header.
  *
- * @param index that row's place in the head
+ * @param index the position of that row in the sample
  */
-record HeaderCandidate(CsvSample head, int index) {
+record HeaderCandidate(CsvSample sample, int index) {
     /** More rows than this that fill most of their cells are a table, not titles. */
     private static final int MAX_WIDE_TITLES = 3;
 
     CsvSample.Row header() {
-        return head.rows().get(index);
+        return sample.rows().get(index);
     }
 
     List<CsvSample.Row> body() {
-        return head.rows().subList(index + 1, head.rows().size());
+        return sample.rows().subList(index + 1, sample.rows().size());
     }
 
     int width() {
@@ -26,20 +26,20 @@ record HeaderCandidate(CsvSample head, int index) {
     }
 
     /** Its width, less the columns at the end that have neither a name nor a value. */
-    int named() {
-        int named = width();
-        while (named > 1 && isEmpty(named - 1)) {
-            named--;
+    int namedWidth() {
+        int namedWidth = width();
+        while (namedWidth > 1 && isEmpty(namedWidth - 1)) {
+            namedWidth--;
         }
-        return named;
+        return namedWidth;
     }
 
     /** Its width, and one more if every row but the header ends in a delimiter, as in some banks' statements. */
-    int widest() {
+    int maxWidth() {
         boolean rowsEndInDelimiter = body().size() > 1
                 && body().stream().allMatch(row -> row.cells().size() == width() + 1)
                 && isEmpty(width())
-                && standsOut();
+                && hasWordAboveValue();
         return width() + (rowsEndInDelimiter ? 1 : 0);
     }
 
@@ -47,34 +47,34 @@ record HeaderCandidate(CsvSample head, int index) {
         return header().isBlank(column) && body().stream().allMatch(row -> row.isBlank(column));
     }
 
-    /** How many of its rows are as wide as the header, with or without any empty columns at the end. */
-    long fitting() {
-        int least = named();
-        int most = widest();
+    /** The number of its rows that are as wide as the header, with or without any empty columns at the end. */
+    long fittingRows() {
+        int min = namedWidth();
+        int max = maxWidth();
         return body().stream()
-                .filter(row -> row.cells().size() >= least && row.cells().size() <= most)
+                .filter(row -> row.cells().size() >= min && row.cells().size() <= max)
                 .count();
     }
 
     /** The share of its rows that fit. */
-    double fit() {
-        return body().isEmpty() ? 1 : (double) fitting() / body().size();
+    double fitRatio() {
+        return body().isEmpty() ? 1 : (double) fittingRows() / body().size();
     }
 
     boolean isHeader() {
         return width() > 1
                 && (isNamed() || isPartlyNamed())
                 && (index == 0 || followsOnlyTitles() || followsPaddedTitles())
-                && !isRemark();
+                && !isComment();
     }
 
     /** Whether a header further down is to be preferred. */
     boolean mayBeTitle() {
-        return header().filled() < named() && !standsOut();
+        return header().filled() < namedWidth() && !hasWordAboveValue();
     }
 
     /** Whether the header has a word right above a number, a time or a boolean. */
-    boolean standsOut() {
+    boolean hasWordAboveValue() {
         return !body().isEmpty()
                 && header().mayBeNames()
                 && IntStream.range(0, width())
@@ -83,12 +83,12 @@ record HeaderCandidate(CsvSample head, int index) {
 
     /** One name may be missing, as R and pandas leave that of the row names, but a title fills only its first cell. */
     private boolean isNamed() {
-        return header().filled() >= named() - 1 && (header().filled() > 1 || header().isBlank(0));
+        return header().filled() >= namedWidth() - 1 && (header().filled() > 1 || header().isBlank(0));
     }
 
     /** More may be missing above a row that is clearly data, unless the empty cells could be a title's padding. */
     private boolean isPartlyNamed() {
-        return !header().isBlank(named() - 1) && standsOut() && !body().get(0).mayBeNames();
+        return !header().isBlank(namedWidth() - 1) && hasWordAboveValue() && !body().get(0).mayBeNames();
     }
 
     /** Whether a column has values, and no more words than values. */
@@ -100,11 +100,11 @@ record HeaderCandidate(CsvSample head, int index) {
 
     /** Whether it is all words above a column that is not text, and each row above it ends in empty cells. */
     private boolean followsPaddedTitles() {
-        int named = named();
+        int namedWidth = namedWidth();
         return titles().allMatch(title ->
-                        title.width() >= named && title.header().isBlank(named - 1))
+                        title.width() >= namedWidth && title.header().isBlank(namedWidth - 1))
                 && titles().filter(title -> title.header().filled() > 1).count() <= MAX_WIDE_TITLES
-                && IntStream.range(0, named).allMatch(i -> header().isWord(i) || (i == 0 && header().isBlank(0)))
+                && IntStream.range(0, namedWidth).allMatch(i -> header().isWord(i) || (i == 0 && header().isBlank(0)))
                 && hasColumnOfValues();
     }
 
@@ -122,12 +122,12 @@ record HeaderCandidate(CsvSample head, int index) {
 
     /** Whether what is above it can be told from a header and rows of its own. */
     private boolean followsOnlyTitles() {
-        int mostFilled = header().followsGap() ? Math.max(2, named() / 2) : named() / 2;
+        int maxFilled = header().followsGap() ? Math.max(2, namedWidth() / 2) : namedWidth() / 2;
         boolean mayBeLastRow = index > 2 && body().isEmpty() && !header().startsWithHash();
         return !mayBeLastRow
                 && header().mayBeNames()
-                && titles().map(HeaderCandidate::header).allMatch(row -> row.filled() <= mostFilled && !row.isValue(0))
-                && (standsOut()
+                && titles().map(HeaderCandidate::header).allMatch(row -> row.filled() <= maxFilled && !row.isValue(0))
+                && (hasWordAboveValue()
                         || header().followsGap()
                         || (titles().allMatch(title -> title.width() < width()) && hasColumnOfValues())
                         // A spreadsheet pads its titles with empty cells.
@@ -142,21 +142,21 @@ record HeaderCandidate(CsvSample head, int index) {
 
     /** The rows above it, but for those that start with #. */
     private Stream<HeaderCandidate> titles() {
-        return head.candidates().limit(index).filter(above -> !above.header().startsWithHash());
+        return sample.candidates().limit(index).filter(above -> !above.header().startsWithHash());
     }
 
-    /** A header may start with #, as a remark does, and so may every row, with a colour or a tag. */
-    boolean isRemark() {
+    /** Whether the row is a comment. A header may start with # too, and so may every row, as with colours or hashtags. */
+    boolean isComment() {
         if (!header().startsWithHash() || body().isEmpty()) {
             return false;
         }
-        HeaderCandidate next = new HeaderCandidate(head, index + 1);
+        HeaderCandidate next = new HeaderCandidate(sample, index + 1);
         if (next.header().startsWithHash()) {
-            return next.standsOut()
+            return next.hasWordAboveValue()
                     || (next.header().mayBeNames() && !next.body().stream().allMatch(CsvSample.Row::startsWithHash));
         }
         // Under #id,size a row such as a,big would stand out too.
         boolean namesNextRow = width() == next.width() && !header().text().startsWith("# ");
-        return next.standsOut() && !namesNextRow;
+        return next.hasWordAboveValue() && !namesNextRow;
     }
 }

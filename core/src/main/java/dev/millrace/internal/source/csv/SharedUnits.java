@@ -22,9 +22,9 @@ final class SharedUnits {
     private SharedUnits() {}
 
     /** The metadata of each file, after a second inspection of those that may have taken such a row for data. */
-    static List<FileMetadata> settle(CsvFormat format, PlanningContext planning, List<FileInspection> files, List<FileMetadata> facts) {
+    static List<FileMetadata> settle(CsvFormat format, PlanningContext planning, List<FileInspection> files, List<FileMetadata> metadata) {
         Map<List<String>, Set<List<String>>> byHeader = new HashMap<>();
-        facts.stream().flatMap(each -> layout(each).stream()).forEach(layout -> {
+        metadata.stream().flatMap(each -> layout(each).stream()).forEach(layout -> {
             if (layout.units() != null) {
                 byHeader.computeIfAbsent(layout.names(), unused -> new LinkedHashSet<>())
                         .add(layout.units().cells());
@@ -33,7 +33,7 @@ final class SharedUnits {
         List<Integer> places = new ArrayList<>();
         List<FileInspection> again = new ArrayList<>();
         for (int i = 0; i < files.size(); i++) {
-            FileMetadata own = facts.get(i);
+            FileMetadata own = metadata.get(i);
             List<List<String>> known = layout(own).filter(layout -> layout.units() == null).stream()
                     .flatMap(layout -> byHeader.getOrDefault(layout.names(), Set.of()).stream())
                     .filter(units -> mayHave(own, units))
@@ -44,9 +44,9 @@ final class SharedUnits {
             }
         }
         if (again.isEmpty()) {
-            return facts;
+            return metadata;
         }
-        List<FileMetadata> settled = new ArrayList<>(facts);
+        List<FileMetadata> settled = new ArrayList<>(metadata);
         List<FileMetadata> second = InspectFiles.run(planning, again);
         IntStream.range(0, places.size()).forEach(i -> settled.set(places.get(i), second.get(i)));
         return settled;
@@ -60,7 +60,7 @@ final class SharedUnits {
                                 && LexicalForm.TEXT.in(file.columns().get(i).forms()));
     }
 
-    private static Optional<CsvLayout> layout(FileMetadata facts) {
-        return facts.text() != null && facts.text().layout() instanceof CsvLayout csv ? Optional.of(csv) : Optional.empty();
+    private static Optional<CsvLayout> layout(FileMetadata metadata) {
+        return metadata.text() != null && metadata.text().layout() instanceof CsvLayout csv ? Optional.of(csv) : Optional.empty();
     }
 }

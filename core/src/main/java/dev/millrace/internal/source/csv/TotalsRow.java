@@ -61,18 +61,18 @@ final class TotalsRow {
         if (!isBare && row.stream().filter(Objects::nonNull).noneMatch(LONG_LABEL.asMatchPredicate())) {
             return false;
         }
-        return Stream.of(ValueFormat.POINT, ValueFormat.COMMA).anyMatch(spelling -> {
+        return Stream.of(ValueFormat.POINT, ValueFormat.COMMA).anyMatch(valueFormat -> {
             List<Sum> sums = Stream.generate(Sum::new).limit(row.size()).toList();
             rows.read((at, cells) -> {
                 for (int i = 0; i < sums.size() && at.line() < line; i++) {
-                    String number = number(cells.get(i), spelling, missing);
+                    String number = number(cells.get(i), valueFormat, missing);
                     if (!number.isEmpty()) {
                         sums.get(i).add(number);
                     }
                 }
             });
             return addsUp(
-                    row.stream().map(cell -> number(cell, spelling, missing)).toList(), sums, isBare);
+                    row.stream().map(cell -> number(cell, valueFormat, missing)).toList(), sums, isBare);
         });
     }
 
@@ -93,8 +93,8 @@ final class TotalsRow {
     }
 
     /** A cell as a plain number, or else the empty string. */
-    private static String number(@Nullable String cell, ValueFormat spelling, MissingValues missing) {
-        String plain = cell == null || missing.isMissing(cell) ? "" : LexicalForm.trim(spelling.plain(cell));
+    private static String number(@Nullable String cell, ValueFormat valueFormat, MissingValues missing) {
+        String plain = cell == null || missing.isMissing(cell) ? "" : LexicalForm.trim(valueFormat.plain(cell));
         return NUMBER.matcher(plain).matches() ? plain : "";
     }
 }

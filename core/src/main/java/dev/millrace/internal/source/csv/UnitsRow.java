@@ -11,16 +11,19 @@ import java.util.stream.IntStream;
 record UnitsRow(long line, List<String> cells) implements Serializable {
     private static final Pattern UNIT = Pattern.compile("[\\p{L}\\p{Sc}%°‰]");
 
-    /** The first row of a table, if the file's head suggests that it has units. A row with a number, a code of digits or a time is data. */
+    /**
+     * The first row of a table, if the sample suggests that it holds units. A row with a number, a code of digits or a
+     * time is data.
+     */
     static Optional<UnitsRow> of(HeaderCandidate table) {
         return table.body().stream()
                 .findFirst()
-                .filter(row -> row.isText() && row.cells().size() <= table.widest())
+                .filter(row -> row.isText() && row.cells().size() <= table.maxWidth())
                 .filter(row -> IntStream.range(0, row.cells().size()).noneMatch(row::isValue))
                 .filter(row ->
                         row.cells().stream().noneMatch(cell -> cell.strip().matches("\\+?\\d+")))
                 .map(row -> new UnitsRow(row.line(), row.cells()))
-                .filter(units -> units.labels(new HeaderCandidate(table.head(), table.index() + 1)::isMostlyValues));
+                .filter(units -> units.labels(new HeaderCandidate(table.sample(), table.index() + 1)::isMostlyValues));
     }
 
     /** The first row of a table, if it is one of some that are known to be units. */

@@ -22,12 +22,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Checks the columns of a file whose type is declared, in SQL over the columns c0, c1 and so on.
+ * Checks the columns of a file whose type is declared, in SQL over the columns c0, c1 and so on. A value that does not convert is "unfit".
  *
  * @param hasFaults whether the rows also have {@link #FAULT}
  */
 public record DeclaredTypeCheck(
-        List<Column> columns, boolean hasFaults, Map<String, StrictCast> declared, MissingValues cells, TimeSql times) {
+        List<Column> columns, boolean hasFaults, Map<String, StrictCast> declared, MissingValues missing, TimeSql times) {
     /** The last column of a file's Parquet copy: why a row cannot be read, or null. */
     public static final Column FAULT = new Column(Sql.RESERVED + "fault", SqlType.TEXT);
 
@@ -58,7 +58,7 @@ public record DeclaredTypeCheck(
         List<String> texts = new ArrayList<>(List.of("*"));
         List<String> forms = new ArrayList<>(List.of("*"));
         for (int i : checked().toArray()) {
-            texts.add(cells.trimmed("c" + i + "::VARCHAR") + " AS t" + i);
+            texts.add(missing.trimmed("c" + i + "::VARCHAR") + " AS t" + i);
             forms.add(form(i, "t" + i) + " AS f" + i);
         }
         return rows.select(texts).select(forms).select("*, " + anyUnfit(i -> "f" + i) + " AS unfit");
@@ -71,7 +71,7 @@ public record DeclaredTypeCheck(
 
     /** SQL for whether a row's cells all fit their declared types. */
     public String fits(IntFunction<String> cell) {
-        return "NOT " + anyUnfit(i -> form(i, cells.trimmed(cell.apply(i) + "::VARCHAR")));
+        return "NOT " + anyUnfit(i -> form(i, missing.trimmed(cell.apply(i) + "::VARCHAR")));
     }
 
     /** SQL, over the result of {@link #of}, for the position of a row's first unfit cell. */

@@ -12,11 +12,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one input file holds.
+ * What the inspection of one input file found: its columns, its row counts and how to read it.
  *
- * @param rows those that are kept
- * @param rejects the others, if there are any
- * @param rowGroups those of a Parquet file
+ * @param rows the number of rows that are kept
+ * @param rejects the rejected rows, if there are any
+ * @param rowGroups the row groups of a Parquet file, or of the copy
  * @param scan how to read a Parquet file, or the copy
  * @param text how to read a text file
  * @param copy a Parquet copy of its rows with a {@link DeclaredTypeCheck#FAULT} column, if it cannot be read in place
@@ -37,24 +37,24 @@ public record FileMetadata(
     /**
      * @param stored its type in the file, which in a text file is text
      * @param forms the bits of the {@link LexicalForm}s of its values, where those decide its type
-     * @param oddValue a value that may be why it is text, or the empty string
+     * @param textExample a value that may be why it is text, or the empty string
      * @param isMostlyValues whether its first rows have more numbers, times and booleans than words
-     * @param doubt a value that reads two ways
+     * @param ambiguity a value that can be read in two ways
      * @param currencies the first two different signs among its numbers
-     * @param spelling that of a column whose type is declared
+     * @param valueFormat the number or date format, if its type is declared
      */
     public record FileColumn(
             String name,
             SqlType stored,
             int forms,
-            String oddValue,
+            String textExample,
             boolean isMostlyValues,
-            @Nullable Example doubt,
+            @Nullable Example ambiguity,
             List<String> currencies,
-            ValueFormat spelling)
+            ValueFormat valueFormat)
             implements Serializable {
         public FileColumn named(String other) {
-            return new FileColumn(other, stored, forms, oddValue, isMostlyValues, doubt, currencies, spelling);
+            return new FileColumn(other, stored, forms, textExample, isMostlyValues, ambiguity, currencies, valueFormat);
         }
 
         FileColumn declared(int found, ValueFormat settled) {

@@ -12,9 +12,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Settles how a text file spells its columns, or says what the user must declare.
+ * Decides the number and date formats of a text file's columns, or says what the user must declare.
  *
- * @param columns all of the file's, with the forms that a {@link TypeInference} found
+ * @param columns all the file's columns, with the lexical forms that {@link TypeInference} found
  */
 public record FileValueFormats(
         String file,
@@ -22,15 +22,15 @@ public record FileValueFormats(
         char delimiter,
         @Nullable ValueFormat decimal) {
     /**
-     * For a column whose values are all numbers or all times, unless they are in two spellings.
+     * The format of an undeclared column of numbers or times, or empty if its values mix two formats.
      *
-     * @param elsewhere the forms of the column in the table's other files that have this delimiter
+     * @param elsewhere the lexical forms of the column in the table's other files that have this delimiter
      */
     public Optional<FormatEvidence.Settled> ofInferred(FileMetadata.FileColumn column, int elsewhere) {
         return settle(column, LexicalForm.hasTime(column.forms()), evidence(column.forms(), elsewhere, decimal));
     }
 
-    /** In a column that is declared, a value in another spelling than the rest makes a bad row. */
+    /** The format of a declared column. A value in another format than the rest makes a bad row. */
     ValueFormat ofDeclared(FileMetadata.FileColumn column, StrictCast type) {
         boolean isTime = type.type(false).isTemporal() && type.kind() != StrictCast.Kind.EPOCH;
         // What is declared a number is no version or telephone number.
@@ -47,7 +47,7 @@ public record FileValueFormats(
                 && LexicalForm.POINT_OR_THOUSAND.in(forms)) {
             throw ambiguous(column, false);
         }
-        return settled.map(FormatEvidence.Settled::spelling)
+        return settled.map(FormatEvidence.Settled::valueFormat)
                 .orElse(isTime || decimal == null ? ValueFormat.PLAIN : decimal);
     }
 
@@ -69,7 +69,7 @@ public record FileValueFormats(
     }
 
     private MillraceException ambiguous(FileMetadata.FileColumn column, boolean isTime) {
-        FileMetadata.Example example = Objects.requireNonNull(column.doubt());
+        FileMetadata.Example example = Objects.requireNonNull(column.ambiguity());
         String start = file + ":" + example.line() + ": the value '" + example.value() + "' in the column '"
                 + column.name() + "' ";
         if (!isTime) {

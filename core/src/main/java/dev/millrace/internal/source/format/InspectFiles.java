@@ -8,7 +8,7 @@ import java.util.List;
 
 /** Inspects one file, or one of the {@link SmallFileBatches}. */
 public record InspectFiles(List<FileInspection> files) implements Task<InspectFiles.Result> {
-    record Result(List<FileMetadata> facts) implements Serializable {}
+    record Result(List<FileMetadata> metadata) implements Serializable {}
 
     /** The metadata of each file, in order. */
     public static List<FileMetadata> run(PlanningContext planning, List<FileInspection> files) {
@@ -18,7 +18,7 @@ public record InspectFiles(List<FileInspection> files) implements Task<InspectFi
                         SmallFileBatches.batches(files, FileInspection::name, file -> file.source().bytes()),
                         batch -> new InspectFiles(List.copyOf(batch)))
                 .stream()
-                .flatMap(result -> result.facts().stream())
+                .flatMap(result -> result.metadata().stream())
                 .toList();
     }
 

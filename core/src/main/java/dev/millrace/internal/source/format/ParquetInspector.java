@@ -54,11 +54,11 @@ public record ParquetInspector(TaskContext context, FileInspection file) {
                 .map(column -> new Column(
                         column.name().strip(), column.type().isGeometry() ? SqlType.GEOMETRY : column.type()))
                 .toList();
-        DeclaredTypeCheck survey = file.typeCheck(context, columns, copy != null);
+        DeclaredTypeCheck typeCheck = file.typeCheck(context, columns, copy != null);
         Query rows = scan.rows(FileRows.all(source));
         DeclaredTypeCheck.Findings findings =
-                survey.readsValues() ? survey.run(context, rows) : DeclaredTypeCheck.Findings.none(columns.size());
-        Query unfit = RejectedRows.ofParquet(survey, rows);
+                typeCheck.readsValues() ? typeCheck.run(context, rows) : DeclaredTypeCheck.Findings.none(columns.size());
+        Query unfit = RejectedRows.ofParquet(typeCheck, rows);
         if (findings.unfit() > 0 && !file.options().reject()) {
             TextRow first = context.rows(Query.of("{} LIMIT 1", unfit)).get(0);
             throw MillraceException.failure(file.name() + ", row " + first.integer(0) + ": " + first.text(1) + FileInspection.UNFIT_REMEDY);

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 /**
  * How DuckDB reads a user's Parquet file, into the columns c0, c1 and so on.
  *
- * @param names those that the file gives its columns, by which DuckDB matches the files of one scan
+ * @param names the file's own names for its columns, by which DuckDB matches the files of one scan
  * @param corrected SQL for each column, by position, that DuckDB alone would misread
  * @param splitsInt96 whether it gives an INT96 as a struct of a date and a time, which alone keeps both its range and its nanoseconds
  */

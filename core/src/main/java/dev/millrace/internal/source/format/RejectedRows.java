@@ -25,11 +25,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a file that cannot be read, with the line and the reason of each, kept as CSV. */
 public final class RejectedRows {
-    /** In a Parquet file, the line is the row's number. */
+    /** The columns of a file's rejects. For a Parquet file, the line is the row's number. */
     public static final List<Column> COLUMNS = List.of(
             new Column("line", SqlType.BIGINT), new Column("reason", SqlType.TEXT), new Column("row", SqlType.TEXT));
 
-    private static final int LONGEST_ROW = 100_000;
+    private static final int MAX_ROW_LENGTH = 100_000;
     private static final Column UNFIT = new Column("unfit_at", SqlType.BIGINT);
 
     private RejectedRows() {}
@@ -39,24 +39,24 @@ public final class RejectedRows {
     }
 
     public static Part scan(WrittenFile rejects) {
-        Query cells = TextScan.scanOwn(rejects.file(), COLUMNS.size(), true);
+        Query cells = TextScan.scanPlainCopy(rejects.file(), COLUMNS.size(), true);
         return new Part(cells.select("c0::BIGINT AS line, c1 AS reason, c2 AS row"), rejects.rows());
     }
 
     /** The unfit rows of a Parquet file, each with its cells as a line of CSV. */
-    static Query ofParquet(DeclaredTypeCheck survey, Query rows) {
-        String cells = IntStream.range(0, survey.columns().size())
+    static Query ofParquet(DeclaredTypeCheck typeCheck, Query rows) {
+        String cells = IntStream.range(0, typeCheck.columns().size())
                 .mapToObj(i ->
                         "coalesce(CASE WHEN regexp_matches(c" + i + "::VARCHAR, '[\",\\r\\n]') THEN '\"' || replace(c"
                                 + i + "::VARCHAR, '\"', '\"\"') || '\"' ELSE c" + i + "::VARCHAR END, '')")
                 .collect(joining(", "));
-        return unfit(survey, rows)
-                .select("n + 1 AS line, " + survey.reason() + " AS reason, left(concat_ws(',', " + cells + "), "
-                        + LONGEST_ROW + ") AS row");
+        return unfit(typeCheck, rows)
+                .select("n + 1 AS line, " + typeCheck.reason() + " AS reason, left(concat_ws(',', " + cells + "), "
+                        + MAX_ROW_LENGTH + ") AS row");
     }
 
-    static Query unfit(DeclaredTypeCheck survey, Query rows) {
-        return survey.of(rows.select("*, row_number() OVER () - 1 AS n")).where("unfit");
+    static Query unfit(DeclaredTypeCheck typeCheck, Query rows) {
+        return typeCheck.of(rows.select("*, row_number() OVER () - 1 AS n")).where("unfit");
     }
 
     /**
@@ -65,8 +65,8 @@ public final class RejectedRows {
      * @param unfit what {@link #unfitCells} gave
      */
     static void visit(
-            TextRows rows, DeclaredTypeCheck survey, long[] unfit, BiConsumer<LineReader, String> rejected) {
-        int width = survey.columns().size();
+            TextRows rows, DeclaredTypeCheck typeCheck, long[] unfit, BiConsumer<LineReader, String> rejected) {
+        int width = typeCheck.columns().size();
         rows.read(new TextRows.Visitor() {
             private long wellFormed;
             private int found;
@@ -80,8 +80,8 @@ public final class RejectedRows {
                             at,
                             unfitReason(
                                     value.substring(0, Math.min(80, value.length())),
-                                    survey.columns().get(column).name(),
-                                    survey.conversion(column).orElseThrow()));
+                                    typeCheck.columns().get(column).name(),
+                                    typeCheck.conversion(column).orElseThrow()));
                 }
             }
 
@@ -92,7 +92,7 @@ public final class RejectedRows {
         });
     }
 
-    static DataFile write(TaskContext context, TextRows rows, DeclaredTypeCheck survey, long[] unfit) {
+    static DataFile write(TaskContext context, TextRows rows, DeclaredTypeCheck typeCheck, long[] unfit) {
         return context.writeText(".csv", text -> {
             CsvWriter writer = CsvWriter.builder()
                     .lineDelimiter(LineDelimiter.LF)
@@ -101,18 +101,18 @@ public final class RejectedRows {
             writer.writeRecord(Column.names(COLUMNS));
             visit(
                     rows,
-                    survey,
+                    typeCheck,
                     unfit,
                     (at, reason) -> writer.writeRecord(
                             Long.toString(at.line()),
                             reason,
-                            at.text().substring(0, Math.min(LONGEST_ROW, at.length()))));
+                            at.text().substring(0, Math.min(MAX_ROW_LENGTH, at.length()))));
         });
     }
 
     /** The first unfit cell of each of some {@link #unfit} rows, counting the cells of all well-formed rows from 0. */
-    static long[] unfitCells(TaskContext context, DeclaredTypeCheck survey, Query unfit) {
-        Query cells = unfit.select(UNFIT.as("n * " + survey.columns().size() + " + " + survey.firstUnfitColumn()));
+    static long[] unfitCells(TaskContext context, DeclaredTypeCheck typeCheck, Query unfit) {
+        Query cells = unfit.select(UNFIT.as("n * " + typeCheck.columns().size() + " + " + typeCheck.firstUnfitColumn()));
         BatchReader reader = new BatchReader();
         ColumnVector numbers = reader.add(UNFIT, UNFIT.type().cast(UNFIT.sql()));
         int count = reader.readAll(context, cells).size();

@@ -22,79 +22,79 @@ record TextInspector(FileInspection file) {
     FileMetadata inspect(TaskContext context, TextFile local, TextFormat.FirstPass pass) {
         TextLayout layout = pass.layout();
         TextRows.Outline outline = pass.outline();
-        TypeInference census = pass.inference();
-        TextRows rows = census.rows();
-        census.failOnMalformedRow();
+        TypeInference inference = pass.inference();
+        TextRows rows = inference.rows();
+        inference.failOnMalformedRow();
         List<String> names = outline.names();
-        DeclaredTypeCheck survey = file.typeCheck(
+        DeclaredTypeCheck typeCheck = file.typeCheck(
                 context,
                 names.stream().map(name -> new Column(name, SqlType.TEXT)).toList(),
                 false);
-        List<FileMetadata.FileColumn> columns = census.columns(names);
-        List<ValueFormat> spellings = spellings(survey, columns, layout);
-        TextScan text = new TextScan(layout, outline.isPlain(), outline.valuesSpanLines(), census.linesPassedOver());
+        List<FileMetadata.FileColumn> columns = inference.columns(names);
+        List<ValueFormat> valueFormats = valueFormats(typeCheck, columns, layout);
+        TextScan text = new TextScan(layout, outline.isPlain(), outline.valuesSpanLines(), inference.skippedLines());
 
         DeclaredTypeCheck.Findings findings = DeclaredTypeCheck.Findings.none(names.size());
         long[] unfit = {};
-        if (survey.readsValues()) {
-            Query all = text.rows(context, local, spellings, file.options().missing());
-            findings = survey.run(context, all);
+        if (typeCheck.readsValues()) {
+            Query all = text.rows(context, local, valueFormats, file.options().missing());
+            findings = typeCheck.run(context, all);
             if (findings.unfit() > 0) {
-                Query which = RejectedRows.unfit(survey, all);
-                unfit = RejectedRows.unfitCells(context, survey, file.options().reject() ? which : Query.of("{} LIMIT 1", which));
+                Query which = RejectedRows.unfit(typeCheck, all);
+                unfit = RejectedRows.unfitCells(context, typeCheck, file.options().reject() ? which : Query.of("{} LIMIT 1", which));
             }
         }
         if (unfit.length > 0) {
-            columns = without(unfit, rows, survey).columns(names);
+            columns = without(unfit, rows, typeCheck).columns(names);
         }
-        long rejected = unfit.length + census.malformed();
+        long rejected = unfit.length + inference.malformed();
         return new FileMetadata(
-                withFindings(columns, survey, findings, spellings),
-                census.wellFormed() - unfit.length,
+                withFindings(columns, typeCheck, findings, valueFormats),
+                inference.wellFormed() - unfit.length,
                 List.of(),
                 null,
                 text,
                 null,
-                rejected == 0 ? null : new WrittenFile(RejectedRows.write(context, rows, survey, unfit), rejected));
+                rejected == 0 ? null : new WrittenFile(RejectedRows.write(context, rows, typeCheck, unfit), rejected));
     }
 
-    /** Those of the columns that are declared. The others depend on the table's other files. */
-    private List<ValueFormat> spellings(
-            DeclaredTypeCheck survey, List<FileMetadata.FileColumn> columns, TextLayout layout) {
-        FileValueFormats spellings =
+    /** The formats of the declared columns. Those of the others depend on the table's other files, and are decided later. */
+    private List<ValueFormat> valueFormats(
+            DeclaredTypeCheck typeCheck, List<FileMetadata.FileColumn> columns, TextLayout layout) {
+        FileValueFormats valueFormats =
                 new FileValueFormats(file.name(), columns, layout.delimiter(), file.options().text().decimal());
         return IntStream.range(0, columns.size())
-                .mapToObj(i -> survey.conversion(i)
-                        .filter(StrictCast::takesAnySpelling)
-                        .map(type -> spellings.ofDeclared(columns.get(i), type))
+                .mapToObj(i -> typeCheck.conversion(i)
+                        .filter(StrictCast::takesAnyFormat)
+                        .map(type -> valueFormats.ofDeclared(columns.get(i), type))
                         .orElse(ValueFormat.PLAIN))
                 .toList();
     }
 
     /** A row that does not fit stops the run, or else has no say in the types. */
-    private TypeInference without(long[] unfit, TextRows rows, DeclaredTypeCheck survey) {
+    private TypeInference without(long[] unfit, TextRows rows, DeclaredTypeCheck typeCheck) {
         if (!file.options().reject()) {
-            RejectedRows.visit(rows, survey, unfit, (at, reason) -> {
+            RejectedRows.visit(rows, typeCheck, unfit, (at, reason) -> {
                 throw MillraceException.failure(file.name() + ":" + at.line() + ": " + reason + FileInspection.UNFIT_REMEDY);
             });
         }
         long[] numbers =
-                LongStream.of(unfit).map(cell -> cell / survey.columns().size()).toArray();
-        TypeInference census =
+                LongStream.of(unfit).map(cell -> cell / typeCheck.columns().size()).toArray();
+        TypeInference inference =
                 new TypeInference(rows, file.options(), row -> Arrays.binarySearch(numbers, row) < 0);
-        rows.read(census);
-        return census;
+        rows.read(inference);
+        return inference;
     }
 
     private static List<FileMetadata.FileColumn> withFindings(
             List<FileMetadata.FileColumn> columns,
-            DeclaredTypeCheck survey,
+            DeclaredTypeCheck typeCheck,
             DeclaredTypeCheck.Findings findings,
-            List<ValueFormat> spellings) {
+            List<ValueFormat> valueFormats) {
         return IntStream.range(0, columns.size())
-                .mapToObj(i -> survey.conversion(i).isEmpty()
+                .mapToObj(i -> typeCheck.conversion(i).isEmpty()
                         ? columns.get(i)
-                        : columns.get(i).declared(findings.forms().get(i), spellings.get(i)))
+                        : columns.get(i).declared(findings.forms().get(i), valueFormats.get(i)))
                 .toList();
     }
 

@@ -17,11 +17,11 @@ import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One reading of a text file, which counts its rows and finds the forms of all its values. */
+/** Counts the rows of a text file, and collects the lexical forms of all its values, which decide the types of its columns. */
 public final class TypeInference implements TextRows.Visitor {
-    private static final int LONGEST_EXAMPLE = 40;
+    private static final int MAX_EXAMPLE_LENGTH = 40;
     private static final int MIN_ROWS = 100;
-    private static final int READS_BOTH_WAYS =
+    private static final int AMBIGUOUS_FORMS =
             LexicalForm.EITHER_FIRST.bit() | LexicalForm.POINT_OR_THOUSAND.bit() | LexicalForm.COMMA_OR_THOUSAND.bit();
     private static final int MAY_BE_TEXT = LexicalForm.TEXT.bit()
             | LexicalForm.DOUBTFUL.bit()
@@ -29,29 +29,29 @@ public final class TypeInference implements TextRows.Visitor {
             | LexicalForm.CODE.bit()
             | LexicalForm.BRACKETED.bit();
 
-    private static final class Tally {
+    private static final class ColumnStats {
         final @Nullable StrictCast declared;
         final List<String> currencies = new ArrayList<>();
-        boolean isOpen;
+        boolean needsMoreValues;
         int forms;
         /** How many more values than words there are, among those that were looked at. */
-        long lead;
+        long valuesOverWords;
 
-        String odd = "";
-        FileMetadata.@Nullable Example doubt;
+        String textExample = "";
+        FileMetadata.@Nullable Example ambiguity;
 
-        Tally(@Nullable StrictCast declared) {
+        ColumnStats(@Nullable StrictCast declared) {
             this.declared = declared;
-            isOpen = declared == null || declared.takesAnySpelling();
+            needsMoreValues = declared == null || declared.takesAnyFormat();
         }
     }
 
     private final TextRows rows;
     private final ReadOptions options;
     private final MissingValues missing;
-    private final LongPredicate counts;
-    private final List<Tally> tallies = new ArrayList<>();
-    private final SkippedLines.Builder passedOver = new SkippedLines.Builder();
+    private final LongPredicate isCounted;
+    private final List<ColumnStats> columnStats = new ArrayList<>();
+    private final SkippedLines.Builder skipped = new SkippedLines.Builder();
     
 
     private long wellFormed;
@@ -66,64 +66,64 @@ public final class TypeInference implements TextRows.Visitor {
         this(rows, options, row -> true);
     }
 
-    /** @param counts whether a well-formed row, by its number from 0, has a say in the types */
-    TypeInference(TextRows rows, ReadOptions options, LongPredicate counts) {
+    /** @param isCounted whether a well-formed row, by its number from 0, has a say in the types */
+    TypeInference(TextRows rows, ReadOptions options, LongPredicate isCounted) {
         this.rows = rows;
         this.options = options;
         this.missing = options.missing();
-        this.counts = counts;
+        this.isCounted = isCounted;
     }
 
     @Override
     public void row(LineReader at, List<@Nullable String> cells) {
         lastLine = at.line();
-        passedOver.endRange();
-        if (!counts.test(wellFormed++)) {
+        skipped.endRange();
+        if (!isCounted.test(wellFormed++)) {
             return;
         }
         for (int i = 0; i < cells.size(); i++) {
-            Tally tally = tally(i);
+            ColumnStats stats = stats(i);
             String cell = cells.get(i);
-            if (tally.isOpen && cell != null && !missing.isMissing(cell)) {
+            if (stats.needsMoreValues && cell != null && !missing.isMissing(cell)) {
                 int forms = rows.forms(i, cell);
-                if ((forms & ~tally.forms) != 0) {
-                    add(tally, forms, cell);
+                if ((forms & ~stats.forms) != 0) {
+                    add(stats, forms, cell);
                 }
-                if (LexicalForm.CURRENCY.in(forms) && tally.currencies.size() < 2) {
-                    addCurrency(tally, LexicalForm.trim(cell));
+                if (LexicalForm.CURRENCY.in(forms) && stats.currencies.size() < 2) {
+                    addCurrency(stats, LexicalForm.trim(cell));
                 }
-                tally.lead += LexicalForm.TEXT.in(forms) ? -1 : LexicalForm.PLACEHOLDER.in(forms) ? 0 : 1;
+                stats.valuesOverWords += LexicalForm.TEXT.in(forms) ? -1 : LexicalForm.PLACEHOLDER.in(forms) ? 0 : 1;
                 // One word makes a column text. In one that is declared, it only makes a bad row.
-                tally.isOpen = tally.declared != null || !LexicalForm.TEXT.in(tally.forms) || wellFormed < MIN_ROWS;
+                stats.needsMoreValues = stats.declared != null || !LexicalForm.TEXT.in(stats.forms) || wellFormed < MIN_ROWS;
             }
         }
     }
 
-    private Tally tally(int column) {
-        while (tallies.size() <= column) {
-            tallies.add(new Tally(options.declaredType(rows.name(tallies.size()))));
+    private ColumnStats stats(int column) {
+        while (columnStats.size() <= column) {
+            columnStats.add(new ColumnStats(options.declaredType(rows.name(columnStats.size()))));
         }
-        return tallies.get(column);
+        return columnStats.get(column);
     }
 
-    private void add(Tally tally, int forms, String cell) {
+    private void add(ColumnStats stats, int forms, String cell) {
         String text = LexicalForm.trim(cell);
-        String example = text.substring(0, Math.min(LONGEST_EXAMPLE, text.length()));
-        if ((forms & READS_BOTH_WAYS) != 0 && tally.doubt == null) {
-            tally.doubt = new FileMetadata.Example(lastLine, example);
+        String example = text.substring(0, Math.min(MAX_EXAMPLE_LENGTH, text.length()));
+        if ((forms & AMBIGUOUS_FORMS) != 0 && stats.ambiguity == null) {
+            stats.ambiguity = new FileMetadata.Example(lastLine, example);
         }
-        if ((forms & MAY_BE_TEXT & ~tally.forms) != 0 && !LexicalForm.TEXT.in(tally.forms)) {
-            tally.odd = example;
+        if ((forms & MAY_BE_TEXT & ~stats.forms) != 0 && !LexicalForm.TEXT.in(stats.forms)) {
+            stats.textExample = example;
         }
-        tally.forms |= forms;
+        stats.forms |= forms;
     }
 
-    private static void addCurrency(Tally tally, String amount) {
+    private static void addCurrency(ColumnStats stats, String amount) {
         String sign = CurrencyAmount.of(amount).orElseThrow().currency();
-        if (!tally.currencies.contains(sign)) {
-            tally.currencies.add(sign);
-            if (tally.currencies.size() > 1 && !LexicalForm.TEXT.in(tally.forms)) {
-                tally.odd = amount;
+        if (!stats.currencies.contains(sign)) {
+            stats.currencies.add(sign);
+            if (stats.currencies.size() > 1 && !LexicalForm.TEXT.in(stats.forms)) {
+                stats.textExample = amount;
             }
         }
     }
@@ -151,18 +151,18 @@ public final class TypeInference implements TextRows.Visitor {
     }
 
     @Override
-    public void passedOver(LineReader at) {
-        passedOver.add(at);
+    public void skipped(LineReader at) {
+        skipped.add(at);
     }
 
     @Override
     public void emptyRow() {
-        passedOver.addEmptyRow();
+        skipped.addEmptyRow();
     }
 
     @Override
     public void header() {
-        passedOver.endRange();
+        skipped.endRange();
     }
 
     long wellFormed() {
@@ -179,21 +179,21 @@ public final class TypeInference implements TextRows.Visitor {
 
     /** The forms of a column's values so far. */
     public int forms(int column) {
-        return tally(column).forms;
+        return stats(column).forms;
     }
 
     public @Nullable StrictCast declaredType(int column) {
-        return tally(column).declared;
+        return stats(column).declared;
     }
 
-    SkippedLines linesPassedOver() {
-        return passedOver.build();
+    SkippedLines skippedLines() {
+        return skipped.build();
     }
 
     /** Whether a column is declared to hold numbers or times, or holds nothing else. */
     public boolean hasNumbersOrTimes(int column) {
-        Tally tally = tally(column);
-        SqlType type = tally.declared == null ? LexicalForm.typeOf(tally.forms) : tally.declared.type(false);
+        ColumnStats stats = stats(column);
+        SqlType type = stats.declared == null ? LexicalForm.typeOf(stats.forms) : stats.declared.type(false);
         return type.isNumber() || type.isTemporal();
     }
 
@@ -202,11 +202,11 @@ public final class TypeInference implements TextRows.Visitor {
                 .mapToObj(i -> new FileMetadata.FileColumn(
                         names.get(i),
                         SqlType.TEXT,
-                        tally(i).forms,
-                        tally(i).odd,
-                        tally(i).lead > 0,
-                        tally(i).doubt,
-                        List.copyOf(tally(i).currencies),
+                        stats(i).forms,
+                        stats(i).textExample,
+                        stats(i).valuesOverWords > 0,
+                        stats(i).ambiguity,
+                        List.copyOf(stats(i).currencies),
                         ValueFormat.PLAIN))
                 .toList();
     }

@@ -22,26 +22,26 @@ final class GeoJsonCoordinates {
      * @param depth 0 for an empty list, which fits any type, and -1 for something that fits none
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    record Nest(int depth, double[] xy, List<Nest> lists) {
-        Geometry as(String type) {
+    record NestedArray(int depth, double[] xy, List<NestedArray> lists) {
+        Geometry toGeometry(String type) {
             return switch (type) {
                 case "Point" -> depth == 0 ? Shapes.points(xy) : Shapes.point(at(1).xy);
                 case "MultiPoint" -> Shapes.points(at(2).xy);
                 case "LineString" -> Shapes.line(at(2).xy);
                 case "MultiLineString" ->
-                    Shapes.FACTORY.createMultiLineString(filled().map(line -> line.as("LineString")).toArray(LineString[]::new));
+                    Shapes.FACTORY.createMultiLineString(filled().map(line -> line.toGeometry("LineString")).toArray(LineString[]::new));
                 case "Polygon" -> Shapes.polygon(filled().map(ring -> Shapes.closed(ring.at(2).xy)).toList());
                 case "MultiPolygon" ->
-                    Shapes.FACTORY.createMultiPolygon(filled().map(polygon -> polygon.as("Polygon")).toArray(Polygon[]::new));
+                    Shapes.FACTORY.createMultiPolygon(filled().map(polygon -> polygon.toGeometry("Polygon")).toArray(Polygon[]::new));
                 default -> throw new BadFeatureException("its geometry has the unknown type '" + type + "'");
             };
         }
 
-        private Stream<Nest> filled() {
+        private Stream<NestedArray> filled() {
             return at(Math.max(3, depth)).lists.stream().filter(list -> list.depth != 0);
         }
 
-        private Nest at(int wanted) {
+        private NestedArray at(int wanted) {
             if (depth != wanted && depth != 0) {
                 throw new BadFeatureException(
                         "the coordinates of its geometry are not lists of numbers, nested as its type needs");
@@ -50,7 +50,7 @@ final class GeoJsonCoordinates {
         }
     }
 
-    static final Nest MALFORMED = new Nest(-1, new double[0], List.of());
+    static final NestedArray MALFORMED = new NestedArray(-1, new double[0], List.of());
 
     private final JsonParser json;
     private double[] buffer = new double[1024];
@@ -60,7 +60,7 @@ final class GeoJsonCoordinates {
     }
 
     /** Reads the value that starts at the parser's token. */
-    Nest read() throws IOException {
+    NestedArray read() throws IOException {
         if (json.currentToken() != JsonToken.START_ARRAY) {
             json.skipChildren();
             return MALFORMED;
@@ -70,30 +70,30 @@ final class GeoJsonCoordinates {
     }
 
     /** Reads an array from its first item. */
-    private Nest rest() throws IOException {
+    private NestedArray rest() throws IOException {
         if (json.currentToken().isNumeric()) {
-            return position(0) ? new Nest(1, Arrays.copyOf(buffer, 2), List.of()) : MALFORMED;
+            return position(0) ? new NestedArray(1, Arrays.copyOf(buffer, 2), List.of()) : MALFORMED;
         }
-        List<Nest> lists = new ArrayList<>();
+        List<NestedArray> lists = new ArrayList<>();
         int filled = 0;
-        boolean sound = true;
+        boolean isWellFormed = true;
         for (JsonToken item = json.currentToken(); item != JsonToken.END_ARRAY; item = json.nextToken()) {
             if (item != JsonToken.START_ARRAY) {
                 json.skipChildren();
-                sound = false;
+                isWellFormed = false;
             } else if (json.nextToken().isNumeric()) {
-                sound &= position(filled);
+                isWellFormed &= position(filled);
                 filled += 2;
             } else {
                 lists.add(rest());
                 // The list has used the buffer.
-                sound &= filled == 0;
+                isWellFormed &= filled == 0;
             }
         }
-        if (!sound || (filled > 0 && !lists.isEmpty())) {
+        if (!isWellFormed || (filled > 0 && !lists.isEmpty())) {
             return MALFORMED;
         }
-        return new Nest(filled > 0 ? 2 : lists.isEmpty() ? 0 : 3, Arrays.copyOf(buffer, filled), lists);
+        return new NestedArray(filled > 0 ? 2 : lists.isEmpty() ? 0 : 3, Arrays.copyOf(buffer, filled), lists);
     }
 
     /** Reads a position from its first number into the buffer, and says whether it was one. */
@@ -102,14 +102,14 @@ final class GeoJsonCoordinates {
             buffer = Arrays.copyOf(buffer, 2 * at);
         }
         buffer[at] = number();
-        boolean sound = json.nextToken().isNumeric();
-        if (sound) {
+        boolean isWellFormed = json.nextToken().isNumeric();
+        if (isWellFormed) {
             buffer[at + 1] = number();
         }
         while (json.currentToken() != JsonToken.END_ARRAY) {
             json.skipChildren().nextToken();
         }
-        return sound;
+        return isWellFormed;
     }
 
     /** The fast parser rounds exactly as {@link Double#parseDouble} does. */

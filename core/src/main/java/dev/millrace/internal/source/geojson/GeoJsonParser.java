@@ -29,16 +29,16 @@ import org.locationtech.jts.geom.Geometry;
 
 /** Turns the objects of one GeoJSON file into features. An object's members may come in any order. */
 final class GeoJsonParser {
-    /** @param name nothing for the feature's own id */
+    /** @param name empty for the feature's own id */
     private record Property(
             Optional<String> name, Kind kind, @Nullable String text) {}
 
-    /** What an object has, whether it proves to be a collection, a feature or a geometry. */
+    /** The members of an object, which may prove to be a collection, a feature or a geometry. */
     private static final class Members {
         final List<Property> properties = new ArrayList<>();
         final List<Members> geometries = new ArrayList<>();
         String type = "";
-        GeoJsonCoordinates.Nest coordinates = GeoJsonCoordinates.MALFORMED;
+        GeoJsonCoordinates.NestedArray coordinates = GeoJsonCoordinates.MALFORMED;
 
         @Nullable
         Members geometry;
@@ -162,7 +162,7 @@ final class GeoJsonParser {
         return geometry.type.equals("GeometryCollection")
                 ? Shapes.FACTORY.createGeometryCollection(
                         geometry.geometries.stream().map(part -> shape(part, crs)).toArray(Geometry[]::new))
-                : crs.toDegrees(geometry.coordinates.as(geometry.type));
+                : crs.toDegrees(geometry.coordinates.toGeometry(geometry.type));
     }
 
     private Property property(Optional<String> name) throws IOException {

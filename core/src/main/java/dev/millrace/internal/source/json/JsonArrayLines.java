@@ -16,7 +16,7 @@ import java.util.Queue;
 
 /** Turns a JSON array into JSON Lines as it is read. One item at a time is in memory, however the file is laid out. */
 final class JsonArrayLines extends Reader {
-    private static final int LONGEST_ITEM = 16_000_000;
+    private static final int MAX_ITEM_LENGTH = 16_000_000;
     
     private final String fileName;
     private final JsonParser json;
@@ -81,8 +81,8 @@ final class JsonArrayLines extends Reader {
                 } else {
                     copy.copyCurrentEvent(json);
                 }
-                if (item.getBuffer().length() > LONGEST_ITEM) {
-                    throw new JsonParseException(json, "an item has more than " + LONGEST_ITEM + " characters");
+                if (item.getBuffer().length() > MAX_ITEM_LENGTH) {
+                    throw new JsonParseException(json, "an item has more than " + MAX_ITEM_LENGTH + " characters");
                 }
             } while (!copy.getOutputContext().inRoot() && json.nextToken() != null);
         }

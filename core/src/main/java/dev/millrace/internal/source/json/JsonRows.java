@@ -29,11 +29,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A file with one JSON object on each line, or with an array of objects. Its keys are the columns, and a nested value stays JSON text. */
 final class JsonRows implements TextRows {
-    private static final int DEEPEST = 200;
+    private static final int MAX_DEPTH = 200;
     private static final int MAX_COLUMNS = 4096;
     private static final JsonFactory JSON = JsonTokens.FACTORY.rebuild()
             .streamReadConstraints(
-                    StreamReadConstraints.builder().maxNestingDepth(DEEPEST).build())
+                    StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
             .build();
 
     private record Member(String name, @Nullable String value, boolean isString) {}
@@ -96,7 +96,7 @@ final class JsonRows implements TextRows {
         try {
             members = members(line);
         } catch (StreamConstraintsException limit) {
-            visitor.bad(at, fault("nests over " + DEEPEST + " deep, or has a huge name or number"));
+            visitor.bad(at, fault("nests over " + MAX_DEPTH + " deep, or has a huge name or number"));
             return;
         } catch (JsonProcessingException malformed) {
             visitor.bad(at, fault("is not a JSON object (" + cause(malformed) + ")"));
@@ -131,7 +131,7 @@ final class JsonRows implements TextRows {
         return names.size() - 1;
     }
 
-    /** By their folded names. */
+    /** The members of the object on a line, by their folded names. */
     private Map<String, Member> members(String line) throws IOException {
         Map<String, Member> members = new LinkedHashMap<>();
         // The copy of an item has its escapes undone.

@@ -37,7 +37,7 @@ import org.locationtech.jts.io.WKBReader;
 /** A Parquet file with shapes. It is read where it lies if it has one geometry column, flat and in degrees; otherwise from a copy that has. */
 final class GeoParquet {
     private static final int BATCH_ROWS = 2048;
-    private static final String NOTED = "projjson:";
+    private static final String PROJJSON_KEY_PREFIX = "projjson:";
 
     private final TaskContext context;
     private final DataFile file;
@@ -65,7 +65,7 @@ final class GeoParquet {
             return Optional.empty();
         }
         Optional<JsonObject> metadata =
-                footer.note("geo").map(geo -> JsonParser.parseString(geo).getAsJsonObject());
+                footer.keyValue("geo").map(geo -> JsonParser.parseString(geo).getAsJsonObject());
         List<Column> shapes =
                 columns.stream().filter(column -> column.type().isGeometry()).toList();
         if (metadata.isEmpty() && shapes.isEmpty()) {
@@ -124,14 +124,17 @@ final class GeoParquet {
                 .orElseGet(() -> system(leaf));
     }
 
-    /** Parquet's own type has a code, PROJJSON, or the key of the note that holds PROJJSON. The SRID 0 means unknown. */
+    /**
+     * Parquet's own type gives a code, PROJJSON, or the metadata key under which PROJJSON is stored. The SRID 0 means
+     * unknown.
+     */
     private Crs system(ParquetLeaf leaf) {
         String named = leaf.crs().orElse("srid:0").strip();
         if (named.equalsIgnoreCase("srid:0")) {
             return new Crs.Degrees(origin);
         }
-        String text = named.startsWith(NOTED)
-                ? footer.note(named.substring(NOTED.length()))
+        String text = named.startsWith(PROJJSON_KEY_PREFIX)
+                ? footer.keyValue(named.substring(PROJJSON_KEY_PREFIX.length()))
                         .orElseThrow(
                                 () -> origin.unsupported("has the 'crs' " + named + ", but no metadata under that key"))
                         .strip()

@@ -107,7 +107,7 @@ final class NestedTypeSql {
         return type.startsWith("MAP(");
     }
 
-    /** Those of a struct, or of a map's entries; none for a leaf. */
+    /** The fields of a struct, or of a map's entries. A leaf has none. */
     private static List<Field> fields(String type) {
         if (isMap(type)) {
             List<String> types = arguments(type);
@@ -121,7 +121,7 @@ final class NestedTypeSql {
                         .toList();
     }
 
-    /** What stands between the commas of the outermost brackets. */
+    /** Splits a type at the commas inside its outermost brackets. */
     private static List<String> arguments(String type) {
         List<String> arguments = new ArrayList<>();
         int start = type.indexOf('(') + 1;

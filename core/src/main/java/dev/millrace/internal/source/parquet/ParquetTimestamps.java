@@ -24,10 +24,10 @@ import java.util.stream.IntStream;
  * a column of INT96 has nanoseconds only if some value needs them, so one that does not can hold the year 9999.
  *
  * @param columns as DuckDB describes them
- * @param leaves those of each column
+ * @param leaves the leaves of each column
  */
 record ParquetTimestamps(DataFile file, List<Column> columns, List<List<ParquetLeaf>> leaves) {
-    /** @param forms those that {@link #int96Forms} found */
+    /** @param forms the result of {@link #int96Forms} */
     ParquetScan scan(Map<Integer, Integer> forms) {
         boolean splits = forms.values().stream().anyMatch(LexicalForm.NANOS::in);
         Map<Integer, String> corrected = new TreeMap<>();

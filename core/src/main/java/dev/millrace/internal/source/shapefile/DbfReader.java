@@ -33,12 +33,12 @@ final class DbfReader {
     private static final Pattern INTEGER = Pattern.compile("[-+]?\\d+");
     private static final Pattern REAL = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
 
-    private record Slot(String name, Kind kind, int start, int end) {}
+    private record FieldLayout(String name, Kind kind, int start, int end) {}
 
     private final InputStream bytes;
     private final LayerSource origin;
     private final CharsetDecoder decoder;
-    private final List<Slot> slots = new ArrayList<>();
+    private final List<FieldLayout> layouts = new ArrayList<>();
     private final long count;
     private final byte[] record;
     private long taken;
@@ -55,8 +55,8 @@ final class DbfReader {
         byte[] fields = header(Math.max(0, header.getChar(8) - HEADER_BYTES));
         int start = 1;
         for (int at = 0; at + FIELD_BYTES <= fields.length && fields[at] != END_OF_FIELDS; at += FIELD_BYTES) {
-            slots.add(slot(Arrays.copyOfRange(fields, at, at + FIELD_BYTES), start));
-            start = slots.get(slots.size() - 1).end;
+            layouts.add(layout(Arrays.copyOfRange(fields, at, at + FIELD_BYTES), start));
+            start = layouts.get(layouts.size() - 1).end;
         }
         if (start > record.length) {
             throw origin.damaged("the fields of the .dbf file do not fit its records");
@@ -71,7 +71,7 @@ final class DbfReader {
         return header;
     }
 
-    private Slot slot(byte[] field, int start) {
+    private FieldLayout layout(byte[] field, int start) {
         String name;
         try {
             name = text(field, 0, NAME_BYTES);
@@ -87,12 +87,12 @@ final class DbfReader {
             default ->
                 throw origin.unsupported("has the column '" + name + "', whose dBASE type is not C, N, F, L or D");
         };
-        return new Slot(name, kind, start, start + Byte.toUnsignedInt(field[16]));
+        return new FieldLayout(name, kind, start, start + Byte.toUnsignedInt(field[16]));
     }
 
     List<Field> fields() {
-        return slots.stream()
-                .map(slot -> new Field(slot.name, Optional.of(slot.kind)))
+        return layouts.stream()
+                .map(layout -> new Field(layout.name, Optional.of(layout.kind)))
                 .toList();
     }
 
@@ -111,24 +111,24 @@ final class DbfReader {
 
     /** Adds the values of the record, up to any that throws {@link BadFeatureException}. */
     void addValues(List<Value> values) {
-        for (int i = 0; i < slots.size(); i++) {
-            Slot slot = slots.get(i);
+        for (int i = 0; i < layouts.size(); i++) {
+            FieldLayout layout = layouts.get(i);
             try {
-                String text = text(record, slot.start, slot.end);
-                Value value = text.isEmpty() ? null : value(i, slot.kind, slot.kind == Kind.TEXT ? text : text.strip());
+                String text = text(record, layout.start, layout.end);
+                Value value = text.isEmpty() ? null : value(i, layout.kind, layout.kind == Kind.TEXT ? text : text.strip());
                 if (value != null) {
                     values.add(value);
                 }
             } catch (CharacterCodingException e) {
                 throw new BadFeatureException(
-                        "the value '" + new String(record, slot.start, slot.end - slot.start, decoder.charset()).trim()
-                                + "' in the column '" + slot.name + "'" + isNotText(),
+                        "the value '" + new String(record, layout.start, layout.end - layout.start, decoder.charset()).trim()
+                                + "' in the column '" + layout.name + "'" + isNotText(),
                         REMEDY);
             }
         }
     }
 
-    /** Each kind has its own spelling of null. */
+    /** Parses a value. Each dBASE type writes null in its own way. */
     private static @Nullable Value value(int field, Kind kind, String text) {
         Value asText = new Value(field, Kind.TEXT, text);
         return switch (kind) {

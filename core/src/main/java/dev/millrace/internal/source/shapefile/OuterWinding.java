@@ -28,7 +28,7 @@ final class OuterWinding implements Supplier<Winding> {
     @Override
     public Winding get() {
         if (found == null) {
-            found = count().most(Winding.CLOCKWISE);
+            found = count().majority(Winding.CLOCKWISE);
         }
         return found;
     }

@@ -32,7 +32,7 @@ import org.locationtech.jts.geom.Geometry;
  */
 public record ShapefileReader(LayerSource origin, Map<String, Member> members, Optional<Charset> encoding)
         implements LayerReader {
-    private static final int LONGEST_NOTE = 1 << 16;
+    private static final int MAX_TEXT_BYTES = 1 << 16;
 
     public interface Member {
         InputStream open() throws IOException;
@@ -40,8 +40,8 @@ public record ShapefileReader(LayerSource origin, Map<String, Member> members, O
 
     @Override
     public List<Field> read(Consumer<Feature> sink) throws IOException {
-        Crs crs = PrjParser.read(note(".prj"), origin);
-        String cpg = note(".cpg");
+        Crs crs = PrjParser.read(readText(".prj"), origin);
+        String cpg = readText(".cpg");
         Optional<Charset> charset =
                 encoding.isPresent() || cpg.isEmpty() ? encoding : Optional.of(CodePages.ofCpg(cpg, origin));
         ShxIndex index = index();
@@ -98,12 +98,12 @@ public record ShapefileReader(LayerSource origin, Map<String, Member> members, O
     }
 
     /** The text of a small file, which is empty if there is none. */
-    private String note(String suffix) throws IOException {
+    private String readText(String suffix) throws IOException {
         if (!members.containsKey(suffix)) {
             return "";
         }
         try (InputStream bytes = open(suffix)) {
-            return new String(bytes.readNBytes(LONGEST_NOTE), UTF_8)
+            return new String(bytes.readNBytes(MAX_TEXT_BYTES), UTF_8)
                     .replace("\uFEFF", "")
                     .trim();
         }

@@ -45,7 +45,7 @@ final class ShpReader {
         return 2 * Integer.toUnsignedLong(buffer.getInt(index));
     }
 
-    /** That of the file, as its header gives it. */
+    /** The length of the file in bytes, as its header gives it. */
     long length() {
         return length;
     }

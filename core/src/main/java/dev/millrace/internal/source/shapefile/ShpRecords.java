@@ -39,9 +39,9 @@ final class ShpRecords implements AutoCloseable {
     private void fetch(ShapefileReader.Member file, long[] offsets) throws IOException {
         if (offsets.length > 0) {
             try (InputStream ahead = file.open()) {
-                ShpReader scout = new ShpReader(ahead, origin);
+                ShpReader lookahead = new ShpReader(ahead, origin);
                 for (long offset : offsets) {
-                    moved.put(offset, scout.recordAt(offset, "the record at byte " + offset));
+                    moved.put(offset, lookahead.recordAt(offset, "the record at byte " + offset));
                 }
             }
         }

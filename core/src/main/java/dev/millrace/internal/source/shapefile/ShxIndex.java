@@ -34,7 +34,7 @@ final class ShxIndex {
         return offsets.length;
     }
 
-    /** In bytes, for a record that is counted from 0. */
+    /** The offset in bytes of a record, counted from 0. */
     long offset(int record) {
         return offsets[record];
     }
@@ -42,12 +42,12 @@ final class ShxIndex {
     /** The offsets, in rising order, of the records that lie beyond a later one. The others can be read in one pass. */
     long[] moved() {
         LongStream.Builder moved = LongStream.builder();
-        long leastLater = Long.MAX_VALUE;
+        long minLaterOffset = Long.MAX_VALUE;
         for (int record = offsets.length - 1; record >= 0; record--) {
-            if (offsets[record] > leastLater) {
+            if (offsets[record] > minLaterOffset) {
                 moved.add(offsets[record]);
             }
-            leastLater = Math.min(leastLater, offsets[record]);
+            minLaterOffset = Math.min(minLaterOffset, offsets[record]);
         }
         return moved.build().sorted().toArray();
     }

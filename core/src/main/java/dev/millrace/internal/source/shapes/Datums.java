@@ -9,7 +9,7 @@ final class Datums {
     static final double WGS84_INVERSE_FLATTENING = 298.257223563;
     static final double GRS80_INVERSE_FLATTENING = 298.257222101;
 
-    /** The three, and their realisations, as ESRI, GDAL, PROJ and EPSG spell them. */
+    /** WGS 84, NAD83 and ETRS89, and their realisations, as ESRI, GDAL, PROJ and EPSG name them. */
     private static final Pattern ACCEPTED = Pattern.compile("d?("
             + "(wgs|worldgeodeticsystem)(19)?84(g\\d+|transit)?"
             + "|(nad|northamerican(datum(of)?)?)(19)?83("
@@ -30,7 +30,7 @@ final class Datums {
             double inverseFlattening,
             double primeMeridian,
             double radiansPerUnit) {
-        if (!ACCEPTED.matcher(plain(name)).matches()) {
+        if (!ACCEPTED.matcher(normalise(name)).matches()) {
             throw origin.unsupported("is on the datum '" + name
                     + "', and only WGS 84, NAD83 and ETRS89 can be read without an error of many metres");
         }
@@ -44,7 +44,7 @@ final class Datums {
     }
 
     /** A name without its letter case and punctuation, which every program spells in its own way. */
-    static String plain(String name) {
+    static String normalise(String name) {
         return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
     }
 }

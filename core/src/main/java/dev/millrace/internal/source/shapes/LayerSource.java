@@ -5,7 +5,7 @@ import dev.millrace.error.MillraceException;
 /**
  * Where a layer comes from, and the faults that stop all of it from being read.
  *
- * @param name what the user knows it by
+ * @param name the name that messages give it
  * @param gdalPath what GDAL's tools would call it
  */
 public record LayerSource(String name, String gdalPath) {

@@ -42,7 +42,7 @@ public final class LayerToParquet {
 
     private final TaskContext context;
     private final String name;
-    private final MissingValues cells;
+    private final MissingValues missing;
     private final boolean reject;
     private final List<KeptRows> batches = new ArrayList<>();
     private final List<Feature> pending = new ArrayList<>();
@@ -53,10 +53,10 @@ public final class LayerToParquet {
     private long bytes;
     private long rows;
 
-    public LayerToParquet(TaskContext context, String name, MissingValues cells, boolean reject) {
+    public LayerToParquet(TaskContext context, String name, MissingValues missing, boolean reject) {
         this.context = context;
         this.name = name;
-        this.cells = cells;
+        this.missing = missing;
         this.reject = reject;
     }
 
@@ -106,7 +106,7 @@ public final class LayerToParquet {
                     name + ", row " + rows + ": " + fault.reason() + ". " + fault.remedy() + FileInspection.SET_ASIDE);
         }
         List<LayerReader.Value> values = feature.values().stream()
-                .filter(value -> !cells.isMissing(value.text()))
+                .filter(value -> !missing.isMissing(value.text()))
                 .toList();
         for (LayerReader.Value value : values) {
             fields = Math.max(fields, value.field() + 1);

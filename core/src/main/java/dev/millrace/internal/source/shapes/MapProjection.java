@@ -23,7 +23,7 @@ final class MapProjection implements Crs {
     static final String WEB_MERCATOR = "Popular Visualisation Pseudo Mercator";
     static final String TRANSVERSE_MERCATOR = "Transverse Mercator";
 
-    /** Those whose results have been compared with PROJ's. */
+    /** The projection methods whose results have been compared with PROJ's. */
     private static final Set<String> METHODS = Set.of(
             WEB_MERCATOR,
             TRANSVERSE_MERCATOR,

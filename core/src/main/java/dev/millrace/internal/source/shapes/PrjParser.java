@@ -18,7 +18,7 @@ public final class PrjParser {
     private static final Pattern TOKEN = Pattern.compile("\"[^\"]*\"|[\\[\\]()]|[^\\s\\[\\](),\"]+");
     private static final Pattern WEB_MERCATOR =
             Pattern.compile(".*(pseudomercator|webmercator|google|popularvisuali|b6378137).*");
-    private static final int DEEPEST = 12;
+    private static final int MAX_DEPTH = 12;
 
     private record Node(String keyword, List<String> values, List<Node> children) {
         Stream<Node> all(String wanted) {
@@ -73,7 +73,7 @@ public final class PrjParser {
 
     private static Node parse(String keyword, Matcher tokens, int depth) {
         Node node = new Node(keyword, new ArrayList<>(), new ArrayList<>());
-        while (depth <= DEEPEST && tokens.find()) {
+        while (depth <= MAX_DEPTH && tokens.find()) {
             String token = tokens.group();
             if (token.equals("]") || token.equals(")")) {
                 return node;
@@ -104,7 +104,7 @@ public final class PrjParser {
         String method = method(
                 system.one("PROJECTION").value(0),
                 parameters,
-                WEB_MERCATOR.matcher(Datums.plain(hints)).matches());
+                WEB_MERCATOR.matcher(Datums.normalise(hints)).matches());
         return MapProjection.of(origin, method, parameters, inverseFlattening, metresPerUnit);
     }
 
@@ -112,7 +112,7 @@ public final class PrjParser {
     private static String method(String name, Map<String, Double> parameters, boolean isWebMercator) {
         parameters.remove("scale_factor", 1.0);
         double latitude = parameters.getOrDefault("latitude_of_origin", 0.0);
-        return switch (Datums.plain(name)) {
+        return switch (Datums.normalise(name)) {
             case "mercatorauxiliarysphere" -> {
                 parameters.remove("auxiliary_sphere_type", 0.0);
                 parameters.remove("standard_parallel_1", 0.0);

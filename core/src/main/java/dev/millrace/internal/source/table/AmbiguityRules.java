@@ -23,23 +23,23 @@ record AmbiguityRules(MergedSchema schema, ReadOptions options, TimeSql times, b
             + " first of the hundred years that two digits stand for, as in 'first_year: 1950'";
 
     /** The ways in which a file's values may be ambiguous. */
-    List<AmbiguousValue> doubts(InspectedFile file) {
-        List<AmbiguousValue> doubts = new ArrayList<>();
-        for (int i = 0; i < file.facts().columns().size(); i++) {
-            FileMetadata.FileColumn own = file.facts().columns().get(i);
+    List<AmbiguousValue> of(InspectedFile file) {
+        List<AmbiguousValue> ambiguities = new ArrayList<>();
+        for (int i = 0; i < file.metadata().columns().size(); i++) {
+            FileMetadata.FileColumn own = file.metadata().columns().get(i);
             if (file.needsParsing(own)) {
-                doubts.addAll(
-                        textDoubts(i, schema.column(own.name()), ColumnSql.cell(i) + "::VARCHAR"));
+                ambiguities.addAll(
+                        textAmbiguities(i, schema.column(own.name()), ColumnSql.cell(i) + "::VARCHAR"));
             } else if (own.stored().isLocalTime() && refusesRepeatedTimes) {
-                doubts.add(new AmbiguousValue(
+                ambiguities.add(new AmbiguousValue(
                         i, own.name(), times.isRepeated(ColumnSql.cell(i), own.stored()), times.twice()));
             }
             if ((LexicalForm.LONG.in(own.forms()) || UnsafeIntegers.mayBeIn(own.stored()))
                     && isInferredDouble(own.name())) {
-                doubts.add(UnsafeIntegers.doubt(i, own.name(), options.missing().trimmed(ColumnSql.cell(i) + "::VARCHAR")));
+                ambiguities.add(UnsafeIntegers.ambiguity(i, own.name(), options.missing().trimmed(ColumnSql.cell(i) + "::VARCHAR")));
             }
         }
-        return doubts;
+        return ambiguities;
     }
 
     private boolean isInferredDouble(String name) {
@@ -47,40 +47,40 @@ record AmbiguityRules(MergedSchema schema, ReadOptions options, TimeSql times, b
                 && schema.column(name).type().equals(SqlType.DOUBLE);
     }
 
-    private List<AmbiguousValue> textDoubts(int position, Column column, String text) {
+    private List<AmbiguousValue> textAmbiguities(int position, Column column, String text) {
         Optional<StrictCast> conversion = Optional.ofNullable(options.declaredType(column.name()));
         String trimmed = options.missing().trimmed(text);
-        List<AmbiguousValue> doubts = new ArrayList<>();
+        List<AmbiguousValue> ambiguities = new ArrayList<>();
         conversion
                 .flatMap(type -> type.hasDoubtfulYear(trimmed))
-                .ifPresent(condition -> doubts.add(new AmbiguousValue(position, column.name(), condition, SHORT_YEAR)));
+                .ifPresent(condition -> ambiguities.add(new AmbiguousValue(position, column.name(), condition, SHORT_YEAR)));
         if (refusesRepeatedTimes
                 && schema.textType(column).isTimestamp()) {
             conversion
                     .map(type -> type.isRepeated(trimmed, times))
                     .orElseGet(() -> Optional.of(times.isRepeatedText(trimmed)))
                     .ifPresent(condition ->
-                            doubts.add(new AmbiguousValue(position, column.name(), condition, times.twice())));
+                            ambiguities.add(new AmbiguousValue(position, column.name(), condition, times.twice())));
         }
-        return doubts;
+        return ambiguities;
     }
 
     /** Fails if the name of a folder gives a column an ambiguous time, or an integer that would be rounded. */
     void checkFolders(Column column, FolderValues folders) {
         Map<String, InspectedFile> values = folders.of(column.name());
-        List<AmbiguousValue> doubts = new ArrayList<>(values.isEmpty() ? List.of() : textDoubts(0, column, "v"));
+        List<AmbiguousValue> ambiguities = new ArrayList<>(values.isEmpty() ? List.of() : textAmbiguities(0, column, "v"));
         if (!values.isEmpty() && isInferredDouble(column.name())) {
-            doubts.add(UnsafeIntegers.doubt(0, column.name(), options.missing().trimmed("v")));
+            ambiguities.add(UnsafeIntegers.ambiguity(0, column.name(), options.missing().trimmed("v")));
         }
-        if (doubts.isEmpty()) {
+        if (ambiguities.isEmpty()) {
             return;
         }
         List<TextRow> found = folders.database()
-                .rows("SELECT v, " + AmbiguousValue.first(doubts) + " AS doubt FROM " + FolderValues.asTable(values.keySet())
+                .rows("SELECT v, " + AmbiguousValue.first(ambiguities) + " AS doubt FROM " + FolderValues.asTable(values.keySet())
                         + " WHERE doubt IS NOT NULL LIMIT 1");
         if (!found.isEmpty()) {
             String value = found.get(0).text(0);
-            throw doubts.get((int) found.get(0).integer(1))
+            throw ambiguities.get((int) found.get(0).integer(1))
                     .failure(
                             "the folder of "
                                     + requireNonNull(values.get(value)).file().name(),

@@ -38,17 +38,17 @@ record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContex
         return runs.stream();
     }
 
-    /** Something that is equal for files that one query converts. */
+    /** A key that is equal for files that one query can convert together. */
     private Object conversionOf(InspectedFile file) {
         if (file.isText()) {
             ConvertTextFile convert = convert(file);
-            return List.of(columnsOf(file), convert.values(), convert.kept(), convert.doubts());
+            return List.of(columnsOf(file), convert.values(), convert.kept(), convert.ambiguities());
         }
         // A block numbers its rows afresh, and a column of the user's would hide DuckDB's number of the file.
-        return file.facts().rejects() != null || file.indexOf("file_index") >= 0
+        return file.metadata().rejects() != null || file.indexOf("file_index") >= 0
                 ? file
                 : List.of(
-                        requireNonNull(file.facts().scan()),
+                        requireNonNull(file.metadata().scan()),
                         file.storedColumns(),
                         values(file),
                         sql.isKept(file));
@@ -67,7 +67,7 @@ record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContex
                 "SELECT {}, (t.file_index + 1)::INTEGER AS {} FROM {} WHERE {}",
                 String.join(", ", values),
                 ConvertSmallFiles.fileColumn(values.size()),
-                requireNonNull(first.facts().scan())
+                requireNonNull(first.metadata().scan())
                         .together(batch.stream()
                                 .map(file -> FileRows.all(file.parquet()))
                                 .toList()),
@@ -75,7 +75,7 @@ record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContex
         return new WriteRows(
                 rows,
                 Blocks.format(values.size() + 1),
-                batch.stream().mapToLong(file -> file.facts().rows()).sum());
+                batch.stream().mapToLong(file -> file.metadata().rows()).sum());
     }
 
     /** Select items that store a file's own columns in a block. */
@@ -90,18 +90,18 @@ record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContex
         List<Column> own = columnsOf(file);
         return new ConvertTextFile(
                 file.inspection().textFile(),
-                requireNonNull(file.facts().text()),
-                own.stream().map(column -> sql.schema().spelling(file, column)).toList(),
+                requireNonNull(file.metadata().text()),
+                own.stream().map(column -> sql.schema().valueFormat(file, column)).toList(),
                 sql.options().missing(),
                 values(file),
                 sql.isKept(file),
-                ambiguities.doubts(file),
-                file.facts().rows());
+                ambiguities.of(file),
+                file.metadata().rows());
     }
 
     /** The table's columns that a file has, in the file's order, so that other files do not change its conversion. */
     private List<Column> columnsOf(InspectedFile file) {
-        return file.facts().columns().stream()
+        return file.metadata().columns().stream()
                 .map(column -> sql.schema().column(column.name()))
                 .toList();
     }
@@ -110,7 +110,7 @@ record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContex
         InspectedFile file = batch.get(0);
         long[] firstRows = new long[batch.size()];
         for (int i = 1; i < firstRows.length; i++) {
-            firstRows[i] = firstRows[i - 1] + batch.get(i - 1).facts().rows();
+            firstRows[i] = firstRows[i - 1] + batch.get(i - 1).metadata().rows();
         }
         String items = sql.items(
                 column -> file.indexOf(column.name()) < 0
@@ -134,6 +134,6 @@ record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContex
                 ? values.get(0)
                 : "[" + String.join(", ", values) + "]["
                         + ConvertSmallFiles.fileColumn(
-                                batch.get(0).facts().columns().size()) + "]";
+                                batch.get(0).metadata().columns().size()) + "]";
     }
 }

@@ -20,35 +20,35 @@ import java.util.stream.Stream;
 public record ColumnAliases(List<Entry> entries) {
     public static final ColumnAliases NONE = new ColumnAliases(List.of());
 
-    public record Entry(SourceText column, List<SourceText> others) {}
+    public record Entry(SourceText column, List<SourceText> aliases) {}
 
     public static ColumnAliases read(YamlNode node) {
         Set<String> seen = new HashSet<>();
         return new ColumnAliases(node.mistakes().requireEach(node.entries(), entry -> {
             Schema.newName(entry.key());
-            List<SourceText> others = entry.value().texts();
-            Stream.concat(Stream.of(entry.key()), others.stream()).forEach(name -> {
+            List<SourceText> aliases = entry.value().texts();
+            Stream.concat(Stream.of(entry.key()), aliases.stream()).forEach(name -> {
                 if (!seen.add(fold(name))) {
                     throw name.mistake("'" + name + "' is under 'columns' twice, but can name only one column."
                             + " Names match in any letter case.");
                 }
             });
-            return new Entry(entry.key(), others);
+            return new Entry(entry.key(), aliases);
         }));
     }
 
     /** Whether the user has said, with {@code []}, that a column goes by no other name. */
-    boolean hasNone(String foldedName) {
+    boolean hasNoAlias(String foldedName) {
         return entries.stream()
                 .anyMatch(entry ->
-                        entry.others().isEmpty() && fold(entry.column()).equals(foldedName));
+                        entry.aliases().isEmpty() && fold(entry.column()).equals(foldedName));
     }
 
     /** The folded other names of a column. */
     public List<String> of(SourceText column) {
         return entries.stream()
                 .filter(entry -> fold(entry.column()).equals(fold(column)))
-                .flatMap(entry -> entry.others().stream())
+                .flatMap(entry -> entry.aliases().stream())
                 .map(ColumnAliases::fold)
                 .toList();
     }
@@ -59,7 +59,7 @@ public record ColumnAliases(List<Entry> entries) {
             return file;
         }
         Map<String, String> inFile = new HashMap<>();
-        List<FileMetadata.FileColumn> columns = file.facts().columns().stream()
+        List<FileMetadata.FileColumn> columns = file.metadata().columns().stream()
                 .map(column -> column.named(rename(column.name(), inFile, file)))
                 .toList();
         Map<String, String> inFolders = new HashMap<>();
@@ -70,14 +70,14 @@ public record ColumnAliases(List<Entry> entries) {
                 .map(column -> new Column(rename(column.name(), inMarker, file), column.type()))
                 .toList();
         return new InspectedFile(
-                file.inspection(), partitions, written, file.facts().withColumns(columns));
+                file.inspection(), partitions, written, file.metadata().withColumns(columns));
     }
 
     /** @param taken the file's own name for each folded name that has been given out */
     private String rename(String name, Map<String, String> taken, InspectedFile file) {
         String renamed = entries.stream()
                 .filter(entry ->
-                        entry.others().stream().map(ColumnAliases::fold).anyMatch(Sql.fold(name)::equals))
+                        entry.aliases().stream().map(ColumnAliases::fold).anyMatch(Sql.fold(name)::equals))
                 .map(entry -> entry.column().value().strip())
                 .findFirst()
                 .orElse(name);

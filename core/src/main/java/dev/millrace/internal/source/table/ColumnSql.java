@@ -23,9 +23,9 @@ record ColumnSql(MergedSchema schema, ReadOptions options, TimeSql times) {
 
     /** SQL for whether a row of a file is kept, rather than rejected. */
     String isKept(InspectedFile file) {
-        return file.facts().rejects() == null
+        return file.metadata().rejects() == null
                 ? "true"
-                : new DeclaredTypeCheck(file.storedColumns(), file.facts().copy() != null, options.declared(), options.missing(), times)
+                : new DeclaredTypeCheck(file.storedColumns(), file.metadata().copy() != null, options.declared(), options.missing(), times)
                         .fits(ColumnSql::cell);
     }
 
@@ -45,7 +45,7 @@ record ColumnSql(MergedSchema schema, ReadOptions options, TimeSql times) {
                     .map(text -> fromFolder(Sql.text(text), file, column))
                     .orElse(column.type().cast("NULL"));
         }
-        FileMetadata.FileColumn own = file.facts().columns().get(index);
+        FileMetadata.FileColumn own = file.metadata().columns().get(index);
         SqlType stored = own.stored();
         if (file.needsParsing(own)) {
             // Trimming would cost more than casting.

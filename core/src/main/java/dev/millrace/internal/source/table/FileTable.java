@@ -50,7 +50,7 @@ public final class FileTable {
     public PlannedTable plan(PlanningContext planning) {
         BlockConversion conversion = new BlockConversion(sql, ambiguities, planning);
         List<InspectedFile> filled =
-                files.stream().filter(file -> file.facts().rows() > 0).toList();
+                files.stream().filter(file -> file.metadata().rows() > 0).toList();
         ReadWarnings.remarkOn(files, schema.columns(), planning);
         new ParquetAmbiguityCheck(sql, ambiguities, planning)
                 .check(filled.stream().filter(file -> !file.isText()).toList());

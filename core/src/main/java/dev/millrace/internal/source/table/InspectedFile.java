@@ -21,20 +21,20 @@ import java.util.Optional;
  * @param written the columns that the marker of its folder records, if it is a part of an output
  */
 public record InspectedFile(
-        FileInspection inspection, Map<String, Optional<String>> partitions, List<Column> written, FileMetadata facts) {
+        FileInspection inspection, Map<String, Optional<String>> partitions, List<Column> written, FileMetadata metadata) {
     private static final int USUAL_COMPRESSION = 5;
 
     /** About how large its rows are with no compression. */
     public long plainBytes() {
         return !isText()
-                ? facts.rowGroups().stream()
+                ? metadata.rowGroups().stream()
                         .mapToLong(ParquetFooter.Group::bytes)
                         .sum()
                 : inspection.source().compression() == Compression.NONE ? bytes() : USUAL_COMPRESSION * bytes();
     }
 
     boolean isText() {
-        return facts.text() != null;
+        return metadata.text() != null;
     }
 
     public DataFile file() {
@@ -47,7 +47,7 @@ public record InspectedFile(
 
     /** Its columns, with the types that they have in the file. */
     List<Column> storedColumns() {
-        return facts.columns().stream().map(column -> new Column(column.name(), column.stored())).toList();
+        return metadata.columns().stream().map(column -> new Column(column.name(), column.stored())).toList();
     }
 
     /** Whether a column is converted from text: in a text file, or because its declared type is not its stored one. */
@@ -75,19 +75,19 @@ public record InspectedFile(
                         .filter(own -> typeBeforeStoring(own).equals(own.stored()))
                         .isPresent()
                 && !column.type().isGeometry()
-                && !Objects.requireNonNull(facts.scan()).corrected().containsKey(indexOf(column.name()))
-                && inspection.options().missing().missing().isEmpty();
+                && !Objects.requireNonNull(metadata.scan()).corrected().containsKey(indexOf(column.name()))
+                && inspection.options().missing().values().isEmpty();
     }
 
     /** The Parquet file that has its rows, under the input's name. */
     DataFile parquet() {
-        return Objects.requireNonNullElse(facts.copy(), file());
+        return Objects.requireNonNullElse(metadata.copy(), file());
     }
 
     /** The position of a column in the file, or -1. */
     int indexOf(String column) {
-        for (int i = 0; i < facts.columns().size(); i++) {
-            String name = facts.columns().get(i).name();
+        for (int i = 0; i < metadata.columns().size(); i++) {
+            String name = metadata.columns().get(i).name();
             if (name.equalsIgnoreCase(column) && Sql.fold(name).equals(Sql.fold(column))) {
                 return i;
             }
@@ -97,14 +97,14 @@ public record InspectedFile(
 
     Optional<FileMetadata.FileColumn> column(String name) {
         int index = indexOf(name);
-        return index < 0 ? Optional.empty() : Optional.of(facts.columns().get(index));
+        return index < 0 ? Optional.empty() : Optional.of(metadata.columns().get(index));
     }
 
     /** The value that the file's folders give a column which the file itself lacks. */
     Optional<String> partition(String column) {
         // An output's part with no rows may lie in a folder whose name is no value.
         return indexOf(column) >= 0
-                        || (facts.rows() == 0 && Column.find(written, column).isPresent())
+                        || (metadata.rows() == 0 && Column.find(written, column).isPresent())
                 ? Optional.empty()
                 : partitions.entrySet().stream()
                         .filter(entry -> Sql.fold(entry.getKey()).equals(Sql.fold(column)))

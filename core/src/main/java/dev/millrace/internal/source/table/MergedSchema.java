@@ -21,7 +21,7 @@ final class MergedSchema {
     private final List<InspectedFile> files;
     private final ReadOptions options;
     private final FolderValues folders;
-    private final TableValueFormats spellings;
+    private final TableValueFormats valueFormats;
 
     /** The type that the text in each column is read as, before it is widened to that of any Parquet file. */
     private final Map<Column, SqlType> textTypes = new LinkedHashMap<>();
@@ -30,10 +30,10 @@ final class MergedSchema {
         this.files = files;
         this.options = options;
         this.folders = folders;
-        this.spellings = new TableValueFormats(files, options.text().decimal());
+        this.valueFormats = new TableValueFormats(files, options.text().decimal());
         Map<String, String> names = new LinkedHashMap<>();
         files.forEach(file ->
-                file.facts().columns().forEach(column -> names.putIfAbsent(Sql.fold(column.name()), column.name())));
+                file.metadata().columns().forEach(column -> names.putIfAbsent(Sql.fold(column.name()), column.name())));
         files.forEach(file -> file.partitions().keySet().forEach(name -> names.putIfAbsent(Sql.fold(name), name)));
         if (names.isEmpty()) {
             throw MillraceException.failure(
@@ -60,11 +60,11 @@ final class MergedSchema {
     }
 
     /** How a text file writes one of its columns. Text stays as it is written. */
-    ValueFormat spelling(InspectedFile file, Column column) {
+    ValueFormat valueFormat(InspectedFile file, Column column) {
         if (options.declaredType(column.name()) != null) {
-            return file.column(column.name()).orElseThrow().spelling();
+            return file.column(column.name()).orElseThrow().valueFormat();
         }
-        return column.type().equals(SqlType.TEXT) ? ValueFormat.PLAIN : spellings.of(file, column.name());
+        return column.type().equals(SqlType.TEXT) ? ValueFormat.PLAIN : valueFormats.of(file, column.name());
     }
 
     private void addColumn(String name) {
@@ -79,8 +79,8 @@ final class MergedSchema {
             if (column != null && file.needsParsing(column)) {
                 hasText = true;
                 forms |= column.forms();
-                remark = remark.isEmpty() && !column.oddValue().isEmpty()
-                        ? file.file().name() + " has the value '" + column.oddValue() + "' there"
+                remark = remark.isEmpty() && !column.textExample().isEmpty()
+                        ? file.file().name() + " has the value '" + column.textExample() + "' there"
                         : remark;
             } else if (column != null) {
                 storedTypes.putIfAbsent(
@@ -93,9 +93,9 @@ final class MergedSchema {
             }
         }
         if (hasText && conversion == null) {
-            forms = spellings.settle(name, forms);
+            forms = valueFormats.settle(name, forms);
         } else if (hasText) {
-            spellings.checkOneCurrency(name);
+            valueFormats.checkOneCurrency(name);
         }
         SqlType textType = !hasText
                 ? SqlType.NULL

@@ -24,20 +24,20 @@ public final class MissingColumns {
     /**
      * The folded names of a file's columns.
      *
-     * @param all also those that its folders give
+     * @param all the same, with the columns that its folders give
      */
     private record Header(Set<String> own, Set<String> all) {}
 
     private final Map<Header, List<InspectedFile>> files = new LinkedHashMap<>();
     private final Map<String, String> names = new LinkedHashMap<>();
-    private final ColumnAliases otherNames;
+    private final ColumnAliases aliases;
 
-    public MissingColumns(List<InspectedFile> inputs, List<Column> columns, ColumnAliases otherNames) {
-        this.otherNames = otherNames;
+    public MissingColumns(List<InspectedFile> inputs, List<Column> columns, ColumnAliases aliases) {
+        this.aliases = aliases;
         columns.forEach(column -> names.put(Sql.fold(column.name()), column.name()));
         for (InspectedFile file : inputs) {
             Set<String> own = new LinkedHashSet<>();
-            file.facts().columns().forEach(column -> own.add(Sql.fold(column.name())));
+            file.metadata().columns().forEach(column -> own.add(Sql.fold(column.name())));
             Set<String> all = new LinkedHashSet<>(own);
             file.partitions().keySet().forEach(name -> all.add(Sql.fold(name)));
             // An empty file has neither columns nor rows.
@@ -82,8 +82,8 @@ public final class MissingColumns {
             apart.removeAll(new HashSet<>(sharing));
         }
         for (Header header : apart) {
-            if (joined.stream().noneMatch(otherNames::hasNone)
-                    && header.own().stream().noneMatch(otherNames::hasNone)) {
+            if (joined.stream().noneMatch(aliases::hasNoAlias)
+                    && header.own().stream().noneMatch(aliases::hasNoAlias)) {
                 throw MillraceException.failure(nameOf(header) + " shares no column with " + nameOf(first)
                         + ": it has " + listed(header.own()) + " in place of " + listed(first.own())
                         + ". If either has lost its header, restore that. If it is another table, leave it out of 'path'. Otherwise "
@@ -97,14 +97,14 @@ public final class MissingColumns {
     /** A column that never stands beside the missing one may be that one, under another name. */
     private void checkNotRenamed(String column, List<Header> lacking) {
         List<Header> having = headers(header -> header.all().contains(column));
-        if (otherNames.hasNone(column) || having.isEmpty()) {
+        if (aliases.hasNoAlias(column) || having.isEmpty()) {
             return;
         }
         Set<String> beside =
                 having.stream().flatMap(header -> header.all().stream()).collect(Collectors.toSet());
         for (Header header : lacking) {
             List<String> suspects = header.all().stream()
-                    .filter(other -> !beside.contains(other) && !otherNames.hasNone(other))
+                    .filter(other -> !beside.contains(other) && !aliases.hasNoAlias(other))
                     .toList();
             if (!suspects.isEmpty()) {
                 throw MillraceException.failure(nameOf(header) + " lacks the column '" + names.get(column)
@@ -122,7 +122,7 @@ public final class MissingColumns {
     private void remark(List<Header> lacking, List<String> columns, PlanningContext planning) {
         List<InspectedFile> filled = lacking.stream()
                 .flatMap(header -> files.getOrDefault(header, List.of()).stream())
-                .filter(file -> file.facts().rows() > 0)
+                .filter(file -> file.metadata().rows() > 0)
                 .toList();
         if (!filled.isEmpty()) {
             planning.remark(

@@ -42,8 +42,8 @@ record ParquetParts(ColumnSql sql, PlanningContext planning) {
                 .forEach(column -> copied.put(column, "c" + file.indexOf(column.name())));
         SelectList items = new SelectList(
                 sql.items(column -> sql.value(file, column), Sql.text(file.file().name()), ROW_NUMBER), copied);
-        String filter = file.facts().rejects() == null ? "" : sql.isKept(file);
-        List<ParquetFooter.Group> groups = file.facts().rowGroups();
+        String filter = file.metadata().rejects() == null ? "" : sql.isKept(file);
+        List<ParquetFooter.Group> groups = file.metadata().rowGroups();
         NavigableMap<Long, ParquetFooter.Group> byFirstRow = new TreeMap<>();
         long next = 0;
         for (ParquetFooter.Group group : groups) {
@@ -68,7 +68,7 @@ record ParquetParts(ColumnSql sql, PlanningContext planning) {
     }
 
     static Query source(InspectedFile file, long first, long rows) {
-        ParquetScan scan = requireNonNull(file.facts().scan());
+        ParquetScan scan = requireNonNull(file.metadata().scan());
         // A column of the user's with this name hides DuckDB's.
         return file.indexOf(ROW_NUMBER) >= 0
                 ? Query.of(
@@ -91,7 +91,7 @@ record ParquetParts(ColumnSql sql, PlanningContext planning) {
                             && ranges.stream().mapToLong(TimeRange::rows).sum() == rows)
                     .ifPresent(ranges -> times.put(column.name(), ranges));
         }
-        return new FooterTimes(times, file.facts().rejects() == null);
+        return new FooterTimes(times, file.metadata().rejects() == null);
     }
 
     /**

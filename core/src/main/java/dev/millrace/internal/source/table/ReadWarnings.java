@@ -14,12 +14,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What the summary of a run says of files that were read rightly, but perhaps not as their owner expects. */
+/** Notes for the run's summary on files that were read correctly, but perhaps not as their owner expects. */
 final class ReadWarnings {
     private ReadWarnings() {}
 
     static void remarkOn(List<InspectedFile> files, List<Column> columns, PlanningContext planning) {
-        remarkOnLinesPassedOver(files, planning);
+        remarkOnSkippedLines(files, planning);
         columns.stream()
                 .filter(column -> column.type().equals(SqlType.TEXT) && isMostlyValues(column, files))
                 .forEach(column -> planning.remark(
@@ -30,19 +30,19 @@ final class ReadWarnings {
     }
 
     /** Files that have the same lines share a sentence. */
-    private static void remarkOnLinesPassedOver(List<InspectedFile> files, PlanningContext planning) {
+    private static void remarkOnSkippedLines(List<InspectedFile> files, PlanningContext planning) {
         Map<List<SkippedLines.Lines>, List<String>> byLines = new LinkedHashMap<>();
         List<String> withEmptyRows = new ArrayList<>();
         long emptyRows = 0;
         for (InspectedFile file : files) {
-            TextScan text = file.facts().text();
-            if (text != null && !text.passedOver().lines().isEmpty()) {
-                byLines.computeIfAbsent(text.passedOver().lines(), unused -> new ArrayList<>())
+            TextScan text = file.metadata().text();
+            if (text != null && !text.skipped().lines().isEmpty()) {
+                byLines.computeIfAbsent(text.skipped().lines(), unused -> new ArrayList<>())
                         .add(file.file().name());
             }
-            if (text != null && text.passedOver().emptyRows() > 0) {
+            if (text != null && text.skipped().emptyRows() > 0) {
                 withEmptyRows.add(file.file().name());
-                emptyRows += text.passedOver().emptyRows();
+                emptyRows += text.skipped().emptyRows();
             }
         }
         byLines.forEach((lines, names) -> planning.remark(
@@ -69,6 +69,6 @@ final class ReadWarnings {
                 .flatMap(file -> file.column(column.name()).stream())
                 .toList();
         return own.stream().anyMatch(FileMetadata.FileColumn::isMostlyValues)
-                && own.stream().anyMatch(each -> !each.oddValue().matches("\\+?\\d*"));
+                && own.stream().anyMatch(each -> !each.textExample().matches("\\+?\\d*"));
     }
 }

@@ -17,12 +17,15 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How each text file of a table spells the columns whose type is inferred. One that does not say follows the others. */
+/**
+ * The number and date formats of the inferred columns in each text file of a table. A file that shows none follows the
+ * others.
+ */
 final class TableValueFormats {
     private final List<InspectedFile> files;
     private final @Nullable ValueFormat decimal;
 
-    /** By the file's name and the column's folded name. */
+    /** The formats, by the file's name and the column's folded name. */
     private final Map<List<String>, ValueFormat> settled = new HashMap<>();
 
     TableValueFormats(List<InspectedFile> files, @Nullable ValueFormat decimal) {
@@ -30,7 +33,7 @@ final class TableValueFormats {
         this.decimal = decimal;
     }
 
-    /** Takes the forms that a column's values could have, in all the files, and returns those that they do have. */
+    /** Decides a column's format in each file. It takes the forms that a column's values could have, in all the files, and returns those that they do have. */
     int settle(String name, int possible) {
         // Whether 12E3 has fractions beside it is known only once 1.234 has been settled.
         if (LexicalForm.typeOf(possible & ~LexicalForm.CODE.bit()).equals(SqlType.TEXT)) {
@@ -47,7 +50,7 @@ final class TableValueFormats {
             Optional<FileMetadata.FileColumn> column = file.column(name);
             if (column.isPresent()) {
                 Optional<FormatEvidence.Settled> verdict = new FileValueFormats(
-                                file.file().name(), file.facts().columns(), delimiter(file), decimal)
+                                file.file().name(), file.metadata().columns(), delimiter(file), decimal)
                         .ofInferred(column.get(), byDelimiter.getOrDefault(delimiter(file), 0));
                 if (verdict.isEmpty()) {
                     return LexicalForm.TEXT.bit();
@@ -55,7 +58,7 @@ final class TableValueFormats {
                 forms |= verdict.get().forms();
                 settled.put(
                         List.of(file.file().name(), Sql.fold(name)),
-                        verdict.get().spelling());
+                        verdict.get().valueFormat());
             }
         }
         return forms;
@@ -88,6 +91,6 @@ final class TableValueFormats {
     }
 
     private static char delimiter(InspectedFile file) {
-        return requireNonNull(file.facts().text()).layout().delimiter();
+        return requireNonNull(file.metadata().text()).layout().delimiter();
     }
 }

@@ -10,10 +10,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts a batch of small text files to one block, through one plain copy of them all. After their own columns,
- * the block has the {@link #fileColumn number of each row's file}.
+ * Converts a batch of small text files to one block, through one plain copy of them all. After their own columns, the
+ * block has the {@link #fileColumn number of each row's file}.
  *
- * @param files each with the same values, condition and doubts
+ * @param files conversions that have the same values, condition and ambiguities
  */
 public record ConvertSmallFiles(List<ConvertTextFile> files) implements Task<WrittenFile> {
     /** The column that holds the place of a row's file in the batch, from 1. */
@@ -29,7 +29,7 @@ public record ConvertSmallFiles(List<ConvertTextFile> files) implements Task<Wri
             for (int i = 0; i < files.size(); i++) {
                 ConvertTextFile one = files.get(i);
                 String number = Integer.toString(i + 1);
-                one.text().readPlain(context, one.file(), one.spellings(), one.cells(), cells -> {
+                one.text().readPlain(context, one.file(), one.valueFormats(), one.missing(), cells -> {
                     @Nullable String[] row = Arrays.copyOf(cells, width + 1);
                     row[width] = number;
                     rows.accept(row);
@@ -38,7 +38,7 @@ public record ConvertSmallFiles(List<ConvertTextFile> files) implements Task<Wri
         });
         String number = "t." + fileColumn(width) + "::INTEGER AS " + fileColumn(width);
         WrittenFile block = context.write(
-                first.converted(TextScan.scanOwn(copy, width + 1, true), List.of(number)), Blocks.format(width + 1));
+                first.converted(TextScan.scanPlainCopy(copy, width + 1, true), List.of(number)), Blocks.format(width + 1));
         if (block.rows() != weight()) {
             // A file alone names the row that is at fault.
             files.forEach(file -> file.run(context));

@@ -21,26 +21,26 @@ import java.util.stream.Stream;
  *
  * @param values select items over its cells, which are the columns c0, c1 and so on of t
  * @param kept the condition that a row must meet
- * @param doubts what stops the run, if it is true of a row that is kept
- * @param rows how many its inspection kept
+ * @param ambiguities tests that stop the run, if one is true of a row that is kept
+ * @param rows the number of rows that its inspection kept
  */
 public record ConvertTextFile(
         TextFile file,
         TextScan text,
-        List<ValueFormat> spellings,
-        MissingValues cells,
+        List<ValueFormat> valueFormats,
+        MissingValues missing,
         List<String> values,
         String kept,
-        List<AmbiguousValue> doubts,
+        List<AmbiguousValue> ambiguities,
         long rows)
         implements Task<WrittenFile> {
     @Override
     public WrittenFile run(TaskContext context) {
-        Query all = text.rows(context, file, spellings, cells);
+        Query all = text.rows(context, file, valueFormats, missing);
         WrittenFile block = context.write(converted(all, List.of()), Blocks.format(values.size()));
         if (block.rows() != rows) {
-            if (!doubts.isEmpty()) {
-                failOnDoubt(context, all);
+            if (!ambiguities.isEmpty()) {
+                failOnAmbiguity(context, all);
             }
             throw MillraceException.failure(
                     file.name() + " has " + rows + " rows by one reading and " + block.rows()
@@ -49,29 +49,29 @@ public record ConvertTextFile(
         return block;
     }
 
-    /** The rows that are kept of some cells, with their values and then some more select items. */
+    /** The query for the kept rows: their converted values, followed by some more select items. */
     Query converted(Query cells, List<String> more) {
-        // A row in doubt is left out, so that the count shows it and a file with none is read only once.
-        String certain = doubts.isEmpty() ? "" : " AND " + AmbiguousValue.first(doubts) + " IS NULL";
+        // An ambiguous row is left out, so that the count shows it and a file with none is read only once.
+        String certain = ambiguities.isEmpty() ? "" : " AND " + AmbiguousValue.first(ambiguities) + " IS NULL";
         String items = Stream.concat(values.stream(), more.stream()).collect(joining(", "));
         return Query.of("SELECT {} FROM ({}) t WHERE {}{}", items, cells, kept, certain);
     }
 
-    /** Finds the first row in doubt, and then its line and its value as the file spells it. */
-    private void failOnDoubt(TaskContext context, Query all) {
+    /** Finds the first row with an ambiguous value, and then its line and the value as the file has it. */
+    private void failOnAmbiguity(TaskContext context, Query all) {
         List<TextRow> found = context.rows(Query.of(
                 "SELECT n, {} AS doubt FROM ({}) t WHERE {} AND doubt IS NOT NULL ORDER BY n LIMIT 1",
-                AmbiguousValue.first(doubts),
+                AmbiguousValue.first(ambiguities),
                 all.select("*, row_number() OVER () - 1 AS n"),
                 kept));
         if (found.isEmpty()) {
             return;
         }
-        AmbiguousValue doubt = doubts.get((int) found.get(0).integer(1));
+        AmbiguousValue ambiguity = ambiguities.get((int) found.get(0).integer(1));
         AtomicLong rowsBefore = new AtomicLong(found.get(0).integer(0));
         text.layout().rows(file.local(context)).read((at, row) -> {
             if (rowsBefore.getAndDecrement() == 0) {
-                throw doubt.failure(file.name() + ":" + at.line(), String.valueOf(row.get(doubt.position())));
+                throw ambiguity.failure(file.name() + ":" + at.line(), String.valueOf(row.get(ambiguity.position())));
             }
         });
     }

@@ -6,7 +6,7 @@ import java.io.Reader;
 /** Reads text a line at a time, keeping count of the lines. A subclass may join several lines into one record. */
 public class LineReader {
     /** The most characters in a record. */
-    public static final int LONGEST = 2_000_000;
+    public static final int MAX_LENGTH = 2_000_000;
 
     /** A line of its own after the text. If it turns up inside a value, a quote was never closed. */
     protected static final char END = '\uFFFE';
@@ -75,7 +75,7 @@ public class LineReader {
     }
 
     public boolean isTooLong() {
-        return end - start > LONGEST;
+        return end - start > MAX_LENGTH;
     }
 
     public boolean isText() {
@@ -145,8 +145,8 @@ public class LineReader {
             return false;
         }
         char last = filled == 0 ? '\n' : text[filled - 1];
-        if (filled - start > 8 * LONGEST) {
-            throw new IOException("line " + line + " has more than " + 8 * LONGEST + " characters");
+        if (filled - start > 8 * MAX_LENGTH) {
+            throw new IOException("line " + line + " has more than " + 8 * MAX_LENGTH + " characters");
         }
         if (text.length - filled < 1 << 13) {
             char[] room = filled - start > text.length / 2 ? new char[2 * text.length] : text;

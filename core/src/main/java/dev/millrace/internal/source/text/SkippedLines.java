@@ -15,7 +15,7 @@ public record SkippedLines(List<Lines> lines, long emptyRows) implements Seriali
         }
     }
 
-    /** Collects them during a reading. */
+    /** Collects the skipped lines while a file is read. */
     public static final class Builder {
         /** Of the lines between two rows, this many are quoted. The last of them starts a range that has the rest. */
         private static final int MAX_QUOTED = 20;

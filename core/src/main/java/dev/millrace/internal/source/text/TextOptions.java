@@ -8,7 +8,7 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user has said of a table's text files. What is null is worked out from the file.
+ * The options of {@code read} for text files. Those that are null are detected from each file.
  *
  * @param skip the lines above the header
  * @param quotes whether double quotes may enclose a value

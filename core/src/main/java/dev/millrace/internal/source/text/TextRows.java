@@ -4,7 +4,7 @@ import dev.millrace.internal.source.values.LexicalForm;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a text file, each checked before DuckDB sees it. */
+/** The rows of a text file in one format, each checked before DuckDB sees it. */
 public interface TextRows {
     interface Visitor {
         /** Takes a row that is well formed. The cells of columns that only later rows have are left off. */
@@ -15,13 +15,13 @@ public interface TextRows {
         default void header() {}
 
         /** Takes a title, a row of units, a total or a note. */
-        default void passedOver(LineReader at) {}
+        default void skipped(LineReader at) {}
 
         default void emptyRow() {}
     }
 
     /**
-     * What a reading of the whole file found.
+     * The columns and properties of a file, known once all of it has been read.
      *
      * @param isPlain whether DuckDB would find the same rows in the file as it is
      */

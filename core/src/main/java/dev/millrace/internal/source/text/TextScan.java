@@ -20,18 +20,18 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to give DuckDB the rows of a text file: the file itself if it is plain, or else a plain copy that lasts for one task.
+ * How to give DuckDB the rows of a text file: the file itself if it is plain CSV, or else a plain copy that lasts for one task.
  */
-public record TextScan(TextLayout layout, boolean isPlain, boolean valuesSpanLines, SkippedLines passedOver)
+public record TextScan(TextLayout layout, boolean isPlain, boolean valuesSpanLines, SkippedLines skipped)
         implements Serializable {
     /** The well-formed rows as text, in the columns c0, c1 and so on. */
-    public Query rows(TaskContext context, TextFile file, List<ValueFormat> spellings, MissingValues missing) {
-        int width = spellings.size();
+    public Query rows(TaskContext context, TextFile file, List<ValueFormat> valueFormats, MissingValues missing) {
+        int width = valueFormats.size();
         // DuckDB has no bzip2.
         if (isPlain
                 && file.compression() != Compression.BZIP2
                 
-                && spellings.stream().allMatch(ValueFormat.PLAIN::equals)) {
+                && valueFormats.stream().allMatch(ValueFormat.PLAIN::equals)) {
             return scan(
                     file.file(),
                     width,
@@ -40,32 +40,32 @@ public record TextScan(TextLayout layout, boolean isPlain, boolean valuesSpanLin
                             + Sql.text(String.valueOf(layout.delimiter())) + ", compression = "
                             + Sql.text(file.compression().name().toLowerCase(Locale.ROOT)));
         }
-        return scanOwn(
-                plainCopy(context, file.name(), width, rows -> readPlain(context, file, spellings, missing, rows)),
+        return scanPlainCopy(
+                plainCopy(context, file.name(), width, rows -> readPlain(context, file, valueFormats, missing, rows)),
                 width,
                 valuesSpanLines);
     }
 
-    /** Gives each well-formed row, with its values in their plain spelling. The same array is used again for the next. */
+    /** Gives each well-formed row, with its values in the format that DuckDB reads. The same array is used again for the next. */
     void readPlain(
             TaskContext context,
             TextFile file,
-            List<ValueFormat> spellings,
+            List<ValueFormat> valueFormats,
             MissingValues missing,
             Consumer<@Nullable String[]> rows) {
-        @Nullable String[] plain = new String[spellings.size()];
+        @Nullable String[] plain = new String[valueFormats.size()];
         layout.rows(file.local(context)).read((at, cells) -> {
             for (int i = 0; i < plain.length; i++) {
                 String cell = i < cells.size() ? cells.get(i) : null;
                 plain[i] = cell == null || missing.isMissing(cell)
                         ? null
-                        : spellings.get(i).plain(cell);
+                        : valueFormats.get(i).plain(cell);
             }
             rows.accept(plain);
         });
     }
 
-    /** Writes the rows that a source gives as CSV, for {@link #scanOwn}. */
+    /** Writes the rows that a source gives as CSV, for {@link #scanPlainCopy}. */
     static DataFile plainCopy(
             TaskContext context, String name, int width, Consumer<Consumer<@Nullable String[]>> source) {
         return context.scratchText(name, text -> {
@@ -80,7 +80,7 @@ public record TextScan(TextLayout layout, boolean isPlain, boolean valuesSpanLin
     }
 
     /** The rows of CSV that Millrace has written. */
-    public static Query scanOwn(DataFile file, int width, boolean valuesSpanLines) {
+    public static Query scanPlainCopy(DataFile file, int width, boolean valuesSpanLines) {
         return scan(
                 file,
                 width,

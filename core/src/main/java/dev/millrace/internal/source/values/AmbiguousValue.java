@@ -8,18 +8,18 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A way in which the values of a column may read two ways, as a time or a long integer may. Such a value is not a bad row: it stops the run, whatever
+ * A test for values that can be read in two ways, as a repeated local time or a huge integer can. Such a value is not a bad row: it stops the run, whatever
  * {@code bad_rows} says, since one option settles them all.
  *
- * @param position that of the column in its file
- * @param condition SQL that is true of a row whose value is in doubt
+ * @param position the position of the column in its file
+ * @param condition SQL that is true of a row whose value is ambiguous
  * @param explanation the end of a sentence that starts with the value, and then the remedy
  */
 public record AmbiguousValue(int position, String column, String condition, String explanation) implements Serializable {
-    /** SQL for the index of the first of some doubts that a row raises, or null. */
-    public static String first(List<AmbiguousValue> doubts) {
-        return IntStream.range(0, doubts.size())
-                .mapToObj(i -> " WHEN " + doubts.get(i).condition + " THEN " + i)
+    /** SQL for the index of the first of these ambiguities that a row has, or null. */
+    public static String first(List<AmbiguousValue> ambiguities) {
+        return IntStream.range(0, ambiguities.size())
+                .mapToObj(i -> " WHEN " + ambiguities.get(i).condition + " THEN " + i)
                 .collect(joining("", "CASE", " END"));
     }
 

@@ -19,10 +19,10 @@ public record CurrencyAmount(String currency, boolean isBracketed, String number
             Pattern.compile("(?<before>.*[\\d)-])\\h*(?<sign>" + SIGN + ")(?<after>\\)?)");
     private static final Pattern AMOUNT = Pattern.compile(
             "(?:(?<minus>[-\u2212])|\\+)?(?<plain>[\\d.][\\d.,'\u2019\\h]*)|\\(\\h*(?<bracketed>[\\d.][\\d.,'\u2019\\h]*)\\)");
-    private static final int LONGEST = 80;
+    private static final int MAX_LENGTH = 80;
 
     public static Optional<CurrencyAmount> of(String text) {
-        if (text.length() > LONGEST) {
+        if (text.length() > MAX_LENGTH) {
             return Optional.empty();
         }
         Matcher signed = SIGN_FIRST.matcher(text);

@@ -85,8 +85,8 @@ final class DateFormats {
         return at < text.length() && text.charAt(at) == letter;
     }
 
-    /** The value of some digits, or -1 if they are not there or come to more than {@code most}. */
-    private static int number(String text, int at, int digits, int most) {
+    /** The value of some digits, or -1 if they are not there or come to more than {@code max}. */
+    private static int number(String text, int at, int digits, int max) {
         int value = 0;
         for (int i = at; i < at + digits; i++) {
             int digit = i < text.length() ? text.charAt(i) - '0' : -1;
@@ -95,10 +95,10 @@ final class DateFormats {
             }
             value = 10 * value + digit;
         }
-        return value <= most ? value : -1;
+        return value <= max ? value : -1;
     }
 
-    /** The forms of a date or timestamp in any other spelling, or else 0. */
+    /** The forms of a date or timestamp in any other format, or else 0. */
     static int otherForms(String text) {
         Optional<String> dayFirst = iso(text, ValueFormat.DAY_FIRST);
         Optional<String> monthFirst = iso(text, ValueFormat.MONTH_FIRST);
@@ -111,11 +111,11 @@ final class DateFormats {
         return isoForms(dayFirst.or(() -> monthFirst).orElseThrow()) | LexicalForm.UNUSUAL.bit() | order.bit();
     }
 
-    /** A date or timestamp in ISO 8601, if it is one in this spelling. */
-    static Optional<String> iso(String text, ValueFormat spelling) {
+    /** Rewrites a date or timestamp in ISO 8601, if it is one in this format. */
+    static Optional<String> iso(String text, ValueFormat valueFormat) {
         Matcher yearLast = YEAR_LAST.matcher(text);
         if (yearLast.matches()) {
-            return spelling == ValueFormat.MONTH_FIRST ? iso(yearLast, "day", "month") : iso(yearLast, "month", "day");
+            return valueFormat == ValueFormat.MONTH_FIRST ? iso(yearLast, "day", "month") : iso(yearLast, "month", "day");
         }
         return UNAMBIGUOUS.stream()
                 .map(pattern -> pattern.matcher(text))

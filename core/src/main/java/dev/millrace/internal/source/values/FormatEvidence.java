@@ -3,24 +3,24 @@ package dev.millrace.internal.source.values;
 import java.util.Optional;
 
 /**
- * What says how one file spells one column. Its own values come first, then the user, the rest of the file, and the table's
+ * The evidence for the number or date format of one column in one file. Its own values come first, then the user, the rest of the file, and the table's
  * other files. The numbers are sets of {@link LexicalForm}s.
  *
- * @param file those of the file's columns that are all numbers or all times
- * @param table those of the same column in other files with the same delimiter
+ * @param file the forms of the file's columns that are all numbers or all times
+ * @param table the forms of the same column in other files with the same delimiter
  * @param decimal the decimal mark that the user has declared
  */
 public record FormatEvidence(int own, int file, int table, char delimiter, Optional<ValueFormat> decimal) {
-    /** What the evidence comes to. */
+    /** The format that the evidence points to, if any. */
     public sealed interface Verdict {}
 
-    /** A spelling, and the forms that the values have once they are read like that. */
-    public record Settled(ValueFormat spelling, int forms) implements Verdict {}
+    /** One format fits, and the values have these forms once they are read in it. */
+    public record Settled(ValueFormat valueFormat, int forms) implements Verdict {}
 
-    /** No one spelling makes numbers or times of all the values. */
+    /** No single format makes numbers or times of all the values. */
     public record Mixed() implements Verdict {}
 
-    /** Two spellings do, and they give different values. */
+    /** Two formats fit, and they give different values. */
     public record Ambiguous() implements Verdict {}
 
     public Verdict ofTimes() {
@@ -33,7 +33,7 @@ public record FormatEvidence(int own, int file, int table, char delimiter, Optio
         return order(own)
                 .or(() -> LexicalForm.EITHER_FIRST.in(own) ? order(file) : Optional.of(ValueFormat.DAY_FIRST))
                 .or(() -> order(table))
-                .<Verdict>map(spelling -> new Settled(spelling, own))
+                .<Verdict>map(valueFormat -> new Settled(valueFormat, own))
                 .orElseGet(Ambiguous::new);
     }
 

@@ -4,7 +4,10 @@ import dev.millrace.internal.sql.SqlType;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** What a text value can be, and how it is spelt. The set of forms in a column, as bits, gives its type. */
+/**
+ * The types that a text value can have, and the ways in which it is written. The set of forms in a column, as bits, gives
+ * its type.
+ */
 public enum LexicalForm {
     /** One of {@link #NULL_WORDS}, or only spaces: null among numbers, times and booleans, and text otherwise. */
     PLACEHOLDER,
@@ -53,14 +56,14 @@ public enum LexicalForm {
     public static final List<String> NULL_WORDS = List.of("NA", "N/A", "n/a", "#N/A", "NULL", "null", "\\N");
 
     /** Doubles hold every integer up to this one. */
-    public static final long LAST_EXACT = 1L << 53;
+    public static final long MAX_EXACT_INTEGER = 1L << 53;
 
     private static final Pattern TRUTH = Pattern.compile("true|false", Pattern.CASE_INSENSITIVE);
     private static final int NUMBERS = bits(INTEGER, HUGE, FRACTION);
     private static final int TIMES = bits(DATE, TIMESTAMP, NANOS, DISTANT);
     private static final int VALUES = NUMBERS | TIMES | bits(BOOLEAN, TEXT);
 
-    @SuppressWarnings("EnumOrdinal") // the bits are stored, under the version of the kernels
+    @SuppressWarnings("EnumOrdinal") // the bits are stored only in cached results
     public int bit() {
         return 1 << ordinal();
     }
@@ -101,7 +104,7 @@ public enum LexicalForm {
         return forms == 0 ? TEXT.bit() : forms;
     }
 
-    /** As DuckDB trims: spaces of any width, but not tabs. */
+    /** Trims as DuckDB does: spaces of any width, but not tabs. */
     public static String trim(String text) {
         int start = 0;
         int end = text.length();

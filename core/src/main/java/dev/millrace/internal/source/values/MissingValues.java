@@ -8,18 +8,18 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** SQL for the cells of an input file, given the values that stand for null. */
-public record MissingValues(List<String> missing) implements Serializable {
+/** The values under {@code missing}, and the SQL that makes nulls of them. */
+public record MissingValues(List<String> values) implements Serializable {
     public boolean isMissing(String cell) {
-        return !missing.isEmpty() && missing.contains(LexicalForm.trim(cell));
+        return !values.isEmpty() && values.contains(LexicalForm.trim(cell));
     }
 
     /** A cell as text. */
     public String text(String cell) {
-        return missing.isEmpty()
+        return values.isEmpty()
                 ? cell
                 : "CASE WHEN trim(" + cell + ") NOT IN ("
-                        + list(missing.stream().map(Sql::text)) + ") THEN " + cell + " END";
+                        + list(values.stream().map(Sql::text)) + ") THEN " + cell + " END";
     }
 
     /** A cell as text that is about to become another type. */
@@ -32,7 +32,7 @@ public record MissingValues(List<String> missing) implements Serializable {
         if (type.equals(SqlType.TEXT)) {
             return text(value);
         }
-        List<String> markers = missing.stream()
+        List<String> markers = values.stream()
                 .filter(marker -> type.isNumber()
                         ? marker.matches("-?\\d{1,18}(\\.\\d{1,9})?")
                         : type.equals(SqlType.DATE) && marker.matches(StrictCast.DATE_FORM))

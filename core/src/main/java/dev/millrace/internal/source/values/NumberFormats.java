@@ -17,13 +17,13 @@ final class NumberFormats {
     private static final int MAX_DIGITS_AFTER_PLUS = 6;
     private static final Set<String> NOT_FINITE =
             Set.of("NaN", "nan", "NAN", "-nan", "inf", "-inf", "Inf", "-Inf", "Infinity", "-Infinity");
-    private static final Pattern WITH_POINT = spelt("\\.", ",");
-    private static final Pattern WITH_COMMA = spelt(",", ".");
+    private static final Pattern WITH_POINT = numberPattern("\\.", ",");
+    private static final Pattern WITH_COMMA = numberPattern(",", ".");
 
     private NumberFormats() {}
 
     /** Groups are of three digits or, as in India, of two before the last. */
-    private static Pattern spelt(String mark, String otherMark) {
+    private static Pattern numberPattern(String mark, String otherMark) {
         return Pattern.compile("(?<sign>[-+\u2212]?)(?<whole>0|[1-9]\\d*|[1-9]\\d{0,2}(?<between>[" + otherMark
                 + " \u00a0\u202f'\u2019])\\d{3}(?:\\k<between>\\d{3}){0,11}|[1-9]\\d?(?:,\\d\\d){1,8},\\d{3}(?=\\.|$))(?:"
                 + mark
@@ -73,7 +73,10 @@ final class NumberFormats {
         return at == text.length();
     }
 
-    /** For many digits before ".0". Large doubles are printed so too, and one of those loses nothing by being read as one. */
+    /**
+     * The forms of a long number that ends in ".0". Large doubles are printed so too, and one of those loses nothing by
+     * being read as a double.
+     */
     private static int formsBeforeZeros(String digits) {
         BigDecimal number = new BigDecimal(digits).stripTrailingZeros();
         BigDecimal printed = new BigDecimal(Double.parseDouble(digits), new MathContext(number.precision()));
@@ -89,7 +92,7 @@ final class NumberFormats {
         int first = text.length() - digits;
         if (digits <= SAFE_DIGITS
                 || (digits == 16
-                        && (text.charAt(first) < '9' || Math.abs(Long.parseLong(text)) <= LexicalForm.LAST_EXACT))) {
+                        && (text.charAt(first) < '9' || Math.abs(Long.parseLong(text)) <= LexicalForm.MAX_EXACT_INTEGER))) {
             return LexicalForm.INTEGER.bit();
         }
         boolean fitsLong = digits < 19 || new BigInteger(text).bitLength() < Long.SIZE;
@@ -111,19 +114,19 @@ final class NumberFormats {
         return at;
     }
 
-    /** The forms of a number in any other spelling, or else 0. */
+    /** The forms of a number in any other format, or else 0. */
     static int otherForms(String text) {
         if (NOT_FINITE.contains(text)) {
             return LexicalForm.bits(LexicalForm.FRACTION, LexicalForm.NOT_WHOLE);
         }
-        int forms = speltForms(text);
+        int forms = formattedForms(text);
         return forms != 0
                 ? forms
                 : CurrencyAmount.of(text).map(NumberFormats::moneyForms).orElse(0);
     }
 
     private static int moneyForms(CurrencyAmount money) {
-        int forms = speltForms(money.number());
+        int forms = formattedForms(money.number());
         if (forms == 0) {
             return 0;
         }
@@ -136,7 +139,7 @@ final class NumberFormats {
                 | (money.isBracketed() ? LexicalForm.BRACKETED.bit() : 0);
     }
 
-    private static int speltForms(String text) {
+    private static int formattedForms(String text) {
         Optional<String> byPoint = ungrouped(text, ValueFormat.POINT);
         Optional<String> byComma = ungrouped(text, ValueFormat.COMMA);
         int value = byPoint.or(() -> byComma).map(NumberFormats::plainForms).orElse(0);
@@ -144,8 +147,8 @@ final class NumberFormats {
             return 0;
         }
         if (byPoint.isPresent() && byComma.isPresent() && !byPoint.equals(byComma)) {
-            LexicalForm doubt = text.contains(",") ? LexicalForm.COMMA_OR_THOUSAND : LexicalForm.POINT_OR_THOUSAND;
-            return LexicalForm.bits(LexicalForm.INTEGER, LexicalForm.UNUSUAL, doubt)
+            LexicalForm ambiguity = text.contains(",") ? LexicalForm.COMMA_OR_THOUSAND : LexicalForm.POINT_OR_THOUSAND;
+            return LexicalForm.bits(LexicalForm.INTEGER, LexicalForm.UNUSUAL, ambiguity)
                     | (text.endsWith("000") ? 0 : LexicalForm.NOT_WHOLE.bit());
         }
         boolean isWhole = !byPoint.or(() -> byComma).orElseThrow().matches(".*[.eE].*");
@@ -158,16 +161,16 @@ final class NumberFormats {
                 | (byComma.isEmpty() ? LexicalForm.POINT.bit() : byPoint.isEmpty() ? LexicalForm.COMMA.bit() : 0);
     }
 
-    /** A number with no groups, no currency and a decimal point, if it is one in this spelling. */
-    static Optional<String> plain(String text, ValueFormat spelling) {
-        return ungrouped(text, spelling)
-                .or(() -> CurrencyAmount.of(text).flatMap(money -> ungrouped(money.number(), spelling)));
+    /** Rewrites a number with no groups, no currency and a decimal point, if it is one in this format. */
+    static Optional<String> plain(String text, ValueFormat valueFormat) {
+        return ungrouped(text, valueFormat)
+                .or(() -> CurrencyAmount.of(text).flatMap(money -> ungrouped(money.number(), valueFormat)));
     }
 
-    private static Optional<String> ungrouped(String text, ValueFormat spelling) {
-        Matcher number = (spelling == ValueFormat.COMMA ? WITH_COMMA : WITH_POINT).matcher(text);
+    private static Optional<String> ungrouped(String text, ValueFormat valueFormat) {
+        Matcher number = (valueFormat == ValueFormat.COMMA ? WITH_COMMA : WITH_POINT).matcher(text);
         if (!number.matches()
-                || (spelling == ValueFormat.COMMA && number.group("whole").contains(","))) {
+                || (valueFormat == ValueFormat.COMMA && number.group("whole").contains(","))) {
             return Optional.empty();
         }
         StringBuilder plain = new StringBuilder(number.group("sign").replace('\u2212', '-'));

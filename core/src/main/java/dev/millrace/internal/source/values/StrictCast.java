@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A strict way from text to a type, as SQL. DuckDB's own casts round to an integer and cut times without a word, so a
+ * A strict conversion from text to a declared type, as SQL. DuckDB's own casts round to an integer and cut times without a word, so a
  * value must first have the right form.
  *
  * @param name the type as the user writes it
@@ -138,8 +138,8 @@ public record StrictCast(Kind kind, String name, int precision, int digits, Stri
         return (kind == Kind.TIMESTAMP || kind == Kind.EPOCH) ? stored.isTimestamp() : stored.equals(type(false));
     }
 
-    /** Whether its values may be spelt in any of the ways that need no declaring. */
-    public boolean takesAnySpelling() {
+    /** Whether its values may be in any number or date format that is detected. */
+    public boolean takesAnyFormat() {
         return format.isEmpty() && kind != Kind.TEXT && kind != Kind.BOOLEAN;
     }
 

@@ -17,9 +17,9 @@ public final class UnsafeIntegers {
     }
 
     /** @param text SQL for a value as trimmed text */
-    public static AmbiguousValue doubt(int position, String column, String text) {
+    public static AmbiguousValue ambiguity(int position, String column, String text) {
         String condition = "regexp_full_match(" + text + ", '[-+]?\\d{16,}(\\.0*)?') AND try_cast(" + text
-                + " AS HUGEINT) NOT BETWEEN -" + LexicalForm.LAST_EXACT + " AND " + LexicalForm.LAST_EXACT;
+                + " AS HUGEINT) NOT BETWEEN -" + LexicalForm.MAX_EXACT_INTEGER + " AND " + LexicalForm.MAX_EXACT_INTEGER;
         return new AmbiguousValue(position, column, condition, EXPLANATION);
     }
 

@@ -2,16 +2,16 @@ package dev.millrace.internal.source.values;
 
 /** How one file writes the values of one column. */
 public enum ValueFormat {
-    /** As DuckDB reads them, or as text. */
+    /** Values that DuckDB reads as they are, and text. */
     PLAIN,
     /** Numbers with a decimal point, and perhaps groups of digits. */
     POINT,
     COMMA,
-    /** Dates with the day before the month, wherever that is in doubt. */
+    /** Dates with the day before the month, wherever that is ambiguous. */
     DAY_FIRST,
     MONTH_FIRST;
 
-    /** A value as DuckDB reads it. One that is not in this spelling stays as it is. */
+    /** Rewrites a value as DuckDB reads it. One that is not in this format stays as it is. */
     public String plain(String cell) {
         return switch (this) {
             case PLAIN -> cell;

@@ -31,7 +31,7 @@ record FindWinding(Query shapes, Winding prescribed, long weight) implements Tas
                 // The index was built without this row, so a step has filtered it out.
             }
         });
-        return new Found(count.most(prescribed));
+        return new Found(count.majority(prescribed));
     }
 
     @Override

@@ -40,11 +40,11 @@ record LocatePoints(
     record Search(DataFile index, double nearestMetres) implements Serializable {}
 
     /**
-     * What became of the rows in one layer.
+     * How many rows matched one layer.
      *
-     * @param points those with coordinates
-     * @param blank the others
-     * @param coveredIfSwapped of the points that no polygon covers, those that one would with their coordinates swapped
+     * @param points the rows with coordinates
+     * @param blank the rows without
+     * @param coveredIfSwapped the uncovered points that a polygon would cover if their coordinates were swapped
      */
     record Counts(long points, long blank, long covered, long near, long coveredIfSwapped) implements Serializable {
         Counts plus(Counts more) {
@@ -67,22 +67,22 @@ record LocatePoints(
 
     @Override
     public Result run(TaskContext context) {
-        List<PolygonFinder> taggers = searches.stream()
+        List<PolygonFinder> finders = searches.stream()
                 .map(search -> new PolygonFinder(PolygonIndexFile.load(search.index()), search.nearestMetres(), weight))
                 .toList();
         PointChunk chunk = new PointChunk();
         try {
             context.pull(points.select(List.of(X.as(degrees(lon)), Y.as(degrees(lat)))), List.of(X, Y), pulled -> {
                 chunk.read(pulled);
-                taggers.forEach(tagger -> tagger.tag(chunk));
+                finders.forEach(finder -> finder.locate(chunk));
             });
-        } catch (PointChunk.OutOfRange stray) {
-            throw explain(stray, context);
+        } catch (PointChunk.OutOfRange outOfRange) {
+            throw explain(outOfRange, context);
         }
-        List<Column> columns = columns(taggers.size());
-        List<ColumnVector> arrays = IntStream.range(0, taggers.size())
+        List<Column> columns = columns(finders.size());
+        List<ColumnVector> arrays = IntStream.range(0, finders.size())
                 .mapToObj(layer -> ColumnVector.ofWords(columns.get(layer),
-                        taggers.get(layer).numbers()))
+                        finders.get(layer).numbers()))
                 .toList();
         // The numbers are small, and are read once.
         CopyOptions format =
@@ -90,23 +90,23 @@ record LocatePoints(
         WrittenFile block = context.offer(
                 new Batch(arrays, chunk.total()),
                 offered -> context.write(Blocks.stored(offered, columns), format));
-        return new Result(block, taggers.stream().map(PolygonFinder::counts).toList());
+        return new Result(block, finders.stream().map(PolygonFinder::counts).toList());
     }
 
     private static String degrees(Column column) {
         return "coalesce(" + SqlType.DOUBLE.cast(column.sql()) + ", 'NaN'::DOUBLE)";
     }
 
-    private MillraceException explain(PointChunk.OutOfRange stray, TaskContext context) {
+    private MillraceException explain(PointChunk.OutOfRange outOfRange, TaskContext context) {
         String row = context.rows(
-                        Query.of("{} LIMIT 1 OFFSET {}", points.select(ExpressionProbe.describeRow(shown)), stray.row))
+                        Query.of("{} LIMIT 1 OFFSET {}", points.select(ExpressionProbe.describeRow(shown)), outOfRange.row))
                 .get(0)
                 .text(0);
         return MillraceException.failure(
                 step,
                 "a point is off the globe in " + row
                         + ". A longitude lies from -180 to 360, and a latitude from -90 to 90. "
-                        + (stray.fitsIfSwapped
+                        + (outOfRange.fitsIfSwapped
                                 ? "The columns may be swapped: try 'lon: " + lat.name() + ", lat: " + lon.name() + "'."
                                 : "Correct the row, filter it out, or list its value under 'missing'."));
     }

@@ -28,7 +28,7 @@ final class PolygonFinder {
         this.numbers = new long[Math.toIntExact(aboutRows)];
     }
 
-    void tag(PointChunk points) {
+    void locate(PointChunk points) {
         if (points.total() > numbers.length) {
             numbers = Arrays.copyOf(numbers, Math.max(points.total(), numbers.length + numbers.length / 2));
         }

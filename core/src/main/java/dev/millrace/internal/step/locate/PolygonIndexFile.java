@@ -11,7 +11,10 @@ import java.util.Map;
 
 /** An index as a file. A process loads each index once. */
 final class PolygonIndexFile {
-    /** By the hash of their file. The garbage collector drops those that no task is using if it needs the room. */
+    /**
+     * The loaded indexes, by the hash of their file. The garbage collector drops those that no task is using if it needs
+     * the room.
+     */
     private static final Map<String, SoftReference<PolygonIndex>> LOADED = new HashMap<>();
 
     private PolygonIndexFile() {}

@@ -66,7 +66,7 @@ record SpatialJoin(Schema input, Column lon, Column lat, List<SpatialJoinLayer> 
             layers.get(layer).winding().report(planning, prepared.get(layer).straight());
         }
         List<Part> parts = IntStream.range(0, results.size())
-                .mapToObj(i -> tagged(rows.parts().get(i), results.get(i).block(), prepared))
+                .mapToObj(i -> withPolygonColumns(rows.parts().get(i), results.get(i).block(), prepared))
                 .toList();
         return new PlannedTable(schema(), parts, rows.layoutAs(schema()));
     }
@@ -120,7 +120,7 @@ record SpatialJoin(Schema input, Column lon, Column lat, List<SpatialJoinLayer> 
                         part.rows()));
     }
 
-    private Part tagged(Part part, WrittenFile numbers, List<Prepared> prepared) {
+    private Part withPolygonColumns(Part part, WrittenFile numbers, List<Prepared> prepared) {
         List<Column> columns = LocatePoints.columns(layers.size());
         Query.Beside sources = part.query().beside(Blocks.scan(numbers, columns).query());
         Map<Column, String> values = new HashMap<>();
