@@ -1,11 +1,11 @@
 package dev.millrace.cli;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.counting;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaCall;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -88,6 +88,17 @@ class ArchitectureTest {
     @Test
     void noStepUsesAnother() {
         slices().matching("dev.millrace.internal.step.(*)..").should().notDependOnEachOther().check(MAIN);
+    }
+
+    @Test
+    void theFeatureEvaluatorKnowsNoTaskFileOrDatabase() {
+        noClasses()
+                .that()
+                .resideInAPackage("..step.features.eval")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("..internal.exec..", "..internal.duckdb..", "..base.files..", "java.nio.file..", "java.sql..")
+                .check(MAIN);
     }
 
     @Test

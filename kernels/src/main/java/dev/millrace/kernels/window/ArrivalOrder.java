@@ -15,7 +15,7 @@ public final class ArrivalOrder {
     }
 
     /** Of each range, the events before the first that has not arrived. */
-    public RowRanges unbroken(RowRanges ranges) {
+    public RowRanges arrivedPrefix(RowRanges ranges) {
         int[] starts = new int[ranges.size()];
         int[] ends = new int[ranges.size()];
         int row = 0;
@@ -31,8 +31,8 @@ public final class ArrivalOrder {
     }
 
     /** The same, for a column whose gaps are closed. */
-    public ArrivalOrder closing(NullCompaction gaps) {
-        return new ArrivalOrder(gaps.close(ranks), arrived);
+    public ArrivalOrder compacted(NullCompaction compaction) {
+        return new ArrivalOrder(compaction.compact(ranks), arrived);
     }
 
     public Cursor cursor() {

@@ -20,21 +20,21 @@ public final class NullCompaction {
     }
 
     /** The column without its gaps: the same array if there are none. */
-    public long[] close(long[] column) {
+    public long[] compact(long[] column) {
         if (count == 0) {
             return column;
         }
-        long[] closed = new long[column.length - count];
-        for (int row = 0, place = 0; place < closed.length; row++) {
-            closed[place] = column[row];
+        long[] compacted = new long[column.length - count];
+        for (int row = 0, place = 0; place < compacted.length; row++) {
+            compacted[place] = column[row];
             int word = row >>> 6;
             place += word < missing.length ? (int) (~missing[word] >>> row) & 1 : 1;
         }
-        return closed;
+        return compacted;
     }
 
     /** The same events' ranges in a column whose gaps are closed. */
-    public RowRanges close(RowRanges ranges) {
+    public RowRanges compact(RowRanges ranges) {
         if (count == 0) {
             return ranges;
         }

@@ -65,12 +65,12 @@ class LateAndHeldTest {
         World world = World.random(random, size);
         ArrivalOrder arrivals = new ArrivalOrder(world.ranks(), world.arrived());
 
-        RowRanges unbroken = arrivals.unbroken(world.ranges());
-        AggregateStates states = new AggregateStates(unbroken.lengths(), subject.aggregate.slide(values, unbroken))
+        RowRanges arrivedPrefix = arrivals.arrivedPrefix(world.ranges());
+        AggregateStates states = new AggregateStates(arrivedPrefix.lengths(), subject.aggregate.slide(values, arrivedPrefix))
                 .merge(
                         subject.aggregate,
                         LateEventTree.slide(
-                                subject.aggregate, values, world.ranges().after(unbroken), arrivals));
+                                subject.aggregate, values, world.ranges().after(arrivedPrefix), arrivals));
 
         AggregateState state = new AggregateState(subject.aggregate);
         for (int ask = 0; ask < world.ranges().size(); ask++) {

@@ -47,10 +47,10 @@ class WindowKernelsTest {
 
         KeyTimeOrder eventOrder = order(events, false);
         KeyTimeOrder askOrder = order(asks, false);
-        NullCompaction gaps = new NullCompaction(eventOrder.arrange(missing));
+        NullCompaction compaction = new NullCompaction(eventOrder.arrange(missing));
         long[] arrivals =
-                gaps.close(eventOrder.arrange(LongStream.range(0, events.size()).toArray()));
-        RowRanges ranges = gaps.close(new RowRanges(
+                compaction.compact(eventOrder.arrange(LongStream.range(0, events.size()).toArray()));
+        RowRanges ranges = compaction.compact(new RowRanges(
                 RowRanges.seek(eventOrder, askOrder, time -> time - length),
                 RowRanges.seek(eventOrder, askOrder, time -> time)));
 

@@ -5,7 +5,7 @@ import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.time.PeriodMultiples;
 import dev.millrace.internal.plan.time.WindowBound;
 import dev.millrace.internal.sql.Column;
-import dev.millrace.internal.step.features.window.Window;
+import dev.millrace.internal.step.features.eval.Window;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;

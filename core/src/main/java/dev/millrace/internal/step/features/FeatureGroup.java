@@ -15,11 +15,11 @@ import dev.millrace.internal.plan.time.TimeIndexedParts;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.internal.step.features.eval.FeaturePlan;
+import dev.millrace.internal.step.features.eval.Window;
 import dev.millrace.internal.step.features.window.EventColumns;
-import dev.millrace.internal.step.features.window.FeaturePlan;
-import dev.millrace.internal.step.features.window.Window;
-import dev.millrace.internal.step.features.window.WindowPlan;
 import dev.millrace.internal.step.features.window.WindowResults;
+import dev.millrace.internal.step.features.window.WindowTaskPlanner;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -82,22 +82,22 @@ final class FeatureGroup {
     List<Query> answer(PlanningContext planning, TimeIndexedParts asking, TimeColumn askingClock, long end) {
         TimeSql times = planning.times();
         PlannedTable table = events.rows(planning, end);
-        FeaturePlan program =
+        FeaturePlan plan =
                 requests.build(keys.stream().map(JoinKey.Bound::type).toList(), delay.isPresent());
         boolean tiesAreInOrder = table.layout() == PlannedTable.Layout.SORTED
                 && table.schema().roles().order().isEmpty();
-        EventColumns columns = new EventColumns(program, program.dependsOnOrder() ? events.ties() : List.of());
+        EventColumns columns = new EventColumns(plan, plan.dependsOnOrder() ? events.ties() : List.of());
         List<String> eventItems = columns.select(
                 keys.stream().map(key -> key.rightSql("", times)).toList(),
                 events.clock().nanos(),
                 delay.map(TypedExpression::sql),
                 requests.inputs());
         List<String> askItems = WindowResults.select(
-                program, keys.stream().map(key -> key.leftSql("", times)).toList(), askingClock.nanos());
+                plan, keys.stream().map(key -> key.leftSql("", times)).toList(), askingClock.nanos());
         List<Part> askParts = asking.parts().stream()
                 .map(part -> part.map(rows -> rows.select(askItems)))
                 .toList();
-        List<Interval> reach = program.reach(asking.extents(), times.zone());
+        List<Interval> reach = plan.reach(asking.extents(), times.zone());
         List<TimeExtent> extents = events.clock()
                 .delayedBy(delay)
                 .indexEvents(
@@ -110,7 +110,7 @@ final class FeatureGroup {
                 extents,
                 events.clock(),
                 rows -> rows.select(eventItems).withProbes(table.schema().probes(expressions, rows)));
-        return new WindowPlan(planning, columns, tiesAreInOrder)
-                .answer(read, new TimeIndexedParts(askParts, asking.extents()));
+        return new WindowTaskPlanner(planning, columns, tiesAreInOrder)
+                .evaluate(read, new TimeIndexedParts(askParts, asking.extents()));
     }
 }

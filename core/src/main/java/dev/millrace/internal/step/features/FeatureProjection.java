@@ -10,7 +10,7 @@ import dev.millrace.internal.sql.ExpressionProbe;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.TimeSql;
-import dev.millrace.internal.step.features.window.Window;
+import dev.millrace.internal.step.features.eval.Window;
 import dev.millrace.internal.step.features.window.WindowResults;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -4,7 +4,7 @@ import dev.millrace.internal.plan.DurationLiteral;
 import dev.millrace.internal.plan.time.PeriodMultiples;
 import dev.millrace.internal.plan.time.TimeShift;
 import dev.millrace.internal.plan.time.WindowBound;
-import dev.millrace.internal.step.features.window.Window;
+import dev.millrace.internal.step.features.eval.Window;
 
 /** The stretch of time that a feature or a label covers, from the instant at which it is evaluated. */
 sealed interface FeatureReach {

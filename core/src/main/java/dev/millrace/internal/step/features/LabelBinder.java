@@ -14,7 +14,7 @@ import dev.millrace.internal.plan.time.TimeShift;
 import dev.millrace.internal.plan.time.WindowBound;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
-import dev.millrace.internal.step.features.window.Window;
+import dev.millrace.internal.step.features.eval.Window;
 import java.util.List;
 import java.util.Optional;
 

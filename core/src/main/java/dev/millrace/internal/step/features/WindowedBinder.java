@@ -8,7 +8,7 @@ import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
-import dev.millrace.internal.step.features.window.Window;
+import dev.millrace.internal.step.features.eval.Window;
 import java.util.List;
 import java.util.Optional;
 

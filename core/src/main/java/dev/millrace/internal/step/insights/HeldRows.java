@@ -103,10 +103,10 @@ final class HeldRows {
                 skipped.set(row);
             }
         }
-        NullCompaction gaps = new NullCompaction(skipped);
-        RowRanges ranges = gaps.close(ofSubjects);
+        NullCompaction compaction = new NullCompaction(skipped);
+        RowRanges ranges = compaction.compact(ofSubjects);
         long[][] values = Stream.concat(Stream.of(rows.values(0, fold)), Stream.of(rows.column(0, timeColumn)))
-                .map(gaps::close)
+                .map(compaction::compact)
                 .toArray(long[][]::new);
         if (fold.kernel().holdsWindow()) {
             return fold.slideRetracting(values, ranges, null);

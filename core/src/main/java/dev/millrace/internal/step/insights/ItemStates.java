@@ -35,14 +35,14 @@ record ItemStates(long[] items, long[] rows, Map<Integer, AggregateStates> state
         Map<Integer, AggregateStates> states = new TreeMap<>();
         for (int number : questionnaire.folds(false)) {
             Fold fold = questionnaire.folds().get(number);
-            NullCompaction gaps = new NullCompaction(order.arrange(pulled.skipped(bucket, fold)));
+            NullCompaction compaction = new NullCompaction(order.arrange(pulled.skipped(bucket, fold)));
             long[][] values = fold.kernel().reads() == AggregateKernel.Reads.NOTHING
                     ? new long[0][]
                     : Stream.of(pulled.values(bucket, fold))
                             .map(order::arrange)
-                            .map(gaps::close)
+                            .map(compaction::compact)
                             .toArray(long[][]::new);
-            RowRanges counted = gaps.close(ranges);
+            RowRanges counted = compaction.compact(ranges);
             states.put(
                     number,
                     new AggregateStates(

@@ -23,6 +23,11 @@ final class DictionaryProjection {
         items.add(column.as(sql));
     }
 
+    /** Adds a column of the source as it is. */
+    void keep(Column column) {
+        add(column, "s." + column.sql());
+    }
+
     /**
      * Joins a dictionary, and returns SQL for one of its columns.
      *

@@ -6,6 +6,7 @@ import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.step.features.eval.FeaturePlan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,19 +17,19 @@ import java.util.stream.Stream;
 /**
  * The columns in which events reach the tasks: keys, time, delay, values, and what breaks ties.
  *
- * @param ties columns of the table of events; none if no measure depends on the order
+ * @param ties columns of the table of events; none if no aggregate depends on the order
  */
-public record EventColumns(FeaturePlan program, List<SortKey> ties) {
+public record EventColumns(FeaturePlan plan, List<SortKey> ties) {
     /** The order of events of equal time, within one task. */
     static final Column SEQUENCE = new Column("sequence", SqlType.BIGINT);
 
     /** Select items that make these columns from the table of events. */
     public List<String> select(List<String> keys, String nanos, Optional<String> delay, List<AggregateInput> inputs) {
-        List<String> items = new ArrayList<>(program.selectKeys(keys));
+        List<String> items = new ArrayList<>(selectKeys(plan, keys));
         items.add(TimeExtent.TIME.as(nanos));
         delay.ifPresent(sql -> items.add(TimeExtent.DELAY.as(sql)));
         for (int i = 0; i < inputs.size(); i++) {
-            items.add(program.inputColumn(i)
+            items.add(plan.inputColumn(i)
                     .as(inputs.get(i).type().cast(inputs.get(i).sql())));
         }
         for (int i = 0; i < ties.size(); i++) {
@@ -37,11 +38,18 @@ public record EventColumns(FeaturePlan program, List<SortKey> ties) {
         return items;
     }
 
+    /** Select items for the key columns, of events or of query rows. */
+    static List<String> selectKeys(FeaturePlan plan, List<String> sql) {
+        return IntStream.range(0, plan.keyColumns().size())
+                .mapToObj(i -> plan.keyColumns().get(i).as(sql.isEmpty() ? "0" : sql.get(i)))
+                .toList();
+    }
+
     List<Column> all() {
         return Stream.of(
-                        program.keyColumns().stream(),
-                        program.late() ? Stream.of(TimeExtent.TIME, TimeExtent.DELAY) : Stream.of(TimeExtent.TIME),
-                        IntStream.range(0, program.inputs().size()).mapToObj(program::inputColumn),
+                        plan.keyColumns().stream(),
+                        plan.late() ? Stream.of(TimeExtent.TIME, TimeExtent.DELAY) : Stream.of(TimeExtent.TIME),
+                        IntStream.range(0, plan.inputs().size()).mapToObj(plan::inputColumn),
                         IntStream.range(0, ties.size()).mapToObj(i -> tie(i).column()))
                 .flatMap(Function.identity())
                 .toList();

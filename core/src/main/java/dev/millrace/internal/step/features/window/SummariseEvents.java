@@ -9,71 +9,55 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.step.features.eval.FeaturePlan;
+import dev.millrace.internal.step.features.eval.KeyedBatch;
 import dev.millrace.internal.vector.Batch;
-import dev.millrace.internal.vector.ColumnVector;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Writes the summary of one stretch of time, by asking for all history at the end of time for every key.
+ * The task that writes the summary of one stretch of time: the state of every fold over its events, for each key.
  *
- * @param program has one request for each fold
+ * @param plan has one request for each fold
  */
-record SummariseEvents(FeaturePlan program, EventSource events, long start) implements Task<WrittenFile> {
+record SummariseEvents(FeaturePlan plan, EventLoader events, long start) implements Task<WrittenFile> {
     private static final Column CODE = new Column("code", SqlType.BIGINT);
 
     @Override
     public WrittenFile run(TaskContext context) {
-        String keys = Column.list(program.keyColumns());
+        String keys = Column.list(plan.keyColumns());
         Query keyed = Query.unionAll(Stream.concat(Stream.of(events.raw()), events.summaries().stream())
                 .map(rows -> rows.select(keys))
                 .toList());
-        Dictionaries codes = new Dictionaries(context, program, keyed, events);
-        Query everyKey = codes.keys()
+        DictionaryEncoder encoder = new DictionaryEncoder(context, plan, keyed, events);
+        Query everyKey = encoder.keys()
                 .select(List.of(
-                        Dictionaries.KEY.sql(),
+                        DictionaryEncoder.KEY.sql(),
                         TimeExtent.TIME.as(Sql.bigint(Long.MAX_VALUE)),
-                        CODE.as(Dictionaries.KEY.sql() + "::BIGINT")));
-        BucketedEvents asks = BucketedEvents.ofAsks(context, codes, everyKey, CODE, codes.keyCount() - 1L);
-
-        List<List<ColumnVector>> states = IntStream.range(0, program.folds().size())
-                .mapToObj(fold -> SummaryColumns.state(program, fold).stream()
-                        .map(stored -> asks.newColumn(new Column(stored.name(), SqlType.BIGINT)))
-                        .toList())
-                .toList();
-        new WindowEvaluator(context, program, codes, events, false).answer(asks, (fold, state, bucket) -> {
-            for (int i = 0; i < states.get(fold).size(); i++) {
-                bucket.put(
-                        i == 0 ? state.counts() : state.words()[i - 1],
-                        states.get(fold).get(i).words()[0]);
-            }
-        });
-        List<ColumnVector> arrays = Stream.concat(
-                        Stream.of(asks.column(0)),
-                        states.stream().flatMap(List::stream))
-                .toList();
+                        CODE.as(DictionaryEncoder.KEY.sql() + "::BIGINT")));
+        KeyedBatch queries = EventLoader.fill(
+                context, KeyedBatch.forQueries(encoder.codes(), CODE, encoder.codes().count() - 1L), everyKey);
+        Batch states = events.load(context, plan, encoder).states(queries);
         return context.offer(
-                Batch.of(arrays),
-                asks.slots(), offered -> context.write(summary(offered, codes), Blocks.format(arrays.size())));
+                states,
+                queries.slots(),
+                offered -> context.write(summary(offered, encoder), Blocks.format(states.vectors().size())));
     }
 
-    private Query summary(Query offered, Dictionaries codes) {
+    private Query summary(Query offered, DictionaryEncoder encoder) {
         DictionaryProjection projection = new DictionaryProjection(offered);
-        codes.addKeys(projection, CODE);
+        encoder.addKeys(projection, CODE);
         projection.add(TimeExtent.TIME, Sql.bigint(start));
-        for (int fold = 0; fold < program.folds().size(); fold++) {
-            for (Column stored : SummaryColumns.state(program, fold)) {
-                boolean coded = !stored.type().equals(SqlType.BIGINT);
-                projection.add(
-                        stored,
-                        coded
-                                ? codes.decode(
-                                        projection, program.folds().get(fold), stored)
-                                : "s." + stored.sql());
+        for (int fold = 0; fold < plan.folds().size(); fold++) {
+            for (Column stored : plan.stateColumns(fold)) {
+                if (stored.type().equals(SqlType.BIGINT)) {
+                    projection.keep(stored);
+                } else {
+                    projection.add(stored, encoder.decode(projection, plan.folds().get(fold), stored));
+                }
             }
         }
-        return Blocks.stored(projection.query(), SummaryColumns.columns(program));
+        return Blocks.stored(projection.query(), plan.summaryColumns());
     }
 
     @Override
@@ -88,6 +72,6 @@ record SummariseEvents(FeaturePlan program, EventSource events, long start) impl
 
     @Override
     public long heapBytes() {
-        return WindowTaskSizes.USUAL_CELL_BYTES * weight() * program.cellsForEachEvent();
+        return WindowTaskSizes.USUAL_BYTES_PER_WORD * weight() * plan.wordsPerEvent();
     }
 }

@@ -3,6 +3,7 @@ package dev.millrace.internal.step.features.window;
 import dev.millrace.internal.plan.time.Interval;
 import dev.millrace.internal.plan.time.TimeIndexedParts;
 import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.internal.step.features.eval.FeaturePlan;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,9 +12,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Cuts time into slices, each of which one task answers.
+ * Cuts time into slices, each of which one task evaluates.
  *
- * <p>A task must read the events that an edge of some window sweeps over as the slice's rows ask. Those between the
+ * <p>A task must read the events that an edge of some window sweeps over during the slice. Those between the
  * edges are wholly inside or outside each window, so where they are many, it reads their summaries instead. A long
  * window, or all history, therefore costs a task no more memory than a short one. Events that may not have arrived yet
  * count as part of the edge.
@@ -23,35 +24,35 @@ final class TimeSlicer {
     private static final double WORTHWHILE_OVERLAP = 1.25;
 
     /** The events of some stretch of time: those to read one by one, and those to read as summaries. */
-    record Cover(List<Interval> raw, List<Interval> summarised) {}
+    record Coverage(List<Interval> raw, List<Interval> summarised) {}
 
-    /** @param cells the 64-bit words that the task holds in memory, roughly */
-    record Slice(Interval asked, Cover events, long cells) {}
+    /** @param words the 64-bit words that the task holds in memory, roughly */
+    record Slice(Interval queryTimes, Coverage events, long words) {}
 
     private final TimeIndexedParts events;
-    private final TimeIndexedParts asks;
-    private final FeaturePlan program;
+    private final TimeIndexedParts queries;
+    private final FeaturePlan plan;
     private final ZoneId zone;
-    private final WindowTaskSizes limits;
+    private final WindowTaskSizes sizes;
     private final boolean seeksLastEvents;
 
     TimeSlicer(
             TimeIndexedParts events,
-            TimeIndexedParts asks,
-            FeaturePlan program,
+            TimeIndexedParts queries,
+            FeaturePlan plan,
             ZoneId zone,
-            WindowTaskSizes limits) {
+            WindowTaskSizes sizes) {
         this.events = events;
-        this.asks = asks;
-        this.program = program;
+        this.queries = queries;
+        this.plan = plan;
         this.zone = zone;
-        this.limits = limits;
-        this.seeksLastEvents = program.seeksLastEvents();
+        this.sizes = sizes;
+        this.seeksLastEvents = plan.seeksLastEvents();
     }
 
     List<Slice> slices() {
         List<Slice> slices = new ArrayList<>();
-        slice(asks.narrow(Interval.ALL), slices);
+        slice(queries.narrow(Interval.ALL), slices);
         return slices;
     }
 
@@ -60,47 +61,47 @@ final class TimeSlicer {
         if (!seeksLastEvents) {
             return Optional.empty();
         }
-        Interval asked = slice.asked();
-        long end = program.windows().stream()
-                .mapToLong(window -> window.ends(asked, zone).start())
+        Interval queryTimes = slice.queryTimes();
+        long end = plan.windows().stream()
+                .mapToLong(window -> window.ends(queryTimes, zone).start())
                 .min()
                 .orElseThrow();
         Interval margin = new Interval(end, end);
-        for (int bits = 0; bits < Long.SIZE - 1 && events.estimate(margin) < limits.marginRows(); bits++) {
+        for (int bits = 0; bits < Long.SIZE - 1 && events.estimate(margin) < sizes.marginRows(); bits++) {
             margin = new Interval(TimeSql.plus(end, -(1L << bits)), end);
         }
-        Interval all = program.windows().stream()
-                .map(window -> window.start() == null ? window.ends(asked, zone) : window.reach(asked, zone))
+        Interval all = plan.windows().stream()
+                .map(window -> window.start() == null ? window.ends(queryTimes, zone) : window.reach(queryTimes, zone))
                 .reduce(margin, Interval::hull);
         long raw = events.estimate(slice.events().raw());
         long recent = events.estimate(all);
         boolean saves = slice.events().summarised().isEmpty()
                 ? (double) recent * WORTHWHILE_OVERLAP < (double) raw
-                : recent <= raw + 4 * limits.marginRows();
+                : recent <= raw + 4 * sizes.marginRows();
         return saves ? Optional.of(all) : Optional.empty();
     }
 
     /** What the summary of an interval is made from. It depends on the events alone, so all slices share it. */
-    Cover sourcesOfSummary(Interval interval) {
-        if (interval.isInstant() || events.estimate(interval) <= limits.taskRows()) {
-            return new Cover(List.of(interval), List.of());
+    Coverage sourcesOfSummary(Interval interval) {
+        if (interval.isInstant() || events.estimate(interval) <= sizes.taskRows()) {
+            return new Coverage(List.of(interval), List.of());
         }
-        Cover cover = new Cover(new ArrayList<>(), new ArrayList<>());
+        Coverage cover = new Coverage(new ArrayList<>(), new ArrayList<>());
         interval.halves().forEach(half -> cover(events.narrow(half), half, cover));
         return cover;
     }
 
-    private void slice(Interval asked, List<Slice> slices) {
-        if (asked.isEmpty()) {
+    private void slice(Interval queryTimes, List<Slice> slices) {
+        if (queryTimes.isEmpty()) {
             return;
         }
-        long rows = rows(asked);
-        if (!asked.isInstant() && shouldHalve(asked, rows)) {
-            asked.halves().forEach(half -> slice(asks.narrow(half), slices));
+        long rows = rows(queryTimes);
+        if (!queryTimes.isInstant() && shouldHalve(queryTimes, rows)) {
+            queryTimes.halves().forEach(half -> slice(queries.narrow(half), slices));
             return;
         }
-        Cover cover = new Cover(new ArrayList<>(edges(asked)), new ArrayList<>());
-        for (Interval gap : gaps(asked)) {
+        Coverage cover = new Coverage(new ArrayList<>(edges(queryTimes)), new ArrayList<>());
+        for (Interval gap : gaps(queryTimes)) {
             if (isWorthSummarising(events.estimate(gap))) {
                 cover(events.narrow(Interval.ALL), gap, cover);
             } else {
@@ -108,34 +109,34 @@ final class TimeSlicer {
             }
         }
         slices.add(new Slice(
-                asked, new Cover(Interval.union(cover.raw().stream()), cover.summarised()), cells(asked, rows)));
+                queryTimes, new Coverage(Interval.union(cover.raw().stream()), cover.summarised()), words(queryTimes, rows)));
     }
 
-    private boolean shouldHalve(Interval asked, long rows) {
-        // Halving shrinks only the edges and the rows that ask, so it stops helping once those are small.
-        long shrinkable = cells(asked, asks.estimate(asked) + events.estimate(edges(asked)));
-        if (cells(asked, rows) > limits.mostCells() && shrinkable > limits.mostCells() / 4) {
+    private boolean shouldHalve(Interval queryTimes, long rows) {
+        // Halving shrinks only the edges and the query rows, so it stops helping once those are small.
+        long shrinkable = words(queryTimes, queries.estimate(queryTimes) + events.estimate(edges(queryTimes)));
+        if (words(queryTimes, rows) > sizes.maxWords() && shrinkable > sizes.maxWords() / 4) {
             return true;
         }
-        return rows > limits.taskRows()
-                && shrinkable > limits.unit()
-                && (double) asked.halves().stream()
-                                .map(asks::narrow)
+        return rows > sizes.taskRows()
+                && shrinkable > sizes.unit()
+                && (double) queryTimes.halves().stream()
+                                .map(queries::narrow)
                                 .mapToLong(this::rows)
                                 .sum()
                         <= WORTHWHILE_OVERLAP * (double) rows;
     }
 
     private boolean isWorthSummarising(long gapRows) {
-        return gapRows > limits.mostRawGapRows() && !program.holdsWindows();
+        return gapRows > sizes.maxRawGapRows() && !plan.holdsWindows();
     }
 
-    /** Covers the part of a gap that lies in a cell, with the largest summaries that fit. */
-    private void cover(Interval cell, Interval gap, Cover cover) {
+    /** Covers the part of a gap that lies in {@code cell}, with the largest summaries that fit. */
+    private void cover(Interval cell, Interval gap, Coverage cover) {
         if (!cell.overlaps(gap)) {
             return;
         }
-        if (events.estimate(cell) < limits.leastSummaryRows()) {
+        if (events.estimate(cell) < sizes.minSummaryRows()) {
             cover.raw().add(cell.intersect(gap));
         } else if (gap.contains(cell)) {
             cover.summarised().add(cell);
@@ -145,41 +146,41 @@ final class TimeSlicer {
     }
 
     /** About how many rows a task for these times reads. */
-    private long rows(Interval asked) {
-        if (asked.isEmpty()) {
+    private long rows(Interval queryTimes) {
+        if (queryTimes.isEmpty()) {
             return 0;
         }
-        long instead = seeksLastEvents ? limits.marginRows() : limits.leastSummaryRows();
-        long inGaps = gaps(asked).stream()
+        long instead = seeksLastEvents ? sizes.marginRows() : sizes.minSummaryRows();
+        long inGaps = gaps(queryTimes).stream()
                 .mapToLong(events::estimate)
                 .map(rows -> isWorthSummarising(rows) ? instead : rows)
                 .sum();
-        return asks.estimate(asked) + events.estimate(edges(asked)) + inGaps;
+        return queries.estimate(queryTimes) + events.estimate(edges(queryTimes)) + inGaps;
     }
 
-    private long cells(Interval asked, long rows) {
-        return rows * program.cellsForEachEvent()
-                + asks.estimate(asked) * program.requests().size();
+    private long words(Interval queryTimes, long rows) {
+        return rows * plan.wordsPerEvent()
+                + queries.estimate(queryTimes) * plan.requests().size();
     }
 
-    private List<Interval> edges(Interval asked) {
-        return Interval.union(program.windows().stream().flatMap(window -> {
-            Interval starts = window.starts(asked, zone);
-            Interval ends = window.ends(asked, zone);
+    private List<Interval> edges(Interval queryTimes) {
+        return Interval.union(plan.windows().stream().flatMap(window -> {
+            Interval starts = window.starts(queryTimes, zone);
+            Interval ends = window.ends(queryTimes, zone);
             long deadline =
-                    Math.min(ends.start(), window.deadline().from(asked, zone).start());
+                    Math.min(ends.start(), window.deadline().from(queryTimes, zone).start());
             long pending = Math.max(events.earliestPending(deadline), Math.min(starts.start(), ends.start()));
             return Stream.of(new Interval(starts.start(), starts.last()), new Interval(pending, ends.last()));
         }));
     }
 
-    /** The stretches that lie inside some window for every row that asks, and that no edge of any window enters. */
-    private List<Interval> gaps(Interval asked) {
-        List<Interval> edges = edges(asked);
-        List<Interval> inner = program.windows().stream()
+    /** The stretches that lie inside some window for every query row, and that no edge of any window enters. */
+    private List<Interval> gaps(Interval queryTimes) {
+        List<Interval> edges = edges(queryTimes);
+        List<Interval> inner = plan.windows().stream()
                 .map(window -> new Interval(
-                        window.starts(asked, zone).last(),
-                        window.ends(asked, zone).start()))
+                        window.starts(queryTimes, zone).last(),
+                        window.ends(queryTimes, zone).start()))
                 .toList();
         // An edge that stands still sweeps nothing, but a summary must not straddle it.
         List<Long> cuts = inner.stream()

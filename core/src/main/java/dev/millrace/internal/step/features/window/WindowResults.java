@@ -7,6 +7,7 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.step.features.eval.FeaturePlan;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,7 +15,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The results of a group's requests, one row for each row that asked, and how they find their way back to those rows. */
+/** The stored results of a plan, one row for each query row, and how they are put back in the order of those rows. */
 public final class WindowResults {
     /** True if the row has a key, false if that is null, and null if the row's time is. */
     public static final Column HAS_KEY = new Column("has_key", SqlType.BOOLEAN);
@@ -22,33 +23,33 @@ public final class WindowResults {
     /** A row's number within its part. */
     static final Column POSITION = new Column("position", SqlType.BIGINT);
 
-    /** The rows of a block that answer rows of one part, in order, from one position to another. */
+    /** The rows of a block that hold the results for one part, in order, from one position to another. */
     record Segment(DataFile file, long firstRow, long rows, long firstPosition, long lastPosition)
             implements Serializable {}
 
     private WindowResults() {}
 
-    /** Select items that make the columns with which rows ask. */
-    public static List<String> select(FeaturePlan program, List<String> keys, String nanos) {
-        List<String> items = new ArrayList<>(program.selectKeys(keys));
+    /** Select items that make the key, time and position of query rows. */
+    public static List<String> select(FeaturePlan plan, List<String> keys, String nanos) {
+        List<String> items = new ArrayList<>(EventColumns.selectKeys(plan, keys));
         items.add(TimeExtent.TIME.as(nanos));
         items.add(POSITION.as("row_number() OVER ()"));
         return items;
     }
 
-    static List<Column> askColumns(FeaturePlan program) {
-        return Stream.concat(program.keyColumns().stream(), Stream.of(TimeExtent.TIME, POSITION))
+    static List<Column> queryColumns(FeaturePlan plan) {
+        return Stream.concat(plan.keyColumns().stream(), Stream.of(TimeExtent.TIME, POSITION))
                 .toList();
     }
 
-    static List<Column> columns(FeaturePlan program) {
-        return Stream.concat(Stream.of(POSITION, HAS_KEY), program.answers().stream())
+    static List<Column> columns(FeaturePlan plan) {
+        return Stream.concat(Stream.of(POSITION, HAS_KEY), IntStream.range(0, plan.requests().size()).mapToObj(plan::resultColumn))
                 .toList();
     }
 
-    /** The answers for all the rows of a part, in its order. They need a sort only if its rows were not in time order. */
-    static Query inOrder(FeaturePlan program, List<Segment> segments, Part asks, TimeExtent extent) {
-        List<Column> columns = columns(program);
+    /** The results for all the rows of a part, in its order. They need a sort only if its rows were not in time order. */
+    static Query inOrder(FeaturePlan plan, List<Segment> segments, Part queryRows, TimeExtent extent) {
+        List<Column> columns = columns(plan);
         List<Segment> ordered = segments.stream()
                 .sorted(Comparator.comparingLong(Segment::firstPosition))
                 .toList();
@@ -61,7 +62,7 @@ public final class WindowResults {
                             ? column.sql()
                             : column.as(column.type().cast("NULL")))
                     .toList();
-            queries.add(asks.query().where(TimeExtent.TIME.sql() + " IS NULL").select(nulls));
+            queries.add(queryRows.query().where(TimeExtent.TIME.sql() + " IS NULL").select(nulls));
         }
         boolean interleaved = extent.untimed() > 0
                 || IntStream.range(1, ordered.size())

@@ -1,31 +1,32 @@
 package dev.millrace.internal.step.features.window;
 
 import dev.millrace.internal.plan.TaskSize;
+import dev.millrace.internal.step.features.eval.FeaturePlan;
 
 /**
  * The sizes that window tasks aim for. They follow the block size, unless memory is short or the events are wide.
  *
- * @param mostCells a slice that would hold more 64-bit words is halved whatever that costs
+ * @param maxWords a slice that would hold more 64-bit words is halved whatever that costs
  * @param unit the rows of which the other sizes are multiples
  * @param shardKeys a summary has a row for each key, so it saves nothing unless a shard has fewer keys than this
  */
-record WindowTaskSizes(long mostCells, long unit, long shardKeys) {
-    /** What a cell takes when the keys are spread out. */
-    static final int USUAL_CELL_BYTES = 8;
+record WindowTaskSizes(long maxWords, long unit, long shardKeys) {
+    /** The heap that each loaded word takes when the keys are spread out. */
+    static final int USUAL_BYTES_PER_WORD = 8;
 
     /** What it takes when one key has every event, so that its bucket is a second copy of them all, and sorted a third. */
-    private static final int WORST_CELL_BYTES = 28;
+    private static final int WORST_BYTES_PER_WORD = 28;
 
-    static WindowTaskSizes of(TaskSize size, FeaturePlan program) {
+    static WindowTaskSizes of(TaskSize size, FeaturePlan plan) {
         // A power of two, so that a little more or less memory changes no task.
-        long mostCells = Math.min(64 * size.blockRows(), Long.highestOneBit(size.heapBytes() / WORST_CELL_BYTES));
-        long unit = Math.max(1, Math.min(size.blockRows(), mostCells / (10L * program.cellsForEachEvent())));
-        long summaryCells =
-                program.holdsWindows() ? 1 : SummaryColumns.columns(program).size();
+        long maxWords = Math.min(64 * size.blockRows(), Long.highestOneBit(size.heapBytes() / WORST_BYTES_PER_WORD));
+        long unit = Math.max(1, Math.min(size.blockRows(), maxWords / (10L * plan.wordsPerEvent())));
+        long summaryWords =
+                plan.holdsWindows() ? 1 : plan.summaryColumns().size();
         return new WindowTaskSizes(
-                mostCells,
+                maxWords,
                 unit,
-                Math.max(1, Math.min(unit / 2, Long.highestOneBit(size.heapBytes()) / (256 * summaryCells))));
+                Math.max(1, Math.min(unit / 2, Long.highestOneBit(size.heapBytes()) / (256 * summaryWords))));
     }
 
     /** A slice with more rows is halved, unless its halves would mostly read the same events. */
@@ -34,12 +35,12 @@ record WindowTaskSizes(long mostCells, long unit, long shardKeys) {
     }
 
     /** Between the edges of its windows, a task reads up to this many events one by one, and otherwise summaries. */
-    long mostRawGapRows() {
+    long maxRawGapRows() {
         return 4 * unit;
     }
 
     /** Fewer events than this are read again rather than summarised. */
-    long leastSummaryRows() {
+    long minSummaryRows() {
         return Math.max(1, unit / 2);
     }
 
@@ -49,7 +50,7 @@ record WindowTaskSizes(long mostCells, long unit, long shardKeys) {
     }
 
     /** With more keys than this, some would likely have no event in the margin. */
-    long mostRecentKeys() {
+    long maxRecentKeys() {
         return Math.max(2, marginRows() / 64);
     }
 }

@@ -1,4 +1,4 @@
-package dev.millrace.internal.step.features.window;
+package dev.millrace.internal.step.features.eval;
 
 import dev.millrace.internal.plan.time.WindowBound;
 import dev.millrace.kernels.window.ArrivalOrder;
@@ -14,26 +14,26 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What some rows of a bucket see through one window. Along these rows, the window only moves forward.
+ * The ranges of events in one window, for a chain of a bucket's query rows along which the window only moves forward.
  *
- * @param asks the places of the rows in their bucket; null if they are all of it
+ * @param positions the positions of the query rows in their bucket; null if they are all of it
  * @param arrivals null if every event is visible from its own time
- * @param unbroken of each range of events, those before the first that has not arrived
+ * @param arrivedPrefix of each range of events, those before the first that has not arrived
  * @param summaries null if the bucket has none
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared
 record WindowRanges(
-        int @Nullable [] asks,
+        int @Nullable [] positions,
         RowRanges events,
         @Nullable ArrivalOrder arrivals,
-        RowRanges unbroken,
+        RowRanges arrivedPrefix,
         @Nullable RowRanges summaries) {
 
-    /** Finds the views of one bucket. */
+    /** Finds the ranges of each window in one bucket. */
     static final class Finder {
         private record Search(
-                KeyTimeOrder among,
-                KeyTimeOrder asks,
+                KeyTimeOrder rows,
+                KeyTimeOrder queries,
                 @Nullable WindowBound bound) {}
 
         private final KeyTimeOrder events;
@@ -56,43 +56,43 @@ record WindowRanges(
             this.zone = zone;
         }
 
-        /** Views that have each row once. */
-        List<WindowRanges> of(Window window, KeyTimeOrder asks) {
-            List<LongUnaryOperator> bounds = window.unorderedAnchors(zone).stream()
-                    .map(anchor -> anchor.in(zone))
+        /** The ranges of a window, in chains that together have each query row once. */
+        List<WindowRanges> of(Window window, KeyTimeOrder queries) {
+            List<LongUnaryOperator> bounds = window.nonMonotonicBounds(zone).stream()
+                    .map(bound -> bound.in(zone))
                     .toList();
-            if (bounds.stream().allMatch(bound -> MonotonicChains.neverDecreases(asks, bound))) {
-                return List.of(view(window, asks, null));
+            if (bounds.stream().allMatch(bound -> MonotonicChains.neverDecreases(queries, bound))) {
+                return List.of(chain(window, queries, null));
             }
-            return MonotonicChains.of(asks, bounds).stream()
-                    .map(chain -> view(window, asks.only(chain), chain))
+            return MonotonicChains.of(queries, bounds).stream()
+                    .map(positions -> chain(window, queries.only(positions), positions))
                     .toList();
         }
 
-        private WindowRanges view(Window window, KeyTimeOrder asks, int @Nullable [] places) {
-            RowRanges ranges = ranges(events, asks, window);
+        private WindowRanges chain(Window window, KeyTimeOrder queries, int @Nullable [] positions) {
+            RowRanges ranges = ranges(events, queries, window);
             ArrivalOrder arrivals =
-                    byArrival == null ? null : new ArrivalOrder(ranks, places(byArrival, asks, window.deadline()));
+                    byArrival == null ? null : new ArrivalOrder(ranks, positionsOf(byArrival, queries, window.deadline()));
             return new WindowRanges(
-                    places,
+                    positions,
                     ranges,
                     arrivals,
-                    arrivals == null ? ranges : arrivals.unbroken(ranges),
-                    summaries == null ? null : ranges(summaries, asks, window));
+                    arrivals == null ? ranges : arrivals.arrivedPrefix(ranges),
+                    summaries == null ? null : ranges(summaries, queries, window));
         }
 
-        private RowRanges ranges(KeyTimeOrder among, KeyTimeOrder asks, Window window) {
+        private RowRanges ranges(KeyTimeOrder rows, KeyTimeOrder queries, Window window) {
             return new RowRanges(
-                    seek(new Search(among, asks, window.start()), window.startIn(zone)),
-                    places(among, asks, window.end()));
+                    seek(new Search(rows, queries, window.start()), window.startIn(zone)),
+                    positionsOf(rows, queries, window.end()));
         }
 
-        private int[] places(KeyTimeOrder among, KeyTimeOrder asks, WindowBound bound) {
-            return seek(new Search(among, asks, bound), bound.in(zone));
+        private int[] positionsOf(KeyTimeOrder rows, KeyTimeOrder queries, WindowBound bound) {
+            return seek(new Search(rows, queries, bound), bound.in(zone));
         }
 
         private int[] seek(Search search, LongUnaryOperator bound) {
-            return found.computeIfAbsent(search, unused -> RowRanges.seek(search.among(), search.asks(), bound));
+            return found.computeIfAbsent(search, unused -> RowRanges.seek(search.rows(), search.queries(), bound));
         }
     }
 }

@@ -1,4 +1,4 @@
-package dev.millrace.internal.step.features.window;
+package dev.millrace.internal.step.features.eval;
 
 import dev.millrace.internal.aggregate.Fold;
 import dev.millrace.kernels.window.KeyTimeOrder;
@@ -15,17 +15,17 @@ import org.jspecify.annotations.Nullable;
 /** The values of one operand in one bucket, in the order of key and time, without the events that do not count. */
 final class OperandValues {
     private final KeyTimeOrder order;
-    private final NullCompaction gaps;
+    private final NullCompaction compaction;
 
     /** The events that count although their value is null. */
     private final BitSet nulls;
 
     private final long[][] words;
-    private final Map<RowRanges, RowRanges> closed = new HashMap<>();
+    private final Map<RowRanges, RowRanges> compacted = new HashMap<>();
     private final Map<RowRanges, long[]> counts = new HashMap<>();
     private long @Nullable [][] withTimes;
 
-    OperandValues(BucketedEvents.Bucket bucket, Fold.Operand operand) {
+    OperandValues(KeyedBatch.Bucket bucket, Fold.Operand operand) {
         this.order = bucket.order();
         BitSet missing = bucket.nulls(operand.selector());
         int first = operand.inputs().get(0);
@@ -33,15 +33,15 @@ final class OperandValues {
         if (operand.lastOfInstant()) {
             missing.or(order.followedAtOnce());
         }
-        this.gaps = new NullCompaction(missing);
+        this.compaction = new NullCompaction(missing);
         this.words = operand.inputs().stream()
                 .flatMap(input -> Stream.of(bucket.values(input)))
                 .map(this::withNullsZeroed)
-                .map(gaps::close)
+                .map(compaction::compact)
                 .toArray(long[][]::new);
     }
 
-    /** What stands under a null is undefined, and might not be a value of its type. */
+    /** The word under a null is undefined, and might not be a valid value of its type. */
     private long[] withNullsZeroed(long[] column) {
         nulls.stream().forEach(row -> column[row] = 0);
         return column;
@@ -52,11 +52,11 @@ final class OperandValues {
         long[] flags = new long[order.size()];
         Arrays.fill(flags, 1);
         nulls.stream().forEach(row -> flags[row] = 0);
-        return new long[][] {gaps.close(flags), withTimes()[words.length]};
+        return new long[][] {compaction.compact(flags), withTimes()[words.length]};
     }
 
-    NullCompaction gaps() {
-        return gaps;
+    NullCompaction compaction() {
+        return compaction;
     }
 
     long[][] words() {
@@ -67,7 +67,7 @@ final class OperandValues {
     long[][] withTimes() {
         if (withTimes == null) {
             withTimes = Arrays.copyOf(words, words.length + 1);
-            withTimes[words.length] = gaps.close(order.times());
+            withTimes[words.length] = compaction.compact(order.times());
         }
         return withTimes;
     }
@@ -75,13 +75,13 @@ final class OperandValues {
     /** For each of some other rows, how many values are before it in the order of key and time. */
     int[] before(KeyTimeOrder others) {
         return IntStream.of(RowRanges.seek(order, others, time -> time))
-                .map(gaps::presentBefore)
+                .map(compaction::presentBefore)
                 .toArray();
     }
 
-    /** The values of some ranges of events. */
+    /** Turns ranges of events into ranges of these values. */
     RowRanges ranges(RowRanges ofEvents) {
-        return closed.computeIfAbsent(ofEvents, gaps::close);
+        return compacted.computeIfAbsent(ofEvents, compaction::compact);
     }
 
     long[] counts(RowRanges ofValues) {

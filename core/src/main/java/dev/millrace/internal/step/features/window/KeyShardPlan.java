@@ -18,36 +18,36 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The slices of one shard of keys, and the tasks that answer them. */
-final class ShardPlan {
-    /** @param askParts the part that each of the task's readings of rows that ask is from */
-    record Job(ShardPlan plan, TimeSlicer.Slice slice, SlideWindows task, List<Integer> askParts) {}
+/** The slices of one shard of keys, and the tasks that evaluate them. */
+final class KeyShardPlan {
+    /** @param queryParts the part that each of the task's queries reads */
+    record Job(KeyShardPlan shard, TimeSlicer.Slice slice, EvaluateWindows task, List<Integer> queryParts) {}
 
     private final TimeIndexedParts events;
-    private final TimeIndexedParts asks;
+    private final TimeIndexedParts queries;
     private final EventColumns columns;
     private final boolean tiesAreInOrder;
     private final TimeSlicer slicer;
 
-    /** Those that have not been answered. */
+    /** The slices that have no results yet. */
     private final Set<TimeSlicer.Slice> slices;
 
     private final Map<Interval, Integer> levels = new HashMap<>();
     private final Map<Integer, List<Interval>> summaryLevels = new TreeMap<>();
     private final Map<Interval, WrittenFile> summaries = new HashMap<>();
 
-    ShardPlan(
+    KeyShardPlan(
             TimeIndexedParts events,
-            TimeIndexedParts asks,
+            TimeIndexedParts queries,
             EventColumns columns,
             boolean tiesAreInOrder,
             ZoneId zone,
-            WindowTaskSizes limits) {
+            WindowTaskSizes sizes) {
         this.events = events;
-        this.asks = asks;
+        this.queries = queries;
         this.columns = columns;
         this.tiesAreInOrder = tiesAreInOrder;
-        this.slicer = new TimeSlicer(events, asks, columns.program(), zone, limits);
+        this.slicer = new TimeSlicer(events, queries, columns.plan(), zone, sizes);
         this.slices = new LinkedHashSet<>(slicer.slices());
         findSummaries();
     }
@@ -60,7 +60,7 @@ final class ShardPlan {
 
     /** Forgets the slices of these jobs that are this plan's, and the summaries that only they needed. */
     void dropAnswered(List<Job> jobs) {
-        jobs.stream().filter(job -> job.plan().equals(this)).map(Job::slice).forEach(slices::remove);
+        jobs.stream().filter(job -> job.shard().equals(this)).map(Job::slice).forEach(slices::remove);
         findSummaries();
     }
 
@@ -80,8 +80,8 @@ final class ShardPlan {
                 read.stream().map(events.extents()::get).toList());
     }
 
-    TimeIndexedParts asks() {
-        return asks;
+    TimeIndexedParts queries() {
+        return queries;
     }
 
     /** The summaries that are needed. Each is made from events, and from summaries of lower levels. */
@@ -90,15 +90,15 @@ final class ShardPlan {
     }
 
     /** The memory of the largest task, in 64-bit words. */
-    long mostCells() {
+    long maxWords() {
         long ofSummaries = summaryLevels.getOrDefault(0, List.of()).stream()
                         .mapToLong(events::estimate)
                         .max()
                         .orElse(0)
-                * columns.program().cellsForEachEvent();
+                * columns.plan().wordsPerEvent();
         return Math.max(
                 ofSummaries,
-                slices.stream().mapToLong(TimeSlicer.Slice::cells).max().orElse(0));
+                slices.stream().mapToLong(TimeSlicer.Slice::words).max().orElse(0));
     }
 
     List<TimeIndexedParts.Reading> eventReadings() {
@@ -109,15 +109,15 @@ final class ShardPlan {
                 .toList();
     }
 
-    List<TimeIndexedParts.Reading> askReadings() {
+    List<TimeIndexedParts.Reading> queryReadings() {
         return slices.stream()
-                .flatMap(slice -> asks.readings(List.of(slice.asked())).stream())
+                .flatMap(slice -> queries.readings(List.of(slice.queryTimes())).stream())
                 .toList();
     }
 
     SummariseEvents summaryTask(Interval interval) {
         return new SummariseEvents(
-                columns.program().overAllHistory(), source(slicer.sourcesOfSummary(interval)), interval.start());
+                columns.plan().overAllHistory(), source(slicer.sourcesOfSummary(interval)), interval.start());
     }
 
     void addSummary(Interval interval, WrittenFile file) {
@@ -133,7 +133,7 @@ final class ShardPlan {
         return slices.stream()
                 .flatMap(slice -> slicer
                         .recent(slice)
-                        .map(recent -> job(slice, new TimeSlicer.Cover(List.of(recent), List.of()), true))
+                        .map(recent -> job(slice, new TimeSlicer.Coverage(List.of(recent), List.of()), true))
                         .or(() -> Optional.of(slice.events())
                                 .filter(cover -> cover.summarised().isEmpty())
                                 .map(cover -> job(slice, cover, false)))
@@ -146,13 +146,13 @@ final class ShardPlan {
         return slices.stream().map(slice -> job(slice, slice.events(), false)).toList();
     }
 
-    private Job job(TimeSlicer.Slice slice, TimeSlicer.Cover cover, boolean onlyRecent) {
-        List<TimeIndexedParts.Reading> readings = asks.readings(List.of(slice.asked()));
-        SlideWindows task = new SlideWindows(
-                columns.program(),
+    private Job job(TimeSlicer.Slice slice, TimeSlicer.Coverage cover, boolean onlyRecent) {
+        List<TimeIndexedParts.Reading> readings = queries.readings(List.of(slice.queryTimes()));
+        EvaluateWindows task = new EvaluateWindows(
+                columns.plan(),
                 source(cover),
                 onlyRecent,
-                readings.stream().map(asks::query).toList(),
+                readings.stream().map(queries::query).toList(),
                 readings.stream().mapToLong(TimeIndexedParts.Reading::rows).sum());
         return new Job(
                 this,
@@ -161,22 +161,22 @@ final class ShardPlan {
                 readings.stream().map(TimeIndexedParts.Reading::part).toList());
     }
 
-    private EventSource source(TimeSlicer.Cover cover) {
+    private EventLoader source(TimeSlicer.Coverage cover) {
         List<TimeIndexedParts.Reading> readings = events.readings(Interval.union(cover.raw().stream()));
         Query raw = readings.isEmpty()
                 ? Query.noRows(columns.all())
                 : Query.unionAll(readings.stream().map(events::query).toList());
         List<Query> merged = cover.summarised().stream()
                 .map(interval -> requireNonNull(summaries.get(interval)))
-                .map(summary -> Blocks.scan(summary, SummaryColumns.columns(columns.program()))
+                .map(summary -> Blocks.scan(summary, columns.plan().summaryColumns())
                         .query())
                 .toList();
 
-        boolean keepsOrder = tiesAreInOrder && columns.program().keepsOrder();
-        return new EventSource(
+        boolean keepsOrder = tiesAreInOrder && columns.plan().keepsOrder();
+        return new EventLoader(
                 keepsOrder ? raw : columns.withSequence(raw, tiesAreInOrder),
                 readings.stream().mapToLong(TimeIndexedParts.Reading::rows).sum(),
-                columns.program().dependsOnOrder() && !keepsOrder,
+                columns.plan().dependsOnOrder() && !keepsOrder,
                 merged);
     }
 

@@ -6,11 +6,11 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import java.util.List;
 
-/** Estimates how many distinct keys some parts have, from the least of their hashes. */
-final class KeyCount {
-    private static final int KEPT = 64;
+/** Estimates how many distinct keys some parts have, from the least of their hashes (a k-minimum-values sketch). */
+final class KeyCountEstimator {
+    private static final int KEPT_HASHES = 64;
 
-    private KeyCount() {}
+    private KeyCountEstimator() {}
 
     static long estimate(PlanningContext planning, List<Part> parts, List<Column> keys) {
         List<Long> least = planning.find(
@@ -20,12 +20,12 @@ final class KeyCount {
                                 "SELECT DISTINCT (hash({}) >> 1)::BIGINT FROM ({}) ORDER BY 1 LIMIT {}",
                                 Column.list(keys),
                                 query,
-                                KEPT))
+                                KEPT_HASHES))
                 .map(row -> row.integer(0))
                 .distinct()
                 .sorted()
-                .limit(KEPT)
+                .limit(KEPT_HASHES)
                 .toList();
-        return least.size() < KEPT ? least.size() : (long) ((KEPT - 1) * (0x1p63 / (double) least.get(KEPT - 1)));
+        return least.size() < KEPT_HASHES ? least.size() : (long) ((KEPT_HASHES - 1) * (0x1p63 / (double) least.get(KEPT_HASHES - 1)));
     }
 }

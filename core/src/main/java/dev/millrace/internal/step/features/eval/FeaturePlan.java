@@ -1,7 +1,6 @@
-package dev.millrace.internal.step.features.window;
+package dev.millrace.internal.step.features.eval;
 
 import static dev.millrace.internal.aggregate.FoldNumbering.number;
-import static java.util.stream.Collectors.joining;
 
 import dev.millrace.internal.aggregate.AggregateInput;
 import dev.millrace.internal.aggregate.AggregateKernel;
@@ -21,10 +20,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * What the tasks of one group compute, with everything numbered.
+ * The aggregates and windows to compute over one source of events by one key. It holds no SQL, rows or files, so it can be
+ * sent to wherever a {@link FeatureEvaluator} runs.
  *
  * @param keys the types of the key columns
- * @param inputs the types of the values of an event
+ * @param inputs the encodings of the values of an event
  * @param late whether events have a {@link TimeExtent#DELAY}
  */
 public record FeaturePlan(
@@ -37,10 +37,10 @@ public record FeaturePlan(
         implements Serializable {
 
     /** The words that putting an event in the order of arrival, and aggregating it out of order, may take. */
-    private static final int LATE_CELLS = 8;
+    private static final int LATE_WORDS = 8;
 
     /** A fold over one of the windows. */
-    record Request(int fold, int window) implements Serializable {}
+    public record Request(int fold, int window) implements Serializable {}
 
     /** Gathers requests, of which equal ones are computed once. */
     public static final class Builder {
@@ -51,8 +51,7 @@ public record FeaturePlan(
         /** Returns the column that will hold the result. */
         public Column add(KernelCall call, Window window) {
             int fold = folds.add(call);
-            int request = number(requests, new Request(fold, number(windows, window)));
-            return resultColumn(request, folds.folds().get(fold));
+            return resultColumn(number(requests, new Request(fold, number(windows, window))), folds.folds().get(fold));
         }
 
         public List<AggregateInput> inputs() {
@@ -69,15 +68,34 @@ public record FeaturePlan(
         return new Column("r" + request, fold.resultEncoding().value());
     }
 
-    /** The column of each request's result. */
-    List<Column> answers() {
-        return IntStream.range(0, requests.size())
-                .mapToObj(request -> resultColumn(request, foldOf(request)))
-                .toList();
+    public Column resultColumn(int request) {
+        return resultColumn(request, foldOf(request));
+    }
+
+    /** The count and the words of a fold's state. A dictionary code is local to its dictionary, so its value is stored. */
+    public List<Column> stateColumns(int number) {
+        Fold fold = folds.get(number);
+        List<Column> columns = new ArrayList<>(List.of(new Column("n" + number, SqlType.BIGINT)));
+        for (int word = 0, width = fold.width(); word < width; word++) {
+            boolean isCode = word == 0 && fold.resultEncoding().isCoded();
+            columns.add(new Column("s" + number + "_" + word, isCode ? fold.encoding().value() : SqlType.BIGINT));
+        }
+        return columns;
+    }
+
+    /**
+     * The columns of a summary: for each key, the state of every fold over one stretch of time. The time of its rows is the
+     * start of that stretch, so a window that holds the stretch holds them.
+     */
+    public List<Column> summaryColumns() {
+        List<Column> columns = new ArrayList<>(keyColumns());
+        columns.add(TimeExtent.TIME);
+        IntStream.range(0, folds.size()).forEach(fold -> columns.addAll(stateColumns(fold)));
+        return columns;
     }
 
     /** The key columns. With no key there is one, which is the same in every row. */
-    List<Column> keyColumns() {
+    public List<Column> keyColumns() {
         return keys.isEmpty()
                 ? List.of(new Column("k0", SqlType.INTEGER))
                 : IntStream.range(0, keys.size())
@@ -85,23 +103,11 @@ public record FeaturePlan(
                         .toList();
     }
 
-    /** SQL for whether no key column is null. */
-    String hasKey() {
-        return keyColumns().stream().map(key -> key.sql() + " IS NOT NULL").collect(joining(" AND "));
-    }
-
-    /** Select items for the key columns. */
-    List<String> selectKeys(List<String> sql) {
-        return IntStream.range(0, keyColumns().size())
-                .mapToObj(i -> keyColumns().get(i).as(keys.isEmpty() ? "0" : sql.get(i)))
-                .toList();
-    }
-
-    /** The 64-bit words that a task holds for each event. */
-    int cellsForEachEvent() {
+    /** The 64-bit words that an evaluation holds for each event. */
+    public int wordsPerEvent() {
         return 2
                 + (dependsOnOrder() ? 1 : 0)
-                + (late ? LATE_CELLS : 0)
+                + (late ? LATE_WORDS : 0)
                 + (holdsWindows() ? 2 : 0)
                 + IntStream.range(0, inputs.size())
                         .filter(this::needsValues)
@@ -109,22 +115,22 @@ public record FeaturePlan(
                         .sum();
     }
 
-    Fold foldOf(int request) {
+    public Fold foldOf(int request) {
         return folds.get(requests.get(request).fold());
     }
 
-    Column inputColumn(int input) {
+    public Column inputColumn(int input) {
         return new Column("v" + input, inputs.get(input).value());
     }
 
     /** Whether the values of an input are needed, rather than only which events have one. */
-    boolean needsValues(int input) {
+    public boolean needsValues(int input) {
         return folds.stream().anyMatch(fold -> fold.readsValuesOf(input));
     }
 
-    /** All that some window reaches from rows with these extents. */
-    public List<Interval> reach(List<TimeExtent> asks, ZoneId zone) {
-        return Interval.union(asks.stream()
+    /** The times of all the events that some window may hold, for query rows with these extents. */
+    public List<Interval> reach(List<TimeExtent> extents, ZoneId zone) {
+        return Interval.union(extents.stream()
                 .filter(extent -> extent.rows() > 0)
                 .flatMap(extent -> windows.stream().map(window -> window.reach(extent.span(), zone))));
     }
@@ -136,7 +142,7 @@ public record FeaturePlan(
     }
 
     /** Whether events reach the kernels in the order in which they are read, because no dictionary is joined to them. */
-    boolean keepsOrder() {
+    public boolean keepsOrder() {
         return keys.isEmpty()
                 && IntStream.range(0, inputs.size())
                         .noneMatch(input -> needsValues(input)
@@ -144,7 +150,7 @@ public record FeaturePlan(
     }
 
     /** Whether a task must read every event of its windows, because summaries cannot stand in for them. */
-    boolean holdsWindows() {
+    public boolean holdsWindows() {
         return folds.stream().anyMatch(fold -> fold.kernel().holdsWindow());
     }
 
@@ -153,7 +159,7 @@ public record FeaturePlan(
     }
 
     /** Whether all history is searched, but only for its last events. */
-    boolean seeksLastEvents() {
+    public boolean seeksLastEvents() {
         List<AggregateKernel> unbounded = IntStream.range(0, requests.size())
                 .filter(this::coversAllHistory)
                 .mapToObj(request -> foldOf(request).kernel())
@@ -161,8 +167,8 @@ public record FeaturePlan(
         return !late && !unbounded.isEmpty() && unbounded.stream().allMatch(AggregateKernel::isOfLastEvent);
     }
 
-    /** The same folds, each over everything before the time of the row that asks. */
-    FeaturePlan overAllHistory() {
+    /** The same folds, each over all history, as for a summary. */
+    public FeaturePlan overAllHistory() {
         List<Request> each = IntStream.range(0, folds.size())
                 .mapToObj(fold -> new Request(fold, 0))
                 .toList();

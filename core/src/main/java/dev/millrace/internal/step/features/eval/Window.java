@@ -1,4 +1,4 @@
-package dev.millrace.internal.step.features.window;
+package dev.millrace.internal.step.features.eval;
 
 import dev.millrace.internal.plan.time.Interval;
 import dev.millrace.internal.plan.time.WindowBound;
@@ -20,28 +20,28 @@ public record Window(@Nullable WindowBound start, WindowBound end, WindowBound d
         this(start, end, end);
     }
 
-    /** Where the start lies for the rows that ask within an interval. */
-    Interval starts(Interval asked, ZoneId zone) {
-        return start == null ? Interval.between(Long.MIN_VALUE, Long.MIN_VALUE) : start.from(asked, zone);
+    /** Where the start may lie for query rows whose times are in an interval. */
+    public Interval starts(Interval queryTimes, ZoneId zone) {
+        return start == null ? Interval.between(Long.MIN_VALUE, Long.MIN_VALUE) : start.from(queryTimes, zone);
     }
 
-    Interval ends(Interval asked, ZoneId zone) {
-        return end.from(asked, zone);
+    public Interval ends(Interval queryTimes, ZoneId zone) {
+        return end.from(queryTimes, zone);
     }
 
     LongUnaryOperator startIn(ZoneId zone) {
         return start == null ? time -> Long.MIN_VALUE : start.in(zone);
     }
 
-    /** All that the rows which ask within an interval see. */
-    Interval reach(Interval asked, ZoneId zone) {
-        return new Interval(starts(asked, zone).start(), ends(asked, zone).last());
+    /** The times of all the events that query rows in an interval may see. */
+    public Interval reach(Interval queryTimes, ZoneId zone) {
+        return new Interval(starts(queryTimes, zone).start(), ends(queryTimes, zone).last());
     }
 
-    /** Those that the calendar may move backwards as time goes on. */
-    List<WindowBound> unorderedAnchors(ZoneId zone) {
+    /** The bounds that the calendar may move backwards as time goes on. */
+    List<WindowBound> nonMonotonicBounds(ZoneId zone) {
         return Stream.concat(Stream.ofNullable(start), Stream.of(end, deadline))
-                .filter(anchor -> !anchor.keepsOrder(zone))
+                .filter(bound -> !bound.keepsOrder(zone))
                 .distinct()
                 .toList();
     }

@@ -1,0 +1,180 @@
+package dev.millrace.internal.step.features.window;
+
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.Part;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.Shuffle;
+import dev.millrace.internal.plan.time.Interval;
+import dev.millrace.internal.plan.time.TimeExtent;
+import dev.millrace.internal.plan.time.TimeIndexedParts;
+import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.step.features.eval.FeaturePlan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Plans the tasks of one group: one for each slice of time in each shard of keys, after the summaries that they read. */
+public final class WindowTaskPlanner {
+    private final PlanningContext planning;
+    private final EventColumns columns;
+    private final FeaturePlan plan;
+    private final boolean tiesAreInOrder;
+    private final WindowTaskSizes sizes;
+
+    /** @param tiesAreInOrder whether the parts of the events give their rows in the order that breaks ties */
+    public WindowTaskPlanner(PlanningContext planning, EventColumns columns, boolean tiesAreInOrder) {
+        this.planning = planning;
+        this.columns = columns;
+        this.plan = columns.plan();
+        this.tiesAreInOrder = tiesAreInOrder;
+        this.sizes = WindowTaskSizes.of(planning.taskSize(), plan);
+    }
+
+    /** For each part of the query rows, a query with the {@link WindowResults} for each of its rows, in the same order. */
+    public List<Query> evaluate(TimeIndexedParts events, TimeIndexedParts queries) {
+        KeyShardPlan whole = new KeyShardPlan(
+                events, queries, columns, tiesAreInOrder, planning.times().zone(), sizes);
+        // Keys are worth counting only where summaries are needed.
+        OptionalLong keys = plan.keys().isEmpty()
+                ? OptionalLong.of(1)
+                : whole.summaryLevels().isEmpty()
+                        ? OptionalLong.empty()
+                        : OptionalLong.of(
+                                KeyCountEstimator.estimate(planning, whole.eventsRead().parts(), plan.keyColumns()));
+        int shards = plan.keys().isEmpty() ? 1 : shardCount(whole, keys.orElse(1));
+        List<KeyShardPlan> shardPlans =
+                shards == 1 ? List.of(withScatteredPartsSorted(whole)) : sharded(whole.eventsRead(), queries, shards);
+        List<List<WindowResults.Segment>> segments = Stream.<List<WindowResults.Segment>>generate(ArrayList::new)
+                .limit(queries.parts().size())
+                .toList();
+        boolean triesRecent = keys.isPresent()
+                && keys.getAsLong() <= sizes.maxRecentKeys()
+                && shardPlans.stream().anyMatch(KeyShardPlan::triesRecent);
+        if (triesRecent) {
+            List<KeyShardPlan.Job> answered = run("windows", shardPlans, KeyShardPlan::firstTries, segments);
+            shardPlans.forEach(shard -> shard.dropAnswered(answered));
+        }
+        summarise(shardPlans);
+        run(triesRecent ? "windows over all history" : "windows", shardPlans, KeyShardPlan::jobs, segments);
+        return IntStream.range(0, segments.size())
+                .mapToObj(part -> WindowResults.inOrder(
+                        plan,
+                        segments.get(part),
+                        queries.parts().get(part),
+                        queries.extents().get(part)))
+                .toList();
+    }
+
+    /** Runs some jobs of each plan, adds their results to those of each part, and returns the jobs that had any. */
+    private List<KeyShardPlan.Job> run(
+            String what,
+            List<KeyShardPlan> shardPlans,
+            Function<KeyShardPlan, List<KeyShardPlan.Job>> some,
+            List<List<WindowResults.Segment>> segments) {
+        List<KeyShardPlan.Job> jobs =
+                shardPlans.stream().map(some).flatMap(List::stream).toList();
+        List<EvaluateWindows.Result> results = planning.run(what, jobs, KeyShardPlan.Job::task);
+        for (int job = 0; job < jobs.size(); job++) {
+            List<Integer> queryParts = jobs.get(job).queryParts();
+            results.get(job)
+                    .segments()
+                    .forEach((reading, segment) ->
+                            segments.get(queryParts.get(reading)).add(segment));
+        }
+        return IntStream.range(0, jobs.size())
+                .filter(job -> results.get(job).answered())
+                .mapToObj(jobs::get)
+                .toList();
+    }
+
+    /** Keys are sharded only where time alone cannot bound a task: one instant is too large, or summaries would be. */
+    private int shardCount(KeyShardPlan whole, long keys) {
+        return Math.max(
+                Shuffle.shardCount(whole.maxWords(), sizes.maxWords()),
+                Shuffle.shardCount(keys, sizes.shardKeys()));
+    }
+
+    private KeyShardPlan withScatteredPartsSorted(KeyShardPlan shard) {
+        TimeIndexedParts events = shard.events()
+                .withScatteredPartsSorted(planning, "sort events by time", shard.eventReadings(), columns.all());
+        TimeIndexedParts queries = shard.queries()
+                .withScatteredPartsSorted(
+                        planning, "sort rows by time", shard.queryReadings(), WindowResults.queryColumns(plan));
+        boolean eventsStay = events.equals(shard.events());
+        return eventsStay && queries.equals(shard.queries())
+                ? shard
+                : new KeyShardPlan(
+                        events,
+                        queries,
+                        columns,
+                        tiesAreInOrder && eventsStay,
+                        planning.times().zone(),
+                        sizes);
+    }
+
+    private List<KeyShardPlan> sharded(TimeIndexedParts events, TimeIndexedParts queries, int shards) {
+        List<TimeIndexedParts> eventShards = split("events", events, columns.all(), shards);
+        List<TimeIndexedParts> queryShards = split("rows", queries, WindowResults.queryColumns(plan), shards);
+        return IntStream.range(0, shards)
+                .mapToObj(shard -> new KeyShardPlan(
+                        eventShards.get(shard),
+                        queryShards.get(shard),
+                        columns,
+                        false,
+                        planning.times().zone(),
+                        sizes))
+                .toList();
+    }
+
+    /** Each shard keeps the numbering of the parts, with an empty extent where it has no rows of one. */
+    private List<TimeIndexedParts> split(String what, TimeIndexedParts rows, List<Column> carried, int shards) {
+        String shardSql =
+                Shuffle.byHash(plan.keyColumns().stream().map(Column::sql).toList(), shards);
+        List<Map<Integer, TimeExtent>> extents = TimeExtent.ofShards(
+                planning,
+                "index " + what + " by shard",
+                rows.parts(),
+                carried.contains(TimeExtent.DELAY),
+                shardSql,
+                shards);
+        List<Map<Integer, Part>> pieces = Shuffle.split(
+                planning, "shuffle " + what, rows.parts(), carried, shardSql, shards, List.of(TimeExtent.TIME));
+        Part none = new Part(Query.noRows(carried), 0);
+        return IntStream.range(0, shards)
+                .mapToObj(index -> new TimeIndexedParts(
+                        pieces.stream()
+                                .map(piece -> piece.getOrDefault(index, none))
+                                .toList(),
+                        extents.stream()
+                                .map(extent -> extent.getOrDefault(index, TimeExtent.EMPTY))
+                                .toList()))
+                .toList();
+    }
+
+    /** Summaries of short stretches come first, and are merged into those of longer ones. */
+    private void summarise(List<KeyShardPlan> shardPlans) {
+        record Job(KeyShardPlan shard, Interval interval) {}
+        int levels = shardPlans.stream()
+                .mapToInt(shard -> shard.summaryLevels().size())
+                .max()
+                .orElse(0);
+        for (int level = 0; level < levels; level++) {
+            List<Job> jobs = new ArrayList<>();
+            for (KeyShardPlan shard : shardPlans) {
+                shard.summaryLevels()
+                        .getOrDefault(level, List.of())
+                        .forEach(interval -> jobs.add(new Job(shard, interval)));
+            }
+            List<WrittenFile> files = planning.run(
+                    "summaries, level " + (level + 1), jobs, job -> job.shard().summaryTask(job.interval()));
+            for (int i = 0; i < jobs.size(); i++) {
+                jobs.get(i).shard().addSummary(jobs.get(i).interval(), files.get(i));
+            }
+        }
+    }
+}
