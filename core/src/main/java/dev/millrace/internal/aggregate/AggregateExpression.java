@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * An expression around aggregates, as in a feature's {@code value}, for steps that aggregate other things than windows.
+ * An expression around aggregates, as in a feature's {@code value}, for steps that aggregate groups rather than windows.
  *
  * @param outer an expression over the columns of {@code aggregates} and {@code asOf}
  */

@@ -108,7 +108,7 @@ public final class AggregateExpressionBinder {
         if (!usesTime(value)) {
             return bindOuter(latest(value, source), source, name, aggregates.keySet(), expressions);
         }
-        TypedExpression outer = bindOuter(aroundTime(value, source), source, name, aggregates.keySet(), expressions);
+        TypedExpression outer = bindOuter(withLatestValues(value, source), source, name, aggregates.keySet(), expressions);
         String hasEvent = expressions.sql(add(new CountFunction().bind(call("count", List.of(), 0, source, conditions)))) + " > 0";
         String sql = "CASE WHEN " + hasEvent + " THEN " + outer.sql() + " END";
         return new TypedExpression(
@@ -121,7 +121,7 @@ public final class AggregateExpressionBinder {
                 List.of(sql));
     }
 
-    /** An expression over one event, in the columns of the table that is read. */
+    /** Rewrites an expression over an inlined series as one over the columns of its table. */
     public Expression overTable(Expression expression) {
         return inlined.map(series -> expression.replacing(Map.of(columns.get(0).name(), series.value())))
                 .orElse(expression);
@@ -141,13 +141,13 @@ public final class AggregateExpressionBinder {
         return node.function().equals("as_of") && node.arguments().isEmpty();
     }
 
-    /** Takes from the latest event each largest part of an expression that needs nothing else. */
-    private Expression aroundTime(Expression node, SourceText source) {
+    /** Replaces each largest subexpression that reads only event columns, and not {@code as_of()}, by its latest value. */
+    private Expression withLatestValues(Expression node, SourceText source) {
         boolean ofEvent = !usesTime(node)
                 && !node.columns().isEmpty()
                 && node.columns().stream()
                         .allMatch(column -> Column.find(columns, column).isPresent());
-        return ofEvent ? latest(node, source) : node.mapChildren(child -> aroundTime(child, source));
+        return ofEvent ? latest(node, source) : node.mapChildren(child -> withLatestValues(child, source));
     }
 
     private Expression latest(Expression value, SourceText source) {

@@ -1,8 +1,8 @@
 package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.sql.SqlType;
-import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.kernels.aggregate.AggregateStates;
+import dev.millrace.kernels.aggregate.MergeableAggregate;
 import dev.millrace.kernels.aggregate.RetractableAggregate;
 import java.io.Serializable;
 import java.util.List;
@@ -34,7 +34,7 @@ public sealed interface AggregateKernel extends Serializable {
     /** A kernel with a state of fixed size, which can be stored and merged with others. */
     non-sealed interface Mergeable extends AggregateKernel {
         /** A new loop, for one thread, given the type of the first input. */
-        Aggregate create(SqlType input);
+        MergeableAggregate create(SqlType input);
 
         /** The number of words in a state, besides its count. */
         default int width(SqlType input) {

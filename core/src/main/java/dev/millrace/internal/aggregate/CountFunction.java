@@ -2,9 +2,9 @@ package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.plan.Aggregation;
 import dev.millrace.internal.sql.SqlType;
-import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.kernels.aggregate.AggregateStates;
 import dev.millrace.kernels.aggregate.Count;
+import dev.millrace.kernels.aggregate.MergeableAggregate;
 import java.util.List;
 import java.util.Optional;
 
@@ -34,7 +34,7 @@ final class CountFunction implements AggregateFunction {
 
     private record Kernel() implements AggregateKernel.Mergeable {
         @Override
-        public Aggregate create(SqlType input) {
+        public MergeableAggregate create(SqlType input) {
             return new Count();
         }
 

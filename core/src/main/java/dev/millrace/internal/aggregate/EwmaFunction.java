@@ -3,8 +3,8 @@ package dev.millrace.internal.aggregate;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.plan.DurationLiteral;
 import dev.millrace.internal.sql.SqlType;
-import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.kernels.aggregate.Ewma;
+import dev.millrace.kernels.aggregate.MergeableAggregate;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -33,7 +33,7 @@ final class EwmaFunction implements AggregateFunction {
 
     private record Kernel(long halfLifeNanos) implements AggregateKernel.Mergeable {
         @Override
-        public Aggregate create(SqlType input) {
+        public MergeableAggregate create(SqlType input) {
             return new Ewma((double) halfLifeNanos);
         }
 

@@ -1,8 +1,8 @@
 package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.sql.SqlType;
-import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.kernels.aggregate.FirstOrLast;
+import dev.millrace.kernels.aggregate.MergeableAggregate;
 import java.util.List;
 
 /** The earliest or the latest value, of any type. */
@@ -32,7 +32,7 @@ final class FirstLastFunction implements AggregateFunction {
 
     private record Kernel(boolean isOfLastEvent, Reads reads) implements AggregateKernel.Mergeable {
         @Override
-        public Aggregate create(SqlType input) {
+        public MergeableAggregate create(SqlType input) {
             return new FirstOrLast(isOfLastEvent);
         }
 

@@ -1,7 +1,7 @@
 package dev.millrace.internal.aggregate;
 
-import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.kernels.aggregate.AggregateStates;
+import dev.millrace.kernels.aggregate.MergeableAggregate;
 import dev.millrace.kernels.aggregate.RetractableAggregate;
 import dev.millrace.kernels.window.ArrivalOrder;
 import dev.millrace.kernels.window.RowRanges;
@@ -34,7 +34,7 @@ public record Fold(Operand operand, AggregateKernel kernel, String kernelType, K
     }
 
     /** A new loop of a mergeable kernel. */
-    public Aggregate newAggregate() {
+    public MergeableAggregate newAggregate() {
         return ((AggregateKernel.Mergeable) kernel).create(encoding.value());
     }
 

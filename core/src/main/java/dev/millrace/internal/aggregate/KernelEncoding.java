@@ -6,8 +6,8 @@ import dev.millrace.internal.vector.VectorCodec;
 import java.io.Serializable;
 
 /**
- * How the values of an input cross between DuckDB and the kernels: as a type of one or two words that keeps their order.
- * Text, and whatever else has no such type, crosses as its rank among the task's values.
+ * How the values of an input are passed between DuckDB and the kernels: as a type of one or two words that keeps their order.
+ * Text, and whatever else has no such type, is dictionary-coded, as its rank among the task's values.
  */
 public record KernelEncoding(SqlType value, SqlType type, boolean isCoded) implements Serializable {
     static final KernelEncoding COUNT = new KernelEncoding(SqlType.BIGINT, SqlType.BIGINT, false);

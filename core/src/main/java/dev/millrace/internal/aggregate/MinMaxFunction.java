@@ -2,7 +2,7 @@ package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.plan.Aggregation;
 import dev.millrace.internal.sql.SqlType;
-import dev.millrace.kernels.aggregate.Aggregate;
+import dev.millrace.kernels.aggregate.MergeableAggregate;
 import dev.millrace.kernels.aggregate.MinOrMax;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +26,7 @@ final class MinMaxFunction implements AggregateFunction {
 
     private record Kernel(boolean greatest) implements AggregateKernel.Mergeable {
         @Override
-        public Aggregate create(SqlType input) {
+        public MergeableAggregate create(SqlType input) {
             return new MinOrMax(greatest, input.isReal());
         }
     }

@@ -3,10 +3,10 @@ package dev.millrace.internal.aggregate;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.plan.Aggregation;
 import dev.millrace.internal.sql.SqlType;
-import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.kernels.aggregate.AggregateStates;
 import dev.millrace.kernels.aggregate.DoubleSum;
 import dev.millrace.kernels.aggregate.ExactSum;
+import dev.millrace.kernels.aggregate.MergeableAggregate;
 import java.util.List;
 import java.util.Optional;
 
@@ -44,14 +44,14 @@ final class SumFunction implements AggregateFunction {
 
     private record DoubleKernel() implements AggregateKernel.Mergeable {
         @Override
-        public Aggregate create(SqlType input) {
+        public MergeableAggregate create(SqlType input) {
             return new DoubleSum();
         }
     }
 
     private record ExactKernel() implements AggregateKernel.Mergeable {
         @Override
-        public Aggregate create(SqlType input) {
+        public MergeableAggregate create(SqlType input) {
             return new ExactSum();
         }
 

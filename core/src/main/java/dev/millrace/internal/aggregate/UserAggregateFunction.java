@@ -2,7 +2,7 @@ package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.udf.code.UserAggregate;
-import dev.millrace.kernels.aggregate.Aggregate;
+import dev.millrace.kernels.aggregate.MergeableAggregate;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -23,7 +23,7 @@ record UserAggregateFunction(String name, UserAggregate user) implements Aggrega
 
     private record Kernel(UserAggregate user) implements AggregateKernel.Mergeable {
         @Override
-        public Aggregate create(SqlType input) {
+        public MergeableAggregate create(SqlType input) {
             return user.kernel();
         }
 

@@ -1,7 +1,7 @@
 package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.sql.SqlType;
-import dev.millrace.kernels.aggregate.Aggregate;
+import dev.millrace.kernels.aggregate.MergeableAggregate;
 import dev.millrace.kernels.aggregate.Variance;
 import java.util.List;
 
@@ -31,7 +31,7 @@ final class VarianceFunction implements AggregateFunction {
     /** Gives the sum of squared deviations from the mean. */
     private record Kernel() implements AggregateKernel.Mergeable {
         @Override
-        public Aggregate create(SqlType input) {
+        public MergeableAggregate create(SqlType input) {
             return new Variance();
         }
     }

@@ -4,9 +4,9 @@ package dev.millrace.kernels.aggregate;
 public final class AggregateState {
     final long[] words;
     long count;
-    private final Aggregate aggregate;
+    private final MergeableAggregate aggregate;
 
-    public AggregateState(Aggregate aggregate) {
+    public AggregateState(MergeableAggregate aggregate) {
         this.aggregate = aggregate;
         this.words = new long[aggregate.width()];
     }

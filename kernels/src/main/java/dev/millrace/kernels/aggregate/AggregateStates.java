@@ -29,8 +29,8 @@ public final class AggregateStates {
     }
 
     /** The merged state of each range of these states. */
-    public AggregateStates slide(Aggregate aggregate, RowRanges ranges) {
-        return TwoStacks.slide(aggregate, this::load, ranges);
+    public AggregateStates slide(MergeableAggregate aggregate, RowRanges ranges) {
+        return TwoStacksWindow.slide(aggregate, this::load, ranges);
     }
 
     /**
@@ -39,25 +39,25 @@ public final class AggregateStates {
      * @param valuesBefore for each of these states, how many of the values come before it
      */
     public AggregateStates slideAmong(
-            Aggregate aggregate, long[][] values, int[] valuesBefore, RowRanges ofValues, RowRanges ofStates) {
-        int[] places = IntStream.range(0, valuesBefore.length)
+            MergeableAggregate aggregate, long[][] values, int[] valuesBefore, RowRanges ofValues, RowRanges ofStates) {
+        int[] positions = IntStream.range(0, valuesBefore.length)
                 .map(row -> valuesBefore[row] + row)
                 .toArray();
-        return TwoStacks.slide(
+        return TwoStacksWindow.slide(
                 aggregate,
-                (place, state) -> {
-                    int found = Arrays.binarySearch(places, place);
+                (position, state) -> {
+                    int found = Arrays.binarySearch(positions, position);
                     if (found >= 0) {
                         load(found, state);
                     } else {
-                        state.setSingle(values, place + found + 1);
+                        state.setSingle(values, position + found + 1);
                     }
                 },
                 ofValues.plus(ofStates));
     }
 
     /** Each of these states merged with the one in the same row of {@code later}. */
-    public AggregateStates merge(Aggregate aggregate, AggregateStates later) {
+    public AggregateStates merge(MergeableAggregate aggregate, AggregateStates later) {
         AggregateStates merged = new AggregateStates(counts.length, words.length);
         AggregateState state = new AggregateState(aggregate);
         AggregateState other = new AggregateState(aggregate);
@@ -71,7 +71,7 @@ public final class AggregateStates {
     }
 
     /** Merges some other states into these, each into its target. */
-    public void absorb(Aggregate aggregate, AggregateStates others, int[] sources, int[] targets, int count) {
+    public void absorb(MergeableAggregate aggregate, AggregateStates others, int[] sources, int[] targets, int count) {
         AggregateState state = new AggregateState(aggregate);
         AggregateState other = new AggregateState(aggregate);
         for (int i = 0; i < count; i++) {

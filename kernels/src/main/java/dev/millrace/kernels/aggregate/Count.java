@@ -3,7 +3,7 @@ package dev.millrace.kernels.aggregate;
 import dev.millrace.kernels.window.RowRanges;
 
 /** Counts values. The state is its count alone. */
-public final class Count implements Aggregate {
+public final class Count implements MergeableAggregate {
     @Override
     public int width() {
         return 0;

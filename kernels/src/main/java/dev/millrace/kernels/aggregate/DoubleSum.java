@@ -3,7 +3,7 @@ package dev.millrace.kernels.aggregate;
 import dev.millrace.kernels.window.RowRanges;
 
 /** Adds doubles. The state's one word is the sum. */
-public final class DoubleSum implements Aggregate {
+public final class DoubleSum implements MergeableAggregate {
     @Override
     public int width() {
         return 1;

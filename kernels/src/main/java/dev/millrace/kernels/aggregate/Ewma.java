@@ -8,7 +8,7 @@ import dev.millrace.kernels.window.RowRanges;
  * <p>Time passing fades every weight alike, so the mean does not depend on when it is read. The state is that mean, the
  * weight of its values at the time of the latest, and that time. The weight is thus at least 1, however old they are.
  */
-public final class Ewma implements Aggregate {
+public final class Ewma implements MergeableAggregate {
     private static final int MEAN = 0;
     private static final int WEIGHT = 1;
     private static final int TIME = 2;

@@ -10,7 +10,7 @@ import java.util.Arrays;
  * <p>The state is a 192-bit sum, low word first, so no partial sum overflows and the order of addition cannot matter.
  * Its first two words are the result if {@link #fitsDecimal} says so.
  */
-public final class ExactSum implements Aggregate {
+public final class ExactSum implements MergeableAggregate {
     private static final BigInteger LIMIT = BigInteger.TEN.pow(38);
     private static final long LIMIT_LOW = LIMIT.longValue();
     private static final long LIMIT_HIGH = LIMIT.shiftRight(64).longValue();

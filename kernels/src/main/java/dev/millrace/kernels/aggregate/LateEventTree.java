@@ -12,7 +12,7 @@ import java.util.Arrays;
  * and nothing is subtracted.
  */
 public final class LateEventTree {
-    private final Aggregate aggregate;
+    private final MergeableAggregate aggregate;
     private final long[][] values;
 
     /** Node 1 is the root, the children of n are 2n and 2n + 1, and the leaves start here. */
@@ -28,7 +28,7 @@ public final class LateEventTree {
 
     private final int[] rightEdge = new int[Integer.SIZE];
 
-    private LateEventTree(Aggregate aggregate, long[][] values, int rows) {
+    private LateEventTree(MergeableAggregate aggregate, long[][] values, int rows) {
         this.aggregate = aggregate;
         this.values = values;
         this.firstLeaf = 2 * Integer.highestOneBit(rows);
@@ -38,7 +38,7 @@ public final class LateEventTree {
     }
 
     /** The state of the events in each range that have arrived. An event may arrive before any range has reached it. */
-    public static AggregateStates slide(Aggregate aggregate, long[][] values, RowRanges ranges, ArrivalOrder arrivals) {
+    public static AggregateStates slide(MergeableAggregate aggregate, long[][] values, RowRanges ranges, ArrivalOrder arrivals) {
         AggregateStates results = new AggregateStates(ranges.size(), aggregate.width());
         ArrivalOrder.Cursor arriving = arrivals.cursor();
         LateEventTree tree = null;

@@ -3,7 +3,7 @@ package dev.millrace.kernels.aggregate;
 import dev.millrace.kernels.window.RowRanges;
 
 /** The least or the greatest value, which is the state's one word. As in DuckDB, NaN is greater than every number. */
-public final class MinOrMax implements Aggregate {
+public final class MinOrMax implements MergeableAggregate {
     private final boolean real;
     private final long flip;
 

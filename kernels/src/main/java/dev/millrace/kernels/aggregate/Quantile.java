@@ -20,9 +20,9 @@ public final class Quantile implements RetractableAggregate {
     public Quantile(long[] values, double fraction) {
         this.values = values;
         this.fraction = fraction;
-        int[] places = new int[values.length];
-        this.lower = new IndexedHeap(places);
-        this.upper = new IndexedHeap(places);
+        int[] positions = new int[values.length];
+        this.lower = new IndexedHeap(positions);
+        this.upper = new IndexedHeap(positions);
     }
 
     @Override
@@ -37,7 +37,7 @@ public final class Quantile implements RetractableAggregate {
 
     @Override
     public void remove(int row) {
-        (lower.holds(row) ? lower : upper).remove(row);
+        (lower.contains(row) ? lower : upper).remove(row);
     }
 
     @Override
@@ -46,8 +46,8 @@ public final class Quantile implements RetractableAggregate {
         if (count == 0) {
             return 0;
         }
-        double place = fraction * (count - 1);
-        int below = (int) place;
+        double position = fraction * (count - 1);
+        int below = (int) position;
         while (lower.size() > below + 1) {
             moveTop(lower, upper);
         }
@@ -55,7 +55,7 @@ public final class Quantile implements RetractableAggregate {
             moveTop(upper, lower);
         }
         long low = OrderedDoubles.bits(~lower.topKey());
-        double share = place - below;
+        double share = position - below;
         long high = share == 0 ? low : OrderedDoubles.bits(upper.topKey());
         return low == high
                 ? low

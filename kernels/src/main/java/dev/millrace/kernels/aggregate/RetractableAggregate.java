@@ -5,7 +5,7 @@ import dev.millrace.kernels.window.RowRanges;
 import java.util.BitSet;
 
 /**
- * A statistic with no small state to merge, which holds the values of its window instead. Each value enters and leaves
+ * An aggregate with no small state to merge, which holds the values of its window instead. Each value enters and leaves
  * once, so no window is ever scanned.
  */
 public interface RetractableAggregate {

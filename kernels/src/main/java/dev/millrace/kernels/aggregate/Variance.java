@@ -8,7 +8,7 @@ import dev.millrace.kernels.window.RowRanges;
  * <p>The state is three doubles: that sum, an origin, and the mean's distance from the origin. The origin is always one
  * of the state's own values, so a large common offset cancels before anything is rounded.
  */
-public final class Variance implements Aggregate {
+public final class Variance implements MergeableAggregate {
     private static final int SQUARES = 0;
     private static final int ORIGIN = 1;
     private static final int MEAN = 2;

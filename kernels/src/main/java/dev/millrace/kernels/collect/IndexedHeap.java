@@ -4,14 +4,14 @@ import java.util.Arrays;
 
 /** A binary heap of rows, least key first, from which any row can be removed. */
 public final class IndexedHeap {
-    private final int[] places;
+    private final int[] positions;
     private long[] keys = new long[16];
     private int[] rows = new int[16];
     private int size;
 
-    /** Takes room for the place of every row, which heaps that never hold the same row at once may share. */
-    public IndexedHeap(int[] places) {
-        this.places = places;
+    /** Takes an array for the position of every row. Heaps that never hold the same row at once may share it. */
+    public IndexedHeap(int[] positions) {
+        this.positions = positions;
     }
 
     public int size() {
@@ -26,8 +26,8 @@ public final class IndexedHeap {
         return rows[0];
     }
 
-    public boolean holds(int row) {
-        return places[row] < size && rows[places[row]] == row;
+    public boolean contains(int row) {
+        return positions[row] < size && rows[positions[row]] == row;
     }
 
     public void add(int row, long key) {
@@ -35,44 +35,44 @@ public final class IndexedHeap {
             keys = Arrays.copyOf(keys, 2 * size);
             rows = Arrays.copyOf(rows, 2 * size);
         }
-        put(rise(size++, key), row, key);
+        put(siftUp(size++, key), row, key);
     }
 
     public void remove(int row) {
-        int hole = places[row];
+        int hole = positions[row];
         if (hole < --size) {
             long key = keys[size];
-            put(sink(rise(hole, key), key), rows[size], key);
+            put(siftDown(siftUp(hole, key), key), rows[size], key);
         }
     }
 
     /** Moves a hole up to where a key belongs. */
-    private int rise(int hole, long key) {
-        int place = hole;
-        for (int parent = (place - 1) / 2; place > 0 && keys[parent] > key; parent = (place - 1) / 2) {
-            put(place, rows[parent], keys[parent]);
-            place = parent;
+    private int siftUp(int hole, long key) {
+        int position = hole;
+        for (int parent = (position - 1) / 2; position > 0 && keys[parent] > key; parent = (position - 1) / 2) {
+            put(position, rows[parent], keys[parent]);
+            position = parent;
         }
-        return place;
+        return position;
     }
 
-    private int sink(int hole, long key) {
-        int place = hole;
-        while (place < size / 2) {
-            int child = 2 * place + 1;
+    private int siftDown(int hole, long key) {
+        int position = hole;
+        while (position < size / 2) {
+            int child = 2 * position + 1;
             child += child + 1 < size && keys[child + 1] < keys[child] ? 1 : 0;
             if (keys[child] >= key) {
                 break;
             }
-            put(place, rows[child], keys[child]);
-            place = child;
+            put(position, rows[child], keys[child]);
+            position = child;
         }
-        return place;
+        return position;
     }
 
-    private void put(int place, int row, long key) {
-        keys[place] = key;
-        rows[place] = row;
-        places[row] = place;
+    private void put(int position, int row, long key) {
+        keys[position] = key;
+        rows[position] = row;
+        positions[row] = position;
     }
 }

@@ -1,13 +1,13 @@
 package dev.millrace.kernels.window;
 
-/** The order in which events become visible, where that is not their order in time, and how far each row that asks sees. */
+/** The order in which events become visible, where that is not their order in time, and how many each query row sees. */
 public final class ArrivalOrder {
     private final long[] ranks;
     private final int[] arrived;
 
     /**
      * @param ranks for each event, a number of its own, which is lower if it arrives sooner
-     * @param arrived for each row that asks, the least rank that it cannot see; this never decreases
+     * @param arrived for each query row, the least rank that it cannot see; this never decreases
      */
     public ArrivalOrder(long[] ranks, int[] arrived) {
         this.ranks = ranks;
@@ -30,7 +30,7 @@ public final class ArrivalOrder {
         return new RowRanges(starts, ends);
     }
 
-    /** The same, for a column whose gaps are closed. */
+    /** This order for a column from which the nulls have been removed. */
     public ArrivalOrder compacted(NullCompaction compaction) {
         return new ArrivalOrder(compaction.compact(ranks), arrived);
     }
@@ -54,9 +54,9 @@ public final class ArrivalOrder {
             }
         }
 
-        /** The next event if a row that asks can see it, and otherwise -1. */
-        public int next(int ask) {
-            while (rank < arrived[ask]) {
+        /** The next event if a query row can see it, and otherwise -1. */
+        public int next(int query) {
+            while (rank < arrived[query]) {
                 if (rows[rank++] > 0) {
                     return rows[rank - 1] - 1;
                 }

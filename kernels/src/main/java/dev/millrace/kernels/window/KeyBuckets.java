@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 
 /**
- * Deals rows out among buckets as they arrive, by the low bits of their key, so that each bucket can then be sorted and
+ * Partitions rows into buckets as they arrive, by the low bits of their key, so that each bucket can then be sorted and
  * aggregated inside the processor's cache. Sorting all the rows at once misses the cache for nearly every one of them.
  *
  * <p>Each row gets a slot, which is its index in the caller's columns. Slots are handed to a bucket a page at a time,

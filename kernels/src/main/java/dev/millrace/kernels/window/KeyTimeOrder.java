@@ -16,14 +16,14 @@ public final class KeyTimeOrder {
     private final int[] keyStarts;
 
     /** Null if the rows arrived in this order. Columns are then handed back as they are, not copied. */
-    private final int @Nullable [] places;
+    private final int @Nullable [] positions;
 
     private final long[] times;
 
-    private KeyTimeOrder(int size, int[] keyStarts, int @Nullable [] places, long[] times) {
+    private KeyTimeOrder(int size, int[] keyStarts, int @Nullable [] positions, long[] times) {
         this.size = size;
         this.keyStarts = keyStarts;
-        this.places = places;
+        this.positions = positions;
         this.times = times;
     }
 
@@ -50,9 +50,9 @@ public final class KeyTimeOrder {
         int[] next = Arrays.copyOf(keyStarts, keyCount);
         long[] sorted = new long[size];
         for (int row = 0; row < size; row++) {
-            int place = next[keys[row]]++;
-            keys[row] = place;
-            sorted[place] = times[row];
+            int position = next[keys[row]]++;
+            keys[row] = position;
+            sorted[position] = times[row];
         }
         KeyTimeOrder order = new KeyTimeOrder(size, keyStarts, keys, sorted);
         if (!inTimeOrder) {
@@ -61,9 +61,9 @@ public final class KeyTimeOrder {
         return order;
     }
 
-    private void sortEachKey(int[] places, long @Nullable [] ties) {
+    private void sortEachKey(int[] positions, long @Nullable [] ties) {
         int[] rows = null;
-        RunSorter sorter = new RunSorter(times, ties);
+        TimeMergeSort sorter = new TimeMergeSort(times, ties);
         for (int key = 0; key < keyCount(); key++) {
             int start = keyStarts[key];
             int end = keyStarts[key + 1];
@@ -71,11 +71,11 @@ public final class KeyTimeOrder {
                 continue;
             }
             if (rows == null) {
-                rows = rowsInOrder(places);
+                rows = rowsInOrder(positions);
             }
             sorter.sort(rows, start, end);
-            for (int place = start; place < end; place++) {
-                places[rows[place]] = place;
+            for (int position = start; position < end; position++) {
+                positions[rows[position]] = position;
             }
         }
     }
@@ -84,10 +84,10 @@ public final class KeyTimeOrder {
         return Arrays.equals(keys, 0, size - 1, keys, 1, size);
     }
 
-    private int[] rowsInOrder(int[] places) {
+    private int[] rowsInOrder(int[] positions) {
         int[] rows = new int[size];
         for (int row = 0; row < size; row++) {
-            rows[places[row]] = row;
+            rows[positions[row]] = row;
         }
         return rows;
     }
@@ -109,12 +109,12 @@ public final class KeyTimeOrder {
         return keyStarts.length - 1;
     }
 
-    /** The first place of a key's rows, which end where the next key's start. {@code keyCount()} gives the size. */
+    /** The first position of a key's rows, which end where the next key's start. {@code keyCount()} gives the size. */
     public int start(int key) {
         return keyStarts[key];
     }
 
-    /** The places of each key's rows. */
+    /** The positions of each key's rows. */
     public RowRanges ranges() {
         return new RowRanges(Arrays.copyOf(keyStarts, keyCount()), Arrays.copyOfRange(keyStarts, 1, keyStarts.length));
     }
@@ -124,18 +124,18 @@ public final class KeyTimeOrder {
         return times;
     }
 
-    /** The order of these rows, taken as they stand here, if each time is later by its delay. */
+    /** Orders these rows again, by key and by their time plus a delay. The delays are given in this order. */
     public KeyTimeOrder delayedBy(long[] delays) {
         int[] keys = new int[size];
         for (int key = 0; key < keyCount(); key++) {
             Arrays.fill(keys, keyStarts[key], keyStarts[key + 1], key);
         }
         long[] delayed = new long[size];
-        Arrays.setAll(delayed, place -> times[place] + delays[place]);
+        Arrays.setAll(delayed, position -> times[position] + delays[position]);
         return of(size, keyCount(), keys, delayed, null);
     }
 
-    /** The order of the rows at some places alone, which ascend. */
+    /** The order of the rows at some positions alone, which ascend. */
     public KeyTimeOrder only(int[] chosen) {
         int[] starts = IntStream.of(keyStarts)
                 .map(start -> Arrays.binarySearch(chosen, start))
@@ -145,15 +145,15 @@ public final class KeyTimeOrder {
                 chosen.length,
                 starts,
                 null,
-                IntStream.of(chosen).mapToLong(place -> times[place]).toArray());
+                IntStream.of(chosen).mapToLong(position -> times[position]).toArray());
     }
 
-    /** The places whose next row has the same key and time. */
+    /** The positions whose next row has the same key and time. */
     public BitSet followedAtOnce() {
         long[] followed = new long[size / Long.SIZE + 1];
         for (int key = 0; key < keyCount(); key++) {
-            for (int place = keyStarts[key], last = keyStarts[key + 1] - 1; place < last; place++) {
-                followed[place >>> 6] |= (times[place] == times[place + 1] ? 1L : 0) << place;
+            for (int position = keyStarts[key], last = keyStarts[key + 1] - 1; position < last; position++) {
+                followed[position >>> 6] |= (times[position] == times[position + 1] ? 1L : 0) << position;
             }
         }
         return BitSet.valueOf(followed);
@@ -161,36 +161,36 @@ public final class KeyTimeOrder {
 
     /** Puts a column that is in arrival order into this order. */
     public long[] arrange(long[] column) {
-        if (places == null) {
+        if (positions == null) {
             return column;
         }
         long[] arranged = new long[size];
         for (int row = 0; row < size; row++) {
-            arranged[places[row]] = column[row];
+            arranged[positions[row]] = column[row];
         }
         return arranged;
     }
 
     /** Puts a set of rows, numbered in arrival order, into this order. */
     public BitSet arrange(BitSet rows) {
-        if (places == null) {
+        if (positions == null) {
             return rows;
         }
         BitSet arranged = new BitSet();
         for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
-            arranged.set(places[row]);
+            arranged.set(positions[row]);
         }
         return arranged;
     }
 
     /** Puts a column that is in this order back into arrival order. */
     public long[] restore(long[] column) {
-        if (places == null) {
+        if (positions == null) {
             return column;
         }
         long[] restored = new long[size];
         for (int row = 0; row < size; row++) {
-            restored[row] = column[places[row]];
+            restored[row] = column[positions[row]];
         }
         return restored;
     }

@@ -2,7 +2,7 @@ package dev.millrace.kernels.window;
 
 import java.util.BitSet;
 
-/** The events that have no value in some column. Closing the gaps once spares every aggregate a test for null. */
+/** Removes from columns and ranges the events that have no value, so that no aggregate needs a test for null. */
 public final class NullCompaction {
     private final long[] missing;
     private final int[] missingBeforeWord;
@@ -19,21 +19,21 @@ public final class NullCompaction {
         this.count = total;
     }
 
-    /** The column without its gaps: the same array if there are none. */
+    /** The column without those events: the same array if there are none. */
     public long[] compact(long[] column) {
         if (count == 0) {
             return column;
         }
         long[] compacted = new long[column.length - count];
-        for (int row = 0, place = 0; place < compacted.length; row++) {
-            compacted[place] = column[row];
+        for (int row = 0, position = 0; position < compacted.length; row++) {
+            compacted[position] = column[row];
             int word = row >>> 6;
-            place += word < missing.length ? (int) (~missing[word] >>> row) & 1 : 1;
+            position += word < missing.length ? (int) (~missing[word] >>> row) & 1 : 1;
         }
         return compacted;
     }
 
-    /** The same events' ranges in a column whose gaps are closed. */
+    /** The positions of some ranges in a compacted column. */
     public RowRanges compact(RowRanges ranges) {
         if (count == 0) {
             return ranges;

@@ -4,7 +4,7 @@ import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * For each row that asks, the events in its window, as a range [start, end) of an ordered array.
+ * For each query row, the events in its window, as a range [start, end) of an ordered array.
  *
  * <p>Starts never decrease, nor do ends. That lets an aggregate slide over all keys in one pass, knowing nothing of
  * keys or times.
@@ -20,29 +20,29 @@ public final class RowRanges {
     }
 
     /**
-     * For each of {@code asks}, the place of the first event of its key at or after {@code bound} of its time.
+     * For each of {@code queries}, the position of the first event of its key at or after {@code bound} of its time.
      *
      * @param bound must never decrease as time grows
      */
-    public static int[] seek(KeyTimeOrder events, KeyTimeOrder asks, LongUnaryOperator bound) {
+    public static int[] seek(KeyTimeOrder events, KeyTimeOrder queries, LongUnaryOperator bound) {
         long[] eventTimes = events.times();
-        long[] askTimes = asks.times();
-        int[] places = new int[asks.size()];
-        for (int key = 0; key < asks.keyCount(); key++) {
-            int place = events.start(key);
+        long[] queryTimes = queries.times();
+        int[] positions = new int[queries.size()];
+        for (int key = 0; key < queries.keyCount(); key++) {
+            int position = events.start(key);
             int limit = events.start(key + 1);
-            for (int ask = asks.start(key), end = asks.start(key + 1); ask < end; ask++) {
-                long time = bound.applyAsLong(askTimes[ask]);
-                while (place < limit && eventTimes[place] < time) {
-                    place++;
+            for (int query = queries.start(key), end = queries.start(key + 1); query < end; query++) {
+                long time = bound.applyAsLong(queryTimes[query]);
+                while (position < limit && eventTimes[position] < time) {
+                    position++;
                 }
-                places[ask] = place;
+                positions[query] = position;
             }
         }
-        return places;
+        return positions;
     }
 
-    /** The same ranges and some others, in the array that the two arrays make when they are merged. */
+    /** Each range together with the same range of another ordered array, as a range of the two arrays merged. */
     public RowRanges plus(RowRanges others) {
         return new RowRanges(
                 IntStream.range(0, size())

@@ -70,7 +70,7 @@ class AggregateLawsTest {
     void aLongWindowCostsNoMoreMergesThanAShortOne() {
         int size = 10_000;
         AtomicInteger merges = new AtomicInteger();
-        Aggregate counting = new Aggregate() {
+        MergeableAggregate counting = new MergeableAggregate() {
             @Override
             public int width() {
                 return 0;
@@ -123,7 +123,7 @@ class AggregateLawsTest {
     }
 
     private static AggregateState mergedAtRandom(
-            Aggregate aggregate, long[][] values, int start, int end, Random random) {
+            MergeableAggregate aggregate, long[][] values, int start, int end, Random random) {
         AggregateState state = new AggregateState(aggregate);
         if (end - start == 1) {
             state.setSingle(values, start);

@@ -50,7 +50,7 @@ enum Subject {
     LAST(new FirstOrLast(true), Subject::timedValues, picks(values -> values[values.length - 1]));
 
     @SuppressWarnings("ImmutableEnumChecker") // aggregates and these functions have no state
-    final Aggregate aggregate;
+    final MergeableAggregate aggregate;
 
     @SuppressWarnings("ImmutableEnumChecker")
     final BiFunction<Random, Integer, long[][]> values;
@@ -58,7 +58,7 @@ enum Subject {
     @SuppressWarnings("ImmutableEnumChecker")
     private final BiConsumer<long[][], long[]> oracle;
 
-    Subject(Aggregate aggregate, BiFunction<Random, Integer, long[][]> values, BiConsumer<long[][], long[]> oracle) {
+    Subject(MergeableAggregate aggregate, BiFunction<Random, Integer, long[][]> values, BiConsumer<long[][], long[]> oracle) {
         this.aggregate = aggregate;
         this.values = values;
         this.oracle = oracle;

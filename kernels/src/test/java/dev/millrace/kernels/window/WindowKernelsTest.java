@@ -73,7 +73,7 @@ class WindowKernelsTest {
         KeyTimeOrder asks = order(rows(new Random(seed), false), false);
         LongUnaryOperator start = time -> time < 0 ? time : time % 7;
 
-        List<int[]> chains = MonotonicChains.of(asks, List.of(start, time -> time + 7));
+        List<int[]> chains = MonotonicWindowChains.of(asks, List.of(start, time -> time + 7));
 
         assertThat(chains.stream().flatMapToInt(IntStream::of).sorted().toArray())
                 .isEqualTo(IntStream.range(0, asks.size()).toArray());

@@ -22,11 +22,11 @@ import java.util.stream.Stream;
 record CalendarShift(int months, int days) implements TimeShift {
     private static final long DAY_SECONDS = 86_400;
 
-    /** The least and greatest results for an interval come from within this of its ends, even where a zone skipped a day. */
-    private static final long DISORDER = Duration.ofHours(50).toNanos();
+    /** The extreme results for an interval come from instants this close to its ends, even where a zone skipped a day. */
+    private static final long MAX_DISORDER = Duration.ofHours(50).toNanos();
 
-    /** Moving an instant there and back leaves it within this of where it was. */
-    private static final long ROUND_TRIP = Duration.ofDays(6).toNanos();
+    /** The furthest from its start that an instant can end up when it is shifted and then shifted back. */
+    private static final long MAX_ROUND_TRIP_ERROR = Duration.ofDays(6).toNanos();
 
     /** The instants [start, end), which all move by the same nanoseconds. */
     private record Segment(long start, long end, long shift) {}
@@ -73,8 +73,8 @@ record CalendarShift(int months, int days) implements TimeShift {
 
     @Override
     public Interval from(Interval times, ZoneId zone) {
-        Interval early = times.intersect(Interval.between(times.start(), TimeSql.plus(times.start(), DISORDER)));
-        Interval late = times.intersect(Interval.between(TimeSql.plus(times.last(), -DISORDER), times.last()));
+        Interval early = times.intersect(Interval.between(times.start(), TimeSql.plus(times.start(), MAX_DISORDER)));
+        Interval late = times.intersect(Interval.between(TimeSql.plus(times.last(), -MAX_DISORDER), times.last()));
         return Stream.of(early, late)
                 .flatMap(end -> segments(end, zone).stream())
                 .map(segment -> Interval.between(
@@ -84,22 +84,22 @@ record CalendarShift(int months, int days) implements TimeShift {
                 .orElseThrow();
     }
 
-    /** Every way in which the result of this move passes an instant within {@code bounds}, as time goes on. */
-    List<BoundCrossing> crossings(Interval bounds, ZoneId zone) {
+    /** Every way in which the result of this shift passes an instant within {@code bounds}, as time goes on. */
+    List<WindowEdgeCrossing> crossings(Interval bounds, ZoneId zone) {
         Interval near = new CalendarShift(-months, -days).from(bounds, zone);
-        List<BoundCrossing> crossings = new ArrayList<>();
+        List<WindowEdgeCrossing> crossings = new ArrayList<>();
         Segment before = null;
         for (Segment segment : segments(
-                new Interval(TimeSql.plus(near.start(), -ROUND_TRIP), TimeSql.plus(near.end(), ROUND_TRIP)), zone)) {
+                new Interval(TimeSql.plus(near.start(), -MAX_ROUND_TRIP_ERROR), TimeSql.plus(near.end(), MAX_ROUND_TRIP_ERROR)), zone)) {
             long first = TimeSql.plus(segment.start(), segment.shift());
             if (before != null) {
                 long previous = TimeSql.plus(before.end() - 1, before.shift());
-                crossings.add(new BoundCrossing(
+                crossings.add(new WindowEdgeCrossing(
                         Interval.between(Math.min(previous, first) + 1, Math.max(previous, first)),
                         0,
                         segment.start()));
             }
-            crossings.add(new BoundCrossing(
+            crossings.add(new WindowEdgeCrossing(
                     new Interval(first + 1, TimeSql.plus(segment.end(), segment.shift())), 1, -segment.shift()));
             before = segment;
         }

@@ -21,7 +21,7 @@ import java.util.function.Predicate;
  * @param reads the columns that these use
  */
 public record EventVisibility(
-        TimeColumn clock,
+        TimeColumn timeColumn,
         Kind kind,
         boolean isAtOwnTime,
         String inclusive,
@@ -39,7 +39,7 @@ public record EventVisibility(
         MIXED
     }
 
-    /** That of some rows, if they have their time. A {@code known_at} that they lack is left out. */
+    /** The visibility of some rows, if they have their time. A {@code known_at} that they lack is left out. */
     public static Optional<EventVisibility> find(Schema schema, TimeSql times) {
         Predicate<SourceText> holdsTimes = name -> Column.find(schema.columns(), name.value())
                 .filter(column -> column.type().isTemporal())
@@ -52,54 +52,54 @@ public record EventVisibility(
                 .map(time -> of(TimeColumn.of(present, "this table", time.place(), times)));
     }
 
-    public static EventVisibility of(TimeColumn clock) {
-        TimeSql times = clock.times();
-        Column time = clock.column();
-        EventVisibility own = onTime(clock);
-        Optional<SourceText> knownAt = clock.schema().roles().knownAt();
+    public static EventVisibility of(TimeColumn timeColumn) {
+        TimeSql times = timeColumn.times();
+        Column time = timeColumn.column();
+        EventVisibility own = onTime(timeColumn);
+        Optional<SourceText> knownAt = timeColumn.schema().roles().knownAt();
         if (knownAt.isEmpty()) {
             return own;
         }
         SourceText name = knownAt.get();
-        Column known = TimeColumn.temporal(name, "known_at", clock.schema());
+        Column known = TimeColumn.temporal(name, "known_at", timeColumn.schema());
         List<Column> reads = List.of(time, known);
         // greatest() skips a null, so an event with no known_at is on time.
         if (known.type().equals(SqlType.DATE)) {
             String end = endOfDay(known, times);
-            Kind kind = clock.isDate() ? Kind.FROM_ENDS : Kind.MIXED;
+            Kind kind = timeColumn.isDate() ? Kind.FROM_ENDS : Kind.MIXED;
             return new EventVisibility(
-                    clock, kind, false, greatest(own.inclusive(), end), greatest(own.exclusive(), end), name, reads);
+                    timeColumn, kind, false, greatest(own.inclusive(), end), greatest(own.exclusive(), end), name, reads);
         }
-        String arrival = greatest(clock.nanos(), times.toNanos(known.sql(), known.type()));
+        String arrival = greatest(timeColumn.nanos(), times.toNanos(known.sql(), known.type()));
         String after = nanosecondAfter(arrival);
         String unstated = "CASE WHEN " + known.sql() + " IS NULL THEN " + own.inclusive() + " ELSE ";
-        return clock.isDate()
+        return timeColumn.isDate()
                 ? new EventVisibility(
-                        clock, Kind.MIXED, false, unstated + arrival + " END", unstated + after + " END", name, reads)
-                : new EventVisibility(clock, Kind.AFTER_INSTANTS, false, arrival, after, name, reads);
+                        timeColumn, Kind.MIXED, false, unstated + arrival + " END", unstated + after + " END", name, reads)
+                : new EventVisibility(timeColumn, Kind.AFTER_INSTANTS, false, arrival, after, name, reads);
     }
 
-    /** That of events which all arrive on time, whatever their {@code known_at} says. */
-    public static EventVisibility onTime(TimeColumn clock) {
-        Column time = clock.column();
-        return clock.isDate()
-                ? from(clock, endOfDay(time, clock.times()), clock.source(), time)
-                : afterOwnTime(clock);
+    /** The visibility of events which all arrive on time, whatever their {@code known_at} says. */
+    public static EventVisibility onTime(TimeColumn timeColumn) {
+        Column time = timeColumn.column();
+        return timeColumn.isDate()
+                ? from(timeColumn, endOfDay(time, timeColumn.times()), timeColumn.source(), time)
+                : afterOwnTime(timeColumn);
     }
 
-    /** That of events which arrive at the instant of their time, even if that is a date. */
-    public static EventVisibility afterOwnTime(TimeColumn clock) {
-        String instant = clock.nanos();
-        List<Column> reads = List.of(clock.column());
+    /** The visibility of events which arrive at the instant of their time, even if that is a date. */
+    public static EventVisibility afterOwnTime(TimeColumn timeColumn) {
+        String instant = timeColumn.nanos();
+        List<Column> reads = List.of(timeColumn.column());
         return new EventVisibility(
-                clock, Kind.AFTER_INSTANTS, true, instant, nanosecondAfter(instant), clock.source(), reads);
+                timeColumn, Kind.AFTER_INSTANTS, true, instant, nanosecondAfter(instant), timeColumn.source(), reads);
     }
 
-    public static EventVisibility from(TimeColumn clock, String end, SourceText source, Column... reads) {
-        return new EventVisibility(clock, Kind.FROM_ENDS, false, end, end, source, List.of(reads));
+    public static EventVisibility from(TimeColumn timeColumn, String end, SourceText source, Column... reads) {
+        return new EventVisibility(timeColumn, Kind.FROM_ENDS, false, end, end, source, List.of(reads));
     }
 
-    /** Whether every event is visible from an end, to inclusive features and others alike. */
+    /** Whether every event is visible from the end of a period, to inclusive features and others alike. */
     public boolean isFromEnds() {
         return kind == Kind.FROM_ENDS;
     }
@@ -118,13 +118,13 @@ public record EventVisibility(
         return isInclusive ? inclusive : exclusive;
     }
 
-    /** The {@link Extent#DELAY} of each event, if any may have one. An inclusive window ends a nanosecond later. */
+    /** The {@link TimeExtent#DELAY} of each event, if any may have one. An inclusive window ends a nanosecond later. */
     public Optional<TypedExpression> delay(boolean isInclusive) {
         if (isOnTime() || (!isInclusive && isAtOwnTime)) {
             return Optional.empty();
         }
         String arrival = isInclusive || isAfterInstants() ? inclusive : exclusive + " - 1";
-        String delay = "(" + arrival + " - " + clock.nanos() + ")";
+        String delay = "(" + arrival + " - " + timeColumn.nanos() + ")";
         return Optional.of(new TypedExpression(source, delay, SqlType.BIGINT, reads, List.of(delay)));
     }
 
@@ -142,6 +142,6 @@ public record EventVisibility(
 
     /** Whether a column says when each event became known. */
     public boolean isStated() {
-        return clock.schema().roles().knownAt().isPresent();
+        return timeColumn.schema().roles().knownAt().isPresent();
     }
 }

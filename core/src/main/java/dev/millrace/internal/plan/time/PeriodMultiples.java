@@ -17,12 +17,12 @@ import java.util.stream.LongStream;
 
 /**
  * The multiples of a period, numbered from the epoch. Days, weeks, months and years follow the calendar of the zone, with
- * weeks from Monday; shorter periods count from the Unix epoch. As a move, it leads to the last multiple not after an instant.
+ * weeks from Monday; shorter periods count from the Unix epoch. As a shift, it leads to the last multiple not after an instant.
  */
 public record PeriodMultiples(long amount, ChronoUnit unit) implements TimeShift {
     public static final PeriodMultiples DAYS = new PeriodMultiples(1, ChronoUnit.DAYS);
 
-    private static final int KEPT_MULTIPLES = 1024;
+    private static final int CACHED_MULTIPLES = 1024;
     private static final LocalDate MONDAY_BEFORE_EPOCH = LocalDate.of(1969, 12, 29);
 
     public static PeriodMultiples of(DurationLiteral period) {
@@ -66,11 +66,11 @@ public record PeriodMultiples(long amount, ChronoUnit unit) implements TimeShift
     /** The calendar is slow, so the instants of the multiples that were last used are kept. */
     @Override
     public LongUnaryOperator in(ZoneId zone) {
-        long[] indexes = new long[unit.isDateBased() ? KEPT_MULTIPLES : 0];
+        long[] indexes = new long[unit.isDateBased() ? CACHED_MULTIPLES : 0];
         long[] instants = new long[indexes.length];
         Arrays.fill(indexes, Long.MIN_VALUE);
         LongUnaryOperator instantOf = index -> {
-            int slot = Math.floorMod(index, KEPT_MULTIPLES);
+            int slot = Math.floorMod(index, CACHED_MULTIPLES);
             if (indexes[slot] != index) {
                 indexes[slot] = index;
                 instants[slot] = at(index, zone);

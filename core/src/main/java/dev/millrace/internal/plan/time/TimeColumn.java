@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 /**
  * The time column of a table, checked against its columns.
  *
- * @param delay the {@link TimeExtent#DELAY} of each row, if extents are to tell of it
+ * @param delay the {@link TimeExtent#DELAY} of each row, if extents should record the longest
  */
 public record TimeColumn(
         SourceText source, Column column, Optional<TypedExpression> delay, Schema schema, TimeSql times) {
@@ -34,7 +34,7 @@ public record TimeColumn(
             "Times must lie between the years 1678 and 2261: correct the row, or filter it out.";
 
     /**
-     * The clock of one of the user's tables.
+     * The time column of one of the user's tables.
      *
      * @param user where the time is needed, to blame if the table has none
      */
@@ -46,7 +46,7 @@ public record TimeColumn(
         return new TimeColumn(time, temporal(time, "time", schema), Optional.empty(), schema, times);
     }
 
-    /** The clock of a table of Millrace's own, whose times are already nanoseconds. */
+    /** The time column of a table of Millrace's own, whose times are already nanoseconds. */
     public static TimeColumn ofNanos(SourceText source, Column column, Schema schema, TimeSql times) {
         return new TimeColumn(source, column, Optional.empty(), schema, times);
     }
@@ -76,7 +76,7 @@ public record TimeColumn(
     }
 
     /**
-     * The extent in time of each part. A part is read only if it has no footer to tell of it, or if it matters and its
+     * The extent in time of each part. A part is read only if it has no footer with its time range, or if it matters and its
      * footer tells too little.
      *
      * @param matters whether a part within these bounds needs an exact extent, with a sound sample
@@ -107,7 +107,7 @@ public record TimeColumn(
                                 || !matters.test(extent.span()));
     }
 
-    /** The same for a table of events, in which a null time is an error. */
+    /** Like {@link #index}, for a table of events, in which a null time is an error. */
     public List<TimeExtent> indexEvents(
             PlanningContext planning, PlannedTable table, String tableName, Predicate<Interval> matters) {
         List<TimeExtent> extents = index(planning, table, matters);
@@ -170,15 +170,15 @@ public record TimeColumn(
         long least = first + offsetsAround(first).min().orElseThrow();
         long greatest = last + offsetsAround(last).max().orElseThrow();
         if (column.type().hasNanos()) {
-            return column.sql() + " BETWEEN make_timestamp_ns(" + heldNanos(least) + ") AND make_timestamp_ns("
-                    + heldNanos(greatest) + ")";
+            return column.sql() + " BETWEEN make_timestamp_ns(" + clampedNanos(least) + ") AND make_timestamp_ns("
+                    + clampedNanos(greatest) + ")";
         }
         return column.sql() + " BETWEEN make_timestamp(" + least * 1_000_000 + "::BIGINT) AND make_timestamp("
                 + greatest * 1_000_000 + "::BIGINT)";
     }
 
     /** A timestamp with nanoseconds cannot hold the least long. */
-    private static long heldNanos(long second) {
+    private static long clampedNanos(long second) {
         return Math.max(
                 -Long.MAX_VALUE + 1, Math.min(Long.MAX_VALUE - 1, TimeSql.nanos(Instant.ofEpochSecond(second))));
     }

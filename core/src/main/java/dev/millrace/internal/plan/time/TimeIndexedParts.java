@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
- * The events, or the rows that ask: some parts, and the extent of each.
+ * The parts of a table, with the extent in time of each, from which the rows of any interval can be read.
  *
  * @param narrowed for some parts, by their number, a quicker way to read the rows in some intervals
  */
@@ -32,15 +32,15 @@ public record TimeIndexedParts(
         this(parts, extents, Map.of());
     }
 
-    /** The rows of a table, from whose columns {@code select} makes the side's, row by row. */
+    /** The rows of a table, from whose columns {@code select} makes those of the parts, row by row. */
     public static TimeIndexedParts of(
-            PlannedTable table, List<TimeExtent> extents, TimeColumn clock, UnaryOperator<Query> select) {
+            PlannedTable table, List<TimeExtent> extents, TimeColumn timeColumn, UnaryOperator<Query> select) {
         Map<Integer, Function<List<Interval>, Query>> narrowed = new HashMap<>();
         for (Part part : table.parts()) {
             narrowed.put(
                     narrowed.size(),
                     intervals -> select.apply(part.query()
-                            .where(intervals.stream().map(clock::within).collect(joining(" OR ")))));
+                            .where(intervals.stream().map(timeColumn::within).collect(joining(" OR ")))));
         }
         return new TimeIndexedParts(
                 table.parts().stream().map(part -> part.map(select)).toList(), extents, narrowed);
@@ -66,10 +66,10 @@ public record TimeIndexedParts(
         long start = Long.MAX_VALUE;
         long end = Long.MIN_VALUE;
         for (TimeExtent extent : extents) {
-            Interval held = extent.narrow(interval);
-            if (!held.isEmpty()) {
-                start = Math.min(start, held.start());
-                end = Math.max(end, held.end());
+            Interval occupied = extent.narrow(interval);
+            if (!occupied.isEmpty()) {
+                start = Math.min(start, occupied.start());
+                end = Math.max(end, occupied.end());
             }
         }
         return new Interval(start, end);
@@ -92,13 +92,13 @@ public record TimeIndexedParts(
         List<Reading> readings = new ArrayList<>();
         for (int part = 0; part < extents.size(); part++) {
             TimeExtent extent = extents.get(part);
-            List<Interval> held = intervals.stream()
+            List<Interval> occupied = intervals.stream()
                     .map(extent::narrow)
                     .filter(interval -> !interval.isEmpty())
                     .toList();
-            if (!held.isEmpty()) {
+            if (!occupied.isEmpty()) {
                 readings.add(new Reading(
-                        part, held, held.stream().mapToLong(extent::estimate).sum()));
+                        part, occupied, occupied.stream().mapToLong(extent::estimate).sum()));
             }
         }
         return readings;
@@ -117,13 +117,13 @@ public record TimeIndexedParts(
         if (extent.untimed() == 0 && reading.intervals().get(0).contains(extent.span())) {
             return rows;
         }
-        Function<List<Interval>, Query> quicker = narrowed.get(reading.part());
-        return quicker != null
-                ? quicker.apply(reading.intervals())
+        Function<List<Interval>, Query> pushedDown = narrowed.get(reading.part());
+        return pushedDown != null
+                ? pushedDown.apply(reading.intervals())
                 : rows.where(Interval.anyHolds(reading.intervals(), TimeExtent.TIME.sql()));
     }
 
-    /** The same rows, with those parts sorted by time of which these readings would each read little. If none is, this side. */
+    /** The same rows, after sorting by time each part that many of these readings would scan for only a few rows. */
     public TimeIndexedParts withScatteredPartsSorted(
             PlanningContext planning, String what, List<Reading> readings, List<Column> carried) {
         List<Integer> scattered = readings.stream()

@@ -8,20 +8,20 @@ import java.time.ZoneId;
 import java.util.OptionalLong;
 import java.util.function.LongUnaryOperator;
 
-/** One step from an instant to another. Instants are nanoseconds since the epoch, held at the ends of that range. */
+/** A function from one instant to another. Instants are nanoseconds since the epoch, and saturate rather than overflow. */
 public sealed interface TimeShift extends Serializable permits TimeShift.Shift, CalendarShift, PeriodMultiples {
     long from(long time, ZoneId zone);
 
-    /** The same step for many instants in turn, on one thread. */
+    /** This shift for many instants in turn, on one thread. */
     LongUnaryOperator in(ZoneId zone);
 
-    /** The nanoseconds by which this step moves every instant, if it moves them all alike. */
+    /** The nanoseconds by which this shift moves every instant, if it moves them all alike. */
     OptionalLong fixedShift(ZoneId zone);
 
-    /** The same step in SQL. */
+    /** This shift in SQL. */
     String from(String nanos, TimeSql times);
 
-    /** An interval that holds every instant that this step leads to from within another, which is not empty. */
+    /** An interval that holds every instant that this shift leads to from within another, which is not empty. */
     default Interval from(Interval times, ZoneId zone) {
         return Interval.between(from(times.start(), zone), from(times.end() - 1, zone));
     }

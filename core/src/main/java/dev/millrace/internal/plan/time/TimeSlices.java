@@ -13,26 +13,26 @@ public final class TimeSlices {
     /**
      * Parts that follow each other in time, each with about {@code rows} rows or fewer, in no order. No instant is cut in two.
      *
-     * @param carried the columns of the side's parts, with {@link TimeExtent#TIME} among them
+     * @param carried the columns of the parts, with {@link TimeExtent#TIME} among them
      */
-    public static List<Part> of(PlanningContext planning, TimeIndexedParts side, List<Column> carried, long rows) {
+    public static List<Part> of(PlanningContext planning, TimeIndexedParts indexed, List<Column> carried, long rows) {
         List<Interval> slices = new ArrayList<>();
-        cut(side, side.narrow(Interval.ALL), rows, slices);
+        cut(indexed, indexed.narrow(Interval.ALL), rows, slices);
         List<TimeIndexedParts.Reading> readings = slices.stream()
-                .flatMap(slice -> side.readings(List.of(slice)).stream())
+                .flatMap(slice -> indexed.readings(List.of(slice)).stream())
                 .toList();
-        TimeIndexedParts sorted = side.withScatteredPartsSorted(planning, "sort by time", readings, carried);
+        TimeIndexedParts sorted = indexed.withScatteredPartsSorted(planning, "sort by time", readings, carried);
         return slices.stream().map(sorted::read).toList();
     }
 
-    private static void cut(TimeIndexedParts side, Interval interval, long rows, List<Interval> slices) {
+    private static void cut(TimeIndexedParts indexed, Interval interval, long rows, List<Interval> slices) {
         if (interval.isEmpty()) {
             return;
         }
-        if (interval.isInstant() || side.estimate(interval) <= rows) {
+        if (interval.isInstant() || indexed.estimate(interval) <= rows) {
             slices.add(interval);
         } else {
-            interval.halves().forEach(half -> cut(side, side.narrow(half), rows, slices));
+            interval.halves().forEach(half -> cut(indexed, indexed.narrow(half), rows, slices));
         }
     }
 }

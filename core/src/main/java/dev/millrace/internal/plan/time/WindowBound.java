@@ -9,16 +9,16 @@ import java.util.OptionalLong;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 
-/** An instant that is found from a row's time, by some moves in turn. */
-public record WindowBound(List<TimeShift> moves) implements Serializable {
+/** An instant relative to a row's time, such as the start of its window, as a sequence of shifts. */
+public record WindowBound(List<TimeShift> shifts) implements Serializable {
     /** The row's time itself. */
     public static final WindowBound NOW = new WindowBound(List.of());
 
-    /** Neighbouring shifts become one, so that equal anchors are more often seen to be equal. */
-    public WindowBound then(TimeShift move) {
-        List<TimeShift> all = new ArrayList<>(moves);
-        TimeShift next = move;
-        if (move instanceof TimeShift.Shift shift
+    /** Adds a shift. Neighbouring fixed shifts become one, so that equivalent bounds are more often equal. */
+    public WindowBound then(TimeShift step) {
+        List<TimeShift> all = new ArrayList<>(shifts);
+        TimeShift next = step;
+        if (step instanceof TimeShift.Shift shift
                 && !all.isEmpty()
                 && all.get(all.size() - 1) instanceof TimeShift.Shift last) {
             all.remove(all.size() - 1);
@@ -35,58 +35,58 @@ public record WindowBound(List<TimeShift> moves) implements Serializable {
     }
 
     public boolean isStartOfDay() {
-        return !moves.isEmpty() && moves.get(moves.size() - 1).equals(PeriodMultiples.DAYS);
+        return !shifts.isEmpty() && shifts.get(shifts.size() - 1).equals(PeriodMultiples.DAYS);
     }
 
     /** Whether a later time is sure never to lead to an earlier instant. */
     public boolean keepsOrder(ZoneId zone) {
-        return moves.stream()
-                .allMatch(move ->
-                        move instanceof PeriodMultiples || move.fixedShift(zone).isPresent());
+        return shifts.stream()
+                .allMatch(step ->
+                        step instanceof PeriodMultiples || step.fixedShift(zone).isPresent());
     }
 
-    /** Finds the anchors of many times in turn, on one thread. */
+    /** Finds the bounds of many times in turn, on one thread. */
     public LongUnaryOperator in(ZoneId zone) {
         WindowBound merged = NOW;
-        for (TimeShift move : moves) {
-            OptionalLong shift = move.fixedShift(zone);
-            merged = shift.isPresent() ? merged.plus(shift.getAsLong()) : merged.then(move);
+        for (TimeShift step : shifts) {
+            OptionalLong shift = step.fixedShift(zone);
+            merged = shift.isPresent() ? merged.plus(shift.getAsLong()) : merged.then(step);
         }
-        return merged.moves.stream()
-                .map(move -> move.in(zone))
+        return merged.shifts.stream()
+                .map(step -> step.in(zone))
                 .reduce(LongUnaryOperator::andThen)
                 .orElseGet(() -> new TimeShift.Shift(0).in(zone));
     }
 
-    /** The times whose anchor is after an instant, as intervals that are in order and apart. */
+    /** The times whose bound is after an instant, as intervals that are in order and apart. */
     public List<Interval> timesPast(long instant, ZoneId zone) {
         return Interval.union(timesPast(instant, Interval.ALL, zone));
     }
 
     private Stream<Interval> timesPast(long instant, Interval times, ZoneId zone) {
-        Interval anchors = from(times, zone);
-        if (anchors.last() <= instant) {
+        Interval bounds = from(times, zone);
+        if (bounds.last() <= instant) {
             return Stream.empty();
         }
-        return anchors.start() > instant || times.isInstant()
+        return bounds.start() > instant || times.isInstant()
                 ? Stream.of(times)
                 : times.halves().stream().flatMap(half -> timesPast(instant, half, zone));
     }
 
-    /** An interval that holds the anchor of every time within another, which is not empty. */
+    /** An interval that holds the bound of every time within another, which is not empty. */
     public Interval from(Interval times, ZoneId zone) {
         Interval moved = times;
-        for (TimeShift move : moves) {
-            moved = move.from(moved, zone);
+        for (TimeShift step : shifts) {
+            moved = step.from(moved, zone);
         }
         return moved;
     }
 
-    /** SQL for the anchor of a time in nanoseconds. */
+    /** SQL for the bound of a time in nanoseconds. */
     public String from(String nanos, TimeSql times) {
         String moved = nanos;
-        for (TimeShift move : moves) {
-            moved = move.from(moved, times);
+        for (TimeShift step : shifts) {
+            moved = step.from(moved, times);
         }
         return moved;
     }

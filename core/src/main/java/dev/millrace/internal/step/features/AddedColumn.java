@@ -6,13 +6,13 @@ import java.util.List;
 
 /** A column that {@code features} or {@code label} adds. */
 public record AddedColumn(Column column, boolean isLabel) {
-    /** None for any other step. */
+    /** The features and labels that a step adds, which are none for any other kind of step. */
     public static List<AddedColumn> by(BoundStep step) {
         if (step instanceof DeclaredLabel declared) {
             return List.of(new AddedColumn(declared.column(), true));
         }
-        return step instanceof PointInTimeJoin lookup
-                ? lookup.wanted().stream()
+        return step instanceof PointInTimeJoin join
+                ? join.requests().stream()
                         .map(one -> new AddedColumn(one.column(), one.label().isPresent()))
                         .toList()
                 : List.of();

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** A feature that has been checked. Its value is a column of its name. */
+/** A feature that has been bound and type-checked. Its value is a column of its name. */
 sealed interface BoundFeature {
     String name();
 
@@ -24,7 +24,7 @@ sealed interface BoundFeature {
     FeatureTiming timing();
 
     /** Present if the value just after an event is an expression over that event alone. */
-    Optional<LastEventSeries> perEvent();
+    Optional<LastEventSeries> lastEventSeries();
 
     default Column column() {
         return new Column(name(), value().type());
@@ -39,35 +39,35 @@ sealed interface BoundFeature {
             String name,
             TypedExpression value,
             FeatureTiming timing,
-            Optional<LastEventSeries> perEvent,
+            Optional<LastEventSeries> lastEventSeries,
             Map<Column, BoundAggregate> aggregates,
             FeatureSource events,
             List<FeatureSource.Key> keys,
             Optional<TypedExpression> where,
-            FeatureReach reach,
+            FeatureWindow reach,
             boolean inclusive)
             implements BoundFeature {
         /** The events that are seen at an instant. */
         Window window(WindowBound at) {
             Window window = reach.from(at);
-            if (reach instanceof FeatureReach.Ahead) {
+            if (reach instanceof FeatureWindow.Forward) {
                 return window;
             }
             int shift = countsItsEnd() ? 1 : 0;
             WindowBound start = window.start();
             if (start != null) {
                 // A date is timed at its start, but stays in the window for as long as any of its day does.
-                start = events.clock().isDate() ? start.then(PeriodMultiples.DAYS) : start.plus(shift);
+                start = events.timeColumn().isDate() ? start.then(PeriodMultiples.DAYS) : start.plus(shift);
             }
             return new Window(start, window.end().plus(shift));
         }
 
         /** How late each event is, if any may be. */
         Optional<TypedExpression> delay() {
-            return events.visibility().delay(countsItsEnd() || reach instanceof FeatureReach.Ahead);
+            return events.visibility().delay(countsItsEnd() || reach instanceof FeatureWindow.Forward);
         }
 
-        /** Being inclusive changes nothing where every event is visible from an end. */
+        /** Whether the window includes its end. That changes nothing where all events are visible from the end of a period. */
         private boolean countsItsEnd() {
             return inclusive && !events.visibility().isFromEnds();
         }
@@ -78,7 +78,7 @@ sealed interface BoundFeature {
             String name,
             TypedExpression value,
             FeatureTiming timing,
-            Optional<LastEventSeries> perEvent,
+            Optional<LastEventSeries> lastEventSeries,
             List<BoundFeature> inputs)
             implements BoundFeature {
         Derived untimed() {
@@ -86,7 +86,7 @@ sealed interface BoundFeature {
         }
     }
 
-    /** These features and those under them, each once and after its inputs. Only some features are looked into. */
+    /** These features and those under them, each once and after its inputs. Only the inputs of those that pass {@code opens} are followed. */
     static List<BoundFeature> closure(List<BoundFeature> features, Predicate<Derived> opens) {
         Map<String, BoundFeature> all = new LinkedHashMap<>();
         features.forEach(feature -> collect(feature, opens, all));
@@ -101,7 +101,7 @@ sealed interface BoundFeature {
                 .toList();
     }
 
-    /** The same, and those under each series that they read. Each is there once, however many paths lead to it. */
+    /** The {@link #leaves}, and the leaves of each series that they read. Each is there once, however many paths lead to it. */
     default List<Windowed> allLeaves() {
         Map<String, Windowed> all = new LinkedHashMap<>();
         Deque<Windowed> pending = new ArrayDeque<>(leaves());

@@ -12,7 +12,7 @@ import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.Schema;
-import dev.millrace.internal.plan.time.EventRange;
+import dev.millrace.internal.plan.time.EventTimeRange;
 import dev.millrace.internal.plan.time.EventVisibility;
 import dev.millrace.internal.plan.time.Interval;
 import dev.millrace.internal.plan.time.PeriodMultiples;
@@ -29,9 +29,9 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * A {@code grid} that has been checked.
+ * A {@code grid} step that has been bound to its input.
  *
- * @param keys the columns of the events
+ * @param keys the key columns of the events
  * @param pairs how those match the columns of {@code keyTable}
  */
 record BoundGrid(
@@ -47,24 +47,24 @@ record BoundGrid(
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable events) {
         keyTable.ifPresent(planning::expect);
-        Completeness end = completeness(planning, () -> events);
+        TableWatermark end = watermark(planning, () -> events);
         if (grid.from().isEmpty()) {
             range(planning, events).checkFirst();
         }
-        PlannedTable firsts = firsts(planning, events, end.nanos());
-        PlannedTable filled = fill(planning, firsts, end.nanos());
+        PlannedTable firstTimes = firstTimes(planning, events, end.nanos());
+        PlannedTable filled = fill(planning, firstTimes, end.nanos());
         if (filled.rows() == 0) {
-            checkStartsInTime(planning, events, firsts, end);
+            checkStartsInTime(planning, events, firstTimes, end);
         }
         return filled;
     }
 
-    /** The events were complete up to the cut-off, even if the last of them came earlier. */
+    /** Fills the grid up to the cut-off, since the events are complete that far even if the last of them is earlier. */
     @Override
-    public PlannedTable replan(PlanningContext planning, PlannedTable events, AsOfContext rewind) {
+    public PlannedTable replan(PlanningContext planning, PlannedTable events, AsOfContext asOf) {
         long until = Math.min(
-                rewind.time(), completeness(rewind.whole(), rewind.wholeInput()).nanos());
-        return fill(planning, firsts(planning, events, until), until);
+                asOf.time(), watermark(asOf.whole(), asOf.wholeInput()).nanos());
+        return fill(planning, firstTimes(planning, events, until), until);
     }
 
     @Override
@@ -85,55 +85,55 @@ record BoundGrid(
         return lineage.chosenBy(lineage.of(names)).using(input.of(names));
     }
 
-    private TimeColumn clock() {
-        return visibility.clock();
+    private TimeColumn timeColumn() {
+        return visibility.timeColumn();
     }
 
-    private EventRange range(PlanningContext planning, PlannedTable events) {
-        return new EventRange(planning.within("start"), clock(), events, "'" + planning.tableName() + "'");
+    private EventTimeRange range(PlanningContext planning, PlannedTable events) {
+        return new EventTimeRange(planning.within("start"), timeColumn(), events, "'" + planning.tableName() + "'");
     }
 
-    private Completeness completeness(PlanningContext planning, Supplier<PlannedTable> events) {
-        return Completeness.of(
+    private TableWatermark watermark(PlanningContext planning, Supplier<PlannedTable> events) {
+        return TableWatermark.of(
                 planning.within("end"),
-                clock(),
+                timeColumn(),
                 events,
                 planning.tableName(),
                 within(Long.MAX_VALUE).last());
     }
 
-    private PlannedTable fill(PlanningContext planning, PlannedTable firsts, long until) {
-        return new GridPlan(grid.every(), schema, List.of("make_timestamptz(i.micros)"))
-                .fill(planning, firsts, within(until));
+    private PlannedTable fill(PlanningContext planning, PlannedTable firstTimes, long until) {
+        return new GridPlanner(grid.every(), schema, List.of("make_timestamptz(i.micros)"))
+                .fill(planning, firstTimes, within(until));
     }
 
     /** Each key, with the first time at which it may have a row. */
-    private PlannedTable firsts(PlanningContext planning, PlannedTable events, long until) {
+    private PlannedTable firstTimes(PlanningContext planning, PlannedTable events, long until) {
         // With no key, only the very first event matters.
         long end = keys.isEmpty() && visibility.isOnTime()
                 ? range(planning, events).span().map(span -> span.start() + 1).orElse(Long.MIN_VALUE)
                 : within(until).end();
         PlannedTable early = before(end, planning, events);
         if (keyTable.isEmpty()) {
-            return GridPlan.firsts(planning, early, keys, visibility.exclusive());
+            return GridPlanner.firstTimes(planning, early, keys, visibility.exclusive());
         }
         PlannedTable keyed = early.map(early.schema(), rows -> rows.where(Column.noneNull(keys)));
-        return everyKey(planning, keyTable.get(), GridPlan.firsts(planning, keyed, List.of(), visibility.exclusive()));
+        return everyKey(planning, keyTable.get(), GridPlanner.firstTimes(planning, keyed, List.of(), visibility.exclusive()));
     }
 
-    /** For a grid with no rows, which is a fault if it would start after its table ends. */
+    /** Fails if a grid has no rows because it would start after its table ends. */
     private void checkStartsInTime(
-            PlanningContext planning, PlannedTable events, PlannedTable firsts, Completeness end) {
+            PlanningContext planning, PlannedTable events, PlannedTable firstTimes, TableWatermark end) {
         Optional<Interval> span = range(planning, events).span();
         if (span.isEmpty()) {
             return;
         }
-        long first = TimeExtent.of(planning.within("keys"), firsts.parts()).stream()
+        long first = TimeExtent.of(planning.within("keys"), firstTimes.parts()).stream()
                 .filter(extent -> extent.rows() > 0)
                 .mapToLong(TimeExtent::first)
                 .min()
                 .orElse(span.get().start() + 1);
-        TimeSql times = clock().times();
+        TimeSql times = timeColumn().times();
         PeriodMultiples multiples = grid.every().multiples();
         long start = multiples.at(
                 multiples.firstFrom(Math.max(first, within(end.nanos()).start()), times.zone()), times.zone());
@@ -151,7 +151,7 @@ record BoundGrid(
     }
 
     private Interval within(long until) {
-        TimeSql times = clock().times();
+        TimeSql times = timeColumn().times();
         return new Interval(
                 grid.from().map(moment -> moment.nanos(times)).orElse(Long.MIN_VALUE),
                 Math.min(
@@ -161,7 +161,7 @@ record BoundGrid(
 
     /** A key that first appears after the end has no row, so later parts are not read. */
     private PlannedTable before(long end, PlanningContext planning, PlannedTable events) {
-        List<TimeExtent> bounds = clock().indexEvents(planning, events, NAME, unused -> false);
+        List<TimeExtent> bounds = timeColumn().indexEvents(planning, events, NAME, unused -> false);
         List<Part> early = IntStream.range(0, bounds.size())
                 .filter(i -> bounds.get(i).rows() > 0 && bounds.get(i).first() < end)
                 .mapToObj(events.parts()::get)

@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
  *
  * @param value the step that computes the column
  */
-record DeclaredLabel(BoundStep value, Column column, LabelSpan span, TimeColumn clock) implements BoundStep {
+record DeclaredLabel(BoundStep value, Column column, LabelSpan span, TimeColumn timeColumn) implements BoundStep {
     @Override
     public Schema schema() {
         return value.schema().withEarlier(value.schema().earlier().withOwnLabels(List.of(span)));
@@ -32,18 +32,18 @@ record DeclaredLabel(BoundStep value, Column column, LabelSpan span, TimeColumn 
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable input) {
         PlannedTable rows = value.plan(planning, input);
-        List<TimeExtent> extents = clock.index(planning, rows, bounds -> true);
+        List<TimeExtent> extents = timeColumn.index(planning, rows, bounds -> true);
         planning.keepRowsBefore(span, input);
-        LabelHorizon horizon = horizon(planning, () -> input);
-        horizon.report(planning, rows, extents);
-        return known(rows, extents, horizon);
+        KnownLabelFilter filter = filter(planning, () -> input);
+        filter.report(planning, rows, extents);
+        return known(rows, extents, filter);
     }
 
-    /** The rows that a run keeps are kept. */
+    /** Takes the watermark from the whole input, so that it keeps the same rows as a full run. */
     @Override
-    public PlannedTable replan(PlanningContext planning, PlannedTable input, AsOfContext rewind) {
+    public PlannedTable replan(PlanningContext planning, PlannedTable input, AsOfContext asOf) {
         PlannedTable rows = value.plan(planning, input);
-        return known(rows, clock.index(planning, rows, bounds -> true), horizon(rewind.whole(), rewind.wholeInput()));
+        return known(rows, timeColumn.index(planning, rows, bounds -> true), filter(asOf.whole(), asOf.wholeInput()));
     }
 
     @Override
@@ -51,31 +51,31 @@ record DeclaredLabel(BoundStep value, Column column, LabelSpan span, TimeColumn 
         return input.withLabel(column.name(), value.trace(input, tables).of(column.name()));
     }
 
-    private LabelHorizon horizon(PlanningContext planning, Supplier<PlannedTable> input) {
-        Optional<LabelEnd> first = clock.schema().earlier().firstOwnLabel();
-        Completeness end;
-        if (first.isEmpty() || clock.schema().roles().until().isPresent()) {
-            end = Completeness.of(planning.within("end"), clock, input, planning.tableName(), Long.MAX_VALUE);
+    private KnownLabelFilter filter(PlanningContext planning, Supplier<PlannedTable> input) {
+        Optional<LabelEnd> first = timeColumn.schema().earlier().firstOwnLabel();
+        TableWatermark end;
+        if (first.isEmpty() || timeColumn.schema().roles().until().isPresent()) {
+            end = TableWatermark.of(planning.within("end"), timeColumn, input, planning.tableName(), Long.MAX_VALUE);
         } else {
-            // The table is no less complete for the rows that earlier labels have dropped, once they have been planned.
+            // Rows that earlier labels dropped still count towards the watermark. Planning the input records them.
             PlannedTable unused = input.get();
             PlannedTable all = planning.rowsBefore(first.get());
             TimeColumn earlier =
-                    TimeColumn.of(all.schema(), "this table", span.source().place(), clock.times());
-            end = Completeness.of(planning.within("end"), earlier, () -> all, planning.tableName(), Long.MAX_VALUE);
+                    TimeColumn.of(all.schema(), "this table", span.source().place(), timeColumn.times());
+            end = TableWatermark.of(planning.within("end"), earlier, () -> all, planning.tableName(), Long.MAX_VALUE);
         }
-        return new LabelHorizon(
-                List.of(LabelHorizon.Limit.of(span, end, 0, clock.times().zone())), clock);
+        return new KnownLabelFilter(
+                List.of(KnownLabelFilter.Limit.of(span, end, 0, timeColumn.times().zone())), timeColumn);
     }
 
-    private PlannedTable known(PlannedTable rows, List<TimeExtent> extents, LabelHorizon horizon) {
-        // A row with no time has no label, as nothing says whether that is known or in which part of a split it lies.
+    private PlannedTable known(PlannedTable rows, List<TimeExtent> extents, KnownLabelFilter filter) {
+        // A row with no time has no label, as nothing says whether that is known or on which side of a split it lies.
         String items = "* REPLACE ("
-                + column.as("CASE WHEN " + clock.column().sql() + " IS NOT NULL THEN " + column.sql() + " END") + ")";
+                + column.as("CASE WHEN " + timeColumn.column().sql() + " IS NOT NULL THEN " + column.sql() + " END") + ")";
         List<Part> parts = IntStream.range(0, extents.size())
                 .mapToObj(i -> rows.parts()
                         .get(i)
-                        .map(query -> horizon.keepKnown(query, extents.get(i)).select(items)))
+                        .map(query -> filter.keepKnown(query, extents.get(i)).select(items)))
                 .toList();
         return new PlannedTable(schema(), parts, rows.layoutAs(schema()));
     }

@@ -11,7 +11,7 @@ import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.RowProvenance;
 import dev.millrace.internal.plan.Schema;
-import dev.millrace.internal.plan.time.EventRange;
+import dev.millrace.internal.plan.time.EventTimeRange;
 import dev.millrace.internal.plan.time.EventVisibility;
 import dev.millrace.internal.plan.time.TimeColumn;
 import dev.millrace.internal.sql.Column;
@@ -33,14 +33,14 @@ record EventTable(BoundTable table, EventVisibility visibility, List<SortKey> ti
     static EventTable of(SourceText name, BindingScope scope) {
         BoundTable table = scope.table(name);
         Schema schema = table.schema();
-        TimeColumn clock = TimeColumn.of(schema, "the table '" + table.name() + "'", name.place(), scope.times());
-        return new EventTable(table, EventVisibility.of(clock), schema.eventTies());
+        TimeColumn timeColumn = TimeColumn.of(schema, "the table '" + table.name() + "'", name.place(), scope.times());
+        return new EventTable(table, EventVisibility.of(timeColumn), schema.eventTies());
     }
 
     /** The same events, each visible from its own time however late it became known. */
     EventTable withHindsight() {
         return new EventTable(
-                table, EventVisibility.afterOwnTime(clock()), ties);
+                table, EventVisibility.afterOwnTime(timeColumn()), ties);
     }
 
     @Override
@@ -72,34 +72,34 @@ record EventTable(BoundTable table, EventVisibility visibility, List<SortKey> ti
 
     @Override
     public EventVisibility expiry() {
-        return EventVisibility.onTime(clock());
+        return EventVisibility.onTime(timeColumn());
     }
 
     RowProvenance provenance() {
-        return table.schema().earlier().provenance().timedBy(clock().column().name());
+        return table.schema().earlier().provenance().timedBy(timeColumn().column().name());
     }
 
-    Completeness completeness(PlanningContext planning) {
-        return Completeness.of(planning, table, clock(), Long.MAX_VALUE);
+    TableWatermark watermark(PlanningContext planning) {
+        return TableWatermark.of(planning, table, timeColumn(), Long.MAX_VALUE);
     }
 
-    /** For a table with {@code known_at}: up to when every event that has become known is in it. */
-    Completeness completenessOfArrivals(PlanningContext planning) {
+    /** The watermark of a table with {@code known_at}, in terms of when its events became known. */
+    TableWatermark arrivalWatermark(PlanningContext planning) {
         return table.schema().roles().until().isPresent()
-                ? completeness(planning)
-                : Completeness.ofLast(arrivals(planning), name(), Long.MAX_VALUE);
+                ? watermark(planning)
+                : TableWatermark.ofLast(arrivals(planning), name(), Long.MAX_VALUE);
     }
 
-    /** For a table with {@code known_at}: when its events became known, and how much later than they would have without. */
-    EventRange arrivals(PlanningContext planning) {
-        TimeSql times = clock().times();
+    /** The range of the {@code known_at} times of the events, and the longest delay that they cause. */
+    EventTimeRange arrivals(PlanningContext planning) {
+        TimeSql times = timeColumn().times();
         SourceText role = table.schema().roles().knownAt().orElseThrow();
         Column knownAt = table.column(role);
-        String known = "coalesce(" + times.toNanos(knownAt.sql(), knownAt.type()) + ", " + clock().nanos() + ")";
+        String known = "coalesce(" + times.toNanos(knownAt.sql(), knownAt.type()) + ", " + timeColumn().nanos() + ")";
         String delay = "greatest(0, " + visibility.inclusive() + " - " + expiry().inclusive() + ")";
         PlannedTable events = planning.table(table);
         Schema schema = table.schema().plus(List.of(KNOWN));
-        return new EventRange(
+        return new EventTimeRange(
                 planning.within("arrivals of " + name()),
                 TimeColumn.ofNanos(role, KNOWN, schema, times)
                         .delayedBy(Optional.of(

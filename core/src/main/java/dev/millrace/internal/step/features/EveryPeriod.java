@@ -11,18 +11,18 @@ import java.util.Optional;
 /**
  * The {@code every} of a grid or a feature.
  *
- * @param mostRows the limit on the rows that its multiples may make, so that a period too short by mistake fails at once
+ * @param maxRows the limit on the rows that its multiples may make, so that a period too short by mistake fails at once
  */
-public record EveryPeriod(DurationLiteral span, long mostRows) {
+public record EveryPeriod(DurationLiteral span, long maxRows) {
     private static final long MAX_ROWS = 2_000_000_000L;
 
     /** Reads the keys {@code every} and {@code max_rows}. */
     static Optional<EveryPeriod> read(YamlFields fields) {
-        long mostRows = fields.optional("max_rows", YamlNode::count).orElse(MAX_ROWS);
+        long maxRows = fields.optional("max_rows", YamlNode::count).orElse(MAX_ROWS);
         if (fields.has("max_rows") && !fields.has("every")) {
             throw fields.missing("'max_rows' limits the periods of 'every', which is missing here.");
         }
-        return fields.essential("every", DurationLiteral::readPositive).map(span -> new EveryPeriod(span, mostRows));
+        return fields.essential("every", DurationLiteral::readPositive).map(span -> new EveryPeriod(span, maxRows));
     }
 
     PeriodMultiples multiples() {
@@ -30,7 +30,7 @@ public record EveryPeriod(DurationLiteral span, long mostRows) {
     }
 
     void checkRows(double rows) {
-        if (rows > (double) mostRows) {
+        if (rows > (double) maxRows) {
             throw MillraceException.failure(
                     span.source().place(),
                     String.format(
@@ -38,7 +38,7 @@ public record EveryPeriod(DurationLiteral span, long mostRows) {
                             "a row every %s makes about %,.0f rows, and the limit is %,d. Use a longer period or a shorter stretch of time, or raise 'max_rows' beside 'every'.",
                             span.source(),
                             rows,
-                            mostRows));
+                            maxRows));
         }
     }
 }

@@ -21,7 +21,7 @@ import java.util.Optional;
 
 /** The features of a pipeline by name, each bound when it is first needed. */
 public final class FeatureCatalogue {
-    /** Each is a join of its own in the SQL that computes the feature. */
+    /** Each use of an expression with a {@code lag} or {@code every} is a separate join in the SQL of a feature. */
     private static final long MAX_TIMED_COPIES = 200;
 
     private final BindingScope scope;
@@ -45,8 +45,8 @@ public final class FeatureCatalogue {
         unreadable.forEach(name -> declare(name, List.of()));
     }
 
-    private void declare(SourceText name, List<FeatureSpec> meaning) {
-        specs.putIfAbsent(Sql.fold(name.value()), meaning);
+    private void declare(SourceText name, List<FeatureSpec> features) {
+        specs.putIfAbsent(Sql.fold(name.value()), features);
         names.add(name);
     }
 
@@ -83,8 +83,8 @@ public final class FeatureCatalogue {
 
     /** The feature of a name, or one for each window if the name is that of a list. */
     List<BoundFeature> named(SourceText name) {
-        List<FeatureSpec> meant = specs.get(Sql.fold(name.value()));
-        if (meant == null) {
+        List<FeatureSpec> found = specs.get(Sql.fold(name.value()));
+        if (found == null) {
             boolean ofUnreadableList = specs.entrySet().stream()
                     .anyMatch(entry ->
                             entry.getValue().isEmpty() && Sql.fold(name.value()).startsWith(entry.getKey() + "_"));
@@ -96,12 +96,12 @@ public final class FeatureCatalogue {
                                     name.value(),
                                     names.stream().map(SourceText::value).toList()));
         }
-        if (meant.isEmpty()) {
+        if (found.isEmpty()) {
             throw new AlreadyReported();
         }
         return scope.mistakes()
                 .requireEach(
-                        meant,
+                        found,
                         spec -> scope.once(name.with(spec.name().value()), BoundFeature.class, () -> bind(spec)));
     }
 
@@ -127,7 +127,7 @@ public final class FeatureCatalogue {
     private BoundFeature bind(FeatureSpec spec) {
         Schema.newName(spec.name());
         return spec.from()
-                .map(from -> new WindowedBinder(scope, spec).feature(from))
+                .map(from -> new WindowedFeatureBinder(scope, spec).feature(from))
                 .orElseGet(() -> derived(spec));
     }
 

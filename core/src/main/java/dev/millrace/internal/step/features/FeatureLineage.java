@@ -15,16 +15,16 @@ import java.util.stream.Stream;
 
 /** Traces features down to the columns of the tables that they read. */
 record FeatureLineage(Function<BoundTable, Lineage> tables) {
-    /** The lineage of the rows that ask, with the columns that they asked for. */
-    Lineage adding(List<FeatureRequest> wanted, TimeColumn clock, Lineage asking) {
-        Lineage lineage = asking;
-        for (FeatureRequest one : wanted) {
-            List<String> asked = Stream.concat(
-                            Stream.of(clock.column()),
+    /** The lineage of the query rows, with the requested columns added. */
+    Lineage adding(List<FeatureRequest> requests, TimeColumn timeColumn, Lineage queryRows) {
+        Lineage lineage = queryRows;
+        for (FeatureRequest one : requests) {
+            List<String> queryColumns = Stream.concat(
+                            Stream.of(timeColumn.column()),
                             one.keys().values().stream().flatMap(List::stream).map(JoinKey.Bound::left))
                     .map(Column::name)
                     .toList();
-            Set<Lineage.Mark> inputs = Lineage.union(lineage.of(asked), marks(one.feature()));
+            Set<Lineage.Mark> inputs = Lineage.union(lineage.of(queryColumns), marks(one.feature()));
             lineage = one.label().isPresent()
                     ? lineage.withLabel(one.column().name(), inputs)
                     : lineage.with(one.column().name(), inputs);
@@ -32,7 +32,7 @@ record FeatureLineage(Function<BoundTable, Lineage> tables) {
         return lineage;
     }
 
-    /** A feature of a label is no label: it must not see one before that is known. */
+    /** A feature that reads a label does not become a label itself, since it may see only labels that are already known. */
     private Set<Lineage.Mark> marks(BoundFeature feature) {
         return feature.allLeaves().stream()
                 .flatMap(leaf -> ofEvents(leaf).stream())

@@ -23,44 +23,44 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Shares out the features of a lookup among groups, and makes the SQL that turns the groups' answers into values. */
+/** Assigns the aggregates of a point-in-time join to groups, and makes the SQL that turns the groups' results into values. */
 final class FeatureProjection {
-    /** The time of each row that asks, and each group's answers for the same rows. */
-    private record Sources(Query times, List<Query> answers) {}
+    /** The time of each query row, and each group's results for the same rows. */
+    private record Sources(Query times, List<Query> results) {}
 
     private final TimeSql times;
     private final Map<String, List<JoinKey.Bound>> keys = new HashMap<>();
-    private final Map<FeatureGroup.Identity, FeatureGroup> groups = new LinkedHashMap<>();
-    private final Map<Sheet, List<FeatureRequest>> sheets = new LinkedHashMap<>();
+    private final Map<EventScanGroup.Identity, EventScanGroup> groups = new LinkedHashMap<>();
+    private final Map<AsOfProjection, List<FeatureRequest>> projections = new LinkedHashMap<>();
 
-    FeatureProjection(List<FeatureRequest> wanted, TimeSql times) {
+    FeatureProjection(List<FeatureRequest> requests, TimeSql times) {
         this.times = times;
-        wanted.forEach(one -> keys.putAll(one.keys()));
-        wanted.stream()
-                .collect(Collectors.groupingBy(FeatureRequest::frame, LinkedHashMap::new, Collectors.toList()))
-                .forEach((frame, inFrame) -> sheets.put(
-                        new Sheet(
-                                frame,
-                                inFrame.stream().map(FeatureRequest::feature).toList()),
-                        inFrame));
+        requests.forEach(one -> keys.putAll(one.keys()));
+        requests.stream()
+                .collect(Collectors.groupingBy(FeatureRequest::evaluationTime, LinkedHashMap::new, Collectors.toList()))
+                .forEach((evaluationTime, atSameTime) -> projections.put(
+                        new AsOfProjection(
+                                evaluationTime,
+                                atSameTime.stream().map(FeatureRequest::feature).toList()),
+                        atSameTime));
     }
 
-    List<FeatureGroup> groups() {
+    List<EventScanGroup> groups() {
         return List.copyOf(groups.values());
     }
 
     /**
-     * The wanted columns.
+     * The requested columns.
      *
-     * @param asked the {@link TimeExtent#TIME} of each row
-     * @param answers each group's answers for the same rows
+     * @param queryTimes the {@link TimeExtent#TIME} of each row
+     * @param results each group's results for the same rows
      */
-    Query of(Query asked, List<Query> answers) {
-        Sources sources = new Sources(asked, answers);
-        return sheets.entrySet().stream()
-                .map(sheet -> sheet.getKey()
+    Query of(Query queryTimes, List<Query> results) {
+        Sources sources = new Sources(queryTimes, results);
+        return projections.entrySet().stream()
+                .map(projection -> projection.getKey()
                         .values(sources)
-                        .select(sheet.getValue().stream()
+                        .select(projection.getValue().stream()
                                 .map(one ->
                                         one.column().as(one.feature().column().sql()))
                                 .toList()))
@@ -68,8 +68,8 @@ final class FeatureProjection {
                 .orElseThrow();
     }
 
-    /** Some features in one frame, and their inputs, each in a column of its name. */
-    private final class Sheet {
+    /** Some features that are evaluated at the same instant, and their inputs, each in a column of its name. */
+    private final class AsOfProjection {
         private static final String HAS_TIME = Sql.RESERVED + "has_time";
 
         /** The features in rounds, each of which needs only those before it. */
@@ -78,24 +78,24 @@ final class FeatureProjection {
         private final Map<String, Integer> groupOf = new HashMap<>();
         private final Set<Integer> used = new TreeSet<>();
 
-        /** An expression with a timing has its inputs in another frame, and so on another sheet. */
-        private final List<Sheet> timed = new ArrayList<>();
+        /** An expression with a {@code lag} or {@code every} reads its inputs at another instant, so it has its own projection. */
+        private final List<AsOfProjection> timed = new ArrayList<>();
 
         private final List<String> items = new ArrayList<>();
         private boolean needsTimes;
 
-        Sheet(EvaluationTime frame, List<BoundFeature> features) {
+        AsOfProjection(EvaluationTime evaluationTime, List<BoundFeature> features) {
             Map<String, Integer> depths = new HashMap<>();
             for (BoundFeature feature :
                     BoundFeature.closure(features, derived -> derived.timing().isNone())) {
-                EvaluationTime own = frame.within(feature.timing());
+                EvaluationTime own = evaluationTime.within(feature.timing());
                 int depth = 0;
                 if (feature instanceof BoundFeature.Windowed leaf) {
                     request(leaf, own);
                 } else if (feature instanceof BoundFeature.Derived derived
                         && !derived.timing().isNone()) {
                     items.add("t" + timed.size() + "." + derived.column().sql());
-                    timed.add(new Sheet(own, List.of(derived.untimed())));
+                    timed.add(new AsOfProjection(own, List.of(derived.untimed())));
                     continue;
                 } else if (feature instanceof BoundFeature.Derived derived) {
                     depth = 1
@@ -115,25 +115,25 @@ final class FeatureProjection {
             needsTimes |= used.isEmpty();
         }
 
-        private void request(BoundFeature.Windowed leaf, EvaluationTime frame) {
-            Window window = leaf.window(frame.anchor());
+        private void request(BoundFeature.Windowed leaf, EvaluationTime evaluationTime) {
+            Window window = leaf.window(evaluationTime.bound());
             Optional<TypedExpression> delay = leaf.delay();
             List<JoinKey.Bound> by = requireNonNull(keys.get(leaf.name()));
             leaf.aggregates().forEach((column, aggregate) -> {
-                FeatureGroup group = groups.computeIfAbsent(
-                        new FeatureGroup.Identity(
+                EventScanGroup group = groups.computeIfAbsent(
+                        new EventScanGroup.Identity(
                                 leaf.events().name(),
-                                leaf.events().clock().column(),
+                                leaf.events().timeColumn().column(),
                                 by,
                                 delay.map(TypedExpression::sql),
                                 aggregate.holdsWindow()),
-                        unused -> new FeatureGroup(groups.size(), leaf.events(), by, delay));
+                        unused -> new EventScanGroup(groups.size(), leaf.events(), by, delay));
                 groupOf.put(leaf.name(), group.number());
                 used.add(group.number());
-                List<String> answers = group.request(aggregate, window).stream()
+                List<String> results = group.request(aggregate, window).stream()
                         .map(answer -> "g" + group.number() + "." + answer.sql())
                         .toList();
-                items.add(column.as(aggregate.finish().apply(answers)));
+                items.add(column.as(aggregate.finish().apply(results)));
             });
         }
 
@@ -144,10 +144,10 @@ final class FeatureProjection {
                 List<ExpressionProbe> probes = new ArrayList<>();
                 for (BoundFeature feature : round) {
                     Integer group = groupOf.get(feature.name());
-                    String asks = group == null ? HAS_TIME : hasKey(group);
+                    String isDefined = group == null ? HAS_TIME : hasKey(group);
                     values.add(feature.column()
-                            .as("CASE WHEN " + asks + " THEN " + feature.value().sql() + " END"));
-                    probes.addAll(feature.value().probes(query.where(asks), List.of()));
+                            .as("CASE WHEN " + isDefined + " THEN " + feature.value().sql() + " END"));
+                    probes.addAll(feature.value().probes(query.where(isDefined), List.of()));
                 }
                 query = query.select(values).withProbes(probes);
             }
@@ -158,7 +158,7 @@ final class FeatureProjection {
             List<Query.Beside.Side> tables = new ArrayList<>();
             List<String> all = new ArrayList<>(items);
             for (int group : used) {
-                tables.add(new Query.Beside.Side(sources.answers().get(group), "g" + group));
+                tables.add(new Query.Beside.Side(sources.results().get(group), "g" + group));
                 all.add("g" + group + "." + WindowResults.HAS_KEY.sql() + " AS " + hasKey(group));
             }
             for (int i = 0; i < timed.size(); i++) {

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A column that a lookup adds.
+ * A feature or a label that a point-in-time join adds as a column.
  *
  * @param label present for a label
  * @param keys for each feature under this one that reads events, by name, how its keys match those of the rows
@@ -22,15 +22,15 @@ import java.util.Optional;
 record FeatureRequest(
         BoundFeature feature,
         Column column,
-        EvaluationTime frame,
+        EvaluationTime evaluationTime,
         Optional<LabelSpan> label,
         Map<String, List<JoinKey.Bound>> keys) {
     static FeatureRequest of(
             BoundFeature feature,
             String column,
-            EvaluationTime frame,
+            EvaluationTime evaluationTime,
             Optional<LabelSpan> label,
-            Schema asking,
+            Schema queryRows,
             SourceLocation place) {
         Map<String, List<JoinKey.Bound>> keys = new HashMap<>();
         for (BoundFeature.Windowed leaf : feature.leaves()) {
@@ -38,7 +38,7 @@ record FeatureRequest(
                     leaf.name(),
                     leaf.keys().stream()
                             .map(key -> {
-                                Column left = askingKey(leaf, key.names().left(), asking, place);
+                                Column left = queryKey(leaf, key.names().left(), queryRows, place);
                                 // A series keeps its keys under names of its own, which would mean nothing in a
                                 // message.
                                 Column shown = new Column(
@@ -53,20 +53,20 @@ record FeatureRequest(
                             })
                             .toList());
         }
-        return new FeatureRequest(feature, new Column(column, feature.value().type()), frame, label, keys);
+        return new FeatureRequest(feature, new Column(column, feature.value().type()), evaluationTime, label, keys);
     }
 
     /** An instant no earlier than the latest on which the value depends. */
     WindowBound furthest() {
-        return label.map(span -> span.end().plus(1)).orElse(frame.anchor());
+        return label.map(span -> span.end().plus(1)).orElse(evaluationTime.bound());
     }
 
-    private static Column askingKey(BoundFeature feature, SourceText key, Schema asking, SourceLocation place) {
+    private static Column queryKey(BoundFeature feature, SourceText key, Schema queryRows, SourceLocation place) {
         String user = feature.column().isReserved() ? "the label" : "the feature '" + feature.name() + "'";
-        return Column.find(asking.columns(), key.value())
+        return Column.find(queryRows.columns(), key.value())
                 .orElseThrow(() -> MillraceException.mistake(
                         place,
                         user + " goes by '" + key + "', but this table has no such column. "
-                                + NameSuggestions.hint(key.value(), Column.names(asking.columns()))));
+                                + NameSuggestions.hint(key.value(), Column.names(queryRows.columns()))));
     }
 }

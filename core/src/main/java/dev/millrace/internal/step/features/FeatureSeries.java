@@ -28,36 +28,35 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A feature as the {@code from} of another: an event at each instant at which its value can change. It is computed by asking
- * for the feature at those instants, and stored once for all that read it.
+ * A feature as the {@code from} of another: an event at each instant at which its value can change. It is computed by evaluating the feature at those instants, and stored once for all that read it.
  */
 final class FeatureSeries implements FeatureSource {
     private static final Column VALUE = new Column(Sql.RESERVED + "value", SqlType.NULL);
 
-    /** The nanosecond before an event's change. Windows go by it, so none is late and a bar leaves by its end. */
+    /** The event time: one nanosecond before the value changes. So no event is late, and a bar leaves a window by its end. */
     private static final Column TIME = new Column(Sql.RESERVED + "event_time", SqlType.BIGINT);
 
     private final BoundFeature feature;
-    private final SeriesTimeline beat;
+    private final SeriesTimeline timeline;
     private final boolean isEndless;
     private final List<Key> keys;
     private final List<EventTable> tables;
     private final Schema schema;
     private final EventVisibility visibility;
-    private final PointInTimeJoin lookup;
+    private final PointInTimeJoin join;
 
     /** @param from where the feature is named, to blame if it cannot be a series */
     FeatureSeries(BoundFeature feature, SourceText from, TimeSql times) {
         this.feature = feature;
-        this.beat = SeriesTimeline.of(feature, from);
-        this.isEndless = beat.isEndless();
+        this.timeline = SeriesTimeline.of(feature, from);
+        this.isEndless = timeline.isEndless();
         this.tables = feature.tables();
-        this.keys = IntStream.range(0, beat.keys().size())
+        this.keys = IntStream.range(0, timeline.keys().size())
                 .mapToObj(i -> new Key(
-                        beat.keys().get(i).names(),
+                        timeline.keys().get(i).names(),
                         new Column(
                                 Sql.RESERVED + "key" + i,
-                                beat.keys().get(i).column().type())))
+                                timeline.keys().get(i).column().type())))
                 .toList();
         this.schema = Schema.of(
                 Stream.concat(
@@ -65,51 +64,51 @@ final class FeatureSeries implements FeatureSource {
                                 keys.stream().map(Key::column))
                         .toList(),
                 RowOrder.BY_VALUE);
-        TimeColumn clock = TimeColumn.ofNanos(from, TIME, schema, times);
+        TimeColumn timeColumn = TimeColumn.ofNanos(from, TIME, schema, times);
         String change = EventVisibility.nanosecondAfter(TIME.sql());
         String inclusive =
-                beat.isFromEnds() ? change : beat.isAfterInstants() ? TIME.sql() : SeriesTimeline.VISIBLE.sql();
-        EventVisibility.Kind kind = beat.isFromEnds()
+                timeline.isFromEnds() ? change : timeline.isAfterInstants() ? TIME.sql() : SeriesTimeline.VISIBLE.sql();
+        EventVisibility.Kind kind = timeline.isFromEnds()
                 ? EventVisibility.Kind.FROM_ENDS
-                : beat.isAfterInstants() ? EventVisibility.Kind.AFTER_INSTANTS : EventVisibility.Kind.MIXED;
-        this.visibility = new EventVisibility(clock, kind, true, inclusive, change, from, List.of());
-        EvaluationTime frame = new EvaluationTime(WindowBound.NOW, beat.isAfterInstants());
-        this.lookup = new PointInTimeJoin(
-                beat.schema(),
-                TimeColumn.ofNanos(from, SeriesTimeline.CHANGE, beat.schema(), times),
-                List.of(FeatureRequest.of(feature, VALUE.name(), frame, Optional.empty(), beat.schema(), from.place())),
+                : timeline.isAfterInstants() ? EventVisibility.Kind.AFTER_INSTANTS : EventVisibility.Kind.MIXED;
+        this.visibility = new EventVisibility(timeColumn, kind, true, inclusive, change, from, List.of());
+        EvaluationTime evaluationTime = new EvaluationTime(WindowBound.NOW, timeline.isAfterInstants());
+        this.join = new PointInTimeJoin(
+                timeline.schema(),
+                TimeColumn.ofNanos(from, SeriesTimeline.CHANGE, timeline.schema(), times),
+                List.of(FeatureRequest.of(feature, VALUE.name(), evaluationTime, Optional.empty(), timeline.schema(), from.place())),
                 List.of());
     }
 
     private FeatureSeries(FeatureSeries same, EventVisibility visibility) {
         this.feature = same.feature;
-        this.beat = same.beat;
+        this.timeline = same.timeline;
         this.isEndless = same.isEndless;
         this.keys = same.keys;
         this.tables = same.tables;
         this.schema = same.schema;
-        this.lookup = same.lookup;
+        this.join = same.join;
         this.visibility = visibility;
     }
 
-    /** The same events as a label takes them: a bar by its start, and only if it also ends within the span. */
+    /** The series as a label reads it: a bar is timed at its start, and counts only if it also ends within the label's span. */
     FeatureSeries forLabel() {
         SourceText from = visibility.source();
-        if (beat.isAfterInstants()) {
+        if (timeline.isAfterInstants()) {
             return this;
         }
-        TimeColumn clock = TimeColumn.ofNanos(
-                from, beat.isFromEnds() ? SeriesTimeline.START : SeriesTimeline.VISIBLE, schema, clock().times());
+        TimeColumn timeColumn = TimeColumn.ofNanos(
+                from, timeline.isFromEnds() ? SeriesTimeline.START : SeriesTimeline.VISIBLE, schema, timeColumn().times());
         return new FeatureSeries(
                 this,
-                beat.isFromEnds()
-                        ? EventVisibility.from(clock, SeriesTimeline.VISIBLE.sql(), from)
-                        : EventVisibility.afterOwnTime(clock));
+                timeline.isFromEnds()
+                        ? EventVisibility.from(timeColumn, SeriesTimeline.VISIBLE.sql(), from)
+                        : EventVisibility.afterOwnTime(timeColumn));
     }
 
     /** Where the events may stand for periods, the column of their starts, from which their age counts. */
-    Optional<Column> starts() {
-        return beat.isFromEnds() ? Optional.of(SeriesTimeline.START) : Optional.empty();
+    Optional<Column> periodStarts() {
+        return timeline.isFromEnds() ? Optional.of(SeriesTimeline.START) : Optional.empty();
     }
 
     BoundFeature feature() {
@@ -120,7 +119,7 @@ final class FeatureSeries implements FeatureSource {
         return table.schema().columns().contains(TIME);
     }
 
-    /** Whether the series goes on for ever, so that only as much of it is made as is asked for. */
+    /** Whether the series goes on for ever, so that only as much of it is made as is needed. */
     boolean isEndless() {
         return isEndless;
     }
@@ -135,7 +134,7 @@ final class FeatureSeries implements FeatureSource {
         return List.of(feature.column());
     }
 
-    /** A key may be named as the feature's events name it, or as the rows that ask for the feature do. */
+    /** A key may be named as the feature's events name it, or as the query rows do. */
     @Override
     public List<Key> keys(Optional<List<JoinKey>> by, Diagnostics mistakes) {
         return by.map(pairs -> mistakes.requireEach(pairs, pair -> {
@@ -168,9 +167,9 @@ final class FeatureSeries implements FeatureSource {
                 : Optional.empty();
     }
 
-    private Optional<Key> key(SourceText name, Function<JoinKey, SourceText> side) {
+    private Optional<Key> key(SourceText name, Function<JoinKey, SourceText> indexed) {
         return keys.stream()
-                .filter(key -> Sql.fold(side.apply(key.names()).value()).equals(Sql.fold(name.value())))
+                .filter(key -> Sql.fold(indexed.apply(key.names()).value()).equals(Sql.fold(name.value())))
                 .findFirst();
     }
 
@@ -198,7 +197,7 @@ final class FeatureSeries implements FeatureSource {
 
     @Override
     public PlannedTable rows(PlanningContext planning, long end) {
-        // A name stands for the same rows throughout a run.
+        // Tables are cached by name within a run, so an endless series has its end in its name.
         String name = isEndless() ? name() + ", up to " + Instant.EPOCH.plusNanos(end) : name();
         return planning.table(new BoundTable(name, schema, own -> compute(own, end)));
     }
@@ -210,10 +209,10 @@ final class FeatureSeries implements FeatureSource {
                 SeriesTimeline.START.sql(),
                 SeriesTimeline.VISIBLE.sql()));
         for (int i = 0; i < keys.size(); i++) {
-            items.add(keys.get(i).column().as(beat.keys().get(i).column().sql()));
+            items.add(keys.get(i).column().as(timeline.keys().get(i).column().sql()));
         }
-        PlannedTable values = lookup.plan(
-                planning, new SeriesTimelinePlan(beat).distinctInstants(planning, end), OptionalLong.of(end));
+        PlannedTable values = join.plan(
+                planning, new SeriesTimelinePlanner(timeline).distinctInstants(planning, end), OptionalLong.of(end));
         return Blocks.store(planning, "series", values.map(schema, rows -> rows.select(items)));
     }
 }

@@ -17,11 +17,11 @@ sealed interface FeatureSource permits EventTable, FeatureSeries {
     /**
      * A key of a feature.
      *
-     * @param names the column of the rows that ask, and the name by which the user knows that of the events
+     * @param names the column of the query rows, and the name by which the user knows that of the events
      */
     record Key(JoinKey names, Column column) {
-        /** Something that is equal for keys that mean the same, wherever they were written. */
-        static Object meaning(List<Key> keys) {
+        /** A value that is equal for keys that mean the same, wherever they were written. */
+        static Object identity(List<Key> keys) {
             return keys.stream()
                     .map(key -> List.of(Sql.fold(key.names().left().value()), key.column()))
                     .toList();
@@ -41,14 +41,14 @@ sealed interface FeatureSource permits EventTable, FeatureSeries {
     /** The instants from which a window's length is counted: when each event would be visible if none were late. */
     EventVisibility expiry();
 
-    default TimeColumn clock() {
-        return visibility().clock();
+    default TimeColumn timeColumn() {
+        return visibility().timeColumn();
     }
 
-    /** What orders events of equal time. */
+    /** The sort keys that order events of equal time. */
     List<SortKey> ties();
 
-    /** The tables at the leaves of the tree. */
+    /** The tables that the events come from, directly or through other features. */
     List<EventTable> tables();
 
     /** Rows that hold at least the events that are visible by {@code end}. */

@@ -11,7 +11,7 @@ import java.util.Optional;
 /**
  * One entry under {@code features}.
  *
- * @param by pairs of an asking column and an event column
+ * @param by pairs of a column of the query rows and a column of the events
  * @param windows empty for all history
  * @param isList whether the windows were written as a list, which defines one feature for each
  */
@@ -34,7 +34,7 @@ public record FeatureSpec(
         Optional<SourceText> where = fields.optional("where", YamlNode::sql);
         boolean inclusive = fields.optional("inclusive", YamlNode::flag).orElse(false);
         boolean isList = fields.optional("window", YamlNode::isList).orElse(false);
-        // A list names features, so a mistake in one leaves too little to go on with.
+        // Each window of a list gives a feature its name, so binding cannot go on after a mistake in the list.
         List<DurationLiteral> windows = (isList
                         ? fields.essential("window", FeatureSpec::windows)
                         : fields.optional("window", FeatureSpec::windows))

@@ -26,9 +26,9 @@ public record FeaturesStep(List<SourceText> names, SourceLocation place) impleme
 
     @Override
     public BoundStep bind(BindingScope scope, Schema input) {
-        Optional<TimeColumn> clock =
+        Optional<TimeColumn> timeColumn =
                 scope.mistakes().attempt(() -> TimeColumn.of(input, "this table", place, scope.times()));
-        List<FeatureRequest> wanted = new ArrayList<>();
+        List<FeatureRequest> requests = new ArrayList<>();
         List<Column> taken = new ArrayList<>(input.columns());
         scope.mistakes().requireEach(names, name -> {
             for (BoundFeature feature : scope.shared(FeatureCatalogue.class).named(name)) {
@@ -36,13 +36,13 @@ public record FeaturesStep(List<SourceText> names, SourceLocation place) impleme
                     throw name.mistake("there is already a column '" + feature.name()
                             + "'. Give the feature another name, or drop the column first.");
                 }
-                wanted.add(FeatureRequest.of(
+                requests.add(FeatureRequest.of(
                         feature, feature.name(), EvaluationTime.NOW, Optional.empty(), input, name.place()));
                 taken.add(feature.column());
             }
             return name;
         });
-        List<String> added = wanted.stream().map(one -> one.column().name()).toList();
-        return new PointInTimeJoin(input, clock.orElseThrow(AlreadyReported::new), wanted, added);
+        List<String> added = requests.stream().map(one -> one.column().name()).toList();
+        return new PointInTimeJoin(input, timeColumn.orElseThrow(AlreadyReported::new), requests, added);
     }
 }

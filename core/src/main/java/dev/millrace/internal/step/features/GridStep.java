@@ -63,18 +63,18 @@ public record GridStep(
         }
         List<SourceText> keyNames = by.orElse(input.usualKey(place));
         List<Column> keys = input.keyColumns(keyNames, place, scope.mistakes());
-        TimeColumn clock = TimeColumn.of(input, "this table", place, scope.times());
-        if (keys.contains(clock.column())) {
+        TimeColumn timeColumn = TimeColumn.of(input, "this table", place, scope.times());
+        if (keys.contains(timeColumn.column())) {
             throw MillraceException.mistake(
-                    place, "'" + clock.column().name() + "' is the time, so it cannot be a key of the grid too.");
+                    place, "'" + timeColumn.column().name() + "' is the time, so it cannot be a key of the grid too.");
         }
-        EventVisibility visibility = EventVisibility.of(clock);
+        EventVisibility visibility = EventVisibility.of(timeColumn);
         Optional<BoundTable> keyTable = keysOf.map(scope::table);
         List<JoinKey.Bound> pairs =
                 keyTable.map(table -> keysIn(table, keyNames, input)).orElse(List.of());
         List<Column> outputKeys =
                 keyTable.isPresent() ? pairs.stream().map(GridStep::keyOf).toList() : keys;
-        Column time = new Column(clock.column().name(), SqlType.INSTANT);
+        Column time = new Column(timeColumn.column().name(), SqlType.INSTANT);
         ColumnRoles roles = new ColumnRoles(
                 input.roles().time(),
                 Optional.of(keyNames),

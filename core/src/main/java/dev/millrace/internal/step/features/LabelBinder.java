@@ -18,7 +18,7 @@ import dev.millrace.internal.step.features.eval.Window;
 import java.util.List;
 import java.util.Optional;
 
-/** Binds a label to its rows, and places its span so that no row is in its own. */
+/** Binds a label to its rows, and places its span so that a row's own events never count towards its label. */
 record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
 
     BoundStep bind() {
@@ -32,8 +32,8 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
 
     private BoundStep overSpan(LabelStep.OfSpan span) {
         FeatureSource events = scope.shared(FeatureCatalogue.class).events(span.from());
-        TimeColumn clock = clock(span.from());
-        RowEventRelation own = RowEventRelation.of(clock, events.tables());
+        TimeColumn timeColumn = timeColumn(span.from());
+        RowEventOverlap own = RowEventOverlap.of(timeColumn, events.tables());
         checkGap(own);
         WindowBound start = start(own);
         WindowBound end = end(own);
@@ -54,16 +54,16 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
                 false,
                 false,
                 FeatureTiming.NONE);
-        boolean overDates = events.clock().isDate();
+        boolean overDates = events.timeColumn().isDate();
         Window window = new Window(
                 start.plus(shift),
                 overDates ? endOfDates(start.plus(shift), end.plus(shift)) : end.plus(shift),
                 deadline.plus(1));
-        BoundFeature feature = new WindowedBinder(scope, spec).label(read, window);
+        BoundFeature feature = new WindowedFeatureBinder(scope, spec).label(read, window);
         Optional<WindowBound> overhang =
                 Optional.of(window.end().plus(-1)).filter(last -> overDates && wait != LabelSpan.Wait.GIVEN);
-        return lookup(
-                clock,
+        return join(
+                timeColumn,
                 feature,
                 EvaluationTime.NOW,
                 new LabelSpan(
@@ -77,24 +77,24 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
 
     private BoundStep ofFeature(SourceText written) {
         BoundFeature feature = scope.shared(FeatureCatalogue.class).one(featureName(written));
-        TimeColumn clock = clock(written);
-        RowEventRelation own = RowEventRelation.of(clock, feature.tables());
+        TimeColumn timeColumn = timeColumn(written);
+        RowEventOverlap own = RowEventOverlap.of(timeColumn, feature.tables());
         // A window as long as the lookahead is the label's span by another name.
         List<FeatureSource> spans = feature.allLeaves().stream()
-                .filter(leaf -> leaf.reach() instanceof FeatureReach.Back back
+                .filter(leaf -> leaf.reach() instanceof FeatureWindow.Trailing back
                         && back.window().isAsLongAs(label.lookahead())
                         && leaf.timing().isNone())
                 .filter(leaf -> !leaf.inclusive() || leaf.events().visibility().isFromEnds())
                 .map(BoundFeature.Windowed::events)
                 .toList();
         boolean isSpan = !spans.isEmpty();
-        if (own == RowEventRelation.INSTANT
-                && spans.stream().anyMatch(events -> events.clock().isDate())) {
+        if (own == RowEventOverlap.INSTANT
+                && spans.stream().anyMatch(events -> events.timeColumn().isDate())) {
             // The window takes a date by its end, so it would hold the row's own.
-            own = RowEventRelation.DAY;
-        } else if (own == RowEventRelation.INSTANT
+            own = RowEventOverlap.DAY;
+        } else if (own == RowEventOverlap.INSTANT
                 && spans.stream().anyMatch(events -> events.visibility().isFromEnds())) {
-            own = RowEventRelation.PERIOD;
+            own = RowEventOverlap.PERIOD;
         }
         if (isSpan) {
             checkGap(own);
@@ -102,14 +102,14 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
         WindowBound end = end(own);
         // An event that has another time than its row is not at the span's start, so moving that would keep nothing
         // out.
-        boolean startsAtOwn = own != RowEventRelation.INSTANT
+        boolean startsAtOwn = own != RowEventOverlap.INSTANT
                 || feature.tables().stream()
                         .anyMatch(table ->
-                                table.clock().column().isNamed(clock.column().name()));
-        EvaluationTime frame = isSpan && startsAtOwn && leavesOutItsStart(own)
+                                table.timeColumn().column().isNamed(timeColumn.column().name()));
+        EvaluationTime evaluationTime = isSpan && startsAtOwn && leavesOutItsStart(own)
                 ? new EvaluationTime(end.plus(1), true)
                 : new EvaluationTime(end, false);
-        return lookup(clock, feature, frame, endingAt(end, feature.tables()), written);
+        return join(timeColumn, feature, evaluationTime, endingAt(end, feature.tables()), written);
     }
 
     private BoundStep declared(SourceText value, Step assignment) {
@@ -122,20 +122,20 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
         if (!Sql.fold(value.value()).equals(Sql.fold(label.as().value()))) {
             checkName();
         }
-        TimeColumn clock = clock(value);
+        TimeColumn timeColumn = timeColumn(value);
         BoundStep step = assignment.bind(scope, input);
 
         return new DeclaredLabel(
-                step, step.schema().column(label.as()), endingAt(end(RowEventRelation.NONE), List.of()), clock);
+                step, step.schema().column(label.as()), endingAt(end(RowEventOverlap.NONE), List.of()), timeColumn);
     }
 
-    private PointInTimeJoin lookup(
-            TimeColumn clock, BoundFeature feature, EvaluationTime frame, LabelSpan span, SourceText place) {
+    private PointInTimeJoin join(
+            TimeColumn timeColumn, BoundFeature feature, EvaluationTime evaluationTime, LabelSpan span, SourceText place) {
         checkName();
-        FeatureRequest wanted =
-                FeatureRequest.of(feature, label.as().value(), frame, Optional.of(span), input, place.place());
+        FeatureRequest requests =
+                FeatureRequest.of(feature, label.as().value(), evaluationTime, Optional.of(span), input, place.place());
         return new PointInTimeJoin(
-                input, clock, List.of(wanted), input.earlier().lastFeatures());
+                input, timeColumn, List.of(requests), input.earlier().lastFeatures());
     }
 
     private LabelSpan endingAt(WindowBound end, List<EventTable> tables) {
@@ -147,17 +147,17 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
                 label.lookahead().source());
     }
 
-    private WindowBound start(RowEventRelation own) {
+    private WindowBound start(RowEventOverlap own) {
         WindowBound row = own.startsAfterDay() ? endOfDay(WindowBound.NOW) : WindowBound.NOW;
         return label.gap().map(gap -> after(row, gap, own)).orElse(row);
     }
 
-    private WindowBound end(RowEventRelation own) {
+    private WindowBound end(RowEventOverlap own) {
         return after(start(own), label.lookahead(), own);
     }
 
     /** Whole days from the start of a day end at the start of another, even if a clock change has moved either. */
-    private static WindowBound after(WindowBound start, DurationLiteral span, RowEventRelation own) {
+    private static WindowBound after(WindowBound start, DurationLiteral span, RowEventOverlap own) {
         WindowBound moved = start.then(TimeShift.ahead(span));
         return own.startsAfterDay() && span.unit().isDateBased() && start.isStartOfDay()
                 ? moved.then(PeriodMultiples.DAYS)
@@ -165,8 +165,8 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
     }
 
     /** Whether the span is (t, t + lookahead], as it would otherwise hold the row's own instant. */
-    private boolean leavesOutItsStart(RowEventRelation own) {
-        return own != RowEventRelation.NONE && start(own).equals(WindowBound.NOW);
+    private boolean leavesOutItsStart(RowEventOverlap own) {
+        return own != RowEventOverlap.NONE && start(own).equals(WindowBound.NOW);
     }
 
     /** The end of the last date that starts within a span. A span of n days holds n dates, at whatever hour each starts. */
@@ -185,15 +185,15 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
         return instant.then(PeriodMultiples.DAYS).then(TimeShift.days(1)).then(PeriodMultiples.DAYS);
     }
 
-    private void checkGap(RowEventRelation own) {
-        if (own == RowEventRelation.DAYS && label.gap().isEmpty()) {
+    private void checkGap(RowEventOverlap own) {
+        if (own == RowEventOverlap.DAYS && label.gap().isEmpty()) {
             throw label.lookahead()
                     .source()
                     .mistake(
                             "each row's date is the first of a longer period, whose later events would be"
                                     + " in its own label. Stamp the rows with their last date, as with last_day(), or give a 'gap', which counts from the end of the row's date.");
         }
-        if (own == RowEventRelation.PERIOD && label.gap().isEmpty()) {
+        if (own == RowEventOverlap.PERIOD && label.gap().isEmpty()) {
             throw label.lookahead()
                     .source()
                     .mistake(
@@ -216,7 +216,7 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
                 : mayBeLate ? LabelSpan.Wait.LONGEST_DELAY : LabelSpan.Wait.NEVER;
     }
 
-    private TimeColumn clock(SourceText user) {
+    private TimeColumn timeColumn(SourceText user) {
         return TimeColumn.of(input, "this table", user.place(), scope.times());
     }
 

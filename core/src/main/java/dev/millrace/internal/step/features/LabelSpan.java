@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /**
  * How far a label looks past its row, and the tables whose ends decide whether it is known yet.
  *
- * @param end that of the span, with any {@code wait} that is given
+ * @param end the end of the span, plus any {@code wait} that is given
  * @param overhang where the span's last event may be a date that ends after the span does, the last instant of that day
  * @param source where the lookahead is written
  */
@@ -42,10 +42,10 @@ record LabelSpan(
                 .flatMap(last -> last.plus(delay).timesPast(instant, zone).stream()));
     }
 
-    List<Completeness> completeness(PlanningContext planning) {
+    List<TableWatermark> watermark(PlanningContext planning) {
         return tables.stream()
                 .map(table ->
-                        waiting == Wait.NEVER ? table.completeness(planning) : table.completenessOfArrivals(planning))
+                        waiting == Wait.NEVER ? table.watermark(planning) : table.arrivalWatermark(planning))
                 .toList();
     }
 

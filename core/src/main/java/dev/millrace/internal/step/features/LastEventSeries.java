@@ -23,22 +23,22 @@ record LastEventSeries(EventTable table, List<FeatureSource.Key> keys, Expressio
                 : Optional.empty();
     }
 
-    /** That of an expression over features, if each has one, and all read the same events. */
+    /** The series of an expression over features, if each of them has such a series and all read the same events. */
     static Optional<LastEventSeries> of(Expression value, List<BoundFeature> inputs) {
         Map<String, Expression> values = new HashMap<>();
         Set<List<Object>> sources = new HashSet<>();
         for (BoundFeature input : inputs) {
-            input.perEvent().ifPresent(each -> {
+            input.lastEventSeries().ifPresent(each -> {
                 values.put(input.name(), each.value());
-                sources.add(List.of(each.table().name(), FeatureSource.Key.meaning(each.keys())));
+                sources.add(List.of(each.table().name(), FeatureSource.Key.identity(each.keys())));
             });
         }
         if (sources.size() != 1
-                || !inputs.stream().allMatch(input -> input.perEvent().isPresent())
+                || !inputs.stream().allMatch(input -> input.lastEventSeries().isPresent())
                 || !value.hasOnlyPlainNames()) {
             return Optional.empty();
         }
-        LastEventSeries first = inputs.get(0).perEvent().orElseThrow();
+        LastEventSeries first = inputs.get(0).lastEventSeries().orElseThrow();
         return of(first.table(), first.keys(), value.replacing(values));
     }
 }

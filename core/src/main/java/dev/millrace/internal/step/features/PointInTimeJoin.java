@@ -1,6 +1,5 @@
 package dev.millrace.internal.step.features;
 
-import dev.millrace.internal.sql.SelectList;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.plan.AsOfContext;
@@ -18,6 +17,7 @@ import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.plan.time.TimeIndexedParts;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SelectList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,19 +29,19 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Adds features and labels to the rows that ask for them. Neighbouring steps fuse into one lookup, in which all that is
- * asked of one table by one key shares a scan and a sort.
+ * Adds features and labels to query rows, as of the time of each row. Neighbouring steps fuse into one join, in which
+ * all the aggregates over one table by one key share a scan and a sort.
  */
-record PointInTimeJoin(Schema input, TimeColumn clock, List<FeatureRequest> wanted, List<String> lastFeatures)
+record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest> requests, List<String> lastFeatures)
         implements BoundStep {
     @Override
     public Schema schema() {
-        return input.plus(wanted.stream().map(FeatureRequest::column).toList())
+        return input.plus(requests.stream().map(FeatureRequest::column).toList())
                 .withEarlier(input.earlier().withLastFeatures(lastFeatures).withOwnLabels(labels()));
     }
 
     private List<LabelSpan> labels() {
-        return wanted.stream().flatMap(one -> one.label().stream()).toList();
+        return requests.stream().flatMap(one -> one.label().stream()).toList();
     }
 
     @Override
@@ -49,13 +49,13 @@ record PointInTimeJoin(Schema input, TimeColumn clock, List<FeatureRequest> want
         if (!(next instanceof PointInTimeJoin other)) {
             return Optional.empty();
         }
-        boolean keysAreOurs = other.wanted().stream()
+        boolean keysAreOurs = other.requests().stream()
                 .flatMap(one -> one.keys().values().stream().flatMap(List::stream))
                 .allMatch(key -> input.columns().contains(key.left()));
         List<FeatureRequest> both =
-                Stream.concat(wanted.stream(), other.wanted().stream()).toList();
+                Stream.concat(requests.stream(), other.requests().stream()).toList();
         return keysAreOurs
-                ? Optional.of(new PointInTimeJoin(input, clock, both, other.lastFeatures()))
+                ? Optional.of(new PointInTimeJoin(input, timeColumn, both, other.lastFeatures()))
                 : Optional.empty();
     }
 
@@ -66,7 +66,7 @@ record PointInTimeJoin(Schema input, TimeColumn clock, List<FeatureRequest> want
 
     @Override
     public List<String> reads() {
-        return wanted.stream()
+        return requests.stream()
                 .map(one -> one.feature() instanceof BoundFeature.Windowed span
                                 && span.column().isReserved()
                         ? span.events().name()
@@ -76,65 +76,65 @@ record PointInTimeJoin(Schema input, TimeColumn clock, List<FeatureRequest> want
     }
 
     @Override
-    public Lineage trace(Lineage asking, Function<BoundTable, Lineage> tables) {
-        return new FeatureLineage(tables).adding(wanted, clock, asking);
+    public Lineage trace(Lineage queryRows, Function<BoundTable, Lineage> tables) {
+        return new FeatureLineage(tables).adding(requests, timeColumn, queryRows);
     }
 
-    /** Features and labels read different versions of their tables, and the rows that a run keeps are kept. */
+    /** Features and labels read their tables as of different times. It keeps the same rows as a full run. */
     @Override
-    public PlannedTable replan(PlanningContext planning, PlannedTable rows, AsOfContext rewind) {
-        Map<Boolean, List<FeatureRequest>> byIsLabel = wanted.stream()
+    public PlannedTable replan(PlanningContext planning, PlannedTable rows, AsOfContext asOf) {
+        Map<Boolean, List<FeatureRequest>> byIsLabel = requests.stream()
                 .collect(Collectors.partitioningBy(one -> one.label().isPresent()));
         PlannedTable table = rows;
         for (boolean labels : List.of(false, true)) {
             List<FeatureRequest> some = requireNonNull(byIsLabel.get(labels));
             if (!some.isEmpty()) {
-                PointInTimeJoin part = new PointInTimeJoin(table.schema(), clock, some, lastFeatures);
+                PointInTimeJoin part = new PointInTimeJoin(table.schema(), timeColumn, some, lastFeatures);
                 table = part.plan(
-                        labels ? rewind.forLabels().within("labels") : rewind.forFeatures(),
+                        labels ? asOf.forLabels().within("labels") : asOf.forFeatures(),
                         table,
                         OptionalLong.empty(),
-                        (asking, extents) -> LabelHorizon.of(rewind.whole(), part.labels(), clock));
+                        (queryRows, extents) -> KnownLabelFilter.of(asOf.whole(), part.labels(), timeColumn));
             }
         }
         return table.map(schema(), query -> query.select(Column.list(schema().carried())));
     }
 
-    /** @param end how far endless series must go; by default, as far as the rows ask */
+    /** @param end how far endless series must go; by default, as far as the query rows need */
     PlannedTable plan(PlanningContext planning, PlannedTable rows, OptionalLong end) {
-        return plan(planning, rows, end, (asking, extents) -> {
-            labels().forEach(label -> planning.keepRowsBefore(label, asking));
-            LabelHorizon horizon = LabelHorizon.of(planning, labels(), clock);
-            horizon.report(planning, asking, extents);
-            return horizon;
+        return plan(planning, rows, end, (queryRows, extents) -> {
+            labels().forEach(label -> planning.keepRowsBefore(label, queryRows));
+            KnownLabelFilter filter = KnownLabelFilter.of(planning, labels(), timeColumn);
+            filter.report(planning, queryRows, extents);
+            return filter;
         });
     }
 
     /** Adds the columns and drops no row, whether or not its labels are known. */
     PlannedTable planForAllRows(PlanningContext planning, PlannedTable rows) {
-        return plan(planning, rows, OptionalLong.empty(), (asking, extents) -> new LabelHorizon(List.of(), clock));
+        return plan(planning, rows, OptionalLong.empty(), (queryRows, extents) -> new KnownLabelFilter(List.of(), timeColumn));
     }
 
-    /** @param horizonOf decides which labels are known, given the rows that ask and their extents */
+    /** @param filterOf decides which labels are known, given the query rows and their extents */
     private PlannedTable plan(
             PlanningContext planning,
             PlannedTable rows,
             OptionalLong end,
-            BiFunction<PlannedTable, List<TimeExtent>, LabelHorizon> horizonOf) {
-        FeatureProjection values = new FeatureProjection(wanted, planning.times());
-        wanted.forEach(one -> one.feature().tables().forEach(table -> planning.expect(table.table())));
-        // Answers go back to their rows by position.
-        PlannedTable asking = Blocks.fixed(planning, rows);
-        List<TimeExtent> extents = clock.index(planning, asking, bounds -> true);
+            BiFunction<PlannedTable, List<TimeExtent>, KnownLabelFilter> filterOf) {
+        FeatureProjection values = new FeatureProjection(requests, planning.times());
+        requests.forEach(one -> one.feature().tables().forEach(table -> planning.expect(table.table())));
+        // Results go back to their rows by position.
+        PlannedTable queryRows = Blocks.fixed(planning, rows);
+        List<TimeExtent> extents = timeColumn.index(planning, queryRows, bounds -> true);
         long furthest = end.orElseGet(() -> furthest(extents));
-        List<List<Query>> answers = planning.inParallel(
+        List<List<Query>> results = planning.inParallel(
                 values.groups(),
                 group -> group.answer(
                         planning.within(label(group, values.groups())),
-                        new TimeIndexedParts(asking.parts(), extents),
-                        clock,
+                        new TimeIndexedParts(queryRows.parts(), extents),
+                        timeColumn,
                         furthest));
-        LabelHorizon horizon = horizonOf.apply(asking, extents);
+        KnownLabelFilter filter = filterOf.apply(queryRows, extents);
         SelectList carried = SelectList.of(schema().carried());
         List<Part> parts = new ArrayList<>();
         for (int i = 0; i < extents.size(); i++) {
@@ -142,31 +142,31 @@ record PointInTimeJoin(Schema input, TimeColumn clock, List<FeatureRequest> want
             TimeExtent extent = extents.get(i);
             if (extent.rows() + extent.untimed() > 0) {
                 Query added = values.of(
-                        asking.parts().get(i).query().select(TimeExtent.TIME.as(clock.nanos())),
-                        answers.stream().map(group -> group.get(index)).toList());
-                Query joined = asking.parts().get(i).query().beside(added).project(carried);
+                        queryRows.parts().get(i).query().select(TimeExtent.TIME.as(timeColumn.nanos())),
+                        results.stream().map(group -> group.get(index)).toList());
+                Query joined = queryRows.parts().get(i).query().beside(added).project(carried);
                 parts.add(new Part(
-                        horizon.keepKnown(joined, extent),
+                        filter.keepKnown(joined, extent),
                         extent.rows() + extent.untimed(),
-                        asking.parts().get(i).origin()));
+                        queryRows.parts().get(i).origin()));
             }
         }
 
-        return new PlannedTable(schema(), parts, asking.layoutAs(schema()));
+        return new PlannedTable(schema(), parts, queryRows.layoutAs(schema()));
     }
 
     private long furthest(List<TimeExtent> extents) {
         return extents.stream()
                 .filter(extent -> extent.rows() > 0)
-                .flatMap(extent -> wanted.stream()
+                .flatMap(extent -> requests.stream()
                         .map(one ->
-                                one.furthest().from(extent.span(), clock.times().zone())))
+                                one.furthest().from(extent.span(), timeColumn.times().zone())))
                 .mapToLong(Interval::last)
                 .max()
                 .orElse(Long.MIN_VALUE);
     }
 
-    private static String label(FeatureGroup group, List<FeatureGroup> all) {
+    private static String label(EventScanGroup group, List<EventScanGroup> all) {
         long namesakes = all.subList(0, group.number()).stream()
                 .filter(other -> other.label().equals(group.label()))
                 .count();

@@ -21,48 +21,48 @@ import java.util.TreeSet;
 
 /** The labels of one step that read the events which its rows come from, for an audit to compute without those events. */
 public final class SelfReadingLabels {
-    private final PointInTimeJoin lookup;
-    private final TimeColumn clock;
+    private final PointInTimeJoin join;
+    private final TimeColumn timeColumn;
     private final Map<String, TimeColumn> tables = new HashMap<>();
 
-    private SelfReadingLabels(PointInTimeJoin lookup) {
-        this.lookup = lookup;
-        this.clock = lookup.clock();
-        lookup.wanted().stream()
+    private SelfReadingLabels(PointInTimeJoin join) {
+        this.join = join;
+        this.timeColumn = join.timeColumn();
+        join.requests().stream()
                 .flatMap(one -> one.feature().tables().stream())
-                .filter(table -> RowEventRelation.of(clock, table) != RowEventRelation.NONE)
-                .forEach(table -> tables.put(table.name(), table.clock()));
+                .filter(table -> RowEventOverlap.of(timeColumn, table) != RowEventOverlap.NONE)
+                .forEach(table -> tables.put(table.name(), table.timeColumn()));
     }
 
-    /** Nothing if the step has no such label. */
+    /** The self-reading labels of a step, if it has any. */
     public static Optional<SelfReadingLabels> of(BoundStep step) {
         if (!(step instanceof PointInTimeJoin all)) {
             return Optional.empty();
         }
-        List<FeatureRequest> own = all.wanted().stream()
+        List<FeatureRequest> own = all.requests().stream()
                 .filter(one -> one.label().isPresent()
-                        && RowEventRelation.of(all.clock(), one.feature().tables()) != RowEventRelation.NONE
+                        && RowEventOverlap.of(all.timeColumn(), one.feature().tables()) != RowEventOverlap.NONE
                         && !isLatestValue(one.feature()))
                 .toList();
         return own.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new SelfReadingLabels(new PointInTimeJoin(all.input(), all.clock(), own, List.of())));
+                : Optional.of(new SelfReadingLabels(new PointInTimeJoin(all.input(), all.timeColumn(), own, List.of())));
     }
 
-    /** A later price is rightly the row's own where no event has changed it since. */
+    /** Whether a label is only a latest value, such as a later price. That may rightly come from the row's own event. */
     private static boolean isLatestValue(BoundFeature feature) {
         return feature.allLeaves().stream()
-                .allMatch(leaf -> !(leaf.reach() instanceof FeatureReach.Ahead)
+                .allMatch(leaf -> !(leaf.reach() instanceof FeatureWindow.Forward)
                         && leaf.aggregates().values().stream().allMatch(BoundAggregate::isOfLastEvent));
     }
 
     public List<Column> columns() {
-        return lookup.wanted().stream().map(FeatureRequest::column).toList();
+        return join.requests().stream().map(FeatureRequest::column).toList();
     }
 
     /** The rows' own times, however late they become known. */
     public EventVisibility times() {
-        return EventVisibility.afterOwnTime(clock);
+        return EventVisibility.afterOwnTime(timeColumn);
     }
 
     /**
@@ -72,21 +72,21 @@ public final class SelfReadingLabels {
      */
     public PlannedTable withoutOwnEvents(PlanningContext planning, PlannedTable rows, long time) {
         Interval own = Interval.between(time, Math.max(time, lastOwnInstant(planning, rows, time)));
-        Schema input = lookup.input();
-        return lookup.planForAllRows(
+        Schema input = join.input();
+        return join.planForAllRows(
                 planning.replacingTables(table -> without(table, own)),
                 RowWiseStep.keeping(input).plan(rows));
     }
 
-    /** A date lasts its day. A summary with a {@code known_at} is taken to last until then. */
+    /** The last instant that a row covers: the end of its day if it has a date, or its {@code known_at} if it is a summary. */
     private long lastOwnInstant(PlanningContext planning, PlannedTable rows, long time) {
-        ZoneId zone = clock.times().zone();
-        if (clock.isDate()) {
+        ZoneId zone = timeColumn.times().zone();
+        if (timeColumn.isDate()) {
             return PeriodMultiples.DAYS.at(PeriodMultiples.DAYS.firstFrom(time + 1, zone), zone) - 1;
         }
-        boolean isSummary = lookup.wanted().stream()
-                .anyMatch(one -> RowEventRelation.of(clock, one.feature().tables()) == RowEventRelation.PERIOD);
-        return EventVisibility.find(lookup.input(), clock.times())
+        boolean isSummary = join.requests().stream()
+                .anyMatch(one -> RowEventOverlap.of(timeColumn, one.feature().tables()) == RowEventOverlap.PERIOD);
+        return EventVisibility.find(join.input(), timeColumn.times())
                 .filter(known -> isSummary && known.isStated())
                 .stream()
                 .flatMap(known -> planning.find(
@@ -97,14 +97,14 @@ public final class SelfReadingLabels {
                 .orElse(time);
     }
 
-    /** A series is made again from the events that are left. */
+    /** A table without the events of an interval. A feature's series is computed again from the events that are left. */
     private BoundTable without(BoundTable table, Interval own) {
-        String name = table.name() + " without " + clock.times().describe(own.start()) + " to "
-                + clock.times().describe(own.last()) + ", for " + String.join(", ", new TreeSet<>(tables.keySet()));
+        String name = table.name() + " without " + timeColumn.times().describe(own.start()) + " to "
+                + timeColumn.times().describe(own.last()) + ", for " + String.join(", ", new TreeSet<>(tables.keySet()));
         TimeColumn events = tables.get(table.name());
         if (events != null) {
             long start = events.isDate()
-                    ? PeriodMultiples.DAYS.from(own.start(), clock.times().zone())
+                    ? PeriodMultiples.DAYS.from(own.start(), timeColumn.times().zone())
                     : own.start();
             String isOwn = new Interval(start, own.end()).holds(events.nanos());
             RowWiseStep removal =

@@ -18,13 +18,13 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * What makes a feature a series: the keys of its events, and how they become visible.
+ * Describes the instants at which a feature's value can change, which are the events of its series.
  *
- * @param inputs the beats of the features that this one is an expression over
- * @param keys each in a column of the name by which rows ask
+ * @param inputs the timelines of this feature's inputs
+ * @param keys each in a column that is named as in the query rows
  */
 record SeriesTimeline(BoundFeature feature, List<SeriesTimeline> inputs, List<FeatureSource.Key> keys) {
-    /** The first time at which the feature has the event's value, and so the time at which it is asked for. */
+    /** The first time at which the feature has the event's value, and so the time at which it is evaluated. */
     static final Column CHANGE = TimeExtent.TIME;
 
     /** The first time at which an inclusive feature sees the event: its {@link #CHANGE}, or the nanosecond before. */
@@ -42,7 +42,7 @@ record SeriesTimeline(BoundFeature feature, List<SeriesTimeline> inputs, List<Fe
             windowed.keys()
                     .forEach(key -> keys.putIfAbsent(
                             Sql.fold(key.names().left().value()),
-                            asked(key, key.column().type())));
+                            queryKey(key, key.column().type())));
             return new SeriesTimeline(feature, List.of(), List.copyOf(keys.values()));
         }
         Map<Object, SeriesTimeline> distinct = new LinkedHashMap<>();
@@ -68,7 +68,7 @@ record SeriesTimeline(BoundFeature feature, List<SeriesTimeline> inputs, List<Fe
                 int index = columns(keys).indexOf(same);
                 keys.set(
                         index,
-                        asked(
+                        queryKey(
                                 keys.get(index),
                                 JoinKey.bind(same, key.column(), input.feature.name(), from.place())
                                         .type()));
@@ -110,20 +110,20 @@ record SeriesTimeline(BoundFeature feature, List<SeriesTimeline> inputs, List<Fe
                 || inputs.stream().anyMatch(SeriesTimeline::isEndless);
     }
 
-    /** Something that is equal for features that are sure to have the same events. */
+    /** A value that is equal for features that are sure to have the same events. */
     private static Object source(BoundFeature feature) {
         return feature instanceof BoundFeature.Windowed windowed
                         && feature.timing().isNone()
                 ? List.of(
                         windowed.events().name(),
                         windowed.where().map(TypedExpression::sql),
-                        FeatureSource.Key.meaning(windowed.keys()),
+                        FeatureSource.Key.identity(windowed.keys()),
                         windowed.window(WindowBound.NOW),
                         windowed.inclusive())
                 : feature.name();
     }
 
-    private static FeatureSource.Key asked(FeatureSource.Key key, SqlType type) {
+    private static FeatureSource.Key queryKey(FeatureSource.Key key, SqlType type) {
         return new FeatureSource.Key(key.names(), new Column(key.names().left().value(), type));
     }
 

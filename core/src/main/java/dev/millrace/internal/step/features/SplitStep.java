@@ -26,7 +26,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The step {@code split}: names each row's part, and drops the rows whose labels reach into the next one. */
+/** The step {@code split}: marks each row as train, validation or test, and purges those whose labels reach into the next set. */
 public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test, SourceLocation place)
         implements Step {
     private static final Column PART = new Column("split", SqlType.TEXT);
@@ -49,15 +49,15 @@ public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test
         if (Column.find(input.columns(), PART.name()).isPresent()) {
             throw MillraceException.mistake(place, "there is already a column 'split'. Rename or drop it first.");
         }
-        TimeColumn clock = TimeColumn.of(input, "this table", place, scope.times());
+        TimeColumn timeColumn = TimeColumn.of(input, "this table", place, scope.times());
         Schema output = input.plus(List.of(PART)).withEarlier(input.earlier().afterSplit());
-        return new Bound(output, clock, trainEnd, testStart);
+        return new Bound(output, timeColumn, trainEnd, testStart);
     }
 
-    private record Bound(Schema schema, TimeColumn clock, long trainEnd, long testStart) implements BoundStep {
+    private record Bound(Schema schema, TimeColumn timeColumn, long trainEnd, long testStart) implements BoundStep {
         @Override
         public PlannedTable plan(PlanningContext planning, PlannedTable input) {
-            String time = clock.nanos();
+            String time = timeColumn.nanos();
             String part = "CASE WHEN " + time + " < " + Sql.bigint(trainEnd) + " THEN 'train' WHEN " + time + " < "
                     + Sql.bigint(testStart) + " THEN 'validation' WHEN " + time + " IS NOT NULL THEN 'test' END";
             String kept = "CASE " + PART.sql() + " WHEN 'train' THEN " + endsBefore(planning, trainEnd)
@@ -72,10 +72,10 @@ public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test
                     .plan(input);
         }
 
-        /** How long a label waits depends on all of its table, and the rows that a run keeps are kept. */
+        /** Uses the whole tables, on which the wait of a label depends, so that it keeps the same rows as a full run. */
         @Override
-        public PlannedTable replan(PlanningContext planning, PlannedTable input, AsOfContext rewind) {
-            return plan(rewind.whole(), input);
+        public PlannedTable replan(PlanningContext planning, PlannedTable input, AsOfContext asOf) {
+            return plan(asOf.whole(), input);
         }
 
         @Override
@@ -85,14 +85,14 @@ public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test
 
         @Override
         public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
-            return input.with(PART.name(), input.of(clock.column().name()));
+            return input.with(PART.name(), input.of(timeColumn.column().name()));
         }
 
         private String endsBefore(PlanningContext planning, long instant) {
             return Stream.concat(
                             Stream.of("true"),
                             schema.earlier().labels().stream()
-                                    .map(label -> "NOT " + label.reaches(planning, clock.nanos(), instant))
+                                    .map(label -> "NOT " + label.reaches(planning, timeColumn.nanos(), instant))
                                     .distinct())
                     .collect(joining(" AND "));
         }

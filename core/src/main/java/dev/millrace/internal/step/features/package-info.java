@@ -1,4 +1,4 @@
-/** Point-in-time features and labels: their definitions, and the steps that ask for them. */
+/** Point-in-time features and labels: their definitions, and the steps that add them to rows. */
 @NullMarked
 package dev.millrace.internal.step.features;
 

@@ -11,8 +11,8 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.udf.code.UserAggregate;
-import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.kernels.aggregate.AggregateStates;
+import dev.millrace.kernels.aggregate.MergeableAggregate;
 import dev.millrace.kernels.window.KeyTimeOrder;
 import dev.millrace.kernels.window.NullCompaction;
 import dev.millrace.kernels.window.RowRanges;
@@ -111,7 +111,7 @@ final class HeldRows {
         if (fold.kernel().holdsWindow()) {
             return fold.slideRetracting(values, ranges, null);
         }
-        Aggregate aggregate = questionnaire.aggregate(number);
+        MergeableAggregate aggregate = questionnaire.aggregate(number);
         try {
             return finished(aggregate, values, ranges);
         } catch (UserAggregate.Fault any) {
@@ -128,7 +128,7 @@ final class HeldRows {
         }
     }
 
-    private static AggregateStates finished(Aggregate aggregate, long[][] values, RowRanges ranges) {
+    private static AggregateStates finished(MergeableAggregate aggregate, long[][] values, RowRanges ranges) {
         AggregateStates states = new AggregateStates(ranges.lengths(), aggregate.slide(values, ranges));
         return new AggregateStates(states.counts(), aggregate.finish(states));
     }

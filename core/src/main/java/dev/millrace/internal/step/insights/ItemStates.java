@@ -6,8 +6,8 @@ import dev.millrace.internal.aggregate.AggregateKernel;
 import dev.millrace.internal.aggregate.Fold;
 import dev.millrace.internal.base.files.ArrayReader;
 import dev.millrace.internal.base.files.ArrayWriter;
-import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.kernels.aggregate.AggregateStates;
+import dev.millrace.kernels.aggregate.MergeableAggregate;
 import dev.millrace.kernels.window.KeyTimeOrder;
 import dev.millrace.kernels.window.NullCompaction;
 import dev.millrace.kernels.window.RowRanges;
@@ -66,7 +66,7 @@ record ItemStates(long[] items, long[] rows, Map<Integer, AggregateStates> state
         }
         Map<Integer, AggregateStates> states = new TreeMap<>();
         for (int fold : questionnaire.folds(false)) {
-            Aggregate aggregate = questionnaire.aggregate(fold);
+            MergeableAggregate aggregate = questionnaire.aggregate(fold);
             AggregateStates merged = new AggregateStates(numbering.size(), aggregate.width());
             for (int block = 0; block < blocks.size(); block++) {
                 int[] target = targets.get(block);

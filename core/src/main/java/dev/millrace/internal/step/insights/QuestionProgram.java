@@ -5,7 +5,7 @@ import dev.millrace.internal.aggregate.KernelEncoding;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
-import dev.millrace.kernels.aggregate.Aggregate;
+import dev.millrace.kernels.aggregate.MergeableAggregate;
 import dev.millrace.kernels.privacy.CellItems;
 import java.io.Serializable;
 import java.util.List;
@@ -95,7 +95,7 @@ record QuestionProgram(
                 .toList();
     }
 
-    Aggregate aggregate(int fold) {
+    MergeableAggregate aggregate(int fold) {
         return folds.get(fold).newAggregate();
     }
 }

@@ -4,9 +4,9 @@ import dev.millrace.api.Aggregator;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.plan.BindingScope;
-import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.kernels.aggregate.AggregateState;
 import dev.millrace.kernels.aggregate.AggregateStates;
+import dev.millrace.kernels.aggregate.MergeableAggregate;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.Arrays;
@@ -49,11 +49,11 @@ public record UserAggregate(ExtensionFactory factory, int arguments, int width) 
     }
 
     /** A new instance, for one thread. A value is a double for each argument, and then its time. */
-    public Aggregate kernel() {
+    public MergeableAggregate kernel() {
         return factory.prepare(() -> new Kernel<>((Aggregator<?>) factory.create(Aggregator.class), factory));
     }
 
-    private static final class Kernel<S extends Record> implements Aggregate {
+    private static final class Kernel<S extends Record> implements MergeableAggregate {
         private final Aggregator<S> aggregator;
         private final ExtensionFactory factory;
         private final RecordStateCodec codec;

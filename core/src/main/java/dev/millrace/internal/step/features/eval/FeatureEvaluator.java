@@ -10,9 +10,9 @@ import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.udf.code.UserAggregate;
 import dev.millrace.internal.vector.Batch;
 import dev.millrace.internal.vector.ColumnVector;
-import dev.millrace.kernels.aggregate.Aggregate;
 import dev.millrace.kernels.aggregate.AggregateStates;
 import dev.millrace.kernels.aggregate.LateEventTree;
+import dev.millrace.kernels.aggregate.MergeableAggregate;
 import dev.millrace.kernels.window.ArrivalOrder;
 import dev.millrace.kernels.window.KeyTimeOrder;
 import dev.millrace.kernels.window.RowRanges;
@@ -55,7 +55,7 @@ public final class FeatureEvaluator {
     private final KeyedBatch events;
     private final @Nullable KeyedBatch summaries;
     private final IntFunction<String> describeKey;
-    private final Map<Integer, Aggregate> aggregates = new HashMap<>();
+    private final Map<Integer, MergeableAggregate> aggregates = new HashMap<>();
 
     /** The requests on each operand, which are computed together while its values are in the cache. */
     private final Map<Fold.Operand, List<Integer>> requests;
@@ -226,7 +226,7 @@ public final class FeatureEvaluator {
         if (fold.kernel().holdsWindow()) {
             return fold.slideRetracting(words, values.ranges(chain.events()), arrivals);
         }
-        Aggregate aggregate = aggregate(number);
+        MergeableAggregate aggregate = aggregate(number);
         RowRanges arrivedPrefix = values.ranges(chain.arrivedPrefix());
         RowRanges ofSummaries = chain.summaries();
         AggregateStates states;
@@ -250,7 +250,7 @@ public final class FeatureEvaluator {
                                 aggregate, words, values.ranges(chain.events()).after(arrivedPrefix), arrivals));
     }
 
-    private Aggregate aggregate(int number) {
+    private MergeableAggregate aggregate(int number) {
         return aggregates.computeIfAbsent(number, unused -> plan.folds().get(number).newAggregate());
     }
 

@@ -3,7 +3,7 @@ package dev.millrace.internal.step.features.eval;
 import dev.millrace.internal.plan.time.WindowBound;
 import dev.millrace.kernels.window.ArrivalOrder;
 import dev.millrace.kernels.window.KeyTimeOrder;
-import dev.millrace.kernels.window.MonotonicChains;
+import dev.millrace.kernels.window.MonotonicWindowChains;
 import dev.millrace.kernels.window.RowRanges;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -61,10 +61,10 @@ record WindowRanges(
             List<LongUnaryOperator> bounds = window.nonMonotonicBounds(zone).stream()
                     .map(bound -> bound.in(zone))
                     .toList();
-            if (bounds.stream().allMatch(bound -> MonotonicChains.neverDecreases(queries, bound))) {
+            if (bounds.stream().allMatch(bound -> MonotonicWindowChains.neverDecreases(queries, bound))) {
                 return List.of(chain(window, queries, null));
             }
-            return MonotonicChains.of(queries, bounds).stream()
+            return MonotonicWindowChains.of(queries, bounds).stream()
                     .map(positions -> chain(window, queries.only(positions), positions))
                     .toList();
         }

@@ -7,9 +7,9 @@ import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.Schema;
-import dev.millrace.internal.plan.time.BoundCrossing;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.plan.time.TimeShift;
+import dev.millrace.internal.plan.time.WindowEdgeCrossing;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
@@ -19,13 +19,13 @@ import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
-/** Finds when the instant that lies a span behind the clock passes each row's {@link TimeExtent#TIME}. */
-final class LaggedCrossings {
+/** Finds, for each row, the times t at which t minus a lag or a window length passes the row's {@link TimeExtent#TIME}. */
+final class LagCrossingTimes {
     static final Column PASSED = new Column(Sql.RESERVED + "passed", SqlType.BIGINT);
 
-    private LaggedCrossings() {}
+    private LagCrossingTimes() {}
 
-    /** Each row with its {@link #PASSED}: once, or more often where the calendar makes that instant go back and forth. */
+    /** Adds {@link #PASSED}. A row is repeated where a clock change or the end of a month makes it be passed more than once. */
     static PlannedTable add(PlanningContext planning, PlannedTable rows, DurationLiteral span) {
         ZoneId zone = planning.times().zone();
         Schema schema = rows.schema().plus(List.of(PASSED));
@@ -41,12 +41,12 @@ final class LaggedCrossings {
                 .mapToObj(i -> rows.parts()
                         .get(i)
                         .map(query -> join(
-                                query, BoundCrossing.behind(span, extents.get(i).span(), zone))))
+                                query, WindowEdgeCrossing.behind(span, extents.get(i).span(), zone))))
                 .toList();
         return new PlannedTable(schema, parts, PlannedTable.Layout.LOOSE);
     }
 
-    private static Query join(Query rows, List<BoundCrossing> crossings) {
+    private static Query join(Query rows, List<WindowEdgeCrossing> crossings) {
         String time = "r." + TimeExtent.TIME.sql();
         return Query.of(
                 "SELECT r.*, {} FROM ({}) r JOIN (SELECT {} AS low, {} AS high, {} AS slope, {} AS intercept) c"
@@ -55,13 +55,13 @@ final class LaggedCrossings {
                 rows,
                 column(crossings, crossing -> crossing.bounds().start()),
                 column(crossings, crossing -> crossing.bounds().end()),
-                column(crossings, BoundCrossing::slope),
-                column(crossings, BoundCrossing::intercept),
+                column(crossings, WindowEdgeCrossing::slope),
+                column(crossings, WindowEdgeCrossing::intercept),
                 time,
                 time);
     }
 
-    private static String column(List<BoundCrossing> crossings, ToLongFunction<BoundCrossing> field) {
+    private static String column(List<WindowEdgeCrossing> crossings, ToLongFunction<WindowEdgeCrossing> field) {
         return crossings.stream()
                 .map(crossing -> Long.toString(field.applyAsLong(crossing)))
                 .collect(joining(", ", "unnest([", "]::BIGINT[])"));

@@ -5,31 +5,31 @@ import dev.millrace.internal.plan.time.TimeColumn;
 import java.util.Comparator;
 import java.util.List;
 
-/** How the rows that a label is for stand to the events that it reads. */
-enum RowEventRelation {
+/** How far a labelled row may itself be made of the events that its label reads. The label must leave those out. */
+enum RowEventOverlap {
     /** The rows do not come from those events. */
     NONE,
     /** Each row is one of the events, or is made from one. */
     INSTANT,
-    /** The same for rows whose time is a date, which may each be made from all the events of that day. */
+    /** Each row has a date as its time, and may be made from all the events of that day. */
     DAY,
     /** A summary or a rounding lies between the rows and the events, so only the user knows how long a row lasts. */
     PERIOD,
-    /** The same for rows whose time is the first date of a week, a month or more. */
+    /** Each row stands for a week, a month or more, and has the first date of that period as its time. */
     DAYS;
 
     boolean startsAfterDay() {
         return this == DAY || this == DAYS;
     }
 
-    static RowEventRelation of(TimeColumn rows, List<EventTable> tables) {
+    static RowEventOverlap of(TimeColumn rows, List<EventTable> tables) {
         return tables.stream()
                 .map(table -> of(rows, table))
                 .max(Comparator.naturalOrder())
                 .orElse(NONE);
     }
 
-    static RowEventRelation of(TimeColumn rows, EventTable events) {
+    static RowEventOverlap of(TimeColumn rows, EventTable events) {
         RowProvenance ofRows =
                 rows.schema().earlier().provenance().timedBy(rows.column().name());
         RowProvenance ofEvents = events.provenance();
@@ -43,7 +43,7 @@ enum RowEventRelation {
         // An event that sums up a date starts no later than any row in it, so a span after the row leaves it out.
         return !own.isEmpty()
                         || (!ofEvents.periodsBeyond(ofRows).isEmpty()
-                                && !events.clock().isDate())
+                                && !events.timeColumn().isDate())
                 ? PERIOD
                 : INSTANT;
     }

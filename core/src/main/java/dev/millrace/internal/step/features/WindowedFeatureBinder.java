@@ -13,30 +13,30 @@ import java.util.List;
 import java.util.Optional;
 
 /** Binds a feature or a label that reads events. */
-record WindowedBinder(BindingScope scope, FeatureSpec spec) {
+record WindowedFeatureBinder(BindingScope scope, FeatureSpec spec) {
     /** A feature, which looks back. */
     BoundFeature feature(SourceText from) {
         Optional<Expression> value =
                 scope.mistakes().attempt(() -> scope.expressions().parse(spec.value()));
         FeatureSource events = scope.shared(FeatureCatalogue.class).events(from);
         Expression parsed = value.orElseThrow(AlreadyReported::new);
-        FeatureReach reach = spec.windows().stream()
+        FeatureWindow reach = spec.windows().stream()
                 .findFirst()
-                .<FeatureReach>map(FeatureReach.Back::new)
+                .<FeatureWindow>map(FeatureWindow.Trailing::new)
                 .or(() -> spec.timing()
                         .every()
                         .filter(period -> AggregateExpressionBinder.hasAggregate(parsed, scope))
-                        .map(period -> new FeatureReach.Bar(period.multiples())))
-                .orElse(new FeatureReach.AllHistory());
+                        .map(period -> new FeatureWindow.Tumbling(period.multiples())))
+                .orElse(new FeatureWindow.AllHistory());
         return bind(parsed, events, reach, spec.inclusive());
     }
 
     /** A label over the events of a span. */
     BoundFeature label(FeatureSource events, Window span) {
-        return bind(scope.expressions().parse(spec.value()), events, new FeatureReach.Ahead(span), false);
+        return bind(scope.expressions().parse(spec.value()), events, new FeatureWindow.Forward(span), false);
     }
 
-    private BoundFeature bind(Expression value, FeatureSource events, FeatureReach reach, boolean inclusive) {
+    private BoundFeature bind(Expression value, FeatureSource events, FeatureWindow reach, boolean inclusive) {
         Optional<List<FeatureSource.Key>> keys =
                 scope.mistakes().attempt(() -> events.keys(spec.by(), scope.mistakes()));
         Optional<LastEventSeries> inlined = keys.flatMap(by -> inlined(value, events, by));
@@ -45,7 +45,7 @@ record WindowedBinder(BindingScope scope, FeatureSpec spec) {
                 spec.name().value(),
                 events.columns(),
  inlined.map(series -> new AggregateExpressionBinder.InlinedSeries(series.table().columns(), series.value())),
-                events instanceof FeatureSeries series ? series.starts() : Optional.empty());
+                events instanceof FeatureSeries series ? series.periodStarts() : Optional.empty());
         Optional<TypedExpression> where = spec.where()
                 .flatMap(text -> scope.mistakes().attempt(() -> {
                     checkNames(scope.expressions().parse(text), text, events);
@@ -57,19 +57,19 @@ record WindowedBinder(BindingScope scope, FeatureSpec spec) {
         List<FeatureSource.Key> by =
                 inlined.map(LastEventSeries::keys).or(() -> keys).orElseThrow(AlreadyReported::new);
         boolean isLatest = spec.where().isEmpty()
-                && reach instanceof FeatureReach.AllHistory
+                && reach instanceof FeatureWindow.AllHistory
                 && !inclusive
                 && spec.timing().isNone()
                 && !AggregateExpressionBinder.hasAggregate(value, scope)
                 && !AggregateExpressionBinder.usesTime(value);
-        Optional<LastEventSeries> perEvent = isLatest && read instanceof EventTable table
+        Optional<LastEventSeries> lastEventSeries = isLatest && read instanceof EventTable table
                 ? LastEventSeries.of(table, by, binder.overTable(value))
                 : Optional.empty();
         return new BoundFeature.Windowed(
                 spec.name().value(),
                 typed,
                 spec.timing(),
-                perEvent,
+                lastEventSeries,
                 binder.aggregates(),
                 read,
                 by,
@@ -104,7 +104,7 @@ record WindowedBinder(BindingScope scope, FeatureSpec spec) {
             return Optional.empty();
         }
         return series.feature()
-                .perEvent()
+                .lastEventSeries()
                 .flatMap(source ->
                         series.keysIn(source, keys).map(by -> new LastEventSeries(source.table(), by, source.value())));
     }

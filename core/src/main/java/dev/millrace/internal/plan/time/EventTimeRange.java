@@ -25,10 +25,10 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * From the first event of a table to its last. A step that relies on either end can have it checked for stray times: one
+ * The times of the first and the last event of a table. A step that relies on either end can have it checked for stray times: one
  * mistyped year would otherwise pass for years in which nothing happened.
  */
-public final class EventRange {
+public final class EventTimeRange {
     private static final int MIN_EVENTS = 100;
     private static final int MAX_STRAY_PERCENT = 1;
     private static final int NAMED_ROWS = 5;
@@ -37,23 +37,23 @@ public final class EventRange {
     private record Gap(long lastBefore, long firstAfter, long eventsBefore) {}
 
     private final PlanningContext planning;
-    private final TimeColumn clock;
+    private final TimeColumn timeColumn;
     private final PlannedTable table;
     private final String name;
     private final List<TimeExtent> extents;
     private final long events;
 
     /** @param name what messages call the table */
-    public EventRange(PlanningContext planning, TimeColumn clock, PlannedTable table, String name) {
+    public EventTimeRange(PlanningContext planning, TimeColumn timeColumn, PlannedTable table, String name) {
         this.planning = planning;
-        this.clock = clock;
+        this.timeColumn = timeColumn;
         this.table = table;
         this.name = name;
-        this.extents = clock.indexExactly(planning, table);
+        this.extents = timeColumn.indexExactly(planning, table);
         this.events = extents.stream().mapToLong(TimeExtent::rows).sum();
     }
 
-    /** Nothing if there is no event. */
+    /** From the first event to the last; empty if there is none. */
     public Optional<Interval> span() {
         return extents.stream()
                 .filter(extent -> extent.rows() > 0)
@@ -70,7 +70,7 @@ public final class EventRange {
         gap().filter(gap -> areFew(gap.eventsBefore()))
                 .ifPresent(gap -> fail(
                         gap.eventsBefore(),
-                        "before the rest, which start at " + clock.times().describe(gap.firstAfter()),
+                        "before the rest, which start at " + timeColumn.times().describe(gap.firstAfter()),
                         Interval.between(Long.MIN_VALUE, gap.lastBefore()),
                         "give the grid a 'from'"));
     }
@@ -80,7 +80,7 @@ public final class EventRange {
         gap().filter(gap -> areFew(events - gap.eventsBefore()) && gap.lastBefore() < needed)
                 .ifPresent(gap -> fail(
                         events - gap.eventsBefore(),
-                        "after the rest, which end at " + clock.times().describe(gap.lastBefore()),
+                        "after the rest, which end at " + timeColumn.times().describe(gap.lastBefore()),
                         new Interval(gap.firstAfter(), Long.MAX_VALUE),
                         "say how far the table is complete with 'until'"));
     }
@@ -115,7 +115,7 @@ public final class EventRange {
                 .flatMapToLong(i -> {
                     FooterTimes stored = table.parts().get(i).times();
                     List<TimeRange> ranges =
-                            stored.ranges().getOrDefault(clock.column().name(), List.of());
+                            stored.ranges().getOrDefault(timeColumn.column().name(), List.of());
                     TimeExtent extent = extents.get(i);
                     return stored.exact() && !ranges.isEmpty()
                             ? ranges.stream().flatMapToLong(range -> LongStream.of(range.first(), range.last()))
@@ -131,7 +131,7 @@ public final class EventRange {
                         parts(extent -> extent.first() <= middle && middle < extent.last()),
                         rows -> Query.of(
                                 "SELECT max(t) FILTER (early), min(t) FILTER (NOT early), count_if(early) FROM ({})",
-                                rows.select(clock.nanos() + " AS t")
+                                rows.select(timeColumn.nanos() + " AS t")
                                         .select("t, t <= " + Sql.bigint(middle) + " AS early")))
                 .toList();
         return new Gap(
@@ -152,7 +152,7 @@ public final class EventRange {
     }
 
     private void fail(long count, String where, Interval strays, String remedy) {
-        Schema schema = clock.schema();
+        Schema schema = timeColumn.schema();
         ColumnRoles roles = schema.roles();
         List<Column> shown = Stream.concat(
                         schema.order().origin().stream(),
@@ -170,13 +170,13 @@ public final class EventRange {
                                 .toList(),
                         rows -> Query.of(
                                 "{} ORDER BY 1 LIMIT {}",
-                                rows.where(strays.holds(clock.nanos())).select(ExpressionProbe.describeRow(shown)),
+                                rows.where(strays.holds(timeColumn.nanos())).select(ExpressionProbe.describeRow(shown)),
                                 NAMED_ROWS))
                 .limit(NAMED_ROWS)
                 .map(row -> row.text(0))
                 .collect(joining("; "));
         throw MillraceException.failure(
-                clock.source().place(),
+                timeColumn.source().place(),
                 name + " has " + Words.count(count, "event") + " far " + where + ": " + named
                         + (count > NAMED_ROWS ? "; and more" : "")
                         + ". The time between would count as time in which nothing happened. Correct the data, add a"

@@ -7,18 +7,18 @@ import dev.millrace.internal.plan.time.WindowBound;
 import dev.millrace.internal.step.features.eval.Window;
 
 /** The stretch of time that a feature or a label covers, from the instant at which it is evaluated. */
-sealed interface FeatureReach {
-    /** The window of an exclusive feature. */
+sealed interface FeatureWindow {
+    /** The window that ends at an instant, for a feature that is not inclusive. */
     Window from(WindowBound at);
 
-    record AllHistory() implements FeatureReach {
+    record AllHistory() implements FeatureWindow {
         @Override
         public Window from(WindowBound at) {
             return new Window(null, at);
         }
     }
 
-    record Back(DurationLiteral window) implements FeatureReach {
+    record Trailing(DurationLiteral window) implements FeatureWindow {
         @Override
         public Window from(WindowBound at) {
             return new Window(at.then(TimeShift.back(window)), at);
@@ -26,7 +26,7 @@ sealed interface FeatureReach {
     }
 
     /** The period that ends at the instant, however long a clock change has made it. */
-    record Bar(PeriodMultiples period) implements FeatureReach {
+    record Tumbling(PeriodMultiples period) implements FeatureWindow {
         @Override
         public Window from(WindowBound at) {
             return new Window(at.plus(-1).then(period), at);
@@ -34,7 +34,7 @@ sealed interface FeatureReach {
     }
 
     /** The span of a label, which is only ever evaluated at the time of its row. */
-    record Ahead(Window span) implements FeatureReach {
+    record Forward(Window span) implements FeatureWindow {
         @Override
         public Window from(WindowBound at) {
             return span;

@@ -29,41 +29,41 @@ import java.util.stream.Stream;
  * @param schema the keys, and then a column for each of {@code times}
  * @param times SQL over the columns of {@link PeriodMultiples#list}, which is {@code i}
  */
-record GridPlan(EveryPeriod period, Schema schema, List<String> times) {
+record GridPlanner(EveryPeriod period, Schema schema, List<String> times) {
     /** Each key that is not null, with the least of its times as {@link TimeExtent#TIME}. */
-    static PlannedTable firsts(PlanningContext planning, PlannedTable events, List<Column> keys, String nanos) {
+    static PlannedTable firstTimes(PlanningContext planning, PlannedTable events, List<Column> keys, String nanos) {
         Column time = new Column(Sql.RESERVED + "seen", SqlType.BIGINT);
         List<String> items = Stream.concat(keys.stream().map(Column::sql), Stream.of(time.as(nanos)))
                 .toList();
         PlannedTable timed = events.map(
                 Schema.of(Stream.concat(keys.stream(), Stream.of(time)).toList(), RowOrder.BY_VALUE),
                 rows -> rows.where(Column.noneNull(keys)).select(items));
-        PlannedTable firsts = new Aggregation(keys, List.of(Aggregation.Call.of("min", TimeExtent.TIME, time)))
+        PlannedTable firstTimes = new Aggregation(keys, List.of(Aggregation.Call.of("min", TimeExtent.TIME, time)))
                 .plan(planning, "first events", timed);
-        return firsts.map(firsts.schema(), rows -> rows.where(TimeExtent.TIME.sql() + " IS NOT NULL"));
+        return firstTimes.map(firstTimes.schema(), rows -> rows.where(TimeExtent.TIME.sql() + " IS NOT NULL"));
     }
 
-    /** @param firsts the keys, each with the time of its first possible row */
-    PlannedTable fill(PlanningContext planning, PlannedTable firsts, Interval within) {
-        List<TimeExtent> extents = TimeExtent.of(planning.within("keys"), firsts.parts());
-        List<Cutter> cutters = IntStream.range(0, extents.size())
+    /** @param firstTimes the keys, each with the time of its first possible row */
+    PlannedTable fill(PlanningContext planning, PlannedTable firstTimes, Interval within) {
+        List<TimeExtent> extents = TimeExtent.of(planning.within("keys"), firstTimes.parts());
+        List<KeyPart> keyParts = IntStream.range(0, extents.size())
                 .filter(i -> extents.get(i).rows() > 0
                         && Math.max(within.start(), extents.get(i).first()) < within.end())
-                .mapToObj(i -> new Cutter(planning, firsts.parts().get(i), extents.get(i), within))
+                .mapToObj(i -> new KeyPart(planning, firstTimes.parts().get(i), extents.get(i), within))
                 .toList();
-        period.checkRows(cutters.stream()
-                .mapToDouble(cutter -> cutter.rows(period.multiples()))
+        period.checkRows(keyParts.stream()
+                .mapToDouble(keyPart -> keyPart.rows(period.multiples()))
                 .sum());
         List<Part> parts = new ArrayList<>();
-        for (Cutter cutter : cutters) {
-            cut(cutter, -(1L << 60), 0, parts);
-            cut(cutter, 0, 1L << 60, parts);
+        for (KeyPart keyPart : keyParts) {
+            cut(keyPart, -(1L << 60), 0, parts);
+            cut(keyPart, 0, 1L << 60, parts);
         }
         return Blocks.store(planning, "fill", new PlannedTable(schema, parts, PlannedTable.Layout.LOOSE));
     }
 
-    /** Some keys, and the extent of their first times. */
-    private record Cutter(PlanningContext planning, Part keys, TimeExtent firsts, Interval within) {
+    /** One part of the keys, and the extent of their first times. */
+    private record KeyPart(PlanningContext planning, Part keys, TimeExtent firstTimes, Interval within) {
         long indexFrom(long time, PeriodMultiples multiples) {
             return multiples.firstFrom(
                     Math.max(within.start(), time), planning.times().zone());
@@ -72,29 +72,29 @@ record GridPlan(EveryPeriod period, Schema schema, List<String> times) {
         /** About how many rows the grid of these keys has. */
         double rows(PeriodMultiples multiples) {
             long end = indexFrom(within.end(), multiples);
-            return (double) firsts.rows()
-                    * firsts.sample().stream()
+            return (double) firstTimes.rows()
+                    * firstTimes.sample().stream()
                             .mapToLong(first -> Math.max(0, end - indexFrom(first, multiples)))
                             .average()
                             .orElse(0);
         }
     }
 
-    private void cut(Cutter cutter, long cellStart, long cellEnd, List<Part> parts) {
+    private void cut(KeyPart keyPart, long cellStart, long cellEnd, List<Part> parts) {
         PeriodMultiples multiples = period.multiples();
-        ZoneId zone = cutter.planning().times().zone();
-        long from = Math.max(cellStart, cutter.indexFrom(cutter.firsts().first(), multiples));
-        long to = Math.min(cellEnd, cutter.indexFrom(cutter.within().end(), multiples));
+        ZoneId zone = keyPart.planning().times().zone();
+        long from = Math.max(cellStart, keyPart.indexFrom(keyPart.firstTimes().first(), multiples));
+        long to = Math.min(cellEnd, keyPart.indexFrom(keyPart.within().end(), multiples));
         if (from >= to) {
             return;
         }
         long last = multiples.at(to - 1, zone);
         double rows = (double) (to - from)
-                * (double) Math.max(1, cutter.firsts().estimate(Interval.between(Long.MIN_VALUE, last)));
-        if (rows > (double) cutter.planning().blockRows() && to - from > 1) {
+                * (double) Math.max(1, keyPart.firstTimes().estimate(Interval.between(Long.MIN_VALUE, last)));
+        if (rows > (double) keyPart.planning().blockRows() && to - from > 1) {
             long middle = cellStart + (cellEnd - cellStart) / 2;
-            cut(cutter, cellStart, middle, parts);
-            cut(cutter, middle, cellEnd, parts);
+            cut(keyPart, cellStart, middle, parts);
+            cut(keyPart, middle, cellEnd, parts);
             return;
         }
         List<Column> columns = schema.columns();
@@ -103,7 +103,7 @@ record GridPlan(EveryPeriod period, Schema schema, List<String> times) {
                 .mapToObj(i ->
                         i < keys ? "k." + columns.get(i).sql() : columns.get(i).as(times.get(i - keys)))
                 .collect(joining(", "));
-        Query started = cutter.keys().query().where(TimeExtent.TIME.sql() + " <= " + Sql.bigint(last));
+        Query started = keyPart.keys().query().where(TimeExtent.TIME.sql() + " <= " + Sql.bigint(last));
         Query grid = Query.of(
                 "SELECT {} FROM ({}) i CROSS JOIN ({}) k WHERE i.micros * 1000 >= k.{}",
                 items,

@@ -10,14 +10,14 @@ import dev.millrace.kernels.window.RowRanges;
  * Each value is thus merged at most twice, however long the ranges are. The array loops of the hot aggregates follow
  * the same scheme, with the same names.
  */
-final class TwoStacks {
+final class TwoStacksWindow {
     interface Source {
         void load(int row, AggregateState state);
     }
 
-    private TwoStacks() {}
+    private TwoStacksWindow() {}
 
-    static AggregateStates slide(Aggregate aggregate, Source source, RowRanges ranges) {
+    static AggregateStates slide(MergeableAggregate aggregate, Source source, RowRanges ranges) {
         AggregateStates results = new AggregateStates(ranges.size(), aggregate.width());
         // Entry i holds the state of the i + 1 values before the pivot.
         AggregateStates front = new AggregateStates(ranges.longest(), aggregate.width());

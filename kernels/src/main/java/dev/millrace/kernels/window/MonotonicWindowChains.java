@@ -6,19 +6,19 @@ import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * Deals rows that ask into chains, along each of which a window only ever moves forward. A window that follows the calendar
+ * Partitions query rows into chains, along each of which a window only ever moves forward. A window that follows the calendar
  * moves back at a clock change, and at the end of a long month, so it needs a few chains where any other needs one.
  */
-public final class MonotonicChains {
-    private MonotonicChains() {}
+public final class MonotonicWindowChains {
+    private MonotonicWindowChains() {}
 
     /** Whether a bound only moves forward along the rows of each key. */
-    public static boolean neverDecreases(KeyTimeOrder asks, LongUnaryOperator bound) {
-        long[] times = asks.times();
-        for (int key = 0; key < asks.keyCount(); key++) {
+    public static boolean neverDecreases(KeyTimeOrder queries, LongUnaryOperator bound) {
+        long[] times = queries.times();
+        for (int key = 0; key < queries.keyCount(); key++) {
             long previous = Long.MIN_VALUE;
-            for (int ask = asks.start(key), end = asks.start(key + 1); ask < end; ask++) {
-                long next = bound.applyAsLong(times[ask]);
+            for (int query = queries.start(key), end = queries.start(key + 1); query < end; query++) {
+                long next = bound.applyAsLong(times[query]);
                 if (next < previous) {
                     return false;
                 }
@@ -28,25 +28,25 @@ public final class MonotonicChains {
         return true;
     }
 
-    /** The places in {@code asks} of each chain's rows, in order. No bound decreases along a key's rows in a chain. */
-    public static List<int[]> of(KeyTimeOrder asks, List<LongUnaryOperator> bounds) {
-        int[] chainOf = new int[asks.size()];
+    /** The positions in {@code queries} of each chain's rows, in order. No bound decreases along a key's rows in a chain. */
+    public static List<int[]> of(KeyTimeOrder queries, List<LongUnaryOperator> bounds) {
+        int[] chainOf = new int[queries.size()];
         List<long[]> tails = new ArrayList<>();
         long[] window = new long[bounds.size()];
         int chains = 0;
-        for (int key = 0; key < asks.keyCount(); key++) {
+        for (int key = 0; key < queries.keyCount(); key++) {
             tails.clear();
-            for (int ask = asks.start(key); ask < asks.start(key + 1); ask++) {
+            for (int query = queries.start(key); query < queries.start(key + 1); query++) {
                 for (int i = 0; i < window.length; i++) {
-                    window[i] = bounds.get(i).applyAsLong(asks.times()[ask]);
+                    window[i] = bounds.get(i).applyAsLong(queries.times()[query]);
                 }
-                chainOf[ask] = extend(tails, window);
+                chainOf[query] = extend(tails, window);
             }
             chains = Math.max(chains, tails.size());
         }
         return IntStream.range(0, chains)
                 .mapToObj(chain -> IntStream.range(0, chainOf.length)
-                        .filter(ask -> chainOf[ask] == chain)
+                        .filter(query -> chainOf[query] == chain)
                         .toArray())
                 .toList();
     }

@@ -35,18 +35,18 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds, for each key, the instants at which a feature's value can change. */
-final class SeriesTimelinePlan {
-    private static final String PASSED = LaggedCrossings.PASSED.sql();
+final class SeriesTimelinePlanner {
+    private static final String PASSED = LagCrossingTimes.PASSED.sql();
     private static final Column SEEN = new Column(Sql.RESERVED + "first_seen", SqlType.BIGINT);
 
-    private final SeriesTimeline beat;
+    private final SeriesTimeline timeline;
     private final BoundFeature feature;
     private final List<Column> keys;
 
-    SeriesTimelinePlan(SeriesTimeline beat) {
-        this.beat = beat;
-        this.feature = beat.feature();
-        this.keys = beat.keyColumns();
+    SeriesTimelinePlanner(SeriesTimeline timeline) {
+        this.timeline = timeline;
+        this.feature = timeline.feature();
+        this.keys = timeline.keyColumns();
     }
 
     /** One stored row for each key and instant, at least up to {@code end}. */
@@ -61,16 +61,16 @@ final class SeriesTimelinePlan {
         String items = Stream.of(VISIBLE, START)
                 .map(time -> time.as("max(" + time.sql() + ")"))
                 .collect(joining(", ", group + ", ", ""));
-        TimeIndexedParts side =
+        TimeIndexedParts indexed =
                 new TimeIndexedParts(all.parts(), TimeExtent.of(planning.within("instants"), all.parts()));
-        List<Part> slices = TimeSlices.of(planning, side, beat.schema().carried(), planning.blockRows()).stream()
+        List<Part> slices = TimeSlices.of(planning, indexed, timeline.schema().carried(), planning.blockRows()).stream()
                 .map(slice ->
                         slice.map(rows -> Query.of("{} GROUP BY {} ORDER BY {}", rows.select(items), group, group)))
                 .toList();
-        return Blocks.store(planning, "instants", new PlannedTable(beat.schema(), slices, PlannedTable.Layout.LOOSE));
+        return Blocks.store(planning, "instants", new PlannedTable(timeline.schema(), slices, PlannedTable.Layout.LOOSE));
     }
 
-    /** The same, with repeats and in any order. */
+    /** The instants of each key, with repeats and in any order. */
     private PlannedTable instants(PlanningContext planning, long end) {
         PlannedTable own = feature instanceof BoundFeature.Windowed windowed
                 ? ofEvents(planning, windowed, end)
@@ -91,7 +91,7 @@ final class SeriesTimelinePlan {
         // The end of a month can bring the end of a period back to its start.
         String start = "CASE WHEN " + length + " > 1 THEN least(" + moved + ", " + PASSED + " - 1) ELSE " + PASSED
                 + " - " + length + " END";
-        return select(LaggedCrossings.add(planning, events, lag), ownKeys(), PASSED, visibleOncePassed(), start);
+        return select(LagCrossingTimes.add(planning, events, lag), ownKeys(), PASSED, visibleOncePassed(), start);
     }
 
     /** The instants at which events leave a window, and at which the calendar brings any back into it. */
@@ -106,8 +106,8 @@ final class SeriesTimelinePlan {
         String seen = windowed.events().visibility().firstSeen(windowed.inclusive());
         List<String> items = new ArrayList<>(items(keyValues, bound, expiry.inclusive(), expiry.exclusive() + " - 1"));
         items.add(SEEN.as(seen));
-        PlannedTable bounds = events.map(beat.schema().plus(List.of(SEEN)), rows -> rows.select(items));
-        PlannedTable passed = LaggedCrossings.add(planning, bounds, window);
+        PlannedTable bounds = events.map(timeline.schema().plus(List.of(SEEN)), rows -> rows.select(items));
+        PlannedTable passed = LagCrossingTimes.add(planning, bounds, window);
         // An event that arrives too late for the window never leaves it. Nothing may show that it exists before then.
         return select(
                 passed.map(passed.schema(), rows -> rows.where(PASSED + " > " + SEEN.sql())),
@@ -128,7 +128,7 @@ final class SeriesTimelinePlan {
     private PlannedTable ofEvents(PlanningContext planning, BoundFeature.Windowed windowed, long end) {
         FeatureSource events = windowed.events();
         PlannedTable table = events.rows(planning, end);
-        events.clock().indexEvents(planning.within(events.name()), table, "'" + events.name() + "'", unused -> false);
+        events.timeColumn().indexEvents(planning.within(events.name()), table, "'" + events.name() + "'", unused -> false);
         PlannedTable passing = table.map(
                 table.schema(),
                 rows -> windowed.where()
@@ -139,7 +139,7 @@ final class SeriesTimelinePlan {
                         .where(Column.noneNull(windowed.keys().stream()
                                 .map(FeatureSource.Key::column)
                                 .toList())));
-        List<String> keyValues = beat.keys().stream()
+        List<String> keyValues = timeline.keys().stream()
                 .map(key -> windowed.keys().stream()
                         .filter(own -> own.names().equals(key.names()))
                         .findFirst()
@@ -155,40 +155,40 @@ final class SeriesTimelinePlan {
                 visibility.inclusive(),
                 visibility.exclusive() + " - 1");
         // A feature with 'every' changes only at the ends of its periods.
-        if (!(windowed.reach() instanceof FeatureReach.Back back)
+        if (!(windowed.reach() instanceof FeatureWindow.Trailing back)
                 || feature.timing().every().isPresent()) {
             return arrivals;
         }
         PlannedTable expiries = expiries(planning.within("expiries"), windowed, passing, keyValues, back.window());
         return new PlannedTable(
-                beat.schema(),
+                timeline.schema(),
                 Stream.concat(arrivals.parts().stream(), expiries.parts().stream())
                         .toList(),
                 PlannedTable.Layout.LOOSE);
     }
 
     private PlannedTable ofInputs(PlanningContext planning, long end) {
-        Map<Boolean, List<SeriesTimeline>> byWidth = beat.inputs().stream()
+        Map<Boolean, List<SeriesTimeline>> byWidth = timeline.inputs().stream()
                 .collect(Collectors.partitioningBy(input -> input.keys().size() == keys.size()));
         Function<SeriesTimeline, PlannedTable> instants = input -> withOurKeys(
                 input,
-                new SeriesTimelinePlan(input)
+                new SeriesTimelinePlanner(input)
                         .instants(planning.within(input.feature().name()), end),
                 planning.times());
         List<Part> parts = new ArrayList<>();
         planning.inParallel(requireNonNull(byWidth.get(true)), instants).forEach(table -> parts.addAll(table.parts()));
         List<SeriesTimeline> narrow = requireNonNull(byWidth.get(false));
         if (!narrow.isEmpty()) {
-            PlannedTable firsts = GridPlan.firsts(
+            PlannedTable firstTimes = GridPlanner.firstTimes(
                     planning.within("keys"),
-                    new PlannedTable(beat.schema(), parts, PlannedTable.Layout.LOOSE),
+                    new PlannedTable(timeline.schema(), parts, PlannedTable.Layout.LOOSE),
                     keys,
                     CHANGE.sql());
             for (SeriesTimeline input : narrow) {
-                parts.addAll(forEachKey(planning.within(input.feature().name()), input, instants.apply(input), firsts));
+                parts.addAll(forEachKey(planning.within(input.feature().name()), input, instants.apply(input), firstTimes));
             }
         }
-        return new PlannedTable(beat.schema(), parts, PlannedTable.Layout.LOOSE);
+        return new PlannedTable(timeline.schema(), parts, PlannedTable.Layout.LOOSE);
     }
 
     private PlannedTable withOurKeys(SeriesTimeline input, PlannedTable instants, TimeSql times) {
@@ -203,9 +203,9 @@ final class SeriesTimelinePlan {
         return instants.map(schema, rows -> rows.select(items));
     }
 
-    /** An input with fewer keys beats for each key that it matches, but only from that key's own first event on. */
+    /** Repeats the instants of an input with fewer key columns for each key that it matches, from that key's first event on. */
     private List<Part> forEachKey(
-            PlanningContext planning, SeriesTimeline input, PlannedTable instants, PlannedTable firsts) {
+            PlanningContext planning, SeriesTimeline input, PlannedTable instants, PlannedTable firstTimes) {
         List<String> shared = sharedWith(input).stream().map(Column::sql).toList();
         String items = Stream.concat(
                         keys.stream().map(key -> "r." + key.sql()),
@@ -219,22 +219,22 @@ final class SeriesTimelinePlan {
                 planning,
                 instants,
                 shared,
-                firsts,
+                firstTimes,
                 shared,
                 (left, right) -> Query.of("SELECT {} FROM ({}) l JOIN ({}) r ON {}", items, left, right, condition));
     }
 
     /** The periods of each key, from the first at whose end the feature sees an event. */
     private PlannedTable periods(PlanningContext planning, EveryPeriod period, PlannedTable events, long end) {
-        PlannedTable firsts = GridPlan.firsts(planning, events, keys, CHANGE.sql());
-        return new GridPlan(period, beat.schema(), List.of("i.micros * 1000", "i.micros * 1000", "i.previous * 1000"))
-                .fill(planning, firsts, new Interval(Long.MIN_VALUE, TimeSql.plus(end, 1)));
+        PlannedTable firstTimes = GridPlanner.firstTimes(planning, events, keys, CHANGE.sql());
+        return new GridPlanner(period, timeline.schema(), List.of("i.micros * 1000", "i.micros * 1000", "i.previous * 1000"))
+                .fill(planning, firstTimes, new Interval(Long.MIN_VALUE, TimeSql.plus(end, 1)));
     }
 
     private PlannedTable select(
             PlannedTable table, List<String> keyValues, String change, String visible, String start) {
         List<String> items = items(keyValues, change, visible, start);
-        return table.map(beat.schema(), rows -> rows.select(items));
+        return table.map(timeline.schema(), rows -> rows.select(items));
     }
 
     private List<String> items(List<String> keyValues, String change, String visible, String start) {

@@ -22,20 +22,20 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * Which rows' labels are known: those that end no later than any table under the label.
+ * Drops the rows whose labels are not known yet, because they reach past the watermark of a table that they read.
  *
- * <p>The end of a table is a fact about all of it, so it enters only the queries of the parts that it cuts. The others keep
- * their keys when new events arrive.
+ * <p>A watermark moves whenever events arrive, so it appears only in the queries of the parts that it cuts. The other
+ * parts keep their task keys, and stay cached.
  */
-record LabelHorizon(List<Limit> limits, TimeColumn clock) {
+record KnownLabelFilter(List<Limit> limits, TimeColumn timeColumn) {
     /**
-     * What the end of one table means for one label.
+     * The rows that the watermark of one table rules out for one label.
      *
      * @param delay see {@link LabelSpan#delay}
      * @param unknown the times of the rows whose label reaches past that end
      */
-    record Limit(LabelSpan label, Completeness end, long delay, List<Interval> unknown) {
-        static Limit of(LabelSpan label, Completeness end, long delay, ZoneId zone) {
+    record Limit(LabelSpan label, TableWatermark end, long delay, List<Interval> unknown) {
+        static Limit of(LabelSpan label, TableWatermark end, long delay, ZoneId zone) {
             return new Limit(label, end, delay, label.timesPast(end.nanos(), delay, zone));
         }
 
@@ -44,15 +44,15 @@ record LabelHorizon(List<Limit> limits, TimeColumn clock) {
         }
     }
 
-    static LabelHorizon of(PlanningContext planning, List<LabelSpan> labels, TimeColumn clock) {
+    static KnownLabelFilter of(PlanningContext planning, List<LabelSpan> labels, TimeColumn timeColumn) {
         List<Limit> limits = new ArrayList<>();
         for (LabelSpan label : labels) {
             long delay = label.delay(planning);
-            label.completeness(planning)
+            label.watermark(planning)
                     .forEach(end ->
-                            limits.add(Limit.of(label, end, delay, clock.times().zone())));
+                            limits.add(Limit.of(label, end, delay, timeColumn.times().zone())));
         }
-        return new LabelHorizon(limits, clock);
+        return new KnownLabelFilter(limits, timeColumn);
     }
 
     /** A row with no time stays, with a null label. */
@@ -63,8 +63,8 @@ record LabelHorizon(List<Limit> limits, TimeColumn clock) {
     }
 
     /** Counts the rows that are dropped for the run's summary, and fails if waiting by default drops most of them. */
-    void report(PlanningContext planning, PlannedTable asking, List<TimeExtent> extents) {
-        long dropped = countDropped(planning, asking, extents);
+    void report(PlanningContext planning, PlannedTable queryRows, List<TimeExtent> extents) {
+        long dropped = countDropped(planning, queryRows, extents);
         if (dropped == 0) {
             return;
         }
@@ -73,13 +73,13 @@ record LabelHorizon(List<Limit> limits, TimeColumn clock) {
                 .sum();
         for (Limit limit : limits) {
             if (limit.delay() > 0 && 2 * dropped > rows) {
-                checkWait(planning.within("wait"), limit, asking, extents, rows);
+                checkWait(planning.within("wait"), limit, queryRows, extents, rows);
             }
         }
-        Completeness end = Collections.min(limits, Comparator.comparingLong(Limit::firstUnknown))
+        TableWatermark end = Collections.min(limits, Comparator.comparingLong(Limit::firstUnknown))
                 .end();
         Map<String, Object> facts = new HashMap<>(Map.of("unlabelled", dropped, "table", end.table()));
-        end.until().ifPresent(until -> facts.put("until", clock.times().describe(until)));
+        end.until().ifPresent(until -> facts.put("until", timeColumn.times().describe(until)));
         planning.countUnlabelled(dropped);
         planning.remark(
                 "label",
@@ -89,11 +89,11 @@ record LabelHorizon(List<Limit> limits, TimeColumn clock) {
     }
 
     private void checkWait(
-            PlanningContext planning, Limit limit, PlannedTable asking, List<TimeExtent> extents, long rows) {
-        long dropped = new LabelHorizon(List.of(limit), clock).countDropped(planning, asking, extents);
-        Limit atOnce = Limit.of(limit.label(), limit.end(), 0, clock.times().zone());
+            PlanningContext planning, Limit limit, PlannedTable queryRows, List<TimeExtent> extents, long rows) {
+        long dropped = new KnownLabelFilter(List.of(limit), timeColumn).countDropped(planning, queryRows, extents);
+        Limit atOnce = Limit.of(limit.label(), limit.end(), 0, timeColumn.times().zone());
         if (2 * dropped > rows
-                && dropped > new LabelHorizon(List.of(atOnce), clock).countDropped(planning, asking, extents)) {
+                && dropped > new KnownLabelFilter(List.of(atOnce), timeColumn).countDropped(planning, queryRows, extents)) {
             throw MillraceException.failure(
                     limit.label().source().place(),
                     String.format(
@@ -113,12 +113,12 @@ record LabelHorizon(List<Limit> limits, TimeColumn clock) {
                 : delay.toString().substring("PT".length()).toLowerCase(Locale.ROOT);
     }
 
-    private long countDropped(PlanningContext planning, PlannedTable asking, List<TimeExtent> extents) {
+    private long countDropped(PlanningContext planning, PlannedTable queryRows, List<TimeExtent> extents) {
         List<RunSmallQuery> counts = IntStream.range(0, extents.size())
                 .boxed()
                 .flatMap(i -> isUnknown(extents.get(i)).stream()
                         .map(unknown -> new RunSmallQuery(
-                                asking.parts().get(i).query().where(unknown).select("count(*)"),
+                                queryRows.parts().get(i).query().where(unknown).select("count(*)"),
                                 extents.get(i).rows())))
                 .toList();
         return planning.run("count unknown labels", counts, count -> count).stream()
@@ -131,6 +131,6 @@ record LabelHorizon(List<Limit> limits, TimeColumn clock) {
         List<Interval> unknown = Interval.union(limits.stream()
                 .flatMap(limit -> limit.unknown().stream())
                 .map(times -> times.intersect(extent.span())));
-        return unknown.isEmpty() ? Optional.empty() : Optional.of(Interval.anyHolds(unknown, clock.nanos()));
+        return unknown.isEmpty() ? Optional.empty() : Optional.of(Interval.anyHolds(unknown, timeColumn.nanos()));
     }
 }

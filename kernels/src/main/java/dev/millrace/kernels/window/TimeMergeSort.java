@@ -3,7 +3,7 @@ package dev.millrace.kernels.window;
 import org.jspecify.annotations.Nullable;
 
 /** A stable merge sort of times that carries row numbers along, and is linear on runs that are nearly in order. */
-final class RunSorter {
+final class TimeMergeSort {
     private static final int INSERTION_LIMIT = 24;
 
     private final long[] times;
@@ -11,7 +11,7 @@ final class RunSorter {
     private long[] spareTimes = new long[0];
     private int[] spareRows = new int[0];
 
-    RunSorter(long[] times, long @Nullable [] tiesByRow) {
+    TimeMergeSort(long[] times, long @Nullable [] tiesByRow) {
         this.times = times;
         this.tiesByRow = tiesByRow;
     }
@@ -34,13 +34,13 @@ final class RunSorter {
         for (int i = start + 1; i < end; i++) {
             long time = times[i];
             int row = rows[i];
-            int place = i;
-            for (; place > start && precedes(time, row, times[place - 1], rows[place - 1]); place--) {
-                times[place] = times[place - 1];
-                rows[place] = rows[place - 1];
+            int position = i;
+            for (; position > start && precedes(time, row, times[position - 1], rows[position - 1]); position--) {
+                times[position] = times[position - 1];
+                rows[position] = rows[position - 1];
             }
-            times[place] = time;
-            rows[place] = row;
+            times[position] = time;
+            rows[position] = row;
         }
     }
 
@@ -53,13 +53,13 @@ final class RunSorter {
         System.arraycopy(times, start, spareTimes, 0, leftSize);
         System.arraycopy(rows, start, spareRows, 0, leftSize);
         int right = middle;
-        for (int left = 0, place = start; left < leftSize; place++) {
+        for (int left = 0, position = start; left < leftSize; position++) {
             if (right < end && precedes(times[right], rows[right], spareTimes[left], spareRows[left])) {
-                times[place] = times[right];
-                rows[place] = rows[right++];
+                times[position] = times[right];
+                rows[position] = rows[right++];
             } else {
-                times[place] = spareTimes[left];
-                rows[place] = spareRows[left++];
+                times[position] = spareTimes[left];
+                rows[position] = spareRows[left++];
             }
         }
     }

@@ -25,8 +25,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** All that a lookup asks of some events by one key. Only keys, times and the values of aggregates leave the tables. */
-final class FeatureGroup {
+/**
+ * The aggregates of a point-in-time join that read the same events by the same key, and so share one scan and one sort.
+ * Only keys, times and the values of aggregates leave the tables.
+ */
+final class EventScanGroup {
     /**
      * What the requests of a group have in common.
      *
@@ -43,8 +46,8 @@ final class FeatureGroup {
     private final Set<TypedExpression> expressions = new LinkedHashSet<>();
     private final int number;
 
-    /** @param number its place among the groups of the lookup */
-    FeatureGroup(int number, FeatureSource events, List<JoinKey.Bound> keys, Optional<TypedExpression> delay) {
+    /** @param number its index among the groups of the join */
+    EventScanGroup(int number, FeatureSource events, List<JoinKey.Bound> keys, Optional<TypedExpression> delay) {
         this.number = number;
         this.events = events;
         this.keys = keys;
@@ -67,7 +70,7 @@ final class FeatureGroup {
                         : keys.stream().map(key -> key.left().name()).collect(joining(", ", " by ", "")));
     }
 
-    /** Asks for a aggregate's measures, and returns the columns of the answers that will hold them. */
+    /** Adds an aggregate over a window, and returns the columns that will hold the results of its kernels. */
     List<Column> request(BoundAggregate aggregate, Window window) {
         expressions.addAll(aggregate.expressions());
         return aggregate.calls().stream().map(call -> requests.add(call, window))
@@ -75,11 +78,11 @@ final class FeatureGroup {
     }
 
     /**
-     * For each part of the rows that ask, a query with one row of answers for each of its rows, in the same order.
+     * For each part of the query rows, a query with one row of results for each of its rows, in the same order.
      *
      * @param end no window ends after this
      */
-    List<Query> answer(PlanningContext planning, TimeIndexedParts asking, TimeColumn askingClock, long end) {
+    List<Query> answer(PlanningContext planning, TimeIndexedParts queryRows, TimeColumn queryTimeColumn, long end) {
         TimeSql times = planning.times();
         PlannedTable table = events.rows(planning, end);
         FeaturePlan plan =
@@ -89,16 +92,16 @@ final class FeatureGroup {
         EventColumns columns = new EventColumns(plan, plan.dependsOnOrder() ? events.ties() : List.of());
         List<String> eventItems = columns.select(
                 keys.stream().map(key -> key.rightSql("", times)).toList(),
-                events.clock().nanos(),
+                events.timeColumn().nanos(),
                 delay.map(TypedExpression::sql),
                 requests.inputs());
-        List<String> askItems = WindowResults.select(
-                plan, keys.stream().map(key -> key.leftSql("", times)).toList(), askingClock.nanos());
-        List<Part> askParts = asking.parts().stream()
-                .map(part -> part.map(rows -> rows.select(askItems)))
+        List<String> queryItems = WindowResults.select(
+                plan, keys.stream().map(key -> key.leftSql("", times)).toList(), queryTimeColumn.nanos());
+        List<Part> queryParts = queryRows.parts().stream()
+                .map(part -> part.map(rows -> rows.select(queryItems)))
                 .toList();
-        List<Interval> reach = plan.reach(asking.extents(), times.zone());
-        List<TimeExtent> extents = events.clock()
+        List<Interval> reach = plan.reach(queryRows.extents(), times.zone());
+        List<TimeExtent> extents = events.timeColumn()
                 .delayedBy(delay)
                 .indexEvents(
                         planning,
@@ -108,9 +111,9 @@ final class FeatureGroup {
         TimeIndexedParts read = TimeIndexedParts.of(
                 table,
                 extents,
-                events.clock(),
+                events.timeColumn(),
                 rows -> rows.select(eventItems).withProbes(table.schema().probes(expressions, rows)));
         return new WindowTaskPlanner(planning, columns, tiesAreInOrder)
-                .evaluate(read, new TimeIndexedParts(askParts, asking.extents()));
+                .evaluate(read, new TimeIndexedParts(queryParts, queryRows.extents()));
     }
 }

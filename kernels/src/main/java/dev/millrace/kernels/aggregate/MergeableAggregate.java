@@ -3,13 +3,13 @@ package dev.millrace.kernels.aggregate;
 import dev.millrace.kernels.window.RowRanges;
 
 /**
- * The contract of every aggregate: a state that starts empty, takes values, and merges with other states.
+ * An aggregate with a state of fixed size that starts empty, takes values, and merges with other states.
  *
  * <p>A state is a count and {@link #width()} words, so it can be stored in columns and merged in another task. Merging
  * is associative, but need not be commutative. Nothing is ever subtracted from a floating-point state, so a NaN or a
  * huge value leaves no trace once it has left a window. Each implementation says how a result is read from its words.
  */
-public interface Aggregate {
+public interface MergeableAggregate {
     /** The number of words in a state, besides its count. */
     int width();
 
@@ -29,7 +29,7 @@ public interface Aggregate {
      * @return one array for each word of the state, zero where a range is empty
      */
     default long[][] slide(long[][] values, RowRanges ranges) {
-        return TwoStacks.slide(this, (row, state) -> state.setSingle(values, row), ranges)
+        return TwoStacksWindow.slide(this, (row, state) -> state.setSingle(values, row), ranges)
                 .words();
     }
 

@@ -1,0 +1,56 @@
+package dev.millrace.internal.step.features;
+
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.DeclaredEnd;
+import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.time.EventTimeRange;
+import dev.millrace.internal.plan.time.Interval;
+import dev.millrace.internal.plan.time.TimeColumn;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+
+/**
+ * The instant up to which a table is complete: no event at or before it is missing.
+ *
+ * @param table the name of the table
+ * @param until in nanoseconds; nothing if it is not declared and there is no event
+ */
+record TableWatermark(String table, OptionalLong until) {
+    /**
+     * The watermark of some rows: their {@code until}, or else the time of the last row.
+     *
+     * @param needed the latest instant that matters to the caller
+     */
+    static TableWatermark of(
+            PlanningContext planning, TimeColumn timeColumn, Supplier<PlannedTable> rows, String name, long needed) {
+        DeclaredEnd declared = timeColumn.schema().roles().until().orElse(null);
+        if (declared instanceof DeclaredEnd.At at) {
+            return new TableWatermark(name, OptionalLong.of(at.moment().nanos(timeColumn.times())));
+        }
+        if (declared instanceof DeclaredEnd.EndOf other) {
+            BoundTable table = other.table();
+            return of(
+                    planning,
+                    table,
+                    TimeColumn.of(table.schema(), table.name(), other.name().place(), timeColumn.times()),
+                    needed);
+        }
+        return ofLast(new EventTimeRange(planning, timeColumn, rows.get(), "'" + name + "'"), name, needed);
+    }
+
+    static TableWatermark of(PlanningContext planning, BoundTable table, TimeColumn timeColumn, long needed) {
+        return of(planning.within("end of " + table.name()), timeColumn, () -> planning.table(table), table.name(), needed);
+    }
+
+    static TableWatermark ofLast(EventTimeRange range, String name, long needed) {
+        range.checkLast(needed);
+        return new TableWatermark(
+                name, range.span().stream().mapToLong(Interval::last).findAny());
+    }
+
+    /** The watermark, or the earliest instant of all if there is none. */
+    long nanos() {
+        return until.orElse(Long.MIN_VALUE);
+    }
+}
