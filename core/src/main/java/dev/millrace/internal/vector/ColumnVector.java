@@ -140,7 +140,7 @@ public final class ColumnVector {
     }
 
     public boolean isNull(int row) {
-        return (validity[row >>> 6] & 1L << row) == 0;
+        return (validity[row >>> 6] & (1L << row)) == 0;
     }
 
     /** The rows that are null, up to the capacity, as a new set. */
@@ -184,7 +184,7 @@ public final class ColumnVector {
     public void setValid(int from, int to) {
         for (int row = from; row < to; ) {
             int count = Math.min(to - row, Long.SIZE - (row & 63));
-            validity[row >>> 6] |= -1L >>> -count << row;
+            validity[row >>> 6] |= (-1L >>> (Long.SIZE - count)) << row;
             row += count;
         }
     }

@@ -154,7 +154,7 @@ public final class VectorCodec {
 
     /** The decimal whose digits are a 128-bit integer. */
     public static BigDecimal decimal(long low, long high, int scale) {
-        if (high == low >> 63) {
+        if (high == (low >> 63)) {
             return BigDecimal.valueOf(low, scale);
         }
         ByteBuffer digits = ByteBuffer.allocate(2 * Long.BYTES).putLong(high).putLong(low);

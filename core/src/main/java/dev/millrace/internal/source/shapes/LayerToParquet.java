@@ -23,7 +23,6 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -46,7 +45,7 @@ public final class LayerToParquet {
     private final boolean reject;
     private final List<KeptRows> batches = new ArrayList<>();
     private final List<Feature> pending = new ArrayList<>();
-    private final List<@Nullable String> pendingShapes = new ArrayList<>();
+    private final List<byte @Nullable []> pendingShapes = new ArrayList<>();
     private final int[] forms = new int[MAX_FIELDS];
     private int fields;
     private long pendingBytes;
@@ -114,10 +113,11 @@ public final class LayerToParquet {
             forms[value.field()] |= fault == null ? form(value).bit() | exactness(value) : 0;
             pendingBytes += 64 + value.text().length();
         }
-        String shape = feature.shape() == null ? null : Base64.getEncoder().encodeToString(BulkWkbWriter.write(feature.shape()));
+        byte[] shape = feature.shape() == null ? null : BulkWkbWriter.write(feature.shape());
         pending.add(new Feature(values, null, fault));
         pendingShapes.add(shape);
-        pendingBytes += 64 + (shape == null ? 0 : shape.length());
+        // A vector holds four characters for each three bytes.
+        pendingBytes += 64 + (shape == null ? 0 : shape.length * 4L / 3);
         if (pendingBytes + (long) pending.size() * fields * Integer.BYTES > BATCH_BYTES) {
             flush();
         }
@@ -173,14 +173,14 @@ public final class LayerToParquet {
             texts[fields][row] =
                     feature.fault() == null ? null : feature.fault().reason();
         }
-        List<ColumnVector> columns = new ArrayList<>(List.of(column("shape", pendingShapes)));
+        List<ColumnVector> columns = new ArrayList<>(List.of(ColumnVector.of(new Column("wkb", SqlType.BLOB), pendingShapes)));
         for (int i = 0; i <= fields; i++) {
             columns.add(column(i == fields ? DeclaredTypeCheck.FAULT.name() : "c" + i, Arrays.asList(texts[i])));
         }
         batches.add(new KeptRows(
                 context.offer(
                         new Batch(columns, pending.size()),
-                        offered -> context.keep(offered.select("from_base64(shape) AS wkb, * EXCLUDE (shape)"))),
+                        context::keep),
                 fields));
         bytes += pendingBytes;
         pendingBytes = 0;
