@@ -1,6 +1,9 @@
 package dev.millrace.testing;
 
-/** A small pipeline with every main kind of step. Its data comes from formulas, so it is the same on every machine. */
+/**
+ * A small pipeline with every main kind of step. Its data comes from formulas, so it is the same on every machine. It has no
+ * {@code ewma}, whose stored state holds the bits of an exponential, in which processors differ.
+ */
 public final class EveryStep {
     /** Cuts the 600 events into enough parts to need shuffles. */
     public static final long BLOCK_ROWS = 64;
@@ -21,7 +24,9 @@ public final class EveryStep {
                 write: out/totals.csv
               windows:
                 from: events
-                steps: [features: [recent, ever, peak], label: {from: events, value: count(*), lookahead: 1h, as: next}]
+                steps:
+                  - features: [recent, ever, peak, spread, middle, kinds]
+                  - label: {from: events, value: count(*), lookahead: 1h, as: next}
                 write: out/windows.parquet
               located:
                 from: events
@@ -31,6 +36,14 @@ public final class EveryStep {
               sizes: {from: events, steps: [group_by: [shop], do: {class: Size}], write: out/sizes.csv}
               models: {from: events, steps: [group_by: [kind], fit: {model: lm, formula: x ~ id}]}
               terms: {from: models, steps: [coefficients], write: out/terms.csv}
+              rates:
+                from: events
+                steps: [fit: {model: glm, family: poisson, formula: x ~ shop + factor(kind)}, coefficients]
+                write: out/rates.csv
+              books:
+                from: events
+                steps: [mutate: {side: "if(id % 3 = 0, 'bid', 'ask')"}, order_book: {side: side, price: lon, size: kind}]
+                write: out/books.csv
               expected: {from: events, steps: [predict: {with: models}], write: out/expected.parquet}
               insights:
                 from: events
@@ -47,6 +60,9 @@ public final class EveryStep {
               recent: {from: events, value: sum(x), window: 3h}
               ever: {from: events, value: count(*)}
               peak: {from: events, value: max(x), window: 6h}
+              spread: {from: events, value: stddev_pop(x), window: 6h}
+              middle: {from: events, value: median(x), window: 6h}
+              kinds: {from: events, value: count(distinct kind), window: 6h}
             """;
 
     private static final String ZONES = """

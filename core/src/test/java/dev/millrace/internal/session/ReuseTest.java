@@ -1,5 +1,6 @@
 package dev.millrace.internal.session;
 
+import dev.millrace.internal.base.files.ContentHash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.error.MillraceException;
@@ -99,6 +100,24 @@ public class ReuseTest extends ProjectTest {
         assertThat(reasons()).first().isEqualTo("a cached file is missing or damaged");
         project.run();
         assertThat(project.lines("out/result.csv")).isEqualTo(clean);
+    }
+
+    @Test
+    void workWithManifestsOfTheFirstVersionIsNeverReadAndCleanFreesIt() throws IOException {
+        String work = ".millrace/millrace-v1/";
+        List<String> rows = project.lines("out/result.csv");
+        List<String> blocks = project.filesIn(work + "blocks");
+        // Version 1 held only the result, with each file described where it was used.
+        String old = "{\"file\":{\"file\":\"" + blocks.get(0) + "\",\"hash\":\"0\"},\"rows\":2}";
+        for (String key : project.filesIn(work + "manifests")) {
+            project.file(work + "manifests/" + key, ContentHash.of(old) + "\n" + old);
+        }
+
+        project.clean(Project.DEFAULT);
+
+        assertThat(project.filesIn(work + "blocks")).isEmpty();
+        assertThat(project.run().tasksRun()).isPositive();
+        assertThat(project.lines("out/result.csv")).isEqualTo(rows);
     }
 
     @Test

@@ -12,8 +12,11 @@ public final class Versions {
     /** The layout of the work folder. Work in another layout is never read. */
     static final int FORMAT = 1;
 
-    /** Raise this whenever a task or a kernel would give another result for the same parameters and inputs. */
-    private static final int KERNELS = 6;
+    /**
+     * Raise this whenever a task or a kernel would give another result for the same parameters and inputs.
+     * {@code RecordedResultsTest} fails if that is forgotten.
+     */
+    private static final int KERNELS = 7;
 
     private static final Properties BUILT = load();
 
