@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.pipeline.PipelineFile;
+import dev.millrace.internal.pipeline.PipelineSpec;
 import dev.millrace.internal.session.PipelineRunner;
 import dev.millrace.result.PlannedStage;
 import dev.millrace.result.RunSummary;
@@ -65,7 +66,7 @@ public final class Pipeline {
         return millrace.session().run(read(mistakes), mistakes, command);
     }
 
-    dev.millrace.internal.pipeline.PipelineSpec read(Diagnostics mistakes) {
+    PipelineSpec read(Diagnostics mistakes) {
         return PipelineFile.read(file, params, mistakes);
     }
 

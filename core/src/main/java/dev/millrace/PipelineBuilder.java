@@ -7,6 +7,7 @@ import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.base.files.PathsAndUrls;
 import dev.millrace.internal.base.yaml.YamlTree;
 import dev.millrace.internal.pipeline.PipelineFile;
+import dev.millrace.internal.pipeline.PipelineSpec;
 import dev.millrace.internal.session.PipelineRunner;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.udf.code.InstanceSupplier;
@@ -29,7 +30,7 @@ final class PipelineBuilder {
     private final Millrace millrace;
     private final TableGraph graph;
     private final Diagnostics mistakes = new Diagnostics();
-    private final Optional<dev.millrace.internal.pipeline.PipelineSpec> loaded;
+    private final Optional<PipelineSpec> loaded;
     private final Set<String> taken = new HashSet<>();
     private final Map<Table, YamlTree.Scalar> names = new LinkedHashMap<>();
     private final Map<Table, StepOptions> definitions = new LinkedHashMap<>();
@@ -81,7 +82,7 @@ final class PipelineBuilder {
         StepOptions root = millrace.settings()
                 .with("tables", new YamlTree.Mapping(tables, call.place()))
                 .with("features", new YamlTree.Mapping(features, call.place()));
-        dev.millrace.internal.pipeline.PipelineSpec own =
+        PipelineSpec own =
                 PipelineFile.read(resolve(root.tree()), millrace.location(), mistakes);
         loaded.filter(file -> !file.times().zone().equals(own.times().zone()))
                 .ifPresent(file -> root.get("timezone")

@@ -7,7 +7,8 @@ public interface Progress {
     /**
      * A stage has been planned.
      *
-     * @param cached how many of the stage's tasks need not run */
+     * @param cached how many of the stage's tasks need not run
+     */
     default void stageStarted(String stage, int tasks, int cached) {}
 
     default void taskFinished(String stage) {}

@@ -61,8 +61,8 @@ final class CutOffSelector {
                         "choose cut-offs",
                         rows.table().parts(),
                         query -> Query.of(
-                                "SELECT {} AS stretch, k, arg_min(t, hash(t)), count(*) FROM (SELECT {} AS t, {} AS k FROM ({}))"
-                                        + " WHERE t IS NOT NULL GROUP BY stretch, k QUALIFY row_number() OVER (PARTITION BY stretch ORDER BY k) <= {}",
+                                "SELECT {} AS bucket, k, arg_min(t, hash(t)), count(*) FROM (SELECT {} AS t, {} AS k FROM ({}))"
+                                        + " WHERE t IS NOT NULL GROUP BY bucket, k QUALIFY row_number() OVER (PARTITION BY bucket ORDER BY k) <= {}",
                                 bucket,
                                 rows.time(),
                                 key,

@@ -104,7 +104,8 @@ public final class PipelineBinder implements BindingScope {
     /**
      * Binds every table and feature.
      *
-     * @throws MillraceException with all the mistakes, also those that {@code mistakes} already holds */
+     * @throws MillraceException with all the mistakes, also those that {@code mistakes} already holds
+     */
     public static BoundPipeline bind(
             PipelineSpec pipeline, Diagnostics mistakes, DuckDb database, Planner planner, FileHashCache fileHashes) {
         PipelineBinder binder = new PipelineBinder(pipeline, mistakes, database, planner, fileHashes);
@@ -129,7 +130,6 @@ public final class PipelineBinder implements BindingScope {
     }
 
     private BoundPipeline bindAll() {
-
         namespace.checkDistinct(
                 Stream.concat(tableNames().stream(), features.names().stream()).toList());
         shared.put(UserAggregates.class, new UserAggregates(pipeline.aggregates(), this));

@@ -132,11 +132,11 @@ record FeatureTrends(Optional<String> after, String time, List<String> keys, int
                 .collect(joining(", "));
         Query partials = ReportQueries.partials(
                 planning,
-                "stretches",
+                "time buckets",
                 table.parts(),
                 3 + 4 * shown.size(),
                 rows -> Query.of(
-                        "SELECT k, {} AS stretch, min(t) AS earliest{} FROM ({}) WHERE t IS NOT NULL GROUP BY 1, 2",
+                        "SELECT k, {} AS bucket, min(t) AS earliest{} FROM ({}) WHERE t IS NOT NULL GROUP BY 1, 2",
                         bucket,
                         ReportQueries.forEach(
                                 shown.size(), ", count(v#) AS n#, sum(v#) AS sum#, min(v#) AS min#, max(v#) AS max#"),
@@ -145,7 +145,7 @@ record FeatureTrends(Optional<String> after, String time, List<String> keys, int
                         planning,
                         "trends",
                         Query.of(
-                                "SELECT k, min(earliest){} FROM ({}) GROUP BY k, stretch ORDER BY k, stretch",
+                                "SELECT k, min(earliest){} FROM ({}) GROUP BY k, bucket ORDER BY k, bucket",
                                 ReportQueries.forEach(shown.size(), ", sum(sum#) / sum(n#), min(min#), max(max#)"),
                                 partials))
                 .stream()

@@ -52,7 +52,8 @@ final class CommandContext implements AutoCloseable {
         SessionResources resources =
                 resources(PipelineFile.read(file, options.params(), new Diagnostics()), options);
         try {
-            Optional<LastRun.Options> last = resources.work().lastRun().map(LastRun::options);
+            Optional<LastRun.Options> last =
+                    resources.work().lastRun().flatMap(run -> Optional.ofNullable(run.options()));
             last.ifPresent(run -> describe(run, options.params().keySet(), notes));
             Diagnostics mistakes = new Diagnostics();
             PipelineSpec spec = PipelineFile.read(
