@@ -70,6 +70,25 @@ public class FormatsTest extends ProjectTest {
     }
 
     @Test
+    void whatEachFormatFoundIsReadBackFromTheCache() {
+        project.file("in/a.tsv", "title\n\nid\tx\n1\t4\n")
+                .file("in/b.json", "[{\"id\": 2, \"x\": 6}]")
+                .file("in/c.jsonl", "{\"id\": 3, \"x\": 8}")
+                .reading("in")
+                .run();
+
+        assertThat(project.run().tasksRun()).isZero();
+        assertThat(project.lines("out/result.csv")).containsExactly("id,x", "1,4", "2,6", "3,8");
+    }
+
+    @Test
+    void aResultForOneFormatIsNotTakenForAnother() {
+        project.file("a.geojson", "{\"type\": \"Feature\", " + POINT + "}").reading("a.geojson").run();
+
+        assertThat(project.reading("{path: a.geojson, format: parquet}").failure()).contains("cannot be read as Parquet");
+    }
+
+    @Test
     void jsonMayHoldLinesOrAnArray() throws IOException {
         String lines = "{\"id\": 1, \"x\": 4}\n{\"id\": 2, \"x\": 6}\n";
         String array = "\uFEFF [\n {\n  \"id\": 1,\n  \"x\": 4\n },\n {\"x\": 6, \"id\": 2}\n]\n";

@@ -35,6 +35,8 @@ public record FileMetadata(
     }
 
     /**
+     * One column of the file.
+     *
      * @param stored its type in the file, which in a text file is text
      * @param forms the bits of the {@link LexicalForm}s of its values, where those decide its type
      * @param textExample a value that may be why it is text, or the empty string

@@ -48,7 +48,7 @@ public final class MissingColumns {
         }
     }
 
-    /** @param isUsed whether the pipeline uses the column of a name */
+    /** Fails on a column that seems renamed, and remarks on one that is missing, if the pipeline uses it. */
     public void check(Predicate<String> isUsed, PlanningContext planning) {
         if (files.size() < 2) {
             return;

@@ -119,7 +119,7 @@ public record StrictCast(Kind kind, String name, int precision, int digits, Stri
         };
     }
 
-    /** @param nanos whether some value of the column is {@link #finerThanMicros} */
+    /** The type of the result, given whether some value of the column has a part of a microsecond. */
     public SqlType type(boolean nanos) {
         return switch (kind) {
             case TEXT -> SqlType.TEXT;

@@ -16,7 +16,7 @@ public final class UnsafeIntegers {
         return stored.isInteger() ? stored.name().matches("U?(BIG|HUGE)INT") : stored.precision() - stored.scale() > 15;
     }
 
-    /** @param text SQL for a value as trimmed text */
+    /** The test for such an integer, given SQL for a value as trimmed text. */
     public static AmbiguousValue ambiguity(int position, String column, String text) {
         String condition = "regexp_full_match(" + text + ", '[-+]?\\d{16,}(\\.0*)?') AND try_cast(" + text
                 + " AS HUGEINT) NOT BETWEEN -" + LexicalForm.MAX_EXACT_INTEGER + " AND " + LexicalForm.MAX_EXACT_INTEGER;
