@@ -11,8 +11,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** How Spark and pyarrow read a folder named {@code column=value}. */
-final class PartitionNames {
-    static final String NULL = "__HIVE_DEFAULT_PARTITION__";
+public final class PartitionNames {
+    /** The value that stands for null. */
+    public static final String NULL = "__HIVE_DEFAULT_PARTITION__";
 
     private static final Pattern ESCAPED_NON_ASCII = Pattern.compile("(%[89A-F][0-9A-F])+");
 

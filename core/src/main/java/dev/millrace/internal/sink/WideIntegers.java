@@ -1,13 +1,10 @@
 package dev.millrace.internal.sink;
 
-import dev.millrace.internal.exec.Task;
-import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.exec.RunSmallQuery;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.sql.Column;
-import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
-import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -41,10 +38,10 @@ final class WideIntegers {
         List<String> tests = columns.stream()
                 .map(column -> "count(*) FILTER (" + overflows(column) + ")")
                 .toList();
-        List<Counts> counts = planning.run(
-                "measure integers", parts, part -> new Count(part.query().select(tests), tests.size(), part.rows()));
+        List<RunSmallQuery.Facts> counts = planning.run(
+                "measure integers", parts, part -> new RunSmallQuery(part.query().select(tests), part.rows()));
         return IntStream.range(0, columns.size())
-                .filter(i -> counts.stream().anyMatch(part -> part.values().get(i) > 0))
+                .filter(i -> counts.stream().anyMatch(part -> part.rows().get(0).integer(i) > 0))
                 .mapToObj(columns::get)
                 .toList();
     }
@@ -54,22 +51,5 @@ final class WideIntegers {
         SqlType type = column.type();
         return type.cast("try_cast(" + column.sql() + " AS " + type.narrowed().name() + ")") + " IS DISTINCT FROM "
                 + column.sql();
-    }
-
-    record Counts(List<Long> values) implements Serializable {}
-
-    /** Runs a query that gives one row of counts. */
-    record Count(Query query, int width, long weight) implements Task<Counts> {
-        @Override
-        public Counts run(TaskContext context) {
-            return new Counts(IntStream.range(0, width)
-                    .mapToObj(context.rows(query).get(0)::integer)
-                    .toList());
-        }
-
-        @Override
-        public Class<Counts> resultType() {
-            return Counts.class;
-        }
     }
 }

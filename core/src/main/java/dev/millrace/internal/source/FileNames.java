@@ -2,6 +2,7 @@ package dev.millrace.internal.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.internal.sink.PartitionNames;
 import java.net.URLDecoder;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,7 +13,6 @@ import java.util.regex.Pattern;
 
 /** Rules for the names of files and folders, on a disk or in an archive: which to skip, and which give partition values. */
 final class FileNames {
-    private static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
     private static final Pattern README_OR_LICENCE = Pattern.compile("(readme|licen[cs]e|notice).*");
     private static final Pattern NOT_DATA =
             Pattern.compile(".*\\.(txt|md|pdf|ya?ml|log|crc|md5|sha\\d*)|thumbs\\.db|desktop\\.ini");
@@ -46,7 +46,7 @@ final class FileNames {
                 values.put(
                         unescape(parts[0]),
                         Optional.of(parts[1])
-                                .filter(value -> !value.equals(NULL_PARTITION))
+                                .filter(value -> !value.equals(PartitionNames.NULL))
                                 .map(FileNames::unescape));
             }
         }

@@ -3,6 +3,7 @@ package dev.millrace.internal.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.error.MillraceException;
 import dev.millrace.testing.ProjectTest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -85,7 +86,8 @@ public class FormatsTest extends ProjectTest {
     void aResultForOneFormatIsNotTakenForAnother() {
         project.file("a.geojson", "{\"type\": \"Feature\", " + POINT + "}").reading("a.geojson").run();
 
-        assertThat(project.reading("{path: a.geojson, format: parquet}").failure()).contains("cannot be read as Parquet");
+        assertThat(project.reading("{path: a.geojson, format: parquet}").fault(MillraceException.Kind.FAILURE))
+                .contains("cannot be read as Parquet");
     }
 
     @Test

@@ -4,6 +4,7 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.source.shapes.Crs;
 import dev.millrace.internal.source.shapes.Shapes;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.Query;
@@ -41,9 +42,6 @@ record BuildPolygonIndex(SourceText layer, Query polygons, Winding outer, long w
                     + (polygon == 0 ? "" : " of polygon " + (polygon + 1)) + " in row " + (row + 1);
         }
     }
-
-    /** Files often pass a pole by a rounding error. */
-    private static final double MAX_LATITUDE = 90.001;
 
     @Override
     public Index run(TaskContext context) {
@@ -88,7 +86,7 @@ record BuildPolygonIndex(SourceText layer, Query polygons, Winding outer, long w
 
     private double[] degrees(double[] xy, int row) {
         for (int i = 0; i < xy.length / 2; i++) {
-            if (!(Math.abs(xy[2 * i]) <= 361 && Math.abs(xy[2 * i + 1]) <= MAX_LATITUDE)) {
+            if (!(Math.abs(xy[2 * i]) <= 361 && Math.abs(xy[2 * i + 1]) <= Crs.Degrees.MAX_LATITUDE)) {
                 throw failure(
                         row,
                         "has the vertex (" + xy[2 * i] + ", " + xy[2 * i + 1]
