@@ -91,7 +91,7 @@ final class PipelineBuilder {
                                 file.file() + " has the time zone "
                                         + file.times().zone() + ", not "
                                         + own.times().zone() + ". Give both the same, or set none here.")));
-        loaded.filter(file -> file.times().overlap() != own.times().overlap())
+        loaded.filter(file -> file.times().repeatedTimes() != own.times().repeatedTimes())
                 .ifPresent(
                         file -> root.get("repeated_times")
                                 .ifPresent(

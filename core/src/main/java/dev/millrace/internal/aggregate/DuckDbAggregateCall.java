@@ -24,9 +24,9 @@ public record DuckDbAggregateCall(
     public static Aggregation.Call bind(
             ExpressionBinder expressions, Expression call, SourceText source, Schema input, String name) {
         TypedExpression whole =
-                expressions.bind(TieBreakRewriter.inAggregate(call, input.sortKeys()), source, input.carried());
+                expressions.bind(TieBreakRewriter.inAggregate(call, input.sortKeys()), source, input.physicalColumns());
         DuckDbAggregateCall bound = new DuckDbAggregateCall(
-                call.function(), name, whole, other -> expressions.bind(call.calling(other), source, input.carried()));
+                call.function(), name, whole, other -> expressions.bind(call.calling(other), source, input.physicalColumns()));
         return new Aggregation.Call(
                 new Column(name, whole.type()),
                 whole,

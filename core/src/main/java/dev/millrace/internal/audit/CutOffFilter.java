@@ -130,6 +130,6 @@ record CutOffFilter(StepOutput at, StepOutput timed, EventVisibility visibility)
                 keys,
                 (left, right) ->
                         Query.of("SELECT * FROM ({}) ANTI JOIN ({}) USING ({})", left, right, Column.list(origin)));
-        return new PlannedTable(rows.schema(), parts, PlannedTable.Layout.LOOSE);
+        return new PlannedTable(rows.schema(), parts, PlannedTable.Layout.UNORDERED);
     }
 }

@@ -57,7 +57,7 @@ final class CutOffSelector {
                 .map(start -> " WHEN t < " + Sql.bigint(start) + " THEN " + Sql.bigint(start))
                 .collect(joining("", "CASE WHEN false THEN 0", " ELSE " + Sql.bigint(Long.MAX_VALUE) + " END"));
         String key = keys.isEmpty() ? "0" : "hash(" + Column.list(keys) + ")";
-        return planning.find(
+        return planning.queryEach(
                         "choose cut-offs",
                         rows.table().parts(),
                         query -> Query.of(

@@ -90,7 +90,7 @@ public final class LeakageAudit {
             throw MillraceException.mistake("--cut-offs must be from 1 to " + MAX_CUT_OFFS + ", not " + cutOffs + ".");
         }
         PlannedTable rows = compared.whole(planning);
-        TimeIndexedTable whole = TimeIndexedTable.of(planning, Blocks.fixed(planning, rows), visibility);
+        TimeIndexedTable whole = TimeIndexedTable.of(planning, Blocks.withStableOrder(planning, rows), visibility);
         CutOffComparison comparison = new CutOffComparison(visibility, keys(compared.schema()), toCompare());
         List<Long> times = CutOffSelector.choose(planning, whole, comparison.keys(), cutOffs);
         Map<String, AuditDifference> selfLabelled = new SelfReadingLabelCheck(planning, cutOffs).along(compared.route());

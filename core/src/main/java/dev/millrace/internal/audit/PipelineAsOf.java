@@ -1,6 +1,6 @@
 package dev.millrace.internal.audit;
 
-import dev.millrace.internal.plan.AsOfContext;
+import dev.millrace.internal.plan.AuditCutOffContext;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
@@ -50,7 +50,7 @@ record PipelineAsOf(long time, boolean labelsSeeAll) {
         }
         PlanningContext step = planning.within(to.name());
         PlanningContext forFeatures = step.replacingTables(new PipelineAsOf(time, false)::asOfTable);
-        AsOfContext asOf = new AsOfContext(
+        AuditCutOffContext asOf = new AuditCutOffContext(
                 time,
                 forFeatures,
                 labelsSeeAll ? whole(step) : forFeatures,

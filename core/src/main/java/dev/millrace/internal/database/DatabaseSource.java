@@ -44,6 +44,6 @@ public final class DatabaseSource {
                 .stream()
                 .flatMap(block -> Blocks.parts(block, schema.columns(), planning.blockRows()).stream())
                 .toList();
-        return new PlannedTable(schema, parts, PlannedTable.Layout.FIXED);
+        return new PlannedTable(schema, parts, PlannedTable.Layout.STABLE);
     }
 }

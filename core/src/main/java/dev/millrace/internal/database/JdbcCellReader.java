@@ -111,11 +111,11 @@ final class JdbcCellReader {
     }
 
     private LocalDateTime unambiguous(LocalDateTime time) {
-        if (times.refusesOverlaps()
+        if (times.refusesRepeatedTimes()
                 && Math.abs(time.getYear()) != Year.MAX_VALUE
                 && times.offsets().at(time.toEpochSecond(ZoneOffset.UTC)).isRepeated()) {
             throw MillraceException.failure(
-                    place, "the value '" + time + "' in the column '" + source.name() + "' " + times.twice() + ".");
+                    place, "the value '" + time + "' in the column '" + source.name() + "' " + times.repeatedTimeMessage() + ".");
         }
         return time;
     }

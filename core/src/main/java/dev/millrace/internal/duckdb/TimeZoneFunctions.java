@@ -82,10 +82,10 @@ final class TimeZoneFunctions {
     }
 
     private long offset(ZoneOffsets.Period period, long second) {
-        if (period.isRepeated() && times.overlap() == RepeatedTimePolicy.FAIL) {
+        if (period.isRepeated() && times.repeatedTimes() == RepeatedTimePolicy.FAIL) {
             throw SqlError.of(
-                    "the local time " + LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC) + " " + times.twice());
+                    "the local time " + LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC) + " " + times.repeatedTimeMessage());
         }
-        return times.overlap() == RepeatedTimePolicy.EARLIER ? period.earlier() : period.later();
+        return times.repeatedTimes() == RepeatedTimePolicy.EARLIER ? period.earlier() : period.later();
     }
 }

@@ -9,7 +9,7 @@ public interface Engine extends AutoCloseable {
      * Runs a stage, and hands over each result with its task's index as it arrives. Several threads may call this at
      * once. After it has returned, or thrown the first failure, it hands over no more.
      */
-    <R extends Serializable> void run(Stage<R> stage, BiConsumer<Integer, TimedResult<R>> arrived);
+    <R extends Serializable> void run(Stage<R> stage, BiConsumer<Integer, TimedResult<R>> onResult);
 
     /** The heap that a task can have if it runs alone. */
     long taskHeapBytes();

@@ -7,16 +7,16 @@ import java.util.ServiceLoader;
 public interface EngineProvider {
     String name();
 
-    Engine open(WorkerConfig site, EngineOptions options);
+    Engine open(WorkerConfig config, EngineOptions options);
 
-    static Engine open(String name, WorkerConfig site, EngineOptions options) {
+    static Engine open(String name, WorkerConfig config, EngineOptions options) {
         if (name.equals("local")) {
-            return new LocalEngine(site, options);
+            return new LocalEngine(config, options);
         }
         for (EngineProvider provider :
                 ServiceLoader.load(EngineProvider.class, EngineProvider.class.getClassLoader())) {
             if (provider.name().equals(name)) {
-                return provider.open(site, options);
+                return provider.open(config, options);
             }
         }
         throw MillraceException.mistake(

@@ -30,15 +30,15 @@ final class LocalEngine implements Engine {
     private final MemoryBudget memory;
     private final int slots;
     private final Worker shared;
-    private final WorkerConfig site;
-    private volatile Worker alone;
+    private final WorkerConfig config;
+    private volatile Worker exclusive;
     private final ExecutorService pool;
     private final Semaphore heap = new Semaphore(UNITS, true);
     private final Set<String> stagesToRunAlone = ConcurrentHashMap.newKeySet();
     private final AtomicInteger unfinished = new AtomicInteger();
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
 
-    LocalEngine(WorkerConfig site, EngineOptions options) {
+    LocalEngine(WorkerConfig config, EngineOptions options) {
         if (options.master().isPresent() || options.taskTimeout().isPresent()) {
             throw MillraceException.mistake(
                     "--master and --task-timeout are for Spark. Add --engine spark, or remove them.");
@@ -46,9 +46,9 @@ final class LocalEngine implements Engine {
         this.memory = MemoryBudget.here(options.memoryBytes());
         int wanted = options.parallelism().orElse(Runtime.getRuntime().availableProcessors());
         this.slots = (int) Math.max(1, Math.min(wanted, memory.databaseBytes() / MemoryBudget.MIN_DATABASE_BYTES));
-        this.shared = new Worker(site, memory.databaseBytes() / slots);
-        this.site = site;
-        this.alone = shared;
+        this.shared = new Worker(config, memory.databaseBytes() / slots);
+        this.config = config;
+        this.exclusive = shared;
         this.pool = Executors.newFixedThreadPool(slots, new DaemonThreads("millrace-task"));
     }
 
@@ -58,23 +58,23 @@ final class LocalEngine implements Engine {
     }
 
     @Override
-    public <R extends Serializable> void run(Stage<R> stage, BiConsumer<Integer, TimedResult<R>> arrived) {
+    public <R extends Serializable> void run(Stage<R> stage, BiConsumer<Integer, TimedResult<R>> onResult) {
         unfinished.addAndGet(stage.tasks().size());
         CompletableFuture.allOf(stage.heaviestFirst().stream()
                         .map(index -> CompletableFuture.runAsync(
                                 () -> attempt(
                                         stage.name(),
                                         stage.tasks().get(index),
-                                        result -> arrived.accept(index, result)),
+                                        result -> onResult.accept(index, result)),
                                 pool))
                         .toArray(CompletableFuture<?>[]::new))
                 .join();
         throwAnyFailure();
     }
 
-    private <R extends Serializable> void attempt(String stage, Task<R> task, Consumer<TimedResult<R>> arrived) {
+    private <R extends Serializable> void attempt(String stage, Task<R> task, Consumer<TimedResult<R>> onResult) {
         try {
-            arrived.accept(withinMemory(stage, task));
+            onResult.accept(withinMemory(stage, task));
         } catch (TaskOutOfMemory tooLarge) {
             stop(tooLarge.asFailure());
         } catch (RuntimeException | Error fault) {
@@ -89,22 +89,22 @@ final class LocalEngine implements Engine {
             double share = (double) task.heapBytes() / (TASK_SHARE * (double) memory.heapBytes());
             int threads = task.usesSpareCores() ? Math.max(1, slots / unfinished.get()) : 1;
             try {
-                return holding((int) Math.max(1, Math.min(1, share) * UNITS), () -> shared.run(task, stage, threads));
-            } catch (TaskOutOfMemory crowded) {
+                return withHeapUnits((int) Math.max(1, Math.min(1, share) * UNITS), () -> shared.run(task, stage, threads));
+            } catch (TaskOutOfMemory outOfMemory) {
                 stagesToRunAlone.add(stage);
             }
         }
-        return holding(UNITS, () -> {
+        return withHeapUnits(UNITS, () -> {
             shared.close();
             try (Worker worker =
-                    Worker.frugal(site, memory.databaseBytes() + (task.isOnlySql() ? memory.unusedHeapBytes() : 0))) {
-                alone = worker;
+                    Worker.lowMemory(config, memory.databaseBytes() + (task.isOnlySql() ? memory.unusedHeapBytes() : 0))) {
+                exclusive = worker;
                 return worker.run(task, stage, 1);
             }
         });
     }
 
-    private <R extends Serializable> TimedResult<R> holding(int units, Supplier<R> work) {
+    private <R extends Serializable> TimedResult<R> withHeapUnits(int units, Supplier<R> work) {
         heap.acquireUninterruptibly(units);
         try {
             throwAnyFailure();
@@ -138,7 +138,7 @@ final class LocalEngine implements Engine {
     private void stop(Throwable cause) {
         if (failure.compareAndSet(null, cause)) {
             shared.interrupt(thread -> true);
-            alone.interrupt(thread -> true);
+            exclusive.interrupt(thread -> true);
         }
     }
 

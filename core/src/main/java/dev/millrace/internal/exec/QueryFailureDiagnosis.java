@@ -32,12 +32,12 @@ public final class QueryFailureDiagnosis {
         return queries.stream()
                 .flatMap(query -> query.probes().stream())
                 .distinct()
-                .flatMap(probe -> blame(probe, database).stream())
+                .flatMap(probe -> findFailingRow(probe, database).stream())
                 .findFirst()
-                .orElseGet(() -> MillraceException.failure(inUsersTerms(fault, stage, queries)));
+                .orElseGet(() -> MillraceException.failure(describe(fault, stage, queries)));
     }
 
-    private static Optional<MillraceException> blame(ExpressionProbe probe, DuckDb database) {
+    private static Optional<MillraceException> findFailingRow(ExpressionProbe probe, DuckDb database) {
         String evaluate = "max(hash(" + probe.sql() + "))";
         String read = "max(hash(" + shown(probe) + "))";
         // If even its input cannot be read, the expression is not to blame.
@@ -45,9 +45,9 @@ public final class QueryFailureDiagnosis {
                 || failureOf(probe.input().select(read), database).isPresent()) {
             return Optional.empty();
         }
-        long good = goodRows(rows ->
-                failureOf(some(probe, 0, rows).select(evaluate), database).isPresent());
-        Query row = some(probe, good, 1);
+        long good = rowsBeforeFailure(rows ->
+                failureOf(slice(probe, 0, rows).select(evaluate), database).isPresent());
+        Query row = slice(probe, good, 1);
         return failureOf(row.select(evaluate), database).map(cause -> {
             String where =
                     database
@@ -63,7 +63,7 @@ public final class QueryFailureDiagnosis {
     }
 
     /** They are materialised, or DuckDB would evaluate the expression on their neighbours too. */
-    private static Query some(ExpressionProbe probe, long first, long rows) {
+    private static Query slice(ExpressionProbe probe, long first, long rows) {
         return Query.of(
                 "WITH some_rows AS MATERIALIZED ({} LIMIT {} OFFSET {}) FROM some_rows",
                 probe.input().select(shown(probe)),
@@ -76,7 +76,7 @@ public final class QueryFailureDiagnosis {
     }
 
     /** How many rows come before the first bad one, by bisection. DuckDB's try() does not catch every kind of error. */
-    private static long goodRows(LongPredicate failsWithin) {
+    private static long rowsBeforeFailure(LongPredicate failsWithin) {
         long good = 0;
         long bad = 1;
         while (bad < MAX_ROWS && !failsWithin.test(bad)) {
@@ -111,7 +111,7 @@ public final class QueryFailureDiagnosis {
                 .findFirst();
     }
 
-    private static String inUsersTerms(QueryException fault, String stage, List<Query> queries) {
+    private static String describe(QueryException fault, String stage, List<Query> queries) {
         Optional<String> refusal = fault.isUnsupported() ? undecodable(queries) : Optional.empty();
         if (refusal.isPresent()) {
             return refusal.get();

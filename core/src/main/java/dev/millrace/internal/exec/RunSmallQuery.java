@@ -6,12 +6,12 @@ import java.io.Serializable;
 import java.util.List;
 
 /** Runs a query with a small result, for the planner to decide by. */
-public record RunSmallQuery(Query query, long weight) implements Task<RunSmallQuery.Facts> {
-    public record Facts(List<TextRow> rows) implements Serializable {}
+public record RunSmallQuery(Query query, long weight) implements Task<RunSmallQuery.Result> {
+    public record Result(List<TextRow> rows) implements Serializable {}
 
     @Override
-    public Facts run(TaskContext context) {
-        return new Facts(context.rows(query));
+    public Result run(TaskContext context) {
+        return new Result(context.rows(query));
     }
 
     @Override
@@ -20,7 +20,7 @@ public record RunSmallQuery(Query query, long weight) implements Task<RunSmallQu
     }
 
     @Override
-    public Class<Facts> resultType() {
-        return Facts.class;
+    public Class<Result> resultType() {
+        return Result.class;
     }
 }

@@ -36,26 +36,26 @@ import org.jspecify.annotations.Nullable;
 /** All that one attempt at a task may use: a database, and new files under names that no other attempt has. */
 public final class TaskContext {
 
-    private final WorkerConfig site;
-    private final AttemptFiles files;
+    private final WorkerConfig config;
+    private final TaskAttemptFiles files;
     private final DuckDb database;
-    private final Map<Object, Object> prepared;
+    private final Map<Object, Object> cache;
 
     private final List<String> tables = new ArrayList<>();
-    private final List<Query> issued = new ArrayList<>();
+    private final List<Query> queries = new ArrayList<>();
 
-    private TaskContext(String stage, WorkerConfig site, DuckDb database, Map<Object, Object> prepared) {
+    private TaskContext(String stage, WorkerConfig config, DuckDb database, Map<Object, Object> cache) {
 
-        this.site = site;
-        this.files = new AttemptFiles(stage, site, database.copies());
+        this.config = config;
+        this.files = new TaskAttemptFiles(stage, config, database.copies());
         this.database = database;
-        this.prepared = prepared;
+        this.cache = cache;
     }
 
     /** Makes one attempt. If it fails, it leaves no file behind and says what the user can do. */
     static <R extends Serializable> R run(
-            Task<R> task, String stage, WorkerConfig site, DuckDb database, Map<Object, Object> prepared) {
-        TaskContext context = new TaskContext(stage, site, database, prepared);
+            Task<R> task, String stage, WorkerConfig config, DuckDb database, Map<Object, Object> cache) {
+        TaskContext context = new TaskContext(stage, config, database, cache);
         boolean done = false;
         try {
             R result = task.run(context);
@@ -65,7 +65,7 @@ public final class TaskContext {
         } catch (QueryException fault) {
             throw fault.isOutOfMemory()
                     ? new TaskOutOfMemory(stage)
-                    : QueryFailureDiagnosis.explain(fault, stage, context.issued, database);
+                    : QueryFailureDiagnosis.explain(fault, stage, context.queries, database);
         } catch (OutOfMemoryError full) {
             throw new TaskOutOfMemory(stage);
         } finally {
@@ -77,11 +77,11 @@ public final class TaskContext {
     }
 
     public ZoneId zone() {
-        return site.times().zone();
+        return config.times().zone();
     }
 
     public TimeSql times() {
-        return site.times();
+        return config.times();
     }
 
     /** A file on this machine until the task ends, under the same name and hash. */
@@ -90,21 +90,21 @@ public final class TaskContext {
     }
 
     public List<TextRow> rows(Query query) {
-        return database.rows(issue(query));
+        return database.rows(prepareSql(query));
     }
 
     /** See {@link DuckDb#forEachBlob}. */
     public void forEachBlob(Query query, Consumer<byte @Nullable []> action) {
-        database.forEachBlob(issue(query), action);
+        database.forEachBlob(prepareSql(query), action);
     }
 
     public List<Column> describe(Query query) {
-        return database.describe(issue(query));
+        return database.describe(prepareSql(query));
     }
 
     /** See {@link DuckDb#pull}. */
     public void pull(Query query, List<Column> columns, Consumer<DataChunk> sink) {
-        database.pull(issue(query), columns, sink);
+        database.pull(prepareSql(query), columns, sink);
     }
 
     /** See {@link DuckDb#offer(Batch, Function)}. */
@@ -123,10 +123,10 @@ public final class TaskContext {
     }
 
     /** Runs a query once, and keeps its rows in order until the task ends. */
-    public Query keep(Query query) {
+    public Query materialise(Query query) {
         String table = Sql.RESERVED + "kept_" + tables.size();
         tables.add(table);
-        database.execute("CREATE TEMP TABLE " + table + " AS " + issue(query));
+        database.execute("CREATE TEMP TABLE " + table + " AS " + prepareSql(query));
         return Query.of("SELECT * FROM {}", table);
     }
 
@@ -179,7 +179,7 @@ public final class TaskContext {
         return files.file(suffix, writing(contents));
     }
 
-    private static AttemptFiles.Writing writing(Contents contents) {
+    private static TaskAttemptFiles.Writing writing(Contents contents) {
         return path -> {
             try (OutputStream bytes = new BufferedOutputStream(Files.newOutputStream(path))) {
                 contents.writeTo(bytes);
@@ -191,16 +191,16 @@ public final class TaskContext {
      * Something that is costly to make, which later tasks with an equal key get too. One task has it at a time, and it is
      * dropped if that task fails.
      */
-    public <T> T once(Object key, Class<T> type, Supplier<? extends T> make) {
-        return type.cast(prepared.computeIfAbsent(List.of(key, type), unused -> make.get()));
+    public <T> T cached(Object key, Class<T> type, Supplier<? extends T> make) {
+        return type.cast(cache.computeIfAbsent(List.of(key, type), unused -> make.get()));
     }
 
     private long copy(Query query, Path target, String options) {
-        return database.copy("COPY (" + issue(query) + ") TO " + Sql.text(target.toString()) + " (" + options + ")");
+        return database.copy("COPY (" + prepareSql(query) + ") TO " + Sql.text(target.toString()) + " (" + options + ")");
     }
 
-    private String issue(Query query) {
-        issued.add(query);
+    private String prepareSql(Query query) {
+        queries.add(query);
         return database.copies().sql(query);
     }
 }

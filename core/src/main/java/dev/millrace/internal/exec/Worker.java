@@ -15,32 +15,32 @@ import java.util.function.Predicate;
 /** Runs tasks in one process, on any number of threads. A database is kept for the next task, as opening one takes time. */
 public final class Worker implements AutoCloseable {
     /** A worker may outlive many runs, each of which prepares things of its own. */
-    private static final int MAX_PREPARED = 16;
+    private static final int MAX_CACHED = 16;
 
     private static final ThreadLocal<String> BLOCKS_OF_TASK = ThreadLocal.withInitial(() -> "");
 
-    private final WorkerConfig site;
+    private final WorkerConfig config;
     private final long databaseBytes;
-    private final boolean isFrugal;
-    private final Queue<Seat> idle = new ConcurrentLinkedQueue<>();
+    private final boolean isLowMemory;
+    private final Queue<PooledDatabase> idle = new ConcurrentLinkedQueue<>();
     private final Map<Thread, DuckDb> busy = new ConcurrentHashMap<>();
 
     /** What passes from one task to the next. */
-    private record Seat(DuckDb database, Map<Object, Object> prepared) {}
+    private record PooledDatabase(DuckDb database, Map<Object, Object> cache) {}
 
     /** @param databaseBytes the memory of each task's database */
-    public Worker(WorkerConfig site, long databaseBytes) {
-        this(site, databaseBytes, false);
+    public Worker(WorkerConfig config, long databaseBytes) {
+        this(config, databaseBytes, false);
     }
 
     /** One for tasks that have run out of memory, which gives up some speed to need less. */
-    public static Worker frugal(WorkerConfig site, long databaseBytes) {
-        return new Worker(site, databaseBytes, true);
+    public static Worker lowMemory(WorkerConfig config, long databaseBytes) {
+        return new Worker(config, databaseBytes, true);
     }
 
-    private Worker(WorkerConfig site, long databaseBytes, boolean isFrugal) {
-        this.isFrugal = isFrugal;
-        this.site = site;
+    private Worker(WorkerConfig config, long databaseBytes, boolean isLowMemory) {
+        this.isLowMemory = isLowMemory;
+        this.config = config;
         this.databaseBytes = databaseBytes;
     }
 
@@ -51,26 +51,26 @@ public final class Worker implements AutoCloseable {
      * @throws TaskOutOfMemory if the task needs more memory
      */
     public <R extends Serializable> R run(Task<R> task, String stage, int threads) {
-        Seat seat = Objects.requireNonNullElseGet(
-                idle.poll(), () -> new Seat(site.openDatabase(databaseBytes), new LruCache<>(MAX_PREPARED)));
-        DuckDb database = seat.database();
+        PooledDatabase pooled = Objects.requireNonNullElseGet(
+                idle.poll(), () -> new PooledDatabase(config.openDatabase(databaseBytes), new LruCache<>(MAX_CACHED)));
+        DuckDb database = pooled.database();
         busy.put(Thread.currentThread(), database);
-        BLOCKS_OF_TASK.set(site.blocks());
-        boolean sound = false;
+        BLOCKS_OF_TASK.set(config.blocks());
+        boolean succeeded = false;
         try {
             database.useThreads(threads);
-            if (isFrugal) {
+            if (isLowMemory) {
                 // Otherwise DuckDB holds each column of a row group whole, however large its writer made it.
                 database.execute("SET disable_parquet_prefetching = true");
             }
-            R result = TaskContext.run(task, stage, site, database, seat.prepared());
-            sound = true;
+            R result = TaskContext.run(task, stage, config, database, pooled.cache());
+            succeeded = true;
             return result;
         } finally {
             BLOCKS_OF_TASK.remove();
             busy.remove(Thread.currentThread());
-            if (sound) {
-                idle.add(seat);
+            if (succeeded) {
+                idle.add(pooled);
             } else {
                 database.close();
             }
@@ -94,8 +94,8 @@ public final class Worker implements AutoCloseable {
     /** Closes the databases that are not in use. */
     @Override
     public void close() {
-        for (Seat seat = idle.poll(); seat != null; seat = idle.poll()) {
-            seat.database().close();
+        for (PooledDatabase pooled = idle.poll(); pooled != null; pooled = idle.poll()) {
+            pooled.database().close();
         }
     }
 }

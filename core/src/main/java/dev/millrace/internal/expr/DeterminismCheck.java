@@ -26,20 +26,20 @@ final class DeterminismCheck {
         return KEYWORDS.contains(Sql.fold(name));
     }
 
-    static String impure(String name) {
+    static String impurityMessage(String name) {
         return name + " depends on the clock, chance or the connection, so its result cannot be cached. "
                 + "Pass a date with --set, or sample with hash().";
     }
 
     static void check(Expression expression, SourceText source) {
-        expression.nodes().flatMap(node -> objection(node).stream()).findFirst().ifPresent(objection -> {
-            throw source.mistake(objection);
+        expression.nodes().flatMap(node -> refusal(node).stream()).findFirst().ifPresent(refusal -> {
+            throw source.mistake(refusal);
         });
     }
 
-    private static Optional<String> objection(Expression node) {
+    private static Optional<String> refusal(Expression node) {
         if (FunctionCatalogue.isImpure(node)) {
-            return Optional.of(impure(node.function() + "()"));
+            return Optional.of(impurityMessage(node.function() + "()"));
         }
         if (FunctionCatalogue.UNNESTING.contains(node.function())) {
             return Optional.of(node.function() + "() would change the number of rows, which an expression may not do.");

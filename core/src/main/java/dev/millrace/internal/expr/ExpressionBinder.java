@@ -25,7 +25,7 @@ public final class ExpressionBinder {
     private final Diagnostics mistakes;
     private final SqlParser parser;
 
-    private final TimestampRewriter instants;
+    private final TimestampRewriter timestamps;
     private final LocalTimeRewriter localTimes;
 
     public ExpressionBinder(DuckDb database, TimeSql times, Diagnostics mistakes) {
@@ -33,7 +33,7 @@ public final class ExpressionBinder {
         this.mistakes = mistakes;
         this.parser = new SqlParser(database);
 
-        this.instants = new TimestampRewriter(parser, times);
+        this.timestamps = new TimestampRewriter(parser, times);
         this.localTimes = new LocalTimeRewriter(parser, times);
     }
 
@@ -42,7 +42,7 @@ public final class ExpressionBinder {
         Expression expression = parser.parse(source);
         DeterminismCheck.check(expression, source);
         expression.nodes().forEach(node -> checkLambda(node, source));
-        return expression.rewrite(this::withAggregatesShown);
+        return expression.rewrite(this::expandAggregateMacros);
     }
 
     /** DuckDB keeps the arrow for JSON, so it is a lambda only where a function takes one. */
@@ -86,15 +86,15 @@ public final class ExpressionBinder {
         Expression typed = reads.stream().anyMatch(column -> column.type().equals(SqlType.NULL))
                 ? withEmptyColumnsTyped(expression, reads)
                 : expression;
-        Expression settled = localTimes.mayConcern(typed, reads)
+        Expression resolved = localTimes.mayApply(typed, reads)
                 ? localTimes.adapt(typed, source, part -> tryType(part, reads).orElse(SqlType.NULL))
                 : typed;
         boolean casts = typed.nodes().anyMatch(node -> node.kind().equals("CAST"));
         Expression adapted = reads.stream()
                         .map(Column::type)
                         .anyMatch(type -> type.equals(SqlType.INSTANT_NANOS) || (casts && type.equals(SqlType.INSTANT)))
-                ? instants.adapt(settled, source, part -> tryType(part, reads))
-                : settled;
+                ? timestamps.adapt(resolved, source, part -> tryType(part, reads))
+                : resolved;
         try {
             String sql = sql(adapted);
             List<String> scalars = spansRows(adapted)
@@ -147,7 +147,7 @@ public final class ExpressionBinder {
     /** Refuses SQL's keywords for the clock, which look like names. */
     public static void checkNotKeyword(String name, SourceText source) {
         if (DeterminismCheck.isKeyword(name)) {
-            throw source.mistake(DeterminismCheck.impure(name));
+            throw source.mistake(DeterminismCheck.impurityMessage(name));
         }
     }
 
@@ -191,7 +191,7 @@ public final class ExpressionBinder {
         }
     }
 
-    private Expression withAggregatesShown(Expression call) {
+    private Expression expandAggregateMacros(Expression call) {
         boolean plain = !call.isWindow()
                 && !call.isDistinct()
                 && !call.isOrdered()
@@ -208,7 +208,7 @@ public final class ExpressionBinder {
             return call;
         }
         return parser.parse(macro.text(1))
-                .rewrite(this::withAggregatesShown)
+                .rewrite(this::expandAggregateMacros)
                 .rewrite(node -> node.bareColumn()
                         .filter(parameters::contains)
                         .map(name -> call.arguments().get(parameters.indexOf(name)))

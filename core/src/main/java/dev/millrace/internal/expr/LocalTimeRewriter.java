@@ -34,10 +34,10 @@ final class LocalTimeRewriter {
             "nullif");
 
     /** These make a local time of something else. */
-    private static final Set<String> MAKERS =
+    private static final Set<String> LOCAL_TIME_FUNCTIONS =
             Set.of("strptime", "try_strptime", "make_timestamp", "make_timestamp_ns", "make_timestamp_ms", "epoch_ms");
 
-    private static final Set<String> ZONED = Set.of("timezone", "make_timestamptz");
+    private static final Set<String> ZONED_FUNCTIONS = Set.of("timezone", "make_timestamptz");
     private static final int CLOCK_FIELDS = 6;
 
     private final SqlParser parser;
@@ -49,20 +49,20 @@ final class LocalTimeRewriter {
     }
 
     /** A quick test that spares most expressions the typing of each of their parts. */
-    boolean mayConcern(Expression expression, List<Column> reads) {
+    boolean mayApply(Expression expression, List<Column> reads) {
         if (!times.isUtc() && expression.nodes().anyMatch(this::truncatesWithinDay)) {
             return true;
         }
-        if (times.overlap() == RepeatedTimePolicy.LATER) {
+        if (times.repeatedTimes() == RepeatedTimePolicy.LATER) {
             return false;
         }
-        return expression.nodes().anyMatch(node -> ZONED.contains(node.function()))
-                || (times.watchesOverlaps()
+        return expression.nodes().anyMatch(node -> ZONED_FUNCTIONS.contains(node.function()))
+                || (times.resolvesRepeatedTimes()
                         && (reads.stream().anyMatch(column -> column.type().isTemporal())
                                 || expression
                                         .nodes()
                                         .anyMatch(node ->
-                                                node.kind().equals("CAST") || MAKERS.contains(node.function()))));
+                                                node.kind().equals("CAST") || LOCAL_TIME_FUNCTIONS.contains(node.function()))));
     }
 
     /** @param type that of a part of the expression */
@@ -70,11 +70,11 @@ final class LocalTimeRewriter {
         long written = expression.nodes().count();
         return expression.rewrite(node -> {
             // Each conversion repeats its operand.
-            ExpandedSize.check(ExpandedSize.of(node, column -> 1), written, source);
+            ExpressionSizeLimit.check(ExpressionSizeLimit.of(node, column -> 1), written, source);
             if (!times.isUtc() && truncatesWithinDay(node)) {
                 return truncated(node, type);
             }
-            if (isExempt(node) || times.overlap() == RepeatedTimePolicy.LATER) {
+            if (isExempt(node) || times.repeatedTimes() == RepeatedTimePolicy.LATER) {
                 return node;
             }
             if (node.function().equals("timezone")) {
@@ -83,7 +83,7 @@ final class LocalTimeRewriter {
             if (node.function().equals("make_timestamptz") && node.arguments().size() >= CLOCK_FIELDS) {
                 return fromFields(node, type);
             }
-            if (!times.watchesOverlaps()) {
+            if (!times.resolvesRepeatedTimes()) {
                 return node;
             }
             if (node.kind().equals("CAST")) {
@@ -118,7 +118,7 @@ final class LocalTimeRewriter {
     }
 
     private boolean isExempt(Expression node) {
-        return times.overlap() == RepeatedTimePolicy.FAIL && node.columns().isEmpty();
+        return times.repeatedTimes() == RepeatedTimePolicy.FAIL && node.columns().isEmpty();
     }
 
     private static boolean isInstant(SqlType type) {
@@ -136,7 +136,7 @@ final class LocalTimeRewriter {
             return parser.parse(times.convert(parser.print(operand), from, to));
         }
         return from.equals(SqlType.TEXT)
-                ? parser.parse(times.settledText(parser.print(operand), to, parser.print(cast)))
+                ? parser.parse(times.resolveText(parser.print(operand), to, parser.print(cast)))
                 : cast;
     }
 
@@ -157,7 +157,7 @@ final class LocalTimeRewriter {
             }
             if (own.equals(SqlType.TEXT) && child.textLiteral().matches("\\d.*:.*")) {
                 SqlType to = types.contains(SqlType.INSTANT_NANOS) ? SqlType.INSTANT_NANOS : SqlType.INSTANT;
-                return parser.parse(times.settledText(parser.print(child), to, to.cast(parser.print(child))));
+                return parser.parse(times.resolveText(parser.print(child), to, to.cast(parser.print(child))));
             }
             return child;
         });
@@ -172,8 +172,8 @@ final class LocalTimeRewriter {
         }
         return parser.parse(
                 fields.size() == CLOCK_FIELDS
-                        ? times.settled(local, SqlType.LOCAL_TIME, SqlType.INSTANT, parser.print(call))
-                        : settledIn(fields.get(CLOCK_FIELDS), local, SqlType.LOCAL_TIME, call, SqlType.INSTANT));
+                        ? times.resolve(local, SqlType.LOCAL_TIME, SqlType.INSTANT, parser.print(call))
+                        : resolveIn(fields.get(CLOCK_FIELDS), local, SqlType.LOCAL_TIME, call, SqlType.INSTANT));
     }
 
     /** {@code timezone(zone, local)}, which is also how {@code local AT TIME ZONE zone} parses. */
@@ -185,7 +185,7 @@ final class LocalTimeRewriter {
         String zone = parser.print(arguments.get(0));
         return arguments.get(0).textLiteral().equals("UTC")
                 ? call
-                : parser.parse(settledIn(
+                : parser.parse(resolveIn(
                         zone, parser.print(arguments.get(1)), type.apply(arguments.get(1)), call, type.apply(call)));
     }
 
@@ -193,7 +193,7 @@ final class LocalTimeRewriter {
      * The zone may differ from row to row, so DuckDB is asked. With the offset of a day before, a repeated time gives an earlier
      * instant than DuckDB's, at which the clocks show that same time.
      */
-    private String settledIn(String zone, String local, SqlType from, Expression usual, SqlType to) {
+    private String resolveIn(String zone, String local, SqlType from, Expression byDefault, SqlType to) {
         String past = from.hasNanos() ? TimeSql.nanosPastMicro(local) : "0";
         String clock = from.hasNanos()
                 ? "make_timestamp((epoch_ns(" + local + ") - " + past + ") // 1000)"
@@ -201,14 +201,14 @@ final class LocalTimeRewriter {
         String micros = "(epoch_us(timezone(" + zone + ", " + clock + " - INTERVAL 1 DAY)) + 86400000000)";
         String isRepeated = micros + " < epoch_us(timezone(" + zone + ", " + clock + ")) AND timezone(" + zone
                 + ", make_timestamptz(" + micros + ")) = " + clock;
-        if (times.overlap() == RepeatedTimePolicy.FAIL) {
+        if (times.repeatedTimes() == RepeatedTimePolicy.FAIL) {
             String refusal = SqlError.sql("'the local time ' || " + clock + " || ' happened twice in ' || " + zone
                     + " || " + Sql.text(", as the clocks went back. " + RepeatedTimePolicy.REMEDY));
             return "CASE WHEN CASE WHEN " + isRepeated + " THEN " + refusal + " END THEN NULL ELSE "
-                    + parser.print(usual) + " END";
+                    + parser.print(byDefault) + " END";
         }
         String earlier =
                 to.hasNanos() ? TimeSql.fromNanos(micros + " * 1000 + " + past) : "make_timestamptz(" + micros + ")";
-        return "CASE WHEN " + isRepeated + " THEN " + earlier + " ELSE " + parser.print(usual) + " END";
+        return "CASE WHEN " + isRepeated + " THEN " + earlier + " ELSE " + parser.print(byDefault) + " END";
     }
 }

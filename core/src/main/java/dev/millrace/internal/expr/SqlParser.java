@@ -30,13 +30,13 @@ final class SqlParser {
 
     /** Parses one expression, and nothing around it. */
     Expression parse(SourceText source) {
-        ExpandedSize.checkText(source);
+        ExpressionSizeLimit.checkText(source);
         Expression expression = tree(source);
         if (isDeeper(expression, MAX_LEVELS)) {
             throw tooDeep(source);
         }
         Expression plain = expression.rewrite(SqlParser::withoutMethodSyntax);
-        ExpandedSize.check(plain, source);
+        ExpressionSizeLimit.check(plain, source);
         return plain;
     }
 

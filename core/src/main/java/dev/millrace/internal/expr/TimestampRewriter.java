@@ -42,14 +42,14 @@ final class TimestampRewriter {
                     throw source.mistake("this adds too many intervals, one after another, to a time with nanoseconds."
                             + " Add them up first, as in t + (a + b).");
                 }
-                String shifted = parser.print(coarsened(node, type));
+                String shifted = parser.print(withMicros(node, type));
                 return parser.parse(
                         TimeSql.fromNanos("epoch_ns(" + shifted + ") + " + TimeSql.nanosPastMicro(instant)));
             }
-            Expression refined = node.mapChildren(child -> type.apply(child).isTemporal()
+            Expression withNanos = node.mapChildren(child -> type.apply(child).isTemporal()
                     ? parser.parse(times.convert(parser.print(child), type.apply(child), SqlType.INSTANT_NANOS))
                     : child);
-            return typeOf.apply(refined).isPresent() ? refined : coarsened(node, type);
+            return typeOf.apply(withNanos).isPresent() ? withNanos : withMicros(node, type);
         });
     }
 
@@ -57,13 +57,13 @@ final class TimestampRewriter {
         SqlType from = type.apply(cast.children().get(0));
         SqlType to = type.apply(cast);
         if (to.name().equals("TIME") && (from.equals(SqlType.INSTANT) || from.equals(SqlType.INSTANT_NANOS))) {
-            return coarsened(cast, type)
+            return withMicros(cast, type)
                     .mapChildren(instant -> parser.parse(SqlType.LOCAL_TIME.cast(parser.print(instant))));
         }
-        return to.isTemporal() && !to.hasNanos() ? coarsened(cast, type) : cast;
+        return to.isTemporal() && !to.hasNanos() ? withMicros(cast, type) : cast;
     }
 
-    private Expression coarsened(Expression node, Function<Expression, SqlType> type) {
+    private Expression withMicros(Expression node, Function<Expression, SqlType> type) {
         return node.mapChildren(child -> type.apply(child).equals(SqlType.INSTANT_NANOS)
                 ? parser.parse(TimeSql.floorToMicros(parser.print(child)))
                 : child);

@@ -17,8 +17,9 @@ import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.ColumnRoles;
-import dev.millrace.internal.plan.DeclaredEnd;
-import dev.millrace.internal.plan.LostRole;
+import dev.millrace.internal.plan.DeclaredDataEnd;
+import dev.millrace.internal.plan.DroppedRoleColumn;
+import dev.millrace.internal.plan.LineageAwareStep;
 import dev.millrace.internal.plan.OutputFile;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.Planner;
@@ -26,7 +27,6 @@ import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.RowProvenance;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
-import dev.millrace.internal.plan.TracingStep;
 import dev.millrace.internal.plan.time.TimeColumn;
 import dev.millrace.internal.sink.DatabaseSink;
 import dev.millrace.internal.sink.FileSink;
@@ -222,11 +222,11 @@ public final class PipelineBinder implements BindingScope {
             Step written = spec.steps().get(i).step();
             BoundStep step = written instanceof RejectingStep rejecting
                     ? rejecting.bind(this, schema, rejectCollector.rejectsOf(rejecting, label))
-                    : written instanceof TracingStep tracing
+                    : written instanceof LineageAwareStep tracing
                             ? tracing.bind(this, table(spec, start, schema, rows, steps))
                             : written.bind(this, schema);
             schema = RowProvenance.follow(schema, step)
-                    .withLost(LostRole.after(
+                    .withDroppedRoles(DroppedRoleColumn.after(
                             spec.steps().get(i).verb(), written, spec.name().value(), schema, step.schema()));
             int last = steps.size() - 1;
             Optional<BoundStep> fused =
@@ -255,11 +255,11 @@ public final class PipelineBinder implements BindingScope {
                 List.copyOf(steps));
     }
 
-    private DeclaredEnd untilOf(SourceText name) {
+    private DeclaredDataEnd untilOf(SourceText name) {
         BoundTable other = table(name);
         return other.schema().roles().until().orElseGet(() -> {
             TimeColumn.of(other.schema(), "the table '" + other.name() + "'", name.place(), times);
-            return new DeclaredEnd.EndOf(other, name);
+            return new DeclaredDataEnd.EndOf(other, name);
         });
     }
 

@@ -15,7 +15,7 @@ import dev.millrace.internal.database.DatabaseReadSpec;
 import dev.millrace.internal.database.DatabaseWriteSpec;
 import dev.millrace.internal.memory.InMemorySource;
 import dev.millrace.internal.plan.ColumnRoles;
-import dev.millrace.internal.plan.DeclaredEnd;
+import dev.millrace.internal.plan.DeclaredDataEnd;
 import dev.millrace.internal.plan.InstantLiteral;
 import dev.millrace.internal.sink.WriteSpec;
 import dev.millrace.internal.source.ReadSpec;
@@ -130,8 +130,8 @@ public final class PipelineFile {
                 fields.optional("known_at", YamlNode::text),
                 fields.optional("order", YamlNode::text),
                 until.filter(Predicate.not(YamlNode::isMap))
-                        .flatMap(instant -> fields.<DeclaredEnd>optional(
-                                "until", value -> new DeclaredEnd.At(InstantLiteral.parse(value.text())))));
+                        .flatMap(instant -> fields.<DeclaredDataEnd>optional(
+                                "until", value -> new DeclaredDataEnd.At(InstantLiteral.parse(value.text())))));
         Optional<SourceText> untilOf = until.filter(YamlNode::isMap)
                 .flatMap(map -> fields.optional(
                         "until", value -> value.fields(List.of("of")).required("of", YamlNode::text)));

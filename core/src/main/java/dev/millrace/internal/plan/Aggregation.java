@@ -58,11 +58,11 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
     /** The same rows, with the last stage left as queries. */
     public PlannedTable unstored(PlanningContext planning, String what, PlannedTable input) {
         List<Part> batches = PartBatches.of(input.parts(), 4 * planning.blockRows());
-        Optional<PlannedTable> apart = batches.size() == 1
+        Optional<PlannedTable> partitioned = batches.size() == 1
                 ? Optional.of(new PlannedTable(input.schema(), batches, input.layout()))
-                : input.separated(groups, 2 * planning.blockRows());
+                : input.regroupedBy(groups, 2 * planning.blockRows());
         boolean inTwoPhases =
-                apart.isEmpty() && calls.stream().allMatch(call -> call.split().isPresent());
+                partitioned.isEmpty() && calls.stream().allMatch(call -> call.split().isPresent());
         List<String> results = calls.stream()
                 .map(call -> call.result()
                         .as(call.result()
@@ -72,7 +72,7 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
                                                 ? call.split().orElseThrow().merge()
                                                 : call.whole().sql())))
                 .toList();
-        PlannedTable grouped = apart.orElseGet(() -> Shuffle.byKeys(
+        PlannedTable grouped = partitioned.orElseGet(() -> Shuffle.byKeys(
                 planning,
                 what + ", shuffle",
                 inTwoPhases ? partials(planning, what, input, batches) : needed(input),
@@ -82,7 +82,7 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
             Query result = groupBy(query, results);
             return inTwoPhases ? result : result.withProbes(probes(query, input.schema()));
         });
-        return summary.apartBy(groups);
+        return summary.partitionedBy(groups);
     }
 
     private PlannedTable partials(PlanningContext planning, String what, PlannedTable input, List<Part> batches) {
@@ -98,7 +98,7 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
         return Blocks.store(
                 planning,
                 what + ", each batch",
-                new PlannedTable(Schema.of(columns, RowOrder.BY_VALUE), parts, PlannedTable.Layout.LOOSE));
+                new PlannedTable(Schema.of(columns, RowOrder.BY_VALUE), parts, PlannedTable.Layout.UNORDERED));
     }
 
     /** The input without the columns that no call reads, so that they are not shuffled. */

@@ -1,6 +1,5 @@
 package dev.millrace.internal.plan;
 
-import dev.millrace.internal.sql.SelectList;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.internal.exec.CopyOptions;
@@ -11,6 +10,7 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.FileRows;
 import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SelectList;
 import dev.millrace.internal.vector.Batch;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -44,11 +44,11 @@ public final class Blocks {
     }
 
     /** Quick to write: a dictionary is given up early, and there are no Bloom filters. */
-    static CopyOptions format(int columns, long mostRowGroupRows) {
+    static CopyOptions format(int columns, long maxRowGroupRows) {
         return new CopyOptions(
                 ".parquet",
                 "FORMAT parquet, COMPRESSION snappy, DICTIONARY_SIZE_LIMIT 2048, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE "
-                        + Math.max(VECTOR, Math.min(rowGroupRows(columns), mostRowGroupRows)) + ", " + ROW_GROUP_BYTES);
+                        + Math.max(VECTOR, Math.min(rowGroupRows(columns), maxRowGroupRows)) + ", " + ROW_GROUP_BYTES);
     }
 
     /** Columns as a block holds them: named by position, so that no name of the user's can clash with DuckDB's own. */
@@ -113,34 +113,34 @@ public final class Blocks {
         long rows = 0;
         for (long group : rowGroups) {
             if (rows > 0 && rows + group > blockRows) {
-                parts.add(stretch(scan, first, rows));
+                parts.add(mergeable(scan, first, rows));
                 first += rows;
                 rows = 0;
             }
             for (rows += group; rows >= 2 * blockRows; rows -= blockRows) {
-                parts.add(stretch(scan, first, blockRows));
+                parts.add(mergeable(scan, first, blockRows));
                 first += blockRows;
             }
         }
         if (rows > 0) {
-            parts.add(stretch(scan, first, rows));
+            parts.add(mergeable(scan, first, rows));
         }
         return parts;
     }
 
-    private static Part stretch(BiFunction<Long, Long, Part> scan, long first, long rows) {
+    private static Part mergeable(BiFunction<Long, Long, Part> scan, long first, long rows) {
         Part part = scan.apply(first, rows);
         return new Part(
                 part.query(),
                 part.rows(),
                 part.origin(),
                 part.times(),
-                Optional.of(new FileRowRange(first, rows, scan.andThen(Part::query))));
+                Optional.of(new MergeableScan(first, rows, scan.andThen(Part::query))));
     }
 
     /** Runs each part and stores its rows. The parts of the result know their exact size. */
     public static PlannedTable store(PlanningContext planning, String what, PlannedTable table) {
-        List<Column> columns = table.schema().carried();
+        List<Column> columns = table.schema().physicalColumns();
         List<Part> parts = new ArrayList<>();
         List<Integer> sources = new ArrayList<>();
         List<WrittenFile> blocks = planning.run(
@@ -155,13 +155,13 @@ public final class Blocks {
         return new PlannedTable(
                 table.schema(),
                 parts,
-                table.layout() == PlannedTable.Layout.LOOSE ? PlannedTable.Layout.FIXED : table.layout(),
-                table.placement().cut(sources));
+                table.layout() == PlannedTable.Layout.UNORDERED ? PlannedTable.Layout.STABLE : table.layout(),
+                table.partitioning().cut(sources));
     }
 
     /** The same rows in an order that is the same at every reading. They are stored unless they have one. */
-    public static PlannedTable fixed(PlanningContext planning, PlannedTable table) {
-        return table.layout() == PlannedTable.Layout.LOOSE ? store(planning, "store", table) : table;
+    public static PlannedTable withStableOrder(PlanningContext planning, PlannedTable table) {
+        return table.layout() == PlannedTable.Layout.UNORDERED ? store(planning, "store", table) : table;
     }
 
     /** The table that some blocks make up. No part joins two of them. */
@@ -169,7 +169,7 @@ public final class Blocks {
         List<Part> parts = blocks.stream()
                 .flatMap(block -> parts(block, schema.columns(), planning.blockRows()).stream())
                 .toList();
-        return new PlannedTable(schema, parts, PlannedTable.Layout.FIXED);
+        return new PlannedTable(schema, parts, PlannedTable.Layout.STABLE);
     }
 
     /** All the rows of a block, in parts of about {@code blockRows}. */

@@ -37,7 +37,7 @@ public interface BoundStep {
     }
 
     /** Plans the step for an audit. Only a step that is meant to depend on how far the data goes plans differently. */
-    default PlannedTable replan(PlanningContext planning, PlannedTable input, AsOfContext rewind) {
+    default PlannedTable replan(PlanningContext planning, PlannedTable input, AuditCutOffContext cutOff) {
         return plan(planning, input);
     }
 

@@ -12,7 +12,7 @@ public record ColumnRoles(
         Optional<List<SourceText>> key,
         Optional<SourceText> knownAt,
         Optional<SourceText> order,
-        Optional<DeclaredEnd> until) {
+        Optional<DeclaredDataEnd> until) {
     public static final ColumnRoles NONE =
             new ColumnRoles(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
 
@@ -35,7 +35,7 @@ public record ColumnRoles(
                 .toList();
     }
 
-    public ColumnRoles withUntil(DeclaredEnd other) {
+    public ColumnRoles withUntil(DeclaredDataEnd other) {
         return new ColumnRoles(time, key, knownAt, order, Optional.of(other));
     }
 

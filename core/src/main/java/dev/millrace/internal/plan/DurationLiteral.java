@@ -42,20 +42,20 @@ public record DurationLiteral(long amount, ChronoUnit unit, SourceText source) {
             throw text.mistake("'" + text
                     + "' is not a duration. Write a whole number and one of ms, s, m, h, d, w, mo or y, as in 90s.");
         }
-        DurationLiteral span =
+        DurationLiteral duration =
                 new DurationLiteral(Long.parseLong(parts.group(1)), requireNonNull(UNITS.get(parts.group(2))), text);
-        if (span.amount() > LONGEST.dividedBy(span.unit().getDuration())) {
+        if (duration.amount() > LONGEST.dividedBy(duration.unit().getDuration())) {
             throw text.mistake("'" + text + "' is longer than 250 years, the limit. For all history, give no window.");
         }
-        return span;
+        return duration;
     }
 
     public static DurationLiteral readPositive(YamlNode node) {
-        DurationLiteral span = read(node);
-        if (span.amount() == 0) {
-            throw node.mistake("'" + span.source() + "' holds no time. Use a longer duration.");
+        DurationLiteral duration = read(node);
+        if (duration.amount() == 0) {
+            throw node.mistake("'" + duration.source() + "' holds no time. Use a longer duration.");
         }
-        return span;
+        return duration;
     }
 
     /** The days of a span of days or weeks; 0 for any other. */

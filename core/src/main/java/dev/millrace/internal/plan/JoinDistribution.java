@@ -28,12 +28,12 @@ public record JoinDistribution(List<Pair> pairs, boolean isShuffled) {
 
         /** All its rows, for each of some parts to read. */
         private Part whole(PlanningContext planning, int readers) {
-            boolean costly = table.layout() == PlannedTable.Layout.LOOSE && readers > 1;
+            boolean costly = table.layout() == PlannedTable.Layout.UNORDERED && readers > 1;
             return Part.join((costly ? Blocks.store(planning, "store the small side", table) : table).parts());
         }
 
         private Part none() {
-            return new Part(Query.noRows(table.schema().carried()), 0);
+            return new Part(Query.noRows(table.schema().physicalColumns()), 0);
         }
     }
 
@@ -76,7 +76,7 @@ public record JoinDistribution(List<Pair> pairs, boolean isShuffled) {
                 planning, "shuffle the other side", right.table(), Shuffle.byHash(right.keys(), shards), shards);
         // Until now its size was only an upper bound, which a filter may have left far too high.
         PlannedTable shuffled =
-                new PlannedTable(right.table().schema(), List.copyOf(rightShards.values()), PlannedTable.Layout.FIXED);
+                new PlannedTable(right.table().schema(), List.copyOf(rightShards.values()), PlannedTable.Layout.STABLE);
         if (new Side(shuffled, right.keys(), right.isKept()).canBeBroadcast(planning)) {
             return withEach(lefts, Part.join(shuffled.parts()));
         }
@@ -95,8 +95,8 @@ public record JoinDistribution(List<Pair> pairs, boolean isShuffled) {
 
     /** The table of one part for each pair, in which these columns hold the keys. */
     public PlannedTable table(Schema schema, List<Part> parts, List<Column> keys) {
-        PlannedTable table = new PlannedTable(schema, parts, PlannedTable.Layout.LOOSE);
-        return isShuffled ? table.apartBy(keys) : table;
+        PlannedTable table = new PlannedTable(schema, parts, PlannedTable.Layout.UNORDERED);
+        return isShuffled ? table.partitionedBy(keys) : table;
     }
 
     private static JoinDistribution withEach(List<Part> lefts, Part right) {

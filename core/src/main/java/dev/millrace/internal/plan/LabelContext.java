@@ -15,10 +15,10 @@ import java.util.stream.Stream;
 public record LabelContext(
         RowProvenance provenance,
         List<String> lastFeatures,
-        List<LabelEnd> labels,
+        List<LabelLookahead> labels,
         boolean isSplit,
         Map<String, Long> inlinedSizes,
-        Optional<LabelEnd> firstOwnLabel) {
+        Optional<LabelLookahead> firstOwnLabel) {
     static final LabelContext NOTHING =
             new LabelContext(RowProvenance.UNKNOWN, List.of(), List.of(), false, Map.of(), Optional.empty());
 
@@ -35,11 +35,11 @@ public record LabelContext(
         return new LabelContext(provenance, names, labels, isSplit, inlinedSizes, firstOwnLabel);
     }
 
-    public LabelContext withLabels(List<? extends LabelEnd> more) {
+    public LabelContext withLabels(List<? extends LabelLookahead> more) {
         return new LabelContext(
                 provenance,
                 lastFeatures,
-                Stream.<LabelEnd>concat(labels.stream(), more.stream())
+                Stream.<LabelLookahead>concat(labels.stream(), more.stream())
                         .distinct()
                         .toList(),
                 isSplit,
@@ -51,7 +51,7 @@ public record LabelContext(
         return new LabelContext(provenance, lastFeatures, labels, isSplit, Map.copyOf(sizes), firstOwnLabel);
     }
 
-    public LabelContext withOwnLabels(List<? extends LabelEnd> more) {
+    public LabelContext withOwnLabels(List<? extends LabelLookahead> more) {
         return new LabelContext(
                         provenance,
                         lastFeatures,

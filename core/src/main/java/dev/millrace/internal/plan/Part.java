@@ -11,15 +11,15 @@ import java.util.function.UnaryOperator;
  *
  * @param rows how many rows the query reads, which is a guide to its cost and size
  * @param origin a name that stays the same from run to run, or the empty string
- * @param stretch what the query reads, if it is no more than that
+ * @param range what the query reads, if it is no more than that
  */
-public record Part(Query query, long rows, String origin, FooterTimes times, Optional<FileRowRange> stretch) {
-    public Part(Query query, long rows, String origin, FooterTimes times) {
+public record Part(Query query, long rows, String origin, ParquetTimeStatistics times, Optional<MergeableScan> range) {
+    public Part(Query query, long rows, String origin, ParquetTimeStatistics times) {
         this(query, rows, origin, times, Optional.empty());
     }
 
     public Part(Query query, long rows, String origin) {
-        this(query, rows, origin, FooterTimes.NONE);
+        this(query, rows, origin, ParquetTimeStatistics.NONE);
     }
 
     public Part(Query query, long rows) {
@@ -29,12 +29,12 @@ public record Part(Query query, long rows, String origin, FooterTimes times, Opt
     /** One or more parts as one. */
     public static Part join(List<Part> parts) {
         List<Query> queries = new ArrayList<>();
-        Optional<FileRowRange> open = Optional.empty();
+        Optional<MergeableScan> open = Optional.empty();
         for (Part part : parts) {
-            Optional<FileRowRange> longer = open.flatMap(before -> part.stretch.flatMap(before::followedBy));
+            Optional<MergeableScan> longer = open.flatMap(before -> part.range.flatMap(before::followedBy));
             longer.ifPresentOrElse(
                     both -> queries.set(queries.size() - 1, both.query()), () -> queries.add(part.query));
-            open = longer.or(part::stretch);
+            open = longer.or(part::range);
         }
         return new Part(Query.unionAll(queries), rows(parts), parts.get(0).origin());
     }

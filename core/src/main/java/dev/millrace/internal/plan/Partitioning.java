@@ -10,28 +10,28 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** What is known of which parts may share the values of some columns. It saves a shuffle where rows are grouped already. */
-public record Partitioning(List<Division> divisions) {
+public record Partitioning(List<ByColumns> schemes) {
     public static final Partitioning UNKNOWN = new Partitioning(List.of());
 
     /**
      * Rows that are equal in these columns, nulls included, lie in parts with the same home.
      *
-     * @param homes a number for each part
+     * @param partitions a number for each part
      */
-    public record Division(List<Column> columns, List<Integer> homes) {}
+    public record ByColumns(List<Column> columns, List<Integer> partitions) {}
 
     /** Of parts that share no value of these columns. Nothing is known if the table no longer has one of them. */
-    static Partitioning apart(Schema schema, List<Column> keys, int parts) {
+    static Partitioning by(Schema schema, List<Column> keys, int parts) {
         return !keys.isEmpty() && Column.names(schema.columns()).containsAll(Column.names(keys))
                 ? new Partitioning(List.of(
-                        new Division(keys, IntStream.range(0, parts).boxed().toList())))
+                        new ByColumns(keys, IntStream.range(0, parts).boxed().toList())))
                 : UNKNOWN;
     }
 
     /** What still holds after a step that changes some columns. */
     Partitioning keeping(Predicate<String> keepsColumn) {
-        return new Partitioning(divisions.stream()
-                .filter(division -> Column.names(division.columns()).stream().allMatch(keepsColumn))
+        return new Partitioning(schemes.stream()
+                .filter(scheme -> Column.names(scheme.columns()).stream().allMatch(keepsColumn))
                 .toList());
     }
 
@@ -41,30 +41,30 @@ public record Partitioning(List<Division> divisions) {
      * @param sources for each new part, the index of the old one
      */
     Partitioning cut(List<Integer> sources) {
-        return new Partitioning(divisions.stream()
-                .map(division -> new Division(
-                        division.columns(),
-                        sources.stream().map(division.homes()::get).toList()))
+        return new Partitioning(schemes.stream()
+                .map(scheme -> new ByColumns(
+                        scheme.columns(),
+                        sources.stream().map(scheme.partitions()::get).toList()))
                 .toList());
     }
 
-    /** The parts joined so that none shares a value of these keys with another, unless one would pass {@code mostRows}. */
-    Optional<List<Part>> separate(List<Part> parts, List<Column> keys, long mostRows) {
-        List<Division> useful = divisions.stream()
-                .filter(division -> Column.names(keys).containsAll(Column.names(division.columns())))
+    /** The parts joined so that none shares a value of these keys with another, unless one would pass {@code maxRows}. */
+    Optional<List<Part>> regroup(List<Part> parts, List<Column> keys, long maxRows) {
+        List<ByColumns> useful = schemes.stream()
+                .filter(scheme -> Column.names(keys).containsAll(Column.names(scheme.columns())))
                 .toList();
-        Map<List<Integer>, List<Part>> byHome = new LinkedHashMap<>();
+        Map<List<Integer>, List<Part>> byPartition = new LinkedHashMap<>();
         for (int i = 0; i < parts.size(); i++) {
             int part = i;
-            byHome.computeIfAbsent(
+            byPartition.computeIfAbsent(
                             useful.stream()
-                                    .map(division -> division.homes().get(part))
+                                    .map(scheme -> scheme.partitions().get(part))
                                     .toList(),
-                            home -> new ArrayList<>())
+                            partition -> new ArrayList<>())
                     .add(parts.get(part));
         }
-        return useful.isEmpty() || byHome.values().stream().anyMatch(home -> Part.rows(home) > mostRows)
+        return useful.isEmpty() || byPartition.values().stream().anyMatch(partition -> Part.rows(partition) > maxRows)
                 ? Optional.empty()
-                : Optional.of(byHome.values().stream().map(Part::join).toList());
+                : Optional.of(byPartition.values().stream().map(Part::join).toList());
     }
 }

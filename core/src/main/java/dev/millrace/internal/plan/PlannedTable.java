@@ -7,15 +7,15 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** A table as the planner knows it: at least one part, each of which a task can read alone. */
-public record PlannedTable(Schema schema, List<Part> parts, Layout layout, Partitioning placement) {
+public record PlannedTable(Schema schema, List<Part> parts, Layout layout, Partitioning partitioning) {
     /** What is known of the order in which the parts give their rows. */
     public enum Layout {
         /** Part after part, in the order of {@link Schema#sortKeys}. */
         SORTED,
         /** The same at every reading, so that a row is known by its position. No step may leave a union in such a part. */
-        FIXED,
+        STABLE,
         /** Any order: a part holds a join or a window function. */
-        LOOSE
+        UNORDERED
     }
 
     public PlannedTable(Schema schema, List<Part> parts, Layout layout) {
@@ -23,8 +23,8 @@ public record PlannedTable(Schema schema, List<Part> parts, Layout layout, Parti
     }
 
     public PlannedTable {
-        placement = parts.isEmpty() ? Partitioning.UNKNOWN : placement;
-        parts = parts.isEmpty() ? List.of(new Part(Query.noRows(schema.carried()), 0)) : List.copyOf(parts);
+        partitioning = parts.isEmpty() ? Partitioning.UNKNOWN : partitioning;
+        parts = parts.isEmpty() ? List.of(new Part(Query.noRows(schema.physicalColumns()), 0)) : List.copyOf(parts);
     }
 
     public long rows() {
@@ -35,29 +35,29 @@ public record PlannedTable(Schema schema, List<Part> parts, Layout layout, Parti
     public PlannedTable map(Schema changed, UnaryOperator<Query> wrap) {
         List<Part> wrapped = parts.stream().map(part -> part.map(wrap)).toList();
         return new PlannedTable(
-                changed, wrapped, layoutAs(changed), wrapped.equals(parts) ? placement : Partitioning.UNKNOWN);
+                changed, wrapped, layoutAs(changed), wrapped.equals(parts) ? partitioning : Partitioning.UNKNOWN);
     }
 
     /** The layout of these rows in another shape, whose order they may not be in. */
     public Layout layoutAs(Schema changed) {
         // An order by value changes with any value.
         boolean sameOrder = changed.order().fromSource() && changed.sortKeys().equals(schema.sortKeys());
-        return layout == Layout.SORTED && !sameOrder ? Layout.FIXED : layout;
+        return layout == Layout.SORTED && !sameOrder ? Layout.STABLE : layout;
     }
 
     /** The same rows in batches that share no value of these keys, if that takes no shuffle and no batch is too large. */
-    public Optional<PlannedTable> separated(List<Column> keys, long batchRows) {
-        return placement
-                .separate(parts, keys, 2 * batchRows)
-                .map(homes -> new PlannedTable(
+    public Optional<PlannedTable> regroupedBy(List<Column> keys, long batchRows) {
+        return partitioning
+                .regroup(parts, keys, 2 * batchRows)
+                .map(partitions -> new PlannedTable(
                                 schema,
-                                PartBatches.of(homes, batchRows),
-                                layout == Layout.SORTED ? Layout.FIXED : layout)
-                        .apartBy(keys));
+                                PartBatches.of(partitions, batchRows),
+                                layout == Layout.SORTED ? Layout.STABLE : layout)
+                        .partitionedBy(keys));
     }
 
     /** This table, whose parts are known to share no value of these keys. */
-    PlannedTable apartBy(List<Column> keys) {
-        return new PlannedTable(schema, parts, layout, Partitioning.apart(schema, keys, parts.size()));
+    PlannedTable partitionedBy(List<Column> keys) {
+        return new PlannedTable(schema, parts, layout, Partitioning.by(schema, keys, parts.size()));
     }
 }

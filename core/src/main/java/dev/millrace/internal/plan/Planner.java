@@ -40,9 +40,9 @@ public final class Planner implements AutoCloseable {
 
     private final Map<String, Future<PlannedTable>> tables = new ConcurrentHashMap<>();
     private final Map<String, Long> unlabelled = new ConcurrentHashMap<>();
-    private final Map<LabelEnd, PlannedTable> rowsBeforeLabels = Collections.synchronizedMap(new IdentityHashMap<>());
-    private final Queue<StepNote> remarks = new ConcurrentLinkedQueue<>();
-    private final Queue<Consumer<DurableFiles>> duties = new ConcurrentLinkedQueue<>();
+    private final Map<LabelLookahead, PlannedTable> rowsBeforeLabels = Collections.synchronizedMap(new IdentityHashMap<>());
+    private final Queue<StepNote> notes = new ConcurrentLinkedQueue<>();
+    private final Queue<Consumer<DurableFiles>> prePublishActions = new ConcurrentLinkedQueue<>();
     private final Queue<Future<?>> started = new ConcurrentLinkedQueue<>();
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
 
@@ -84,7 +84,7 @@ public final class Planner implements AutoCloseable {
     public <T, R> List<R> inParallel(List<T> items, Function<T, R> plan) {
         List<Future<R>> futures =
                 items.stream().map(item -> submit(() -> plan.apply(item))).toList();
-        futures.forEach(this::settle);
+        futures.forEach(this::awaitQuietly);
         return futures.stream().map(this::await).toList();
     }
 
@@ -99,21 +99,21 @@ public final class Planner implements AutoCloseable {
     }
 
     /** By table, and then in the order of its steps. */
-    public List<StepNote> remarks() {
-        return remarks.stream().sorted(Comparator.comparing(StepNote::table)).toList();
+    public List<StepNote> notes() {
+        return notes.stream().sorted(Comparator.comparing(StepNote::table)).toList();
     }
 
     /** See {@link PlanningContext#beforePublishing}. */
-    public List<Consumer<DurableFiles>> duties() {
-        return List.copyOf(duties);
+    public List<Consumer<DurableFiles>> prePublishActions() {
+        return List.copyOf(prePublishActions);
     }
 
-    void addDuty(Consumer<DurableFiles> duty) {
-        duties.add(duty);
+    void addPrePublishAction(Consumer<DurableFiles> action) {
+        prePublishActions.add(action);
     }
 
-    void add(StepNote remark) {
-        remarks.add(remark);
+    void add(StepNote note) {
+        notes.add(note);
     }
 
     void start(BoundTable table) {
@@ -124,7 +124,7 @@ public final class Planner implements AutoCloseable {
         unlabelled.merge(table, rows, Long::sum);
     }
 
-    Map<LabelEnd, PlannedTable> rowsBeforeLabels() {
+    Map<LabelLookahead, PlannedTable> rowsBeforeLabels() {
         return rowsBeforeLabels;
     }
 
@@ -150,14 +150,14 @@ public final class Planner implements AutoCloseable {
                 done++;
             }
             return rows;
-        } catch (StageNotRun unresolved) {
+        } catch (StageNotRun notRun) {
             for (BoundTable.Labelled step :
                     table.steps().subList(done, table.steps().size())) {
                 if (!step.step().isRowWise()) {
-                    stages.defer(table.name() + ", " + step.label(), unresolved);
+                    stages.defer(table.name() + ", " + step.label(), notRun);
                 }
             }
-            throw unresolved;
+            throw notRun;
         }
     }
 
@@ -165,8 +165,8 @@ public final class Planner implements AutoCloseable {
         Future<T> future = THREADS.submit(() -> {
             try {
                 return work.get();
-            } catch (StageNotRun unresolved) {
-                throw unresolved;
+            } catch (StageNotRun notRun) {
+                throw notRun;
             } catch (RuntimeException | Error fault) {
                 if (failure.compareAndSet(null, fault)) {
                     stages.cancel();
@@ -195,12 +195,12 @@ public final class Planner implements AutoCloseable {
     }
 
     /** An interruption cancels the work but still waits for it, so that none is left to disturb the next run. */
-    private void settle(Future<?> future) {
+    private void awaitQuietly(Future<?> future) {
         try {
             future.get();
         } catch (InterruptedException e) {
             stages.cancel();
-            settle(future);
+            awaitQuietly(future);
             Thread.currentThread().interrupt();
         } catch (ExecutionException thrownByAwait) {
             // Whoever needs its result gets its failure.
@@ -211,7 +211,7 @@ public final class Planner implements AutoCloseable {
     @Override
     public void close() {
         for (Future<?> future = started.poll(); future != null; future = started.poll()) {
-            settle(future);
+            awaitQuietly(future);
         }
     }
 }

@@ -25,13 +25,13 @@ public final class PlanningContext {
     private final Planner planner;
     private final String table;
     private final String label;
-    private final UnaryOperator<BoundTable> standIn;
+    private final UnaryOperator<BoundTable> substitute;
 
-    PlanningContext(Planner planner, String table, String label, UnaryOperator<BoundTable> standIn) {
+    PlanningContext(Planner planner, String table, String label, UnaryOperator<BoundTable> substitute) {
         this.planner = planner;
         this.table = table;
         this.label = label;
-        this.standIn = standIn;
+        this.substitute = substitute;
     }
 
     /** The rows that a task aims for. */
@@ -49,7 +49,7 @@ public final class PlanningContext {
 
     /** The same, with stages named by {@code more} as well. */
     public PlanningContext within(String more) {
-        return new PlanningContext(planner, table, label + ", " + more, standIn);
+        return new PlanningContext(planner, table, label + ", " + more, substitute);
     }
 
     /** The same, but each table that is asked for is replaced by another. */
@@ -73,20 +73,20 @@ public final class PlanningContext {
     }
 
     /** Runs a query with a small result for each part, and returns the rows of them all, in order. */
-    public Stream<TextRow> find(String what, List<Part> parts, UnaryOperator<Query> facts) {
-        List<RunSmallQuery.Facts> found =
+    public Stream<TextRow> queryEach(String what, List<Part> parts, UnaryOperator<Query> facts) {
+        List<RunSmallQuery.Result> found =
                 run(what, parts, part -> new RunSmallQuery(facts.apply(part.query()), part.rows()));
         return found.stream().flatMap(each -> each.rows().stream());
     }
 
     /** The rows of a table, which is planned once however many steps use it. */
     public PlannedTable table(BoundTable other) {
-        return planner.table(standIn.apply(other));
+        return planner.table(substitute.apply(other));
     }
 
     /** Starts on a table that will be needed soon, so that its stages run beside this step's. */
-    public void expect(BoundTable other) {
-        planner.start(standIn.apply(other));
+    public void prefetch(BoundTable other) {
+        planner.start(substitute.apply(other));
     }
 
     /** Plans independent things side by side. */
@@ -100,17 +100,17 @@ public final class PlanningContext {
     }
 
     /** Keeps the rows that a label is about to drop some of, since they tell a later label where the table ends. */
-    public void keepRowsBefore(LabelEnd label, PlannedTable rows) {
+    public void keepRowsBefore(LabelLookahead label, PlannedTable rows) {
         planner.rowsBeforeLabels().putIfAbsent(label, rows);
     }
 
     /** Those of a label that has been planned. */
-    public PlannedTable rowsBefore(LabelEnd label) {
+    public PlannedTable rowsBefore(LabelLookahead label) {
         return requireNonNull(planner.rowsBeforeLabels().get(label));
     }
 
     /** Adds to the summary of the run. See {@link StepNote}. */
-    public void remark(String topic, String sentence, Map<String, Object> facts) {
+    public void note(String topic, String sentence, Map<String, Object> facts) {
         planner.add(new StepNote(table, topic, sentence, facts));
     }
 
@@ -130,8 +130,8 @@ public final class PlanningContext {
     }
 
     /** Asks for something to be stored before any output is. Commands that write no output store nothing. */
-    public void beforePublishing(Consumer<DurableFiles> duty) {
-        planner.addDuty(duty);
+    public void beforePublishing(Consumer<DurableFiles> action) {
+        planner.addPrePublishAction(action);
     }
 
     /** The failure of this step, for a cause that has no closer place. */

@@ -28,7 +28,7 @@ public final class RangeSort {
             Collection<Part> gathered = Shuffle.gather(
                             planning, "shuffle to sort", keyed, rangeOf(bounds, 0, bounds.size()), ranges)
                     .values();
-            parts = new PlannedTable(table.schema(), List.copyOf(gathered), PlannedTable.Layout.FIXED).parts();
+            parts = new PlannedTable(table.schema(), List.copyOf(gathered), PlannedTable.Layout.STABLE).parts();
         }
         return parts.stream()
                 .map(part -> part.map(query -> query.orderBy(SortKey.list(keys))))
@@ -37,7 +37,7 @@ public final class RangeSort {
 
     private static List<String> bounds(PlanningContext planning, PlannedTable table, String key, int ranges) {
         long stride = Math.max(1, planning.blockRows() / SAMPLES_FOR_EACH_RANGE);
-        List<String> sample = planning.find(
+        List<String> sample = planning.queryEach(
                         "sample to sort",
                         PartBatches.of(table.parts(), 2 * planning.blockRows()),
                         query -> query.select("*, row_number() OVER () AS " + Sql.RESERVED + "number")

@@ -80,9 +80,9 @@ public record RowProvenance(Set<Source> sources, Set<Period> periods, Map<String
 
     /** The shape after a step, in which each column has what holds of the columns that it was computed from. */
     public static Schema follow(Schema input, BoundStep step) {
-        Map<String, RowProvenance> before = input.earlier().provenance().ofColumns;
+        Map<String, RowProvenance> before = input.labelContext().provenance().ofColumns;
         Schema output = step.schema();
-        RowProvenance after = output.earlier().provenance();
+        RowProvenance after = output.labelContext().provenance();
         if (before.isEmpty() || after.ofColumns.isEmpty()) {
             return output;
         }

@@ -21,7 +21,7 @@ public record RowWiseStep(Schema schema, UnaryOperator<Query> wrap, Predicate<St
 
     /** A step that leaves only the columns of a shape. */
     public static RowWiseStep keeping(Schema schema) {
-        SelectList items = SelectList.of(schema.carried());
+        SelectList items = SelectList.of(schema.physicalColumns());
         return new RowWiseStep(schema, query -> query.project(items));
     }
 
@@ -37,10 +37,10 @@ public record RowWiseStep(Schema schema, UnaryOperator<Query> wrap, Predicate<St
                         part.rows(),
                         part.origin(),
                         part.times().after(keepsColumn, filters),
-                        part.stretch().map(stretch -> stretch.after(wrap))))
+                        part.range().map(range -> range.after(wrap))))
                 .toList();
         return new PlannedTable(
-                schema, parts, input.layoutAs(schema), input.placement().keeping(keepsColumn));
+                schema, parts, input.layoutAs(schema), input.partitioning().keeping(keepsColumn));
     }
 
     @Override

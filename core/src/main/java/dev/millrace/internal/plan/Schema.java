@@ -20,21 +20,21 @@ import java.util.stream.Stream;
  * All that is known of a table before any row is read.
  *
  * @param groups the columns of the {@code group_by} in force
- * @param lost the roles whose columns a step has left out
+ * @param droppedRoles the roles whose columns a step has left out
  */
 public record Schema(
         List<Column> columns,
         RowOrder order,
         List<String> groups,
         ColumnRoles roles,
-        LabelContext earlier,
-        List<LostRole> lost) {
+        LabelContext labelContext,
+        List<DroppedRoleColumn> droppedRoles) {
     public static Schema of(List<Column> columns, RowOrder order) {
         return new Schema(columns, order, List.of(), ColumnRoles.NONE, LabelContext.NOTHING, List.of());
     }
 
     public Schema withColumns(List<Column> others) {
-        return new Schema(List.copyOf(others), order, groups, roles, earlier, lost);
+        return new Schema(List.copyOf(others), order, groups, roles, labelContext, droppedRoles);
     }
 
     public Schema plus(List<Column> more) {
@@ -42,37 +42,37 @@ public record Schema(
     }
 
     public Schema withOrder(RowOrder other) {
-        return new Schema(columns, other, groups, roles, earlier, lost);
+        return new Schema(columns, other, groups, roles, labelContext, droppedRoles);
     }
 
     public Schema withGroups(List<String> others) {
-        return new Schema(columns, order, others, roles, earlier, lost);
+        return new Schema(columns, order, others, roles, labelContext, droppedRoles);
     }
 
     public Schema withRoles(ColumnRoles others) {
-        return new Schema(columns, order, groups, others, earlier, lost);
+        return new Schema(columns, order, groups, others, labelContext, droppedRoles);
     }
 
-    public Schema withEarlier(LabelContext others) {
-        return new Schema(columns, order, groups, roles, others, lost);
+    public Schema withLabelContext(LabelContext others) {
+        return new Schema(columns, order, groups, roles, others, droppedRoles);
     }
 
-    public Schema withLost(List<LostRole> others) {
-        return new Schema(columns, order, groups, roles, earlier, others);
+    public Schema withDroppedRoles(List<DroppedRoleColumn> others) {
+        return new Schema(columns, order, groups, roles, labelContext, others);
     }
 
     public Schema withProvenance(RowProvenance other) {
-        return withEarlier(earlier.withProvenance(other));
+        return withLabelContext(labelContext.withProvenance(other));
     }
 
     /** After a step that makes rows of its own out of each group, and so ends the grouping. */
     public Schema summarisedAs(List<Column> others) {
-        return new Schema(List.copyOf(others), RowOrder.BY_VALUE, List.of(), roles, earlier, lost)
-                .withProvenance(earlier.provenance().plus(RowProvenance.ofPeriod(false)));
+        return new Schema(List.copyOf(others), RowOrder.BY_VALUE, List.of(), roles, labelContext, droppedRoles)
+                .withProvenance(labelContext.provenance().plus(RowProvenance.ofPeriod(false)));
     }
 
     /** The columns, then the hidden ones that carry the order. The query of every part gives exactly these. */
-    public List<Column> carried() {
+    public List<Column> physicalColumns() {
         return Stream.concat(columns.stream(), order.hidden().stream()).toList();
     }
 
@@ -85,7 +85,7 @@ public record Schema(
     }
 
     /** What orders events of equal time: the table's {@code order}, then the order of its rows. */
-    public List<SortKey> eventTies() {
+    public List<SortKey> eventTieBreakers() {
         return Stream.concat(roles.order().stream().map(name -> new SortKey(column(name), false)), sortKeys().stream())
                 .toList();
     }
@@ -105,10 +105,10 @@ public record Schema(
 
     /** The mistake of the step that left a column out, if this name is where a role was given to that column. */
     public Optional<MillraceException> lossOf(SourceText name) {
-        return lost.stream()
+        return droppedRoles.stream()
                 .filter(role -> role.column().equals(name))
                 .findFirst()
-                .map(LostRole::mistake);
+                .map(DroppedRoleColumn::mistake);
     }
 
     /** The columns of some names, each once. Every unknown one is reported. */
@@ -124,7 +124,7 @@ public record Schema(
     }
 
     /** What a step at some place goes by if it has no {@code by}: the groups, or else the table's key. */
-    public List<SourceText> usualKey(SourceLocation step) {
+    public List<SourceText> defaultKey(SourceLocation step) {
         return groups.isEmpty()
                 ? roles.key().orElse(List.of())
                 : groups.stream().map(group -> new SourceText(group, step)).toList();

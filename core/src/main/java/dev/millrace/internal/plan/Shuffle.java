@@ -83,7 +83,7 @@ public final class Shuffle {
     public static SortedMap<Integer, Part> gather(
             PlanningContext planning, String what, PlannedTable table, String shard, int shards) {
         List<Part> batches = PartBatches.of(table.parts(), 2 * planning.blockRows());
-        return collect(split(planning, what, batches, table.schema().carried(), shard, shards, List.of()));
+        return collect(split(planning, what, batches, table.schema().physicalColumns(), shard, shards, List.of()));
     }
 
     private static SortedMap<Integer, Part> collect(List<Map<Integer, Part>> batches) {
@@ -113,18 +113,18 @@ public final class Shuffle {
         if (shards == 1 || keys.isEmpty() || table.parts().size() == 1) {
             return new PlannedTable(table.schema(), List.of(Part.join(table.parts())), table.layout());
         }
-        return table.separated(plain, planning.blockRows()).orElseGet(() -> {
+        return table.regroupedBy(plain, planning.blockRows()).orElseGet(() -> {
             List<Part> parts = List.copyOf(
                     gather(planning, what, table, byHash(keys, shards), shards).values());
-            return new PlannedTable(table.schema(), parts, PlannedTable.Layout.FIXED)
-                    .apartBy(plain.size() == keys.size() ? plain : List.of());
+            return new PlannedTable(table.schema(), parts, PlannedTable.Layout.STABLE)
+                    .partitionedBy(plain.size() == keys.size() ? plain : List.of());
         });
     }
 
     /** Parts that share no value of the keys. Each has up to {@code taskRows}, or else the rows of just one bucket. */
     static List<Part> intoTasks(PlanningContext planning, PlannedTable table, List<Column> keys, long taskRows) {
         String bucketOfRow = byHash(keys.stream().map(Column::sql).toList(), MAX_SHARDS);
-        List<Column> columns = table.schema().carried();
+        List<Column> columns = table.schema().physicalColumns();
         List<Part> batches = PartBatches.of(table.parts(), planning.blockRows());
         List<Shuffled> blocks = write(planning, "shuffle", batches, columns, bucketOfRow, 64, List.of());
         SortedMap<Integer, Long> bucketRows = new TreeMap<>();

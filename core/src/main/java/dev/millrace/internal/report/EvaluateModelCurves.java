@@ -4,7 +4,7 @@ import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.sql.Query;
-import dev.millrace.internal.step.models.DrawableFit;
+import dev.millrace.internal.step.models.PlottableFit;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  *
  * @param groups each one's label, n, r2, edf, error and model, and then the least, mean and most of each variable
  */
-record EvaluateModelCurves(DrawableFit fit, Query groups, int variables, long weight) implements Task<EvaluateModelCurves.Result> {
+record EvaluateModelCurves(PlottableFit fit, Query groups, int variables, long weight) implements Task<EvaluateModelCurves.Result> {
     private static final int POINTS = 41;
     private static final int ERROR = 4;
     private static final int MODEL = 5;
@@ -39,8 +39,8 @@ record EvaluateModelCurves(DrawableFit fit, Query groups, int variables, long we
     private List<List<FittedCurves.Point>> curves(TextRow row) {
         IntToDoubleFunction number =
                 cell -> Objects.requireNonNullElse(ReportQueries.number(row, MODEL + 1 + cell), Double.NaN);
-        List<DrawableFit.Range> ranges = IntStream.range(0, fit.numbers().size())
-                .mapToObj(i -> new DrawableFit.Range(
+        List<PlottableFit.Range> ranges = IntStream.range(0, fit.numbers().size())
+                .mapToObj(i -> new PlottableFit.Range(
                         number.applyAsDouble(3 * i), number.applyAsDouble(3 * i + 1), number.applyAsDouble(3 * i + 2)))
                 .toList();
         return fit.curves(row.text(MODEL), ranges, variables, POINTS).stream()

@@ -7,7 +7,7 @@ import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
-import dev.millrace.internal.step.models.DrawableFit;
+import dev.millrace.internal.step.models.PlottableFit;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -47,7 +47,7 @@ record FittedCurves(
      * @param input the rows that were fitted
      * @param models the step's own rows
      */
-    static FittedCurves of(PlanningContext planning, DrawableFit fit, PlannedTable input, PlannedTable models) {
+    static FittedCurves of(PlanningContext planning, PlottableFit fit, PlannedTable input, PlannedTable models) {
         List<Column> numbers = fit.numbers();
         // Unlike their label, this text tells any two groups apart.
         String key = fit.groups().stream()

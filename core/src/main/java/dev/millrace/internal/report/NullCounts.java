@@ -17,7 +17,7 @@ record NullCounts(long rows, List<Long> nulls) {
                         Stream.of("count(*)"), columns.stream().map(column -> "count(*) - count(" + column.sql() + ")"))
                 .toList();
         long[] totals = new long[counts.size()];
-        for (RunSmallQuery.Facts facts : planning.run(
+        for (RunSmallQuery.Result facts : planning.run(
                 "count",
                 PartBatches.of(table.parts(), planning.blockRows()),
                 part -> new RunSmallQuery(part.query().select(counts), part.rows()))) {

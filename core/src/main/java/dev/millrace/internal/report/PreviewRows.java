@@ -41,7 +41,7 @@ final class PreviewRows {
                 : first;
         List<Part> firsts = PartBatches.of(table.map(table.schema(), ofPart).parts(), planning.blockRows());
         PlannedTable candidates = Blocks.store(
-                planning, "first rows", new PlannedTable(table.schema(), firsts, PlannedTable.Layout.LOOSE));
+                planning, "first rows", new PlannedTable(table.schema(), firsts, PlannedTable.Layout.UNORDERED));
         List<String> cells = table.schema().columns().stream()
                 .limit(MAX_COLUMNS)
                 .map(column -> "left((" + OutputFormats.CSV.render(column, planning.times()) + ")::VARCHAR, "

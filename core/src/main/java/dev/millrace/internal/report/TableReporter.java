@@ -10,7 +10,7 @@ import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.StageNotRun;
 import dev.millrace.internal.sink.FileSink;
 import dev.millrace.internal.step.locate.LocatedPoints;
-import dev.millrace.internal.step.models.DrawableFit;
+import dev.millrace.internal.step.models.PlottableFit;
 import java.util.List;
 import java.util.Optional;
 
@@ -30,7 +30,7 @@ public record TableReporter(
         Optional<String> gap = Optional.empty();
         try {
             PlannedTable rows = cached.table(table);
-            cached.remarks().stream()
+            cached.notes().stream()
                     .filter(remark -> remark.table().equals(table.name()) && redaction.mayShow(remark))
                     .forEach(figures.remarks::add);
             figures.rejects = rejects().orElse(null);
@@ -72,7 +72,7 @@ public record TableReporter(
             PlanningContext own = tasks().within(step.label());
             LocatedPoints.by(step.step(), steps, input)
                     .forEach(located -> figures.maps.add(Choropleth.of(own.within(located.layer()), located)));
-            DrawableFit.of(step.step())
+            PlottableFit.of(step.step())
                     .ifPresent(fit -> figures.curves.add(
                             FittedCurves.of(own, fit, cached.table(input), cached.table(output))));
         }

@@ -126,7 +126,7 @@ final class CommandContext implements AutoCloseable {
     }
 
     ReleaseLedger ledger(String table) {
-        return new PipelineLedgers(spec::fileOf, work().fingerprints()::hash).of(table);
+        return new PipelineLedgers(spec::fileOf, work().fileHashes()::hash).of(table);
     }
 
     ExecutingStageRunner running(Progress progress, ExecutingStageRunner.Retention retention) {
@@ -153,7 +153,7 @@ final class CommandContext implements AutoCloseable {
     /** @param stages runs the tasks that inspect the input files */
     BoundPipeline bind(StageRunner stages) {
         try (Planner planner = planner(stages)) {
-            BoundPipeline pipeline = PipelineBinder.bind(spec, mistakes, database(), planner, work().fingerprints());
+            BoundPipeline pipeline = PipelineBinder.bind(spec, mistakes, database(), planner, work().fileHashes());
             pipeline.allOutputs().forEach(output -> output.checkApartFrom(work().path()));
             rowBytes = pipeline.rowBytes();
             return pipeline;

@@ -77,7 +77,7 @@ record OutputPlanner(BoundPipeline pipeline, Planner planner) {
                                 source.rejects().map(FileSink::target)))
                         .toList(),
                 finished.stream().map(table -> summarise(table, replaced)).toList(),
-                planner.remarks());
+                planner.notes());
     }
 
     private RunSummary.Target summarise(Finished table, Set<Sink.Ready> replaced) {
@@ -103,7 +103,7 @@ record OutputPlanner(BoundPipeline pipeline, Planner planner) {
      */
     Set<Sink.Ready> publish(List<Sink.Ready> outputs, boolean releases, WorkFolder work) {
         if (releases) {
-            planner.duties().forEach(duty -> duty.accept(work.disk()));
+            planner.prePublishActions().forEach(duty -> duty.accept(work.disk()));
         }
         return new Publisher(work)
                 .publish(Stream.concat(

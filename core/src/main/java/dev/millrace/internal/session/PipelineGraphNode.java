@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.pipeline.BoundPipeline;
 import dev.millrace.internal.plan.BoundTable;
-import dev.millrace.internal.plan.DeclaredEnd;
+import dev.millrace.internal.plan.DeclaredDataEnd;
 import dev.millrace.internal.sql.Sql;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -42,7 +42,7 @@ public record PipelineGraphNode(String name, Kind kind, Optional<String> from, L
     }
 
     private static Stream<String> completeAs(BoundTable table) {
-        return table.start().roles().until().orElse(null) instanceof DeclaredEnd.EndOf other
+        return table.start().roles().until().orElse(null) instanceof DeclaredDataEnd.EndOf other
                 ? Stream.of(other.table().name())
                 : Stream.empty();
     }

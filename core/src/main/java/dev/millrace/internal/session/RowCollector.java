@@ -137,7 +137,7 @@ record RowCollector(CommandContext context, PlanningContext planning, PlannedTab
             return database.cursor(
                     sql,
                     query.files().stream()
-                            .map(file -> context.work().fingerprints().lastStamp(file.path()))
+                            .map(file -> context.work().fileHashes().lastStamp(file.path()))
                             .collect(joining()));
         } catch (QueryException fault) {
             database.useThreads(1);

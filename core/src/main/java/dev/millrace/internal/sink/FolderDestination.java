@@ -44,7 +44,7 @@ record FolderDestination(FileSink output) implements Destination {
             createPartition(DurableFiles.parent(part), folders, disk);
             Path unchanged = present.remove(piece.hash());
             if (unchanged == null
-                    || !work.fingerprints().matches(unchanged, piece.hash())
+                    || !work.fileHashes().matches(unchanged, piece.hash())
                     || !link(part, unchanged, disk)) {
                 disk.write(part, () -> Files.copy(piece.path(), part));
             }
@@ -78,7 +78,7 @@ record FolderDestination(FileSink output) implements Destination {
         work.disk().rename(draft, output.target());
         deleteOld(work.disk());
         for (Map.Entry<Path, String> part : parts().entrySet()) {
-            work.fingerprints().remember(part.getKey(), part.getValue());
+            work.fileHashes().remember(part.getKey(), part.getValue());
         }
     }
 

@@ -38,7 +38,7 @@ final class WideIntegers {
         List<String> tests = columns.stream()
                 .map(column -> "count(*) FILTER (" + overflows(column) + ")")
                 .toList();
-        List<RunSmallQuery.Facts> counts = planning.run(
+        List<RunSmallQuery.Result> counts = planning.run(
                 "measure integers", parts, part -> new RunSmallQuery(part.query().select(tests), part.rows()));
         return IntStream.range(0, columns.size())
                 .filter(i -> counts.stream().anyMatch(part -> part.rows().get(0).integer(i) > 0))

@@ -49,7 +49,7 @@ public record RowCounts(long kept, long rejected, PlannedTable rejects) {
      * @param rejects parts with the schema {@link #REJECTS} and exact row counts
      */
     public static RowCounts of(long kept, List<Part> rejects) {
-        return new RowCounts(kept, Part.rows(rejects), new PlannedTable(REJECTS, rejects, PlannedTable.Layout.FIXED));
+        return new RowCounts(kept, Part.rows(rejects), new PlannedTable(REJECTS, rejects, PlannedTable.Layout.STABLE));
     }
 
     /** These rows, less those that a later step set aside. */

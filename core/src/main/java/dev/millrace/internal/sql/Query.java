@@ -99,7 +99,7 @@ public sealed interface Query extends Serializable {
     }
 
     /** A query with the user's expressions that may make it fail. They add nothing to its SQL, so equality ignores them. */
-    record Probed(Query input, List<ExpressionProbe> suspects) implements Query {
+    record Probed(Query input, List<ExpressionProbe> own) implements Query {
         @Override
         public List<Serializable> pieces() {
             return List.of(input);
@@ -225,7 +225,7 @@ public sealed interface Query extends Serializable {
         List<ExpressionProbe> all = new ArrayList<>();
         inputs().forEach(input -> all.addAll(input.probes()));
         if (this instanceof Probed probed) {
-            all.addAll(probed.suspects());
+            all.addAll(probed.own());
         }
         return all;
     }

@@ -13,9 +13,9 @@ import java.time.format.DateTimeFormatter;
  *
  * <p>DuckDB's own casts will not do: those to microseconds round, and those to {@code TIMESTAMPTZ_NS} ignore the zone.
  *
- * @param overlap what becomes of a local time that a clock change repeats. DuckDB alone always takes the later instant
+ * @param repeatedTimes what becomes of a local time that a clock change repeats. DuckDB alone always takes the later instant
  */
-public record TimeSql(ZoneId zone, RepeatedTimePolicy overlap) implements Serializable {
+public record TimeSql(ZoneId zone, RepeatedTimePolicy repeatedTimes) implements Serializable {
     /** The function that a database outside UTC has, from a local midnight to the first instant of its day, in microseconds. */
     public static final String DAY_START_FUNCTION = "millrace_day_start_us";
 
@@ -76,7 +76,7 @@ public record TimeSql(ZoneId zone, RepeatedTimePolicy overlap) implements Serial
         if (to.equals(SqlType.INSTANT_NANOS) && from.isTemporal()) {
             return to.cast(toInstant(sql, from));
         }
-        return to.equals(SqlType.INSTANT) && from.isLocalTime() ? settled(sql, from, to, to.cast(sql)) : to.cast(sql);
+        return to.equals(SqlType.INSTANT) && from.isLocalTime() ? resolve(sql, from, to, to.cast(sql)) : to.cast(sql);
     }
 
     /** The same zone, with another rule for repeated times. */
@@ -85,13 +85,13 @@ public record TimeSql(ZoneId zone, RepeatedTimePolicy overlap) implements Serial
     }
 
     /** Whether a repeated time needs anything but DuckDB's own conversion. */
-    public boolean watchesOverlaps() {
-        return overlap != RepeatedTimePolicy.LATER && !isUtc();
+    public boolean resolvesRepeatedTimes() {
+        return repeatedTimes != RepeatedTimePolicy.LATER && !isUtc();
     }
 
     /** Whether a repeated time in data stops the run. */
-    public boolean refusesOverlaps() {
-        return overlap == RepeatedTimePolicy.FAIL && !isUtc();
+    public boolean refusesRepeatedTimes() {
+        return repeatedTimes == RepeatedTimePolicy.FAIL && !isUtc();
     }
 
     public ZoneOffsets offsets() {
@@ -99,7 +99,7 @@ public record TimeSql(ZoneId zone, RepeatedTimePolicy overlap) implements Serial
     }
 
     /** The end of a sentence that starts with a repeated time, and then the remedy. */
-    public String twice() {
+    public String repeatedTimeMessage() {
         return "happened twice in " + zone.getId() + ", as the clocks went back. " + RepeatedTimePolicy.REMEDY;
     }
 
@@ -107,7 +107,7 @@ public record TimeSql(ZoneId zone, RepeatedTimePolicy overlap) implements Serial
     public long nanosOf(LocalDateTime local) {
         ZonedDateTime earlier = local.atZone(zone);
         return nanos(
-                (overlap == RepeatedTimePolicy.EARLIER ? earlier : earlier.withLaterOffsetAtOverlap()).toInstant());
+                (repeatedTimes == RepeatedTimePolicy.EARLIER ? earlier : earlier.withLaterOffsetAtOverlap()).toInstant());
     }
 
     /** SQL for whether a timestamp with no offset is one that the clocks showed twice. Not for UTC. */
@@ -123,27 +123,27 @@ public record TimeSql(ZoneId zone, RepeatedTimePolicy overlap) implements Serial
 
     /** Text as an instant of some type, or null if it is none. */
     public String parse(String text, SqlType type) {
-        return settledText(text, type, tryCast(text, type));
+        return resolveText(text, type, tryCast(text, type));
     }
 
     /** The instant that some text stands for, given SQL for the one that DuckDB reads. */
-    public String settledText(String text, SqlType type, String usual) {
+    public String resolveText(String text, SqlType type, String byDefault) {
         SqlType local = type.hasNanos() ? SqlType.LOCAL_NANOS : SqlType.LOCAL_TIME;
-        return watchesOverlaps()
-                ? "CASE WHEN " + isRepeatedText(text) + " THEN " + chosen(tryCast(text, local), local, type) + " ELSE "
-                        + usual + " END"
-                : usual;
+        return resolvesRepeatedTimes()
+                ? "CASE WHEN " + isRepeatedText(text) + " THEN " + resolved(tryCast(text, local), local, type) + " ELSE "
+                        + byDefault + " END"
+                : byDefault;
     }
 
     /** The instant of a timestamp with no offset, given SQL for the one that DuckDB makes of it. */
-    public String settled(String local, SqlType from, SqlType to, String usual) {
-        return watchesOverlaps()
-                ? "CASE WHEN " + isRepeated(local, from) + " THEN " + chosen(local, from, to) + " ELSE " + usual
+    public String resolve(String local, SqlType from, SqlType to, String byDefault) {
+        return resolvesRepeatedTimes()
+                ? "CASE WHEN " + isRepeated(local, from) + " THEN " + resolved(local, from, to) + " ELSE " + byDefault
                         + " END"
-                : usual;
+                : byDefault;
     }
 
-    private static String chosen(String local, SqlType from, SqlType to) {
+    private static String resolved(String local, SqlType from, SqlType to) {
         String ticks = instantTicks(local, from);
         if (to.hasNanos()) {
             return fromNanos(from.hasNanos() ? ticks : ticks + " * 1000");
@@ -178,14 +178,14 @@ public record TimeSql(ZoneId zone, RepeatedTimePolicy overlap) implements Serial
         SqlType shown = isUtc() ? type : type.hasNanos() ? SqlType.INSTANT_NANOS : SqlType.INSTANT;
         String value = convert(sql, type, shown);
         String clock = clock(value, shown);
-        String usual = "replace(" + clock + "::VARCHAR, ' ', 'T')";
+        String byDefault = "replace(" + clock + "::VARCHAR, ' ', 'T')";
         // ISO's year 0 is 1 BC. No time with nanoseconds is that old.
         String ancient = "if(year(" + clock + ") < 0, '-', '') || printf('%04d', abs(year(" + clock
                 + "))) || regexp_replace(" + clock + "::VARCHAR, '^\\d+(\\S+).* ', '\\1T')";
         return withOffset(
                 type.hasNanos()
-                        ? usual
-                        : "if(" + value + " >= " + shown.cast("'0002-01-01'") + ", " + usual + ", " + ancient + ")",
+                        ? byDefault
+                        : "if(" + value + " >= " + shown.cast("'0002-01-01'") + ", " + byDefault + ", " + ancient + ")",
                 value,
                 shown);
     }
@@ -226,7 +226,7 @@ public record TimeSql(ZoneId zone, RepeatedTimePolicy overlap) implements Serial
 
     private String toInstant(String sql, SqlType type) {
         if (type.equals(SqlType.LOCAL_NANOS)) {
-            return settled(sql, type, SqlType.INSTANT_NANOS, "timezone(" + Sql.text(zone.getId()) + ", " + sql + ")");
+            return resolve(sql, type, SqlType.INSTANT_NANOS, "timezone(" + Sql.text(zone.getId()) + ", " + sql + ")");
         }
         return type.equals(SqlType.INSTANT_NANOS) ? sql : convert(sql, type, SqlType.INSTANT);
     }

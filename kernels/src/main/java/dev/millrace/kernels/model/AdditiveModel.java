@@ -14,20 +14,20 @@ public final class AdditiveModel {
                     + design.width() + ". Lower k, or remove a term");
         }
         IncrementalQr all = design.reduce(sample);
-        Penalties allPenalties = Penalties.of(design);
+        SmoothingPenalties allPenalties = SmoothingPenalties.of(design);
         double[] start = allPenalties.balancedWith(all);
         // A column that the data cannot tell from the others may still be settled by its penalty.
         int[] kept =
-                Penalties.below(all, allPenalties.levelled(Math.sqrt(rows))).independentColumns(LinearModel.COLLINEAR);
+                SmoothingPenalties.below(all, allPenalties.normalised(Math.sqrt(rows))).independentColumns(LinearModel.COLLINEAR);
         IncrementalQr data = all.select(kept);
-        Penalties penalties = allPenalties.select(kept);
-        Gcv best = SmoothnessSearch.minimise(logWeights -> new Gcv(data, penalties, rows, logWeights), start);
+        SmoothingPenalties penalties = allPenalties.select(kept);
+        GcvFit best = SmoothnessSearch.minimise(logWeights -> new GcvFit(data, penalties, rows, logWeights), start);
         if (!Double.isFinite(best.score())) {
             throw new UnfittableException("the penalties overflow. Bring the columns to similar scales with 'mutate'");
         }
         FitScores scores = FitScores.normal(sample, true, best.residualSquares(), best.edf(), best.score());
         return new FitResult(
-                Estimates.of(best.penalised(), kept, all.width(), scores.sigma() * scores.sigma(), rows - best.edf()),
+                CoefficientEstimates.of(best.penalised(), kept, all.width(), scores.sigma() * scores.sigma(), rows - best.edf()),
                 scores,
                 Arrays.stream(best.logWeights()).map(Math::exp).boxed().toList());
     }

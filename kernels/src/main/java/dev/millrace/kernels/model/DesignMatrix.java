@@ -4,12 +4,12 @@ import java.util.Arrays;
 import java.util.List;
 
 /** The columns of a model matrix: the products, and then those of each smooth. It is only ever made a strip at a time. */
-public record DesignMatrix(List<InteractionTerm> products, List<Smooth> smooths) {
+public record DesignMatrix(List<InteractionTerm> products, List<SmoothTerm> smooths) {
     /** The rows of a strip, which stays in the fastest cache. Being fixed, it also fixes the order of all rounding. */
-    static final int STRIP = 256;
+    static final int TILE_ROWS = 256;
 
     public int width() {
-        return products.size() + smooths.stream().mapToInt(Smooth::width).sum();
+        return products.size() + smooths.stream().mapToInt(SmoothTerm::width).sum();
     }
 
     boolean hasIntercept() {
@@ -17,37 +17,37 @@ public record DesignMatrix(List<InteractionTerm> products, List<Smooth> smooths)
     }
 
     /** Puts the rows [first, first + rows) at the start of the first {@link #width} columns of a strip. */
-    void fill(double[][] variables, int first, int rows, double[][] strip) {
+    void fill(double[][] variables, int first, int rows, double[][] tile) {
         int column = 0;
         for (InteractionTerm product : products) {
-            product.fill(variables, first, rows, strip[column++]);
+            product.fill(variables, first, rows, tile[column++]);
         }
-        for (Smooth smooth : smooths) {
-            smooth.fill(variables, first, rows, strip, column);
+        for (SmoothTerm smooth : smooths) {
+            smooth.fill(variables, first, rows, tile, column);
             column += smooth.width();
         }
     }
 
     /** One pass over the rows, which leaves all that least squares needs of them. */
     IncrementalQr reduce(TrainingRows sample) {
-        return reduce(sample, (first, rows, strip) -> {});
+        return reduce(sample, (first, rows, tile) -> {});
     }
 
     /** Changes the rows of a strip, whose last column is the response. */
     interface Adjustment {
-        void apply(int first, int rows, double[][] strip);
+        void apply(int first, int rows, double[][] tile);
     }
 
     IncrementalQr reduce(TrainingRows sample, Adjustment adjustment) {
         int width = width();
         IncrementalQr triangle = new IncrementalQr(width);
-        double[][] strip = new double[width + 1][Math.min(STRIP, sample.rows())];
-        for (int first = 0; first < sample.rows(); first += STRIP) {
-            int rows = Math.min(STRIP, sample.rows() - first);
-            fill(sample.variables, first, rows, strip);
-            System.arraycopy(sample.response, first, strip[width], 0, rows);
-            adjustment.apply(first, rows, strip);
-            triangle.add(strip, rows);
+        double[][] tile = new double[width + 1][Math.min(TILE_ROWS, sample.rows())];
+        for (int first = 0; first < sample.rows(); first += TILE_ROWS) {
+            int rows = Math.min(TILE_ROWS, sample.rows() - first);
+            fill(sample.variables, first, rows, tile);
+            System.arraycopy(sample.response, first, tile[width], 0, rows);
+            adjustment.apply(first, rows, tile);
+            triangle.add(tile, rows);
         }
         if (!triangle.isFinite()) {
             throw new UnfittableException("the values are too large to square. Scale them down with 'mutate'");
@@ -58,23 +58,23 @@ public record DesignMatrix(List<InteractionTerm> products, List<Smooth> smooths)
     /** The linear predictor of each row. */
     double[] times(double[] coefficients, TrainingRows sample) {
         double[] result = new double[sample.rows()];
-        double[][] strip = new double[width()][Math.min(STRIP, sample.rows())];
-        double[] sums = new double[STRIP];
-        for (int first = 0; first < sample.rows(); first += STRIP) {
-            int rows = Math.min(STRIP, sample.rows() - first);
-            fill(sample.variables, first, rows, strip);
-            combine(coefficients, strip, rows, sums);
+        double[][] tile = new double[width()][Math.min(TILE_ROWS, sample.rows())];
+        double[] sums = new double[TILE_ROWS];
+        for (int first = 0; first < sample.rows(); first += TILE_ROWS) {
+            int rows = Math.min(TILE_ROWS, sample.rows() - first);
+            fill(sample.variables, first, rows, tile);
+            combine(coefficients, tile, rows, sums);
             System.arraycopy(sums, 0, result, first, rows);
         }
         return result;
     }
 
     /** Sums the first columns of a strip, each times its weight. A weight of NaN leaves its column out. */
-    static void combine(double[] weights, double[][] strip, int rows, double[] sums) {
+    static void combine(double[] weights, double[][] tile, int rows, double[] sums) {
         Arrays.fill(sums, 0, rows, 0);
         for (int column = 0; column < weights.length; column++) {
             if (!Double.isNaN(weights[column])) {
-                IncrementalQr.addMultiple(weights[column], strip[column], sums, rows);
+                IncrementalQr.addMultiple(weights[column], tile[column], sums, rows);
             }
         }
     }

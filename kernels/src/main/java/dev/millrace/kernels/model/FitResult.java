@@ -7,4 +7,4 @@ import java.util.List;
  *
  * @param smoothing the weight of each smooth's penalty
  */
-public record FitResult(Estimates estimates, FitScores scores, List<Double> smoothing) {}
+public record FitResult(CoefficientEstimates estimates, FitScores scores, List<Double> smoothing) {}

@@ -18,14 +18,14 @@ public record FitScores(
      */
     static FitScores normal(TrainingRows sample, boolean centred, double residualSquares, double edf, double gcv) {
         int rows = sample.rows();
-        double freedom = rows - edf;
+        double degreesOfFreedom = rows - edf;
         // With as many coefficients as rows, all that is left is rounding.
-        double left = freedom > 0 ? residualSquares : 0;
+        double left = degreesOfFreedom > 0 ? residualSquares : 0;
         double unexplained = left / sample.squaresAbout(centred ? sample.mean() : 0);
         return new FitScores(
                 1 - unexplained,
-                1 - unexplained * (centred ? rows - 1 : rows) / freedom,
-                Math.sqrt(left / freedom),
+                1 - unexplained * (centred ? rows - 1 : rows) / degreesOfFreedom,
+                Math.sqrt(left / degreesOfFreedom),
                 edf,
                 gcv,
                 left,

@@ -11,7 +11,7 @@ import org.ejml.dense.row.decomposition.TriangularSolver_DDRM;
  */
 final class IncrementalQr {
     /** Less than this is what rounding left of nothing, and its reciprocal could overflow. */
-    private static final double LEAST_SQUARES = 1e-280;
+    private static final double MIN_SUM_OF_SQUARES = 1e-280;
 
     private final int width;
 
@@ -37,11 +37,11 @@ final class IncrementalQr {
     }
 
     /** Adds the first rows of a strip, which it overwrites. The strip is by columns, and its last is the response. */
-    void add(double[][] strip, int rows) {
+    void add(double[][] tile, int rows) {
         double[] products = new double[width + 1];
         for (int pivot = 0; pivot <= width; pivot++) {
-            multiply(strip, pivot, rows, products);
-            if (products[pivot] < LEAST_SQUARES) {
+            multiply(tile, pivot, rows, products);
+            if (products[pivot] < MIN_SUM_OF_SQUARES) {
                 continue;
             }
             double[] top = cells[pivot];
@@ -52,20 +52,20 @@ final class IncrementalQr {
             for (int column = pivot + 1; column <= width; column++) {
                 double multiple = (head * top[column] + products[column]) * scale;
                 top[column] += multiple * head;
-                addMultiple(multiple, strip[pivot], strip[column], rows);
+                addMultiple(multiple, tile[pivot], tile[column], rows);
             }
         }
     }
 
     /** The inner products of a column with itself and those after it, four at a time so that no sum waits for itself. */
-    private static void multiply(double[][] strip, int pivot, int rows, double[] products) {
-        double[] with = strip[pivot];
-        int last = strip.length - 1;
+    private static void multiply(double[][] tile, int pivot, int rows, double[] products) {
+        double[] with = tile[pivot];
+        int last = tile.length - 1;
         for (int column = pivot; column <= last; column += 4) {
-            double[] a = strip[column];
-            double[] b = strip[Math.min(column + 1, last)];
-            double[] c = strip[Math.min(column + 2, last)];
-            double[] d = strip[Math.min(column + 3, last)];
+            double[] a = tile[column];
+            double[] b = tile[Math.min(column + 1, last)];
+            double[] c = tile[Math.min(column + 2, last)];
+            double[] d = tile[Math.min(column + 3, last)];
             double sumA = 0;
             double sumB = 0;
             double sumC = 0;
@@ -128,14 +128,14 @@ final class IncrementalQr {
         if (columns.length == width) {
             return this;
         }
-        double[][] strip = new double[columns.length + 1][width + 1];
+        double[][] tile = new double[columns.length + 1][width + 1];
         for (int i = 0; i <= columns.length; i++) {
             for (int row = 0; row <= width; row++) {
-                strip[i][row] = cells[row][i < columns.length ? columns[i] : width];
+                tile[i][row] = cells[row][i < columns.length ? columns[i] : width];
             }
         }
         IncrementalQr selected = new IncrementalQr(columns.length);
-        selected.add(strip, width + 1);
+        selected.add(tile, width + 1);
         return selected;
     }
 

@@ -22,37 +22,37 @@ final class SmoothnessSearch {
     private static final double CONVERGED = 1e-8;
 
     /** This far from the first guess, a smooth is a straight line or has no penalty, to ten digits. */
-    private static final double REACH = 25;
+    private static final double MAX_DISTANCE = 25;
 
     private static final double STRIDE = 2;
     private static final int MAX_STRIDES = 5;
 
-    private final Function<double[], Gcv> fitAt;
+    private final Function<double[], GcvFit> fitAt;
     private final double[] start;
 
-    private SmoothnessSearch(Function<double[], Gcv> fitAt, double[] start) {
+    private SmoothnessSearch(Function<double[], GcvFit> fitAt, double[] start) {
         this.fitAt = fitAt;
         this.start = start;
     }
 
-    static Gcv minimise(Function<double[], Gcv> fitAt, double[] start) {
+    static GcvFit minimise(Function<double[], GcvFit> fitAt, double[] start) {
         SmoothnessSearch search = new SmoothnessSearch(fitAt, start);
-        Gcv first = fitAt.apply(start);
+        GcvFit first = fitAt.apply(start);
         return start.length == 0 ? first : search.descend(first);
     }
 
-    private Gcv descend(Gcv first) {
-        Gcv best = first;
+    private GcvFit descend(GcvFit first) {
+        GcvFit best = first;
         for (int step = 0; step < MAX_STEPS; step++) {
-            Gcv from = best;
-            Gcv.Slopes slopes = from.slopes();
-            best = newtonStep(slopes)
+            GcvFit from = best;
+            GcvFit.Derivatives derivatives = from.derivatives();
+            best = newtonStep(derivatives)
                     .flatMap(newton -> improve(from, newton, NEWTON_TRIES))
-                    .or(() -> improve(from, steepestStep(slopes), DESCENT_TRIES))
+                    .or(() -> improve(from, steepestStep(derivatives), DESCENT_TRIES))
                     .orElse(from);
             if (!gains(from, best)) {
                 // A stride may also end on a new slope, and then the descent goes on.
-                best = followPlateaus(best, slopes.gradient());
+                best = followPlateaus(best, derivatives.gradient());
                 if (!gains(from, best)) {
                     return best;
                 }
@@ -61,39 +61,39 @@ final class SmoothnessSearch {
         throw new UnfittableException("the search for the smoothness did not converge in " + MAX_STEPS + " steps");
     }
 
-    private static boolean gains(Gcv from, Gcv to) {
+    private static boolean gains(GcvFit from, GcvFit to) {
         return from.score() - to.score() > CONVERGED * to.score();
     }
 
     /** Nothing unless the Hessian is positive definite. */
-    private static Optional<double[]> newtonStep(Gcv.Slopes slopes) {
-        DMatrixRMaj lower = slopes.hessian().copy();
+    private static Optional<double[]> newtonStep(GcvFit.Derivatives derivatives) {
+        DMatrixRMaj lower = derivatives.hessian().copy();
         if (!new CholeskyDecompositionInner_DDRM(true).decompose(lower)) {
             return Optional.empty();
         }
-        DMatrixRMaj step = slopes.gradient().copy();
+        DMatrixRMaj step = derivatives.gradient().copy();
         TriangularSolver_DDRM.solveL(lower.data, step.data, lower.numRows);
         TriangularSolver_DDRM.solveTranL(lower.data, step.data, lower.numRows);
         CommonOps_DDRM.scale(-Math.min(1, LONGEST_NEWTON_STEP / CommonOps_DDRM.elementMaxAbs(step)), step);
         return Optional.of(step.data);
     }
 
-    private static double[] steepestStep(Gcv.Slopes slopes) {
-        double longest = CommonOps_DDRM.elementMaxAbs(slopes.gradient());
-        return Arrays.stream(slopes.gradient().data)
+    private static double[] steepestStep(GcvFit.Derivatives derivatives) {
+        double longest = CommonOps_DDRM.elementMaxAbs(derivatives.gradient());
+        return Arrays.stream(derivatives.gradient().data)
                 .map(slope -> -slope / longest)
                 .toArray();
     }
 
     /** The first of a step, its half, its quarter and so on that lowers the score. */
-    private Optional<Gcv> improve(Gcv from, double[] step, int tries) {
+    private Optional<GcvFit> improve(GcvFit from, double[] step, int tries) {
         for (int halvings = 0; halvings < tries; halvings++) {
             double[] to = new double[step.length];
             for (int i = 0; i < to.length; i++) {
                 double moved = from.logWeights()[i] + Math.scalb(step[i], -halvings);
-                to[i] = Math.min(Math.max(moved, start[i] - REACH), start[i] + REACH);
+                to[i] = Math.min(Math.max(moved, start[i] - MAX_DISTANCE), start[i] + MAX_DISTANCE);
             }
-            Gcv tried = fitAt.apply(to);
+            GcvFit tried = fitAt.apply(to);
             if (tried.score() < from.score()) {
                 return Optional.of(tried);
             }
@@ -102,13 +102,13 @@ final class SmoothnessSearch {
     }
 
     /** Where the best weight is zero or infinite, the score flattens long before. Long strides go the rest of the way. */
-    private Gcv followPlateaus(Gcv from, DMatrixRMaj gradient) {
-        Gcv best = from;
+    private GcvFit followPlateaus(GcvFit from, DMatrixRMaj gradient) {
+        GcvFit best = from;
         for (int smooth = 0; smooth < start.length; smooth++) {
             double[] step = new double[start.length];
             step[smooth] = -Math.copySign(STRIDE, gradient.get(smooth));
             for (int stride = 0; stride < MAX_STRIDES; stride++) {
-                Optional<Gcv> better = improve(best, step, 1);
+                Optional<GcvFit> better = improve(best, step, 1);
                 if (better.isEmpty()) {
                     break;
                 }

@@ -23,8 +23,8 @@ class AdditiveModelTest {
             double[] response = IntStream.range(0, rows)
                     .mapToDouble(row -> variables[1][row] + Math.sin(2 * variables[2][row]) + random.nextGaussian())
                     .toArray();
-            List<Smooth> smooths = IntStream.range(2, variables.length)
-                    .mapToObj(i -> Smooth.over(i, variables[i], 3 + random.nextInt(9)))
+            List<SmoothTerm> smooths = IntStream.range(2, variables.length)
+                    .mapToObj(i -> SmoothTerm.over(i, variables[i], 3 + random.nextInt(9)))
                     .toList();
             return new Problem(
                     new DesignMatrix(Oracle.linear(2).products(), smooths), new TrainingRows(response, variables));
@@ -52,8 +52,8 @@ class AdditiveModelTest {
             return sample.rows() * oracle.residualSquares() / Math.pow(sample.rows() - oracle.edf(), 2);
         }
 
-        Gcv at(double[] logWeights) {
-            return new Gcv(design.reduce(sample), Penalties.of(design), sample.rows(), logWeights);
+        GcvFit at(double[] logWeights) {
+            return new GcvFit(design.reduce(sample), SmoothingPenalties.of(design), sample.rows(), logWeights);
         }
     }
 
@@ -70,7 +70,7 @@ class AdditiveModelTest {
                 .mapToDouble(i -> i + 0.7 * random.nextDouble())
                 .toArray();
         double[] values = random.doubles(knots.length).toArray();
-        Spline spline = Spline.cardinal(knots).times(new DMatrixRMaj(values));
+        CubicSplineBasis spline = CubicSplineBasis.cardinal(knots).times(new DMatrixRMaj(values));
         DoubleUnaryOperator f = x -> {
             double[][] cell = new double[1][1];
             spline.evaluate(x, cell, 0, 0);
@@ -99,7 +99,7 @@ class AdditiveModelTest {
 
     @Example
     void knotsAreQuantilesOfTheDistinctValues() {
-        assertThat(Smooth.over(0, new double[] {7, 0.0, 7, 7, -0.0, -1, -5, 7, 100, 3}, 3)
+        assertThat(SmoothTerm.over(0, new double[] {7, 0.0, 7, 7, -0.0, -1, -5, 7, 100, 3}, 3)
                         .knots())
                 .containsExactly(-5, 1.5, 100);
     }
@@ -119,17 +119,17 @@ class AdditiveModelTest {
                 random.doubles(problem.design().smooths().size(), -2, 6).toArray();
         double step = 1e-4;
 
-        Gcv.Slopes slopes = problem.at(point).slopes();
+        GcvFit.Derivatives derivatives = problem.at(point).derivatives();
 
         assertThat(problem.at(point).score()).isCloseTo(problem.naiveScore(point), within(1e-10));
         for (int i = 0; i < point.length; i++) {
-            Gcv above = problem.at(moved(point, i, step));
-            Gcv below = problem.at(moved(point, i, -step));
-            assertThat(slopes.gradient().get(i)).isCloseTo((above.score() - below.score()) / (2 * step), within(1e-8));
+            GcvFit above = problem.at(moved(point, i, step));
+            GcvFit below = problem.at(moved(point, i, -step));
+            assertThat(derivatives.gradient().get(i)).isCloseTo((above.score() - below.score()) / (2 * step), within(1e-8));
             for (int j = 0; j < point.length; j++) {
-                double change = above.slopes().gradient().get(j)
-                        - below.slopes().gradient().get(j);
-                assertThat(slopes.hessian().get(i, j)).isCloseTo(change / (2 * step), within(1e-8));
+                double change = above.derivatives().gradient().get(j)
+                        - below.derivatives().gradient().get(j);
+                assertThat(derivatives.hessian().get(i, j)).isCloseTo(change / (2 * step), within(1e-8));
             }
         }
     }
@@ -184,7 +184,7 @@ class AdditiveModelTest {
 
     /** From an intercept, with 2 products also x itself, and s(x). */
     private static double[] predictions(double[] x, double[] y, int products) {
-        DesignMatrix design = new DesignMatrix(Oracle.linear(products).products(), List.of(Smooth.over(1, x, 10)));
+        DesignMatrix design = new DesignMatrix(Oracle.linear(products).products(), List.of(SmoothTerm.over(1, x, 10)));
         FitResult fitted =
                 AdditiveModel.fit(design, new TrainingRows(y.clone(), new double[][] {x.clone(), x.clone()}));
         double[] means = new double[x.length];

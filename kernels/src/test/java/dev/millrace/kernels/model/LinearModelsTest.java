@@ -89,7 +89,7 @@ class LinearModelsTest {
 
     /** With a canonical link, the likelihood is greatest where each column is orthogonal to the residuals. */
     @Property(seed = "3", tries = 150)
-    void aGlmSolvesTheLikelihoodEquations(@ForAll long seed, @ForAll Family family) {
+    void aGlmSolvesTheLikelihoodEquations(@ForAll long seed, @ForAll GlmFamily family) {
         Random random = new Random(seed);
         int rows = 100 + random.nextInt(500);
         double[][] columns = Oracle.randomColumns(random, 2 + random.nextInt(4), rows);
@@ -99,7 +99,7 @@ class LinearModelsTest {
             case GAMMA -> Math.exp(columns[1][row] / 2) * random.nextExponential();
         });
 
-        Estimates estimates = GeneralisedModel.fit(
+        CoefficientEstimates estimates = GeneralisedLinearModel.fit(
                         Oracle.linear(columns.length), family, new TrainingRows(response, columns))
                 .estimates();
 
@@ -136,18 +136,18 @@ class LinearModelsTest {
         Random random = new Random(seed);
         int rows = 60 + random.nextInt(3000);
         int rare = 3 + random.nextInt(10);
-        Family family = isBinomial ? Family.BINOMIAL : Family.POISSON;
+        GlmFamily family = isBinomial ? GlmFamily.BINOMIAL : GlmFamily.POISSON;
         double[] level = column(rows, row -> row < rare ? 1 : 0);
         double[] response = column(rows, row -> row < rare ? 0 : row % 2);
 
-        assertThatThrownBy(() -> GeneralisedModel.fit(
+        assertThatThrownBy(() -> GeneralisedLinearModel.fit(
                         Oracle.linear(2),
                         family,
                         new TrainingRows(response.clone(), new double[][] {level.clone(), level.clone()})))
                 .hasMessageStartingWith("separation");
 
         response[0] = 1;
-        double[] estimates = GeneralisedModel.fit(
+        double[] estimates = GeneralisedLinearModel.fit(
                         Oracle.linear(2), family, new TrainingRows(response, new double[][] {level.clone(), level}))
                 .estimates()
                 .coefficients();
@@ -159,8 +159,8 @@ class LinearModelsTest {
         double[] x = column(203, row -> row < 200 ? row % 2 : 500);
         double[] response = column(203, row -> row >= 200 ? 1 : (row / 2 % 4 == 0) == (row % 2 == 0) ? 1 : 0);
 
-        double[] estimates = GeneralisedModel.fit(
-                        Oracle.linear(2), Family.BINOMIAL, new TrainingRows(response, new double[][] {x.clone(), x}))
+        double[] estimates = GeneralisedLinearModel.fit(
+                        Oracle.linear(2), GlmFamily.BINOMIAL, new TrainingRows(response, new double[][] {x.clone(), x}))
                 .estimates()
                 .coefficients();
 

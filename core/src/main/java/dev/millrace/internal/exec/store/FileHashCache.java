@@ -22,34 +22,34 @@ import java.util.concurrent.ConcurrentHashMap;
  * file is not read: its hash is that of its address and the store's own checksum.
  */
 public final class FileHashCache {
-    private record Known(String stamp, String hash) {}
+    private record Entry(String stamp, String hash) {}
 
-    private record Saved(Map<String, Known> files) {}
+    private record Saved(Map<String, Entry> files) {}
 
-    private final JsonSideFiles notes;
-    private final Path note;
-    private final Map<String, Known> known = new ConcurrentHashMap<>();
+    private final ChecksummedJsonFiles jsonFiles;
+    private final Path savedFile;
+    private final Map<String, Entry> known = new ConcurrentHashMap<>();
 
     /** The stamp that each file had when this command first looked at it. */
     private final Map<String, String> firstStamps = new ConcurrentHashMap<>();
 
     private volatile boolean changed;
 
-    FileHashCache(JsonSideFiles notes, Path note) {
-        this.notes = notes;
-        this.note = note;
-        JsonSideFiles.read(note, Saved.class).ifPresent(saved -> known.putAll(saved.files()));
+    FileHashCache(ChecksummedJsonFiles jsonFiles, Path savedFile) {
+        this.jsonFiles = jsonFiles;
+        this.savedFile = savedFile;
+        ChecksummedJsonFiles.read(savedFile, Saved.class).ifPresent(saved -> known.putAll(saved.files()));
     }
 
     public String hash(Path file) throws IOException {
         String stamp = DurableFiles.stamp(file);
         firstStamps.putIfAbsent(file.toString(), stamp);
-        Known before = known.get(file.toString());
+        Entry before = known.get(file.toString());
         if (before != null && before.stamp().equals(stamp)) {
             return before.hash();
         }
         String hash = hashAfresh(file);
-        put(file, new Known(stamp, hash));
+        put(file, new Entry(stamp, hash));
         return hash;
     }
 
@@ -87,7 +87,7 @@ public final class FileHashCache {
 
     /** The stamp that a file had when it was last hashed, if it has been. */
     public String lastStamp(Path file) {
-        Known last = known.get(file.toString());
+        Entry last = known.get(file.toString());
         return last == null ? "" : last.stamp();
     }
 
@@ -95,18 +95,18 @@ public final class FileHashCache {
     public void remember(Path file, String hash) throws IOException {
         String stamp = DurableFiles.stamp(file);
         firstStamps.put(file.toString(), stamp);
-        put(file, new Known(stamp, hash));
+        put(file, new Entry(stamp, hash));
     }
 
-    private void put(Path file, Known fingerprint) {
-        known.put(file.toString(), fingerprint);
+    private void put(Path file, Entry entry) {
+        known.put(file.toString(), entry);
         changed = true;
     }
 
     void save() throws IOException {
         if (changed) {
             known.keySet().removeIf(this::isStale);
-            notes.write(note, new Saved(known));
+            jsonFiles.write(savedFile, new Saved(known));
             changed = false;
         }
     }

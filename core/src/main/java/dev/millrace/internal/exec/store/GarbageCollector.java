@@ -20,19 +20,19 @@ record GarbageCollector(DurableFiles disk, Path manifests, Path blocks) {
      */
     FreedSpace sweep(Predicate<String> keyIsWanted) throws IOException {
         FreedSpace freed = new FreedSpace(0, 0);
-        Set<String> named = new HashSet<>();
+        Set<String> listed = new HashSet<>();
         for (Path manifest : DurableFiles.list(manifests)) {
             String key = DurableFiles.name(manifest);
             boolean isWanted = Files.isRegularFile(manifest) && !key.endsWith(DurableFiles.DRAFT) && keyIsWanted.test(key);
             Optional<Manifest> kept = isWanted ? Manifest.read(manifest) : Optional.empty();
             if (kept.isPresent()) {
-                kept.get().files().forEach(entry -> named.add(entry.file()));
+                kept.get().files().forEach(entry -> listed.add(entry.file()));
             } else {
                 freed = remove(manifest, freed);
             }
         }
         for (Path block : DurableFiles.list(blocks)) {
-            freed = named.contains(DurableFiles.name(block)) ? freed : remove(block, freed);
+            freed = listed.contains(DurableFiles.name(block)) ? freed : remove(block, freed);
         }
         return freed;
     }

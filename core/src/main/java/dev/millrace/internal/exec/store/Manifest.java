@@ -70,7 +70,7 @@ record Manifest(List<Entry> files, JsonReader unread) {
 
     /** Reads as far as the list of files. It is empty if the manifest is damaged, or of another version. */
     static Optional<Manifest> read(Path path) throws IOException {
-        Optional<String> text = JsonSideFiles.unseal(new String(Files.readAllBytes(path), UTF_8));
+        Optional<String> text = ChecksummedJsonFiles.verified(new String(Files.readAllBytes(path), UTF_8));
         if (text.isEmpty() || !text.get().startsWith(START)) {
             return Optional.empty();
         }

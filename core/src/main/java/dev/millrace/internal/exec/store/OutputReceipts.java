@@ -9,11 +9,11 @@ import java.util.Optional;
 public final class OutputReceipts {
     private record Receipt(String source, String stamp) {}
 
-    private final JsonSideFiles notes;
+    private final ChecksummedJsonFiles jsonFiles;
     private final Path folder;
 
-    OutputReceipts(JsonSideFiles notes, Path folder) {
-        this.notes = notes;
+    OutputReceipts(ChecksummedJsonFiles jsonFiles, Path folder) {
+        this.jsonFiles = jsonFiles;
         this.folder = folder;
     }
 
@@ -24,14 +24,14 @@ public final class OutputReceipts {
      * @param stamp words that change whenever the output does
      */
     public boolean isCurrent(Path output, String source, String stamp) {
-        return JsonSideFiles.read(note(output), Receipt.class).equals(Optional.of(new Receipt(source, stamp)));
+        return ChecksummedJsonFiles.read(receiptFile(output), Receipt.class).equals(Optional.of(new Receipt(source, stamp)));
     }
 
     public void record(Path output, String source, String stamp) throws IOException {
-        notes.write(note(output), new Receipt(source, stamp));
+        jsonFiles.write(receiptFile(output), new Receipt(source, stamp));
     }
 
-    private Path note(Path output) {
+    private Path receiptFile(Path output) {
         return folder.resolve(ContentHash.of(output.toString()));
     }
 }

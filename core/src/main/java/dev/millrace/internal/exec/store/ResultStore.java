@@ -1,9 +1,9 @@
 package dev.millrace.internal.exec.store;
 
-import dev.millrace.internal.exec.store.Manifest.Entry;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.base.files.RemoteFileSystem;
+import dev.millrace.internal.exec.store.Manifest.Entry;
 import dev.millrace.internal.sql.DataFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,16 +13,16 @@ import java.util.Optional;
 
 /** The committed results of tasks. A result exists once, and only once, its manifest does. */
 public final class ResultStore {
-    private final JsonSideFiles notes;
+    private final ChecksummedJsonFiles jsonFiles;
     private final Path manifests;
     private final Path blocks;
-    private final FileHashCache fingerprints;
+    private final FileHashCache fileHashes;
 
-    ResultStore(JsonSideFiles notes, Path manifests, Path blocks, FileHashCache fingerprints) {
-        this.notes = notes;
+    ResultStore(ChecksummedJsonFiles jsonFiles, Path manifests, Path blocks, FileHashCache fileHashes) {
+        this.jsonFiles = jsonFiles;
         this.manifests = manifests;
         this.blocks = blocks;
-        this.fingerprints = fingerprints;
+        this.fileHashes = fileHashes;
     }
 
     /** The result under a key, unless it was never committed or any part of it is missing or damaged. */
@@ -42,7 +42,7 @@ public final class ResultStore {
         try {
             return RemoteFileSystem.has(file)
                     ? DurableFiles.stamp(file).equals(entry.stamp())
-                    : fingerprints.matches(file, entry.hash());
+                    : fileHashes.matches(file, entry.hash());
         } catch (IOException missing) {
             return false;
         }
@@ -58,7 +58,7 @@ public final class ResultStore {
             // Asking after each of a shuffle's remote blocks, for each of its readers, would take longer than the
             // shuffle.
             boolean isRemoteBlock = RemoteFileSystem.has(blocks) && input.path().startsWith(blocks);
-            if (!isRemoteBlock && !fingerprints.isUntouched(input.path())) {
+            if (!isRemoteBlock && !fileHashes.isUntouched(input.path())) {
                 throw MillraceException.failure(
                         input.name() + " changed during the run. Run again once nothing is writing to it.");
             }
@@ -69,7 +69,7 @@ public final class ResultStore {
     public void commit(TaskKey key, Object result) {
         checkInputs(key.inputs());
         try {
-            notes.writeJson(manifest(key), Manifest.json(result, this::entry));
+            jsonFiles.writeJson(manifest(key), Manifest.json(result, this::entry));
         } catch (IOException e) {
             throw MillraceException.cannot("write to the work folder", e);
         }
@@ -81,7 +81,7 @@ public final class ResultStore {
             if (RemoteFileSystem.has(file)) {
                 return new Entry(DurableFiles.name(file), block.hash(), DurableFiles.stamp(file));
             }
-            fingerprints.remember(file, block.hash());
+            fileHashes.remember(file, block.hash());
             return new Entry(DurableFiles.name(file), block.hash(), null);
         } catch (IOException e) {
             throw MillraceException.cannot("write to the work folder", e);

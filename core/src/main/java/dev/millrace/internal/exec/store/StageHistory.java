@@ -19,23 +19,23 @@ import java.util.stream.Collectors;
 /** What each stage of a pipeline read when it last ran, from which follows why it must run again. */
 public final class StageHistory {
     /** @param inputs the hashes of the files that it read, by their names */
-    private record Seen(String setting, Map<String, Set<String>> inputs, Set<String> keys) {}
+    private record StageRecord(String setting, Map<String, Set<String>> inputs, Set<String> keys) {}
 
     /** @param pipeline the path of the pipeline file from the work folder */
-    private record Saved(String pipeline, Map<String, Seen> stages) {}
+    private record Saved(String pipeline, Map<String, StageRecord> stages) {}
 
-    private final JsonSideFiles notes;
-    private final Path note;
+    private final ChecksummedJsonFiles jsonFiles;
+    private final Path savedFile;
     private final String pipeline;
-    private final Map<String, Seen> saved;
-    private final Map<String, Seen> now;
-    private Map<String, Seen> before;
+    private final Map<String, StageRecord> saved;
+    private final Map<String, StageRecord> now;
+    private Map<String, StageRecord> before;
 
-    StageHistory(JsonSideFiles notes, Path note, String pipeline) {
-        this.notes = notes;
+    StageHistory(ChecksummedJsonFiles jsonFiles, Path savedFile, String pipeline) {
+        this.jsonFiles = jsonFiles;
         this.pipeline = pipeline;
-        this.note = note;
-        this.saved = JsonSideFiles.read(note, Saved.class).map(Saved::stages).orElse(Map.of());
+        this.savedFile = savedFile;
+        this.saved = ChecksummedJsonFiles.read(savedFile, Saved.class).map(Saved::stages).orElse(Map.of());
         this.now = new ConcurrentHashMap<>(saved);
         this.before = saved;
     }
@@ -46,7 +46,7 @@ public final class StageHistory {
 
     /** Records a stage that has finished. */
     public void record(String stage, List<TaskKey> keys, TimeSql times) {
-        now.put(stage, seen(keys, times));
+        now.put(stage, recordOf(keys, times));
     }
 
     /** The keys of the tasks that each stage last had. */
@@ -60,24 +60,24 @@ public final class StageHistory {
     }
 
     boolean isIn(Path file) {
-        return file.equals(note);
+        return file.equals(savedFile);
     }
 
     /** The keys in another pipeline's history, if that pipeline still matters. */
-    static Set<String> keysIn(Path note, Predicate<String> matters) {
-        return JsonSideFiles.read(note, Saved.class)
+    static Set<String> keysIn(Path savedFile, Predicate<String> matters) {
+        return ChecksummedJsonFiles.read(savedFile, Saved.class)
                 .filter(saved -> matters.test(saved.pipeline()))
                 .map(saved -> keysOf(saved.stages()))
                 .orElse(Set.of());
     }
 
-    private static Set<String> keysOf(Map<String, Seen> stages) {
+    private static Set<String> keysOf(Map<String, StageRecord> stages) {
         return stages.values().stream().flatMap(stage -> stage.keys().stream()).collect(Collectors.toSet());
     }
 
     /** Why some tasks of a stage, the {@code missing} of {@code all}, are not in the store. */
     public String reason(String stage, List<TaskKey> all, List<TaskKey> missing, TimeSql times) {
-        Seen last = before.get(stage);
+        StageRecord last = before.get(stage);
         if (last == null) {
             return "it has not run before";
         }
@@ -85,13 +85,13 @@ public final class StageHistory {
             return "the time zone or a version changed (it was " + last.setting() + ")";
         }
         List<String> changes = new ArrayList<>();
-        seen(missing, times).inputs().forEach((name, hashes) -> {
+        recordOf(missing, times).inputs().forEach((name, hashes) -> {
             Set<String> hashesBefore = last.inputs().get(name);
             if (hashesBefore == null || !hashesBefore.containsAll(hashes)) {
                 changes.add("'" + name + (hashesBefore == null ? "' is new" : "' changed"));
             }
         });
-        Set<String> names = seen(all, times).inputs().keySet();
+        Set<String> names = recordOf(all, times).inputs().keySet();
         last.inputs().keySet().stream()
                 .filter(name -> !names.contains(name))
                 .forEach(name -> changes.add("'" + name + "' is gone"));
@@ -102,20 +102,20 @@ public final class StageHistory {
                 + (changes.size() > 3 ? ", and " + (changes.size() - 3) + " more" : "");
     }
 
-    private static Seen seen(List<TaskKey> keys, TimeSql times) {
+    private static StageRecord recordOf(List<TaskKey> keys, TimeSql times) {
         Map<String, Set<String>> inputs = new TreeMap<>();
         for (TaskKey key : keys) {
             key.inputs()
                     .forEach(file -> inputs.computeIfAbsent(file.name(), name -> new TreeSet<>())
                             .add(file.hash()));
         }
-        return new Seen(
+        return new StageRecord(
                 TaskKey.setting(times), inputs, keys.stream().map(TaskKey::hash).collect(Collectors.toSet()));
     }
 
     void save() throws IOException {
         if (!now.equals(saved)) {
-            notes.write(note, new Saved(pipeline, now));
+            jsonFiles.write(savedFile, new Saved(pipeline, now));
         }
     }
 }

@@ -26,9 +26,9 @@ public record TaskKey(String hash, List<DataFile> inputs) {
 
     /** What all the keys of a run have in common. */
     static String setting(TimeSql times) {
-        String repeats = times.overlap() == RepeatedTimePolicy.FAIL
+        String repeats = times.repeatedTimes() == RepeatedTimePolicy.FAIL
                 ? ""
-                : " with " + times.overlap().name().toLowerCase(Locale.ROOT) + " repeated times";
+                : " with " + times.repeatedTimes().name().toLowerCase(Locale.ROOT) + " repeated times";
         return times.zone().getId() + repeats + ", " + Versions.ofResults();
     }
 }

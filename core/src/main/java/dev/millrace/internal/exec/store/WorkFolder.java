@@ -22,8 +22,8 @@ public final class WorkFolder implements AutoCloseable {
     private final DurableFiles disk;
     private final Path folder;
     private final Lock lock;
-    private final GarbageCollector sweeper;
-    private final FileHashCache fingerprints;
+    private final GarbageCollector collector;
+    private final FileHashCache fileHashes;
     private final ResultStore store;
     private final StageHistory history;
     private final OutputReceipts receipts;
@@ -45,12 +45,12 @@ public final class WorkFolder implements AutoCloseable {
         if (!Files.exists(ignore)) {
             disk.write(ignore, () -> Files.writeString(ignore, "*\n"));
         }
-        this.sweeper = new GarbageCollector(disk, manifests, blocks());
+        this.collector = new GarbageCollector(disk, manifests, blocks());
         sweepLeftovers();
-        JsonSideFiles notes = new JsonSideFiles(disk);
+        ChecksummedJsonFiles notes = new ChecksummedJsonFiles(disk);
         String name = (RemoteFileSystem.has(folder) ? pipeline : folder.relativize(pipeline)).toString();
-        this.fingerprints = new FileHashCache(notes, notes().resolve("fingerprints"));
-        this.store = new ResultStore(notes, manifests, blocks(), fingerprints);
+        this.fileHashes = new FileHashCache(notes, notes().resolve("fingerprints"));
+        this.store = new ResultStore(notes, manifests, blocks(), fileHashes);
         this.history = new StageHistory(notes, notes().resolve(HISTORY + ContentHash.of(name)), name);
         this.receipts = new OutputReceipts(notes, notes());
         this.lastRun = notes().resolve("run-" + ContentHash.of(name));
@@ -81,7 +81,7 @@ public final class WorkFolder implements AutoCloseable {
 
     /** Starts another command, which is compared with the last. */
     public void beginCommand() {
-        fingerprints.beginCommand();
+        fileHashes.beginCommand();
         history.beginCommand();
     }
 
@@ -101,8 +101,8 @@ public final class WorkFolder implements AutoCloseable {
         return folder.resolve("scratch");
     }
 
-    public FileHashCache fingerprints() {
-        return fingerprints;
+    public FileHashCache fileHashes() {
+        return fileHashes;
     }
 
     public ResultStore store() {
@@ -118,12 +118,12 @@ public final class WorkFolder implements AutoCloseable {
     }
 
     public Optional<LastRun> lastRun() {
-        return JsonSideFiles.read(lastRun, LastRun.class);
+        return ChecksummedJsonFiles.read(lastRun, LastRun.class);
     }
 
     public void record(LastRun run) {
         try {
-            new JsonSideFiles(disk).jot(lastRun, run.json());
+            new ChecksummedJsonFiles(disk).writeUnsynced(lastRun, run.json());
         } catch (IOException | MillraceException unsaved) {
             // Only a report reads it, so a run does not fail for it.
         }
@@ -150,7 +150,7 @@ public final class WorkFolder implements AutoCloseable {
                     wanted.addAll(StageHistory.keysIn(note, this::mayExist));
                 }
             }
-            return sweeper.sweep(wanted::contains);
+            return collector.sweep(wanted::contains);
         } catch (IOException e) {
             throw MillraceException.cannot("clean the work folder", e);
         }
@@ -171,14 +171,14 @@ public final class WorkFolder implements AutoCloseable {
             }
         }
         if (Files.exists(unswept)) {
-            sweeper.sweep(key -> true);
+            collector.sweep(key -> true);
             disk.delete(unswept);
         }
     }
 
     private void saveNotes() {
         try {
-            fingerprints.save();
+            fileHashes.save();
             history.save();
         } catch (IOException unsaved) {
             // They only save work and explain it, so a command that has done its job does not fail for them.

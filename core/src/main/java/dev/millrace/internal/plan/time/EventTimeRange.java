@@ -7,7 +7,7 @@ import dev.millrace.internal.base.files.TimeRange;
 import dev.millrace.internal.base.text.Words;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.plan.ColumnRoles;
-import dev.millrace.internal.plan.FooterTimes;
+import dev.millrace.internal.plan.ParquetTimeStatistics;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
@@ -113,7 +113,7 @@ public final class EventTimeRange {
                 .filter(i -> extents.get(i).rows() > 0)
                 .boxed()
                 .flatMapToLong(i -> {
-                    FooterTimes stored = table.parts().get(i).times();
+                    ParquetTimeStatistics stored = table.parts().get(i).times();
                     List<TimeRange> ranges =
                             stored.ranges().getOrDefault(timeColumn.column().name(), List.of());
                     TimeExtent extent = extents.get(i);
@@ -126,7 +126,7 @@ public final class EventTimeRange {
     }
 
     private Gap gapAround(long middle, long knownBefore, long knownAfter) {
-        List<TextRow> straddling = planning.find(
+        List<TextRow> straddling = planning.queryEach(
                         "look for stray times",
                         parts(extent -> extent.first() <= middle && middle < extent.last()),
                         rows -> Query.of(
@@ -163,7 +163,7 @@ public final class EventTimeRange {
                                 .flatMap(names -> names)
                                 .flatMap(role -> Column.find(schema.columns(), role.value()).stream()))
                 .toList();
-        String named = planning.find(
+        String named = planning.queryEach(
                         "name stray times",
                         parts(extent -> extent.span().overlaps(strays)).stream()
                                 .limit(NAMED_ROWS)

@@ -174,7 +174,7 @@ final class GeoParquet {
     private DataFile converted(Column primary, Crs crs, boolean reject) {
         LayerToParquet table = new LayerToParquet(context, file.name(), new MissingValues(List.of()), reject);
         Query shapes =
-                context.keep(rows().select("row_number() OVER () - 1 AS n, st_aswkb(" + primary.sql() + ") AS wkb"));
+                context.materialise(rows().select("row_number() OVER () - 1 AS n, st_aswkb(" + primary.sql() + ") AS wkb"));
         long count = context.rows(shapes.select("count(*)")).get(0).integer(0);
         for (long first = 0; first < count; first += BATCH_ROWS) {
             for (TextRow row : context.rows(shapes.where("n >= " + first + " AND n < " + (first + BATCH_ROWS))

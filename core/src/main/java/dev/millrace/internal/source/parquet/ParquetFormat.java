@@ -43,7 +43,7 @@ public record ParquetFormat() implements InputFormat {
         try {
             ParquetFooter footer = ParquetFooter.of(file.path());
             // Asking DuckDB would be most of the cost of a small file, and a table's files mostly have one schema.
-            List<Column> described = List.of(context.once(
+            List<Column> described = List.of(context.cached(
                     footer.declarations(), Column[].class, () -> inspector.columns(file).toArray(Column[]::new)));
             List<List<ParquetLeaf>> leaves = footer.columns();
             checkDecimals(inspection, described, leaves);

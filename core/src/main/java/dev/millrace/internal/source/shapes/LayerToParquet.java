@@ -180,7 +180,7 @@ public final class LayerToParquet {
         batches.add(new KeptRows(
                 context.offer(
                         new Batch(columns, pending.size()),
-                        context::keep),
+                        context::materialise),
                 fields));
         bytes += pendingBytes;
         pendingBytes = 0;

@@ -32,7 +32,7 @@ record AmbiguityRules(MergedSchema schema, ReadOptions options, TimeSql times, b
                         textAmbiguities(i, schema.column(own.name()), ColumnSql.cell(i) + "::VARCHAR"));
             } else if (own.stored().isLocalTime() && refusesRepeatedTimes) {
                 ambiguities.add(new AmbiguousValue(
-                        i, own.name(), times.isRepeated(ColumnSql.cell(i), own.stored()), times.twice()));
+                        i, own.name(), times.isRepeated(ColumnSql.cell(i), own.stored()), times.repeatedTimeMessage()));
             }
             if ((LexicalForm.LONG.in(own.forms()) || UnsafeIntegers.mayBeIn(own.stored()))
                     && isInferredDouble(own.name())) {
@@ -60,7 +60,7 @@ record AmbiguityRules(MergedSchema schema, ReadOptions options, TimeSql times, b
                     .map(type -> type.isRepeated(trimmed, times))
                     .orElseGet(() -> Optional.of(times.isRepeatedText(trimmed)))
                     .ifPresent(condition ->
-                            ambiguities.add(new AmbiguousValue(position, column.name(), condition, times.twice())));
+                            ambiguities.add(new AmbiguousValue(position, column.name(), condition, times.repeatedTimeMessage())));
         }
         return ambiguities;
     }

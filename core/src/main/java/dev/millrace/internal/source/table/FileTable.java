@@ -29,7 +29,7 @@ public final class FileTable {
     /** Merges the schemas of the files, and checks the names of their folders. */
     public FileTable(List<InspectedFile> files, ReadOptions options, BindingScope scope) {
         // The conversions never fail on a repeated local time. AmbiguityRules finds those first, with their file and line.
-        boolean refusesRepeatedTimes = scope.times().refusesOverlaps();
+        boolean refusesRepeatedTimes = scope.times().refusesRepeatedTimes();
         TimeSql times = refusesRepeatedTimes ? scope.times().with(RepeatedTimePolicy.LATER) : scope.times();
         FolderValues folders = new FolderValues(files, options, scope.database(), times);
         MergedSchema merged = new MergedSchema(files, options, folders);

@@ -27,13 +27,13 @@ final class FolderPartitioning {
 
     /** The partitioning of parts that come from these files, one part from each. */
     Partitioning of(List<InspectedFile> sources) {
-        List<Partitioning.Division> divisions = new ArrayList<>();
-        valueNumbers.forEach((column, numbers) -> divisions.add(new Partitioning.Division(
+        List<Partitioning.ByColumns> schemes = new ArrayList<>();
+        valueNumbers.forEach((column, numbers) -> schemes.add(new Partitioning.ByColumns(
                 List.of(column),
                 sources.stream()
                         .map(file -> numbers.getOrDefault(file.partition(column.name()), 0))
                         .toList())));
-        return new Partitioning(divisions);
+        return new Partitioning(schemes);
     }
 
     /** If some name does not fit its type, all get one number. Reading it says which. */

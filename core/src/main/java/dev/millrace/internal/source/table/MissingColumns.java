@@ -125,7 +125,7 @@ public final class MissingColumns {
                 .filter(file -> file.metadata().rows() > 0)
                 .toList();
         if (!filled.isEmpty()) {
-            planning.remark(
+            planning.note(
                     "missing_columns",
                     listed(columns) + (columns.size() == 1 ? " is" : " are") + " missing from "
                             + filled.get(0).file().name()

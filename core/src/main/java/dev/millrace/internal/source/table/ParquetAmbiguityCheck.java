@@ -24,7 +24,7 @@ record ParquetAmbiguityCheck(ColumnSql sql, AmbiguityRules rules, PlanningContex
         if (ranges.isEmpty()) {
             return;
         }
-        List<RunSmallQuery.Facts> found = planning.run(
+        List<RunSmallQuery.Result> found = planning.run(
                 "check times", ranges, range -> new RunSmallQuery(firstAmbiguous(range), range.rows()));
         for (int i = 0; i < ranges.size(); i++) {
             if (!found.get(i).rows().isEmpty()) {

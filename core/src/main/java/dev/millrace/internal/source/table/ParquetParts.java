@@ -1,18 +1,18 @@
 package dev.millrace.internal.source.table;
 
-import dev.millrace.internal.sql.SelectList;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.base.files.ParquetFooter;
 import dev.millrace.internal.base.files.TimeRange;
 import dev.millrace.internal.plan.Blocks;
-import dev.millrace.internal.plan.FooterTimes;
+import dev.millrace.internal.plan.ParquetTimeStatistics;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.source.format.ParquetScan;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.FileRows;
 import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SelectList;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
@@ -78,7 +78,7 @@ record ParquetParts(ColumnSql sql, PlanningContext planning) {
     }
 
     /** The ranges of the columns that keep their stored type, as instants, if these row groups are exactly the part. */
-    private FooterTimes times(InspectedFile file, Collection<ParquetFooter.Group> groups, long rows) {
+    private ParquetTimeStatistics times(InspectedFile file, Collection<ParquetFooter.Group> groups, long rows) {
         Map<String, List<TimeRange>> times = new HashMap<>();
         for (Column column : sql.schema().columns()) {
             file.column(column.name())
@@ -91,7 +91,7 @@ record ParquetParts(ColumnSql sql, PlanningContext planning) {
                             && ranges.stream().mapToLong(TimeRange::rows).sum() == rows)
                     .ifPresent(ranges -> times.put(column.name(), ranges));
         }
-        return new FooterTimes(times, file.metadata().rejects() == null);
+        return new ParquetTimeStatistics(times, file.metadata().rejects() == null);
     }
 
     /**

@@ -22,7 +22,7 @@ final class ReadWarnings {
         remarkOnSkippedLines(files, planning);
         columns.stream()
                 .filter(column -> column.type().equals(SqlType.TEXT) && isMostlyValues(column, files))
-                .forEach(column -> planning.remark(
+                .forEach(column -> planning.note(
                         "text_columns",
                         "the column '" + column.name() + "' is text, since " + column.remark()
                                 + ". If it should not be, see 'missing' and 'types'",
@@ -45,14 +45,14 @@ final class ReadWarnings {
                 emptyRows += text.skipped().emptyRows();
             }
         }
-        byLines.forEach((lines, names) -> planning.remark(
+        byLines.forEach((lines, names) -> planning.note(
                 "passed_over",
                 "passed over in " + describe(names) + ": "
                         + Words.printable(
                                 lines.stream().map(SkippedLines.Lines::describe).collect(joining(", "))),
                 Map.of("file", names.get(0), "files", names.size())));
         if (emptyRows > 0) {
-            planning.remark(
+            planning.note(
                     "empty_rows",
                     "passed over " + Words.count(emptyRows, "empty row") + " in " + describe(withEmptyRows),
                     Map.of("rows", emptyRows, "files", withEmptyRows.size()));

@@ -2,7 +2,7 @@ package dev.millrace.internal.step.features;
 
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.plan.Aggregation;
-import dev.millrace.internal.plan.AsOfContext;
+import dev.millrace.internal.plan.AuditCutOffContext;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.JoinKey;
@@ -46,7 +46,7 @@ record BoundGrid(
 
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable events) {
-        keyTable.ifPresent(planning::expect);
+        keyTable.ifPresent(planning::prefetch);
         TableWatermark end = watermark(planning, () -> events);
         if (grid.from().isEmpty()) {
             range(planning, events).checkFirst();
@@ -61,7 +61,7 @@ record BoundGrid(
 
     /** Fills the grid up to the cut-off, since the events are complete that far even if the last of them is earlier. */
     @Override
-    public PlannedTable replan(PlanningContext planning, PlannedTable events, AsOfContext asOf) {
+    public PlannedTable replan(PlanningContext planning, PlannedTable events, AuditCutOffContext asOf) {
         long until = Math.min(
                 asOf.time(), watermark(asOf.whole(), asOf.wholeInput()).nanos());
         return fill(planning, firstTimes(planning, events, until), until);

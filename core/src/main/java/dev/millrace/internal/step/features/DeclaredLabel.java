@@ -1,9 +1,9 @@
 package dev.millrace.internal.step.features;
 
-import dev.millrace.internal.plan.AsOfContext;
+import dev.millrace.internal.plan.AuditCutOffContext;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
-import dev.millrace.internal.plan.LabelEnd;
+import dev.millrace.internal.plan.LabelLookahead;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 record DeclaredLabel(BoundStep value, Column column, LabelSpan span, TimeColumn timeColumn) implements BoundStep {
     @Override
     public Schema schema() {
-        return value.schema().withEarlier(value.schema().earlier().withOwnLabels(List.of(span)));
+        return value.schema().withLabelContext(value.schema().labelContext().withOwnLabels(List.of(span)));
     }
 
     @Override
@@ -41,7 +41,7 @@ record DeclaredLabel(BoundStep value, Column column, LabelSpan span, TimeColumn 
 
     /** Takes the watermark from the whole input, so that it keeps the same rows as a full run. */
     @Override
-    public PlannedTable replan(PlanningContext planning, PlannedTable input, AsOfContext asOf) {
+    public PlannedTable replan(PlanningContext planning, PlannedTable input, AuditCutOffContext asOf) {
         PlannedTable rows = value.plan(planning, input);
         return known(rows, timeColumn.index(planning, rows, bounds -> true), filter(asOf.whole(), asOf.wholeInput()));
     }
@@ -52,7 +52,7 @@ record DeclaredLabel(BoundStep value, Column column, LabelSpan span, TimeColumn 
     }
 
     private KnownLabelFilter filter(PlanningContext planning, Supplier<PlannedTable> input) {
-        Optional<LabelEnd> first = timeColumn.schema().earlier().firstOwnLabel();
+        Optional<LabelLookahead> first = timeColumn.schema().labelContext().firstOwnLabel();
         TableWatermark end;
         if (first.isEmpty() || timeColumn.schema().roles().until().isPresent()) {
             end = TableWatermark.of(planning.within("end"), timeColumn, input, planning.tableName(), Long.MAX_VALUE);

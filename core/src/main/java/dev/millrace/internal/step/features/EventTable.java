@@ -34,7 +34,7 @@ record EventTable(BoundTable table, EventVisibility visibility, List<SortKey> ti
         BoundTable table = scope.table(name);
         Schema schema = table.schema();
         TimeColumn timeColumn = TimeColumn.of(schema, "the table '" + table.name() + "'", name.place(), scope.times());
-        return new EventTable(table, EventVisibility.of(timeColumn), schema.eventTies());
+        return new EventTable(table, EventVisibility.of(timeColumn), schema.eventTieBreakers());
     }
 
     /** The same events, each visible from its own time however late it became known. */
@@ -76,7 +76,7 @@ record EventTable(BoundTable table, EventVisibility visibility, List<SortKey> ti
     }
 
     RowProvenance provenance() {
-        return table.schema().earlier().provenance().timedBy(timeColumn().column().name());
+        return table.schema().labelContext().provenance().timedBy(timeColumn().column().name());
     }
 
     TableWatermark watermark(PlanningContext planning) {

@@ -59,7 +59,7 @@ record GridPlanner(EveryPeriod period, Schema schema, List<String> times) {
             cut(keyPart, -(1L << 60), 0, parts);
             cut(keyPart, 0, 1L << 60, parts);
         }
-        return Blocks.store(planning, "fill", new PlannedTable(schema, parts, PlannedTable.Layout.LOOSE));
+        return Blocks.store(planning, "fill", new PlannedTable(schema, parts, PlannedTable.Layout.UNORDERED));
     }
 
     /** One part of the keys, and the extent of their first times. */

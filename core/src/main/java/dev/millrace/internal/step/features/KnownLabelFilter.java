@@ -81,7 +81,7 @@ record KnownLabelFilter(List<Limit> limits, TimeColumn timeColumn) {
         Map<String, Object> facts = new HashMap<>(Map.of("unlabelled", dropped, "table", end.table()));
         end.until().ifPresent(until -> facts.put("until", timeColumn.times().describe(until)));
         planning.countUnlabelled(dropped);
-        planning.remark(
+        planning.note(
                 "label",
                 Words.count(dropped, "row") + " dropped: label not known yet, as '" + end.table() + "' "
                         + (end.until().isPresent() ? "is complete up to " + facts.get("until") : "has no events"),

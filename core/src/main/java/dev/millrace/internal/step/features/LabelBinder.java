@@ -135,7 +135,7 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
         FeatureRequest requests =
                 FeatureRequest.of(feature, label.as().value(), evaluationTime, Optional.of(span), input, place.place());
         return new PointInTimeJoin(
-                input, timeColumn, List.of(requests), input.earlier().lastFeatures());
+                input, timeColumn, List.of(requests), input.labelContext().lastFeatures());
     }
 
     private LabelSpan endingAt(WindowBound end, List<EventTable> tables) {
@@ -231,7 +231,7 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
         if (!feature.value().matches("\\d{1,9}")) {
             return feature;
         }
-        List<String> last = input.earlier().lastFeatures();
+        List<String> last = input.labelContext().lastFeatures();
         int index = Integer.parseInt(feature.value());
         if (index >= last.size()) {
             throw feature.mistake(

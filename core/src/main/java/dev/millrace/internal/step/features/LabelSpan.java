@@ -1,7 +1,7 @@
 package dev.millrace.internal.step.features;
 
 import dev.millrace.internal.base.error.SourceText;
-import dev.millrace.internal.plan.LabelEnd;
+import dev.millrace.internal.plan.LabelLookahead;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.time.Interval;
 import dev.millrace.internal.plan.time.WindowBound;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  */
 record LabelSpan(
         WindowBound end, Optional<WindowBound> overhang, List<EventTable> tables, Wait waiting, SourceText source)
-        implements LabelEnd {
+        implements LabelLookahead {
     /** How long a label waits for events that become known late. */
     enum Wait {
         /** It reads no such events, or only those that are known at its end. */

@@ -81,7 +81,7 @@ public record LabelStep(Source source, Optional<DurationLiteral> gap, DurationLi
 
     @Override
     public BoundStep bind(BindingScope scope, Schema input) {
-        if (input.earlier().isSplit()) {
+        if (input.labelContext().isSplit()) {
             scope.mistakes()
                     .add(
                             lookahead.source().place(),

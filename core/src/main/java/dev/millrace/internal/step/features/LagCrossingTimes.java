@@ -43,7 +43,7 @@ final class LagCrossingTimes {
                         .map(query -> join(
                                 query, WindowEdgeCrossing.behind(span, extents.get(i).span(), zone))))
                 .toList();
-        return new PlannedTable(schema, parts, PlannedTable.Layout.LOOSE);
+        return new PlannedTable(schema, parts, PlannedTable.Layout.UNORDERED);
     }
 
     private static Query join(Query rows, List<WindowEdgeCrossing> crossings) {

@@ -1,7 +1,7 @@
 package dev.millrace.internal.step.features;
 
-import dev.millrace.internal.expr.ExpandedSize;
 import dev.millrace.internal.expr.Expression;
+import dev.millrace.internal.expr.ExpressionSizeLimit;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -18,7 +18,7 @@ record LastEventSeries(EventTable table, List<FeatureSource.Key> keys, Expressio
     private static final int MAX_NODES = 200;
 
     static Optional<LastEventSeries> of(EventTable table, List<FeatureSource.Key> keys, Expression value) {
-        return table.visibility().isOnTime() && ExpandedSize.of(value, column -> 1) <= MAX_NODES
+        return table.visibility().isOnTime() && ExpressionSizeLimit.of(value, column -> 1) <= MAX_NODES
                 ? Optional.of(new LastEventSeries(table, keys, value))
                 : Optional.empty();
     }

@@ -2,7 +2,7 @@ package dev.millrace.internal.step.features;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.internal.plan.AsOfContext;
+import dev.millrace.internal.plan.AuditCutOffContext;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
@@ -37,7 +37,7 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
     @Override
     public Schema schema() {
         return input.plus(requests.stream().map(FeatureRequest::column).toList())
-                .withEarlier(input.earlier().withLastFeatures(lastFeatures).withOwnLabels(labels()));
+                .withLabelContext(input.labelContext().withLastFeatures(lastFeatures).withOwnLabels(labels()));
     }
 
     private List<LabelSpan> labels() {
@@ -82,7 +82,7 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
 
     /** Features and labels read their tables as of different times. It keeps the same rows as a full run. */
     @Override
-    public PlannedTable replan(PlanningContext planning, PlannedTable rows, AsOfContext asOf) {
+    public PlannedTable replan(PlanningContext planning, PlannedTable rows, AuditCutOffContext asOf) {
         Map<Boolean, List<FeatureRequest>> byIsLabel = requests.stream()
                 .collect(Collectors.partitioningBy(one -> one.label().isPresent()));
         PlannedTable table = rows;
@@ -97,7 +97,7 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
                         (queryRows, extents) -> KnownLabelFilter.of(asOf.whole(), part.labels(), timeColumn));
             }
         }
-        return table.map(schema(), query -> query.select(Column.list(schema().carried())));
+        return table.map(schema(), query -> query.select(Column.list(schema().physicalColumns())));
     }
 
     /** @param end how far endless series must go; by default, as far as the query rows need */
@@ -122,9 +122,9 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
             OptionalLong end,
             BiFunction<PlannedTable, List<TimeExtent>, KnownLabelFilter> filterOf) {
         FeatureProjection values = new FeatureProjection(requests, planning.times());
-        requests.forEach(one -> one.feature().tables().forEach(table -> planning.expect(table.table())));
+        requests.forEach(one -> one.feature().tables().forEach(table -> planning.prefetch(table.table())));
         // Results go back to their rows by position.
-        PlannedTable queryRows = Blocks.fixed(planning, rows);
+        PlannedTable queryRows = Blocks.withStableOrder(planning, rows);
         List<TimeExtent> extents = timeColumn.index(planning, queryRows, bounds -> true);
         long furthest = end.orElseGet(() -> furthest(extents));
         List<List<Query>> results = planning.inParallel(
@@ -135,7 +135,7 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
                         timeColumn,
                         furthest));
         KnownLabelFilter filter = filterOf.apply(queryRows, extents);
-        SelectList carried = SelectList.of(schema().carried());
+        SelectList carried = SelectList.of(schema().physicalColumns());
         List<Part> parts = new ArrayList<>();
         for (int i = 0; i < extents.size(); i++) {
             int index = i;

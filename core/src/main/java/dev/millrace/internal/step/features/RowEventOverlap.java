@@ -31,7 +31,7 @@ enum RowEventOverlap {
 
     static RowEventOverlap of(TimeColumn rows, EventTable events) {
         RowProvenance ofRows =
-                rows.schema().earlier().provenance().timedBy(rows.column().name());
+                rows.schema().labelContext().provenance().timedBy(rows.column().name());
         RowProvenance ofEvents = events.provenance();
         if (!ofRows.sharesEventsWith(ofEvents)) {
             return NONE;

@@ -89,7 +89,7 @@ public final class SelfReadingLabels {
         return EventVisibility.find(join.input(), timeColumn.times())
                 .filter(known -> isSummary && known.isStated())
                 .stream()
-                .flatMap(known -> planning.find(
+                .flatMap(known -> planning.queryEach(
                         "ends of rows", rows.parts(), query -> query.select("min(" + known.inclusive() + ")")))
                 .filter(row -> !row.isNull(0))
                 .mapToLong(row -> row.integer(0) - 1)

@@ -63,11 +63,11 @@ final class SeriesTimelinePlanner {
                 .collect(joining(", ", group + ", ", ""));
         TimeIndexedParts indexed =
                 new TimeIndexedParts(all.parts(), TimeExtent.of(planning.within("instants"), all.parts()));
-        List<Part> slices = TimeSlices.of(planning, indexed, timeline.schema().carried(), planning.blockRows()).stream()
+        List<Part> slices = TimeSlices.of(planning, indexed, timeline.schema().physicalColumns(), planning.blockRows()).stream()
                 .map(slice ->
                         slice.map(rows -> Query.of("{} GROUP BY {} ORDER BY {}", rows.select(items), group, group)))
                 .toList();
-        return Blocks.store(planning, "instants", new PlannedTable(timeline.schema(), slices, PlannedTable.Layout.LOOSE));
+        return Blocks.store(planning, "instants", new PlannedTable(timeline.schema(), slices, PlannedTable.Layout.UNORDERED));
     }
 
     /** The instants of each key, with repeats and in any order. */
@@ -164,7 +164,7 @@ final class SeriesTimelinePlanner {
                 timeline.schema(),
                 Stream.concat(arrivals.parts().stream(), expiries.parts().stream())
                         .toList(),
-                PlannedTable.Layout.LOOSE);
+                PlannedTable.Layout.UNORDERED);
     }
 
     private PlannedTable ofInputs(PlanningContext planning, long end) {
@@ -181,14 +181,14 @@ final class SeriesTimelinePlanner {
         if (!narrow.isEmpty()) {
             PlannedTable firstTimes = GridPlanner.firstTimes(
                     planning.within("keys"),
-                    new PlannedTable(timeline.schema(), parts, PlannedTable.Layout.LOOSE),
+                    new PlannedTable(timeline.schema(), parts, PlannedTable.Layout.UNORDERED),
                     keys,
                     CHANGE.sql());
             for (SeriesTimeline input : narrow) {
                 parts.addAll(forEachKey(planning.within(input.feature().name()), input, instants.apply(input), firstTimes));
             }
         }
-        return new PlannedTable(timeline.schema(), parts, PlannedTable.Layout.LOOSE);
+        return new PlannedTable(timeline.schema(), parts, PlannedTable.Layout.UNORDERED);
     }
 
     private PlannedTable withOurKeys(SeriesTimeline input, PlannedTable instants, TimeSql times) {

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.yaml.YamlFields;
 import dev.millrace.internal.base.yaml.YamlNode;
-import dev.millrace.internal.plan.AsOfContext;
+import dev.millrace.internal.plan.AuditCutOffContext;
 import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
@@ -50,7 +50,7 @@ public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test
             throw MillraceException.mistake(place, "there is already a column 'split'. Rename or drop it first.");
         }
         TimeColumn timeColumn = TimeColumn.of(input, "this table", place, scope.times());
-        Schema output = input.plus(List.of(PART)).withEarlier(input.earlier().afterSplit());
+        Schema output = input.plus(List.of(PART)).withLabelContext(input.labelContext().afterSplit());
         return new Bound(output, timeColumn, trainEnd, testStart);
     }
 
@@ -66,7 +66,7 @@ public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test
                             schema,
                             rows -> rows.select("*, " + PART.as(part))
                                     .where(kept)
-                                    .select(Column.list(schema.carried())),
+                                    .select(Column.list(schema.physicalColumns())),
                             name -> true,
                             true)
                     .plan(input);
@@ -74,7 +74,7 @@ public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test
 
         /** Uses the whole tables, on which the wait of a label depends, so that it keeps the same rows as a full run. */
         @Override
-        public PlannedTable replan(PlanningContext planning, PlannedTable input, AsOfContext asOf) {
+        public PlannedTable replan(PlanningContext planning, PlannedTable input, AuditCutOffContext asOf) {
             return plan(asOf.whole(), input);
         }
 
@@ -91,7 +91,7 @@ public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test
         private String endsBefore(PlanningContext planning, long instant) {
             return Stream.concat(
                             Stream.of("true"),
-                            schema.earlier().labels().stream()
+                            schema.labelContext().labels().stream()
                                     .map(label -> "NOT " + label.reaches(planning, timeColumn.nanos(), instant))
                                     .distinct())
                     .collect(joining(" AND "));

@@ -1,7 +1,7 @@
 package dev.millrace.internal.step.features;
 
 import dev.millrace.internal.plan.BoundTable;
-import dev.millrace.internal.plan.DeclaredEnd;
+import dev.millrace.internal.plan.DeclaredDataEnd;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.time.EventTimeRange;
@@ -24,11 +24,11 @@ record TableWatermark(String table, OptionalLong until) {
      */
     static TableWatermark of(
             PlanningContext planning, TimeColumn timeColumn, Supplier<PlannedTable> rows, String name, long needed) {
-        DeclaredEnd declared = timeColumn.schema().roles().until().orElse(null);
-        if (declared instanceof DeclaredEnd.At at) {
+        DeclaredDataEnd declared = timeColumn.schema().roles().until().orElse(null);
+        if (declared instanceof DeclaredDataEnd.At at) {
             return new TableWatermark(name, OptionalLong.of(at.moment().nanos(timeColumn.times())));
         }
-        if (declared instanceof DeclaredEnd.EndOf other) {
+        if (declared instanceof DeclaredDataEnd.EndOf other) {
             BoundTable table = other.table();
             return of(
                     planning,

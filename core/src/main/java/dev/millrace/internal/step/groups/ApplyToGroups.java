@@ -8,7 +8,7 @@ import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Blocks;
-import dev.millrace.internal.plan.WholeGroups;
+import dev.millrace.internal.plan.GroupPartitioner;
 import dev.millrace.internal.source.RowCounts;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs a function on each group of one part, and writes the rows that it emits.
  *
- * @param rows as {@link WholeGroups} gives them
+ * @param rows as {@link GroupPartitioner} gives them
  * @param origin the columns that say where a row came from
  * @param rejects whether a group that throws gets a reason, rather than failing the task
  */
@@ -45,7 +45,7 @@ record ApplyToGroups(
         boolean rejects,
         long weight)
         implements Task<ApplyToGroups.Result> {
-    static final List<Column> FAILURE = List.of(WholeGroups.NUMBER, RowCounts.REASON);
+    static final List<Column> FAILURE = List.of(GroupPartitioner.NUMBER, RowCounts.REASON);
 
     private static final Column SIZE = new Column(Sql.RESERVED + "size", SqlType.BIGINT);
     private static final Column POSITION = new Column(Sql.RESERVED + "position", SqlType.BIGINT);
@@ -61,20 +61,20 @@ record ApplyToGroups(
 
     @Override
     public Result run(TaskContext context) {
-        Instance instance = context.once(function, Instance.class, () -> function.prepare(this::setUp));
+        Instance instance = context.cached(function, Instance.class, () -> function.prepare(this::setUp));
         RowCursor cursor = instance.cursor();
         TimeSql times = context.times();
-        Query stored = context.keep(rows);
+        Query stored = context.materialise(rows);
         int count = new BatchReader()
                 .addAll(cursor.inputs(), declared.readSql(times))
                 .readAll(context, declared.withOverflowProbes(stored, origin, times))
                 .size();
-        Query groupRows = context.keep(groupRows(stored));
+        Query groupRows = context.materialise(groupRows(stored));
         BatchReader reader = new BatchReader();
         ColumnVector sizes = reader.add(SIZE, SIZE.sql());
         ColumnVector seeds = reader.add(new Column("seed", SqlType.BIGINT), seed());
         int groupCount = reader.readAll(context, groupRows).size();
-        ColumnVector groupNumbers = new ColumnVector(WholeGroups.NUMBER);
+        ColumnVector groupNumbers = new ColumnVector(GroupPartitioner.NUMBER);
         Failures failures = new Failures();
         for (int index = 0, first = 0, emitted = 0; index < groupCount; index++) {
             GroupCursor group = new GroupCursor(cursor, first, (int) sizes.getLong(index), new Random(seeds.getLong(index)));
@@ -103,9 +103,9 @@ record ApplyToGroups(
 
     /** A row for each group, in order. A table with no groups is one, even if it is empty. */
     private Query groupRows(Query stored) {
-        String number = WholeGroups.NUMBER.sql();
+        String number = GroupPartitioner.NUMBER.sql();
         return groups.isEmpty()
-                ? stored.select(List.of(WholeGroups.NUMBER.as(Sql.bigint(1)), SIZE.as("count(*)")))
+                ? stored.select(List.of(GroupPartitioner.NUMBER.as(Sql.bigint(1)), SIZE.as("count(*)")))
                 : Query.of(
                         "SELECT {}, {}, {} FROM ({}) GROUP BY ALL ORDER BY 1",
                         number,
@@ -147,13 +147,13 @@ record ApplyToGroups(
                         "SELECT * FROM ({}) JOIN ({}) USING ({}) ORDER BY {}",
                         emitted.select("*, " + POSITION.as("row_number() OVER ()")),
                         groupRows,
-                        WholeGroups.NUMBER.sql(),
+                        GroupPartitioner.NUMBER.sql(),
                         POSITION.sql()));
     }
 
     private MillraceException failure(TaskContext context, Query groupRows, long number, String why) {
         String group = context.rows(
-                        groupRows.where(WholeGroups.NUMBER.sql() + " = " + number).select(WholeGroups.describe(groups)))
+                        groupRows.where(GroupPartitioner.NUMBER.sql() + " = " + number).select(GroupPartitioner.describe(groups)))
                 .get(0)
                 .text(0);
         String remedy = rejects
@@ -166,7 +166,7 @@ record ApplyToGroups(
     /** The groups that threw. */
     private static final class Failures {
         private final RowCursor cursor = new RowCursor();
-        private final Out.OfLong number = cursor.writeLong(WholeGroups.NUMBER.name());
+        private final Out.OfLong number = cursor.writeLong(GroupPartitioner.NUMBER.name());
         private final Out.OfText reason = cursor.writeText(RowCounts.REASON.name());
         private long rows;
 
@@ -196,6 +196,6 @@ record ApplyToGroups(
 
     @Override
     public long heapBytes() {
-        return WholeGroups.heapBytes(weight, declared.reads().size());
+        return GroupPartitioner.heapBytes(weight, declared.reads().size());
     }
 }

@@ -5,12 +5,12 @@ import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.GroupPartitioner;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.Schema;
-import dev.millrace.internal.plan.WholeGroups;
 import dev.millrace.internal.source.RowCounts;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
@@ -38,7 +38,7 @@ record BoundDo(
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable input) {
         // A rejected row is reported with all its values.
-        List<Part> parts = WholeGroups.gather(
+        List<Part> parts = GroupPartitioner.gather(
                 planning,
                 input,
                 declared.sources(),
@@ -59,7 +59,7 @@ record BoundDo(
                         "SELECT * FROM ({}) JOIN ({}) USING ({})",
                         parts.get(i).query(),
                         Blocks.scan(failures, ApplyToGroups.FAILURE).query(),
-                        WholeGroups.NUMBER.sql());
+                        GroupPartitioner.NUMBER.sql());
                 rejected.add(new Part(
                         RowCounts.rejectsOf(
                                 failed.orderBy(SortKey.list(input.schema().sortKeys())), input.schema()),

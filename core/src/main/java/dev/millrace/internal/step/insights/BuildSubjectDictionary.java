@@ -26,7 +26,7 @@ record BuildSubjectDictionary(Query profiles, int levels, int spoken, SourceText
         implements Task<SubjectDictionary> {
     @Override
     public SubjectDictionary run(TaskContext context) {
-        Query numbered = context.keep(Query.of(
+        Query numbered = context.materialise(Query.of(
                 "SELECT (row_number() OVER (ORDER BY owner, {}) - 1)::INTEGER AS {}, * FROM ({}) ORDER BY 1",
                 SubjectDictionary.SUBJECT,
                 SubjectDictionary.ID,

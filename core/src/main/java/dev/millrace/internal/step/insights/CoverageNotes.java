@@ -60,7 +60,7 @@ record CoverageNotes(
             sentences.add(
                     String.format(Locale.ROOT, "Rows whose subject has no profile in '%s': %,d", profiles, strangers));
         }
-        planning.remark(
+        planning.note(
                 InsightsStep.NOTE_TOPIC,
                 String.join(". ", sentences),
                 Map.of(

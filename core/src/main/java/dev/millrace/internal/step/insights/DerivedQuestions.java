@@ -4,8 +4,8 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.internal.aggregate.AggregateExpression;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
-import dev.millrace.internal.expr.ExpandedSize;
 import dev.millrace.internal.expr.Expression;
+import dev.millrace.internal.expr.ExpressionSizeLimit;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.sql.Column;
@@ -111,7 +111,7 @@ final class DerivedQuestions {
                     .forEach(name ->
                             inputs.put(name, expand(named(name).orElseThrow(() -> unknown(name, source)), measured)));
             Expression whole = value.replacing(inputs);
-            if (ExpandedSize.of(whole, column -> 1) > MAX_NODES) {
+            if (ExpressionSizeLimit.of(whole, column -> 1) > MAX_NODES) {
                 throw source.mistake("this is too large once the questions in it are written out. Make it of fewer.");
             }
             expanded.put(question, whole);

@@ -55,7 +55,7 @@ record InsightsPlan(
 
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable rows) {
-        planning.expect(profiles.table());
+        planning.prefetch(profiles.table());
         survey.clock().ifPresent(clock -> clock.indexEvents(planning, rows, "this table", unused -> false));
         SubjectDictionary roster =
                 planning.run("subjects", profiles.enrolment(planning, wording.spoken(), step.profiles()));
@@ -110,7 +110,7 @@ record InsightsPlan(
         List<Part> parts = ranked.stream()
                 .map(result -> Blocks.scan(result.block(), schema().columns()))
                 .toList();
-        return new PlannedTable(schema(), parts, PlannedTable.Layout.FIXED);
+        return new PlannedTable(schema(), parts, PlannedTable.Layout.STABLE);
     }
 
     private List<ScanRows.Result> scan(
@@ -125,7 +125,7 @@ record InsightsPlan(
             boolean isOrdered = questionnaire.folds().stream()
                     .anyMatch(fold -> fold.kernel().dependsOnOrder());
             items.add(TimeExtent.TIME.as(survey.clock().map(TimeColumn::nanos).orElse("0::BIGINT")));
-            items.add(HeldRows.TIE.as(isOrdered ? SortKey.bytes(input.eventTies()) : "''::BLOB"));
+            items.add(HeldRows.TIE.as(isOrdered ? SortKey.bytes(input.eventTieBreakers()) : "''::BLOB"));
         }
         long rowBytes = new ScanRows(questionnaire, roster.rows(), null, ranges, 1).heapBytes();
         long batchRows = Math.min(

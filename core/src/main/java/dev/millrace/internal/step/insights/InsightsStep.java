@@ -9,10 +9,10 @@ import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.DurationLiteral;
+import dev.millrace.internal.plan.ExpressionLineage;
 import dev.millrace.internal.plan.InstantLiteral;
+import dev.millrace.internal.plan.LineageAwareStep;
 import dev.millrace.internal.plan.Schema;
-import dev.millrace.internal.plan.TracingStep;
-import dev.millrace.internal.plan.ValueFlow;
 import dev.millrace.kernels.privacy.DominanceRule;
 import dev.millrace.result.SourceLocation;
 import java.util.List;
@@ -33,7 +33,7 @@ public record InsightsStep(
         List<Question> ask,
         DominanceRule safety,
         SourceLocation place)
-        implements TracingStep {
+        implements LineageAwareStep {
     /** The topic of the step's note, which tells nothing of any one subject. */
     public static final String NOTE_TOPIC = "insights";
 
@@ -174,7 +174,7 @@ public record InsightsStep(
             scope.mistakes().add(place, "'insights' groups the rows by their subject itself. Put 'ungroup' before it.");
         }
         Optional<BoundQuestions> survey =
-                scope.mistakes().attempt(() -> new QuestionBinder(this, scope, input, ValueFlow.trace(rows)).bind());
+                scope.mistakes().attempt(() -> new QuestionBinder(this, scope, input, ExpressionLineage.trace(rows)).bind());
         ProfileTable bound = ProfileTable.bind(this, scope, input);
         InsightWording wording = InsightWording.bind(this, bound, scope.mistakes());
         BoundQuestions questions = survey.orElseThrow(AlreadyReported::new);

@@ -9,9 +9,9 @@ import dev.millrace.internal.expr.ExpressionBinder;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.DurationLiteral;
+import dev.millrace.internal.plan.ExpressionLineage;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.Schema;
-import dev.millrace.internal.plan.ValueFlow;
 import dev.millrace.internal.plan.time.Interval;
 import dev.millrace.internal.plan.time.TimeColumn;
 import dev.millrace.internal.plan.time.TimeShift;
@@ -41,7 +41,7 @@ final class QuestionBinder {
 
     private @Nullable TimeColumn clock;
 
-    /** @param lineage the {@link ValueFlow#trace trace} of the rows */
+    /** @param lineage the {@link ExpressionLineage#trace trace} of the rows */
     QuestionBinder(InsightsStep step, BindingScope scope, Schema rows, Lineage lineage) {
         this.lineage = lineage;
         this.step = step;

@@ -2,8 +2,8 @@ package dev.millrace.internal.step.insights;
 
 import dev.millrace.internal.expr.Expression;
 import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.ExpressionLineage;
 import dev.millrace.internal.plan.Lineage;
-import dev.millrace.internal.plan.ValueFlow;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -23,7 +23,7 @@ final class QuestionFamilies {
 
     /** The number of each question's family. A condition that the rules could not see is a mistake. */
     static List<Integer> of(List<InsightsStep.Question> questions, Lineage input, BindingScope scope) {
-        ValueFlow flow = new ValueFlow(scope.expressions(), input);
+        ExpressionLineage flow = new ExpressionLineage(scope.expressions(), input);
         Map<String, Set<Lineage.Mark>> byValue = new HashMap<>();
         List<Set<Lineage.Mark>> marks = questions.stream()
                 .map(question -> byValue.computeIfAbsent(
@@ -41,7 +41,7 @@ final class QuestionFamilies {
         return families.firsts();
     }
 
-    private static Set<Lineage.Mark> marks(Expression value, ValueFlow flow) {
+    private static Set<Lineage.Mark> marks(Expression value, ExpressionLineage flow) {
         Set<Lineage.Mark> marks = flow.of(value);
         List<Expression> aggregates =
                 value.nodes().filter(flow.expressions()::isAggregate).toList();

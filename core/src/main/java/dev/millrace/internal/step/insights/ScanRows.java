@@ -34,7 +34,7 @@ record ScanRows(
     @Override
     public Result run(TaskContext context) {
         boolean holdsRows = !questionnaire.folds(true).isEmpty();
-        Query source = holdsRows ? context.keep(rows) : rows;
+        Query source = holdsRows ? context.materialise(rows) : rows;
         QuestionSets kinds = new QuestionSets();
         BucketedRows pulled = new BucketedRows(
                 questionnaire,

@@ -36,11 +36,11 @@ record SubjectDictionary(WrittenFile names, ArrayFile arrays, int levels) implem
 
     /** The subjects as the kernels know them. Each worker makes this once. */
     Population population(TaskContext context) {
-        return context.once(arrays.file(), Population.class, () -> identities().population());
+        return context.cached(arrays.file(), Population.class, () -> identities().population());
     }
 
     /** The number of each subject, if they are integers. Each worker makes this once. */
     IntegerSubjectIndex directory(TaskContext context) {
-        return context.once(names.file(), IntegerSubjectIndex.class, () -> new IntegerSubjectIndex(context, this));
+        return context.cached(names.file(), IntegerSubjectIndex.class, () -> new IntegerSubjectIndex(context, this));
     }
 }

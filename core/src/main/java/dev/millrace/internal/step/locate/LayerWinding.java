@@ -16,7 +16,7 @@ import java.util.Map;
 record LayerWinding(BoundTable layer, Column geometry) {
     /** Outer rings are clockwise in a shapefile, and counterclockwise in GeoJSON, GeoParquet and WKB. */
     Winding prescribed() {
-        boolean isShapefile = layer.schema().earlier().provenance().sources().stream()
+        boolean isShapefile = layer.schema().labelContext().provenance().sources().stream()
                 .anyMatch(source -> source.identity() instanceof Path file
                         && file.toString().matches("(?is).*\\.(shp|zip)"));
         return isShapefile ? Winding.CLOCKWISE : Winding.COUNTERCLOCKWISE;
@@ -46,7 +46,7 @@ record LayerWinding(BoundTable layer, Column geometry) {
         if (!straight.isEmpty()) {
             String rings =
                     straight.stream().map(BuildPolygonIndex.Ring::described).collect(joining("; "));
-            planning.remark(
+            planning.note(
                     "winding",
                     "in '" + layer.name()
                             + "', winding decided that edges of over 270 degrees run straight across the map, not"

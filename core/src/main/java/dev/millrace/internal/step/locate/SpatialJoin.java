@@ -50,8 +50,8 @@ record SpatialJoin(Schema input, Column lon, Column lat, List<SpatialJoinLayer> 
 
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable unstored) {
-        layers.forEach(layer -> planning.expect(layer.layer()));
-        PlannedTable rows = Blocks.fixed(planning, unstored);
+        layers.forEach(layer -> planning.prefetch(layer.layer()));
+        PlannedTable rows = Blocks.withStableOrder(planning, unstored);
         List<Prepared> prepared = prepare(planning);
         List<LocatePoints.Result> results = locate(planning, rows, prepared);
         for (int layer = 0; layer < layers.size(); layer++) {
@@ -73,7 +73,7 @@ record SpatialJoin(Schema input, Column lon, Column lat, List<SpatialJoinLayer> 
 
     /** For each layer, where the step put these points. It goes through the same stages as {@link #plan}. */
     List<LocatedPoints> located(PlanningContext planning, PlannedTable unstored) {
-        PlannedTable rows = Blocks.fixed(planning, unstored);
+        PlannedTable rows = Blocks.withStableOrder(planning, unstored);
         List<Prepared> prepared = prepare(planning);
         List<LocatePoints.Result> results = locate(planning, rows, prepared);
         List<Column> columns = LocatePoints.columns(layers.size());
@@ -134,7 +134,7 @@ record SpatialJoin(Schema input, Column lon, Column lat, List<SpatialJoinLayer> 
                                         + columns.get(layer).sql() + "]"));
             }
         }
-        Query rows = sources.project(SelectList.of(schema().carried(), values));
+        Query rows = sources.project(SelectList.of(schema().physicalColumns(), values));
         return new Part(rows, numbers.rows(), part.origin(), part.times());
     }
 

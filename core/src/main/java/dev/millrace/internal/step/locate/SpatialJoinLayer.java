@@ -58,7 +58,7 @@ record SpatialJoinLayer(LocateStep step, BoundTable layer, Column geometry, Map<
                                 planning,
                                 "values",
                                 new PlannedTable(
-                                        Schema.of(lists, RowOrder.BY_VALUE), List.of(all), PlannedTable.Layout.FIXED))
+                                        Schema.of(lists, RowOrder.BY_VALUE), List.of(all), PlannedTable.Layout.STABLE))
                         .parts())
                 .query();
     }
@@ -119,7 +119,7 @@ record SpatialJoinLayer(LocateStep step, BoundTable layer, Column geometry, Map<
                 layer.name(),
                 counts.near() == 0 ? "" : String.format(Locale.ROOT, ", %,d of them as the nearest", counts.near()),
                 counts.blank() == 0 ? "" : String.format(Locale.ROOT, "; %,d more had no coordinates", counts.blank()));
-        planning.remark(
+        planning.note(
                 "locate",
                 sentence,
                 Map.of(

@@ -1,10 +1,9 @@
 package dev.millrace.internal.step.map;
 
-import dev.millrace.internal.sql.SelectList;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundStep;
-import dev.millrace.internal.plan.FooterTimes;
+import dev.millrace.internal.plan.ParquetTimeStatistics;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
@@ -12,6 +11,7 @@ import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.source.RowCounts;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SelectList;
 import dev.millrace.internal.udf.DeclaredColumns;
 import dev.millrace.internal.udf.code.ExtensionFactory;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ record BoundMap(ExtensionFactory map, DeclaredColumns declared, Schema schema, O
         implements BoundStep {
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable input) {
-        PlannedTable rows = Blocks.fixed(planning, input);
+        PlannedTable rows = Blocks.withStableOrder(planning, input);
         List<Column> origin = schema.order().origin();
         List<MapRows.Result> results = planning.run(
                 "map",
@@ -48,10 +48,10 @@ record BoundMap(ExtensionFactory map, DeclaredColumns declared, Schema schema, O
                 rejected.add(new Part(RowCounts.rejectsOf(joined, input.schema()), result.rejected()));
             }
             kept.add(new Part(
-                    accepted.project(SelectList.of(schema.carried())),
+                    accepted.project(SelectList.of(schema.physicalColumns())),
                     block.rows() - result.rejected(),
                     part.origin(),
-                    new FooterTimes(part.times().ranges(), part.times().exact() && result.rejected() == 0)));
+                    new ParquetTimeStatistics(part.times().ranges(), part.times().exact() && result.rejected() == 0)));
         }
         rejects.ifPresent(sink -> sink.accept(RowCounts.of(Part.rows(kept), rejected)));
         return new PlannedTable(schema, kept, rows.layoutAs(schema));

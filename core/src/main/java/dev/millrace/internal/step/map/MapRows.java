@@ -54,7 +54,7 @@ record MapRows(
 
     @Override
     public Result run(TaskContext context) {
-        Instance instance = context.once(map, Instance.class, () -> map.prepare(this::setUp));
+        Instance instance = context.cached(map, Instance.class, () -> map.prepare(this::setUp));
         RowCursor cursor = instance.cursor();
         long rejected = map.call(() -> mapAll(context, instance), why -> failure(context, cursor.written(), why));
         WrittenFile block = Blocks.write(context, cursor.output());

@@ -3,13 +3,13 @@ package dev.millrace.internal.step.models;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.GroupPartitioner;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.RowWiseStep;
 import dev.millrace.internal.plan.Schema;
-import dev.millrace.internal.plan.WholeGroups;
 import dev.millrace.internal.sql.Column;
 import java.util.List;
 import java.util.Locale;
@@ -45,12 +45,12 @@ record BoundFit(GroupFitter fitter, Schema schema) implements BoundStep {
                 RowWiseStep.keeping(Schema.of(kept, RowOrder.BY_VALUE)).plan(input);
         List<FitGroups.Result> results = planning.run(
                 "fit",
-                WholeGroups.deal(planning, narrow, fitter.groups(), used.size()),
+                GroupPartitioner.distribute(planning, narrow, fitter.groups(), used.size()),
                 part -> new FitGroups(fitter, part.query(), schema.columns(), part.rows()));
         long groups =
                 results.stream().mapToLong(result -> result.block().rows()).sum();
         long failed = results.stream().mapToLong(FitGroups.Result::failed).sum();
-        planning.remark(
+        planning.note(
                 "fit",
                 String.format(
                                 Locale.ROOT,

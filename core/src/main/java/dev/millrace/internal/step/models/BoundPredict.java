@@ -26,9 +26,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A {@code predict} that has been checked. Its tasks store only the new columns, which rejoin the rows by position. */
-record BoundPredict(BoundTable models, PredictorColumns matching, Schema schema) implements BoundStep {
+record BoundPredict(BoundTable models, PredictorColumns predictorColumns, Schema schema) implements BoundStep {
     /** A model weighs as much as a row for each so many letters of its text. */
-    private static final int LETTERS_A_ROW = 64;
+    private static final int CHARACTERS_PER_ROW = 64;
 
     /** Some rows in a fixed order, and all the models that may be theirs. */
     private record Pair(Part rows, Query models) {}
@@ -36,26 +36,26 @@ record BoundPredict(BoundTable models, PredictorColumns matching, Schema schema)
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable input) {
         PlannedTable fitted = fitted(planning);
-        List<FindModelColumns.Result> surveys = planning.run(
+        List<FindModelColumns.Result> found = planning.run(
                 "survey models",
                 fitted.parts(),
-                part -> new FindModelColumns(part.query(), matching.with().place(), part.rows()));
-        List<JoinKey.Bound> keys = grouping(surveys).stream().map(matching::key).toList();
-        List<FittedModel.Need> needs = surveys.stream()
-                .flatMap(survey -> survey.needs().stream())
+                part -> new FindModelColumns(part.query(), predictorColumns.with().place(), part.rows()));
+        List<JoinKey.Bound> keys = grouping(found).stream().map(predictorColumns::key).toList();
+        List<FittedModel.RequiredColumn> requiredColumns = found.stream()
+                .flatMap(result -> result.requiredColumns().stream())
                 .distinct()
                 .toList();
         PredictRows.Columns columns = new PredictRows.Columns(
                 keys.stream().map(key -> key.leftSql("", planning.times())).toList(),
                 keys.stream().map(key -> key.rightSql("", planning.times())).toList(),
                 keys.stream().map(JoinKey.Bound::right).toList(),
-                needs,
-                needs.stream().map(matching::source).toList());
+                requiredColumns,
+                requiredColumns.stream().map(predictorColumns::source).toList());
 
         long weight =
-                surveys.stream().mapToLong(FindModelColumns.Result::letters).sum() / LETTERS_A_ROW;
+                found.stream().mapToLong(FindModelColumns.Result::characters).sum() / CHARACTERS_PER_ROW;
         boolean broadcasts = keys.isEmpty() || weight <= planning.blockRows();
-        PlannedTable rows = broadcasts ? Blocks.fixed(planning, input) : input;
+        PlannedTable rows = broadcasts ? Blocks.withStableOrder(planning, input) : input;
         List<Pair> pairs = broadcasts ? broadcast(rows, fitted) : shuffle(planning, rows, fitted, weight, columns);
         List<PredictRows.Result> results = planning.run(
                 "predict",
@@ -64,40 +64,40 @@ record BoundPredict(BoundTable models, PredictorColumns matching, Schema schema)
                         pair.rows().query(),
                         pair.models(),
                         columns,
-                        matching.with(),
+                        predictorColumns.with(),
                         pair.rows().rows()));
         results.stream()
                 .map(PredictRows.Result::counts)
                 .reduce(PredictionCounts.NONE, PredictionCounts::plus)
-                .remark(planning, models.name());
+                .note(planning, models.name());
 
         List<Part> parts = new ArrayList<>();
         for (int i = 0; i < pairs.size(); i++) {
             parts.add(rejoin(pairs.get(i).rows(), results.get(i).block()));
         }
-        return new PlannedTable(schema, parts, broadcasts ? rows.layoutAs(schema) : PlannedTable.Layout.FIXED);
+        return new PlannedTable(schema, parts, broadcasts ? rows.layoutAs(schema) : PlannedTable.Layout.STABLE);
     }
 
     /** The rows that have a model. Many tasks read them, so those that are costly to make are stored. */
     private PlannedTable fitted(PlanningContext planning) {
-        List<Column> kept = Stream.concat(matching.ofModels().stream(), Stream.of(FitColumns.MODEL))
+        List<Column> kept = Stream.concat(predictorColumns.ofModels().stream(), Stream.of(FitColumns.MODEL))
                 .toList();
         PlannedTable fitted = planning.table(models)
                 .map(
                         Schema.of(kept, RowOrder.BY_VALUE),
                         query -> query.where(FitColumns.MODEL.sql() + " IS NOT NULL")
                                 .select(Column.list(kept)));
-        return fitted.layout() == PlannedTable.Layout.LOOSE ? Blocks.store(planning, "store models", fitted) : fitted;
+        return fitted.layout() == PlannedTable.Layout.UNORDERED ? Blocks.store(planning, "store models", fitted) : fitted;
     }
 
-    private List<String> grouping(List<FindModelColumns.Result> surveys) {
-        List<List<String>> groupings = surveys.stream()
-                .flatMap(survey -> survey.groupings().stream())
+    private List<String> grouping(List<FindModelColumns.Result> found) {
+        List<List<String>> groupings = found.stream()
+                .flatMap(result -> result.groupings().stream())
                 .distinct()
                 .toList();
         if (groupings.size() > 1) {
             throw MillraceException.failure(
-                    matching.with().place(),
+                    predictorColumns.with().place(),
                     "some models in '" + models.name() + "' were grouped by " + groupings.get(0) + " and others by "
                             + groupings.get(1) + ". Keep one kind with 'filter'.");
         }
@@ -118,7 +118,7 @@ record BoundPredict(BoundTable models, PredictorColumns matching, Schema schema)
             PredictRows.Columns columns) {
         int shards = Shuffle.shardCount(Math.max(rows.rows(), weight), planning.blockRows());
         Map<Integer, List<Part>> models = pieces(planning, "shuffle models", fitted, columns.modelKeys(), shards);
-        List<Part> none = List.of(new Part(Query.noRows(fitted.schema().carried()), 0));
+        List<Part> none = List.of(new Part(Query.noRows(fitted.schema().physicalColumns()), 0));
         return pieces(planning, "shuffle", rows, columns.rowKeys(), shards).entrySet().stream()
                 .flatMap(shard -> PartBatches.of(shard.getValue(), 2 * planning.blockRows()).stream()
                         .map(batch -> new Pair(
@@ -135,7 +135,7 @@ record BoundPredict(BoundTable models, PredictorColumns matching, Schema schema)
                         planning,
                         what,
                         table.parts(),
-                        table.schema().carried(),
+                        table.schema().physicalColumns(),
                         Shuffle.byHash(keys, shards),
                         shards,
                         List.of())
@@ -148,7 +148,7 @@ record BoundPredict(BoundTable models, PredictorColumns matching, Schema schema)
     private Part rejoin(Part rows, WrittenFile block) {
         Query both = rows.query()
                 .beside(Blocks.scan(block, PredictRows.COLUMNS).query())
-                .project(SelectList.of(schema.carried()));
+                .project(SelectList.of(schema.physicalColumns()));
         return new Part(both, block.rows(), rows.origin(), rows.times());
     }
 

@@ -7,7 +7,7 @@ import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
-import dev.millrace.internal.plan.TracedStep;
+import dev.millrace.internal.plan.StepWithLineage;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.result.SourceLocation;
 import java.util.List;
@@ -25,7 +25,7 @@ public record CoefficientsStep(SourceLocation place) implements Step {
     @Override
     public BoundStep bind(BindingScope scope, Schema input) {
         List<Column> kept = FitColumns.others(input.columns(), "the table", place);
-        Schema output = input.summarisedAs(FitColumns.join(kept, ListTerms.COLUMNS, "coefficients", place))
+        Schema output = input.summarisedAs(FitColumns.join(kept, ListCoefficients.COLUMNS, "coefficients", place))
                 .withGroups(input.groups().stream()
                         .filter(group -> Column.find(kept, group).isPresent())
                         .toList());
@@ -37,8 +37,8 @@ public record CoefficientsStep(SourceLocation place) implements Step {
                         planning.run(
                                 "list terms",
                                 models.parts(),
-                                part -> new ListTerms(part.query(), kept, output.columns(), place, part.rows()))));
-        return new TracedStep(step, before -> {
+                                part -> new ListCoefficients(part.query(), kept, output.columns(), place, part.rows()))));
+        return new StepWithLineage(step, before -> {
             Set<Lineage.Mark> ofModel = before.of(FitColumns.MODEL.name());
             return before.chosenBy(ofModel).leaving(output.columns(), ofModel);
         });

@@ -11,11 +11,11 @@ import java.util.stream.Stream;
 /** Turns a formula's terms into columns, by R's treatment contrasts. */
 final class Contrasts {
     /** A column, with its name in R. */
-    record Named(String name, InteractionTerm product) {
-        static final Named INTERCEPT = new Named("(Intercept)", new InteractionTerm(List.of()));
+    record NamedTerm(String name, InteractionTerm product) {
+        static final NamedTerm INTERCEPT = new NamedTerm("(Intercept)", new InteractionTerm(List.of()));
 
-        Named times(String label, InteractionTerm.Multiplier multiplier) {
-            return new Named(
+        NamedTerm times(String label, InteractionTerm.Multiplier multiplier) {
+            return new NamedTerm(
                     product.multipliers().isEmpty() ? label : name + ":" + label,
                     new InteractionTerm(Stream.concat(product.multipliers().stream(), Stream.of(multiplier))
                             .toList()));
@@ -25,14 +25,14 @@ final class Contrasts {
     private Contrasts() {}
 
     /** @param levels those of each variable, in order; none for a number */
-    static List<Named> columns(ModelFormula formula, List<List<String>> levels) {
-        List<Named> all = new ArrayList<>(formula.hasIntercept() ? List.of(Named.INTERCEPT) : List.of());
+    static List<NamedTerm> columns(ModelFormula formula, List<List<String>> levels) {
+        List<NamedTerm> all = new ArrayList<>(formula.hasIntercept() ? List.of(NamedTerm.INTERCEPT) : List.of());
         int ofSmooths =
-                formula.curves().stream().mapToInt(curve -> curve.knots() - 1).sum();
+                formula.smooths().stream().mapToInt(spec -> spec.knots() - 1).sum();
         // With no intercept, the first factor stands in for it.
         boolean needsConstant = !formula.hasIntercept();
         for (int term = 0; term < formula.terms().size(); term++) {
-            List<Named> columns = List.of(Named.INTERCEPT);
+            List<NamedTerm> columns = List.of(NamedTerm.INTERCEPT);
             for (int index : formula.terms().get(term)) {
                 ModelVariable variable = formula.variables().get(index);
                 int first = needsConstant || !isRestSpanned(formula, term, index) ? 0 : 1;
@@ -44,7 +44,7 @@ final class Contrasts {
                 if (ofSmooths + all.size() + (long) columns.size() * choices.length > ModelFormula.MAX_COEFFICIENTS) {
                     throw tooMany(formula, levels);
                 }
-                List<Named> wider = new ArrayList<>();
+                List<NamedTerm> wider = new ArrayList<>();
                 for (int level : choices) {
                     String label = variable.label() + (variable.isFactor() ? own.get(level) : "");
                     columns.forEach(

@@ -13,22 +13,22 @@ import java.util.Set;
 record FindModelColumns(Query models, SourceLocation place, long weight) implements Task<FindModelColumns.Result> {
     /**
      * @param groupings each distinct list of the columns that the models were grouped by
-     * @param letters the length of all the models' text
+     * @param characters the length of all the models' text
      */
-    record Result(List<List<String>> groupings, List<FittedModel.Need> needs, long letters) implements Serializable {}
+    record Result(List<List<String>> groupings, List<FittedModel.RequiredColumn> requiredColumns, long characters) implements Serializable {}
 
     @Override
     public Result run(TaskContext context) {
         Set<List<String>> groupings = new LinkedHashSet<>();
-        Set<FittedModel.Need> needs = new LinkedHashSet<>();
+        Set<FittedModel.RequiredColumn> requiredColumns = new LinkedHashSet<>();
         ModelJson.forEach(context, models, place, model -> {
             groupings.add(model.groups());
-            model.inputs().forEach(input -> needs.add(input.need()));
+            model.inputs().forEach(input -> requiredColumns.add(input.required()));
         });
-        long letters = context.rows(models.select("coalesce(sum(strlen(" + FitColumns.MODEL.sql() + "::VARCHAR)), 0)"))
+        long characters = context.rows(models.select("coalesce(sum(strlen(" + FitColumns.MODEL.sql() + "::VARCHAR)), 0)"))
                 .get(0)
                 .integer(0);
-        return new Result(List.copyOf(groupings), List.copyOf(needs), letters);
+        return new Result(List.copyOf(groupings), List.copyOf(requiredColumns), characters);
     }
 
     @Override

@@ -50,8 +50,8 @@ final class FitColumns {
     }
 
     /** The columns that a step keeps, then those that it makes, whose names must be free. */
-    static List<Column> join(List<Column> kept, List<Column> made, String step, SourceLocation place) {
-        for (Column column : made) {
+    static List<Column> join(List<Column> kept, List<Column> computed, String step, SourceLocation place) {
+        for (Column column : computed) {
             if (Column.find(kept, column.name()).isPresent()) {
                 throw MillraceException.mistake(
                         place,
@@ -59,6 +59,6 @@ final class FitColumns {
                                 + "', but there is one already. Rename it first.");
             }
         }
-        return Stream.concat(kept.stream(), made.stream()).toList();
+        return Stream.concat(kept.stream(), computed.stream()).toList();
     }
 }

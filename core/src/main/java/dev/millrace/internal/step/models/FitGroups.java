@@ -5,7 +5,7 @@ import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Blocks;
-import dev.millrace.internal.plan.WholeGroups;
+import dev.millrace.internal.plan.GroupPartitioner;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * @param rows whole groups, in any order
  */
 record FitGroups(GroupFitter fitter, Query rows, List<Column> columns, long weight) implements Task<FitGroups.Result> {
-    private static final Column NUMBER = WholeGroups.NUMBER;
+    private static final Column NUMBER = GroupPartitioner.NUMBER;
     private static final Column SIZE = new Column(Sql.RESERVED + "size", SqlType.BIGINT);
 
     record Result(WrittenFile block, long failed) implements Serializable {}
@@ -33,12 +33,12 @@ record FitGroups(GroupFitter fitter, Query rows, List<Column> columns, long weig
     public Result run(TaskContext context) {
         List<String> keys = fitter.groups().stream().map(Column::sql).toList();
         // With no keys this has one row, even for no rows.
-        Query groups = context.keep(Query.of(
+        Query groups = context.materialise(Query.of(
                 "SELECT {}, {}{} FROM ({}) GROUP BY ({})",
                 NUMBER.as("row_number() OVER (" + (keys.isEmpty() ? "" : "ORDER BY " + String.join(", ", keys))
                         + ") - 1"),
                 SIZE.as("count(*)"),
-                GroupKeys.items(fitter.groups().stream().map(Column::groupValue).toList()),
+                GroupKeySql.items(fitter.groups().stream().map(Column::groupValue).toList()),
                 rows,
                 String.join(", ", keys)));
         TextRow sizes = context.rows(groups.select("count(*), coalesce(sum(" + SIZE.sql() + "), 0)"))
@@ -47,7 +47,7 @@ record FitGroups(GroupFitter fitter, Query rows, List<Column> columns, long weig
         sources.add(ModelInputs.Source.number(NUMBER));
         ModelInputs inputs = ModelInputs.load(
                 context,
-                Query.of("SELECT * FROM ({}) JOIN ({}) ON {}", rows, groups, GroupKeys.match(keys)),
+                Query.of("SELECT * FROM ({}) JOIN ({}) ON {}", rows, groups, GroupKeySql.match(keys)),
                 sizes.integer(1),
                 sources);
         List<Outcome> outcomes = Stream.of(inputs.rowsByValue(sources.size() - 1, (int) sizes.integer(0)))
@@ -57,7 +57,7 @@ record FitGroups(GroupFitter fitter, Query rows, List<Column> columns, long weig
                 context,
                 outputs(outcomes),
                 columns,
-                made -> groups.beside(made).select("*" + GroupKeys.restored(fitter.groups())));
+                computed -> groups.beside(computed).select("*" + GroupKeySql.restored(fitter.groups())));
         return new Result(
                 block,
                 outcomes.stream().filter(outcome -> outcome.error() != null).count());
@@ -81,6 +81,6 @@ record FitGroups(GroupFitter fitter, Query rows, List<Column> columns, long weig
 
     @Override
     public long heapBytes() {
-        return WholeGroups.heapBytes(weight, fitter.formula().columns().size());
+        return GroupPartitioner.heapBytes(weight, fitter.formula().columns().size());
     }
 }

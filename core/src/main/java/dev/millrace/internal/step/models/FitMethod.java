@@ -4,9 +4,9 @@ import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
 import dev.millrace.kernels.model.AdditiveModel;
 import dev.millrace.kernels.model.DesignMatrix;
-import dev.millrace.kernels.model.Family;
 import dev.millrace.kernels.model.FitResult;
-import dev.millrace.kernels.model.GeneralisedModel;
+import dev.millrace.kernels.model.GeneralisedLinearModel;
+import dev.millrace.kernels.model.GlmFamily;
 import dev.millrace.kernels.model.LinearModel;
 import dev.millrace.kernels.model.LinkFunction;
 import dev.millrace.kernels.model.TrainingRows;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param kind lm, glm or gam
  * @param family a glm's
  */
-record FitMethod(String kind, @Nullable Family family) implements Serializable {
+record FitMethod(String kind, @Nullable GlmFamily family) implements Serializable {
     private static final List<String> KINDS = List.of("lm", "glm", "gam");
 
     static FitMethod of(SourceText kind, Optional<SourceText> family) {
@@ -44,14 +44,14 @@ record FitMethod(String kind, @Nullable Family family) implements Serializable {
         return new FitMethod(kind.value(), null);
     }
 
-    private static Family family(SourceText name) {
-        List<String> names = Arrays.stream(Family.values())
+    private static GlmFamily family(SourceText name) {
+        List<String> names = Arrays.stream(GlmFamily.values())
                 .map(family -> family.name().toLowerCase(Locale.ROOT))
                 .toList();
         if (!names.contains(name.value())) {
             throw name.mistake("unknown family '" + name + "'. " + NameSuggestions.hint(name.value(), names));
         }
-        return Family.valueOf(name.value().toUpperCase(Locale.ROOT));
+        return GlmFamily.valueOf(name.value().toUpperCase(Locale.ROOT));
     }
 
     boolean hasSmooths() {
@@ -64,7 +64,7 @@ record FitMethod(String kind, @Nullable Family family) implements Serializable {
 
     FitResult fit(DesignMatrix design, TrainingRows sample) {
         if (family != null) {
-            return GeneralisedModel.fit(design, family, sample);
+            return GeneralisedLinearModel.fit(design, family, sample);
         }
         return hasSmooths() ? AdditiveModel.fit(design, sample) : LinearModel.fit(design, sample);
     }

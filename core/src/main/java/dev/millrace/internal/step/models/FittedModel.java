@@ -22,11 +22,11 @@ record FittedModel(
         Predictor predictor) {
     /** A variable of the design. A number has no levels. */
     record Input(String column, List<String> levels) {
-        Need need() {
-            return new Need(column, !levels.isEmpty());
+        RequiredColumn required() {
+            return new RequiredColumn(column, !levels.isEmpty());
         }
     }
 
     /** A column that rows must have to be predicted. */
-    record Need(String column, boolean isFactor) implements Serializable {}
+    record RequiredColumn(String column, boolean isFactor) implements Serializable {}
 }

@@ -34,7 +34,7 @@ final class FormulaParser {
     private final Column response;
     private final List<ModelVariable> variables = new ArrayList<>();
     private final Set<List<Integer>> terms = new LinkedHashSet<>();
-    private final List<ModelFormula.Curve> curves = new ArrayList<>();
+    private final List<ModelFormula.SmoothSpec> smooths = new ArrayList<>();
     private boolean hasIntercept = true;
 
     private FormulaParser(FormulaTokens tokens, List<Column> columns, boolean allowsSmooths) {
@@ -81,13 +81,13 @@ final class FormulaParser {
                             "expected '+', '*', ':' or '- 1', but found " + sign + ". For arithmetic, use 'mutate'.");
             }
         }
-        if (!hasIntercept && terms.isEmpty() && curves.isEmpty()) {
+        if (!hasIntercept && terms.isEmpty() && smooths.isEmpty()) {
             throw tokens.mistake(first, "there is nothing to fit. Add a term, or keep the intercept.");
         }
         List<List<Integer>> byDegree =
                 terms.stream().sorted(Comparator.comparingInt(List::size)).toList();
         return new ModelFormula(
-                text.strip(), response, List.copyOf(variables), hasIntercept, byDegree, List.copyOf(curves));
+                text.strip(), response, List.copyOf(variables), hasIntercept, byDegree, List.copyOf(smooths));
     }
 
     private void item() {
@@ -114,10 +114,10 @@ final class FormulaParser {
             throw tokens.mistake(name, "s() needs a number, but " + column.described() + ". " + USE_MUTATE);
         }
         int variable = indexOf(new ModelVariable(column, false, FormulaTokens.quote(column.name())));
-        if (curves.stream().anyMatch(curve -> curve.variable() == variable)) {
+        if (smooths.stream().anyMatch(spec -> spec.variable() == variable)) {
             throw tokens.mistake(start, "there is already a smooth of " + name + ". Remove one.");
         }
-        curves.add(new ModelFormula.Curve(variable, tokens.skip(",") ? knots() : DEFAULT_KNOTS));
+        smooths.add(new ModelFormula.SmoothSpec(variable, tokens.skip(",") ? knots() : DEFAULT_KNOTS));
         tokens.expect(")", SMOOTH_FORM + " Between { and }, put quotes around a formula with a comma.");
         if (Set.of(":", "*").contains(tokens.peek().text())) {
             throw tokens.mistake(tokens.peek(), "a smooth cannot be part of an interaction. Use 'group_by'.");
@@ -217,7 +217,7 @@ final class FormulaParser {
     }
 
     private void checkSize(Token at, Set<List<Integer>> some) {
-        if (some.size() + curves.stream().mapToInt(curve -> curve.knots() - 1).sum() >= ModelFormula.MAX_COEFFICIENTS) {
+        if (some.size() + smooths.stream().mapToInt(spec -> spec.knots() - 1).sum() >= ModelFormula.MAX_COEFFICIENTS) {
             throw tokens.mistake(
                     at,
                     "a model has at most " + ModelFormula.MAX_COEFFICIENTS

@@ -72,7 +72,7 @@ final class FormulaTokens {
 
     MillraceException mistake(Token at, String message) {
         String before = formula.value().substring(0, at.offset());
-        long line = 1 + before.chars().filter(letter -> letter == '\n').count();
+        long line = 1 + before.chars().filter(character -> character == '\n').count();
         int column = 1 + before.codePointCount(before.lastIndexOf('\n') + 1, before.length());
         return formula.mistake("at line " + line + ", column " + column + " of the formula: " + message);
     }

@@ -5,7 +5,7 @@ import dev.millrace.kernels.model.DesignMatrix;
 import dev.millrace.kernels.model.FitResult;
 import dev.millrace.kernels.model.FitScores;
 import dev.millrace.kernels.model.Predictor;
-import dev.millrace.kernels.model.Smooth;
+import dev.millrace.kernels.model.SmoothTerm;
 import dev.millrace.kernels.model.TrainingRows;
 import dev.millrace.kernels.model.UnfittableException;
 import java.io.Serializable;
@@ -71,11 +71,11 @@ record GroupFitter(FitMethod method, ModelFormula formula, List<Column> groups) 
             List<String> levels = variable.isFactor() ? numberLevels(variable, values[i], inputs) : List.of();
             used.add(new FittedModel.Input(variable.column().name(), levels));
         }
-        List<Contrasts.Named> columns = Contrasts.columns(
+        List<Contrasts.NamedTerm> columns = Contrasts.columns(
                 formula, used.stream().map(FittedModel.Input::levels).toList());
         DesignMatrix design = new DesignMatrix(
-                columns.stream().map(Contrasts.Named::product).toList(),
-                formula.curves().stream().map(curve -> smooth(curve, values)).toList());
+                columns.stream().map(Contrasts.NamedTerm::product).toList(),
+                formula.smooths().stream().map(spec -> smooth(spec, values)).toList());
         FitResult fitted = method.fit(design, new TrainingRows(response, values));
         FittedModel model = new FittedModel(
                 method.kind(),
@@ -83,8 +83,8 @@ record GroupFitter(FitMethod method, ModelFormula formula, List<Column> groups) 
                 Column.names(groups),
                 used,
                 Stream.concat(
-                                columns.stream().map(Contrasts.Named::name),
-                                formula.curves().stream().flatMap(this::names))
+                                columns.stream().map(Contrasts.NamedTerm::name),
+                                formula.smooths().stream().flatMap(this::names))
                         .toList(),
                 fitted.smoothing(),
                 new Predictor(design, method.link(), fitted.estimates()));
@@ -118,19 +118,19 @@ record GroupFitter(FitMethod method, ModelFormula formula, List<Column> groups) 
         return levels;
     }
 
-    private Smooth smooth(ModelFormula.Curve curve, double[][] values) {
+    private SmoothTerm smooth(ModelFormula.SmoothSpec spec, double[][] values) {
         try {
-            return Smooth.over(curve.variable(), values[curve.variable()], curve.knots());
+            return SmoothTerm.over(spec.variable(), values[spec.variable()], spec.knots());
         } catch (UnfittableException unfittable) {
-            throw new UnfittableException(label(curve) + " cannot be fitted: " + unfittable.getMessage());
+            throw new UnfittableException(label(spec) + " cannot be fitted: " + unfittable.getMessage());
         }
     }
 
-    private Stream<String> names(ModelFormula.Curve curve) {
-        return IntStream.range(1, curve.knots()).mapToObj(number -> label(curve) + "." + number);
+    private Stream<String> names(ModelFormula.SmoothSpec spec) {
+        return IntStream.range(1, spec.knots()).mapToObj(number -> label(spec) + "." + number);
     }
 
-    private String label(ModelFormula.Curve curve) {
-        return "s(" + formula.variables().get(curve.variable()).label() + ")";
+    private String label(ModelFormula.SmoothSpec spec) {
+        return "s(" + formula.variables().get(spec.variable()).label() + ")";
     }
 }

@@ -17,13 +17,13 @@ record ModelFormula(
         List<ModelVariable> variables,
         boolean hasIntercept,
         List<List<Integer>> terms,
-        List<Curve> curves)
+        List<SmoothSpec> smooths)
         implements Serializable {
     /** A stored model grows with the square of this, and must fit in a record of a CSV file that is read back. */
     static final int MAX_COEFFICIENTS = 400;
 
     /** A term {@code s(variable, k = knots)}. */
-    record Curve(int variable, int knots) implements Serializable {}
+    record SmoothSpec(int variable, int knots) implements Serializable {}
 
     List<Column> columns() {
         return Stream.concat(Stream.of(response), variables.stream().map(ModelVariable::column))

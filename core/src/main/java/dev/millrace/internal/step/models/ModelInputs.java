@@ -26,7 +26,7 @@ final class ModelInputs {
     }
 
     private final double[][] values;
-    private final Map<String, Integer> numbers = new HashMap<>();
+    private final Map<String, Integer> codes = new HashMap<>();
     private final List<String> texts = new ArrayList<>();
     private int loaded;
 
@@ -51,18 +51,18 @@ final class ModelInputs {
             for (int row = 0; row < chunk.size(); row++) {
                 into[loaded + row] = vector.isNull(row)
                         ? Double.NaN
-                        : isText ? numberOf(vector.getText(row)) : vector.getDouble(row);
+                        : isText ? codeOf(vector.getText(row)) : vector.getDouble(row);
             }
         }
         loaded += chunk.size();
     }
 
-    private double numberOf(String text) {
-        Integer known = numbers.get(text);
+    private double codeOf(String text) {
+        Integer known = codes.get(text);
         if (known != null) {
             return known;
         }
-        numbers.put(text, texts.size());
+        codes.put(text, texts.size());
         texts.add(text);
         return texts.size() - 1;
     }
@@ -93,7 +93,7 @@ final class ModelInputs {
     void toLevels(double[] taken, List<String> levels) {
         LongDictionary positions = new LongDictionary();
         // A level that no row has still takes up a position.
-        IntStream.range(0, levels.size()).forEach(i -> positions.of(numbers.getOrDefault(levels.get(i), ~i)));
+        IntStream.range(0, levels.size()).forEach(i -> positions.of(codes.getOrDefault(levels.get(i), ~i)));
         for (int row = 0; row < taken.length; row++) {
             int position = Double.isNaN(taken[row]) ? -1 : positions.find((long) taken[row]);
             taken[row] = position < 0 ? Double.NaN : position;

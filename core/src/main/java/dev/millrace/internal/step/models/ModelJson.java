@@ -17,12 +17,12 @@ import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.vector.ColumnVector;
+import dev.millrace.kernels.model.CoefficientEstimates;
 import dev.millrace.kernels.model.DesignMatrix;
-import dev.millrace.kernels.model.Estimates;
 import dev.millrace.kernels.model.InteractionTerm;
 import dev.millrace.kernels.model.LinkFunction;
 import dev.millrace.kernels.model.Predictor;
-import dev.millrace.kernels.model.Smooth;
+import dev.millrace.kernels.model.SmoothTerm;
 import dev.millrace.result.SourceLocation;
 import java.io.IOException;
 import java.util.Arrays;
@@ -89,7 +89,7 @@ final class ModelJson {
 
     static String write(FittedModel model) {
         DesignMatrix design = model.predictor().design();
-        Estimates estimates = model.predictor().estimates();
+        CoefficientEstimates estimates = model.predictor().estimates();
         return JSON.toJson(new Stored(
                 VERSION,
                 model.kind(),
@@ -112,7 +112,7 @@ final class ModelJson {
                         .toList(),
                 List.of(estimates.root()),
                 ifFinite(estimates.dispersion()),
-                ifFinite(estimates.freedom())));
+                ifFinite(estimates.degreesOfFreedom())));
     }
 
     private static StoredVariable store(FittedModel.Input input) {
@@ -125,7 +125,7 @@ final class ModelJson {
                 multiplier.level() == InteractionTerm.Multiplier.VALUE ? null : multiplier.level());
     }
 
-    private static StoredSmooth store(Smooth smooth, double smoothing) {
+    private static StoredSmooth store(SmoothTerm smooth, double smoothing) {
         return new StoredSmooth(
                 smooth.variable(),
                 Arrays.stream(smooth.knots()).boxed().toList(),
@@ -138,17 +138,17 @@ final class ModelJson {
     }
 
     /** Reads the model in each row of a query, in order. None may be null. */
-    static void forEach(TaskContext context, Query models, SourceLocation blame, Consumer<FittedModel> action) {
+    static void forEach(TaskContext context, Query models, SourceLocation place, Consumer<FittedModel> action) {
         BatchReader reader = new BatchReader();
         ColumnVector texts = reader.add(FitColumns.MODEL, SqlType.TEXT.cast(FitColumns.MODEL.sql()));
         reader.forEachChunk(
                 context,
                 models,
                 chunk -> IntStream.range(0, chunk.size())
-                        .forEach(row -> action.accept(read(texts.getText(row), blame))));
+                        .forEach(row -> action.accept(read(texts.getText(row), place))));
     }
 
-    static FittedModel read(String text, SourceLocation blame) {
+    static FittedModel read(String text, SourceLocation place) {
         int version;
         try {
             JsonObject json = JsonParser.parseString(text).getAsJsonObject();
@@ -159,13 +159,13 @@ final class ModelJson {
         } catch (RuntimeException damaged) {
             // Whatever is missing or misshapen, the remedy is the same.
             throw MillraceException.failure(
-                    blame,
+                    place,
                     "the column 'model' holds something that is not a whole model: '"
                             + text.replaceFirst("(?s)(?<=^.{40}).+", "...")
                             + "'. It must be as 'fit' wrote it, and a spreadsheet cuts long cells. Fit it again.");
         }
         throw MillraceException.failure(
-                blame,
+                place,
                 "a model is stored in version " + version + ", but this Millrace reads only up to version " + VERSION
                         + ". Use a later Millrace, or fit it again.");
     }
@@ -190,14 +190,14 @@ final class ModelJson {
         require(stored.covarianceRoot().size() == width
                 && IntStream.range(0, width)
                         .allMatch(row -> stored.covarianceRoot().get(row).length == row + 1));
-        Estimates estimates = new Estimates(
+        CoefficientEstimates estimates = new CoefficientEstimates(
                 stored.estimates().stream()
                         .mapToDouble(value -> requireNonNullElse(value, Double.NaN))
                         .toArray(),
                 stored.covarianceRoot().toArray(double[][]::new),
                 requireNonNullElse(stored.dispersion(), Double.NaN),
                 requireNonNullElse(stored.residualDf(), Double.POSITIVE_INFINITY));
-        require(estimates.freedom() > 0 || Double.isNaN(estimates.dispersion()));
+        require(estimates.degreesOfFreedom() > 0 || Double.isNaN(estimates.dispersion()));
         return new FittedModel(
                 stored.model(),
                 stored.formula(),
@@ -216,20 +216,20 @@ final class ModelJson {
                 stored.variable(), requireNonNullElse(level, InteractionTerm.Multiplier.VALUE));
     }
 
-    private static Smooth restore(StoredSmooth stored, List<FittedModel.Input> inputs) {
+    private static SmoothTerm restore(StoredSmooth stored, List<FittedModel.Input> inputs) {
         double[] knots = stored.knots().stream().mapToDouble(knot -> knot).toArray();
         require(inputs.get(stored.variable()).levels().isEmpty()
                 && stored.means().size() == knots.length);
         require(knots.length <= ModelFormula.MAX_COEFFICIENTS
                 && IntStream.range(1, knots.length).allMatch(knot -> knots[knot - 1] < knots[knot]));
-        return new Smooth(
+        return new SmoothTerm(
                 stored.variable(),
                 knots,
                 stored.means().stream().mapToDouble(mean -> mean).toArray());
     }
 
-    private static void require(boolean isSound) {
-        if (!isSound) {
+    private static void require(boolean isConsistent) {
+        if (!isConsistent) {
             throw new IllegalArgumentException("the parts of a model do not fit together");
         }
     }

@@ -6,7 +6,7 @@ import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Blocks;
-import dev.millrace.internal.plan.WholeGroups;
+import dev.millrace.internal.plan.GroupPartitioner;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
@@ -24,7 +24,7 @@ record PredictRows(Query rows, Query models, Columns columns, SourceText with, l
     private static final Column MEAN = new Column("fit", SqlType.DOUBLE);
     private static final Column ERROR = new Column("se", SqlType.DOUBLE);
     private static final Column ROW = new Column(Sql.RESERVED + "position", SqlType.BIGINT);
-    private static final Column OWNER = new Column(Sql.RESERVED + "model", SqlType.BIGINT);
+    private static final Column MODEL_NUMBER = new Column(Sql.RESERVED + "model", SqlType.BIGINT);
     private static final Column GROUP = new Column(Sql.RESERVED + "described", SqlType.TEXT);
 
     static final List<Column> COLUMNS = List.of(MEAN, ERROR);
@@ -38,7 +38,7 @@ record PredictRows(Query rows, Query models, Columns columns, SourceText with, l
             List<String> rowKeys,
             List<String> modelKeys,
             List<Column> groups,
-            List<FittedModel.Need> needs,
+            List<FittedModel.RequiredColumn> requiredColumns,
             List<ModelInputs.Source> sources)
             implements Serializable {}
 
@@ -47,19 +47,19 @@ record PredictRows(Query rows, Query models, Columns columns, SourceText with, l
     @Override
     public Result run(TaskContext context) {
         // The rows and the models may have columns of the same name, so only the models' keys meet the rows.
-        String match = GroupKeys.match(columns.rowKeys());
-        Query wanted = context.keep(Query.of(
+        String match = GroupKeySql.match(columns.rowKeys());
+        Query wanted = context.materialise(Query.of(
                 "SELECT *, {} FROM (SELECT {}, {}{} FROM ({})) SEMI JOIN ({}) ON {}",
-                OWNER.as("row_number() OVER () - 1"),
+                MODEL_NUMBER.as("row_number() OVER () - 1"),
                 FitColumns.MODEL.sql(),
-                GROUP.as(WholeGroups.describe(columns.groups())),
-                GroupKeys.items(columns.modelKeys()),
+                GROUP.as(GroupPartitioner.describe(columns.groups())),
+                GroupKeySql.items(columns.modelKeys()),
                 models,
                 rows,
                 match));
-        refuseRivals(context, wanted);
+        refuseDuplicateModels(context, wanted);
         List<ModelInputs.Source> sources = new ArrayList<>(columns.sources());
-        sources.addAll(List.of(ModelInputs.Source.number(OWNER), ModelInputs.Source.number(ROW)));
+        sources.addAll(List.of(ModelInputs.Source.number(MODEL_NUMBER), ModelInputs.Source.number(ROW)));
         ModelInputs inputs = ModelInputs.load(
                 context,
                 Query.of(
@@ -71,10 +71,10 @@ record PredictRows(Query rows, Query models, Columns columns, SourceText with, l
                         match),
                 count(context, rows),
                 sources);
-        int owners = columns.sources().size();
-        Iterator<int[]> rowsOfModels = List.of(inputs.rowsByValue(owners, (int) count(context, wanted)))
+        int modelColumn = columns.sources().size();
+        Iterator<int[]> rowsOfModels = List.of(inputs.rowsByValue(modelColumn, (int) count(context, wanted)))
                 .iterator();
-        Predictions predictions = new Predictions(inputs, columns.needs(), inputs.column(owners + 1));
+        Predictions predictions = new Predictions(inputs, columns.requiredColumns(), inputs.column(modelColumn + 1));
         ModelJson.forEach(context, wanted, with.place(), model -> predictions.add(model, rowsOfModels.next()));
         WrittenFile block = Blocks.write(
                 context,
@@ -88,13 +88,13 @@ record PredictRows(Query rows, Query models, Columns columns, SourceText with, l
         return context.rows(query.select("count(*)")).get(0).integer(0);
     }
 
-    private void refuseRivals(TaskContext context, Query wanted) {
-        Query rivals = Query.of(
+    private void refuseDuplicateModels(TaskContext context, Query wanted) {
+        Query duplicates = Query.of(
                 "SELECT count(*), min({}) FROM ({}) GROUP BY ({}) HAVING count(*) > 1 ORDER BY 2 LIMIT 1",
                 GROUP.sql(),
                 wanted,
-                GroupKeys.names(columns.groups().size()));
-        context.rows(rivals).forEach(group -> {
+                GroupKeySql.names(columns.groups().size()));
+        context.rows(duplicates).forEach(group -> {
             throw MillraceException.failure(
                     with.place(),
                     "'" + with + "' has " + group.integer(0) + " models for " + group.text(1)
@@ -109,6 +109,6 @@ record PredictRows(Query rows, Query models, Columns columns, SourceText with, l
 
     @Override
     public long heapBytes() {
-        return WholeGroups.heapBytes(weight, columns.needs().size() + COLUMNS.size() + 1);
+        return GroupPartitioner.heapBytes(weight, columns.requiredColumns().size() + COLUMNS.size() + 1);
     }
 }

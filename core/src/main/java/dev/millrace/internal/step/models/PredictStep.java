@@ -22,16 +22,16 @@ public record PredictStep(SourceText with) implements Step {
         List<Column> others = FitColumns.others(models.schema().columns(), "'" + with + "'", with.place());
         Schema output =
                 input.withColumns(FitColumns.join(input.columns(), PredictRows.COLUMNS, "predict", with.place()));
-        PredictorColumns matching = new PredictorColumns(with, input.columns(), others);
+        PredictorColumns predictorColumns = new PredictorColumns(with, input.columns(), others);
         // Models from a file are checked in the same way once they have been read.
         BoundFit.behind(models).map(BoundFit::fitter).ifPresent(fitter -> {
-            fitter.groups().forEach(group -> scope.mistakes().check(() -> matching.key(group.name())));
+            fitter.groups().forEach(group -> scope.mistakes().check(() -> predictorColumns.key(group.name())));
             fitter.formula()
                     .variables()
                     .forEach(variable -> scope.mistakes()
-                            .check(() -> matching.source(
-                                    new FittedModel.Need(variable.column().name(), variable.isFactor()))));
+                            .check(() -> predictorColumns.source(
+                                    new FittedModel.RequiredColumn(variable.column().name(), variable.isFactor()))));
         });
-        return new BoundPredict(models, matching, output);
+        return new BoundPredict(models, predictorColumns, output);
     }
 }

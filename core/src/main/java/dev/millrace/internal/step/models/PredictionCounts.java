@@ -21,9 +21,9 @@ record PredictionCounts(long predicted, long noModel, long unseenLevel, long noV
                 noValue + more.noValue);
     }
 
-    void remark(PlanningContext planning, String models) {
+    void note(PlanningContext planning, String models) {
         long rows = predicted + noModel + unseenLevel + noValue;
-        planning.remark(
+        planning.note(
                 "predict",
                 String.format(
                                 Locale.ROOT,

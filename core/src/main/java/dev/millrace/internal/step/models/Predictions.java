@@ -10,7 +10,7 @@ final class Predictions {
     final double[] errors;
 
     private final ModelInputs inputs;
-    private final List<FittedModel.Need> needs;
+    private final List<FittedModel.RequiredColumn> requiredColumns;
     private final double[] positions;
     private long withModel;
     private long unseenLevel;
@@ -20,10 +20,10 @@ final class Predictions {
      * @param inputs a column for each of the needs
      * @param positions where each row of the inputs is among the predictions
      */
-    Predictions(ModelInputs inputs, List<FittedModel.Need> needs, double[] positions) {
+    Predictions(ModelInputs inputs, List<FittedModel.RequiredColumn> requiredColumns, double[] positions) {
         this.positions = positions;
         this.inputs = inputs;
-        this.needs = needs;
+        this.requiredColumns = requiredColumns;
         means = new double[inputs.rows()];
         Arrays.fill(means, Double.NaN);
         errors = means.clone();
@@ -35,9 +35,9 @@ final class Predictions {
         BitSet unseen = new BitSet();
         for (int i = 0; i < variables.length; i++) {
             FittedModel.Input input = model.inputs().get(i);
-            variables[i] = inputs.take(needs.indexOf(input.need()), rows);
+            variables[i] = inputs.take(requiredColumns.indexOf(input.required()), rows);
             markNotFinite(variables[i], missing);
-            if (input.need().isFactor()) {
+            if (input.required().isFactor()) {
                 inputs.toLevels(variables[i], input.levels());
                 markNotFinite(variables[i], unseen);
             }

@@ -19,14 +19,14 @@ record PredictorColumns(SourceText with, List<Column> ofRows, List<Column> ofMod
         return JoinKey.bind(find(group, "were fitted for each"), ofModel, with.value(), with.place());
     }
 
-    ModelInputs.Source source(FittedModel.Need need) {
-        Column column = find(need.column(), "need");
-        if (!(need.isFactor() ? ModelVariable.canBeFactor(column.type()) : ModelVariable.canBeNumber(column.type()))) {
-            throw with.mistake("the models in '" + with + "' take '" + need.column() + "' as a "
-                    + (need.isFactor() ? "factor" : "number") + ", but here " + column.described()
+    ModelInputs.Source source(FittedModel.RequiredColumn required) {
+        Column column = find(required.column(), "need");
+        if (!(required.isFactor() ? ModelVariable.canBeFactor(column.type()) : ModelVariable.canBeNumber(column.type()))) {
+            throw with.mistake("the models in '" + with + "' take '" + required.column() + "' as a "
+                    + (required.isFactor() ? "factor" : "number") + ", but here " + column.described()
                     + ". Convert it with 'mutate'.");
         }
-        return ModelVariable.source(column, need.isFactor());
+        return ModelVariable.source(column, required.isFactor());
     }
 
     private Column find(String name, String why) {

@@ -63,7 +63,7 @@ public final class BoundStream implements BoundStep {
                 .withGroups(input.groups())
                 .withRoles(new ColumnRoles(
                         roles.time(), Optional.of(keyNames), roles.knownAt(), roles.order(), roles.until()))
-                .withEarlier(input.earlier());
+                .withLabelContext(input.labelContext());
     }
 
     /**
@@ -73,7 +73,7 @@ public final class BoundStream implements BoundStep {
      */
     public static BoundStep of(
             ExtensionFactory stream, Optional<List<SourceText>> by, BindingScope scope, Schema input) {
-        return new BoundStream(stream, by.orElse(input.usualKey(stream.name().place())), scope, input);
+        return new BoundStream(stream, by.orElse(input.defaultKey(stream.name().place())), scope, input);
     }
 
     @Override
@@ -98,7 +98,7 @@ public final class BoundStream implements BoundStep {
                 }
             }
         }
-        return new PlannedTable(schema, parts, keys.isEmpty() ? PlannedTable.Layout.SORTED : PlannedTable.Layout.FIXED);
+        return new PlannedTable(schema, parts, keys.isEmpty() ? PlannedTable.Layout.SORTED : PlannedTable.Layout.STABLE);
     }
 
     /** Runs the chains side by side: stage n runs the nth slice of each. */

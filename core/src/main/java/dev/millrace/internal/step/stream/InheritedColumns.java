@@ -45,7 +45,7 @@ record InheritedColumns(
                         .map(name -> PassThroughColumn.ofTimes(TimeColumn.temporal(name, "known_at", input), times))
                         .orElse(null),
                 input.order().origin(),
-                SortKey.list(input.eventTies()));
+                SortKey.list(input.eventTieBreakers()));
     }
 
     /** The time, then the {@code order} and {@code known_at} if the table has them. */

@@ -51,7 +51,7 @@ record ReplayEvents(
 
     @Override
     public Result run(TaskContext context) {
-        StreamRunner<?> runner = context.once(stream, StreamRunner.class, () -> stream.prepare(this::setUp));
+        StreamRunner<?> runner = context.cached(stream, StreamRunner.class, () -> stream.prepare(this::setUp));
         EventSlice slice = EventSlice.load(context, this, runner.cursor());
         runner.begin(slice.timeColumns(), resets, emitFrom);
         DataFile savedStates = null;

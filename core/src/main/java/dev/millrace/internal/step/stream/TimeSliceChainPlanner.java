@@ -188,7 +188,7 @@ record TimeSliceChainPlanner(
     }
 
     private List<Column> carried() {
-        return Stream.concat(timeColumn.schema().carried().stream(), Stream.of(TimeExtent.TIME))
+        return Stream.concat(timeColumn.schema().physicalColumns().stream(), Stream.of(TimeExtent.TIME))
                 .toList();
     }
 }

@@ -27,16 +27,16 @@ final class AggregateHoisting {
     record Parsed(Expression expression, SourceText source) {}
 
     private final BindingScope scope;
-    private final StepSequence chain;
+    private final StepSequence sequence;
 
-    AggregateHoisting(BindingScope scope, StepSequence chain) {
+    AggregateHoisting(BindingScope scope, StepSequence sequence) {
         this.scope = scope;
-        this.chain = chain;
+        this.sequence = sequence;
     }
 
     Parsed parse(SourceText source) {
         Expression expression = scope.expressions().parse(source);
-        scope.expressions().resolve(expression, source, chain.schema().columns());
+        scope.expressions().resolve(expression, source, sequence.schema().columns());
         return new Parsed(expression, source);
     }
 
@@ -49,16 +49,16 @@ final class AggregateHoisting {
             current = current.stream()
                     .map(parsed -> new Parsed(pass.replace(parsed.expression(), parsed.source()), parsed.source()))
                     .toList();
-            pass.addLinks();
+            pass.addSteps();
         }
         return current;
     }
 
     private final class Pass {
-        private final Schema input = chain.schema();
+        private final Schema input = sequence.schema();
         private final Map<String, Column> results = new HashMap<>();
         private final List<Aggregation.Call> aggregates = new ArrayList<>();
-        private final Map<WithWindows.PartitionKeys, Map<Column, TypedExpression>> windowsByPartition = new LinkedHashMap<>();
+        private final Map<AddWindowColumns.PartitionKeys, Map<Column, TypedExpression>> windowsByPartition = new LinkedHashMap<>();
 
         Expression replace(Expression node, SourceText source) {
             if (!scope.expressions().spansRows(node)
@@ -67,7 +67,7 @@ final class AggregateHoisting {
             }
             String call = scope.expressions().sql(node);
             if (!results.containsKey(call)) {
-                String name = Sql.RESERVED + "call_" + chain.size() + "_" + results.size();
+                String name = Sql.RESERVED + "call_" + sequence.size() + "_" + results.size();
                 results.put(call, node.isWindow() ? window(node, source, name) : aggregate(node, source, name));
             }
             return Expression.column(requireNonNull(results.get(call)).name());
@@ -80,29 +80,29 @@ final class AggregateHoisting {
         }
 
         private Column window(Expression node, SourceText source, String name) {
-            Expression settled = TieBreakRewriter.inWindow(node, input.groups(), input.sortKeys());
-            TypedExpression value = scope.expressions().bind(settled, source, input.carried());
-            List<String> partition = settled.partitions().stream()
+            Expression deterministic = TieBreakRewriter.inWindow(node, input.groups(), input.sortKeys());
+            TypedExpression value = scope.expressions().bind(deterministic, source, input.physicalColumns());
+            List<String> partition = deterministic.partitions().stream()
                     .map(key -> scope.expressions()
                             .bind(key, source, input.columns())
                             .sql())
                     .toList();
-            List<Column> plain = settled.partitions().stream()
+            List<Column> plain = deterministic.partitions().stream()
                     .flatMap(key -> key.bareColumn().flatMap(column -> Column.find(input.columns(), column)).stream())
                     .toList();
             Column result = new Column(name, value.type());
             windowsByPartition
-                    .computeIfAbsent(new WithWindows.PartitionKeys(partition, plain), unused -> new LinkedHashMap<>())
+                    .computeIfAbsent(new AddWindowColumns.PartitionKeys(partition, plain), unused -> new LinkedHashMap<>())
                     .put(result, value);
             return result;
         }
 
-        void addLinks() {
+        void addSteps() {
             if (!aggregates.isEmpty()) {
-                chain.add(new WithAggregates(chain.schema(), new Aggregation(input.groupColumns(), aggregates)));
+                sequence.add(new AddGroupAggregates(sequence.schema(), new Aggregation(input.groupColumns(), aggregates)));
             }
             windowsByPartition.forEach(
-                    (partition, windows) -> chain.add(new WithWindows(chain.schema(), partition, windows)));
+                    (partition, windows) -> sequence.add(new AddWindowColumns(sequence.schema(), partition, windows)));
         }
     }
 }

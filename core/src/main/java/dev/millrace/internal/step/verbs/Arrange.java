@@ -10,7 +10,7 @@ import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.RowWiseStep;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
-import dev.millrace.internal.plan.TracedStep;
+import dev.millrace.internal.plan.StepWithLineage;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
 import java.util.ArrayList;
@@ -38,24 +38,24 @@ public record Arrange(List<SourceText> keys) implements Step {
 
     @Override
     public BoundStep bind(BindingScope scope, Schema input) {
-        StepSequence chain = new StepSequence(input);
+        StepSequence sequence = new StepSequence(input);
         int earlier = input.order().arranged().size();
         List<SortKey> arranged = new ArrayList<>();
         List<String> read = new ArrayList<>();
         for (SourceText key : keys) {
             scope.mistakes()
                     .check(() -> arranged.add(
-                            addKey(scope, chain, key, Sql.RESERVED + "sort_" + (earlier + arranged.size()), read)));
+                            addKey(scope, sequence, key, Sql.RESERVED + "sort_" + (earlier + arranged.size()), read)));
         }
         arranged.addAll(input.order().arranged());
         Schema output = input.withOrder(input.order().arrangedBy(arranged));
-        chain.add(RowWiseStep.keeping(output));
-        return new TracedStep(chain.finish(), lineage -> lineage.using(lineage.of(read)));
+        sequence.add(RowWiseStep.keeping(output));
+        return new StepWithLineage(sequence.finish(), lineage -> lineage.using(lineage.of(read)));
     }
 
     /** @param read gains the columns that the key reads */
     private static SortKey addKey(
-            BindingScope scope, StepSequence chain, SourceText key, String name, List<String> read) {
+            BindingScope scope, StepSequence sequence, SourceText key, String name, List<String> read) {
         Matcher parts = DIRECTION.matcher(key.value());
         if (key.value().matches("(?is).*\\snulls\\s+(first|last)")) {
             throw key.mistake("nulls always come last. To put them first, sort by 'x is not null' before x.");
@@ -64,19 +64,19 @@ public record Arrange(List<SourceText> keys) implements Step {
             throw key.mistake("name a column to sort by.");
         }
         // A column's name needs no quotes here, whatever is in it.
-        SourceText sql = key.with(Column.find(chain.schema().columns(), parts.group(1))
+        SourceText sql = key.with(Column.find(sequence.schema().columns(), parts.group(1))
                 .map(Column::sql)
                 .orElse(parts.group(1)));
-        AggregateHoisting hoisting = new AggregateHoisting(scope, chain);
+        AggregateHoisting hoisting = new AggregateHoisting(scope, sequence);
         AggregateHoisting.Parsed written = hoisting.parse(sql);
         read.addAll(written.expression().columns());
         Expression rowWise = hoisting.hoistAll(List.of(written)).get(0).expression();
         TypedExpression value =
-                scope.expressions().bind(rowWise, key, chain.schema().columns());
+                scope.expressions().bind(rowWise, key, sequence.schema().columns());
         if (value.reads().isEmpty()) {
             throw key.mistake("'" + key + "' is the same for every row. Name a column to sort by.");
         }
-        chain.assign(Map.of(name, value));
+        sequence.assign(Map.of(name, value));
         return new SortKey(new Column(name, value.type()), "desc".equalsIgnoreCase(parts.group(2)));
     }
 }

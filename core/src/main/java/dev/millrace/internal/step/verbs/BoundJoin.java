@@ -28,9 +28,9 @@ import java.util.function.Function;
  *
  * @param added each new column, with the column of the other table that it comes from
  */
-record BoundJoin(JoinStep join, Schema schema, BoundTable other, JoinKeys keys, Map<Column, Column> added)
+record BoundJoin(JoinStep join, Schema schema, BoundTable other, JoinCondition keys, Map<Column, Column> added)
         implements BoundStep {
-    static BoundJoin of(JoinStep join, Schema input, BoundTable other, JoinKeys keys) {
+    static BoundJoin of(JoinStep join, Schema input, BoundTable other, JoinCondition keys) {
         Map<Column, Column> added = addedColumns(join, input, other, keys);
         List<Column> own = input.columns().stream()
                 .map(column -> merged(join, keys, column)
@@ -40,32 +40,32 @@ record BoundJoin(JoinStep join, Schema schema, BoundTable other, JoinKeys keys, 
         Schema schema = input.withColumns(own)
                 .plus(List.copyOf(added.keySet()))
                 .withOrder(input.order().withoutSource())
-                .withEarlier(input.earlier().withLabels(other.schema().earlier().labels()))
+                .withLabelContext(input.labelContext().withLabels(other.schema().labelContext().labels()))
                 .withProvenance(provenance(join, input, other, keys, added));
         return new BoundJoin(join, schema, other, keys, added);
     }
 
     /** Rows that take their time from the other table, or exist only where it has the same, are that table's events too. */
     private static RowProvenance provenance(
-            JoinStep join, Schema input, BoundTable other, JoinKeys keys, Map<Column, Column> added) {
+            JoinStep join, Schema input, BoundTable other, JoinCondition keys, Map<Column, Column> added) {
         Map<Column, Column> taken = new HashMap<>(added);
         if (join.how() != JoinStep.How.LEFT) {
             keys.pairs().forEach(pair -> taken.put(pair.left(), pair.right()));
         }
         taken.keySet().removeIf(column -> !column.type().isTemporal() && !added.containsKey(column));
-        RowProvenance all = input.earlier().provenance();
+        RowProvenance all = input.labelContext().provenance();
         for (Map.Entry<Column, Column> column : taken.entrySet()) {
             all = all.plus(
                     column.getKey().name(),
                     other.schema()
-                            .earlier()
+                            .labelContext()
                             .provenance()
                             .timedBy(column.getValue().name()));
         }
         return all;
     }
 
-    private static Map<Column, Column> addedColumns(JoinStep join, Schema input, BoundTable other, JoinKeys keys) {
+    private static Map<Column, Column> addedColumns(JoinStep join, Schema input, BoundTable other, JoinCondition keys) {
         Map<Column, Column> added = new LinkedHashMap<>();
         for (Column column : other.schema().columns()) {
             if (keys.rightColumns().contains(column)) {
@@ -86,7 +86,7 @@ record BoundJoin(JoinStep join, Schema schema, BoundTable other, JoinKeys keys, 
     }
 
     /** The pair that a column stands for, if it must hold the keys of rows that only the other table has. */
-    private static Optional<JoinKey.Bound> merged(JoinStep join, JoinKeys keys, Column column) {
+    private static Optional<JoinKey.Bound> merged(JoinStep join, JoinCondition keys, Column column) {
         return keys.pairs().stream()
                 .filter(pair -> join.how().keepsUnmatchedRight() && pair.left().isNamed(column.name()))
                 .findFirst();
@@ -96,19 +96,19 @@ record BoundJoin(JoinStep join, Schema schema, BoundTable other, JoinKeys keys, 
     public PlannedTable plan(PlanningContext planning, PlannedTable input) {
         JoinStep.How how = join.how();
         PlannedTable right = planning.table(other);
-        JoinDistribution pairing = JoinDistribution.of(
+        JoinDistribution distribution = JoinDistribution.of(
                 planning,
                 new JoinDistribution.Side(input, keys.left(), how.keepsUnmatchedLeft()),
                 new JoinDistribution.Side(right, keys.right(), how.keepsUnmatchedRight()));
-        JoinSizeCheck fanout = new JoinSizeCheck(join, keys);
-        List<Long> sizes = fanout.sizes(planning, pairing.pairs());
+        JoinSizeCheck sizeCheck = new JoinSizeCheck(join, keys);
+        List<Long> sizes = sizeCheck.sizes(planning, distribution.pairs());
         if (sizes.stream().mapToDouble(size -> size).sum() > (double) join.maxRows()) {
-            fanout.check(planning, input, right);
+            sizeCheck.check(planning, input, right);
         }
-        String items = schema.carried().stream().map(this::item).collect(joining(", "));
+        String items = schema.physicalColumns().stream().map(this::item).collect(joining(", "));
         List<Part> parts = new ArrayList<>();
         for (int i = 0; i < sizes.size(); i++) {
-            JoinDistribution.Pair pair = pairing.pairs().get(i);
+            JoinDistribution.Pair pair = distribution.pairs().get(i);
             Query joined = Query.of(
                     "SELECT {} FROM ({}) l {} JOIN ({}) r ON {}",
                     items,
@@ -118,7 +118,7 @@ record BoundJoin(JoinStep join, Schema schema, BoundTable other, JoinKeys keys, 
                     keys.equal());
             parts.add(new Part(joined, sizes.get(i), pair.left().origin()));
         }
-        return pairing.table(schema, parts, keys.leftColumns());
+        return distribution.table(schema, parts, keys.leftColumns());
     }
 
     private String item(Column column) {

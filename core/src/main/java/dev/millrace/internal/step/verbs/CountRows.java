@@ -8,7 +8,7 @@ import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.RowWiseStep;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
-import dev.millrace.internal.plan.TracedStep;
+import dev.millrace.internal.plan.StepWithLineage;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.result.SourceLocation;
 import java.util.List;
@@ -27,13 +27,13 @@ public record CountRows(List<SourceText> names, SourceLocation place) implements
             throw MillraceException.mistake(
                     place, "'count' names its column n, which is taken. Rename the other first.");
         }
-        StepSequence chain = new StepSequence(input);
-        chain.add(new RowWiseStep(input.withGroups(Column.names(by)), UnaryOperator.identity()));
-        chain.add(new Summarise(List.of(new Assignment(new SourceText("n", place), new SourceText("count(*)", place))))
-                .bind(scope, chain.schema()));
-        chain.add(new RowWiseStep(chain.schema().withGroups(input.groups()), UnaryOperator.identity()));
-        return new TracedStep(
-                chain.finish(),
+        StepSequence sequence = new StepSequence(input);
+        sequence.add(new RowWiseStep(input.withGroups(Column.names(by)), UnaryOperator.identity()));
+        sequence.add(new Summarise(List.of(new Assignment(new SourceText("n", place), new SourceText("count(*)", place))))
+                .bind(scope, sequence.schema()));
+        sequence.add(new RowWiseStep(sequence.schema().withGroups(input.groups()), UnaryOperator.identity()));
+        return new StepWithLineage(
+                sequence.finish(),
                 lineage -> lineage.with("n", lineage.across(Column.names(by)))
                         .chosenBy(lineage.of(Column.names(by)))
                         .afterSummary());

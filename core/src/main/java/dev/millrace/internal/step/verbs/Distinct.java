@@ -6,7 +6,7 @@ import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
-import dev.millrace.internal.plan.TracedStep;
+import dev.millrace.internal.plan.StepWithLineage;
 import dev.millrace.internal.sql.Column;
 import java.util.List;
 
@@ -26,7 +26,7 @@ public record Distinct(List<SourceText> names) implements Step {
     @Override
     public BoundStep bind(BindingScope scope, Schema input) {
         List<Column> keys = names.isEmpty() ? input.columns() : input.groupColumnsAnd(names, scope.mistakes());
-        return new TracedStep(
+        return new StepWithLineage(
                 new FirstRowsPerGroup(input, keys, 1), lineage -> lineage.chosenBy(lineage.of(Column.names(keys))));
     }
 }

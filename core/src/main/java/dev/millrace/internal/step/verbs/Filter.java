@@ -9,7 +9,7 @@ import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.RowWiseStep;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
-import dev.millrace.internal.plan.TracedStep;
+import dev.millrace.internal.plan.StepWithLineage;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -27,19 +27,19 @@ public record Filter(SourceText condition) implements Step {
     }
 
     private BoundStep filter(BindingScope scope, Schema input) {
-        StepSequence chain = new StepSequence(input);
-        AggregateHoisting hoisting = new AggregateHoisting(scope, chain);
+        StepSequence sequence = new StepSequence(input);
+        AggregateHoisting hoisting = new AggregateHoisting(scope, sequence);
         AggregateHoisting.Parsed parsed = hoisting.parse(condition);
         Expression rowWise = hoisting.hoistAll(List.of(parsed)).get(0).expression();
-        Schema schema = chain.schema();
+        Schema schema = sequence.schema();
         TypedExpression test = scope.expressions().bindCondition(rowWise, condition, schema.columns());
-        chain.add(new RowWiseStep(
+        sequence.add(new RowWiseStep(
                 schema,
                 query -> query.where(test.sql()).withProbes(schema.probes(List.of(test), query)),
                 name -> true,
                 true));
-        chain.dropScratch();
-        ColumnUses uses = ColumnUses.of(parsed.expression(), scope, input);
-        return new TracedStep(chain.finish(), lineage -> lineage.chosenBy(uses.marks(lineage)));
+        sequence.dropTemporaryColumns();
+        ExpressionInputs uses = ExpressionInputs.of(parsed.expression(), scope, input);
+        return new StepWithLineage(sequence.finish(), lineage -> lineage.chosenBy(uses.marks(lineage)));
     }
 }

@@ -24,12 +24,12 @@ record FirstRowsPerGroup(Schema schema, List<Column> keys, long count) implement
         }
         List<Part> batches = PartBatches.of(input.parts(), 2 * planning.blockRows());
         PlannedTable batched = new PlannedTable(schema, batches, input.layout());
-        PlannedTable apart = batches.size() == 1
+        PlannedTable partitioned = batches.size() == 1
                 ? batched
-                : input.separated(keys, planning.blockRows())
+                : input.regroupedBy(keys, planning.blockRows())
                         .orElseGet(() -> Shuffle.byKeys(
                                 planning, "shuffle", keepFirst(planning, "first rows, each batch", batched), keys));
-        return keepFirst(planning, "first rows", apart);
+        return keepFirst(planning, "first rows", partitioned);
     }
 
     /** More rows than one task should hold: whole blocks of the sorted table, and the start of the next. */
@@ -51,7 +51,7 @@ record FirstRowsPerGroup(Schema schema, List<Column> keys, long count) implement
             kept.add(part);
             wanted -= part.rows();
         }
-        return new PlannedTable(schema, kept, PlannedTable.Layout.FIXED);
+        return new PlannedTable(schema, kept, PlannedTable.Layout.STABLE);
     }
 
     private PlannedTable keepFirst(PlanningContext planning, String what, PlannedTable rows) {
@@ -68,6 +68,6 @@ record FirstRowsPerGroup(Schema schema, List<Column> keys, long count) implement
                         order)))
                 .toList();
         return Blocks.store(
-                planning, what, new PlannedTable(schema, parts, PlannedTable.Layout.LOOSE, rows.placement()));
+                planning, what, new PlannedTable(schema, parts, PlannedTable.Layout.UNORDERED, rows.partitioning()));
     }
 }

@@ -34,8 +34,8 @@ import java.util.stream.Stream;
  * Finds from the keys alone how many rows a join will make, and refuses a runaway. Only a key that both sides repeat can
  * make more rows than went in, so only the rows of such keys count towards the limit.
  */
-record JoinSizeCheck(JoinStep join, JoinKeys keys) {
-    static final long USUAL_LIMIT = 100_000_000;
+record JoinSizeCheck(JoinStep join, JoinCondition keys) {
+    static final long DEFAULT_LIMIT = 100_000_000;
 
     /** Counts in doubles cannot overflow, and are exact far beyond any join that could finish. */
     private static final Column COUNT = new Column(Sql.RESERVED + "count", SqlType.DOUBLE);
@@ -46,7 +46,7 @@ record JoinSizeCheck(JoinStep join, JoinKeys keys) {
         List<JoinDistribution.Pair> repeating = pairs.stream()
                 .filter(pair -> requireNonNull(repeats.get(smaller(pair).query())))
                 .toList();
-        Iterator<RunSmallQuery.Facts> matches = planning.run(
+        Iterator<RunSmallQuery.Result> matches = planning.run(
                         "count the matches",
                         repeating,
                         pair -> new RunSmallQuery(
@@ -81,7 +81,7 @@ record JoinSizeCheck(JoinStep join, JoinKeys keys) {
             Query counts = counts(part.query(), isRightSmaller(pair) ? keys.right() : keys.left());
             tasks.putIfAbsent(part.query(), new RunSmallQuery(repeated(counts).select("count(*)"), part.rows()));
         }
-        Iterator<RunSmallQuery.Facts> found = planning.run(
+        Iterator<RunSmallQuery.Result> found = planning.run(
                         "look for repeated keys", List.copyOf(tasks.values()), task -> task)
                 .iterator();
         Map<Query, Boolean> repeats = new HashMap<>();
@@ -101,7 +101,7 @@ record JoinSizeCheck(JoinStep join, JoinKeys keys) {
         PlannedTable second =
                 repeatedKeys(planning, isRightSmaller ? left : right, isRightSmaller ? keys.left() : keys.right());
         List<String> names = names().stream().map(Column::sql).toList();
-        List<TextRow> worst = planning.find(
+        List<TextRow> worst = planning.queryEach(
                         "count the repeated matches",
                         JoinDistribution.pair(planning, second, names, first, names, this::products),
                         query -> Query.of(

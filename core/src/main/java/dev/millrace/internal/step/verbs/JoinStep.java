@@ -64,7 +64,7 @@ public record JoinStep(SourceText with, Optional<String> suffix, Optional<List<J
                 fields.required("with", table -> table.given(String.class)),
                 by,
                 how,
-                maxRows.orElse(JoinSizeCheck.USUAL_LIMIT));
+                maxRows.orElse(JoinSizeCheck.DEFAULT_LIMIT));
     }
 
     private static How readHow(YamlNode node) {
@@ -82,7 +82,7 @@ public record JoinStep(SourceText with, Optional<String> suffix, Optional<List<J
         List<JoinKey> pairs = by.or(() -> input.roles().key().map(JoinKey::of))
                 .filter(keys -> !keys.isEmpty())
                 .orElseThrow(() -> with.mistake("the join needs 'by', with the columns that must be equal."));
-        JoinKeys keys = new JoinKeys(
+        JoinCondition keys = new JoinCondition(
                 scope.mistakes()
                         .requireEach(
                                 pairs,

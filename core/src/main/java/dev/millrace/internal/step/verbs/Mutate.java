@@ -10,7 +10,7 @@ import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
-import dev.millrace.internal.plan.TracedStep;
+import dev.millrace.internal.plan.StepWithLineage;
 import dev.millrace.internal.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,16 +28,16 @@ public record Mutate(List<Assignment> assignments) implements Step {
 
     @Override
     public BoundStep bind(BindingScope scope, Schema input) {
-        StepSequence chain = new StepSequence(input);
-        Map<Assignment, Expression> parsed = assignAll(scope, chain, assignments);
-        chain.dropScratch();
-        List<Map.Entry<String, ColumnUses>> uses = assignments.stream()
+        StepSequence sequence = new StepSequence(input);
+        Map<Assignment, Expression> parsed = assignAll(scope, sequence, assignments);
+        sequence.dropTemporaryColumns();
+        List<Map.Entry<String, ExpressionInputs>> uses = assignments.stream()
                 .filter(parsed::containsKey)
-                .map(one -> Map.entry(one.name().value(), ColumnUses.of(requireNonNull(parsed.get(one)), scope, input)))
+                .map(one -> Map.entry(one.name().value(), ExpressionInputs.of(requireNonNull(parsed.get(one)), scope, input)))
                 .toList();
-        return new TracedStep(chain.finish(), before -> {
+        return new StepWithLineage(sequence.finish(), before -> {
             Lineage lineage = before;
-            for (Map.Entry<String, ColumnUses> assigned : uses) {
+            for (Map.Entry<String, ExpressionInputs> assigned : uses) {
                 lineage = lineage.with(assigned.getKey(), assigned.getValue().marks(lineage));
             }
             return lineage;
@@ -46,25 +46,25 @@ public record Mutate(List<Assignment> assignments) implements Step {
 
     /** Assignments that do not depend on each other share one projection, and one pass over their groups. */
     private static Map<Assignment, Expression> assignAll(
-            BindingScope scope, StepSequence chain, List<Assignment> assignments) {
+            BindingScope scope, StepSequence sequence, List<Assignment> assignments) {
         List<Assignment> batch = new ArrayList<>();
         Map<Assignment, Expression> parsed = new HashMap<>();
         for (Assignment assignment : assignments) {
             scope.mistakes().check(() -> Schema.newName(assignment.name()));
             scope.mistakes()
                     .check(() -> parsed.put(assignment, scope.expressions().parse(assignment.expression())));
-            if (parsed.containsKey(assignment) && dependsOn(batch, parsed.get(assignment), scope, chain.schema())) {
-                assign(scope, chain, batch, parsed);
+            if (parsed.containsKey(assignment) && dependsOn(batch, parsed.get(assignment), scope, sequence.schema())) {
+                assign(scope, sequence, batch, parsed);
                 batch.clear();
             }
             batch.add(assignment);
         }
-        assign(scope, chain, batch, parsed);
+        assign(scope, sequence, batch, parsed);
         return parsed;
     }
 
     private static boolean dependsOn(List<Assignment> batch, Expression expression, BindingScope scope, Schema schema) {
-        List<String> used = ColumnUses.of(expression, scope, schema).columns();
+        List<String> used = ExpressionInputs.of(expression, scope, schema).columns();
         return batch.stream()
                 .anyMatch(earlier -> used.stream()
                         .map(Sql::fold)
@@ -72,10 +72,10 @@ public record Mutate(List<Assignment> assignments) implements Step {
     }
 
     private static void assign(
-            BindingScope scope, StepSequence chain, List<Assignment> batch, Map<Assignment, Expression> parsed) {
+            BindingScope scope, StepSequence sequence, List<Assignment> batch, Map<Assignment, Expression> parsed) {
         // A trial on a chain of its own finds each assignment's mistakes, and keeps them from the others.
-        Schema input = chain.schema();
-        List<Assignment> sound = scope.mistakes()
+        Schema input = sequence.schema();
+        List<Assignment> valid = scope.mistakes()
                 .attemptEach(batch.stream().filter(parsed::containsKey).toList(), assignment -> {
                     Expression expression = requireNonNull(parsed.get(assignment));
                     scope.expressions().resolve(expression, assignment.expression(), input.columns());
@@ -85,27 +85,27 @@ public record Mutate(List<Assignment> assignments) implements Step {
                     }
                     return assignment;
                 });
-        List<AggregateHoisting.Parsed> rowWise = new AggregateHoisting(scope, chain)
-                .hoistAll(sound.stream()
+        List<AggregateHoisting.Parsed> rowWise = new AggregateHoisting(scope, sequence)
+                .hoistAll(valid.stream()
                         .map(assignment -> new AggregateHoisting.Parsed(
                                 requireNonNull(parsed.get(assignment)), assignment.expression()))
                         .toList());
         Map<String, TypedExpression> values = new LinkedHashMap<>();
         for (Assignment assignment : batch) {
-            Optional<TypedExpression> value = Optional.of(sound.indexOf(assignment))
+            Optional<TypedExpression> value = Optional.of(valid.indexOf(assignment))
                     .filter(index -> index >= 0)
                     .flatMap(index -> scope.mistakes()
                             .attempt(() -> scope.expressions()
                                     .bind(
                                             rowWise.get(index).expression(),
                                             assignment.expression(),
-                                            chain.schema().columns())));
+                                            sequence.schema().columns())));
             values.put(assignment.name().value(), value.orElse(TypedExpression.unknown(assignment.expression())));
         }
-        chain.assign(values);
+        sequence.assign(values);
         Map<String, Expression> assigned = new HashMap<>();
-        sound.forEach(one -> assigned.put(Sql.fold(one.name().value()), requireNonNull(parsed.get(one))));
-        InliningLimit.bound(chain, input, assigned);
-        RoundedTimes.note(chain, assigned);
+        valid.forEach(one -> assigned.put(Sql.fold(one.name().value()), requireNonNull(parsed.get(one))));
+        FilterPushdownBarrier.addIfNeeded(sequence, input, assigned);
+        TruncatedTimeTracker.track(sequence, assigned);
     }
 }

@@ -1,6 +1,5 @@
 package dev.millrace.internal.step.verbs;
 
-import dev.millrace.internal.sql.SelectList;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.yaml.YamlNode;
 import dev.millrace.internal.plan.BindingScope;
@@ -9,8 +8,9 @@ import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.RowWiseStep;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
-import dev.millrace.internal.plan.TracedStep;
+import dev.millrace.internal.plan.StepWithLineage;
 import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.SelectList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,14 +62,14 @@ public record Rename(List<Renaming> renamings) implements Step {
                                 .map(column -> role.with(column.name()))
                                 .orElse(role);
         Map<Column, String> oldNames = new LinkedHashMap<>();
-        input.carried().forEach(column -> oldNames.put(renamed.apply(column), column.name()));
+        input.physicalColumns().forEach(column -> oldNames.put(renamed.apply(column), column.name()));
         SelectList items = SelectList.renaming(oldNames);
         RowWiseStep step = new RowWiseStep(
                 output.withRoles(input.roles().map(followed)),
                 query -> query.project(items),
                 name -> Column.find(newNames.keySet(), name).isEmpty(),
                 false);
-        return new TracedStep(step, before -> {
+        return new StepWithLineage(step, before -> {
             Lineage lineage = before;
             for (Map.Entry<Column, SourceText> renaming : newNames.entrySet()) {
                 lineage = lineage.with(

@@ -16,14 +16,14 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Keeps the rows that have a match in another table, or those that have none. They keep their order. */
-record SemiJoin(Schema schema, BoundTable other, JoinKeys keys, boolean keepsMatched) implements BoundStep {
+record SemiJoin(Schema schema, BoundTable other, JoinCondition keys, boolean keepsMatched) implements BoundStep {
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable input) {
-        JoinDistribution pairing = JoinDistribution.of(
+        JoinDistribution distribution = JoinDistribution.of(
                 planning,
                 new JoinDistribution.Side(input, keys.left(), true),
                 new JoinDistribution.Side(otherKeys(planning), keys.right(), false));
-        List<Part> parts = pairing.pairs().stream()
+        List<Part> parts = distribution.pairs().stream()
                 .map(pair -> pair.left()
                         .map(query -> Query.of(
                                 "SELECT l.* FROM ({}) l {} JOIN ({}) r ON {}",
@@ -32,7 +32,7 @@ record SemiJoin(Schema schema, BoundTable other, JoinKeys keys, boolean keepsMat
                                 pair.right().query(),
                                 keys.equal())))
                 .toList();
-        return pairing.table(schema, parts, keys.leftColumns());
+        return distribution.table(schema, parts, keys.leftColumns());
     }
 
     /** A large table often has few keys, which can then be broadcast. */

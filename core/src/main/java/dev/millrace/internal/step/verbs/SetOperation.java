@@ -9,7 +9,7 @@ import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
-import dev.millrace.internal.plan.TracedStep;
+import dev.millrace.internal.plan.StepWithLineage;
 import dev.millrace.internal.sql.Column;
 import java.util.List;
 
@@ -31,7 +31,7 @@ public record SetOperation(Kind kind, SourceText with) implements Step {
         BoundTable other = scope.table(with);
         checkHasAll(input, other.schema(), "'" + other.name() + "' lacks");
         checkHasAll(other.schema(), input, "only '" + other.name() + "' has");
-        JoinKeys columns = new JoinKeys(
+        JoinCondition columns = new JoinCondition(
                 scope.mistakes().requireEach(input.columns(), column -> pair(column, other)), true, scope.times());
         BoundStep combine = switch (kind) {
             case UNION_ALL, UNION -> UnionAll.of(input, other, columns);
@@ -40,10 +40,10 @@ public record SetOperation(Kind kind, SourceText with) implements Step {
         if (kind == Kind.UNION_ALL) {
             return combine;
         }
-        StepSequence chain = new StepSequence(input);
-        chain.add(combine);
-        chain.add(new FirstRowsPerGroup(combine.schema(), combine.schema().columns(), 1));
-        return new TracedStep(chain.finish(), combine.reads(), (rows, tables) -> {
+        StepSequence sequence = new StepSequence(input);
+        sequence.add(combine);
+        sequence.add(new FirstRowsPerGroup(combine.schema(), combine.schema().columns(), 1));
+        return new StepWithLineage(sequence.finish(), combine.reads(), (rows, tables) -> {
             Lineage combined = combine.trace(rows, tables);
             return combined.chosenBy(combined.anything());
         });

@@ -6,7 +6,7 @@ import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
-import dev.millrace.internal.plan.TracedStep;
+import dev.millrace.internal.plan.StepWithLineage;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -18,7 +18,7 @@ public record Slice(long count) implements Step {
 
     @Override
     public BoundStep bind(BindingScope scope, Schema input) {
-        return new TracedStep(
+        return new StepWithLineage(
                 new FirstRowsPerGroup(input, input.groupColumns(), count),
                 lineage -> lineage.chosenBy(choice(input, lineage)));
     }

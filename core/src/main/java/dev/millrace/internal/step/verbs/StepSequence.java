@@ -16,7 +16,7 @@ import java.util.Optional;
 
 /** The simple steps that one verb is made of, built up one after the other. */
 final class StepSequence {
-    private final List<BoundStep> links = new ArrayList<>();
+    private final List<BoundStep> steps = new ArrayList<>();
     private Schema schema;
 
     StepSequence(Schema input) {
@@ -29,12 +29,12 @@ final class StepSequence {
     }
 
     int size() {
-        return links.size();
+        return steps.size();
     }
 
-    void add(BoundStep link) {
-        links.add(link);
-        schema = link.schema();
+    void add(BoundStep step) {
+        steps.add(step);
+        schema = step.schema();
     }
 
     /** Adds or replaces columns, each computed from the rows as they were before any of them. */
@@ -49,7 +49,7 @@ final class StepSequence {
             computed.put(column, value.sql());
         });
         Schema output = input.withColumns(columns);
-        SelectList items = SelectList.of(output.carried(), computed);
+        SelectList items = SelectList.of(output.physicalColumns(), computed);
         add(new RowWiseStep(
                 output,
                 query -> query.project(items).withProbes(input.probes(values.values(), query)),
@@ -58,7 +58,7 @@ final class StepSequence {
     }
 
     /** Removes the columns that links added for their own use. */
-    void dropScratch() {
+    void dropTemporaryColumns() {
         List<Column> kept =
                 schema.columns().stream().filter(column -> !column.isReserved()).toList();
         if (kept.size() < schema.columns().size()) {
@@ -68,7 +68,7 @@ final class StepSequence {
     }
 
     BoundStep finish() {
-        List<BoundStep> all = List.copyOf(links);
+        List<BoundStep> all = List.copyOf(steps);
         Schema output = schema;
         return new BoundStep() {
             @Override
@@ -80,9 +80,9 @@ final class StepSequence {
             public PlannedTable plan(PlanningContext planning, PlannedTable input) {
                 PlannedTable table = input;
                 int staged = 0;
-                for (BoundStep link : all) {
-                    staged += link.isRowWise() ? 0 : 1;
-                    table = link.plan(staged > 1 ? planning.within("pass " + staged) : planning, table);
+                for (BoundStep step : all) {
+                    staged += step.isRowWise() ? 0 : 1;
+                    table = step.plan(staged > 1 ? planning.within("pass " + staged) : planning, table);
                 }
                 return table;
             }

@@ -15,7 +15,7 @@ import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
-import dev.millrace.internal.plan.TracedStep;
+import dev.millrace.internal.plan.StepWithLineage;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
 import java.util.HashMap;
@@ -38,20 +38,20 @@ public record Summarise(List<Assignment> assignments) implements Step {
 
     @Override
     public BoundStep bind(BindingScope scope, Schema input) {
-        StepSequence chain = new StepSequence(input);
+        StepSequence sequence = new StepSequence(input);
         Map<String, Aggregation.Call> calls = new LinkedHashMap<>();
         Map<Assignment, Expression> outer = new HashMap<>();
-        Map<Assignment, ColumnUses> aggregated = new HashMap<>();
+        Map<Assignment, ExpressionInputs> aggregated = new HashMap<>();
         for (Assignment assignment : assignments) {
             scope.mistakes().check(() -> {
                 Expression parsed = scope.expressions().parse(assignment.expression());
-                outer.put(assignment, withoutAggregates(scope, chain, parsed, assignment.expression(), calls));
+                outer.put(assignment, withoutAggregates(scope, sequence, parsed, assignment.expression(), calls));
                 aggregated.put(assignment, inAggregates(parsed, scope, input));
             });
         }
         Aggregation aggregation = new Aggregation(input.groupColumns(), List.copyOf(calls.values()));
-        Schema summarised = chain.schema().summarisedAs(aggregation.columns());
-        chain.add(BoundStep.of(summarised, (planning, rows) -> {
+        Schema summarised = sequence.schema().summarisedAs(aggregation.columns());
+        sequence.add(BoundStep.of(summarised, (planning, rows) -> {
             PlannedTable summary = planning.mayDefer(rows)
                     ? aggregation.unstored(planning, "summarise", rows)
                     : aggregation.plan(planning, "summarise", rows);
@@ -60,8 +60,8 @@ public record Summarise(List<Assignment> assignments) implements Step {
         for (Assignment assignment : assignments) {
             Optional<TypedExpression> value = Optional.ofNullable(outer.get(assignment))
                     .flatMap(expression -> scope.mistakes()
-                            .attempt(() -> finish(scope, assignment, expression, input, chain.schema())));
-            chain.assign(
+                            .attempt(() -> finish(scope, assignment, expression, input, sequence.schema())));
+            sequence.assign(
                     Map.of(assignment.name().value(), value.orElse(TypedExpression.unknown(assignment.expression()))));
         }
         if (calls.isEmpty()
@@ -70,30 +70,30 @@ public record Summarise(List<Assignment> assignments) implements Step {
             SourceText first = assignments.get(0).expression();
             scope.mistakes().add(first.place(), "'summarise' needs an aggregate, such as sum(x) or count(*).");
         }
-        chain.dropScratch();
-        return new TracedStep(chain.finish(), before -> {
+        sequence.dropTemporaryColumns();
+        return new StepWithLineage(sequence.finish(), before -> {
             Lineage lineage = before.chosenBy(before.of(input.groups())).afterSummary();
             for (Assignment assignment : assignments) {
                 lineage = lineage.with(
                         assignment.name().value(),
                         Lineage.union(
                                 requireNonNull(aggregated.get(assignment)).marks(before),
-                                ColumnUses.of(requireNonNull(outer.get(assignment)), scope, input)
+                                ExpressionInputs.of(requireNonNull(outer.get(assignment)), scope, input)
                                         .marks(lineage)));
             }
             return lineage;
         });
     }
 
-    private static ColumnUses inAggregates(Expression expression, BindingScope scope, Schema input) {
-        return ColumnUses.of(
+    private static ExpressionInputs inAggregates(Expression expression, BindingScope scope, Schema input) {
+        return ExpressionInputs.of(
                 expression.nodes().filter(scope.expressions()::isAggregate).toList(), true, scope, input);
     }
 
     /** Replaces each outermost aggregate by the column that will hold it. Calls inside those range over the group. */
     private static Expression withoutAggregates(
             BindingScope scope,
-            StepSequence chain,
+            StepSequence sequence,
             Expression node,
             SourceText source,
             Map<String, Aggregation.Call> calls) {
@@ -103,10 +103,10 @@ public record Summarise(List<Assignment> assignments) implements Step {
                     node.function() + "() OVER gives a value for each row, not for each group. Use it in 'mutate'.");
         }
         if (!expressions.isAggregate(node)) {
-            return node.mapChildren(child -> withoutAggregates(scope, chain, child, source, calls));
+            return node.mapChildren(child -> withoutAggregates(scope, sequence, child, source, calls));
         }
-        expressions.resolve(node, source, chain.schema().columns());
-        AggregateHoisting hoisting = new AggregateHoisting(scope, chain);
+        expressions.resolve(node, source, sequence.schema().columns());
+        AggregateHoisting hoisting = new AggregateHoisting(scope, sequence);
         Expression call =
                 node.mapChildren(child -> hoisting.hoistAll(List.of(new AggregateHoisting.Parsed(child, source)))
                         .get(0)
@@ -114,7 +114,7 @@ public record Summarise(List<Assignment> assignments) implements Step {
         String name = Sql.RESERVED + "summary_" + calls.size();
         return Expression.column(calls.computeIfAbsent(
                         expressions.sql(call),
-                        sql -> DuckDbAggregateCall.bind(expressions, call, source, chain.schema(), name))
+                        sql -> DuckDbAggregateCall.bind(expressions, call, source, sequence.schema(), name))
                 .result()
                 .name());
     }

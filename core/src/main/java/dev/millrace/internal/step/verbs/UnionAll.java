@@ -16,15 +16,15 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The rows of two tables together. No row moves: the parts of both become the parts of the result. */
-record UnionAll(Schema schema, BoundTable other, JoinKeys columns) implements BoundStep {
-    static UnionAll of(Schema input, BoundTable other, JoinKeys columns) {
+record UnionAll(Schema schema, BoundTable other, JoinCondition columns) implements BoundStep {
+    static UnionAll of(Schema input, BoundTable other, JoinCondition columns) {
         Schema schema = input.withColumns(columns.pairs().stream()
                         .map(pair -> pair.type().equals(pair.left().type())
                                 ? pair.left()
                                 : new Column(pair.left().name(), pair.type()))
                         .toList())
                 .withOrder(input.order().plus(other.schema().order()))
-                .withEarlier(input.earlier().withRowsOf(other.schema().earlier()));
+                .withLabelContext(input.labelContext().withRowsOf(other.schema().labelContext()));
         return new UnionAll(schema, other, columns);
     }
 
@@ -41,8 +41,8 @@ record UnionAll(Schema schema, BoundTable other, JoinKeys columns) implements Bo
                                 order.itemsOfSecond(first, second.schema().order())))
                 .flatMap(table -> table.parts().stream())
                 .toList();
-        boolean isLoose = input.layout() == PlannedTable.Layout.LOOSE || second.layout() == PlannedTable.Layout.LOOSE;
-        return new PlannedTable(schema, parts, isLoose ? PlannedTable.Layout.LOOSE : PlannedTable.Layout.FIXED);
+        boolean isLoose = input.layout() == PlannedTable.Layout.UNORDERED || second.layout() == PlannedTable.Layout.UNORDERED;
+        return new PlannedTable(schema, parts, isLoose ? PlannedTable.Layout.UNORDERED : PlannedTable.Layout.STABLE);
     }
 
     private PlannedTable convert(PlannedTable rows, List<String> values, List<String> hidden) {

@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Test;
  * Fails if a task gives another result under a key that it had before, as a user's cache would then be stale. Each line of
  * the record is a kind of task, a digest of its key and a digest of its result.
  *
- * <p>The digests are the same on every machine. A Parquet file stands for its rows, not its compressed bytes, and fractions
+ * <p>The digests are the same on every machine. A Parquet file stands for its sorted rows, not its bytes, and fractions
  * are rounded, since processors differ in the last bit of a logarithm.
  */
 class RecordedResultsTest extends ProjectTest {
@@ -122,7 +122,7 @@ class RecordedResultsTest extends ProjectTest {
 
     private String rows(DataFile parquet) {
         String table = "read_parquet('" + parquet.location().replace("'", "''") + "')";
-        String query = "SELECT (SELECT list(column_type) FROM (DESCRIBE FROM %1$s))::VARCHAR || coalesce(list(t)::VARCHAR, '') FROM %1$s t";
+        String query = "SELECT (SELECT list(column_type) FROM (DESCRIBE FROM %1$s))::VARCHAR || coalesce(list(t ORDER BY t)::VARCHAR, '') FROM %1$s t";
         try (Statement statement = duckDb.createStatement();
                 ResultSet result = statement.executeQuery(query.formatted(table))) {
             result.next();

@@ -31,7 +31,7 @@ final class DictionaryEncoder {
     DictionaryEncoder(TaskContext context, FeaturePlan plan, Query keyed, EventLoader events) {
         this.plan = plan;
         String keyColumns = Column.list(plan.keyColumns());
-        this.keys = context.keep(Query.of(
+        this.keys = context.materialise(Query.of(
                 "SELECT *, row_number() OVER ()::INTEGER AS {} FROM (SELECT DISTINCT {} FROM ({}) WHERE {})",
                 KEY.sql(),
                 keyColumns,
@@ -43,7 +43,7 @@ final class DictionaryEncoder {
             if (plan.needsValues(input) && plan.inputs().get(input).isCoded()) {
                 values.put(
                         input,
-                        context.keep(Query.of(
+                        context.materialise(Query.of(
                                 "SELECT v, row_number() OVER (ORDER BY v) AS code FROM (SELECT DISTINCT v FROM ({}) WHERE v IS NOT NULL)",
                                 allValues(input, events))));
             }

@@ -41,7 +41,7 @@ record EvaluateWindows(FeaturePlan plan, EventLoader events, boolean onlyRecent,
 
     @Override
     public Result run(TaskContext context) {
-        Query rows = context.keep(Query.unionAll(IntStream.range(0, queryParts.size())
+        Query rows = context.materialise(Query.unionAll(IntStream.range(0, queryParts.size())
                 .mapToObj(i -> queryParts.get(i)
                         .select("*, "
                                 + ID.as(((long) i << QUERY_SHIFT) + " + 2 * " + WindowResults.POSITION.sql() + " + ("

@@ -13,7 +13,7 @@ final class KeyCountEstimator {
     private KeyCountEstimator() {}
 
     static long estimate(PlanningContext planning, List<Part> parts, List<Column> keys) {
-        List<Long> least = planning.find(
+        List<Long> least = planning.queryEach(
                         "count keys",
                         parts,
                         query -> Query.of(

@@ -5,9 +5,9 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** A step, with its lineage and the tables that it reads told from outside. */
-public record TracedStep(BoundStep step, List<String> reads, Lineage.Trace tracing) implements BoundStep {
+public record StepWithLineage(BoundStep step, List<String> reads, Lineage.Trace tracing) implements BoundStep {
     /** A step that reads no other table. */
-    public TracedStep(BoundStep step, UnaryOperator<Lineage> tracing) {
+    public StepWithLineage(BoundStep step, UnaryOperator<Lineage> tracing) {
         this(step, List.of(), (input, tables) -> tracing.apply(input));
     }
 
@@ -22,8 +22,8 @@ public record TracedStep(BoundStep step, List<String> reads, Lineage.Trace traci
     }
 
     @Override
-    public PlannedTable replan(PlanningContext planning, PlannedTable input, AsOfContext rewind) {
-        return step.replan(planning, input, rewind);
+    public PlannedTable replan(PlanningContext planning, PlannedTable input, AuditCutOffContext cutOff) {
+        return step.replan(planning, input, cutOff);
     }
 
     @Override

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * <p>Rows are dealt into many more buckets than tasks. Neighbouring buckets then fill a task, so a large group gets one
  * to itself; and as the heaviest tasks start first, the small ones even out the end.
  */
-public final class WholeGroups {
+public final class GroupPartitioner {
     /** Counts the groups of a part from 1. */
     public static final Column NUMBER = new Column(Sql.RESERVED + "group", SqlType.BIGINT);
 
@@ -28,7 +28,7 @@ public final class WholeGroups {
 
     private static final long MIN_TASK_ROWS = 20_000;
 
-    private WholeGroups() {}
+    private GroupPartitioner() {}
 
     /**
      * Parts that each hold whole groups, sorted by group and then in the table's order. With no groups, there is one part.
@@ -41,20 +41,20 @@ public final class WholeGroups {
 
     /** The same, with some columns that never enter the heap. */
     public static List<Part> gather(
-            PlanningContext planning, PlannedTable input, List<Column> needed, List<Column> carried) {
+            PlanningContext planning, PlannedTable input, List<Column> needed, List<Column> passedThrough) {
         Schema schema = input.schema();
         List<Column> groups = schema.groupColumns();
         List<Column> kept = Stream.of(
                         groups.stream(),
                         needed.stream(),
-                        carried.stream(),
+                        passedThrough.stream(),
                         schema.sortKeys().stream().map(SortKey::column))
                 .flatMap(Function.identity())
                 .distinct()
                 .toList();
         PlannedTable narrow =
                 RowWiseStep.keeping(Schema.of(kept, RowOrder.BY_VALUE)).plan(input);
-        List<Part> parts = deal(planning, narrow, groups, needed.size());
+        List<Part> parts = distribute(planning, narrow, groups, needed.size());
 
         String byGroup = groups.isEmpty() ? "" : Column.list(groups) + ", ";
         String number = groups.isEmpty() ? Sql.bigint(1) : "dense_rank() OVER (ORDER BY " + Column.list(groups) + ")";
@@ -65,16 +65,16 @@ public final class WholeGroups {
     }
 
     /** Parts that each hold whole groups, in no order. So many of the table's columns will enter the heap. */
-    public static List<Part> deal(PlanningContext planning, PlannedTable narrow, List<Column> groups, int heapColumns) {
-        long mostRows = planning.taskSize().heapBytes() / heapBytes(1, heapColumns);
+    public static List<Part> distribute(PlanningContext planning, PlannedTable narrow, List<Column> groups, int heapColumns) {
+        long maxRows = planning.taskSize().heapBytes() / heapBytes(1, heapColumns);
         long taskRows = Math.min(
-                Math.min(planning.blockRows(), mostRows / 2), Math.max(MIN_TASK_ROWS, narrow.rows() / MIN_TASKS));
+                Math.min(planning.blockRows(), maxRows / 2), Math.max(MIN_TASK_ROWS, narrow.rows() / MIN_TASKS));
         List<Part> parts = groups.isEmpty() || narrow.rows() <= taskRows
                 ? List.of(Part.join(narrow.parts()))
-                : narrow.separated(groups, taskRows)
+                : narrow.regroupedBy(groups, taskRows)
                         .map(PlannedTable::parts)
                         .orElseGet(() -> Shuffle.intoTasks(planning, narrow, groups, taskRows));
-        refuseTooLarge(planning, parts, groups, mostRows);
+        refuseTooLarge(planning, parts, groups, maxRows);
         return parts;
     }
 
@@ -90,17 +90,17 @@ public final class WholeGroups {
                 : "'the group where ' || " + ExpressionProbe.describeValues(groups);
     }
 
-    private static void refuseTooLarge(PlanningContext planning, List<Part> parts, List<Column> groups, long mostRows) {
+    private static void refuseTooLarge(PlanningContext planning, List<Part> parts, List<Column> groups, long maxRows) {
         String grouping = groups.stream().map(Column::sql).collect(joining(", ", "(", ")"));
-        planning.find(
+        planning.queryEach(
                         "find the largest group",
-                        parts.stream().filter(part -> part.rows() > mostRows).toList(),
+                        parts.stream().filter(part -> part.rows() > maxRows).toList(),
                         query -> Query.of(
                                 "SELECT count(*), {} FROM ({}) GROUP BY {} ORDER BY 1 DESC, 2 LIMIT 1",
                                 describe(groups),
                                 query,
                                 grouping))
-                .filter(largest -> largest.integer(0) > mostRows)
+                .filter(largest -> largest.integer(0) > maxRows)
                 .findFirst()
                 .ifPresent(largest -> {
                     throw planning.failure(String.format(
@@ -108,7 +108,7 @@ public final class WholeGroups {
                             "%s has %,d rows, but memory holds a group of %,d at most. Raise --memory, or make smaller groups with 'group_by' or 'filter'.",
                             largest.text(1),
                             largest.integer(0),
-                            mostRows));
+                            maxRows));
                 });
     }
 }

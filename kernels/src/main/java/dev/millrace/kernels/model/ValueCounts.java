@@ -4,13 +4,13 @@ import dev.millrace.kernels.collect.IntList;
 import dev.millrace.kernels.collect.LongDictionary;
 
 /** How often each value occurs. Values mostly repeat, so only the distinct ones are sorted. */
-final class Frequencies {
-    private final LongDictionary numbering = new LongDictionary();
+final class ValueCounts {
+    private final LongDictionary dictionary = new LongDictionary();
     private final IntList counts = new IntList();
 
-    Frequencies(double[] values) {
+    ValueCounts(double[] values) {
         for (double value : values) {
-            int number = numbering.of(bits(value));
+            int number = dictionary.of(bits(value));
             if (number == counts.size) {
                 counts.add(0);
             }
@@ -20,7 +20,7 @@ final class Frequencies {
 
     /** In rising order. */
     double[] distinct() {
-        long[] keys = numbering.values();
+        long[] keys = dictionary.values();
         double[] values = new double[keys.length];
         for (int i = 0; i < keys.length; i++) {
             values[i] = Double.longBitsToDouble(keys[i]);
@@ -32,7 +32,7 @@ final class Frequencies {
     }
 
     int count(double value) {
-        return counts.items[numbering.find(bits(value))];
+        return counts.items[dictionary.find(bits(value))];
     }
 
     /** Adding zero makes the two zeros one. */

@@ -9,15 +9,15 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** A time that is rounded down lies before its own event, just as that of a summary does. A label must know of it. */
-final class RoundedTimes {
+final class TruncatedTimeTracker {
     private static final Set<String> FUNCTIONS = Set.of("date_trunc", "datetrunc", "time_bucket");
     private static final Pattern LONGER_THAN_DAY =
             Pattern.compile("(?i)week|month|quarter|year|decade|century|millenn");
 
-    private RoundedTimes() {}
+    private TruncatedTimeTracker() {}
 
     /** @param assigned the expressions that the chain has just computed, by folded name */
-    static void note(StepSequence chain, Map<String, Expression> assigned) {
+    static void track(StepSequence sequence, Map<String, Expression> assigned) {
         assigned.forEach((name, value) -> {
             // A rounded time that is moved on, as to the end of its period, is the user's own stamp.
             Expression call = value.kind().equals("CAST") ? value.children().get(0) : value;
@@ -29,8 +29,8 @@ final class RoundedTimes {
                         .map(node -> node.textLiteral() + node.function() + node.bareColumn().orElse(""))
                         .anyMatch(LONGER_THAN_DAY.asPredicate());
                 RowProvenance rounded =
-                        chain.schema().earlier().provenance().plus(name, RowProvenance.ofPeriod(isLong));
-                chain.add(new RowWiseStep(chain.schema().withProvenance(rounded), UnaryOperator.identity()));
+                        sequence.schema().labelContext().provenance().plus(name, RowProvenance.ofPeriod(isLong));
+                sequence.add(new RowWiseStep(sequence.schema().withProvenance(rounded), UnaryOperator.identity()));
             }
         });
     }

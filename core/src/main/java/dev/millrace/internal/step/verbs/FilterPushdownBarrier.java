@@ -1,7 +1,7 @@
 package dev.millrace.internal.step.verbs;
 
-import dev.millrace.internal.expr.ExpandedSize;
 import dev.millrace.internal.expr.Expression;
+import dev.millrace.internal.expr.ExpressionSizeLimit;
 import dev.millrace.internal.plan.RowWiseStep;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.sql.Query;
@@ -13,21 +13,21 @@ import java.util.Map;
  * DuckDB moves a later filter below each step by putting the step's expressions into it. Where step after step uses a
  * column twice, that would grow exponentially, so such a chain is cut by an offset, which no filter passes.
  */
-final class InliningLimit {
+final class FilterPushdownBarrier {
     private static final long MAX_INLINED_GROWTH = 500;
 
-    private InliningLimit() {}
+    private FilterPushdownBarrier() {}
 
     /** @param assigned the expressions that the chain has just computed from {@code input}, by folded name */
-    static void bound(StepSequence chain, Schema input, Map<String, Expression> assigned) {
-        Map<String, Long> before = input.earlier().inlinedSizes();
+    static void addIfNeeded(StepSequence sequence, Schema input, Map<String, Expression> assigned) {
+        Map<String, Long> before = input.labelContext().inlinedSizes();
         Map<String, Long> sizes = new HashMap<>(before);
         assigned.forEach((name, value) ->
-                sizes.put(name, ExpandedSize.of(value, column -> before.getOrDefault(Sql.fold(column), 1L))));
+                sizes.put(name, ExpressionSizeLimit.of(value, column -> before.getOrDefault(Sql.fold(column), 1L))));
         boolean cuts = assigned.entrySet().stream()
                 .anyMatch(one -> sizes.getOrDefault(one.getKey(), 0L)
-                        > MAX_INLINED_GROWTH + ExpandedSize.of(one.getValue(), column -> 1));
-        Schema output = chain.schema().withEarlier(chain.schema().earlier().withInlinedSizes(cuts ? Map.of() : sizes));
-        chain.add(new RowWiseStep(output, rows -> cuts ? Query.of("SELECT * FROM ({}) OFFSET 0", rows) : rows));
+                        > MAX_INLINED_GROWTH + ExpressionSizeLimit.of(one.getValue(), column -> 1));
+        Schema output = sequence.schema().withLabelContext(sequence.schema().labelContext().withInlinedSizes(cuts ? Map.of() : sizes));
+        sequence.add(new RowWiseStep(output, rows -> cuts ? Query.of("SELECT * FROM ({}) OFFSET 0", rows) : rows));
     }
 }

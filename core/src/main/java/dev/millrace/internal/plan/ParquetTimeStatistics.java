@@ -12,13 +12,13 @@ import java.util.function.Predicate;
  * @param ranges by column, the range of each row group
  * @param exact whether the part has all of those rows; after a filter they are only bounds
  */
-public record FooterTimes(Map<String, List<TimeRange>> ranges, boolean exact) {
-    public static final FooterTimes NONE = new FooterTimes(Map.of(), false);
+public record ParquetTimeStatistics(Map<String, List<TimeRange>> ranges, boolean exact) {
+    public static final ParquetTimeStatistics NONE = new ParquetTimeStatistics(Map.of(), false);
 
     /** What still holds after a step that changes some columns, and may remove rows. */
-    FooterTimes after(Predicate<String> keepsColumn, boolean filters) {
+    ParquetTimeStatistics after(Predicate<String> keepsColumn, boolean filters) {
         Map<String, List<TimeRange>> kept = new HashMap<>(ranges);
         kept.keySet().removeIf(keepsColumn.negate());
-        return new FooterTimes(kept, exact && !filters);
+        return new ParquetTimeStatistics(kept, exact && !filters);
     }
 }

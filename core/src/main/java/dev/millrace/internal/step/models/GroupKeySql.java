@@ -8,15 +8,15 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** SQL that gives the keys of a group names of Millrace's own, and joins on them. */
-final class GroupKeys {
-    private GroupKeys() {}
+final class GroupKeySql {
+    private GroupKeySql() {}
 
     private static String name(int index) {
         return Sql.RESERVED + "key_" + index;
     }
 
     static String names(int count) {
-        return IntStream.range(0, count).mapToObj(GroupKeys::name).collect(joining(", "));
+        return IntStream.range(0, count).mapToObj(GroupKeySql::name).collect(joining(", "));
     }
 
     /** Select items for the keys, each with a comma before it. */

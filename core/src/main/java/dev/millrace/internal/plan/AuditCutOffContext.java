@@ -11,7 +11,7 @@ import java.util.function.Supplier;
  * @param whole gives tables as a run does
  * @param wholeInput the step's own input, as a run has it
  */
-public record AsOfContext(
+public record AuditCutOffContext(
         long time,
         PlanningContext forFeatures,
         PlanningContext forLabels,

@@ -6,11 +6,11 @@ import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.NormOps_DDRM;
 
 /** A cubic regression spline of one variable that sums to zero over the rows, in the basis of mgcv's {@code bs = "cr"}. */
-public final class Smooth {
+public final class SmoothTerm {
     private final int variable;
     private final double[] knots;
     private final double[] means;
-    private final Spline basis;
+    private final CubicSplineBasis basis;
     private final double penaltyScale;
 
     /**
@@ -18,11 +18,11 @@ public final class Smooth {
      *
      * @param means for each knot, the mean over the rows of the spline that is 1 there and 0 at the other knots
      */
-    public Smooth(int variable, double[] knots, double[] means) {
-        this(variable, knots, means, Spline.cardinal(knots), 1);
+    public SmoothTerm(int variable, double[] knots, double[] means) {
+        this(variable, knots, means, CubicSplineBasis.cardinal(knots), 1);
     }
 
-    private Smooth(int variable, double[] knots, double[] means, Spline cardinal, double penaltyScale) {
+    private SmoothTerm(int variable, double[] knots, double[] means, CubicSplineBasis cardinal, double penaltyScale) {
         this.variable = variable;
         this.knots = knots;
         this.means = means;
@@ -31,8 +31,8 @@ public final class Smooth {
     }
 
     /** A smooth with {@code count} knots, three or more, at evenly spaced quantiles of the distinct values. */
-    public static Smooth over(int variable, double[] values, int count) {
-        Frequencies frequencies = new Frequencies(values);
+    public static SmoothTerm over(int variable, double[] values, int count) {
+        ValueCounts frequencies = new ValueCounts(values);
         double[] distinct = frequencies.distinct();
         if (distinct.length < count) {
             throw new UnfittableException("it has " + count + " knots, but only " + distinct.length + " distinct "
@@ -40,7 +40,7 @@ public final class Smooth {
         }
         double[] knots = new double[count];
         Arrays.setAll(knots, knot -> quantile(distinct, (double) knot * (distinct.length - 1) / (count - 1)));
-        Spline cardinal = Spline.cardinal(knots);
+        CubicSplineBasis cardinal = CubicSplineBasis.cardinal(knots);
         double[] means = new double[count];
         double[][] row = new double[count][1];
         double largestRow = 0;
@@ -56,7 +56,7 @@ public final class Smooth {
         }
         // The penalty is scaled to the size of the columns, as mgcv's is, so that their weights can be compared.
         DMatrixRMaj penalty = CommonOps_DDRM.multTransA(cardinal.roughness(), cardinal.roughness(), null);
-        return new Smooth(variable, knots, means, cardinal, largestRow / Math.sqrt(NormOps_DDRM.inducedP1(penalty)));
+        return new SmoothTerm(variable, knots, means, cardinal, largestRow / Math.sqrt(NormOps_DDRM.inducedP1(penalty)));
     }
 
     private static double quantile(double[] sorted, double position) {
@@ -99,10 +99,10 @@ public final class Smooth {
         return root;
     }
 
-    void fill(double[][] variables, int first, int rows, double[][] strip, int firstColumn) {
+    void fill(double[][] variables, int first, int rows, double[][] tile, int firstColumn) {
         double[] values = variables[variable];
         for (int row = 0; row < rows; row++) {
-            basis.evaluate(values[first + row], strip, row, firstColumn);
+            basis.evaluate(values[first + row], tile, row, firstColumn);
         }
     }
 }

@@ -11,32 +11,32 @@ import org.ejml.data.DMatrixRMaj;
  * <p>The covariance is the dispersion times L'L, for a lower triangle L. A standard error is then the length of a vector,
  * which keeps its digits where a quadratic form in the covariance would cancel.
  */
-public final class Estimates {
+public final class CoefficientEstimates {
     private final double[] coefficients;
     private final double[][] root;
     private final double dispersion;
-    private final double freedom;
+    private final double degreesOfFreedom;
 
     /**
      * @param root the rows of L, each up to the diagonal
-     * @param freedom the degrees of freedom of the dispersion, which are infinite if it was not estimated
+     * @param degreesOfFreedom the degrees of freedom of the dispersion, which are infinite if it was not estimated
      */
-    public Estimates(double[] coefficients, double[][] root, double dispersion, double freedom) {
+    public CoefficientEstimates(double[] coefficients, double[][] root, double dispersion, double degreesOfFreedom) {
         this.coefficients = coefficients;
         this.root = root;
         this.dispersion = dispersion;
-        this.freedom = freedom;
+        this.degreesOfFreedom = degreesOfFreedom;
     }
 
     /** From the triangle of the {@code kept} columns of a design of this width. */
-    static Estimates of(IncrementalQr triangle, int[] kept, int width, double dispersion, double freedom) {
+    static CoefficientEstimates of(IncrementalQr triangle, int[] kept, int width, double dispersion, double degreesOfFreedom) {
         DMatrixRMaj lower = triangle.inverseRoot();
         checkFinite(lower.data);
-        double[][] root = spread(lower, kept, width);
-        return new Estimates(spread(triangle.solve(), kept, width), root, dispersion, freedom);
+        double[][] root = expand(lower, kept, width);
+        return new CoefficientEstimates(expand(triangle.solve(), kept, width), root, dispersion, degreesOfFreedom);
     }
 
-    private static double[][] spread(DMatrixRMaj lower, int[] kept, int width) {
+    private static double[][] expand(DMatrixRMaj lower, int[] kept, int width) {
         double[][] root = new double[width][];
         Arrays.setAll(root, row -> new double[row + 1]);
         for (int row = 0; row < kept.length; row++) {
@@ -48,7 +48,7 @@ public final class Estimates {
     }
 
     /** The coefficients of the kept columns in their places, with NaN between them. */
-    static double[] spread(double[] ofKept, int[] kept, int width) {
+    static double[] expand(double[] ofKept, int[] kept, int width) {
         checkFinite(ofKept);
         double[] all = new double[width];
         Arrays.fill(all, Double.NaN);
@@ -79,8 +79,8 @@ public final class Estimates {
         return dispersion;
     }
 
-    public double freedom() {
-        return freedom;
+    public double degreesOfFreedom() {
+        return degreesOfFreedom;
     }
 
     public double standardError(int column) {
@@ -97,12 +97,12 @@ public final class Estimates {
         if (Double.isNaN(t)) {
             return t;
         }
-        if (Double.isInfinite(freedom)) {
+        if (Double.isInfinite(degreesOfFreedom)) {
             return Erfc.value(t / Math.sqrt(2));
         }
         // Whichever of the two arguments is the smaller has all its digits.
-        return t * t > freedom
-                ? RegularizedBeta.value(freedom / (freedom + t * t), freedom / 2, 0.5)
-                : RegularizedBeta.complement(t * t / (freedom + t * t), 0.5, freedom / 2);
+        return t * t > degreesOfFreedom
+                ? RegularizedBeta.value(degreesOfFreedom / (degreesOfFreedom + t * t), degreesOfFreedom / 2, 0.5)
+                : RegularizedBeta.complement(t * t / (degreesOfFreedom + t * t), 0.5, degreesOfFreedom / 2);
     }
 }

@@ -13,7 +13,7 @@ import java.util.Map;
 /**
  * Gives each row the values of window functions that share a partition, once each partition lies within one part.
  */
-record WithWindows(Schema input, PartitionKeys partition, Map<Column, TypedExpression> windows) implements BoundStep {
+record AddWindowColumns(Schema input, PartitionKeys partition, Map<Column, TypedExpression> windows) implements BoundStep {
     /** The SQL of each key, and those of the keys that are plain columns. */
     record PartitionKeys(List<String> sql, List<Column> plain) {}
 
@@ -24,7 +24,7 @@ record WithWindows(Schema input, PartitionKeys partition, Map<Column, TypedExpre
 
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable rows) {
-        List<String> items = schema().carried().stream()
+        List<String> items = schema().physicalColumns().stream()
                 .map(column -> windows.containsKey(column)
                         ? column.as(windows.get(column).sql())
                         : column.sql())
@@ -32,6 +32,6 @@ record WithWindows(Schema input, PartitionKeys partition, Map<Column, TypedExpre
         PlannedTable together = Shuffle.byKeys(planning, "shuffle", rows, partition.sql(), partition.plain());
         PlannedTable windowed =
                 together.map(schema(), query -> query.select(items).withProbes(input.probes(windows.values(), query)));
-        return new PlannedTable(schema(), windowed.parts(), PlannedTable.Layout.LOOSE, together.placement());
+        return new PlannedTable(schema(), windowed.parts(), PlannedTable.Layout.UNORDERED, together.partitioning());
     }
 }

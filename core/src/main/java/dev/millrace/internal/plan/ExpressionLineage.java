@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Which source columns the value of an expression is made of, and which conditions it has inside it. */
-public record ValueFlow(ExpressionBinder expressions, Lineage input) {
+public record ExpressionLineage(ExpressionBinder expressions, Lineage input) {
     private static final Pattern TEST_TYPES =
             Pattern.compile("COMPARE_\\w+|CONJUNCTION_\\w+|OPERATOR_(NOT|IS_NULL|IS_NOT_NULL)");
     private static final Pattern TEST_FUNCTIONS = Pattern.compile(

@@ -8,7 +8,7 @@ import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.NormOps_DDRM;
 
 /** The penalties of a design's smooths, as rows to put below its matrix with a response of zero. */
-final class Penalties {
+final class SmoothingPenalties {
     /** What the first guess leaves of a typical coefficient. The value is mgcv's, so both start in the same valley. */
     private static final double FIRST_SHRINKAGE = 0.4;
 
@@ -16,15 +16,15 @@ final class Penalties {
     private final int[] smoothOfRow;
     private final int count;
 
-    private Penalties(DMatrixRMaj root, int[] smoothOfRow, int count) {
+    private SmoothingPenalties(DMatrixRMaj root, int[] smoothOfRow, int count) {
         this.root = root;
         this.smoothOfRow = smoothOfRow;
         this.count = count;
     }
 
-    static Penalties of(DesignMatrix design) {
+    static SmoothingPenalties of(DesignMatrix design) {
         List<DMatrixRMaj> roots =
-                design.smooths().stream().map(Smooth::penaltyRoot).toList();
+                design.smooths().stream().map(SmoothTerm::penaltyRoot).toList();
         int[] smoothOfRow =
                 new int[roots.stream().mapToInt(root -> root.numRows).sum()];
         DMatrixRMaj all = new DMatrixRMaj(smoothOfRow.length, design.width());
@@ -35,22 +35,22 @@ final class Penalties {
             row += root.numRows;
             column += root.numCols;
         }
-        return new Penalties(all, smoothOfRow, roots.size());
+        return new SmoothingPenalties(all, smoothOfRow, roots.size());
     }
 
     /** A column for each smooth, which is 1 in that smooth's rows and 0 in the others. */
-    DMatrixRMaj picks() {
-        DMatrixRMaj picks = new DMatrixRMaj(smoothOfRow.length, count);
+    DMatrixRMaj indicators() {
+        DMatrixRMaj indicators = new DMatrixRMaj(smoothOfRow.length, count);
         for (int row = 0; row < smoothOfRow.length; row++) {
-            picks.set(row, smoothOfRow[row], 1);
+            indicators.set(row, smoothOfRow[row], 1);
         }
-        return picks;
+        return indicators;
     }
 
-    Penalties select(int[] columns) {
+    SmoothingPenalties select(int[] columns) {
         int[] rows = IntStream.range(0, root.numRows).toArray();
         DMatrixRMaj selected = CommonOps_DDRM.extract(root, rows, rows.length, columns, columns.length, null);
-        return new Penalties(selected, smoothOfRow, count);
+        return new SmoothingPenalties(selected, smoothOfRow, count);
     }
 
     /** The rows, with each smooth's penalty multiplied by the exponential of its weight. */
@@ -61,7 +61,7 @@ final class Penalties {
     }
 
     /** The rows, each of one length. They leave the same coefficients free, but none dwarfs the data where knots crowd. */
-    DMatrixRMaj levelled(double length) {
+    DMatrixRMaj normalised(double length) {
         double[] factors = new double[root.numRows];
         Arrays.setAll(factors, row -> length / NormOps_DDRM.fastNormF(CommonOps_DDRM.extractRow(root, row, null)));
         return scaled(factors);
@@ -75,14 +75,14 @@ final class Penalties {
 
     /** The triangle of the data with such rows below it. */
     static IncrementalQr below(IncrementalQr data, DMatrixRMaj rows) {
-        double[][] strip = new double[rows.numCols + 1][rows.numRows];
+        double[][] tile = new double[rows.numCols + 1][rows.numRows];
         for (int row = 0; row < rows.numRows; row++) {
             for (int column = 0; column < rows.numCols; column++) {
-                strip[column][row] = rows.unsafe_get(row, column);
+                tile[column][row] = rows.unsafe_get(row, column);
             }
         }
         IncrementalQr both = data.copy();
-        both.add(strip, rows.numRows);
+        both.add(tile, rows.numRows);
         return both;
     }
 

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  * @param numbers the variables that are not factors
  * @param used the columns in which a row needs a value to be fitted
  */
-public record DrawableFit(String formula, Column response, List<Column> groups, List<Column> numbers, List<Column> used)
+public record PlottableFit(String formula, Column response, List<Column> groups, List<Column> numbers, List<Column> used)
         implements Serializable {
     /** The values that a variable has in one group. */
     public record Range(double least, double mean, double most) {}
@@ -25,7 +25,7 @@ public record DrawableFit(String formula, Column response, List<Column> groups, 
     public record Estimate(double at, double mean, double error) {}
 
     /** Nothing for any other step. */
-    public static Optional<DrawableFit> of(BoundStep step) {
+    public static Optional<PlottableFit> of(BoundStep step) {
         if (!(step instanceof BoundFit fit)) {
             return Optional.empty();
         }
@@ -35,7 +35,7 @@ public record DrawableFit(String formula, Column response, List<Column> groups, 
                 .map(ModelVariable::column)
                 .toList();
         return Optional.of(
-                new DrawableFit(formula.text(), formula.response(), fit.fitter().groups(), numbers, formula.columns()));
+                new PlottableFit(formula.text(), formula.response(), fit.fitter().groups(), numbers, formula.columns()));
     }
 
     /**
@@ -47,7 +47,7 @@ public record DrawableFit(String formula, Column response, List<Column> groups, 
     public List<List<Estimate>> curves(String modelText, List<Range> ranges, int curves, int points) {
         FittedModel model = ModelJson.read(modelText, new SourceLocation(formula, 1, 0));
         List<Integer> positions = IntStream.range(0, model.inputs().size())
-                .filter(i -> !model.inputs().get(i).need().isFactor())
+                .filter(i -> !model.inputs().get(i).required().isFactor())
                 .boxed()
                 .toList();
         List<List<Estimate>> all = new ArrayList<>();

@@ -3,7 +3,7 @@ package dev.millrace.kernels.model;
 import org.apache.commons.numbers.gamma.LogGamma;
 
 /** The distribution of a generalised linear model's response, with its canonical link. */
-public enum Family {
+public enum GlmFamily {
     BINOMIAL(LinkFunction.LOGIT, "0 or 1"),
     POISSON(LinkFunction.LOG, "0 or more"),
     GAMMA(LinkFunction.INVERSE, "above 0");
@@ -11,7 +11,7 @@ public enum Family {
     private final LinkFunction link;
     private final String range;
 
-    Family(LinkFunction link, String range) {
+    GlmFamily(LinkFunction link, String range) {
         this.link = link;
         this.range = range;
     }

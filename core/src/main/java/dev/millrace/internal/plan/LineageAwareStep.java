@@ -3,7 +3,7 @@ package dev.millrace.internal.plan;
 import java.util.List;
 
 /** A step that must know where its input's columns come from, and so is bound to the steps before it. */
-public interface TracingStep extends Step {
+public interface LineageAwareStep extends Step {
     /** Binds the step to the table as far as it. */
     BoundStep bind(BindingScope scope, BoundTable input);
 
@@ -12,6 +12,6 @@ public interface TracingStep extends Step {
     default BoundStep bind(BindingScope scope, Schema input) {
         return bind(
                 scope,
-                new BoundTable("", input, planning -> new PlannedTable(input, List.of(), PlannedTable.Layout.FIXED)));
+                new BoundTable("", input, planning -> new PlannedTable(input, List.of(), PlannedTable.Layout.STABLE)));
     }
 }

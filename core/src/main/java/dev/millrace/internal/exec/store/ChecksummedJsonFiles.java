@@ -11,44 +11,44 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** Small JSON files that only save work or explain it. One that cannot be read counts as absent. */
-record JsonSideFiles(DurableFiles disk) {
+record ChecksummedJsonFiles(DurableFiles disk) {
     private static final Gson JSON = new Gson();
 
     static <T> Optional<T> read(Path file, Class<T> type) {
         try {
-            return unseal(Files.readString(file)).map(json -> JSON.fromJson(json, type));
+            return verified(Files.readString(file)).map(json -> JSON.fromJson(json, type));
         } catch (IOException | JsonParseException unreadable) {
             return Optional.empty();
         }
     }
 
-    void write(Path file, Object note) throws IOException {
-        writeJson(file, JSON.toJson(note));
+    void write(Path file, Object value) throws IOException {
+        writeJson(file, JSON.toJson(value));
     }
 
     /** A remote rename is slow, and is not needed: a note that is cut short fails its seal. */
     void writeJson(Path file, String json) throws IOException {
         if (RemoteFileSystem.has(file)) {
-            disk.write(file, () -> Files.writeString(file, seal(json)));
+            disk.write(file, () -> Files.writeString(file, withChecksum(json)));
         } else {
-            disk.replace(file, seal(json));
+            disk.replace(file, withChecksum(json));
         }
     }
 
     /** Waits for no disk, so a crash may lose the note or cut it short. */
-    void jot(Path file, String json) throws IOException {
+    void writeUnsynced(Path file, String json) throws IOException {
         // A file system may flush a file that is truncated and written again, which takes ten times as long.
         disk.storage().remove(file);
-        disk.storage().create(file, () -> Files.writeString(file, seal(json)));
+        disk.storage().create(file, () -> Files.writeString(file, withChecksum(json)));
     }
 
     /** Puts a line of JSON under a line with its hash, so that damage is noticed even if it leaves valid JSON. */
-    private static String seal(String json) {
+    private static String withChecksum(String json) {
         return ContentHash.of(json) + "\n" + json;
     }
 
-    static Optional<String> unseal(String text) {
+    static Optional<String> verified(String text) {
         String json = text.substring(text.indexOf('\n') + 1);
-        return text.equals(seal(json)) ? Optional.of(json) : Optional.empty();
+        return text.equals(withChecksum(json)) ? Optional.of(json) : Optional.empty();
     }
 }

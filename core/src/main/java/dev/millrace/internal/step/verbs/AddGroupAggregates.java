@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Gives each row some aggregates of its group, by summarising the table and joining that back. */
-record WithAggregates(Schema input, Aggregation aggregation) implements BoundStep {
+record AddGroupAggregates(Schema input, Aggregation aggregation) implements BoundStep {
     @Override
     public Schema schema() {
         return input.plus(
@@ -25,14 +25,14 @@ record WithAggregates(Schema input, Aggregation aggregation) implements BoundSte
 
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable rows) {
-        PlannedTable stored = Blocks.fixed(planning, rows);
+        PlannedTable stored = Blocks.withStableOrder(planning, rows);
         PlannedTable summary = aggregation.plan(planning, "aggregate", stored);
         List<String> keys = aggregation.groups().stream().map(Column::sql).toList();
         String sameGroup = Stream.concat(
                         Stream.of("true"), keys.stream().map(key -> "l." + key + " IS NOT DISTINCT FROM r." + key))
                 .collect(joining(" AND "));
-        String items = schema().carried().stream()
-                .map(column -> (input.carried().contains(column) ? "l." : "r.") + column.sql())
+        String items = schema().physicalColumns().stream()
+                .map(column -> (input.physicalColumns().contains(column) ? "l." : "r.") + column.sql())
                 .collect(joining(", "));
         List<Part> parts = JoinDistribution.pair(
                 planning,
@@ -41,6 +41,6 @@ record WithAggregates(Schema input, Aggregation aggregation) implements BoundSte
                 summary,
                 keys,
                 (left, right) -> Query.of("SELECT {} FROM ({}) l JOIN ({}) r ON {}", items, left, right, sameGroup));
-        return new PlannedTable(schema(), parts, PlannedTable.Layout.LOOSE);
+        return new PlannedTable(schema(), parts, PlannedTable.Layout.UNORDERED);
     }
 }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Set;
 
 /** The columns in which rows of two tables must be equal, as SQL for each side. */
-record JoinKeys(List<JoinKey.Bound> pairs, boolean nullsMatch, TimeSql times) {
+record JoinCondition(List<JoinKey.Bound> pairs, boolean nullsMatch, TimeSql times) {
     List<Column> leftColumns() {
         return pairs.stream().map(JoinKey.Bound::left).toList();
     }

@@ -22,8 +22,8 @@ import org.ejml.dense.row.NormOps_DDRM;
  * <p>With E the weighted penalty rows, all derivatives follow from e = Eβ and W = E (X'X + E'E)⁻¹ E'. If D picks one
  * smooth's rows, then with respect to that smooth's log weight e changes by De/2 − WDe, and W by (DW + WD)/2 − WDW.
  */
-final class Gcv {
-    private final Penalties penalties;
+final class GcvFit {
+    private final SmoothingPenalties penalties;
     private final int rows;
     private final double[] logWeights;
     private final DMatrixRMaj penaltyRows;
@@ -37,14 +37,14 @@ final class Gcv {
     private final double edf;
 
     /** The first and second derivatives of something with respect to the log weights. */
-    record Slopes(DMatrixRMaj gradient, DMatrixRMaj hessian) {}
+    record Derivatives(DMatrixRMaj gradient, DMatrixRMaj hessian) {}
 
-    Gcv(IncrementalQr data, Penalties penalties, int rows, double[] logWeights) {
+    GcvFit(IncrementalQr data, SmoothingPenalties penalties, int rows, double[] logWeights) {
         this.penalties = penalties;
         this.rows = rows;
         this.logWeights = logWeights;
         penaltyRows = penalties.rows(logWeights);
-        penalised = Penalties.below(data, penaltyRows);
+        penalised = SmoothingPenalties.below(data, penaltyRows);
         coefficients = penalised.solve();
         residualSquares = data.residualSquares(coefficients);
         rootOfW = multTransB(penaltyRows, penalised.inverseRoot(), null);
@@ -71,39 +71,39 @@ final class Gcv {
         return rows * residualSquares / ((rows - edf) * (rows - edf));
     }
 
-    Slopes slopes() {
+    Derivatives derivatives() {
         DMatrixRMaj w = multTransB(rootOfW, rootOfW, null);
-        Slopes ofSquares = slopesOfResidualSquares(w);
-        Slopes ofEdf = slopesOfEdf(w);
-        double freedom = rows - edf;
-        double bySquares = rows / (freedom * freedom);
-        double byEdf = 2 * score() / freedom;
+        Derivatives ofSquares = derivativesOfResidualSquares(w);
+        Derivatives ofEdf = derivativesOfEdf(w);
+        double degreesOfFreedom = rows - edf;
+        double bySquares = rows / (degreesOfFreedom * degreesOfFreedom);
+        double byEdf = 2 * score() / degreesOfFreedom;
         DMatrixRMaj gradient = add(bySquares, ofSquares.gradient(), byEdf, ofEdf.gradient(), null);
         DMatrixRMaj hessian = add(bySquares, ofSquares.hessian(), byEdf, ofEdf.hessian(), null);
-        multAddTransB(2 * bySquares / freedom, ofSquares.gradient(), ofEdf.gradient(), hessian);
-        multAddTransB(2 * bySquares / freedom, ofEdf.gradient(), ofSquares.gradient(), hessian);
-        multAddTransB(3 * byEdf / freedom, ofEdf.gradient(), ofEdf.gradient(), hessian);
-        return new Slopes(gradient, hessian);
+        multAddTransB(2 * bySquares / degreesOfFreedom, ofSquares.gradient(), ofEdf.gradient(), hessian);
+        multAddTransB(2 * bySquares / degreesOfFreedom, ofEdf.gradient(), ofSquares.gradient(), hessian);
+        multAddTransB(3 * byEdf / degreesOfFreedom, ofEdf.gradient(), ofEdf.gradient(), hessian);
+        return new Derivatives(gradient, hessian);
     }
 
     /** The edf is the number of columns less the trace of W. With U = W − W², a first derivative is −trace(DU). */
-    private Slopes slopesOfEdf(DMatrixRMaj w) {
-        DMatrixRMaj picks = penalties.picks();
+    private Derivatives derivativesOfEdf(DMatrixRMaj w) {
+        DMatrixRMaj indicators = penalties.indicators();
         DMatrixRMaj u = subtract(w, mult(w, w, null), null);
         DMatrixRMaj diagonal = new DMatrixRMaj(w.numRows, 1);
         extractDiag(u, diagonal);
-        DMatrixRMaj gradient = multTransA(-1, picks, diagonal, null);
+        DMatrixRMaj gradient = multTransA(-1, indicators, diagonal, null);
         DMatrixRMaj hessian = diag(gradient.data);
-        multAddTransA(2, picks, mult(elementMult(w, u, null), picks, null), hessian);
-        return new Slopes(gradient, hessian);
+        multAddTransA(2, indicators, mult(elementMult(w, u, null), indicators, null), hessian);
+        return new Derivatives(gradient, hessian);
     }
 
     /** A first derivative is 2 e'WDe. The matrices here have a column for each smooth's D. */
-    private Slopes slopesOfResidualSquares(DMatrixRMaj w) {
+    private Derivatives derivativesOfResidualSquares(DMatrixRMaj w) {
         DMatrixRMaj e = mult(penaltyRows, new DMatrixRMaj(coefficients), null);
-        DMatrixRMaj de = penalties.picks();
+        DMatrixRMaj de = penalties.indicators();
         multRows(e.data, de);
-        DMatrixRMaj dwe = penalties.picks();
+        DMatrixRMaj dwe = penalties.indicators();
         multRows(mult(w, e, null).data, dwe);
         DMatrixRMaj wde = mult(w, de, null);
         DMatrixRMaj gradient = multTransA(2, dwe, e, null);
@@ -112,6 +112,6 @@ final class Gcv {
         multAddTransA(-2, wde, wde, hessian);
         multAddTransA(-2, dwe, wde, hessian);
         multAddTransA(-2, wde, dwe, hessian);
-        return new Slopes(gradient, hessian);
+        return new Derivatives(gradient, hessian);
     }
 }

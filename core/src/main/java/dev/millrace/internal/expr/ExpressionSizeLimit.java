@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * How large an expression is once DuckDB has copied the operands that it uses more than once. Nested, such operators grow
  * exponentially, in memory that DuckDB does not count against its limit.
  */
-public final class ExpandedSize {
+public final class ExpressionSizeLimit {
     /** The nodes that copying may add, beyond a few copies of the whole expression. */
     private static final long MAX_EXTRA = 20_000;
 
@@ -29,7 +29,7 @@ public final class ExpandedSize {
     private static final Pattern TOKEN =
             Pattern.compile("(?s)'[^']*+'|\"[^\"]*+\"|--[^\\n]*+|/\\*.*?(?:\\*/|\\z)|\\w++|\\S");
 
-    private ExpandedSize() {}
+    private ExpressionSizeLimit() {}
 
     /** The nodes of an expression once it is expanded, where each column counts for some number of them. */
     public static long of(Expression node, ToLongFunction<String> columns) {

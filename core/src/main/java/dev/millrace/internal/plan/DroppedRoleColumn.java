@@ -14,19 +14,19 @@ import java.util.List;
  * @param column the name, where the role was given
  * @param verb the name of the step, at its place
  */
-public record LostRole(String role, SourceText column, String table, SourceText verb, Step step) {
+public record DroppedRoleColumn(String role, SourceText column, String table, SourceText verb, Step step) {
     /** The roles that were lost before a step, and then those that it loses. */
-    public static List<LostRole> after(SourceText verb, Step step, String table, Schema input, Schema output) {
+    public static List<DroppedRoleColumn> after(SourceText verb, Step step, String table, Schema input, Schema output) {
         ColumnRoles roles = output.roles();
-        List<LostRole> all = new ArrayList<>();
-        roles.time().ifPresent(name -> all.add(new LostRole("time", name, table, verb, step)));
-        roles.key().orElse(List.of()).forEach(name -> all.add(new LostRole("key", name, table, verb, step)));
-        roles.knownAt().ifPresent(name -> all.add(new LostRole("known_at", name, table, verb, step)));
-        roles.order().ifPresent(name -> all.add(new LostRole("order", name, table, verb, step)));
-        List<LostRole> lost = new ArrayList<>(input.lost());
-        all.stream().filter(role -> role.isIn(input)).forEach(lost::add);
-        lost.removeIf(role -> role.isIn(output));
-        return List.copyOf(lost);
+        List<DroppedRoleColumn> all = new ArrayList<>();
+        roles.time().ifPresent(name -> all.add(new DroppedRoleColumn("time", name, table, verb, step)));
+        roles.key().orElse(List.of()).forEach(name -> all.add(new DroppedRoleColumn("key", name, table, verb, step)));
+        roles.knownAt().ifPresent(name -> all.add(new DroppedRoleColumn("known_at", name, table, verb, step)));
+        roles.order().ifPresent(name -> all.add(new DroppedRoleColumn("order", name, table, verb, step)));
+        List<DroppedRoleColumn> droppedRoles = new ArrayList<>(input.droppedRoles());
+        all.stream().filter(role -> role.isIn(input)).forEach(droppedRoles::add);
+        droppedRoles.removeIf(role -> role.isIn(output));
+        return List.copyOf(droppedRoles);
     }
 
     private boolean isIn(Schema schema) {

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Maximum likelihood by iteratively reweighted least squares. It starts and stops where R does, so gives R's digits. */
-public final class GeneralisedModel {
+public final class GeneralisedLinearModel {
     private static final int MAX_STEPS = 25;
     private static final int MAX_HALVINGS = 60;
     private static final double CONVERGED = 1e-8;
@@ -16,23 +16,23 @@ public final class GeneralisedModel {
      * Where the likelihood has no maximum, the deviance settles while each step still moves some row's predictor by about
      * 1 or more. Near a maximum, the moves soon fall below this.
      */
-    private static final double AT_REST = 0.1;
+    private static final double SETTLED_CHANGE = 0.1;
 
-    private static final int STEPS_TO_REST = 8;
+    private static final int STEPS_TO_SETTLE = 8;
 
     private final DesignMatrix design;
-    private final Family family;
+    private final GlmFamily family;
     private final TrainingRows sample;
     private final double[] weights;
     private double[] predictors;
     private final double[] means;
     private double deviance;
-    private double lastMove;
+    private double lastChange;
 
     /** Whether the last step was taken in full, so that the predictors are those of its coefficients. */
     private boolean wholeStep;
 
-    private GeneralisedModel(DesignMatrix design, Family family, TrainingRows sample) {
+    private GeneralisedLinearModel(DesignMatrix design, GlmFamily family, TrainingRows sample) {
         this.design = design;
         this.family = family;
         this.sample = sample;
@@ -43,15 +43,15 @@ public final class GeneralisedModel {
         deviance = devianceAt(means);
     }
 
-    public static FitResult fit(DesignMatrix design, Family family, TrainingRows sample) {
-        return new GeneralisedModel(design, family, sample).fit();
+    public static FitResult fit(DesignMatrix design, GlmFamily family, TrainingRows sample) {
+        return new GeneralisedLinearModel(design, family, sample).fit();
     }
 
     private FitResult fit() {
-        IncrementalQr all = reweigh();
+        IncrementalQr all = reweight();
         int[] kept = all.independentColumns(COLLINEAR);
         for (int step = 1; step <= MAX_STEPS; step++) {
-            IncrementalQr triangle = (step == 1 ? all : reweigh()).select(kept);
+            IncrementalQr triangle = (step == 1 ? all : reweight()).select(kept);
             double before = deviance;
             move(triangle, kept);
             if (wholeStep && Math.abs(deviance - before) < CONVERGED * (Math.abs(deviance) + 0.1)) {
@@ -65,9 +65,9 @@ public final class GeneralisedModel {
     }
 
     /** The least squares problem that approximates the likelihood around the present means. */
-    private IncrementalQr reweigh() {
-        return design.reduce(sample, (first, rows, strip) -> {
-            double[] response = strip[strip.length - 1];
+    private IncrementalQr reweight() {
+        return design.reduce(sample, (first, rows, tile) -> {
+            double[] response = tile[tile.length - 1];
             double[] roots = new double[rows];
             for (int row = 0; row < rows; row++) {
                 double mean = means[first + row];
@@ -76,7 +76,7 @@ public final class GeneralisedModel {
                 weights[first + row] = slope * slope / family.variance(mean);
                 roots[row] = Math.sqrt(weights[first + row]);
             }
-            for (double[] column : strip) {
+            for (double[] column : tile) {
                 for (int row = 0; row < rows; row++) {
                     column[row] *= roots[row];
                 }
@@ -86,15 +86,15 @@ public final class GeneralisedModel {
 
     /** Goes to the solution of the triangle, or part of the way if that gives some row an impossible mean. */
     private void move(IncrementalQr triangle, int[] kept) {
-        double[] next = design.times(Estimates.spread(triangle.solve(), kept, design.width()), sample);
+        double[] next = design.times(CoefficientEstimates.expand(triangle.solve(), kept, design.width()), sample);
         for (int halvings = 0; halvings < MAX_HALVINGS; halvings++) {
             Arrays.setAll(means, row -> family.link().mean(next[row]));
             deviance = devianceAt(means);
             if (Double.isFinite(deviance)) {
                 wholeStep = halvings == 0;
-                lastMove = 0;
+                lastChange = 0;
                 for (int row = 0; row < next.length; row++) {
-                    lastMove = Math.max(lastMove, Math.abs(next[row] - predictors[row]));
+                    lastChange = Math.max(lastChange, Math.abs(next[row] - predictors[row]));
                 }
                 predictors = next;
                 return;
@@ -114,23 +114,23 @@ public final class GeneralisedModel {
 
     /** Only a response of 0, or a binomial 1, can draw a predictor on for ever. */
     private void checkForSeparation(int[] kept) {
-        for (int step = 0; family != Family.GAMMA && lastMove > AT_REST; step++) {
-            if (step == STEPS_TO_REST) {
+        for (int step = 0; family != GlmFamily.GAMMA && lastChange > SETTLED_CHANGE; step++) {
+            if (step == STEPS_TO_SETTLE) {
                 throw new UnfittableException(
                         "separation: the terms predict some responses perfectly, so an estimate is infinite."
                                 + " Remove a term, or merge rare levels");
             }
-            move(reweigh().select(kept), kept);
+            move(reweight().select(kept), kept);
         }
     }
 
     private FitResult finish(IncrementalQr triangle, int[] kept) {
-        int freedom = sample.rows() - kept.length;
+        int degreesOfFreedom = sample.rows() - kept.length;
         int parameters = kept.length + (family.hasDispersion() ? 1 : 0);
         double aic = 2 * (parameters - family.logLikelihood(sample.response, deviance));
-        Estimates estimates = family.hasDispersion()
-                ? Estimates.of(triangle, kept, design.width(), freedom > 0 ? pearson() / freedom : NaN, freedom)
-                : Estimates.of(triangle, kept, design.width(), 1, Double.POSITIVE_INFINITY);
+        CoefficientEstimates estimates = family.hasDispersion()
+                ? CoefficientEstimates.of(triangle, kept, design.width(), degreesOfFreedom > 0 ? pearson() / degreesOfFreedom : NaN, degreesOfFreedom)
+                : CoefficientEstimates.of(triangle, kept, design.width(), 1, Double.POSITIVE_INFINITY);
         return new FitResult(estimates, new FitScores(NaN, NaN, NaN, kept.length, NaN, deviance, aic), List.of());
     }
 

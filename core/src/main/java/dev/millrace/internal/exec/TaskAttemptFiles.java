@@ -17,7 +17,7 @@ import java.util.UUID;
 import java.util.function.BiConsumer;
 
 /** The files that one attempt adds to the work folder, under names that no other has. They are always written on this machine. */
-final class AttemptFiles {
+final class TaskAttemptFiles {
     interface Writing {
         void to(Path path) throws IOException;
     }
@@ -28,17 +28,17 @@ final class AttemptFiles {
     private final RemoteFileCache copies;
     private final List<Path> created = new ArrayList<>();
 
-    AttemptFiles(String stage, WorkerConfig site, RemoteFileCache copies) {
+    TaskAttemptFiles(String stage, WorkerConfig config, RemoteFileCache copies) {
         this.stage = stage;
-        this.disk = site.disk();
-        this.blocks = PathsAndUrls.parse(site.blocks());
+        this.disk = config.disk();
+        this.blocks = PathsAndUrls.parse(config.blocks());
         this.copies = copies;
     }
 
     /** Makes one durable file. */
     DataFile file(String suffix, Writing writing) {
         try {
-            return seal(create(suffix, writing));
+            return makeDurable(create(suffix, writing));
         } catch (IOException e) {
             throw MillraceException.cannot("write to the work folder", e);
         }
@@ -51,7 +51,7 @@ final class AttemptFiles {
             for (Path part : Files.exists(tree) ? DurableFiles.filesBelow(tree) : List.<Path>of()) {
                 Path file = newPath(suffix);
                 storage().move(part, file);
-                written.accept(tree.relativize(DurableFiles.parent(part)).toString(), seal(file));
+                written.accept(tree.relativize(DurableFiles.parent(part)).toString(), makeDurable(file));
             }
             disk.delete(tree);
         } catch (IOException e) {
@@ -83,17 +83,17 @@ final class AttemptFiles {
         return path;
     }
 
-    private DataFile seal(Path written) throws IOException {
+    private DataFile makeDurable(Path written) throws IOException {
         Path file = blocks.resolve(DurableFiles.name(written));
-        DataFile sealed = new DataFile(file.toString(), ContentHash.of(written), stage);
+        DataFile durable = new DataFile(file.toString(), ContentHash.of(written), stage);
         if (RemoteFileSystem.has(file)) {
             created.add(file);
             storage().create(file, () -> Files.copy(written, file));
-            copies.uploaded(written, sealed);
+            copies.uploaded(written, durable);
         }
         storage().sync(file);
         storage().sync(blocks);
-        return sealed;
+        return durable;
     }
 
     private Storage storage() {

@@ -11,21 +11,21 @@ import java.util.function.UnaryOperator;
  *
  * @param scan gives the query for any first row and number of rows
  */
-public record FileRowRange(long first, long rows, BiFunction<Long, Long, Query> scan) {
+public record MergeableScan(long first, long rows, BiFunction<Long, Long, Query> scan) {
     Query query() {
         return scan.apply(first, rows);
     }
 
-    FileRowRange after(UnaryOperator<Query> rowWise) {
-        return new FileRowRange(first, rows, scan.andThen(rowWise));
+    MergeableScan after(UnaryOperator<Query> rowWise) {
+        return new MergeableScan(first, rows, scan.andThen(rowWise));
     }
 
     /** Both as one, if the other goes on in the same file, through the same steps. */
-    Optional<FileRowRange> followedBy(FileRowRange next) {
+    Optional<MergeableScan> followedBy(MergeableScan next) {
         return next.first == first + rows
                         && scan.apply(next.first, next.rows)
                                 .equals(next.query())
-                ? Optional.of(new FileRowRange(first, rows + next.rows, scan))
+                ? Optional.of(new MergeableScan(first, rows + next.rows, scan))
                 : Optional.empty();
     }
 }

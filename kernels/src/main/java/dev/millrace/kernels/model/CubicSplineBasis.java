@@ -10,7 +10,7 @@ import org.ejml.dense.row.decomposition.chol.CholeskyDecompositionInner_DDRM;
  * Derivatives take the span of the knots as their unit of length, so that no scale of the variable overflows them.
  * See Wood, Generalized Additive Models, second edition, section 5.3.1.
  */
-final class Spline {
+final class CubicSplineBasis {
     private final double[] knots;
     private final double perSpan;
 
@@ -22,7 +22,7 @@ final class Spline {
 
     private final DMatrixRMaj roughness;
 
-    private Spline(double[] knots, DMatrixRMaj values, DMatrixRMaj curvatures, DMatrixRMaj roughness) {
+    private CubicSplineBasis(double[] knots, DMatrixRMaj values, DMatrixRMaj curvatures, DMatrixRMaj roughness) {
         this.knots = knots;
         this.perSpan = 1 / span(knots);
         this.values = values;
@@ -31,7 +31,7 @@ final class Spline {
     }
 
     /** For each of three or more rising knots, the spline that is 1 there and 0 at the others. */
-    static Spline cardinal(double[] knots) {
+    static CubicSplineBasis cardinal(double[] knots) {
         int count = knots.length;
         int inner = count - 2;
         // The slope is continuous at the inner knots if B times the curvatures is D times the values.
@@ -56,7 +56,7 @@ final class Spline {
         DMatrixRMaj roughness = CommonOps_DDRM.mult(b, d, null);
         DMatrixRMaj curvatures = new DMatrixRMaj(count, count);
         CommonOps_DDRM.insert(CommonOps_DDRM.multTransA(b, roughness, null), curvatures, 1, 0);
-        return new Spline(knots, CommonOps_DDRM.identity(count), curvatures, roughness);
+        return new CubicSplineBasis(knots, CommonOps_DDRM.identity(count), curvatures, roughness);
     }
 
     private static double span(double[] knots) {
@@ -64,8 +64,8 @@ final class Spline {
     }
 
     /** The combinations of these splines that the columns of a matrix give. */
-    Spline times(DMatrixRMaj weights) {
-        return new Spline(
+    CubicSplineBasis times(DMatrixRMaj weights) {
+        return new CubicSplineBasis(
                 knots,
                 CommonOps_DDRM.mult(values, weights, null),
                 CommonOps_DDRM.mult(curvatures, weights, null),
@@ -82,7 +82,7 @@ final class Spline {
     }
 
     /** Puts the value of each spline at {@code x} in one row of a strip, from the column {@code first}. */
-    void evaluate(double x, double[][] strip, int row, int first) {
+    void evaluate(double x, double[][] tile, int row, int first) {
         int piece = 0;
         for (int knot = 1; knot < knots.length - 1; knot++) {
             piece += x > knots[knot] ? 1 : 0;
@@ -99,7 +99,7 @@ final class Spline {
         double[] value = values.data;
         double[] curvature = curvatures.data;
         for (int column = 0, at = piece * width; column < width; column++, at++) {
-            strip[first + column][row] = left * value[at]
+            tile[first + column][row] = left * value[at]
                     + right * value[at + width]
                     + bendLeft * curvature[at]
                     + bendRight * curvature[at + width];

@@ -3,9 +3,9 @@ package dev.millrace.internal.step.verbs;
 import dev.millrace.internal.expr.Expression;
 import dev.millrace.internal.expr.ExpressionBinder;
 import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.ExpressionLineage;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.Schema;
-import dev.millrace.internal.plan.ValueFlow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -15,22 +15,22 @@ import java.util.Set;
  *
  * @param spansRows whether they hold an aggregate or a window function, and so use the groups too
  */
-record ColumnUses(List<Expression> values, List<String> columns, boolean spansRows, ExpressionBinder expressions) {
-    static ColumnUses of(Expression expression, BindingScope scope, Schema input) {
+record ExpressionInputs(List<Expression> values, List<String> columns, boolean spansRows, ExpressionBinder expressions) {
+    static ExpressionInputs of(Expression expression, BindingScope scope, Schema input) {
         return of(List.of(expression), expression.nodes().anyMatch(scope.expressions()::spansRows), scope, input);
     }
 
-    static ColumnUses of(List<Expression> values, boolean spansRows, BindingScope scope, Schema input) {
+    static ExpressionInputs of(List<Expression> values, boolean spansRows, BindingScope scope, Schema input) {
         List<String> columns = new ArrayList<>();
         values.forEach(value -> columns.addAll(value.columns()));
         if (spansRows && !values.isEmpty()) {
             columns.addAll(input.groups());
         }
-        return new ColumnUses(values, columns, spansRows, scope.expressions());
+        return new ExpressionInputs(values, columns, spansRows, scope.expressions());
     }
 
     Set<Lineage.Mark> marks(Lineage input) {
-        ValueFlow flow = new ValueFlow(expressions, input);
+        ExpressionLineage flow = new ExpressionLineage(expressions, input);
         return values.stream()
                 .map(flow::of)
                 .reduce(Lineage.indirect(spansRows ? input.across(columns) : input.of(columns)), Lineage::union);

@@ -10,7 +10,7 @@ import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.vector.Batch;
 import dev.millrace.internal.vector.ColumnVector;
-import dev.millrace.kernels.model.Estimates;
+import dev.millrace.kernels.model.CoefficientEstimates;
 import dev.millrace.result.SourceLocation;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,30 +23,30 @@ import java.util.stream.Stream;
  *
  * @param kept the columns that each term takes from its model's row
  */
-record ListTerms(Query models, List<Column> kept, List<Column> columns, SourceLocation place, long weight)
+record ListCoefficients(Query models, List<Column> kept, List<Column> columns, SourceLocation place, long weight)
         implements Task<WrittenFile> {
     private static final Column TERM = new Column("term", SqlType.TEXT);
     private static final Column ESTIMATE = new Column("estimate", SqlType.DOUBLE);
     private static final Column ERROR = new Column("std_error", SqlType.DOUBLE);
     private static final Column P_VALUE = new Column("p_value", SqlType.DOUBLE);
-    private static final Column OWNER = new Column(Sql.RESERVED + "model", SqlType.BIGINT);
+    private static final Column MODEL_NUMBER = new Column(Sql.RESERVED + "model", SqlType.BIGINT);
     private static final Column POSITION = new Column(Sql.RESERVED + "term", SqlType.BIGINT);
 
     static final List<Column> COLUMNS = List.of(TERM, ESTIMATE, ERROR, P_VALUE);
 
-    private record Term(long owner, String name, double estimate, double error, double pValue) {}
+    private record Term(long modelNumber, String name, double estimate, double error, double pValue) {}
 
     @Override
     public WrittenFile run(TaskContext context) {
         String items = Column.list(
                 Stream.concat(kept.stream(), Stream.of(FitColumns.MODEL)).toList());
-        Query fitted = context.keep(models.where(FitColumns.MODEL.sql() + " IS NOT NULL")
-                .select(items + ", " + OWNER.as("row_number() OVER ()")));
+        Query fitted = context.materialise(models.where(FitColumns.MODEL.sql() + " IS NOT NULL")
+                .select(items + ", " + MODEL_NUMBER.as("row_number() OVER ()")));
         List<Term> terms = new ArrayList<>();
         AtomicLong count = new AtomicLong();
         ModelJson.forEach(context, fitted, place, model -> addTerms(model, count.incrementAndGet(), terms));
         Batch batch = Batch.of(List.of(
-                ColumnVector.ofWords(OWNER, terms.stream().mapToLong(Term::owner).toArray()),
+                ColumnVector.ofWords(MODEL_NUMBER, terms.stream().mapToLong(Term::modelNumber).toArray()),
                 ColumnVector.ofWords(POSITION, LongStream.range(0, terms.size()).toArray()),
                 ColumnVector.of(TERM, terms.stream().map(Term::name).toList()),
                 ColumnVector.ofFinite(ESTIMATE, terms.stream().mapToDouble(Term::estimate).toArray()),
@@ -56,17 +56,17 @@ record ListTerms(Query models, List<Column> kept, List<Column> columns, SourceLo
                 context,
                 batch,
                 columns,
-                        made -> Query.of("SELECT * FROM ({}) JOIN ({}) USING ({})", made, fitted, OWNER.sql())
+                        computed -> Query.of("SELECT * FROM ({}) JOIN ({}) USING ({})", computed, fitted, MODEL_NUMBER.sql())
                                 .orderBy(POSITION.sql()));
     }
 
     /** One coefficient of a smooth means nothing alone, so it gets no p-value. */
-    private static void addTerms(FittedModel model, long owner, List<Term> terms) {
-        Estimates estimates = model.predictor().estimates();
+    private static void addTerms(FittedModel model, long modelNumber, List<Term> terms) {
+        CoefficientEstimates estimates = model.predictor().estimates();
         int parametric = model.predictor().design().products().size();
         for (int i = 0; i < model.names().size(); i++) {
             terms.add(new Term(
-                    owner,
+                    modelNumber,
                     model.names().get(i),
                     estimates.coefficients()[i],
                     estimates.standardError(i),
