@@ -70,6 +70,11 @@ public final class AggregateStates {
         return merged;
     }
 
+    /** The result of each of these states, with its count. */
+    public AggregateStates finish(MergeableAggregate aggregate) {
+        return new AggregateStates(counts, aggregate.finish(this));
+    }
+
     /** Merges some other states into these, each into its target. */
     public void absorb(MergeableAggregate aggregate, AggregateStates others, int[] sources, int[] targets, int count) {
         AggregateState state = new AggregateState(aggregate);

@@ -82,7 +82,7 @@ final class EventScanGroup {
      *
      * @param end no window ends after this
      */
-    List<Query> answer(PlanningContext planning, TimeIndexedParts queryRows, TimeColumn queryTimeColumn, long end) {
+    List<Query> evaluate(PlanningContext planning, TimeIndexedParts queryRows, TimeColumn queryTimeColumn, long end) {
         TimeSql times = planning.times();
         PlannedTable table = events.rows(planning, end);
         FeaturePlan plan =

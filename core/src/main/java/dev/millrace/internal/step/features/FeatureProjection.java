@@ -131,7 +131,7 @@ final class FeatureProjection {
                 groupOf.put(leaf.name(), group.number());
                 used.add(group.number());
                 List<String> results = group.request(aggregate, window).stream()
-                        .map(answer -> "g" + group.number() + "." + answer.sql())
+                        .map(result -> "g" + group.number() + "." + result.sql())
                         .toList();
                 items.add(column.as(aggregate.finish().apply(results)));
             });

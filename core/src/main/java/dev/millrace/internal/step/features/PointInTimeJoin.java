@@ -129,7 +129,7 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
         long furthest = end.orElseGet(() -> furthest(extents));
         List<List<Query>> results = planning.inParallel(
                 values.groups(),
-                group -> group.answer(
+                group -> group.evaluate(
                         planning.within(label(group, values.groups())),
                         new TimeIndexedParts(queryRows.parts(), extents),
                         timeColumn,

@@ -63,11 +63,11 @@ final class BucketedRows {
             boolean onlyCounted = folds.stream()
                     .map(questionnaire.folds()::get)
                     .noneMatch(fold -> fold.readsValuesOf(input));
-            KernelEncoding wire = questionnaire.inputs().get(input);
+            KernelEncoding encoding = questionnaire.inputs().get(input);
             String name = questionnaire.input(input).name();
             ColumnVector vector = onlyCounted
                     ? ColumnVector.validityOnly(new Column(name, SqlType.BOOLEAN))
-                    : new ColumnVector(new Column(name, wire.type()));
+                    : new ColumnVector(new Column(name, encoding.type()));
             columnOfInput.put(input, batch.add(vector));
         }
     }
@@ -90,12 +90,12 @@ final class BucketedRows {
         columnOfInput.forEach((input, place) -> {
             ColumnVector vector = batch.vectors().get(place);
             String sql = vector.column().sql();
-            KernelEncoding wire = questionnaire.inputs().get(input);
+            KernelEncoding encoding = questionnaire.inputs().get(input);
             boolean onlyCounted = vector.words().length == 0;
             String present = onlyCounted ? "true" : "dense_rank() OVER (ORDER BY " + sql + ")";
-            String value = onlyCounted || wire.isCoded()
+            String value = onlyCounted || encoding.isCoded()
                     ? "CASE WHEN " + sql + " IS NOT NULL THEN " + present + " END"
-                    : wire.encode(sql);
+                    : encoding.encode(sql);
             encoded.set(place, vector.column().as(value));
         });
         return encoded;

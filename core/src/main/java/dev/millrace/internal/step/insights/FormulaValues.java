@@ -44,7 +44,7 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
     /**
      * Has DuckDB finish a formula. A value that is NaN or infinite counts as none.
      *
-     * @param results of each of its folds, by number
+     * @param results by number, the results of each fold that holds rows, and the states of each other fold
      * @param rows those to evaluate, of {@code size}; the others have no value
      */
     static FormulaValues of(
@@ -59,10 +59,12 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
         List<String> decoded = new ArrayList<>();
         for (int number : formula.folds()) {
             Fold fold = questionnaire.folds().get(number);
-            KernelEncoding wire = fold.resultEncoding();
-            Column column = new Column(QuestionProgram.result(number).name(), wire.type());
-            arrays.add(ColumnVector.ofWords(column, fold.kernel().resultWords(results.apply(number)).toArray(long[][]::new)));
-            decoded.add(column.as(wire.decode(column.sql())));
+            AggregateStates states = results.apply(number);
+            AggregateStates finished = questionnaire.holdsRows(number) ? states : states.finish(fold.newAggregate());
+            KernelEncoding encoding = fold.resultEncoding();
+            Column column = new Column(QuestionProgram.result(number).name(), encoding.type());
+            arrays.add(ColumnVector.ofWords(column, fold.kernel().resultWords(finished).toArray(long[][]::new)));
+            decoded.add(column.as(encoding.decode(column.sql())));
         }
         try {
             return select(

@@ -129,7 +129,6 @@ final class HeldRows {
     }
 
     private static AggregateStates finished(MergeableAggregate aggregate, long[][] values, RowRanges ranges) {
-        AggregateStates states = new AggregateStates(ranges.lengths(), aggregate.slide(values, ranges));
-        return new AggregateStates(states.counts(), aggregate.finish(states));
+        return new AggregateStates(ranges.lengths(), aggregate.slide(values, ranges)).finish(aggregate);
     }
 }

@@ -191,12 +191,7 @@ public final class FeatureEvaluator {
                 AggregateStates states = overChains(chains, queries.size(), chain -> slide(fold, values, stored, chain));
                 boolean hasResults =
                         !finish || plan.folds().get(fold).kernel().holdsWindow();
-                results.accept(
-                        request,
-                        hasResults
-                                ? states
-                                : new AggregateStates(
-                                        states.counts(), aggregate(fold).finish(states)));
+                results.accept(request, hasResults ? states : states.finish(aggregate(fold)));
             }
         });
     }

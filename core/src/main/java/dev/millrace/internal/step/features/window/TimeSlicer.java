@@ -131,17 +131,17 @@ final class TimeSlicer {
         return gapRows > sizes.maxRawGapRows() && !plan.holdsWindows();
     }
 
-    /** Covers the part of a gap that lies in {@code cell}, with the largest summaries that fit. */
-    private void cover(Interval cell, Interval gap, Coverage cover) {
-        if (!cell.overlaps(gap)) {
+    /** Covers the part of a gap that lies in an aligned interval, with the largest summaries that fit. */
+    private void cover(Interval aligned, Interval gap, Coverage cover) {
+        if (!aligned.overlaps(gap)) {
             return;
         }
-        if (events.estimate(cell) < sizes.minSummaryRows()) {
-            cover.raw().add(cell.intersect(gap));
-        } else if (gap.contains(cell)) {
-            cover.summarised().add(cell);
+        if (events.estimate(aligned) < sizes.minSummaryRows()) {
+            cover.raw().add(aligned.intersect(gap));
+        } else if (gap.contains(aligned)) {
+            cover.summarised().add(aligned);
         } else {
-            cell.halves().forEach(half -> cover(events.narrow(half), gap, cover));
+            aligned.halves().forEach(half -> cover(events.narrow(half), gap, cover));
         }
     }
 
