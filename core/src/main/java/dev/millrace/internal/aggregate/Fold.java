@@ -12,10 +12,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A {@link KernelCall} as a task sees it, with the numbers of its inputs in the place of their SQL.
  *
- * @param kernelType the name of the kernel's class, which tells kernels with equal fields apart in a task's key
  * @param encoding that of the first input
  */
-public record Fold(Operand operand, AggregateKernel kernel, String kernelType, KernelEncoding encoding) implements Serializable {
+public record Fold(Operand operand, AggregateKernel kernel, KernelEncoding encoding) implements Serializable {
     /** The values that a kernel reads. The components mean what those of a {@link KernelCall} do. */
     public record Operand(int selector, List<Integer> inputs, boolean lastOfInstant) implements Serializable {}
 

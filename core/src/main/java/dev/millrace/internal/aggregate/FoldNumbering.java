@@ -25,7 +25,7 @@ public final class FoldNumbering {
                     number(inputs, call.selector()),
                     call.inputs().stream().map(input -> number(inputs, input)).toList(),
                     call.lastOfInstant());
-            folds.add(new Fold(operand, call.kernel(), call.kernel().getClass().getName(), call.inputs().get(0).encoding()));
+            folds.add(new Fold(operand, call.kernel(), call.inputs().get(0).encoding()));
         }
         return fold;
     }
