@@ -82,8 +82,7 @@ final class PipelineBuilder {
         StepOptions root = millrace.settings()
                 .with("tables", new YamlTree.Mapping(tables, call.place()))
                 .with("features", new YamlTree.Mapping(features, call.place()));
-        PipelineSpec own =
-                PipelineFile.read(resolve(root.tree()), millrace.location(), mistakes);
+        PipelineSpec own = PipelineFile.read(resolve(root.tree()), millrace.location(), mistakes);
         loaded.filter(file -> !file.times().zone().equals(own.times().zone()))
                 .ifPresent(file -> root.get("timezone")
                         .ifPresent(zone -> mistakes.add(
@@ -134,7 +133,8 @@ final class PipelineBuilder {
 
     private YamlTree resolve(YamlTree tree) {
         if (tree instanceof YamlTree.Sequence list) {
-            return new YamlTree.Sequence(list.items().stream().map(this::resolve).toList(), tree.place());
+            return new YamlTree.Sequence(
+                    list.items().stream().map(this::resolve).toList(), tree.place());
         }
         if (tree instanceof YamlTree.Mapping map) {
             return new YamlTree.Mapping(
@@ -161,7 +161,8 @@ final class PipelineBuilder {
             return call.text(stays ? path.text() : DurableFiles.parent(millrace.location()) + "/" + path.text());
         }
         return object instanceof Supplier<?> instances
-                ? new YamlTree.JavaValue(new InstanceSupplier(instances, millrace.isOnSpark()), given.name(), given.place())
+                ? new YamlTree.JavaValue(
+                        new InstanceSupplier(instances, millrace.isOnSpark()), given.name(), given.place())
                 : given;
     }
 }

@@ -178,8 +178,9 @@ public final class Rows {
                         .<@Nullable String>map(values -> values.text(row))
                         .toList())
                 .toList();
-        List<String> types =
-                columns.stream().map(values -> values.column().type().toString()).toList();
+        List<String> types = columns.stream()
+                .map(values -> values.column().type().toString())
+                .toList();
         return TextTable.ofRows("", names(), types, first, size());
     }
 }

@@ -76,8 +76,9 @@ final class DataProfiler implements AutoCloseable {
                 .toList();
         read.add(pair("columns", new YamlTree.Mapping(otherNames, NOWHERE)));
         read.add(pair("types", new YamlTree.Mapping(pairs(source.types()), NOWHERE)));
-        YamlTree table =
-                map(pair("read", new YamlTree.Mapping(read, NOWHERE)), pair("steps", new YamlTree.Sequence(steps, NOWHERE)));
+        YamlTree table = map(
+                pair("read", new YamlTree.Mapping(read, NOWHERE)),
+                pair("steps", new YamlTree.Sequence(steps, NOWHERE)));
         YamlTree tree = map(pair("tables", map(pair(source.table(), table))));
         Diagnostics mistakes = new Diagnostics();
         try {

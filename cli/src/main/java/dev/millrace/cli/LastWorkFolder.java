@@ -36,8 +36,8 @@ record LastWorkFolder(Path note) {
 
     /** Parsing the location refuses a URL that holds a password. */
     void save(Optional<String> work) {
-        Optional<String> absolute =
-                work.map(location -> PathsAndUrls.parse(location).toAbsolutePath().toString());
+        Optional<String> absolute = work.map(
+                location -> PathsAndUrls.parse(location).toAbsolutePath().toString());
         DurableFiles disk = new DurableFiles(Storage.LOCAL);
         try {
             if (absolute.isEmpty()) {

@@ -127,9 +127,7 @@ record StarterPipeline(InitInput source, GuessedColumnRoles roles) {
                 time.type().isTimestamp() ? "1m" : "7d",
                 unused("label"));
         String features = feature(count, "count(*)")
-                + roles.measure()
-                        .map(column -> feature(mean, average(column)))
-                        .orElse("");
+                + roles.measure().map(column -> feature(mean, average(column))).orElse("");
         return "\n  ## A training set, which needs the features below. They see each row's past, and the label its future.\n"
                 + commented(derived("training", steps, "parquet")).indent(2)
                 + "\n"

@@ -27,7 +27,25 @@ class ArchitectureTest {
             .importPackages("dev.millrace");
 
     /** The packages under {@code internal}, lowest first. */
-    private static final List<String> LAYERS = List.of("base", "sql", "vector", "duckdb", "expr", "exec", "plan", "udf", "aggregate", "memory", "database", "sink", "source", "step", "pipeline", "audit", "report", "session");
+    private static final List<String> LAYERS = List.of(
+            "base",
+            "sql",
+            "vector",
+            "duckdb",
+            "expr",
+            "exec",
+            "plan",
+            "udf",
+            "aggregate",
+            "memory",
+            "database",
+            "sink",
+            "source",
+            "step",
+            "pipeline",
+            "audit",
+            "report",
+            "session");
 
     @Test
     void kernelsHaveNoInputOutputOrThreads() {
@@ -70,7 +88,11 @@ class ArchitectureTest {
                     .resideInAnyPackage(layers(0, layer + 1))
                     .should()
                     .dependOnClassesThat(JavaClass.Predicates.resideInAnyPackage(layers(layer + 1, LAYERS.size()))
-                            .or(JavaClass.Predicates.resideInAnyPackage("dev.millrace", "dev.millrace.cli..", "dev.millrace.spark..", "dev.millrace.hadoop..")))
+                            .or(JavaClass.Predicates.resideInAnyPackage(
+                                    "dev.millrace",
+                                    "dev.millrace.cli..",
+                                    "dev.millrace.spark..",
+                                    "dev.millrace.hadoop..")))
                     .check(MAIN);
         }
     }
@@ -87,7 +109,10 @@ class ArchitectureTest {
 
     @Test
     void noStepUsesAnother() {
-        slices().matching("dev.millrace.internal.step.(*)..").should().notDependOnEachOther().check(MAIN);
+        slices().matching("dev.millrace.internal.step.(*)..")
+                .should()
+                .notDependOnEachOther()
+                .check(MAIN);
     }
 
     @Test
@@ -97,7 +122,8 @@ class ArchitectureTest {
                 .resideInAPackage("..step.features.eval")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("..internal.exec..", "..internal.duckdb..", "..base.files..", "java.nio.file..", "java.sql..")
+                .resideInAnyPackage(
+                        "..internal.exec..", "..internal.duckdb..", "..base.files..", "java.nio.file..", "java.sql..")
                 .check(MAIN);
     }
 
@@ -154,7 +180,9 @@ class ArchitectureTest {
 
     @Test
     void onlyTheRegistryKnowsTheInputFormats() {
-        String[] formats = {"..source.csv", "..source.json", "..source.parquet", "..source.geojson", "..source.shapefile"};
+        String[] formats = {
+            "..source.csv", "..source.json", "..source.parquet", "..source.geojson", "..source.shapefile"
+        };
         noClasses()
                 .that()
                 .resideOutsideOfPackages(formats)

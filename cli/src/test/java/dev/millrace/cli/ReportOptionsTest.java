@@ -27,7 +27,8 @@ class ReportOptionsTest {
 
     @BeforeEach
     void writeProject() throws IOException {
-        System.setProperty(LastWorkFolder.CACHE_PROPERTY, folder.resolve("cache").toString());
+        System.setProperty(
+                LastWorkFolder.CACHE_PROPERTY, folder.resolve("cache").toString());
         Files.writeString(folder.resolve("data.csv"), "x\n1\n2\n3\n4\n5\n");
         pipeline("tables: {t: {read: data.csv, steps: [{filter: 'x > ${least}'}], write: t.csv}}");
     }

@@ -131,10 +131,11 @@ public final class Rows {
     }
 
     private static Rows from(List<ColumnVector> vectors, int count) {
-        Rows result = new Rows(vectors.stream().map(vector -> vector.column().name()).toList());
+        Rows result =
+                new Rows(vectors.stream().map(vector -> vector.column().name()).toList());
         IntStream.range(0, count)
-                .forEach(row ->
-                        result.add(vectors.stream().map(vector -> vector.get(row)).toArray()));
+                .forEach(row -> result.add(
+                        vectors.stream().map(vector -> vector.get(row)).toArray()));
         return result;
     }
 }

@@ -54,7 +54,8 @@ record AggregateCall(
 
     /** Applies a kernel to the events that have a value for every input. */
     KernelCall apply(AggregateKernel kernel, AggregateInput... inputs) {
-        String hasAll = Stream.of(inputs).map(input -> input.sql() + " IS NOT NULL").collect(joining(" AND "));
+        String hasAll =
+                Stream.of(inputs).map(input -> input.sql() + " IS NOT NULL").collect(joining(" AND "));
         AggregateInput selector = inputs.length == 1
                 ? inputs[0]
                 : new AggregateInput("CASE WHEN " + hasAll + " THEN true END", SqlType.BOOLEAN);
@@ -64,7 +65,10 @@ record AggregateCall(
     /** An aggregate whose result is some SQL over the results of kernels. */
     BoundAggregate result(SqlType type, Function<List<String>, String> finish, KernelCall... calls) {
         return new BoundAggregate(
-                List.of(calls), type, finish, arguments.stream().flatMap(this::expressions).toList());
+                List.of(calls),
+                type,
+                finish,
+                arguments.stream().flatMap(this::expressions).toList());
     }
 
     /** An aggregate whose result is that of one kernel, or null if there are no values. */

@@ -21,11 +21,14 @@ public record AggregateExpression(TypedExpression outer, Map<Column, BoundAggreg
         return AggregateExpressionBinder.hasAggregate(value, scope);
     }
 
-    public static AggregateExpression bind(Expression value, SourceText source, List<Column> columns, BindingScope scope) {
+    public static AggregateExpression bind(
+            Expression value, SourceText source, List<Column> columns, BindingScope scope) {
         if (!AggregateExpressionBinder.hasAggregate(value, scope)) {
             throw source.mistake("'" + source + "' needs an aggregate, such as sum(x) or count(*).");
         }
-        AggregateExpressionBinder binder = new AggregateExpressionBinder(scope, NAME, columns, Optional.empty(), Optional.empty());
-        return new AggregateExpression(binder.value(value, source), binder.aggregates(), AggregateExpressionBinder.asOf(NAME));
+        AggregateExpressionBinder binder =
+                new AggregateExpressionBinder(scope, NAME, columns, Optional.empty(), Optional.empty());
+        return new AggregateExpression(
+                binder.value(value, source), binder.aggregates(), AggregateExpressionBinder.asOf(NAME));
     }
 }

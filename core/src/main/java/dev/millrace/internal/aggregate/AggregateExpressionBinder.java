@@ -108,8 +108,11 @@ public final class AggregateExpressionBinder {
         if (!usesTime(value)) {
             return bindOuter(latest(value, source), source, name, aggregates.keySet(), expressions);
         }
-        TypedExpression outer = bindOuter(withLatestValues(value, source), source, name, aggregates.keySet(), expressions);
-        String hasEvent = expressions.sql(add(new CountFunction().bind(call("count", List.of(), 0, source, conditions)))) + " > 0";
+        TypedExpression outer =
+                bindOuter(withLatestValues(value, source), source, name, aggregates.keySet(), expressions);
+        String hasEvent =
+                expressions.sql(add(new CountFunction().bind(call("count", List.of(), 0, source, conditions))))
+                        + " > 0";
         String sql = "CASE WHEN " + hasEvent + " THEN " + outer.sql() + " END";
         return new TypedExpression(
                 source,
@@ -168,7 +171,8 @@ public final class AggregateExpressionBinder {
         UserAggregates users = scope.shared(UserAggregates.class);
         AggregateRegistry.Overload overload = users.has(node.function())
                 ? users.resolve(node, source)
-                : AggregateRegistry.find(node).orElseThrow(() -> AggregateRegistry.unsupported(node.function(), source));
+                : AggregateRegistry.find(node)
+                        .orElseThrow(() -> AggregateRegistry.unsupported(node.function(), source));
         return add(overload.function().bind(call(node.function(), node.arguments(), overload.values(), source, all)));
     }
 
@@ -181,7 +185,9 @@ public final class AggregateExpressionBinder {
                 .toList();
         return new AggregateCall(
                 function,
-                values > 0 ? bound : List.of(new TypedExpression(source, "true", SqlType.BOOLEAN, List.of(), List.of())),
+                values > 0
+                        ? bound
+                        : List.of(new TypedExpression(source, "true", SqlType.BOOLEAN, List.of(), List.of())),
                 type -> expressions.constant(arguments.get(values), type),
                 filters,
                 inlined.isPresent(),

@@ -32,8 +32,12 @@ public final class AggregateRegistry {
     record Overload(AggregateFunction function, String name, boolean distinct, int arity, int values) {
         static Overload of(AggregateFunction function, String signature) {
             List<String> words = List.of(signature.split("[(*), ]+"));
-            List<String> arguments = words.stream().skip(1).filter(word -> !word.equals("distinct")).toList();
-            int values = (int) arguments.stream().filter(word -> word.matches("[a-z]")).count();
+            List<String> arguments = words.stream()
+                    .skip(1)
+                    .filter(word -> !word.equals("distinct"))
+                    .toList();
+            int values = (int)
+                    arguments.stream().filter(word -> word.matches("[a-z]")).count();
             return new Overload(function, words.get(0), signature.contains("(distinct "), arguments.size(), values);
         }
 
@@ -66,7 +70,6 @@ public final class AggregateRegistry {
                 .filter(one -> !(one instanceof AggregateFunction.DuckDbOnly))
                 .flatMap(one -> one.signatures().stream())
                 .collect(joining(", "));
-        return source.mistake(
-                "a value cannot use " + function + "() like this. Its aggregates are " + supported + ".");
+        return source.mistake("a value cannot use " + function + "() like this. Its aggregates are " + supported + ".");
     }
 }

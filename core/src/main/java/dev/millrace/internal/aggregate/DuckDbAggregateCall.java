@@ -26,11 +26,15 @@ public record DuckDbAggregateCall(
         TypedExpression whole =
                 expressions.bind(TieBreakRewriter.inAggregate(call, input.sortKeys()), source, input.physicalColumns());
         DuckDbAggregateCall bound = new DuckDbAggregateCall(
-                call.function(), name, whole, other -> expressions.bind(call.calling(other), source, input.physicalColumns()));
+                call.function(),
+                name,
+                whole,
+                other -> expressions.bind(call.calling(other), source, input.physicalColumns()));
         return new Aggregation.Call(
                 new Column(name, whole.type()),
                 whole,
-                AggregateRegistry.find(call).flatMap(overload -> overload.function().split(bound)));
+                AggregateRegistry.find(call)
+                        .flatMap(overload -> overload.function().split(bound)));
     }
 
     /** The split in which the call itself gives each partial result, and another aggregate merges them. */

@@ -19,7 +19,8 @@ public final class FoldNumbering {
 
     /** Returns the number of the fold that computes a call. */
     public int add(KernelCall call) {
-        int fold = number(calls, calls.stream().filter(call::countsTheSameAs).findFirst().orElse(call));
+        int fold = number(
+                calls, calls.stream().filter(call::countsTheSameAs).findFirst().orElse(call));
         if (fold == folds.size()) {
             Fold.Operand operand = new Fold.Operand(
                     number(inputs, call.selector()),

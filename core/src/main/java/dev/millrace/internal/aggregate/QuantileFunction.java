@@ -24,8 +24,10 @@ final class QuantileFunction implements AggregateFunction {
                 .filter(text -> text.matches("[\\d.eE-]+"))
                 .map(Double::valueOf)
                 .filter(fraction -> fraction >= 0 && fraction <= 1)
-                .orElseThrow(() -> call.source()
-                        .mistake("the second argument of quantile_cont() is one number from 0 to 1, as in quantile_cont(x, 0.9)."));
+                .orElseThrow(
+                        () -> call.source()
+                                .mistake(
+                                        "the second argument of quantile_cont() is one number from 0 to 1, as in quantile_cont(x, 0.9)."));
     }
 
     private record Kernel(double fraction) implements AggregateKernel.Retractable {

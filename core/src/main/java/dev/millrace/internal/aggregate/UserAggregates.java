@@ -49,7 +49,8 @@ public final class UserAggregates {
     AggregateRegistry.Overload resolve(Expression call, SourceText source) {
         UserAggregate user = requireNonNull(bound.get(call.function())).orElseThrow(AlreadyReported::new);
         AggregateFunction function = new UserAggregateFunction(call.function(), user);
-        AggregateRegistry.Overload overload = AggregateRegistry.Overload.of(function, function.signatures().get(0));
+        AggregateRegistry.Overload overload =
+                AggregateRegistry.Overload.of(function, function.signatures().get(0));
         if (!overload.matches(call)) {
             throw source.mistake(call.function() + "() takes " + user.arguments()
                     + (user.arguments() == 1 ? " number" : " numbers") + ", and no DISTINCT.");
@@ -63,7 +64,8 @@ public final class UserAggregates {
             throw name.mistake(
                     "'" + name + "' cannot name an aggregate. Use letters, digits and _, as in max_drawdown.");
         }
-        if (has(folded) || AggregateExpressionBinder.isBuiltIn(scope.expressions().parse(name.with(folded + "()")), scope)) {
+        if (has(folded)
+                || AggregateExpressionBinder.isBuiltIn(scope.expressions().parse(name.with(folded + "()")), scope)) {
             throw name.mistake("there is already a function '" + name + "'. Give this aggregate another name.");
         }
     }

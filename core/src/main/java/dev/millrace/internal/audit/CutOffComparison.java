@@ -125,8 +125,9 @@ record CutOffComparison(EventVisibility visibility, List<Column> keys, List<Colu
         String a = "whole.v" + column + "[i]";
         String b = "past.v" + column + "[i]";
         String close = columns.get(column).type().isReal()
-                ? "coalesce(isfinite(" + a + " - " + b + ") AND abs(" + a + " - " + b + ") <= greatest(" + ABSOLUTE_TOLERANCE + ", "
-                        + RELATIVE_TOLERANCE + " * greatest(abs(" + a + "), abs(" + b + "), usual" + column + ")), false)"
+                ? "coalesce(isfinite(" + a + " - " + b + ") AND abs(" + a + " - " + b + ") <= greatest("
+                        + ABSOLUTE_TOLERANCE + ", " + RELATIVE_TOLERANCE + " * greatest(abs(" + a + "), abs(" + b
+                        + "), usual" + column + ")), false)"
                 : "false";
         return "list_filter(range(1, whole_rows + 1), lambda i: " + a + " IS DISTINCT FROM " + b + " AND NOT " + close
                 + ")[1]";

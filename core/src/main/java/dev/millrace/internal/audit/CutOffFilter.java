@@ -59,19 +59,24 @@ record CutOffFilter(StepOutput at, StepOutput timed, EventVisibility visibility)
         Comparator<CutOffFilter> byStep =
                 Comparator.comparingInt(filter -> filter.at().steps());
         return inPlace(rowWise, times)
-                .max(Comparator.comparing((CutOffFilter filter) -> filter.visibility().isStated())
+                .max(Comparator.comparing(
+                                (CutOffFilter filter) -> filter.visibility().isStated())
                         .thenComparing(summarises(table) ? byStep.reversed() : byStep))
                 .or(() -> inPlace(StepOutput.within(table), times)
                         .findFirst()
-                        .map(filter -> unfiltered && filter.timed().schema().order().sources() == 1
-                                ? new CutOffFilter(route.get(0), filter.timed(), filter.visibility())
-                                : filter));
+                        .map(filter ->
+                                unfiltered && filter.timed().schema().order().sources() == 1
+                                        ? new CutOffFilter(route.get(0), filter.timed(), filter.visibility())
+                                        : filter));
     }
 
     private static Stream<CutOffFilter> inPlace(List<StepOutput> outputs, TimeSql times) {
         return outputs.stream()
                 .flatMap(output ->
-                        output.visibility(times).map(visibility -> new CutOffFilter(output, output, visibility)).stream());
+                        output
+                                .visibility(times)
+                                .map(visibility -> new CutOffFilter(output, output, visibility))
+                                .stream());
     }
 
     private static boolean summarises(BoundTable table) {

@@ -32,7 +32,8 @@ final class CutOffSelector {
                 .collect(Collectors.groupingBy(Candidate::key, Collectors.summingLong(Candidate::rows)));
         Map<String, Integer> timesChosen = new HashMap<>();
         // A rare key goes first, since it may have no row in a later bucket.
-        Comparator<Candidate> leastSampledFirst = Comparator.<Candidate>comparingInt(one -> timesChosen.getOrDefault(one.key(), 0))
+        Comparator<Candidate> leastSampledFirst = Comparator.<Candidate>comparingInt(
+                        one -> timesChosen.getOrDefault(one.key(), 0))
                 .thenComparingLong(one -> sizes.getOrDefault(one.key(), 0L))
                 .thenComparing(Candidate::key)
                 .thenComparingLong(Candidate::time);

@@ -93,7 +93,8 @@ public final class LeakageAudit {
         TimeIndexedTable whole = TimeIndexedTable.of(planning, Blocks.withStableOrder(planning, rows), visibility);
         CutOffComparison comparison = new CutOffComparison(visibility, keys(compared.schema()), toCompare());
         List<Long> times = CutOffSelector.choose(planning, whole, comparison.keys(), cutOffs);
-        Map<String, AuditDifference> selfLabelled = new SelfReadingLabelCheck(planning, cutOffs).along(compared.route());
+        Map<String, AuditDifference> selfLabelled =
+                new SelfReadingLabelCheck(planning, cutOffs).along(compared.route());
         return findings(times, selfLabelled, planning.inParallel(times, time -> {
             PlanningContext then = planning.within("at " + Instant.EPOCH.plusNanos(time));
             Interval latest = whole.upTo(time, SAMPLE_ROWS);

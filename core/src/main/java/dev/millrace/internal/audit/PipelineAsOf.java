@@ -28,8 +28,9 @@ record PipelineAsOf(long time, boolean labelsSeeAll) {
         // Another table's rows are planned once for all that read them, unless a filter of this table applies inside
         // it.
         boolean reachesBack = filters.stream()
-                .anyMatch(filter -> filter.timed().table().name().equals(output.table().name())
-                        && !filter.at().is(filter.timed()));
+                .anyMatch(filter ->
+                        filter.timed().table().name().equals(output.table().name())
+                                && !filter.at().is(filter.timed()));
         List<StepOutput> own = reachesBack ? route : route.subList(route.size() - output.steps() - 1, route.size());
         PlannedTable rows = own.get(0).table().source().apply(planning.replacingTables(this::asOfTable));
         for (StepOutput next : own) {

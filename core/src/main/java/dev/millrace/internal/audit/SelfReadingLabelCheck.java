@@ -27,7 +27,8 @@ record SelfReadingLabelCheck(PlanningContext planning, int samples) {
 
     private void check(StepOutput output, SelfReadingLabels labels, Map<String, AuditDifference> found) {
         PlanningContext step = planning.within("own events of " + output.name());
-        TimeIndexedTable rows = TimeIndexedTable.of(step, Blocks.withStableOrder(step, output.whole(step)), labels.times());
+        TimeIndexedTable rows =
+                TimeIndexedTable.of(step, Blocks.withStableOrder(step, output.whole(step)), labels.times());
         CutOffComparison comparison =
                 new CutOffComparison(labels.times(), LeakageAudit.keys(output.schema()), labels.columns());
         List<CutOffComparison.Outcome> outcomes =

@@ -30,7 +30,11 @@ record DatabaseColumn(String name, DatabaseValueType kind, String typeName, int 
             String typeName = Objects.requireNonNullElse(metadata.getColumnTypeName(i), "");
             DatabaseValueType kind = DatabaseValueType.of(metadata.getColumnType(i), typeName);
             columns.add(new DatabaseColumn(
-                    metadata.getColumnLabel(i), kind, typeName, metadata.getPrecision(i), signed(metadata.getScale(i))));
+                    metadata.getColumnLabel(i),
+                    kind,
+                    typeName,
+                    metadata.getPrecision(i),
+                    signed(metadata.getScale(i))));
         }
         return columns;
     }

@@ -9,8 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A connection, whose work is undone unless it is committed. */
-record DatabaseConnection(DatabaseServer server, Connection jdbc, Dialect.Purpose purpose)
-        implements AutoCloseable {
+record DatabaseConnection(DatabaseServer server, Connection jdbc, Dialect.Purpose purpose) implements AutoCloseable {
     private static final int FETCHED_ROWS = 1024;
 
     /** Reads a value from a result set. */

@@ -42,8 +42,7 @@ public final class DatabaseReadSpec {
     public DatabaseSource bind(JdbcDrivers drivers, PlanningContext planning) {
         SourceQuery query =
                 new SourceQuery(drivers.at(address), address + " for " + planning.tableName(), sourceText, isTable);
-        DescribeSourceQuery.Result described = planning.run(
-                        "find columns", List.of(query), DescribeSourceQuery::new)
+        DescribeSourceQuery.Result described = planning.run("find columns", List.of(query), DescribeSourceQuery::new)
                 .get(0);
         Set<String> seen = new HashSet<>();
         for (DatabaseColumn column : described.columns()) {

@@ -37,13 +37,14 @@ public final class DatabaseSource {
 
     public PlannedTable plan(PlanningContext planning) {
         Schema schema = schema();
-        List<Part> parts = planning
-                .run("read", List.of(query), rows -> new FetchRows(rows, described.columns()))
-                .get(0)
-                .blocks()
-                .stream()
-                .flatMap(block -> Blocks.parts(block, schema.columns(), planning.blockRows()).stream())
-                .toList();
+        List<Part> parts =
+                planning
+                        .run("read", List.of(query), rows -> new FetchRows(rows, described.columns()))
+                        .get(0)
+                        .blocks()
+                        .stream()
+                        .flatMap(block -> Blocks.parts(block, schema.columns(), planning.blockRows()).stream())
+                        .toList();
         return new PlannedTable(schema, parts, PlannedTable.Layout.STABLE);
     }
 }

@@ -56,7 +56,8 @@ sealed interface Dialect permits PostgresDialect, GenericDialect {
     }
 
     /** A query of the same rows, in a form that the driver hands over unchanged. */
-    default String losslessQuery(DatabaseConnection connection, String query, List<DatabaseColumn> columns) throws SQLException {
+    default String losslessQuery(DatabaseConnection connection, String query, List<DatabaseColumn> columns)
+            throws SQLException {
         return query;
     }
 

@@ -26,7 +26,8 @@ record FetchRows(SourceQuery query, List<DatabaseColumn> columns) implements Unc
             if (!declarations(now).equals(declarations(columns))) {
                 throw new SQLException("its columns changed during the run");
             }
-            return connection.stream(dialect.losslessQuery(connection, sql, columns), rows -> fetch(context, dialect, rows));
+            return connection.stream(
+                    dialect.losslessQuery(connection, sql, columns), rows -> fetch(context, dialect, rows));
         });
     }
 

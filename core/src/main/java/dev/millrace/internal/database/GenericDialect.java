@@ -78,8 +78,8 @@ sealed class GenericDialect implements Dialect permits MySqlDialect, SqliteDiale
             for (int i = 1; i <= metadata.getColumnCount(); i++) {
                 Optional<String> schema =
                         Optional.ofNullable(schemaOf(metadata, i)).filter(name -> !name.isEmpty());
-                tables.add(
-                        resolve(connection, new TableName(schema, Objects.requireNonNullElse(metadata.getTableName(i), ""))));
+                tables.add(resolve(
+                        connection, new TableName(schema, Objects.requireNonNullElse(metadata.getTableName(i), ""))));
             }
             return tables;
         });
@@ -98,7 +98,8 @@ sealed class GenericDialect implements Dialect permits MySqlDialect, SqliteDiale
     @Override
     public List<Cascade> cascades(DatabaseConnection connection, TableName table) throws SQLException {
         List<Cascade> cascades = new ArrayList<>();
-        try (ResultSet keys = connection.jdbc()
+        try (ResultSet keys = connection
+                .jdbc()
                 .getMetaData()
                 .getExportedKeys(null, table.schema().orElse(null), table.table())) {
             while (keys.next()) {
@@ -219,7 +220,8 @@ sealed class GenericDialect implements Dialect permits MySqlDialect, SqliteDiale
     }
 
     @Override
-    public TableContents compare(DatabaseConnection connection, TableName table, LoadReceipt receipt) throws SQLException {
+    public TableContents compare(DatabaseConnection connection, TableName table, LoadReceipt receipt)
+            throws SQLException {
         String mark = mark(connection, table);
         return mark.equals(receipt.mark())
                 ? TableContents.AS_WRITTEN

@@ -33,7 +33,8 @@ final class JdbcCellReader {
         this.place = place;
         this.times = times;
         // A vector of instants with nanoseconds holds no infinity, so those are held as times in UTC.
-        this.vector = new ColumnVector(hasNanoInstants() ? new Column(source.name(), SqlType.LOCAL_NANOS) : source.column());
+        this.vector =
+                new ColumnVector(hasNanoInstants() ? new Column(source.name(), SqlType.LOCAL_NANOS) : source.column());
     }
 
     private boolean hasNanoInstants() {
@@ -115,7 +116,9 @@ final class JdbcCellReader {
                 && Math.abs(time.getYear()) != Year.MAX_VALUE
                 && times.offsets().at(time.toEpochSecond(ZoneOffset.UTC)).isRepeated()) {
             throw MillraceException.failure(
-                    place, "the value '" + time + "' in the column '" + source.name() + "' " + times.repeatedTimeMessage() + ".");
+                    place,
+                    "the value '" + time + "' in the column '" + source.name() + "' " + times.repeatedTimeMessage()
+                            + ".");
         }
         return time;
     }
@@ -125,7 +128,8 @@ final class JdbcCellReader {
                 cell instanceof byte[] bytes ? "x'" + HexFormat.of().formatHex(bytes) + "'" : cell.toString()));
         return MillraceException.failure(
                 place,
-                "the column '" + source.name() + "' is read as " + source.column().type() + ", which cannot hold "
-                        + value + " exactly. Read a query that casts it, as to a double or to text.");
+                "the column '" + source.name() + "' is read as "
+                        + source.column().type() + ", which cannot hold " + value
+                        + " exactly. Read a query that casts it, as to a double or to text.");
     }
 }

@@ -67,7 +67,8 @@ final class MySqlDialect extends GenericDialect {
      * and give null for the date 0000-00-00.
      */
     @Override
-    public String losslessQuery(DatabaseConnection connection, String query, List<DatabaseColumn> columns) throws SQLException {
+    public String losslessQuery(DatabaseConnection connection, String query, List<DatabaseColumn> columns)
+            throws SQLException {
         List<String> items = new ArrayList<>();
         for (DatabaseColumn column : columns) {
             String name = connection.quoted(column.name());
@@ -95,7 +96,9 @@ final class MySqlDialect extends GenericDialect {
         return table.schema().isPresent()
                 ? table
                 : new TableName(
-                        Optional.ofNullable(connection.texts("SELECT DATABASE()").get(0)), table.table());
+                        Optional.ofNullable(
+                                connection.texts("SELECT DATABASE()").get(0)),
+                        table.table());
     }
 
     @Override

@@ -76,8 +76,10 @@ final class PostgresDialect implements Dialect {
         connection.execute("SET LOCAL extra_float_digits = 3");
         // The driver would use the machine's zone. With true, set_config is SET LOCAL.
         connection.texts(
-                "SELECT set_config('TimeZone', ?, true)", connection.server().zone().getId());
-        connection.texts("SELECT set_config('lock_timeout', '10min', true) WHERE current_setting('lock_timeout') = '0'");
+                "SELECT set_config('TimeZone', ?, true)",
+                connection.server().zone().getId());
+        connection.texts(
+                "SELECT set_config('lock_timeout', '10min', true) WHERE current_setting('lock_timeout') = '0'");
     }
 
     @Override
@@ -97,7 +99,10 @@ final class PostgresDialect implements Dialect {
         return table.schema().isPresent()
                 ? table
                 : new TableName(
-                        Optional.of(connection.texts(schema, connection.quoted(table)).get(0)), table.table());
+                        Optional.of(connection
+                                .texts(schema, connection.quoted(table))
+                                .get(0)),
+                        table.table());
     }
 
     @Override
@@ -117,7 +122,8 @@ final class PostgresDialect implements Dialect {
     /** A server may go by several names, but it started at one instant. */
     @Override
     public String databaseIdentity(DatabaseConnection connection) throws SQLException {
-        return connection.texts("SELECT extract(epoch FROM pg_postmaster_start_time()) || ' ' || current_database()")
+        return connection
+                .texts("SELECT extract(epoch FROM pg_postmaster_start_time()) || ' ' || current_database()")
                 .get(0);
     }
 
@@ -200,11 +206,13 @@ final class PostgresDialect implements Dialect {
     }
 
     /** Frozen rows show to a reader with an older snapshot too, who would otherwise find a new table empty. */
-    private static long copy(DatabaseConnection connection, String into, LoadBatch batch) throws SQLException, IOException {
+    private static long copy(DatabaseConnection connection, String into, LoadBatch batch)
+            throws SQLException, IOException {
         long rows = 0;
         for (DataFile piece : batch.pieces()) {
             try (InputStream csv = Files.newInputStream(piece.path())) {
-                rows += connection.jdbc()
+                rows += connection
+                        .jdbc()
                         .unwrap(PGConnection.class)
                         .getCopyAPI()
                         .copyIn("COPY " + into + " FROM STDIN (FORMAT csv, FREEZE)", csv, COPY_BUFFER_BYTES);
@@ -231,16 +239,20 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public TableContents compare(DatabaseConnection connection, TableName table, LoadReceipt receipt) throws SQLException {
+    public TableContents compare(DatabaseConnection connection, TableName table, LoadReceipt receipt)
+            throws SQLException {
         // No row has the transaction 0.
         String transaction = receipt.mark().matches("\\d+") ? receipt.mark() : "0";
         return connection.stream(
-                "SELECT count(*), count(*) FILTER (WHERE xmin = '" + transaction + "') FROM " + connection.quoted(table),
+                "SELECT count(*), count(*) FILTER (WHERE xmin = '" + transaction + "') FROM "
+                        + connection.quoted(table),
                 counts -> {
                     counts.next();
                     return counts.getLong(1) > counts.getLong(2)
                             ? TableContents.FOREIGN_ROWS
-                            : counts.getLong(1) == receipt.rows() ? TableContents.AS_WRITTEN : TableContents.ROWS_MISSING;
+                            : counts.getLong(1) == receipt.rows()
+                                    ? TableContents.AS_WRITTEN
+                                    : TableContents.ROWS_MISSING;
                 });
     }
 }

@@ -33,7 +33,8 @@ record SourceQuery(DatabaseServer server, String label, SourceText sourceText, b
                             ? "SELECT * FROM " + connection.quoted(TableName.parse(sourceText))
                             : sourceText.value().replaceFirst(";\\s*$", ""));
         } catch (SQLException fault) {
-            throw server.cannot(isTable ? "read the table '" + sourceText + "'" : "run the query", sourceText.place(), fault);
+            throw server.cannot(
+                    isTable ? "read the table '" + sourceText + "'" : "run the query", sourceText.place(), fault);
         }
     }
 }

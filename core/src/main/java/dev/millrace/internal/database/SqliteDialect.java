@@ -42,7 +42,9 @@ final class SqliteDialect extends GenericDialect {
 
     @Override
     public List<DatabaseColumn> declaredColumns(ResultSet result) throws SQLException {
-        return DatabaseColumn.allOf(result).stream().map(SqliteDialect::declared).toList();
+        return DatabaseColumn.allOf(result).stream()
+                .map(SqliteDialect::declared)
+                .toList();
     }
 
     /** The first three rules are SQLite's own, for a column's affinity. */
@@ -92,7 +94,8 @@ final class SqliteDialect extends GenericDialect {
             for (int i = 0; i < declared.size(); i++) {
                 DatabaseColumn column = declared.get(i);
                 String traits = Objects.requireNonNullElse(row.getString(i + 1), "");
-                inferred.add(needsInference(column) ? inferred(column, trait -> traits.contains(trait.name())) : column);
+                inferred.add(
+                        needsInference(column) ? inferred(column, trait -> traits.contains(trait.name())) : column);
             }
             return inferred;
         });

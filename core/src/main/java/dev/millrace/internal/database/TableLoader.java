@@ -26,11 +26,15 @@ public final class TableLoader {
         loads.forEach(load -> run(load, TableReplacement::prepare));
         // Locking the tables in one order prevents deadlocks between runs.
         loads.stream()
-                .sorted(Comparator.comparing(load -> load.target().call(connectionFor(load), TableReplacement::identity)))
+                .sorted(Comparator.comparing(
+                        load -> load.target().call(connectionFor(load), TableReplacement::identity)))
                 .forEachOrdered(load -> run(load, TableReplacement::lockReceipt));
         List<TableLoad> replaced = new ArrayList<>();
         for (TableLoad load : loads) {
-            if (load.target().call(connectionFor(load), replacement -> replacement.replaceUncommitted(load.pieces(), load.rows()))) {
+            if (load.target()
+                    .call(
+                            connectionFor(load),
+                            replacement -> replacement.replaceUncommitted(load.pieces(), load.rows()))) {
                 replaced.add(load);
             }
         }

@@ -87,7 +87,9 @@ record TableReplacement(DatabaseConnection connection, TargetTable target, Table
             throw new SQLException(
                     "it took " + Words.count(taken, "row") + " of " + rows + ", as a trigger or a rule may cause");
         }
-        receipts().record(new LoadReceipt(source(mappings, pieces), rows, dialect().mark(connection, table)));
+        receipts()
+                .record(new LoadReceipt(
+                        source(mappings, pieces), rows, dialect().mark(connection, table)));
         return true;
     }
 
@@ -101,7 +103,8 @@ record TableReplacement(DatabaseConnection connection, TargetTable target, Table
 
     private void empty() throws SQLException {
         connection.execute("DELETE FROM " + connection.quoted(table));
-        long kept = connection.list("SELECT count(*) FROM " + connection.quoted(table), row -> row.getLong(1))
+        long kept = connection
+                .list("SELECT count(*) FROM " + connection.quoted(table), row -> row.getLong(1))
                 .get(0);
         if (kept > 0) {
             throw new SQLException("it kept " + Words.count(kept, "old row") + ", as a trigger or a rule may cause");
@@ -186,7 +189,8 @@ record TableReplacement(DatabaseConnection connection, TargetTable target, Table
     private static String source(List<ColumnMapping> mappings, List<DataFile> pieces) {
         return ContentHash.of(Stream.concat(
                         mappings.stream()
-                                .map(mapping -> mapping.to().name() + " " + mapping.to().described()),
+                                .map(mapping ->
+                                        mapping.to().name() + " " + mapping.to().described()),
                         pieces.stream().map(DataFile::hash))
                 .collect(joining("\n")));
     }

@@ -18,7 +18,11 @@ public final class TargetTable {
     private final boolean replacesAnyRows;
 
     TargetTable(
-            DatabaseServer server, SourceText sourceText, TableName name, List<Column> columns, boolean replacesAnyRows) {
+            DatabaseServer server,
+            SourceText sourceText,
+            TableName name,
+            List<Column> columns,
+            boolean replacesAnyRows) {
         this.server = server;
         this.sourceText = sourceText;
         this.name = name;

@@ -100,7 +100,11 @@ final class BatchTableFunction implements DuckDBTableFunction<Object, AtomicInte
             if (vector.codec().isText()) {
                 writeTexts(vector, first, count, target);
             } else {
-                writeWords(vector.words(), first, count, DriverVectorBuffers.data(target).asLongBuffer());
+                writeWords(
+                        vector.words(),
+                        first,
+                        count,
+                        DriverVectorBuffers.data(target).asLongBuffer());
             }
             writeValidity(vector, nullable.get(i), first, count, DriverVectorBuffers.validity(target));
         }

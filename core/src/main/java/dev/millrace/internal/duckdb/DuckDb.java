@@ -42,7 +42,8 @@ public final class DuckDb implements AutoCloseable {
     private final ChunkSinkFunction chunkSink;
     private final BatchTableFunction batchScan;
     private final Map<String, TextRow> constantResults = new LruCache<>(MAX_CONSTANT_RESULTS);
-    private final Map<List<String>, PreparedStatement> preparedStatements = new LruCache<>(MAX_PREPARED_STATEMENTS, DuckDb::closeStatement);
+    private final Map<List<String>, PreparedStatement> preparedStatements =
+            new LruCache<>(MAX_PREPARED_STATEMENTS, DuckDb::closeStatement);
     private volatile @Nullable Statement running;
     private int threads = 1;
 
@@ -158,7 +159,8 @@ public final class DuckDb implements AutoCloseable {
             PreparedStatement cached = preparedStatements.remove(key);
             PreparedStatement statement = cached == null ? connection.prepareStatement(sql) : cached;
             // The driver closes a statement that fails.
-            return new ResultCursor(statement.executeQuery(), () -> closeStatement(preparedStatements.put(key, statement)));
+            return new ResultCursor(
+                    statement.executeQuery(), () -> closeStatement(preparedStatements.put(key, statement)));
         } catch (SQLException e) {
             throw new QueryException(e);
         }

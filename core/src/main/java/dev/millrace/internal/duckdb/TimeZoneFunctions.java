@@ -43,7 +43,8 @@ final class TimeZoneFunctions {
     }
 
     /** @param detectsRepeats whether it gives 1 for a repeated time and 0 for any other, rather than the instant */
-    private void registerFunction(Connection connection, String name, boolean nanos, boolean detectsRepeats) throws SQLException {
+    private void registerFunction(Connection connection, String name, boolean nanos, boolean detectsRepeats)
+            throws SQLException {
         try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
             builder.withName(name)
                     .withParameter(DuckDBColumnType.BIGINT)
@@ -53,7 +54,8 @@ final class TimeZoneFunctions {
         }
     }
 
-    private void apply(DuckDBDataChunkReader input, DuckDBWritableVector output, boolean nanos, boolean detectsRepeats) {
+    private void apply(
+            DuckDBDataChunkReader input, DuckDBWritableVector output, boolean nanos, boolean detectsRepeats) {
         ZoneOffsets offsets = times.offsets();
         LongBuffer locals = DriverVectorBuffers.data(input.vector(0)).asLongBuffer();
         ByteBuffer validity = DriverVectorBuffers.validity(input.vector(0));
@@ -83,8 +85,8 @@ final class TimeZoneFunctions {
 
     private long offset(ZoneOffsets.Period period, long second) {
         if (period.isRepeated() && times.repeatedTimes() == RepeatedTimePolicy.FAIL) {
-            throw SqlError.of(
-                    "the local time " + LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC) + " " + times.repeatedTimeMessage());
+            throw SqlError.of("the local time " + LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC) + " "
+                    + times.repeatedTimeMessage());
         }
         return times.repeatedTimes() == RepeatedTimePolicy.EARLIER ? period.earlier() : period.later();
     }

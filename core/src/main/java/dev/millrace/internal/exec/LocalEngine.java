@@ -89,15 +89,16 @@ final class LocalEngine implements Engine {
             double share = (double) task.heapBytes() / (TASK_SHARE * (double) memory.heapBytes());
             int threads = task.usesSpareCores() ? Math.max(1, slots / unfinished.get()) : 1;
             try {
-                return withHeapUnits((int) Math.max(1, Math.min(1, share) * UNITS), () -> shared.run(task, stage, threads));
+                return withHeapUnits(
+                        (int) Math.max(1, Math.min(1, share) * UNITS), () -> shared.run(task, stage, threads));
             } catch (TaskOutOfMemory outOfMemory) {
                 stagesToRunAlone.add(stage);
             }
         }
         return withHeapUnits(UNITS, () -> {
             shared.close();
-            try (Worker worker =
-                    Worker.lowMemory(config, memory.databaseBytes() + (task.isOnlySql() ? memory.unusedHeapBytes() : 0))) {
+            try (Worker worker = Worker.lowMemory(
+                    config, memory.databaseBytes() + (task.isOnlySql() ? memory.unusedHeapBytes() : 0))) {
                 exclusive = worker;
                 return worker.run(task, stage, 1);
             }

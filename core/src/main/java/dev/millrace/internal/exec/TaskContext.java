@@ -196,7 +196,8 @@ public final class TaskContext {
     }
 
     private long copy(Query query, Path target, String options) {
-        return database.copy("COPY (" + prepareSql(query) + ") TO " + Sql.text(target.toString()) + " (" + options + ")");
+        return database.copy(
+                "COPY (" + prepareSql(query) + ") TO " + Sql.text(target.toString()) + " (" + options + ")");
     }
 
     private String prepareSql(Query query) {

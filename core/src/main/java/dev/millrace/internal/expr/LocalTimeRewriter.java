@@ -61,8 +61,8 @@ final class LocalTimeRewriter {
                         && (reads.stream().anyMatch(column -> column.type().isTemporal())
                                 || expression
                                         .nodes()
-                                        .anyMatch(node ->
-                                                node.kind().equals("CAST") || LOCAL_TIME_FUNCTIONS.contains(node.function()))));
+                                        .anyMatch(node -> node.kind().equals("CAST")
+                                                || LOCAL_TIME_FUNCTIONS.contains(node.function()))));
     }
 
     /** @param type that of a part of the expression */
@@ -118,7 +118,8 @@ final class LocalTimeRewriter {
     }
 
     private boolean isExempt(Expression node) {
-        return times.repeatedTimes() == RepeatedTimePolicy.FAIL && node.columns().isEmpty();
+        return times.repeatedTimes() == RepeatedTimePolicy.FAIL
+                && node.columns().isEmpty();
     }
 
     private static boolean isInstant(SqlType type) {

@@ -92,7 +92,8 @@ final class SqlParser {
         JsonObject statement = JsonParser.parseString("""
                 {"error": false, "statements": [{"node": {"type": "SELECT_NODE", "cte_map": {}, "from_table": {"type": "EMPTY"},
                   "aggregate_handling": "STANDARD_HANDLING", "select_list": []}}]}""").getAsJsonObject();
-        JsonObject select = statement.getAsJsonArray("statements").get(0).getAsJsonObject().getAsJsonObject("node");
+        JsonObject select =
+                statement.getAsJsonArray("statements").get(0).getAsJsonObject().getAsJsonObject("node");
         select.getAsJsonArray("select_list").add(expression);
         return database.answer("SELECT json_deserialize_sql(" + Sql.text(statement.toString()) + ")")
                 .text(0)

@@ -35,7 +35,8 @@ public record CollectedRowEncoder(List<Column> columns, TimeSql times) {
             Column column = columns.get(i);
             SqlType vectorType = JavaTypes.vectorType(column.type());
             String encoded = VectorCodec.of(vectorType).encode(column, times);
-            String sql = storageType(column).cast(vectorType.equals(SqlType.INSTANT) ? "epoch_us(" + encoded + ")" : encoded);
+            String sql = storageType(column)
+                    .cast(vectorType.equals(SqlType.INSTANT) ? "epoch_us(" + encoded + ")" : encoded);
             if (column.type().isTemporal()) {
                 // DuckDB would make it null, or a date in the year 5881580.
                 sql = "CASE WHEN " + column.sql() + " IN ('infinity', '-infinity') THEN error('it is infinite') ELSE "

@@ -107,8 +107,8 @@ public final class JavaTypes {
         }
         SqlType sqlType = type.isEnum() ? SqlType.TEXT : SQL_TYPES.get(type);
         if (sqlType == null) {
-            throw MillraceException.mistake(
-                    "'" + name + "' is a " + type.getTypeName() + ", which no column can hold. Use " + SUPPORTED_TYPES + ".");
+            throw MillraceException.mistake("'" + name + "' is a " + type.getTypeName()
+                    + ", which no column can hold. Use " + SUPPORTED_TYPES + ".");
         }
         return sqlType;
     }

@@ -86,7 +86,8 @@ public final class PipelineBinder implements BindingScope {
 
     private PipelineBinder(
             PipelineSpec pipeline, Diagnostics mistakes, DuckDb database, Planner planner, FileHashCache fileHashes) {
-        UserCodeBase code = new UserCodeBase(pipeline.code(), pipeline.folder(), planner.planning("code"), fileHashes, mistakes);
+        UserCodeBase code =
+                new UserCodeBase(pipeline.code(), pipeline.folder(), planner.planning("code"), fileHashes, mistakes);
         this.fileHashes = fileHashes;
         this.pipeline = pipeline;
         this.mistakes = mistakes;
@@ -209,7 +210,10 @@ public final class PipelineBinder implements BindingScope {
     }
 
     private BoundTable bindSteps(
-            TableSpec spec, RejectCollector rejectCollector, Schema source, Function<PlanningContext, PlannedTable> rows) {
+            TableSpec spec,
+            RejectCollector rejectCollector,
+            Schema source,
+            Function<PlanningContext, PlannedTable> rows) {
         countSteps(spec);
         ColumnRoles roles = spec.untilOf()
                 .map(other -> spec.roles().withUntil(untilOf(other)))

@@ -55,7 +55,11 @@ public final class PipelineFile {
     public static PipelineSpec read(
             Path file, Map<String, String> inherited, Map<String, String> set, Diagnostics mistakes) {
         YamlFields fields = YamlFile.read(file, mistakes).fields(KEYS);
-        return read(fields, PipelineParams.of(fields.optional("params", Function.identity()), inherited, set), file, mistakes);
+        return read(
+                fields,
+                PipelineParams.of(fields.optional("params", Function.identity()), inherited, set),
+                file,
+                mistakes);
     }
 
     /** The absolute path that identifies a pipeline. A link to the file itself is not followed. */

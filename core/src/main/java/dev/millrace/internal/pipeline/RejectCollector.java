@@ -71,6 +71,8 @@ final class RejectCollector {
         String defaultPath = UserPaths.display(
                         UserPaths.beside("rejects", table.file(), table.name().value()), pipeline.folder())
                 + ".csv";
-        return table.read().flatMap(ReadSpec::rejects).orElseGet(() -> WriteSpec.of(new SourceText(defaultPath, place)));
+        return table.read()
+                .flatMap(ReadSpec::rejects)
+                .orElseGet(() -> WriteSpec.of(new SourceText(defaultPath, place)));
     }
 }

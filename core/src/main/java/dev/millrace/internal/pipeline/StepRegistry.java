@@ -62,7 +62,9 @@ final class StepRegistry {
             Map.entry("do", DoStep::read),
             Map.entry("grid", GridStep::read),
             Map.entry("features", FeaturesStep::read),
-            Map.entry("label", node -> LabelStep.read(node, (name, value) -> new Mutate(List.of(new Assignment(name, value))))),
+            Map.entry(
+                    "label",
+                    node -> LabelStep.read(node, (name, value) -> new Mutate(List.of(new Assignment(name, value))))),
             Map.entry("split", SplitStep::read),
             Map.entry("order_book", OrderBookStep::read),
             Map.entry("locate", LocateStep::read),

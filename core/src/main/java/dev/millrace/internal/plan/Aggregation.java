@@ -61,8 +61,8 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
         Optional<PlannedTable> partitioned = batches.size() == 1
                 ? Optional.of(new PlannedTable(input.schema(), batches, input.layout()))
                 : input.regroupedBy(groups, 2 * planning.blockRows());
-        boolean inTwoPhases =
-                partitioned.isEmpty() && calls.stream().allMatch(call -> call.split().isPresent());
+        boolean inTwoPhases = partitioned.isEmpty()
+                && calls.stream().allMatch(call -> call.split().isPresent());
         List<String> results = calls.stream()
                 .map(call -> call.result()
                         .as(call.result()

@@ -65,7 +65,8 @@ public final class GroupPartitioner {
     }
 
     /** Parts that each hold whole groups, in no order. So many of the table's columns will enter the heap. */
-    public static List<Part> distribute(PlanningContext planning, PlannedTable narrow, List<Column> groups, int heapColumns) {
+    public static List<Part> distribute(
+            PlanningContext planning, PlannedTable narrow, List<Column> groups, int heapColumns) {
         long maxRows = planning.taskSize().heapBytes() / heapBytes(1, heapColumns);
         long taskRows = Math.min(
                 Math.min(planning.blockRows(), maxRows / 2), Math.max(MIN_TASK_ROWS, narrow.rows() / MIN_TASKS));

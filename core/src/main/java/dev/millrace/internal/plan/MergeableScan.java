@@ -22,9 +22,7 @@ public record MergeableScan(long first, long rows, BiFunction<Long, Long, Query>
 
     /** Both as one, if the other goes on in the same file, through the same steps. */
     Optional<MergeableScan> followedBy(MergeableScan next) {
-        return next.first == first + rows
-                        && scan.apply(next.first, next.rows)
-                                .equals(next.query())
+        return next.first == first + rows && scan.apply(next.first, next.rows).equals(next.query())
                 ? Optional.of(new MergeableScan(first, rows + next.rows, scan))
                 : Optional.empty();
     }

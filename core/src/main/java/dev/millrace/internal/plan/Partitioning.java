@@ -56,7 +56,8 @@ public record Partitioning(List<ByColumns> schemes) {
         Map<List<Integer>, List<Part>> byPartition = new LinkedHashMap<>();
         for (int i = 0; i < parts.size(); i++) {
             int part = i;
-            byPartition.computeIfAbsent(
+            byPartition
+                    .computeIfAbsent(
                             useful.stream()
                                     .map(scheme -> scheme.partitions().get(part))
                                     .toList(),

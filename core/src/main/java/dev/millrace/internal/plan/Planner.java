@@ -40,7 +40,8 @@ public final class Planner implements AutoCloseable {
 
     private final Map<String, Future<PlannedTable>> tables = new ConcurrentHashMap<>();
     private final Map<String, Long> unlabelled = new ConcurrentHashMap<>();
-    private final Map<LabelLookahead, PlannedTable> rowsBeforeLabels = Collections.synchronizedMap(new IdentityHashMap<>());
+    private final Map<LabelLookahead, PlannedTable> rowsBeforeLabels =
+            Collections.synchronizedMap(new IdentityHashMap<>());
     private final Queue<StepNote> notes = new ConcurrentLinkedQueue<>();
     private final Queue<Consumer<DurableFiles>> prePublishActions = new ConcurrentLinkedQueue<>();
     private final Queue<Future<?>> started = new ConcurrentLinkedQueue<>();

@@ -1,8 +1,8 @@
 package dev.millrace.internal.plan;
 
-import dev.millrace.internal.sql.SelectList;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SelectList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;

@@ -57,7 +57,8 @@ record DrawChoropleth(
                 occupied.include(shape);
             }
         });
-        MapViewport viewport = points.isEmpty() || occupied.build().coversMuchOf(all.build()) ? all.build() : occupied.build();
+        MapViewport viewport =
+                points.isEmpty() || occupied.build().coversMuchOf(all.build()) ? all.build() : occupied.build();
         SvgMapBuilder svg = new SvgMapBuilder(viewport);
         forEachShape(context, (number, shape) -> {
             if (viewport.project(shape)) {

@@ -16,7 +16,8 @@ import java.util.stream.IntStream;
  *
  * @param groups each one's label, n, r2, edf, error and model, and then the least, mean and most of each variable
  */
-record EvaluateModelCurves(PlottableFit fit, Query groups, int variables, long weight) implements Task<EvaluateModelCurves.Result> {
+record EvaluateModelCurves(PlottableFit fit, Query groups, int variables, long weight)
+        implements Task<EvaluateModelCurves.Result> {
     private static final int POINTS = 41;
     private static final int ERROR = 4;
     private static final int MODEL = 5;

@@ -54,8 +54,7 @@ record FittedCurves(
                 .map(group -> "(" + group.groupValue() + ")::VARCHAR")
                 .collect(joining(", ", "json_array(", ")::VARCHAR AS k"));
         String complete = fit.used().stream()
-                .map(column ->
-                        (column.type().isReal() ? ReportQueries.finite(column) : column.sql()) + " IS NOT NULL")
+                .map(column -> (column.type().isReal() ? ReportQueries.finite(column) : column.sql()) + " IS NOT NULL")
                 .collect(joining(" AND "));
         String values = IntStream.range(0, numbers.size())
                 .mapToObj(i -> ", " + ReportQueries.finite(numbers.get(i)) + " AS v" + i)
@@ -67,8 +66,7 @@ record FittedCurves(
                 2 + 3 * numbers.size(),
                 rows -> Query.of(
                         "SELECT k, count(*) AS size{} FROM ({}) GROUP BY k",
-                        ReportQueries.forEach(
-                                numbers.size(), ", min(v#) AS min#, sum(v#) AS sum#, max(v#) AS max#"),
+                        ReportQueries.forEach(numbers.size(), ", min(v#) AS min#, sum(v#) AS sum#, max(v#) AS max#"),
                         rows.where(complete).select(key + values)));
         Query ranges = Query.of(
                 "SELECT k{} FROM ({}) GROUP BY k",
@@ -78,8 +76,7 @@ record FittedCurves(
                 "{} ORDER BY 3 DESC, 1 LIMIT {}",
                 Part.join(models.parts())
                         .query()
-                        .select(key + ", " + ReportQueries.label(fit.groups())
-                                + " AS label, n, r2, edf, error, model"),
+                        .select(key + ", " + ReportQueries.label(fit.groups()) + " AS label, n, r2, edf, error, model"),
                 MAX_GROUPS);
         int drawn = Math.min(numbers.size(), MAX_VARIABLES);
         List<Group> groups = ReportQueries.one(

@@ -1,10 +1,10 @@
 package dev.millrace.internal.report;
 
-import dev.millrace.internal.step.insights.InsightsStep;
 import dev.millrace.internal.pipeline.BoundPipeline;
 import dev.millrace.internal.pipeline.PipelineSpec;
 import dev.millrace.internal.pipeline.TableSpec;
 import dev.millrace.internal.source.RowCounts;
+import dev.millrace.internal.step.insights.InsightsStep;
 import dev.millrace.result.StepNote;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -61,7 +61,10 @@ final class SvgMapBuilder {
                 .map(one -> new Choropleth.Area(
                         "",
                         one.getValue(),
-                        square(one.getKey() % squaresPerRow() * SQUARE, one.getKey() / squaresPerRow() * SQUARE, SQUARE)))
+                        square(
+                                one.getKey() % squaresPerRow() * SQUARE,
+                                one.getKey() / squaresPerRow() * SQUARE,
+                                SQUARE)))
                 .toList();
     }
 

@@ -73,8 +73,8 @@ public record TableReporter(
             LocatedPoints.by(step.step(), steps, input)
                     .forEach(located -> figures.maps.add(Choropleth.of(own.within(located.layer()), located)));
             PlottableFit.of(step.step())
-                    .ifPresent(fit -> figures.curves.add(
-                            FittedCurves.of(own, fit, cached.table(input), cached.table(output))));
+                    .ifPresent(fit ->
+                            figures.curves.add(FittedCurves.of(own, fit, cached.table(input), cached.table(output))));
         }
     }
 

@@ -49,8 +49,7 @@ final class CommandContext implements AutoCloseable {
     /** The same, with the task sizes of the last run, and those of its parameters that {@code options} do not set. */
     static CommandContext openLikeLastRun(Path file, RunOptions options, Consumer<String> notes) {
         // The first reading only makes sure that no work folder is made for a file that is not a pipeline.
-        SessionResources resources =
-                resources(PipelineFile.read(file, options.params(), new Diagnostics()), options);
+        SessionResources resources = resources(PipelineFile.read(file, options.params(), new Diagnostics()), options);
         try {
             Optional<LastRun.Options> last =
                     resources.work().lastRun().flatMap(run -> Optional.ofNullable(run.options()));
@@ -92,7 +91,8 @@ final class CommandContext implements AutoCloseable {
         this.ownsResources = ownsResources;
         try {
             this.backend = resources.beginCommand(spec.times());
-            this.taskSize = new TaskSize(resources.options().blockRows(), backend.engine().taskHeapBytes());
+            this.taskSize = new TaskSize(
+                    resources.options().blockRows(), backend.engine().taskHeapBytes());
         } catch (RuntimeException | Error fault) {
             closeAfter(fault);
             throw fault;

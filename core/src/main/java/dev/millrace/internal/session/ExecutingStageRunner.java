@@ -149,7 +149,8 @@ final class ExecutingStageRunner implements StageRunner {
     private void checkInputs(TaskKey key) {
         work.store()
                 .checkInputs(key.inputs().stream()
-                        .filter(file -> retention == Retention.KEPT || !file.path().startsWith(work.blocks()))
+                        .filter(file ->
+                                retention == Retention.KEPT || !file.path().startsWith(work.blocks()))
                         .toList());
     }
 

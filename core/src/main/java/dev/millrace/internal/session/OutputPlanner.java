@@ -39,8 +39,8 @@ record OutputPlanner(BoundPipeline pipeline, Planner planner) {
     /** Whether a table, or any that it is made from, is read with integers of over 64 bits. */
     private boolean readsWideIntegers(BoundTable table) {
         return PipelineGraphNode.of(pipeline, List.of(table.name())).stream()
-                .filter(input ->
-                        input.kind() == PipelineGraphNode.Kind.TABLE && input.from().isEmpty())
+                .filter(input -> input.kind() == PipelineGraphNode.Kind.TABLE
+                        && input.from().isEmpty())
                 .flatMap(source -> pipeline.table(source.name()).start().columns().stream())
                 .anyMatch(column -> !column.type().narrowed().equals(column.type()));
     }

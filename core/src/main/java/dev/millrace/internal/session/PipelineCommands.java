@@ -54,7 +54,8 @@ public record PipelineCommands(Path file, RunOptions options) {
         try (CommandContext context = CommandContext.open(file, options)) {
             DryRunStageRunner stored = new DryRunStageRunner(context.work(), context.times());
             // Treat every output as current: its state does not affect the cache, and checking may need a database.
-            stored.attempt("", () -> OutputPlanner.lookUp(context, context.bind(stored), List.of(), stored, output -> true));
+            stored.attempt(
+                    "", () -> OutputPlanner.lookUp(context, context.bind(stored), List.of(), stored, output -> true));
             Set<String> wanted = new HashSet<>(stored.keys());
             if (stored.isComplete()) {
                 context.work().history().forgetAllBut(wanted);

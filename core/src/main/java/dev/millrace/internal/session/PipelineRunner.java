@@ -139,7 +139,8 @@ public final class PipelineRunner implements AutoCloseable {
         BoundTable table = pipeline.table(name);
         try (Planner planner = context.planner(context.running(progress, ExecutingStageRunner.Retention.DISCARDED))) {
             // On a planner's thread, a failure cancels the other cut-offs.
-            return planner.fork(() -> new LeakageAudit(planner.planning("audit of " + table.name()), table).run(cutOffs))
+            return planner.fork(
+                            () -> new LeakageAudit(planner.planning("audit of " + table.name()), table).run(cutOffs))
                     .get();
         }
     }

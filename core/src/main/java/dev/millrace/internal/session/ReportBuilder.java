@@ -91,7 +91,10 @@ final class ReportBuilder {
     }
 
     private RunReport report(
-            Optional<LastRun> last, Optional<String> problem, List<PipelineGraphNode> definitions, List<TableReport> tables) {
+            Optional<LastRun> last,
+            Optional<String> problem,
+            List<PipelineGraphNode> definitions,
+            List<TableReport> tables) {
         return new RunReport(
                 DurableFiles.name(context.spec().folder()) + "/"
                         + DurableFiles.name(context.spec().file()),

@@ -114,7 +114,10 @@ record RowCollector(CommandContext context, PlanningContext planning, PlannedTab
         for (WrittenFile block : planning.run(
                 STAGE,
                 parts,
-                part -> new WriteRows(Blocks.stored(part.query(), storageColumns), Blocks.format(storageColumns.size()), part.rows()))) {
+                part -> new WriteRows(
+                        Blocks.stored(part.query(), storageColumns),
+                        Blocks.format(storageColumns.size()),
+                        part.rows()))) {
             Blocks.cut(
                             Blocks.rowGroups(block.rows()),
                             Blocks.ROW_GROUP,

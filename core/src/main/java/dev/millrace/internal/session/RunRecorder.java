@@ -25,7 +25,8 @@ final class RunRecorder {
     private record RunInfo(WorkFolder work, String engine, List<String> tables, LastRun.Options options) {}
 
     /** Executes a run, and saves its record in the work folder whether it succeeds or fails. */
-    RunSummary record(WorkFolder work, String engine, List<String> tables, LastRun.Options options, Supplier<RunSummary> run) {
+    RunSummary record(
+            WorkFolder work, String engine, List<String> tables, LastRun.Options options, Supplier<RunSummary> run) {
         RunInfo info = new RunInfo(work, engine, tables, options);
         synchronized (this) {
             notYetSaved = info;
@@ -56,7 +57,9 @@ final class RunRecorder {
         for (Entry entry : entries) {
             stages.add(entry.snapshot());
         }
-        info.work().record(new LastRun(startedAt, now(), outcome, error, info.engine(), info.tables(), info.options(), stages));
+        info.work()
+                .record(new LastRun(
+                        startedAt, now(), outcome, error, info.engine(), info.tables(), info.options(), stages));
     }
 
     private long now() {

@@ -26,7 +26,8 @@ record FileDestination(FileSink output) implements Destination {
 
     @Override
     public void draft(FileSink.Rendered rendered, Path draft, WorkFolder work) throws IOException {
-        List<Path> parts = rendered.pieces().stream().map(piece -> piece.file().path()).toList();
+        List<Path> parts =
+                rendered.pieces().stream().map(piece -> piece.file().path()).toList();
         work.disk().write(draft, () -> {
             try (SeekableByteChannel target =
                     Files.newByteChannel(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {

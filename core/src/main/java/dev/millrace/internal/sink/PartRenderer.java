@@ -33,7 +33,8 @@ final class PartRenderer {
         this.partitions = output.partitions();
         this.parts = FileSink.partsInOrder(planning, table);
         List<Column> wide = schema.columns().stream()
-                .filter(column -> !output.format().holdsWideIntegers() && !partitions.has(column) && WideIntegers.areIn(column))
+                .filter(column ->
+                        !output.format().holdsWideIntegers() && !partitions.has(column) && WideIntegers.areIn(column))
                 .toList();
         List<Column> kept = readsWideIntegers ? WideIntegers.overflowing(wide, parts, planning) : List.of();
         this.narrowed = wide.stream().filter(column -> !kept.contains(column)).toList();

@@ -105,9 +105,7 @@ public final class Publisher {
     }
 
     private static String contents(FileSink.Rendered rendered) {
-        String marker = rendered.output().isFolder()
-                ? rendered.marker().json()
-                : "";
+        String marker = rendered.output().isFolder() ? rendered.marker().json() : "";
         return ContentHash.of(rendered.pieces().stream()
                 .map(piece -> piece.folder() + "/" + piece.file().hash())
                 .collect(joining("\n", marker, "")));

@@ -39,7 +39,9 @@ final class WideIntegers {
                 .map(column -> "count(*) FILTER (" + overflows(column) + ")")
                 .toList();
         List<RunSmallQuery.Result> counts = planning.run(
-                "measure integers", parts, part -> new RunSmallQuery(part.query().select(tests), part.rows()));
+                "measure integers",
+                parts,
+                part -> new RunSmallQuery(part.query().select(tests), part.rows()));
         return IntStream.range(0, columns.size())
                 .filter(i -> counts.stream().anyMatch(part -> part.rows().get(0).integer(i) > 0))
                 .mapToObj(columns::get)

@@ -70,13 +70,11 @@ public final class FileSource {
         if (spec.encoding().isPresent() && isUnused.test(Option.ENCODING)) {
             throw spec.encoding().get().mistake("Parquet is always UTF-8, so it takes no 'encoding'. Remove it.");
         }
-        if (text.needsDelimitedFile()
-                && isUnused.test(Option.DIALECT)) {
+        if (text.needsDelimitedFile() && isUnused.test(Option.DIALECT)) {
             throw first.mistake("'delimiter', 'skip', 'quote' and 'escape' are for CSV and TSV, which '" + first
                     + "' is not. Remove them.");
         }
-        if (text.decimal() != null
-                && isUnused.test(Option.DECIMAL)) {
+        if (text.decimal() != null && isUnused.test(Option.DECIMAL)) {
             throw first.mistake("'decimal' is for text files, which '" + first + "' is not. Remove it.");
         }
     }
@@ -110,7 +108,8 @@ public final class FileSource {
     private static long rowBytes(List<InspectedFile> files) {
         return files.stream().mapToLong(InspectedFile::plainBytes).sum()
                 / Math.max(
-                        1, files.stream().mapToLong(file -> file.metadata().rows()).sum());
+                        1,
+                        files.stream().mapToLong(file -> file.metadata().rows()).sum());
     }
 
     /**
@@ -121,8 +120,10 @@ public final class FileSource {
     public Function<BindingScope, Bound> inspect(
             PlanningContext planning, FileHashCache hashes, Predicate<String> isUsed) {
         List<ResolvedFile> resolved = ResolvedFile.of(matches, spec, planning, hashes);
-        List<FileInspection> inspections = resolved.stream().map(ResolvedFile::inspection).toList();
-        List<InputFormat> formats = inspections.stream().map(FileInspection::format).distinct().toList();
+        List<FileInspection> inspections =
+                resolved.stream().map(ResolvedFile::inspection).toList();
+        List<InputFormat> formats =
+                inspections.stream().map(FileInspection::format).distinct().toList();
         inspections.forEach(this::checkLayer);
         checkOptions(formats);
         List<FileMetadata> metadata = InspectFiles.run(planning, inspections);

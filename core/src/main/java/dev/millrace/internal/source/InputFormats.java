@@ -36,7 +36,9 @@ final class InputFormats {
     /** The format that a value of {@code format} names. One with sidecars is known only by its suffix. */
     static InputFormat named(SourceText name) {
         Map<String, InputFormat> byName = new LinkedHashMap<>();
-        ALL.stream().filter(format -> format.sidecars().isEmpty()).forEach(format -> byName.put(format.suffixes().get(0).substring(1), format));
+        ALL.stream()
+                .filter(format -> format.sidecars().isEmpty())
+                .forEach(format -> byName.put(format.suffixes().get(0).substring(1), format));
         InputFormat format = byName.get(name.value());
         if (format == null) {
             throw name.mistake("'format' is one of " + String.join(", ", byName.keySet()) + ", not '" + name + "'.");
@@ -47,7 +49,9 @@ final class InputFormats {
     /** The format that a file's suffix selects, before that of any compression. A compressed file with no other suffix is CSV. */
     static Optional<InputFormat> of(String fileName) {
         Compression compression = Compression.of(fileName);
-        String inner = fileName.substring(0, fileName.length() - compression.suffix().length()).toLowerCase(Locale.ROOT);
+        String inner = fileName.substring(
+                        0, fileName.length() - compression.suffix().length())
+                .toLowerCase(Locale.ROOT);
         if (compression != Compression.NONE && !inner.contains(".")) {
             return Optional.of(CsvFormat.CSV);
         }
@@ -67,12 +71,18 @@ final class InputFormats {
 
     /** All the suffixes, for a message. */
     static String describeSuffixes() {
-        List<String> compressions = Stream.of(Compression.values()).map(Compression::suffix).filter(suffix -> !suffix.isEmpty()).toList();
+        List<String> compressions = Stream.of(Compression.values())
+                .map(Compression::suffix)
+                .filter(suffix -> !suffix.isEmpty())
+                .toList();
         return suffixes(true).collect(joining(", ")) + " (each also " + Words.alternatives(compressions) + "), "
-                + Words.alternatives(Stream.concat(suffixes(false), Stream.of(ZIP)).toList());
+                + Words.alternatives(
+                        Stream.concat(suffixes(false), Stream.of(ZIP)).toList());
     }
 
     private static Stream<String> suffixes(boolean mayBeCompressed) {
-        return ALL.stream().filter(format -> format.mayBeCompressed() == mayBeCompressed).flatMap(format -> format.suffixes().stream());
+        return ALL.stream()
+                .filter(format -> format.mayBeCompressed() == mayBeCompressed)
+                .flatMap(format -> format.suffixes().stream());
     }
 }

@@ -174,8 +174,7 @@ final class InputPattern {
         if (depth < 0) {
             return false;
         }
-        return IntStream.rangeClosed(1, relative.getNameCount())
-                        .noneMatch(end -> isHidden(relative.subpath(0, end)))
+        return IntStream.rangeClosed(1, relative.getNameCount()).noneMatch(end -> isHidden(relative.subpath(0, end)))
                 && (depth == relative.getNameCount() || !FileNames.isNotData(DurableFiles.name(relative)));
     }
 

@@ -46,10 +46,16 @@ record MatchedFile(
                 // The format that the table names is that of an archive's members.
                 Optional<InputFormat> format = InputFormats.isArchive(name)
                         ? Optional.empty()
-                        : Optional.of(spec.formatOf(DurableFiles.name(path)).orElseThrow(() -> unsupported(name, pattern.source())));
+                        : Optional.of(spec.formatOf(DurableFiles.name(path))
+                                .orElseThrow(() -> unsupported(name, pattern.source())));
                 matches.merge(
                         (RemoteFileSystem.has(path) ? path : UserPaths.real(path)).toString(),
-                        new MatchedFile(path, name, format, partitions, format.map(own -> sidecars.of(path, own)).orElse(Map.of())),
+                        new MatchedFile(
+                                path,
+                                name,
+                                format,
+                                partitions,
+                                format.map(own -> sidecars.of(path, own)).orElse(Map.of())),
                         BinaryOperator.minBy(Comparator.comparing(MatchedFile::links)));
             });
             return pattern;

@@ -33,23 +33,30 @@ record ResolvedFile(FileInspection inspection, Map<String, Optional<String>> par
     private record Hashed(MatchedFile match, SourceFile source) {}
 
     /** Hashes the files, unpacks archives and detects each format. The result is in source order: by name, as DuckDB compares text. */
-    static List<ResolvedFile> of(List<MatchedFile> matches, ReadSpec spec, PlanningContext planning, FileHashCache hashes) {
+    static List<ResolvedFile> of(
+            List<MatchedFile> matches, ReadSpec spec, PlanningContext planning, FileHashCache hashes) {
         ReadOptions options = spec.options();
         List<ResolvedFile> files = new ArrayList<>();
         List<Hashed> archives = new ArrayList<>();
-        for (Hashed file : matches.parallelStream().map(match -> hash(match, hashes)).toList()) {
-            file.match.format().ifPresentOrElse(
-                    format -> files.add(new ResolvedFile(new FileInspection(format, file.source, options), file.match.partitions())),
-                    () -> archives.add(file));
+        for (Hashed file :
+                matches.parallelStream().map(match -> hash(match, hashes)).toList()) {
+            file.match
+                    .format()
+                    .ifPresentOrElse(
+                            format -> files.add(new ResolvedFile(
+                                    new FileInspection(format, file.source, options), file.match.partitions())),
+                            () -> archives.add(file));
         }
         if (!archives.isEmpty()) {
-            List<Unzip.Contents> contents = planning.run("unzip", archives, zip -> new Unzip(zip.source.file(), zip.source.bytes()));
+            List<Unzip.Contents> contents =
+                    planning.run("unzip", archives, zip -> new Unzip(zip.source.file(), zip.source.bytes()));
             for (int i = 0; i < archives.size(); i++) {
                 files.addAll(members(archives.get(i), contents.get(i), spec, options));
             }
         }
         return files.parallelStream()
-                .map(file -> new ResolvedFile(file.inspection.as(file.inspection.format().detect(file.inspection)), file.partitions))
+                .map(file -> new ResolvedFile(
+                        file.inspection.as(file.inspection.format().detect(file.inspection)), file.partitions))
                 .sorted(Comparator.comparing(file -> file.inspection.name().getBytes(UTF_8), Arrays::compareUnsigned))
                 .toList();
     }
@@ -60,7 +67,9 @@ record ResolvedFile(FileInspection inspection, Map<String, Optional<String>> par
             Map<String, DataFile> sidecars = new TreeMap<>();
             for (Map.Entry<String, Path> sidecar : match.sidecars().entrySet()) {
                 Path path = sidecar.getValue();
-                sidecars.put(sidecar.getKey(), new DataFile(path.toString(), hashes.hash(path), folder + DurableFiles.name(path)));
+                sidecars.put(
+                        sidecar.getKey(),
+                        new DataFile(path.toString(), hashes.hash(path), folder + DurableFiles.name(path)));
             }
             DataFile file = new DataFile(match.path().toString(), hashes.hash(match.path()), match.name());
             return new Hashed(match, new SourceFile(file, Files.size(match.path()), sidecars));
@@ -69,14 +78,19 @@ record ResolvedFile(FileInspection inspection, Map<String, Optional<String>> par
         }
     }
 
-    private static List<ResolvedFile> members(Hashed archive, Unzip.Contents contents, ReadSpec spec, ReadOptions options) {
+    private static List<ResolvedFile> members(
+            Hashed archive, Unzip.Contents contents, ReadSpec spec, ReadOptions options) {
         SourceText path = spec.paths().get(0);
         if (contents.readInPlace() != null) {
             if (spec.format().isPresent()) {
-                throw path.mistake("'" + archive.match.name() + "' holds shapefiles, which take no 'format'. Remove it.");
+                throw path.mistake(
+                        "'" + archive.match.name() + "' holds shapefiles, which take no 'format'. Remove it.");
             }
-            InputFormat format = InputFormats.of(contents.readInPlace()).flatMap(InputFormat::inArchive).orElseThrow();
-            return List.of(new ResolvedFile(new FileInspection(format, archive.source, options), archive.match.partitions()));
+            InputFormat format = InputFormats.of(contents.readInPlace())
+                    .flatMap(InputFormat::inArchive)
+                    .orElseThrow();
+            return List.of(
+                    new ResolvedFile(new FileInspection(format, archive.source, options), archive.match.partitions()));
         }
         List<ResolvedFile> files = new ArrayList<>();
         for (Unzip.Member member : contents.tables()) {
@@ -89,7 +103,8 @@ record ResolvedFile(FileInspection inspection, Map<String, Optional<String>> par
             Map<String, Optional<String>> partitions = new LinkedHashMap<>(archive.match.partitions());
             partitions.putAll(FileNames.partitions(segments));
             DataFile file = new DataFile(member.file().location(), member.file().hash(), name);
-            files.add(new ResolvedFile(new FileInspection(format, new SourceFile(file, member.bytes(), Map.of()), options), partitions));
+            files.add(new ResolvedFile(
+                    new FileInspection(format, new SourceFile(file, member.bytes(), Map.of()), options), partitions));
         }
         return files;
     }

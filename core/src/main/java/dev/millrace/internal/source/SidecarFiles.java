@@ -23,7 +23,8 @@ final class SidecarFiles {
     Map<String, Path> of(Path file, InputFormat format) {
         Map<String, Path> sidecars = new TreeMap<>();
         for (String suffix : format.sidecars()) {
-            String name = DurableFiles.name(file).substring(0, DurableFiles.name(file).lastIndexOf('.')) + suffix;
+            String name =
+                    DurableFiles.name(file).substring(0, DurableFiles.name(file).lastIndexOf('.')) + suffix;
             // Where two layers differ only in case, each has its own.
             Optional.of(file.resolveSibling(name))
                     .filter(Files::exists)
@@ -48,7 +49,8 @@ final class SidecarFiles {
         String name = DurableFiles.name(file);
         return (!InputFormats.isKnown(name) || FileNames.isNotData(name))
                 && IntStream.range(0, name.length())
-                        .anyMatch(i -> name.charAt(i) == '.' && beside(file, name.substring(0, i) + suffix).isPresent());
+                        .anyMatch(i -> name.charAt(i) == '.'
+                                && beside(file, name.substring(0, i) + suffix).isPresent());
     }
 
     private Optional<Path> beside(Path file, String name) {

@@ -50,7 +50,10 @@ record Unzip(DataFile archive, long weight) implements Task<Unzip.Contents> {
                     .toList();
             Optional<String> readInPlace = files.stream()
                     .map(Unzip::name)
-                    .filter(name -> !name.startsWith(".") && InputFormats.of(name).flatMap(InputFormat::inArchive).isPresent())
+                    .filter(name -> !name.startsWith(".")
+                            && InputFormats.of(name)
+                                    .flatMap(InputFormat::inArchive)
+                                    .isPresent())
                     .findFirst();
             if (readInPlace.isPresent()) {
                 return new Contents(readInPlace.get(), List.of());

@@ -167,9 +167,7 @@ public record SqlType(String name) implements Serializable {
      * milliseconds. Shapes are WKB, since DuckDB marks them as shapes only in a file that has one that is not null.
      */
     public SqlType stored() {
-        return isGeometry()
-                ? BLOB
-                : replacing("U?HUGEINT", "DECIMAL(38,0)").replacing("INTERVAL|BIGNUM", "VARCHAR");
+        return isGeometry() ? BLOB : replacing("U?HUGEINT", "DECIMAL(38,0)").replacing("INTERVAL|BIGNUM", "VARCHAR");
     }
 
     /** Replaces a type wherever it stands, also in lists and structs, but not a field's name or an enum's value. */

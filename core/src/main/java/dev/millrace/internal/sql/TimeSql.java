@@ -106,8 +106,8 @@ public record TimeSql(ZoneId zone, RepeatedTimePolicy repeatedTimes) implements 
     /** Nanoseconds since the epoch of a local time. One that is repeated is the later, unless the earlier was asked for. */
     public long nanosOf(LocalDateTime local) {
         ZonedDateTime earlier = local.atZone(zone);
-        return nanos(
-                (repeatedTimes == RepeatedTimePolicy.EARLIER ? earlier : earlier.withLaterOffsetAtOverlap()).toInstant());
+        return nanos((repeatedTimes == RepeatedTimePolicy.EARLIER ? earlier : earlier.withLaterOffsetAtOverlap())
+                .toInstant());
     }
 
     /** SQL for whether a timestamp with no offset is one that the clocks showed twice. Not for UTC. */
@@ -130,8 +130,8 @@ public record TimeSql(ZoneId zone, RepeatedTimePolicy repeatedTimes) implements 
     public String resolveText(String text, SqlType type, String byDefault) {
         SqlType local = type.hasNanos() ? SqlType.LOCAL_NANOS : SqlType.LOCAL_TIME;
         return resolvesRepeatedTimes()
-                ? "CASE WHEN " + isRepeatedText(text) + " THEN " + resolved(tryCast(text, local), local, type) + " ELSE "
-                        + byDefault + " END"
+                ? "CASE WHEN " + isRepeatedText(text) + " THEN " + resolved(tryCast(text, local), local, type)
+                        + " ELSE " + byDefault + " END"
                 : byDefault;
     }
 

@@ -59,8 +59,8 @@ public record DeclaredColumns(SourceText owner, List<Column> reads, List<Column>
                 .orElseThrow(() -> owner.mistake(owner + " reads the unknown column '" + declared.name() + "'. "
                         + NameSuggestions.hint(declared.name(), Column.names(input.columns()))));
         if (!UdfTypes.canRead(declared.type(), column.type())) {
-            throw owner.mistake(owner + " reads '" + declared.name() + "' as " + UdfTypes.describe(declared.type()) + ", but "
-                    + column.described() + ". Declare it under 'types', or convert it with 'mutate'.");
+            throw owner.mistake(owner + " reads '" + declared.name() + "' as " + UdfTypes.describe(declared.type())
+                    + ", but " + column.described() + ". Declare it under 'types', or convert it with 'mutate'.");
         }
         return column;
     }

@@ -22,7 +22,8 @@ public record StateResetSchedule(long period, long warmUp) implements Serializab
     static StateResetSchedule of(Lookback lookback) {
         if (requireNonNull(lookback, "lookback() returned null") instanceof Lookback.Recent recent) {
             long warmUp = recent.duration().toNanos();
-            return new StateResetSchedule(warmUp == 0 ? 1 : 2 * Long.highestOneBit(WARM_UPS_IN_PERIOD * warmUp - 1), warmUp);
+            return new StateResetSchedule(
+                    warmUp == 0 ? 1 : 2 * Long.highestOneBit(WARM_UPS_IN_PERIOD * warmUp - 1), warmUp);
         }
         return NEVER;
     }

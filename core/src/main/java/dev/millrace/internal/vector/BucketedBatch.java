@@ -93,6 +93,7 @@ public final class BucketedBatch {
 
     /** The rows of a bucket in which one vector is null, as a new set. */
     public BitSet nulls(int bucket, int vector) {
-        return buckets.gather(nullSlots.computeIfAbsent(vector, index -> vectors.get(index).nulls()), bucket);
+        return buckets.gather(
+                nullSlots.computeIfAbsent(vector, index -> vectors.get(index).nulls()), bucket);
     }
 }

@@ -31,7 +31,8 @@ public class AggregateRegistryTest extends ProjectTest {
         project.parquet("events.parquet", """
                         SELECT i % 3 AS k, TIMESTAMP '1970-01-01' + to_seconds(i) AS t, nullif(i * i % 11, 4) / 4 AS x
                         FROM range(40) r(i)
-                        """).parquet("queries.parquet", "SELECT range AS k, TIMESTAMP '1970-01-02' AS t FROM range(3)");
+                        """)
+                .parquet("queries.parquet", "SELECT range AS k, TIMESTAMP '1970-01-02' AS t FROM range(3)");
         feature("count_if(x > 0)");
         String message = project.mistake();
         List<String> signatures = List.of(message.replaceAll("(?s).*Its aggregates are (.*?\\))\\.(\\s.*)?", "$1")

@@ -19,7 +19,8 @@ public final class KernelCalls {
     private static KernelCall first(AggregateFunction function, String name) {
         SourceText source = new SourceText("x", new SourceLocation("", 0, 0));
         TypedExpression x = new TypedExpression(source, "x", SqlType.BIGINT, List.of(), List.of());
-        return function.bind(new AggregateCall(name, List.of(x), type -> Optional.empty(), List.of(), false, Optional.empty()))
+        return function.bind(new AggregateCall(
+                        name, List.of(x), type -> Optional.empty(), List.of(), false, Optional.empty()))
                 .calls()
                 .get(0);
     }

@@ -137,8 +137,14 @@ class BridgeContractTest {
                 Case.of("TIMESTAMP_NS", "infinity", infinity, "-infinity", minusInfinity),
                 Case.of(SqlType.INSTANT.name(), "2024-11-03 01:30:00-04", Instant.parse("2024-11-03T05:30:00Z")),
                 Case.of(SqlType.INSTANT.name(), "infinity", infinity, "-infinity", minusInfinity),
-                Case.of("TIMESTAMPTZ_NS", "1678-01-01 00:00:00.000000001Z", Instant.parse("1678-01-01T00:00:00.000000001Z")),
-                Case.of("TIMESTAMPTZ_NS", "2261-12-31 23:59:59.999999999Z", Instant.parse("2261-12-31T23:59:59.999999999Z")),
+                Case.of(
+                        "TIMESTAMPTZ_NS",
+                        "1678-01-01 00:00:00.000000001Z",
+                        Instant.parse("1678-01-01T00:00:00.000000001Z")),
+                Case.of(
+                        "TIMESTAMPTZ_NS",
+                        "2261-12-31 23:59:59.999999999Z",
+                        Instant.parse("2261-12-31T23:59:59.999999999Z")),
                 // DuckDB keeps up to 12 bytes inside the vector.
                 texts("VARCHAR", "", "a", "twelve bytes", "twelve bytez", "thirteen byte", "éééééé", "éééééé."),
                 texts("VARCHAR", "\uD83D\uDE00", "long \uD83D\uDE00 ".repeat(300)),
@@ -150,7 +156,8 @@ class BridgeContractTest {
     }
 
     private static Case texts(String type, String... texts) {
-        return Case.of(type, Stream.of(texts).flatMap(text -> Stream.of(text, text)).toArray());
+        return Case.of(
+                type, Stream.of(texts).flatMap(text -> Stream.of(text, text)).toArray());
     }
 
     private static Case decimals(String type, String... texts) {
@@ -216,7 +223,8 @@ class BridgeContractTest {
             int[] keys = new int[DataChunk.MAX_ROWS];
             database.pull(
                     "SELECT i::INTEGER AS key, i AS number, (-i * 18446744073709551616 + 7)::DECIMAL(38,0) AS wide,"
-                            + " CASE WHEN NOT " + NULL_ROWS_SQL + " THEN true END AS flag FROM range(" + ROWS + ") t(i)",
+                            + " CASE WHEN NOT " + NULL_ROWS_SQL + " THEN true END AS flag FROM range(" + ROWS
+                            + ") t(i)",
                     List.of(new Column("key", SqlType.INTEGER), number, wide, flag),
                     chunk -> {
                         chunk.copyInts(0, keys);
@@ -264,13 +272,20 @@ class BridgeContractTest {
     @Test
     void refusesValuesThatWouldChange() {
         Map.of(
-                        "DECIMAL(4,1)", new BigDecimal("1000"),
-                        "DECIMAL(18,2)", new BigDecimal("0.001"),
-                        "DECIMAL(38,0)", new BigDecimal("1e999999999"),
-                        "DATE", LocalDate.MAX,
-                        "TIMESTAMP", Instant.ofEpochSecond(0, 1),
-                        "TIMESTAMP_NS", Instant.ofEpochSecond(0, Long.MAX_VALUE),
-                        "TIMESTAMPTZ_NS", Instant.parse("2263-01-01T00:00:00Z"))
+                        "DECIMAL(4,1)",
+                        new BigDecimal("1000"),
+                        "DECIMAL(18,2)",
+                        new BigDecimal("0.001"),
+                        "DECIMAL(38,0)",
+                        new BigDecimal("1e999999999"),
+                        "DATE",
+                        LocalDate.MAX,
+                        "TIMESTAMP",
+                        Instant.ofEpochSecond(0, 1),
+                        "TIMESTAMP_NS",
+                        Instant.ofEpochSecond(0, Long.MAX_VALUE),
+                        "TIMESTAMPTZ_NS",
+                        Instant.parse("2263-01-01T00:00:00Z"))
                 .forEach((type, value) -> {
                     ColumnVector vector = new ColumnVector(new Column("x", new SqlType(type)));
                     vector.reserve(1);
@@ -312,8 +327,7 @@ class BridgeContractTest {
     /** The values are compared as text too, which tells the two zeros apart. */
     private static boolean checkOffered(Case type, Query offered, int rows) {
         String value = type.column().sql();
-        assertEquals(
-                type.column(), database.describe(offered.sql()).get(1));
+        assertEquals(type.column(), database.describe(offered.sql()).get(1));
         Query counts = offered.select("count(DISTINCT i), count(*) FILTER (" + value + " IS NOT DISTINCT FROM "
                 + type.sql() + " AND " + value + "::VARCHAR IS NOT DISTINCT FROM (" + type.sql() + ")::VARCHAR)");
         assertEquals(

@@ -1,9 +1,9 @@
 package dev.millrace.internal.session;
 
-import dev.millrace.internal.base.files.ContentHash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.files.ContentHash;
 import dev.millrace.result.PlannedStage;
 import dev.millrace.result.RunSummary;
 import dev.millrace.testing.Project;

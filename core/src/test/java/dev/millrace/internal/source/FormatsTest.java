@@ -84,7 +84,9 @@ public class FormatsTest extends ProjectTest {
 
     @Test
     void aResultForOneFormatIsNotTakenForAnother() {
-        project.file("a.geojson", "{\"type\": \"Feature\", " + POINT + "}").reading("a.geojson").run();
+        project.file("a.geojson", "{\"type\": \"Feature\", " + POINT + "}")
+                .reading("a.geojson")
+                .run();
 
         assertThat(project.reading("{path: a.geojson, format: parquet}").fault(MillraceException.Kind.FAILURE))
                 .contains("cannot be read as Parquet");

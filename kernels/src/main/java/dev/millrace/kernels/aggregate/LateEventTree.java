@@ -38,7 +38,8 @@ public final class LateEventTree {
     }
 
     /** The state of the events in each range that have arrived. An event may arrive before any range has reached it. */
-    public static AggregateStates slide(MergeableAggregate aggregate, long[][] values, RowRanges ranges, ArrivalOrder arrivals) {
+    public static AggregateStates slide(
+            MergeableAggregate aggregate, long[][] values, RowRanges ranges, ArrivalOrder arrivals) {
         AggregateStates results = new AggregateStates(ranges.size(), aggregate.width());
         ArrivalOrder.Cursor arriving = arrivals.cursor();
         LateEventTree tree = null;

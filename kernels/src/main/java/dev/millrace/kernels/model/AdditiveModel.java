@@ -17,8 +17,8 @@ public final class AdditiveModel {
         SmoothingPenalties allPenalties = SmoothingPenalties.of(design);
         double[] start = allPenalties.balancedWith(all);
         // A column that the data cannot tell from the others may still be settled by its penalty.
-        int[] kept =
-                SmoothingPenalties.below(all, allPenalties.normalised(Math.sqrt(rows))).independentColumns(LinearModel.COLLINEAR);
+        int[] kept = SmoothingPenalties.below(all, allPenalties.normalised(Math.sqrt(rows)))
+                .independentColumns(LinearModel.COLLINEAR);
         IncrementalQr data = all.select(kept);
         SmoothingPenalties penalties = allPenalties.select(kept);
         GcvFit best = SmoothnessSearch.minimise(logWeights -> new GcvFit(data, penalties, rows, logWeights), start);
@@ -27,7 +27,8 @@ public final class AdditiveModel {
         }
         FitScores scores = FitScores.normal(sample, true, best.residualSquares(), best.edf(), best.score());
         return new FitResult(
-                CoefficientEstimates.of(best.penalised(), kept, all.width(), scores.sigma() * scores.sigma(), rows - best.edf()),
+                CoefficientEstimates.of(
+                        best.penalised(), kept, all.width(), scores.sigma() * scores.sigma(), rows - best.edf()),
                 scores,
                 Arrays.stream(best.logWeights()).map(Math::exp).boxed().toList());
     }

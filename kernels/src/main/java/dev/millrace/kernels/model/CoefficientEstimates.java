@@ -29,7 +29,8 @@ public final class CoefficientEstimates {
     }
 
     /** From the triangle of the {@code kept} columns of a design of this width. */
-    static CoefficientEstimates of(IncrementalQr triangle, int[] kept, int width, double dispersion, double degreesOfFreedom) {
+    static CoefficientEstimates of(
+            IncrementalQr triangle, int[] kept, int width, double dispersion, double degreesOfFreedom) {
         DMatrixRMaj lower = triangle.inverseRoot();
         checkFinite(lower.data);
         double[][] root = expand(lower, kept, width);

@@ -129,7 +129,12 @@ public final class GeneralisedLinearModel {
         int parameters = kept.length + (family.hasDispersion() ? 1 : 0);
         double aic = 2 * (parameters - family.logLikelihood(sample.response, deviance));
         CoefficientEstimates estimates = family.hasDispersion()
-                ? CoefficientEstimates.of(triangle, kept, design.width(), degreesOfFreedom > 0 ? pearson() / degreesOfFreedom : NaN, degreesOfFreedom)
+                ? CoefficientEstimates.of(
+                        triangle,
+                        kept,
+                        design.width(),
+                        degreesOfFreedom > 0 ? pearson() / degreesOfFreedom : NaN,
+                        degreesOfFreedom)
                 : CoefficientEstimates.of(triangle, kept, design.width(), 1, Double.POSITIVE_INFINITY);
         return new FitResult(estimates, new FitScores(NaN, NaN, NaN, kept.length, NaN, deviance, aic), List.of());
     }

@@ -20,6 +20,8 @@ public final class LinearModel {
         FitScores scores = FitScores.normal(sample, design.hasIntercept(), left, kept.length, Double.NaN);
         double variance = scores.sigma() * scores.sigma();
         return new FitResult(
-                CoefficientEstimates.of(triangle, kept, all.width(), variance, sample.rows() - kept.length), scores, List.of());
+                CoefficientEstimates.of(triangle, kept, all.width(), variance, sample.rows() - kept.length),
+                scores,
+                List.of());
     }
 }

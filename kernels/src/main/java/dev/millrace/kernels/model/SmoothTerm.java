@@ -56,7 +56,8 @@ public final class SmoothTerm {
         }
         // The penalty is scaled to the size of the columns, as mgcv's is, so that their weights can be compared.
         DMatrixRMaj penalty = CommonOps_DDRM.multTransA(cardinal.roughness(), cardinal.roughness(), null);
-        return new SmoothTerm(variable, knots, means, cardinal, largestRow / Math.sqrt(NormOps_DDRM.inducedP1(penalty)));
+        return new SmoothTerm(
+                variable, knots, means, cardinal, largestRow / Math.sqrt(NormOps_DDRM.inducedP1(penalty)));
     }
 
     private static double quantile(double[] sorted, double position) {

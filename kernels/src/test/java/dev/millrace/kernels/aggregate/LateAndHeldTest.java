@@ -66,7 +66,8 @@ class LateAndHeldTest {
         ArrivalOrder arrivals = new ArrivalOrder(world.ranks(), world.arrived());
 
         RowRanges arrivedPrefix = arrivals.arrivedPrefix(world.ranges());
-        AggregateStates states = new AggregateStates(arrivedPrefix.lengths(), subject.aggregate.slide(values, arrivedPrefix))
+        AggregateStates states = new AggregateStates(
+                        arrivedPrefix.lengths(), subject.aggregate.slide(values, arrivedPrefix))
                 .merge(
                         subject.aggregate,
                         LateEventTree.slide(

@@ -58,7 +58,10 @@ enum Subject {
     @SuppressWarnings("ImmutableEnumChecker")
     private final BiConsumer<long[][], long[]> oracle;
 
-    Subject(MergeableAggregate aggregate, BiFunction<Random, Integer, long[][]> values, BiConsumer<long[][], long[]> oracle) {
+    Subject(
+            MergeableAggregate aggregate,
+            BiFunction<Random, Integer, long[][]> values,
+            BiConsumer<long[][], long[]> oracle) {
         this.aggregate = aggregate;
         this.values = values;
         this.oracle = oracle;

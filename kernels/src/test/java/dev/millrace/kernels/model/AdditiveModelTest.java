@@ -125,7 +125,8 @@ class AdditiveModelTest {
         for (int i = 0; i < point.length; i++) {
             GcvFit above = problem.at(moved(point, i, step));
             GcvFit below = problem.at(moved(point, i, -step));
-            assertThat(derivatives.gradient().get(i)).isCloseTo((above.score() - below.score()) / (2 * step), within(1e-8));
+            assertThat(derivatives.gradient().get(i))
+                    .isCloseTo((above.score() - below.score()) / (2 * step), within(1e-8));
             for (int j = 0; j < point.length; j++) {
                 double change = above.derivatives().gradient().get(j)
                         - below.derivatives().gradient().get(j);

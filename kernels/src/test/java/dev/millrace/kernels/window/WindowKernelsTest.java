@@ -48,8 +48,8 @@ class WindowKernelsTest {
         KeyTimeOrder eventOrder = order(events, false);
         KeyTimeOrder askOrder = order(asks, false);
         NullCompaction compaction = new NullCompaction(eventOrder.arrange(missing));
-        long[] arrivals =
-                compaction.compact(eventOrder.arrange(LongStream.range(0, events.size()).toArray()));
+        long[] arrivals = compaction.compact(
+                eventOrder.arrange(LongStream.range(0, events.size()).toArray()));
         RowRanges ranges = compaction.compact(new RowRanges(
                 RowRanges.seek(eventOrder, askOrder, time -> time - length),
                 RowRanges.seek(eventOrder, askOrder, time -> time)));

@@ -23,7 +23,8 @@ public final class HadoopFileSystems implements RemoteFileSystem.Provider {
     @Override
     public Path path(String scheme, String authority, String path) {
         return OPEN.computeIfAbsent(
-                        List.of(scheme, authority), unused -> HadoopNioFileSystem.open(scheme, authority, configuration()))
+                        List.of(scheme, authority),
+                        unused -> HadoopNioFileSystem.open(scheme, authority, configuration()))
                 .getPath(path);
     }
 

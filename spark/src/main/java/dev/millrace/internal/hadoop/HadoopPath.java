@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param names a local path with the same spelling, which does the parsing
  * @param listed its status from a directory listing, if it came from one, which saves a remote call
  */
-record HadoopPath(HadoopNioFileSystem store, Path names, @Nullable FileStatus listed) implements Path {
+record HadoopPath(
+        HadoopNioFileSystem store, Path names, @Nullable FileStatus listed) implements Path {
     HadoopPath(HadoopNioFileSystem store, Path names) {
         this(store, names, null);
     }

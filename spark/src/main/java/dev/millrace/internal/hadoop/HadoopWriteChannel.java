@@ -31,7 +31,8 @@ final class HadoopWriteChannel implements SeekableByteChannel {
         if (overwrite) {
             flags.add(CreateFlag.OVERWRITE);
         }
-        FsPermission permission = FsPermission.getFileDefault().applyUMask(FsPermission.getUMask(store.configuration()));
+        FsPermission permission =
+                FsPermission.getFileDefault().applyUMask(FsPermission.getUMask(store.configuration()));
         return new HadoopWriteChannel(
                 path,
                 Channels.newChannel(store.<OutputStream>change(

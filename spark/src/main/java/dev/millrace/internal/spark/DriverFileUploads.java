@@ -34,7 +34,8 @@ final class DriverFileUploads {
     }
 
     private Path upload(DataFile file) {
-        Path copy = PathsAndUrls.parse(config.blocks()).resolve(UUID.randomUUID() + "/" + DurableFiles.name(file.path()));
+        Path copy =
+                PathsAndUrls.parse(config.blocks()).resolve(UUID.randomUUID() + "/" + DurableFiles.name(file.path()));
         try {
             config.disk().write(copy, () -> Files.copy(file.path(), copy));
             return copy;

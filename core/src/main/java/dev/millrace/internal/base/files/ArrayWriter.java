@@ -15,7 +15,8 @@ public final class ArrayWriter {
     static final int CHUNK_ITEMS = 1 << 15;
 
     private final OutputStream bytes;
-    private final ByteBuffer buffer = ByteBuffer.allocate(CHUNK_ITEMS * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    private final ByteBuffer buffer =
+            ByteBuffer.allocate(CHUNK_ITEMS * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
     private final List<Long> sections = new ArrayList<>();
     private long position;
 

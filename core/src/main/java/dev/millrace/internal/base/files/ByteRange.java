@@ -23,7 +23,8 @@ record ByteRange(long start, long end) {
         }
     }
 
-    private static long copySome(SeekableByteChannel source, WritableByteChannel target, long maxBytes) throws IOException {
+    private static long copySome(SeekableByteChannel source, WritableByteChannel target, long maxBytes)
+            throws IOException {
         ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(maxBytes, BUFFER_BYTES));
         for (int read = 0; read >= 0 && buffer.hasRemaining(); ) {
             read = source.read(buffer);

@@ -44,12 +44,13 @@ public final class SecretMasker {
         return SECRET_VARIABLE.matcher(name).find()
                 || !passwordsIn(value).isEmpty()
                 || System.getenv().entrySet().stream()
-                        .anyMatch(variable ->
-                                isSecret(variable.getKey(), variable.getValue()) && value.contains(variable.getValue()));
+                        .anyMatch(variable -> isSecret(variable.getKey(), variable.getValue())
+                                && value.contains(variable.getValue()));
     }
 
     private static boolean isSecret(String variable, String value) {
-        return value.length() >= MIN_SECRET_LENGTH && SECRET_VARIABLE.matcher(variable).find();
+        return value.length() >= MIN_SECRET_LENGTH
+                && SECRET_VARIABLE.matcher(variable).find();
     }
 
     /** Whether text mentions a password or a JDBC URL, and so must not be quoted in a message. */

@@ -48,7 +48,8 @@ public final class PipelineParams {
      * @param inherited values that override those, and which the file need not know
      * @param set values that override both
      */
-    public static PipelineParams of(Optional<YamlNode> declared, Map<String, String> inherited, Map<String, String> set) {
+    public static PipelineParams of(
+            Optional<YamlNode> declared, Map<String, String> inherited, Map<String, String> set) {
         PipelineParams params = new PipelineParams(new LinkedHashMap<>(inherited), true);
         params.values.putAll(set);
         params.used.addAll(inherited.keySet());
@@ -60,12 +61,10 @@ public final class PipelineParams {
         String name = entry.key().value();
         used.add(name);
         if (!values.containsKey(name)) {
-            entry.value()
-                    .mistakes()
-                    .check(() -> {
-                        declarations.put(name, entry.value().verbatim());
-                        values.put(name, inText(entry.value().verbatim()).value());
-                    });
+            entry.value().mistakes().check(() -> {
+                declarations.put(name, entry.value().verbatim());
+                values.put(name, inText(entry.value().verbatim()).value());
+            });
         }
     }
 

@@ -103,7 +103,8 @@ final class YamlTreeBuilder {
     private YamlTree scalar(ScalarEvent scalar, SourceLocation place) {
         count(0, scalar.getValue().length(), place);
         if (scalar.isPlain() && LOOKALIKE_SPACE.matcher(scalar.getValue()).find()) {
-            throw MillraceException.mistake(place, "YAML takes only plain spaces for spaces. " + LOOKALIKE_SPACE_REMEDY);
+            throw MillraceException.mistake(
+                    place, "YAML takes only plain spaces for spaces. " + LOOKALIKE_SPACE_REMEDY);
         }
         return scalar.isPlain() && scalar.getValue().isEmpty()
                 ? new YamlTree.Empty(place)

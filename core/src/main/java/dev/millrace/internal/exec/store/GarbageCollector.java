@@ -1,7 +1,5 @@
 package dev.millrace.internal.exec.store;
 
-import java.util.Optional;
-
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.result.FreedSpace;
 import java.io.IOException;
@@ -9,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -23,7 +22,8 @@ record GarbageCollector(DurableFiles disk, Path manifests, Path blocks) {
         Set<String> listed = new HashSet<>();
         for (Path manifest : DurableFiles.list(manifests)) {
             String key = DurableFiles.name(manifest);
-            boolean isWanted = Files.isRegularFile(manifest) && !key.endsWith(DurableFiles.DRAFT) && keyIsWanted.test(key);
+            boolean isWanted =
+                    Files.isRegularFile(manifest) && !key.endsWith(DurableFiles.DRAFT) && keyIsWanted.test(key);
             Optional<Manifest> kept = isWanted ? Manifest.read(manifest) : Optional.empty();
             if (kept.isPresent()) {
                 kept.get().files().forEach(entry -> listed.add(entry.file()));

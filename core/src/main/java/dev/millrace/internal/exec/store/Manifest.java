@@ -62,7 +62,8 @@ record Manifest(List<Entry> files, JsonReader unread) {
         FILES.set(files);
         try {
             String json = JSON.toJson(result);
-            return START + JSON.toJson(files.stream().map(describe).toArray(Entry[]::new)) + ",\"result\":" + json + "}";
+            return START + JSON.toJson(files.stream().map(describe).toArray(Entry[]::new)) + ",\"result\":" + json
+                    + "}";
         } finally {
             FILES.remove();
         }

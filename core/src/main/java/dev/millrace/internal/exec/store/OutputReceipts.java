@@ -24,7 +24,8 @@ public final class OutputReceipts {
      * @param stamp words that change whenever the output does
      */
     public boolean isCurrent(Path output, String source, String stamp) {
-        return ChecksummedJsonFiles.read(receiptFile(output), Receipt.class).equals(Optional.of(new Receipt(source, stamp)));
+        return ChecksummedJsonFiles.read(receiptFile(output), Receipt.class)
+                .equals(Optional.of(new Receipt(source, stamp)));
     }
 
     public void record(Path output, String source, String stamp) throws IOException {

@@ -31,7 +31,8 @@ public final class ResultStore {
             return Manifest.read(manifest(key))
                     .filter(manifest -> manifest.files().stream().allMatch(this::isIntact))
                     .flatMap(manifest -> manifest.result(
-                            type, entry -> new DataFile(blocks.resolve(entry.file()).toString(), entry.hash(), stage)));
+                            type,
+                            entry -> new DataFile(blocks.resolve(entry.file()).toString(), entry.hash(), stage)));
         } catch (IOException unreadable) {
             return Optional.empty();
         }

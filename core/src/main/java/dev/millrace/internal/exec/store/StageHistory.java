@@ -35,7 +35,9 @@ public final class StageHistory {
         this.jsonFiles = jsonFiles;
         this.pipeline = pipeline;
         this.savedFile = savedFile;
-        this.saved = ChecksummedJsonFiles.read(savedFile, Saved.class).map(Saved::stages).orElse(Map.of());
+        this.saved = ChecksummedJsonFiles.read(savedFile, Saved.class)
+                .map(Saved::stages)
+                .orElse(Map.of());
         this.now = new ConcurrentHashMap<>(saved);
         this.before = saved;
     }

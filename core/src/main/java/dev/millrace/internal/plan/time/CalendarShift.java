@@ -90,7 +90,10 @@ record CalendarShift(int months, int days) implements TimeShift {
         List<WindowEdgeCrossing> crossings = new ArrayList<>();
         Segment before = null;
         for (Segment segment : segments(
-                new Interval(TimeSql.plus(near.start(), -MAX_ROUND_TRIP_ERROR), TimeSql.plus(near.end(), MAX_ROUND_TRIP_ERROR)), zone)) {
+                new Interval(
+                        TimeSql.plus(near.start(), -MAX_ROUND_TRIP_ERROR),
+                        TimeSql.plus(near.end(), MAX_ROUND_TRIP_ERROR)),
+                zone)) {
             long first = TimeSql.plus(segment.start(), segment.shift());
             if (before != null) {
                 long previous = TimeSql.plus(before.end() - 1, before.shift());

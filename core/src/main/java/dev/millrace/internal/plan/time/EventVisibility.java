@@ -68,14 +68,26 @@ public record EventVisibility(
             String end = endOfDay(known, times);
             Kind kind = timeColumn.isDate() ? Kind.FROM_ENDS : Kind.MIXED;
             return new EventVisibility(
-                    timeColumn, kind, false, greatest(own.inclusive(), end), greatest(own.exclusive(), end), name, reads);
+                    timeColumn,
+                    kind,
+                    false,
+                    greatest(own.inclusive(), end),
+                    greatest(own.exclusive(), end),
+                    name,
+                    reads);
         }
         String arrival = greatest(timeColumn.nanos(), times.toNanos(known.sql(), known.type()));
         String after = nanosecondAfter(arrival);
         String unstated = "CASE WHEN " + known.sql() + " IS NULL THEN " + own.inclusive() + " ELSE ";
         return timeColumn.isDate()
                 ? new EventVisibility(
-                        timeColumn, Kind.MIXED, false, unstated + arrival + " END", unstated + after + " END", name, reads)
+                        timeColumn,
+                        Kind.MIXED,
+                        false,
+                        unstated + arrival + " END",
+                        unstated + after + " END",
+                        name,
+                        reads)
                 : new EventVisibility(timeColumn, Kind.AFTER_INSTANTS, false, arrival, after, name, reads);
     }
 

@@ -98,7 +98,9 @@ public record TimeIndexedParts(
                     .toList();
             if (!occupied.isEmpty()) {
                 readings.add(new Reading(
-                        part, occupied, occupied.stream().mapToLong(extent::estimate).sum()));
+                        part,
+                        occupied,
+                        occupied.stream().mapToLong(extent::estimate).sum()));
             }
         }
         return readings;

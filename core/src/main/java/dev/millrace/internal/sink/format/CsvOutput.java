@@ -21,7 +21,8 @@ record CsvOutput(String suffix, String compression) implements OutputFormat {
         }
         String notFinite =
                 "CASE WHEN isnan(" + value + ") THEN 'NaN' WHEN " + value + " > 0 THEN 'Infinity' ELSE '-Infinity' END";
-        return "CASE WHEN NOT isfinite(" + value + ") THEN " + word.apply(notFinite) + " ELSE " + number.apply(value) + " END";
+        return "CASE WHEN NOT isfinite(" + value + ") THEN " + word.apply(notFinite) + " ELSE " + number.apply(value)
+                + " END";
     }
 
     @Override

@@ -21,7 +21,8 @@ public final class OutputFormats {
                 .filter(format -> path.value().toLowerCase(Locale.ROOT).endsWith(format.suffix()))
                 .findFirst()
                 .orElseThrow(() -> path.mistake("'" + path + "' must end in "
-                        + Words.alternatives(ALL.stream().map(OutputFormat::suffix).toList())
+                        + Words.alternatives(
+                                ALL.stream().map(OutputFormat::suffix).toList())
                         + ", or in / for a folder of Parquet parts."));
     }
 }

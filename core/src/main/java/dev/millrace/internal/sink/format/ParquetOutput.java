@@ -24,7 +24,10 @@ record ParquetOutput() implements OutputFormat {
     @Override
     public String render(Column column, TimeSql times) {
         // Few readers know Parquet's type for a column that has only nulls.
-        return (column.type().equals(SqlType.NULL) ? SqlType.TEXT : column.type().stored()).cast(column.sql());
+        return (column.type().equals(SqlType.NULL)
+                        ? SqlType.TEXT
+                        : column.type().stored())
+                .cast(column.sql());
     }
 
     @Override
@@ -41,7 +44,9 @@ record ParquetOutput() implements OutputFormat {
         encoding.addProperty("encoding", "WKB");
         encoding.add("geometry_types", new JsonArray());
         JsonObject shapes = new JsonObject();
-        columns.stream().filter(column -> column.type().isGeometry()).forEach(column -> shapes.add(column.name(), encoding));
+        columns.stream()
+                .filter(column -> column.type().isGeometry())
+                .forEach(column -> shapes.add(column.name(), encoding));
         if (shapes.isEmpty()) {
             return "";
         }

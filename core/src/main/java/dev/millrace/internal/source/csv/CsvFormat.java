@@ -48,7 +48,8 @@ public record CsvFormat(boolean isTsv, List<List<String>> knownUnits) implements
     }
 
     @Override
-    public List<FileMetadata> reconcile(PlanningContext planning, List<FileInspection> files, List<FileMetadata> metadata) {
+    public List<FileMetadata> reconcile(
+            PlanningContext planning, List<FileInspection> files, List<FileMetadata> metadata) {
         return SharedUnits.settle(this, planning, files, metadata);
     }
 }

@@ -20,7 +20,8 @@ record CsvLayout(
         List<String> names,
         int unnamedColumns,
         @Nullable UnitsRow units,
-        long footerLine) implements TextLayout {
+        long footerLine)
+        implements TextLayout {
     static final long NO_FOOTER = Long.MAX_VALUE;
 
     @Override

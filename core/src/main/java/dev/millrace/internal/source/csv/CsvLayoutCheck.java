@@ -71,7 +71,8 @@ final class CsvLayoutCheck implements TextRows.Visitor {
     }
 
     /** Another layout, if the whole file shows what its first rows could not: a footer, real quotes, or that its units are data. */
-    Optional<CsvLayout> corrected(CsvLayout layout, TextRows rows, TextRows.Outline outline, List<List<String>> knownUnits) {
+    Optional<CsvLayout> corrected(
+            CsvLayout layout, TextRows rows, TextRows.Outline outline, List<List<String>> knownUnits) {
         OptionalLong footerLine =
                 layout.footerLine() == CsvLayout.NO_FOOTER ? footer.firstLine(rows) : OptionalLong.empty();
         if (footerLine.isPresent()) {

@@ -80,7 +80,8 @@ record CsvSniffer(TextFile file, boolean isTsv, TextOptions options, List<List<S
     private CsvSample sampleWithPadding(char delimiter, long skip) {
         CsvSample sample = sample(delimiter, false, skip);
         String mark = String.valueOf(delimiter);
-        if (delimiter == ' ' || sample.rows().stream().noneMatch(row -> row.text().contains(mark + " "))) {
+        if (delimiter == ' '
+                || sample.rows().stream().noneMatch(row -> row.text().contains(mark + " "))) {
             return sample;
         }
         CsvSample padded = sample(delimiter, true, skip);
@@ -94,7 +95,9 @@ record CsvSniffer(TextFile file, boolean isTsv, TextOptions options, List<List<S
     }
 
     private Optional<HeaderCandidate> tableOf(CsvSample sample) {
-        return options.skip() == null ? sample.table() : Optional.of(sample.first()).filter(table -> table.width() > 1);
+        return options.skip() == null
+                ? sample.table()
+                : Optional.of(sample.first()).filter(table -> table.width() > 1);
     }
 
     private HeaderCandidate choose(List<CsvSample> samples) {
@@ -115,7 +118,8 @@ record CsvSniffer(TextFile file, boolean isTsv, TextOptions options, List<List<S
         if (tables.size() > 1 && !losesTo(tables.get(1), best)) {
             throw MillraceException.failure(at(best.header()) + "the header "
                     + LineReader.excerpt(best.header().text())
-                    + " and its rows can be split at " + describeDelimiter(best) + " or at " + describeDelimiter(tables.get(1))
+                    + " and its rows can be split at " + describeDelimiter(best) + " or at "
+                    + describeDelimiter(tables.get(1))
                     + ". Say which with 'delimiter'.");
         }
         return best;
@@ -132,7 +136,9 @@ record CsvSniffer(TextFile file, boolean isTsv, TextOptions options, List<List<S
     }
 
     private static String describeDelimiter(HeaderCandidate table) {
-        return table.sample().delimiter() == '\t' ? "tabs" : "'" + table.sample().delimiter() + "'";
+        return table.sample().delimiter() == '\t'
+                ? "tabs"
+                : "'" + table.sample().delimiter() + "'";
     }
 
     /**

@@ -88,7 +88,9 @@ record HeaderCandidate(CsvSample sample, int index) {
 
     /** More may be missing above a row that is clearly data, unless the empty cells could be a title's padding. */
     private boolean isPartlyNamed() {
-        return !header().isBlank(namedWidth() - 1) && hasWordAboveValue() && !body().get(0).mayBeNames();
+        return !header().isBlank(namedWidth() - 1)
+                && hasWordAboveValue()
+                && !body().get(0).mayBeNames();
     }
 
     /** Whether a column has values, and no more words than values. */

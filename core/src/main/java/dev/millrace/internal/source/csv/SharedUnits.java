@@ -22,7 +22,8 @@ final class SharedUnits {
     private SharedUnits() {}
 
     /** The metadata of each file, after a second inspection of those that may have taken such a row for data. */
-    static List<FileMetadata> settle(CsvFormat format, PlanningContext planning, List<FileInspection> files, List<FileMetadata> metadata) {
+    static List<FileMetadata> settle(
+            CsvFormat format, PlanningContext planning, List<FileInspection> files, List<FileMetadata> metadata) {
         Map<List<String>, Set<List<String>>> byHeader = new HashMap<>();
         metadata.stream().flatMap(each -> layout(each).stream()).forEach(layout -> {
             if (layout.units() != null) {
@@ -61,6 +62,8 @@ final class SharedUnits {
     }
 
     private static Optional<CsvLayout> layout(FileMetadata metadata) {
-        return metadata.text() != null && metadata.text().layout() instanceof CsvLayout csv ? Optional.of(csv) : Optional.empty();
+        return metadata.text() != null && metadata.text().layout() instanceof CsvLayout csv
+                ? Optional.of(csv)
+                : Optional.empty();
     }
 }

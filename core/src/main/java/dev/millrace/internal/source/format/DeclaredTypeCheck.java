@@ -27,10 +27,13 @@ import java.util.stream.Stream;
  * @param hasFaults whether the rows also have {@link #FAULT}
  */
 public record DeclaredTypeCheck(
-        List<Column> columns, boolean hasFaults, Map<String, StrictCast> declared, MissingValues missing, TimeSql times) {
+        List<Column> columns,
+        boolean hasFaults,
+        Map<String, StrictCast> declared,
+        MissingValues missing,
+        TimeSql times) {
     /** The last column of a file's Parquet copy: why a row cannot be read, or null. */
     public static final Column FAULT = new Column(Sql.RESERVED + "fault", SqlType.TEXT);
-
 
     /** @param forms for each column, whether the rows that fit have {@link LexicalForm#NANOS} or {@link LexicalForm#DISTANT} times */
     record Findings(long unfit, List<Integer> forms) {

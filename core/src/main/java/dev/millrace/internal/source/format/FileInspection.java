@@ -34,7 +34,8 @@ public record FileInspection(InputFormat format, SourceFile source, ReadOptions 
     }
 
     public TextFile textFile() {
-        return new TextFile(file(), source.compression(), options.charset().orElse(UTF_8).name());
+        return new TextFile(
+                file(), source.compression(), options.charset().orElse(UTF_8).name());
     }
 
     /** Checks the names of the file's columns, and returns the check of their declared types. */
@@ -51,6 +52,10 @@ public record FileInspection(InputFormat format, SourceFile source, ReadOptions 
             }
         }
         return new DeclaredTypeCheck(
-                columns, hasFaults, options.declared(), options.missing(), context.times().with(RepeatedTimePolicy.LATER));
+                columns,
+                hasFaults,
+                options.declared(),
+                options.missing(),
+                context.times().with(RepeatedTimePolicy.LATER));
     }
 }

@@ -56,7 +56,8 @@ public record FileMetadata(
             ValueFormat valueFormat)
             implements Serializable {
         public FileColumn named(String other) {
-            return new FileColumn(other, stored, forms, textExample, isMostlyValues, ambiguity, currencies, valueFormat);
+            return new FileColumn(
+                    other, stored, forms, textExample, isMostlyValues, ambiguity, currencies, valueFormat);
         }
 
         FileColumn declared(int found, ValueFormat settled) {

@@ -85,8 +85,9 @@ public record FileValueFormats(
                 .replaceFirst("(?<=%S[.,])\\d+", "%%f")
                 .replaceFirst("(?i)(?<=[ MSf])[AP]M", "%%p")
                 .replaceFirst("[-+]\\d[\\d:]*$", "%%z");
-        String type = (LexicalForm.typeOf(column.forms() & ~LexicalForm.TEXT.bit()).isTimestamp() ? "timestamp(" : "date(")
-                + rest + ")";
+        String type =
+                (LexicalForm.typeOf(column.forms() & ~LexicalForm.TEXT.bit()).isTimestamp() ? "timestamp(" : "date(")
+                        + rest + ")";
         String key = column.name().matches("[\\p{L}\\w ]+")
                 ? column.name()
                 : "'" + column.name().replace("'", "''") + "'";

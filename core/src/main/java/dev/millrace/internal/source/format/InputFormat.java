@@ -50,7 +50,8 @@ public interface InputFormat extends Serializable {
     }
 
     /** The metadata of all of a table's files, with that of this format's files corrected by what the others have shown. */
-    default List<FileMetadata> reconcile(PlanningContext planning, List<FileInspection> files, List<FileMetadata> metadata) {
+    default List<FileMetadata> reconcile(
+            PlanningContext planning, List<FileInspection> files, List<FileMetadata> metadata) {
         return metadata;
     }
 }

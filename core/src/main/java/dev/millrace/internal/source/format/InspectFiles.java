@@ -15,7 +15,10 @@ public record InspectFiles(List<FileInspection> files) implements Task<InspectFi
         return planning
                 .run(
                         "inspect",
-                        SmallFileBatches.batches(files, FileInspection::name, file -> file.source().bytes()),
+                        SmallFileBatches.batches(
+                                files,
+                                FileInspection::name,
+                                file -> file.source().bytes()),
                         batch -> new InspectFiles(List.copyOf(batch)))
                 .stream()
                 .flatMap(result -> result.metadata().stream())
@@ -24,7 +27,8 @@ public record InspectFiles(List<FileInspection> files) implements Task<InspectFi
 
     @Override
     public Result run(TaskContext context) {
-        return new Result(files.stream().map(file -> file.format().inspect(context, file)).toList());
+        return new Result(
+                files.stream().map(file -> file.format().inspect(context, file)).toList());
     }
 
     @Override

@@ -25,12 +25,15 @@ import org.jspecify.annotations.Nullable;
 public record ParquetInspector(TaskContext context, FileInspection file) {
     /** The columns of a Parquet file, as DuckDB describes them. */
     public List<Column> columns(DataFile parquet) {
-        return context.describe(Query.of("SELECT * FROM read_parquet({}, hive_partitioning = false)", FileRows.none(parquet)));
+        return context.describe(
+                Query.of("SELECT * FROM read_parquet({}, hive_partitioning = false)", FileRows.none(parquet)));
     }
 
     /** Inspects a file through a Parquet copy of it, whose last column is {@link DeclaredTypeCheck#FAULT}. */
     public FileMetadata inspectCopy(DataFile copy, Map<Integer, Integer> forms) throws IOException {
-        List<Column> columns = columns(copy).stream().filter(column -> !column.equals(DeclaredTypeCheck.FAULT)).toList();
+        List<Column> columns = columns(copy).stream()
+                .filter(column -> !column.equals(DeclaredTypeCheck.FAULT))
+                .toList();
         return inspect(columns, forms, ParquetFooter.of(copy.path()), ParquetScan.plain(columns), copy);
     }
 
@@ -38,8 +41,10 @@ public record ParquetInspector(TaskContext context, FileInspection file) {
     public RuntimeException explain(Exception fault) {
         return fault instanceof QueryException failed && failed.isOutOfMemory()
                 ? failed
-                : MillraceException.failure(UnsupportedParquetFeatures.refusal(file.file().path(), file.name())
-                        .orElse(file.name() + " cannot be read as Parquet: " + fault.getMessage() + ". Check that it is complete."));
+                : MillraceException.failure(
+                        UnsupportedParquetFeatures.refusal(file.file().path(), file.name())
+                                .orElse(file.name() + " cannot be read as Parquet: " + fault.getMessage()
+                                        + ". Check that it is complete."));
     }
 
     /**
@@ -48,7 +53,11 @@ public record ParquetInspector(TaskContext context, FileInspection file) {
      * @param forms the lexical forms of the INT96 columns, by position
      */
     public FileMetadata inspect(
-            List<Column> stored, Map<Integer, Integer> forms, ParquetFooter footer, ParquetScan scan, @Nullable DataFile copy) {
+            List<Column> stored,
+            Map<Integer, Integer> forms,
+            ParquetFooter footer,
+            ParquetScan scan,
+            @Nullable DataFile copy) {
         DataFile source = Objects.requireNonNullElse(copy, file.file());
         List<Column> columns = stored.stream()
                 .map(column -> new Column(
@@ -56,12 +65,14 @@ public record ParquetInspector(TaskContext context, FileInspection file) {
                 .toList();
         DeclaredTypeCheck typeCheck = file.typeCheck(context, columns, copy != null);
         Query rows = scan.rows(FileRows.all(source));
-        DeclaredTypeCheck.Findings findings =
-                typeCheck.readsValues() ? typeCheck.run(context, rows) : DeclaredTypeCheck.Findings.none(columns.size());
+        DeclaredTypeCheck.Findings findings = typeCheck.readsValues()
+                ? typeCheck.run(context, rows)
+                : DeclaredTypeCheck.Findings.none(columns.size());
         Query unfit = RejectedRows.ofParquet(typeCheck, rows);
         if (findings.unfit() > 0 && !file.options().reject()) {
             TextRow first = context.rows(Query.of("{} LIMIT 1", unfit)).get(0);
-            throw MillraceException.failure(file.name() + ", row " + first.integer(0) + ": " + first.text(1) + FileInspection.UNFIT_REMEDY);
+            throw MillraceException.failure(
+                    file.name() + ", row " + first.integer(0) + ": " + first.text(1) + FileInspection.UNFIT_REMEDY);
         }
         List<ParquetFooter.Group> groups = footer.rowGroups();
         return new FileMetadata(

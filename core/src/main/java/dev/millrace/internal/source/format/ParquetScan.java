@@ -17,7 +17,8 @@ import java.util.stream.IntStream;
  * @param corrected SQL for each column, by position, that DuckDB alone would misread
  * @param splitsInt96 whether it gives an INT96 as a struct of a date and a time, which alone keeps both its range and its nanoseconds
  */
-public record ParquetScan(List<String> names, Map<Integer, String> corrected, boolean splitsInt96) implements Serializable {
+public record ParquetScan(List<String> names, Map<Integer, String> corrected, boolean splitsInt96)
+        implements Serializable {
     static ParquetScan plain(List<Column> columns) {
         return new ParquetScan(Column.names(columns), Map.of(), false);
     }

@@ -112,7 +112,8 @@ public final class RejectedRows {
 
     /** The first unfit cell of each of some {@link #unfit} rows, counting the cells of all well-formed rows from 0. */
     static long[] unfitCells(TaskContext context, DeclaredTypeCheck typeCheck, Query unfit) {
-        Query cells = unfit.select(UNFIT.as("n * " + typeCheck.columns().size() + " + " + typeCheck.firstUnfitColumn()));
+        Query cells =
+                unfit.select(UNFIT.as("n * " + typeCheck.columns().size() + " + " + typeCheck.firstUnfitColumn()));
         BatchReader reader = new BatchReader();
         ColumnVector numbers = reader.add(UNFIT, UNFIT.type().cast(UNFIT.sql()));
         int count = reader.readAll(context, cells).size();

@@ -10,7 +10,8 @@ import java.util.Map;
  *
  * @param sidecars the files that belong with it, by suffix
  */
-public record SourceFile(DataFile file, long bytes, Compression compression, Map<String, DataFile> sidecars) implements Serializable {
+public record SourceFile(DataFile file, long bytes, Compression compression, Map<String, DataFile> sidecars)
+        implements Serializable {
     public SourceFile(DataFile file, long bytes, Map<String, DataFile> sidecars) {
         this(file, bytes, Compression.of(file.name()), sidecars);
     }

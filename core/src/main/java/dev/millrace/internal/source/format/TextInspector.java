@@ -41,7 +41,8 @@ record TextInspector(FileInspection file) {
             findings = typeCheck.run(context, all);
             if (findings.unfit() > 0) {
                 Query which = RejectedRows.unfit(typeCheck, all);
-                unfit = RejectedRows.unfitCells(context, typeCheck, file.options().reject() ? which : Query.of("{} LIMIT 1", which));
+                unfit = RejectedRows.unfitCells(
+                        context, typeCheck, file.options().reject() ? which : Query.of("{} LIMIT 1", which));
             }
         }
         if (unfit.length > 0) {
@@ -61,10 +62,11 @@ record TextInspector(FileInspection file) {
     /** The formats of the declared columns. Those of the others depend on the table's other files, and are decided later. */
     private List<ValueFormat> valueFormats(
             DeclaredTypeCheck typeCheck, List<FileMetadata.FileColumn> columns, TextLayout layout) {
-        FileValueFormats valueFormats =
-                new FileValueFormats(file.name(), columns, layout.delimiter(), file.options().text().decimal());
+        FileValueFormats valueFormats = new FileValueFormats(
+                file.name(), columns, layout.delimiter(), file.options().text().decimal());
         return IntStream.range(0, columns.size())
-                .mapToObj(i -> typeCheck.conversion(i)
+                .mapToObj(i -> typeCheck
+                        .conversion(i)
                         .filter(StrictCast::takesAnyFormat)
                         .map(type -> valueFormats.ofDeclared(columns.get(i), type))
                         .orElse(ValueFormat.PLAIN))
@@ -75,13 +77,14 @@ record TextInspector(FileInspection file) {
     private TypeInference without(long[] unfit, TextRows rows, DeclaredTypeCheck typeCheck) {
         if (!file.options().reject()) {
             RejectedRows.visit(rows, typeCheck, unfit, (at, reason) -> {
-                throw MillraceException.failure(file.name() + ":" + at.line() + ": " + reason + FileInspection.UNFIT_REMEDY);
+                throw MillraceException.failure(
+                        file.name() + ":" + at.line() + ": " + reason + FileInspection.UNFIT_REMEDY);
             });
         }
-        long[] numbers =
-                LongStream.of(unfit).map(cell -> cell / typeCheck.columns().size()).toArray();
-        TypeInference inference =
-                new TypeInference(rows, file.options(), row -> Arrays.binarySearch(numbers, row) < 0);
+        long[] numbers = LongStream.of(unfit)
+                .map(cell -> cell / typeCheck.columns().size())
+                .toArray();
+        TypeInference inference = new TypeInference(rows, file.options(), row -> Arrays.binarySearch(numbers, row) < 0);
         rows.read(inference);
         return inference;
     }
@@ -97,5 +100,4 @@ record TextInspector(FileInspection file) {
                         : columns.get(i).declared(findings.forms().get(i), valueFormats.get(i)))
                 .toList();
     }
-
 }

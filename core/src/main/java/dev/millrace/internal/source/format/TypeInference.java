@@ -52,12 +52,10 @@ public final class TypeInference implements TextRows.Visitor {
     private final LongPredicate isCounted;
     private final List<ColumnStats> columnStats = new ArrayList<>();
     private final SkippedLines.Builder skipped = new SkippedLines.Builder();
-    
 
     private long wellFormed;
     private long malformed;
     private long lastLine;
-    
 
     /** The failure for the first malformed row. It is kept until the row is known to be data. */
     private @Nullable MillraceException firstFault;
@@ -94,7 +92,8 @@ public final class TypeInference implements TextRows.Visitor {
                 }
                 stats.valuesOverWords += LexicalForm.TEXT.in(forms) ? -1 : LexicalForm.PLACEHOLDER.in(forms) ? 0 : 1;
                 // One word makes a column text. In one that is declared, it only makes a bad row.
-                stats.needsMoreValues = stats.declared != null || !LexicalForm.TEXT.in(stats.forms) || wellFormed < MIN_ROWS;
+                stats.needsMoreValues =
+                        stats.declared != null || !LexicalForm.TEXT.in(stats.forms) || wellFormed < MIN_ROWS;
             }
         }
     }

@@ -29,10 +29,14 @@ final class GeoJsonCoordinates {
                 case "MultiPoint" -> Shapes.points(at(2).xy);
                 case "LineString" -> Shapes.line(at(2).xy);
                 case "MultiLineString" ->
-                    Shapes.FACTORY.createMultiLineString(filled().map(line -> line.toGeometry("LineString")).toArray(LineString[]::new));
-                case "Polygon" -> Shapes.polygon(filled().map(ring -> Shapes.closed(ring.at(2).xy)).toList());
+                    Shapes.FACTORY.createMultiLineString(
+                            filled().map(line -> line.toGeometry("LineString")).toArray(LineString[]::new));
+                case "Polygon" ->
+                    Shapes.polygon(
+                            filled().map(ring -> Shapes.closed(ring.at(2).xy)).toList());
                 case "MultiPolygon" ->
-                    Shapes.FACTORY.createMultiPolygon(filled().map(polygon -> polygon.toGeometry("Polygon")).toArray(Polygon[]::new));
+                    Shapes.FACTORY.createMultiPolygon(filled().map(polygon -> polygon.toGeometry("Polygon"))
+                            .toArray(Polygon[]::new));
                 default -> throw new BadFeatureException("its geometry has the unknown type '" + type + "'");
             };
         }

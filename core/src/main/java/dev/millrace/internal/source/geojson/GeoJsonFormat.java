@@ -25,6 +25,7 @@ public record GeoJsonFormat() implements LayerFormat {
 
     @Override
     public LayerReader open(DataFile local, FileInspection file) {
-        return new GeoJsonReader(local, file.source().compression(), file.options().charset());
+        return new GeoJsonReader(
+                local, file.source().compression(), file.options().charset());
     }
 }

@@ -160,8 +160,9 @@ final class GeoJsonParser {
     private static Geometry shape(Members geometry, Crs outer) {
         Crs crs = Objects.requireNonNullElse(geometry.crs, outer);
         return geometry.type.equals("GeometryCollection")
-                ? Shapes.FACTORY.createGeometryCollection(
-                        geometry.geometries.stream().map(part -> shape(part, crs)).toArray(Geometry[]::new))
+                ? Shapes.FACTORY.createGeometryCollection(geometry.geometries.stream()
+                        .map(part -> shape(part, crs))
+                        .toArray(Geometry[]::new))
                 : crs.toDegrees(geometry.coordinates.toGeometry(geometry.type));
     }
 
@@ -210,7 +211,8 @@ final class GeoJsonParser {
             for (JsonToken token = members.nextToken(); token != null; token = members.nextToken()) {
                 if (token == JsonToken.VALUE_STRING && "name".equals(members.currentName())) {
                     return members.getText();
-                } else if ("code".equals(members.currentName()) && members.getText().matches("\\d+")) {
+                } else if ("code".equals(members.currentName())
+                        && members.getText().matches("\\d+")) {
                     return "EPSG:" + members.getText();
                 }
             }

@@ -17,7 +17,7 @@ import java.util.Queue;
 /** Turns a JSON array into JSON Lines as it is read. One item at a time is in memory, however the file is laid out. */
 final class JsonArrayLines extends Reader {
     private static final int MAX_ITEM_LENGTH = 16_000_000;
-    
+
     private final String fileName;
     private final JsonParser json;
     private final Queue<Integer> firstLines = new ArrayDeque<>();

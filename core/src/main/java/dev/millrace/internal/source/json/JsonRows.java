@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 final class JsonRows implements TextRows {
     private static final int MAX_DEPTH = 200;
     private static final int MAX_COLUMNS = 4096;
-    private static final JsonFactory JSON = JsonTokens.FACTORY.rebuild()
+    private static final JsonFactory JSON = JsonTokens.FACTORY
+            .rebuild()
             .streamReadConstraints(
                     StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
             .build();

@@ -173,8 +173,8 @@ final class GeoParquet {
 
     private DataFile converted(Column primary, Crs crs, boolean reject) {
         LayerToParquet table = new LayerToParquet(context, file.name(), new MissingValues(List.of()), reject);
-        Query shapes =
-                context.materialise(rows().select("row_number() OVER () - 1 AS n, st_aswkb(" + primary.sql() + ") AS wkb"));
+        Query shapes = context.materialise(
+                rows().select("row_number() OVER () - 1 AS n, st_aswkb(" + primary.sql() + ") AS wkb"));
         long count = context.rows(shapes.select("count(*)")).get(0).integer(0);
         for (long first = 0; first < count; first += BATCH_ROWS) {
             for (TextRow row : context.rows(shapes.where("n >= " + first + " AND n < " + (first + BATCH_ROWS))
@@ -201,12 +201,14 @@ final class GeoParquet {
                     List.of(),
                     row.isNull(0)
                             ? null
-                            : crs.toDegrees(new WKBReader(Shapes.FACTORY).read(Base64.getDecoder().decode(row.text(0)))),
+                            : crs.toDegrees(new WKBReader(Shapes.FACTORY)
+                                    .read(Base64.getDecoder().decode(row.text(0)))),
                     null);
         } catch (BadFeatureException fault) {
             return new LayerReader.Feature(List.of(), null, fault);
         } catch (ParseException | IllegalArgumentException damaged) {
-            return new LayerReader.Feature(List.of(), null, new BadFeatureException("its shape is not valid WKB: " + damaged.getMessage()));
+            return new LayerReader.Feature(
+                    List.of(), null, new BadFeatureException("its shape is not valid WKB: " + damaged.getMessage()));
         }
     }
 }

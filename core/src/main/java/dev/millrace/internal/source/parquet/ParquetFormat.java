@@ -44,15 +44,20 @@ public record ParquetFormat() implements InputFormat {
             ParquetFooter footer = ParquetFooter.of(file.path());
             // Asking DuckDB would be most of the cost of a small file, and a table's files mostly have one schema.
             List<Column> described = List.of(context.cached(
-                    footer.declarations(), Column[].class, () -> inspector.columns(file).toArray(Column[]::new)));
+                    footer.declarations(),
+                    Column[].class,
+                    () -> inspector.columns(file).toArray(Column[]::new)));
             List<List<ParquetLeaf>> leaves = footer.columns();
             checkDecimals(inspection, described, leaves);
             ParquetTimestamps timestamps = new ParquetTimestamps(file, described, leaves);
             Map<Integer, Integer> forms = timestamps.int96Forms(context);
             ParquetScan scan = timestamps.scan(forms);
             List<Column> columns = corrected(context, file, described, scan);
-            Optional<DataFile> copy = new GeoParquet(context, file, footer, columns, scan).copy(inspection.options().reject());
-            return copy.isPresent() ? inspector.inspectCopy(copy.get(), forms) : inspector.inspect(columns, forms, footer, scan, null);
+            Optional<DataFile> copy = new GeoParquet(context, file, footer, columns, scan)
+                    .copy(inspection.options().reject());
+            return copy.isPresent()
+                    ? inspector.inspectCopy(copy.get(), forms)
+                    : inspector.inspect(columns, forms, footer, scan, null);
         } catch (QueryException | IOException | JsonParseException fault) {
             throw inspector.explain(fault);
         }
@@ -83,7 +88,8 @@ public record ParquetFormat() implements InputFormat {
     }
 
     /** The columns, with the types that the scan gives them. */
-    private static List<Column> corrected(TaskContext context, DataFile file, List<Column> described, ParquetScan scan) {
+    private static List<Column> corrected(
+            TaskContext context, DataFile file, List<Column> described, ParquetScan scan) {
         if (scan.corrected().isEmpty()) {
             return described;
         }
@@ -92,5 +98,4 @@ public record ParquetFormat() implements InputFormat {
                 .mapToObj(i -> new Column(described.get(i).name(), typed.get(i).type()))
                 .toList();
     }
-
 }

@@ -115,13 +115,15 @@ final class DbfReader {
             FieldLayout layout = layouts.get(i);
             try {
                 String text = text(record, layout.start, layout.end);
-                Value value = text.isEmpty() ? null : value(i, layout.kind, layout.kind == Kind.TEXT ? text : text.strip());
+                Value value =
+                        text.isEmpty() ? null : value(i, layout.kind, layout.kind == Kind.TEXT ? text : text.strip());
                 if (value != null) {
                     values.add(value);
                 }
             } catch (CharacterCodingException e) {
                 throw new BadFeatureException(
-                        "the value '" + new String(record, layout.start, layout.end - layout.start, decoder.charset()).trim()
+                        "the value '"
+                                + new String(record, layout.start, layout.end - layout.start, decoder.charset()).trim()
                                 + "' in the column '" + layout.name + "'" + isNotText(),
                         REMEDY);
             }

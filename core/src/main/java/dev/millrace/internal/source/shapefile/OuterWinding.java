@@ -56,5 +56,4 @@ final class OuterWinding implements Supplier<Winding> {
     private static Geometry ordinary(List<double[]> rings) {
         return RingAssembler.group(rings.stream().anyMatch(LongEdges::in) ? List.of() : rings, false);
     }
-
 }

@@ -72,9 +72,7 @@ final class RingAssembler {
         if (real.size() < 2) {
             return Shapes.polygon(real);
         }
-        List<Ring> rings = real.stream()
-                .map(xy -> new Ring(xy, wraps))
-                .toList();
+        List<Ring> rings = real.stream().map(xy -> new Ring(xy, wraps)).toList();
         findShells(rings);
         Map<Ring, List<double[]>> polygons = new LinkedHashMap<>();
         rings.stream()

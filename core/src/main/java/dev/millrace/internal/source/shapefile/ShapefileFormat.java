@@ -46,7 +46,9 @@ public enum ShapefileFormat implements LayerFormat {
         }
         Map<String, ShapefileReader.Member> members = new HashMap<>();
         members.put(".shp", () -> Files.newInputStream(local.path()));
-        file.source().sidecars().forEach((suffix, sidecar) -> members.put(suffix, () -> Files.newInputStream(sidecar.path())));
+        file.source()
+                .sidecars()
+                .forEach((suffix, sidecar) -> members.put(suffix, () -> Files.newInputStream(sidecar.path())));
         return new ShapefileReader(new LayerSource(local.name()), members, options.charset());
     }
 }

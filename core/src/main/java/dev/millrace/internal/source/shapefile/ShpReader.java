@@ -88,7 +88,8 @@ final class ShpReader {
      *
      * @param polygons groups the rings of a polygon record
      */
-    static @Nullable Geometry shape(ByteBuffer record, Function<List<double[]>, Geometry> polygons, LayerSource origin) {
+    static @Nullable Geometry shape(
+            ByteBuffer record, Function<List<double[]>, Geometry> polygons, LayerSource origin) {
         try {
             int type = record.getInt();
             return switch (type) {

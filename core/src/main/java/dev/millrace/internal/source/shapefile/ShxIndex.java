@@ -16,7 +16,9 @@ final class ShxIndex {
     private final long[] offsets;
 
     ShxIndex(ByteBuffer index, LayerSource origin) {
-        long length = index.limit() < ShpReader.HEADER_BYTES || index.getInt(0) != ShpReader.FILE_CODE ? 0 : ShpReader.bytesAt(index, 24);
+        long length = index.limit() < ShpReader.HEADER_BYTES || index.getInt(0) != ShpReader.FILE_CODE
+                ? 0
+                : ShpReader.bytesAt(index, 24);
         if (length < ShpReader.HEADER_BYTES || length > index.limit()) {
             throw origin.damaged("the .shx file is not a whole index");
         }

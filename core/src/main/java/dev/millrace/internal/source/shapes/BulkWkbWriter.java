@@ -12,8 +12,15 @@ import org.locationtech.jts.geom.Polygon;
 
 /** Writes little-endian WKB in two dimensions. It copies each array of vertices at once, where JTS's writer makes a call for each number. */
 public final class BulkWkbWriter {
-    private static final List<String> TYPES_BY_CODE =
-            List.of("", "Point", "LineString", "Polygon", "MultiPoint", "MultiLineString", "MultiPolygon", "GeometryCollection");
+    private static final List<String> TYPES_BY_CODE = List.of(
+            "",
+            "Point",
+            "LineString",
+            "Polygon",
+            "MultiPoint",
+            "MultiLineString",
+            "MultiPolygon",
+            "GeometryCollection");
     private static final int HEADER_BYTES = 1 + Integer.BYTES;
 
     private BulkWkbWriter() {}
@@ -27,9 +34,10 @@ public final class BulkWkbWriter {
 
     private static int size(Geometry shape) {
         int size = (shape instanceof LinearRing ? 0 : HEADER_BYTES) + (shape instanceof Point ? 0 : Integer.BYTES);
-        return size + (shape instanceof Point || shape instanceof LineString
-                ? shape.getNumPoints() * 2 * Double.BYTES
-                : parts(shape).stream().mapToInt(BulkWkbWriter::size).sum());
+        return size
+                + (shape instanceof Point || shape instanceof LineString
+                        ? shape.getNumPoints() * 2 * Double.BYTES
+                        : parts(shape).stream().mapToInt(BulkWkbWriter::size).sum());
     }
 
     private static void write(Geometry shape, ByteBuffer bytes) {
@@ -53,6 +61,8 @@ public final class BulkWkbWriter {
     private static List<? extends Geometry> parts(Geometry shape) {
         return shape instanceof Polygon polygon
                 ? Shapes.rings(polygon)
-                : IntStream.range(0, shape.getNumGeometries()).mapToObj(shape::getGeometryN).toList();
+                : IntStream.range(0, shape.getNumGeometries())
+                        .mapToObj(shape::getGeometryN)
+                        .toList();
     }
 }

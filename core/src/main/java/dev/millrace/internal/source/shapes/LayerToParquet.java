@@ -144,7 +144,8 @@ public final class LayerToParquet {
     private static LexicalForm form(LayerReader.Value value) {
         String text = value.text();
         return switch (value.kind()) {
-            case TEXT -> text.isBlank() || LexicalForm.NULL_WORDS.contains(text) ? LexicalForm.PLACEHOLDER : LexicalForm.TEXT;
+            case TEXT ->
+                text.isBlank() || LexicalForm.NULL_WORDS.contains(text) ? LexicalForm.PLACEHOLDER : LexicalForm.TEXT;
             case INTEGER ->
                 text.length() < 19 || new BigInteger(text).bitLength() < Long.SIZE
                         ? LexicalForm.INTEGER
@@ -173,15 +174,12 @@ public final class LayerToParquet {
             texts[fields][row] =
                     feature.fault() == null ? null : feature.fault().reason();
         }
-        List<ColumnVector> columns = new ArrayList<>(List.of(ColumnVector.of(new Column("wkb", SqlType.BLOB), pendingShapes)));
+        List<ColumnVector> columns =
+                new ArrayList<>(List.of(ColumnVector.of(new Column("wkb", SqlType.BLOB), pendingShapes)));
         for (int i = 0; i <= fields; i++) {
             columns.add(column(i == fields ? DeclaredTypeCheck.FAULT.name() : "c" + i, Arrays.asList(texts[i])));
         }
-        batches.add(new KeptRows(
-                context.offer(
-                        new Batch(columns, pending.size()),
-                        context::materialise),
-                fields));
+        batches.add(new KeptRows(context.offer(new Batch(columns, pending.size()), context::materialise), fields));
         bytes += pendingBytes;
         pendingBytes = 0;
         pending.clear();

@@ -82,8 +82,9 @@ public final class Shapes {
 
     /** The vertices of a point, a line or a ring, without any heights and measures. */
     public static double[] xy(Geometry shape) {
-        CoordinateSequence vertices =
-                shape instanceof Point point ? point.getCoordinateSequence() : ((LineString) shape).getCoordinateSequence();
+        CoordinateSequence vertices = shape instanceof Point point
+                ? point.getCoordinateSequence()
+                : ((LineString) shape).getCoordinateSequence();
         if (vertices instanceof PackedCoordinateSequence.Double packed && packed.getDimension() == 2) {
             return packed.getRawCoordinates();
         }
@@ -118,9 +119,11 @@ public final class Shapes {
         } else if (shape instanceof Polygon polygon) {
             return polygon(rings(polygon).stream().map(vertices).toList());
         }
-        Stream<Geometry> parts = IntStream.range(0, shape.getNumGeometries()).mapToObj(i -> map(shape.getGeometryN(i), vertices));
+        Stream<Geometry> parts =
+                IntStream.range(0, shape.getNumGeometries()).mapToObj(i -> map(shape.getGeometryN(i), vertices));
         return switch (shape.getGeometryType()) {
-            case Geometry.TYPENAME_MULTIPOINT -> FACTORY.createMultiPoint(parts.filter(Point.class::isInstance).toArray(Point[]::new));
+            case Geometry.TYPENAME_MULTIPOINT ->
+                FACTORY.createMultiPoint(parts.filter(Point.class::isInstance).toArray(Point[]::new));
             case Geometry.TYPENAME_MULTILINESTRING -> FACTORY.createMultiLineString(parts.toArray(LineString[]::new));
             case Geometry.TYPENAME_MULTIPOLYGON -> FACTORY.createMultiPolygon(parts.toArray(Polygon[]::new));
             default -> FACTORY.createGeometryCollection(parts.toArray(Geometry[]::new));

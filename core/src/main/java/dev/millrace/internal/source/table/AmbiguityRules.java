@@ -28,23 +28,22 @@ record AmbiguityRules(MergedSchema schema, ReadOptions options, TimeSql times, b
         for (int i = 0; i < file.metadata().columns().size(); i++) {
             FileMetadata.FileColumn own = file.metadata().columns().get(i);
             if (file.needsParsing(own)) {
-                ambiguities.addAll(
-                        textAmbiguities(i, schema.column(own.name()), ColumnSql.cell(i) + "::VARCHAR"));
+                ambiguities.addAll(textAmbiguities(i, schema.column(own.name()), ColumnSql.cell(i) + "::VARCHAR"));
             } else if (own.stored().isLocalTime() && refusesRepeatedTimes) {
                 ambiguities.add(new AmbiguousValue(
                         i, own.name(), times.isRepeated(ColumnSql.cell(i), own.stored()), times.repeatedTimeMessage()));
             }
             if ((LexicalForm.LONG.in(own.forms()) || UnsafeIntegers.mayBeIn(own.stored()))
                     && isInferredDouble(own.name())) {
-                ambiguities.add(UnsafeIntegers.ambiguity(i, own.name(), options.missing().trimmed(ColumnSql.cell(i) + "::VARCHAR")));
+                ambiguities.add(UnsafeIntegers.ambiguity(
+                        i, own.name(), options.missing().trimmed(ColumnSql.cell(i) + "::VARCHAR")));
             }
         }
         return ambiguities;
     }
 
     private boolean isInferredDouble(String name) {
-        return options.declaredType(name) == null
-                && schema.column(name).type().equals(SqlType.DOUBLE);
+        return options.declaredType(name) == null && schema.column(name).type().equals(SqlType.DOUBLE);
     }
 
     private List<AmbiguousValue> textAmbiguities(int position, Column column, String text) {
@@ -53,14 +52,14 @@ record AmbiguityRules(MergedSchema schema, ReadOptions options, TimeSql times, b
         List<AmbiguousValue> ambiguities = new ArrayList<>();
         conversion
                 .flatMap(type -> type.hasDoubtfulYear(trimmed))
-                .ifPresent(condition -> ambiguities.add(new AmbiguousValue(position, column.name(), condition, SHORT_YEAR)));
-        if (refusesRepeatedTimes
-                && schema.textType(column).isTimestamp()) {
+                .ifPresent(condition ->
+                        ambiguities.add(new AmbiguousValue(position, column.name(), condition, SHORT_YEAR)));
+        if (refusesRepeatedTimes && schema.textType(column).isTimestamp()) {
             conversion
                     .map(type -> type.isRepeated(trimmed, times))
                     .orElseGet(() -> Optional.of(times.isRepeatedText(trimmed)))
-                    .ifPresent(condition ->
-                            ambiguities.add(new AmbiguousValue(position, column.name(), condition, times.repeatedTimeMessage())));
+                    .ifPresent(condition -> ambiguities.add(
+                            new AmbiguousValue(position, column.name(), condition, times.repeatedTimeMessage())));
         }
         return ambiguities;
     }
@@ -68,19 +67,22 @@ record AmbiguityRules(MergedSchema schema, ReadOptions options, TimeSql times, b
     /** Fails if the name of a folder gives a column an ambiguous time, or an integer that would be rounded. */
     void checkFolders(Column column, FolderValues folders) {
         Map<String, InspectedFile> values = folders.of(column.name());
-        List<AmbiguousValue> ambiguities = new ArrayList<>(values.isEmpty() ? List.of() : textAmbiguities(0, column, "v"));
+        List<AmbiguousValue> ambiguities =
+                new ArrayList<>(values.isEmpty() ? List.of() : textAmbiguities(0, column, "v"));
         if (!values.isEmpty() && isInferredDouble(column.name())) {
-            ambiguities.add(UnsafeIntegers.ambiguity(0, column.name(), options.missing().trimmed("v")));
+            ambiguities.add(
+                    UnsafeIntegers.ambiguity(0, column.name(), options.missing().trimmed("v")));
         }
         if (ambiguities.isEmpty()) {
             return;
         }
         List<TextRow> found = folders.database()
-                .rows("SELECT v, " + AmbiguousValue.first(ambiguities) + " AS doubt FROM " + FolderValues.asTable(values.keySet())
-                        + " WHERE doubt IS NOT NULL LIMIT 1");
+                .rows("SELECT v, " + AmbiguousValue.first(ambiguities) + " AS doubt FROM "
+                        + FolderValues.asTable(values.keySet()) + " WHERE doubt IS NOT NULL LIMIT 1");
         if (!found.isEmpty()) {
             String value = found.get(0).text(0);
-            throw ambiguities.get((int) found.get(0).integer(1))
+            throw ambiguities
+                    .get((int) found.get(0).integer(1))
                     .failure(
                             "the folder of "
                                     + requireNonNull(values.get(value)).file().name(),

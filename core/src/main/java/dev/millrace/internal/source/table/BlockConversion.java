@@ -47,11 +47,7 @@ record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContex
         // A block numbers its rows afresh, and a column of the user's would hide DuckDB's number of the file.
         return file.metadata().rejects() != null || file.indexOf("file_index") >= 0
                 ? file
-                : List.of(
-                        requireNonNull(file.metadata().scan()),
-                        file.storedColumns(),
-                        values(file),
-                        sql.isKept(file));
+                : List.of(requireNonNull(file.metadata().scan()), file.storedColumns(), values(file), sql.isKept(file));
     }
 
     /** The block has the files' own columns, and if they are several, the {@link ConvertSmallFiles#fileColumn number} of each row's. */
@@ -91,7 +87,9 @@ record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContex
         return new ConvertTextFile(
                 file.inspection().textFile(),
                 requireNonNull(file.metadata().text()),
-                own.stream().map(column -> sql.schema().valueFormat(file, column)).toList(),
+                own.stream()
+                        .map(column -> sql.schema().valueFormat(file, column))
+                        .toList(),
                 sql.options().missing(),
                 values(file),
                 sql.isKept(file),

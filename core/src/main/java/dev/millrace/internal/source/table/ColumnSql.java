@@ -25,7 +25,12 @@ record ColumnSql(MergedSchema schema, ReadOptions options, TimeSql times) {
     String isKept(InspectedFile file) {
         return file.metadata().rejects() == null
                 ? "true"
-                : new DeclaredTypeCheck(file.storedColumns(), file.metadata().copy() != null, options.declared(), options.missing(), times)
+                : new DeclaredTypeCheck(
+                                file.storedColumns(),
+                                file.metadata().copy() != null,
+                                options.declared(),
+                                options.missing(),
+                                times)
                         .fits(ColumnSql::cell);
     }
 
@@ -49,8 +54,7 @@ record ColumnSql(MergedSchema schema, ReadOptions options, TimeSql times) {
         SqlType stored = own.stored();
         if (file.needsParsing(own)) {
             // Trimming would cost more than casting.
-            boolean isTrim = options.declaredType(column.name()) == null
-                    && !LexicalForm.PADDED.in(own.forms());
+            boolean isTrim = options.declaredType(column.name()) == null && !LexicalForm.PADDED.in(own.forms());
             return fromText(cell(index) + "::VARCHAR", column, isTrim);
         }
         if (stored.isGeometry()) {
@@ -58,14 +62,15 @@ record ColumnSql(MergedSchema schema, ReadOptions options, TimeSql times) {
             return stored.cast(cell(index));
         }
         SqlType type = file.typeBeforeStoring(own);
-        return times.convert(options.missing().typed(times.convert(cell(index), stored, type), type), type, column.type());
+        return times.convert(
+                options.missing().typed(times.convert(cell(index), stored, type), type), type, column.type());
     }
 
     /** SQL for the value of a column that the name of a folder gives as text. */
     String fromFolder(String text, InspectedFile file, Column column) {
         return file.writtenType(column.name())
-                .map(type ->
-                        times.convert(options.missing().typed(OutputFolderColumns.fromFolder(text, type), type), type, column.type()))
+                .map(type -> times.convert(
+                        options.missing().typed(OutputFolderColumns.fromFolder(text, type), type), type, column.type()))
                 .orElseGet(() -> fromText(text, column, false));
     }
 
@@ -73,10 +78,12 @@ record ColumnSql(MergedSchema schema, ReadOptions options, TimeSql times) {
     private String fromText(String text, Column column, boolean isTrim) {
         SqlType type = schema.textType(column);
         if (type.equals(SqlType.TEXT) || type.equals(SqlType.NULL)) {
-            return column.type().cast(type.equals(SqlType.NULL) ? "NULL" : options.missing().text(text));
+            return column.type()
+                    .cast(type.equals(SqlType.NULL) ? "NULL" : options.missing().text(text));
         }
         StrictCast conversion = options.declaredType(column.name());
-        String trimmed = isTrim ? options.missing().text(text) : options.missing().trimmed(text);
+        String trimmed =
+                isTrim ? options.missing().text(text) : options.missing().trimmed(text);
         String value = conversion != null
                 ? conversion.value(trimmed, type, times)
                 : type.isTimestamp() ? times.parse(trimmed, type) : "try_cast(" + trimmed + " AS " + type.name() + ")";

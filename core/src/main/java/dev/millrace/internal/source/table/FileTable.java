@@ -28,7 +28,8 @@ public final class FileTable {
 
     /** Merges the schemas of the files, and checks the names of their folders. */
     public FileTable(List<InspectedFile> files, ReadOptions options, BindingScope scope) {
-        // The conversions never fail on a repeated local time. AmbiguityRules finds those first, with their file and line.
+        // The conversions never fail on a repeated local time. AmbiguityRules finds those first, with their file and
+        // line.
         boolean refusesRepeatedTimes = scope.times().refusesRepeatedTimes();
         TimeSql times = refusesRepeatedTimes ? scope.times().with(RepeatedTimePolicy.LATER) : scope.times();
         FolderValues folders = new FolderValues(files, options, scope.database(), times);
@@ -70,8 +71,9 @@ public final class FileTable {
         List<InspectedFile> sources = new ArrayList<>();
         for (List<InspectedFile> batch : batches) {
             InspectedFile first = batch.get(0);
-            List<Part> own =
-                    first.isText() || batch.size() > 1 ? conversion.parts(batch, blocks.next()) : new ParquetParts(sql, planning).of(first);
+            List<Part> own = first.isText() || batch.size() > 1
+                    ? conversion.parts(batch, blocks.next())
+                    : new ParquetParts(sql, planning).of(first);
             parts.addAll(own);
             sources.addAll(Collections.nCopies(own.size(), first));
         }
@@ -82,5 +84,4 @@ public final class FileTable {
                 PlannedTable.Layout.SORTED,
                 batches.size() == filled.size() ? partitioning.of(sources) : Partitioning.UNKNOWN);
     }
-
 }

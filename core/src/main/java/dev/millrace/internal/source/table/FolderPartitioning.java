@@ -43,9 +43,8 @@ final class FolderPartitioning {
                 .map(file -> file.partition(column.name()))
                 .distinct()
                 .toList();
-        String names = texts.stream()
-                .map(text -> text.map(Sql::text).orElse("NULL"))
-                .collect(Collectors.joining(", "));
+        String names =
+                texts.stream().map(text -> text.map(Sql::text).orElse("NULL")).collect(Collectors.joining(", "));
         List<Optional<SqlType>> written = files.stream()
                 .map(file -> file.writtenType(column.name()))
                 .distinct()
@@ -55,8 +54,7 @@ final class FolderPartitioning {
         }
         Map<Optional<String>, Integer> numbers = new HashMap<>();
         try {
-            database
-                    .rows("SELECT position, dense_rank() OVER (ORDER BY " + sql.fromFolder("name", files.get(0), column)
+            database.rows("SELECT position, dense_rank() OVER (ORDER BY " + sql.fromFolder("name", files.get(0), column)
                             + ") FROM unnest([" + names + "]::VARCHAR[]) WITH ORDINALITY t(name, position)")
                     .forEach(row -> numbers.put(texts.get((int) row.integer(0) - 1), (int) row.integer(1)));
         } catch (QueryException unfit) {

@@ -59,9 +59,8 @@ record FolderValues(List<InspectedFile> files, ReadOptions options, DuckDb datab
         }
         String form = conversion.form("t", times);
         int forms = 0;
-        for (TextRow row : database
-                .rows("SELECT v, " + form + " FROM (SELECT v, " + options.missing().trimmed("v") + " AS t FROM "
-                        + asTable(values.keySet()) + ")")) {
+        for (TextRow row : database.rows("SELECT v, " + form + " FROM (SELECT v, "
+                + options.missing().trimmed("v") + " AS t FROM " + asTable(values.keySet()) + ")")) {
             forms |= (int) row.integer(1);
             if (LexicalForm.UNFIT.in(forms)) {
                 throw MillraceException.failure(

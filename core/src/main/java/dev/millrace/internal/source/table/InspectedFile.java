@@ -21,7 +21,10 @@ import java.util.Optional;
  * @param written the columns that the marker of its folder records, if it is a part of an output
  */
 public record InspectedFile(
-        FileInspection inspection, Map<String, Optional<String>> partitions, List<Column> written, FileMetadata metadata) {
+        FileInspection inspection,
+        Map<String, Optional<String>> partitions,
+        List<Column> written,
+        FileMetadata metadata) {
     private static final int USUAL_COMPRESSION = 5;
 
     /** About how large its rows are with no compression. */
@@ -47,7 +50,9 @@ public record InspectedFile(
 
     /** Its columns, with the types that they have in the file. */
     List<Column> storedColumns() {
-        return metadata.columns().stream().map(column -> new Column(column.name(), column.stored())).toList();
+        return metadata.columns().stream()
+                .map(column -> new Column(column.name(), column.stored()))
+                .toList();
     }
 
     /** Whether a column is converted from text: in a text file, or because its declared type is not its stored one. */
@@ -58,7 +63,9 @@ public record InspectedFile(
 
     /** The type that the marker of an output folder records for a column of this part, unless another is declared. */
     Optional<SqlType> writtenType(String name) {
-        return Column.find(written, name).filter(column -> inspection.options().declaredType(name) == null).map(Column::type);
+        return Column.find(written, name)
+                .filter(column -> inspection.options().declaredType(name) == null)
+                .map(Column::type);
     }
 
     /** The type that a column had before it was written to this file. */

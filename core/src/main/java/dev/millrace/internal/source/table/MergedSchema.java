@@ -121,5 +121,4 @@ final class MergedSchema {
         }
         textTypes.put(new Column(name, type, type.equals(SqlType.TEXT) ? remark : ""), textType);
     }
-
 }

@@ -24,8 +24,8 @@ record ParquetAmbiguityCheck(ColumnSql sql, AmbiguityRules rules, PlanningContex
         if (ranges.isEmpty()) {
             return;
         }
-        List<RunSmallQuery.Result> found = planning.run(
-                "check times", ranges, range -> new RunSmallQuery(firstAmbiguous(range), range.rows()));
+        List<RunSmallQuery.Result> found =
+                planning.run("check times", ranges, range -> new RunSmallQuery(firstAmbiguous(range), range.rows()));
         for (int i = 0; i < ranges.size(); i++) {
             if (!found.get(i).rows().isEmpty()) {
                 TextRow row = found.get(i).rows().get(0);
@@ -46,7 +46,8 @@ record ParquetAmbiguityCheck(ColumnSql sql, AmbiguityRules rules, PlanningContex
                 RowRange last = ranges.isEmpty() ? null : ranges.get(ranges.size() - 1);
                 if (last != null && last.first() + last.rows() == next && last.rows() < planning.blockRows()) {
                     ranges.set(
-                            ranges.size() - 1, new RowRange(file, ambiguities, last.first(), last.rows() + group.rows()));
+                            ranges.size() - 1,
+                            new RowRange(file, ambiguities, last.first(), last.rows() + group.rows()));
                 } else {
                     ranges.add(new RowRange(file, ambiguities, next, group.rows()));
                 }

@@ -41,7 +41,9 @@ record ParquetParts(ColumnSql sql, PlanningContext planning) {
                 .filter(file::isReadAsStored)
                 .forEach(column -> copied.put(column, "c" + file.indexOf(column.name())));
         SelectList items = new SelectList(
-                sql.items(column -> sql.value(file, column), Sql.text(file.file().name()), ROW_NUMBER), copied);
+                sql.items(
+                        column -> sql.value(file, column), Sql.text(file.file().name()), ROW_NUMBER),
+                copied);
         String filter = file.metadata().rejects() == null ? "" : sql.isKept(file);
         List<ParquetFooter.Group> groups = file.metadata().rowGroups();
         NavigableMap<Long, ParquetFooter.Group> byFirstRow = new TreeMap<>();

@@ -38,7 +38,8 @@ public record ConvertSmallFiles(List<ConvertTextFile> files) implements Task<Wri
         });
         String number = "t." + fileColumn(width) + "::INTEGER AS " + fileColumn(width);
         WrittenFile block = context.write(
-                first.converted(TextScan.scanPlainCopy(copy, width + 1, true), List.of(number)), Blocks.format(width + 1));
+                first.converted(TextScan.scanPlainCopy(copy, width + 1, true), List.of(number)),
+                Blocks.format(width + 1));
         if (block.rows() != weight()) {
             // A file alone names the row that is at fault.
             files.forEach(file -> file.run(context));

@@ -9,7 +9,9 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
  */
 public final class JsonTokens {
     /** Accepts NaN and Infinity, which Python and GDAL write although JSON lacks them. */
-    public static final JsonFactory FACTORY = JsonFactory.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
+    public static final JsonFactory FACTORY = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .build();
 
     private JsonTokens() {}
 }

@@ -22,7 +22,7 @@ public class LineReader {
     private long nextLine = 1;
     private boolean quoted;
     private boolean undecodable;
-    
+
     public LineReader(Reader source) {
         this.source = source;
     }

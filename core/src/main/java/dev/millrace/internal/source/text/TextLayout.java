@@ -39,7 +39,9 @@ public interface TextLayout extends Serializable {
         public TextLayout deserialize(JsonElement fields, Type type, JsonDeserializationContext json) {
             try {
                 String name = fields.getAsJsonObject().get("class").getAsString();
-                return json.deserialize(fields, Class.forName(name, false, getClass().getClassLoader()).asSubclass(TextLayout.class));
+                return json.deserialize(
+                        fields,
+                        Class.forName(name, false, getClass().getClassLoader()).asSubclass(TextLayout.class));
             } catch (ClassNotFoundException renamed) {
                 throw new JsonParseException(renamed);
             }

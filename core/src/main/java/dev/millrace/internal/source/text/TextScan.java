@@ -30,7 +30,6 @@ public record TextScan(TextLayout layout, boolean isPlain, boolean valuesSpanLin
         // DuckDB has no bzip2.
         if (isPlain
                 && file.compression() != Compression.BZIP2
-                
                 && valueFormats.stream().allMatch(ValueFormat.PLAIN::equals)) {
             return scan(
                     file.file(),

@@ -15,7 +15,8 @@ import java.util.stream.IntStream;
  * @param condition SQL that is true of a row whose value is ambiguous
  * @param explanation the end of a sentence that starts with the value, and then the remedy
  */
-public record AmbiguousValue(int position, String column, String condition, String explanation) implements Serializable {
+public record AmbiguousValue(int position, String column, String condition, String explanation)
+        implements Serializable {
     /** SQL for the index of the first of these ambiguities that a row has, or null. */
     public static String first(List<AmbiguousValue> ambiguities) {
         return IntStream.range(0, ambiguities.size())

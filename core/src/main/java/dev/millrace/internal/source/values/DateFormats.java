@@ -103,7 +103,8 @@ final class DateFormats {
         Optional<String> dayFirst = iso(text, ValueFormat.DAY_FIRST);
         Optional<String> monthFirst = iso(text, ValueFormat.MONTH_FIRST);
         if (dayFirst.equals(monthFirst)) {
-            return dayFirst.map(iso -> isoForms(iso) | LexicalForm.UNUSUAL.bit()).orElse(0);
+            return dayFirst.map(iso -> isoForms(iso) | LexicalForm.UNUSUAL.bit())
+                    .orElse(0);
         }
         LexicalForm order = monthFirst.isEmpty()
                 ? LexicalForm.DAY_FIRST
@@ -115,7 +116,9 @@ final class DateFormats {
     static Optional<String> iso(String text, ValueFormat valueFormat) {
         Matcher yearLast = YEAR_LAST.matcher(text);
         if (yearLast.matches()) {
-            return valueFormat == ValueFormat.MONTH_FIRST ? iso(yearLast, "day", "month") : iso(yearLast, "month", "day");
+            return valueFormat == ValueFormat.MONTH_FIRST
+                    ? iso(yearLast, "day", "month")
+                    : iso(yearLast, "month", "day");
         }
         return UNAMBIGUOUS.stream()
                 .map(pattern -> pattern.matcher(text))

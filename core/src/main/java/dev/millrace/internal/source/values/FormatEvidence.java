@@ -65,7 +65,8 @@ public record FormatEvidence(int own, int file, int table, char delimiter, Optio
      */
     public Optional<ValueFormat> markOfIntegers() {
         if (delimiter == ',') {
-            return Optional.of(ValueFormat.POINT).filter(point -> LexicalForm.COMMA.in(own) || !LexicalForm.COMMA.in(file));
+            return Optional.of(ValueFormat.POINT)
+                    .filter(point -> LexicalForm.COMMA.in(own) || !LexicalForm.COMMA.in(file));
         }
         ValueFormat usual =
                 delimiter == ';' && !LexicalForm.COMMA_OR_THOUSAND.in(own) ? ValueFormat.COMMA : ValueFormat.POINT;

@@ -18,8 +18,8 @@ public record MissingValues(List<String> values) implements Serializable {
     public String text(String cell) {
         return values.isEmpty()
                 ? cell
-                : "CASE WHEN trim(" + cell + ") NOT IN ("
-                        + list(values.stream().map(Sql::text)) + ") THEN " + cell + " END";
+                : "CASE WHEN trim(" + cell + ") NOT IN (" + list(values.stream().map(Sql::text)) + ") THEN " + cell
+                        + " END";
     }
 
     /** A cell as text that is about to become another type. */

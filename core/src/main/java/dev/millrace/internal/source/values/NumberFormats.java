@@ -92,7 +92,8 @@ final class NumberFormats {
         int first = text.length() - digits;
         if (digits <= SAFE_DIGITS
                 || (digits == 16
-                        && (text.charAt(first) < '9' || Math.abs(Long.parseLong(text)) <= LexicalForm.MAX_EXACT_INTEGER))) {
+                        && (text.charAt(first) < '9'
+                                || Math.abs(Long.parseLong(text)) <= LexicalForm.MAX_EXACT_INTEGER))) {
             return LexicalForm.INTEGER.bit();
         }
         boolean fitsLong = digits < 19 || new BigInteger(text).bitLength() < Long.SIZE;

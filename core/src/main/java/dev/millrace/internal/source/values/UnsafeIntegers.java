@@ -19,7 +19,8 @@ public final class UnsafeIntegers {
     /** The test for such an integer, given SQL for a value as trimmed text. */
     public static AmbiguousValue ambiguity(int position, String column, String text) {
         String condition = "regexp_full_match(" + text + ", '[-+]?\\d{16,}(\\.0*)?') AND try_cast(" + text
-                + " AS HUGEINT) NOT BETWEEN -" + LexicalForm.MAX_EXACT_INTEGER + " AND " + LexicalForm.MAX_EXACT_INTEGER;
+                + " AS HUGEINT) NOT BETWEEN -" + LexicalForm.MAX_EXACT_INTEGER + " AND "
+                + LexicalForm.MAX_EXACT_INTEGER;
         return new AmbiguousValue(position, column, condition, EXPLANATION);
     }
 

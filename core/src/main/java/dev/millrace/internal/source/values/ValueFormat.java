@@ -15,7 +15,8 @@ public enum ValueFormat {
     public String plain(String cell) {
         return switch (this) {
             case PLAIN -> cell;
-            case POINT, COMMA -> NumberFormats.plain(LexicalForm.trim(cell), this).orElse(cell);
+            case POINT, COMMA ->
+                NumberFormats.plain(LexicalForm.trim(cell), this).orElse(cell);
             case DAY_FIRST, MONTH_FIRST ->
                 DateFormats.iso(LexicalForm.trim(cell), this).orElse(cell);
         };

@@ -62,8 +62,8 @@ record BoundGrid(
     /** Fills the grid up to the cut-off, since the events are complete that far even if the last of them is earlier. */
     @Override
     public PlannedTable replan(PlanningContext planning, PlannedTable events, AuditCutOffContext asOf) {
-        long until = Math.min(
-                asOf.time(), watermark(asOf.whole(), asOf.wholeInput()).nanos());
+        long until =
+                Math.min(asOf.time(), watermark(asOf.whole(), asOf.wholeInput()).nanos());
         return fill(planning, firstTimes(planning, events, until), until);
     }
 
@@ -118,7 +118,8 @@ record BoundGrid(
             return GridPlanner.firstTimes(planning, early, keys, visibility.exclusive());
         }
         PlannedTable keyed = early.map(early.schema(), rows -> rows.where(Column.noneNull(keys)));
-        return everyKey(planning, keyTable.get(), GridPlanner.firstTimes(planning, keyed, List.of(), visibility.exclusive()));
+        return everyKey(
+                planning, keyTable.get(), GridPlanner.firstTimes(planning, keyed, List.of(), visibility.exclusive()));
     }
 
     /** Fails if a grid has no rows because it would start after its table ends. */

@@ -65,13 +65,16 @@ record DeclaredLabel(BoundStep value, Column column, LabelSpan span, TimeColumn 
             end = TableWatermark.of(planning.within("end"), earlier, () -> all, planning.tableName(), Long.MAX_VALUE);
         }
         return new KnownLabelFilter(
-                List.of(KnownLabelFilter.Limit.of(span, end, 0, timeColumn.times().zone())), timeColumn);
+                List.of(KnownLabelFilter.Limit.of(
+                        span, end, 0, timeColumn.times().zone())),
+                timeColumn);
     }
 
     private PlannedTable known(PlannedTable rows, List<TimeExtent> extents, KnownLabelFilter filter) {
         // A row with no time has no label, as nothing says whether that is known or on which side of a split it lies.
         String items = "* REPLACE ("
-                + column.as("CASE WHEN " + timeColumn.column().sql() + " IS NOT NULL THEN " + column.sql() + " END") + ")";
+                + column.as("CASE WHEN " + timeColumn.column().sql() + " IS NOT NULL THEN " + column.sql() + " END")
+                + ")";
         List<Part> parts = IntStream.range(0, extents.size())
                 .mapToObj(i -> rows.parts()
                         .get(i)

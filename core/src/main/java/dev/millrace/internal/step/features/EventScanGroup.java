@@ -73,7 +73,8 @@ final class EventScanGroup {
     /** Adds an aggregate over a window, and returns the columns that will hold the results of its kernels. */
     List<Column> request(BoundAggregate aggregate, Window window) {
         expressions.addAll(aggregate.expressions());
-        return aggregate.calls().stream().map(call -> requests.add(call, window))
+        return aggregate.calls().stream()
+                .map(call -> requests.add(call, window))
                 .toList();
     }
 
@@ -85,8 +86,7 @@ final class EventScanGroup {
     List<Query> evaluate(PlanningContext planning, TimeIndexedParts queryRows, TimeColumn queryTimeColumn, long end) {
         TimeSql times = planning.times();
         PlannedTable table = events.rows(planning, end);
-        FeaturePlan plan =
-                requests.build(keys.stream().map(JoinKey.Bound::type).toList(), delay.isPresent());
+        FeaturePlan plan = requests.build(keys.stream().map(JoinKey.Bound::type).toList(), delay.isPresent());
         boolean tiesAreInOrder = table.layout() == PlannedTable.Layout.SORTED
                 && table.schema().roles().order().isEmpty();
         EventColumns columns = new EventColumns(plan, plan.dependsOnOrder() ? events.ties() : List.of());

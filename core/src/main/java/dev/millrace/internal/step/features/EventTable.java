@@ -39,8 +39,7 @@ record EventTable(BoundTable table, EventVisibility visibility, List<SortKey> ti
 
     /** The same events, each visible from its own time however late it became known. */
     EventTable withHindsight() {
-        return new EventTable(
-                table, EventVisibility.afterOwnTime(timeColumn()), ties);
+        return new EventTable(table, EventVisibility.afterOwnTime(timeColumn()), ties);
     }
 
     @Override
@@ -76,7 +75,10 @@ record EventTable(BoundTable table, EventVisibility visibility, List<SortKey> ti
     }
 
     RowProvenance provenance() {
-        return table.schema().labelContext().provenance().timedBy(timeColumn().column().name());
+        return table.schema()
+                .labelContext()
+                .provenance()
+                .timedBy(timeColumn().column().name());
     }
 
     TableWatermark watermark(PlanningContext planning) {
@@ -95,7 +97,8 @@ record EventTable(BoundTable table, EventVisibility visibility, List<SortKey> ti
         TimeSql times = timeColumn().times();
         SourceText role = table.schema().roles().knownAt().orElseThrow();
         Column knownAt = table.column(role);
-        String known = "coalesce(" + times.toNanos(knownAt.sql(), knownAt.type()) + ", " + timeColumn().nanos() + ")";
+        String known = "coalesce(" + times.toNanos(knownAt.sql(), knownAt.type()) + ", "
+                + timeColumn().nanos() + ")";
         String delay = "greatest(0, " + visibility.inclusive() + " - " + expiry().inclusive() + ")";
         PlannedTable events = planning.table(table);
         Schema schema = table.schema().plus(List.of(KNOWN));

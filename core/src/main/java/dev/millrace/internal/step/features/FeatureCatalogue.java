@@ -134,7 +134,8 @@ public final class FeatureCatalogue {
     private BoundFeature derived(FeatureSpec spec) {
         SourceText source = spec.value();
         Expression value = scope.expressions().parse(source);
-        if ((value.columns().isEmpty() && !AggregateExpressionBinder.usesTime(value)) || AggregateExpressionBinder.hasAggregate(value, scope)) {
+        if ((value.columns().isEmpty() && !AggregateExpressionBinder.usesTime(value))
+                || AggregateExpressionBinder.hasAggregate(value, scope)) {
             throw source.mistake(
                     "with no 'from', a feature's value is an expression over other features. To read events, add 'from'.");
         }

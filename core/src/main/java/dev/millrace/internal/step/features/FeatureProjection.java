@@ -58,7 +58,8 @@ final class FeatureProjection {
     Query of(Query queryTimes, List<Query> results) {
         Sources sources = new Sources(queryTimes, results);
         return projections.entrySet().stream()
-                .map(projection -> projection.getKey()
+                .map(projection -> projection
+                        .getKey()
                         .values(sources)
                         .select(projection.getValue().stream()
                                 .map(one ->
@@ -146,7 +147,8 @@ final class FeatureProjection {
                     Integer group = groupOf.get(feature.name());
                     String isDefined = group == null ? HAS_TIME : hasKey(group);
                     values.add(feature.column()
-                            .as("CASE WHEN " + isDefined + " THEN " + feature.value().sql() + " END"));
+                            .as("CASE WHEN " + isDefined + " THEN "
+                                    + feature.value().sql() + " END"));
                     probes.addAll(feature.value().probes(query.where(isDefined), List.of()));
                 }
                 query = query.select(values).withProbes(probes);

@@ -76,7 +76,8 @@ final class FeatureSeries implements FeatureSource {
         this.join = new PointInTimeJoin(
                 timeline.schema(),
                 TimeColumn.ofNanos(from, SeriesTimeline.CHANGE, timeline.schema(), times),
-                List.of(FeatureRequest.of(feature, VALUE.name(), evaluationTime, Optional.empty(), timeline.schema(), from.place())),
+                List.of(FeatureRequest.of(
+                        feature, VALUE.name(), evaluationTime, Optional.empty(), timeline.schema(), from.place())),
                 List.of());
     }
 
@@ -98,7 +99,10 @@ final class FeatureSeries implements FeatureSource {
             return this;
         }
         TimeColumn timeColumn = TimeColumn.ofNanos(
-                from, timeline.isFromEnds() ? SeriesTimeline.START : SeriesTimeline.VISIBLE, schema, timeColumn().times());
+                from,
+                timeline.isFromEnds() ? SeriesTimeline.START : SeriesTimeline.VISIBLE,
+                schema,
+                timeColumn().times());
         return new FeatureSeries(
                 this,
                 timeline.isFromEnds()

@@ -49,8 +49,8 @@ record KnownLabelFilter(List<Limit> limits, TimeColumn timeColumn) {
         for (LabelSpan label : labels) {
             long delay = label.delay(planning);
             label.watermark(planning)
-                    .forEach(end ->
-                            limits.add(Limit.of(label, end, delay, timeColumn.times().zone())));
+                    .forEach(end -> limits.add(
+                            Limit.of(label, end, delay, timeColumn.times().zone())));
         }
         return new KnownLabelFilter(limits, timeColumn);
     }
@@ -91,9 +91,12 @@ record KnownLabelFilter(List<Limit> limits, TimeColumn timeColumn) {
     private void checkWait(
             PlanningContext planning, Limit limit, PlannedTable queryRows, List<TimeExtent> extents, long rows) {
         long dropped = new KnownLabelFilter(List.of(limit), timeColumn).countDropped(planning, queryRows, extents);
-        Limit atOnce = Limit.of(limit.label(), limit.end(), 0, timeColumn.times().zone());
+        Limit atOnce =
+                Limit.of(limit.label(), limit.end(), 0, timeColumn.times().zone());
         if (2 * dropped > rows
-                && dropped > new KnownLabelFilter(List.of(atOnce), timeColumn).countDropped(planning, queryRows, extents)) {
+                && dropped
+                        > new KnownLabelFilter(List.of(atOnce), timeColumn)
+                                .countDropped(planning, queryRows, extents)) {
             throw MillraceException.failure(
                     limit.label().source().place(),
                     String.format(

@@ -104,8 +104,9 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
         // out.
         boolean startsAtOwn = own != RowEventOverlap.INSTANT
                 || feature.tables().stream()
-                        .anyMatch(table ->
-                                table.timeColumn().column().isNamed(timeColumn.column().name()));
+                        .anyMatch(table -> table.timeColumn()
+                                .column()
+                                .isNamed(timeColumn.column().name()));
         EvaluationTime evaluationTime = isSpan && startsAtOwn && leavesOutItsStart(own)
                 ? new EvaluationTime(end.plus(1), true)
                 : new EvaluationTime(end, false);
@@ -130,7 +131,11 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
     }
 
     private PointInTimeJoin join(
-            TimeColumn timeColumn, BoundFeature feature, EvaluationTime evaluationTime, LabelSpan span, SourceText place) {
+            TimeColumn timeColumn,
+            BoundFeature feature,
+            EvaluationTime evaluationTime,
+            LabelSpan span,
+            SourceText place) {
         checkName();
         FeatureRequest requests =
                 FeatureRequest.of(feature, label.as().value(), evaluationTime, Optional.of(span), input, place.place());

@@ -44,8 +44,7 @@ record LabelSpan(
 
     List<TableWatermark> watermark(PlanningContext planning) {
         return tables.stream()
-                .map(table ->
-                        waiting == Wait.NEVER ? table.watermark(planning) : table.arrivalWatermark(planning))
+                .map(table -> waiting == Wait.NEVER ? table.watermark(planning) : table.arrivalWatermark(planning))
                 .toList();
     }
 

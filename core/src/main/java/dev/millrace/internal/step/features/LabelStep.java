@@ -53,7 +53,11 @@ public record LabelStep(Source source, Optional<DurationLiteral> gap, DurationLi
         Optional<DurationLiteral> lookahead = node.mistakes()
                 .attempt(() -> fields.required(
                         "lookahead", fields.has("from") ? DurationLiteral::readPositive : DurationLiteral::read));
-        return new LabelStep(source(node, fields, value -> assign.apply(as, value)), gap, lookahead.orElseThrow(AlreadyReported::new), as);
+        return new LabelStep(
+                source(node, fields, value -> assign.apply(as, value)),
+                gap,
+                lookahead.orElseThrow(AlreadyReported::new),
+                as);
     }
 
     private static Source source(YamlNode node, YamlFields fields, Function<SourceText, Step> assign) {

@@ -41,7 +41,8 @@ final class LagCrossingTimes {
                 .mapToObj(i -> rows.parts()
                         .get(i)
                         .map(query -> join(
-                                query, WindowEdgeCrossing.behind(span, extents.get(i).span(), zone))))
+                                query,
+                                WindowEdgeCrossing.behind(span, extents.get(i).span(), zone))))
                 .toList();
         return new PlannedTable(schema, parts, PlannedTable.Layout.UNORDERED);
     }

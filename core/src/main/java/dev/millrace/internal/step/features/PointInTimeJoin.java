@@ -37,7 +37,8 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
     @Override
     public Schema schema() {
         return input.plus(requests.stream().map(FeatureRequest::column).toList())
-                .withLabelContext(input.labelContext().withLastFeatures(lastFeatures).withOwnLabels(labels()));
+                .withLabelContext(
+                        input.labelContext().withLastFeatures(lastFeatures).withOwnLabels(labels()));
     }
 
     private List<LabelSpan> labels() {
@@ -112,7 +113,11 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
 
     /** Adds the columns and drops no row, whether or not its labels are known. */
     PlannedTable planForAllRows(PlanningContext planning, PlannedTable rows) {
-        return plan(planning, rows, OptionalLong.empty(), (queryRows, extents) -> new KnownLabelFilter(List.of(), timeColumn));
+        return plan(
+                planning,
+                rows,
+                OptionalLong.empty(),
+                (queryRows, extents) -> new KnownLabelFilter(List.of(), timeColumn));
     }
 
     /** @param filterOf decides which labels are known, given the query rows and their extents */
@@ -159,8 +164,8 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
         return extents.stream()
                 .filter(extent -> extent.rows() > 0)
                 .flatMap(extent -> requests.stream()
-                        .map(one ->
-                                one.furthest().from(extent.span(), timeColumn.times().zone())))
+                        .map(one -> one.furthest()
+                                .from(extent.span(), timeColumn.times().zone())))
                 .mapToLong(Interval::last)
                 .max()
                 .orElse(Long.MIN_VALUE);

@@ -46,7 +46,8 @@ public final class SelfReadingLabels {
                 .toList();
         return own.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new SelfReadingLabels(new PointInTimeJoin(all.input(), all.timeColumn(), own, List.of())));
+                : Optional.of(
+                        new SelfReadingLabels(new PointInTimeJoin(all.input(), all.timeColumn(), own, List.of())));
     }
 
     /** Whether a label is only a latest value, such as a later price. That may rightly come from the row's own event. */
@@ -100,7 +101,8 @@ public final class SelfReadingLabels {
     /** A table without the events of an interval. A feature's series is computed again from the events that are left. */
     private BoundTable without(BoundTable table, Interval own) {
         String name = table.name() + " without " + timeColumn.times().describe(own.start()) + " to "
-                + timeColumn.times().describe(own.last()) + ", for " + String.join(", ", new TreeSet<>(tables.keySet()));
+                + timeColumn.times().describe(own.last()) + ", for "
+                + String.join(", ", new TreeSet<>(tables.keySet()));
         TimeColumn events = tables.get(table.name());
         if (events != null) {
             long start = events.isDate()

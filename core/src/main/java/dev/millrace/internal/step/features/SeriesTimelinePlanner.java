@@ -63,11 +63,13 @@ final class SeriesTimelinePlanner {
                 .collect(joining(", ", group + ", ", ""));
         TimeIndexedParts indexed =
                 new TimeIndexedParts(all.parts(), TimeExtent.of(planning.within("instants"), all.parts()));
-        List<Part> slices = TimeSlices.of(planning, indexed, timeline.schema().physicalColumns(), planning.blockRows()).stream()
-                .map(slice ->
-                        slice.map(rows -> Query.of("{} GROUP BY {} ORDER BY {}", rows.select(items), group, group)))
-                .toList();
-        return Blocks.store(planning, "instants", new PlannedTable(timeline.schema(), slices, PlannedTable.Layout.UNORDERED));
+        List<Part> slices =
+                TimeSlices.of(planning, indexed, timeline.schema().physicalColumns(), planning.blockRows()).stream()
+                        .map(slice -> slice.map(
+                                rows -> Query.of("{} GROUP BY {} ORDER BY {}", rows.select(items), group, group)))
+                        .toList();
+        return Blocks.store(
+                planning, "instants", new PlannedTable(timeline.schema(), slices, PlannedTable.Layout.UNORDERED));
     }
 
     /** The instants of each key, with repeats and in any order. */
@@ -128,7 +130,8 @@ final class SeriesTimelinePlanner {
     private PlannedTable ofEvents(PlanningContext planning, BoundFeature.Windowed windowed, long end) {
         FeatureSource events = windowed.events();
         PlannedTable table = events.rows(planning, end);
-        events.timeColumn().indexEvents(planning.within(events.name()), table, "'" + events.name() + "'", unused -> false);
+        events.timeColumn()
+                .indexEvents(planning.within(events.name()), table, "'" + events.name() + "'", unused -> false);
         PlannedTable passing = table.map(
                 table.schema(),
                 rows -> windowed.where()
@@ -185,7 +188,8 @@ final class SeriesTimelinePlanner {
                     keys,
                     CHANGE.sql());
             for (SeriesTimeline input : narrow) {
-                parts.addAll(forEachKey(planning.within(input.feature().name()), input, instants.apply(input), firstTimes));
+                parts.addAll(
+                        forEachKey(planning.within(input.feature().name()), input, instants.apply(input), firstTimes));
             }
         }
         return new PlannedTable(timeline.schema(), parts, PlannedTable.Layout.UNORDERED);
@@ -227,7 +231,8 @@ final class SeriesTimelinePlanner {
     /** The periods of each key, from the first at whose end the feature sees an event. */
     private PlannedTable periods(PlanningContext planning, EveryPeriod period, PlannedTable events, long end) {
         PlannedTable firstTimes = GridPlanner.firstTimes(planning, events, keys, CHANGE.sql());
-        return new GridPlanner(period, timeline.schema(), List.of("i.micros * 1000", "i.micros * 1000", "i.previous * 1000"))
+        return new GridPlanner(
+                        period, timeline.schema(), List.of("i.micros * 1000", "i.micros * 1000", "i.previous * 1000"))
                 .fill(planning, firstTimes, new Interval(Long.MIN_VALUE, TimeSql.plus(end, 1)));
     }
 

@@ -50,7 +50,8 @@ public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test
             throw MillraceException.mistake(place, "there is already a column 'split'. Rename or drop it first.");
         }
         TimeColumn timeColumn = TimeColumn.of(input, "this table", place, scope.times());
-        Schema output = input.plus(List.of(PART)).withLabelContext(input.labelContext().afterSplit());
+        Schema output =
+                input.plus(List.of(PART)).withLabelContext(input.labelContext().afterSplit());
         return new Bound(output, timeColumn, trainEnd, testStart);
     }
 

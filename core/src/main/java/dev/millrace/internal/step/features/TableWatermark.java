@@ -40,7 +40,12 @@ record TableWatermark(String table, OptionalLong until) {
     }
 
     static TableWatermark of(PlanningContext planning, BoundTable table, TimeColumn timeColumn, long needed) {
-        return of(planning.within("end of " + table.name()), timeColumn, () -> planning.table(table), table.name(), needed);
+        return of(
+                planning.within("end of " + table.name()),
+                timeColumn,
+                () -> planning.table(table),
+                table.name(),
+                needed);
     }
 
     static TableWatermark ofLast(EventTimeRange range, String name, long needed) {

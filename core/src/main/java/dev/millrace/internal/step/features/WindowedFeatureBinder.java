@@ -44,7 +44,8 @@ record WindowedFeatureBinder(BindingScope scope, FeatureSpec spec) {
                 scope,
                 spec.name().value(),
                 events.columns(),
- inlined.map(series -> new AggregateExpressionBinder.InlinedSeries(series.table().columns(), series.value())),
+                inlined.map(series -> new AggregateExpressionBinder.InlinedSeries(
+                        series.table().columns(), series.value())),
                 events instanceof FeatureSeries series ? series.periodStarts() : Optional.empty());
         Optional<TypedExpression> where = spec.where()
                 .flatMap(text -> scope.mistakes().attempt(() -> {

@@ -77,9 +77,11 @@ record ApplyToGroups(
         ColumnVector groupNumbers = new ColumnVector(GroupPartitioner.NUMBER);
         Failures failures = new Failures();
         for (int index = 0, first = 0, emitted = 0; index < groupCount; index++) {
-            GroupCursor group = new GroupCursor(cursor, first, (int) sizes.getLong(index), new Random(seeds.getLong(index)));
+            GroupCursor group =
+                    new GroupCursor(cursor, first, (int) sizes.getLong(index), new Random(seeds.getLong(index)));
             long number = index + 1L;
-            function.call(() -> process(instance, group, number, failures), why -> failure(context, groupRows, number, why));
+            function.call(
+                    () -> process(instance, group, number, failures), why -> failure(context, groupRows, number, why));
             groupNumbers.reserve(cursor.written());
             while (emitted < cursor.written()) {
                 groupNumbers.setLong(emitted++, number);
@@ -152,8 +154,9 @@ record ApplyToGroups(
     }
 
     private MillraceException failure(TaskContext context, Query groupRows, long number, String why) {
-        String group = context.rows(
-                        groupRows.where(GroupPartitioner.NUMBER.sql() + " = " + number).select(GroupPartitioner.describe(groups)))
+        String group = context.rows(groupRows
+                        .where(GroupPartitioner.NUMBER.sql() + " = " + number)
+                        .select(GroupPartitioner.describe(groups)))
                 .get(0)
                 .text(0);
         String remedy = rejects
@@ -183,9 +186,7 @@ record ApplyToGroups(
 
         @Nullable
         WrittenFile write(TaskContext context) {
-            return cursor.written() == 0
-                    ? null
-                    : Blocks.write(context, cursor.output());
+            return cursor.written() == 0 ? null : Blocks.write(context, cursor.output());
         }
     }
 

@@ -37,7 +37,7 @@ final class BucketedRows {
     private final int[] chunkIds = new int[DataChunk.MAX_ROWS];
     private final int[] chunkKinds = new int[DataChunk.MAX_ROWS];
     private final int[] chunkRanges = new int[DataChunk.MAX_ROWS];
-    
+
     private long strangers;
 
     /**
@@ -60,9 +60,8 @@ final class BucketedRows {
         this.rangeBits = ranges == null ? 0 : ranges.bits();
         batch.add(new ColumnVector(ITEM));
         for (int input : questionnaire.inputsOf(folds)) {
-            boolean onlyCounted = folds.stream()
-                    .map(questionnaire.folds()::get)
-                    .noneMatch(fold -> fold.readsValuesOf(input));
+            boolean onlyCounted =
+                    folds.stream().map(questionnaire.folds()::get).noneMatch(fold -> fold.readsValuesOf(input));
             KernelEncoding encoding = questionnaire.inputs().get(input);
             String name = questionnaire.input(input).name();
             ColumnVector vector = onlyCounted
@@ -138,7 +137,8 @@ final class BucketedRows {
 
     /** The rows that a fold skips. */
     BitSet skipped(int bucket, Fold fold) {
-        return batch.nulls(bucket, requireNonNull(columnOfInput.get(fold.operand().selector())));
+        return batch.nulls(
+                bucket, requireNonNull(columnOfInput.get(fold.operand().selector())));
     }
 
     private Column subject() {

@@ -71,7 +71,8 @@ final class FormulaBinder {
     }
 
     QuestionProgram questionnaire(int conditions, List<QuestionProgram.Asked> questions, SqlType valueType) {
-        return new QuestionProgram(conditions, numbering.encodings(), numbering.folds(), formulas, questions, valueType);
+        return new QuestionProgram(
+                conditions, numbering.encodings(), numbering.folds(), formulas, questions, valueType);
     }
 
     /** SQL for each input. */
@@ -185,7 +186,8 @@ final class FormulaBinder {
         List<QuestionProgram.Asked> users = questions.stream()
                 .filter(question -> formulas.get(question.formula()).folds().stream()
                         .map(fold -> folds.get(fold).operand())
-                        .anyMatch(operand -> operand.selector() == input || operand.inputs().contains(input)))
+                        .anyMatch(operand ->
+                                operand.selector() == input || operand.inputs().contains(input)))
                 .toList();
         if (users.stream().noneMatch(question -> delicate.contains(question.formula()))) {
             return sql;

@@ -63,7 +63,8 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
             AggregateStates finished = questionnaire.holdsRows(number) ? states : states.finish(fold.newAggregate());
             KernelEncoding encoding = fold.resultEncoding();
             Column column = new Column(QuestionProgram.result(number).name(), encoding.type());
-            arrays.add(ColumnVector.ofWords(column, fold.kernel().resultWords(finished).toArray(long[][]::new)));
+            arrays.add(ColumnVector.ofWords(
+                    column, fold.kernel().resultWords(finished).toArray(long[][]::new)));
             decoded.add(column.as(encoding.decode(column.sql())));
         }
         try {
@@ -130,7 +131,9 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
                 ? ColumnVector.ofWords(column, exact)
                 : ColumnVector.ofWords(
                         column,
-                        DoubleStream.of(reals).mapToLong(Double::doubleToRawLongBits).toArray());
+                        DoubleStream.of(reals)
+                                .mapToLong(Double::doubleToRawLongBits)
+                                .toArray());
         IntStream.range(0, reals.length).filter(row -> Double.isNaN(reals[row])).forEach(vector::setNull);
         return vector;
     }
@@ -150,7 +153,8 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
                 offered -> pull(context, prepare.apply(offered).select(VALUE.as(type.cast(sql))), rows, values));
         double[] reals = new double[size];
         Arrays.fill(reals, Double.NaN);
-        FormulaValues figures = new FormulaValues(type.scale(), reals, type.isDecimal() ? values.words() : new long[0][]);
+        FormulaValues figures =
+                new FormulaValues(type.scale(), reals, type.isDecimal() ? values.words() : new long[0][]);
         figures.fill(rows, values);
         return figures;
     }
@@ -158,9 +162,7 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
     private void fill(int[] rows, ColumnVector values) {
         double unit = unit();
         for (int row : rows) {
-            double real = values.isNull(row)
-                    ? Double.NaN
-                    : exact.length > 0 ? real(row, unit) : values.getDouble(row);
+            double real = values.isNull(row) ? Double.NaN : exact.length > 0 ? real(row, unit) : values.getDouble(row);
             reals[row] = Double.isFinite(real) ? real : Double.NaN;
         }
     }

@@ -37,7 +37,6 @@ public record InsightsStep(
     /** The topic of the step's note, which tells nothing of any one subject. */
     public static final String NOTE_TOPIC = "insights";
 
-
     /** One way of grouping the subjects. */
     public record Level(SourceText name, List<SourceText> by, Optional<SourceText> say) {
         static Level read(YamlNode node) {
@@ -173,15 +172,16 @@ public record InsightsStep(
         if (!input.groups().isEmpty()) {
             scope.mistakes().add(place, "'insights' groups the rows by their subject itself. Put 'ungroup' before it.");
         }
-        Optional<BoundQuestions> survey =
-                scope.mistakes().attempt(() -> new QuestionBinder(this, scope, input, ExpressionLineage.trace(rows)).bind());
+        Optional<BoundQuestions> survey = scope.mistakes()
+                .attempt(() -> new QuestionBinder(this, scope, input, ExpressionLineage.trace(rows)).bind());
         ProfileTable bound = ProfileTable.bind(this, scope, input);
         InsightWording wording = InsightWording.bind(this, bound, scope.mistakes());
         BoundQuestions questions = survey.orElseThrow(AlreadyReported::new);
         ReleaseFile.Header header =
                 new ReleaseFile.Header(ReleaseFile.VERSION, bound.levelKeys(), questions.released());
-        ReleasePublisher.Publication publication =
-                scope.shared(ReleasePublisher.class, () -> new ReleasePublisher(scope)).add(rows.name(), header);
+        ReleasePublisher.Publication publication = scope.shared(
+                        ReleasePublisher.class, () -> new ReleasePublisher(scope))
+                .add(rows.name(), header);
         return new InsightsPlan(this, input, bound, questions, wording, publication);
     }
 }

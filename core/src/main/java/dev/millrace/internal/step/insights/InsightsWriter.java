@@ -125,7 +125,8 @@ final class InsightsWriter {
                 ColumnVector.ofWords(ID, numbers.get(0)),
                 ColumnVector.of(columns.get(0), questions),
                 ColumnVector.ofWords(columns.get(1), numbers.get(1)),
-                ColumnVector.ofWords(columns.get(2), numbers.subList(NUMBERS, numbers.size()).toArray(long[][]::new)),
+                ColumnVector.ofWords(
+                        columns.get(2), numbers.subList(NUMBERS, numbers.size()).toArray(long[][]::new)),
                 ColumnVector.ofWords(columns.get(3), numbers.get(2)),
                 ColumnVector.ofWords(columns.get(4), numbers.get(3)),
                 ColumnVector.ofWords(columns.get(5), numbers.get(4)),

@@ -74,7 +74,8 @@ record QuestionProgram(
 
     /** Whether a fold needs a subject's rows themselves, because it has no small state, or because their order matters. */
     boolean holdsRows(int fold) {
-        return folds.get(fold).kernel().holdsWindow() || folds.get(fold).kernel().needsTimes();
+        return folds.get(fold).kernel().holdsWindow()
+                || folds.get(fold).kernel().needsTimes();
     }
 
     /** The numbers of the folds that hold rows, or of the others. */

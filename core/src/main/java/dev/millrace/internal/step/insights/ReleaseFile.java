@@ -113,7 +113,7 @@ final class ReleaseFile {
                             population,
                             values,
                             release.maker() == Maker.TABLE_BESIDE ? new long[levels.length] : levels,
- release.maker() == Maker.UNKNOWN);
+                            release.maker() == Maker.UNKNOWN);
                     IntStream.of(places).forEach(place -> compare.with(place, released));
                 }
             }

@@ -36,7 +36,8 @@ record SubjectDictionary(WrittenFile names, ArrayFile arrays, int levels) implem
 
     /** The subjects as the kernels know them. Each worker makes this once. */
     Population population(TaskContext context) {
-        return context.cached(arrays.file(), Population.class, () -> identities().population());
+        return context.cached(
+                arrays.file(), Population.class, () -> identities().population());
     }
 
     /** The number of each subject, if they are integers. Each worker makes this once. */

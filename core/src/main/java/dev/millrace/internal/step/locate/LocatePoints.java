@@ -1,6 +1,5 @@
 package dev.millrace.internal.step.locate;
 
-import dev.millrace.internal.sql.Sql;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.exec.Task;
@@ -11,6 +10,7 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.ExpressionProbe;
 import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.vector.Batch;
 import dev.millrace.internal.vector.ColumnVector;
@@ -81,15 +81,14 @@ record LocatePoints(
         }
         List<Column> columns = columns(finders.size());
         List<ColumnVector> arrays = IntStream.range(0, finders.size())
-                .mapToObj(layer -> ColumnVector.ofWords(columns.get(layer),
-                        finders.get(layer).numbers()))
+                .mapToObj(layer -> ColumnVector.ofWords(
+                        columns.get(layer), finders.get(layer).numbers()))
                 .toList();
         // The numbers are small, and are read once.
         CopyOptions format =
                 new CopyOptions(".parquet", "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0");
         WrittenFile block = context.offer(
-                new Batch(arrays, chunk.total()),
-                offered -> context.write(Blocks.stored(offered, columns), format));
+                new Batch(arrays, chunk.total()), offered -> context.write(Blocks.stored(offered, columns), format));
         return new Result(block, finders.stream().map(PolygonFinder::counts).toList());
     }
 
@@ -98,8 +97,8 @@ record LocatePoints(
     }
 
     private MillraceException explain(PointChunk.OutOfRange outOfRange, TaskContext context) {
-        String row = context.rows(
-                        Query.of("{} LIMIT 1 OFFSET {}", points.select(ExpressionProbe.describeRow(shown)), outOfRange.row))
+        String row = context.rows(Query.of(
+                        "{} LIMIT 1 OFFSET {}", points.select(ExpressionProbe.describeRow(shown)), outOfRange.row))
                 .get(0)
                 .text(0);
         return MillraceException.failure(

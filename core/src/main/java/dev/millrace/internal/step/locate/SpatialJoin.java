@@ -1,6 +1,5 @@
 package dev.millrace.internal.step.locate;
 
-import dev.millrace.internal.sql.SelectList;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundStep;
@@ -12,6 +11,7 @@ import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SelectList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +66,8 @@ record SpatialJoin(Schema input, Column lon, Column lat, List<SpatialJoinLayer> 
             layers.get(layer).winding().report(planning, prepared.get(layer).straight());
         }
         List<Part> parts = IntStream.range(0, results.size())
-                .mapToObj(i -> withPolygonColumns(rows.parts().get(i), results.get(i).block(), prepared))
+                .mapToObj(i ->
+                        withPolygonColumns(rows.parts().get(i), results.get(i).block(), prepared))
                 .toList();
         return new PlannedTable(schema(), parts, rows.layoutAs(schema()));
     }

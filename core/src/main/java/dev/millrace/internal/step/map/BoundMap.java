@@ -51,7 +51,8 @@ record BoundMap(ExtensionFactory map, DeclaredColumns declared, Schema schema, O
                     accepted.project(SelectList.of(schema.physicalColumns())),
                     block.rows() - result.rejected(),
                     part.origin(),
-                    new ParquetTimeStatistics(part.times().ranges(), part.times().exact() && result.rejected() == 0)));
+                    new ParquetTimeStatistics(
+                            part.times().ranges(), part.times().exact() && result.rejected() == 0)));
         }
         rejects.ifPresent(sink -> sink.accept(RowCounts.of(Part.rows(kept), rejected)));
         return new PlannedTable(schema, kept, rows.layoutAs(schema));

@@ -29,12 +29,7 @@ import java.util.stream.Stream;
  * @param rejects whether a row that throws gets a reason, rather than failing the task
  */
 record MapRows(
-        ExtensionFactory map,
-        DeclaredColumns declared,
-        Query rows,
-        List<Column> origin,
-        boolean rejects,
-        long weight)
+        ExtensionFactory map, DeclaredColumns declared, Query rows, List<Column> origin, boolean rejects, long weight)
         implements Task<MapRows.Result> {
     record Result(WrittenFile block, long rejected) implements Serializable {}
 

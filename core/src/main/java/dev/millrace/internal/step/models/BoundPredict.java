@@ -1,6 +1,5 @@
 package dev.millrace.internal.step.models;
 
-import dev.millrace.internal.sql.SelectList;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Blocks;
@@ -17,6 +16,7 @@ import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Shuffle;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SelectList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,8 +39,10 @@ record BoundPredict(BoundTable models, PredictorColumns predictorColumns, Schema
         List<FindModelColumns.Result> found = planning.run(
                 "survey models",
                 fitted.parts(),
-                part -> new FindModelColumns(part.query(), predictorColumns.with().place(), part.rows()));
-        List<JoinKey.Bound> keys = grouping(found).stream().map(predictorColumns::key).toList();
+                part -> new FindModelColumns(
+                        part.query(), predictorColumns.with().place(), part.rows()));
+        List<JoinKey.Bound> keys =
+                grouping(found).stream().map(predictorColumns::key).toList();
         List<FittedModel.RequiredColumn> requiredColumns = found.stream()
                 .flatMap(result -> result.requiredColumns().stream())
                 .distinct()
@@ -87,7 +89,9 @@ record BoundPredict(BoundTable models, PredictorColumns predictorColumns, Schema
                         Schema.of(kept, RowOrder.BY_VALUE),
                         query -> query.where(FitColumns.MODEL.sql() + " IS NOT NULL")
                                 .select(Column.list(kept)));
-        return fitted.layout() == PlannedTable.Layout.UNORDERED ? Blocks.store(planning, "store models", fitted) : fitted;
+        return fitted.layout() == PlannedTable.Layout.UNORDERED
+                ? Blocks.store(planning, "store models", fitted)
+                : fitted;
     }
 
     private List<String> grouping(List<FindModelColumns.Result> found) {

@@ -37,7 +37,8 @@ public record CoefficientsStep(SourceLocation place) implements Step {
                         planning.run(
                                 "list terms",
                                 models.parts(),
-                                part -> new ListCoefficients(part.query(), kept, output.columns(), place, part.rows()))));
+                                part -> new ListCoefficients(
+                                        part.query(), kept, output.columns(), place, part.rows()))));
         return new StepWithLineage(step, before -> {
             Set<Lineage.Mark> ofModel = before.of(FitColumns.MODEL.name());
             return before.chosenBy(ofModel).leaving(output.columns(), ofModel);

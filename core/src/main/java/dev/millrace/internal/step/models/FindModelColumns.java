@@ -15,7 +15,8 @@ record FindModelColumns(Query models, SourceLocation place, long weight) impleme
      * @param groupings each distinct list of the columns that the models were grouped by
      * @param characters the length of all the models' text
      */
-    record Result(List<List<String>> groupings, List<FittedModel.RequiredColumn> requiredColumns, long characters) implements Serializable {}
+    record Result(List<List<String>> groupings, List<FittedModel.RequiredColumn> requiredColumns, long characters)
+            implements Serializable {}
 
     @Override
     public Result run(TaskContext context) {
@@ -25,7 +26,8 @@ record FindModelColumns(Query models, SourceLocation place, long weight) impleme
             groupings.add(model.groups());
             model.inputs().forEach(input -> requiredColumns.add(input.required()));
         });
-        long characters = context.rows(models.select("coalesce(sum(strlen(" + FitColumns.MODEL.sql() + "::VARCHAR)), 0)"))
+        long characters = context.rows(
+                        models.select("coalesce(sum(strlen(" + FitColumns.MODEL.sql() + "::VARCHAR)), 0)"))
                 .get(0)
                 .integer(0);
         return new Result(List.copyOf(groupings), List.copyOf(requiredColumns), characters);

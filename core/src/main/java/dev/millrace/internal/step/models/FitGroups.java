@@ -38,7 +38,8 @@ record FitGroups(GroupFitter fitter, Query rows, List<Column> columns, long weig
                 NUMBER.as("row_number() OVER (" + (keys.isEmpty() ? "" : "ORDER BY " + String.join(", ", keys))
                         + ") - 1"),
                 SIZE.as("count(*)"),
-                GroupKeySql.items(fitter.groups().stream().map(Column::groupValue).toList()),
+                GroupKeySql.items(
+                        fitter.groups().stream().map(Column::groupValue).toList()),
                 rows,
                 String.join(", ", keys)));
         TextRow sizes = context.rows(groups.select("count(*), coalesce(sum(" + SIZE.sql() + "), 0)"))
@@ -65,12 +66,18 @@ record FitGroups(GroupFitter fitter, Query rows, List<Column> columns, long weig
 
     private static Batch outputs(List<Outcome> outcomes) {
         List<ColumnVector> vectors = new ArrayList<>(List.of(
-                ColumnVector.of(FitColumns.ROWS, outcomes.stream().map(Outcome::rows).toList()),
-                ColumnVector.of(FitColumns.MODEL, outcomes.stream().map(Outcome::model).toList()),
-                ColumnVector.of(FitColumns.ERROR, outcomes.stream().map(Outcome::error).toList())));
+                ColumnVector.of(
+                        FitColumns.ROWS, outcomes.stream().map(Outcome::rows).toList()),
+                ColumnVector.of(
+                        FitColumns.MODEL, outcomes.stream().map(Outcome::model).toList()),
+                ColumnVector.of(
+                        FitColumns.ERROR, outcomes.stream().map(Outcome::error).toList())));
         FitColumns.SCORES.forEach(score -> vectors.add(ColumnVector.ofFinite(
                 score.column(),
-                outcomes.stream().map(Outcome::scores).mapToDouble(score.value()).toArray())));
+                outcomes.stream()
+                        .map(Outcome::scores)
+                        .mapToDouble(score.value())
+                        .toArray())));
         return Batch.of(vectors);
     }
 

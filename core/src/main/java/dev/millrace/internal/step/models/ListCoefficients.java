@@ -46,18 +46,23 @@ record ListCoefficients(Query models, List<Column> kept, List<Column> columns, S
         AtomicLong count = new AtomicLong();
         ModelJson.forEach(context, fitted, place, model -> addTerms(model, count.incrementAndGet(), terms));
         Batch batch = Batch.of(List.of(
-                ColumnVector.ofWords(MODEL_NUMBER, terms.stream().mapToLong(Term::modelNumber).toArray()),
+                ColumnVector.ofWords(
+                        MODEL_NUMBER,
+                        terms.stream().mapToLong(Term::modelNumber).toArray()),
                 ColumnVector.ofWords(POSITION, LongStream.range(0, terms.size()).toArray()),
                 ColumnVector.of(TERM, terms.stream().map(Term::name).toList()),
-                ColumnVector.ofFinite(ESTIMATE, terms.stream().mapToDouble(Term::estimate).toArray()),
-                ColumnVector.ofFinite(ERROR, terms.stream().mapToDouble(Term::error).toArray()),
-                ColumnVector.ofFinite(P_VALUE, terms.stream().mapToDouble(Term::pValue).toArray())));
+                ColumnVector.ofFinite(
+                        ESTIMATE, terms.stream().mapToDouble(Term::estimate).toArray()),
+                ColumnVector.ofFinite(
+                        ERROR, terms.stream().mapToDouble(Term::error).toArray()),
+                ColumnVector.ofFinite(
+                        P_VALUE, terms.stream().mapToDouble(Term::pValue).toArray())));
         return Blocks.write(
                 context,
                 batch,
                 columns,
-                        computed -> Query.of("SELECT * FROM ({}) JOIN ({}) USING ({})", computed, fitted, MODEL_NUMBER.sql())
-                                .orderBy(POSITION.sql()));
+                computed -> Query.of("SELECT * FROM ({}) JOIN ({}) USING ({})", computed, fitted, MODEL_NUMBER.sql())
+                        .orderBy(POSITION.sql()));
     }
 
     /** One coefficient of a smooth means nothing alone, so it gets no p-value. */

@@ -49,9 +49,8 @@ final class ModelInputs {
             double[] into = values[column];
             boolean isText = vector.codec().isText();
             for (int row = 0; row < chunk.size(); row++) {
-                into[loaded + row] = vector.isNull(row)
-                        ? Double.NaN
-                        : isText ? codeOf(vector.getText(row)) : vector.getDouble(row);
+                into[loaded + row] =
+                        vector.isNull(row) ? Double.NaN : isText ? codeOf(vector.getText(row)) : vector.getDouble(row);
             }
         }
         loaded += chunk.size();

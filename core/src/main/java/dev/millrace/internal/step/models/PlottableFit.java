@@ -16,7 +16,8 @@ import java.util.stream.IntStream;
  * @param numbers the variables that are not factors
  * @param used the columns in which a row needs a value to be fitted
  */
-public record PlottableFit(String formula, Column response, List<Column> groups, List<Column> numbers, List<Column> used)
+public record PlottableFit(
+        String formula, Column response, List<Column> groups, List<Column> numbers, List<Column> used)
         implements Serializable {
     /** The values that a variable has in one group. */
     public record Range(double least, double mean, double most) {}
@@ -34,8 +35,8 @@ public record PlottableFit(String formula, Column response, List<Column> groups,
                 .filter(variable -> !variable.isFactor())
                 .map(ModelVariable::column)
                 .toList();
-        return Optional.of(
-                new PlottableFit(formula.text(), formula.response(), fit.fitter().groups(), numbers, formula.columns()));
+        return Optional.of(new PlottableFit(
+                formula.text(), formula.response(), fit.fitter().groups(), numbers, formula.columns()));
     }
 
     /**

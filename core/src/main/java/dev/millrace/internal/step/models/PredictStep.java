@@ -29,8 +29,8 @@ public record PredictStep(SourceText with) implements Step {
             fitter.formula()
                     .variables()
                     .forEach(variable -> scope.mistakes()
-                            .check(() -> predictorColumns.source(
-                                    new FittedModel.RequiredColumn(variable.column().name(), variable.isFactor()))));
+                            .check(() -> predictorColumns.source(new FittedModel.RequiredColumn(
+                                    variable.column().name(), variable.isFactor()))));
         });
         return new BoundPredict(models, predictorColumns, output);
     }

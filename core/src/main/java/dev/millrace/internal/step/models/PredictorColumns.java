@@ -21,7 +21,9 @@ record PredictorColumns(SourceText with, List<Column> ofRows, List<Column> ofMod
 
     ModelInputs.Source source(FittedModel.RequiredColumn required) {
         Column column = find(required.column(), "need");
-        if (!(required.isFactor() ? ModelVariable.canBeFactor(column.type()) : ModelVariable.canBeNumber(column.type()))) {
+        if (!(required.isFactor()
+                ? ModelVariable.canBeFactor(column.type())
+                : ModelVariable.canBeNumber(column.type()))) {
             throw with.mistake("the models in '" + with + "' take '" + required.column() + "' as a "
                     + (required.isFactor() ? "factor" : "number") + ", but here " + column.described()
                     + ". Convert it with 'mutate'.");

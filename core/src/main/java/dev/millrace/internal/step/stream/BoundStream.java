@@ -98,11 +98,13 @@ public final class BoundStream implements BoundStep {
                 }
             }
         }
-        return new PlannedTable(schema, parts, keys.isEmpty() ? PlannedTable.Layout.SORTED : PlannedTable.Layout.STABLE);
+        return new PlannedTable(
+                schema, parts, keys.isEmpty() ? PlannedTable.Layout.SORTED : PlannedTable.Layout.STABLE);
     }
 
     /** Runs the chains side by side: stage n runs the nth slice of each. */
-    private Map<TimeSliceChain, List<ReplayEvents.Result>> replay(PlanningContext planning, List<TimeSliceChain> chains) {
+    private Map<TimeSliceChain, List<ReplayEvents.Result>> replay(
+            PlanningContext planning, List<TimeSliceChain> chains) {
         Map<TimeSliceChain, List<ReplayEvents.Result>> results = new HashMap<>();
         chains.forEach(chain -> results.put(chain, new ArrayList<>()));
         int rounds =

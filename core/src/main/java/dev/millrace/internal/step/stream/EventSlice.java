@@ -29,7 +29,8 @@ import java.util.TreeMap;
  * @param vectors the key as text, then the {@link InheritedColumns#timeColumns}
  * @param byKey the rows of each key, in the order in which they are processed
  */
-record EventSlice(Query rows, List<ColumnVector> vectors, EventTimeColumns timeColumns, SortedMap<String, int[]> byKey) {
+record EventSlice(
+        Query rows, List<ColumnVector> vectors, EventTimeColumns timeColumns, SortedMap<String, int[]> byKey) {
     /**
      * Loads the events, with the cursor's input columns. Feeds are mostly in order already, so they are sorted only if
      * they prove not to be.

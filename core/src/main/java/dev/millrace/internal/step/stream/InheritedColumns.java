@@ -63,8 +63,9 @@ record InheritedColumns(
         Map<String, Map.Entry<Column, String>> byName = new LinkedHashMap<>();
         for (int i = 0; i < keys.size(); i++) {
             PassThroughColumn key = keys.get(i);
-            String text =
-                    keys.size() == 1 ? vectorName.apply(0) : "json_extract_string(" + vectorName.apply(0) + ", '$[" + i + "]')";
+            String text = keys.size() == 1
+                    ? vectorName.apply(0)
+                    : "json_extract_string(" + vectorName.apply(0) + ", '$[" + i + "]')";
             byName.put(key.column().name(), Map.entry(key.column(), key.decode(text)));
         }
         List<PassThroughColumn> timeColumns = timeColumns();

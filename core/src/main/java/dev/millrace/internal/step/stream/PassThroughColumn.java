@@ -18,13 +18,10 @@ record PassThroughColumn(SqlType vectorType, String sql, Column column) implemen
             SqlType after =
                     type.equals(SqlType.DATE) ? type : type.hasNanos() ? SqlType.INSTANT_NANOS : SqlType.INSTANT;
             return new PassThroughColumn(
-                    SqlType.BIGINT,
-                    times.toNanos(column.sql(), type),
-                    new Column(column.name(), after));
+                    SqlType.BIGINT, times.toNanos(column.sql(), type), new Column(column.name(), after));
         }
         if (type.fitsBigint()) {
-            return new PassThroughColumn(
-                    SqlType.BIGINT, SqlType.BIGINT.cast(column.sql()), column);
+            return new PassThroughColumn(SqlType.BIGINT, SqlType.BIGINT.cast(column.sql()), column);
         }
         // The two zeros are equal, but are spelt differently.
         String value = type.isReal()

@@ -106,8 +106,9 @@ record ReplayEvents(
                 inherited.values(i -> slice.vectors().get(i).column().sql());
         declared.writes().forEach(column -> values.put(column, column.sql()));
         List<Column> columns = List.copyOf(values.keySet());
-        List<String> items =
-                columns.stream().map(column -> column.as(requireNonNull(values.get(column)))).toList();
+        List<String> items = columns.stream()
+                .map(column -> column.as(requireNonNull(values.get(column))))
+                .toList();
         return Blocks.write(
                 context, new Batch(vectors, runner.cursor().written()), columns, emitted -> emitted.select(items));
     }

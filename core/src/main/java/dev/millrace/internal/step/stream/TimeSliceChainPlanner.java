@@ -138,7 +138,8 @@ record TimeSliceChainPlanner(
         return shardsOfPart.stream()
                 .collect(Collectors.toMap(
                         index -> index,
-                        index -> shardsOfPart.size() == 1 ? part : part.map(rows -> rows.where(shard + " = " + index))));
+                        index ->
+                                shardsOfPart.size() == 1 ? part : part.map(rows -> rows.where(shard + " = " + index))));
     }
 
     private List<TimeSliceChain> chains(TimeIndexedParts events, String label, boolean inOrder) {
@@ -147,7 +148,8 @@ record TimeSliceChainPlanner(
                 .flatMap(chain -> chain.slices().stream())
                 .flatMap(slice -> events.readings(List.of(slice)).stream())
                 .toList();
-        TimeIndexedParts sorted = events.withScatteredPartsSorted(planning, "sort by time" + label, readings, carried());
+        TimeIndexedParts sorted =
+                events.withScatteredPartsSorted(planning, "sort by time" + label, readings, carried());
         return chainBounds.stream()
                 .map(chain -> new TimeSliceChain(
                         chain.slices().stream().map(sorted::read).toList(),

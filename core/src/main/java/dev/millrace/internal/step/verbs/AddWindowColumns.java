@@ -13,7 +13,8 @@ import java.util.Map;
 /**
  * Gives each row the values of window functions that share a partition, once each partition lies within one part.
  */
-record AddWindowColumns(Schema input, PartitionKeys partition, Map<Column, TypedExpression> windows) implements BoundStep {
+record AddWindowColumns(Schema input, PartitionKeys partition, Map<Column, TypedExpression> windows)
+        implements BoundStep {
     /** The SQL of each key, and those of the keys that are plain columns. */
     record PartitionKeys(List<String> sql, List<Column> plain) {}
 

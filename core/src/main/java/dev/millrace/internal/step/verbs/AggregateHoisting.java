@@ -58,7 +58,8 @@ final class AggregateHoisting {
         private final Schema input = sequence.schema();
         private final Map<String, Column> results = new HashMap<>();
         private final List<Aggregation.Call> aggregates = new ArrayList<>();
-        private final Map<AddWindowColumns.PartitionKeys, Map<Column, TypedExpression>> windowsByPartition = new LinkedHashMap<>();
+        private final Map<AddWindowColumns.PartitionKeys, Map<Column, TypedExpression>> windowsByPartition =
+                new LinkedHashMap<>();
 
         Expression replace(Expression node, SourceText source) {
             if (!scope.expressions().spansRows(node)
@@ -92,14 +93,16 @@ final class AggregateHoisting {
                     .toList();
             Column result = new Column(name, value.type());
             windowsByPartition
-                    .computeIfAbsent(new AddWindowColumns.PartitionKeys(partition, plain), unused -> new LinkedHashMap<>())
+                    .computeIfAbsent(
+                            new AddWindowColumns.PartitionKeys(partition, plain), unused -> new LinkedHashMap<>())
                     .put(result, value);
             return result;
         }
 
         void addSteps() {
             if (!aggregates.isEmpty()) {
-                sequence.add(new AddGroupAggregates(sequence.schema(), new Aggregation(input.groupColumns(), aggregates)));
+                sequence.add(
+                        new AddGroupAggregates(sequence.schema(), new Aggregation(input.groupColumns(), aggregates)));
             }
             windowsByPartition.forEach(
                     (partition, windows) -> sequence.add(new AddWindowColumns(sequence.schema(), partition, windows)));

@@ -40,7 +40,8 @@ record BoundJoin(JoinStep join, Schema schema, BoundTable other, JoinCondition k
         Schema schema = input.withColumns(own)
                 .plus(List.copyOf(added.keySet()))
                 .withOrder(input.order().withoutSource())
-                .withLabelContext(input.labelContext().withLabels(other.schema().labelContext().labels()))
+                .withLabelContext(input.labelContext()
+                        .withLabels(other.schema().labelContext().labels()))
                 .withProvenance(provenance(join, input, other, keys, added));
         return new BoundJoin(join, schema, other, keys, added);
     }

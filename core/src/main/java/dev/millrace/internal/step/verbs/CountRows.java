@@ -29,8 +29,9 @@ public record CountRows(List<SourceText> names, SourceLocation place) implements
         }
         StepSequence sequence = new StepSequence(input);
         sequence.add(new RowWiseStep(input.withGroups(Column.names(by)), UnaryOperator.identity()));
-        sequence.add(new Summarise(List.of(new Assignment(new SourceText("n", place), new SourceText("count(*)", place))))
-                .bind(scope, sequence.schema()));
+        sequence.add(
+                new Summarise(List.of(new Assignment(new SourceText("n", place), new SourceText("count(*)", place))))
+                        .bind(scope, sequence.schema()));
         sequence.add(new RowWiseStep(sequence.schema().withGroups(input.groups()), UnaryOperator.identity()));
         return new StepWithLineage(
                 sequence.finish(),

@@ -15,7 +15,8 @@ import java.util.Set;
  *
  * @param spansRows whether they hold an aggregate or a window function, and so use the groups too
  */
-record ExpressionInputs(List<Expression> values, List<String> columns, boolean spansRows, ExpressionBinder expressions) {
+record ExpressionInputs(
+        List<Expression> values, List<String> columns, boolean spansRows, ExpressionBinder expressions) {
     static ExpressionInputs of(Expression expression, BindingScope scope, Schema input) {
         return of(List.of(expression), expression.nodes().anyMatch(scope.expressions()::spansRows), scope, input);
     }

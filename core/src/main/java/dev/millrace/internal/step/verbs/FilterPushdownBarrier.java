@@ -27,7 +27,8 @@ final class FilterPushdownBarrier {
         boolean cuts = assigned.entrySet().stream()
                 .anyMatch(one -> sizes.getOrDefault(one.getKey(), 0L)
                         > MAX_INLINED_GROWTH + ExpressionSizeLimit.of(one.getValue(), column -> 1));
-        Schema output = sequence.schema().withLabelContext(sequence.schema().labelContext().withInlinedSizes(cuts ? Map.of() : sizes));
+        Schema output = sequence.schema()
+                .withLabelContext(sequence.schema().labelContext().withInlinedSizes(cuts ? Map.of() : sizes));
         sequence.add(new RowWiseStep(output, rows -> cuts ? Query.of("SELECT * FROM ({}) OFFSET 0", rows) : rows));
     }
 }

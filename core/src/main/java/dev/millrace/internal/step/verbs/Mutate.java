@@ -33,7 +33,8 @@ public record Mutate(List<Assignment> assignments) implements Step {
         sequence.dropTemporaryColumns();
         List<Map.Entry<String, ExpressionInputs>> uses = assignments.stream()
                 .filter(parsed::containsKey)
-                .map(one -> Map.entry(one.name().value(), ExpressionInputs.of(requireNonNull(parsed.get(one)), scope, input)))
+                .map(one -> Map.entry(
+                        one.name().value(), ExpressionInputs.of(requireNonNull(parsed.get(one)), scope, input)))
                 .toList();
         return new StepWithLineage(sequence.finish(), before -> {
             Lineage lineage = before;

@@ -1,6 +1,5 @@
 package dev.millrace.internal.step.verbs;
 
-import dev.millrace.internal.sql.SelectList;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.PlannedTable;
@@ -8,6 +7,7 @@ import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.RowWiseStep;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.SelectList;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

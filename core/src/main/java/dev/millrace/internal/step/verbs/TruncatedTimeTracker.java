@@ -26,7 +26,9 @@ final class TruncatedTimeTracker {
                 boolean isLong = call.arguments()
                         .get(0)
                         .nodes()
-                        .map(node -> node.textLiteral() + node.function() + node.bareColumn().orElse(""))
+                        .map(node -> node.textLiteral()
+                                + node.function()
+                                + node.bareColumn().orElse(""))
                         .anyMatch(LONGER_THAN_DAY.asPredicate());
                 RowProvenance rounded =
                         sequence.schema().labelContext().provenance().plus(name, RowProvenance.ofPeriod(isLong));

@@ -41,7 +41,8 @@ record UnionAll(Schema schema, BoundTable other, JoinCondition columns) implemen
                                 order.itemsOfSecond(first, second.schema().order())))
                 .flatMap(table -> table.parts().stream())
                 .toList();
-        boolean isLoose = input.layout() == PlannedTable.Layout.UNORDERED || second.layout() == PlannedTable.Layout.UNORDERED;
+        boolean isLoose =
+                input.layout() == PlannedTable.Layout.UNORDERED || second.layout() == PlannedTable.Layout.UNORDERED;
         return new PlannedTable(schema, parts, isLoose ? PlannedTable.Layout.UNORDERED : PlannedTable.Layout.STABLE);
     }
 

@@ -62,7 +62,8 @@ record CompileSources(Map<String, DataFile> sources, List<DataFile> jars, Source
         }
     }
 
-    private static CompileError compileError(Diagnostic<? extends JavaFileObject> diagnostic, CompilerFileManager files) {
+    private static CompileError compileError(
+            Diagnostic<? extends JavaFileObject> diagnostic, CompilerFileManager files) {
         String message = diagnostic
                 .getMessage(Locale.ROOT)
                 .strip()

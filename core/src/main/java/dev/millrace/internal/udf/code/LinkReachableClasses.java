@@ -50,7 +50,8 @@ record LinkReachableClasses(String name, DataFile compiled, List<DataFile> jars)
                 boolean loadsDynamically = DYNAMIC_LOADING_NAMES.stream().anyMatch(names::containsAll);
                 pending.addAll(loadsDynamically ? all.keySet() : names);
                 usesLibraries |= loadsDynamically
-                        || names.stream().anyMatch(each -> jarClasses.contains(each) || RESOURCE_LOADING_NAMES.contains(each));
+                        || names.stream()
+                                .anyMatch(each -> jarClasses.contains(each) || RESOURCE_LOADING_NAMES.contains(each));
             }
         }
         return new Result(Jars.write(context, reached), List.copyOf(reached.keySet()), usesLibraries);

@@ -31,7 +31,10 @@ public final class UserCodeBase {
     private final Optional<Built> built;
 
     private record Built(
-            CompileSources.Result compiled, List<DataFile> jars, List<String> jarClasses, Map<String, Path> resources) {}
+            CompileSources.Result compiled,
+            List<DataFile> jars,
+            List<String> jarClasses,
+            Map<String, Path> resources) {}
 
     /**
      * Compiles the code, if there is any, and records its mistakes.

@@ -72,7 +72,8 @@ class RecordedResultsTest extends ProjectTest {
                 recorded.stream().map(RecordedResultsTest::key).toList();
 
         assertThat(lines.stream().filter(line -> !recorded.contains(line) && recordedKeys.contains(key(line))))
-                .as("Tasks whose result has changed. If that is meant, raise Versions.KERNELS, and then run: " + REFRESH)
+                .as("Tasks whose result has changed. If that is meant, raise Versions.KERNELS, and then run: "
+                        + REFRESH)
                 .isEmpty();
         if (System.getProperty("record") != null) {
             Files.write(RECORD, lines);
@@ -91,7 +92,8 @@ class RecordedResultsTest extends ProjectTest {
         List<RecordingEngine.Ran> tasks = RecordingEngine.run(project.path(""), EveryStep.BLOCK_ROWS);
         tasks.stream()
                 .filter(RecordedResultsTest::compiles)
-                .forEach(ran -> CanonicalText.of(ran.result(), file -> digestsOfFiles.merge(file.hash(), "classes", (one, same) -> one)));
+                .forEach(ran -> CanonicalText.of(
+                        ran.result(), file -> digestsOfFiles.merge(file.hash(), "classes", (one, same) -> one)));
         Set<String> lines = new TreeSet<>();
         for (RecordingEngine.Ran ran : tasks) {
             if (!compiles(ran)) {
@@ -122,7 +124,8 @@ class RecordedResultsTest extends ProjectTest {
 
     private String rows(DataFile parquet) {
         String table = "read_parquet('" + parquet.location().replace("'", "''") + "')";
-        String query = "SELECT (SELECT list(column_type) FROM (DESCRIBE FROM %1$s))::VARCHAR || coalesce(list(t ORDER BY t)::VARCHAR, '') FROM %1$s t";
+        String query =
+                "SELECT (SELECT list(column_type) FROM (DESCRIBE FROM %1$s))::VARCHAR || coalesce(list(t ORDER BY t)::VARCHAR, '') FROM %1$s t";
         try (Statement statement = duckDb.createStatement();
                 ResultSet result = statement.executeQuery(query.formatted(table))) {
             result.next();

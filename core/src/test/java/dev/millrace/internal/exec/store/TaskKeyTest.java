@@ -121,8 +121,8 @@ class TaskKeyTest {
         DataFile there = new DataFile("/there/b.csv", "hash", "b.csv");
 
         assertThat(key(List.of(here, Query.of("FROM {}", here), new SourceText("x", new SourceLocation("a", 1, 1)))))
-                .isEqualTo(key(
-                        List.of(there, Query.of("FROM {}", there), new SourceText("x", new SourceLocation("b", 2, 2)))));
+                .isEqualTo(key(List.of(
+                        there, Query.of("FROM {}", there), new SourceText("x", new SourceLocation("b", 2, 2)))));
         assertThat(TaskKey.of(new Holding(List.of(here, Query.of("FROM {}", there))), UTC)
                         .inputs())
                 .containsExactly(here, there);

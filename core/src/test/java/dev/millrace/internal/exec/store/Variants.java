@@ -1,10 +1,10 @@
 package dev.millrace.internal.exec.store;
 
-import java.io.Serializable;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.result.SourceLocation;
+import java.io.Serializable;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
@@ -28,7 +28,11 @@ import org.junit.platform.commons.support.ReflectionSupport;
 /** Makes values of any type that a task can hold: first one value, and then others that each differ from it in one place. */
 final class Variants {
     private static final List<Class<?>> CORE = ReflectionSupport.findAllClassesInClasspathRoot(
-            URI.create(Task.class.getProtectionDomain().getCodeSource().getLocation().toString()),
+            URI.create(Task.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toString()),
             type -> !type.isInterface() && !Modifier.isAbstract(type.getModifiers()),
             name -> true);
 
@@ -162,7 +166,8 @@ final class Variants {
     private static Object allocate(Class<?> type, List<Field> fields, Object[] values)
             throws ReflectiveOperationException {
         Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
-        Constructor<?> blank = (Constructor<?>) factory.getMethod("newConstructorForSerialization", Class.class, Constructor.class)
+        Constructor<?> blank = (Constructor<?>) factory.getMethod(
+                        "newConstructorForSerialization", Class.class, Constructor.class)
                 .invoke(factory.getMethod("getReflectionFactory").invoke(null), type, Object.class.getConstructor());
         Object made = blank.newInstance();
         for (int i = 0; i < values.length; i++) {

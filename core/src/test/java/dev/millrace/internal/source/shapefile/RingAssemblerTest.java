@@ -76,6 +76,7 @@ class RingAssemblerTest {
     private static Geometry grouped(List<double[]> rings, boolean inDegrees) throws ParseException {
         List<double[]> closed = rings.stream().map(Shapes::closed).toList();
         return new WKBReader()
-                .read(BulkWkbWriter.write(RingAssembler.group(closed, inDegrees && RingAssembler.wrap(closed, () -> Winding.COUNTERCLOCKWISE))));
+                .read(BulkWkbWriter.write(RingAssembler.group(
+                        closed, inDegrees && RingAssembler.wrap(closed, () -> Winding.COUNTERCLOCKWISE))));
     }
 }

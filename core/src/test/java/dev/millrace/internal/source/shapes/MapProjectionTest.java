@@ -82,8 +82,8 @@ class MapProjectionTest {
     @Test
     void aWorldMapKeepsItsEdges() {
         double edge = 20_037_508.342789248;
-        double[] ring = degrees(
-                CrsCodes.read("EPSG:3857", ORIGIN), POLYGON, TestShapefile.square(-edge, -edge, 2 * edge));
+        double[] ring =
+                degrees(CrsCodes.read("EPSG:3857", ORIGIN), POLYGON, TestShapefile.square(-edge, -edge, 2 * edge));
 
         assertThat(List.of(covers(ring, 0, 0), covers(ring, -179.9, 85), covers(ring, 179.9, -85), covers(ring, 0, 86)))
                 .containsExactly(true, true, true, false);
@@ -92,7 +92,8 @@ class MapProjectionTest {
     @ParameterizedTest
     @CsvSource({"North, 1", "South, -1"})
     void aRingMayGoRoundAPoleOrTouchIt(String pole, int sign) {
-        Crs crs = PrjParser.read(projected("Stereographic_" + pole + "_Pole", "Standard_Parallel_1", 71 * sign), ORIGIN);
+        Crs crs =
+                PrjParser.read(projected("Stereographic_" + pole + "_Pole", "Standard_Parallel_1", 71 * sign), ORIGIN);
         double[] around = degrees(crs, POLYGON, TestShapefile.square(-4e5, -5e5, 1e6));
         double[] quarter = degrees(crs, POLYGON, TestShapefile.square(0, sign > 0 ? -1e6 : 0, 1e6));
 

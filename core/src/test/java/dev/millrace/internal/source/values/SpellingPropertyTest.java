@@ -90,8 +90,8 @@ class SpellingPropertyTest extends ProjectTest {
                 text.replace(at, at + random.nextInt(2), letter);
             }
             int forms = LexicalForm.of(text.toString());
-            SqlType type =
-                    LexicalForm.typeOf(forms | (LexicalForm.POINT_OR_THOUSAND.in(forms) ? LexicalForm.FRACTION.bit() : 0));
+            SqlType type = LexicalForm.typeOf(
+                    forms | (LexicalForm.POINT_OR_THOUSAND.in(forms) ? LexicalForm.FRACTION.bit() : 0));
             ValueFormat spelling = !LexicalForm.UNUSUAL.in(forms) && !LexicalForm.DOUBTFUL.in(forms)
                     ? ValueFormat.PLAIN
                     : LexicalForm.hasTime(forms)

@@ -45,11 +45,13 @@ public class ManyBucketsTest extends ProjectTest {
                         CASE WHEN i % 13 > 0 THEN (hash(i, 2) % 1000)::BIGINT - 500 END AS x,
                         CASE WHEN i % 17 > 0 THEN 'w' || hash(i, 3) % 5000 END AS word
                     FROM range(600000) r(i))
-                """).parquet("queries.parquet", """
+                """)
+                .parquet("queries.parquet", """
                 SELECT i AS id, CASE WHEN i % 1000 = 0 THEN 7 ELSE (hash(i, 4) % 3100)::BIGINT END AS k,
                     TIMESTAMP '2024-01-01' + to_minutes((hash(i, 5) % 10100)::BIGINT) AS t
                 FROM range(6000) r(i)
-                """).pipeline("""
+                """)
+                .pipeline("""
                 tables:
                   events: {read: events.parquet, time: t, key: k}
                   delayed: {from: events, known_at: arrival}

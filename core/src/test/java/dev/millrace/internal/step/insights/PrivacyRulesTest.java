@@ -219,7 +219,8 @@ class PrivacyRulesTest {
                 IntStream.range(0, values.length)
                         .mapToDouble(shop -> levels[shop] == 0 ? Double.NaN : values[shop])
                         .toArray(),
- levels, false);
+                levels,
+                false);
     }
 
     /** With no published cell, it has -1 peers. */

@@ -291,7 +291,8 @@ public class QuestionsTest extends ProjectTest {
     @Test
     void anotherPipelineGivesItsFiguresOnlyWhereItHadTheSameRows() throws IOException {
         payments(16, shop -> "2023-06-01,rent,100");
-        ask(TOWNS, "rent: {value: sum(amount)}", "count: [peer_value, carried_over]").run();
+        ask(TOWNS, "rent: {value: sum(amount)}", "count: [peer_value, carried_over]")
+                .run();
         Files.move(project.path("releases/pipeline"), project.path("releases/other"));
 
         // The first town has one late invoice. In the second every shop differs, and one by far the most.

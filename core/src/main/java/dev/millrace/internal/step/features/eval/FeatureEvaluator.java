@@ -113,7 +113,9 @@ public final class FeatureEvaluator {
         evaluate(queries, false, (request, states, bucket) -> {
             List<ColumnVector> vectors = byRequest.get(request);
             for (int i = 0; i < vectors.size(); i++) {
-                bucket.put(i == 0 ? states.counts() : states.words()[i - 1], vectors.get(i).words()[0]);
+                bucket.put(
+                        i == 0 ? states.counts() : states.words()[i - 1],
+                        vectors.get(i).words()[0]);
             }
         });
         return queries.withIds(byRequest.stream().flatMap(List::stream).toList());
@@ -137,31 +139,34 @@ public final class FeatureEvaluator {
             KeyedBatch.Bucket bucket = events.sort(index, tieColumn);
             KeyedBatch.Bucket stored = summaries == null ? null : summaries.sort(index, -1);
             try {
-                evaluateBucket(bucket, stored, rows.order(), finish, (request, states) -> sink.accept(request, states, rows));
+                evaluateBucket(
+                        bucket, stored, rows.order(), finish, (request, states) -> sink.accept(request, states, rows));
             } catch (UserAggregate.Fault fault) {
-                throw withKey(fault, rows, some -> evaluateBucket(bucket, stored, some, finish, (request, states) -> {}));
+                throw withKey(
+                        fault, rows, some -> evaluateBucket(bucket, stored, some, finish, (request, states) -> {}));
             }
         }
     }
 
     /** Finds a key on which the user's code fails, by bisection, and names it in the error. */
-    private MillraceException withKey(UserAggregate.Fault any, KeyedBatch.Bucket rows, Consumer<KeyTimeOrder> evaluate) {
+    private MillraceException withKey(
+            UserAggregate.Fault any, KeyedBatch.Bucket rows, Consumer<KeyTimeOrder> evaluate) {
         KeyTimeOrder queries = rows.order();
         UserAggregate.Fault fault = any;
         int good = 0;
         for (int bad = queries.keyCount(); bad - good > 1; ) {
             int middle = (good + bad) >>> 1;
             try {
-                evaluate.accept(queries.only(
-                        IntStream.range(queries.start(good), queries.start(middle)).toArray()));
+                evaluate.accept(queries.only(IntStream.range(queries.start(good), queries.start(middle))
+                        .toArray()));
                 good = middle;
             } catch (UserAggregate.Fault again) {
                 bad = middle;
             }
         }
         try {
-            evaluate.accept(queries.only(
-                    IntStream.range(queries.start(good), queries.start(good + 1)).toArray()));
+            evaluate.accept(queries.only(IntStream.range(queries.start(good), queries.start(good + 1))
+                    .toArray()));
         } catch (UserAggregate.Fault own) {
             fault = own;
         }
@@ -188,9 +193,9 @@ public final class FeatureEvaluator {
                 int fold = plan.requests().get(request).fold();
                 List<WindowRanges> chains =
                         windows.get(plan.requests().get(request).window());
-                AggregateStates states = overChains(chains, queries.size(), chain -> slide(fold, values, stored, chain));
-                boolean hasResults =
-                        !finish || plan.folds().get(fold).kernel().holdsWindow();
+                AggregateStates states =
+                        overChains(chains, queries.size(), chain -> slide(fold, values, stored, chain));
+                boolean hasResults = !finish || plan.folds().get(fold).kernel().holdsWindow();
                 results.accept(request, hasResults ? states : states.finish(aggregate(fold)));
             }
         });
@@ -217,7 +222,8 @@ public final class FeatureEvaluator {
         long[][] words = fold.kernel().reads() == AggregateKernel.Reads.PRESENCE
                 ? values.presenceWithTimes()
                 : fold.kernel().needsTimes() ? values.withTimes() : values.words();
-        ArrivalOrder arrivals = chain.arrivals() == null ? null : chain.arrivals().compacted(values.compaction());
+        ArrivalOrder arrivals =
+                chain.arrivals() == null ? null : chain.arrivals().compacted(values.compaction());
         if (fold.kernel().holdsWindow()) {
             return fold.slideRetracting(words, values.ranges(chain.events()), arrivals);
         }
@@ -235,7 +241,9 @@ public final class FeatureEvaluator {
             // they merge in any order.
             states = summaryStates(stored, number)
                     .slide(aggregate, ofSummaries)
-                    .merge(aggregate, new AggregateStates(values.counts(arrivedPrefix), aggregate.slide(words, arrivedPrefix)));
+                    .merge(
+                            aggregate,
+                            new AggregateStates(values.counts(arrivedPrefix), aggregate.slide(words, arrivedPrefix)));
         }
         return arrivals == null
                 ? states
@@ -246,7 +254,8 @@ public final class FeatureEvaluator {
     }
 
     private MergeableAggregate aggregate(int number) {
-        return aggregates.computeIfAbsent(number, unused -> plan.folds().get(number).newAggregate());
+        return aggregates.computeIfAbsent(
+                number, unused -> plan.folds().get(number).newAggregate());
     }
 
     private AggregateStates summaryStates(KeyedBatch.Bucket stored, int fold) {

@@ -51,7 +51,9 @@ public record FeaturePlan(
         /** Returns the column that will hold the result. */
         public Column add(KernelCall call, Window window) {
             int fold = folds.add(call);
-            return resultColumn(number(requests, new Request(fold, number(windows, window))), folds.folds().get(fold));
+            return resultColumn(
+                    number(requests, new Request(fold, number(windows, window))),
+                    folds.folds().get(fold));
         }
 
         public List<AggregateInput> inputs() {
@@ -78,7 +80,8 @@ public record FeaturePlan(
         List<Column> columns = new ArrayList<>(List.of(new Column("n" + number, SqlType.BIGINT)));
         for (int word = 0, width = fold.width(); word < width; word++) {
             boolean isCode = word == 0 && fold.resultEncoding().isCoded();
-            columns.add(new Column("s" + number + "_" + word, isCode ? fold.encoding().value() : SqlType.BIGINT));
+            columns.add(new Column(
+                    "s" + number + "_" + word, isCode ? fold.encoding().value() : SqlType.BIGINT));
         }
         return columns;
     }
@@ -137,16 +140,16 @@ public record FeaturePlan(
 
     public boolean dependsOnOrder() {
         return folds.stream()
-                .anyMatch(fold ->
-                        fold.kernel().dependsOnOrder() || fold.operand().lastOfInstant());
+                .anyMatch(
+                        fold -> fold.kernel().dependsOnOrder() || fold.operand().lastOfInstant());
     }
 
     /** Whether events reach the kernels in the order in which they are read, because no dictionary is joined to them. */
     public boolean keepsOrder() {
         return keys.isEmpty()
                 && IntStream.range(0, inputs.size())
-                        .noneMatch(input -> needsValues(input)
-                                && inputs.get(input).isCoded());
+                        .noneMatch(
+                                input -> needsValues(input) && inputs.get(input).isCoded());
     }
 
     /** Whether a task must read every event of its windows, because summaries cannot stand in for them. */

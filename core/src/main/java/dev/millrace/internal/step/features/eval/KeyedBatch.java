@@ -79,7 +79,8 @@ public final class KeyedBatch {
             String name = plan.inputColumn(input).name();
             columns.add(
                     plan.needsValues(input)
-                            ? new ColumnVector(new Column(name, plan.inputs().get(input).type()))
+                            ? new ColumnVector(
+                                    new Column(name, plan.inputs().get(input).type()))
                             : ColumnVector.validityOnly(new Column(name, SqlType.BOOLEAN)));
         }
         if (plan.late()) {

@@ -35,7 +35,8 @@ public record Window(@Nullable WindowBound start, WindowBound end, WindowBound d
 
     /** The times of all the events that query rows in an interval may see. */
     public Interval reach(Interval queryTimes, ZoneId zone) {
-        return new Interval(starts(queryTimes, zone).start(), ends(queryTimes, zone).last());
+        return new Interval(
+                starts(queryTimes, zone).start(), ends(queryTimes, zone).last());
     }
 
     /** The bounds that the calendar may move backwards as time goes on. */

@@ -71,8 +71,9 @@ record WindowRanges(
 
         private WindowRanges chain(Window window, KeyTimeOrder queries, int @Nullable [] positions) {
             RowRanges ranges = ranges(events, queries, window);
-            ArrivalOrder arrivals =
-                    byArrival == null ? null : new ArrivalOrder(ranks, positionsOf(byArrival, queries, window.deadline()));
+            ArrivalOrder arrivals = byArrival == null
+                    ? null
+                    : new ArrivalOrder(ranks, positionsOf(byArrival, queries, window.deadline()));
             return new WindowRanges(
                     positions,
                     ranges,

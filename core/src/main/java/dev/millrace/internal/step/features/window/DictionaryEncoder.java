@@ -37,7 +37,8 @@ final class DictionaryEncoder {
                 keyColumns,
                 keyed,
                 Column.noneNull(plan.keyColumns())));
-        int keyCount = Math.toIntExact(context.rows(keys.select("count(*)")).get(0).integer(0) + 1);
+        int keyCount =
+                Math.toIntExact(context.rows(keys.select("count(*)")).get(0).integer(0) + 1);
         this.codes = KeyedBatch.Keys.of(keyCount, events.rawRows());
         for (int input = 0; input < plan.inputs().size(); input++) {
             if (plan.needsValues(input) && plan.inputs().get(input).isCoded()) {
@@ -80,10 +81,7 @@ final class DictionaryEncoder {
                 .collect(joining(", ", "concat_ws(', ', ", ")"));
         return plan.keys().isEmpty()
                 ? ""
-                : context
-                        .rows(keys.where(KEY.sql() + " = " + code)
-                                .select(values))
-                        .stream()
+                : context.rows(keys.where(KEY.sql() + " = " + code).select(values)).stream()
                         .map(row -> " for the key '" + row.text(0) + "'")
                         .collect(joining());
     }
@@ -121,6 +119,7 @@ final class DictionaryEncoder {
     String decode(DictionaryProjection projection, Fold fold, Column column) {
         return !fold.resultEncoding().isCoded()
                 ? fold.resultEncoding().decode("s." + column.sql())
-                : projection.lookUp("LEFT", requireNonNull(values.get(fold.input())), Map.of(column.sql(), "code"), "v");
+                : projection.lookUp(
+                        "LEFT", requireNonNull(values.get(fold.input())), Map.of(column.sql(), "code"), "v");
     }
 }

@@ -42,7 +42,8 @@ record EvaluateWindows(FeaturePlan plan, EventLoader events, boolean onlyRecent,
     @Override
     public Result run(TaskContext context) {
         Query rows = context.materialise(Query.unionAll(IntStream.range(0, queryParts.size())
-                .mapToObj(i -> queryParts.get(i)
+                .mapToObj(i -> queryParts
+                        .get(i)
                         .select("*, "
                                 + ID.as(((long) i << QUERY_SHIFT) + " + 2 * " + WindowResults.POSITION.sql() + " + ("
                                         + Column.noneNull(plan.keyColumns()) + ")::BIGINT")))
@@ -54,7 +55,8 @@ record EvaluateWindows(FeaturePlan plan, EventLoader events, boolean onlyRecent,
         DictionaryEncoder encoder = new DictionaryEncoder(context, plan, rows, events);
         DictionaryProjection keyed = encoder.keyed(rows, true);
         keyed.keep(ID);
-        KeyedBatch queries = EventLoader.fill(context, KeyedBatch.forQueries(encoder.codes(), ID, count), keyed.query());
+        KeyedBatch queries =
+                EventLoader.fill(context, KeyedBatch.forQueries(encoder.codes(), ID, count), keyed.query());
         // No variable holds the evaluator, so the events can be collected before the results are written.
         FeatureEvaluator.Results results = events.load(context, plan, encoder).results(queries);
         if (onlyRecent && results.needsEarlierEvents()) {
@@ -67,12 +69,14 @@ record EvaluateWindows(FeaturePlan plan, EventLoader events, boolean onlyRecent,
         CopyOptions format = new CopyOptions(
                 ".parquet",
                 "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0, ROW_GROUP_SIZE "
-                        + Math.min(Blocks.rowGroupRows(results.values().vectors().size()), Math.max(2048, count / queryParts.size())));
+                        + Math.min(
+                                Blocks.rowGroupRows(results.values().vectors().size()),
+                                Math.max(2048, count / queryParts.size())));
         DataFile file = context.offer(
                 results.values(),
                 queries.slots(),
-                offered ->
-                        context.write(decoded(offered, encoder, inOrder), format).file());
+                offered -> context.write(decoded(offered, encoder, inOrder), format)
+                        .file());
         if (!inOrder) {
             Arrays.sort(ids);
         }
@@ -142,7 +146,6 @@ record EvaluateWindows(FeaturePlan plan, EventLoader events, boolean onlyRecent,
     @Override
     public long heapBytes() {
         return WindowTaskSizes.USUAL_BYTES_PER_WORD
-                * (weight() * plan.wordsPerEvent()
-                        + queryRows * plan.requests().size());
+                * (weight() * plan.wordsPerEvent() + queryRows * plan.requests().size());
     }
 }

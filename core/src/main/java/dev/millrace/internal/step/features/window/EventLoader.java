@@ -72,7 +72,9 @@ record EventLoader(Query raw, long rawRows, boolean sequenced, List<Query> summa
                 if (stored.type().equals(SqlType.BIGINT)) {
                     projection.keep(stored);
                 } else {
-                    projection.add(stored, encoder.encode(projection, plan.folds().get(fold).input(), stored));
+                    projection.add(
+                            stored,
+                            encoder.encode(projection, plan.folds().get(fold).input(), stored));
                 }
             }
         }

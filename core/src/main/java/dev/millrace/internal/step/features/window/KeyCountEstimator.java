@@ -26,6 +26,8 @@ final class KeyCountEstimator {
                 .sorted()
                 .limit(KEPT_HASHES)
                 .toList();
-        return least.size() < KEPT_HASHES ? least.size() : (long) ((KEPT_HASHES - 1) * (0x1p63 / (double) least.get(KEPT_HASHES - 1)));
+        return least.size() < KEPT_HASHES
+                ? least.size()
+                : (long) ((KEPT_HASHES - 1) * (0x1p63 / (double) least.get(KEPT_HASHES - 1)));
     }
 }

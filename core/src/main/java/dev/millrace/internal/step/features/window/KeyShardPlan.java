@@ -168,8 +168,8 @@ final class KeyShardPlan {
                 : Query.unionAll(readings.stream().map(events::query).toList());
         List<Query> merged = cover.summarised().stream()
                 .map(interval -> requireNonNull(summaries.get(interval)))
-                .map(summary -> Blocks.scan(summary, columns.plan().summaryColumns())
-                        .query())
+                .map(summary ->
+                        Blocks.scan(summary, columns.plan().summaryColumns()).query())
                 .toList();
 
         boolean keepsOrder = tiesAreInOrder && columns.plan().keepsOrder();

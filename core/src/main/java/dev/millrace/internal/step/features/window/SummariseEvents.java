@@ -36,12 +36,16 @@ record SummariseEvents(FeaturePlan plan, EventLoader events, long start) impleme
                         TimeExtent.TIME.as(Sql.bigint(Long.MAX_VALUE)),
                         CODE.as(DictionaryEncoder.KEY.sql() + "::BIGINT")));
         KeyedBatch queries = EventLoader.fill(
-                context, KeyedBatch.forQueries(encoder.codes(), CODE, encoder.codes().count() - 1L), everyKey);
+                context,
+                KeyedBatch.forQueries(encoder.codes(), CODE, encoder.codes().count() - 1L),
+                everyKey);
         Batch states = events.load(context, plan, encoder).states(queries);
         return context.offer(
                 states,
                 queries.slots(),
-                offered -> context.write(summary(offered, encoder), Blocks.format(states.vectors().size())));
+                offered -> context.write(
+                        summary(offered, encoder),
+                        Blocks.format(states.vectors().size())));
     }
 
     private Query summary(Query offered, DictionaryEncoder encoder) {
@@ -53,7 +57,8 @@ record SummariseEvents(FeaturePlan plan, EventLoader events, long start) impleme
                 if (stored.type().equals(SqlType.BIGINT)) {
                     projection.keep(stored);
                 } else {
-                    projection.add(stored, encoder.decode(projection, plan.folds().get(fold), stored));
+                    projection.add(
+                            stored, encoder.decode(projection, plan.folds().get(fold), stored));
                 }
             }
         }

@@ -37,11 +37,7 @@ final class TimeSlicer {
     private final boolean seeksLastEvents;
 
     TimeSlicer(
-            TimeIndexedParts events,
-            TimeIndexedParts queries,
-            FeaturePlan plan,
-            ZoneId zone,
-            WindowTaskSizes sizes) {
+            TimeIndexedParts events, TimeIndexedParts queries, FeaturePlan plan, ZoneId zone, WindowTaskSizes sizes) {
         this.events = events;
         this.queries = queries;
         this.plan = plan;
@@ -109,7 +105,9 @@ final class TimeSlicer {
             }
         }
         slices.add(new Slice(
-                queryTimes, new Coverage(Interval.union(cover.raw().stream()), cover.summarised()), words(queryTimes, rows)));
+                queryTimes,
+                new Coverage(Interval.union(cover.raw().stream()), cover.summarised()),
+                words(queryTimes, rows)));
     }
 
     private boolean shouldHalve(Interval queryTimes, long rows) {
@@ -167,8 +165,8 @@ final class TimeSlicer {
         return Interval.union(plan.windows().stream().flatMap(window -> {
             Interval starts = window.starts(queryTimes, zone);
             Interval ends = window.ends(queryTimes, zone);
-            long deadline =
-                    Math.min(ends.start(), window.deadline().from(queryTimes, zone).start());
+            long deadline = Math.min(
+                    ends.start(), window.deadline().from(queryTimes, zone).start());
             long pending = Math.max(events.earliestPending(deadline), Math.min(starts.start(), ends.start()));
             return Stream.of(new Interval(starts.start(), starts.last()), new Interval(pending, ends.last()));
         }));

@@ -43,7 +43,9 @@ public final class WindowResults {
     }
 
     static List<Column> columns(FeaturePlan plan) {
-        return Stream.concat(Stream.of(POSITION, HAS_KEY), IntStream.range(0, plan.requests().size()).mapToObj(plan::resultColumn))
+        return Stream.concat(
+                        Stream.of(POSITION, HAS_KEY),
+                        IntStream.range(0, plan.requests().size()).mapToObj(plan::resultColumn))
                 .toList();
     }
 
@@ -62,7 +64,8 @@ public final class WindowResults {
                             ? column.sql()
                             : column.as(column.type().cast("NULL")))
                     .toList();
-            queries.add(queryRows.query().where(TimeExtent.TIME.sql() + " IS NULL").select(nulls));
+            queries.add(
+                    queryRows.query().where(TimeExtent.TIME.sql() + " IS NULL").select(nulls));
         }
         boolean interleaved = extent.untimed() > 0
                 || IntStream.range(1, ordered.size())

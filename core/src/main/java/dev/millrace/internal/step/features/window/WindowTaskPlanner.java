@@ -44,8 +44,8 @@ public final class WindowTaskPlanner {
                 ? OptionalLong.of(1)
                 : whole.summaryLevels().isEmpty()
                         ? OptionalLong.empty()
-                        : OptionalLong.of(
-                                KeyCountEstimator.estimate(planning, whole.eventsRead().parts(), plan.keyColumns()));
+                        : OptionalLong.of(KeyCountEstimator.estimate(
+                                planning, whole.eventsRead().parts(), plan.keyColumns()));
         int shards = plan.keys().isEmpty() ? 1 : shardCount(whole, keys.orElse(1));
         List<KeyShardPlan> shardPlans =
                 shards == 1 ? List.of(withScatteredPartsSorted(whole)) : sharded(whole.eventsRead(), queries, shards);
@@ -95,8 +95,7 @@ public final class WindowTaskPlanner {
     /** Keys are sharded only where time alone cannot bound a task: one instant is too large, or summaries would be. */
     private int shardCount(KeyShardPlan whole, long keys) {
         return Math.max(
-                Shuffle.shardCount(whole.maxWords(), sizes.maxWords()),
-                Shuffle.shardCount(keys, sizes.shardKeys()));
+                Shuffle.shardCount(whole.maxWords(), sizes.maxWords()), Shuffle.shardCount(keys, sizes.shardKeys()));
     }
 
     private KeyShardPlan withScatteredPartsSorted(KeyShardPlan shard) {

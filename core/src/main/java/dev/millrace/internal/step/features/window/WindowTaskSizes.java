@@ -21,8 +21,7 @@ record WindowTaskSizes(long maxWords, long unit, long shardKeys) {
         // A power of two, so that a little more or less memory changes no task.
         long maxWords = Math.min(64 * size.blockRows(), Long.highestOneBit(size.heapBytes() / WORST_BYTES_PER_WORD));
         long unit = Math.max(1, Math.min(size.blockRows(), maxWords / (10L * plan.wordsPerEvent())));
-        long summaryWords =
-                plan.holdsWindows() ? 1 : plan.summaryColumns().size();
+        long summaryWords = plan.holdsWindows() ? 1 : plan.summaryColumns().size();
         return new WindowTaskSizes(
                 maxWords,
                 unit,

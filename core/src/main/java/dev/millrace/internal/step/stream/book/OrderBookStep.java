@@ -77,8 +77,8 @@ public record OrderBookStep(
                     + ". Declare it under 'types', or convert it with 'mutate'.");
         }
         if (type.scale() > VectorCodec.WORD_DIGITS) {
-            throw name.mistake("prices and sizes have up to " + VectorCodec.WORD_DIGITS + " digits, but " + column.described()
-                    + ". Cast it with 'mutate'.");
+            throw name.mistake("prices and sizes have up to " + VectorCodec.WORD_DIGITS + " digits, but "
+                    + column.described() + ". Cast it with 'mutate'.");
         }
         PriceOrSizeColumn.Form form = type.isDecimal()
                 ? PriceOrSizeColumn.Form.DECIMAL

@@ -53,7 +53,8 @@ class FeatureEvaluatorTest {
     @ValueSource(ints = {0, 1, 4})
     void aDeserialisedPlanAgreesWithAScanOfTheEvents(int bucketBits) throws Exception {
         KeyedBatch.Keys keys = new KeyedBatch.Keys(KEYS, bucketBits);
-        FeaturePlan plan = copy(plan(RECENT, KernelCalls.COUNT, KernelCalls.MAX, KernelCalls.LAST, KernelCalls.DISTINCT));
+        FeaturePlan plan =
+                copy(plan(RECENT, KernelCalls.COUNT, KernelCalls.MAX, KernelCalls.LAST, KernelCalls.DISTINCT));
         List<Row> queries = queries(0);
 
         KeyedBatch rows = batch(keys, queries);
@@ -62,7 +63,12 @@ class FeatureEvaluatorTest {
         for (int i = 0; i < queries.size(); i++) {
             List<Long> seen = seen(queries.get(i), queries.get(i).time() - 100);
             assertThat(row(results, rows.slots()[i]))
-                    .containsExactly(i, seen.size(), max(seen), last(seen), Set.copyOf(seen).size());
+                    .containsExactly(
+                            i,
+                            seen.size(),
+                            max(seen),
+                            last(seen),
+                            Set.copyOf(seen).size());
         }
     }
 
@@ -71,7 +77,10 @@ class FeatureEvaluatorTest {
         KeyedBatch.Keys keys = new KeyedBatch.Keys(KEYS, 2);
         FeaturePlan plan = plan(HISTORY, KernelCalls.COUNT, KernelCalls.MAX, KernelCalls.LAST);
         KeyedBatch everyKey = batch(
-                keys, IntStream.range(1, KEYS).mapToObj(key -> new Row(key, 500, (long) key)).toList());
+                keys,
+                IntStream.range(1, KEYS)
+                        .mapToObj(key -> new Row(key, 500, (long) key))
+                        .toList());
         Batch states = evaluator(plan.overAllHistory(), keys, events, null).states(everyKey);
         KeyedBatch summaries = KeyedBatch.forSummaries(plan, keys);
         for (int slot : everyKey.slots()) {
@@ -97,8 +106,9 @@ class FeatureEvaluatorTest {
         KeyedBatch.Keys keys = new KeyedBatch.Keys(KEYS, 2);
         FeaturePlan plan = plan(HISTORY, KernelCalls.LAST);
         List<Row> one = List.of(new Row(4, 10, 7L));
-        Predicate<Row> needsEarlier = query ->
-                evaluator(plan, keys, one, null).results(batch(keys, List.of(query))).needsEarlierEvents();
+        Predicate<Row> needsEarlier = query -> evaluator(plan, keys, one, null)
+                .results(batch(keys, List.of(query)))
+                .needsEarlierEvents();
 
         assertThat(needsEarlier)
                 .rejects(new Row(4, 11, 0L), new Row(0, 11, 0L))
@@ -167,6 +177,8 @@ class FeatureEvaluatorTest {
     }
 
     private static long[] row(Batch batch, int slot) {
-        return batch.vectors().stream().mapToLong(vector -> vector.getLong(slot)).toArray();
+        return batch.vectors().stream()
+                .mapToLong(vector -> vector.getLong(slot))
+                .toArray();
     }
 }
