@@ -1,0 +1,35 @@
+package dev.millrace.internal.base.collect;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The commonest ways to make one list from others. Every result is unmodifiable, and keeps the order of its input. */
+public final class Lists {
+    private Lists() {}
+
+    public static <T, R> List<R> map(Collection<T> items, Function<? super T, ? extends R> function) {
+        return items.stream().<R>map(function).toList();
+    }
+
+    public static <T> List<T> filter(Collection<T> items, Predicate<? super T> isKept) {
+        return items.stream().filter(isKept).toList();
+    }
+
+    /** The item for each index in [0, size). */
+    public static <T> List<T> indexed(int size, IntFunction<T> item) {
+        return IntStream.range(0, size).mapToObj(item).toList();
+    }
+
+    public static <T> List<T> concat(Collection<? extends T> first, Collection<? extends T> second) {
+        return Stream.<T>concat(first.stream(), second.stream()).toList();
+    }
+
+    public static <T> List<T> plus(Collection<? extends T> items, T last) {
+        return concat(items, List.of(last));
+    }
+}
