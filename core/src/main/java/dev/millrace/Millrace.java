@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.Aggregator;
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.PathsAndUrls;
 import dev.millrace.internal.base.files.Storage;
 import dev.millrace.internal.base.files.UserPaths;
@@ -116,11 +117,8 @@ public final class Millrace implements AutoCloseable {
     /** Computes several tables together, sharing their work, and replaces their outputs only once all have succeeded. */
     public RunSummary write(Output first, Output... more) {
         List<Output> outputs = Stream.concat(Stream.of(first), Stream.of(more)).toList();
-        PipelineBuilder builder =
-                new PipelineBuilder(this, outputs.stream().map(Output::table).toList());
-        List<String> names = outputs.stream()
-                .map(output -> builder.write(output.table(), output.tree()))
-                .toList();
+        PipelineBuilder builder = new PipelineBuilder(this, Lists.map(outputs, Output::table));
+        List<String> names = Lists.map(outputs, output -> builder.write(output.table(), output.tree()));
         return builder.run(runner -> runner.run(names));
     }
 

@@ -2,6 +2,7 @@ package dev.millrace;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.base.files.PathsAndUrls;
@@ -70,15 +71,15 @@ final class PipelineBuilder {
 
     <T> T run(Function<PipelineRunner, T> command) {
         ApiCall call = ApiCall.here();
-        List<YamlTree.Pair> tables = definitions.entrySet().stream()
-                .map(table -> new YamlTree.Pair(
+        List<YamlTree.Pair> tables = Lists.map(
+                definitions.entrySet(),
+                table -> new YamlTree.Pair(
                         requireNonNull(names.get(table.getKey())),
-                        table.getValue().tree()))
-                .toList();
-        List<YamlTree.Pair> features = graph.features().stream()
-                .map(feature -> new YamlTree.Pair(
-                        feature.nameAsWritten(), feature.settings().tree()))
-                .toList();
+                        table.getValue().tree()));
+        List<YamlTree.Pair> features = Lists.map(
+                graph.features(),
+                feature -> new YamlTree.Pair(
+                        feature.nameAsWritten(), feature.settings().tree()));
         StepOptions root = millrace.settings()
                 .with("tables", new YamlTree.Mapping(tables, call.place()))
                 .with("features", new YamlTree.Mapping(features, call.place()));
@@ -133,15 +134,11 @@ final class PipelineBuilder {
 
     private YamlTree resolve(YamlTree tree) {
         if (tree instanceof YamlTree.Sequence list) {
-            return new YamlTree.Sequence(
-                    list.items().stream().map(this::resolve).toList(), tree.place());
+            return new YamlTree.Sequence(Lists.map(list.items(), this::resolve), tree.place());
         }
         if (tree instanceof YamlTree.Mapping map) {
             return new YamlTree.Mapping(
-                    map.pairs().stream()
-                            .map(pair -> new YamlTree.Pair(pair.key(), resolve(pair.value())))
-                            .toList(),
-                    tree.place());
+                    Lists.map(map.pairs(), pair -> new YamlTree.Pair(pair.key(), resolve(pair.value()))), tree.place());
         }
         return tree instanceof YamlTree.JavaValue given ? resolve(given, new ApiCall(given.place())) : tree;
     }

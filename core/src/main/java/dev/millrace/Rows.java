@@ -3,6 +3,7 @@ package dev.millrace;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.text.NameSuggestions;
 import dev.millrace.internal.base.text.TextTable;
 import dev.millrace.internal.base.text.Words;
@@ -15,7 +16,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,7 +94,7 @@ public final class Rows {
                     "'" + name + "' has " + Words.count(column.size(), "value") + ", but the other columns have "
                             + size() + ". Give each a value for every row.");
         }
-        return new Rows(Stream.concat(columns.stream(), Stream.of(column)).toList());
+        return new Rows(Lists.plus(columns, column));
     }
 
     /** The number of rows. */
@@ -104,7 +104,7 @@ public final class Rows {
 
     /** The names of the columns, in order. */
     public List<String> names() {
-        return columns.stream().map(values -> values.column().name()).toList();
+        return Lists.map(columns, values -> values.column().name());
     }
 
     /** A column's own Java type. */
@@ -116,8 +116,7 @@ public final class Rows {
     public <T> List<@Nullable T> column(String name, Class<T> type) {
         IntFunction<@Nullable Object> value = named(name).as(type);
         @SuppressWarnings("unchecked") // Class.cast refuses a primitive's class
-        List<@Nullable T> values =
-                (List<@Nullable T>) IntStream.range(0, size()).mapToObj(value).toList();
+        List<@Nullable T> values = (List<@Nullable T>) Lists.indexed(size(), value);
         return values;
     }
 
@@ -173,14 +172,12 @@ public final class Rows {
     /** The size, and the first ten rows as a table. */
     @Override
     public String toString() {
-        List<List<@Nullable String>> first = IntStream.range(0, Math.min(PREVIEW_ROWS, size()))
-                .mapToObj(row -> columns.stream()
+        List<List<@Nullable String>> first = Lists.indexed(
+                Math.min(PREVIEW_ROWS, size()),
+                row -> columns.stream()
                         .<@Nullable String>map(values -> values.text(row))
-                        .toList())
-                .toList();
-        List<String> types = columns.stream()
-                .map(values -> values.column().type().toString())
-                .toList();
+                        .toList());
+        List<String> types = Lists.map(columns, values -> values.column().type().toString());
         return TextTable.ofRows("", names(), types, first, size());
     }
 }

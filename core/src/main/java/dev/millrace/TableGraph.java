@@ -1,6 +1,7 @@
 package dev.millrace;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.yaml.YamlTree;
 import dev.millrace.result.SourceLocation;
 import java.util.HashSet;
@@ -28,7 +29,7 @@ final class TableGraph {
 
     /** Those that become tables of the pipeline, each after its inputs, so that a file's rejects get its plain name. */
     List<Table> tables() {
-        return seen.stream().filter(boundaries::contains).toList();
+        return Lists.filter(seen, boundaries::contains);
     }
 
     /** Those that the program defines. */

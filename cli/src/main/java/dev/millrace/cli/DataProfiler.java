@@ -1,6 +1,7 @@
 package dev.millrace.cli;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.files.Storage;
 import dev.millrace.internal.base.yaml.YamlTree;
@@ -65,15 +66,15 @@ final class DataProfiler implements AutoCloseable {
     private <T> T run(List<YamlTree> steps, Function<PipelineRunner, T> command) {
         List<YamlTree.Pair> read = new ArrayList<>(pairs(source.settings()));
         read.add(pair("path", text(source.path())));
-        List<YamlTree.Pair> otherNames = source.otherNames().entrySet().stream()
-                .map(column -> pair(
+        List<YamlTree.Pair> otherNames = Lists.map(
+                source.otherNames().entrySet(),
+                column -> pair(
                         column.getKey(),
                         new YamlTree.Sequence(
                                 column.getValue().stream()
                                         .<YamlTree>map(DataProfiler::text)
                                         .toList(),
-                                NOWHERE)))
-                .toList();
+                                NOWHERE)));
         read.add(pair("columns", new YamlTree.Mapping(otherNames, NOWHERE)));
         read.add(pair("types", new YamlTree.Mapping(pairs(source.types()), NOWHERE)));
         YamlTree table = map(
@@ -98,9 +99,7 @@ final class DataProfiler implements AutoCloseable {
     }
 
     private static List<YamlTree.Pair> pairs(Map<String, String> values) {
-        return values.entrySet().stream()
-                .map(entry -> pair(entry.getKey(), text(entry.getValue())))
-                .toList();
+        return Lists.map(values.entrySet(), entry -> pair(entry.getKey(), text(entry.getValue())));
     }
 
     private static YamlTree map(YamlTree.Pair... pairs) {

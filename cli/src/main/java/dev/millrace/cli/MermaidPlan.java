@@ -2,6 +2,7 @@ package dev.millrace.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.text.Words;
 import dev.millrace.internal.session.PipelineGraphNode;
 import dev.millrace.result.PlannedStage;
@@ -67,7 +68,7 @@ record MermaidPlan(List<PipelineGraphNode> definitions, List<PlannedStage> stage
     }
 
     private String id(String name) {
-        return "n" + definitions.stream().map(PipelineGraphNode::name).toList().indexOf(name);
+        return "n" + Lists.map(definitions, PipelineGraphNode::name).indexOf(name);
     }
 
     private static String quoted(String... lines) {

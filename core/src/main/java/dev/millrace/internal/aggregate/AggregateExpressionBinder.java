@@ -1,5 +1,6 @@
 package dev.millrace.internal.aggregate;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.Expression;
 import dev.millrace.internal.expr.ExpressionBinder;
@@ -78,7 +79,7 @@ public final class AggregateExpressionBinder {
         return expressions.bind(
                 value.rewrite(node -> isAsOf(node) ? Expression.column(asOf.name()) : node),
                 source,
-                Stream.concat(columns.stream(), Stream.of(asOf)).toList());
+                Lists.plus(columns, asOf));
     }
 
     public Map<Column, BoundAggregate> aggregates() {

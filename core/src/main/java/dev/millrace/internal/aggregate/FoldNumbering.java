@@ -1,5 +1,6 @@
 package dev.millrace.internal.aggregate;
 
+import dev.millrace.internal.base.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,7 +25,7 @@ public final class FoldNumbering {
         if (fold == folds.size()) {
             Fold.Operand operand = new Fold.Operand(
                     number(inputs, call.selector()),
-                    call.inputs().stream().map(input -> number(inputs, input)).toList(),
+                    Lists.map(call.inputs(), input -> number(inputs, input)),
                     call.lastOfInstant());
             folds.add(new Fold(operand, call.kernel(), call.inputs().get(0).encoding()));
         }
@@ -37,7 +38,7 @@ public final class FoldNumbering {
 
     /** The encoding of each input. */
     public List<KernelEncoding> encodings() {
-        return inputs.stream().map(AggregateInput::encoding).toList();
+        return Lists.map(inputs, AggregateInput::encoding);
     }
 
     public List<Fold> folds() {

@@ -1,5 +1,6 @@
 package dev.millrace.internal.audit;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.JoinDistribution;
 import dev.millrace.internal.plan.Lineage;
@@ -121,7 +122,7 @@ record CutOffFilter(StepOutput at, StepOutput timed, EventVisibility visibility)
     /** For rows that have no time yet, and so are identified by their file and row number. */
     private PlannedTable byOrigin(PlanningContext planning, PlannedTable rows, long time) {
         List<Column> origin = rows.schema().order().origin();
-        List<String> keys = origin.stream().map(Column::sql).toList();
+        List<String> keys = Lists.map(origin, Column::sql);
         PlannedTable later = timed.whole(planning)
                 .map(
                         Schema.of(origin, RowOrder.BY_VALUE),

@@ -3,6 +3,7 @@ package dev.millrace.internal.audit;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.Lineage;
@@ -113,11 +114,8 @@ public final class LeakageAudit {
 
     /** The columns that reach the end of the table as something other than a label. */
     private List<Column> toCompare() {
-        Set<Lineage.Mark> used = lineage.across(
-                Column.names(columns).stream().filter(name -> !isExempt(name)).toList());
-        return compared.schema().columns().stream()
-                .filter(column -> used.contains(new Lineage.Compared(column.name())))
-                .toList();
+        Set<Lineage.Mark> used = lineage.across(Lists.filter(Column.names(columns), name -> !isExempt(name)));
+        return Lists.filter(compared.schema().columns(), column -> used.contains(new Lineage.Compared(column.name())));
     }
 
     private boolean isExempt(String column) {
@@ -147,7 +145,7 @@ public final class LeakageAudit {
         // Without 'known_at', a row that arrived late cannot be told from one that vanished.
         boolean mayBeLate = lacksKnownAt(compared, visibility);
         return new AuditFindings(
-                times.stream().map(Instant.EPOCH::plusNanos).toList(),
+                Lists.map(times, Instant.EPOCH::plusNanos),
                 outcomes.stream().mapToLong(CutOffComparison.Outcome::rows).sum(),
                 mayBeLate ? Optional.empty() : first(outcomes, CutOffComparison.Outcome::vanished),
                 first(outcomes, CutOffComparison.Outcome::appeared),

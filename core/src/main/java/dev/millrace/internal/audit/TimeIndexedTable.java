@@ -1,5 +1,6 @@
 package dev.millrace.internal.audit;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
@@ -18,9 +19,7 @@ import java.util.stream.IntStream;
 record TimeIndexedTable(PlannedTable table, String time, List<TimeExtent> extents) {
     static TimeIndexedTable of(PlanningContext planning, PlannedTable table, EventVisibility visibility) {
         String time = time(visibility);
-        List<Part> times = table.parts().stream()
-                .map(part -> part.map(rows -> rows.select(TimeExtent.TIME.as(time))))
-                .toList();
+        List<Part> times = Lists.map(table.parts(), part -> part.map(rows -> rows.select(TimeExtent.TIME.as(time))));
         return new TimeIndexedTable(table, time, TimeExtent.of(planning, times));
     }
 

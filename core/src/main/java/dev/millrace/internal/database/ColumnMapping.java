@@ -1,5 +1,6 @@
 package dev.millrace.internal.database;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
 import java.io.IOException;
@@ -35,8 +36,7 @@ record ColumnMapping(Column from, DatabaseColumn to) {
 
     /** Fails at the first value that would not be stored as it is. The rows are read only if there can be one. */
     static void checkValues(List<ColumnMapping> mappings, LoadBatch batch) throws SQLException, IOException {
-        List<Optional<Predicate<String>>> tests =
-                mappings.stream().map(ColumnMapping::test).toList();
+        List<Optional<Predicate<String>>> tests = Lists.map(mappings, ColumnMapping::test);
         if (tests.stream().allMatch(Optional::isEmpty)) {
             return;
         }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.database;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
@@ -21,8 +22,7 @@ public final class DatabaseSource {
     }
 
     public Schema schema() {
-        return Schema.of(
-                described.columns().stream().map(DatabaseColumn::column).toList(), RowOrder.BY_VALUE);
+        return Schema.of(Lists.map(described.columns(), DatabaseColumn::column), RowOrder.BY_VALUE);
     }
 
     /** Where the pipeline names its table or query. */

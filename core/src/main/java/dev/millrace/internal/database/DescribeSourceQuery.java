@@ -27,11 +27,6 @@ record DescribeSourceQuery(SourceQuery query) implements UncachedTask<DescribeSo
     }
 
     @Override
-    public Class<Result> resultType() {
-        return Result.class;
-    }
-
-    @Override
     public long weight() {
         return 0;
     }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.database;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.UncachedTask;
 import dev.millrace.internal.exec.WrittenFile;
@@ -34,9 +35,9 @@ record FetchRows(SourceQuery query, List<DatabaseColumn> columns) implements Unc
     private Result fetch(TaskContext context, Dialect dialect, ResultSet rows) throws SQLException {
         List<WrittenFile> blocks = new ArrayList<>();
         for (boolean more = rows.next(); more; ) {
-            List<JdbcCellReader> block = columns.stream()
-                    .map(column -> new JdbcCellReader(column, query.sourceText().place(), context.times()))
-                    .toList();
+            List<JdbcCellReader> block = Lists.map(
+                    columns,
+                    column -> new JdbcCellReader(column, query.sourceText().place(), context.times()));
             int size = 0;
             for (long bytes = 0; more && size < Blocks.rowGroupRows(columns.size()) && bytes < MAX_BYTES; size++) {
                 for (int i = 0; i < block.size(); i++) {
@@ -52,23 +53,15 @@ record FetchRows(SourceQuery query, List<DatabaseColumn> columns) implements Unc
 
     /** The types' names are compared, since a column's kind may have been inferred from its values. */
     private static List<List<String>> declarations(List<DatabaseColumn> columns) {
-        return columns.stream()
-                .map(column -> List.of(column.name(), column.typeName()))
-                .toList();
+        return Lists.map(columns, column -> List.of(column.name(), column.typeName()));
     }
 
     private WrittenFile write(TaskContext context, List<JdbcCellReader> block, int size) {
         return Blocks.write(
                 context,
-                new Batch(block.stream().map(JdbcCellReader::vector).toList(), size),
-                columns.stream().map(DatabaseColumn::column).toList(),
-                rows -> rows.select(
-                        block.stream().map(JdbcCellReader::selectItem).toList()));
-    }
-
-    @Override
-    public Class<Result> resultType() {
-        return Result.class;
+                new Batch(Lists.map(block, JdbcCellReader::vector), size),
+                Lists.map(columns, DatabaseColumn::column),
+                rows -> rows.select(Lists.map(block, JdbcCellReader::selectItem)));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.internal.database;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.SqlType;
 import java.io.IOException;
 import java.sql.ResultSet;
@@ -39,7 +40,7 @@ final class MySqlDialect extends GenericDialect {
 
     @Override
     public List<DatabaseColumn> declaredColumns(ResultSet result) throws SQLException {
-        return DatabaseColumn.allOf(result).stream().map(MySqlDialect::declared).toList();
+        return Lists.map(DatabaseColumn.allOf(result), MySqlDialect::declared);
     }
 
     private static DatabaseColumn declared(DatabaseColumn column) {
@@ -109,18 +110,16 @@ final class MySqlDialect extends GenericDialect {
 
     @Override
     public List<Cascade> cascades(DatabaseConnection connection, TableName table) throws SQLException {
-        return connection
-                .list(
+        return Lists.filter(
+                connection.list(
                         "SELECT constraint_schema, table_name, constraint_name FROM information_schema.referential_constraints"
                                 + " WHERE unique_constraint_schema = ? AND referenced_table_name = ?"
                                 + " AND delete_rule NOT IN ('NO ACTION', 'RESTRICT')",
                         row -> new Cascade(
                                 new TableName(Optional.of(row.getString(1)), row.getString(2)), row.getString(3)),
                         table.schema().orElse(""),
-                        table.table())
-                .stream()
-                .filter(cascade -> !cascade.table().equals(table))
-                .toList();
+                        table.table()),
+                cascade -> !cascade.table().equals(table));
     }
 
     @Override

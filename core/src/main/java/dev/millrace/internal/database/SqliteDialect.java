@@ -3,6 +3,7 @@ package dev.millrace.internal.database;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -42,9 +43,7 @@ final class SqliteDialect extends GenericDialect {
 
     @Override
     public List<DatabaseColumn> declaredColumns(ResultSet result) throws SQLException {
-        return DatabaseColumn.allOf(result).stream()
-                .map(SqliteDialect::declared)
-                .toList();
+        return Lists.map(DatabaseColumn.allOf(result), SqliteDialect::declared);
     }
 
     /** The first three rules are SQLite's own, for a column's affinity. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.files.ContentHash;
@@ -73,7 +74,7 @@ record TableReplacement(DatabaseConnection connection, TargetTable target, Table
             create();
         }
         List<ColumnMapping> mappings = mappings();
-        LoadBatch batch = new LoadBatch(mappings.stream().map(ColumnMapping::to).toList(), pieces);
+        LoadBatch batch = new LoadBatch(Lists.map(mappings, ColumnMapping::to), pieces);
         ColumnMapping.checkValues(mappings, batch);
         Dialect.Insertion insertion = dialect().stage(connection, table, batch, isNew);
         if (!isNew) {
@@ -136,9 +137,7 @@ record TableReplacement(DatabaseConnection connection, TargetTable target, Table
                 .min(Comparator.comparing(other -> !other.name().equals(column.name())))
                 .map(other -> new ColumnMapping(column, other))
                 .orElseThrow(() -> name.mistake("the table '" + name + "' has no column '" + column.name() + "'. "
-                        + NameSuggestions.hint(
-                                column.name(),
-                                tableColumns.stream().map(DatabaseColumn::name).toList())));
+                        + NameSuggestions.hint(column.name(), Lists.map(tableColumns, DatabaseColumn::name))));
         if (!mapping.acceptsType()) {
             throw name.mistake(column.described() + ", but in the table '" + name + "' it is "
                     + mapping.to().described()

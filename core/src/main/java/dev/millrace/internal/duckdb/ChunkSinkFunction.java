@@ -2,6 +2,7 @@ package dev.millrace.internal.duckdb;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
 import java.sql.Connection;
@@ -38,7 +39,7 @@ final class ChunkSinkFunction {
     }
 
     void pull(Statement statement, String sql, List<Column> columns, Consumer<DataChunk> sink) throws SQLException {
-        String function = function(columns.stream().map(Column::type).toList());
+        String function = function(Lists.map(columns, Column::type));
         this.sink = sink;
         try {
             // No row passes the filter. Under an aggregate instead, the sides of a union would come in any order.

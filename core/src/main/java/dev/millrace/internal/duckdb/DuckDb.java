@@ -1,5 +1,6 @@
 package dev.millrace.internal.duckdb;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.collect.LruCache;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
@@ -206,9 +207,7 @@ public final class DuckDb implements AutoCloseable {
 
     /** The columns of a query, which is bound but not run. */
     public List<Column> describe(String sql) {
-        return rows("DESCRIBE " + sql).stream()
-                .map(row -> new Column(row.text(0), new SqlType(row.text(1))))
-                .toList();
+        return Lists.map(rows("DESCRIBE " + sql), row -> new Column(row.text(0), new SqlType(row.text(1))));
     }
 
     /** Passes some fixed-width or text columns of a query to {@code sink}, chunk by chunk. Any error in the query is thrown. */

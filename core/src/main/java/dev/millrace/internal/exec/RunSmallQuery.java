@@ -18,9 +18,4 @@ public record RunSmallQuery(Query query, long weight) implements Task<RunSmallQu
     public boolean isOnlySql() {
         return true;
     }
-
-    @Override
-    public Class<Result> resultType() {
-        return Result.class;
-    }
 }

@@ -2,11 +2,13 @@ package dev.millrace.internal.exec;
 
 import dev.millrace.internal.sql.DataFile;
 import java.io.Serializable;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 
 /**
  * A pure piece of work. It is a record of its parameters and inputs, which together are its key in the store.
  *
- * <p>It reads only the {@link DataFile}s among its fields, writes only files that its workbench names, and cannot tell
+ * <p>It reads only the {@link DataFile}s among its fields, writes only files that its context names, and cannot tell
  * which engine runs it.
  *
  * @param <R> a record of what it found and wrote, which becomes its manifest
@@ -14,7 +16,17 @@ import java.io.Serializable;
 public interface Task<R extends Serializable> extends Serializable {
     R run(TaskContext context);
 
-    Class<R> resultType();
+    /** The class that a manifest is read as. A task names it where it implements this interface, or one that extends it. */
+    @SuppressWarnings("unchecked") // that type argument is R
+    default Class<R> resultType() {
+        for (Type implemented : getClass().getGenericInterfaces()) {
+            if (implemented instanceof ParameterizedType task
+                    && Task.class.isAssignableFrom((Class<?>) task.getRawType())) {
+                return (Class<R>) task.getActualTypeArguments()[0];
+            }
+        }
+        throw new IllegalStateException(getClass() + " does not name its result");
+    }
 
     /** A rough cost, in rows. The heaviest tasks of a stage start first. */
     long weight();

@@ -13,9 +13,4 @@ public record WriteRows(Query query, CopyOptions format, long weight) implements
     public boolean isOnlySql() {
         return true;
     }
-
-    @Override
-    public Class<WrittenFile> resultType() {
-        return WrittenFile.class;
-    }
 }

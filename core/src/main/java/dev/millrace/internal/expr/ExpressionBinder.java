@@ -3,6 +3,7 @@ package dev.millrace.internal.expr;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
@@ -97,9 +98,7 @@ public final class ExpressionBinder {
                 : resolved;
         try {
             String sql = sql(adapted);
-            List<String> scalars = spansRows(adapted)
-                    ? adapted.children().stream().map(this::sql).toList()
-                    : List.of(sql);
+            List<String> scalars = spansRows(adapted) ? Lists.map(adapted.children(), this::sql) : List.of(sql);
             return new TypedExpression(source, sql, type(sql, reads), reads, scalars);
         } catch (QueryException refused) {
             String types = reads.stream()
@@ -153,8 +152,7 @@ public final class ExpressionBinder {
 
     private static MillraceException unknown(String name, SourceText source, List<Column> columns) {
         checkNotKeyword(name, source);
-        List<String> names = Column.names(
-                columns.stream().filter(column -> !column.isReserved()).toList());
+        List<String> names = Column.names(Lists.filter(columns, column -> !column.isReserved()));
         String quotes = source.value().contains('"' + name + '"') ? " Text needs single quotes." : "";
         return source.mistake("unknown column '" + name + "'. " + NameSuggestions.hint(name, names) + quotes);
     }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.expr;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.RepeatedTimePolicy;
@@ -143,7 +144,7 @@ final class LocalTimeRewriter {
 
     /** A local time among instants is cast without the expression saying so. So is a quoted time that is compared with one. */
     private Expression unified(Expression node, Function<Expression, SqlType> type) {
-        List<SqlType> types = node.children().stream().map(type).toList();
+        List<SqlType> types = Lists.map(node.children(), type);
         if (types.stream().noneMatch(LocalTimeRewriter::isInstant)) {
             return node;
         }
@@ -166,7 +167,7 @@ final class LocalTimeRewriter {
 
     /** {@code make_timestamptz} of a year, a month and so on, and perhaps a zone. */
     private Expression fromFields(Expression call, Function<Expression, SqlType> type) {
-        List<String> fields = call.arguments().stream().map(parser::print).toList();
+        List<String> fields = Lists.map(call.arguments(), parser::print);
         String local = "make_timestamp(" + String.join(", ", fields.subList(0, CLOCK_FIELDS)) + ")";
         if (!type.apply(parser.parse(local)).isLocalTime()) {
             return call;

@@ -2,6 +2,7 @@ package dev.millrace.internal.expr;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
+import dev.millrace.internal.base.collect.Lists;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -32,14 +33,11 @@ public final class TieBreakRewriter {
     /** A window function that keeps within {@code groups}, and breaks the ties of its own order by {@code order}. */
     public static Expression inWindow(Expression call, List<String> groups, List<SortKey> order) {
         JsonObject window = call.json.deepCopy();
-        append(
-                window,
-                "partitions",
-                groups.stream().map(group -> Expression.column(group).json).toList());
+        append(window, "partitions", Lists.map(groups, group -> Expression.column(group).json));
         if (RANKS.contains(call.function())) {
             return new Expression(window);
         }
-        List<JsonObject> tieBreak = order.stream().map(SortKey::json).toList();
+        List<JsonObject> tieBreak = Lists.map(order, SortKey::json);
         boolean byPosition = POSITIONS.contains(call.function())
                 || call.property("start").endsWith("_ROWS")
                 || call.property("end").endsWith("_ROWS");
@@ -67,7 +65,7 @@ public final class TieBreakRewriter {
                         .limit(1)
                         .map(argument -> SortKey.json(argument, false))
                         .toList()
-                : order.stream().map(SortKey::json).toList();
+                : Lists.map(order, SortKey::json);
     }
 
     private static void append(JsonObject owner, String key, List<JsonObject> items) {

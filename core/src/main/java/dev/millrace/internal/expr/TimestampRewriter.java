@@ -1,5 +1,6 @@
 package dev.millrace.internal.expr;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
@@ -29,7 +30,7 @@ final class TimestampRewriter {
     Expression adapt(Expression expression, SourceText source, Function<Expression, Optional<SqlType>> typeOf) {
         Function<Expression, SqlType> type = part -> typeOf.apply(part).orElse(SqlType.NULL);
         return expression.rewrite(node -> {
-            List<SqlType> types = node.children().stream().map(type).toList();
+            List<SqlType> types = Lists.map(node.children(), type);
             if (node.kind().equals("CAST")) {
                 return cast(node, type);
             }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.expr;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.ExpressionProbe;
@@ -31,8 +32,6 @@ public record TypedExpression(SourceText source, String sql, SqlType type, List<
     public List<ExpressionProbe> probes(Query input, List<Column> origin) {
         List<Column> shown =
                 Stream.concat(origin.stream(), reads.stream()).distinct().toList();
-        return scalars.stream()
-                .map(scalar -> new ExpressionProbe(source, scalar, input, shown, REMEDY))
-                .toList();
+        return Lists.map(scalars, scalar -> new ExpressionProbe(source, scalar, input, shown, REMEDY));
     }
 }

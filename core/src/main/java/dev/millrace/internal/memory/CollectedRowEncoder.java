@@ -1,5 +1,6 @@
 package dev.millrace.internal.memory;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.ExpressionProbe;
@@ -10,7 +11,6 @@ import dev.millrace.internal.vector.VectorCodec;
 import dev.millrace.result.SourceLocation;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Writes the SQL that converts a table's rows to the form in which a Java program collects them. */
 public record CollectedRowEncoder(List<Column> columns, TimeSql times) {
@@ -21,9 +21,7 @@ public record CollectedRowEncoder(List<Column> columns, TimeSql times) {
 
     /** The columns of the query that {@link #encode} gives. */
     public List<Column> storageColumns() {
-        return IntStream.range(0, columns.size())
-                .mapToObj(i -> new Column("v" + i, storageType(columns.get(i))))
-                .toList();
+        return Lists.indexed(columns.size(), i -> new Column("v" + i, storageType(columns.get(i))));
     }
 
     /** The converted rows. An error for a value that Java cannot hold points at {@code caller}. */

@@ -2,6 +2,7 @@ package dev.millrace.internal.memory;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.ResultCursor;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
@@ -9,7 +10,6 @@ import dev.millrace.internal.vector.ColumnVector;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of some queries into memory, a batch at a time. DuckDB holds the result of one query at a time. */
@@ -32,7 +32,7 @@ public final class CollectedRowReader implements AutoCloseable {
         if (closed) {
             throw new IllegalStateException("this stream of batches has been closed");
         }
-        List<ColumnVector> vectors = columns.stream().map(JavaTypes::newVector).toList();
+        List<ColumnVector> vectors = Lists.map(columns, JavaTypes::newVector);
         int rows = 0;
         for (; rows < maxRows && advance(); rows++) {
             for (int i = 0; i < vectors.size(); i++) {
@@ -40,9 +40,7 @@ public final class CollectedRowReader implements AutoCloseable {
             }
         }
         int size = rows;
-        return IntStream.range(0, vectors.size())
-                .mapToObj(i -> new JavaColumnView(columns.get(i), vectors.get(i), size))
-                .toList();
+        return Lists.indexed(vectors.size(), i -> new JavaColumnView(columns.get(i), vectors.get(i), size));
     }
 
     private boolean advance() {

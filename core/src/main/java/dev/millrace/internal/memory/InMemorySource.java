@@ -1,5 +1,6 @@
 package dev.millrace.internal.memory;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
@@ -39,11 +40,6 @@ public final class InMemorySource implements Serializable {
         }
 
         @Override
-        public Class<WrittenFile> resultType() {
-            return WrittenFile.class;
-        }
-
-        @Override
         public boolean staysWithCoordinator() {
             return true;
         }
@@ -69,12 +65,12 @@ public final class InMemorySource implements Serializable {
     }
 
     private WrittenFile write(TaskContext context) {
-        Batch batch = new Batch(columns.stream().map(JavaColumnView::vector).toList(), size());
+        Batch batch = new Batch(Lists.map(columns, JavaColumnView::vector), size());
         return Blocks.write(context, batch, importedColumns(), UnaryOperator.identity());
     }
 
     private List<Column> importedColumns() {
-        return columns.stream().map(JavaColumnView::importedColumn).toList();
+        return Lists.map(columns, JavaColumnView::importedColumn);
     }
 
     private int size() {

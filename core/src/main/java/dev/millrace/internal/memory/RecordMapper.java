@@ -1,6 +1,7 @@
 package dev.millrace.internal.memory;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.text.NameSuggestions;
 import dev.millrace.internal.sql.Sql;
 import java.lang.reflect.Constructor;
@@ -67,19 +68,17 @@ public final class RecordMapper {
     /** The column of the same name, or else the only one that differs just in underscores, as dep_delay from depDelay. */
     private static JavaColumnView columnOf(RecordComponent component, List<JavaColumnView> columns) {
         String name = component.getName();
-        List<JavaColumnView> matches = columns.stream()
-                .filter(values -> normalised(values.column().name()).equals(normalised(name)))
-                .toList();
+        List<JavaColumnView> matches = Lists.filter(
+                columns, values -> normalised(values.column().name()).equals(normalised(name)));
         return matches.stream()
                 .filter(values -> matches.size() == 1 || values.column().isNamed(name))
                 .findFirst()
-                .orElseThrow(() -> MillraceException.mistake(
-                        component.getDeclaringRecord().getSimpleName() + " needs the column '" + name + "'. "
-                                + NameSuggestions.hint(
-                                        name,
-                                        columns.stream()
-                                                .map(values -> values.column().name())
-                                                .toList())));
+                .orElseThrow(() -> MillraceException.mistake(component
+                                .getDeclaringRecord()
+                                .getSimpleName() + " needs the column '" + name + "'. "
+                        + NameSuggestions.hint(
+                                name,
+                                Lists.map(columns, values -> values.column().name()))));
     }
 
     private static String normalised(String name) {

@@ -1,6 +1,7 @@
 package dev.millrace.internal.pipeline;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.text.NameSuggestions;
 import dev.millrace.internal.database.DatabaseSource;
 import dev.millrace.internal.plan.BoundTable;
@@ -72,16 +73,13 @@ public record BoundPipeline(
                 .filter(table -> Sql.fold(table.name()).equals(Sql.fold(name)))
                 .findFirst()
                 .orElseThrow(() -> MillraceException.mistake("the pipeline has no table '" + name + "'. "
-                        + NameSuggestions.hint(
-                                name, tables.stream().map(BoundTable::name).toList())));
+                        + NameSuggestions.hint(name, Lists.map(tables, BoundTable::name))));
     }
 
     /** The named tables, or with no names, all that have a {@code write}. */
     public List<BoundTable> targets(List<String> names) {
         return names.isEmpty()
-                ? tables.stream()
-                        .filter(table -> outputs.containsKey(table.name()))
-                        .toList()
+                ? Lists.filter(tables, table -> outputs.containsKey(table.name()))
                 : names.stream().map(this::table).distinct().toList();
     }
 }

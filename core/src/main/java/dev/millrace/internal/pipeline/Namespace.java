@@ -2,6 +2,7 @@ package dev.millrace.internal.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.error.SourceText;
@@ -48,7 +49,7 @@ final class Namespace {
 
     <T> T once(SourceText name, Class<T> type, Supplier<T> bind) {
         String key = type.getSimpleName() + " " + Sql.fold(name.value());
-        int start = binding.stream().map(Sql::fold).toList().indexOf(Sql.fold(name.value()));
+        int start = Lists.map(binding, Sql::fold).indexOf(Sql.fold(name.value()));
         if (start >= 0) {
             String cycle = String.join(" -> ", binding.subList(start, binding.size())) + " -> " + name;
             throw name.mistake(

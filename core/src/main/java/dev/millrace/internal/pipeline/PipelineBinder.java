@@ -3,6 +3,7 @@ package dev.millrace.internal.pipeline;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.aggregate.UserAggregates;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.error.SourceText;
@@ -131,8 +132,7 @@ public final class PipelineBinder implements BindingScope {
     }
 
     private BoundPipeline bindAll() {
-        namespace.checkDistinct(
-                Stream.concat(tableNames().stream(), features.names().stream()).toList());
+        namespace.checkDistinct(Lists.concat(tableNames(), features.names()));
         shared.put(UserAggregates.class, new UserAggregates(pipeline.aggregates(), this));
         for (TableSpec spec : pipeline.tables()) {
             mistakes.check(() -> {
@@ -295,9 +295,7 @@ public final class PipelineBinder implements BindingScope {
                     + "' is a feature, but a table belongs here. Add it to a table with the step 'features'.");
         }
         throw name.mistake("unknown table '" + name + "'. "
-                + NameSuggestions.hint(
-                        name.value(),
-                        tableNames().stream().map(SourceText::value).toList()));
+                + NameSuggestions.hint(name.value(), Lists.map(tableNames(), SourceText::value)));
     }
 
     private List<SourceText> tableNames() {

@@ -1,6 +1,7 @@
 package dev.millrace.internal.pipeline;
 
 import dev.millrace.internal.aggregate.UserAggregates;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.files.DurableFiles;
@@ -85,10 +86,7 @@ public final class PipelineFile {
         Optional<List<SourceText>> code = mistakes.attempt(() ->
                 fields.essential("code", node -> node.with(params).texts()).orElse(List.of()));
         List<UserAggregates.Entry> aggregates = fields.optional(
-                        "aggregates",
-                        node -> node.with(params).entries().stream()
-                                .map(UserAggregates.Entry::read)
-                                .toList())
+                        "aggregates", node -> Lists.map(node.with(params).entries(), UserAggregates.Entry::read))
                 .orElse(List.of());
         Path real = realPath(file);
         List<SourceText> unreadableTables = new ArrayList<>();

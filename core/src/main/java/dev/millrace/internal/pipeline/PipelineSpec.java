@@ -1,6 +1,7 @@
 package dev.millrace.internal.pipeline;
 
 import dev.millrace.internal.aggregate.UserAggregates;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.base.yaml.PipelineParams;
@@ -79,6 +80,6 @@ public record PipelineSpec(
     }
 
     private static <T> List<T> both(List<T> first, List<T> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
+        return Lists.concat(first, second);
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.pipeline;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
@@ -90,9 +91,8 @@ final class StepRegistry {
     static List<TableSpec.NamedStep> readAll(YamlNode list) {
         return list.mistakes()
                 .attempt(list::items)
-                .map(items -> items.stream()
-                        .map(item -> list.mistakes().attempt(() -> read(item)).orElse(UNREADABLE))
-                        .toList())
+                .map(items -> Lists.map(
+                        items, item -> list.mistakes().attempt(() -> read(item)).orElse(UNREADABLE)))
                 .orElse(List.of(UNREADABLE));
     }
 

@@ -1,5 +1,6 @@
 package dev.millrace.internal.pipeline;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.database.DatabaseReadSpec;
 import dev.millrace.internal.database.DatabaseWriteSpec;
@@ -33,6 +34,6 @@ public record TableSpec(
     public record NamedStep(SourceText verb, Step step) {}
 
     public List<String> verbs() {
-        return steps.stream().map(step -> step.verb().value()).toList();
+        return Lists.map(steps, step -> step.verb().value());
     }
 }

@@ -2,6 +2,7 @@ package dev.millrace.internal.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.sql.Column;
@@ -63,15 +64,15 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
                 : input.regroupedBy(groups, 2 * planning.blockRows());
         boolean inTwoPhases = partitioned.isEmpty()
                 && calls.stream().allMatch(call -> call.split().isPresent());
-        List<String> results = calls.stream()
-                .map(call -> call.result()
+        List<String> results = Lists.map(
+                calls,
+                call -> call.result()
                         .as(call.result()
                                 .type()
                                 .cast(
                                         inTwoPhases
                                                 ? call.split().orElseThrow().merge()
-                                                : call.whole().sql())))
-                .toList();
+                                                : call.whole().sql())));
         PlannedTable grouped = partitioned.orElseGet(() -> Shuffle.byKeys(
                 planning,
                 what + ", shuffle",
@@ -92,9 +93,8 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
             columns.add(column);
             items.add(column.as(sql));
         }));
-        List<Part> parts = batches.stream()
-                .map(batch -> batch.map(query -> groupBy(query, items).withProbes(probes(query, input.schema()))))
-                .toList();
+        List<Part> parts = Lists.map(
+                batches, batch -> batch.map(query -> groupBy(query, items).withProbes(probes(query, input.schema()))));
         return Blocks.store(
                 planning,
                 what + ", each batch",
@@ -126,6 +126,6 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
     }
 
     private List<ExpressionProbe> probes(Query rows, Schema schema) {
-        return schema.probes(calls.stream().map(Call::whole).toList(), rows);
+        return schema.probes(Lists.map(calls, Call::whole), rows);
     }
 }

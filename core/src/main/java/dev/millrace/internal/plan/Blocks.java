@@ -2,6 +2,7 @@ package dev.millrace.internal.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WriteRows;
@@ -53,9 +54,8 @@ public final class Blocks {
 
     /** Columns as a block holds them: named by position, so that no name of the user's can clash with DuckDB's own. */
     public static Query stored(Query query, List<Column> columns) {
-        return query.select(IntStream.range(0, columns.size())
-                .mapToObj(i -> item(i, columns.get(i), columns.get(i).sql()))
-                .toList());
+        return query.select(Lists.indexed(
+                columns.size(), i -> item(i, columns.get(i), columns.get(i).sql())));
     }
 
     /** The select item that stores a value as one column of a block. */

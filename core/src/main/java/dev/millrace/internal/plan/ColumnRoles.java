@@ -1,5 +1,6 @@
 package dev.millrace.internal.plan;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +21,7 @@ public record ColumnRoles(
     public ColumnRoles map(UnaryOperator<SourceText> rename) {
         return new ColumnRoles(
                 time.map(rename),
-                key.map(names -> names.stream().map(rename).toList()),
+                key.map(names -> Lists.map(names, rename)),
                 knownAt.map(rename),
                 order.map(rename),
                 until);

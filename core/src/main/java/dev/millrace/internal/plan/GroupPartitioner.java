@@ -2,6 +2,7 @@ package dev.millrace.internal.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.ExpressionProbe;
@@ -58,10 +59,10 @@ public final class GroupPartitioner {
 
         String byGroup = groups.isEmpty() ? "" : Column.list(groups) + ", ";
         String number = groups.isEmpty() ? Sql.bigint(1) : "dense_rank() OVER (ORDER BY " + Column.list(groups) + ")";
-        return parts.stream()
-                .map(part -> part.map(query ->
-                        query.select("*, " + NUMBER.as(number)).orderBy(byGroup + SortKey.list(schema.sortKeys()))))
-                .toList();
+        return Lists.map(
+                parts,
+                part -> part.map(query ->
+                        query.select("*, " + NUMBER.as(number)).orderBy(byGroup + SortKey.list(schema.sortKeys()))));
     }
 
     /** Parts that each hold whole groups, in no order. So many of the table's columns will enter the heap. */
@@ -95,7 +96,7 @@ public final class GroupPartitioner {
         String grouping = groups.stream().map(Column::sql).collect(joining(", ", "(", ")"));
         planning.queryEach(
                         "find the largest group",
-                        parts.stream().filter(part -> part.rows() > maxRows).toList(),
+                        Lists.filter(parts, part -> part.rows() > maxRows),
                         query -> Query.of(
                                 "SELECT count(*), {} FROM ({}) GROUP BY {} ORDER BY 1 DESC, 2 LIMIT 1",
                                 describe(groups),

@@ -1,5 +1,6 @@
 package dev.millrace.internal.plan;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import java.util.List;
@@ -49,10 +50,10 @@ public record JoinDistribution(List<Pair> pairs, boolean isShuffled) {
             PlannedTable right,
             List<String> rightKeys,
             BinaryOperator<Query> join) {
-        return of(planning, new Side(left, leftKeys, true), new Side(right, rightKeys, false)).pairs().stream()
-                .map(pair ->
-                        pair.left().map(query -> join.apply(query, pair.right().query())))
-                .toList();
+        return Lists.map(
+                of(planning, new Side(left, leftKeys, true), new Side(right, rightKeys, false))
+                        .pairs(),
+                pair -> pair.left().map(query -> join.apply(query, pair.right().query())));
     }
 
     /** Broadcasts a side if it is small and need not be kept, and otherwise shuffles both. */
@@ -64,8 +65,7 @@ public record JoinDistribution(List<Pair> pairs, boolean isShuffled) {
         }
         if (left.canBeBroadcast(planning)) {
             Part whole = left.whole(planning, rights.size());
-            return new JoinDistribution(
-                    rights.stream().map(part -> new Pair(whole, part)).toList(), false);
+            return new JoinDistribution(Lists.map(rights, part -> new Pair(whole, part)), false);
         }
         int shards =
                 Shuffle.shardCount(Math.max(left.table().rows(), right.table().rows()), planning.blockRows());
@@ -100,7 +100,6 @@ public record JoinDistribution(List<Pair> pairs, boolean isShuffled) {
     }
 
     private static JoinDistribution withEach(List<Part> lefts, Part right) {
-        return new JoinDistribution(
-                lefts.stream().map(left -> new Pair(left, right)).toList(), false);
+        return new JoinDistribution(Lists.map(lefts, left -> new Pair(left, right)), false);
     }
 }

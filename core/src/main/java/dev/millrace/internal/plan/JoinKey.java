@@ -1,6 +1,7 @@
 package dev.millrace.internal.plan;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.yaml.YamlNode;
 import dev.millrace.internal.sql.Column;
@@ -58,7 +59,7 @@ public record JoinKey(SourceText left, SourceText right) {
     }
 
     public static List<JoinKey> of(List<SourceText> names) {
-        return names.stream().map(name -> new JoinKey(name, name)).toList();
+        return Lists.map(names, name -> new JoinKey(name, name));
     }
 
     /** Checks that the two columns can be equal. */

@@ -1,5 +1,6 @@
 package dev.millrace.internal.plan;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.ContentHash;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,9 +19,7 @@ public final class PartBatches {
      * that grows or is added moves only the boundaries up to the next such part.
      */
     public static List<Part> of(List<Part> parts, long rows) {
-        return cut(parts, Part::rows, rows, part -> isAnchor(part.origin(), ANCHOR_SPACING)).stream()
-                .map(Part::join)
-                .toList();
+        return Lists.map(cut(parts, Part::rows, rows, part -> isAnchor(part.origin(), ANCHOR_SPACING)), Part::join);
     }
 
     /** Runs of neighbours whose sizes add up to no more than a limit, or of one item. A run also ends at each anchor. */

@@ -1,5 +1,6 @@
 package dev.millrace.internal.plan;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -30,9 +31,8 @@ public record Partitioning(List<ByColumns> schemes) {
 
     /** What still holds after a step that changes some columns. */
     Partitioning keeping(Predicate<String> keepsColumn) {
-        return new Partitioning(schemes.stream()
-                .filter(scheme -> Column.names(scheme.columns()).stream().allMatch(keepsColumn))
-                .toList());
+        return new Partitioning(Lists.filter(
+                schemes, scheme -> Column.names(scheme.columns()).stream().allMatch(keepsColumn)));
     }
 
     /**
@@ -41,31 +41,24 @@ public record Partitioning(List<ByColumns> schemes) {
      * @param sources for each new part, the index of the old one
      */
     Partitioning cut(List<Integer> sources) {
-        return new Partitioning(schemes.stream()
-                .map(scheme -> new ByColumns(
-                        scheme.columns(),
-                        sources.stream().map(scheme.partitions()::get).toList()))
-                .toList());
+        return new Partitioning(Lists.map(
+                schemes, scheme -> new ByColumns(scheme.columns(), Lists.map(sources, scheme.partitions()::get))));
     }
 
     /** The parts joined so that none shares a value of these keys with another, unless one would pass {@code maxRows}. */
     Optional<List<Part>> regroup(List<Part> parts, List<Column> keys, long maxRows) {
-        List<ByColumns> useful = schemes.stream()
-                .filter(scheme -> Column.names(keys).containsAll(Column.names(scheme.columns())))
-                .toList();
+        List<ByColumns> useful =
+                Lists.filter(schemes, scheme -> Column.names(keys).containsAll(Column.names(scheme.columns())));
         Map<List<Integer>, List<Part>> byPartition = new LinkedHashMap<>();
         for (int i = 0; i < parts.size(); i++) {
             int part = i;
             byPartition
                     .computeIfAbsent(
-                            useful.stream()
-                                    .map(scheme -> scheme.partitions().get(part))
-                                    .toList(),
-                            partition -> new ArrayList<>())
+                            Lists.map(useful, scheme -> scheme.partitions().get(part)), partition -> new ArrayList<>())
                     .add(parts.get(part));
         }
         return useful.isEmpty() || byPartition.values().stream().anyMatch(partition -> Part.rows(partition) > maxRows)
                 ? Optional.empty()
-                : Optional.of(byPartition.values().stream().map(Part::join).toList());
+                : Optional.of(Lists.map(byPartition.values(), Part::join));
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.plan;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import java.util.List;
@@ -33,7 +34,7 @@ public record PlannedTable(Schema schema, List<Part> parts, Layout layout, Parti
 
     /** The same rows, changed one by one. */
     public PlannedTable map(Schema changed, UnaryOperator<Query> wrap) {
-        List<Part> wrapped = parts.stream().map(part -> part.map(wrap)).toList();
+        List<Part> wrapped = Lists.map(parts, part -> part.map(wrap));
         return new PlannedTable(
                 changed, wrapped, layoutAs(changed), wrapped.equals(parts) ? partitioning : Partitioning.UNKNOWN);
     }

@@ -2,6 +2,7 @@ package dev.millrace.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.exec.DaemonThreads;
 import dev.millrace.internal.sql.TimeSql;
@@ -83,10 +84,9 @@ public final class Planner implements AutoCloseable {
 
     /** Waits for all the items even if one is unresolved, so that a plan shows as much as it can. */
     public <T, R> List<R> inParallel(List<T> items, Function<T, R> plan) {
-        List<Future<R>> futures =
-                items.stream().map(item -> submit(() -> plan.apply(item))).toList();
+        List<Future<R>> futures = Lists.map(items, item -> submit(() -> plan.apply(item)));
         futures.forEach(this::awaitQuietly);
-        return futures.stream().map(this::await).toList();
+        return Lists.map(futures, this::await);
     }
 
     /** Whether anything has needed a table. */

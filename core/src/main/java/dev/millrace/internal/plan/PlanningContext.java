@@ -3,6 +3,7 @@ package dev.millrace.internal.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.RunSmallQuery;
@@ -63,8 +64,7 @@ public final class PlanningContext {
      * @throws StageNotRun if this is only a plan, and some task would have to run
      */
     public <T, R extends Serializable> List<R> run(String what, List<T> items, Function<T, Task<R>> task) {
-        return planner.stages()
-                .run(new Stage<>(label + ": " + what, items.stream().map(task).toList()));
+        return planner.stages().run(new Stage<>(label + ": " + what, Lists.map(items, task)));
     }
 
     /** A stage of one task. */

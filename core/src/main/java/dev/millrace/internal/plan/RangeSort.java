@@ -1,5 +1,6 @@
 package dev.millrace.internal.plan;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.sql.Sql;
 import java.util.Collection;
@@ -30,9 +31,7 @@ public final class RangeSort {
                     .values();
             parts = new PlannedTable(table.schema(), List.copyOf(gathered), PlannedTable.Layout.STABLE).parts();
         }
-        return parts.stream()
-                .map(part -> part.map(query -> query.orderBy(SortKey.list(keys))))
-                .toList();
+        return Lists.map(parts, part -> part.map(query -> query.orderBy(SortKey.list(keys))));
     }
 
     private static List<String> bounds(PlanningContext planning, PlannedTable table, String key, int ranges) {

@@ -2,6 +2,7 @@ package dev.millrace.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
 import java.nio.file.Path;
@@ -113,9 +114,7 @@ public record RowProvenance(Set<Source> sources, Set<Period> periods, Map<String
 
     /** The periods that these rows went through and the others did not. */
     public List<Period> periodsBeyond(RowProvenance other) {
-        return periods.stream()
-                .filter(period -> !other.periods.contains(period))
-                .toList();
+        return Lists.filter(periods, period -> !other.periods.contains(period));
     }
 
     private static <T> Set<T> union(Set<T> some, Set<T> others) {

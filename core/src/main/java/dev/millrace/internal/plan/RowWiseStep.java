@@ -1,5 +1,6 @@
 package dev.millrace.internal.plan;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SelectList;
@@ -31,14 +32,14 @@ public record RowWiseStep(Schema schema, UnaryOperator<Query> wrap, Predicate<St
     }
 
     public PlannedTable plan(PlannedTable input) {
-        List<Part> parts = input.parts().stream()
-                .map(part -> new Part(
+        List<Part> parts = Lists.map(
+                input.parts(),
+                part -> new Part(
                         wrap.apply(part.query()),
                         part.rows(),
                         part.origin(),
                         part.times().after(keepsColumn, filters),
-                        part.range().map(range -> range.after(wrap))))
-                .toList();
+                        part.range().map(range -> range.after(wrap))));
         return new PlannedTable(
                 schema, parts, input.layoutAs(schema), input.partitioning().keeping(keepsColumn));
     }

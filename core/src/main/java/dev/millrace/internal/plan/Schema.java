@@ -1,6 +1,7 @@
 package dev.millrace.internal.plan;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
@@ -38,7 +39,7 @@ public record Schema(
     }
 
     public Schema plus(List<Column> more) {
-        return withColumns(Stream.concat(columns.stream(), more.stream()).toList());
+        return withColumns(Lists.concat(columns, more));
     }
 
     public Schema withOrder(RowOrder other) {
@@ -73,7 +74,7 @@ public record Schema(
 
     /** The columns, then the hidden ones that carry the order. The query of every part gives exactly these. */
     public List<Column> physicalColumns() {
-        return Stream.concat(columns.stream(), order.hidden().stream()).toList();
+        return Lists.concat(columns, order.hidden());
     }
 
     /** Keys that order the rows completely, but for rows that cannot be told apart. */
@@ -91,9 +92,7 @@ public record Schema(
     }
 
     public List<Column> groupColumns() {
-        return groups.stream()
-                .map(group -> Column.find(columns, group).orElseThrow())
-                .toList();
+        return Lists.map(groups, group -> Column.find(columns, group).orElseThrow());
     }
 
     public Column column(SourceText name) {
@@ -127,7 +126,7 @@ public record Schema(
     public List<SourceText> defaultKey(SourceLocation step) {
         return groups.isEmpty()
                 ? roles.key().orElse(List.of())
-                : groups.stream().map(group -> new SourceText(group, step)).toList();
+                : Lists.map(groups, group -> new SourceText(group, step));
     }
 
     /** The columns that a step at some place goes by, which must hold those of the groups. */

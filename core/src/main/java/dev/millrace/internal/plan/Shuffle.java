@@ -3,6 +3,7 @@ package dev.millrace.internal.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
@@ -58,11 +59,6 @@ public final class Shuffle {
         public boolean isOnlySql() {
             return true;
         }
-
-        @Override
-        public Class<Shuffled> resultType() {
-            return Shuffled.class;
-        }
     }
 
     /** The least power of two that brings each shard to {@code shardRows}. It never depends on the parallelism. */
@@ -99,7 +95,7 @@ public final class Shuffle {
 
     /** A table in which rows with equal keys share a part. With no keys, that is one part. */
     public static PlannedTable byKeys(PlanningContext planning, String what, PlannedTable table, List<Column> keys) {
-        return byKeys(planning, what, table, keys.stream().map(Column::sql).toList(), keys);
+        return byKeys(planning, what, table, Lists.map(keys, Column::sql), keys);
     }
 
     /**
@@ -123,7 +119,7 @@ public final class Shuffle {
 
     /** Parts that share no value of the keys. Each has up to {@code taskRows}, or else the rows of just one bucket. */
     static List<Part> intoTasks(PlanningContext planning, PlannedTable table, List<Column> keys, long taskRows) {
-        String bucketOfRow = byHash(keys.stream().map(Column::sql).toList(), MAX_SHARDS);
+        String bucketOfRow = byHash(Lists.map(keys, Column::sql), MAX_SHARDS);
         List<Column> columns = table.schema().physicalColumns();
         List<Part> batches = PartBatches.of(table.parts(), planning.blockRows());
         List<Shuffled> blocks = write(planning, "shuffle", batches, columns, bucketOfRow, 64, List.of());
@@ -138,9 +134,9 @@ public final class Shuffle {
             }
             filled += bucket.getValue();
         }
-        return List.copyOf(collect(blocks.stream()
-                        .map(block -> pieces(block.merging(bucket -> requireNonNull(starts.floor(bucket))), columns))
-                        .toList())
+        return List.copyOf(collect(Lists.map(
+                        blocks,
+                        block -> pieces(block.merging(bucket -> requireNonNull(starts.floor(bucket))), columns)))
                 .values());
     }
 
@@ -158,9 +154,8 @@ public final class Shuffle {
             int shards,
             List<Column> within) {
         int rowGroups = within.isEmpty() ? shards : Math.max(shards, 64);
-        return write(planning, what, parts, columns, shard, rowGroups, within).stream()
-                .map(block -> pieces(block, columns))
-                .toList();
+        return Lists.map(
+                write(planning, what, parts, columns, shard, rowGroups, within), block -> pieces(block, columns));
     }
 
     private static List<Shuffled> write(
@@ -171,7 +166,7 @@ public final class Shuffle {
             String shard,
             int rowGroups,
             List<Column> within) {
-        List<Column> stored = Stream.concat(columns.stream(), Stream.of(SHARD)).toList();
+        List<Column> stored = Lists.plus(columns, SHARD);
         String order = Stream.concat(Stream.of(SHARD), within.stream())
                 .map(column -> "c" + stored.indexOf(column))
                 .collect(joining(", "));

@@ -1,6 +1,7 @@
 package dev.millrace.internal.report;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
@@ -80,9 +81,7 @@ record DrawChoropleth(
                 .map(one -> area.apply(one.getKey(), ""))
                 .toList();
         List<Choropleth.Area> areas = svg.isOutlined()
-                ? svg.outlines().entrySet().stream()
-                        .map(one -> area.apply(one.getKey(), one.getValue()))
-                        .toList()
+                ? Lists.map(svg.outlines().entrySet(), one -> area.apply(one.getKey(), one.getValue()))
                 : svg.squares();
         long matched = points.values().stream().mapToLong(Long::longValue).sum();
         return new Choropleth(
@@ -116,11 +115,6 @@ record DrawChoropleth(
             }
         });
         return rows.get();
-    }
-
-    @Override
-    public Class<Choropleth> resultType() {
-        return Choropleth.class;
     }
 
     @Override

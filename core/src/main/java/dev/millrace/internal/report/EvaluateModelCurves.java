@@ -1,5 +1,6 @@
 package dev.millrace.internal.report;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
@@ -9,7 +10,6 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
 
 /**
  * Evaluates a few models along their first variables.
@@ -26,37 +26,32 @@ record EvaluateModelCurves(PlottableFit fit, Query groups, int variables, long w
 
     @Override
     public Result run(TaskContext context) {
-        return new Result(context.rows(groups).stream()
-                .map(row -> new FittedCurves.Group(
+        return new Result(Lists.map(
+                context.rows(groups),
+                row -> new FittedCurves.Group(
                         PreviewRows.shortened(row.text(0)),
                         row.integer(1),
                         ReportQueries.number(row, 2),
                         ReportQueries.number(row, 3),
                         row.cells().get(ERROR),
-                        row.isNull(MODEL) ? List.of() : curves(row)))
-                .toList());
+                        row.isNull(MODEL) ? List.of() : curves(row))));
     }
 
     private List<List<FittedCurves.Point>> curves(TextRow row) {
         IntToDoubleFunction number =
                 cell -> Objects.requireNonNullElse(ReportQueries.number(row, MODEL + 1 + cell), Double.NaN);
-        List<PlottableFit.Range> ranges = IntStream.range(0, fit.numbers().size())
-                .mapToObj(i -> new PlottableFit.Range(
-                        number.applyAsDouble(3 * i), number.applyAsDouble(3 * i + 1), number.applyAsDouble(3 * i + 2)))
-                .toList();
-        return fit.curves(row.text(MODEL), ranges, variables, POINTS).stream()
-                .map(curve -> curve.stream()
+        List<PlottableFit.Range> ranges = Lists.indexed(
+                fit.numbers().size(),
+                i -> new PlottableFit.Range(
+                        number.applyAsDouble(3 * i), number.applyAsDouble(3 * i + 1), number.applyAsDouble(3 * i + 2)));
+        return Lists.map(
+                fit.curves(row.text(MODEL), ranges, variables, POINTS),
+                curve -> curve.stream()
                         .filter(estimate -> Double.isFinite(estimate.at()) && Double.isFinite(estimate.mean()))
                         .map(estimate -> new FittedCurves.Point(
                                 estimate.at(),
                                 estimate.mean(),
                                 Double.isFinite(estimate.error()) ? estimate.error() : 0))
-                        .toList())
-                .toList();
-    }
-
-    @Override
-    public Class<Result> resultType() {
-        return Result.class;
+                        .toList());
     }
 }

@@ -2,6 +2,7 @@ package dev.millrace.internal.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.PlannedTable;
@@ -81,13 +82,12 @@ record FeatureTrends(Optional<String> after, String time, List<String> keys, int
     private static List<AddedColumn> presentIn(Schema schema, List<AddedColumn> added) {
         return time(schema).isEmpty()
                 ? List.of()
-                : added.stream()
-                        .filter(one -> Column.find(
-                                        schema.columns(), one.column().name())
+                : Lists.filter(
+                        added,
+                        one -> Column.find(schema.columns(), one.column().name())
                                 .filter(column ->
                                         column.type().equals(one.column().type()))
-                                .isPresent())
-                        .toList();
+                                .isPresent());
     }
 
     private static Optional<Column> time(Schema schema) {
@@ -151,21 +151,21 @@ record FeatureTrends(Optional<String> after, String time, List<String> keys, int
                 .stream()
                 .collect(Collectors.groupingBy(row -> row.text(0), LinkedHashMap::new, Collectors.toList()));
 
-        List<Plot> plots = IntStream.range(0, shown.size())
-                .mapToObj(i -> new Plot(
+        List<Plot> plots = Lists.indexed(
+                shown.size(),
+                i -> new Plot(
                         shown.get(i).column().name(),
                         shown.get(i).isLabel(),
-                        byKey.entrySet().stream()
-                                .map(line -> new Line(
+                        Lists.map(
+                                byKey.entrySet(),
+                                line -> new Line(
                                         PreviewRows.shortened(line.getKey()),
-                                        line.getValue().stream()
-                                                .map(row -> point(
+                                        Lists.map(
+                                                line.getValue(),
+                                                row -> point(
                                                         row,
                                                         2 + 3 * i,
-                                                        planning.times().zone()))
-                                                .toList()))
-                                .toList()))
-                .toList();
+                                                        planning.times().zone()))))));
         return new FeatureTrends(after, time.name(), Column.names(lines), added.size(), plots);
     }
 

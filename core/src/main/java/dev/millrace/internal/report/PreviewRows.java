@@ -1,5 +1,6 @@
 package dev.millrace.internal.report;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.text.SecretMasker;
 import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.Blocks;
@@ -47,15 +48,12 @@ final class PreviewRows {
                 .map(column -> "left((" + OutputFormats.CSV.render(column, planning.times()) + ")::VARCHAR, "
                         + FETCHED_CHARACTERS + ")")
                 .toList();
-        return ReportQueries.rows(
+        return Lists.map(
+                ReportQueries.rows(
                         planning,
                         "preview",
-                        first.apply(Part.join(candidates.parts()).query()).select(cells))
-                .stream()
-                .map(row -> row.cells().stream()
-                        .map(cell -> cell == null ? null : shortened(cell))
-                        .toList())
-                .toList();
+                        first.apply(Part.join(candidates.parts()).query()).select(cells)),
+                row -> Lists.map(row.cells(), cell -> cell == null ? null : shortened(cell)));
     }
 
     static String shortened(String text) {

@@ -2,6 +2,7 @@ package dev.millrace.internal.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.RunSmallQuery;
 import dev.millrace.internal.exec.Task;
@@ -25,14 +26,12 @@ final class ReportQueries {
     /** The union of {@code reduce} over each batch of the parts. Its column names must not come from the user. */
     static Query partials(
             PlanningContext planning, String what, List<Part> parts, int columns, UnaryOperator<Query> reduce) {
-        return Query.unionAll(planning
-                .run(
+        return Query.unionAll(Lists.map(
+                planning.run(
                         what,
                         PartBatches.of(parts, planning.blockRows()),
-                        part -> new WriteRows(reduce.apply(part.query()), Blocks.format(columns), part.rows()))
-                .stream()
-                .map(block -> Blocks.select("*", block.file(), 0, block.rows()))
-                .toList());
+                        part -> new WriteRows(reduce.apply(part.query()), Blocks.format(columns), part.rows())),
+                block -> Blocks.select("*", block.file(), 0, block.rows())));
     }
 
     static List<TextRow> rows(PlanningContext planning, String what, Query smallResult) {

@@ -2,6 +2,7 @@ package dev.millrace.internal.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -57,15 +58,15 @@ final class SvgMapBuilder {
     }
 
     List<Choropleth.Area> squares() {
-        return squares.entrySet().stream()
-                .map(one -> new Choropleth.Area(
+        return Lists.map(
+                squares.entrySet(),
+                one -> new Choropleth.Area(
                         "",
                         one.getValue(),
                         square(
                                 one.getKey() % squaresPerRow() * SQUARE,
                                 one.getKey() / squaresPerRow() * SQUARE,
-                                SQUARE)))
-                .toList();
+                                SQUARE)));
     }
 
     private int squaresPerRow() {

@@ -1,5 +1,6 @@
 package dev.millrace.internal.report;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.result.StepNote;
@@ -24,10 +25,10 @@ public record TableReport(
         Figures figures) {
     record Heading(String name, String type, boolean isNumber) {
         static List<Heading> of(List<Column> columns) {
-            return columns.stream()
-                    .map(column -> new Heading(
-                            column.name(), kind(column.type()), column.type().isNumber()))
-                    .toList();
+            return Lists.map(
+                    columns,
+                    column -> new Heading(
+                            column.name(), kind(column.type()), column.type().isNumber()));
         }
 
         /** The fields of a struct and the values of an enum may come from the data. */

@@ -1,5 +1,6 @@
 package dev.millrace.internal.session;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.base.text.Words;
@@ -143,9 +144,8 @@ final class CommandContext implements AutoCloseable {
      */
     LastRun.Options optionsToRecord() {
         Map<String, String> params = new TreeMap<>(resources.options().params());
-        List<String> secret = params.keySet().stream()
-                .filter(name -> !mistakes.isEmpty() || spec.params().mayBeSecret(name))
-                .toList();
+        List<String> secret = Lists.filter(
+                params.keySet(), name -> !mistakes.isEmpty() || spec.params().mayBeSecret(name));
         secret.forEach(params::remove);
         return new LastRun.Options(params, secret, taskSize.blockRows(), taskSize.heapBytes());
     }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.session;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.Stage;
 import dev.millrace.internal.exec.UncachedTask;
 import dev.millrace.internal.exec.store.LastRun;
@@ -76,8 +77,7 @@ final class DryRunStageRunner implements StageRunner {
 
     @Override
     public <R extends Serializable> List<R> run(Stage<R> stage) {
-        List<TaskKey> keys =
-                stage.tasks().stream().map(task -> TaskKey.of(task, times)).toList();
+        List<TaskKey> keys = Lists.map(stage.tasks(), task -> TaskKey.of(task, times));
         signatures.add(LastRun.Signature.of(stage.name(), keys));
         List<R> results = new ArrayList<>();
         List<TaskKey> missing = new ArrayList<>();

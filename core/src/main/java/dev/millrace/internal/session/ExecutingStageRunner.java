@@ -2,6 +2,7 @@ package dev.millrace.internal.session;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.Engine;
 import dev.millrace.internal.exec.Stage;
 import dev.millrace.internal.exec.Task;
@@ -78,7 +79,7 @@ final class ExecutingStageRunner implements StageRunner {
     @Override
     public <R extends Serializable> List<R> run(Stage<R> stage) {
         List<Task<R>> tasks = stage.tasks();
-        List<TaskKey> keys = tasks.stream().map(task -> TaskKey.of(task, times)).toList();
+        List<TaskKey> keys = Lists.map(tasks, task -> TaskKey.of(task, times));
         List<Integer> claimed = IntStream.range(0, keys.size())
                 .filter(i -> results.putIfAbsent(keys.get(i).hash(), new CompletableFuture<>()) == null)
                 .boxed()
@@ -95,9 +96,7 @@ final class ExecutingStageRunner implements StageRunner {
             claimed.forEach(i -> checkInputs(keys.get(i)));
             throw fault;
         }
-        List<R> all = IntStream.range(0, keys.size())
-                .mapToObj(i -> tasks.get(i).resultType().cast(await(keys.get(i))))
-                .toList();
+        List<R> all = Lists.indexed(keys.size(), i -> tasks.get(i).resultType().cast(await(keys.get(i))));
         if (!keys.isEmpty() && retention == Retention.KEPT) {
             work.history().record(stage.name(), keys, times);
         }
@@ -118,23 +117,19 @@ final class ExecutingStageRunner implements StageRunner {
         entry.found(claimed.size(), claimed.size() - missing.size());
         if (!missing.isEmpty()) {
             work.beforeWriting();
-            engine.run(
-                    new Stage<>(
-                            stage.name(),
-                            missing.stream().map(stage.tasks()::get).toList()),
-                    (index, timed) -> {
-                        entry.ran(timed.nanos());
-                        R result = timed.result();
-                        TaskKey key = keys.get(missing.get(index));
-                        if (retention == Retention.KEPT) {
-                            work.store().commit(key, result);
-                        } else {
-                            checkInputs(key);
-                        }
-                        result(key).complete(result);
-                        run.incrementAndGet();
-                        progress.taskFinished(stage.name());
-                    });
+            engine.run(new Stage<>(stage.name(), Lists.map(missing, stage.tasks()::get)), (index, timed) -> {
+                entry.ran(timed.nanos());
+                R result = timed.result();
+                TaskKey key = keys.get(missing.get(index));
+                if (retention == Retention.KEPT) {
+                    work.store().commit(key, result);
+                } else {
+                    checkInputs(key);
+                }
+                result(key).complete(result);
+                run.incrementAndGet();
+                progress.taskFinished(stage.name());
+            });
         }
         finished.add(new PlannedStage(
                 stage.name(),
@@ -148,10 +143,9 @@ final class ExecutingStageRunner implements StageRunner {
     /** Fails if an input has changed. Discarded blocks are skipped, since the store has no record of them. */
     private void checkInputs(TaskKey key) {
         work.store()
-                .checkInputs(key.inputs().stream()
-                        .filter(file ->
-                                retention == Retention.KEPT || !file.path().startsWith(work.blocks()))
-                        .toList());
+                .checkInputs(Lists.filter(
+                        key.inputs(),
+                        file -> retention == Retention.KEPT || !file.path().startsWith(work.blocks())));
     }
 
     private CompletableFuture<Object> result(TaskKey key) {

@@ -1,5 +1,6 @@
 package dev.millrace.internal.session;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.store.WorkFolder;
 import dev.millrace.internal.pipeline.BoundPipeline;
 import dev.millrace.internal.plan.Blocks;
@@ -47,9 +48,7 @@ record OutputPlanner(BoundPipeline pipeline, Planner planner) {
 
     /** The tables planned so far that read files or may reject rows. */
     private List<BoundPipeline.Source> sourcesUsed() {
-        return pipeline.sources().stream()
-                .filter(source -> planner.hasStarted(source.name()))
-                .toList();
+        return Lists.filter(pipeline.sources(), source -> planner.hasStarted(source.name()));
     }
 
     private Optional<Sink.Ready> rejects(BoundPipeline.Source source) {
@@ -69,14 +68,14 @@ record OutputPlanner(BoundPipeline pipeline, Planner planner) {
         return new RunSummary(
                 stages.tasksRun(),
                 stages.tasksReused(),
-                sources.stream()
-                        .map(source -> new RunSummary.Source(
+                Lists.map(
+                        sources,
+                        source -> new RunSummary.Source(
                                 source.name(),
                                 source.rowCounts().kept(),
                                 source.rowCounts().rejected(),
-                                source.rejects().map(FileSink::target)))
-                        .toList(),
-                finished.stream().map(table -> summarise(table, replaced)).toList(),
+                                source.rejects().map(FileSink::target))),
+                Lists.map(finished, table -> summarise(table, replaced)),
                 planner.notes());
     }
 

@@ -2,6 +2,7 @@ package dev.millrace.internal.session;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.pipeline.BoundPipeline;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.DeclaredDataEnd;
@@ -74,9 +75,7 @@ public record PipelineGraphNode(String name, Kind kind, Optional<String> from, L
                                 .toList())));
         Set<String> wanted = new HashSet<>();
         names.forEach(name -> collect(pipeline.table(name).name(), all, wanted));
-        return all.values().stream()
-                .filter(one -> names.isEmpty() || wanted.contains(one.name()))
-                .toList();
+        return Lists.filter(all.values(), one -> names.isEmpty() || wanted.contains(one.name()));
     }
 
     private static void collect(String name, Map<String, PipelineGraphNode> all, Set<String> wanted) {

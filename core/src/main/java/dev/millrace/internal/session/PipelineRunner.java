@@ -2,6 +2,7 @@ package dev.millrace.internal.session;
 
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.audit.LeakageAudit;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.memory.CollectedRowReader;
 import dev.millrace.internal.memory.JavaColumnView;
@@ -72,7 +73,7 @@ public final class PipelineRunner implements AutoCloseable {
         DryRunStageRunner stored = new DryRunStageRunner(context.work(), context.times());
         pipeline.checkDatabases(pipeline.targets(names));
         OutputPlanner.lookUp(context, pipeline, names, stored, new Publisher(context.work())::isCurrent);
-        List<String> order = pipeline.tables().stream().map(BoundTable::name).toList();
+        List<String> order = Lists.map(pipeline.tables(), BoundTable::name);
         return Stream.concat(stages.finished().stream(), stored.planned().stream())
                 .sorted(Comparator.comparingInt(stage -> tableIndex(stage, order)))
                 .toList();

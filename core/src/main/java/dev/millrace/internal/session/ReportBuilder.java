@@ -1,6 +1,7 @@
 package dev.millrace.internal.session;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.exec.Stage;
 import dev.millrace.internal.exec.store.LastRun;
@@ -52,9 +53,7 @@ final class ReportBuilder {
         }
         page.checkApartFrom(pipeline);
         last.ifPresent(run -> replanLastRun(pipeline, run));
-        List<TableReport> tables = pipeline.tables().stream()
-                .map(table -> describe(pipeline, table))
-                .toList();
+        List<TableReport> tables = Lists.map(pipeline.tables(), table -> describe(pipeline, table));
         return report(last, Optional.empty(), PipelineGraphNode.of(pipeline, List.of()), tables);
     }
 
@@ -71,9 +70,7 @@ final class ReportBuilder {
         Set<String> named = run.tables().stream().map(Sql::fold).collect(Collectors.toSet());
         List<BoundTable> targets = named.isEmpty()
                 ? pipeline.targets(List.of())
-                : pipeline.tables().stream()
-                        .filter(table -> named.contains(Sql.fold(table.name())))
-                        .toList();
+                : Lists.filter(pipeline.tables(), table -> named.contains(Sql.fold(table.name())));
         try (Planner planner = context.planner(dryRun)) {
             new OutputPlanner(pipeline, planner).lookUp(targets, dryRun, output -> true);
         } catch (MillraceException fault) {

@@ -2,6 +2,7 @@ package dev.millrace.internal.session;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.duckdb.DuckDb;
 import dev.millrace.internal.duckdb.QueryException;
@@ -39,7 +40,7 @@ record RowCollector(CommandContext context, PlanningContext planning, PlannedTab
     List<JavaColumnView> collect() {
         List<Part> parts = encoded();
         boolean direct = table.rows() <= planning.blockRows();
-        List<Query> queries = direct ? parts.stream().map(Part::query).toList() : stored(parts);
+        List<Query> queries = direct ? Lists.map(parts, Part::query) : stored(parts);
         try (CollectedRowReader reader = reader(queries)) {
             return reader.next(Integer.MAX_VALUE);
         } finally {
@@ -56,19 +57,16 @@ record RowCollector(CommandContext context, PlanningContext planning, PlannedTab
     /** Parquet files with the table's own names, and times as instants to the microsecond, which every reader knows. */
     List<Path> files() {
         List<Column> columns = table.schema().columns();
-        List<String> items =
-                columns.stream().map(column -> column.as(portable(column))).toList();
-        return planning
-                .run(
+        List<String> items = Lists.map(columns, column -> column.as(portable(column)));
+        return Lists.map(
+                planning.run(
                         STAGE,
                         TablePreviewer.inOrder(planning, table),
                         part -> new WriteRows(
                                 part.query().select(items).withProbes(nanosecondProbes(part.query())),
                                 Blocks.format(columns.size()),
-                                part.rows()))
-                .stream()
-                .map(block -> block.file().path())
-                .toList();
+                                part.rows())),
+                block -> block.file().path());
     }
 
     private String portable(Column column) {
@@ -102,9 +100,9 @@ record RowCollector(CommandContext context, PlanningContext planning, PlannedTab
     }
 
     private List<Part> encoded() {
-        return TablePreviewer.inOrder(planning, table).stream()
-                .map(part -> part.map(rows -> encoding().encode(rows, caller)))
-                .toList();
+        return Lists.map(
+                TablePreviewer.inOrder(planning, table),
+                part -> part.map(rows -> encoding().encode(rows, caller)));
     }
 
     /** A query for each row group of the stored rows. */

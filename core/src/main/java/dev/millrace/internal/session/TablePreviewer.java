@@ -2,6 +2,7 @@ package dev.millrace.internal.session;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.DuckDb;
 import dev.millrace.internal.duckdb.QueryException;
 import dev.millrace.internal.exec.QueryFailureDiagnosis;
@@ -30,14 +31,12 @@ record TablePreviewer(DuckDb database, PlanningContext planning, boolean asJson)
     }
 
     Preview preview(PlannedTable table, long limit) {
-        List<Long> shards = planning
-                .run(
+        List<Long> shards = Lists.map(
+                planning.run(
                         "count rows",
                         table.parts(),
-                        part -> new RunSmallQuery(part.query().select("count(*)"), part.rows()))
-                .stream()
-                .map(facts -> facts.rows().get(0).integer(0))
-                .toList();
+                        part -> new RunSmallQuery(part.query().select("count(*)"), part.rows())),
+                facts -> facts.rows().get(0).integer(0));
         Schema schema = table.schema();
         long groups = schema.groups().isEmpty()
                 ? 1
@@ -46,18 +45,16 @@ record TablePreviewer(DuckDb database, PlanningContext planning, boolean asJson)
                         .rows();
         List<List<@Nullable String>> first = new ArrayList<>();
         list(table, limit, first::add);
-        List<Preview.Column> columns = schema.columns().stream()
-                .map(column -> new Preview.Column(column.name(), column.type().toString()))
-                .toList();
+        List<Preview.Column> columns = Lists.map(
+                schema.columns(),
+                column -> new Preview.Column(column.name(), column.type().toString()));
         return new Preview(columns, schema.groups(), groups, shards, first);
     }
 
     void list(PlannedTable table, long limit, RowListener listener) {
         List<Column> columns = table.schema().columns();
         OutputFormat format = asJson ? OutputFormats.JSON_LINES : OutputFormats.CSV;
-        List<String> items = columns.stream()
-                .map(column -> column.as(format.render(column, planning.times())))
-                .toList();
+        List<String> items = Lists.map(columns, column -> column.as(format.render(column, planning.times())));
         String cells =
                 columns.stream().map(column -> column.sql() + "::VARCHAR").collect(joining(", "));
         List<Part> parts = inOrder(planning, table);

@@ -2,6 +2,7 @@ package dev.millrace.internal.sink;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.database.TableLoad;
 import dev.millrace.internal.database.TargetTable;
@@ -61,7 +62,7 @@ public record DatabaseSink(TargetTable target) implements Sink {
                 part -> new WriteRows(encode(part.query(), table.schema(), planning.times()), format, part.rows()));
         return new Rendered(new TableLoad(
                 target,
-                pieces.stream().map(WrittenFile::file).toList(),
+                Lists.map(pieces, WrittenFile::file),
                 pieces.stream().mapToLong(WrittenFile::rows).sum()));
     }
 

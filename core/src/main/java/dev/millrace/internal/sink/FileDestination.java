@@ -1,5 +1,6 @@
 package dev.millrace.internal.sink;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.exec.store.WorkFolder;
 import java.io.IOException;
@@ -26,8 +27,7 @@ record FileDestination(FileSink output) implements Destination {
 
     @Override
     public void draft(FileSink.Rendered rendered, Path draft, WorkFolder work) throws IOException {
-        List<Path> parts =
-                rendered.pieces().stream().map(piece -> piece.file().path()).toList();
+        List<Path> parts = Lists.map(rendered.pieces(), piece -> piece.file().path());
         work.disk().write(draft, () -> {
             try (SeekableByteChannel target =
                     Files.newByteChannel(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {

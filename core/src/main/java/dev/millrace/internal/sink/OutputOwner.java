@@ -1,5 +1,6 @@
 package dev.millrace.internal.sink;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.base.files.FolderMarker;
 import dev.millrace.internal.base.files.RemoteFileSystem;
@@ -19,10 +20,10 @@ public record OutputOwner(Path pipeline, String table) {
         return new FolderMarker(
                 pathFrom(folder),
                 table,
-                columns.stream()
-                        .map(column -> new FolderMarker.Field(
-                                column.name(), column.type().name()))
-                        .toList());
+                Lists.map(
+                        columns,
+                        column -> new FolderMarker.Field(
+                                column.name(), column.type().name())));
     }
 
     /**

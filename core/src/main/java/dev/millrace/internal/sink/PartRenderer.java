@@ -1,6 +1,7 @@
 package dev.millrace.internal.sink;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
@@ -32,12 +33,12 @@ final class PartRenderer {
         this.schema = table.schema();
         this.partitions = output.partitions();
         this.parts = FileSink.partsInOrder(planning, table);
-        List<Column> wide = schema.columns().stream()
-                .filter(column ->
-                        !output.format().holdsWideIntegers() && !partitions.has(column) && WideIntegers.areIn(column))
-                .toList();
+        List<Column> wide = Lists.filter(
+                schema.columns(),
+                column ->
+                        !output.format().holdsWideIntegers() && !partitions.has(column) && WideIntegers.areIn(column));
         List<Column> kept = readsWideIntegers ? WideIntegers.overflowing(wide, parts, planning) : List.of();
-        this.narrowed = wide.stream().filter(column -> !kept.contains(column)).toList();
+        this.narrowed = Lists.filter(wide, column -> !kept.contains(column));
     }
 
     FileSink.Rendered render() {
@@ -50,16 +51,14 @@ final class PartRenderer {
             // With no rows there is no partition, but readers still need a file to learn the columns from.
             pieces.add(emptyPiece(schema.columns(), ""));
         } else {
-            List<Column> inFiles = schema.columns().stream()
-                    .filter(column -> !partitions.has(column))
-                    .toList();
+            List<Column> inFiles = Lists.filter(schema.columns(), column -> !partitions.has(column));
             partitions.placeholder(pieces).ifPresent(folder -> pieces.add(emptyPiece(inFiles, folder)));
         }
         pieces.forEach(this::checkName);
         return new FileSink.Rendered(
                 output,
                 List.copyOf(pieces),
-                schema.columns().stream().map(this::asWritten).toList(),
+                Lists.map(schema.columns(), this::asWritten),
                 results.stream().mapToLong(RenderPart.Result::rows).sum());
     }
 
@@ -99,10 +98,7 @@ final class PartRenderer {
     }
 
     private FileSink.Piece emptyPiece(List<Column> columns, String folder) {
-        Query rows = Query.noRows(columns)
-                .select(columns.stream()
-                        .map(column -> column.as(inFile(column)))
-                        .toList());
+        Query rows = Query.noRows(columns).select(Lists.map(columns, column -> column.as(inFile(column))));
         RenderPart.Result result = planning.within("no rows")
                 .run(
                         "write",

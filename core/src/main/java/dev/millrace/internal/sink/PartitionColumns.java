@@ -3,6 +3,7 @@ package dev.millrace.internal.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.plan.Schema;
@@ -119,13 +120,10 @@ public record PartitionColumns(List<Column> columns) {
      * folders, so one name that is a word makes them keep the others as text.
      */
     Optional<String> placeholder(List<FileSink.Piece> pieces) {
-        List<String[]> folders =
-                pieces.stream().map(piece -> piece.folder().split("/", -1)).toList();
+        List<String[]> folders = Lists.map(pieces, piece -> piece.folder().split("/", -1));
         List<Integer> misread = IntStream.range(0, columns.size())
                 .filter(i -> PartitionNames.wouldBeMisread(
-                        folders.stream()
-                                .map(names -> names[i].substring(names[i].indexOf('=') + 1))
-                                .toList(),
+                        Lists.map(folders, names -> names[i].substring(names[i].indexOf('=') + 1)),
                         columns.get(i).type()))
                 .boxed()
                 .toList();

@@ -35,9 +35,4 @@ record RenderPart(Query query, CopyOptions format, List<String> partitionBy, lon
     public boolean isOnlySql() {
         return true;
     }
-
-    @Override
-    public Class<Result> resultType() {
-        return Result.class;
-    }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.sink;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.RunSmallQuery;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlanningContext;
@@ -35,9 +36,7 @@ final class WideIntegers {
         if (columns.isEmpty()) {
             return columns;
         }
-        List<String> tests = columns.stream()
-                .map(column -> "count(*) FILTER (" + overflows(column) + ")")
-                .toList();
+        List<String> tests = Lists.map(columns, column -> "count(*) FILTER (" + overflows(column) + ")");
         List<RunSmallQuery.Result> counts = planning.run(
                 "measure integers",
                 parts,

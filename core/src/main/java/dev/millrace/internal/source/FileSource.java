@@ -1,5 +1,6 @@
 package dev.millrace.internal.source;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.files.UserPaths;
 import dev.millrace.internal.duckdb.QueryException;
@@ -120,8 +121,7 @@ public final class FileSource {
     public Function<BindingScope, Bound> inspect(
             PlanningContext planning, FileHashCache hashes, Predicate<String> isUsed) {
         List<ResolvedFile> resolved = ResolvedFile.of(matches, spec, planning, hashes);
-        List<FileInspection> inspections =
-                resolved.stream().map(ResolvedFile::inspection).toList();
+        List<FileInspection> inspections = Lists.map(resolved, ResolvedFile::inspection);
         List<InputFormat> formats =
                 inspections.stream().map(FileInspection::format).distinct().toList();
         inspections.forEach(this::checkLayer);
@@ -143,7 +143,7 @@ public final class FileSource {
                         return table.plan(rowPlanning);
                     },
                     RowCounts.of(files),
-                    matches.stream().map(file -> file.path().normalize()).toList(),
+                    Lists.map(matches, file -> file.path().normalize()),
                     rowBytes(files));
         };
     }

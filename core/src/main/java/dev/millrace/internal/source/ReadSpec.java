@@ -1,5 +1,6 @@
 package dev.millrace.internal.source;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.yaml.YamlFields;
@@ -74,9 +75,8 @@ public record ReadSpec(
                 "quote",
                 "escape",
                 "first_year"));
-        List<String> missing = fields.optional("missing", YamlNode::texts).orElse(List.of()).stream()
-                .map(SourceText::value)
-                .toList();
+        List<String> missing =
+                Lists.map(fields.optional("missing", YamlNode::texts).orElse(List.of()), SourceText::value);
         boolean reject = fields.optional("bad_rows", ReadSpec::isReject).orElse(false);
         Optional<WriteSpec> rejects = fields.optional("rejects", value -> {
             if (!fields.has("bad_rows")) {
@@ -115,10 +115,10 @@ public record ReadSpec(
             throw year.mistake("'first_year' is for two-digit years, but no type here has %y."
                     + " Declare one under 'types', as in date(%d/%m/%y), or remove it.");
         }
-        return types.stream()
-                .map(type -> new Declaration(
-                        type.column(), type.type(), type.conversion().withFirstYear(Integer.parseInt(year.value()))))
-                .toList();
+        return Lists.map(
+                types,
+                type -> new Declaration(
+                        type.column(), type.type(), type.conversion().withFirstYear(Integer.parseInt(year.value()))));
     }
 
     private static SourceText encoding(YamlNode node) {

@@ -1,6 +1,7 @@
 package dev.millrace.internal.source;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.DecompressionLimit;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
@@ -43,11 +44,11 @@ record Unzip(DataFile archive, long weight) implements Task<Unzip.Contents> {
     public Contents run(TaskContext context) {
         Path local = context.local(archive).path();
         try (ZipFile zip = ZipFile.builder().setPath(local).get()) {
-            List<ZipArchiveEntry> files = Collections.list(zip.getEntries()).stream()
-                    .filter(entry -> !entry.isDirectory()
+            List<ZipArchiveEntry> files = Lists.filter(
+                    Collections.list(zip.getEntries()),
+                    entry -> !entry.isDirectory()
                             && !entry.isUnixSymlink()
-                            && !segments(entry).isEmpty())
-                    .toList();
+                            && !segments(entry).isEmpty());
             Optional<String> readInPlace = files.stream()
                     .map(Unzip::name)
                     .filter(name -> !name.startsWith(".")
@@ -167,10 +168,5 @@ record Unzip(DataFile archive, long weight) implements Task<Unzip.Contents> {
     private static String name(ZipArchiveEntry entry) {
         List<String> segments = segments(entry);
         return segments.get(segments.size() - 1);
-    }
-
-    @Override
-    public Class<Contents> resultType() {
-        return Contents.class;
     }
 }

@@ -2,6 +2,7 @@ package dev.millrace.internal.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import java.io.Serializable;
 import java.util.Collection;
 import java.util.List;
@@ -30,7 +31,7 @@ public record Column(String name, SqlType type, String remark) implements Serial
     }
 
     public static List<String> names(Collection<Column> columns) {
-        return columns.stream().map(Column::name).toList();
+        return Lists.map(columns, Column::name);
     }
 
     public static Optional<Column> find(Collection<Column> columns, String name) {

@@ -2,6 +2,7 @@ package dev.millrace.internal.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -9,7 +10,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,8 +74,7 @@ public sealed interface Query extends Serializable {
 
         /** The same, with the columns of a query of one row added to every row. */
         public Beside withRow(Query row, String alias) {
-            return new Beside(Stream.concat(sides.stream(), Stream.of(new Side(row, alias, true)))
-                    .toList());
+            return new Beside(Lists.plus(sides, new Side(row, alias, true)));
         }
 
         @Override

@@ -1,6 +1,7 @@
 package dev.millrace.internal.udf;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
@@ -15,8 +16,6 @@ import dev.millrace.internal.vector.VectorCodec;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * The columns that a user's class declares, checked against those of its input table.
@@ -66,7 +65,7 @@ public record DeclaredColumns(SourceText owner, List<Column> reads, List<Column>
     }
 
     private static List<Column> columns(List<ColumnVector> vectors) {
-        return vectors.stream().map(ColumnVector::column).toList();
+        return Lists.map(vectors, ColumnVector::column);
     }
 
     /** Checks that an instance in a worker has declared the same. */
@@ -80,23 +79,21 @@ public record DeclaredColumns(SourceText owner, List<Column> reads, List<Column>
 
     /** SQL for each of the columns that are read. */
     public List<String> readSql(TimeSql times) {
-        return IntStream.range(0, reads.size())
-                .mapToObj(i -> VectorCodec.of(reads.get(i).type()).encode(sources.get(i), times))
-                .toList();
+        return Lists.indexed(
+                reads.size(), i -> VectorCodec.of(reads.get(i).type()).encode(sources.get(i), times));
     }
 
     /** The same rows, with probes that find the one whose value is too large for Java if the query fails. */
     public Query withOverflowProbes(Query rows, List<Column> origin, TimeSql times) {
         List<String> sql = readSql(times);
-        return rows.withProbes(IntStream.range(0, reads.size())
-                .mapToObj(i -> new ExpressionProbe(
+        return rows.withProbes(Lists.indexed(
+                reads.size(),
+                i -> new ExpressionProbe(
                         owner.with(reads.get(i).name()),
                         sql.get(i),
                         rows,
-                        Stream.concat(origin.stream(), Stream.of(sources.get(i)))
-                                .toList(),
-                        TOO_LARGE))
-                .toList());
+                        Lists.plus(origin, sources.get(i)),
+                        TOO_LARGE)));
     }
 
     /** Describes the row at an index of a query for a message, by the values of {@code shown} and of the columns read. */

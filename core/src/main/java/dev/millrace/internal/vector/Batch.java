@@ -1,5 +1,6 @@
 package dev.millrace.internal.vector;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
 import java.util.List;
 
@@ -11,6 +12,6 @@ public record Batch(List<ColumnVector> vectors, int size) {
     }
 
     public List<Column> columns() {
-        return vectors.stream().map(ColumnVector::column).toList();
+        return Lists.map(vectors, ColumnVector::column);
     }
 }

@@ -43,11 +43,6 @@ class LocalEngineTest extends ProjectTest {
         }
 
         @Override
-        public Class<String> resultType() {
-            return String.class;
-        }
-
-        @Override
         public long weight() {
             return 1;
         }

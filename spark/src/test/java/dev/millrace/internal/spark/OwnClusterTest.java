@@ -66,11 +66,6 @@ class OwnClusterTest {
         }
 
         @Override
-        public Class<Seen> resultType() {
-            return Seen.class;
-        }
-
-        @Override
         public long weight() {
             return 1;
         }

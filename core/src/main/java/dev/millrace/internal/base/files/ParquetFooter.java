@@ -3,6 +3,7 @@ package dev.millrace.internal.base.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.base.collect.Lists;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -70,9 +71,8 @@ public final class ParquetFooter {
 
     public List<Group> rowGroups() {
         List<ParquetLeaf> leaves = columns().stream().flatMap(List::stream).toList();
-        return metadata.row_groups.stream()
-                .map(group -> new Group(group.num_rows, group.total_byte_size, times(group, leaves)))
-                .toList();
+        return Lists.map(
+                metadata.row_groups, group -> new Group(group.num_rows, group.total_byte_size, times(group, leaves)));
     }
 
     /** The leaves of each column. The schema is a tree, listed depth first after its root. */

@@ -1,6 +1,7 @@
 package dev.millrace.internal.base.yaml;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.SecretMasker;
@@ -140,7 +141,7 @@ public final class YamlNode {
         if (!(tree instanceof YamlTree.Sequence list)) {
             throw expected("a list");
         }
-        return list.items().stream().map(this::child).toList();
+        return Lists.map(list.items(), this::child);
     }
 
     /** The items of a list, or a single value as a list of one. */

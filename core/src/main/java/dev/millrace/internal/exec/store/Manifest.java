@@ -8,6 +8,7 @@ import com.google.gson.JsonParseException;
 import com.google.gson.TypeAdapter;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonWriter;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.DataFile;
 import java.io.IOException;
 import java.io.StringReader;
@@ -87,7 +88,7 @@ record Manifest(List<Entry> files, JsonReader unread) {
 
     /** Reads the result, which can be done once. It is empty if the JSON does not fit the type. */
     <R> Optional<R> result(Class<R> type, Function<Entry, DataFile> locate) {
-        FILES.set(files.stream().map(locate).toList());
+        FILES.set(Lists.map(files, locate));
         try {
             return Optional.of(type.cast(JSON.fromJson(unread, type)));
         } catch (JsonParseException misfit) {

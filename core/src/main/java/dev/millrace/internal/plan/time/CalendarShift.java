@@ -1,5 +1,6 @@
 package dev.millrace.internal.plan.time;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.internal.sql.ZoneOffsets;
 import java.time.Duration;
@@ -106,9 +107,7 @@ record CalendarShift(int months, int days) implements TimeShift {
                     new Interval(first + 1, TimeSql.plus(segment.end(), segment.shift())), 1, -segment.shift()));
             before = segment;
         }
-        return crossings.stream()
-                .filter(crossing -> crossing.bounds().overlaps(bounds))
-                .toList();
+        return Lists.filter(crossings, crossing -> crossing.bounds().overlaps(bounds));
     }
 
     /** The longest segments that tile an interval. */

@@ -2,6 +2,7 @@ package dev.millrace.internal.plan.time;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.TimeSql;
 import java.util.ArrayList;
@@ -96,6 +97,6 @@ public record Interval(long start, long end) {
             from = Math.max(from, other.end);
         }
         left.add(new Interval(from, end));
-        return left.stream().filter(interval -> !interval.isEmpty()).toList();
+        return Lists.filter(left, interval -> !interval.isEmpty());
     }
 }

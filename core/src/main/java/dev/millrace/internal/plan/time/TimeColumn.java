@@ -1,6 +1,7 @@
 package dev.millrace.internal.plan.time;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.files.TimeRange;
 import dev.millrace.internal.exec.RunSmallQuery;
@@ -82,8 +83,7 @@ public record TimeColumn(
      * @param matters whether a part within these bounds needs an exact extent, with a sound sample
      */
     public List<TimeExtent> index(PlanningContext planning, PlannedTable table, Predicate<Interval> matters) {
-        List<Optional<TimeExtent>> known =
-                table.parts().stream().map(part -> fromFooter(part, matters)).toList();
+        List<Optional<TimeExtent>> known = Lists.map(table.parts(), part -> fromFooter(part, matters));
         List<Part> unknown = IntStream.range(0, known.size())
                 .filter(i -> known.get(i).isEmpty())
                 .mapToObj(i -> table.parts()
@@ -95,7 +95,7 @@ public record TimeColumn(
                 .toList();
         Iterator<TimeExtent> scanned =
                 TimeExtent.of(planning, unknown, delay.isPresent()).iterator();
-        return known.stream().map(extent -> extent.orElseGet(scanned::next)).toList();
+        return Lists.map(known, extent -> extent.orElseGet(scanned::next));
     }
 
     private Optional<TimeExtent> fromFooter(Part part, Predicate<Interval> matters) {
@@ -199,8 +199,7 @@ public record TimeColumn(
                         time.source(),
                         time.sql(),
                         rows,
-                        Stream.concat(schema.order().origin().stream(), time.reads().stream())
-                                .toList(),
+                        Lists.concat(schema.order().origin(), time.reads()),
                         OUT_OF_RANGE))
                 .toList();
     }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.plan.time;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.TimeRange;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.RunSmallQuery;
@@ -43,9 +44,8 @@ public record TimeExtent(
 
     /** @param late whether the parts have a {@link #DELAY} */
     static List<TimeExtent> of(PlanningContext planning, List<Part> parts, boolean late) {
-        return ofShards(planning, "index times", parts, late, "0", 1).stream()
-                .map(shards -> shards.getOrDefault(0, EMPTY))
-                .toList();
+        return Lists.map(
+                ofShards(planning, "index times", parts, late, "0", 1), shards -> shards.getOrDefault(0, EMPTY));
     }
 
     /** The extent of some row groups, taking the times in each to be evenly spread. */
@@ -85,12 +85,10 @@ public record TimeExtent(
     /** For each part, the extent of each shard that it has rows of. */
     public static List<Map<Integer, TimeExtent>> ofShards(
             PlanningContext planning, String what, List<Part> parts, boolean late, String shard, int shards) {
-        return planning
-                .run(what, parts, part -> new RunSmallQuery(query(part, late, shard, shards), part.rows()))
-                .stream()
-                .map(facts ->
-                        facts.rows().stream().collect(Collectors.toMap(row -> (int) row.integer(0), TimeExtent::parse)))
-                .toList();
+        return Lists.map(
+                planning.run(what, parts, part -> new RunSmallQuery(query(part, late, shard, shards), part.rows())),
+                facts -> facts.rows().stream()
+                        .collect(Collectors.toMap(row -> (int) row.integer(0), TimeExtent::parse)));
     }
 
     private static Query query(Part part, boolean late, String shard, int shards) {

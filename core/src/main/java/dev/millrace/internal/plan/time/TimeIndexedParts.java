@@ -2,6 +2,7 @@ package dev.millrace.internal.plan.time;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
@@ -42,8 +43,7 @@ public record TimeIndexedParts(
                     intervals -> select.apply(part.query()
                             .where(intervals.stream().map(timeColumn::within).collect(joining(" OR ")))));
         }
-        return new TimeIndexedParts(
-                table.parts().stream().map(part -> part.map(select)).toList(), extents, narrowed);
+        return new TimeIndexedParts(Lists.map(table.parts(), part -> part.map(select)), extents, narrowed);
     }
 
     /** The rows of one part that lie in some intervals. */
@@ -108,9 +108,7 @@ public record TimeIndexedParts(
 
     /** The rows of an interval that may hold some. */
     public Part read(Interval interval) {
-        return Part.join(readings(List.of(interval)).stream()
-                .map(reading -> new Part(query(reading), reading.rows()))
-                .toList());
+        return Part.join(Lists.map(readings(List.of(interval)), reading -> new Part(query(reading), reading.rows())));
     }
 
     public Query query(Reading reading) {
@@ -139,7 +137,7 @@ public record TimeIndexedParts(
             return this;
         }
         List<Map<Integer, Part>> sorted = Shuffle.split(
-                planning, what, scattered.stream().map(parts::get).toList(), carried, "0", 1, List.of(TimeExtent.TIME));
+                planning, what, Lists.map(scattered, parts::get), carried, "0", 1, List.of(TimeExtent.TIME));
         List<Part> all = new ArrayList<>(parts);
         for (int i = 0; i < scattered.size(); i++) {
             all.set(scattered.get(i), sorted.get(i).getOrDefault(0, new Part(Query.noRows(carried), 0)));

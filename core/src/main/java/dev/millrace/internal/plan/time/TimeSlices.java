@@ -1,5 +1,6 @@
 package dev.millrace.internal.plan.time;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.sql.Column;
@@ -22,7 +23,7 @@ public final class TimeSlices {
                 .flatMap(slice -> indexed.readings(List.of(slice)).stream())
                 .toList();
         TimeIndexedParts sorted = indexed.withScatteredPartsSorted(planning, "sort by time", readings, carried);
-        return slices.stream().map(sorted::read).toList();
+        return Lists.map(slices, sorted::read);
     }
 
     private static void cut(TimeIndexedParts indexed, Interval interval, long rows, List<Interval> slices) {

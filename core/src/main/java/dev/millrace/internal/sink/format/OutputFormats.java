@@ -1,5 +1,6 @@
 package dev.millrace.internal.sink.format;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.Words;
 import java.util.List;
@@ -21,8 +22,7 @@ public final class OutputFormats {
                 .filter(format -> path.value().toLowerCase(Locale.ROOT).endsWith(format.suffix()))
                 .findFirst()
                 .orElseThrow(() -> path.mistake("'" + path + "' must end in "
-                        + Words.alternatives(
-                                ALL.stream().map(OutputFormat::suffix).toList())
+                        + Words.alternatives(Lists.map(ALL, OutputFormat::suffix))
                         + ", or in / for a folder of Parquet parts."));
     }
 }

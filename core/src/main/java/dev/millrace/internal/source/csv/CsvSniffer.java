@@ -3,6 +3,7 @@ package dev.millrace.internal.source.csv;
 import static java.util.stream.Collectors.toSet;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.source.text.BadRowReason;
 import dev.millrace.internal.source.text.LineReader;
 import dev.millrace.internal.source.text.TextFile;
@@ -19,7 +20,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** Finds the delimiter and the header of a file from its first rows, as far as the user has not given them. */
 record CsvSniffer(TextFile file, boolean isTsv, TextOptions options, List<List<String>> knownUnits) {
@@ -150,9 +150,8 @@ record CsvSniffer(TextFile file, boolean isTsv, TextOptions options, List<List<S
                 .map(sample -> options.skip() == null ? sample.firstBelowComments() : sample.first())
                 .max(Comparator.comparingInt(HeaderCandidate::width))
                 .orElseThrow();
-        List<CsvSample.Row> body = first.body().stream()
-                .filter(row -> !LexicalForm.PLACEHOLDER.in(LexicalForm.of(row.text())))
-                .toList();
+        List<CsvSample.Row> body =
+                Lists.filter(first.body(), row -> !LexicalForm.PLACEHOLDER.in(LexicalForm.of(row.text())));
         boolean hasDecimalCommas = first.width() == 1
                 && options.delimiter() == null
                 && 2 * body.stream().filter(row -> row.cells().size() > 1).count() > body.size()
@@ -172,12 +171,12 @@ record CsvSniffer(TextFile file, boolean isTsv, TextOptions options, List<List<S
                     quoted
                             + " has a quote that is never closed, text after one, or over 16,384 columns. Correct it, or give the 'delimiter', 'escape: backslash' or 'quote: none'.");
         }
-        List<String> names = IntStream.range(0, table.namedWidth())
-                .mapToObj(i -> LexicalForm.trim(header.cells()
+        List<String> names = Lists.indexed(
+                table.namedWidth(),
+                i -> LexicalForm.trim(header.cells()
                         .get(i)
                         .replaceFirst(i == 0 ? "^#(?=\\s*\\S)" : "^", "")
-                        .strip()))
-                .toList();
+                        .strip()));
         return new CsvLayout(
                 table.sample().dialect().withHeaderOf(table.width()),
                 header.line() - 1,

@@ -1,5 +1,6 @@
 package dev.millrace.internal.source.csv;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.source.text.TextRows;
 import dev.millrace.internal.source.values.LexicalForm;
 import dev.millrace.internal.source.values.MissingValues;
@@ -71,8 +72,7 @@ final class TotalsRow {
                     }
                 }
             });
-            return addsUp(
-                    row.stream().map(cell -> number(cell, valueFormat, missing)).toList(), sums, isBare);
+            return addsUp(Lists.map(row, cell -> number(cell, valueFormat, missing)), sums, isBare);
         });
     }
 

@@ -1,5 +1,6 @@
 package dev.millrace.internal.source.format;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.plan.PlanningContext;
@@ -27,13 +28,7 @@ public record InspectFiles(List<FileInspection> files) implements Task<InspectFi
 
     @Override
     public Result run(TaskContext context) {
-        return new Result(
-                files.stream().map(file -> file.format().inspect(context, file)).toList());
-    }
-
-    @Override
-    public Class<Result> resultType() {
-        return Result.class;
+        return new Result(Lists.map(files, file -> file.format().inspect(context, file)));
     }
 
     @Override

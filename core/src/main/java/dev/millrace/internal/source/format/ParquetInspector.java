@@ -1,6 +1,7 @@
 package dev.millrace.internal.source.format;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.ParquetFooter;
 import dev.millrace.internal.base.files.UnsupportedParquetFeatures;
 import dev.millrace.internal.duckdb.QueryException;
@@ -18,7 +19,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Completes the inspection of a file whose rows are read as Parquet: counts them, and checks the columns whose type is declared. */
@@ -31,9 +31,7 @@ public record ParquetInspector(TaskContext context, FileInspection file) {
 
     /** Inspects a file through a Parquet copy of it, whose last column is {@link DeclaredTypeCheck#FAULT}. */
     public FileMetadata inspectCopy(DataFile copy, Map<Integer, Integer> forms) throws IOException {
-        List<Column> columns = columns(copy).stream()
-                .filter(column -> !column.equals(DeclaredTypeCheck.FAULT))
-                .toList();
+        List<Column> columns = Lists.filter(columns(copy), column -> !column.equals(DeclaredTypeCheck.FAULT));
         return inspect(columns, forms, ParquetFooter.of(copy.path()), ParquetScan.plain(columns), copy);
     }
 
@@ -59,10 +57,10 @@ public record ParquetInspector(TaskContext context, FileInspection file) {
             ParquetScan scan,
             @Nullable DataFile copy) {
         DataFile source = Objects.requireNonNullElse(copy, file.file());
-        List<Column> columns = stored.stream()
-                .map(column -> new Column(
-                        column.name().strip(), column.type().isGeometry() ? SqlType.GEOMETRY : column.type()))
-                .toList();
+        List<Column> columns = Lists.map(
+                stored,
+                column -> new Column(
+                        column.name().strip(), column.type().isGeometry() ? SqlType.GEOMETRY : column.type()));
         DeclaredTypeCheck typeCheck = file.typeCheck(context, columns, copy != null);
         Query rows = scan.rows(FileRows.all(source));
         DeclaredTypeCheck.Findings findings = typeCheck.readsValues()
@@ -76,8 +74,9 @@ public record ParquetInspector(TaskContext context, FileInspection file) {
         }
         List<ParquetFooter.Group> groups = footer.rowGroups();
         return new FileMetadata(
-                IntStream.range(0, columns.size())
-                        .mapToObj(i -> new FileMetadata.FileColumn(
+                Lists.indexed(
+                        columns.size(),
+                        i -> new FileMetadata.FileColumn(
                                 columns.get(i).name(),
                                 columns.get(i).type(),
                                 findings.forms().get(i) | (forms.getOrDefault(i, 0) & LexicalForm.DISTANT.bit()),
@@ -85,8 +84,7 @@ public record ParquetInspector(TaskContext context, FileInspection file) {
                                 false,
                                 null,
                                 List.of(),
-                                ValueFormat.PLAIN))
-                        .toList(),
+                                ValueFormat.PLAIN)),
                 groups.stream().mapToLong(ParquetFooter.Group::rows).sum() - findings.unfit(),
                 groups,
                 scan,

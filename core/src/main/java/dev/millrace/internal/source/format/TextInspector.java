@@ -1,6 +1,7 @@
 package dev.millrace.internal.source.format;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.source.text.TextFile;
@@ -14,7 +15,6 @@ import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Completes the inspection of a text file: settles the formats of its declared columns, and finds the rows that do not fit them. */
@@ -26,10 +26,8 @@ record TextInspector(FileInspection file) {
         TextRows rows = inference.rows();
         inference.failOnMalformedRow();
         List<String> names = outline.names();
-        DeclaredTypeCheck typeCheck = file.typeCheck(
-                context,
-                names.stream().map(name -> new Column(name, SqlType.TEXT)).toList(),
-                false);
+        DeclaredTypeCheck typeCheck =
+                file.typeCheck(context, Lists.map(names, name -> new Column(name, SqlType.TEXT)), false);
         List<FileMetadata.FileColumn> columns = inference.columns(names);
         List<ValueFormat> valueFormats = valueFormats(typeCheck, columns, layout);
         TextScan text = new TextScan(layout, outline.isPlain(), outline.valuesSpanLines(), inference.skippedLines());
@@ -64,13 +62,13 @@ record TextInspector(FileInspection file) {
             DeclaredTypeCheck typeCheck, List<FileMetadata.FileColumn> columns, TextLayout layout) {
         FileValueFormats valueFormats = new FileValueFormats(
                 file.name(), columns, layout.delimiter(), file.options().text().decimal());
-        return IntStream.range(0, columns.size())
-                .mapToObj(i -> typeCheck
+        return Lists.indexed(
+                columns.size(),
+                i -> typeCheck
                         .conversion(i)
                         .filter(StrictCast::takesAnyFormat)
                         .map(type -> valueFormats.ofDeclared(columns.get(i), type))
-                        .orElse(ValueFormat.PLAIN))
-                .toList();
+                        .orElse(ValueFormat.PLAIN));
     }
 
     /** A row that does not fit stops the run, or else has no say in the types. */
@@ -94,10 +92,10 @@ record TextInspector(FileInspection file) {
             DeclaredTypeCheck typeCheck,
             DeclaredTypeCheck.Findings findings,
             List<ValueFormat> valueFormats) {
-        return IntStream.range(0, columns.size())
-                .mapToObj(i -> typeCheck.conversion(i).isEmpty()
+        return Lists.indexed(
+                columns.size(),
+                i -> typeCheck.conversion(i).isEmpty()
                         ? columns.get(i)
-                        : columns.get(i).declared(findings.forms().get(i), valueFormats.get(i)))
-                .toList();
+                        : columns.get(i).declared(findings.forms().get(i), valueFormats.get(i)));
     }
 }

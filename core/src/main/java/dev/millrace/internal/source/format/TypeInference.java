@@ -1,6 +1,7 @@
 package dev.millrace.internal.source.format;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.source.text.BadRowReason;
 import dev.millrace.internal.source.text.LineReader;
 import dev.millrace.internal.source.text.SkippedLines;
@@ -14,7 +15,6 @@ import dev.millrace.internal.sql.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongPredicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the rows of a text file, and collects the lexical forms of all its values, which decide the types of its columns. */
@@ -197,8 +197,9 @@ public final class TypeInference implements TextRows.Visitor {
     }
 
     List<FileMetadata.FileColumn> columns(List<String> names) {
-        return IntStream.range(0, names.size())
-                .mapToObj(i -> new FileMetadata.FileColumn(
+        return Lists.indexed(
+                names.size(),
+                i -> new FileMetadata.FileColumn(
                         names.get(i),
                         SqlType.TEXT,
                         stats(i).forms,
@@ -206,7 +207,6 @@ public final class TypeInference implements TextRows.Visitor {
                         stats(i).valuesOverWords > 0,
                         stats(i).ambiguity,
                         List.copyOf(stats(i).currencies),
-                        ValueFormat.PLAIN))
-                .toList();
+                        ValueFormat.PLAIN));
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.source.shapes.BadFeatureException;
 import dev.millrace.internal.source.shapes.Crs;
 import dev.millrace.internal.source.shapes.CrsCodes;
@@ -80,9 +81,7 @@ final class GeoJsonParser {
         String id = fields.keySet().stream().flatMap(Optional::stream).anyMatch("id"::equalsIgnoreCase)
                 ? "feature_id"
                 : "id";
-        return fields.keySet().stream()
-                .map(name -> new Field(name.orElse(id), Optional.empty()))
-                .toList();
+        return Lists.map(fields.keySet(), name -> new Field(name.orElse(id), Optional.empty()));
     }
 
     /** Reads the value at the parser's token. One that is not an object has no members. */

@@ -7,6 +7,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.ParquetFooter;
 import dev.millrace.internal.base.files.ParquetLeaf;
 import dev.millrace.internal.duckdb.TextRow;
@@ -29,7 +30,6 @@ import dev.millrace.internal.sql.SqlType;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.locationtech.jts.io.ParseException;
 import org.locationtech.jts.io.WKBReader;
@@ -66,8 +66,7 @@ final class GeoParquet {
         }
         Optional<JsonObject> metadata =
                 footer.keyValue("geo").map(geo -> JsonParser.parseString(geo).getAsJsonObject());
-        List<Column> shapes =
-                columns.stream().filter(column -> column.type().isGeometry()).toList();
+        List<Column> shapes = Lists.filter(columns, column -> column.type().isGeometry());
         if (metadata.isEmpty() && shapes.isEmpty()) {
             return Optional.empty();
         }
@@ -166,9 +165,7 @@ final class GeoParquet {
 
     private Query rows() {
         return scan.rows(FileRows.all(file))
-                .select(IntStream.range(0, columns.size())
-                        .mapToObj(i -> columns.get(i).as("c" + i))
-                        .toList());
+                .select(Lists.indexed(columns.size(), i -> columns.get(i).as("c" + i)));
     }
 
     private DataFile converted(Column primary, Crs crs, boolean reject) {

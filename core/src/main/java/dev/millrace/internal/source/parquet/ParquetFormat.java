@@ -2,6 +2,7 @@ package dev.millrace.internal.source.parquet;
 
 import com.google.gson.JsonParseException;
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.ParquetFooter;
 import dev.millrace.internal.base.files.ParquetLeaf;
 import dev.millrace.internal.duckdb.QueryException;
@@ -20,7 +21,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** Parquet and GeoParquet, which are read in place unless their shapes need converting. */
 public record ParquetFormat() implements InputFormat {
@@ -94,8 +94,8 @@ public record ParquetFormat() implements InputFormat {
             return described;
         }
         List<Column> typed = context.describe(scan.rows(FileRows.none(file)));
-        return IntStream.range(0, described.size())
-                .mapToObj(i -> new Column(described.get(i).name(), typed.get(i).type()))
-                .toList();
+        return Lists.indexed(
+                described.size(),
+                i -> new Column(described.get(i).name(), typed.get(i).type()));
     }
 }

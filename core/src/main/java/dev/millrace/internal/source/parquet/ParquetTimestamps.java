@@ -1,6 +1,7 @@
 package dev.millrace.internal.source.parquet;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.ParquetLeaf;
 import dev.millrace.internal.duckdb.QueryException;
 import dev.millrace.internal.duckdb.TextRow;
@@ -72,7 +73,7 @@ record ParquetTimestamps(DataFile file, List<Column> columns, List<List<ParquetL
         try {
             return context.rows(new ParquetScan(Column.names(columns), Map.of(), true)
                             .rows(FileRows.all(file))
-                            .select(positions.stream().map(this::formsOf).toList()))
+                            .select(Lists.map(positions, this::formsOf)))
                     .get(0);
         } catch (QueryException fault) {
             // Spark writes a negative day when its count of microseconds overflows. DuckDB takes it for a huge one.

@@ -1,6 +1,7 @@
 package dev.millrace.internal.source.shapefile;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.source.shapes.BadFeatureException;
 import dev.millrace.internal.source.shapes.LayerReader.Field;
 import dev.millrace.internal.source.shapes.LayerReader.Kind;
@@ -91,9 +92,7 @@ final class DbfReader {
     }
 
     List<Field> fields() {
-        return layouts.stream()
-                .map(layout -> new Field(layout.name, Optional.of(layout.kind)))
-                .toList();
+        return Lists.map(layouts, layout -> new Field(layout.name, Optional.of(layout.kind)));
     }
 
     long count() {

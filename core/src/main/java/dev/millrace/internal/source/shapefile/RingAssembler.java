@@ -3,6 +3,7 @@ package dev.millrace.internal.source.shapefile;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.source.shapes.Shapes;
 import dev.millrace.kernels.polygon.LongEdges;
 import dev.millrace.kernels.polygon.Winding;
@@ -68,11 +69,11 @@ final class RingAssembler {
      * @param wraps whether the shape crosses the antimeridian
      */
     static Geometry group(List<double[]> closedRings, boolean wraps) {
-        List<double[]> real = closedRings.stream().filter(xy -> xy.length >= 8).toList();
+        List<double[]> real = Lists.filter(closedRings, xy -> xy.length >= 8);
         if (real.size() < 2) {
             return Shapes.polygon(real);
         }
-        List<Ring> rings = real.stream().map(xy -> new Ring(xy, wraps)).toList();
+        List<Ring> rings = Lists.map(real, xy -> new Ring(xy, wraps));
         findShells(rings);
         Map<Ring, List<double[]>> polygons = new LinkedHashMap<>();
         rings.stream()

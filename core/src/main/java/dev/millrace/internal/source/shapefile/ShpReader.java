@@ -1,5 +1,6 @@
 package dev.millrace.internal.source.shapefile;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.source.shapes.BadFeatureException;
 import dev.millrace.internal.source.shapes.LayerSource;
 import dev.millrace.internal.source.shapes.Shapes;
@@ -97,8 +98,7 @@ final class ShpReader {
                 case 1, 11, 21 -> Shapes.point(vertices(record, 1));
                 case 8, 18, 28 -> points(record);
                 case 3, 13, 23 -> lines(parts(record));
-                case 5, 15, 25 ->
-                    polygons.apply(parts(record).stream().map(Shapes::closed).toList());
+                case 5, 15, 25 -> polygons.apply(Lists.map(parts(record), Shapes::closed));
                 default ->
                     throw origin.unsupported(
                             "holds shapes of type " + type + ", which are not points, lines or polygons");

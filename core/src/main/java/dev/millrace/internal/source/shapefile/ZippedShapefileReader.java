@@ -3,6 +3,7 @@ package dev.millrace.internal.source.shapefile;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.DecompressionLimit;
 import dev.millrace.internal.source.shapes.LayerReader;
 import dev.millrace.internal.source.shapes.LayerSource;
@@ -36,9 +37,8 @@ public record ZippedShapefileReader(DataFile file, Optional<String> layer, Optio
     public List<Field> read(Consumer<Feature> sink) throws IOException {
         // This charset, in which any bytes are text, is used only for names that are not marked as UTF-8.
         try (ZipFile zip = new ZipFile(file.path().toFile(), ISO_8859_1)) {
-            List<? extends ZipEntry> entries = entries(zip).stream()
-                    .filter(entry -> !entry.getName().matches("(?s)(.*[/\\\\])?(__MACOSX[/\\\\]|\\._).*"))
-                    .toList();
+            List<? extends ZipEntry> entries = Lists.filter(
+                    entries(zip), entry -> !entry.getName().matches("(?s)(.*[/\\\\])?(__MACOSX[/\\\\]|\\._).*"));
             String stem = pick(entries.stream()
                     .map(ZipEntry::getName)
                     .filter(name -> name.toLowerCase(Locale.ROOT).endsWith(SHP))
@@ -69,11 +69,11 @@ public record ZippedShapefileReader(DataFile file, Optional<String> layer, Optio
         if (stems.isEmpty()) {
             throw MillraceException.failure(file.name() + " holds no .shp file. Check that it is the right archive.");
         }
-        List<String> picked = stems.stream()
-                .filter(stem -> layer.isEmpty()
+        List<String> picked = Lists.filter(
+                stems,
+                stem -> layer.isEmpty()
                         || stem.equals(layer.get())
-                        || (!stems.contains(layer.get()) && stem.endsWith("/" + layer.get())))
-                .toList();
+                        || (!stems.contains(layer.get()) && stem.endsWith("/" + layer.get())));
         if (picked.size() != 1) {
             throw MillraceException.mistake(file.name() + " holds the layers " + String.join(", ", stems)
                     + ". Pick one, as in 'layer: " + stems.get(0) + "'.");

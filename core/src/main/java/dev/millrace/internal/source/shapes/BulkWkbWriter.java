@@ -1,9 +1,9 @@
 package dev.millrace.internal.source.shapes;
 
+import dev.millrace.internal.base.collect.Lists;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.geom.LineString;
 import org.locationtech.jts.geom.LinearRing;
@@ -61,8 +61,6 @@ public final class BulkWkbWriter {
     private static List<? extends Geometry> parts(Geometry shape) {
         return shape instanceof Polygon polygon
                 ? Shapes.rings(polygon)
-                : IntStream.range(0, shape.getNumGeometries())
-                        .mapToObj(shape::getGeometryN)
-                        .toList();
+                : Lists.indexed(shape.getNumGeometries(), shape::getGeometryN);
     }
 }

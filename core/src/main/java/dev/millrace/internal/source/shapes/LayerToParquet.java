@@ -3,6 +3,7 @@ package dev.millrace.internal.source.shapes;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.plan.Blocks;
@@ -104,9 +105,7 @@ public final class LayerToParquet {
             throw MillraceException.failure(
                     name + ", row " + rows + ": " + fault.reason() + ". " + fault.remedy() + FileInspection.SET_ASIDE);
         }
-        List<LayerReader.Value> values = feature.values().stream()
-                .filter(value -> !missing.isMissing(value.text()))
-                .toList();
+        List<LayerReader.Value> values = Lists.filter(feature.values(), value -> !missing.isMissing(value.text()));
         for (LayerReader.Value value : values) {
             fields = Math.max(fields, value.field() + 1);
             checkWidth(fields);
@@ -193,12 +192,12 @@ public final class LayerToParquet {
     /** All the features so far, in order, with the columns wkb, the fault, and the fields as c0, c1 and so on. */
     public Query rows(int width) {
         flush();
-        return Query.unionAll(batches.stream()
-                .map(batch -> batch.rows.select("wkb, " + DeclaredTypeCheck.FAULT.sql()
+        return Query.unionAll(Lists.map(
+                batches,
+                batch -> batch.rows.select("wkb, " + DeclaredTypeCheck.FAULT.sql()
                         + IntStream.range(0, width)
                                 .mapToObj(i -> (i < batch.fields ? ", c" : ", NULL::VARCHAR AS c") + i)
-                                .collect(joining())))
-                .toList());
+                                .collect(joining()))));
     }
 
     /** Writes a row for each feature. DuckDB holds a row group in memory, and one shape may be megabytes. */

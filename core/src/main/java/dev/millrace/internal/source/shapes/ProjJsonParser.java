@@ -2,6 +2,7 @@ package dev.millrace.internal.source.shapes;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import dev.millrace.internal.base.collect.Lists;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -88,9 +89,7 @@ public final class ProjJsonParser {
     }
 
     private static List<JsonObject> list(JsonObject parent, String name) {
-        return member(parent, name).getAsJsonArray().asList().stream()
-                .map(JsonElement::getAsJsonObject)
-                .toList();
+        return Lists.map(member(parent, name).getAsJsonArray().asList(), JsonElement::getAsJsonObject);
     }
 
     private static JsonObject object(JsonObject parent, String name) {

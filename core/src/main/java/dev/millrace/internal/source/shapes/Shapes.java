@@ -1,5 +1,6 @@
 package dev.millrace.internal.source.shapes;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.kernels.polygon.Winding;
 import java.util.Arrays;
 import java.util.List;
@@ -98,9 +99,9 @@ public final class Shapes {
 
     /** The shell and then the holes. An empty polygon has none. */
     public static List<LinearRing> rings(Polygon polygon) {
-        return IntStream.range(0, polygon.isEmpty() ? 0 : 1 + polygon.getNumInteriorRing())
-                .mapToObj(i -> i == 0 ? polygon.getExteriorRing() : polygon.getInteriorRingN(i - 1))
-                .toList();
+        return Lists.indexed(
+                polygon.isEmpty() ? 0 : 1 + polygon.getNumInteriorRing(),
+                i -> i == 0 ? polygon.getExteriorRing() : polygon.getInteriorRingN(i - 1));
     }
 
     /** Counts the winding of the shell of each polygon in a shape. */
@@ -117,7 +118,7 @@ public final class Shapes {
         } else if (shape instanceof LineString) {
             return line(vertices.apply(shape));
         } else if (shape instanceof Polygon polygon) {
-            return polygon(rings(polygon).stream().map(vertices).toList());
+            return polygon(Lists.map(rings(polygon), vertices));
         }
         Stream<Geometry> parts =
                 IntStream.range(0, shape.getNumGeometries()).mapToObj(i -> map(shape.getGeometryN(i), vertices));

@@ -2,6 +2,7 @@ package dev.millrace.internal.source.table;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.WriteRows;
 import dev.millrace.internal.exec.WrittenFile;
@@ -18,7 +19,6 @@ import dev.millrace.internal.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Converts a text file, or a batch of small files, to a block, and cuts that into parts. */
@@ -54,9 +54,7 @@ record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContex
     Task<WrittenFile> task(List<InspectedFile> batch) {
         InspectedFile first = batch.get(0);
         if (first.isText()) {
-            return batch.size() == 1
-                    ? convert(first)
-                    : new ConvertSmallFiles(batch.stream().map(this::convert).toList());
+            return batch.size() == 1 ? convert(first) : new ConvertSmallFiles(Lists.map(batch, this::convert));
         }
         List<String> values = values(first);
         Query rows = Query.of(
@@ -64,9 +62,7 @@ record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContex
                 String.join(", ", values),
                 ConvertSmallFiles.fileColumn(values.size()),
                 requireNonNull(first.metadata().scan())
-                        .together(batch.stream()
-                                .map(file -> FileRows.all(file.parquet()))
-                                .toList()),
+                        .together(Lists.map(batch, file -> FileRows.all(file.parquet()))),
                 sql.isKept(first));
         return new WriteRows(
                 rows,
@@ -77,9 +73,7 @@ record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContex
     /** Select items that store a file's own columns in a block. */
     private List<String> values(InspectedFile file) {
         List<Column> own = columnsOf(file);
-        return IntStream.range(0, own.size())
-                .mapToObj(i -> Blocks.item(i, own.get(i), sql.value(file, own.get(i))))
-                .toList();
+        return Lists.indexed(own.size(), i -> Blocks.item(i, own.get(i), sql.value(file, own.get(i))));
     }
 
     private ConvertTextFile convert(InspectedFile file) {
@@ -87,9 +81,7 @@ record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContex
         return new ConvertTextFile(
                 file.inspection().textFile(),
                 requireNonNull(file.metadata().text()),
-                own.stream()
-                        .map(column -> sql.schema().valueFormat(file, column))
-                        .toList(),
+                Lists.map(own, column -> sql.schema().valueFormat(file, column)),
                 sql.options().missing(),
                 values(file),
                 sql.isKept(file),
@@ -99,9 +91,7 @@ record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContex
 
     /** The table's columns that a file has, in the file's order, so that other files do not change its conversion. */
     private List<Column> columnsOf(InspectedFile file) {
-        return file.metadata().columns().stream()
-                .map(column -> sql.schema().column(column.name()))
-                .toList();
+        return Lists.map(file.metadata().columns(), column -> sql.schema().column(column.name()));
     }
 
     List<Part> parts(List<InspectedFile> batch, WrittenFile block) {
@@ -127,7 +117,7 @@ record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContex
 
     /** SQL for a value that depends on which file of a converted batch a row is from. */
     private static String ofEach(List<InspectedFile> batch, IntFunction<String> value) {
-        List<String> values = IntStream.range(0, batch.size()).mapToObj(value).toList();
+        List<String> values = Lists.indexed(batch.size(), value);
         return values.stream().distinct().count() == 1
                 ? values.get(0)
                 : "[" + String.join(", ", values) + "]["

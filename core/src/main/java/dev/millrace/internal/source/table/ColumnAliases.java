@@ -1,6 +1,7 @@
 package dev.millrace.internal.source.table;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.yaml.YamlNode;
 import dev.millrace.internal.plan.Schema;
@@ -59,16 +60,14 @@ public record ColumnAliases(List<Entry> entries) {
             return file;
         }
         Map<String, String> inFile = new HashMap<>();
-        List<FileMetadata.FileColumn> columns = file.metadata().columns().stream()
-                .map(column -> column.named(rename(column.name(), inFile, file)))
-                .toList();
+        List<FileMetadata.FileColumn> columns =
+                Lists.map(file.metadata().columns(), column -> column.named(rename(column.name(), inFile, file)));
         Map<String, String> inFolders = new HashMap<>();
         Map<String, Optional<String>> partitions = new LinkedHashMap<>();
         file.partitions().forEach((name, value) -> partitions.put(rename(name, inFolders, file), value));
         Map<String, String> inMarker = new HashMap<>();
-        List<Column> written = file.written().stream()
-                .map(column -> new Column(rename(column.name(), inMarker, file), column.type()))
-                .toList();
+        List<Column> written =
+                Lists.map(file.written(), column -> new Column(rename(column.name(), inMarker, file), column.type()));
         return new InspectedFile(
                 file.inspection(), partitions, written, file.metadata().withColumns(columns));
     }

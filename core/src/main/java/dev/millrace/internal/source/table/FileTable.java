@@ -1,5 +1,6 @@
 package dev.millrace.internal.source.table;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.Part;
@@ -50,21 +51,18 @@ public final class FileTable {
 
     public PlannedTable plan(PlanningContext planning) {
         BlockConversion conversion = new BlockConversion(sql, ambiguities, planning);
-        List<InspectedFile> filled =
-                files.stream().filter(file -> file.metadata().rows() > 0).toList();
+        List<InspectedFile> filled = Lists.filter(files, file -> file.metadata().rows() > 0);
         ReadWarnings.remarkOn(files, schema.columns(), planning);
-        new ParquetAmbiguityCheck(sql, ambiguities, planning)
-                .check(filled.stream().filter(file -> !file.isText()).toList());
+        new ParquetAmbiguityCheck(sql, ambiguities, planning).check(Lists.filter(filled, file -> !file.isText()));
         List<List<InspectedFile>> batches =
                 SmallFileBatches.batches(filled, file -> file.file().name(), InspectedFile::bytes).stream()
                         .flatMap(conversion::splitByQuery)
                         .toList();
         Iterator<WrittenFile> blocks = planning.run(
                         "convert",
-                        batches.stream()
-                                .filter(batch ->
-                                        batch.size() > 1 || batch.get(0).isText())
-                                .toList(),
+                        Lists.filter(
+                                batches,
+                                batch -> batch.size() > 1 || batch.get(0).isText()),
                         conversion::task)
                 .iterator();
         List<Part> parts = new ArrayList<>();

@@ -1,5 +1,6 @@
 package dev.millrace.internal.source.table;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.DuckDb;
 import dev.millrace.internal.duckdb.QueryException;
 import dev.millrace.internal.plan.Partitioning;
@@ -29,10 +30,7 @@ final class FolderPartitioning {
     Partitioning of(List<InspectedFile> sources) {
         List<Partitioning.ByColumns> schemes = new ArrayList<>();
         valueNumbers.forEach((column, numbers) -> schemes.add(new Partitioning.ByColumns(
-                List.of(column),
-                sources.stream()
-                        .map(file -> numbers.getOrDefault(file.partition(column.name()), 0))
-                        .toList())));
+                List.of(column), Lists.map(sources, file -> numbers.getOrDefault(file.partition(column.name()), 0)))));
         return new Partitioning(schemes);
     }
 

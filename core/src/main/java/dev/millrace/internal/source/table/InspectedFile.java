@@ -1,5 +1,6 @@
 package dev.millrace.internal.source.table;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.Compression;
 import dev.millrace.internal.base.files.ParquetFooter;
 import dev.millrace.internal.source.format.FileInspection;
@@ -50,9 +51,7 @@ public record InspectedFile(
 
     /** Its columns, with the types that they have in the file. */
     List<Column> storedColumns() {
-        return metadata.columns().stream()
-                .map(column -> new Column(column.name(), column.stored()))
-                .toList();
+        return Lists.map(metadata.columns(), column -> new Column(column.name(), column.stored()));
     }
 
     /** Whether a column is converted from text: in a text file, or because its declared type is not its stored one. */

@@ -1,6 +1,7 @@
 package dev.millrace.internal.source.table;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.text.Words;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.sql.Column;
@@ -75,9 +76,7 @@ public final class MissingColumns {
         Set<String> joined = new HashSet<>(first.own());
         for (int before = -1; before != apart.size(); ) {
             before = apart.size();
-            List<Header> sharing = apart.stream()
-                    .filter(header -> !Collections.disjoint(joined, header.own()))
-                    .toList();
+            List<Header> sharing = Lists.filter(apart, header -> !Collections.disjoint(joined, header.own()));
             sharing.forEach(header -> joined.addAll(header.own()));
             apart.removeAll(new HashSet<>(sharing));
         }
@@ -103,9 +102,8 @@ public final class MissingColumns {
         Set<String> beside =
                 having.stream().flatMap(header -> header.all().stream()).collect(Collectors.toSet());
         for (Header header : lacking) {
-            List<String> suspects = header.all().stream()
-                    .filter(other -> !beside.contains(other) && !aliases.hasNoAlias(other))
-                    .toList();
+            List<String> suspects =
+                    Lists.filter(header.all(), other -> !beside.contains(other) && !aliases.hasNoAlias(other));
             if (!suspects.isEmpty()) {
                 throw MillraceException.failure(nameOf(header) + " lacks the column '" + names.get(column)
                         + "', but has " + listed(suspects) + ", which " + nameOf(having.get(0))
@@ -131,12 +129,12 @@ public final class MissingColumns {
                             + filled.get(0).file().name()
                             + (filled.size() > 1 ? " and " + Words.count(filled.size() - 1L, "more file") : "")
                             + ", and so null there",
-                    Map.of("columns", columns.stream().map(names::get).toList(), "files", filled.size()));
+                    Map.of("columns", Lists.map(columns, names::get), "files", filled.size()));
         }
     }
 
     private List<Header> headers(Predicate<Header> which) {
-        return files.keySet().stream().filter(which).toList();
+        return Lists.filter(files.keySet(), which);
     }
 
     private String nameOf(Header header) {

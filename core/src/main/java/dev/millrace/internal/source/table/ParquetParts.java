@@ -2,6 +2,7 @@ package dev.millrace.internal.source.table;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.ParquetFooter;
 import dev.millrace.internal.base.files.TimeRange;
 import dev.millrace.internal.plan.Blocks;
@@ -54,7 +55,7 @@ record ParquetParts(ColumnSql sql, PlanningContext planning) {
         }
         long total = next;
         return Blocks.cut(
-                groups.stream().map(ParquetFooter.Group::rows).toList(),
+                Lists.map(groups, ParquetFooter.Group::rows),
                 planning.blockRows(),
                 (first, rows) -> new Part(
                         new Query.Scan(

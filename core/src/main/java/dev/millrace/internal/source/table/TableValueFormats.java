@@ -3,6 +3,7 @@ package dev.millrace.internal.source.table;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.source.format.FileMetadata;
 import dev.millrace.internal.source.format.FileValueFormats;
 import dev.millrace.internal.source.values.FormatEvidence;
@@ -29,7 +30,7 @@ final class TableValueFormats {
     private final Map<List<String>, ValueFormat> settled = new HashMap<>();
 
     TableValueFormats(List<InspectedFile> files, @Nullable ValueFormat decimal) {
-        this.files = files.stream().filter(InspectedFile::isText).toList();
+        this.files = Lists.filter(files, InspectedFile::isText);
         this.decimal = decimal;
     }
 
@@ -66,9 +67,7 @@ final class TableValueFormats {
 
     /** Fails if a column that is declared a number would add one currency to another. */
     void checkOneCurrency(String name) {
-        List<String> signs = currencies(name).entrySet().stream()
-                .map(sign -> sign.getKey() + " in " + sign.getValue())
-                .toList();
+        List<String> signs = Lists.map(currencies(name).entrySet(), sign -> sign.getKey() + " in " + sign.getValue());
         if (signs.size() > 1) {
             throw MillraceException.failure("the column '" + name + "' has amounts in two currencies: " + signs.get(0)
                     + " and " + signs.get(1) + ". Declare it as text, and take the amount from it with an expression.");

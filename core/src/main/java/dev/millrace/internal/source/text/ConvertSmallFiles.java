@@ -49,11 +49,6 @@ public record ConvertSmallFiles(List<ConvertTextFile> files) implements Task<Wri
     }
 
     @Override
-    public Class<WrittenFile> resultType() {
-        return WrittenFile.class;
-    }
-
-    @Override
     public long weight() {
         return files.stream().mapToLong(ConvertTextFile::rows).sum();
     }

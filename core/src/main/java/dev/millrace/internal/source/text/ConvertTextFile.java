@@ -82,11 +82,6 @@ public record ConvertTextFile(
     }
 
     @Override
-    public Class<WrittenFile> resultType() {
-        return WrittenFile.class;
-    }
-
-    @Override
     public long weight() {
         return rows;
     }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.Compression;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.source.values.MissingValues;
@@ -73,7 +74,7 @@ public record TextScan(TextLayout layout, boolean isPlain, boolean valuesSpanLin
                     .quoteStrategy(QuoteStrategies.EMPTY)
                     .bufferSize(0)
                     .build(text);
-            writer.writeRecord(IntStream.range(0, width).mapToObj(i -> "c" + i).toList());
+            writer.writeRecord(Lists.indexed(width, i -> "c" + i));
             source.accept(writer::writeRecord);
         });
     }

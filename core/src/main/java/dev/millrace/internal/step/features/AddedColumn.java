@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.sql.Column;
 import java.util.List;
@@ -12,9 +13,9 @@ public record AddedColumn(Column column, boolean isLabel) {
             return List.of(new AddedColumn(declared.column(), true));
         }
         return step instanceof PointInTimeJoin join
-                ? join.requests().stream()
-                        .map(one -> new AddedColumn(one.column(), one.label().isPresent()))
-                        .toList()
+                ? Lists.map(
+                        join.requests(),
+                        one -> new AddedColumn(one.column(), one.label().isPresent()))
                 : List.of();
     }
 }

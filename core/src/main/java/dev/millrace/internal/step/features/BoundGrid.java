@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.features;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.Aggregation;
 import dev.millrace.internal.plan.AuditCutOffContext;
 import dev.millrace.internal.plan.BoundStep;
@@ -171,15 +172,14 @@ record BoundGrid(
     }
 
     private PlannedTable everyKey(PlanningContext planning, BoundTable table, PlannedTable first) {
-        List<Column> outputKeys = pairs.stream().map(GridStep::keyOf).toList();
+        List<Column> outputKeys = Lists.map(pairs, GridStep::keyOf);
         PlannedTable all = planning.table(table)
                 .map(
                         Schema.of(outputKeys, RowOrder.BY_VALUE),
-                        rows -> rows.where(Column.noneNull(
-                                        pairs.stream().map(JoinKey.Bound::right).toList()))
-                                .select(pairs.stream()
-                                        .map(pair -> pair.left().as(pair.right().sql()))
-                                        .toList()));
+                        rows -> rows.where(Column.noneNull(Lists.map(pairs, JoinKey.Bound::right)))
+                                .select(Lists.map(
+                                        pairs,
+                                        pair -> pair.left().as(pair.right().sql()))));
         Query start = Part.join(first.parts()).query();
         return new Aggregation(outputKeys, List.of())
                 .plan(planning, "keys of " + table.name(), all)

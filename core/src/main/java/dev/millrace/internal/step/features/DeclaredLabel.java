@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.AuditCutOffContext;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /**
  * An expression over the row's own columns that the user declares to be a label.
@@ -75,11 +75,11 @@ record DeclaredLabel(BoundStep value, Column column, LabelSpan span, TimeColumn 
         String items = "* REPLACE ("
                 + column.as("CASE WHEN " + timeColumn.column().sql() + " IS NOT NULL THEN " + column.sql() + " END")
                 + ")";
-        List<Part> parts = IntStream.range(0, extents.size())
-                .mapToObj(i -> rows.parts()
+        List<Part> parts = Lists.indexed(
+                extents.size(),
+                i -> rows.parts()
                         .get(i)
-                        .map(query -> filter.keepKnown(query, extents.get(i)).select(items)))
-                .toList();
+                        .map(query -> filter.keepKnown(query, extents.get(i)).select(items)));
         return new PlannedTable(schema(), parts, rows.layoutAs(schema()));
     }
 }

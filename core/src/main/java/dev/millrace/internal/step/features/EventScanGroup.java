@@ -3,6 +3,7 @@ package dev.millrace.internal.step.features;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.internal.aggregate.BoundAggregate;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.plan.Part;
@@ -73,9 +74,7 @@ final class EventScanGroup {
     /** Adds an aggregate over a window, and returns the columns that will hold the results of its kernels. */
     List<Column> request(BoundAggregate aggregate, Window window) {
         expressions.addAll(aggregate.expressions());
-        return aggregate.calls().stream()
-                .map(call -> requests.add(call, window))
-                .toList();
+        return Lists.map(aggregate.calls(), call -> requests.add(call, window));
     }
 
     /**
@@ -86,20 +85,18 @@ final class EventScanGroup {
     List<Query> evaluate(PlanningContext planning, TimeIndexedParts queryRows, TimeColumn queryTimeColumn, long end) {
         TimeSql times = planning.times();
         PlannedTable table = events.rows(planning, end);
-        FeaturePlan plan = requests.build(keys.stream().map(JoinKey.Bound::type).toList(), delay.isPresent());
+        FeaturePlan plan = requests.build(Lists.map(keys, JoinKey.Bound::type), delay.isPresent());
         boolean tiesAreInOrder = table.layout() == PlannedTable.Layout.SORTED
                 && table.schema().roles().order().isEmpty();
         EventColumns columns = new EventColumns(plan, plan.dependsOnOrder() ? events.ties() : List.of());
         List<String> eventItems = columns.select(
-                keys.stream().map(key -> key.rightSql("", times)).toList(),
+                Lists.map(keys, key -> key.rightSql("", times)),
                 events.timeColumn().nanos(),
                 delay.map(TypedExpression::sql),
                 requests.inputs());
-        List<String> queryItems = WindowResults.select(
-                plan, keys.stream().map(key -> key.leftSql("", times)).toList(), queryTimeColumn.nanos());
-        List<Part> queryParts = queryRows.parts().stream()
-                .map(part -> part.map(rows -> rows.select(queryItems)))
-                .toList();
+        List<String> queryItems =
+                WindowResults.select(plan, Lists.map(keys, key -> key.leftSql("", times)), queryTimeColumn.nanos());
+        List<Part> queryParts = Lists.map(queryRows.parts(), part -> part.map(rows -> rows.select(queryItems)));
         List<Interval> reach = plan.reach(queryRows.extents(), times.zone());
         List<TimeExtent> extents = events.timeColumn()
                 .delayedBy(delay)

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.internal.aggregate.AggregateExpressionBinder;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
@@ -68,9 +69,7 @@ public final class FeatureCatalogue {
                 inputs.put(
                         spec.name().value(),
                         one(spec.name()) instanceof BoundFeature.Derived derived
-                                ? derived.inputs().stream()
-                                        .map(BoundFeature::name)
-                                        .toList()
+                                ? Lists.map(derived.inputs(), BoundFeature::name)
                                 : List.of(spec.from().orElseThrow().value()));
             }
         }
@@ -92,9 +91,7 @@ public final class FeatureCatalogue {
             throw ofUnreadableList
                     ? new AlreadyReported()
                     : name.mistake("unknown feature '" + name + "'. "
-                            + NameSuggestions.hint(
-                                    name.value(),
-                                    names.stream().map(SourceText::value).toList()));
+                            + NameSuggestions.hint(name.value(), Lists.map(names, SourceText::value)));
         }
         if (found.isEmpty()) {
             throw new AlreadyReported();
@@ -155,11 +152,7 @@ public final class FeatureCatalogue {
         return new BoundFeature.Derived(
                 name,
                 AggregateExpressionBinder.bindOuter(
-                        value,
-                        source,
-                        name,
-                        inputs.stream().map(BoundFeature::column).toList(),
-                        scope.expressions()),
+                        value, source, name, Lists.map(inputs, BoundFeature::column), scope.expressions()),
                 spec.timing(),
                 spec.timing().isNone() && !AggregateExpressionBinder.usesTime(value)
                         ? LastEventSeries.of(value, inputs)

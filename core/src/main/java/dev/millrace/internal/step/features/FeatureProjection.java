@@ -3,6 +3,7 @@ package dev.millrace.internal.step.features;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.aggregate.AggregateExpressionBinder;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.plan.time.TimeExtent;
@@ -39,9 +40,7 @@ final class FeatureProjection {
         requests.stream()
                 .collect(Collectors.groupingBy(FeatureRequest::evaluationTime, LinkedHashMap::new, Collectors.toList()))
                 .forEach((evaluationTime, atSameTime) -> projections.put(
-                        new AsOfProjection(
-                                evaluationTime,
-                                atSameTime.stream().map(FeatureRequest::feature).toList()),
+                        new AsOfProjection(evaluationTime, Lists.map(atSameTime, FeatureRequest::feature)),
                         atSameTime));
     }
 
@@ -61,10 +60,9 @@ final class FeatureProjection {
                 .map(projection -> projection
                         .getKey()
                         .values(sources)
-                        .select(projection.getValue().stream()
-                                .map(one ->
-                                        one.column().as(one.feature().column().sql()))
-                                .toList()))
+                        .select(Lists.map(
+                                projection.getValue(),
+                                one -> one.column().as(one.feature().column().sql()))))
                 .reduce(Query::beside)
                 .orElseThrow();
     }
@@ -131,9 +129,8 @@ final class FeatureProjection {
                         unused -> new EventScanGroup(groups.size(), leaf.events(), by, delay));
                 groupOf.put(leaf.name(), group.number());
                 used.add(group.number());
-                List<String> results = group.request(aggregate, window).stream()
-                        .map(result -> "g" + group.number() + "." + result.sql())
-                        .toList();
+                List<String> results = Lists.map(
+                        group.request(aggregate, window), result -> "g" + group.number() + "." + result.sql());
                 items.add(column.as(aggregate.finish().apply(results)));
             });
         }

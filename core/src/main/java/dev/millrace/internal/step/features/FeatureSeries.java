@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -51,13 +51,13 @@ final class FeatureSeries implements FeatureSource {
         this.timeline = SeriesTimeline.of(feature, from);
         this.isEndless = timeline.isEndless();
         this.tables = feature.tables();
-        this.keys = IntStream.range(0, timeline.keys().size())
-                .mapToObj(i -> new Key(
+        this.keys = Lists.indexed(
+                timeline.keys().size(),
+                i -> new Key(
                         timeline.keys().get(i).names(),
                         new Column(
                                 Sql.RESERVED + "key" + i,
-                                timeline.keys().get(i).column().type())))
-                .toList();
+                                timeline.keys().get(i).column().type())));
         this.schema = Schema.of(
                 Stream.concat(
                                 Stream.of(feature.column(), TIME, SeriesTimeline.START, SeriesTimeline.VISIBLE),
@@ -148,11 +148,11 @@ final class FeatureSeries implements FeatureSource {
                                     .mistake("the feature '" + name() + "' does not go by '" + pair.right() + "'. "
                                             + NameSuggestions.hint(
                                                     pair.right().value(),
-                                                    keys.stream()
-                                                            .map(one -> one.names()
+                                                    Lists.map(
+                                                            keys,
+                                                            one -> one.names()
                                                                     .right()
-                                                                    .value())
-                                                            .toList())));
+                                                                    .value()))));
                     return new Key(pair, key.column());
                 }))
                 .orElse(keys);
@@ -160,14 +160,14 @@ final class FeatureSeries implements FeatureSource {
 
     /** The same keys as columns of the table under the feature, if they are all of the feature's own. */
     Optional<List<Key>> keysIn(LastEventSeries source, List<Key> some) {
-        List<Column> own = keys.stream().map(Key::column).toList();
+        List<Column> own = Lists.map(keys, Key::column);
         return own.size() == source.keys().size()
-                        && some.stream().map(Key::column).toList().containsAll(own)
-                ? Optional.of(some.stream()
-                        .map(key -> new Key(
+                        && Lists.map(some, Key::column).containsAll(own)
+                ? Optional.of(Lists.map(
+                        some,
+                        key -> new Key(
                                 key.names(),
-                                source.keys().get(own.indexOf(key.column())).column()))
-                        .toList())
+                                source.keys().get(own.indexOf(key.column())).column())))
                 : Optional.empty();
     }
 

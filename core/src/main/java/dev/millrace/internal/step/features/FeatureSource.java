@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.JoinKey;
@@ -22,9 +23,7 @@ sealed interface FeatureSource permits EventTable, FeatureSeries {
     record Key(JoinKey names, Column column) {
         /** A value that is equal for keys that mean the same, wherever they were written. */
         static Object identity(List<Key> keys) {
-            return keys.stream()
-                    .map(key -> List.of(Sql.fold(key.names().left().value()), key.column()))
-                    .toList();
+            return Lists.map(keys, key -> List.of(Sql.fold(key.names().left().value()), key.column()));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.yaml.YamlFields;
 import dev.millrace.internal.base.yaml.YamlNode;
@@ -68,8 +69,9 @@ public record FeatureSpec(
     /** The features that this defines, each with at most one window. */
     List<FeatureSpec> expanded() {
         return isList
-                ? windows.stream()
-                        .map(window -> new FeatureSpec(
+                ? Lists.map(
+                        windows,
+                        window -> new FeatureSpec(
                                 window.source().with(name + "_" + window.source()),
                                 from,
                                 by,
@@ -79,7 +81,6 @@ public record FeatureSpec(
                                 false,
                                 inclusive,
                                 timing))
-                        .toList()
                 : List.of(this);
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.yaml.YamlNode;
@@ -42,7 +43,7 @@ public record FeaturesStep(List<SourceText> names, SourceLocation place) impleme
             }
             return name;
         });
-        List<String> added = requests.stream().map(one -> one.column().name()).toList();
+        List<String> added = Lists.map(requests, one -> one.column().name());
         return new PointInTimeJoin(input, timeColumn.orElseThrow(AlreadyReported::new), requests, added);
     }
 }

@@ -2,6 +2,7 @@ package dev.millrace.internal.step.features;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.Aggregation;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.Part;
@@ -36,7 +37,7 @@ record GridPlanner(EveryPeriod period, Schema schema, List<String> times) {
         List<String> items = Stream.concat(keys.stream().map(Column::sql), Stream.of(time.as(nanos)))
                 .toList();
         PlannedTable timed = events.map(
-                Schema.of(Stream.concat(keys.stream(), Stream.of(time)).toList(), RowOrder.BY_VALUE),
+                Schema.of(Lists.plus(keys, time), RowOrder.BY_VALUE),
                 rows -> rows.where(Column.noneNull(keys)).select(items));
         PlannedTable firstTimes = new Aggregation(keys, List.of(Aggregation.Call.of("min", TimeExtent.TIME, time)))
                 .plan(planning, "first events", timed);

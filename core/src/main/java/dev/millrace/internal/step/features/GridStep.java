@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.features;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.yaml.YamlFields;
 import dev.millrace.internal.base.yaml.YamlNode;
@@ -23,7 +24,6 @@ import dev.millrace.result.SourceLocation;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * The step {@code grid}: one row for each key and each multiple of a period after the key's first event, up to the
@@ -72,8 +72,7 @@ public record GridStep(
         Optional<BoundTable> keyTable = keysOf.map(scope::table);
         List<JoinKey.Bound> pairs =
                 keyTable.map(table -> keysIn(table, keyNames, input)).orElse(List.of());
-        List<Column> outputKeys =
-                keyTable.isPresent() ? pairs.stream().map(GridStep::keyOf).toList() : keys;
+        List<Column> outputKeys = keyTable.isPresent() ? Lists.map(pairs, GridStep::keyOf) : keys;
         Column time = new Column(timeColumn.column().name(), SqlType.INSTANT);
         ColumnRoles roles = new ColumnRoles(
                 input.roles().time(),
@@ -81,8 +80,7 @@ public record GridStep(
                 Optional.empty(),
                 Optional.empty(),
                 input.roles().until());
-        Schema output = Schema.of(
-                        Stream.concat(outputKeys.stream(), Stream.of(time)).toList(), RowOrder.BY_VALUE)
+        Schema output = Schema.of(Lists.plus(outputKeys, time), RowOrder.BY_VALUE)
                 .withRoles(roles)
                 .withGroups(input.groups())
                 .withProvenance(RowProvenance.fresh());

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.plan.LabelLookahead;
 import dev.millrace.internal.plan.PlanningContext;
@@ -43,9 +44,8 @@ record LabelSpan(
     }
 
     List<TableWatermark> watermark(PlanningContext planning) {
-        return tables.stream()
-                .map(table -> waiting == Wait.NEVER ? table.watermark(planning) : table.arrivalWatermark(planning))
-                .toList();
+        return Lists.map(
+                tables, table -> waiting == Wait.NEVER ? table.watermark(planning) : table.arrivalWatermark(planning));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.millrace.internal.step.features;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.AuditCutOffContext;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundStep;
@@ -26,7 +27,6 @@ import java.util.OptionalLong;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Adds features and labels to query rows, as of the time of each row. Neighbouring steps fuse into one join, in which
@@ -36,7 +36,7 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
         implements BoundStep {
     @Override
     public Schema schema() {
-        return input.plus(requests.stream().map(FeatureRequest::column).toList())
+        return input.plus(Lists.map(requests, FeatureRequest::column))
                 .withLabelContext(
                         input.labelContext().withLastFeatures(lastFeatures).withOwnLabels(labels()));
     }
@@ -53,8 +53,7 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
         boolean keysAreOurs = other.requests().stream()
                 .flatMap(one -> one.keys().values().stream().flatMap(List::stream))
                 .allMatch(key -> input.columns().contains(key.left()));
-        List<FeatureRequest> both =
-                Stream.concat(requests.stream(), other.requests().stream()).toList();
+        List<FeatureRequest> both = Lists.concat(requests, other.requests());
         return keysAreOurs
                 ? Optional.of(new PointInTimeJoin(input, timeColumn, both, other.lastFeatures()))
                 : Optional.empty();
@@ -148,7 +147,7 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
             if (extent.rows() + extent.untimed() > 0) {
                 Query added = values.of(
                         queryRows.parts().get(i).query().select(TimeExtent.TIME.as(timeColumn.nanos())),
-                        results.stream().map(group -> group.get(index)).toList());
+                        Lists.map(results, group -> group.get(index)));
                 Query joined = queryRows.parts().get(i).query().beside(added).project(carried);
                 parts.add(new Part(
                         filter.keepKnown(joined, extent),

@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.features;
 
 import dev.millrace.internal.aggregate.BoundAggregate;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.PlannedTable;
@@ -39,11 +40,11 @@ public final class SelfReadingLabels {
         if (!(step instanceof PointInTimeJoin all)) {
             return Optional.empty();
         }
-        List<FeatureRequest> own = all.requests().stream()
-                .filter(one -> one.label().isPresent()
+        List<FeatureRequest> own = Lists.filter(
+                all.requests(),
+                one -> one.label().isPresent()
                         && RowEventOverlap.of(all.timeColumn(), one.feature().tables()) != RowEventOverlap.NONE
-                        && !isLatestValue(one.feature()))
-                .toList();
+                        && !isLatestValue(one.feature()));
         return own.isEmpty()
                 ? Optional.empty()
                 : Optional.of(
@@ -58,7 +59,7 @@ public final class SelfReadingLabels {
     }
 
     public List<Column> columns() {
-        return join.requests().stream().map(FeatureRequest::column).toList();
+        return Lists.map(join.requests(), FeatureRequest::column);
     }
 
     /** The rows' own times, however late they become known. */

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.JoinKey;
@@ -15,7 +16,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * Describes the instants at which a feature's value can change, which are the events of its series.
@@ -82,7 +82,7 @@ record SeriesTimeline(BoundFeature feature, List<SeriesTimeline> inputs, List<Fe
     }
 
     Schema schema() {
-        return Schema.of(Stream.concat(columns(keys).stream(), TIMES.stream()).toList(), RowOrder.BY_VALUE);
+        return Schema.of(Lists.concat(columns(keys), TIMES), RowOrder.BY_VALUE);
     }
 
     /** Whether every event is visible from an instant, such as the end of its period, rather than after it. */
@@ -128,6 +128,6 @@ record SeriesTimeline(BoundFeature feature, List<SeriesTimeline> inputs, List<Fe
     }
 
     private static List<Column> columns(List<FeatureSource.Key> keys) {
-        return keys.stream().map(FeatureSource.Key::column).toList();
+        return Lists.map(keys, FeatureSource.Key::column);
     }
 }

@@ -7,6 +7,7 @@ import static dev.millrace.internal.step.features.SeriesTimeline.VISIBLE;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.DurationLiteral;
 import dev.millrace.internal.plan.JoinDistribution;
@@ -63,11 +64,9 @@ final class SeriesTimelinePlanner {
                 .collect(joining(", ", group + ", ", ""));
         TimeIndexedParts indexed =
                 new TimeIndexedParts(all.parts(), TimeExtent.of(planning.within("instants"), all.parts()));
-        List<Part> slices =
-                TimeSlices.of(planning, indexed, timeline.schema().physicalColumns(), planning.blockRows()).stream()
-                        .map(slice -> slice.map(
-                                rows -> Query.of("{} GROUP BY {} ORDER BY {}", rows.select(items), group, group)))
-                        .toList();
+        List<Part> slices = Lists.map(
+                TimeSlices.of(planning, indexed, timeline.schema().physicalColumns(), planning.blockRows()),
+                slice -> slice.map(rows -> Query.of("{} GROUP BY {} ORDER BY {}", rows.select(items), group, group)));
         return Blocks.store(
                 planning, "instants", new PlannedTable(timeline.schema(), slices, PlannedTable.Layout.UNORDERED));
     }
@@ -124,7 +123,7 @@ final class SeriesTimelinePlanner {
     }
 
     private List<String> ownKeys() {
-        return keys.stream().map(Column::sql).toList();
+        return Lists.map(keys, Column::sql);
     }
 
     private PlannedTable ofEvents(PlanningContext planning, BoundFeature.Windowed windowed, long end) {
@@ -139,17 +138,15 @@ final class SeriesTimelinePlanner {
                                 .withProbes(where.probes(
                                         rows, table.schema().order().origin())))
                         .orElse(rows)
-                        .where(Column.noneNull(windowed.keys().stream()
-                                .map(FeatureSource.Key::column)
-                                .toList())));
-        List<String> keyValues = timeline.keys().stream()
-                .map(key -> windowed.keys().stream()
+                        .where(Column.noneNull(Lists.map(windowed.keys(), FeatureSource.Key::column))));
+        List<String> keyValues = Lists.map(
+                timeline.keys(),
+                key -> windowed.keys().stream()
                         .filter(own -> own.names().equals(key.names()))
                         .findFirst()
                         .orElseThrow()
                         .column()
-                        .sql())
-                .toList();
+                        .sql());
         EventVisibility visibility = events.visibility();
         PlannedTable arrivals = select(
                 passing,
@@ -164,10 +161,7 @@ final class SeriesTimelinePlanner {
         }
         PlannedTable expiries = expiries(planning.within("expiries"), windowed, passing, keyValues, back.window());
         return new PlannedTable(
-                timeline.schema(),
-                Stream.concat(arrivals.parts().stream(), expiries.parts().stream())
-                        .toList(),
-                PlannedTable.Layout.UNORDERED);
+                timeline.schema(), Lists.concat(arrivals.parts(), expiries.parts()), PlannedTable.Layout.UNORDERED);
     }
 
     private PlannedTable ofInputs(PlanningContext planning, long end) {
@@ -203,14 +197,14 @@ final class SeriesTimelinePlanner {
             items.add(key.as(new JoinKey.Bound(theirs, key, key.type()).leftSql("", times)));
         }
         TIMES.forEach(time -> items.add(time.sql()));
-        Schema schema = Schema.of(Stream.concat(ours.stream(), TIMES.stream()).toList(), RowOrder.BY_VALUE);
+        Schema schema = Schema.of(Lists.concat(ours, TIMES), RowOrder.BY_VALUE);
         return instants.map(schema, rows -> rows.select(items));
     }
 
     /** Repeats the instants of an input with fewer key columns for each key that it matches, from that key's first event on. */
     private List<Part> forEachKey(
             PlanningContext planning, SeriesTimeline input, PlannedTable instants, PlannedTable firstTimes) {
-        List<String> shared = sharedWith(input).stream().map(Column::sql).toList();
+        List<String> shared = Lists.map(sharedWith(input), Column::sql);
         String items = Stream.concat(
                         keys.stream().map(key -> "r." + key.sql()),
                         TIMES.stream().map(time -> "l." + time.sql()))
@@ -252,8 +246,7 @@ final class SeriesTimelinePlanner {
     }
 
     private List<Column> sharedWith(SeriesTimeline input) {
-        return keys.stream()
-                .filter(key -> Column.find(input.keyColumns(), key.name()).isPresent())
-                .toList();
+        return Lists.filter(
+                keys, key -> Column.find(input.keyColumns(), key.name()).isPresent());
     }
 }

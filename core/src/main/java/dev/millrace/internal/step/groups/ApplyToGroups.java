@@ -3,6 +3,7 @@ package dev.millrace.internal.step.groups;
 import dev.millrace.api.GroupFunction;
 import dev.millrace.api.Out;
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.BatchReader;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
@@ -26,7 +27,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -144,7 +144,7 @@ record ApplyToGroups(
         return Blocks.write(
                 context,
                 new Batch(vectors, cursor.written()),
-                Stream.concat(groups.stream(), declared.writes().stream()).toList(),
+                Lists.concat(groups, declared.writes()),
                 emitted -> Query.of(
                         "SELECT * FROM ({}) JOIN ({}) USING ({}) ORDER BY {}",
                         emitted.select("*, " + POSITION.as("row_number() OVER ()")),
@@ -188,11 +188,6 @@ record ApplyToGroups(
         WrittenFile write(TaskContext context) {
             return cursor.written() == 0 ? null : Blocks.write(context, cursor.output());
         }
-    }
-
-    @Override
-    public Class<Result> resultType() {
-        return Result.class;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.groups;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.Blocks;
@@ -68,10 +69,7 @@ record BoundDo(
         }
         rejects.ifPresent(sink -> sink.accept(RowCounts.of(
                 results.stream().mapToLong(ApplyToGroups.Result::keptRows).sum(), rejected)));
-        return Blocks.table(
-                planning,
-                schema,
-                results.stream().map(ApplyToGroups.Result::block).toList());
+        return Blocks.table(planning, schema, Lists.map(results, ApplyToGroups.Result::block));
     }
 
     @Override

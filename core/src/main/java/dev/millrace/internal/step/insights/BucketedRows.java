@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.aggregate.Fold;
 import dev.millrace.internal.aggregate.KernelEncoding;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.DataChunk;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.sql.Column;
@@ -82,9 +83,8 @@ final class BucketedRows {
 
     /** Select items for the pulled columns, from those of {@link BoundQuestions#items}. Text becomes its rank, which needs a sort. */
     List<String> encoded() {
-        List<String> encoded = new ArrayList<>(
-                List.of(Column.list(Stream.concat(questionnaire.conditionColumns().stream(), Stream.of(subject()))
-                        .toList())));
+        List<String> encoded =
+                new ArrayList<>(List.of(Column.list(Lists.plus(questionnaire.conditionColumns(), subject()))));
         columns().forEach(column -> encoded.add(column.sql()));
         columnOfInput.forEach((input, place) -> {
             ColumnVector vector = batch.vectors().get(place);

@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.insights;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.ArrayFile;
@@ -57,9 +58,9 @@ record BuildSubjectDictionary(Query profiles, int levels, int spoken, SourceText
         AtomicInteger next = new AtomicInteger();
         context.pull(
                 // MD5 does not change with DuckDB's version, as its own hash may.
-                numbered.select(hashed.stream()
-                        .map(column -> column.as("coalesce((md5_number_lower(" + column.sql() + ") >> 1)::BIGINT, 0)"))
-                        .toList()),
+                numbered.select(Lists.map(
+                        hashed,
+                        column -> column.as("coalesce((md5_number_lower(" + column.sql() + ") >> 1)::BIGINT, 0)"))),
                 hashed,
                 chunk -> {
                     int first = next.getAndAdd(chunk.rows());
@@ -73,10 +74,5 @@ record BuildSubjectDictionary(Query profiles, int levels, int spoken, SourceText
                     new SubjectHashes(hashes.get(0), hashes.subList(1, hashes.size())).write(arrays);
                 }),
                 levels);
-    }
-
-    @Override
-    public Class<SubjectDictionary> resultType() {
-        return SubjectDictionary.class;
     }
 }

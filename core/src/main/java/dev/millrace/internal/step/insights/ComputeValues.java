@@ -2,6 +2,7 @@ package dev.millrace.internal.step.insights;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.ArrayWriter;
 import dev.millrace.internal.exec.ArrayFile;
 import dev.millrace.internal.exec.Task;
@@ -40,9 +41,7 @@ record ComputeValues(
     @Override
     public ArrayFile run(TaskContext context) {
         QuestionSets kinds = new QuestionSets();
-        List<QuestionBundle> all = bundles.stream()
-                .map(questions -> new QuestionBundle(questions, kinds))
-                .toList();
+        List<QuestionBundle> all = Lists.map(bundles, questions -> new QuestionBundle(questions, kinds));
         List<QuestionBundle> formulas = IntStream.range(
                         0, questionnaire.formulas().size())
                 .mapToObj(
@@ -71,9 +70,8 @@ record ComputeValues(
             this.context = context;
             this.first = ranges.start(range);
             this.size = ranges.size(range);
-            List<ItemStates> ofBlocks = blocks.stream()
-                    .map(block -> block.read(range, arrays -> ItemStates.read(arrays, questionnaire, kinds, first)))
-                    .toList();
+            List<ItemStates> ofBlocks = Lists.map(
+                    blocks, block -> block.read(range, arrays -> ItemStates.read(arrays, questionnaire, kinds, first)));
             this.items = ItemStates.merge(
                     questionnaire,
                     ofBlocks,
@@ -89,18 +87,16 @@ record ComputeValues(
                 evaluate(questionnaire.formulas().get(formula), formulas.get(formula), values, amounts);
             }
             for (QuestionBundle bundle : all) {
-                FormulaValues own = FormulaValues.concat(bundle.questions().stream()
-                        .map(question -> values[question])
-                        .toList());
+                FormulaValues own = FormulaValues.concat(Lists.map(bundle.questions(), question -> values[question]));
                 arrays.startSection();
                 own.write(arrays);
                 arrays.startSection();
                 bundle.writeItems(
                         arrays,
                         items.items(),
-                        questionnaire.measures(bundle.questions()).stream()
-                                .map(measure -> requireNonNull(amounts.get(measure)))
-                                .toList(),
+                        Lists.map(
+                                questionnaire.measures(bundle.questions()),
+                                measure -> requireNonNull(amounts.get(measure))),
                         first,
                         own.reals());
             }
@@ -169,11 +165,6 @@ record ComputeValues(
                     .select(SubjectDictionary.SUBJECT + "::VARCHAR");
             return " for the subject '" + context.rows(name).get(0).text(0) + "'";
         }
-    }
-
-    @Override
-    public Class<ArrayFile> resultType() {
-        return ArrayFile.class;
     }
 
     @Override

@@ -1,12 +1,12 @@
 package dev.millrace.internal.step.insights;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.kernels.privacy.PrivacyRule;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -63,26 +63,22 @@ record Coverage(List<OfQuestion> questions, long carriedOver, List<Long> lost) i
 
         Coverage total() {
             return new Coverage(
-                    questions,
-                    carried.cardinality(),
-                    lost.stream().map(subjects -> (long) subjects.cardinality()).toList());
+                    questions, carried.cardinality(), Lists.map(lost, subjects -> (long) subjects.cardinality()));
         }
     }
 
     /** That of two shards. */
     Coverage plus(Coverage other) {
-        List<OfQuestion> both = IntStream.range(0, questions.size())
-                .mapToObj(i -> new OfQuestion(
+        List<OfQuestion> both = Lists.indexed(
+                questions.size(),
+                i -> new OfQuestion(
                         questions.get(i).values() + other.questions.get(i).values(),
                         sum(questions.get(i).answered(), other.questions.get(i).answered()),
-                        questions.get(i).carriedOver() + other.questions.get(i).carriedOver()))
-                .toList();
+                        questions.get(i).carriedOver() + other.questions.get(i).carriedOver()));
         return new Coverage(both, carriedOver + other.carriedOver, sum(lost, other.lost));
     }
 
     static List<Long> sum(List<Long> some, List<Long> others) {
-        return IntStream.range(0, some.size())
-                .mapToObj(i -> some.get(i) + others.get(i))
-                .toList();
+        return Lists.indexed(some.size(), i -> some.get(i) + others.get(i));
     }
 }

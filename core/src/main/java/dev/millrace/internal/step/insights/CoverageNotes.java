@@ -2,6 +2,7 @@ package dev.millrace.internal.step.insights;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.text.Words;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.kernels.privacy.PrivacyRule;
@@ -71,10 +72,7 @@ record CoverageNotes(
                         "subjects_lost", named(coverage.lost()),
                         "subjects_carried_over", coverage.carriedOver(),
                         "rows_without_profile", strangers,
-                        "levels",
-                                step.peers().stream()
-                                        .map(level -> level.name().value())
-                                        .toList(),
+                        "levels", Lists.map(step.peers(), level -> level.name().value()),
                         "questions",
                                 IntStream.range(0, step.ask().size())
                                         .filter(i -> !step.ask().get(i).hide())

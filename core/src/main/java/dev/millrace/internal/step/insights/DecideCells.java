@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.insights;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.ArrayFile;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
@@ -14,7 +15,6 @@ import dev.millrace.kernels.privacy.ReleaseDifferences;
 import java.io.Serializable;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -59,9 +59,7 @@ record DecideCells(
         QuestionRelations relations = new QuestionRelations(
                 values.items(bundles, population),
                 coincidences.among(questions),
-                combined.stream()
-                        .map(inputs -> inputs.stream().map(questions::indexOf).toList())
-                        .toList());
+                Lists.map(combined, inputs -> Lists.map(inputs, questions::indexOf)));
         DisclosureControl disclosure = new DisclosureControl(
                 population, measured(questions, reals), relations, changes, safety, EnumSet.allOf(PrivacyRule.class));
         ArrayFile benchmarks = ArrayFile.write(context, arrays -> {
@@ -80,21 +78,14 @@ record DecideCells(
     private List<QuestionValues> measured(List<Integer> questions, double[][] reals) {
         QuestionProgram questionnaire = values.questionnaire();
         List<Integer> measures = values.measures(bundles);
-        return IntStream.range(0, questions.size())
-                .mapToObj(place -> {
-                    int measure = questionnaire.measure(questions.get(place));
-                    return new QuestionValues(
-                            reals[place],
-                            questionnaire.questions().get(questions.get(place)).formula(),
-                            measures.indexOf(measure),
-                            measure != CellItems.ROWS);
-                })
-                .toList();
-    }
-
-    @Override
-    public Class<Result> resultType() {
-        return Result.class;
+        return Lists.indexed(questions.size(), place -> {
+            int measure = questionnaire.measure(questions.get(place));
+            return new QuestionValues(
+                    reals[place],
+                    questionnaire.questions().get(questions.get(place)).formula(),
+                    measures.indexOf(measure),
+                    measure != CellItems.ROWS);
+        });
     }
 
     @Override

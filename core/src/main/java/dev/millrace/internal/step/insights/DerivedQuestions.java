@@ -2,6 +2,7 @@ package dev.millrace.internal.step.insights;
 
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.aggregate.AggregateExpression;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
 import dev.millrace.internal.expr.Expression;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** Binds the questions whose value is an expression over other questions. */
 final class DerivedQuestions {
@@ -58,9 +58,7 @@ final class DerivedQuestions {
                             "a question over other questions reads no rows, so it takes no 'where', 'last', 'lag' or 'zeros'."
                                     + " Give them to the questions that it uses.");
         }
-        List<Column> columns = IntStream.range(0, types.size())
-                .mapToObj(i -> RankedQuestion.input(i, types.get(i)))
-                .toList();
+        List<Column> columns = Lists.indexed(types.size(), i -> RankedQuestion.input(i, types.get(i)));
         TypedExpression value = scope.expressions().bind(expand(question, measured), question.value(), columns);
         if (!value.type().isNumber()) {
             throw question.value()
@@ -72,18 +70,15 @@ final class DerivedQuestions {
                 .bind(
                         expand(question, measured),
                         question.value(),
-                        IntStream.range(0, types.size())
-                                .mapToObj(i -> RankedQuestion.input(i, SqlType.DOUBLE))
-                                .toList());
-        List<Column> inputs = columns.stream().filter(value.reads()::contains).toList();
+                        Lists.indexed(types.size(), i -> RankedQuestion.input(i, SqlType.DOUBLE)));
+        List<Column> inputs = Lists.filter(columns, value.reads()::contains);
         return new Bound(
-                inputs.stream().map(columns::indexOf).toList(),
+                Lists.map(inputs, columns::indexOf),
                 value.type(),
                 new RankedQuestion.Derived(
                         value.sql(),
-                        inputs.stream()
-                                .map(input -> input.as("try(" + input.type().cast(input.sql()) + ")"))
-                                .toList()));
+                        Lists.map(
+                                inputs, input -> input.as("try(" + input.type().cast(input.sql()) + ")"))));
     }
 
     private Expression expand(InsightsStep.Question question, List<InsightsStep.Question> measured) {
@@ -124,8 +119,7 @@ final class DerivedQuestions {
     private MillraceException unknown(String name, SourceText source) {
         return source.mistake("unknown question '" + name + "'. "
                 + NameSuggestions.hint(
-                        name,
-                        all.stream().map(question -> question.name().value()).toList())
+                        name, Lists.map(all, question -> question.name().value()))
                 + " A column of the rows needs an aggregate, in a question of its own.");
     }
 

@@ -74,11 +74,6 @@ record DraftRelease(
     }
 
     @Override
-    public Class<ArrayFile> resultType() {
-        return ArrayFile.class;
-    }
-
-    @Override
     public long weight() {
         return (long) roster.subjects() * header.questions().size();
     }

@@ -67,11 +67,6 @@ record FindCoincidences(SubjectDictionary roster, SubjectValues values, Dominanc
     }
 
     @Override
-    public Class<Result> resultType() {
-        return Result.class;
-    }
-
-    @Override
     public long weight() {
         return (long) roster.levels() * roster.subjects();
     }

@@ -10,6 +10,7 @@ import dev.millrace.internal.aggregate.BoundAggregate;
 import dev.millrace.internal.aggregate.Fold;
 import dev.millrace.internal.aggregate.FoldNumbering;
 import dev.millrace.internal.aggregate.KernelCall;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.Expression;
 import dev.millrace.internal.expr.ExpressionBinder;
@@ -26,7 +27,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Binds the values of the questions that read rows. Equal formulas, folds and inputs are numbered once. */
@@ -77,9 +77,7 @@ final class FormulaBinder {
 
     /** SQL for each input. */
     List<String> inputs(List<QuestionProgram.Asked> questions, List<String> conditions) {
-        return IntStream.range(0, numbering.inputs().size())
-                .mapToObj(input -> guarded(input, questions, conditions))
-                .toList();
+        return Lists.indexed(numbering.inputs().size(), input -> guarded(input, questions, conditions));
     }
 
     /**
@@ -114,15 +112,12 @@ final class FormulaBinder {
         Set<Integer> own = new TreeSet<>();
         List<String> items = new ArrayList<>();
         bound.aggregates().forEach((column, statistic) -> {
-            List<Integer> numbers = statistic.calls().stream()
-                    .map(call -> fold(call, statistic, source))
-                    .toList();
+            List<Integer> numbers = Lists.map(statistic.calls(), call -> fold(call, statistic, source));
             own.addAll(numbers);
             items.add(column.as(statistic
                     .finish()
-                    .apply(numbers.stream()
-                            .map(fold -> QuestionProgram.result(fold).sql())
-                            .toList())));
+                    .apply(Lists.map(
+                            numbers, fold -> QuestionProgram.result(fold).sql()))));
             suspects.addAll(statistic.expressions());
         });
         if (bound.outer().reads().contains(bound.asOf())) {
@@ -145,9 +140,8 @@ final class FormulaBinder {
     }
 
     private int fold(KernelCall call, BoundAggregate statistic, SourceText source) {
-        List<AggregateInput> inputs = call.inputs().stream()
-                .map(input -> carried(narrowed(input, statistic), call.kernel(), source))
-                .toList();
+        List<AggregateInput> inputs =
+                Lists.map(call.inputs(), input -> carried(narrowed(input, statistic), call.kernel(), source));
         return numbering.add(new KernelCall(narrowed(call.selector(), statistic), inputs, false, call.kernel()));
     }
 
@@ -183,12 +177,12 @@ final class FormulaBinder {
     private String guarded(int input, List<QuestionProgram.Asked> questions, List<String> conditions) {
         List<Fold> folds = numbering.folds();
         String sql = numbering.inputs().get(input).sql();
-        List<QuestionProgram.Asked> users = questions.stream()
-                .filter(question -> formulas.get(question.formula()).folds().stream()
+        List<QuestionProgram.Asked> users = Lists.filter(
+                questions,
+                question -> formulas.get(question.formula()).folds().stream()
                         .map(fold -> folds.get(fold).operand())
                         .anyMatch(operand ->
-                                operand.selector() == input || operand.inputs().contains(input)))
-                .toList();
+                                operand.selector() == input || operand.inputs().contains(input)));
         if (users.stream().noneMatch(question -> delicate.contains(question.formula()))) {
             return sql;
         }
@@ -215,9 +209,8 @@ final class FormulaBinder {
             return aggregate.test(value);
         }
         List<Expression> parts = value.children();
-        List<Expression> varying = parts.stream()
-                .filter(part -> !part.columns().isEmpty() || part.nodes().anyMatch(expressions::spansRows))
-                .toList();
+        List<Expression> varying = Lists.filter(
+                parts, part -> !part.columns().isEmpty() || part.nodes().anyMatch(expressions::spansRows));
         return switch (value.kind().equals("CAST")
                 ? "cast"
                 : value.property("type").equals("OPERATOR_COALESCE") ? "coalesce" : value.function()) {

@@ -3,6 +3,7 @@ package dev.millrace.internal.step.insights;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.internal.aggregate.Fold;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Blocks;
@@ -46,9 +47,9 @@ final class HeldRows {
         this.describe = describe;
         this.rows = new BucketedRows(questionnaire, kinds, null, null, questionnaire.folds(true), 0);
         this.timeColumn = rows.add(TimeExtent.TIME);
-        Query own = Query.unionAll(blocks.stream()
-                        .map(block -> Blocks.scan(block, columns(questionnaire)).query())
-                        .toList())
+        Query own = Query.unionAll(Lists.map(
+                        blocks,
+                        block -> Blocks.scan(block, columns(questionnaire)).query()))
                 .where(BucketedRows.ID.sql() + " BETWEEN " + firstSubject + " AND " + (firstSubject + subjects - 1));
         // DuckDB drops the order of a subquery unless something, here the offset, depends on it.
         rows.pull(
@@ -85,9 +86,7 @@ final class HeldRows {
         return Stream.of(
                         List.of(BucketedRows.ID),
                         questionnaire.conditionColumns(),
-                        questionnaire.inputsOf(questionnaire.folds(true)).stream()
-                                .map(questionnaire::input)
-                                .toList(),
+                        Lists.map(questionnaire.inputsOf(questionnaire.folds(true)), questionnaire::input),
                         List.of(TimeExtent.TIME, TIE))
                 .flatMap(List::stream)
                 .toList();

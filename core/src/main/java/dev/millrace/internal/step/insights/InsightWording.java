@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.insights;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
@@ -10,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,9 +61,9 @@ record InsightWording(
                         })));
         return new InsightWording(
                 spoken,
-                step.ask().stream().map(question -> question.name().value()).toList(),
-                sentences.stream().map(sentence -> sentence.orElse(null)).toList(),
-                step.peers().stream().map(level -> level.name().value()).toList(),
+                Lists.map(step.ask(), question -> question.name().value()),
+                Lists.map(sentences, sentence -> sentence.orElse(null)),
+                Lists.map(step.peers(), level -> level.name().value()),
                 groups);
     }
 
@@ -74,10 +74,7 @@ record InsightWording(
                 .or(() -> Optional.of(profiles.key().right())
                         .filter(key -> profiles.key().left().isNamed(name.value())))
                 .orElseThrow(() -> name.mistake("unknown field {" + name + "}. "
-                        + NameSuggestions.hint(
-                                name.value(),
-                                Stream.concat(others.stream(), Column.names(columns).stream())
-                                        .toList())));
+                        + NameSuggestions.hint(name.value(), Lists.concat(others, Column.names(columns)))));
         if (!spoken.contains(column)) {
             spoken.add(column);
         }

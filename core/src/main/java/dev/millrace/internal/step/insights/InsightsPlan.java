@@ -2,6 +2,7 @@ package dev.millrace.internal.step.insights;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.ContentHash;
 import dev.millrace.internal.exec.ArrayFile;
 import dev.millrace.internal.exec.WrittenFile;
@@ -68,7 +69,7 @@ record InsightsPlan(
         scans.forEach(scan -> overlaps.link(scan.overlaps()));
         List<List<Integer>> bundles = overlaps.bundles();
         List<SubjectRanges.Shard> shards = ranges.shards(planning.blockRows() / questions);
-        List<ArrayFile> items = scans.stream().map(ScanRows.Result::items).toList();
+        List<ArrayFile> items = Lists.map(scans, ScanRows.Result::items);
         List<WrittenFile> held =
                 scans.stream().flatMap(scan -> Stream.ofNullable(scan.held())).toList();
         SubjectValues values = new SubjectValues(
@@ -107,9 +108,7 @@ record InsightsPlan(
                         scans.stream().mapToLong(ScanRows.Result::strangers).sum(),
                         profiles.table().name())
                 .addTo(planning);
-        List<Part> parts = ranked.stream()
-                .map(result -> Blocks.scan(result.block(), schema().columns()))
-                .toList();
+        List<Part> parts = Lists.map(ranked, result -> Blocks.scan(result.block(), schema().columns()));
         return new PlannedTable(schema(), parts, PlannedTable.Layout.STABLE);
     }
 
@@ -166,9 +165,7 @@ record InsightsPlan(
                         values,
                         bundles,
                         coincidences,
-                        combined().stream()
-                                .filter(inputs -> bundles.contains(values.bundleOf(inputs.get(0))))
-                                .toList(),
+                        Lists.filter(combined(), inputs -> bundles.contains(values.bundleOf(inputs.get(0)))),
                         step.safety(),
                         publication.header(),
                         earlier));

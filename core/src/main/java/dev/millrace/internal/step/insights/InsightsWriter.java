@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.insights;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
@@ -119,8 +120,7 @@ final class InsightsWriter {
     /** Writes a block with the subject and the {@link #columns}. */
     WrittenFile write(TaskContext context, SubjectDictionary roster, Column subject) {
         List<Column> columns = columns(valueType);
-        List<long[]> numbers =
-                words.stream().map(word -> word.build().toArray()).toList();
+        List<long[]> numbers = Lists.map(words, word -> word.build().toArray());
         List<ColumnVector> arrays = List.of(
                 ColumnVector.ofWords(ID, numbers.get(0)),
                 ColumnVector.of(columns.get(0), questions),

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.aggregate.AggregateKernel;
 import dev.millrace.internal.aggregate.Fold;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.ArrayReader;
 import dev.millrace.internal.base.files.ArrayWriter;
 import dev.millrace.kernels.aggregate.AggregateStates;
@@ -53,9 +54,7 @@ record ItemStates(long[] items, long[] rows, Map<Integer, AggregateStates> state
 
     /** The items of several blocks as one. */
     static ItemStates merge(QuestionProgram questionnaire, List<ItemStates> blocks, ItemNumbers numbering) {
-        List<int[]> targets = blocks.stream()
-                .map(block -> numbering.of(block.items, block.items.length))
-                .toList();
+        List<int[]> targets = Lists.map(blocks, block -> numbering.of(block.items, block.items.length));
         long[] rows = new long[numbering.size()];
         for (int block = 0; block < blocks.size(); block++) {
             int[] target = targets.get(block);

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.insights;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
@@ -31,8 +32,7 @@ record PeerComparisons(FormulaValues values, int[] levels, double[] peerValues, 
         int size = end - first;
         RankedQuestion.Derived derived = question.derived();
         int[] everyone = derived == null ? new int[0] : IntStream.range(0, size).toArray();
-        List<FormulaValues> own =
-                inputs.stream().map(input -> input.values(first, end)).toList();
+        List<FormulaValues> own = Lists.map(inputs, input -> input.values(first, end));
         FormulaValues values = derived == null
                 ? own.get(0)
                 : FormulaValues.derive(

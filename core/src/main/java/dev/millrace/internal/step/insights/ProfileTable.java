@@ -2,6 +2,7 @@ package dev.millrace.internal.step.insights;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.error.SourceText;
@@ -69,7 +70,7 @@ record ProfileTable(BoundTable table, JoinKey.Bound key, Optional<Column> owner,
 
     /** What makes each level the same from one release to the next, whatever it is called. */
     List<String> levelKeys() {
-        return levels.stream().map(by -> Sql.fold(Column.list(by))).toList();
+        return Lists.map(levels, by -> Sql.fold(Column.list(by)));
     }
 
     /** @param spoken the columns that sentences use */

@@ -2,6 +2,7 @@ package dev.millrace.internal.step.insights;
 
 import dev.millrace.internal.aggregate.AggregateKernel;
 import dev.millrace.internal.aggregate.FoldNumbering;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.Expression;
@@ -63,9 +64,7 @@ final class QuestionBinder {
                 .requireEach(
                         IntStream.range(0, measured.size()).boxed().toList(),
                         i -> bind(measured.get(i), families.get(i)));
-        List<SqlType> measuredTypes = questions.stream()
-                .map(question -> formulas.typeOf(question.formula()))
-                .toList();
+        List<SqlType> measuredTypes = Lists.map(questions, question -> formulas.typeOf(question.formula()));
         List<SqlType> types = new ArrayList<>(measuredTypes);
         List<RankedQuestion> asked = scope.mistakes().requireEach(step.ask(), question -> {
             int topic = topic(question);
@@ -142,9 +141,7 @@ final class QuestionBinder {
         end.ifPresent(instant -> own.add(within(Long.MIN_VALUE, instant)));
         start.ifPresent(instant -> own.add(within(instant, Long.MAX_VALUE)));
         return new QuestionProgram.Asked(
-                own.stream()
-                        .map(condition -> FoldNumbering.number(conditions, condition))
-                        .toList(),
+                Lists.map(own, condition -> FoldNumbering.number(conditions, condition)),
                 number,
                 family,
                 question.zeros());

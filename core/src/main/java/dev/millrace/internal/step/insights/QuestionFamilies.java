@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.insights;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.Expression;
 import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.ExpressionLineage;
@@ -25,11 +26,11 @@ final class QuestionFamilies {
     static List<Integer> of(List<InsightsStep.Question> questions, Lineage input, BindingScope scope) {
         ExpressionLineage flow = new ExpressionLineage(scope.expressions(), input);
         Map<String, Set<Lineage.Mark>> byValue = new HashMap<>();
-        List<Set<Lineage.Mark>> marks = questions.stream()
-                .map(question -> byValue.computeIfAbsent(
+        List<Set<Lineage.Mark>> marks = Lists.map(
+                questions,
+                question -> byValue.computeIfAbsent(
                         question.value().value(),
-                        unused -> marks(scope.expressions().parse(question.value()), flow)))
-                .toList();
+                        unused -> marks(scope.expressions().parse(question.value()), flow)));
         UnionFind families = new UnionFind(questions.size());
         Map<Lineage.Mark, Integer> firstReaders = new HashMap<>();
         for (int question = 0; question < marks.size(); question++) {
@@ -51,7 +52,7 @@ final class QuestionFamilies {
     }
 
     private static List<Lineage.Mark> sources(Set<Lineage.Mark> marks) {
-        return marks.stream().filter(Lineage.Source.class::isInstance).toList();
+        return Lists.filter(marks, Lineage.Source.class::isInstance);
     }
 
     private static void checkConditions(

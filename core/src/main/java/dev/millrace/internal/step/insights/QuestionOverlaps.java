@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.insights;
 
+import dev.millrace.internal.base.collect.Lists;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -48,7 +49,7 @@ final class QuestionOverlaps {
             bundles.computeIfAbsent(List.of(family, dealt[family]++ % MAX_BUNDLES_OF_FAMILY), unused -> new TreeSet<>())
                     .addAll(set);
         }
-        return bundles.values().stream().map(List::copyOf).toList();
+        return Lists.map(bundles.values(), List::copyOf);
     }
 
     private int familyOf(int question) {

@@ -2,6 +2,7 @@ package dev.millrace.internal.step.insights;
 
 import dev.millrace.internal.aggregate.Fold;
 import dev.millrace.internal.aggregate.KernelEncoding;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
@@ -63,9 +64,7 @@ record QuestionProgram(
     }
 
     List<Column> conditionColumns() {
-        return IntStream.range(0, conditions)
-                .mapToObj(i -> new Column("c" + i, SqlType.BOOLEAN))
-                .toList();
+        return Lists.indexed(conditions, i -> new Column("c" + i, SqlType.BOOLEAN));
     }
 
     Column input(int input) {

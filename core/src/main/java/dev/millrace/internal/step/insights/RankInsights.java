@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.insights;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
@@ -53,8 +54,7 @@ record RankInsights(
                         question -> values.bundleOf(asked.get(question).inputs().get(0))))
                 .toList();
         for (int question : shown) {
-            List<PeerFigures> own =
-                    asked.get(question).inputs().stream().map(inputs::of).toList();
+            List<PeerFigures> own = Lists.map(asked.get(question).inputs(), inputs::of);
             PeerComparisons all =
                     PeerComparisons.of(context, asked.get(question), own, values.type(), roster.levels(), first, end);
             coverage.add(question, all, own, first);
@@ -144,11 +144,6 @@ record RankInsights(
                 1, Math.abs(value - peerValue) / Math.max(scale, Math.max(Math.abs(value), Math.abs(peerValue))));
         long bits = Double.doubleToRawLongBits(distance > 1e-12 ? weight * distance : 0);
         return Double.longBitsToDouble((bits + (1L << (NOISE_BITS - 1))) >> NOISE_BITS << NOISE_BITS);
-    }
-
-    @Override
-    public Class<Result> resultType() {
-        return Result.class;
     }
 
     @Override

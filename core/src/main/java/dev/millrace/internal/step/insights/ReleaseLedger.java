@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.insights;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.base.files.Lock;
 import dev.millrace.internal.sql.DataFile;
@@ -79,11 +80,7 @@ public record ReleaseLedger(Path folder, PipelineLedgers.Hasher hasher) {
 
     private static List<Path> folders(Path parent) {
         try {
-            return Files.isDirectory(parent)
-                    ? DurableFiles.list(parent).stream()
-                            .filter(Files::isDirectory)
-                            .toList()
-                    : List.of();
+            return Files.isDirectory(parent) ? Lists.filter(DurableFiles.list(parent), Files::isDirectory) : List.of();
         } catch (IOException e) {
             throw MillraceException.cannot("read the ledgers in " + parent, e);
         }
@@ -93,9 +90,7 @@ public record ReleaseLedger(Path folder, PipelineLedgers.Hasher hasher) {
     List<DataFile> before(List<Entry> entries, String source) {
         boolean isRepeat =
                 !entries.isEmpty() && entries.get(entries.size() - 1).source().equals(source);
-        return entries.subList(0, entries.size() - (isRepeat ? 1 : 0)).stream()
-                .map(this::checked)
-                .toList();
+        return Lists.map(entries.subList(0, entries.size() - (isRepeat ? 1 : 0)), this::checked);
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.insights;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.sql.DataFile;
@@ -64,14 +65,12 @@ final class ReleasePublisher {
                 String source,
                 Function<List<ReleaseFile.Stored>, List<DecideCells.Result>> decide,
                 Function<List<DecideCells.Result>, DataFile> drafting) {
-            List<Publication> rivals = all.stream()
-                    .filter(other -> other != this && header.sharesQuestionWith(other.header))
-                    .toList();
+            List<Publication> rivals =
+                    Lists.filter(all, other -> other != this && header.sharesQuestionWith(other.header));
             ReleaseLedger ledger = ledgers.of(planning.tableName());
             List<ReleaseLedger.Entry> known = ledger.entries();
-            List<DataFile> others = ledger.ofOtherTables().stream()
-                    .filter(file -> header.sharesQuestionWith(ReleaseFile.header(file)))
-                    .toList();
+            List<DataFile> others =
+                    Lists.filter(ledger.ofOtherTables(), file -> header.sharesQuestionWith(ReleaseFile.header(file)));
             // Two steps of one run could be subtracted from each other too, so they take turns, and the second sees the
             // first.
             synchronized (rivals.isEmpty() ? this : ReleasePublisher.this) {

@@ -65,11 +65,6 @@ record ScanRows(
     }
 
     @Override
-    public Class<Result> resultType() {
-        return Result.class;
-    }
-
-    @Override
     public long heapBytes() {
         return weight * Long.BYTES * (2 + 2L * questionnaire.inputs().size());
     }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.insights;
 
+import dev.millrace.internal.base.collect.Lists;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -34,7 +35,7 @@ final class UnionFind {
 
     /** That of each number. */
     List<Integer> firsts() {
-        return IntStream.range(0, parents.length).mapToObj(this::first).toList();
+        return Lists.indexed(parents.length, this::first);
     }
 
     List<List<Integer>> sets() {

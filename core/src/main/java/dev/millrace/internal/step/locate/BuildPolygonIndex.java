@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.locate;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
@@ -75,9 +76,8 @@ record BuildPolygonIndex(SourceText layer, Query polygons, Winding outer, long w
                             + ", but 'locate' needs polygons. Use another layer, or filter such rows out.");
         }
         for (int part = 0; part < parts.size(); part++) {
-            List<double[]> rings = Shapes.rings((Polygon) parts.get(part)).stream()
-                    .map(ring -> degrees(Shapes.xy(ring), row))
-                    .toList();
+            List<double[]> rings =
+                    Lists.map(Shapes.rings((Polygon) parts.get(part)), ring -> degrees(Shapes.xy(ring), row));
             for (int ring : flat.add(row, rings, outer)) {
                 straight.add(new Ring(row, part, ring));
             }
@@ -99,10 +99,5 @@ record BuildPolygonIndex(SourceText layer, Query polygons, Winding outer, long w
     private MillraceException failure(int row, String why) {
         return MillraceException.failure(
                 layer.place(), "the geometry in row " + (row + 1) + " of '" + layer + "' " + why);
-    }
-
-    @Override
-    public Class<Index> resultType() {
-        return Index.class;
     }
 }

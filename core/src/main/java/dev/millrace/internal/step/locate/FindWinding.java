@@ -33,9 +33,4 @@ record FindWinding(Query shapes, Winding prescribed, long weight) implements Tas
         });
         return new Found(count.majority(prescribed));
     }
-
-    @Override
-    public Class<Found> resultType() {
-        return Found.class;
-    }
 }

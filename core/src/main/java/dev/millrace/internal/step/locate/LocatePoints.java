@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.locate;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
@@ -17,7 +18,6 @@ import dev.millrace.internal.vector.ColumnVector;
 import dev.millrace.result.SourceLocation;
 import java.io.Serializable;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Stores, for each point and each layer, the number of the polygon that it falls in. They count from 1, and 0 is none.
@@ -60,16 +60,14 @@ record LocatePoints(
     record Result(WrittenFile block, List<Counts> counts) implements Serializable {}
 
     static List<Column> columns(int layers) {
-        return IntStream.range(0, layers)
-                .mapToObj(layer -> new Column(Sql.RESERVED + "polygon_" + layer, SqlType.INTEGER))
-                .toList();
+        return Lists.indexed(layers, layer -> new Column(Sql.RESERVED + "polygon_" + layer, SqlType.INTEGER));
     }
 
     @Override
     public Result run(TaskContext context) {
-        List<PolygonFinder> finders = searches.stream()
-                .map(search -> new PolygonFinder(PolygonIndexFile.load(search.index()), search.nearestMetres(), weight))
-                .toList();
+        List<PolygonFinder> finders = Lists.map(
+                searches,
+                search -> new PolygonFinder(PolygonIndexFile.load(search.index()), search.nearestMetres(), weight));
         PointChunk chunk = new PointChunk();
         try {
             context.pull(points.select(List.of(X.as(degrees(lon)), Y.as(degrees(lat)))), List.of(X, Y), pulled -> {
@@ -80,16 +78,16 @@ record LocatePoints(
             throw explain(outOfRange, context);
         }
         List<Column> columns = columns(finders.size());
-        List<ColumnVector> arrays = IntStream.range(0, finders.size())
-                .mapToObj(layer -> ColumnVector.ofWords(
-                        columns.get(layer), finders.get(layer).numbers()))
-                .toList();
+        List<ColumnVector> arrays = Lists.indexed(
+                finders.size(),
+                layer -> ColumnVector.ofWords(
+                        columns.get(layer), finders.get(layer).numbers()));
         // The numbers are small, and are read once.
         CopyOptions format =
                 new CopyOptions(".parquet", "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0");
         WrittenFile block = context.offer(
                 new Batch(arrays, chunk.total()), offered -> context.write(Blocks.stored(offered, columns), format));
-        return new Result(block, finders.stream().map(PolygonFinder::counts).toList());
+        return new Result(block, Lists.map(finders, PolygonFinder::counts));
     }
 
     private static String degrees(Column column) {
@@ -108,11 +106,6 @@ record LocatePoints(
                         + (outOfRange.fitsIfSwapped
                                 ? "The columns may be swapped: try 'lon: " + lat.name() + ", lat: " + lon.name() + "'."
                                 : "Correct the row, filter it out, or list its value under 'missing'."));
-    }
-
-    @Override
-    public Class<Result> resultType() {
-        return Result.class;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.millrace.internal.step.locate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.yaml.YamlFields;
@@ -116,8 +117,7 @@ public record LocateStep(
 
     private Column geometry(BoundTable layer) {
         List<Column> columns = layer.schema().columns();
-        List<Column> shapes =
-                columns.stream().filter(column -> column.type().isGeometry()).toList();
+        List<Column> shapes = Lists.filter(columns, column -> column.type().isGeometry());
         return shapes.size() == 1
                 ? shapes.get(0)
                 : Column.find(columns, "geometry")

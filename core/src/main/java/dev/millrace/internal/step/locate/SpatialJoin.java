@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.locate;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundStep;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -40,11 +40,7 @@ record SpatialJoin(Schema input, Column lon, Column lat, List<SpatialJoinLayer> 
         return next instanceof SpatialJoin other
                         && other.lon().equals(lon)
                         && other.lat().equals(lat)
-                ? Optional.of(new SpatialJoin(
-                        input,
-                        lon,
-                        lat,
-                        Stream.concat(layers.stream(), other.layers().stream()).toList()))
+                ? Optional.of(new SpatialJoin(input, lon, lat, Lists.concat(layers, other.layers())))
                 : Optional.empty();
     }
 
@@ -65,10 +61,9 @@ record SpatialJoin(Schema input, Column lon, Column lat, List<SpatialJoinLayer> 
                                     .orElseThrow());
             layers.get(layer).winding().report(planning, prepared.get(layer).straight());
         }
-        List<Part> parts = IntStream.range(0, results.size())
-                .mapToObj(i ->
-                        withPolygonColumns(rows.parts().get(i), results.get(i).block(), prepared))
-                .toList();
+        List<Part> parts = Lists.indexed(
+                results.size(),
+                i -> withPolygonColumns(rows.parts().get(i), results.get(i).block(), prepared));
         return new PlannedTable(schema(), parts, rows.layoutAs(schema()));
     }
 
@@ -78,17 +73,15 @@ record SpatialJoin(Schema input, Column lon, Column lat, List<SpatialJoinLayer> 
         List<Prepared> prepared = prepare(planning);
         List<LocatePoints.Result> results = locate(planning, rows, prepared);
         List<Column> columns = LocatePoints.columns(layers.size());
-        List<Part> numbers = results.stream()
-                .map(result -> Blocks.scan(result.block(), columns))
-                .toList();
-        return IntStream.range(0, layers.size())
-                .mapToObj(i -> layers.get(i)
+        List<Part> numbers = Lists.map(results, result -> Blocks.scan(result.block(), columns));
+        return Lists.indexed(
+                layers.size(),
+                i -> layers.get(i)
                         .located(
                                 planning,
                                 numbers,
                                 columns.get(i),
-                                !prepared.get(i).straight().isEmpty()))
-                .toList();
+                                !prepared.get(i).straight().isEmpty()));
     }
 
     private List<Prepared> prepare(PlanningContext planning) {
@@ -103,8 +96,7 @@ record SpatialJoin(Schema input, Column lon, Column lat, List<SpatialJoinLayer> 
     }
 
     private List<LocatePoints.Result> locate(PlanningContext planning, PlannedTable rows, List<Prepared> prepared) {
-        List<LocatePoints.Search> searches =
-                prepared.stream().map(Prepared::search).toList();
+        List<LocatePoints.Search> searches = Lists.map(prepared, Prepared::search);
         List<Column> shown = Stream.concat(input.order().origin().stream(), Stream.of(lon, lat))
                 .distinct()
                 .toList();

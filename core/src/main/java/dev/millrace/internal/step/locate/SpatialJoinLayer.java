@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.locate;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundTable;
@@ -47,12 +48,10 @@ record SpatialJoinLayer(LocateStep step, BoundTable layer, Column geometry, Map<
     Query lists(PlanningContext planning) {
         PlannedTable table = planning.table(layer);
         String order = SortKey.list(table.schema().sortKeys());
-        List<Column> lists = taken.keySet().stream()
-                .map(column -> new Column(column.name(), listOf(column.type())))
-                .toList();
-        List<String> items = taken.entrySet().stream()
-                .map(pair -> pair.getKey().as("list(" + pair.getValue().sql() + " ORDER BY " + order + ")"))
-                .toList();
+        List<Column> lists = Lists.map(taken.keySet(), column -> new Column(column.name(), listOf(column.type())));
+        List<String> items = Lists.map(
+                taken.entrySet(),
+                pair -> pair.getKey().as("list(" + pair.getValue().sql() + " ORDER BY " + order + ")"));
         Part all = Part.join(table.parts()).map(rows -> rows.select(items));
         return Part.join(Blocks.store(
                                 planning,
@@ -74,9 +73,7 @@ record SpatialJoinLayer(LocateStep step, BoundTable layer, Column geometry, Map<
                 hasStraightLongEdges,
                 inOrder(table, SqlType.TEXT.cast(name.sql())),
                 table.rows(),
-                points.stream()
-                        .map(part -> part.map(rows -> rows.select(number.sql() + " AS polygon")))
-                        .toList());
+                Lists.map(points, part -> part.map(rows -> rows.select(number.sql() + " AS polygon"))));
     }
 
     static String wkb(Column geometry) {

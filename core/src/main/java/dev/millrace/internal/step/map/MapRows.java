@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.api.Out;
 import dev.millrace.api.RowMap;
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.BatchReader;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
@@ -20,7 +21,6 @@ import dev.millrace.internal.udf.code.ExtensionFactory;
 import java.io.Serializable;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 
 /**
  * Runs a map on the rows of one part, and writes the new columns in their order.
@@ -43,8 +43,7 @@ record MapRows(
     }
 
     static List<Column> columns(DeclaredColumns declared) {
-        return Stream.concat(declared.writes().stream(), Stream.of(RowCounts.REASON))
-                .toList();
+        return Lists.plus(declared.writes(), RowCounts.REASON);
     }
 
     @Override
@@ -112,11 +111,6 @@ record MapRows(
                 map.name().place(),
                 map.name() + " failed on " + declared.describeRow(context, rows, origin, index) + ": " + why + ". "
                         + remedy);
-    }
-
-    @Override
-    public Class<Result> resultType() {
-        return Result.class;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.models;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
@@ -60,8 +61,7 @@ record BoundFit(GroupFitter fitter, Schema schema) implements BoundStep {
                                 groups == 1 ? "model" : "models")
                         + (failed == 0 ? "" : String.format(Locale.ROOT, "; %,d failed, and 'error' says why", failed)),
                 Map.of("groups", groups, "failed", failed));
-        return Blocks.table(
-                planning, schema, results.stream().map(FitGroups.Result::block).toList());
+        return Blocks.table(planning, schema, Lists.map(results, FitGroups.Result::block));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.models;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundStep;
@@ -41,18 +42,17 @@ record BoundPredict(BoundTable models, PredictorColumns predictorColumns, Schema
                 fitted.parts(),
                 part -> new FindModelColumns(
                         part.query(), predictorColumns.with().place(), part.rows()));
-        List<JoinKey.Bound> keys =
-                grouping(found).stream().map(predictorColumns::key).toList();
+        List<JoinKey.Bound> keys = Lists.map(grouping(found), predictorColumns::key);
         List<FittedModel.RequiredColumn> requiredColumns = found.stream()
                 .flatMap(result -> result.requiredColumns().stream())
                 .distinct()
                 .toList();
         PredictRows.Columns columns = new PredictRows.Columns(
-                keys.stream().map(key -> key.leftSql("", planning.times())).toList(),
-                keys.stream().map(key -> key.rightSql("", planning.times())).toList(),
-                keys.stream().map(JoinKey.Bound::right).toList(),
+                Lists.map(keys, key -> key.leftSql("", planning.times())),
+                Lists.map(keys, key -> key.rightSql("", planning.times())),
+                Lists.map(keys, JoinKey.Bound::right),
                 requiredColumns,
-                requiredColumns.stream().map(predictorColumns::source).toList());
+                Lists.map(requiredColumns, predictorColumns::source));
 
         long weight =
                 found.stream().mapToLong(FindModelColumns.Result::characters).sum() / CHARACTERS_PER_ROW;
@@ -82,8 +82,7 @@ record BoundPredict(BoundTable models, PredictorColumns predictorColumns, Schema
 
     /** The rows that have a model. Many tasks read them, so those that are costly to make are stored. */
     private PlannedTable fitted(PlanningContext planning) {
-        List<Column> kept = Stream.concat(predictorColumns.ofModels().stream(), Stream.of(FitColumns.MODEL))
-                .toList();
+        List<Column> kept = Lists.plus(predictorColumns.ofModels(), FitColumns.MODEL);
         PlannedTable fitted = planning.table(models)
                 .map(
                         Schema.of(kept, RowOrder.BY_VALUE),
@@ -110,7 +109,7 @@ record BoundPredict(BoundTable models, PredictorColumns predictorColumns, Schema
 
     private static List<Pair> broadcast(PlannedTable rows, PlannedTable fitted) {
         Query all = Part.join(fitted.parts()).query();
-        return rows.parts().stream().map(part -> new Pair(part, all)).toList();
+        return Lists.map(rows.parts(), part -> new Pair(part, all));
     }
 
     /** A shard with a huge group is cut, as its rows need not meet each other. */

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.models;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.yaml.YamlNode;
 import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.Blocks;
@@ -26,9 +27,8 @@ public record CoefficientsStep(SourceLocation place) implements Step {
     public BoundStep bind(BindingScope scope, Schema input) {
         List<Column> kept = FitColumns.others(input.columns(), "the table", place);
         Schema output = input.summarisedAs(FitColumns.join(kept, ListCoefficients.COLUMNS, "coefficients", place))
-                .withGroups(input.groups().stream()
-                        .filter(group -> Column.find(kept, group).isPresent())
-                        .toList());
+                .withGroups(Lists.filter(
+                        input.groups(), group -> Column.find(kept, group).isPresent()));
         BoundStep step = BoundStep.of(
                 output,
                 (planning, models) -> Blocks.table(

@@ -1,12 +1,12 @@
 package dev.millrace.internal.step.models;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.kernels.model.InteractionTerm;
 import dev.millrace.kernels.model.UnfittableException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Turns a formula's terms into columns, by R's treatment contrasts. */
 final class Contrasts {
@@ -17,8 +17,7 @@ final class Contrasts {
         NamedTerm times(String label, InteractionTerm.Multiplier multiplier) {
             return new NamedTerm(
                     product.multipliers().isEmpty() ? label : name + ":" + label,
-                    new InteractionTerm(Stream.concat(product.multipliers().stream(), Stream.of(multiplier))
-                            .toList()));
+                    new InteractionTerm(Lists.plus(product.multipliers(), multiplier)));
         }
     }
 
@@ -59,9 +58,7 @@ final class Contrasts {
 
     /** A factor loses its first level in a term if the rest of that term is empty, or part of an earlier one. */
     private static boolean isRestSpanned(ModelFormula formula, int term, int variable) {
-        List<Integer> rest = formula.terms().get(term).stream()
-                .filter(other -> other != variable)
-                .toList();
+        List<Integer> rest = Lists.filter(formula.terms().get(term), other -> other != variable);
         return rest.isEmpty()
                 || formula.terms().subList(0, term).stream().anyMatch(earlier -> earlier.containsAll(rest));
     }

@@ -32,9 +32,4 @@ record FindModelColumns(Query models, SourceLocation place, long weight) impleme
                 .integer(0);
         return new Result(List.copyOf(groupings), List.copyOf(requiredColumns), characters);
     }
-
-    @Override
-    public Class<Result> resultType() {
-        return Result.class;
-    }
 }

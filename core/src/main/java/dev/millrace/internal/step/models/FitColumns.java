@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.models;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.kernels.model.FitScores;
@@ -28,8 +29,7 @@ final class FitColumns {
             new Score("aic", FitScores::aic));
     static final Column MODEL = new Column("model", SqlType.TEXT);
     static final Column ERROR = new Column("error", SqlType.TEXT);
-    static final List<Column> ALL = Stream.of(
-                    List.of(ROWS), SCORES.stream().map(Score::column).toList(), List.of(MODEL, ERROR))
+    static final List<Column> ALL = Stream.of(List.of(ROWS), Lists.map(SCORES, Score::column), List.of(MODEL, ERROR))
             .flatMap(List::stream)
             .toList();
 
@@ -44,9 +44,7 @@ final class FitColumns {
             throw MillraceException.mistake(
                     place, "in " + table + ", " + model.described() + ", but models are the text that 'fit' makes.");
         }
-        return columns.stream()
-                .filter(column -> Column.find(ALL, column.name()).isEmpty())
-                .toList();
+        return Lists.filter(columns, column -> Column.find(ALL, column.name()).isEmpty());
     }
 
     /** The columns that a step keeps, then those that it makes, whose names must be free. */
@@ -59,6 +57,6 @@ final class FitColumns {
                                 + "', but there is one already. Rename it first.");
             }
         }
-        return Stream.concat(kept.stream(), computed.stream()).toList();
+        return Lists.concat(kept, computed);
     }
 }

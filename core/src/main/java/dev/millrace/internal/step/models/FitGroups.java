@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.models;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
@@ -31,15 +32,14 @@ record FitGroups(GroupFitter fitter, Query rows, List<Column> columns, long weig
 
     @Override
     public Result run(TaskContext context) {
-        List<String> keys = fitter.groups().stream().map(Column::sql).toList();
+        List<String> keys = Lists.map(fitter.groups(), Column::sql);
         // With no keys this has one row, even for no rows.
         Query groups = context.materialise(Query.of(
                 "SELECT {}, {}{} FROM ({}) GROUP BY ({})",
                 NUMBER.as("row_number() OVER (" + (keys.isEmpty() ? "" : "ORDER BY " + String.join(", ", keys))
                         + ") - 1"),
                 SIZE.as("count(*)"),
-                GroupKeySql.items(
-                        fitter.groups().stream().map(Column::groupValue).toList()),
+                GroupKeySql.items(Lists.map(fitter.groups(), Column::groupValue)),
                 rows,
                 String.join(", ", keys)));
         TextRow sizes = context.rows(groups.select("count(*), coalesce(sum(" + SIZE.sql() + "), 0)"))
@@ -66,12 +66,9 @@ record FitGroups(GroupFitter fitter, Query rows, List<Column> columns, long weig
 
     private static Batch outputs(List<Outcome> outcomes) {
         List<ColumnVector> vectors = new ArrayList<>(List.of(
-                ColumnVector.of(
-                        FitColumns.ROWS, outcomes.stream().map(Outcome::rows).toList()),
-                ColumnVector.of(
-                        FitColumns.MODEL, outcomes.stream().map(Outcome::model).toList()),
-                ColumnVector.of(
-                        FitColumns.ERROR, outcomes.stream().map(Outcome::error).toList())));
+                ColumnVector.of(FitColumns.ROWS, Lists.map(outcomes, Outcome::rows)),
+                ColumnVector.of(FitColumns.MODEL, Lists.map(outcomes, Outcome::model)),
+                ColumnVector.of(FitColumns.ERROR, Lists.map(outcomes, Outcome::error))));
         FitColumns.SCORES.forEach(score -> vectors.add(ColumnVector.ofFinite(
                 score.column(),
                 outcomes.stream()
@@ -79,11 +76,6 @@ record FitGroups(GroupFitter fitter, Query rows, List<Column> columns, long weig
                         .mapToDouble(score.value())
                         .toArray())));
         return Batch.of(vectors);
-    }
-
-    @Override
-    public Class<Result> resultType() {
-        return Result.class;
     }
 
     @Override

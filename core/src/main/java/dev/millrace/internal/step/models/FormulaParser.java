@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.models;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
 import dev.millrace.internal.sql.Column;
@@ -143,8 +144,7 @@ final class FormulaParser {
         Set<List<Integer>> crossed = new LinkedHashSet<>(List.of(interaction(first)));
         while (tokens.skip("*")) {
             List<Integer> next = interaction(tokens.take());
-            List<List<Integer>> products =
-                    crossed.stream().map(term -> union(term, next)).toList();
+            List<List<Integer>> products = Lists.map(crossed, term -> union(term, next));
             crossed.add(next);
             crossed.addAll(products);
             checkSize(first, crossed);

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.models;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.kernels.model.DesignMatrix;
 import dev.millrace.kernels.model.FitResult;
@@ -71,11 +72,10 @@ record GroupFitter(FitMethod method, ModelFormula formula, List<Column> groups) 
             List<String> levels = variable.isFactor() ? numberLevels(variable, values[i], inputs) : List.of();
             used.add(new FittedModel.Input(variable.column().name(), levels));
         }
-        List<Contrasts.NamedTerm> columns = Contrasts.columns(
-                formula, used.stream().map(FittedModel.Input::levels).toList());
+        List<Contrasts.NamedTerm> columns = Contrasts.columns(formula, Lists.map(used, FittedModel.Input::levels));
         DesignMatrix design = new DesignMatrix(
-                columns.stream().map(Contrasts.NamedTerm::product).toList(),
-                formula.smooths().stream().map(spec -> smooth(spec, values)).toList());
+                Lists.map(columns, Contrasts.NamedTerm::product),
+                Lists.map(formula.smooths(), spec -> smooth(spec, values)));
         FitResult fitted = method.fit(design, new TrainingRows(response, values));
         FittedModel model = new FittedModel(
                 method.kind(),

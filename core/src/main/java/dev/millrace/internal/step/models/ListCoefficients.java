@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.models;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
@@ -16,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /**
  * Writes a row for each term of some models. A failed fit has none.
@@ -38,8 +38,7 @@ record ListCoefficients(Query models, List<Column> kept, List<Column> columns, S
 
     @Override
     public WrittenFile run(TaskContext context) {
-        String items = Column.list(
-                Stream.concat(kept.stream(), Stream.of(FitColumns.MODEL)).toList());
+        String items = Column.list(Lists.plus(kept, FitColumns.MODEL));
         Query fitted = context.materialise(models.where(FitColumns.MODEL.sql() + " IS NOT NULL")
                 .select(items + ", " + MODEL_NUMBER.as("row_number() OVER ()")));
         List<Term> terms = new ArrayList<>();
@@ -50,7 +49,7 @@ record ListCoefficients(Query models, List<Column> kept, List<Column> columns, S
                         MODEL_NUMBER,
                         terms.stream().mapToLong(Term::modelNumber).toArray()),
                 ColumnVector.ofWords(POSITION, LongStream.range(0, terms.size()).toArray()),
-                ColumnVector.of(TERM, terms.stream().map(Term::name).toList()),
+                ColumnVector.of(TERM, Lists.map(terms, Term::name)),
                 ColumnVector.ofFinite(
                         ESTIMATE, terms.stream().mapToDouble(Term::estimate).toArray()),
                 ColumnVector.ofFinite(
@@ -77,10 +76,5 @@ record ListCoefficients(Query models, List<Column> kept, List<Column> columns, S
                     estimates.standardError(i),
                     i < parametric ? estimates.pValue(i) : Double.NaN));
         }
-    }
-
-    @Override
-    public Class<WrittenFile> resultType() {
-        return WrittenFile.class;
     }
 }

@@ -12,6 +12,7 @@ import com.google.gson.TypeAdapter;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonWriter;
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.BatchReader;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.sql.Query;
@@ -96,16 +97,11 @@ final class ModelJson {
                 model.formula(),
                 model.predictor().link().name().toLowerCase(Locale.ROOT),
                 model.groups(),
-                model.inputs().stream().map(ModelJson::store).toList(),
-                design.products().stream()
-                        .map(product -> product.multipliers().stream()
-                                .map(ModelJson::store)
-                                .toList())
-                        .toList(),
-                IntStream.range(0, design.smooths().size())
-                        .mapToObj(i ->
-                                store(design.smooths().get(i), model.smoothing().get(i)))
-                        .toList(),
+                Lists.map(model.inputs(), ModelJson::store),
+                Lists.map(design.products(), product -> Lists.map(product.multipliers(), ModelJson::store)),
+                Lists.indexed(
+                        design.smooths().size(),
+                        i -> store(design.smooths().get(i), model.smoothing().get(i))),
                 model.names(),
                 Arrays.stream(estimates.coefficients())
                         .mapToObj(ModelJson::ifFinite)
@@ -171,18 +167,16 @@ final class ModelJson {
     }
 
     private static FittedModel restore(Stored stored) {
-        List<FittedModel.Input> inputs = stored.variables().stream()
-                .map(variable -> new FittedModel.Input(
+        List<FittedModel.Input> inputs = Lists.map(
+                stored.variables(),
+                variable -> new FittedModel.Input(
                         requireNonNull(variable.column()),
-                        variable.levels() == null ? List.of() : List.copyOf(variable.levels())))
-                .toList();
+                        variable.levels() == null ? List.of() : List.copyOf(variable.levels())));
         DesignMatrix design = new DesignMatrix(
-                stored.products().stream()
-                        .map(product -> new InteractionTerm(product.stream()
-                                .map(multiplier -> restore(multiplier, inputs))
-                                .toList()))
-                        .toList(),
-                stored.smooths().stream().map(smooth -> restore(smooth, inputs)).toList());
+                Lists.map(
+                        stored.products(),
+                        product -> new InteractionTerm(Lists.map(product, multiplier -> restore(multiplier, inputs)))),
+                Lists.map(stored.smooths(), smooth -> restore(smooth, inputs)));
         int width = design.width();
         require(stored.version() > 0
                 && stored.terms().size() == width
@@ -204,7 +198,7 @@ final class ModelJson {
                 List.copyOf(stored.groups()),
                 inputs,
                 List.copyOf(stored.terms()),
-                stored.smooths().stream().map(StoredSmooth::sp).toList(),
+                Lists.map(stored.smooths(), StoredSmooth::sp),
                 new Predictor(design, LinkFunction.valueOf(stored.link().toUpperCase(Locale.ROOT)), estimates));
     }
 

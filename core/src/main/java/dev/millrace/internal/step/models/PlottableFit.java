@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.models;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.result.SourceLocation;
@@ -63,9 +64,7 @@ public record PlottableFit(
             double[] means = new double[points];
             double[] errors = new double[points];
             model.predictor().predict(variables, means, errors);
-            all.add(IntStream.range(0, points)
-                    .mapToObj(point -> new Estimate(at[point], means[point], errors[point]))
-                    .toList());
+            all.add(Lists.indexed(points, point -> new Estimate(at[point], means[point], errors[point])));
         }
         return all;
     }

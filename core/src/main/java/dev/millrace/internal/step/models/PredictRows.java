@@ -103,11 +103,6 @@ record PredictRows(Query rows, Query models, Columns columns, SourceText with, l
     }
 
     @Override
-    public Class<Result> resultType() {
-        return Result.class;
-    }
-
-    @Override
     public long heapBytes() {
         return GroupPartitioner.heapBytes(weight, columns.requiredColumns().size() + COLUMNS.size() + 1);
     }

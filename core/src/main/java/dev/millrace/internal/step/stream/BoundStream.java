@@ -3,6 +3,7 @@ package dev.millrace.internal.step.stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.EventStream;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.BindingScope;
@@ -111,9 +112,8 @@ public final class BoundStream implements BoundStep {
                 chains.stream().mapToInt(chain -> chain.slices().size()).max().orElse(0);
         for (int round = 1; round <= rounds; round++) {
             int minSlices = round;
-            List<TimeSliceChain> unfinished = chains.stream()
-                    .filter(chain -> chain.slices().size() >= minSlices)
-                    .toList();
+            List<TimeSliceChain> unfinished =
+                    Lists.filter(chains, chain -> chain.slices().size() >= minSlices);
             List<ReplayEvents.Result> done = planning.run(
                     round == 1 ? "replay" : "replay, block " + round,
                     unfinished,
@@ -146,9 +146,8 @@ public final class BoundStream implements BoundStep {
     private List<Part> parts(PlanningContext planning, WrittenFile block, long before) {
         List<Column> columns = schema.columns();
         String items = Blocks.restored(columns) + ", " + ExpressionProbe.ROW.as("file_row_number + " + before);
-        List<PassThroughColumn> emittedKeys = columns.subList(0, keys.size()).stream()
-                .map(key -> PassThroughColumn.of(key, planning.times()))
-                .toList();
+        List<PassThroughColumn> emittedKeys =
+                Lists.map(columns.subList(0, keys.size()), key -> PassThroughColumn.of(key, planning.times()));
         String source = Sql.text("the events of " + stream.name() + (keys.isEmpty() ? "" : " for ")) + " || "
                 + InheritedColumns.keyText(emittedKeys);
         return Blocks.cut(

@@ -2,6 +2,7 @@ package dev.millrace.internal.step.stream;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.time.TimeColumn;
@@ -37,7 +38,7 @@ record InheritedColumns(
         TimeSql times = timeColumn.times();
         Optional<Column> order = input.roles().order().map(input::column);
         return new InheritedColumns(
-                keys.stream().map(key -> PassThroughColumn.of(key, times)).toList(),
+                Lists.map(keys, key -> PassThroughColumn.of(key, times)),
                 PassThroughColumn.ofTimes(timeColumn.column(), times),
                 order.map(column -> PassThroughColumn.of(column, times)).orElse(null),
                 input.roles()
@@ -85,6 +86,6 @@ record InheritedColumns(
     }
 
     String hasKey() {
-        return Column.noneNull(keys.stream().map(PassThroughColumn::column).toList());
+        return Column.noneNull(Lists.map(keys, PassThroughColumn::column));
     }
 }

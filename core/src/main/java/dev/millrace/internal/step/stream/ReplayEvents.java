@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.EventStream;
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
@@ -24,7 +25,6 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,16 +106,13 @@ record ReplayEvents(
                 inherited.values(i -> slice.vectors().get(i).column().sql());
         declared.writes().forEach(column -> values.put(column, column.sql()));
         List<Column> columns = List.copyOf(values.keySet());
-        List<String> items = columns.stream()
-                .map(column -> column.as(requireNonNull(values.get(column))))
-                .toList();
+        List<String> items = Lists.map(columns, column -> column.as(requireNonNull(values.get(column))));
         return Blocks.write(
                 context, new Batch(vectors, runner.cursor().written()), columns, emitted -> emitted.select(items));
     }
 
     private MillraceException failure(TaskContext context, EventSlice slice, int row, String why) {
-        List<Column> shown = Stream.concat(inherited.origin().stream(), inherited.columns().stream())
-                .toList();
+        List<Column> shown = Lists.concat(inherited.origin(), inherited.columns());
         return MillraceException.failure(
                 stream.name().place(),
                 stream.name() + " failed on " + declared.describeRow(context, slice.rows(), shown, row) + ": " + why
@@ -127,11 +124,6 @@ record ReplayEvents(
                 stream.name().place(),
                 "the state of " + stream.name() + " cannot be carried to the next block: " + why
                         + ". Make all that it holds Serializable.");
-    }
-
-    @Override
-    public Class<Result> resultType() {
-        return Result.class;
     }
 
     @Override

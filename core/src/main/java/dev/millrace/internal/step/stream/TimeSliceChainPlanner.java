@@ -2,6 +2,7 @@ package dev.millrace.internal.step.stream;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.Part;
@@ -73,9 +74,7 @@ record TimeSliceChainPlanner(
                     input, extents, timeColumn, rows -> rows.select("*, " + TimeExtent.TIME.as(timeColumn.nanos())));
         }
         String instant = TimeExtent.TIME.as(arrival.get().instant());
-        List<Part> parts = input.parts().stream()
-                .map(part -> part.map(rows -> rows.select("*, " + instant)))
-                .toList();
+        List<Part> parts = Lists.map(input.parts(), part -> part.map(rows -> rows.select("*, " + instant)));
         return new TimeIndexedParts(parts, TimeExtent.of(planning.within("arrivals"), parts));
     }
 
@@ -105,7 +104,7 @@ record TimeSliceChainPlanner(
                 .max()
                 .orElse(0);
         int count = Math.max(MIN_SHARDS, Shuffle.shardCount(Math.max(longest / MAX_SLICES, largestSlice), taskRows));
-        String shard = Shuffle.byHash(keys.stream().map(Column::sql).toList(), count);
+        String shard = Shuffle.byHash(Lists.map(keys, Column::sql), count);
         List<Map<Integer, TimeExtent>> extents =
                 TimeExtent.ofShards(planning, "index by shard", indexed.parts(), false, shard, count);
         List<Part> toShuffle = IntStream.range(0, extents.size())
@@ -150,12 +149,10 @@ record TimeSliceChainPlanner(
                 .toList();
         TimeIndexedParts sorted =
                 events.withScatteredPartsSorted(planning, "sort by time" + label, readings, carried());
-        return chainBounds.stream()
-                .map(chain -> new TimeSliceChain(
-                        chain.slices().stream().map(sorted::read).toList(),
-                        chain.emitFrom(),
-                        inOrder && sorted.equals(events)))
-                .toList();
+        return Lists.map(
+                chainBounds,
+                chain -> new TimeSliceChain(
+                        Lists.map(chain.slices(), sorted::read), chain.emitFrom(), inOrder && sorted.equals(events)));
     }
 
     private List<ChainBounds> chainBounds(TimeIndexedParts events) {
@@ -190,7 +187,6 @@ record TimeSliceChainPlanner(
     }
 
     private List<Column> carried() {
-        return Stream.concat(timeColumn.schema().physicalColumns().stream(), Stream.of(TimeExtent.TIME))
-                .toList();
+        return Lists.plus(timeColumn.schema().physicalColumns(), TimeExtent.TIME);
     }
 }

@@ -2,6 +2,7 @@ package dev.millrace.internal.step.verbs;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.Aggregation;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundStep;
@@ -19,15 +20,14 @@ import java.util.stream.Stream;
 record AddGroupAggregates(Schema input, Aggregation aggregation) implements BoundStep {
     @Override
     public Schema schema() {
-        return input.plus(
-                aggregation.calls().stream().map(Aggregation.Call::result).toList());
+        return input.plus(Lists.map(aggregation.calls(), Aggregation.Call::result));
     }
 
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable rows) {
         PlannedTable stored = Blocks.withStableOrder(planning, rows);
         PlannedTable summary = aggregation.plan(planning, "aggregate", stored);
-        List<String> keys = aggregation.groups().stream().map(Column::sql).toList();
+        List<String> keys = Lists.map(aggregation.groups(), Column::sql);
         String sameGroup = Stream.concat(
                         Stream.of("true"), keys.stream().map(key -> "l." + key + " IS NOT DISTINCT FROM r." + key))
                 .collect(joining(" AND "));

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.verbs;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.PlannedTable;
@@ -25,11 +26,11 @@ record AddWindowColumns(Schema input, PartitionKeys partition, Map<Column, Typed
 
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable rows) {
-        List<String> items = schema().physicalColumns().stream()
-                .map(column -> windows.containsKey(column)
+        List<String> items = Lists.map(
+                schema().physicalColumns(),
+                column -> windows.containsKey(column)
                         ? column.as(windows.get(column).sql())
-                        : column.sql())
-                .toList();
+                        : column.sql());
         PlannedTable together = Shuffle.byKeys(planning, "shuffle", rows, partition.sql(), partition.plain());
         PlannedTable windowed =
                 together.map(schema(), query -> query.select(items).withProbes(input.probes(windows.values(), query)));

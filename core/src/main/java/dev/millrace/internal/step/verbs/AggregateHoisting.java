@@ -3,6 +3,7 @@ package dev.millrace.internal.step.verbs;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.aggregate.DuckDbAggregateCall;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.Expression;
 import dev.millrace.internal.expr.TieBreakRewriter;
@@ -46,9 +47,8 @@ final class AggregateHoisting {
         while (current.stream()
                 .anyMatch(parsed -> parsed.expression().nodes().anyMatch(scope.expressions()::spansRows))) {
             Pass pass = new Pass();
-            current = current.stream()
-                    .map(parsed -> new Parsed(pass.replace(parsed.expression(), parsed.source()), parsed.source()))
-                    .toList();
+            current = Lists.map(
+                    current, parsed -> new Parsed(pass.replace(parsed.expression(), parsed.source()), parsed.source()));
             pass.addSteps();
         }
         return current;
@@ -83,11 +83,11 @@ final class AggregateHoisting {
         private Column window(Expression node, SourceText source, String name) {
             Expression deterministic = TieBreakRewriter.inWindow(node, input.groups(), input.sortKeys());
             TypedExpression value = scope.expressions().bind(deterministic, source, input.physicalColumns());
-            List<String> partition = deterministic.partitions().stream()
-                    .map(key -> scope.expressions()
+            List<String> partition = Lists.map(
+                    deterministic.partitions(),
+                    key -> scope.expressions()
                             .bind(key, source, input.columns())
-                            .sql())
-                    .toList();
+                            .sql());
             List<Column> plain = deterministic.partitions().stream()
                     .flatMap(key -> key.bareColumn().flatMap(column -> Column.find(input.columns(), column)).stream())
                     .toList();

@@ -2,6 +2,7 @@ package dev.millrace.internal.step.verbs;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.JoinDistribution;
@@ -32,11 +33,11 @@ record BoundJoin(JoinStep join, Schema schema, BoundTable other, JoinCondition k
         implements BoundStep {
     static BoundJoin of(JoinStep join, Schema input, BoundTable other, JoinCondition keys) {
         Map<Column, Column> added = addedColumns(join, input, other, keys);
-        List<Column> own = input.columns().stream()
-                .map(column -> merged(join, keys, column)
+        List<Column> own = Lists.map(
+                input.columns(),
+                column -> merged(join, keys, column)
                         .map(pair -> new Column(column.name(), pair.type()))
-                        .orElse(column))
-                .toList();
+                        .orElse(column));
         Schema schema = input.withColumns(own)
                 .plus(List.copyOf(added.keySet()))
                 .withOrder(input.order().withoutSource())

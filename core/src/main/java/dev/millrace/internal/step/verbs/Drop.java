@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.verbs;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.yaml.YamlNode;
 import dev.millrace.internal.plan.BindingScope;
@@ -25,9 +26,7 @@ public record Drop(List<SourceText> names, SourceLocation place) implements Step
     @Override
     public BoundStep bind(BindingScope scope, Schema input) {
         List<Column> dropped = scope.mistakes().attemptEach(names, input::column);
-        List<Column> kept = input.columns().stream()
-                .filter(column -> !dropped.contains(column))
-                .toList();
+        List<Column> kept = Lists.filter(input.columns(), column -> !dropped.contains(column));
         if (kept.isEmpty()) {
             throw MillraceException.mistake(place, "this drops every column. Keep at least one.");
         }

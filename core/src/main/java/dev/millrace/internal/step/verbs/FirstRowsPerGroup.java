@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.verbs;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundStep;
@@ -58,15 +59,15 @@ record FirstRowsPerGroup(Schema schema, List<Column> keys, long count) implement
         String partition = keys.isEmpty() ? "" : "PARTITION BY " + Column.list(keys);
         String order = SortKey.list(schema.sortKeys());
         // The rows are sorted, so that the same rows give the same file and later stages find their work cached.
-        List<Part> parts = rows.parts().stream()
-                .map(part -> part.map(query -> Query.of(
+        List<Part> parts = Lists.map(
+                rows.parts(),
+                part -> part.map(query -> Query.of(
                         "SELECT * FROM ({}) QUALIFY row_number() OVER ({} ORDER BY {}) <= {} ORDER BY {}",
                         query,
                         partition,
                         order,
                         count,
-                        order)))
-                .toList();
+                        order)));
         return Blocks.store(
                 planning, what, new PlannedTable(schema, parts, PlannedTable.Layout.UNORDERED, rows.partitioning()));
     }

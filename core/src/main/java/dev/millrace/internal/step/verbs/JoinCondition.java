@@ -2,6 +2,7 @@ package dev.millrace.internal.step.verbs;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.sql.Column;
@@ -12,7 +13,7 @@ import java.util.Set;
 /** The columns in which rows of two tables must be equal, as SQL for each side. */
 record JoinCondition(List<JoinKey.Bound> pairs, boolean nullsMatch, TimeSql times) {
     List<Column> leftColumns() {
-        return pairs.stream().map(JoinKey.Bound::left).toList();
+        return Lists.map(pairs, JoinKey.Bound::left);
     }
 
     List<Column> rightColumns() {
@@ -20,11 +21,11 @@ record JoinCondition(List<JoinKey.Bound> pairs, boolean nullsMatch, TimeSql time
     }
 
     List<String> left() {
-        return pairs.stream().map(pair -> pair.leftSql("", times)).toList();
+        return Lists.map(pairs, pair -> pair.leftSql("", times));
     }
 
     List<String> right() {
-        return pairs.stream().map(pair -> pair.rightSql("", times)).toList();
+        return Lists.map(pairs, pair -> pair.rightSql("", times));
     }
 
     /** The condition, for tables named {@code l} and {@code r}. */

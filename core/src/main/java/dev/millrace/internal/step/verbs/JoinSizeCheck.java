@@ -3,6 +3,7 @@ package dev.millrace.internal.step.verbs;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.RunSmallQuery;
 import dev.millrace.internal.plan.Aggregation;
@@ -28,7 +29,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Finds from the keys alone how many rows a join will make, and refuses a runaway. Only a key that both sides repeat can
@@ -43,9 +43,8 @@ record JoinSizeCheck(JoinStep join, JoinCondition keys) {
     /** For each pair, at least as many rows as it gives. */
     List<Long> sizes(PlanningContext planning, List<JoinDistribution.Pair> pairs) {
         Map<Query, Boolean> repeats = findRepeats(planning, pairs);
-        List<JoinDistribution.Pair> repeating = pairs.stream()
-                .filter(pair -> requireNonNull(repeats.get(smaller(pair).query())))
-                .toList();
+        List<JoinDistribution.Pair> repeating = Lists.filter(
+                pairs, pair -> requireNonNull(repeats.get(smaller(pair).query())));
         Iterator<RunSmallQuery.Result> matches = planning.run(
                         "count the matches",
                         repeating,
@@ -100,7 +99,7 @@ record JoinSizeCheck(JoinStep join, JoinCondition keys) {
         }
         PlannedTable second =
                 repeatedKeys(planning, isRightSmaller ? left : right, isRightSmaller ? keys.left() : keys.right());
-        List<String> names = names().stream().map(Column::sql).toList();
+        List<String> names = Lists.map(names(), Column::sql);
         List<TextRow> worst = planning.queryEach(
                         "count the repeated matches",
                         JoinDistribution.pair(planning, second, names, first, names, this::products),
@@ -129,8 +128,7 @@ record JoinSizeCheck(JoinStep join, JoinCondition keys) {
     }
 
     private PlannedTable repeatedKeys(PlanningContext planning, PlannedTable rows, List<String> sql) {
-        Schema schema =
-                Schema.of(Stream.concat(names().stream(), Stream.of(COUNT)).toList(), RowOrder.BY_VALUE);
+        Schema schema = Schema.of(Lists.plus(names(), COUNT), RowOrder.BY_VALUE);
         PlannedTable totals = new Aggregation(names(), List.of(Aggregation.Call.of("sum", COUNT, COUNT)))
                 .plan(planning, "count the keys", rows.map(schema, query -> counts(query, sql)));
         return Blocks.store(planning, "repeated keys", totals.map(schema, JoinSizeCheck::repeated));
@@ -138,10 +136,9 @@ record JoinSizeCheck(JoinStep join, JoinCondition keys) {
 
     /** Both sides' keys under the same names. */
     private List<Column> names() {
-        return IntStream.range(0, keys.pairs().size())
-                .mapToObj(i -> new Column(
-                        Sql.RESERVED + "key_" + i, keys.pairs().get(i).type()))
-                .toList();
+        return Lists.indexed(
+                keys.pairs().size(),
+                i -> new Column(Sql.RESERVED + "key_" + i, keys.pairs().get(i).type()));
     }
 
     private Query counts(Query rows, List<String> sql) {

@@ -2,6 +2,7 @@ package dev.millrace.internal.step.verbs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.yaml.YamlNode;
 import dev.millrace.internal.expr.Expression;
 import dev.millrace.internal.expr.TypedExpression;
@@ -76,21 +77,20 @@ public record Mutate(List<Assignment> assignments) implements Step {
             BindingScope scope, StepSequence sequence, List<Assignment> batch, Map<Assignment, Expression> parsed) {
         // A trial on a chain of its own finds each assignment's mistakes, and keeps them from the others.
         Schema input = sequence.schema();
-        List<Assignment> valid = scope.mistakes()
-                .attemptEach(batch.stream().filter(parsed::containsKey).toList(), assignment -> {
-                    Expression expression = requireNonNull(parsed.get(assignment));
-                    scope.expressions().resolve(expression, assignment.expression(), input.columns());
-                    if (expression.nodes().anyMatch(scope.expressions()::spansRows)) {
-                        new AggregateHoisting(scope, new StepSequence(input))
-                                .hoistAll(List.of(new AggregateHoisting.Parsed(expression, assignment.expression())));
-                    }
-                    return assignment;
-                });
+        List<Assignment> valid = scope.mistakes().attemptEach(Lists.filter(batch, parsed::containsKey), assignment -> {
+            Expression expression = requireNonNull(parsed.get(assignment));
+            scope.expressions().resolve(expression, assignment.expression(), input.columns());
+            if (expression.nodes().anyMatch(scope.expressions()::spansRows)) {
+                new AggregateHoisting(scope, new StepSequence(input))
+                        .hoistAll(List.of(new AggregateHoisting.Parsed(expression, assignment.expression())));
+            }
+            return assignment;
+        });
         List<AggregateHoisting.Parsed> rowWise = new AggregateHoisting(scope, sequence)
-                .hoistAll(valid.stream()
-                        .map(assignment -> new AggregateHoisting.Parsed(
-                                requireNonNull(parsed.get(assignment)), assignment.expression()))
-                        .toList());
+                .hoistAll(Lists.map(
+                        valid,
+                        assignment -> new AggregateHoisting.Parsed(
+                                requireNonNull(parsed.get(assignment)), assignment.expression())));
         Map<String, TypedExpression> values = new LinkedHashMap<>();
         for (Assignment assignment : batch) {
             Optional<TypedExpression> value = Optional.of(valid.indexOf(assignment))

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.verbs;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.yaml.YamlNode;
 import dev.millrace.internal.plan.BindingScope;
@@ -45,15 +46,13 @@ public record Rename(List<Renaming> renamings) implements Step {
         UnaryOperator<Column> renamed = column -> newNames.containsKey(column)
                 ? new Column(newNames.get(column).value(), column.type(), column.remark())
                 : column;
-        List<Column> columns = input.columns().stream().map(renamed).toList();
+        List<Column> columns = Lists.map(input.columns(), renamed);
         for (SourceText name : newNames.values()) {
             if (columns.stream().filter(column -> column.isNamed(name.value())).count() > 1) {
                 throw name.mistake("there is already a column '" + name + "'. Drop it first, or choose another name.");
             }
         }
-        Schema output = input.withColumns(columns)
-                .withGroups(
-                        Column.names(input.groupColumns().stream().map(renamed).toList()));
+        Schema output = input.withColumns(columns).withGroups(Column.names(Lists.map(input.groupColumns(), renamed)));
         UnaryOperator<SourceText> followed =
                 role -> Column.find(columns, role.value()).isPresent()
                         ? role

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.verbs;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.Aggregation;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
@@ -23,15 +24,15 @@ record SemiJoin(Schema schema, BoundTable other, JoinCondition keys, boolean kee
                 planning,
                 new JoinDistribution.Side(input, keys.left(), true),
                 new JoinDistribution.Side(otherKeys(planning), keys.right(), false));
-        List<Part> parts = distribution.pairs().stream()
-                .map(pair -> pair.left()
+        List<Part> parts = Lists.map(
+                distribution.pairs(),
+                pair -> pair.left()
                         .map(query -> Query.of(
                                 "SELECT l.* FROM ({}) l {} JOIN ({}) r ON {}",
                                 query,
                                 keepsMatched ? "SEMI" : "ANTI",
                                 pair.right().query(),
-                                keys.equal())))
-                .toList();
+                                keys.equal())));
         return distribution.table(schema, parts, keys.leftColumns());
     }
 

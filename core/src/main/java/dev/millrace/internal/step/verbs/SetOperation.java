@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.verbs;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.yaml.YamlNode;
 import dev.millrace.internal.plan.BindingScope;
@@ -50,9 +51,9 @@ public record SetOperation(Kind kind, SourceText with) implements Step {
     }
 
     private void checkHasAll(Schema some, Schema others, String fault) {
-        List<String> missing = Column.names(some.columns()).stream()
-                .filter(name -> Column.find(others.columns(), name).isEmpty())
-                .toList();
+        List<String> missing = Lists.filter(
+                Column.names(some.columns()),
+                name -> Column.find(others.columns(), name).isEmpty());
         if (!missing.isEmpty()) {
             throw with.mistake("both tables must have the same columns, but " + fault + " '"
                     + String.join("', '", missing) + "'. Make them agree with 'select', 'rename' or 'mutate'.");

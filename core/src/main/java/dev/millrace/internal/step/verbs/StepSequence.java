@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.verbs;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.PlannedTable;
@@ -59,8 +60,7 @@ final class StepSequence {
 
     /** Removes the columns that links added for their own use. */
     void dropTemporaryColumns() {
-        List<Column> kept =
-                schema.columns().stream().filter(column -> !column.isReserved()).toList();
+        List<Column> kept = Lists.filter(schema.columns(), column -> !column.isReserved());
         if (kept.size() < schema.columns().size()) {
             Schema output = schema.withColumns(kept);
             add(RowWiseStep.keeping(output));

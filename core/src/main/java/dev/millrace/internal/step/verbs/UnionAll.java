@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.verbs;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.Lineage;
@@ -18,11 +19,11 @@ import java.util.stream.Stream;
 /** The rows of two tables together. No row moves: the parts of both become the parts of the result. */
 record UnionAll(Schema schema, BoundTable other, JoinCondition columns) implements BoundStep {
     static UnionAll of(Schema input, BoundTable other, JoinCondition columns) {
-        Schema schema = input.withColumns(columns.pairs().stream()
-                        .map(pair -> pair.type().equals(pair.left().type())
+        Schema schema = input.withColumns(Lists.map(
+                        columns.pairs(),
+                        pair -> pair.type().equals(pair.left().type())
                                 ? pair.left()
-                                : new Column(pair.left().name(), pair.type()))
-                        .toList())
+                                : new Column(pair.left().name(), pair.type())))
                 .withOrder(input.order().plus(other.schema().order()))
                 .withLabelContext(input.labelContext().withRowsOf(other.schema().labelContext()));
         return new UnionAll(schema, other, columns);

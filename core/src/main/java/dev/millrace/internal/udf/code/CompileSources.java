@@ -77,11 +77,6 @@ record CompileSources(Map<String, DataFile> sources, List<DataFile> jars, Source
     }
 
     @Override
-    public Class<Result> resultType() {
-        return Result.class;
-    }
-
-    @Override
     public long weight() {
         return sources.size();
     }

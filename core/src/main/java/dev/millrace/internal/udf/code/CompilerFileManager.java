@@ -3,6 +3,7 @@ package dev.millrace.internal.udf.code;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.RowMap;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.DataFile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -41,8 +42,7 @@ final class CompilerFileManager extends ForwardingJavaFileManager<StandardJavaFi
             List<DataFile> jars)
             throws IOException {
         super(compiler.getStandardFileManager(listener, Locale.ROOT, UTF_8));
-        fileManager.setLocationFromPaths(
-                StandardLocation.CLASS_PATH, jars.stream().map(DataFile::path).toList());
+        fileManager.setLocationFromPaths(StandardLocation.CLASS_PATH, Lists.map(jars, DataFile::path));
         fileManager.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of());
         sources.forEach((name, file) ->
                 fileManager.getJavaFileObjects(LocalCodeFiles.path(file)).forEach(unit -> units.put(unit, name)));

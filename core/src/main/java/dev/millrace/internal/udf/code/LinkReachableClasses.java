@@ -58,11 +58,6 @@ record LinkReachableClasses(String name, DataFile compiled, List<DataFile> jars)
     }
 
     @Override
-    public Class<Result> resultType() {
-        return Result.class;
-    }
-
-    @Override
     public long weight() {
         return 1;
     }

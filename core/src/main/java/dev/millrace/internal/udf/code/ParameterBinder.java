@@ -1,5 +1,6 @@
 package dev.millrace.internal.udf.code;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.error.SourceText;
@@ -82,7 +83,7 @@ record ParameterBinder(SourceText owner, Constructor<?> constructor, List<Parame
 
     List<List<Serializable>> bind(
             List<YamlNode.Entry> given, Diagnostics mistakes, Function<SourceText, DataFile> files) {
-        List<String> names = specs.stream().map(ParameterSpec::name).toList();
+        List<String> names = Lists.map(specs, ParameterSpec::name);
         List<SourceText> unknownNames = given.stream()
                 .map(YamlNode.Entry::key)
                 .filter(key -> !names.contains(key.value()))
@@ -114,9 +115,7 @@ record ParameterBinder(SourceText owner, Constructor<?> constructor, List<Parame
         Object[] values = new Object[specs.size()];
         for (int i = 0; i < values.length; i++) {
             ParameterSpec spec = specs.get(i);
-            List<Object> items = arguments.get(i).stream()
-                    .map(item -> ParameterTypes.value(item, spec.item()))
-                    .toList();
+            List<Object> items = Lists.map(arguments.get(i), item -> ParameterTypes.value(item, spec.item()));
             values[i] = spec.container() == List.class
                     ? items
                     : spec.container() == Optional.class ? items.stream().findFirst() : items.get(0);

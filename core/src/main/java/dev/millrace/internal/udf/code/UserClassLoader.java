@@ -1,6 +1,7 @@
 package dev.millrace.internal.udf.code;
 
 import dev.millrace.api.RowMap;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.DataFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -37,7 +38,7 @@ final class UserClassLoader extends ClassLoader {
 
     private UserClassLoader(UserClassPath path) {
         super(NAME, getPlatformClassLoader());
-        this.jars = path.jars().stream().map(Jars::open).toList();
+        this.jars = Lists.map(path.jars(), Jars::open);
         this.resources = path.resources();
     }
 

@@ -1,6 +1,7 @@
 package dev.millrace.internal.udf.code;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.error.SourceText;
@@ -59,7 +60,7 @@ public final class UserCodeBase {
     private Built build(List<SourceText> entries) {
         SourceLocation place = entries.get(0).place();
         CodeFiles files = CodeFiles.find(entries, folder, mistakes);
-        List<DataFile> jars = files.jars().stream().map(this::hashed).toList();
+        List<DataFile> jars = Lists.map(files.jars(), this::hashed);
         List<String> jarClasses =
                 jars.stream().flatMap(jar -> Jars.classNames(jar).stream()).toList();
         Map<String, DataFile> sources = new TreeMap<>();
@@ -106,8 +107,7 @@ public final class UserCodeBase {
         String wanted = name.value().replace('$', '.');
         List<String> binaryNames = new ArrayList<>(code.compiled().sources().keySet());
         binaryNames.addAll(code.jarClasses());
-        List<String> names =
-                binaryNames.stream().map(each -> each.replace('$', '.')).toList();
+        List<String> names = Lists.map(binaryNames, each -> each.replace('$', '.'));
         if (names.contains(wanted)) {
             return binaryNames.get(names.indexOf(wanted));
         }

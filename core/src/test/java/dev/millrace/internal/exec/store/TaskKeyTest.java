@@ -34,11 +34,6 @@ class TaskKeyTest {
         }
 
         @Override
-        public Class<String> resultType() {
-            return String.class;
-        }
-
-        @Override
         public long weight() {
             return 0;
         }

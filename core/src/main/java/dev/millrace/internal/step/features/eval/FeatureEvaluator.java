@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.aggregate.AggregateKernel;
 import dev.millrace.internal.aggregate.Fold;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.udf.code.UserAggregate;
@@ -105,11 +106,11 @@ public final class FeatureEvaluator {
 
     /** By slot, the id of each query row and then the {@link FeaturePlan#stateColumns} of each request, as plain words. */
     public Batch states(KeyedBatch queries) {
-        List<List<ColumnVector>> byRequest = plan.requests().stream()
-                .map(request -> plan.stateColumns(request.fold()).stream()
-                        .map(column -> queries.newColumn(new Column(column.name(), SqlType.BIGINT)))
-                        .toList())
-                .toList();
+        List<List<ColumnVector>> byRequest = Lists.map(
+                plan.requests(),
+                request -> Lists.map(
+                        plan.stateColumns(request.fold()),
+                        column -> queries.newColumn(new Column(column.name(), SqlType.BIGINT))));
         evaluate(queries, false, (request, states, bucket) -> {
             List<ColumnVector> vectors = byRequest.get(request);
             for (int i = 0; i < vectors.size(); i++) {
@@ -184,9 +185,7 @@ public final class FeatureEvaluator {
                 plan.late() ? bucket.values(plan.inputs().size())[0] : null,
                 stored == null ? null : stored.order(),
                 zone);
-        List<List<WindowRanges>> windows = plan.windows().stream()
-                .map(window -> finder.of(window, queries))
-                .toList();
+        List<List<WindowRanges>> windows = Lists.map(plan.windows(), window -> finder.of(window, queries));
         requests.forEach((operand, onOperand) -> {
             OperandValues values = new OperandValues(bucket, operand);
             for (int request : onOperand) {

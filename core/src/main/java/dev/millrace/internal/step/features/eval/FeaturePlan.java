@@ -8,6 +8,7 @@ import dev.millrace.internal.aggregate.Fold;
 import dev.millrace.internal.aggregate.FoldNumbering;
 import dev.millrace.internal.aggregate.KernelCall;
 import dev.millrace.internal.aggregate.KernelEncoding;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.time.Interval;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.plan.time.WindowBound;
@@ -101,9 +102,7 @@ public record FeaturePlan(
     public List<Column> keyColumns() {
         return keys.isEmpty()
                 ? List.of(new Column("k0", SqlType.INTEGER))
-                : IntStream.range(0, keys.size())
-                        .mapToObj(i -> new Column("k" + i, keys.get(i)))
-                        .toList();
+                : Lists.indexed(keys.size(), i -> new Column("k" + i, keys.get(i)));
     }
 
     /** The 64-bit words that an evaluation holds for each event. */
@@ -172,9 +171,7 @@ public record FeaturePlan(
 
     /** The same folds, each over all history, as for a summary. */
     public FeaturePlan overAllHistory() {
-        List<Request> each = IntStream.range(0, folds.size())
-                .mapToObj(fold -> new Request(fold, 0))
-                .toList();
+        List<Request> each = Lists.indexed(folds.size(), fold -> new Request(fold, 0));
         return new FeaturePlan(keys, inputs, late, folds, List.of(new Window(null, WindowBound.NOW)), each);
     }
 }

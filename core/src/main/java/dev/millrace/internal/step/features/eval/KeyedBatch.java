@@ -2,6 +2,7 @@ package dev.millrace.internal.step.features.eval;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
@@ -107,7 +108,7 @@ public final class KeyedBatch {
 
     /** The time, and then the other columns. */
     public List<Column> columns() {
-        return batch.vectors().stream().map(ColumnVector::column).toList();
+        return Lists.map(batch.vectors(), ColumnVector::column);
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features.eval;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.time.WindowBound;
 import dev.millrace.kernels.window.ArrivalOrder;
 import dev.millrace.kernels.window.KeyTimeOrder;
@@ -58,15 +59,13 @@ record WindowRanges(
 
         /** The ranges of a window, in chains that together have each query row once. */
         List<WindowRanges> of(Window window, KeyTimeOrder queries) {
-            List<LongUnaryOperator> bounds = window.nonMonotonicBounds(zone).stream()
-                    .map(bound -> bound.in(zone))
-                    .toList();
+            List<LongUnaryOperator> bounds = Lists.map(window.nonMonotonicBounds(zone), bound -> bound.in(zone));
             if (bounds.stream().allMatch(bound -> MonotonicWindowChains.neverDecreases(queries, bound))) {
                 return List.of(chain(window, queries, null));
             }
-            return MonotonicWindowChains.of(queries, bounds).stream()
-                    .map(positions -> chain(window, queries.only(positions), positions))
-                    .toList();
+            return Lists.map(
+                    MonotonicWindowChains.of(queries, bounds),
+                    positions -> chain(window, queries.only(positions), positions));
         }
 
         private WindowRanges chain(Window window, KeyTimeOrder queries, int @Nullable [] positions) {

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features.window;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
@@ -16,7 +17,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 
 /**
  * The task that evaluates a plan for the query rows of one slice of time and one shard of keys, and stores the results.
@@ -41,13 +41,13 @@ record EvaluateWindows(FeaturePlan plan, EventLoader events, boolean onlyRecent,
 
     @Override
     public Result run(TaskContext context) {
-        Query rows = context.materialise(Query.unionAll(IntStream.range(0, queryParts.size())
-                .mapToObj(i -> queryParts
+        Query rows = context.materialise(Query.unionAll(Lists.indexed(
+                queryParts.size(),
+                i -> queryParts
                         .get(i)
                         .select("*, "
                                 + ID.as(((long) i << QUERY_SHIFT) + " + 2 * " + WindowResults.POSITION.sql() + " + ("
-                                        + Column.noneNull(plan.keyColumns()) + ")::BIGINT")))
-                .toList()));
+                                        + Column.noneNull(plan.keyColumns()) + ")::BIGINT")))));
         long count = context.rows(rows.select("count(*)")).get(0).integer(0);
         if (count == 0) {
             return new Result(true, Map.of());
@@ -131,11 +131,6 @@ record EvaluateWindows(FeaturePlan plan, EventLoader events, boolean onlyRecent,
 
     private static long position(long id) {
         return (id >>> 1) & POSITION_MASK;
-    }
-
-    @Override
-    public Class<Result> resultType() {
-        return Result.class;
     }
 
     @Override

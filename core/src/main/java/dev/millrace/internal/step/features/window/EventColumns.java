@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.features.window;
 
 import dev.millrace.internal.aggregate.AggregateInput;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.sql.Column;
@@ -40,9 +41,8 @@ public record EventColumns(FeaturePlan plan, List<SortKey> ties) {
 
     /** Select items for the key columns, of events or of query rows. */
     static List<String> selectKeys(FeaturePlan plan, List<String> sql) {
-        return IntStream.range(0, plan.keyColumns().size())
-                .mapToObj(i -> plan.keyColumns().get(i).as(sql.isEmpty() ? "0" : sql.get(i)))
-                .toList();
+        return Lists.indexed(
+                plan.keyColumns().size(), i -> plan.keyColumns().get(i).as(sql.isEmpty() ? "0" : sql.get(i)));
     }
 
     List<Column> all() {
@@ -60,12 +60,7 @@ public record EventColumns(FeaturePlan plan, List<SortKey> ties) {
         if (ties.isEmpty()) {
             return events;
         }
-        String order = inOrder
-                ? ""
-                : "ORDER BY "
-                        + SortKey.list(IntStream.range(0, ties.size())
-                                .mapToObj(this::tie)
-                                .toList());
+        String order = inOrder ? "" : "ORDER BY " + SortKey.list(Lists.indexed(ties.size(), this::tie));
         return events.select("*, " + SEQUENCE.as("row_number() OVER (" + order + ")"));
     }
 

@@ -2,6 +2,7 @@ package dev.millrace.internal.step.features.window;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.time.Interval;
@@ -75,9 +76,7 @@ final class KeyShardPlan {
                 .distinct()
                 .sorted()
                 .toList();
-        return new TimeIndexedParts(
-                read.stream().map(events.parts()::get).toList(),
-                read.stream().map(events.extents()::get).toList());
+        return new TimeIndexedParts(Lists.map(read, events.parts()::get), Lists.map(read, events.extents()::get));
     }
 
     TimeIndexedParts queries() {
@@ -143,7 +142,7 @@ final class KeyShardPlan {
 
     /** The tasks for the slices, once every summary has been added. */
     List<Job> jobs() {
-        return slices.stream().map(slice -> job(slice, slice.events(), false)).toList();
+        return Lists.map(slices, slice -> job(slice, slice.events(), false));
     }
 
     private Job job(TimeSlicer.Slice slice, TimeSlicer.Coverage cover, boolean onlyRecent) {
@@ -152,20 +151,15 @@ final class KeyShardPlan {
                 columns.plan(),
                 source(cover),
                 onlyRecent,
-                readings.stream().map(queries::query).toList(),
+                Lists.map(readings, queries::query),
                 readings.stream().mapToLong(TimeIndexedParts.Reading::rows).sum());
-        return new Job(
-                this,
-                slice,
-                task,
-                readings.stream().map(TimeIndexedParts.Reading::part).toList());
+        return new Job(this, slice, task, Lists.map(readings, TimeIndexedParts.Reading::part));
     }
 
     private EventLoader source(TimeSlicer.Coverage cover) {
         List<TimeIndexedParts.Reading> readings = events.readings(Interval.union(cover.raw().stream()));
-        Query raw = readings.isEmpty()
-                ? Query.noRows(columns.all())
-                : Query.unionAll(readings.stream().map(events::query).toList());
+        Query raw =
+                readings.isEmpty() ? Query.noRows(columns.all()) : Query.unionAll(Lists.map(readings, events::query));
         List<Query> merged = cover.summarised().stream()
                 .map(interval -> requireNonNull(summaries.get(interval)))
                 .map(summary ->

@@ -66,11 +66,6 @@ record SummariseEvents(FeaturePlan plan, EventLoader events, long start) impleme
     }
 
     @Override
-    public Class<WrittenFile> resultType() {
-        return WrittenFile.class;
-    }
-
-    @Override
     public long weight() {
         return events.rawRows();
     }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features.window;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.time.Interval;
 import dev.millrace.internal.plan.time.TimeIndexedParts;
 import dev.millrace.internal.sql.TimeSql;
@@ -175,11 +176,11 @@ final class TimeSlicer {
     /** The stretches that lie inside some window for every query row, and that no edge of any window enters. */
     private List<Interval> gaps(Interval queryTimes) {
         List<Interval> edges = edges(queryTimes);
-        List<Interval> inner = plan.windows().stream()
-                .map(window -> new Interval(
+        List<Interval> inner = Lists.map(
+                plan.windows(),
+                window -> new Interval(
                         window.starts(queryTimes, zone).last(),
-                        window.ends(queryTimes, zone).start()))
-                .toList();
+                        window.ends(queryTimes, zone).start()));
         // An edge that stands still sweeps nothing, but a summary must not straddle it.
         List<Long> cuts = inner.stream()
                 .flatMap(interval -> Stream.of(interval.start(), interval.end()))

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features.window;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.time.TimeExtent;
@@ -59,11 +60,11 @@ public final class WindowResults {
         ordered.forEach(segment -> queries.add(Blocks.scan(segment.file(), columns, segment.firstRow(), segment.rows())
                 .query()));
         if (extent.untimed() > 0 || queries.isEmpty()) {
-            List<String> nulls = columns.stream()
-                    .map(column -> column.equals(POSITION)
+            List<String> nulls = Lists.map(
+                    columns,
+                    column -> column.equals(POSITION)
                             ? column.sql()
-                            : column.as(column.type().cast("NULL")))
-                    .toList();
+                            : column.as(column.type().cast("NULL")));
             queries.add(
                     queryRows.query().where(TimeExtent.TIME.sql() + " IS NULL").select(nulls));
         }

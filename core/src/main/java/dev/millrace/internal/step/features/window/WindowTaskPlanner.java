@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features.window;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlanningContext;
@@ -61,13 +62,13 @@ public final class WindowTaskPlanner {
         }
         summarise(shardPlans);
         run(triesRecent ? "windows over all history" : "windows", shardPlans, KeyShardPlan::jobs, segments);
-        return IntStream.range(0, segments.size())
-                .mapToObj(part -> WindowResults.inOrder(
+        return Lists.indexed(
+                segments.size(),
+                part -> WindowResults.inOrder(
                         plan,
                         segments.get(part),
                         queries.parts().get(part),
-                        queries.extents().get(part)))
-                .toList();
+                        queries.extents().get(part)));
     }
 
     /** Runs some jobs of each plan, adds their results to those of each part, and returns the jobs that had any. */
@@ -119,21 +120,20 @@ public final class WindowTaskPlanner {
     private List<KeyShardPlan> sharded(TimeIndexedParts events, TimeIndexedParts queries, int shards) {
         List<TimeIndexedParts> eventShards = split("events", events, columns.all(), shards);
         List<TimeIndexedParts> queryShards = split("rows", queries, WindowResults.queryColumns(plan), shards);
-        return IntStream.range(0, shards)
-                .mapToObj(shard -> new KeyShardPlan(
+        return Lists.indexed(
+                shards,
+                shard -> new KeyShardPlan(
                         eventShards.get(shard),
                         queryShards.get(shard),
                         columns,
                         false,
                         planning.times().zone(),
-                        sizes))
-                .toList();
+                        sizes));
     }
 
     /** Each shard keeps the numbering of the parts, with an empty extent where it has no rows of one. */
     private List<TimeIndexedParts> split(String what, TimeIndexedParts rows, List<Column> carried, int shards) {
-        String shardSql =
-                Shuffle.byHash(plan.keyColumns().stream().map(Column::sql).toList(), shards);
+        String shardSql = Shuffle.byHash(Lists.map(plan.keyColumns(), Column::sql), shards);
         List<Map<Integer, TimeExtent>> extents = TimeExtent.ofShards(
                 planning,
                 "index " + what + " by shard",
@@ -144,15 +144,11 @@ public final class WindowTaskPlanner {
         List<Map<Integer, Part>> pieces = Shuffle.split(
                 planning, "shuffle " + what, rows.parts(), carried, shardSql, shards, List.of(TimeExtent.TIME));
         Part none = new Part(Query.noRows(carried), 0);
-        return IntStream.range(0, shards)
-                .mapToObj(index -> new TimeIndexedParts(
-                        pieces.stream()
-                                .map(piece -> piece.getOrDefault(index, none))
-                                .toList(),
-                        extents.stream()
-                                .map(extent -> extent.getOrDefault(index, TimeExtent.EMPTY))
-                                .toList()))
-                .toList();
+        return Lists.indexed(
+                shards,
+                index -> new TimeIndexedParts(
+                        Lists.map(pieces, piece -> piece.getOrDefault(index, none)),
+                        Lists.map(extents, extent -> extent.getOrDefault(index, TimeExtent.EMPTY))));
     }
 
     /** Summaries of short stretches come first, and are merged into those of longer ones. */
