@@ -62,7 +62,10 @@ public final class QueryFailureDiagnosis {
         });
     }
 
-    /** They are materialised, or DuckDB would evaluate the expression on their neighbours too. */
+    /**
+     * A range of the probe's input rows. They are materialised, or DuckDB would evaluate the expression on their
+     * neighbours too.
+     */
     private static Query slice(ExpressionProbe probe, long first, long rows) {
         return Query.of(
                 "WITH some_rows AS MATERIALIZED ({} LIMIT {} OFFSET {}) FROM some_rows",

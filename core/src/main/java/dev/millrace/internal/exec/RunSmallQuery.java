@@ -5,7 +5,7 @@ import dev.millrace.internal.sql.Query;
 import java.io.Serializable;
 import java.util.List;
 
-/** Runs a query with a small result, for the planner to decide by. */
+/** Runs a query with a small result, such as a count, that the planner needs. */
 public record RunSmallQuery(Query query, long weight) implements Task<RunSmallQuery.Result> {
     public record Result(List<TextRow> rows) implements Serializable {}
 

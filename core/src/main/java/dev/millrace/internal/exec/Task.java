@@ -6,10 +6,10 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 
 /**
- * A pure piece of work. It is a record of its parameters and inputs, which together are its key in the store.
+ * A deterministic unit of work. It is a record of its parameters and inputs, which together are its key in the store.
  *
- * <p>It reads only the {@link DataFile}s among its fields, writes only files that its context names, and cannot tell
- * which engine runs it.
+ * <p>It reads only the {@link DataFile}s among its fields, writes files only through its {@link TaskContext}, and
+ * cannot tell which engine runs it.
  *
  * @param <R> a record of what it found and wrote, which becomes its manifest
  */

@@ -16,7 +16,10 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 
-/** The files that one attempt adds to the work folder, under names that no other has. They are always written on this machine. */
+/**
+ * The files that one attempt at a task writes, under unique names. They are written locally, and then uploaded if the
+ * work folder is remote.
+ */
 final class TaskAttemptFiles {
     interface Writing {
         void to(Path path) throws IOException;
@@ -44,7 +47,10 @@ final class TaskAttemptFiles {
         }
     }
 
-    /** Makes a tree of folders, or nothing, and hands over each file of it, durable, with the folders that it was in. */
+    /**
+     * Lets {@code writing} make a tree of folders, or nothing, and passes on each of its files, made durable, with the
+     * folder that it was in.
+     */
     void tree(String suffix, Writing writing, BiConsumer<String, DataFile> written) {
         try {
             Path tree = create("", writing);

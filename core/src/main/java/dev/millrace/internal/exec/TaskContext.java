@@ -84,7 +84,7 @@ public final class TaskContext {
         return config.times();
     }
 
-    /** A file on this machine until the task ends, under the same name and hash. */
+    /** A local copy of a file if it is remote, which lasts until the task ends. */
     public DataFile local(DataFile file) {
         return new DataFile(database.copies().of(FileRows.all(file)).toString(), file.hash(), file.name());
     }
@@ -188,8 +188,8 @@ public final class TaskContext {
     }
 
     /**
-     * Something that is costly to make, which later tasks with an equal key get too. One task has it at a time, and it is
-     * dropped if that task fails.
+     * An object that is costly to make, and is kept for later tasks that ask with an equal key. One task uses it at a
+     * time, and it is dropped if that task fails.
      */
     public <T> T cached(Object key, Class<T> type, Supplier<? extends T> make) {
         return type.cast(cache.computeIfAbsent(List.of(key, type), unused -> make.get()));

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 
 /** Runs tasks in one process, on any number of threads. A database is kept for the next task, as opening one takes time. */
 public final class Worker implements AutoCloseable {
-    /** A worker may outlive many runs, each of which prepares things of its own. */
+    /** The most objects that {@link TaskContext#cached} keeps for each database, since a worker may outlive many runs. */
     private static final int MAX_CACHED = 16;
 
     private static final ThreadLocal<String> BLOCKS_OF_TASK = ThreadLocal.withInitial(() -> "");
@@ -25,7 +25,7 @@ public final class Worker implements AutoCloseable {
     private final Queue<PooledDatabase> idle = new ConcurrentLinkedQueue<>();
     private final Map<Thread, DuckDb> busy = new ConcurrentHashMap<>();
 
-    /** What passes from one task to the next. */
+    /** A database and the cached objects that go with it, which one task after another uses. */
     private record PooledDatabase(DuckDb database, Map<Object, Object> cache) {}
 
     /** @param databaseBytes the memory of each task's database */
@@ -33,8 +33,8 @@ public final class Worker implements AutoCloseable {
         this(config, databaseBytes, false);
     }
 
-    /** One for tasks that have run out of memory, which gives up some speed to need less. */
-    public static Worker lowMemory(WorkerConfig config, long databaseBytes) {
+    /** A worker for tasks that have run out of memory. It gives up some speed to need less. */
+    static Worker lowMemory(WorkerConfig config, long databaseBytes) {
         return new Worker(config, databaseBytes, true);
     }
 

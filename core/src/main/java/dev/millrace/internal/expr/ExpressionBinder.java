@@ -20,7 +20,10 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Parses the user's expressions and binds them to columns. Each method throws a mistake at the expression's place. */
+/**
+ * Parses the user's expressions and binds them to columns. Errors are reported at the expression's location in the
+ * pipeline.
+ */
 public final class ExpressionBinder {
     private final DuckDb database;
     private final Diagnostics mistakes;
@@ -38,7 +41,7 @@ public final class ExpressionBinder {
         this.localTimes = new LocalTimeRewriter(parser, times);
     }
 
-    /** A pure expression, in which every aggregate is a call of its own rather than hidden in a macro. */
+    /** Parses a deterministic expression, and expands the macros that hide an aggregate. */
     public Expression parse(SourceText source) {
         Expression expression = parser.parse(source);
         DeterminismCheck.check(expression, source);
@@ -46,7 +49,7 @@ public final class ExpressionBinder {
         return expression.rewrite(this::expandAggregateMacros);
     }
 
-    /** DuckDB keeps the arrow for JSON, so it is a lambda only where a function takes one. */
+    /** Refuses a lambda written with an arrow, which DuckDB reserves for JSON, and shows how to write it. */
     private void checkLambda(Expression call, SourceText source) {
         if (!FunctionCatalogue.TAKE_LAMBDAS.contains(call.function())
                 || call.arguments().size() < 2) {
@@ -73,7 +76,7 @@ public final class ExpressionBinder {
         return FunctionCatalogue.isAggregate(node);
     }
 
-    /** Whether a node needs other rows than its own. */
+    /** Whether a node is an aggregate or a window function, and so needs other rows than its own. */
     public boolean spansRows(Expression node) {
         return node.isWindow() || isAggregate(node);
     }

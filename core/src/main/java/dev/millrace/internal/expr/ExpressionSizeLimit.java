@@ -10,8 +10,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * How large an expression is once DuckDB has copied the operands that it uses more than once. Nested, such operators grow
- * exponentially, in memory that DuckDB does not count against its limit.
+ * Refuses an expression that grows too large when DuckDB copies the operands that it uses more than once. Nested, such
+ * operators grow exponentially, in memory that DuckDB does not count against its limit.
  */
 public final class ExpressionSizeLimit {
     /** The nodes that copying may add, beyond a few copies of the whole expression. */
@@ -22,7 +22,7 @@ public final class ExpressionSizeLimit {
     /** As measured: each level of BETWEEN takes three to four times as long to plan as the one inside it. */
     private static final int BETWEEN_COPIES = 4;
 
-    /** Sizes are held here, so that they never overflow. */
+    /** Sizes are capped at this, so that they never overflow. */
     private static final long CEILING = 1L << 40;
 
     /** Quoted text and names, comments, words and single signs. */

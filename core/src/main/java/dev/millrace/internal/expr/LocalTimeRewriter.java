@@ -13,8 +13,8 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Applies {@code repeated_times} wherever an expression makes an instant of a local time, since DuckDB would take the later
- * one without a word. A constant is the pipeline's own, not data, so it follows the option but never fails for want of it.
+ * Applies {@code repeated_times} wherever an expression converts a local time to an instant, since DuckDB would
+ * silently take the later one. A constant follows the option if it is given, but is no error without it.
  */
 final class LocalTimeRewriter {
     /** These kinds of node, and the functions below, bring their operands to one type. */
@@ -34,7 +34,7 @@ final class LocalTimeRewriter {
             "list_value",
             "nullif");
 
-    /** These make a local time of something else. */
+    /** Functions that return a local time. */
     private static final Set<String> LOCAL_TIME_FUNCTIONS =
             Set.of("strptime", "try_strptime", "make_timestamp", "make_timestamp_ns", "make_timestamp_ms", "epoch_ms");
 
@@ -49,7 +49,7 @@ final class LocalTimeRewriter {
         this.times = times;
     }
 
-    /** A quick test that spares most expressions the typing of each of their parts. */
+    /** Whether the expression may need rewriting. This is cheap, unlike finding the type of each of its parts. */
     boolean mayApply(Expression expression, List<Column> reads) {
         if (!times.isUtc() && expression.nodes().anyMatch(this::truncatesWithinDay)) {
             return true;
@@ -66,7 +66,7 @@ final class LocalTimeRewriter {
                                                 || LOCAL_TIME_FUNCTIONS.contains(node.function()))));
     }
 
-    /** @param type that of a part of the expression */
+    /** @param type gives the type of a part of the expression */
     Expression adapt(Expression expression, SourceText source, Function<Expression, SqlType> type) {
         long written = expression.nodes().count();
         return expression.rewrite(node -> {
@@ -142,7 +142,7 @@ final class LocalTimeRewriter {
                 : cast;
     }
 
-    /** A local time among instants is cast without the expression saying so. So is a quoted time that is compared with one. */
+    /** Rewrites the implicit casts of a local time, or of a quoted time, that is compared or combined with an instant. */
     private Expression unified(Expression node, Function<Expression, SqlType> type) {
         List<SqlType> types = Lists.map(node.children(), type);
         if (types.stream().noneMatch(LocalTimeRewriter::isInstant)) {

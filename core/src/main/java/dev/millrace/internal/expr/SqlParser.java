@@ -40,7 +40,7 @@ final class SqlParser {
         return plain;
     }
 
-    /** Parses SQL that Millrace wrote, which may lie around the deepest of the user's. */
+    /** Parses SQL that Millrace wrote. It has no depth limit, since it may wrap an expression that is at the limit. */
     Expression parse(String sql) {
         return tree(new SourceText(sql, new SourceLocation("", 0, 0))).rewrite(SqlParser::withoutMethodSyntax);
     }

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Makes aggregates and window functions that depend on the order of rows follow the table's order, never chance. */
+/** Makes order-sensitive aggregates and window functions deterministic, by breaking their ties with the table's order. */
 public final class TieBreakRewriter {
     private static final Pattern ANY_ORDER =
             Pattern.compile("count(_star|_?if)?|sum(kahan|_no_overflow)?|kahan_sum|f(sum|avg)"

@@ -19,13 +19,13 @@ import java.util.stream.Stream;
 public record TypedExpression(SourceText source, String sql, SqlType type, List<Column> reads, List<String> scalars) {
     private static final String REMEDY = "Correct the data, or guard the expression with try_cast, try() or case.";
 
-    /** Stands in for an expression with a mistake. Its type fits anywhere, so it causes no more mistakes. */
+    /** A placeholder for an expression that has an error. Its type fits anywhere, so it causes no further errors. */
     public static TypedExpression unknown(SourceText source) {
         return new TypedExpression(source, "NULL", SqlType.NULL, List.of(), List.of());
     }
 
     /**
-     * The ways in which this may fail on some rows.
+     * The probes that find a row on which this expression fails.
      *
      * @param origin the columns that say which file and row a row came from, if it has them
      */

@@ -16,14 +16,14 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Aggregates over groups. Where every call can be merged, each batch is reduced before any row moves. */
+/** A GROUP BY over a table. If every aggregate can be merged, each batch is pre-aggregated before the shuffle. */
 public record Aggregation(List<Column> groups, List<Call> calls) {
     /**
      * One aggregate.
      *
      * @param split how to compute it in two phases, if that is possible */
     public record Call(Column result, TypedExpression whole, Optional<Split> split) {
-        /** An aggregate that merges by itself, such as min or sum, over a column of Millrace's own. */
+        /** An aggregate that also merges its own partial results, such as min or sum, over an internal column. */
         public static Call of(String function, Column result, Column of) {
             TypedExpression whole = new TypedExpression(
                     new SourceText("", new SourceLocation("", 0, 0)),

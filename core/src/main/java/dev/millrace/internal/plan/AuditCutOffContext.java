@@ -3,13 +3,13 @@ package dev.millrace.internal.plan;
 import java.util.function.Supplier;
 
 /**
- * What a step may need while it is planned as things stood at an earlier time.
+ * What a step needs when an audit plans it again, on the data as it stood at a cut-off time.
  *
  * @param time the cut-off, in nanoseconds; nothing later is left in the sources
- * @param forFeatures gives tables in which labels too have lost what came later
+ * @param forFeatures gives the tables that features read, in which even labels see nothing after the cut-off
  * @param forLabels gives the tables that labels read
- * @param whole gives tables as a run does
- * @param wholeInput the step's own input, as a run has it
+ * @param whole gives tables with no cut-off
+ * @param wholeInput the step's own input, with no cut-off
  */
 public record AuditCutOffContext(
         long time,

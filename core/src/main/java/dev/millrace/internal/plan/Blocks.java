@@ -52,7 +52,10 @@ public final class Blocks {
                         + Math.max(VECTOR, Math.min(rowGroupRows(columns), maxRowGroupRows)) + ", " + ROW_GROUP_BYTES);
     }
 
-    /** Columns as a block holds them: named by position, so that no name of the user's can clash with DuckDB's own. */
+    /**
+     * Selects columns as a block stores them: named by position, so that no name of the user's can clash with DuckDB's
+     * own.
+     */
     public static Query stored(Query query, List<Column> columns) {
         return query.select(Lists.indexed(
                 columns.size(), i -> item(i, columns.get(i), columns.get(i).sql())));
@@ -99,7 +102,10 @@ public final class Blocks {
         return new Query.Scan(range, table, SelectList.of(items), "");
     }
 
-    /** Where to cut a block. These are its row groups, or for a wide one about a whole number of them. */
+    /**
+     * The sizes of the ranges at which a block may be split. Each is a row group, or for a wide block about a whole
+     * number of them.
+     */
     public static List<Long> rowGroups(long rows) {
         return LongStream.iterate(0, first -> first < rows, first -> first + ROW_GROUP)
                 .mapToObj(first -> Math.min(ROW_GROUP, rows - first))

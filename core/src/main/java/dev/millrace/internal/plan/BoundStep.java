@@ -7,7 +7,7 @@ import java.util.function.Function;
 
 /** A step that has been checked against the columns of its input. */
 public interface BoundStep {
-    /** The shape of the step's output. */
+    /** The schema of the step's output. */
     Schema schema();
 
     /** Runs whatever stages the step needs. It depends on nothing but its input and their committed results. */
@@ -29,8 +29,8 @@ public interface BoundStep {
     }
 
     /**
-     * The lineage of the step's output. By default a column keeps what its name had, and a new one may come from any
-     * but is no label, so an audit compares it. A step that reads another table must say what it takes from it.
+     * The lineage of the step's output. By default an existing column keeps its lineage, and a new one may depend on
+     * any column but is not a label, so an audit compares it. A step that reads another table must override this.
      */
     default Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
         return input.leaving(schema().columns(), input.anything());

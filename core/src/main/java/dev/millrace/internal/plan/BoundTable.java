@@ -11,7 +11,7 @@ import java.util.function.Function;
  * A table whose steps have all been checked.
  *
  * @param from the table whose rows it starts with, if any
- * @param start the shape before the first step
+ * @param start the schema before the first step
  * @param source gives the rows before the first step
  */
 public record BoundTable(
@@ -45,7 +45,10 @@ public record BoundTable(
                         steps.subList(0, count));
     }
 
-    /** What this table calls the single key of another: the same if it has such a column, or else its own single {@code key}. */
+    /**
+     * The column of this table that matches another table's single key: the one of the same name, or else its own
+     * single {@code key}.
+     */
     public SourceText nameOfKey(SourceText key) {
         return schema.roles()
                 .key()

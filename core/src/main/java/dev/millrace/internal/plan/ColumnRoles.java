@@ -7,7 +7,10 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** The parts that columns play in a table of events. They pass down through {@code from}, and are checked where used. */
+/**
+ * Which columns are a table's event time, key, arrival time and tie order. Tables inherit them through {@code from},
+ * and they are checked where used.
+ */
 public record ColumnRoles(
         Optional<SourceText> time,
         Optional<List<SourceText>> key,
@@ -27,7 +30,7 @@ public record ColumnRoles(
                 until);
     }
 
-    /** The names of the columns that play a part. */
+    /** The names of the columns that have a role. */
     public List<String> columns() {
         return Stream.concat(
                         Stream.of(time, knownAt, order).flatMap(Optional::stream),

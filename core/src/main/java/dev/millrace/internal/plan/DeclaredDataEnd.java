@@ -2,12 +2,12 @@ package dev.millrace.internal.plan;
 
 import dev.millrace.internal.base.error.SourceText;
 
-/** The instant up to which a table is declared to be complete. */
+/** A table's {@code until}: the instant up to which its data is declared to be complete. */
 public sealed interface DeclaredDataEnd {
     record At(InstantLiteral moment) implements DeclaredDataEnd {}
 
     /**
-     * That of another table, which declares none: the time of its last event.
+     * The time of the last event of another table, which has no {@code until} of its own.
      *
      * @param name where the table is named
      */

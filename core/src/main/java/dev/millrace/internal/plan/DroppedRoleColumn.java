@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A column that played a role until a step left it out. That is a mistake only if something needs the role afterwards,
- * and then it is the step's.
+ * A column with a role, such as the table's time, that a step dropped. That is an error only if something needs the
+ * role later, and it is then reported at that step.
  *
  * @param role the key that names the column, such as {@code order}
  * @param column the name, where the role was given

@@ -58,12 +58,12 @@ public record DurationLiteral(long amount, ChronoUnit unit, SourceText source) {
         return duration;
     }
 
-    /** The days of a span of days or weeks; 0 for any other. */
+    /** The days of a duration in days or weeks; 0 for any other. */
     public int days() {
         return (int) (unit == ChronoUnit.WEEKS ? 7 * amount : unit == ChronoUnit.DAYS ? amount : 0);
     }
 
-    /** The months of a span of months or years; 0 for any other. */
+    /** The months of a duration in months or years; 0 for any other. */
     public int months() {
         return (int) (unit == ChronoUnit.YEARS ? 12 * amount : unit == ChronoUnit.MONTHS ? amount : 0);
     }

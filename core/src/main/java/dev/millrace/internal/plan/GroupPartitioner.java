@@ -15,10 +15,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Brings whole groups to tasks, for steps that hold a group in the heap.
+ * Partitions a table so that each group lies within one task, for steps that hold a group in the heap.
  *
- * <p>Rows are dealt into many more buckets than tasks. Neighbouring buckets then fill a task, so a large group gets one
- * to itself; and as the heaviest tasks start first, the small ones even out the end.
+ * <p>Rows are hashed into many more buckets than tasks. Neighbouring buckets then fill a task, so a large group gets
+ * one to itself. The heaviest tasks start first, so the small ones fill the gaps at the end.
  */
 public final class GroupPartitioner {
     /** Counts the groups of a part from 1. */
@@ -65,7 +65,7 @@ public final class GroupPartitioner {
                         query.select("*, " + NUMBER.as(number)).orderBy(byGroup + SortKey.list(schema.sortKeys()))));
     }
 
-    /** Parts that each hold whole groups, in no order. So many of the table's columns will enter the heap. */
+    /** Parts that each hold whole groups, in no order. Their size allows for {@code heapColumns} columns in the heap. */
     public static List<Part> distribute(
             PlanningContext planning, PlannedTable narrow, List<Column> groups, int heapColumns) {
         long maxRows = planning.taskSize().heapBytes() / heapBytes(1, heapColumns);
@@ -85,7 +85,7 @@ public final class GroupPartitioner {
         return rows * 24 * (columns + 1);
     }
 
-    /** SQL for the words that name a row's group, such as {@code the group where shop = 'a'}. */
+    /** SQL for text that names a row's group, such as {@code the group where shop = 'a'}. */
     public static String describe(List<Column> groups) {
         return groups.isEmpty()
                 ? "'the whole table'"

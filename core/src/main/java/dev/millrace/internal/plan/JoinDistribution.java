@@ -9,7 +9,7 @@ import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * The parts of two tables, paired up so that rows with equal keys meet.
+ * How a join is split into tasks: pairs of parts of the two tables, in which rows with equal keys meet.
  *
  * @param isShuffled whether no two pairs share a value of the keys
  */

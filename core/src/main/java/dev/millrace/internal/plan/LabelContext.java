@@ -6,10 +6,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What earlier steps have done to a table's rows, as far as labels and splits depend on it.
+ * What earlier steps did to a table, as far as later steps need to know it. Most of it is for labels and splits.
  *
  * @param lastFeatures the columns of the last {@code features} step, which a label may refer to by index
- * @param firstOwnLabel the first that was added to these rows, not to a table that they were combined with
+ * @param firstOwnLabel the first label that was added to these rows themselves, not to a table that they were combined
+ *     with
  * @param inlinedSizes by folded name, how large a computed column is as one expression over the stored ones
  */
 public record LabelContext(

@@ -12,11 +12,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What the columns of a table, and its choice of rows, are computed from. Marks are put on columns, and each step passes
- * them on to the columns that it computes from those.
+ * Column-level lineage: what each column of a table, and its choice of rows, is computed from. Source columns are
+ * tagged with marks, and each step passes them on to the columns that it computes from those.
  *
  * @param columns by folded name
- * @param rows what decides which rows exist. A label leaves no mark here, so a filter on one exempts no other column
+ * @param rows the marks of what decides which rows exist. Labels are left out, so that filtering on one exempts no
+ *     other column from an audit
  * @param summarised whether a row may stand for many rows of the source
  */
 public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean summarised) {
@@ -84,7 +85,10 @@ public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean su
         return union(of(names), rows);
     }
 
-    /** All that a value may owe to this table, but for an exemption, which is never guessed. */
+    /**
+     * The marks of a value that may depend on anything in this table. The label mark is left out, as it would exempt
+     * the value from an audit.
+     */
     public Set<Mark> anything() {
         return withoutLabels(across(columns.keySet()));
     }
@@ -114,7 +118,7 @@ public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean su
         return chosenBy(reads(marks));
     }
 
-    /** With a label, which of the marks of its inputs keeps only where they were read. */
+    /** With a label column added. Of the marks of its inputs, it keeps only the {@link Read} ones. */
     public Lineage withLabel(String name, Set<Mark> inputs) {
         return with(name, union(Set.of(new Label()), reads(inputs)));
     }

@@ -6,8 +6,8 @@ import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
 /**
- * A range of a file's rows, after any row-wise steps. Each scan parses the file's whole footer, so neighbouring
- * stretches are read as one.
+ * A range of a file's rows, after any row-wise steps. Each scan parses the file's whole footer, so adjacent ranges are
+ * merged into one scan.
  *
  * @param scan gives the query for any first row and number of rows
  */
@@ -20,7 +20,7 @@ public record MergeableScan(long first, long rows, BiFunction<Long, Long, Query>
         return new MergeableScan(first, rows, scan.andThen(rowWise));
     }
 
-    /** Both as one, if the other goes on in the same file, through the same steps. */
+    /** The merged range, if the other starts where this ends and has the same plan but for its rows. */
     Optional<MergeableScan> followedBy(MergeableScan next) {
         return next.first == first + rows && scan.apply(next.first, next.rows).equals(next.query())
                 ? Optional.of(new MergeableScan(first, rows + next.rows, scan))

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /**
- * What a Parquet footer says of the times in a part, which saves reading it.
+ * The ranges of a part's time columns, from the Parquet footer, which save reading the rows.
  *
  * @param ranges by column, the range of each row group
  * @param exact whether the part has all of those rows; after a filter they are only bounds

@@ -7,11 +7,11 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
- * Some rows of a table, as a query that has not run yet.
+ * One split of a table's rows, as a query that has not run yet.
  *
  * @param rows how many rows the query reads, which is a guide to its cost and size
  * @param origin a name that stays the same from run to run, or the empty string
- * @param range what the query reads, if it is no more than that
+ * @param range the rows of a file that the query reads, if it only passes those through row-wise steps
  */
 public record Part(Query query, long rows, String origin, ParquetTimeStatistics times, Optional<MergeableScan> range) {
     public Part(Query query, long rows, String origin, ParquetTimeStatistics times) {
@@ -26,7 +26,7 @@ public record Part(Query query, long rows, String origin, ParquetTimeStatistics 
         this(query, rows, "");
     }
 
-    /** One or more parts as one. */
+    /** The union of one or more parts, in which adjacent ranges of a file become one scan. */
     public static Part join(List<Part> parts) {
         List<Query> queries = new ArrayList<>();
         Optional<MergeableScan> open = Optional.empty();

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 
-/** Joins neighbouring parts, so that many small files do not become as many tasks. */
+/** Coalesces neighbouring parts, so that many small files do not become as many tasks. */
 public final class PartBatches {
     /** On average, one part in this many ends a batch because of its name. */
     private static final int ANCHOR_SPACING = 16;
@@ -15,8 +15,8 @@ public final class PartBatches {
     private PartBatches() {}
 
     /**
-     * Batches of up to {@code rows}, or of one part. Some batches end at a part because of its name alone, so a file
-     * that grows or is added moves only the boundaries up to the next such part.
+     * Batches of up to {@code rows}, or of one part. Some parts are anchors, chosen by a hash of their name, and always
+     * end a batch. So a file that grows or is added changes only the batches up to the next anchor.
      */
     public static List<Part> of(List<Part> parts, long rows) {
         return Lists.map(cut(parts, Part::rows, rows, part -> isAnchor(part.origin(), ANCHOR_SPACING)), Part::join);

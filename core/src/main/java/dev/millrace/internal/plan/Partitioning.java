@@ -10,14 +10,14 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** What is known of which parts may share the values of some columns. It saves a shuffle where rows are grouped already. */
+/** The columns by which a table's parts are partitioned. It saves a shuffle where rows are grouped already. */
 public record Partitioning(List<ByColumns> schemes) {
     public static final Partitioning UNKNOWN = new Partitioning(List.of());
 
     /**
-     * Rows that are equal in these columns, nulls included, lie in parts with the same home.
+     * Rows that are equal in these columns, nulls included, lie in parts of the same partition.
      *
-     * @param partitions a number for each part
+     * @param partitions the number of each part's partition
      */
     public record ByColumns(List<Column> columns, List<Integer> partitions) {}
 

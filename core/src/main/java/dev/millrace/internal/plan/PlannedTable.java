@@ -13,7 +13,10 @@ public record PlannedTable(Schema schema, List<Part> parts, Layout layout, Parti
     public enum Layout {
         /** Part after part, in the order of {@link Schema#sortKeys}. */
         SORTED,
-        /** The same at every reading, so that a row is known by its position. No step may leave a union in such a part. */
+        /**
+         * The same at every reading, so that a row is known by its position. No step's output may have a union in such
+         * a part.
+         */
         STABLE,
         /** Any order: a part holds a join or a window function. */
         UNORDERED
@@ -32,14 +35,14 @@ public record PlannedTable(Schema schema, List<Part> parts, Layout layout, Parti
         return Part.rows(parts);
     }
 
-    /** The same rows, changed one by one. */
+    /** The table after a change to the query of each part. */
     public PlannedTable map(Schema changed, UnaryOperator<Query> wrap) {
         List<Part> wrapped = Lists.map(parts, part -> part.map(wrap));
         return new PlannedTable(
                 changed, wrapped, layoutAs(changed), wrapped.equals(parts) ? partitioning : Partitioning.UNKNOWN);
     }
 
-    /** The layout of these rows in another shape, whose order they may not be in. */
+    /** The layout of these rows in another schema, whose order they may not be in. */
     public Layout layoutAs(Schema changed) {
         // An order by value changes with any value.
         boolean sameOrder = changed.order().fromSource() && changed.sortKeys().equals(schema.sortKeys());

@@ -99,12 +99,12 @@ public final class PlanningContext {
         planner.countUnlabelled(table, rows);
     }
 
-    /** Keeps the rows that a label is about to drop some of, since they tell a later label where the table ends. */
+    /** Remembers a table as it was before a label dropped rows, since a later label needs to know where it ended. */
     public void keepRowsBefore(LabelLookahead label, PlannedTable rows) {
         planner.rowsBeforeLabels().putIfAbsent(label, rows);
     }
 
-    /** Those of a label that has been planned. */
+    /** The rows that {@link #keepRowsBefore} remembered for a label. */
     public PlannedTable rowsBefore(LabelLookahead label) {
         return requireNonNull(planner.rowsBeforeLabels().get(label));
     }
@@ -114,7 +114,10 @@ public final class PlanningContext {
         planner.add(new StepNote(table, topic, sentence, facts));
     }
 
-    /** Whether this step may leave its work on some rows as a query, as they are few and its result is read just once. */
+    /**
+     * Whether this step may return its result as a query without storing it, because the input is small and the result
+     * is read just once.
+     */
     public boolean mayDefer(PlannedTable input) {
         return planner.isLastStep(label) && input.rows() <= blockRows();
     }

@@ -10,18 +10,18 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The order of a table's rows, which settles every tie. It is carried in hidden columns, and costs a sort only where it
+ * The order of a table's rows, which breaks every tie. It is kept in hidden columns, and costs a sort only where it
  * matters.
  *
  * @param arranged the keys that the rows were arranged by, which come first
- * @param sources how many tables were united, if each row still has a file and a row number; if it is 0, the row's values
- *     come next
+ * @param sources the number of tables in the union that the rows come from, if each row still has its file and row
+ *     number. If it is 0, ties are broken by the rows' values
  */
 public record RowOrder(List<SortKey> arranged, long sources) {
     public static final RowOrder SOURCE = new RowOrder(List.of(), 1);
     public static final RowOrder BY_VALUE = new RowOrder(List.of(), 0);
 
-    /** Which of the united tables a row is from, as several may have made something of the same row of a file. */
+    /** Which input of a union a row is from, since several inputs may derive from the same row of a file. */
     private static final Column TABLE = new Column(Sql.RESERVED + "source", SqlType.BIGINT);
 
     public boolean fromSource() {

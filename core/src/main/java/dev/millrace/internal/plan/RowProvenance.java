@@ -15,11 +15,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Where a table's rows come from. A label compares that of its rows with that of its events, to keep each row out of its
- * own label.
+ * Which files and summaries a table's rows come from. A label compares the provenance of its rows with that of its
+ * events, to keep each row out of its own label.
  *
- * @param periods the steps on the way after which one time stands for a stretch of time
- * @param ofColumns by folded name, what also holds of the rows if that column is their time
+ * @param periods the earlier steps after which a row's time stands for a whole period, such as a daily summary
+ * @param ofColumns by folded name, the further provenance that applies if that column is used as the time
  */
 public record RowProvenance(Set<Source> sources, Set<Period> periods, Map<String, RowProvenance> ofColumns) {
     static final RowProvenance UNKNOWN = new RowProvenance(Set.of(), Set.of(), Map.of());
@@ -58,7 +58,7 @@ public record RowProvenance(Set<Source> sources, Set<Period> periods, Map<String
                 files.stream().map(file -> new Source(file, time)).collect(Collectors.toSet()), Set.of(), Map.of());
     }
 
-    /** What one more summary or rounding adds. */
+    /** The provenance that one more summary or rounding adds. */
     public static RowProvenance ofPeriod(boolean exceedsDay) {
         return new RowProvenance(Set.of(), Set.of(new Period(new Object(), exceedsDay)), Map.of());
     }
@@ -69,17 +69,17 @@ public record RowProvenance(Set<Source> sources, Set<Period> periods, Map<String
         return new RowProvenance(union(sources, other.sources), union(periods, other.periods), columns);
     }
 
-    /** The same, where more holds if a column is the time. */
+    /** The same, with further provenance that applies if a column is used as the time. */
     public RowProvenance plus(String column, RowProvenance more) {
         return plus(new RowProvenance(Set.of(), Set.of(), Map.of(Sql.fold(column), more)));
     }
 
-    /** That of the rows if a column is their time. */
+    /** The provenance of the rows if a column is used as their time. */
     public RowProvenance timedBy(String column) {
         return new RowProvenance(sources, periods, Map.of()).plus(ofColumns.getOrDefault(Sql.fold(column), UNKNOWN));
     }
 
-    /** The shape after a step, in which each column has what holds of the columns that it was computed from. */
+    /** The schema after a step, in which each column inherits the provenance of the columns that it was computed from. */
     public static Schema follow(Schema input, BoundStep step) {
         Map<String, RowProvenance> before = input.labelContext().provenance().ofColumns;
         Schema output = step.schema();

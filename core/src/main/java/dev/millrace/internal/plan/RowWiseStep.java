@@ -20,7 +20,7 @@ public record RowWiseStep(Schema schema, UnaryOperator<Query> wrap, Predicate<St
         this(schema, wrap, name -> Column.find(schema.columns(), name).isPresent(), false);
     }
 
-    /** A step that leaves only the columns of a shape. */
+    /** A step that leaves only the columns of a schema. */
     public static RowWiseStep keeping(Schema schema) {
         SelectList items = SelectList.of(schema.physicalColumns());
         return new RowWiseStep(schema, query -> query.project(items));

@@ -102,7 +102,7 @@ public record Schema(
                                 + NameSuggestions.hint(name.value(), Column.names(columns)))));
     }
 
-    /** The mistake of the step that left a column out, if this name is where a role was given to that column. */
+    /** The error to report at the step that dropped a column, if this name is where the column was given a role. */
     public Optional<MillraceException> lossOf(SourceText name) {
         return droppedRoles.stream()
                 .filter(role -> role.column().equals(name))
@@ -122,14 +122,14 @@ public record Schema(
                 .toList();
     }
 
-    /** What a step at some place goes by if it has no {@code by}: the groups, or else the table's key. */
+    /** The key of a step that has no {@code by}: the groups, or else the table's key. */
     public List<SourceText> defaultKey(SourceLocation step) {
         return groups.isEmpty()
                 ? roles.key().orElse(List.of())
                 : Lists.map(groups, group -> new SourceText(group, step));
     }
 
-    /** The columns that a step at some place goes by, which must hold those of the groups. */
+    /** The columns of a step's {@code by}, which must include those of the groups. */
     public List<Column> keyColumns(List<SourceText> names, SourceLocation step, Diagnostics mistakes) {
         List<Column> keys = columns(names, mistakes);
         if (!keys.containsAll(groupColumns())) {
@@ -139,7 +139,7 @@ public record Schema(
         return keys;
     }
 
-    /** The ways in which some expressions may fail on rows of this shape. */
+    /** The probes that find a row on which one of these expressions fails. */
     public List<ExpressionProbe> probes(Collection<TypedExpression> expressions, Query rows) {
         return expressions.stream()
                 .flatMap(expression -> expression.probes(rows, order.origin()).stream())

@@ -82,14 +82,19 @@ public final class Shuffle {
         return collect(split(planning, what, batches, table.schema().physicalColumns(), shard, shards, List.of()));
     }
 
-    private static SortedMap<Integer, Part> collect(List<Map<Integer, Part>> batches) {
+    /** Turns each batch's pieces into each shard's pieces. */
+    public static SortedMap<Integer, List<Part>> byShard(List<Map<Integer, Part>> batches) {
         SortedMap<Integer, List<Part>> pieces = new TreeMap<>();
         for (Map<Integer, Part> batch : batches) {
             batch.forEach((index, piece) ->
                     pieces.computeIfAbsent(index, unused -> new ArrayList<>()).add(piece));
         }
+        return pieces;
+    }
+
+    private static SortedMap<Integer, Part> collect(List<Map<Integer, Part>> batches) {
         SortedMap<Integer, Part> gathered = new TreeMap<>();
-        pieces.forEach((index, list) -> gathered.put(index, Part.join(list)));
+        byShard(batches).forEach((index, pieces) -> gathered.put(index, Part.join(pieces)));
         return gathered;
     }
 

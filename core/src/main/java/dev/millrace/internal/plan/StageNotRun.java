@@ -1,6 +1,6 @@
 package dev.millrace.internal.plan;
 
-/** Ends a branch of a plan: what follows depends on a stage that has not run. */
+/** Thrown while only planning, to end a branch that depends on a stage that has not run. */
 public final class StageNotRun extends RuntimeException {
     private final String stage;
 

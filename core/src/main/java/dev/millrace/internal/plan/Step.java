@@ -3,9 +3,9 @@ package dev.millrace.internal.plan;
 /** A step as the user wrote it. A new step is a class that implements this, and a line in the list of steps. */
 public interface Step {
     /**
-     * Checks the step against its input, and works out its output's shape.
+     * Checks the step against its input, and works out its output's schema.
      *
-     * <p>A mistake is recorded in the scope if the shape is clear in spite of it, and is thrown otherwise.
+     * <p>An error is recorded in the scope if the schema can be known in spite of it, and is thrown otherwise.
      */
     BoundStep bind(BindingScope scope, Schema input);
 

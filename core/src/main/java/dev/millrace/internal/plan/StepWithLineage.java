@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** A step, with its lineage and the tables that it reads told from outside. */
+/** Wraps a step, to give it a lineage and the list of the tables that it reads. */
 public record StepWithLineage(BoundStep step, List<String> reads, Lineage.Trace tracing) implements BoundStep {
     /** A step that reads no other table. */
     public StepWithLineage(BoundStep step, UnaryOperator<Lineage> tracing) {

@@ -11,7 +11,7 @@ import java.util.Optional;
 /**
  * A column of a table.
  *
- * @param remark a sentence on why the column has its type, for when that proves to be the wrong one; often empty
+ * @param remark why the column was given its type, to show if that proves to be the wrong one; often empty
  */
 public record Column(String name, SqlType type, String remark) implements Serializable {
     public Column(String name, SqlType type) {
@@ -51,7 +51,10 @@ public record Column(String name, SqlType type, String remark) implements Serial
         return Sql.name(name);
     }
 
-    /** SQL for the value that stands for a group. Zeros and NaNs of both signs are equal, and DuckDB keeps whichever came first. */
+    /**
+     * SQL for this column as a group key. Zeros and NaNs are normalised, as DuckDB would keep whichever sign it met
+     * first.
+     */
     public String groupValue() {
         return type.isReal() ? type.cast("if(isnan(%1$s), 'NaN', %1$s + 0)".formatted(sql())) : sql();
     }

@@ -7,7 +7,8 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * One of the user's expressions, alone on its input. When a fused query fails, its probes find the expression and the row.
+ * One of the user's expressions with the rows that it reads. When a fused query fails, each probe is run alone to find
+ * which expression failed, and on which row.
  *
  * @param source the expression as the user wrote it
  * @param shown the columns whose values tell the user which row it was

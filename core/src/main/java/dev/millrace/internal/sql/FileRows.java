@@ -2,14 +2,17 @@ package dev.millrace.internal.sql;
 
 import java.io.Serializable;
 
-/** A Parquet file of which a query reads only the rows [first, end). The query's own text must keep to them. */
+/**
+ * The rows [first, end) of a Parquet file, which are all that is fetched of a remote one. The query must read no
+ * others.
+ */
 public record FileRows(DataFile file, long first, long end) implements Serializable {
     /** The whole of a file, in any format. */
     public static FileRows all(DataFile file) {
         return new FileRows(file, 0, Long.MAX_VALUE);
     }
 
-    /** Only what the footer says. */
+    /** None of a file's rows, for a query that reads only its footer. */
     public static FileRows none(DataFile file) {
         return new FileRows(file, 0, 0);
     }

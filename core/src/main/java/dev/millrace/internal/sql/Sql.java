@@ -28,7 +28,10 @@ public final class Sql {
         return text(path.replaceAll("[*?\\[]", "[$0]"));
     }
 
-    /** A 64-bit integer. The quotes let the least of them through, whose digits alone overflow. */
+    /**
+     * A 64-bit integer literal. It is quoted because the digits of the most negative one would overflow without their
+     * sign.
+     */
     public static String bigint(long value) {
         return "'" + value + "'::BIGINT";
     }

@@ -4,7 +4,10 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A message of Millrace's own, with its remedy, that is raised inside a query. Marks set it apart from DuckDB's words. */
+/**
+ * An error message of Millrace's own that is raised inside a query. It is wrapped in markers, by which it is found
+ * again in DuckDB's message.
+ */
 public final class SqlError {
     private static final String START = "<<millrace: ";
     private static final String END = ">>";

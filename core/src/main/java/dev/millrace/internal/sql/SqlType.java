@@ -41,7 +41,7 @@ public record SqlType(String name) implements Serializable {
         return new SqlType("DECIMAL(" + precision + "," + scale + ")");
     }
 
-    /** A type whose name comes from a file. It is empty if the name could be more than a type once it stands in SQL. */
+    /** Parses a type name from a file. It is empty unless the name is safe to put into SQL as a type. */
     public static Optional<SqlType> parse(String name) {
         String bare = name.replaceAll("(?<![^( ])((?:\"[^\"]*+\")++|(?:'[^']*+')++)", "X");
         int depth = 0;

@@ -16,12 +16,15 @@ import java.time.format.DateTimeFormatter;
  * @param repeatedTimes what becomes of a local time that a clock change repeats. DuckDB alone always takes the later instant
  */
 public record TimeSql(ZoneId zone, RepeatedTimePolicy repeatedTimes) implements Serializable {
-    /** The function that a database outside UTC has, from a local midnight to the first instant of its day, in microseconds. */
+    /**
+     * The SQL function that gives the first instant of a local day, in microseconds. It exists only if the zone is not
+     * UTC.
+     */
     public static final String DAY_START_FUNCTION = "millrace_day_start_us";
 
     private static final long NANOS_IN_SECOND = 1_000_000_000L;
 
-    /** Nanoseconds since the epoch, held at the ends of that range. */
+    /** Nanoseconds since the epoch, clamped to the range of a long. */
     public static long nanos(Instant instant) {
         if (instant.getEpochSecond() <= Long.MIN_VALUE / NANOS_IN_SECOND - 1) {
             return Long.MIN_VALUE;
@@ -32,7 +35,7 @@ public record TimeSql(ZoneId zone, RepeatedTimePolicy repeatedTimes) implements 
         return instant.getEpochSecond() * NANOS_IN_SECOND + instant.getNano();
     }
 
-    /** The sum, held at the ends of the range. */
+    /** The sum, clamped to the range of a long. */
     public static long plus(long time, long span) {
         long sum = time + span;
         return ((time ^ sum) & (span ^ sum)) >= 0 ? sum : span < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
@@ -68,7 +71,7 @@ public record TimeSql(ZoneId zone, RepeatedTimePolicy repeatedTimes) implements 
         return type.hasNanos() ? "epoch_ns(" + sql + ")" : "(epoch_us(" + sql + ") * 1000)";
     }
 
-    /** A value as another type of its family. */
+    /** SQL that converts a value to another type of its family, such as from one kind of timestamp to another. */
     public String convert(String sql, SqlType from, SqlType to) {
         if (from.equals(to)) {
             return sql;
@@ -98,7 +101,7 @@ public record TimeSql(ZoneId zone, RepeatedTimePolicy repeatedTimes) implements 
         return ZoneOffsets.of(zone);
     }
 
-    /** The end of a sentence that starts with a repeated time, and then the remedy. */
+    /** The error message for a repeated local time, which follows the time itself. */
     public String repeatedTimeMessage() {
         return "happened twice in " + zone.getId() + ", as the clocks went back. " + RepeatedTimePolicy.REMEDY;
     }
@@ -126,7 +129,7 @@ public record TimeSql(ZoneId zone, RepeatedTimePolicy repeatedTimes) implements 
         return resolveText(text, type, tryCast(text, type));
     }
 
-    /** The instant that some text stands for, given SQL for the one that DuckDB reads. */
+    /** SQL for the instant that some text means under {@code repeated_times}, given SQL for DuckDB's own reading of it. */
     public String resolveText(String text, SqlType type, String byDefault) {
         SqlType local = type.hasNanos() ? SqlType.LOCAL_NANOS : SqlType.LOCAL_TIME;
         return resolvesRepeatedTimes()
@@ -135,7 +138,10 @@ public record TimeSql(ZoneId zone, RepeatedTimePolicy repeatedTimes) implements 
                 : byDefault;
     }
 
-    /** The instant of a timestamp with no offset, given SQL for the one that DuckDB makes of it. */
+    /**
+     * SQL for the instant that a local timestamp means under {@code repeated_times}, given SQL for DuckDB's own
+     * conversion.
+     */
     public String resolve(String local, SqlType from, SqlType to, String byDefault) {
         return resolvesRepeatedTimes()
                 ? "CASE WHEN " + isRepeated(local, from) + " THEN " + resolved(local, from, to) + " ELSE " + byDefault
@@ -163,7 +169,10 @@ public record TimeSql(ZoneId zone, RepeatedTimePolicy repeatedTimes) implements 
         return (type.hasNanos() ? "epoch_ns(" : "epoch_us(") + sql + ")";
     }
 
-    /** The function that a database outside UTC has, from a local time to its instant, in nanoseconds or microseconds. */
+    /**
+     * The SQL function that converts a local time to an instant, in nanoseconds or microseconds. It exists only if the
+     * zone is not UTC.
+     */
     public static String instantFunction(boolean nanos) {
         return nanos ? "millrace_instant_ns" : "millrace_instant_us";
     }
@@ -190,7 +199,10 @@ public record TimeSql(ZoneId zone, RepeatedTimePolicy repeatedTimes) implements 
                 shown);
     }
 
-    /** A timestamp as a database reads it: the pipeline's clock, which is all that a column with no zone takes, and its offset. */
+    /**
+     * A timestamp as text for another database: the local time in the pipeline's zone, then the offset, which a column
+     * with no zone ignores.
+     */
     public String toSqlText(String sql, SqlType type) {
         return withOffset(clock(sql, type) + "::VARCHAR", sql, type);
     }
@@ -213,7 +225,7 @@ public record TimeSql(ZoneId zone, RepeatedTimePolicy repeatedTimes) implements 
         return "regexp_replace(replace('+' || to_microseconds(" + micros + ")::VARCHAR, '+-', '-'), ':00$', '')";
     }
 
-    /** What the pipeline's clocks show at a timestamp. */
+    /** SQL for a timestamp's local time in the pipeline's zone. */
     private String clock(String sql, SqlType type) {
         if (type.isLocalTime()) {
             return sql;
@@ -231,7 +243,7 @@ public record TimeSql(ZoneId zone, RepeatedTimePolicy repeatedTimes) implements 
         return type.equals(SqlType.INSTANT_NANOS) ? sql : convert(sql, type, SqlType.INSTANT);
     }
 
-    /** An instant as a message shows it: on the pipeline's clocks, with their offset. */
+    /** An instant as text for a message, in the pipeline's zone and with its offset. */
     public String describe(long nanos) {
         return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
                 Instant.EPOCH.plusNanos(nanos).atZone(zone));

@@ -28,7 +28,7 @@ public final class CoefficientEstimates {
         this.degreesOfFreedom = degreesOfFreedom;
     }
 
-    /** From the triangle of the {@code kept} columns of a design of this width. */
+    /** From the R factor of the {@code kept} columns of a design of this width. */
     static CoefficientEstimates of(
             IncrementalQr triangle, int[] kept, int width, double dispersion, double degreesOfFreedom) {
         DMatrixRMaj lower = triangle.inverseRoot();

@@ -81,7 +81,7 @@ final class CubicSplineBasis {
         return roughness;
     }
 
-    /** Puts the value of each spline at {@code x} in one row of a strip, from the column {@code first}. */
+    /** Puts the value of each spline at {@code x} in one row of a tile, from the column {@code first}. */
     void evaluate(double x, double[][] tile, int row, int first) {
         int piece = 0;
         for (int knot = 1; knot < knots.length - 1; knot++) {

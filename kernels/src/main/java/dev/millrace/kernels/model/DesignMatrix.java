@@ -3,9 +3,12 @@ package dev.millrace.kernels.model;
 import java.util.Arrays;
 import java.util.List;
 
-/** The columns of a model matrix: the products, and then those of each smooth. It is only ever made a strip at a time. */
+/**
+ * The columns of a model matrix: the interaction terms, and then those of each smooth. It is only ever built one tile
+ * of rows at a time.
+ */
 public record DesignMatrix(List<InteractionTerm> products, List<SmoothTerm> smooths) {
-    /** The rows of a strip, which stays in the fastest cache. Being fixed, it also fixes the order of all rounding. */
+    /** The rows of a tile, which stays in the fastest cache. Being fixed, it also fixes the order of all rounding. */
     static final int TILE_ROWS = 256;
 
     public int width() {
@@ -16,7 +19,7 @@ public record DesignMatrix(List<InteractionTerm> products, List<SmoothTerm> smoo
         return !products.isEmpty() && products.get(0).multipliers().isEmpty();
     }
 
-    /** Puts the rows [first, first + rows) at the start of the first {@link #width} columns of a strip. */
+    /** Puts the rows [first, first + rows) at the start of the first {@link #width} columns of a tile. */
     void fill(double[][] variables, int first, int rows, double[][] tile) {
         int column = 0;
         for (InteractionTerm product : products) {
@@ -28,12 +31,12 @@ public record DesignMatrix(List<InteractionTerm> products, List<SmoothTerm> smoo
         }
     }
 
-    /** One pass over the rows, which leaves all that least squares needs of them. */
+    /** Reduces the rows, in one pass, to the R factor that least squares needs. */
     IncrementalQr reduce(TrainingRows sample) {
         return reduce(sample, (first, rows, tile) -> {});
     }
 
-    /** Changes the rows of a strip, whose last column is the response. */
+    /** Changes the rows of a tile, whose last column is the response. */
     interface Adjustment {
         void apply(int first, int rows, double[][] tile);
     }
@@ -69,7 +72,7 @@ public record DesignMatrix(List<InteractionTerm> products, List<SmoothTerm> smoo
         return result;
     }
 
-    /** Sums the first columns of a strip, each times its weight. A weight of NaN leaves its column out. */
+    /** Sums the first columns of a tile, each times its weight. A weight of NaN leaves its column out. */
     static void combine(double[] weights, double[][] tile, int rows, double[] sums) {
         Arrays.fill(sums, 0, rows, 0);
         for (int column = 0; column < weights.length; column++) {

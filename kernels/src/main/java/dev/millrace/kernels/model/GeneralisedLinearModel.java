@@ -84,7 +84,7 @@ public final class GeneralisedLinearModel {
         });
     }
 
-    /** Goes to the solution of the triangle, or part of the way if that gives some row an impossible mean. */
+    /** Steps to the least squares solution, halving the step while it gives some row an impossible mean. */
     private void move(IncrementalQr triangle, int[] kept) {
         double[] next = design.times(CoefficientEstimates.expand(triangle.solve(), kept, design.width()), sample);
         for (int halvings = 0; halvings < MAX_HALVINGS; halvings++) {
@@ -112,7 +112,7 @@ public final class GeneralisedLinearModel {
         return sum;
     }
 
-    /** Only a response of 0, or a binomial 1, can draw a predictor on for ever. */
+    /** Fails if the linear predictor keeps growing, which only a response of 0, or a binomial 1, can cause. */
     private void checkForSeparation(int[] kept) {
         for (int step = 0; family != GlmFamily.GAMMA && lastChange > SETTLED_CHANGE; step++) {
             if (step == STEPS_TO_SETTLE) {

@@ -7,10 +7,10 @@ import org.ejml.dense.row.decomposition.TriangularSolver_DDRM;
 
 /**
  * The R of a QR factorisation of some columns and a response, to which rows can be added. Householder reflections fold
- * each strip of rows into it, so it is as stable as factorising the whole matrix, which is never held.
+ * each tile of rows into it, so it is as stable as factorising the whole matrix, which is never held.
  */
 final class IncrementalQr {
-    /** Less than this is what rounding left of nothing, and its reciprocal could overflow. */
+    /** A smaller sum of squares is only rounding error, and its reciprocal could overflow. */
     private static final double MIN_SUM_OF_SQUARES = 1e-280;
 
     private final int width;
@@ -36,7 +36,7 @@ final class IncrementalQr {
         return copy;
     }
 
-    /** Adds the first rows of a strip, which it overwrites. The strip is by columns, and its last is the response. */
+    /** Adds the first rows of a tile, which it overwrites. The tile is by columns, and its last is the response. */
     void add(double[][] tile, int rows) {
         double[] products = new double[width + 1];
         for (int pivot = 0; pivot <= width; pivot++) {
@@ -57,7 +57,10 @@ final class IncrementalQr {
         }
     }
 
-    /** The inner products of a column with itself and those after it, four at a time so that no sum waits for itself. */
+    /**
+     * The inner products of a column with itself and those after it. Four independent sums at a time keep the processor
+     * busy.
+     */
     private static void multiply(double[][] tile, int pivot, int rows, double[] products) {
         double[] with = tile[pivot];
         int last = tile.length - 1;
@@ -123,7 +126,7 @@ final class IncrementalQr {
         return Arrays.copyOf(kept, count);
     }
 
-    /** The triangle of the same rows with only these columns, in their order, and the response. */
+    /** The R factor of the same rows with only these columns, in their order, and the response. */
     IncrementalQr select(int[] columns) {
         if (columns.length == width) {
             return this;

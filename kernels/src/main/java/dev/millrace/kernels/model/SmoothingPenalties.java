@@ -9,7 +9,10 @@ import org.ejml.dense.row.NormOps_DDRM;
 
 /** The penalties of a design's smooths, as rows to put below its matrix with a response of zero. */
 final class SmoothingPenalties {
-    /** What the first guess leaves of a typical coefficient. The value is mgcv's, so both start in the same valley. */
+    /**
+     * How much the starting weights shrink a typical coefficient. The value is mgcv's, so that both find the same local
+     * minimum.
+     */
     private static final double FIRST_SHRINKAGE = 0.4;
 
     private final DMatrixRMaj root;
@@ -60,7 +63,10 @@ final class SmoothingPenalties {
         return scaled(factors);
     }
 
-    /** The rows, each of one length. They leave the same coefficients free, but none dwarfs the data where knots crowd. */
+    /**
+     * The rows, scaled to one length. They leave the same coefficients unpenalised, but none dominates the data where
+     * knots are close.
+     */
     DMatrixRMaj normalised(double length) {
         double[] factors = new double[root.numRows];
         Arrays.setAll(factors, row -> length / NormOps_DDRM.fastNormF(CommonOps_DDRM.extractRow(root, row, null)));
@@ -73,7 +79,7 @@ final class SmoothingPenalties {
         return rows;
     }
 
-    /** The triangle of the data with such rows below it. */
+    /** The R factor of the data with such rows appended. */
     static IncrementalQr below(IncrementalQr data, DMatrixRMaj rows) {
         double[][] tile = new double[rows.numCols + 1][rows.numRows];
         for (int row = 0; row < rows.numRows; row++) {

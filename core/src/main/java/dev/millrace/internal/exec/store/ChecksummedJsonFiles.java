@@ -10,7 +10,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** Small JSON files that only save work or explain it. One that cannot be read counts as absent. */
+/**
+ * Reads and writes the work folder's JSON files, each under a line with its hash. One that cannot be read counts as
+ * absent.
+ */
 record ChecksummedJsonFiles(DurableFiles disk) {
     private static final Gson JSON = new Gson();
 
@@ -26,7 +29,7 @@ record ChecksummedJsonFiles(DurableFiles disk) {
         writeJson(file, JSON.toJson(value));
     }
 
-    /** A remote rename is slow, and is not needed: a note that is cut short fails its seal. */
+    /** Writes a remote file in place, since a rename there is slow, and a truncated file fails its checksum anyway. */
     void writeJson(Path file, String json) throws IOException {
         if (RemoteFileSystem.has(file)) {
             disk.write(file, () -> Files.writeString(file, withChecksum(json)));
@@ -35,7 +38,7 @@ record ChecksummedJsonFiles(DurableFiles disk) {
         }
     }
 
-    /** Waits for no disk, so a crash may lose the note or cut it short. */
+    /** Writes without syncing, so a crash may lose the file or truncate it. */
     void writeUnsynced(Path file, String json) throws IOException {
         // A file system may flush a file that is truncated and written again, which takes ten times as long.
         disk.storage().remove(file);

@@ -67,7 +67,7 @@ public record LastRun(
 
     public record TaskRun(long start, long micros) {}
 
-    /** What Gson would write, without its reflection, which a run with nothing to do would notice. */
+    /** Writes the JSON by hand, as Gson's reflection would noticeably slow a run with nothing to do. */
     String json() throws IOException {
         StringWriter text = new StringWriter();
         JsonWriter json = new JsonWriter(text).beginObject();

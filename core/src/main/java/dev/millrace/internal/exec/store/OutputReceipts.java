@@ -21,7 +21,7 @@ public final class OutputReceipts {
      * Whether an output is as it was left, and was made from the same pieces.
      *
      * @param source a hash of what the output should hold
-     * @param stamp words that change whenever the output does
+     * @param stamp text that changes whenever the output does
      */
     public boolean isCurrent(Path output, String source, String stamp) {
         return ChecksummedJsonFiles.read(receiptFile(output), Receipt.class)

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Optional;
 
-/** The committed results of tasks. A result exists once, and only once, its manifest does. */
+/** The committed results of tasks. A result counts as committed once its manifest exists. */
 public final class ResultStore {
     private final ChecksummedJsonFiles jsonFiles;
     private final Path manifests;
@@ -56,8 +56,7 @@ public final class ResultStore {
     /** Fails if an input has been touched since it was hashed: the task may have read some of each version. */
     public void checkInputs(Collection<DataFile> inputs) {
         for (DataFile input : inputs) {
-            // Asking after each of a shuffle's remote blocks, for each of its readers, would take longer than the
-            // shuffle.
+            // Checking each remote block of a shuffle for each reader would take longer than the shuffle.
             boolean isRemoteBlock = RemoteFileSystem.has(blocks) && input.path().startsWith(blocks);
             if (!isRemoteBlock && !fileHashes.isUntouched(input.path())) {
                 throw MillraceException.failure(

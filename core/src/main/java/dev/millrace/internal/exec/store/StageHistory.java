@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** What each stage of a pipeline read when it last ran, from which follows why it must run again. */
+/** What each stage of a pipeline read when it last ran. Comparing with it explains why a stage must run again. */
 public final class StageHistory {
     /** @param inputs the hashes of the files that it read, by their names */
     private record StageRecord(String setting, Map<String, Set<String>> inputs, Set<String> keys) {}

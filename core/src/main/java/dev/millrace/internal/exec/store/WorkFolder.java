@@ -29,7 +29,7 @@ public final class WorkFolder implements AutoCloseable {
     private final OutputReceipts receipts;
     private final Path lastRun;
 
-    /** Exists while tasks may be writing, so whoever finds it knows that there may be leftovers. */
+    /** A marker that exists while tasks may be writing. If it is found later, there may be orphaned files to remove. */
     private final Path unswept;
 
     private WorkFolder(DurableFiles disk, Path folder, Lock lock, Path pipeline) throws IOException {

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** A {@code fit} that has been checked. */
 record BoundFit(GroupFitter fitter, Schema schema) implements BoundStep {
-    /** The fit that made a table's models, if it is in this pipeline and no other table has had a say since. */
+    /** The fit that made a table's models, if it is in this pipeline and no later step reads another table. */
     static Optional<BoundFit> behind(BoundTable table) {
         for (int i = table.steps().size() - 1; i >= 0; i--) {
             BoundStep step = table.steps().get(i).step();

@@ -22,13 +22,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A {@code predict} that has been checked. Its tasks store only the new columns, which rejoin the rows by position. */
 record BoundPredict(BoundTable models, PredictorColumns predictorColumns, Schema schema) implements BoundStep {
-    /** A model weighs as much as a row for each so many letters of its text. */
+    /** A model counts as one row for each so many characters of its text. */
     private static final int CHARACTERS_PER_ROW = 64;
 
     /** Some rows in a fixed order, and all the models that may be theirs. */
@@ -133,19 +132,9 @@ record BoundPredict(BoundTable models, PredictorColumns predictorColumns, Schema
 
     private static Map<Integer, List<Part>> pieces(
             PlanningContext planning, String what, PlannedTable table, List<String> keys, int shards) {
-        Map<Integer, List<Part>> pieces = new TreeMap<>();
-        Shuffle.split(
-                        planning,
-                        what,
-                        table.parts(),
-                        table.schema().physicalColumns(),
-                        Shuffle.byHash(keys, shards),
-                        shards,
-                        List.of())
-                .forEach(split ->
-                        split.forEach((shard, piece) -> pieces.computeIfAbsent(shard, unused -> new ArrayList<>())
-                                .add(piece)));
-        return pieces;
+        List<Column> columns = table.schema().physicalColumns();
+        String shard = Shuffle.byHash(keys, shards);
+        return Shuffle.byShard(Shuffle.split(planning, what, table.parts(), columns, shard, shards, List.of()));
     }
 
     private Part rejoin(Part rows, WrittenFile block) {

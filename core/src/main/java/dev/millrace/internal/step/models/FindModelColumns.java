@@ -9,7 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Finds which columns some models need. Only they can say, as they may have been read from a file. */
+/** Finds which columns some models need. It reads the models themselves, as they may have come from a file. */
 record FindModelColumns(Query models, SourceLocation place, long weight) implements Task<FindModelColumns.Result> {
     /**
      * @param groupings each distinct list of the columns that the models were grouped by

@@ -18,10 +18,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A way to fit.
+ * The kind of model to fit.
  *
  * @param kind lm, glm or gam
- * @param family a glm's
+ * @param family the family of a glm; otherwise null
  */
 record FitMethod(String kind, @Nullable GlmFamily family) implements Serializable {
     private static final List<String> KINDS = List.of("lm", "glm", "gam");

@@ -5,7 +5,7 @@ import dev.millrace.internal.base.error.SourceText;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The words and signs of a formula, read from left to right. */
+/** The tokens of a model formula, read from left to right. */
 final class FormulaTokens {
     private static final String PLAIN_NAME = "(?:\\p{L}|_|\\.(?=[\\p{L}_.]))[\\p{L}\\p{M}\\p{N}_.]*";
     private static final Pattern NAME = Pattern.compile(PLAIN_NAME + "|`[^`]+`");

@@ -7,7 +7,7 @@ import dev.millrace.internal.sql.Sql;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** SQL that gives the keys of a group names of Millrace's own, and joins on them. */
+/** SQL that renames the keys of a group to reserved names, and joins on them. */
 final class GroupKeySql {
     private GroupKeySql() {}
 

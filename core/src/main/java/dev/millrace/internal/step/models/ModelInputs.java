@@ -83,12 +83,12 @@ final class ModelInputs {
         return taken;
     }
 
-    /** The text that has this number. */
+    /** The text that has this dictionary code. */
     String text(double number) {
         return texts.get((int) number);
     }
 
-    /** Replaces the number of each text by its position among some levels, or by NaN if it is not one of them. */
+    /** Replaces each dictionary code by the position of its text among some levels, or by NaN if it is not one of them. */
     void toLevels(double[] taken, List<String> levels) {
         LongDictionary positions = new LongDictionary();
         // A level that no row has still takes up a position.

@@ -20,7 +20,7 @@ record ModelVariable(Column column, boolean isFactor, String label) implements S
         return canBeNumber(type) || type.isText() || type.equals(SqlType.DATE);
     }
 
-    /** How a column gives a factor its levels, which are text, or else how it gives numbers. */
+    /** SQL for a column as a model reads it: as text for a factor, and otherwise as a double. */
     static ModelInputs.Source source(Column column, boolean isFactor) {
         return isFactor ? new ModelInputs.Source(level(column), SqlType.TEXT) : ModelInputs.Source.number(column);
     }

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * A {@code fit} step, as far as drawing its models needs it.
+ * What the report needs of a {@code fit} step to plot its models.
  *
  * @param numbers the variables that are not factors
  * @param used the columns in which a row needs a value to be fitted
@@ -26,7 +26,7 @@ public record PlottableFit(
     /** A model's mean at one value of a variable, with its standard error. Either may be NaN. */
     public record Estimate(double at, double mean, double error) {}
 
-    /** Nothing for any other step. */
+    /** Describes a step, if it is a {@code fit}. */
     public static Optional<PlottableFit> of(BoundStep step) {
         if (!(step instanceof BoundFit fit)) {
             return Optional.empty();
@@ -41,8 +41,8 @@ public record PlottableFit(
     }
 
     /**
-     * What one of the step's models expects as each of its first numbers goes through its range, with the other numbers at
-     * their means and each factor at its first level.
+     * A model's predictions as each of its first numeric variables goes through its range, with the others at their
+     * means and each factor at its first level.
      *
      * @param ranges one for each of {@link #numbers}
      */

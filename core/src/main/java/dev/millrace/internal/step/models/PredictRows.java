@@ -32,7 +32,7 @@ record PredictRows(Query rows, Query models, Columns columns, SourceText with, l
     /**
      * @param rowKeys SQL for a row's group
      * @param modelKeys SQL for a model's group, in the same types
-     * @param sources how the rows meet each of the needs
+     * @param sources SQL for each of the required columns
      */
     record Columns(
             List<String> rowKeys,

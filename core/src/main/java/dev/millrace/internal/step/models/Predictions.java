@@ -17,7 +17,7 @@ final class Predictions {
     private long predicted;
 
     /**
-     * @param inputs a column for each of the needs
+     * @param inputs the values of each of the required columns
      * @param positions where each row of the inputs is among the predictions
      */
     Predictions(ModelInputs inputs, List<FittedModel.RequiredColumn> requiredColumns, double[] positions) {

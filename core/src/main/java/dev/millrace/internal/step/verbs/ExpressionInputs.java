@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * The columns that some expressions use, as the user wrote them. Those that only settle their ties are not among them.
+ * The columns that some expressions use, as the user wrote them. Columns that only break ties are left out.
  *
  * @param spansRows whether they hold an aggregate or a window function, and so use the groups too
  */

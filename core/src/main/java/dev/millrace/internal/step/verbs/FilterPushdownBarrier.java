@@ -10,15 +10,16 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * DuckDB moves a later filter below each step by putting the step's expressions into it. Where step after step uses a
- * column twice, that would grow exponentially, so such a chain is cut by an offset, which no filter passes.
+ * Stops DuckDB's filter pushdown where it would be too costly. DuckDB moves a filter below a step by inlining the
+ * step's expressions, which grows exponentially if step after step uses a column twice. No filter moves past an OFFSET
+ * 0.
  */
 final class FilterPushdownBarrier {
     private static final long MAX_INLINED_GROWTH = 500;
 
     private FilterPushdownBarrier() {}
 
-    /** @param assigned the expressions that the chain has just computed from {@code input}, by folded name */
+    /** @param assigned the expressions that the sequence has just computed from {@code input}, by folded name */
     static void addIfNeeded(StepSequence sequence, Schema input, Map<String, Expression> assigned) {
         Map<String, Long> before = input.labelContext().inlinedSizes();
         Map<String, Long> sizes = new HashMap<>(before);

@@ -16,7 +16,10 @@ import dev.millrace.internal.sql.Query;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Keeps the first few rows, in the table's order, for each value of some columns. Each batch is thinned before any row moves. */
+/**
+ * Keeps the first few rows, in the table's order, for each value of some columns. Each batch is reduced before the
+ * shuffle.
+ */
 record FirstRowsPerGroup(Schema schema, List<Column> keys, long count) implements BoundStep {
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable input) {
@@ -33,7 +36,7 @@ record FirstRowsPerGroup(Schema schema, List<Column> keys, long count) implement
         return keepFirst(planning, "first rows", partitioned);
     }
 
-    /** More rows than one task should hold: whole blocks of the sorted table, and the start of the next. */
+    /** For more rows than one task should hold: keeps whole blocks of the sorted table, and the start of the next block. */
     private PlannedTable cutSorted(PlanningContext planning, PlannedTable input) {
         List<Part> sorted =
                 input.layout() == PlannedTable.Layout.SORTED ? input.parts() : RangeSort.sort(planning, input);

@@ -31,8 +31,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Finds from the keys alone how many rows a join will make, and refuses a runaway. Only a key that both sides repeat can
- * make more rows than went in, so only the rows of such keys count towards the limit.
+ * Estimates from the keys alone how many rows a join will make, and refuses one that would explode. Only a key that
+ * both sides repeat can make more rows than went in, so only the rows of such keys count towards the limit.
  */
 record JoinSizeCheck(JoinStep join, JoinCondition keys) {
     static final long DEFAULT_LIMIT = 100_000_000;
@@ -40,7 +40,7 @@ record JoinSizeCheck(JoinStep join, JoinCondition keys) {
     /** Counts in doubles cannot overflow, and are exact far beyond any join that could finish. */
     private static final Column COUNT = new Column(Sql.RESERVED + "count", SqlType.DOUBLE);
 
-    /** For each pair, at least as many rows as it gives. */
+    /** An upper bound on the rows that each pair gives. */
     List<Long> sizes(PlanningContext planning, List<JoinDistribution.Pair> pairs) {
         Map<Query, Boolean> repeats = findRepeats(planning, pairs);
         List<JoinDistribution.Pair> repeating = Lists.filter(

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 /**
  * Joins the rows to those of another table with equal keys. Null keys match nothing.
  *
- * @param suffix of a clashing column, if not the other table's name. A Java program's tables are numbered for each request
+ * @param suffix added to the name of a clashing column, in place of the other table's name, which for a Java program
+ *     changes with each request
  * @param by the keys; by default this table's {@code key}
  * @param maxRows see {@link JoinSizeCheck}
  */

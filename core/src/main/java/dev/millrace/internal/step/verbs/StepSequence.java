@@ -24,7 +24,7 @@ final class StepSequence {
         this.schema = input;
     }
 
-    /** The shape after the links so far. */
+    /** The schema after the steps so far. */
     Schema schema() {
         return schema;
     }
@@ -58,7 +58,7 @@ final class StepSequence {
                 false));
     }
 
-    /** Removes the columns that links added for their own use. */
+    /** Removes the columns that the steps added for their own use. */
     void dropTemporaryColumns() {
         List<Column> kept = Lists.filter(schema.columns(), column -> !column.isReserved());
         if (kept.size() < schema.columns().size()) {

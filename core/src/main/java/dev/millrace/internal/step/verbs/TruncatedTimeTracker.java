@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
-/** A time that is rounded down lies before its own event, just as that of a summary does. A label must know of it. */
+/** Records the columns that hold truncated times. Such a time lies before its own event, which a label must allow for. */
 final class TruncatedTimeTracker {
     private static final Set<String> FUNCTIONS = Set.of("date_trunc", "datetrunc", "time_bucket");
     private static final Pattern LONGER_THAN_DAY =
@@ -16,7 +16,7 @@ final class TruncatedTimeTracker {
 
     private TruncatedTimeTracker() {}
 
-    /** @param assigned the expressions that the chain has just computed, by folded name */
+    /** @param assigned the expressions that the sequence has just computed, by folded name */
     static void track(StepSequence sequence, Map<String, Expression> assigned) {
         assigned.forEach((name, value) -> {
             // A rounded time that is moved on, as to the end of its period, is the user's own stamp.
