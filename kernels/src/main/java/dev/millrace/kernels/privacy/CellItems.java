@@ -23,7 +23,7 @@ public final class CellItems {
     /** The measure that counts rows. Every other is the amount that an item adds to some value, or NaN if it adds to none. */
     public static final int ROWS = 0;
 
-    private final Population population;
+    private final SubjectPopulation population;
     /** The owner of each item and its amount in each measure. Those of one pattern are neighbours, as they are read together. */
     private final int[] owners;
 
@@ -31,8 +31,8 @@ public final class CellItems {
 
     private final List<BitSet> kinds;
     private final int[] kindOfPattern;
-    private final Partition itemsByPattern;
-    private final Partition patternsByLeaf;
+    private final GroupedIndex itemsByPattern;
+    private final GroupedIndex patternsByLeaf;
 
     /**
      * Takes over the arrays, which have an entry for each item.
@@ -40,13 +40,13 @@ public final class CellItems {
      * @param amounts for each measure; that of {@link #ROWS} may be empty if no question needs it
      * @param kinds the questions of each kind, in all of which the item's subject has a value
      */
-    public CellItems(Population population, int[] subjects, int[] kindOfItem, double[][] amounts, List<BitSet> kinds) {
+    public CellItems(SubjectPopulation population, int[] subjects, int[] kindOfItem, double[][] amounts, List<BitSet> kinds) {
         this.population = population;
 
         this.kinds = kinds;
         LongDictionary patterns = new LongDictionary();
         Arrays.setAll(kindOfItem, item -> patterns.of((long) population.leaf(subjects[item]) << 32 | kindOfItem[item]));
-        this.itemsByPattern = new Partition(kindOfItem, patterns.size());
+        this.itemsByPattern = new GroupedIndex(kindOfItem, patterns.size());
         this.owners = new int[subjects.length];
         Arrays.setAll(owners, place -> population.owner(subjects[itemsByPattern.member(place)]));
         this.amounts = amounts;
@@ -58,7 +58,7 @@ public final class CellItems {
         this.kindOfPattern = IntStream.range(0, patterns.size())
                 .map(pattern -> (int) patterns.value(pattern))
                 .toArray();
-        this.patternsByLeaf = new Partition(
+        this.patternsByLeaf = new GroupedIndex(
                 IntStream.range(0, patterns.size())
                         .map(pattern -> (int) (patterns.value(pattern) >> 32))
                         .toArray(),
@@ -66,7 +66,7 @@ public final class CellItems {
     }
 
     /** For values that are not sums of their rows: each different value of a subject is an item, which cancels only with itself. */
-    static CellItems ofValues(Population population, double[][] values) {
+    static CellItems ofValues(SubjectPopulation population, double[][] values) {
         Map<BitSet, Integer> kinds = new LinkedHashMap<>();
         IntStream.Builder subjects = IntStream.builder();
         IntStream.Builder kindOfItem = IntStream.builder();

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Decides which cells may be published, for some questions that could tell on each other. A <i>cell</i> is one question for
+ * Decides which cells may be published, for some questions that could disclose each other. A <i>cell</i> is one question for
  * one peer group at one level. The attacker knows every published cell's exact total, who is in each group, and the rows of
  * two owners.
  *
@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
  *   <li>A cell {@link ReleaseDifferences differs} from every earlier release by nothing or by a safe set, and so does what is left of it without the
  *       closer cells that were published. If that is all that it
  *       fails, its subjects keep their earlier figures.
- *   <li>Two published cells that {@link ProportionalCells nearly coincide} differ by nothing or by a safe set.
+ *   <li>Two published cells that {@link ProportionalCells are nearly proportional} differ by nothing or by a safe set.
  *   <li>Nothing else is told. The result, {@link QuestionCells}, gives no total that is withheld.
  * </ol>
  *
@@ -40,7 +40,7 @@ public final class DisclosureControl {
 
     private static final int EVERY_FORMULA = -1;
 
-    private final Population population;
+    private final SubjectPopulation population;
     private final List<QuestionValues> questions;
     private final QuestionRelations relations;
     private final ReleaseDifferences changes;
@@ -48,7 +48,7 @@ public final class DisclosureControl {
     private final OwnerTotals totals;
     private final List<QuestionCells> cells;
     private final List<Guard> guards = new ArrayList<>();
-    private final Map<List<Integer>, List<ProportionalCells.Pair>> coincidences;
+    private final Map<List<Integer>, List<ProportionalCells.Pair>> proportional;
     private long published;
 
     /**
@@ -57,7 +57,7 @@ public final class DisclosureControl {
      * @param rules those to keep: all, except in a test of the tests
      */
     public DisclosureControl(
-            Population population,
+            SubjectPopulation population,
             List<QuestionValues> questions,
             QuestionRelations relations,
             ReleaseDifferences changes,
@@ -72,7 +72,7 @@ public final class DisclosureControl {
         this.cells = questions.stream()
                 .map(question -> new QuestionCells(population, question.values()))
                 .toList();
-        this.coincidences = relations.coincidences().stream()
+        this.proportional = relations.proportional().stream()
                 .collect(Collectors.groupingBy(pair -> List.of(pair.level(), pair.group())));
         addGuards(safety.minOwners());
         for (int level = 0; level < population.levels(); level++) {
@@ -195,7 +195,7 @@ public final class DisclosureControl {
                 case RELEASES -> !isTooLikeEarlier(question);
                 case REMAINDERS -> leavesSafeRemainders(question);
                 case COMBINATIONS -> guardsOf(question).stream().allMatch(guard -> admits(guard, question));
-                case RATIOS -> !coincides(question);
+                case RATIOS -> !isProportional(question);
             };
         }
 
@@ -206,7 +206,7 @@ public final class DisclosureControl {
 
         private boolean isTooLikeEarlier(int question) {
             QuestionCells own = cells.get(question);
-            return changes.isTelling(
+            return changes.isDisclosive(
                     question, level, number, leaf -> !own.isFilled(leaf) || own.isPublishedBelow(level, leaf));
         }
 
@@ -232,8 +232,8 @@ public final class DisclosureControl {
         }
 
         /** A cell that no subject needs is as good as published, since the closer cells may add up to it. */
-        private boolean coincides(int question) {
-            return coincidences.getOrDefault(List.of(level, number), List.of()).stream()
+        private boolean isProportional(int question) {
+            return proportional.getOrDefault(List.of(level, number), List.of()).stream()
                     .filter(pair -> pair.one() == question || pair.other() == question)
                     .map(pair -> pair.one() + pair.other() - question)
                     .anyMatch(other ->

@@ -18,7 +18,7 @@ final class LinearCombinationCheck {
     private boolean addsNothing;
 
     /** @param measure that by which an item is zero, and so hides no one */
-    LinearCombinationCheck(Population population, CellItems items, int measure, int laneCount) {
+    LinearCombinationCheck(SubjectPopulation population, CellItems items, int measure, int laneCount) {
         LinearSpan.Workspace work = new LinearSpan.Workspace(items.patternCount());
         this.whole = new LinearSpan(work);
         this.lanes =

@@ -11,9 +11,9 @@ final class OwnerLanes {
      * The lane of each owner. The heaviest goes first, to the lane with the fewest owners so far in its closest groups. A
      * tie goes by each wider level in turn, and then by all the owners.
      */
-    static int[] deal(Population population, int[] weights, int lanes) {
+    static int[] deal(SubjectPopulation population, int[] weights, int lanes) {
         int levels = population.levels();
-        Partition subjects = new Partition(
+        GroupedIndex subjects = new GroupedIndex(
                 IntStream.range(0, population.subjects()).map(population::owner).toArray(), weights.length);
         int[][] taken = new int[levels + 1][];
         Arrays.setAll(
@@ -29,8 +29,8 @@ final class OwnerLanes {
     }
 
     private static void dealInOrder(
-            Population population,
-            Partition subjects,
+            SubjectPopulation population,
+            GroupedIndex subjects,
             long[] heaviestFirst,
             int[][] taken,
             int[] candidates,
@@ -41,7 +41,7 @@ final class OwnerLanes {
     }
 
     /** @param taken for each level, how many subjects each group has in each lane */
-    private static int deal(Population population, int[] subjects, int[][] taken, int[] candidates) {
+    private static int deal(SubjectPopulation population, int[] subjects, int[][] taken, int[] candidates) {
         int lanes = candidates.length;
         for (int lane = 0; lane < lanes; lane++) {
             candidates[lane] = lane;
@@ -75,7 +75,7 @@ final class OwnerLanes {
     }
 
     /** Past the widest level is one group of everyone. */
-    private static int groupOf(Population population, int level, int subject) {
+    private static int groupOf(SubjectPopulation population, int level, int subject) {
         return level < population.levels() ? population.group(level, subject) : 0;
     }
 }

@@ -79,7 +79,7 @@ final class OwnerTotals {
         return lead > 0;
     }
 
-    /** Whether this is safe, or has no amounts at all. That a few owners' amounts are zero would itself tell on them. */
+    /** Whether this is safe, or has no amounts at all. That a few owners' amounts are zero would itself disclose them. */
     boolean isSafeRemainder() {
         Verdict verdict = judge();
         return verdict == Verdict.EMPTY || verdict == Verdict.SAFE;

@@ -8,7 +8,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /**
- * Finds the cells that nearly coincide: over half of the owners that have either value have one ratio between the two, and
+ * Finds the cells that are nearly proportional: over half of the owners that have either value have one ratio between the two, and
  * what the others differ by is not safe. A sum beside a maximum does, where most shops paid once.
  *
  * <p>Trying every pair of questions would take too long. But if most owners share a ratio, two of them follow each other
@@ -31,28 +31,28 @@ public final class ProportionalCells {
     /** Two questions in one group. */
     public record Pair(int level, int group, int one, int other) {}
 
-    private final Population population;
+    private final SubjectPopulation population;
     private final double[][] values;
     private final int questions;
     private final OwnerTotals totals;
     private final int minOwners;
-    private final EqualFactors factors;
+    private final EqualRatioCounter factors;
 
-    private ProportionalCells(Population population, double[][] values, DominanceRule safety) {
+    private ProportionalCells(SubjectPopulation population, double[][] values, DominanceRule safety) {
         this.population = population;
         this.values = values;
         this.questions = values.length == 0 ? 0 : values[0].length;
         this.totals = new OwnerTotals(safety, population.ownerCount());
         this.minOwners = safety.minOwners();
-        this.factors = new EqualFactors(questions, 4 * TOLERANCE);
+        this.factors = new EqualRatioCounter(questions, 4 * TOLERANCE);
     }
 
     /**
-     * The pairs of cells that nearly coincide, in every group of a level.
+     * The pairs of cells that are nearly proportional, in every group of a level.
      *
      * @param values for each subject, its value or NaN for each question. An owner's are read together
      */
-    public static List<Pair> find(Population population, double[][] values, int level, DominanceRule safety) {
+    public static List<Pair> find(SubjectPopulation population, double[][] values, int level, DominanceRule safety) {
         ProportionalCells search = new ProportionalCells(population, values, safety);
         List<Pair> pairs = new ArrayList<>();
         for (int group = 0; group < population.groups(level); group++) {
@@ -72,7 +72,7 @@ public final class ProportionalCells {
         factors.forEachMatch((one, other, matches) -> {
             if (matches >= (Math.max(seen[one], seen[other]) > SAMPLE ? MIN_SAMPLED_MATCHES : 1)
                     && Math.min(seen[one], seen[other]) >= minOwners
-                    && isTelling(amounts(amounts, one, owners), amounts(amounts, other, owners))) {
+                    && isDisclosive(amounts(amounts, one, owners), amounts(amounts, other, owners))) {
                 pairs.add(new Pair(level, group, one, other));
             }
         });
@@ -136,7 +136,7 @@ public final class ProportionalCells {
         return known[question];
     }
 
-    private boolean isTelling(double[] one, double[] other) {
+    private boolean isDisclosive(double[] one, double[] other) {
         double ratio = commonestRatio(one, other);
         int lead = 0;
         for (int owner = 0; owner < one.length; owner++) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The cells of one question, one for each group at each level, and which of them are published. */
 public final class QuestionCells {
-    private final Population population;
+    private final SubjectPopulation population;
     private final double[] values;
     private final BitSet[] published;
 
@@ -39,7 +39,7 @@ public final class QuestionCells {
 
     private boolean carriesOver;
 
-    QuestionCells(Population population, double[] values) {
+    QuestionCells(SubjectPopulation population, double[] values) {
         this.population = population;
         this.values = values;
         this.published = forEachLevel(BitSet::new).toArray(BitSet[]::new);
@@ -54,7 +54,7 @@ public final class QuestionCells {
                 .toArray(int[][]::new);
     }
 
-    private static BitSet filledLeaves(Population population, double[] values) {
+    private static BitSet filledLeaves(SubjectPopulation population, double[] values) {
         BitSet filled = new BitSet();
         for (int subject = 0; subject < values.length; subject++) {
             if (!Double.isNaN(values[subject])) {
@@ -64,7 +64,7 @@ public final class QuestionCells {
         return filled;
     }
 
-    private static int[] countByGroup(Population population, int level, BitSet leaves) {
+    private static int[] countByGroup(SubjectPopulation population, int level, BitSet leaves) {
         int[] counts = new int[population.groups(level)];
         for (int leaf = leaves.nextSetBit(0); leaf >= 0; leaf = leaves.nextSetBit(leaf + 1)) {
             int group = population.groupOfLeaf(level, leaf);

@@ -6,8 +6,8 @@ import java.util.List;
  * What ties some questions together, by their numbers.
  *
  * @param rows a subject's rows that match the same questions are an item
- * @param coincidences the pairs of cells that must not both be published
+ * @param proportional the pairs of cells that must not both be published
  * @param combined sets of questions that a further question is made of, and so needs at one level
  */
 public record QuestionRelations(
-        CellItems rows, List<ProportionalCells.Pair> coincidences, List<List<Integer>> combined) {}
+        CellItems rows, List<ProportionalCells.Pair> proportional, List<List<Integer>> combined) {}

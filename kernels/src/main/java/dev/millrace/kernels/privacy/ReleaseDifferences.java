@@ -20,17 +20,17 @@ import org.jspecify.annotations.Nullable;
  * were given in that release.
  */
 public final class ReleaseDifferences {
-    private final Population population;
+    private final SubjectPopulation population;
     private final DominanceRule safety;
 
     /** For each question and level. */
-    private final BitSet[][] telling;
+    private final BitSet[][] unsafe;
 
     /**
      * The cells that are too like an earlier one once some closer cells are subtracted, and for each such release the leaves of
      * those cells.
      */
-    private final Map<Cell, List<int[]>> tellingLess = new HashMap<>();
+    private final Map<Cell, List<int[]>> unsafeRemainders = new HashMap<>();
 
     private final Map<Share, PeerFigure> given = new HashMap<>();
 
@@ -48,14 +48,14 @@ public final class ReleaseDifferences {
      * @param mayBeOfOtherRows whether a table of another name made it, which need not be this one renamed
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    public record Released(Population subjects, double[] values, long[] levels, boolean mayBeOfOtherRows) {}
+    public record Released(SubjectPopulation subjects, double[] values, long[] levels, boolean mayBeOfOtherRows) {}
 
-    public ReleaseDifferences(Population population, DominanceRule safety, int questions) {
+    public ReleaseDifferences(SubjectPopulation population, DominanceRule safety, int questions) {
         this.population = population;
         this.safety = safety;
-        this.telling = new BitSet[questions][];
+        this.unsafe = new BitSet[questions][];
         Arrays.setAll(
-                telling,
+                unsafe,
                 question ->
                         Stream.generate(BitSet::new).limit(population.levels()).toArray(BitSet[]::new));
     }
@@ -70,7 +70,7 @@ public final class ReleaseDifferences {
      * their region's total, but only until the busy town's own total is subtracted.
      */
     public void compare(int question, double[] values, Released released) {
-        Population then = released.subjects();
+        SubjectPopulation then = released.subjects();
         OwnerTotals totals = new OwnerTotals(safety, Math.max(population.ownerCount(), then.ownerCount()));
         QuestionCells before = new QuestionCells(then, released.values());
         QuestionCells after = new QuestionCells(population, values);
@@ -93,7 +93,7 @@ public final class ReleaseDifferences {
                     continue;
                 }
                 if (whole == OwnerTotals.Verdict.UNSAFE) {
-                    telling[question][level].set(group);
+                    unsafe[question][level].set(group);
                     recalled.set(group);
                     continue;
                 }
@@ -104,7 +104,7 @@ public final class ReleaseDifferences {
                                             leavesIn(inner, then, earlier, false),
                                             leavesIn(inner, population, now, false))
                                     == OwnerTotals.Verdict.UNSAFE) {
-                        tellingLess
+                        unsafeRemainders
                                 .computeIfAbsent(new Cell(question, level, group), unused -> new ArrayList<>())
                                 .add(subtracted);
                         recalled.set(group);
@@ -123,7 +123,7 @@ public final class ReleaseDifferences {
 
     /** Of some groups, those in which over half of the owners have the value that they had, so that the rows are the same. */
     private BitSet mostlyUnchanged(
-            int level, BitSet groups, QuestionCells before, QuestionCells after, Population then, OwnerTotals totals) {
+            int level, BitSet groups, QuestionCells before, QuestionCells after, SubjectPopulation then, OwnerTotals totals) {
         BitSet unchanged = new BitSet();
         groups.stream().forEach(group -> {
             before.add(totals, then.leavesOf(level, group), -1);
@@ -145,7 +145,7 @@ public final class ReleaseDifferences {
     }
 
     /** Of some leaves, those that are in one of some groups, or those that are in none. */
-    private static int[] leavesIn(List<BitSet> groupsByLevel, Population subjects, int[] leaves, boolean inside) {
+    private static int[] leavesIn(List<BitSet> groupsByLevel, SubjectPopulation subjects, int[] leaves, boolean inside) {
         return IntStream.of(leaves)
                 .filter(leaf -> isIn(groupsByLevel, subjects, leaf) == inside)
                 .toArray();
@@ -169,7 +169,7 @@ public final class ReleaseDifferences {
         return inside;
     }
 
-    private static boolean isIn(List<BitSet> groupsByLevel, Population subjects, int leaf) {
+    private static boolean isIn(List<BitSet> groupsByLevel, SubjectPopulation subjects, int leaf) {
         for (int level = 0; level < groupsByLevel.size(); level++) {
             int group = subjects.groupOfLeaf(level, leaf);
             if (group >= 0 && groupsByLevel.get(level).get(group)) {
@@ -186,7 +186,7 @@ public final class ReleaseDifferences {
                 return new Sum(total + other.total, count + other.count);
             }
         }
-        Population then = released.subjects();
+        SubjectPopulation then = released.subjects();
         Map<Integer, Sum> cells = new HashMap<>();
         Map<Share, Sum> shares = new HashMap<>();
         for (int subject = 0; subject < then.subjects(); subject++) {
@@ -204,9 +204,9 @@ public final class ReleaseDifferences {
     }
 
     /** @param isPublished whether a leaf is in a published cell of a closer level */
-    boolean isTelling(int question, int level, int group, IntPredicate isPublished) {
-        return telling[question][level].get(group)
-                || tellingLess.getOrDefault(new Cell(question, level, group), List.of()).stream()
+    boolean isDisclosive(int question, int level, int group, IntPredicate isPublished) {
+        return unsafe[question][level].get(group)
+                || unsafeRemainders.getOrDefault(new Cell(question, level, group), List.of()).stream()
                         .anyMatch(leaves -> IntStream.of(leaves).allMatch(isPublished));
     }
 

@@ -1,5 +1,6 @@
 package dev.millrace.internal.base.collect;
 
+import java.util.function.IntPredicate;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
@@ -23,6 +24,11 @@ public final class Lists {
     /** The item for each index in [0, size). */
     public static <T> List<T> indexed(int size, IntFunction<T> item) {
         return IntStream.range(0, size).mapToObj(item).toList();
+    }
+
+    /** The indices in [0, size) that pass a test. */
+    public static List<Integer> indicesWhere(int size, IntPredicate isKept) {
+        return IntStream.range(0, size).filter(isKept).boxed().toList();
     }
 
     public static <T> List<T> concat(Collection<? extends T> first, Collection<? extends T> second) {

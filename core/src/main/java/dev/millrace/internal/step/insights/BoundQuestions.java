@@ -14,28 +14,28 @@ import java.util.Optional;
  * @param conditions what {@link QuestionProgram} numbers
  * @param inputs SQL for each of its inputs
  * @param expressions those of the user's that may fail on a row
- * @param released for each question of the questionnaire, what makes it the same from one release to the next
+ * @param released for each question of the program, what makes it the same from one release to the next
  * @param asked every question, in the order of {@code ask}
- * @param clock present if the rows' times matter
+ * @param timeColumn present if the rows' times matter
  */
 record BoundQuestions(
-        QuestionProgram questionnaire,
+        QuestionProgram program,
         List<String> conditions,
         List<String> inputs,
         List<TypedExpression> expressions,
         List<ReleaseFile.Question> released,
         List<RankedQuestion> asked,
-        Optional<TimeColumn> clock) {
+        Optional<TimeColumn> timeColumn) {
 
     /** Select items for the conditions and the inputs. */
     List<String> items() {
         List<String> items = new ArrayList<>();
-        List<Column> columns = questionnaire.conditionColumns();
+        List<Column> columns = program.conditionColumns();
         for (int i = 0; i < conditions.size(); i++) {
             items.add(columns.get(i).as(SqlType.BOOLEAN.cast(conditions.get(i))));
         }
         for (int i = 0; i < inputs.size(); i++) {
-            items.add(questionnaire.input(i).as(questionnaire.input(i).type().cast(inputs.get(i))));
+            items.add(program.input(i).as(program.input(i).type().cast(inputs.get(i))));
         }
         return items;
     }

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * @param profiles each subject, with its owner and groups as text, and the columns that sentences use
  * @param table where to blame a subject that is listed twice
  */
-record BuildSubjectDictionary(Query profiles, int levels, int spoken, SourceText table, long weight)
+record BuildSubjectDictionary(Query profiles, int levels, int templateColumns, SourceText table, long weight)
         implements Task<SubjectDictionary> {
     @Override
     public SubjectDictionary run(TaskContext context) {
@@ -44,7 +44,7 @@ record BuildSubjectDictionary(Query profiles, int levels, int spoken, SourceText
         }
         List<String> kept = Stream.concat(
                         Stream.of(SubjectDictionary.ID, SubjectDictionary.SUBJECT),
-                        IntStream.range(0, spoken).mapToObj(SubjectDictionary::spoken))
+                        IntStream.range(0, templateColumns).mapToObj(SubjectDictionary::templateColumn))
                 .toList();
         WrittenFile names = context.write(numbered.select(kept), Blocks.format(kept.size()));
 

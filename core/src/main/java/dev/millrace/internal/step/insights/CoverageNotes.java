@@ -19,25 +19,25 @@ import java.util.stream.IntStream;
 /**
  * Tells the operator how much was answered, and what each rule cost.
  *
- * @param strangers the rows whose subject is not in the table {@code profiles}
+ * @param rowsWithoutProfile the rows whose subject is not in the table {@code profiles}
  */
 record CoverageNotes(
-        InsightsStep step, Coverage coverage, List<DecideCells.Result> decided, long strangers, String profiles) {
+        InsightsStep step, AnswerCoverage coverage, List<ApplyPrivacyRules.Result> decided, long rowsWithoutProfile, String profiles) {
     private static final List<PrivacyRule> RULES = List.of(PrivacyRule.values());
 
     void addTo(PlanningContext planning) {
         long values = coverage.questions().stream()
-                .mapToLong(Coverage.OfQuestion::values)
+                .mapToLong(AnswerCoverage.OfQuestion::values)
                 .sum();
         long answered = coverage.questions().stream()
                 .flatMap(question -> question.answered().stream())
                 .mapToLong(count -> count)
                 .sum();
         long published =
-                decided.stream().mapToLong(DecideCells.Result::published).sum();
+                decided.stream().mapToLong(ApplyPrivacyRules.Result::published).sum();
         List<Long> withheld = decided.stream()
-                .map(DecideCells.Result::withheld)
-                .reduce(Collections.nCopies(RULES.size(), 0L), Coverage::sum);
+                .map(ApplyPrivacyRules.Result::withheld)
+                .reduce(Collections.nCopies(RULES.size(), 0L), AnswerCoverage::sum);
         List<String> sentences = new ArrayList<>(List.of(
                 String.format(
                         Locale.ROOT,
@@ -57,11 +57,12 @@ record CoverageNotes(
         if (withheld.get(RULES.indexOf(PrivacyRule.RELEASES)) > 0) {
             sentences.add("If that release was never sent, remove it with 'millrace forget'");
         }
-        if (strangers > 0) {
+        if (rowsWithoutProfile > 0) {
             sentences.add(
-                    String.format(Locale.ROOT, "Rows whose subject has no profile in '%s': %,d", profiles, strangers));
+                    String.format(Locale.ROOT, "Rows whose subject has no profile in '%s': %,d", profiles, rowsWithoutProfile));
         }
-        planning.note(
+        List<Integer> shown = Lists.indicesWhere(step.ask().size(), i -> !step.ask().get(i).hide());
+planning.note(
                 InsightsStep.NOTE_TOPIC,
                 String.join(". ", sentences),
                 Map.of(
@@ -71,26 +72,17 @@ record CoverageNotes(
                         "cells_withheld", named(withheld),
                         "subjects_lost", named(coverage.lost()),
                         "subjects_carried_over", coverage.carriedOver(),
-                        "rows_without_profile", strangers,
+                        "rows_without_profile", rowsWithoutProfile,
                         "levels", Lists.map(step.peers(), level -> level.name().value()),
                         "questions",
-                                IntStream.range(0, step.ask().size())
-                                        .filter(i -> !step.ask().get(i).hide())
-                                        .mapToObj(this::ofQuestion)
-                                        .toList()));
+                                Lists.map(shown, this::ofQuestion)));
     }
 
     private Map<String, Object> ofQuestion(int question) {
-        Coverage.OfQuestion own = coverage.questions().get(question);
-        return new TreeMap<>(Map.of(
-                "name",
-                step.ask().get(question).name().value(),
-                "values",
-                own.values(),
-                "answered",
-                own.answered(),
-                "carried_over",
-                own.carriedOver()));
+        AnswerCoverage.OfQuestion own = coverage.questions().get(question);
+        String name = step.ask().get(question).name().value();
+return new TreeMap<>(Map.of(
+                "name", name, "values", own.values(), "answered", own.answered(), "carried_over", own.carriedOver()));
     }
 
     private static Map<String, Long> named(List<Long> counts) {

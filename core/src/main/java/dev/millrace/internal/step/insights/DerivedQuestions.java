@@ -49,28 +49,20 @@ final class DerivedQuestions {
 
     /** @param types that of each question in {@code measured}, which are those that read rows */
     Bound bind(InsightsStep.Question question, List<InsightsStep.Question> measured, List<SqlType> types) {
-        if (question.where().isPresent()
-                || question.last().isPresent()
-                || question.lag().isPresent()
-                || question.zeros()) {
-            throw question.value()
-                    .mistake(
-                            "a question over other questions reads no rows, so it takes no 'where', 'last', 'lag' or 'zeros'."
+        SourceText source = question.value();
+        if (question.where().isPresent() || question.last().or(question::lag).isPresent() || question.zeros()) {
+            throw source.mistake("a question over other questions reads no rows, so it takes no 'where', 'last', 'lag' or 'zeros'."
                                     + " Give them to the questions that it uses.");
         }
+        Expression whole = expand(question, measured);
         List<Column> columns = Lists.indexed(types.size(), i -> RankedQuestion.input(i, types.get(i)));
-        TypedExpression value = scope.expressions().bind(expand(question, measured), question.value(), columns);
+        TypedExpression value = scope.expressions().bind(whole, source, columns);
         if (!value.type().isNumber()) {
-            throw question.value()
-                    .mistake("'" + question.value() + "' is " + value.type()
-                            + ", but only numbers can be compared with peers.");
+            throw source.mistake("'" + source + "' is " + value.type() + ", but only numbers can be compared with peers.");
         }
         // The same expression is taken of the peers' means, so it must hold for doubles too.
-        TypedExpression unused = scope.expressions()
-                .bind(
-                        expand(question, measured),
-                        question.value(),
-                        Lists.indexed(types.size(), i -> RankedQuestion.input(i, SqlType.DOUBLE)));
+        List<Column> means = Lists.indexed(types.size(), i -> RankedQuestion.input(i, SqlType.DOUBLE));
+        TypedExpression unused = scope.expressions().bind(whole, source, means);
         List<Column> inputs = Lists.filter(columns, value.reads()::contains);
         return new Bound(
                 Lists.map(inputs, columns::indexOf),

@@ -4,25 +4,25 @@ import dev.millrace.internal.base.files.ArrayWriter;
 import dev.millrace.internal.exec.ArrayFile;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
-import dev.millrace.kernels.privacy.Population;
+import dev.millrace.kernels.privacy.SubjectPopulation;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Writes the {@link ReleaseFile} that the ledger will keep if these insights are published. */
 record DraftRelease(
-        SubjectDictionary roster, SubjectValues values, List<DecideCells.Result> decided, ReleaseFile.Header header)
+         SubjectValues values, List<ApplyPrivacyRules.Result> decided, ReleaseFile.Header header)
         implements Task<ArrayFile> {
     @Override
     public ArrayFile run(TaskContext context) {
-        Population population = roster.population(context);
+        SubjectPopulation population = values.dictionary().population(context);
         List<ReleaseFile.Question> byBundle = values.bundles().stream()
                 .flatMap(List::stream)
                 .map(header.questions()::get)
                 .toList();
         return ArrayFile.write(context, arrays -> {
             ReleaseFile.writeStart(
-                    arrays, new ReleaseFile.Header(header.version(), header.levels(), byBundle), roster.identities());
+                    arrays, new ReleaseFile.Header(header.version(), header.levels(), byBundle), values.dictionary().hashes());
             for (int bundle = 0; bundle < values.bundles().size(); bundle++) {
                 double[][] reals = values.reals(List.of(bundle));
                 for (int place = 0; place < reals.length; place++) {
@@ -30,14 +30,14 @@ record DraftRelease(
                             arrays,
                             reals[place],
                             PublishedCells.of(
-                                    decided, values.bundles().get(bundle).get(place), roster.levels()),
+                                    decided, values.bundles().get(bundle).get(place), values.levels()),
                             population);
                 }
             }
         });
     }
 
-    private static void write(ArrayWriter arrays, double[] reals, PublishedCells cells, Population population)
+    private static void write(ArrayWriter arrays, double[] reals, PublishedCells cells, SubjectPopulation population)
             throws IOException {
         long[] levels = new long[reals.length];
         boolean[] isPublished = new boolean[reals.length];
@@ -53,7 +53,7 @@ record DraftRelease(
     private static void markPublished(
             double[] reals,
             PublishedCells cells,
-            Population population,
+            SubjectPopulation population,
             int level,
             boolean[] isPublished,
             long[] levels) {
@@ -75,6 +75,6 @@ record DraftRelease(
 
     @Override
     public long weight() {
-        return (long) roster.subjects() * header.questions().size();
+        return (long) values.subjects() * header.questions().size();
     }
 }

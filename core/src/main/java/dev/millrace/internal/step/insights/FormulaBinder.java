@@ -40,21 +40,21 @@ final class FormulaBinder {
     private final BindingScope scope;
     private final ExpressionBinder expressions;
     private final Schema rows;
-    private final Set<TypedExpression> suspects;
+    private final Set<TypedExpression> fallible;
     private final FoldNumbering numbering = new FoldNumbering();
     private final List<String> formulaKeys = new ArrayList<>();
     private final List<QuestionProgram.Formula> formulas = new ArrayList<>();
     private final List<SqlType> types = new ArrayList<>();
 
     /** The formulas whose arguments may fail on a row that their questions leave out. */
-    private final Set<Integer> delicate = new HashSet<>();
+    private final Set<Integer> fallibleFormulas = new HashSet<>();
 
-    /** @param suspects gains each expression that may fail on a row */
-    FormulaBinder(BindingScope scope, Schema rows, Set<TypedExpression> suspects) {
+    /** @param fallible gains each expression that may fail on a row */
+    FormulaBinder(BindingScope scope, Schema rows, Set<TypedExpression> fallible) {
         this.scope = scope;
         this.expressions = scope.expressions();
         this.rows = rows;
-        this.suspects = suspects;
+        this.fallible = fallible;
     }
 
     SqlType typeOf(int formula) {
@@ -70,7 +70,7 @@ final class FormulaBinder {
         return numbering.folds().stream().map(Fold::kernel).anyMatch(kernel);
     }
 
-    QuestionProgram questionnaire(int conditions, List<QuestionProgram.Asked> questions, SqlType valueType) {
+    QuestionProgram program(int conditions, List<QuestionProgram.Asked> questions, SqlType valueType) {
         return new QuestionProgram(
                 conditions, numbering.encodings(), numbering.folds(), formulas, questions, valueType);
     }
@@ -118,7 +118,7 @@ final class FormulaBinder {
                     .finish()
                     .apply(Lists.map(
                             numbers, fold -> QuestionProgram.result(fold).sql()))));
-            suspects.addAll(statistic.expressions());
+            fallible.addAll(statistic.expressions());
         });
         if (bound.outer().reads().contains(bound.asOf())) {
             long instant = asOf.orElseThrow(() -> source.mistake("as_of() needs the step's 'as_of'."));
@@ -128,7 +128,7 @@ final class FormulaBinder {
                 .anyMatch(node -> node.arguments().stream()
                         .anyMatch(argument ->
                                 !isPlain(argument) && argument.nodes().noneMatch(expressions::spansRows)))) {
-            delicate.add(formulas.size());
+            fallibleFormulas.add(formulas.size());
         }
         types.add(bound.outer().type());
         return new QuestionProgram.Formula(
@@ -169,7 +169,7 @@ final class FormulaBinder {
         }
         SqlType narrow = type.isDecimal() ? SqlType.decimal(18, type.scale()) : SqlType.BIGINT;
         String narrowed = narrow.cast(input.sql());
-        suspects.add(new TypedExpression(source, narrowed, narrow, List.of(), List.of(narrowed)));
+        fallible.add(new TypedExpression(source, narrowed, narrow, List.of(), List.of(narrowed)));
         return new AggregateInput(input.sql(), narrow);
     }
 
@@ -183,7 +183,7 @@ final class FormulaBinder {
                         .map(fold -> folds.get(fold).operand())
                         .anyMatch(operand ->
                                 operand.selector() == input || operand.inputs().contains(input)));
-        if (users.stream().noneMatch(question -> delicate.contains(question.formula()))) {
+        if (users.stream().noneMatch(question -> fallibleFormulas.contains(question.formula()))) {
             return sql;
         }
         String taken = users.stream()

@@ -49,18 +49,18 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
      */
     static FormulaValues of(
             TaskContext context,
-            QuestionProgram questionnaire,
+            QuestionProgram program,
             QuestionProgram.Formula formula,
             IntFunction<AggregateStates> results,
             int[] rows,
             int size) {
-        SqlType type = questionnaire.valueType();
+        SqlType type = program.valueType();
         List<ColumnVector> arrays = new ArrayList<>();
         List<String> decoded = new ArrayList<>();
         for (int number : formula.folds()) {
-            Fold fold = questionnaire.folds().get(number);
+            Fold fold = program.folds().get(number);
             AggregateStates states = results.apply(number);
-            AggregateStates finished = questionnaire.holdsRows(number) ? states : states.finish(fold.newAggregate());
+            AggregateStates finished = program.holdsRows(number) ? states : states.finish(fold.newAggregate());
             KernelEncoding encoding = fold.resultEncoding();
             Column column = new Column(QuestionProgram.result(number).name(), encoding.type());
             arrays.add(ColumnVector.ofWords(
@@ -127,13 +127,10 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
     }
 
     private ColumnVector column(Column column) {
-        ColumnVector vector = exact.length > 0
-                ? ColumnVector.ofWords(column, exact)
-                : ColumnVector.ofWords(
-                        column,
-                        DoubleStream.of(reals)
-                                .mapToLong(Double::doubleToRawLongBits)
-                                .toArray());
+        if (exact.length == 0) {
+            return ColumnVector.ofFinite(column, reals);
+        }
+        ColumnVector vector = ColumnVector.ofWords(column, exact);
         IntStream.range(0, reals.length).filter(row -> Double.isNaN(reals[row])).forEach(vector::setNull);
         return vector;
     }
@@ -195,13 +192,7 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
             arrays.doubles(reals);
             return;
         }
-        for (long[] array : stored()) {
-            arrays.longs(array);
-        }
-    }
-
-    /** Whether each is missing, and its two words. Zeros take no room. */
-    private long[][] stored() {
+        // Whether each is missing, and its two words. Zeros take no room.
         long[][] stored = new long[3][reals.length];
         for (int row = 0; row < reals.length; row++) {
             if (Double.isNaN(reals[row])) {
@@ -211,7 +202,9 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
                 stored[2][row] = exact[1][row];
             }
         }
-        return stored;
+        for (long[] array : stored) {
+ arrays.longs(array);
+}
     }
 
     /** The values [first, end). */
@@ -224,9 +217,11 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
                         .toArray(long[][]::new));
     }
 
-    /** One word of a value, as DuckDB holds it. */
-    long word(int row, int word) {
-        return exact.length == 0 ? Double.doubleToRawLongBits(reals[row]) : exact[word][row];
+    void copyTo(int row, ColumnVector vector, int into) {
+        vector.setLong(into, exact.length == 0 ? Double.doubleToRawLongBits(reals[row]) : exact[0][row]);
+        if (exact.length > 0) {
+            vector.words()[1][into] = exact[1][row];
+        }
     }
 
     Number number(int row) {

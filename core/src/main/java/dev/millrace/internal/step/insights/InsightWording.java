@@ -14,14 +14,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The names and templates of the result. A template's fields are {@link InsightsWriter}' columns, then {@code peer_group}, then the
+ * The names and templates of the result. A template's fields are {@link InsightsWriter}'s columns, then {@code peer_group}, then the
  * profile's columns that any template uses.
  *
- * @param spoken those columns of the profile
+ * @param templateColumns those columns of the profile
  * @param sentences for each question; null for one with no {@code say}
  */
 record InsightWording(
-        List<Column> spoken,
+        List<Column> templateColumns,
         List<String> questions,
         List<@Nullable SentenceTemplate> sentences,
         List<String> levels,
@@ -43,12 +43,12 @@ record InsightWording(
     private static final Set<String> TEXT_FIELDS = Set.of("insight", "level", "carried_over", "peer_group");
 
     static InsightWording bind(InsightsStep step, ProfileTable profiles, Diagnostics mistakes) {
-        List<Column> spoken = new ArrayList<>();
+        List<Column> templateColumns = new ArrayList<>();
         List<SentenceTemplate> groups = mistakes.attemptEach(
                 step.peers(),
                 level -> SentenceTemplate.parse(
                         level.say().orElse(level.name().with("peers")),
-                        name -> ofProfile(name, profiles, spoken, List.of())));
+                        name -> ofProfile(name, profiles, templateColumns, List.of())));
         List<Optional<SentenceTemplate>> sentences = mistakes.requireEach(
                 step.ask(),
                 question -> question.say()
@@ -57,10 +57,10 @@ record InsightWording(
                             return OWN_FIELDS.contains(folded)
                                     ? new SentenceTemplate.Field(
                                             OWN_FIELDS.indexOf(folded), !TEXT_FIELDS.contains(folded))
-                                    : ofProfile(name, profiles, spoken, OWN_FIELDS);
+                                    : ofProfile(name, profiles, templateColumns, OWN_FIELDS);
                         })));
         return new InsightWording(
-                spoken,
+                templateColumns,
                 Lists.map(step.ask(), question -> question.name().value()),
                 Lists.map(sentences, sentence -> sentence.orElse(null)),
                 Lists.map(step.peers(), level -> level.name().value()),
@@ -68,17 +68,17 @@ record InsightWording(
     }
 
     private static SentenceTemplate.Field ofProfile(
-            SourceText name, ProfileTable profiles, List<Column> spoken, List<String> others) {
+            SourceText name, ProfileTable profiles, List<Column> templateColumns, List<String> others) {
         List<Column> columns = profiles.table().schema().columns();
         Column column = Column.find(columns, name.value())
                 .or(() -> Optional.of(profiles.key().right())
                         .filter(key -> profiles.key().left().isNamed(name.value())))
                 .orElseThrow(() -> name.mistake("unknown field {" + name + "}. "
                         + NameSuggestions.hint(name.value(), Lists.concat(others, Column.names(columns)))));
-        if (!spoken.contains(column)) {
-            spoken.add(column);
+        if (!templateColumns.contains(column)) {
+            templateColumns.add(column);
         }
         return new SentenceTemplate.Field(
-                OWN_FIELDS.size() + spoken.indexOf(column), column.type().isNumber());
+                OWN_FIELDS.size() + templateColumns.indexOf(column), column.type().isNumber());
     }
 }

@@ -34,7 +34,7 @@ record InsightsPlan(
         InsightsStep step,
         Schema input,
         ProfileTable profiles,
-        BoundQuestions survey,
+        BoundQuestions bound,
         InsightWording wording,
         ReleasePublisher.Publication publication)
         implements BoundStep {
@@ -43,11 +43,8 @@ record InsightsPlan(
 
     @Override
     public Schema schema() {
-        List<Column> columns = Stream.concat(
-                        Stream.of(subject()),
-                        InsightsWriter.columns(survey.questionnaire().valueType()).stream())
-                .toList();
-        return Schema.of(columns, RowOrder.BY_VALUE);
+        List<Column> columns = Lists.concat(List.of(subject()), InsightsWriter.columns(bound.program().valueType()));
+return Schema.of(columns, RowOrder.BY_VALUE);
     }
 
     private Column subject() {
@@ -57,122 +54,95 @@ record InsightsPlan(
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable rows) {
         planning.prefetch(profiles.table());
-        survey.clock().ifPresent(clock -> clock.indexEvents(planning, rows, "this table", unused -> false));
-        SubjectDictionary roster =
-                planning.run("subjects", profiles.enrolment(planning, wording.spoken(), step.profiles()));
-        QuestionProgram questionnaire = survey.questionnaire();
-        int questions = questionnaire.questions().size();
-        SubjectRanges ranges = SubjectRanges.of(roster.subjects(), questions, planning.blockRows());
+        bound.timeColumn().ifPresent(timeColumn -> timeColumn.indexEvents(planning, rows, "this table", unused -> false));
+        SubjectDictionary dictionary =
+                planning.run("subjects", profiles.buildDictionary(planning, wording.templateColumns(), step.profiles()));
+        QuestionProgram program = bound.program();
+        int questions = program.questions().size();
+        SubjectRanges ranges = SubjectRanges.of(dictionary.subjects(), questions, planning.blockRows());
 
-        List<ScanRows.Result> scans = scan(planning, rows, roster, ranges);
-        QuestionOverlaps overlaps = new QuestionOverlaps(questionnaire);
+        List<AggregateSubjectRows.Result> scans = scan(planning, rows, dictionary, ranges);
+        QuestionOverlaps overlaps = new QuestionOverlaps(program);
         scans.forEach(scan -> overlaps.link(scan.overlaps()));
         List<List<Integer>> bundles = overlaps.bundles();
         List<SubjectRanges.Shard> shards = ranges.shards(planning.blockRows() / questions);
-        List<ArrayFile> items = Lists.map(scans, ScanRows.Result::items);
+        List<ArrayFile> items = Lists.map(scans, AggregateSubjectRows.Result::items);
         List<WrittenFile> held =
                 scans.stream().flatMap(scan -> Stream.ofNullable(scan.held())).toList();
-        SubjectValues values = new SubjectValues(
-                questionnaire,
-                bundles,
-                ranges,
-                shards,
-                planning.run(
-                        "values",
-                        shards,
-                        shard -> new ComputeValues(questionnaire, bundles, roster, ranges, shard, items, held)));
+        List<ArrayFile> files = planning.run("values", shards, shard -> new ComputeSubjectValues(program, bundles, dictionary, ranges, shard, items, held));
+        SubjectValues values = new SubjectValues(dictionary, program, bundles, ranges, shards, files);
 
-        FindCoincidences.Result coincidences =
-                planning.run("ratios", new FindCoincidences(roster, values, step.safety()));
+        FindProportionalCells.Result proportional =
+                planning.run("ratios", new FindProportionalCells( values, step.safety()));
         ReleasePublisher.Decision decision = publication.release(
                 planning,
-                source(roster, values),
-                earlier -> decide(planning, roster, values, coincidences, earlier),
-                cells -> planning.run("release", new DraftRelease(roster, values, cells, publication.header()))
+                source(values),
+                earlier -> decide(planning, values, proportional, earlier),
+                cells -> planning.run("release", new DraftRelease( values, cells, publication.header()))
                         .file());
-        List<DecideCells.Result> decided = decision.cells();
+        List<ApplyPrivacyRules.Result> decided = decision.cells();
         int asked = step.ask().size();
         List<RankInsights.Result> ranked = planning.run(
                 "rank",
                 ranges.shards(planning.blockRows() / Math.max(asked / 2, Math.min(step.top(), asked))),
-                shard -> new RankInsights(
-                        roster, values, decided, shard, survey.asked(), step.top(), wording, subject()));
+                shard -> new RankInsights( values, decided, shard, bound.asked(), step.top(), wording, subject()));
         DataFile unused = decision.draft().get();
-        Coverage coverage = ranked.stream()
+        AnswerCoverage coverage = ranked.stream()
                 .map(RankInsights.Result::coverage)
-                .reduce(new Coverage.Counter(asked, roster.levels()).total(), Coverage::plus);
-        new CoverageNotes(
-                        step,
-                        coverage,
-                        decided,
-                        scans.stream().mapToLong(ScanRows.Result::strangers).sum(),
-                        profiles.table().name())
-                .addTo(planning);
+                .reduce(new AnswerCoverage.Counter(asked, dictionary.levels()).total(), AnswerCoverage::plus);
+        long withoutProfile = scans.stream().mapToLong(AggregateSubjectRows.Result::rowsWithoutProfile).sum();
+        new CoverageNotes(step, coverage, decided, withoutProfile, profiles.table().name()).addTo(planning);
         List<Part> parts = Lists.map(ranked, result -> Blocks.scan(result.block(), schema().columns()));
         return new PlannedTable(schema(), parts, PlannedTable.Layout.STABLE);
     }
 
-    private List<ScanRows.Result> scan(
-            PlanningContext planning, PlannedTable rows, SubjectDictionary roster, SubjectRanges ranges) {
-        QuestionProgram questionnaire = survey.questionnaire();
-        List<String> items = new ArrayList<>(survey.items());
-        boolean usesDirectory =
-                profiles.key().type().fitsBigint() && questionnaire.folds(true).isEmpty();
+    private List<AggregateSubjectRows.Result> scan(
+            PlanningContext planning, PlannedTable rows, SubjectDictionary dictionary, SubjectRanges ranges) {
+        QuestionProgram program = bound.program();
+        List<String> items = new ArrayList<>(bound.items());
+        boolean usesSubjectIndex =
+                profiles.key().type().fitsBigint() && program.folds(true).isEmpty();
         String subject = profiles.key().leftSql("", planning.times());
-        items.add((usesDirectory ? SqlType.BIGINT.cast(subject) : subject) + " AS " + SubjectDictionary.SUBJECT);
-        if (!questionnaire.folds(true).isEmpty()) {
-            boolean isOrdered = questionnaire.folds().stream()
+        items.add((usesSubjectIndex ? SqlType.BIGINT.cast(subject) : subject) + " AS " + SubjectDictionary.SUBJECT);
+        if (!program.folds(true).isEmpty()) {
+            boolean isOrdered = program.folds().stream()
                     .anyMatch(fold -> fold.kernel().dependsOnOrder());
-            items.add(TimeExtent.TIME.as(survey.clock().map(TimeColumn::nanos).orElse("0::BIGINT")));
-            items.add(HeldRows.TIE.as(isOrdered ? SortKey.bytes(input.eventTieBreakers()) : "''::BLOB"));
+            items.add(TimeExtent.TIME.as(bound.timeColumn().map(TimeColumn::nanos).orElse("0::BIGINT")));
+            items.add(OrderedSubjectRows.TIE.as(isOrdered ? SortKey.bytes(input.eventTieBreakers()) : "''::BLOB"));
         }
-        long rowBytes = new ScanRows(questionnaire, roster.rows(), null, ranges, 1).heapBytes();
+        long rowBytes = new AggregateSubjectRows(program, dictionary.rows(), null, ranges, 1).heapBytes();
         long batchRows = Math.min(
                 BLOCKS_IN_SCAN * planning.blockRows(),
                 Long.highestOneBit(planning.taskSize().heapBytes() / (4 * rowBytes)));
         return planning.run("scan", PartBatches.of(rows.parts(), batchRows), batch -> {
-            Query own = batch.query().select(items).withProbes(input.probes(survey.expressions(), batch.query()));
-            Query numbered = Query.of(
-                    "SELECT coalesce(r.{}, -1) AS {}, s.* FROM ({}) s LEFT JOIN ({}) r ON s.{} = r.{}",
-                    SubjectDictionary.ID,
-                    SubjectDictionary.ID,
-                    own,
-                    roster.rows(),
-                    SubjectDictionary.SUBJECT,
-                    SubjectDictionary.SUBJECT);
-            return new ScanRows(
-                    questionnaire, usesDirectory ? own : numbered, usesDirectory ? roster : null, ranges, batch.rows());
+            Query own = batch.query().select(items).withProbes(input.probes(bound.expressions(), batch.query()));
+            if (usesSubjectIndex) {
+                return new AggregateSubjectRows(program, own, dictionary, ranges, batch.rows());
+            }
+            Query numbered = Query.of("SELECT coalesce(r.id, -1) AS id, s.* FROM ({}) s LEFT JOIN ({}) r ON s.subject = r.subject", own, dictionary.rows());
+            return new AggregateSubjectRows(program, numbered, null, ranges, batch.rows());
         });
     }
 
-    /** Bundles are decided together if their cells nearly coincide, or if a question is an expression over both. */
-    private List<DecideCells.Result> decide(
+    /** Bundles are decided together if their cells are nearly proportional, or if a question is an expression over both. */
+    private List<ApplyPrivacyRules.Result> decide(
             PlanningContext planning,
-            SubjectDictionary roster,
             SubjectValues values,
-            FindCoincidences.Result coincidences,
+            FindProportionalCells.Result proportional,
             List<ReleaseFile.Stored> earlier) {
         UnionFind linked = new UnionFind(values.bundles().size());
-        linked.link(coincidences.linked());
-        combined()
-                .forEach(inputs ->
-                        inputs.forEach(input -> linked.link(values.bundleOf(input), values.bundleOf(inputs.get(0)))));
-        return planning.run(
-                "privacy",
-                linked.sets(),
-                bundles -> new DecideCells(
-                        roster,
-                        values,
-                        bundles,
-                        coincidences,
-                        Lists.filter(combined(), inputs -> bundles.contains(values.bundleOf(inputs.get(0)))),
-                        step.safety(),
-                        publication.header(),
-                        earlier));
+        linked.link(proportional.linked());
+        for (List<Integer> inputs : combined()) {
+            inputs.forEach(input -> linked.link(values.bundleOf(input), values.bundleOf(inputs.get(0))));
+        }
+        return planning.run("privacy", linked.sets(), bundles -> {
+            List<List<Integer>> own = Lists.filter(combined(), inputs -> bundles.contains(values.bundleOf(inputs.get(0))));
+            return new ApplyPrivacyRules(values, bundles, proportional, own, step.safety(), publication.header(), earlier);
+        });
     }
 
     private List<List<Integer>> combined() {
-        return survey.asked().stream()
+        return bound.asked().stream()
                 .map(RankedQuestion::inputs)
                 .filter(inputs -> inputs.size() > 1)
                 .distinct()
@@ -180,8 +150,8 @@ record InsightsPlan(
     }
 
     /** A hash of all that a release is made from, but the earlier ones. */
-    private String source(SubjectDictionary roster, SubjectValues values) {
-        return ContentHash.of(Stream.concat(Stream.of(roster.arrays()), values.files().stream())
+    private String source(SubjectValues values) {
+        return ContentHash.of(Stream.concat(Stream.of(values.dictionary().arrays()), values.files().stream())
                 .map(arrays -> arrays.file().hash())
                 .collect(joining(" ", publication.header() + " " + step.safety() + " " + combined(), "")));
     }
@@ -196,10 +166,10 @@ record InsightsPlan(
         Lineage subjects = tables.apply(profiles.table());
         List<Column> ofRows = Stream.concat(
                         Stream.of(profiles.key().left()),
-                        survey.expressions().stream().flatMap(expression -> expression.reads().stream()))
+                        bound.expressions().stream().flatMap(expression -> expression.reads().stream()))
                 .toList();
         List<Column> ofSubjects =
-                Stream.concat(profiles.columns(), wording.spoken().stream()).toList();
+                Stream.concat(profiles.columns(), wording.templateColumns().stream()).toList();
         Set<Lineage.Mark> marks = Lineage.union(
                 rows.anythingReading(Column.names(ofRows)), subjects.anythingReading(Column.names(ofSubjects)));
         return Lineage.NONE.leaving(schema().columns(), marks).afterSummary();

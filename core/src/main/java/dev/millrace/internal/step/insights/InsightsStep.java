@@ -84,18 +84,8 @@ public record InsightsStep(
                     .orElse(1.0);
             Optional<SourceText> topic = fields.optional("topic", YamlNode::text);
             Optional<SourceText> say = fields.optional("say", YamlNode::text);
-            return new Question(
-                    entry.key(),
-                    fields.required("value", YamlNode::sql),
-                    where,
-                    last,
-                    lag,
-                    hide,
-                    zeros,
-                    weight,
-                    scale,
-                    topic,
-                    say);
+            SourceText value = fields.required("value", YamlNode::sql);
+            return new Question(entry.key(), value, where, last, lag, hide, zeros, weight, scale, topic, say);
         }
     }
 
@@ -124,21 +114,12 @@ public record InsightsStep(
 
     private static DominanceRule safety(YamlNode node) {
         YamlFields fields = node.fields(List.of("min_owners", "min_rest"));
+        String owners = "'min_owners' is a whole number from 4 to a million";
+        String rest = "'min_rest' is a share from 10% up, as in 25% or 0.25";
         return new DominanceRule(
-                fields.optional(
-                                "min_owners",
-                                value -> whole(
-                                        value,
-                                        DominanceRule.FLOOR.minOwners(),
-                                        "'min_owners' is a whole number from 4 to a million"))
+                fields.optional("min_owners", value -> whole(value, DominanceRule.FLOOR.minOwners(), owners))
                         .orElse(DominanceRule.DEFAULT.minOwners()),
-                fields.optional(
-                                "min_rest",
-                                value -> number(
-                                        value,
-                                        DominanceRule.FLOOR.minRest(),
-                                        1e9,
-                                        "'min_rest' is a share from 10% up, as in 25% or 0.25"))
+                fields.optional("min_rest", value -> number(value, DominanceRule.FLOOR.minRest(), 1e9, rest))
                         .orElse(DominanceRule.DEFAULT.minRest()));
     }
 
@@ -172,11 +153,11 @@ public record InsightsStep(
         if (!input.groups().isEmpty()) {
             scope.mistakes().add(place, "'insights' groups the rows by their subject itself. Put 'ungroup' before it.");
         }
-        Optional<BoundQuestions> survey = scope.mistakes()
+        Optional<BoundQuestions> boundQuestions = scope.mistakes()
                 .attempt(() -> new QuestionBinder(this, scope, input, ExpressionLineage.trace(rows)).bind());
         ProfileTable bound = ProfileTable.bind(this, scope, input);
         InsightWording wording = InsightWording.bind(this, bound, scope.mistakes());
-        BoundQuestions questions = survey.orElseThrow(AlreadyReported::new);
+        BoundQuestions questions = boundQuestions.orElseThrow(AlreadyReported::new);
         ReleaseFile.Header header =
                 new ReleaseFile.Header(ReleaseFile.VERSION, bound.levelKeys(), questions.released());
         ReleasePublisher.Publication publication = scope.shared(

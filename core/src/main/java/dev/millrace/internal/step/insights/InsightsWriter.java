@@ -43,23 +43,17 @@ final class InsightsWriter {
         }
     }
 
-    /** The numbers of a row that come before the words of its value. */
-    private static final int NUMBERS = 7;
-
     private final InsightWording wording;
-    private final SqlType valueType;
     private final Map<String, DecimalFormat> formats = new HashMap<>();
-    private final List<LongStream.Builder> words;
-    private final List<@Nullable String> questions = new ArrayList<>();
-    private final List<@Nullable String> levels = new ArrayList<>();
-    private final List<@Nullable String> texts = new ArrayList<>();
+
+    /** The subject's number, and then the {@link #columns}. */
+    private final List<ColumnVector> vectors;
+
+    private int size;
 
     InsightsWriter(InsightWording wording, SqlType valueType) {
         this.wording = wording;
-        this.valueType = valueType;
-        this.words = Stream.generate(LongStream::builder)
-                .limit(NUMBERS + (valueType.isDecimal() ? 2 : 1))
-                .toList();
+        this.vectors = Lists.map(Lists.concat(List.of(ID), columns(valueType)), ColumnVector::new);
     }
 
     /** The columns after the subject's. */
@@ -79,23 +73,24 @@ final class InsightsWriter {
 
     /** @param profile the subject's own columns that sentences use */
     void add(int subject, long rank, Comparison insight, TextRow profile) {
-        long[] numbers = {
-            subject,
-            rank,
-            Double.doubleToRawLongBits(insight.peerValue()),
-            Double.doubleToRawLongBits(insight.gap()),
-            insight.peers(),
-            Double.doubleToRawLongBits(insight.difference()),
-            insight.carriedOver() ? 1 : 0
-        };
-        for (int i = 0; i < words.size(); i++) {
-            words.get(i)
-                    .add(i < numbers.length ? numbers[i] : insight.figures().word(insight.row(), i - numbers.length));
+        int row = size++;
+        if (size > vectors.get(0).capacity()) {
+            vectors.forEach(vector -> vector.reserve(size));
         }
-        questions.add(wording.questions().get(insight.question()));
-        levels.add(wording.levels().get(insight.level()));
         SentenceTemplate sentence = wording.sentences().get(insight.question());
-        texts.add(sentence == null ? null : fill(sentence, rank, insight, profile));
+        vectors.get(0).setLong(row, subject);
+        vectors.get(1).setText(row, wording.questions().get(insight.question()));
+        vectors.get(2).setLong(row, rank);
+        insight.figures().copyTo(insight.row(), vectors.get(3), row);
+        vectors.get(4).setDouble(row, insight.peerValue());
+        if (Double.isFinite(insight.gap())) {
+            vectors.get(5).setDouble(row, insight.gap());
+        }
+        vectors.get(6).setLong(row, insight.peers());
+        vectors.get(7).setText(row, wording.levels().get(insight.level()));
+        vectors.get(8).setText(row, sentence == null ? null : fill(sentence, rank, insight, profile));
+        vectors.get(9).setDouble(row, insight.difference());
+        vectors.get(10).setLong(row, insight.carriedOver() ? 1 : 0);
     }
 
     private String fill(SentenceTemplate template, long rank, Comparison insight, TextRow profile) {
@@ -118,35 +113,13 @@ final class InsightsWriter {
     }
 
     /** Writes a block with the subject and the {@link #columns}. */
-    WrittenFile write(TaskContext context, SubjectDictionary roster, Column subject) {
-        List<Column> columns = columns(valueType);
-        List<long[]> numbers = Lists.map(words, word -> word.build().toArray());
-        List<ColumnVector> arrays = List.of(
-                ColumnVector.ofWords(ID, numbers.get(0)),
-                ColumnVector.of(columns.get(0), questions),
-                ColumnVector.ofWords(columns.get(1), numbers.get(1)),
-                ColumnVector.ofWords(
-                        columns.get(2), numbers.subList(NUMBERS, numbers.size()).toArray(long[][]::new)),
-                ColumnVector.ofWords(columns.get(3), numbers.get(2)),
-                ColumnVector.ofWords(columns.get(4), numbers.get(3)),
-                ColumnVector.ofWords(columns.get(5), numbers.get(4)),
-                ColumnVector.of(columns.get(6), levels),
-                ColumnVector.of(columns.get(7), texts),
-                ColumnVector.ofWords(columns.get(8), numbers.get(5)),
-                ColumnVector.ofWords(columns.get(9), numbers.get(6)));
-        List<Column> all = Stream.concat(Stream.of(subject), columns.stream()).toList();
+    WrittenFile write(TaskContext context, SubjectDictionary dictionary, Column subject) {
+        Batch rows = new Batch(vectors, size);
         return Blocks.write(
                 context,
-                Batch.of(arrays),
-                all,
+                rows,
+                Lists.concat(List.of(subject), rows.columns().subList(1, vectors.size())),
                 offered -> Query.of(
-                        "SELECT r.{} AS {}, o.* EXCLUDE ({}) REPLACE (CASE WHEN isfinite(o.gap) THEN o.gap END AS gap) FROM ({}) o JOIN ({}) r ON o.{} = r.{}",
-                        SubjectDictionary.SUBJECT,
-                        subject.sql(),
-                        SubjectDictionary.ID,
-                        offered,
-                        roster.rows(),
-                        SubjectDictionary.ID,
-                        SubjectDictionary.ID));
+                        "SELECT r.subject AS {}, o.* EXCLUDE (id) FROM ({}) o JOIN ({}) r ON o.id = r.id", subject.sql(), offered, dictionary.rows()));
     }
 }

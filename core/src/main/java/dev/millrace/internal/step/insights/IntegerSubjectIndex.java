@@ -15,11 +15,11 @@ final class IntegerSubjectIndex {
     private final long least;
     private final LongDictionary numbers;
 
-    IntegerSubjectIndex(TaskContext context, SubjectDictionary roster) {
-        long[] subjects = new long[roster.subjects()];
+    IntegerSubjectIndex(TaskContext context, SubjectDictionary dictionary) {
+        long[] subjects = new long[dictionary.subjects()];
         AtomicInteger next = new AtomicInteger();
         context.pull(
-                roster.rows().select(SUBJECT.as(SqlType.BIGINT.cast(SubjectDictionary.SUBJECT))),
+                dictionary.rows().select(SUBJECT.as(SqlType.BIGINT.cast(SubjectDictionary.SUBJECT))),
                 List.of(SUBJECT),
                 chunk -> chunk.copyWords(0, subjects, next.getAndAdd(chunk.rows())));
         this.least = LongStream.of(subjects).min().orElse(0);

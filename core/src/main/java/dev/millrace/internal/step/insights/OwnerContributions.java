@@ -1,14 +1,14 @@
 package dev.millrace.internal.step.insights;
 
-import dev.millrace.kernels.privacy.Population;
+import dev.millrace.kernels.privacy.SubjectPopulation;
 import java.util.HashMap;
 import java.util.Map;
 
-/** What the subjects of one owner hold of a cell, which is no part of their peers' figure. Ask in the order of the subjects. */
+/** What one owner's subjects contribute to a cell, which is left out of their peers' mean. Call it in the order of the subjects. */
 final class OwnerContributions {
     private record Share(double total, long count) {}
 
-    private final Population population;
+    private final SubjectPopulation population;
     private final double[] values;
     private final int firstSubject;
 
@@ -21,13 +21,13 @@ final class OwnerContributions {
     private long count;
 
     /** @param values from {@code firstSubject} on, with all the subjects of each owner that is asked about */
-    OwnerContributions(Population population, double[] values, int firstSubject) {
+    OwnerContributions(SubjectPopulation population, double[] values, int firstSubject) {
         this.population = population;
         this.values = values;
         this.firstSubject = firstSubject;
     }
 
-    static int startOfOwner(Population population, int subject) {
+    static int startOfOwner(SubjectPopulation population, int subject) {
         int start = subject;
         while (start > 0 && population.owner(start - 1) == population.owner(subject)) {
             start--;
@@ -35,7 +35,7 @@ final class OwnerContributions {
         return start;
     }
 
-    static int endOfOwner(Population population, int subject) {
+    static int endOfOwner(SubjectPopulation population, int subject) {
         int end = subject + 1;
         while (end < population.subjects() && population.owner(end) == population.owner(subject)) {
             end++;

@@ -24,7 +24,7 @@ record PeerComparisons(FormulaValues values, int[] levels, double[] peerValues, 
     static PeerComparisons of(
             TaskContext context,
             RankedQuestion question,
-            List<PeerFigures> inputs,
+            List<PeerMeanLookup> inputs,
             SqlType type,
             int levelCount,
             int first,
@@ -73,13 +73,13 @@ record PeerComparisons(FormulaValues values, int[] levels, double[] peerValues, 
         return new PeerComparisons(values, levels, peerValues, peers, carried);
     }
 
-    private static void findLevels(List<PeerFigures> inputs, double[] values, int levelCount, int first, int[] levels) {
+    private static void findLevels(List<PeerMeanLookup> inputs, double[] values, int levelCount, int first, int[] levels) {
         for (int row = 0; row < levels.length; row++) {
             levels[row] = Double.isNaN(values[row]) ? -1 : commonLevel(inputs, levelCount, first + row);
         }
     }
 
-    private static int commonLevel(List<PeerFigures> inputs, int levels, int subject) {
+    private static int commonLevel(List<PeerMeanLookup> inputs, int levels, int subject) {
         for (int level = 0; level < levels; level++) {
             int having = 0;
             while (having < inputs.size() && inputs.get(having).has(level, subject)) {

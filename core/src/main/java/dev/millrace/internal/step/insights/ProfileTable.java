@@ -73,8 +73,8 @@ record ProfileTable(BoundTable table, JoinKey.Bound key, Optional<Column> owner,
         return Lists.map(levels, by -> Sql.fold(Column.list(by)));
     }
 
-    /** @param spoken the columns that sentences use */
-    BuildSubjectDictionary enrolment(PlanningContext planning, List<Column> spoken, SourceText step) {
+    /** @param templateColumns the columns that sentences use */
+    BuildSubjectDictionary buildDictionary(PlanningContext planning, List<Column> templateColumns, SourceText step) {
         Query rows = Part.join(planning.table(table).parts()).query();
         String subject = key.rightSql("", planning.times());
         // A subject with no owner is its own.
@@ -93,14 +93,14 @@ record ProfileTable(BoundTable table, JoinKey.Bound key, Optional<Column> owner,
                     + by.stream().map(ProfileTable::spelling).collect(joining(", ", "json_array(", ")::VARCHAR"))
                     + " END");
         }
-        for (int i = 0; i < spoken.size(); i++) {
-            items.add(SubjectDictionary.spoken(i) + ": " + OutputFormats.CSV.render(spoken.get(i), planning.times())
+        for (int i = 0; i < templateColumns.size(); i++) {
+            items.add(SubjectDictionary.templateColumn(i) + ": " + OutputFormats.CSV.render(templateColumns.get(i), planning.times())
                     + "::VARCHAR");
         }
         return new BuildSubjectDictionary(
                 rows.where(key.right().sql() + " IS NOT NULL").select(items),
                 levels.size(),
-                spoken.size(),
+                templateColumns.size(),
                 step,
                 planning.table(table).rows());
     }

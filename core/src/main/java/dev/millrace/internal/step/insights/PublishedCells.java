@@ -3,9 +3,9 @@ package dev.millrace.internal.step.insights;
 import dev.millrace.internal.base.files.ArrayReader;
 import dev.millrace.internal.base.files.ArrayWriter;
 import dev.millrace.kernels.privacy.PeerFigure;
-import dev.millrace.kernels.privacy.Population;
 import dev.millrace.kernels.privacy.PrivacyRule;
 import dev.millrace.kernels.privacy.QuestionCells;
+import dev.millrace.kernels.privacy.SubjectPopulation;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,12 +41,12 @@ record PublishedCells(double[][] totals, int[][] counts, long[][] withheld, List
         }
     }
 
-    static PublishedCells of(List<DecideCells.Result> decided, int question, int levels) {
-        DecideCells.Result own = decided.stream()
+    static PublishedCells of(List<ApplyPrivacyRules.Result> decided, int question, int levels) {
+        ApplyPrivacyRules.Result own = decided.stream()
                 .filter(result -> result.questions().contains(question))
                 .findFirst()
                 .orElseThrow();
-        return own.benchmarks().read(own.questions().indexOf(question), arrays -> read(arrays, levels));
+        return own.cellsFile().read(own.questions().indexOf(question), arrays -> read(arrays, levels));
     }
 
     private static PublishedCells read(ArrayReader arrays, int levels) throws IOException {
@@ -68,13 +68,13 @@ record PublishedCells(double[][] totals, int[][] counts, long[][] withheld, List
         return read;
     }
 
-    boolean isPublished(Population population, int level, int subject) {
+    boolean isPublished(SubjectPopulation population, int level, int subject) {
         int group = population.group(level, subject);
         return group >= 0 && counts[level][group] > 0;
     }
 
     /** Why a subject has no figure: an earlier release, if that withheld any of its cells, or else what withheld the widest. */
-    Optional<PrivacyRule> lossOf(Population population, int subject) {
+    Optional<PrivacyRule> lossOf(SubjectPopulation population, int subject) {
         Optional<PrivacyRule> loss = Optional.empty();
         for (int level = 0; level < withheld.length && !loss.equals(Optional.of(PrivacyRule.RELEASES)); level++) {
             int group = population.group(level, subject);

@@ -38,9 +38,9 @@ final class QuestionBinder {
     private final List<ReleaseFile.Question> released = new ArrayList<>();
     private final Lineage lineage;
     private final FormulaBinder formulas;
-    private final Set<TypedExpression> suspects = new LinkedHashSet<>();
+    private final Set<TypedExpression> fallible = new LinkedHashSet<>();
 
-    private @Nullable TimeColumn clock;
+    private @Nullable TimeColumn timeColumn;
 
     /** @param lineage the {@link ExpressionLineage#trace trace} of the rows */
     QuestionBinder(InsightsStep step, BindingScope scope, Schema rows, Lineage lineage) {
@@ -49,16 +49,13 @@ final class QuestionBinder {
         this.scope = scope;
         this.expressions = scope.expressions();
         this.rows = rows;
-        this.formulas = new FormulaBinder(scope, rows, suspects);
+        this.formulas = new FormulaBinder(scope, rows, fallible);
     }
 
     BoundQuestions bind() {
         DerivedQuestions derived = new DerivedQuestions(step.ask(), scope);
         List<Boolean> isDerived = scope.mistakes().requireEach(step.ask(), derived::includes);
-        List<InsightsStep.Question> measured = IntStream.range(0, isDerived.size())
-                .filter(i -> !isDerived.get(i))
-                .mapToObj(step.ask()::get)
-                .toList();
+        List<InsightsStep.Question> measured = Lists.map(Lists.indicesWhere(isDerived.size(), i -> !isDerived.get(i)), step.ask()::get);
         List<Integer> families = QuestionFamilies.of(measured, lineage, scope);
         List<QuestionProgram.Asked> questions = scope.mistakes()
                 .requireEach(
@@ -77,32 +74,26 @@ final class QuestionBinder {
         });
         if (formulas.uses(kernel -> kernel.order() == AggregateKernel.Order.TIMES)
                 || (rows.roles().time().isPresent() && formulas.uses(AggregateKernel::needsTimes))) {
-            clock();
+            timeColumn();
         }
         int scale = types.stream().mapToInt(SqlType::scale).max().orElse(0);
         SqlType valueType = types.stream().allMatch(type -> type.isInteger() || type.isDecimal())
                 ? SqlType.decimal(38, scale)
                 : SqlType.DOUBLE;
         return new BoundQuestions(
-                formulas.questionnaire(conditions.size(), questions, valueType),
+                formulas.program(conditions.size(), questions, valueType),
                 conditions,
                 formulas.inputs(questions, conditions),
-                List.copyOf(suspects),
+                List.copyOf(fallible),
                 released,
                 asked,
-                Optional.ofNullable(clock));
+                Optional.ofNullable(timeColumn));
     }
 
     /** The place in {@code ask} of the first question with the same topic. One with none is a topic of its own. */
     private int topic(InsightsStep.Question question) {
-        return step.ask()
-                .indexOf(step.ask().stream()
-                        .filter(other -> question.topic().isPresent()
-                                && other.topic()
-                                        .map(SourceText::value)
-                                        .equals(question.topic().map(SourceText::value)))
-                        .findFirst()
-                        .orElse(question));
+        List<Optional<String>> topics = Lists.map(step.ask(), other -> other.topic().map(SourceText::value));
+        return question.topic().isPresent() ? topics.indexOf(question.topic().map(SourceText::value)) : step.ask().indexOf(question);
     }
 
     private QuestionProgram.Asked bind(InsightsStep.Question question, int family) {
@@ -148,7 +139,7 @@ final class QuestionBinder {
     }
 
     private String within(long start, long end) {
-        return clock().within(new Interval(start, end));
+        return timeColumn().within(new Interval(start, end));
     }
 
     /** Many questions are made of a few plain tests. One that may fail stays with the tests that guard it. */
@@ -158,20 +149,15 @@ final class QuestionBinder {
             throw where.mistake(
                     "'where' tests one row at a time, so it takes no aggregate. Make a column for it with 'mutate'.");
         }
-        return (FormulaBinder.isPlain(whole) ? whole.conjuncts() : List.of(whole))
-                .stream()
-                        .map(part -> expressions.bindCondition(part, where, rows.columns()))
-                        .map(condition -> {
-                            suspects.add(condition);
-                            return condition.sql();
-                        })
-                        .toList();
+        List<TypedExpression> parts = Lists.map(FormulaBinder.isPlain(whole) ? whole.conjuncts() : List.of(whole), part -> expressions.bindCondition(part, where, rows.columns()));
+        fallible.addAll(parts);
+        return Lists.map(parts, TypedExpression::sql);
     }
 
-    private TimeColumn clock() {
-        if (clock == null) {
-            clock = TimeColumn.of(rows, "this table", step.place(), scope.times());
+    private TimeColumn timeColumn() {
+        if (timeColumn == null) {
+            timeColumn = TimeColumn.of(rows, "this table", step.place(), scope.times());
         }
-        return clock;
+        return timeColumn;
     }
 }

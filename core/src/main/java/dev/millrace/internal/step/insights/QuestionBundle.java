@@ -29,7 +29,7 @@ final class QuestionBundle {
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     record Spread(int[] sources, int[] cells, int[] counted) {
-        /** Those that some row matches, in order. */
+        /** The cells that at least one row matches, in order. */
         int[] filledCells(int count) {
             boolean[] isFilled = new boolean[count];
             for (int cell : cells) {
@@ -62,7 +62,7 @@ final class QuestionBundle {
         int[] counted = counted(items);
         int[] itemsOfKind = new int[places.size()];
         for (int item : counted) {
-            itemsOfKind[ownKinds.items[Item.kind(items[item])]]++;
+            itemsOfKind[ownKinds.items[SubjectItemKey.kind(items[item])]]++;
         }
         int[] next = new int[questions.size() + 1];
         for (int kind = 0; kind < itemsOfKind.length; kind++) {
@@ -76,8 +76,8 @@ final class QuestionBundle {
         int[] sources = new int[next[questions.size()]];
         int[] cells = new int[sources.length];
         for (int item : counted) {
-            int subject = Item.subject(items[item]) - firstSubject;
-            for (int place : places.get(ownKinds.items[Item.kind(items[item])])) {
+            int subject = SubjectItemKey.subject(items[item]) - firstSubject;
+            for (int place : places.get(ownKinds.items[SubjectItemKey.kind(items[item])])) {
                 sources[next[place]] = item;
                 cells[next[place]++] = place * subjects + subject;
             }
@@ -97,7 +97,7 @@ final class QuestionBundle {
         int[] sources = counted(items);
         int[] targets = merge(items, sources, firstSubject, values, merged);
         long[] words = merged.values();
-        int[] kinds = Item.takeKinds(words, 0);
+        int[] kinds = SubjectItemKey.takeKinds(words, 0);
         arrays.longs(words);
         own.write(arrays, kinds);
         for (double[] measure : amounts) {
@@ -114,7 +114,7 @@ final class QuestionBundle {
         int size = 0;
         for (int item = 0; item < items.length; item++) {
             counted[size] = item;
-            size += isCounted[Item.kind(items[item])];
+            size += isCounted[SubjectItemKey.kind(items[item])];
         }
         return Arrays.copyOf(counted, size);
     }
@@ -124,9 +124,9 @@ final class QuestionBundle {
         int subjects = values.length / questions.size();
         int[] targets = new int[sources.length];
         for (int i = 0; i < sources.length; i++) {
-            int subject = Item.subject(items[sources[i]]) - firstSubject;
-            int kind = withValues(ownKinds.items[Item.kind(items[sources[i]])], values, subject, subjects);
-            targets[i] = kind == QuestionSets.NONE ? -1 : merged.of(Item.of(subject, kind));
+            int subject = SubjectItemKey.subject(items[sources[i]]) - firstSubject;
+            int kind = withValues(ownKinds.items[SubjectItemKey.kind(items[sources[i]])], values, subject, subjects);
+            targets[i] = kind == QuestionSets.NONE ? -1 : merged.of(SubjectItemKey.of(subject, kind));
         }
         return targets;
     }

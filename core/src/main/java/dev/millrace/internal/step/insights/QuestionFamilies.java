@@ -57,7 +57,8 @@ final class QuestionFamilies {
 
     private static void checkConditions(
             int question, List<InsightsStep.Question> questions, List<Set<Lineage.Mark>> marks) {
-        Set<Lineage.Mark> own = marks.get(question);
+        InsightsStep.Question asked = questions.get(question);
+Set<Lineage.Mark> own = marks.get(question);
         List<Lineage.Condition> conditions = own.stream()
                 .filter(Lineage.Condition.class::isInstance)
                 .map(Lineage.Condition.class::cast)
@@ -68,12 +69,7 @@ final class QuestionFamilies {
                 if (!marks.get(other).contains(new Lineage.Condition(condition.sql(), true))
                         && !marks.get(other).contains(new Lineage.Condition(condition.sql(), false))
                         && !Collections.disjoint(sources(own), marks.get(other))) {
-                    throw questions
-                            .get(question)
-                            .value()
-                            .mistake("'" + questions.get(question).name() + "' has a condition inside its value, and '"
-                                    + questions.get(other).name()
-                                    + "' reads the same data without it. The privacy rules cannot see what the two differ by."
+                    throw asked.value().mistake("'" + asked.name() + "' has a condition inside its value, and '" + questions.get(other).name() + "' reads the same data without it. The privacy rules cannot see what the two differ by."
                                     + " Use the column as it was read, with: where: " + condition.kept());
                 }
             }

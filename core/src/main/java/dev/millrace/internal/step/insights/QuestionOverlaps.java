@@ -9,17 +9,17 @@ import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
-/** Links the questions of one {@link QuestionFamilies family} that share a row. The rows of those that are not linked cannot tell on each other. */
+/** Links the questions of one {@link QuestionFamilies family} that share a row. The rows of those that are not linked cannot disclose each other. */
 final class QuestionOverlaps {
-    /** More would only be more tasks. */
+    /** More bundles would add tasks without saving any work. */
     private static final int MAX_BUNDLES_OF_FAMILY = 16;
 
-    private final QuestionProgram questionnaire;
+    private final QuestionProgram program;
     private final UnionFind linked;
 
-    QuestionOverlaps(QuestionProgram questionnaire) {
-        this.questionnaire = questionnaire;
-        this.linked = new UnionFind(questionnaire.questions().size());
+    QuestionOverlaps(QuestionProgram program) {
+        this.program = program;
+        this.linked = new UnionFind(program.questions().size());
     }
 
     /** Notes that some row matches all these questions. */
@@ -30,7 +30,7 @@ final class QuestionOverlaps {
                         linked.link(question, firstOfFamily.computeIfAbsent(familyOf(question), unused -> question)));
     }
 
-    /** Takes in what another has found. */
+    /** Adds the links that another instance found, given as its {@link #firsts}. */
     void link(List<Integer> firsts) {
         linked.link(firsts);
     }
@@ -43,7 +43,7 @@ final class QuestionOverlaps {
     /** The questions, in bundles that each lie in one family and share no row with the rest of it. */
     List<List<Integer>> bundles() {
         Map<List<Integer>, SortedSet<Integer>> bundles = new LinkedHashMap<>();
-        int[] dealt = new int[questionnaire.questions().size()];
+        int[] dealt = new int[program.questions().size()];
         for (List<Integer> set : linked.sets()) {
             int family = familyOf(set.get(0));
             bundles.computeIfAbsent(List.of(family, dealt[family]++ % MAX_BUNDLES_OF_FAMILY), unused -> new TreeSet<>())
@@ -53,6 +53,6 @@ final class QuestionOverlaps {
     }
 
     private int familyOf(int question) {
-        return questionnaire.questions().get(question).family();
+        return program.questions().get(question).family();
     }
 }

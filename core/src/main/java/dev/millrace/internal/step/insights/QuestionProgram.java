@@ -54,9 +54,13 @@ record QuestionProgram(
         return formulas.get(formula).additive() ? CellItems.ROWS + 1 + formula : CellItems.ROWS;
     }
 
-    /** Those of some questions, in order. */
+    /** The distinct measures of some questions, in order. */
     List<Integer> measures(List<Integer> some) {
         return some.stream().map(this::measure).distinct().sorted().toList();
+    }
+
+    List<Integer> questionsOf(int formula) {
+        return Lists.indicesWhere(questions.size(), question -> questions.get(question).formula() == formula);
     }
 
     static Column result(int fold) {
@@ -79,11 +83,8 @@ record QuestionProgram(
 
     /** The numbers of the folds that hold rows, or of the others. */
     List<Integer> folds(boolean holdingRows) {
-        return IntStream.range(0, folds.size())
-                .filter(fold -> holdsRows(fold) == holdingRows)
-                .boxed()
-                .toList();
-    }
+        return Lists.indicesWhere(folds.size(), fold -> holdsRows(fold) == holdingRows);
+}
 
     /** The inputs that some folds use, in order. */
     List<Integer> inputsOf(List<Integer> some) {

@@ -20,7 +20,7 @@ final class QuestionSets {
     private final Map<BitSet, Integer> numbers = new HashMap<>();
     private final List<BitSet> questions = new ArrayList<>();
 
-    /** Takes over the set. */
+    /** The kind of the rows that match these questions. The set is kept, so the caller must not change it. */
     int of(BitSet matched) {
         if (matched.isEmpty()) {
             return NONE;

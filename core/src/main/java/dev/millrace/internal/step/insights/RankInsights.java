@@ -6,7 +6,7 @@ import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.sql.Column;
-import dev.millrace.kernels.privacy.Population;
+import dev.millrace.kernels.privacy.SubjectPopulation;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.List;
@@ -20,31 +20,31 @@ import java.util.stream.Stream;
  * @param asked every question, in the order of {@code ask}
  */
 record RankInsights(
-        SubjectDictionary roster,
+        
         SubjectValues values,
-        List<DecideCells.Result> decided,
+        List<ApplyPrivacyRules.Result> decided,
         SubjectRanges.Shard shard,
         List<RankedQuestion> asked,
         int top,
         InsightWording wording,
         Column subject)
         implements Task<RankInsights.Result> {
-    record Result(WrittenFile block, Coverage coverage) implements Serializable {}
+    record Result(WrittenFile block, AnswerCoverage coverage) implements Serializable {}
 
-    /** What each level that had to be climbed leaves of a score. */
-    private static final double CLIMB = 0.8;
+    /** A score is multiplied by this for each closer level that had no peer figure. */
+    private static final double WIDER_LEVEL_DISCOUNT = 0.8;
 
     /** Scores are cut to about 10 digits, so that the order in which doubles were added does not settle a tie. */
     private static final int NOISE_BITS = 19;
 
     @Override
     public Result run(TaskContext context) {
-        Population population = roster.population(context);
+        SubjectPopulation population = values.dictionary().population(context);
         SubjectRanges ranges = values.ranges();
         int first = ranges.start(shard.first());
         int end = ranges.start(shard.end());
-        TopK[] podiums = Stream.generate(() -> new TopK(top)).limit(end - first).toArray(TopK[]::new);
-        Coverage.Counter coverage = new Coverage.Counter(asked.size(), roster.levels());
+        TopK[] best = Stream.generate(() -> new TopK(top)).limit(end - first).toArray(TopK[]::new);
+        AnswerCoverage.Counter coverage = new AnswerCoverage.Counter(asked.size(), values.levels());
         Inputs inputs = new Inputs(population);
         // Those of one bundle come together, so that it is read once.
         List<Integer> shown = IntStream.range(0, asked.size())
@@ -54,39 +54,39 @@ record RankInsights(
                         question -> values.bundleOf(asked.get(question).inputs().get(0))))
                 .toList();
         for (int question : shown) {
-            List<PeerFigures> own = Lists.map(asked.get(question).inputs(), inputs::of);
+            List<PeerMeanLookup> own = Lists.map(asked.get(question).inputs(), inputs::of);
             PeerComparisons all =
-                    PeerComparisons.of(context, asked.get(question), own, values.type(), roster.levels(), first, end);
+                    PeerComparisons.of(context, asked.get(question), own, values.type(), values.levels(), first, end);
             coverage.add(question, all, own, first);
-            rank(question, all, podiums);
+            rank(question, all, best);
         }
-        List<String> spoken = Stream.concat(
+        List<String> templateColumns = Stream.concat(
                         Stream.of(SubjectDictionary.ID),
-                        IntStream.range(0, wording.spoken().size()).mapToObj(SubjectDictionary::spoken))
+                        IntStream.range(0, wording.templateColumns().size()).mapToObj(SubjectDictionary::templateColumn))
                 .toList();
-        List<TextRow> profiles = context.rows(roster.rows()
+        List<TextRow> profiles = context.rows(values.dictionary().rows()
                 .where(SubjectDictionary.ID + " >= " + first + " AND " + SubjectDictionary.ID + " < " + end)
-                .select(spoken)
+                .select(templateColumns)
                 .orderBy(SubjectDictionary.ID));
         InsightsWriter results = new InsightsWriter(wording, values.type());
         for (int id = first; id < end; id++) {
-            List<InsightsWriter.Comparison> best = podiums[id - first].inOrder();
-            for (int rank = 0; rank < best.size(); rank++) {
-                results.add(id, rank + 1L, best.get(rank), profiles.get(id - first));
+            List<InsightsWriter.Comparison> insights = best[id - first].inOrder();
+            for (int rank = 0; rank < insights.size(); rank++) {
+                results.add(id, rank + 1L, insights.get(rank), profiles.get(id - first));
             }
         }
-        return new Result(results.write(context, roster, subject), coverage.total());
+        return new Result(results.write(context, values.dictionary(), subject), coverage.total());
     }
 
     /** Reads the figures of the questions that read rows, and keeps those of the last bundle. */
     private final class Inputs {
-        private final Population population;
+        private final SubjectPopulation population;
         private final int firstRange;
         private final int endRange;
         private int bundle = -1;
         private List<FormulaValues> figures = List.of();
 
-        Inputs(Population population) {
+        Inputs(SubjectPopulation population) {
             SubjectRanges ranges = values.ranges();
             this.population = population;
             // An owner's subjects are neighbours, but may reach into other shards.
@@ -96,7 +96,7 @@ record RankInsights(
                             + 1;
         }
 
-        PeerFigures of(int question) {
+        PeerMeanLookup of(int question) {
             SubjectRanges ranges = values.ranges();
             if (bundle != values.bundleOf(question)) {
                 bundle = values.bundleOf(question);
@@ -109,22 +109,22 @@ record RankInsights(
                     .mapToObj(range -> figures.get(range - firstRange)
                             .slice(place * ranges.size(range), (place + 1) * ranges.size(range)))
                     .toList());
-            return new PeerFigures(
-                    population, own, ranges.start(firstRange), PublishedCells.of(decided, question, roster.levels()));
+            return new PeerMeanLookup(
+                    population, own, ranges.start(firstRange), PublishedCells.of(decided, question, values.levels()));
         }
     }
 
-    private void rank(int question, PeerComparisons all, TopK[] podiums) {
+    private void rank(int question, PeerComparisons all, TopK[] best) {
         RankedQuestion own = asked.get(question);
-        double[] weights = IntStream.range(0, roster.levels())
-                .mapToDouble(level -> own.weight() * Math.pow(CLIMB, level))
+        double[] weights = IntStream.range(0, values.levels())
+                .mapToDouble(level -> own.weight() * Math.pow(WIDER_LEVEL_DISCOUNT, level))
                 .toArray();
-        for (int row = 0; row < podiums.length; row++) {
+        for (int row = 0; row < best.length; row++) {
             int level = all.levels()[row];
             if (level >= 0) {
                 double score = score(weights[level], all.values().reals()[row], all.peerValues()[row], own.scale());
-                if (podiums[row].admits(score, question)) {
-                    podiums[row].add(new InsightsWriter.Comparison(
+                if (best[row].admits(score, question)) {
+                    best[row].add(new InsightsWriter.Comparison(
                             question,
                             own.topic(),
                             all.values(),

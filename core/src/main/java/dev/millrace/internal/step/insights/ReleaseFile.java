@@ -5,8 +5,8 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.files.ArrayReader;
 import dev.millrace.internal.base.files.ArrayWriter;
 import dev.millrace.internal.sql.DataFile;
-import dev.millrace.kernels.privacy.Population;
 import dev.millrace.kernels.privacy.ReleaseDifferences;
+import dev.millrace.kernels.privacy.SubjectPopulation;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
@@ -46,7 +46,7 @@ final class ReleaseFile {
     }
 
     /** Which table made an earlier release. */
-    enum Maker {
+    enum Origin {
         /** The same, so a question is also the same by its name. */
         SAME_TABLE,
         /** Another that this pipeline still has. Its figures are of other rows, so none is carried over. */
@@ -55,7 +55,7 @@ final class ReleaseFile {
         UNKNOWN
     }
 
-    record Stored(DataFile file, Maker maker) implements Serializable {}
+    record Stored(DataFile file, Origin origin) implements Serializable {}
 
     interface Comparison {
         /** Compares the question at this place among those that were asked for. */
@@ -94,13 +94,13 @@ final class ReleaseFile {
                             ? new long[subjects.owners().length]
                             : subjects.groups().get(level))
                     .toList();
-            Population population = new SubjectHashes(subjects.owners(), groups).numberedAfter(today);
+            SubjectPopulation population = new SubjectHashes(subjects.owners(), groups).numberedAfter(today);
             for (Question earlier : then.questions()) {
                 int[] places = IntStream.range(0, questions.size())
                         .filter(place -> {
                             Question own = now.questions().get(questions.get(place));
                             return own.means(earlier)
-                                    || (release.maker() == Maker.SAME_TABLE
+                                    || (release.origin() == Origin.SAME_TABLE
                                             && own.name().equals(earlier.name()));
                         })
                         .toArray();
@@ -112,8 +112,8 @@ final class ReleaseFile {
                     ReleaseDifferences.Released released = new ReleaseDifferences.Released(
                             population,
                             values,
-                            release.maker() == Maker.TABLE_BESIDE ? new long[levels.length] : levels,
-                            release.maker() == Maker.UNKNOWN);
+                            release.origin() == Origin.TABLE_BESIDE ? new long[levels.length] : levels,
+                            release.origin() == Origin.UNKNOWN);
                     IntStream.of(places).forEach(place -> compare.with(place, released));
                 }
             }

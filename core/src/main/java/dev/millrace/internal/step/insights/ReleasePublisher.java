@@ -34,7 +34,7 @@ final class ReleasePublisher {
     }
 
     /** @param draft waits for the file that the ledger will keep */
-    record Decision(List<DecideCells.Result> cells, Supplier<DataFile> draft) {}
+    record Decision(List<ApplyPrivacyRules.Result> cells, Supplier<DataFile> draft) {}
 
     /** The releases of one step. */
     final class Publication {
@@ -63,8 +63,8 @@ final class ReleasePublisher {
         Decision release(
                 PlanningContext planning,
                 String source,
-                Function<List<ReleaseFile.Stored>, List<DecideCells.Result>> decide,
-                Function<List<DecideCells.Result>, DataFile> drafting) {
+                Function<List<ReleaseFile.Stored>, List<ApplyPrivacyRules.Result>> decide,
+                Function<List<ApplyPrivacyRules.Result>, DataFile> drafting) {
             List<Publication> rivals =
                     Lists.filter(all, other -> other != this && header.sharesQuestionWith(other.header));
             ReleaseLedger ledger = ledgers.of(planning.tableName());
@@ -82,17 +82,17 @@ final class ReleasePublisher {
                     earlier.put(
                             file.hash(),
                             new ReleaseFile.Stored(
-                                    file, isBeside ? ReleaseFile.Maker.TABLE_BESIDE : ReleaseFile.Maker.UNKNOWN));
+                                    file, isBeside ? ReleaseFile.Origin.TABLE_BESIDE : ReleaseFile.Origin.UNKNOWN));
                 }
                 rivals.stream()
                         .flatMap(rival -> Stream.ofNullable(rival.draft))
                         .forEach(file ->
-                                earlier.put(file.hash(), new ReleaseFile.Stored(file, ReleaseFile.Maker.TABLE_BESIDE)));
+                                earlier.put(file.hash(), new ReleaseFile.Stored(file, ReleaseFile.Origin.TABLE_BESIDE)));
                 for (DataFile file : ledger.before(known, source)) {
                     earlier.remove(file.hash());
-                    earlier.put(file.hash(), new ReleaseFile.Stored(file, ReleaseFile.Maker.SAME_TABLE));
+                    earlier.put(file.hash(), new ReleaseFile.Stored(file, ReleaseFile.Origin.SAME_TABLE));
                 }
-                List<DecideCells.Result> decided = decide.apply(List.copyOf(earlier.values()));
+                List<ApplyPrivacyRules.Result> decided = decide.apply(List.copyOf(earlier.values()));
                 Supplier<DataFile> release = planning.fork(() -> drafting.apply(decided));
                 draft = rivals.isEmpty() ? null : release.get();
                 planning.beforePublishing(disk -> {

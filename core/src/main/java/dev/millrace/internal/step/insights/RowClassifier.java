@@ -8,7 +8,7 @@ import java.util.BitSet;
 
 /** Finds the kind of each row from the conditions that it meets. Questions are looked at once for each set of conditions. */
 final class RowClassifier {
-    private final QuestionProgram questionnaire;
+    private final QuestionProgram program;
     private final QuestionSets kinds;
 
     /** Each numbers the sets of the conditions so far, from its number among the earlier ones and the next 32 conditions. */
@@ -17,14 +17,14 @@ final class RowClassifier {
     private final IntList kindOfSet = new IntList();
     private final long[] bits = new long[DataChunk.MAX_ROWS];
 
-    RowClassifier(QuestionProgram questionnaire, QuestionSets kinds) {
-        this.questionnaire = questionnaire;
+    RowClassifier(QuestionProgram program, QuestionSets kinds) {
+        this.program = program;
         this.kinds = kinds;
-        this.steps = new LongDictionary[questionnaire.conditions() / Integer.SIZE + 1];
+        this.steps = new LongDictionary[program.conditions() / Integer.SIZE + 1];
         Arrays.setAll(
                 steps,
                 step -> steps.length == 1
-                        ? LongDictionary.below(1L << questionnaire.conditions())
+                        ? LongDictionary.below(1L << program.conditions())
                         : new LongDictionary());
     }
 
@@ -36,7 +36,7 @@ final class RowClassifier {
             for (int row = 0; row < rows; row++) {
                 bits[row] = (long) into[row] << Integer.SIZE;
             }
-            for (int bit = 0; bit < Integer.SIZE && step * Integer.SIZE + bit < questionnaire.conditions(); bit++) {
+            for (int bit = 0; bit < Integer.SIZE && step * Integer.SIZE + bit < program.conditions(); bit++) {
                 chunk.markTrue(step * Integer.SIZE + bit, bits, bit);
             }
             number(steps[step], rows, into);
@@ -62,9 +62,9 @@ final class RowClassifier {
             number = (int) (steps[step].value(number) >>> Integer.SIZE);
         }
         BitSet matched = new BitSet();
-        for (int question = 0; question < questionnaire.questions().size(); question++) {
+        for (int question = 0; question < program.questions().size(); question++) {
             boolean meetsAll = true;
-            for (int condition : questionnaire.questions().get(question).conditions()) {
+            for (int condition : program.questions().get(question).conditions()) {
                 meetsAll &= (met[condition / Integer.SIZE] >>> condition & 1) == 1;
             }
             matched.set(question, meetsAll);

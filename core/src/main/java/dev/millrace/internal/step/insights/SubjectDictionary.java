@@ -4,7 +4,7 @@ import dev.millrace.internal.exec.ArrayFile;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.sql.Query;
-import dev.millrace.kernels.privacy.Population;
+import dev.millrace.kernels.privacy.SubjectPopulation;
 import java.io.Serializable;
 
 /**
@@ -18,7 +18,7 @@ record SubjectDictionary(WrittenFile names, ArrayFile arrays, int levels) implem
     static final String ID = "id";
     static final String SUBJECT = "subject";
 
-    static String spoken(int column) {
+    static String templateColumn(int column) {
         return "s" + column;
     }
 
@@ -30,18 +30,18 @@ record SubjectDictionary(WrittenFile names, ArrayFile arrays, int levels) implem
         return Query.of("SELECT * FROM read_parquet({}, hive_partitioning = false)", names.file());
     }
 
-    SubjectHashes identities() {
+    SubjectHashes hashes() {
         return arrays.read(0, reader -> SubjectHashes.read(reader, levels));
     }
 
     /** The subjects as the kernels know them. Each worker makes this once. */
-    Population population(TaskContext context) {
+    SubjectPopulation population(TaskContext context) {
         return context.cached(
-                arrays.file(), Population.class, () -> identities().population());
+                arrays.file(), SubjectPopulation.class, () -> hashes().population());
     }
 
     /** The number of each subject, if they are integers. Each worker makes this once. */
-    IntegerSubjectIndex directory(TaskContext context) {
+    IntegerSubjectIndex subjectIndex(TaskContext context) {
         return context.cached(names.file(), IntegerSubjectIndex.class, () -> new IntegerSubjectIndex(context, this));
     }
 }

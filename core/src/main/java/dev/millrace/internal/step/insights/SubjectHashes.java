@@ -3,7 +3,7 @@ package dev.millrace.internal.step.insights;
 import dev.millrace.internal.base.files.ArrayReader;
 import dev.millrace.internal.base.files.ArrayWriter;
 import dev.millrace.kernels.collect.LongDictionary;
-import dev.millrace.kernels.privacy.Population;
+import dev.millrace.kernels.privacy.SubjectPopulation;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,13 +33,13 @@ record SubjectHashes(long[] owners, List<long[]> groups) {
         }
     }
 
-    Population population() {
+    SubjectPopulation population() {
         return numberedAfter(this);
     }
 
     /** These subjects, with the numbers that their owners and groups have among some others that have the same levels. */
-    Population numberedAfter(SubjectHashes others) {
-        return new Population(
+    SubjectPopulation numberedAfter(SubjectHashes others) {
+        return new SubjectPopulation(
                 numbers(others.owners, owners),
                 IntStream.range(0, groups.size())
                         .mapToObj(level -> numbers(others.groups.get(level), groups.get(level)))

@@ -5,7 +5,7 @@ import dev.millrace.internal.exec.ArrayFile;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.kernels.collect.IntList;
 import dev.millrace.kernels.privacy.CellItems;
-import dev.millrace.kernels.privacy.Population;
+import dev.millrace.kernels.privacy.SubjectPopulation;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,20 +15,29 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * All that {@link ComputeValues} wrote.
+ * All that {@link ComputeSubjectValues} wrote.
  *
  * @param files one for each shard, in order
  */
 record SubjectValues(
-        QuestionProgram questionnaire,
+SubjectDictionary dictionary,
+QuestionProgram program,
         List<List<Integer>> bundles,
         SubjectRanges ranges,
         List<SubjectRanges.Shard> shards,
         List<ArrayFile> files)
         implements Serializable {
 
-    SqlType type() {
-        return questionnaire.valueType();
+    int levels() {
+return dictionary.levels();
+}
+
+int subjects() {
+return ranges.subjects();
+}
+
+SqlType type() {
+        return program.valueType();
     }
 
     int bundleOf(int question) {
@@ -88,13 +97,13 @@ record SubjectValues(
 
     /** The measures of the {@link #items} of some bundles, in the order of their amounts. */
     List<Integer> measures(List<Integer> some) {
-        return Stream.concat(Stream.of(CellItems.ROWS), questionnaire.measures(questions(some)).stream())
+        return Stream.concat(Stream.of(CellItems.ROWS), program.measures(questions(some)).stream())
                 .distinct()
                 .toList();
     }
 
     /** The items of some bundles, whose kinds go by the places of their {@link #questions}. */
-    CellItems items(List<Integer> some, Population population) {
+    CellItems items(List<Integer> some, SubjectPopulation population) {
         @SuppressWarnings("ArrayRecordComponent") // never compared
         record Piece(int measure, int start, double[] amounts) {}
         List<BitSet> kinds = new ArrayList<>();
@@ -110,7 +119,7 @@ record SubjectValues(
                     int start = subjects.size;
                     append(subjects, arrays.longs(), first);
                     append(kindOfItem, own.read(arrays), kinds.size());
-                    for (int measure : questionnaire.measures(bundles.get(bundle))) {
+                    for (int measure : program.measures(bundles.get(bundle))) {
                         pieces.add(new Piece(measure, start, arrays.doubles()));
                     }
                     return pieces;
@@ -122,7 +131,7 @@ record SubjectValues(
             firstPlace += bundles.get(bundle).size();
         }
         List<Integer> measures = measures(some);
-        List<Integer> used = questionnaire.measures(questions(some));
+        List<Integer> used = program.measures(questions(some));
         double[][] amounts = measures.stream()
                 .map(measure -> new double[used.contains(measure) ? subjects.size : 0])
                 .toArray(double[][]::new);

@@ -19,7 +19,7 @@ final class UnionFind {
         parents[Math.max(first(one), first(other))] = first;
     }
 
-    /** Takes in what another has found. */
+    /** Adds the links that another instance found, given as its {@link #firsts}. */
     void link(List<Integer> firsts) {
         IntStream.range(0, firsts.size()).forEach(number -> link(number, firsts.get(number)));
     }
@@ -33,7 +33,7 @@ final class UnionFind {
         return root;
     }
 
-    /** That of each number. */
+    /** The first number of the set that each number is in. */
     List<Integer> firsts() {
         return Lists.indexed(parents.length, this::first);
     }

@@ -1,4 +1,4 @@
-/** The step that compares each subject with its peers, and says so without telling on any of them. */
+/** The step that compares each subject with its peers, and says so without disclosing any of them. */
 @NullMarked
 package dev.millrace.internal.step.insights;
 

@@ -8,13 +8,13 @@ import dev.millrace.kernels.privacy.CellItems;
 import dev.millrace.kernels.privacy.DisclosureControl;
 import dev.millrace.kernels.privacy.DominanceRule;
 import dev.millrace.kernels.privacy.PeerFigure;
-import dev.millrace.kernels.privacy.Population;
 import dev.millrace.kernels.privacy.PrivacyRule;
 import dev.millrace.kernels.privacy.ProportionalCells;
 import dev.millrace.kernels.privacy.QuestionCells;
 import dev.millrace.kernels.privacy.QuestionRelations;
 import dev.millrace.kernels.privacy.QuestionValues;
 import dev.millrace.kernels.privacy.ReleaseDifferences;
+import dev.millrace.kernels.privacy.SubjectPopulation;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -108,7 +108,7 @@ class PrivacyRulesTest {
     @ParameterizedTest
     @ValueSource(ints = {9, 40, 5000})
     void aBareMajorityWithOneRatioIsFound(int owners) {
-        Population population = new Population(IntStream.range(0, owners).toArray(), new int[][] {new int[owners]});
+        SubjectPopulation population = new SubjectPopulation(IntStream.range(0, owners).toArray(), new int[][] {new int[owners]});
         for (int seed = 0; seed < 20; seed++) {
             Random random = new Random(seed);
             List<Integer> order =
@@ -156,7 +156,7 @@ class PrivacyRulesTest {
     }
 
     private static Release release(World world, List<Release> ledger, Set<PrivacyRule> rules, Flaw flaw) {
-        Population population = population(world);
+        SubjectPopulation population = population(world);
         double[][] values = values(world);
         ReleaseDifferences changes = new ReleaseDifferences(population, DominanceRule.DEFAULT, values.length);
         List<QuestionValues> questions = new ArrayList<>();
@@ -169,12 +169,12 @@ class PrivacyRulesTest {
             questions.add(new QuestionValues(
                     values[question], formula, form.isAdditive() ? 1 + formula : CellItems.ROWS, form.isAdditive()));
         }
-        List<ProportionalCells.Pair> coincidences = IntStream.range(0, population.levels())
+        List<ProportionalCells.Pair> proportional = IntStream.range(0, population.levels())
                 .mapToObj(level -> ProportionalCells.find(population, bySubject(values), level, DominanceRule.DEFAULT))
                 .flatMap(List::stream)
                 .toList();
         QuestionRelations relations = new QuestionRelations(
-                items(world, population, flaw == Flaw.EACH_VALUE_IS_JUDGED_ALONE), coincidences, List.of());
+                items(world, population, flaw == Flaw.EACH_VALUE_IS_JUDGED_ALONE), proportional, List.of());
         DisclosureControl disclosure =
                 new DisclosureControl(population, questions, relations, changes, DominanceRule.DEFAULT, rules);
         List<Told> output = new ArrayList<>();
@@ -205,7 +205,7 @@ class PrivacyRulesTest {
                         .toList());
     }
 
-    private static ReleaseDifferences.Released released(Population population, double[] values, QuestionCells cells) {
+    private static ReleaseDifferences.Released released(SubjectPopulation population, double[] values, QuestionCells cells) {
         long[] levels = new long[values.length];
         for (int level = 0; level < population.levels(); level++) {
             int[] counts = cells.counts(level);
@@ -224,7 +224,7 @@ class PrivacyRulesTest {
     }
 
     /** With no published cell, it has -1 peers. */
-    private static Told compare(Population population, double[] values, QuestionCells cells, int shop, int question) {
+    private static Told compare(SubjectPopulation population, double[] values, QuestionCells cells, int shop, int question) {
         for (int level = 0; level < population.levels(); level++) {
             int at = level;
             int group = population.group(level, shop);
@@ -257,8 +257,8 @@ class PrivacyRulesTest {
                 .toArray(double[][]::new);
     }
 
-    private static Population population(World world) {
-        return new Population(
+    private static SubjectPopulation population(World world) {
+        return new SubjectPopulation(
                 world.shops().stream().mapToInt(World.Shop::owner).toArray(),
                 IntStream.range(0, World.LEVELS.size())
                         .mapToObj(level -> world.shops().stream()
@@ -271,7 +271,7 @@ class PrivacyRulesTest {
     }
 
     /** @param byForm whether a row is an item of its own for each form of value, so that those seem to share no rows */
-    private static CellItems items(World world, Population population, boolean byForm) {
+    private static CellItems items(World world, SubjectPopulation population, boolean byForm) {
         List<BitSet> kinds = new ArrayList<>();
         Map<List<Integer>, LongSummaryStatistics> amounts = new LinkedHashMap<>();
         for (World.Payment payment : world.payments()) {

@@ -24,53 +24,53 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The rows of one range of subjects, in order, for the folds that need more than a state for each item. */
-final class HeldRows {
+final class OrderedSubjectRows {
     /** Bytes that sort as the rows of one time do. */
     static final Column TIE = new Column("tie", new SqlType("BLOB"));
 
-    private final QuestionProgram questionnaire;
+    private final QuestionProgram program;
     private final QuestionSets kinds = new QuestionSets();
-    private final BucketedRows rows;
+    private final SubjectBuckets rows;
     private final int timeColumn;
     private final RowRanges ofSubjects;
     private final IntFunction<String> describe;
 
     /** @param describe gives words for a message about one of the range's subjects */
-    HeldRows(
+    OrderedSubjectRows(
             TaskContext context,
-            QuestionProgram questionnaire,
+            QuestionProgram program,
             List<WrittenFile> blocks,
             int firstSubject,
             int subjects,
             IntFunction<String> describe) {
-        this.questionnaire = questionnaire;
+        this.program = program;
         this.describe = describe;
-        this.rows = new BucketedRows(questionnaire, kinds, null, null, questionnaire.folds(true), 0);
+        this.rows = new SubjectBuckets(program, kinds, null, null, program.folds(true), 0);
         this.timeColumn = rows.add(TimeExtent.TIME);
         Query own = Query.unionAll(Lists.map(
                         blocks,
-                        block -> Blocks.scan(block, columns(questionnaire)).query()))
-                .where(BucketedRows.ID.sql() + " BETWEEN " + firstSubject + " AND " + (firstSubject + subjects - 1));
+                        block -> Blocks.scan(block, columns(program)).query()))
+                .where(SubjectBuckets.ID.sql() + " BETWEEN " + firstSubject + " AND " + (firstSubject + subjects - 1));
         // DuckDB drops the order of a subquery unless something, here the offset, depends on it.
         rows.pull(
                 context,
                 Query.of(
                         "{} ORDER BY {} OFFSET 0",
                         own.select(rows.encoded()),
-                        Column.list(List.of(BucketedRows.ID, TimeExtent.TIME, TIE))));
+                        Column.list(List.of(SubjectBuckets.ID, TimeExtent.TIME, TIE))));
         long[] items = rows.items(0);
         int[] keys = IntStream.range(0, rows.size(0))
-                .map(row -> Item.subject(items[row]) - firstSubject)
+                .map(row -> SubjectItemKey.subject(items[row]) - firstSubject)
                 .toArray();
         this.ofSubjects = KeyTimeOrder.of(keys.length, subjects, keys, new long[keys.length], null)
                 .ranges();
     }
 
-    static WrittenFile write(TaskContext context, QuestionProgram questionnaire, Query rows) {
-        List<Column> columns = columns(questionnaire);
-        String wanted = questionnaire.questions().stream()
-                .filter(question -> questionnaire.formulas().get(question.formula()).folds().stream()
-                        .anyMatch(questionnaire::holdsRows))
+    static WrittenFile write(TaskContext context, QuestionProgram program, Query rows) {
+        List<Column> columns = columns(program);
+        String wanted = program.questions().stream()
+                .filter(question -> program.formulas().get(question.formula()).folds().stream()
+                        .anyMatch(program::holdsRows))
                 .map(question -> Stream.concat(
                                 Stream.of("true"),
                                 question.conditions().stream()
@@ -78,15 +78,15 @@ final class HeldRows {
                         .collect(joining(" AND ")))
                 .distinct()
                 .collect(joining(" OR "));
-        Query kept = rows.where(BucketedRows.ID.sql() + " >= 0 AND (" + wanted + ")");
+        Query kept = rows.where(SubjectBuckets.ID.sql() + " >= 0 AND (" + wanted + ")");
         return context.write(Blocks.stored(kept, columns).orderBy("c0"), Blocks.format(columns.size()));
     }
 
-    private static List<Column> columns(QuestionProgram questionnaire) {
+    private static List<Column> columns(QuestionProgram program) {
         return Stream.of(
-                        List.of(BucketedRows.ID),
-                        questionnaire.conditionColumns(),
-                        Lists.map(questionnaire.inputsOf(questionnaire.folds(true)), questionnaire::input),
+                        List.of(SubjectBuckets.ID),
+                        program.conditionColumns(),
+                        Lists.map(program.inputsOf(program.folds(true)), program::input),
                         List.of(TimeExtent.TIME, TIE))
                 .flatMap(List::stream)
                 .toList();
@@ -94,11 +94,11 @@ final class HeldRows {
 
     /** The result of a fold for each subject, over its rows that match a question. */
     AggregateStates results(int number, int question) {
-        Fold fold = questionnaire.folds().get(number);
+        Fold fold = program.folds().get(number);
         BitSet skipped = rows.skipped(0, fold);
         long[] items = rows.items(0);
         for (int row = 0; row < rows.size(0); row++) {
-            if (!kinds.questions().get(Item.kind(items[row])).get(question)) {
+            if (!kinds.questions().get(SubjectItemKey.kind(items[row])).get(question)) {
                 skipped.set(row);
             }
         }
@@ -110,7 +110,7 @@ final class HeldRows {
         if (fold.kernel().holdsWindow()) {
             return fold.slideRetracting(values, ranges, null);
         }
-        MergeableAggregate aggregate = questionnaire.aggregate(number);
+        MergeableAggregate aggregate = program.aggregate(number);
         try {
             return finished(aggregate, values, ranges);
         } catch (UserAggregate.Fault any) {

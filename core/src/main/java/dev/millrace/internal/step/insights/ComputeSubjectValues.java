@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.insights;
 
+import dev.millrace.kernels.aggregate.MergeableAggregate;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.base.collect.Lists;
@@ -26,12 +27,12 @@ import org.jspecify.annotations.Nullable;
  * <p>For each range, and within it each bundle, the file has a section of values and then one of items. The values are
  * those of the bundle's first question for every subject, then its second, and so on.
  *
- * @param held the blocks of {@link HeldRows}, if any are needed
+ * @param held the blocks of {@link OrderedSubjectRows}, if any are needed
  */
-record ComputeValues(
-        QuestionProgram questionnaire,
+record ComputeSubjectValues(
+        QuestionProgram program,
         List<List<Integer>> bundles,
-        SubjectDictionary roster,
+        SubjectDictionary dictionary,
         SubjectRanges ranges,
         SubjectRanges.Shard shard,
         List<ArrayFile> blocks,
@@ -42,17 +43,8 @@ record ComputeValues(
     public ArrayFile run(TaskContext context) {
         QuestionSets kinds = new QuestionSets();
         List<QuestionBundle> all = Lists.map(bundles, questions -> new QuestionBundle(questions, kinds));
-        List<QuestionBundle> formulas = IntStream.range(
-                        0, questionnaire.formulas().size())
-                .mapToObj(
-                        formula -> IntStream.range(0, questionnaire.questions().size())
-                                .filter(question ->
-                                        questionnaire.questions().get(question).formula() == formula)
-                                .boxed()
-                                .toList())
-                .map(questions -> new QuestionBundle(questions, kinds))
-                .toList();
-        return ArrayFile.write(context, arrays -> {
+        List<QuestionBundle> formulas = Lists.indexed(program.formulas().size(), formula -> new QuestionBundle(program.questionsOf(formula), kinds));
+return ArrayFile.write(context, arrays -> {
             for (int range = shard.first(); range < shard.end(); range++) {
                 new Range(context, range, kinds).write(formulas, all, arrays);
             }
@@ -63,28 +55,28 @@ record ComputeValues(
         private final TaskContext context;
         private final int first;
         private final int size;
-        private final ItemStates items;
-        private final @Nullable HeldRows rows;
+        private final ItemAggregateStates items;
+        private final @Nullable OrderedSubjectRows rows;
 
         Range(TaskContext context, int range, QuestionSets kinds) {
             this.context = context;
             this.first = ranges.start(range);
             this.size = ranges.size(range);
-            List<ItemStates> ofBlocks = Lists.map(
-                    blocks, block -> block.read(range, arrays -> ItemStates.read(arrays, questionnaire, kinds, first)));
-            this.items = ItemStates.merge(
-                    questionnaire,
+            List<ItemAggregateStates> ofBlocks = Lists.map(
+                    blocks, block -> block.read(range, arrays -> ItemAggregateStates.read(arrays, program, kinds, first)));
+            this.items = ItemAggregateStates.merge(
+                    program,
                     ofBlocks,
-                    new ItemNumbers(ranges, range, kinds.questions().size()));
-            this.rows = held.isEmpty() ? null : new HeldRows(context, questionnaire, held, first, size, this::describe);
+                    new ItemDictionary(ranges, range, kinds.questions().size()));
+            this.rows = held.isEmpty() ? null : new OrderedSubjectRows(context, program, held, first, size, this::describe);
         }
 
         /** @param formulas the questions of each, which go through DuckDB together */
         void write(List<QuestionBundle> formulas, List<QuestionBundle> all, ArrayWriter arrays) throws IOException {
-            FormulaValues[] values = new FormulaValues[questionnaire.questions().size()];
+            FormulaValues[] values = new FormulaValues[program.questions().size()];
             Map<Integer, double[]> amounts = new HashMap<>();
             for (int formula = 0; formula < formulas.size(); formula++) {
-                evaluate(questionnaire.formulas().get(formula), formulas.get(formula), values, amounts);
+                evaluate(program.formulas().get(formula), formulas.get(formula), values, amounts);
             }
             for (QuestionBundle bundle : all) {
                 FormulaValues own = FormulaValues.concat(Lists.map(bundle.questions(), question -> values[question]));
@@ -95,7 +87,7 @@ record ComputeValues(
                         arrays,
                         items.items(),
                         Lists.map(
-                                questionnaire.measures(bundle.questions()),
+                                program.measures(bundle.questions()),
                                 measure -> requireNonNull(amounts.get(measure))),
                         first,
                         own.reals());
@@ -113,54 +105,41 @@ record ComputeValues(
             int cells = size * questions.size();
             int[] filled = spread.filledCells(cells);
             FormulaValues all = FormulaValues.of(
-                    context, questionnaire, formula, fold -> results(fold, questions, spread), filled, cells);
+                    context, program, formula, fold -> results(fold, questions, spread), filled, cells);
             for (int place = 0; place < questions.size(); place++) {
                 int start = place * size;
                 FormulaValues own = all.slice(start, start + size);
-                if (questionnaire.questions().get(questions.get(place)).zeros()) {
+                if (program.questions().get(questions.get(place)).zeros()) {
                     IntStream.range(0, size)
                             .filter(subject -> Arrays.binarySearch(filled, start + subject) < 0)
                             .forEach(own::setZero);
                 }
                 values[questions.get(place)] = own;
             }
-            amounts.computeIfAbsent(
-                    questionnaire.measure(questions.get(0)),
-                    measure -> measure == CellItems.ROWS
-                            ? LongStream.of(items.rows()).asDoubleStream().toArray()
-                            : FormulaValues.of(
-                                            context,
-                                            questionnaire,
-                                            formula,
-                                            items::of,
-                                            spread.counted(),
-                                            items.rows().length)
-                                    .reals());
+            amounts.computeIfAbsent(program.measure(questions.get(0)), measure -> measure == CellItems.ROWS ? LongStream.of(items.rows()).asDoubleStream().toArray() : amountsOf(formula, spread.counted()));
+        }
+
+        private double[] amountsOf(QuestionProgram.Formula formula, int[] counted) {
+            return FormulaValues.of(context, program, formula, items::of, counted, items.rows().length).reals();
         }
 
         private AggregateStates results(int fold, List<Integer> questions, QuestionBundle.Spread spread) {
-            boolean holdsRows = questionnaire.holdsRows(fold);
-            AggregateStates results = new AggregateStates(
-                    size * questions.size(),
-                    holdsRows ? 1 : questionnaire.aggregate(fold).width());
-            if (!holdsRows) {
-                results.absorb(
-                        questionnaire.aggregate(fold),
-                        items.of(fold),
-                        spread.sources(),
-                        spread.cells(),
-                        spread.cells().length);
+            if (!program.holdsRows(fold)) {
+                MergeableAggregate aggregate = program.aggregate(fold);
+                AggregateStates states = new AggregateStates(size * questions.size(), aggregate.width());
+                states.absorb(aggregate, items.of(fold), spread.sources(), spread.cells(), spread.cells().length);
+                return states;
             }
-            for (int place = 0; holdsRows && place < questions.size(); place++) {
-                results.put(
-                        IntStream.range(place * size, (place + 1) * size).toArray(),
-                        requireNonNull(rows).results(fold, questions.get(place)));
+            AggregateStates results = new AggregateStates(size * questions.size(), 1);
+            for (int place = 0; place < questions.size(); place++) {
+                int[] cells = IntStream.range(place * size, (place + 1) * size).toArray();
+                results.put(cells, requireNonNull(rows).results(fold, questions.get(place)));
             }
             return results;
         }
 
         private String describe(int subject) {
-            Query name = roster.rows()
+            Query name = dictionary.rows()
                     .where(SubjectDictionary.ID + " = " + (first + subject))
                     .select(SubjectDictionary.SUBJECT + "::VARCHAR");
             return " for the subject '" + context.rows(name).get(0).text(0) + "'";

@@ -26,16 +26,16 @@ import java.util.stream.Stream;
  * @param states by the number of the fold
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared
-record ItemStates(long[] items, long[] rows, Map<Integer, AggregateStates> states) {
+record ItemAggregateStates(long[] items, long[] rows, Map<Integer, AggregateStates> states) {
     /** Reduces the rows of a bucket. */
-    static ItemStates of(QuestionProgram questionnaire, BucketedRows pulled, int bucket, ItemNumbers numbering) {
+    static ItemAggregateStates of(QuestionProgram program, SubjectBuckets pulled, int bucket, ItemDictionary numbering) {
         int size = pulled.size(bucket);
         int[] numbers = numbering.of(pulled.items(bucket), size);
         KeyTimeOrder order = KeyTimeOrder.of(size, numbering.size(), numbers, new long[size], null);
         RowRanges ranges = order.ranges();
         Map<Integer, AggregateStates> states = new TreeMap<>();
-        for (int number : questionnaire.folds(false)) {
-            Fold fold = questionnaire.folds().get(number);
+        for (int number : program.folds(false)) {
+            Fold fold = program.folds().get(number);
             NullCompaction compaction = new NullCompaction(order.arrange(pulled.skipped(bucket, fold)));
             long[][] values = fold.kernel().reads() == AggregateKernel.Reads.NOTHING
                     ? new long[0][]
@@ -47,13 +47,13 @@ record ItemStates(long[] items, long[] rows, Map<Integer, AggregateStates> state
             states.put(
                     number,
                     new AggregateStates(
-                            counted.lengths(), questionnaire.aggregate(number).slide(values, counted)));
+                            counted.lengths(), program.aggregate(number).slide(values, counted)));
         }
-        return new ItemStates(numbering.items(), ranges.lengths(), states);
+        return new ItemAggregateStates(numbering.items(), ranges.lengths(), states);
     }
 
     /** The items of several blocks as one. */
-    static ItemStates merge(QuestionProgram questionnaire, List<ItemStates> blocks, ItemNumbers numbering) {
+    static ItemAggregateStates merge(QuestionProgram program, List<ItemAggregateStates> blocks, ItemDictionary numbering) {
         List<int[]> targets = Lists.map(blocks, block -> numbering.of(block.items, block.items.length));
         long[] rows = new long[numbering.size()];
         for (int block = 0; block < blocks.size(); block++) {
@@ -64,8 +64,8 @@ record ItemStates(long[] items, long[] rows, Map<Integer, AggregateStates> state
             }
         }
         Map<Integer, AggregateStates> states = new TreeMap<>();
-        for (int fold : questionnaire.folds(false)) {
-            MergeableAggregate aggregate = questionnaire.aggregate(fold);
+        for (int fold : program.folds(false)) {
+            MergeableAggregate aggregate = program.aggregate(fold);
             AggregateStates merged = new AggregateStates(numbering.size(), aggregate.width());
             for (int block = 0; block < blocks.size(); block++) {
                 int[] target = targets.get(block);
@@ -78,32 +78,32 @@ record ItemStates(long[] items, long[] rows, Map<Integer, AggregateStates> state
             }
             states.put(fold, merged);
         }
-        return new ItemStates(numbering.items(), rows, states);
+        return new ItemAggregateStates(numbering.items(), rows, states);
     }
 
-    static ItemStates read(ArrayReader arrays, QuestionProgram questionnaire, QuestionSets kinds, int firstSubject)
+    static ItemAggregateStates read(ArrayReader arrays, QuestionProgram program, QuestionSets kinds, int firstSubject)
             throws IOException {
         long[] items = arrays.longs();
         int[] kindOfItem = kinds.read(arrays);
         for (int item = 0; item < items.length; item++) {
-            items[item] = Item.of(firstSubject + (int) items[item], kindOfItem[item]);
+            items[item] = SubjectItemKey.of(firstSubject + (int) items[item], kindOfItem[item]);
         }
         long[] rows = arrays.longs();
         Map<Integer, AggregateStates> states = new TreeMap<>();
-        for (int fold : questionnaire.folds(false)) {
+        for (int fold : program.folds(false)) {
             long[] counts = arrays.longs();
-            long[][] words = new long[questionnaire.aggregate(fold).width()][];
+            long[][] words = new long[program.aggregate(fold).width()][];
             for (int word = 0; word < words.length; word++) {
                 words[word] = arrays.longs();
             }
             states.put(fold, new AggregateStates(counts, words));
         }
-        return new ItemStates(items, rows, states);
+        return new ItemAggregateStates(items, rows, states);
     }
 
     void write(ArrayWriter arrays, QuestionSets kinds, int firstSubject) throws IOException {
         long[] subjects = items.clone();
-        int[] kindOfItem = Item.takeKinds(subjects, firstSubject);
+        int[] kindOfItem = SubjectItemKey.takeKinds(subjects, firstSubject);
         arrays.longs(subjects);
         kinds.write(arrays, kindOfItem);
         arrays.longs(rows);

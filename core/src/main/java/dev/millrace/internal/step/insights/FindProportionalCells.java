@@ -8,8 +8,8 @@ import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.kernels.collect.IntList;
 import dev.millrace.kernels.privacy.DominanceRule;
-import dev.millrace.kernels.privacy.Population;
 import dev.millrace.kernels.privacy.ProportionalCells;
+import dev.millrace.kernels.privacy.SubjectPopulation;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,9 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Finds the cells that {@link ProportionalCells nearly coincide}. One task takes every level, since each needs all the values. */
-record FindCoincidences(SubjectDictionary roster, SubjectValues values, DominanceRule safety)
-        implements Task<FindCoincidences.Result> {
+/** Finds the cells that {@link ProportionalCells are nearly proportional}. One task takes every level, since each needs all the values. */
+record FindProportionalCells( SubjectValues values, DominanceRule safety)
+        implements Task<FindProportionalCells.Result> {
     /**
      * @param pairs the level, the group and both questions of each
      * @param linked for each bundle, the first that such pairs link it to
@@ -50,9 +50,9 @@ record FindCoincidences(SubjectDictionary roster, SubjectValues values, Dominanc
         int[] bundleOf = questions.stream().mapToInt(values::bundleOf).toArray();
         UnionFind linked = new UnionFind(bundles.size());
         IntList all = new IntList();
-        Population population = roster.population(context);
+        SubjectPopulation population = values.dictionary().population(context);
         double[][] reals = values.realsBySubject(bundles);
-        for (int level = 0; level < roster.levels(); level++) {
+        for (int level = 0; level < values.levels(); level++) {
             for (ProportionalCells.Pair pair : ProportionalCells.find(population, reals, level, safety)) {
                 linked.link(bundleOf[pair.one()], bundleOf[pair.other()]);
                 IntStream.of(level, pair.group(), questions.get(pair.one()), questions.get(pair.other()))
@@ -68,13 +68,13 @@ record FindCoincidences(SubjectDictionary roster, SubjectValues values, Dominanc
 
     @Override
     public long weight() {
-        return (long) roster.levels() * roster.subjects();
+        return (long) values.levels() * values.subjects();
     }
 
     @Override
     public long heapBytes() {
         return (long) Double.BYTES
-                * roster.subjects()
-                * values.questionnaire().questions().size();
+                * values.subjects()
+                * values.program().questions().size();
     }
 }

@@ -3,12 +3,12 @@ package dev.millrace.kernels.privacy;
 import java.util.Arrays;
 
 /** The numbers from 0, sorted into parts. Within a part they ascend. */
-final class Partition {
+final class GroupedIndex {
     private final int[] starts;
     private final int[] members;
 
     /** @param partOf the part of each number, or -1 to leave it out */
-    Partition(int[] partOf, int parts) {
+    GroupedIndex(int[] partOf, int parts) {
         this.starts = new int[parts + 1];
         for (int part : partOf) {
             starts[part + 1] += part < 0 ? 0 : 1;

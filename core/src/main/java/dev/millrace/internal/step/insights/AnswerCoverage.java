@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * @param carriedOver the subjects that keep some figure from an earlier release
  * @param lost for each {@link PrivacyRule} in order, the subjects that have a value with no figure because of it
  */
-record Coverage(List<OfQuestion> questions, long carriedOver, List<Long> lost) implements Serializable {
+record AnswerCoverage(List<OfQuestion> questions, long carriedOver, List<Long> lost) implements Serializable {
     private static final List<PrivacyRule> RULES = List.of(PrivacyRule.values());
 
     /** @param answered how many of the values have their peer figure at each level */
@@ -37,7 +37,7 @@ record Coverage(List<OfQuestion> questions, long carriedOver, List<Long> lost) i
                     Collections.nCopies(questions, new OfQuestion(0, Collections.nCopies(levels, 0L), 0)));
         }
 
-        void add(int question, PeerComparisons all, List<PeerFigures> inputs, int firstSubject) {
+        void add(int question, PeerComparisons all, List<PeerMeanLookup> inputs, int firstSubject) {
             long values = 0;
             long[] answered = new long[levels];
             for (int row = 0; row < all.levels().length; row++) {
@@ -61,21 +61,21 @@ record Coverage(List<OfQuestion> questions, long carriedOver, List<Long> lost) i
                             all.carried().cardinality()));
         }
 
-        Coverage total() {
-            return new Coverage(
+        AnswerCoverage total() {
+            return new AnswerCoverage(
                     questions, carried.cardinality(), Lists.map(lost, subjects -> (long) subjects.cardinality()));
         }
     }
 
-    /** That of two shards. */
-    Coverage plus(Coverage other) {
+    /** The coverage of two shards together. */
+    AnswerCoverage plus(AnswerCoverage other) {
         List<OfQuestion> both = Lists.indexed(
                 questions.size(),
                 i -> new OfQuestion(
                         questions.get(i).values() + other.questions.get(i).values(),
                         sum(questions.get(i).answered(), other.questions.get(i).answered()),
                         questions.get(i).carriedOver() + other.questions.get(i).carriedOver()));
-        return new Coverage(both, carriedOver + other.carriedOver, sum(lost, other.lost));
+        return new AnswerCoverage(both, carriedOver + other.carriedOver, sum(lost, other.lost));
     }
 
     static List<Long> sum(List<Long> some, List<Long> others) {

@@ -10,20 +10,20 @@ import java.util.stream.IntStream;
  * The subjects, with their owners and peer groups. Subjects that share their group at every level make a <i>leaf</i>, so
  * every group is a set of leaves, whether the levels nest or cross.
  */
-public final class Population {
+public final class SubjectPopulation {
     private final int[] owners;
     private final int[][] groups;
     private final int ownerCount;
     private final int[] leaves;
-    private final Partition subjectsByLeaf;
-    private final Partition[] leavesByGroup;
+    private final GroupedIndex subjectsByLeaf;
+    private final GroupedIndex[] leavesByGroup;
 
     /**
      * Everything is numbered from 0.
      *
      * @param groups for each level, closest first, each subject's group, or -1 if it has none
      */
-    public Population(int[] owners, int[][] groups) {
+    public SubjectPopulation(int[] owners, int[][] groups) {
         this.owners = owners;
         this.groups = groups;
         this.ownerCount = count(owners);
@@ -32,14 +32,14 @@ public final class Population {
             LongDictionary numbering = new LongDictionary();
             Arrays.setAll(leaves, subject -> numbering.of((long) leaves[subject] << 32 | (level[subject] + 1)));
         }
-        this.subjectsByLeaf = new Partition(leaves, count(leaves));
+        this.subjectsByLeaf = new GroupedIndex(leaves, count(leaves));
         this.leavesByGroup = IntStream.range(0, groups.length)
-                .mapToObj(level -> new Partition(
+                .mapToObj(level -> new GroupedIndex(
                         IntStream.range(0, leafCount())
                                 .map(leaf -> groupOfLeaf(level, leaf))
                                 .toArray(),
                         count(groups[level])))
-                .toArray(Partition[]::new);
+                .toArray(GroupedIndex[]::new);
     }
 
     public int subjects() {

@@ -2,14 +2,14 @@ package dev.millrace.internal.step.insights;
 
 import dev.millrace.kernels.collect.LongDictionary;
 
-/** Numbers the {@link Item}s of one range of subjects, in the order in which they first come. */
-final class ItemNumbers {
+/** Numbers the {@link SubjectItemKey}s of one range of subjects, in the order in which they first come. */
+final class ItemDictionary {
     private final int firstSubject;
     private final int kinds;
     private final LongDictionary numbering;
 
     /** @param kinds no item has a kind this high */
-    ItemNumbers(SubjectRanges ranges, int range, int kinds) {
+    ItemDictionary(SubjectRanges ranges, int range, int kinds) {
         this.firstSubject = ranges.start(range);
         this.kinds = kinds;
         this.numbering = LongDictionary.below((long) ranges.size(range) * kinds);
@@ -19,7 +19,7 @@ final class ItemNumbers {
     int[] of(long[] items, int count) {
         int[] numbers = new int[count];
         for (int i = 0; i < count; i++) {
-            numbers[i] = numbering.of((long) (Item.subject(items[i]) - firstSubject) * kinds + Item.kind(items[i]));
+            numbers[i] = numbering.of((long) (SubjectItemKey.subject(items[i]) - firstSubject) * kinds + SubjectItemKey.kind(items[i]));
         }
         return numbers;
     }
@@ -31,7 +31,7 @@ final class ItemNumbers {
     long[] items() {
         long[] items = numbering.values();
         for (int i = 0; i < items.length; i++) {
-            items[i] = Item.of(firstSubject + (int) (items[i] / kinds), (int) (items[i] % kinds));
+            items[i] = SubjectItemKey.of(firstSubject + (int) (items[i] / kinds), (int) (items[i] % kinds));
         }
         return items;
     }

@@ -3,22 +3,22 @@ package dev.millrace.internal.step.insights;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.kernels.privacy.PeerFigure;
-import dev.millrace.kernels.privacy.Population;
 import dev.millrace.kernels.privacy.PrivacyRule;
+import dev.millrace.kernels.privacy.SubjectPopulation;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
 
-/** The values of one question for some neighbouring subjects, and their peer figures. Ask in the order of the subjects. */
-final class PeerFigures {
-    private final Population population;
+/** The values of one question for some neighbouring subjects, and their peer figures. Call it in the order of the subjects. */
+final class PeerMeanLookup {
+    private final SubjectPopulation population;
     private final FormulaValues values;
     private final int firstSubject;
     private final PublishedCells cells;
     private final OwnerContributions shares;
 
     /** @param values from {@code firstSubject} on, with all the subjects of each owner that is asked about */
-    PeerFigures(Population population, FormulaValues values, int firstSubject, PublishedCells cells) {
+    PeerMeanLookup(SubjectPopulation population, FormulaValues values, int firstSubject, PublishedCells cells) {
         this.population = population;
         this.values = values;
         this.firstSubject = firstSubject;

@@ -7,11 +7,11 @@ import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.kernels.privacy.CellItems;
 import dev.millrace.kernels.privacy.DisclosureControl;
 import dev.millrace.kernels.privacy.DominanceRule;
-import dev.millrace.kernels.privacy.Population;
 import dev.millrace.kernels.privacy.PrivacyRule;
 import dev.millrace.kernels.privacy.QuestionRelations;
 import dev.millrace.kernels.privacy.QuestionValues;
 import dev.millrace.kernels.privacy.ReleaseDifferences;
+import dev.millrace.kernels.privacy.SubjectPopulation;
 import java.io.Serializable;
 import java.util.EnumSet;
 import java.util.List;
@@ -24,27 +24,27 @@ import java.util.stream.Stream;
  * @param now what this release will say of itself
  * @param earlier the releases that it is compared with, oldest first
  */
-record DecideCells(
-        SubjectDictionary roster,
+record ApplyPrivacyRules(
+        
         SubjectValues values,
         List<Integer> bundles,
-        FindCoincidences.Result coincidences,
+        FindProportionalCells.Result proportional,
         List<List<Integer>> combined,
         DominanceRule safety,
         ReleaseFile.Header now,
         List<ReleaseFile.Stored> earlier)
-        implements Task<DecideCells.Result> {
+        implements Task<ApplyPrivacyRules.Result> {
 
     /**
-     * @param benchmarks a section of {@link PublishedCells} for each of {@code questions}
+     * @param cellsFile a section of {@link PublishedCells} for each of {@code questions}
      * @param withheld the cells, for each {@link PrivacyRule} in order
      */
-    record Result(List<Integer> questions, ArrayFile benchmarks, long published, List<Long> withheld)
+    record Result(List<Integer> questions, ArrayFile cellsFile, long published, List<Long> withheld)
             implements Serializable {}
 
     @Override
     public Result run(TaskContext context) {
-        Population population = roster.population(context);
+        SubjectPopulation population = values.dictionary().population(context);
         List<Integer> questions = values.questions(bundles);
         double[][] reals = values.reals(bundles);
         ReleaseDifferences changes = new ReleaseDifferences(population, safety, questions.size());
@@ -52,17 +52,17 @@ record DecideCells(
             ReleaseFile.read(
                     release,
                     now,
-                    roster.identities(),
+                    values.dictionary().hashes(),
                     questions,
                     (place, released) -> changes.compare(place, reals[place], released));
         }
         QuestionRelations relations = new QuestionRelations(
                 values.items(bundles, population),
-                coincidences.among(questions),
+                proportional.among(questions),
                 Lists.map(combined, inputs -> Lists.map(inputs, questions::indexOf)));
         DisclosureControl disclosure = new DisclosureControl(
                 population, measured(questions, reals), relations, changes, safety, EnumSet.allOf(PrivacyRule.class));
-        ArrayFile benchmarks = ArrayFile.write(context, arrays -> {
+        ArrayFile cellsFile = ArrayFile.write(context, arrays -> {
             for (int place = 0; place < questions.size(); place++) {
                 arrays.startSection();
                 PublishedCells.write(arrays, disclosure.cells(place), population.levels());
@@ -70,19 +70,19 @@ record DecideCells(
         });
         return new Result(
                 questions,
-                benchmarks,
+                cellsFile,
                 disclosure.published(),
                 Stream.of(PrivacyRule.values()).map(disclosure::withheld).toList());
     }
 
     private List<QuestionValues> measured(List<Integer> questions, double[][] reals) {
-        QuestionProgram questionnaire = values.questionnaire();
+        QuestionProgram program = values.program();
         List<Integer> measures = values.measures(bundles);
         return Lists.indexed(questions.size(), place -> {
-            int measure = questionnaire.measure(questions.get(place));
+            int measure = program.measure(questions.get(place));
             return new QuestionValues(
                     reals[place],
-                    questionnaire.questions().get(questions.get(place)).formula(),
+                    program.questions().get(questions.get(place)).formula(),
                     measures.indexOf(measure),
                     measure != CellItems.ROWS);
         });
@@ -97,7 +97,7 @@ record DecideCells(
     public long heapBytes() {
         return 6 * weight()
                 + (long) Double.BYTES
-                        * roster.subjects()
+                        * values.subjects()
                         * values.questions(bundles).size();
     }
 }

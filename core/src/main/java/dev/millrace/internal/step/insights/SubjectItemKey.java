@@ -1,8 +1,8 @@
 package dev.millrace.internal.step.insights;
 
 /** A subject's rows of one {@link QuestionSets kind}, named by one word. */
-final class Item {
-    private Item() {}
+final class SubjectItemKey {
+    private SubjectItemKey() {}
 
     static long of(int subject, int kind) {
         return (long) subject << Integer.SIZE | Integer.toUnsignedLong(kind);

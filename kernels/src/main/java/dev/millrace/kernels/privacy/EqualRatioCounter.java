@@ -3,7 +3,7 @@ package dev.millrace.kernels.privacy;
 import dev.millrace.kernels.collect.IntList;
 
 /** Counts, for each pair of questions, the rounds in which both gave the same origin and nearly the same factor. */
-final class EqualFactors {
+final class EqualRatioCounter {
     interface Match {
         void of(int one, int other, int rounds);
     }
@@ -28,7 +28,7 @@ final class EqualFactors {
     private final IntList counted = new IntList();
     private long round;
 
-    EqualFactors(int questions, double tolerance) {
+    EqualRatioCounter(int questions, double tolerance) {
         this.questions = questions;
         this.tolerance = tolerance;
         this.rounds = new long[8 * Integer.highestOneBit(Math.max(1, questions))];

@@ -13,59 +13,59 @@ import org.jspecify.annotations.Nullable;
  * The one scan: reduces some rows to items, whatever the number of questions.
  *
  * @param rows with the number of their subject, the columns of {@link BoundQuestions#items}, and if they are held, those that order them
- * @param directory present if the rows have integer subjects in place of their numbers
+ * @param subjectIndex present if the rows have integer subjects in place of their numbers
  */
-record ScanRows(
-        QuestionProgram questionnaire,
+record AggregateSubjectRows(
+        QuestionProgram program,
         Query rows,
-        @Nullable SubjectDictionary directory,
+        @Nullable SubjectDictionary subjectIndex,
         SubjectRanges ranges,
         long weight)
-        implements Task<ScanRows.Result> {
+        implements Task<AggregateSubjectRows.Result> {
     /**
      * @param items a section for each range of subjects
      * @param held the rows themselves, by subject, if some fold needs them
      * @param overlaps for each question, the first that it is linked to by shared rows
-     * @param strangers the rows whose subject has no profile
+     * @param rowsWithoutProfile the rows whose subject has no profile
      */
-    record Result(ArrayFile items, @Nullable WrittenFile held, List<Integer> overlaps, long strangers)
+    record Result(ArrayFile items, @Nullable WrittenFile held, List<Integer> overlaps, long rowsWithoutProfile)
             implements Serializable {}
 
     @Override
     public Result run(TaskContext context) {
-        boolean holdsRows = !questionnaire.folds(true).isEmpty();
+        boolean holdsRows = !program.folds(true).isEmpty();
         Query source = holdsRows ? context.materialise(rows) : rows;
         QuestionSets kinds = new QuestionSets();
-        BucketedRows pulled = new BucketedRows(
-                questionnaire,
+        SubjectBuckets pulled = new SubjectBuckets(
+                program,
                 kinds,
                 ranges,
-                directory == null ? null : directory.directory(context),
-                questionnaire.folds(false),
+                subjectIndex == null ? null : subjectIndex.subjectIndex(context),
+                program.folds(false),
                 weight);
         pulled.pull(context, source.select(pulled.encoded()));
         ArrayFile items = ArrayFile.write(context, arrays -> {
             for (int range = 0; range < ranges.count(); range++) {
                 arrays.startSection();
-                ItemStates.of(
-                                questionnaire,
+                ItemAggregateStates.of(
+                                program,
                                 pulled,
                                 range,
-                                new ItemNumbers(ranges, range, kinds.questions().size()))
+                                new ItemDictionary(ranges, range, kinds.questions().size()))
                         .write(arrays, kinds, ranges.start(range));
             }
         });
-        QuestionOverlaps overlaps = new QuestionOverlaps(questionnaire);
+        QuestionOverlaps overlaps = new QuestionOverlaps(program);
         kinds.questions().forEach(overlaps::link);
         return new Result(
                 items,
-                holdsRows ? HeldRows.write(context, questionnaire, source) : null,
+                holdsRows ? OrderedSubjectRows.write(context, program, source) : null,
                 overlaps.firsts(),
-                pulled.strangers());
+                pulled.rowsWithoutProfile());
     }
 
     @Override
     public long heapBytes() {
-        return weight * Long.BYTES * (2 + 2L * questionnaire.inputs().size());
+        return weight * Long.BYTES * (2 + 2L * program.inputs().size());
     }
 }

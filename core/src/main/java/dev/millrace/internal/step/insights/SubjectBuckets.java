@@ -21,15 +21,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows pulled out of DuckDB into arrays, in buckets by the range that their subject is in. Within one, they keep their order. */
-final class BucketedRows {
+final class SubjectBuckets {
     /** A subject's number, or -1 if it has no profile. */
     static final Column ID = new Column(SubjectDictionary.ID, SqlType.INTEGER);
 
     /** The batch's first vector: each row's subject, and below that its kind. The others are pulled as they are. */
     private static final Column ITEM = new Column("item", SqlType.BIGINT);
 
-    private final QuestionProgram questionnaire;
-    private final @Nullable IntegerSubjectIndex directory;
+    private final QuestionProgram program;
+    private final @Nullable IntegerSubjectIndex subjectIndex;
     private final RowClassifier classifier;
     private final BucketedBatch batch;
     private final int rangeBits;
@@ -39,32 +39,32 @@ final class BucketedRows {
     private final int[] chunkKinds = new int[DataChunk.MAX_ROWS];
     private final int[] chunkRanges = new int[DataChunk.MAX_ROWS];
 
-    private long strangers;
+    private long rowsWithoutProfile;
 
     /**
      * @param ranges the rows go into one bucket for each, and those that do not count into one more; null for one bucket in all
-     * @param directory present if the rows have an integer subject, and no {@link #ID}
+     * @param subjectIndex present if the rows have an integer subject, and no {@link #ID}
      * @param folds those whose inputs are pulled
      */
-    BucketedRows(
-            QuestionProgram questionnaire,
+    SubjectBuckets(
+            QuestionProgram program,
             QuestionSets kinds,
             @Nullable SubjectRanges ranges,
-            @Nullable IntegerSubjectIndex directory,
+            @Nullable IntegerSubjectIndex subjectIndex,
             List<Integer> folds,
             long aboutRows) {
-        this.directory = directory;
-        this.questionnaire = questionnaire;
-        this.classifier = new RowClassifier(questionnaire, kinds);
+        this.subjectIndex = subjectIndex;
+        this.program = program;
+        this.classifier = new RowClassifier(program, kinds);
         this.batch = new BucketedBatch(
                 ranges == null ? 0 : Integer.SIZE - Integer.numberOfLeadingZeros(ranges.count()), aboutRows);
         this.rangeBits = ranges == null ? 0 : ranges.bits();
         batch.add(new ColumnVector(ITEM));
-        for (int input : questionnaire.inputsOf(folds)) {
+        for (int input : program.inputsOf(folds)) {
             boolean onlyCounted =
-                    folds.stream().map(questionnaire.folds()::get).noneMatch(fold -> fold.readsValuesOf(input));
-            KernelEncoding encoding = questionnaire.inputs().get(input);
-            String name = questionnaire.input(input).name();
+                    folds.stream().map(program.folds()::get).noneMatch(fold -> fold.readsValuesOf(input));
+            KernelEncoding encoding = program.inputs().get(input);
+            String name = program.input(input).name();
             ColumnVector vector = onlyCounted
                     ? ColumnVector.validityOnly(new Column(name, SqlType.BOOLEAN))
                     : new ColumnVector(new Column(name, encoding.type()));
@@ -84,12 +84,12 @@ final class BucketedRows {
     /** Select items for the pulled columns, from those of {@link BoundQuestions#items}. Text becomes its rank, which needs a sort. */
     List<String> encoded() {
         List<String> encoded =
-                new ArrayList<>(List.of(Column.list(Lists.plus(questionnaire.conditionColumns(), subject()))));
+                new ArrayList<>(List.of(Column.list(Lists.plus(program.conditionColumns(), subject()))));
         columns().forEach(column -> encoded.add(column.sql()));
         columnOfInput.forEach((input, place) -> {
             ColumnVector vector = batch.vectors().get(place);
             String sql = vector.column().sql();
-            KernelEncoding encoding = questionnaire.inputs().get(input);
+            KernelEncoding encoding = program.inputs().get(input);
             boolean onlyCounted = vector.words().length == 0;
             String present = onlyCounted ? "true" : "dense_rank() OVER (ORDER BY " + sql + ")";
             String value = onlyCounted || encoding.isCoded()
@@ -104,22 +104,20 @@ final class BucketedRows {
     void pull(TaskContext context, Query query) {
         context.pull(
                 query,
-                Stream.of(questionnaire.conditionColumns(), List.of(subject()), columns())
-                        .flatMap(List::stream)
-                        .toList(),
+                Lists.concat(Lists.plus(program.conditionColumns(), subject()), columns()),
                 this::append);
     }
 
     /** How many rows had a subject with no profile. */
-    long strangers() {
-        return strangers;
+    long rowsWithoutProfile() {
+        return rowsWithoutProfile;
     }
 
     int size(int bucket) {
         return batch.size(bucket);
     }
 
-    /** See {@link Item}. The array may be longer than the bucket. */
+    /** See {@link SubjectItemKey}. The array may be longer than the bucket. */
     long[] items(int bucket) {
         return batch.words(bucket, 0)[0];
     }
@@ -142,35 +140,35 @@ final class BucketedRows {
     }
 
     private Column subject() {
-        return directory == null ? ID : IntegerSubjectIndex.SUBJECT;
+        return subjectIndex == null ? ID : IntegerSubjectIndex.SUBJECT;
     }
 
     private void identify(DataChunk chunk, int column) {
-        if (directory == null) {
+        if (subjectIndex == null) {
             chunk.copyInts(column, chunkIds);
             return;
         }
         chunk.copyWords(column, chunkSubjects, 0);
         for (int row = 0, rows = chunk.rows(); row < rows; row++) {
-            chunkIds[row] = directory.find(chunkSubjects[row]);
+            chunkIds[row] = subjectIndex.find(chunkSubjects[row]);
         }
         chunk.forEachNull(column, row -> chunkIds[row] = -1);
     }
 
     private void append(DataChunk chunk) {
         int rows = chunk.rows();
-        int first = questionnaire.conditions();
+        int first = program.conditions();
         classifier.classify(chunk, chunkKinds);
         identify(chunk, first);
         for (int row = 0; row < rows; row++) {
-            strangers += chunkIds[row] >>> 31;
+            rowsWithoutProfile += chunkIds[row] >>> 31;
             // All ones, which is the last bucket, if either is -1.
             chunkRanges[row] = chunkIds[row] >> rangeBits | chunkKinds[row] >> 31;
         }
         int[] slots = batch.assign(chunkRanges, rows);
         long[] items = batch.vectors().get(0).words()[0];
         for (int row = 0; row < rows; row++) {
-            items[slots[row]] = Item.of(chunkIds[row], chunkKinds[row]);
+            items[slots[row]] = SubjectItemKey.of(chunkIds[row], chunkKinds[row]);
         }
         chunk.copyTo(first + 1, batch, 1);
     }
