@@ -40,7 +40,8 @@ public final class CellItems {
      * @param amounts for each measure; that of {@link #ROWS} may be empty if no question needs it
      * @param kinds the questions of each kind, in all of which the item's subject has a value
      */
-    public CellItems(SubjectPopulation population, int[] subjects, int[] kindOfItem, double[][] amounts, List<BitSet> kinds) {
+    public CellItems(
+            SubjectPopulation population, int[] subjects, int[] kindOfItem, double[][] amounts, List<BitSet> kinds) {
         this.population = population;
 
         this.kinds = kinds;

@@ -123,7 +123,12 @@ public final class ReleaseDifferences {
 
     /** Of some groups, those in which over half of the owners have the value that they had, so that the rows are the same. */
     private BitSet mostlyUnchanged(
-            int level, BitSet groups, QuestionCells before, QuestionCells after, SubjectPopulation then, OwnerTotals totals) {
+            int level,
+            BitSet groups,
+            QuestionCells before,
+            QuestionCells after,
+            SubjectPopulation then,
+            OwnerTotals totals) {
         BitSet unchanged = new BitSet();
         groups.stream().forEach(group -> {
             before.add(totals, then.leavesOf(level, group), -1);
@@ -145,7 +150,8 @@ public final class ReleaseDifferences {
     }
 
     /** Of some leaves, those that are in one of some groups, or those that are in none. */
-    private static int[] leavesIn(List<BitSet> groupsByLevel, SubjectPopulation subjects, int[] leaves, boolean inside) {
+    private static int[] leavesIn(
+            List<BitSet> groupsByLevel, SubjectPopulation subjects, int[] leaves, boolean inside) {
         return IntStream.of(leaves)
                 .filter(leaf -> isIn(groupsByLevel, subjects, leaf) == inside)
                 .toArray();

@@ -1,10 +1,10 @@
 package dev.millrace.internal.base.collect;
 
-import java.util.function.IntPredicate;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

@@ -51,7 +51,8 @@ record AggregateSubjectRows(
                                 program,
                                 pulled,
                                 range,
-                                new ItemDictionary(ranges, range, kinds.questions().size()))
+                                new ItemDictionary(
+                                        ranges, range, kinds.questions().size()))
                         .write(arrays, kinds, ranges.start(range));
             }
         });

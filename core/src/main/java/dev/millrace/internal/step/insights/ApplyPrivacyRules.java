@@ -25,7 +25,6 @@ import java.util.stream.Stream;
  * @param earlier the releases that it is compared with, oldest first
  */
 record ApplyPrivacyRules(
-        
         SubjectValues values,
         List<Integer> bundles,
         FindProportionalCells.Result proportional,

@@ -1,6 +1,5 @@
 package dev.millrace.internal.step.insights;
 
-import dev.millrace.kernels.aggregate.MergeableAggregate;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.base.collect.Lists;
@@ -11,6 +10,7 @@ import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.kernels.aggregate.AggregateStates;
+import dev.millrace.kernels.aggregate.MergeableAggregate;
 import dev.millrace.kernels.privacy.CellItems;
 import java.io.IOException;
 import java.util.Arrays;
@@ -43,8 +43,9 @@ record ComputeSubjectValues(
     public ArrayFile run(TaskContext context) {
         QuestionSets kinds = new QuestionSets();
         List<QuestionBundle> all = Lists.map(bundles, questions -> new QuestionBundle(questions, kinds));
-        List<QuestionBundle> formulas = Lists.indexed(program.formulas().size(), formula -> new QuestionBundle(program.questionsOf(formula), kinds));
-return ArrayFile.write(context, arrays -> {
+        List<QuestionBundle> formulas = Lists.indexed(
+                program.formulas().size(), formula -> new QuestionBundle(program.questionsOf(formula), kinds));
+        return ArrayFile.write(context, arrays -> {
             for (int range = shard.first(); range < shard.end(); range++) {
                 new Range(context, range, kinds).write(formulas, all, arrays);
             }
@@ -63,12 +64,14 @@ return ArrayFile.write(context, arrays -> {
             this.first = ranges.start(range);
             this.size = ranges.size(range);
             List<ItemAggregateStates> ofBlocks = Lists.map(
-                    blocks, block -> block.read(range, arrays -> ItemAggregateStates.read(arrays, program, kinds, first)));
+                    blocks,
+                    block -> block.read(range, arrays -> ItemAggregateStates.read(arrays, program, kinds, first)));
             this.items = ItemAggregateStates.merge(
                     program,
                     ofBlocks,
                     new ItemDictionary(ranges, range, kinds.questions().size()));
-            this.rows = held.isEmpty() ? null : new OrderedSubjectRows(context, program, held, first, size, this::describe);
+            this.rows =
+                    held.isEmpty() ? null : new OrderedSubjectRows(context, program, held, first, size, this::describe);
         }
 
         /** @param formulas the questions of each, which go through DuckDB together */
@@ -87,8 +90,7 @@ return ArrayFile.write(context, arrays -> {
                         arrays,
                         items.items(),
                         Lists.map(
-                                program.measures(bundle.questions()),
-                                measure -> requireNonNull(amounts.get(measure))),
+                                program.measures(bundle.questions()), measure -> requireNonNull(amounts.get(measure))),
                         first,
                         own.reals());
             }
@@ -116,11 +118,16 @@ return ArrayFile.write(context, arrays -> {
                 }
                 values[questions.get(place)] = own;
             }
-            amounts.computeIfAbsent(program.measure(questions.get(0)), measure -> measure == CellItems.ROWS ? LongStream.of(items.rows()).asDoubleStream().toArray() : amountsOf(formula, spread.counted()));
+            amounts.computeIfAbsent(
+                    program.measure(questions.get(0)),
+                    measure -> measure == CellItems.ROWS
+                            ? LongStream.of(items.rows()).asDoubleStream().toArray()
+                            : amountsOf(formula, spread.counted()));
         }
 
         private double[] amountsOf(QuestionProgram.Formula formula, int[] counted) {
-            return FormulaValues.of(context, program, formula, items::of, counted, items.rows().length).reals();
+            return FormulaValues.of(context, program, formula, items::of, counted, items.rows().length)
+                    .reals();
         }
 
         private AggregateStates results(int fold, List<Integer> questions, QuestionBundle.Spread spread) {
@@ -139,7 +146,8 @@ return ArrayFile.write(context, arrays -> {
         }
 
         private String describe(int subject) {
-            Query name = dictionary.rows()
+            Query name = dictionary
+                    .rows()
                     .where(SubjectDictionary.ID + " = " + (first + subject))
                     .select(SubjectDictionary.SUBJECT + "::VARCHAR");
             return " for the subject '" + context.rows(name).get(0).text(0) + "'";

@@ -22,7 +22,11 @@ import java.util.stream.IntStream;
  * @param rowsWithoutProfile the rows whose subject is not in the table {@code profiles}
  */
 record CoverageNotes(
-        InsightsStep step, AnswerCoverage coverage, List<ApplyPrivacyRules.Result> decided, long rowsWithoutProfile, String profiles) {
+        InsightsStep step,
+        AnswerCoverage coverage,
+        List<ApplyPrivacyRules.Result> decided,
+        long rowsWithoutProfile,
+        String profiles) {
     private static final List<PrivacyRule> RULES = List.of(PrivacyRule.values());
 
     void addTo(PlanningContext planning) {
@@ -58,11 +62,12 @@ record CoverageNotes(
             sentences.add("If that release was never sent, remove it with 'millrace forget'");
         }
         if (rowsWithoutProfile > 0) {
-            sentences.add(
-                    String.format(Locale.ROOT, "Rows whose subject has no profile in '%s': %,d", profiles, rowsWithoutProfile));
+            sentences.add(String.format(
+                    Locale.ROOT, "Rows whose subject has no profile in '%s': %,d", profiles, rowsWithoutProfile));
         }
-        List<Integer> shown = Lists.indicesWhere(step.ask().size(), i -> !step.ask().get(i).hide());
-planning.note(
+        List<Integer> shown =
+                Lists.indicesWhere(step.ask().size(), i -> !step.ask().get(i).hide());
+        planning.note(
                 InsightsStep.NOTE_TOPIC,
                 String.join(". ", sentences),
                 Map.of(
@@ -74,14 +79,13 @@ planning.note(
                         "subjects_carried_over", coverage.carriedOver(),
                         "rows_without_profile", rowsWithoutProfile,
                         "levels", Lists.map(step.peers(), level -> level.name().value()),
-                        "questions",
-                                Lists.map(shown, this::ofQuestion)));
+                        "questions", Lists.map(shown, this::ofQuestion)));
     }
 
     private Map<String, Object> ofQuestion(int question) {
         AnswerCoverage.OfQuestion own = coverage.questions().get(question);
         String name = step.ask().get(question).name().value();
-return new TreeMap<>(Map.of(
+        return new TreeMap<>(Map.of(
                 "name", name, "values", own.values(), "answered", own.answered(), "carried_over", own.carriedOver()));
     }
 

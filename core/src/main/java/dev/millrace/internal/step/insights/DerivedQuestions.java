@@ -51,14 +51,16 @@ final class DerivedQuestions {
     Bound bind(InsightsStep.Question question, List<InsightsStep.Question> measured, List<SqlType> types) {
         SourceText source = question.value();
         if (question.where().isPresent() || question.last().or(question::lag).isPresent() || question.zeros()) {
-            throw source.mistake("a question over other questions reads no rows, so it takes no 'where', 'last', 'lag' or 'zeros'."
-                                    + " Give them to the questions that it uses.");
+            throw source.mistake(
+                    "a question over other questions reads no rows, so it takes no 'where', 'last', 'lag' or 'zeros'."
+                            + " Give them to the questions that it uses.");
         }
         Expression whole = expand(question, measured);
         List<Column> columns = Lists.indexed(types.size(), i -> RankedQuestion.input(i, types.get(i)));
         TypedExpression value = scope.expressions().bind(whole, source, columns);
         if (!value.type().isNumber()) {
-            throw source.mistake("'" + source + "' is " + value.type() + ", but only numbers can be compared with peers.");
+            throw source.mistake(
+                    "'" + source + "' is " + value.type() + ", but only numbers can be compared with peers.");
         }
         // The same expression is taken of the peers' means, so it must hold for doubles too.
         List<Column> means = Lists.indexed(types.size(), i -> RankedQuestion.input(i, SqlType.DOUBLE));

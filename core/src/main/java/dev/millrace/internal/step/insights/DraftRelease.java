@@ -10,8 +10,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Writes the {@link ReleaseFile} that the ledger will keep if these insights are published. */
-record DraftRelease(
-         SubjectValues values, List<ApplyPrivacyRules.Result> decided, ReleaseFile.Header header)
+record DraftRelease(SubjectValues values, List<ApplyPrivacyRules.Result> decided, ReleaseFile.Header header)
         implements Task<ArrayFile> {
     @Override
     public ArrayFile run(TaskContext context) {
@@ -22,7 +21,9 @@ record DraftRelease(
                 .toList();
         return ArrayFile.write(context, arrays -> {
             ReleaseFile.writeStart(
-                    arrays, new ReleaseFile.Header(header.version(), header.levels(), byBundle), values.dictionary().hashes());
+                    arrays,
+                    new ReleaseFile.Header(header.version(), header.levels(), byBundle),
+                    values.dictionary().hashes());
             for (int bundle = 0; bundle < values.bundles().size(); bundle++) {
                 double[][] reals = values.reals(List.of(bundle));
                 for (int place = 0; place < reals.length; place++) {

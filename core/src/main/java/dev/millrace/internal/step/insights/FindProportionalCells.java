@@ -18,8 +18,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Finds the cells that {@link ProportionalCells are nearly proportional}. One task takes every level, since each needs all the values. */
-record FindProportionalCells( SubjectValues values, DominanceRule safety)
-        implements Task<FindProportionalCells.Result> {
+record FindProportionalCells(SubjectValues values, DominanceRule safety) implements Task<FindProportionalCells.Result> {
     /**
      * @param pairs the level, the group and both questions of each
      * @param linked for each bundle, the first that such pairs link it to

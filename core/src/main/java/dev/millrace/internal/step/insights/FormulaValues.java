@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -203,8 +202,8 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
             }
         }
         for (long[] array : stored) {
- arrays.longs(array);
-}
+            arrays.longs(array);
+        }
     }
 
     /** The values [first, end). */

@@ -79,6 +79,7 @@ record InsightWording(
             templateColumns.add(column);
         }
         return new SentenceTemplate.Field(
-                OWN_FIELDS.size() + templateColumns.indexOf(column), column.type().isNumber());
+                OWN_FIELDS.size() + templateColumns.indexOf(column),
+                column.type().isNumber());
     }
 }

@@ -43,8 +43,9 @@ record InsightsPlan(
 
     @Override
     public Schema schema() {
-        List<Column> columns = Lists.concat(List.of(subject()), InsightsWriter.columns(bound.program().valueType()));
-return Schema.of(columns, RowOrder.BY_VALUE);
+        List<Column> columns = Lists.concat(
+                List.of(subject()), InsightsWriter.columns(bound.program().valueType()));
+        return Schema.of(columns, RowOrder.BY_VALUE);
     }
 
     private Column subject() {
@@ -54,9 +55,10 @@ return Schema.of(columns, RowOrder.BY_VALUE);
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable rows) {
         planning.prefetch(profiles.table());
-        bound.timeColumn().ifPresent(timeColumn -> timeColumn.indexEvents(planning, rows, "this table", unused -> false));
-        SubjectDictionary dictionary =
-                planning.run("subjects", profiles.buildDictionary(planning, wording.templateColumns(), step.profiles()));
+        bound.timeColumn()
+                .ifPresent(timeColumn -> timeColumn.indexEvents(planning, rows, "this table", unused -> false));
+        SubjectDictionary dictionary = planning.run(
+                "subjects", profiles.buildDictionary(planning, wording.templateColumns(), step.profiles()));
         QuestionProgram program = bound.program();
         int questions = program.questions().size();
         SubjectRanges ranges = SubjectRanges.of(dictionary.subjects(), questions, planning.blockRows());
@@ -69,29 +71,40 @@ return Schema.of(columns, RowOrder.BY_VALUE);
         List<ArrayFile> items = Lists.map(scans, AggregateSubjectRows.Result::items);
         List<WrittenFile> held =
                 scans.stream().flatMap(scan -> Stream.ofNullable(scan.held())).toList();
-        List<ArrayFile> files = planning.run("values", shards, shard -> new ComputeSubjectValues(program, bundles, dictionary, ranges, shard, items, held));
+        List<ArrayFile> files = planning.run(
+                "values",
+                shards,
+                shard -> new ComputeSubjectValues(program, bundles, dictionary, ranges, shard, items, held));
         SubjectValues values = new SubjectValues(dictionary, program, bundles, ranges, shards, files);
 
         FindProportionalCells.Result proportional =
-                planning.run("ratios", new FindProportionalCells( values, step.safety()));
+                planning.run("ratios", new FindProportionalCells(values, step.safety()));
         ReleasePublisher.Decision decision = publication.release(
                 planning,
                 source(values),
                 earlier -> decide(planning, values, proportional, earlier),
-                cells -> planning.run("release", new DraftRelease( values, cells, publication.header()))
+                cells -> planning.run("release", new DraftRelease(values, cells, publication.header()))
                         .file());
         List<ApplyPrivacyRules.Result> decided = decision.cells();
         int asked = step.ask().size();
         List<RankInsights.Result> ranked = planning.run(
                 "rank",
                 ranges.shards(planning.blockRows() / Math.max(asked / 2, Math.min(step.top(), asked))),
-                shard -> new RankInsights( values, decided, shard, bound.asked(), step.top(), wording, subject()));
+                shard -> new RankInsights(values, decided, shard, bound.asked(), step.top(), wording, subject()));
         DataFile unused = decision.draft().get();
         AnswerCoverage coverage = ranked.stream()
                 .map(RankInsights.Result::coverage)
                 .reduce(new AnswerCoverage.Counter(asked, dictionary.levels()).total(), AnswerCoverage::plus);
-        long withoutProfile = scans.stream().mapToLong(AggregateSubjectRows.Result::rowsWithoutProfile).sum();
-        new CoverageNotes(step, coverage, decided, withoutProfile, profiles.table().name()).addTo(planning);
+        long withoutProfile = scans.stream()
+                .mapToLong(AggregateSubjectRows.Result::rowsWithoutProfile)
+                .sum();
+        new CoverageNotes(
+                        step,
+                        coverage,
+                        decided,
+                        withoutProfile,
+                        profiles.table().name())
+                .addTo(planning);
         List<Part> parts = Lists.map(ranked, result -> Blocks.scan(result.block(), schema().columns()));
         return new PlannedTable(schema(), parts, PlannedTable.Layout.STABLE);
     }
@@ -105,9 +118,10 @@ return Schema.of(columns, RowOrder.BY_VALUE);
         String subject = profiles.key().leftSql("", planning.times());
         items.add((usesSubjectIndex ? SqlType.BIGINT.cast(subject) : subject) + " AS " + SubjectDictionary.SUBJECT);
         if (!program.folds(true).isEmpty()) {
-            boolean isOrdered = program.folds().stream()
-                    .anyMatch(fold -> fold.kernel().dependsOnOrder());
-            items.add(TimeExtent.TIME.as(bound.timeColumn().map(TimeColumn::nanos).orElse("0::BIGINT")));
+            boolean isOrdered =
+                    program.folds().stream().anyMatch(fold -> fold.kernel().dependsOnOrder());
+            items.add(
+                    TimeExtent.TIME.as(bound.timeColumn().map(TimeColumn::nanos).orElse("0::BIGINT")));
             items.add(OrderedSubjectRows.TIE.as(isOrdered ? SortKey.bytes(input.eventTieBreakers()) : "''::BLOB"));
         }
         long rowBytes = new AggregateSubjectRows(program, dictionary.rows(), null, ranges, 1).heapBytes();
@@ -119,7 +133,10 @@ return Schema.of(columns, RowOrder.BY_VALUE);
             if (usesSubjectIndex) {
                 return new AggregateSubjectRows(program, own, dictionary, ranges, batch.rows());
             }
-            Query numbered = Query.of("SELECT coalesce(r.id, -1) AS id, s.* FROM ({}) s LEFT JOIN ({}) r ON s.subject = r.subject", own, dictionary.rows());
+            Query numbered = Query.of(
+                    "SELECT coalesce(r.id, -1) AS id, s.* FROM ({}) s LEFT JOIN ({}) r ON s.subject = r.subject",
+                    own,
+                    dictionary.rows());
             return new AggregateSubjectRows(program, numbered, null, ranges, batch.rows());
         });
     }
@@ -136,8 +153,10 @@ return Schema.of(columns, RowOrder.BY_VALUE);
             inputs.forEach(input -> linked.link(values.bundleOf(input), values.bundleOf(inputs.get(0))));
         }
         return planning.run("privacy", linked.sets(), bundles -> {
-            List<List<Integer>> own = Lists.filter(combined(), inputs -> bundles.contains(values.bundleOf(inputs.get(0))));
-            return new ApplyPrivacyRules(values, bundles, proportional, own, step.safety(), publication.header(), earlier);
+            List<List<Integer>> own =
+                    Lists.filter(combined(), inputs -> bundles.contains(values.bundleOf(inputs.get(0))));
+            return new ApplyPrivacyRules(
+                    values, bundles, proportional, own, step.safety(), publication.header(), earlier);
         });
     }
 
@@ -168,8 +187,8 @@ return Schema.of(columns, RowOrder.BY_VALUE);
                         Stream.of(profiles.key().left()),
                         bound.expressions().stream().flatMap(expression -> expression.reads().stream()))
                 .toList();
-        List<Column> ofSubjects =
-                Stream.concat(profiles.columns(), wording.templateColumns().stream()).toList();
+        List<Column> ofSubjects = Stream.concat(profiles.columns(), wording.templateColumns().stream())
+                .toList();
         Set<Lineage.Mark> marks = Lineage.union(
                 rows.anythingReading(Column.names(ofRows)), subjects.anythingReading(Column.names(ofSubjects)));
         return Lineage.NONE.leaving(schema().columns(), marks).afterSummary();

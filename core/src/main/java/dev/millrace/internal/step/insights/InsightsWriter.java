@@ -11,13 +11,9 @@ import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.vector.Batch;
 import dev.millrace.internal.vector.ColumnVector;
 import java.text.DecimalFormat;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Gathers the rows of the result, and writes them. */
 final class InsightsWriter {
@@ -120,6 +116,9 @@ final class InsightsWriter {
                 rows,
                 Lists.concat(List.of(subject), rows.columns().subList(1, vectors.size())),
                 offered -> Query.of(
-                        "SELECT r.subject AS {}, o.* EXCLUDE (id) FROM ({}) o JOIN ({}) r ON o.id = r.id", subject.sql(), offered, dictionary.rows()));
+                        "SELECT r.subject AS {}, o.* EXCLUDE (id) FROM ({}) o JOIN ({}) r ON o.id = r.id",
+                        subject.sql(),
+                        offered,
+                        dictionary.rows()));
     }
 }

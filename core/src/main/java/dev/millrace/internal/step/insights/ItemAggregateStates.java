@@ -28,7 +28,8 @@ import java.util.stream.Stream;
 @SuppressWarnings("ArrayRecordComponent") // never compared
 record ItemAggregateStates(long[] items, long[] rows, Map<Integer, AggregateStates> states) {
     /** Reduces the rows of a bucket. */
-    static ItemAggregateStates of(QuestionProgram program, SubjectBuckets pulled, int bucket, ItemDictionary numbering) {
+    static ItemAggregateStates of(
+            QuestionProgram program, SubjectBuckets pulled, int bucket, ItemDictionary numbering) {
         int size = pulled.size(bucket);
         int[] numbers = numbering.of(pulled.items(bucket), size);
         KeyTimeOrder order = KeyTimeOrder.of(size, numbering.size(), numbers, new long[size], null);
@@ -53,7 +54,8 @@ record ItemAggregateStates(long[] items, long[] rows, Map<Integer, AggregateStat
     }
 
     /** The items of several blocks as one. */
-    static ItemAggregateStates merge(QuestionProgram program, List<ItemAggregateStates> blocks, ItemDictionary numbering) {
+    static ItemAggregateStates merge(
+            QuestionProgram program, List<ItemAggregateStates> blocks, ItemDictionary numbering) {
         List<int[]> targets = Lists.map(blocks, block -> numbering.of(block.items, block.items.length));
         long[] rows = new long[numbering.size()];
         for (int block = 0; block < blocks.size(); block++) {

@@ -19,7 +19,8 @@ final class ItemDictionary {
     int[] of(long[] items, int count) {
         int[] numbers = new int[count];
         for (int i = 0; i < count; i++) {
-            numbers[i] = numbering.of((long) (SubjectItemKey.subject(items[i]) - firstSubject) * kinds + SubjectItemKey.kind(items[i]));
+            numbers[i] = numbering.of(
+                    (long) (SubjectItemKey.subject(items[i]) - firstSubject) * kinds + SubjectItemKey.kind(items[i]));
         }
         return numbers;
     }

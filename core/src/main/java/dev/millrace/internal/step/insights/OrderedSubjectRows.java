@@ -48,8 +48,7 @@ final class OrderedSubjectRows {
         this.rows = new SubjectBuckets(program, kinds, null, null, program.folds(true), 0);
         this.timeColumn = rows.add(TimeExtent.TIME);
         Query own = Query.unionAll(Lists.map(
-                        blocks,
-                        block -> Blocks.scan(block, columns(program)).query()))
+                        blocks, block -> Blocks.scan(block, columns(program)).query()))
                 .where(SubjectBuckets.ID.sql() + " BETWEEN " + firstSubject + " AND " + (firstSubject + subjects - 1));
         // DuckDB drops the order of a subquery unless something, here the offset, depends on it.
         rows.pull(

@@ -73,7 +73,8 @@ record PeerComparisons(FormulaValues values, int[] levels, double[] peerValues, 
         return new PeerComparisons(values, levels, peerValues, peers, carried);
     }
 
-    private static void findLevels(List<PeerMeanLookup> inputs, double[] values, int levelCount, int first, int[] levels) {
+    private static void findLevels(
+            List<PeerMeanLookup> inputs, double[] values, int levelCount, int first, int[] levels) {
         for (int row = 0; row < levels.length; row++) {
             levels[row] = Double.isNaN(values[row]) ? -1 : commonLevel(inputs, levelCount, first + row);
         }

@@ -94,8 +94,8 @@ record ProfileTable(BoundTable table, JoinKey.Bound key, Optional<Column> owner,
                     + " END");
         }
         for (int i = 0; i < templateColumns.size(); i++) {
-            items.add(SubjectDictionary.templateColumn(i) + ": " + OutputFormats.CSV.render(templateColumns.get(i), planning.times())
-                    + "::VARCHAR");
+            items.add(SubjectDictionary.templateColumn(i) + ": "
+                    + OutputFormats.CSV.render(templateColumns.get(i), planning.times()) + "::VARCHAR");
         }
         return new BuildSubjectDictionary(
                 rows.where(key.right().sql() + " IS NOT NULL").select(items),

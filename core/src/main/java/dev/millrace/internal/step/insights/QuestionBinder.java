@@ -55,7 +55,8 @@ final class QuestionBinder {
     BoundQuestions bind() {
         DerivedQuestions derived = new DerivedQuestions(step.ask(), scope);
         List<Boolean> isDerived = scope.mistakes().requireEach(step.ask(), derived::includes);
-        List<InsightsStep.Question> measured = Lists.map(Lists.indicesWhere(isDerived.size(), i -> !isDerived.get(i)), step.ask()::get);
+        List<InsightsStep.Question> measured =
+                Lists.map(Lists.indicesWhere(isDerived.size(), i -> !isDerived.get(i)), step.ask()::get);
         List<Integer> families = QuestionFamilies.of(measured, lineage, scope);
         List<QuestionProgram.Asked> questions = scope.mistakes()
                 .requireEach(
@@ -92,8 +93,11 @@ final class QuestionBinder {
 
     /** The place in {@code ask} of the first question with the same topic. One with none is a topic of its own. */
     private int topic(InsightsStep.Question question) {
-        List<Optional<String>> topics = Lists.map(step.ask(), other -> other.topic().map(SourceText::value));
-        return question.topic().isPresent() ? topics.indexOf(question.topic().map(SourceText::value)) : step.ask().indexOf(question);
+        List<Optional<String>> topics =
+                Lists.map(step.ask(), other -> other.topic().map(SourceText::value));
+        return question.topic().isPresent()
+                ? topics.indexOf(question.topic().map(SourceText::value))
+                : step.ask().indexOf(question);
     }
 
     private QuestionProgram.Asked bind(InsightsStep.Question question, int family) {
@@ -149,7 +153,9 @@ final class QuestionBinder {
             throw where.mistake(
                     "'where' tests one row at a time, so it takes no aggregate. Make a column for it with 'mutate'.");
         }
-        List<TypedExpression> parts = Lists.map(FormulaBinder.isPlain(whole) ? whole.conjuncts() : List.of(whole), part -> expressions.bindCondition(part, where, rows.columns()));
+        List<TypedExpression> parts = Lists.map(
+                FormulaBinder.isPlain(whole) ? whole.conjuncts() : List.of(whole),
+                part -> expressions.bindCondition(part, where, rows.columns()));
         fallible.addAll(parts);
         return Lists.map(parts, TypedExpression::sql);
     }

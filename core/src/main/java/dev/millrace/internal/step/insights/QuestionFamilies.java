@@ -58,7 +58,7 @@ final class QuestionFamilies {
     private static void checkConditions(
             int question, List<InsightsStep.Question> questions, List<Set<Lineage.Mark>> marks) {
         InsightsStep.Question asked = questions.get(question);
-Set<Lineage.Mark> own = marks.get(question);
+        Set<Lineage.Mark> own = marks.get(question);
         List<Lineage.Condition> conditions = own.stream()
                 .filter(Lineage.Condition.class::isInstance)
                 .map(Lineage.Condition.class::cast)
@@ -69,7 +69,10 @@ Set<Lineage.Mark> own = marks.get(question);
                 if (!marks.get(other).contains(new Lineage.Condition(condition.sql(), true))
                         && !marks.get(other).contains(new Lineage.Condition(condition.sql(), false))
                         && !Collections.disjoint(sources(own), marks.get(other))) {
-                    throw asked.value().mistake("'" + asked.name() + "' has a condition inside its value, and '" + questions.get(other).name() + "' reads the same data without it. The privacy rules cannot see what the two differ by."
+                    throw asked.value()
+                            .mistake("'" + asked.name() + "' has a condition inside its value, and '"
+                                    + questions.get(other).name()
+                                    + "' reads the same data without it. The privacy rules cannot see what the two differ by."
                                     + " Use the column as it was read, with: where: " + condition.kept());
                 }
             }

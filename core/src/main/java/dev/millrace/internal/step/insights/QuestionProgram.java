@@ -10,7 +10,6 @@ import dev.millrace.kernels.aggregate.MergeableAggregate;
 import dev.millrace.kernels.privacy.CellItems;
 import java.io.Serializable;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -60,7 +59,8 @@ record QuestionProgram(
     }
 
     List<Integer> questionsOf(int formula) {
-        return Lists.indicesWhere(questions.size(), question -> questions.get(question).formula() == formula);
+        return Lists.indicesWhere(
+                questions.size(), question -> questions.get(question).formula() == formula);
     }
 
     static Column result(int fold) {
@@ -84,7 +84,7 @@ record QuestionProgram(
     /** The numbers of the folds that hold rows, or of the others. */
     List<Integer> folds(boolean holdingRows) {
         return Lists.indicesWhere(folds.size(), fold -> holdsRows(fold) == holdingRows);
-}
+    }
 
     /** The inputs that some folds use, in order. */
     List<Integer> inputsOf(List<Integer> some) {

@@ -20,7 +20,6 @@ import java.util.stream.Stream;
  * @param asked every question, in the order of {@code ask}
  */
 record RankInsights(
-        
         SubjectValues values,
         List<ApplyPrivacyRules.Result> decided,
         SubjectRanges.Shard shard,
@@ -62,9 +61,11 @@ record RankInsights(
         }
         List<String> templateColumns = Stream.concat(
                         Stream.of(SubjectDictionary.ID),
-                        IntStream.range(0, wording.templateColumns().size()).mapToObj(SubjectDictionary::templateColumn))
+                        IntStream.range(0, wording.templateColumns().size())
+                                .mapToObj(SubjectDictionary::templateColumn))
                 .toList();
-        List<TextRow> profiles = context.rows(values.dictionary().rows()
+        List<TextRow> profiles = context.rows(values.dictionary()
+                .rows()
                 .where(SubjectDictionary.ID + " >= " + first + " AND " + SubjectDictionary.ID + " < " + end)
                 .select(templateColumns)
                 .orderBy(SubjectDictionary.ID));

@@ -86,8 +86,8 @@ final class ReleasePublisher {
                 }
                 rivals.stream()
                         .flatMap(rival -> Stream.ofNullable(rival.draft))
-                        .forEach(file ->
-                                earlier.put(file.hash(), new ReleaseFile.Stored(file, ReleaseFile.Origin.TABLE_BESIDE)));
+                        .forEach(file -> earlier.put(
+                                file.hash(), new ReleaseFile.Stored(file, ReleaseFile.Origin.TABLE_BESIDE)));
                 for (DataFile file : ledger.before(known, source)) {
                     earlier.remove(file.hash());
                     earlier.put(file.hash(), new ReleaseFile.Stored(file, ReleaseFile.Origin.SAME_TABLE));

@@ -23,9 +23,7 @@ final class RowClassifier {
         this.steps = new LongDictionary[program.conditions() / Integer.SIZE + 1];
         Arrays.setAll(
                 steps,
-                step -> steps.length == 1
-                        ? LongDictionary.below(1L << program.conditions())
-                        : new LongDictionary());
+                step -> steps.length == 1 ? LongDictionary.below(1L << program.conditions()) : new LongDictionary());
     }
 
     /** Puts the kinds of a chunk's rows at the start of an array. The conditions are its first columns. */

@@ -61,8 +61,7 @@ final class SubjectBuckets {
         this.rangeBits = ranges == null ? 0 : ranges.bits();
         batch.add(new ColumnVector(ITEM));
         for (int input : program.inputsOf(folds)) {
-            boolean onlyCounted =
-                    folds.stream().map(program.folds()::get).noneMatch(fold -> fold.readsValuesOf(input));
+            boolean onlyCounted = folds.stream().map(program.folds()::get).noneMatch(fold -> fold.readsValuesOf(input));
             KernelEncoding encoding = program.inputs().get(input);
             String name = program.input(input).name();
             ColumnVector vector = onlyCounted
@@ -83,8 +82,7 @@ final class SubjectBuckets {
 
     /** Select items for the pulled columns, from those of {@link BoundQuestions#items}. Text becomes its rank, which needs a sort. */
     List<String> encoded() {
-        List<String> encoded =
-                new ArrayList<>(List.of(Column.list(Lists.plus(program.conditionColumns(), subject()))));
+        List<String> encoded = new ArrayList<>(List.of(Column.list(Lists.plus(program.conditionColumns(), subject()))));
         columns().forEach(column -> encoded.add(column.sql()));
         columnOfInput.forEach((input, place) -> {
             ColumnVector vector = batch.vectors().get(place);
@@ -102,10 +100,7 @@ final class SubjectBuckets {
 
     /** @param query has the columns of {@link #encoded} */
     void pull(TaskContext context, Query query) {
-        context.pull(
-                query,
-                Lists.concat(Lists.plus(program.conditionColumns(), subject()), columns()),
-                this::append);
+        context.pull(query, Lists.concat(Lists.plus(program.conditionColumns(), subject()), columns()), this::append);
     }
 
     /** How many rows had a subject with no profile. */

@@ -36,8 +36,7 @@ record SubjectDictionary(WrittenFile names, ArrayFile arrays, int levels) implem
 
     /** The subjects as the kernels know them. Each worker makes this once. */
     SubjectPopulation population(TaskContext context) {
-        return context.cached(
-                arrays.file(), SubjectPopulation.class, () -> hashes().population());
+        return context.cached(arrays.file(), SubjectPopulation.class, () -> hashes().population());
     }
 
     /** The number of each subject, if they are integers. Each worker makes this once. */

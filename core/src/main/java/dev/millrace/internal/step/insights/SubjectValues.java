@@ -20,8 +20,8 @@ import java.util.stream.Stream;
  * @param files one for each shard, in order
  */
 record SubjectValues(
-SubjectDictionary dictionary,
-QuestionProgram program,
+        SubjectDictionary dictionary,
+        QuestionProgram program,
         List<List<Integer>> bundles,
         SubjectRanges ranges,
         List<SubjectRanges.Shard> shards,
@@ -29,14 +29,14 @@ QuestionProgram program,
         implements Serializable {
 
     int levels() {
-return dictionary.levels();
-}
+        return dictionary.levels();
+    }
 
-int subjects() {
-return ranges.subjects();
-}
+    int subjects() {
+        return ranges.subjects();
+    }
 
-SqlType type() {
+    SqlType type() {
         return program.valueType();
     }
 

@@ -108,7 +108,8 @@ class PrivacyRulesTest {
     @ParameterizedTest
     @ValueSource(ints = {9, 40, 5000})
     void aBareMajorityWithOneRatioIsFound(int owners) {
-        SubjectPopulation population = new SubjectPopulation(IntStream.range(0, owners).toArray(), new int[][] {new int[owners]});
+        SubjectPopulation population =
+                new SubjectPopulation(IntStream.range(0, owners).toArray(), new int[][] {new int[owners]});
         for (int seed = 0; seed < 20; seed++) {
             Random random = new Random(seed);
             List<Integer> order =
@@ -205,7 +206,8 @@ class PrivacyRulesTest {
                         .toList());
     }
 
-    private static ReleaseDifferences.Released released(SubjectPopulation population, double[] values, QuestionCells cells) {
+    private static ReleaseDifferences.Released released(
+            SubjectPopulation population, double[] values, QuestionCells cells) {
         long[] levels = new long[values.length];
         for (int level = 0; level < population.levels(); level++) {
             int[] counts = cells.counts(level);
@@ -224,7 +226,8 @@ class PrivacyRulesTest {
     }
 
     /** With no published cell, it has -1 peers. */
-    private static Told compare(SubjectPopulation population, double[] values, QuestionCells cells, int shop, int question) {
+    private static Told compare(
+            SubjectPopulation population, double[] values, QuestionCells cells, int shop, int question) {
         for (int level = 0; level < population.levels(); level++) {
             int at = level;
             int group = population.group(level, shop);
