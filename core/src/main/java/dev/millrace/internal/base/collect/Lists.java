@@ -2,6 +2,10 @@ package dev.millrace.internal.base.collect;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
+import java.util.LinkedHashSet;
+import java.util.function.BiFunction;
+import java.util.function.IntPredicate;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
@@ -37,5 +41,34 @@ public final class Lists {
 
     public static <T> List<T> plus(Collection<? extends T> items, T last) {
         return concat(items, List.of(last));
+    }
+
+    public static <T, R> List<R> flatMap(Collection<T> items, Function<? super T, ? extends Collection<R>> function) {
+        return items.stream().flatMap(item -> function.apply(item).stream()).toList();
+    }
+
+    /** A function of each item of one list and the item at the same index of another, which is at least as long. */
+    public static <A, B, R> List<R> zip(List<A> first, List<B> second, BiFunction<A, B, R> function) {
+        return indexed(first.size(), i -> function.apply(first.get(i), second.get(i)));
+    }
+
+    /** The item for each index in [0, size) that passes a test. */
+    public static <T> List<T> indexedWhere(int size, IntPredicate isKept, IntFunction<T> item) {
+        return IntStream.range(0, size).filter(isKept).mapToObj(item).toList();
+    }
+
+    /** The items of some collections, one after the other, without repeats. */
+    @SafeVarargs
+    public static <T> List<T> union(Collection<? extends T>... collections) {
+        Set<T> all = new LinkedHashSet<>();
+        for (Collection<? extends T> items : collections) {
+            all.addAll(items);
+        }
+        return List.copyOf(all);
+    }
+
+    /** The text of each item, with a separator between them. */
+    public static <T> String join(Collection<T> items, String separator, Function<? super T, String> text) {
+        return String.join(separator, map(items, text));
     }
 }
