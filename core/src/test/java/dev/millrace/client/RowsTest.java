@@ -171,6 +171,15 @@ public class RowsTest extends ProjectTest {
     }
 
     @Test
+    void aDecimalWithNoWholeDigitsIsPrintedWithItsZero() {
+        Rows rows = millrace.table(Rows.empty().with("x", new long[] {1}))
+                .mutate("share", "-0.25::decimal(2,2)")
+                .collect();
+
+        assertThat(rows.toString()).contains("-0.25");
+    }
+
+    @Test
     void aVeryLongValueIsPrintedCut() {
         assertThat(Rows.empty().with("s", new String[] {"😀".repeat(201)}).toString())
                 .endsWith("\n" + "😀".repeat(45) + "...\n");

@@ -71,6 +71,11 @@ record DatabaseConnection(DatabaseServer server, Connection jdbc, Dialect.Purpos
         return list(sql, row -> row.getString(1), values);
     }
 
+    /** The one value of a result. */
+    String text(String sql, Object... values) throws SQLException {
+        return texts(sql, values).get(0);
+    }
+
     /** Streams a result of any size: the driver holds few rows at a time. */
     <T> T stream(String sql, RowMapper<T> mapper) throws SQLException {
         try (Statement statement = jdbc.createStatement()) {

@@ -7,21 +7,10 @@ import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.sql.Sql;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 
 /** A {@code read} from a database. */
-public final class DatabaseReadSpec {
-    private final JdbcAddress address;
-    private final SourceText sourceText;
-    private final boolean isTable;
-
-    private DatabaseReadSpec(JdbcAddress address, SourceText sourceText, boolean isTable) {
-        this.address = address;
-        this.sourceText = sourceText;
-        this.isTable = isTable;
-    }
-
+public record DatabaseReadSpec(JdbcAddress address, SourceText sourceText, boolean isTable) {
     /** Whether a {@code read} is one from a database. */
     public static boolean isMeant(YamlNode read) {
         return read.hasAny("jdbc", "table", "query");
@@ -42,8 +31,7 @@ public final class DatabaseReadSpec {
     public DatabaseSource bind(JdbcDrivers drivers, PlanningContext planning) {
         SourceQuery query =
                 new SourceQuery(drivers.at(address), address + " for " + planning.tableName(), sourceText, isTable);
-        DescribeSourceQuery.Result described = planning.run("find columns", List.of(query), DescribeSourceQuery::new)
-                .get(0);
+        DescribeSourceQuery.Result described = planning.run("find columns", new DescribeSourceQuery(query));
         Set<String> seen = new HashSet<>();
         for (DatabaseColumn column : described.columns()) {
             if (!seen.add(Sql.fold(Schema.newName(sourceText.with(column.name()))))) {

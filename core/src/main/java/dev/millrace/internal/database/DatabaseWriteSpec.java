@@ -8,19 +8,7 @@ import dev.millrace.internal.sql.Column;
 import java.util.List;
 
 /** A {@code write} to a database. */
-public final class DatabaseWriteSpec {
-    private final JdbcAddress address;
-    private final SourceText table;
-    private final TableName name;
-    private final boolean replace;
-
-    private DatabaseWriteSpec(JdbcAddress address, SourceText table, boolean replace) {
-        this.address = address;
-        this.table = table;
-        this.name = TableName.parse(table);
-        this.replace = replace;
-    }
-
+public record DatabaseWriteSpec(JdbcAddress address, SourceText table, TableName name, boolean replace) {
     /** Whether a {@code write} is one to a database. */
     public static boolean isMeant(YamlNode write) {
         return write.hasAny("jdbc", "table");
@@ -29,7 +17,9 @@ public final class DatabaseWriteSpec {
     public static DatabaseWriteSpec read(YamlNode node) {
         YamlFields fields = node.fields(JdbcAddress.keysWith("table", "replace"));
         boolean replace = fields.optional("replace", YamlNode::flag).orElse(false);
-        return new DatabaseWriteSpec(JdbcAddress.read(fields), fields.required("table", YamlNode::text), replace);
+        JdbcAddress address = JdbcAddress.read(fields);
+        SourceText table = fields.required("table", YamlNode::text);
+        return new DatabaseWriteSpec(address, table, TableName.parse(table), replace);
     }
 
     /** Checks what can be checked without the server. */

@@ -1,5 +1,6 @@
 package dev.millrace.internal.database;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.SecretMasker;
 import dev.millrace.internal.base.yaml.YamlFields;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where a database is, and how to log in. Only a driver sees the whole of it: as text, it has no login and no options. */
@@ -30,8 +30,7 @@ final class JdbcAddress {
 
     /** The YAML keys of an address, followed by some more. */
     static List<String> keysWith(String... more) {
-        return Stream.concat(Stream.of("jdbc", "user", "password"), Stream.of(more))
-                .toList();
+        return Lists.concat(List.of("jdbc", "user", "password"), List.of(more));
     }
 
     static JdbcAddress read(YamlFields fields) {

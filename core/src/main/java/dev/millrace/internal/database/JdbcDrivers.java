@@ -8,17 +8,12 @@ import java.util.ServiceLoader;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Opens connections for one pipeline, with PostgreSQL's driver, one of its jars, or one of the application's. */
-public final class JdbcDrivers {
-    private final Supplier<ClassLoader> jars;
-    private final ZoneId zone;
-
-    /** @param jars loads the jars of the pipeline's {@code code} */
-    public JdbcDrivers(Supplier<ClassLoader> jars, ZoneId zone) {
-        this.jars = jars;
-        this.zone = zone;
-    }
-
+/**
+ * Opens connections for one pipeline, with PostgreSQL's driver, one of its jars, or one of the application's.
+ *
+ * @param jars loads the jars of the pipeline's {@code code}
+ */
+public record JdbcDrivers(Supplier<ClassLoader> jars, ZoneId zone) {
     DatabaseServer at(JdbcAddress address) {
         if (address.scheme().equals(PostgresDialect.SCHEME)) {
             return new DatabaseServer(address, PostgresDialect.driverFor(address), new PostgresDialect(), zone);
@@ -45,7 +40,7 @@ public final class JdbcDrivers {
         return switch (address.scheme()) {
             case "jdbc:sqlite:" -> new SqliteDialect();
             case "jdbc:mariadb:", "jdbc:mysql:" -> new MySqlDialect();
-            default -> new GenericDialect();
+            default -> new Dialect();
         };
     }
 }

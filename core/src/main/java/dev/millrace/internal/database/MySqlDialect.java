@@ -17,7 +17,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL and MariaDB, through the driver of either. What they call a database is a schema here. */
-final class MySqlDialect extends GenericDialect {
+final class MySqlDialect extends Dialect {
     private static final String UTC = "SET time_zone = '+00:00'";
 
     /** The characters of a timestamp up to its decimals, with the point. */
@@ -25,13 +25,13 @@ final class MySqlDialect extends GenericDialect {
 
     /** MySQL's own driver could not otherwise tell TINYINT(1), which holds -128 to 127, from BIT(1). */
     @Override
-    public Map<String, String> driverOptions() {
+    Map<String, String> driverOptions() {
         return Map.of("tinyInt1isBit", "false");
     }
 
     /** The server gives a TIMESTAMP in the session's zone, and only one with no clock changes keeps all instants apart. */
     @Override
-    public void begin(DatabaseConnection connection) throws SQLException {
+    void begin(DatabaseConnection connection) throws SQLException {
         super.begin(connection);
         if (connection.purpose() == Purpose.READ) {
             connection.execute(UTC);
@@ -39,7 +39,7 @@ final class MySqlDialect extends GenericDialect {
     }
 
     @Override
-    public List<DatabaseColumn> declaredColumns(ResultSet result) throws SQLException {
+    List<DatabaseColumn> declaredColumns(ResultSet result) throws SQLException {
         return Lists.map(DatabaseColumn.allOf(result), MySqlDialect::declared);
     }
 
@@ -68,7 +68,7 @@ final class MySqlDialect extends GenericDialect {
      * and give null for the date 0000-00-00.
      */
     @Override
-    public String losslessQuery(DatabaseConnection connection, String query, List<DatabaseColumn> columns)
+    String losslessQuery(DatabaseConnection connection, String query, List<DatabaseColumn> columns)
             throws SQLException {
         List<String> items = new ArrayList<>();
         for (DatabaseColumn column : columns) {
@@ -86,20 +86,17 @@ final class MySqlDialect extends GenericDialect {
     }
 
     @Override
-    public @Nullable Object cell(ResultSet row, int index, DatabaseValueType kind) throws SQLException {
+    @Nullable
+    Object cell(ResultSet row, int index, DatabaseValueType kind) throws SQLException {
         return kind == DatabaseValueType.DATE || kind.isTimestamp()
                 ? row.getString(index)
                 : super.cell(row, index, kind);
     }
 
     @Override
-    public TableName resolve(DatabaseConnection connection, TableName table) throws SQLException {
-        return table.schema().isPresent()
-                ? table
-                : new TableName(
-                        Optional.ofNullable(
-                                connection.texts("SELECT DATABASE()").get(0)),
-                        table.table());
+    @Nullable
+    String defaultSchema(DatabaseConnection connection, TableName table) throws SQLException {
+        return connection.text("SELECT DATABASE()");
     }
 
     @Override
@@ -109,7 +106,7 @@ final class MySqlDialect extends GenericDialect {
     }
 
     @Override
-    public List<Cascade> cascades(DatabaseConnection connection, TableName table) throws SQLException {
+    List<Cascade> cascades(DatabaseConnection connection, TableName table) throws SQLException {
         return Lists.filter(
                 connection.list(
                         "SELECT constraint_schema, table_name, constraint_name FROM information_schema.referential_constraints"
@@ -123,7 +120,7 @@ final class MySqlDialect extends GenericDialect {
     }
 
     @Override
-    public String typeOf(DatabaseValueType kind, SqlType type) {
+    String typeOf(DatabaseValueType kind, SqlType type) {
         return switch (kind) {
             case LOCAL_TIME -> "DATETIME(6)";
             case INSTANT -> "TIMESTAMP(6) NULL";
@@ -139,7 +136,7 @@ final class MySqlDialect extends GenericDialect {
      */
     @Override
     long insert(DatabaseConnection connection, TableName table, LoadBatch batch) throws SQLException, IOException {
-        String zone = connection.texts("SELECT @@time_zone").get(0);
+        String zone = connection.text("SELECT @@time_zone");
         connection.execute(UTC + ", sql_mode = CONCAT(@@sql_mode, ',STRICT_ALL_TABLES')");
         long rows = super.insert(connection, table, batch);
         connection.update("SET time_zone = ?", zone);

@@ -21,7 +21,7 @@ import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /** PostgreSQL, which is loaded by COPY, and whose rows tell which transaction wrote them. */
-final class PostgresDialect implements Dialect {
+final class PostgresDialect extends Dialect {
     static final String SCHEME = "jdbc:postgresql:";
 
     /**
@@ -56,7 +56,7 @@ final class PostgresDialect implements Dialect {
 
     /** Every setting ends with the transaction, since a pool such as PgBouncer then gives the session to another client. */
     @Override
-    public void begin(DatabaseConnection connection) throws SQLException {
+    void begin(DatabaseConnection connection) throws SQLException {
         PGConnection driver = connection.jdbc().unwrap(PGConnection.class);
         // Rows that are written under a savepoint bear its number, not the transaction's.
         driver.setAutosave(AutoSave.NEVER);
@@ -83,7 +83,7 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public String describe(SQLException fault) {
+    String describe(SQLException fault) {
         ServerErrorMessage serverMessage = fault instanceof PSQLException own ? own.getServerErrorMessage() : null;
         if (serverMessage == null) {
             // Millrace gives its own advice.
@@ -93,20 +93,15 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public TableName resolve(DatabaseConnection connection, TableName table) throws SQLException {
-        String schema = "SELECT coalesce((SELECT nspname FROM " + RELATIONS
-                + " WHERE c.oid = to_regclass(?)), current_schema(), 'public')";
-        return table.schema().isPresent()
-                ? table
-                : new TableName(
-                        Optional.of(connection
-                                .texts(schema, connection.quoted(table))
-                                .get(0)),
-                        table.table());
+    String defaultSchema(DatabaseConnection connection, TableName table) throws SQLException {
+        return connection.text(
+                "SELECT coalesce((SELECT nspname FROM " + RELATIONS
+                        + " WHERE c.oid = to_regclass(?)), current_schema(), 'public')",
+                connection.quoted(table));
     }
 
     @Override
-    public boolean exists(DatabaseConnection connection, TableName table) throws SQLException {
+    boolean exists(DatabaseConnection connection, TableName table) throws SQLException {
         // Unlike to_regclass, a query of the catalogue sees a table that another run has made since this transaction
         // began.
         List<String> kinds = connection.texts(
@@ -121,10 +116,8 @@ final class PostgresDialect implements Dialect {
 
     /** A server may go by several names, but it started at one instant. */
     @Override
-    public String databaseIdentity(DatabaseConnection connection) throws SQLException {
-        return connection
-                .texts("SELECT extract(epoch FROM pg_postmaster_start_time()) || ' ' || current_database()")
-                .get(0);
+    String databaseIdentity(DatabaseConnection connection) throws SQLException {
+        return connection.text("SELECT extract(epoch FROM pg_postmaster_start_time()) || ' ' || current_database()");
     }
 
     /**
@@ -132,7 +125,7 @@ final class PostgresDialect implements Dialect {
      * to learn its bounds, so the locks are those of a second run.
      */
     @Override
-    public List<TableName> tablesReadBy(DatabaseConnection connection, String query) throws SQLException {
+    List<TableName> tablesReadBy(DatabaseConnection connection, String query) throws SQLException {
         connection.rollbackAndChain();
         connection.stream(query, ResultSet::next);
         return connection.list(
@@ -142,7 +135,7 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public List<TableName> withDescendants(DatabaseConnection connection, TableName table) throws SQLException {
+    List<TableName> withDescendants(DatabaseConnection connection, TableName table) throws SQLException {
         List<TableName> family = connection.list(
                 WITH_FAMILY + "SELECT nspname, relname FROM " + RELATIONS + " JOIN family ON family.oid = c.oid",
                 PostgresDialect::tableName,
@@ -156,7 +149,7 @@ final class PostgresDialect implements Dialect {
      * too. The keys that users have declared come before their copies.
      */
     @Override
-    public List<Cascade> cascades(DatabaseConnection connection, TableName table) throws SQLException {
+    List<Cascade> cascades(DatabaseConnection connection, TableName table) throws SQLException {
         return connection.list(
                 WITH_FAMILY + "SELECT nspname, relname, coalesce(original.conname, k.conname) FROM " + RELATIONS
                         + " JOIN pg_constraint k ON k.conrelid = c.oid"
@@ -174,20 +167,22 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public String typeOf(DatabaseValueType kind, SqlType type) {
-        return kind == DatabaseValueType.TEXT
-                ? "text"
-                : kind == DatabaseValueType.BYTES ? "bytea" : new GenericDialect().typeOf(kind, type);
+    String typeOf(DatabaseValueType kind, SqlType type) {
+        return switch (kind) {
+            case TEXT -> "text";
+            case BYTES -> "bytea";
+            default -> super.typeOf(kind, type);
+        };
     }
 
     @Override
-    public boolean createsInTransaction() {
+    boolean createsInTransaction() {
         return true;
     }
 
     /** A new table is hidden, so it is its own staging table. A temporary one is dropped before the commit, or goes with the rollback. */
     @Override
-    public Insertion stage(DatabaseConnection connection, TableName table, LoadBatch batch, boolean isNew)
+    Insertion stage(DatabaseConnection connection, TableName table, LoadBatch batch, boolean isNew)
             throws SQLException, IOException {
         String target = connection.quoted(table);
         String columns = connection.quoted(batch.columns());
@@ -222,25 +217,24 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public void lockAgainstWriters(DatabaseConnection connection, TableName table) throws SQLException {
+    void lockAgainstWriters(DatabaseConnection connection, TableName table) throws SQLException {
         connection.execute("LOCK TABLE " + connection.quoted(table) + " IN SHARE ROW EXCLUSIVE MODE");
         connection.execute("SET CONSTRAINTS ALL DEFERRED");
     }
 
     @Override
-    public void checkConstraints(DatabaseConnection connection) throws SQLException {
+    void checkConstraints(DatabaseConnection connection) throws SQLException {
         connection.execute("SET CONSTRAINTS ALL IMMEDIATE");
     }
 
     /** The number of this transaction, as each row that it wrote holds it in {@code xmin}. */
     @Override
-    public String mark(DatabaseConnection connection, TableName table) throws SQLException {
-        return connection.texts("SELECT txid_current() % 4294967296").get(0);
+    String mark(DatabaseConnection connection, TableName table) throws SQLException {
+        return connection.text("SELECT txid_current() % 4294967296");
     }
 
     @Override
-    public TableContents compare(DatabaseConnection connection, TableName table, LoadReceipt receipt)
-            throws SQLException {
+    TableContents compare(DatabaseConnection connection, TableName table, LoadReceipt receipt) throws SQLException {
         // No row has the transaction 0.
         String transaction = receipt.mark().matches("\\d+") ? receipt.mark() : "0";
         return connection.stream(

@@ -1,7 +1,6 @@
 package dev.millrace.internal.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.millrace.internal.base.collect.Lists;
 import java.math.BigDecimal;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * SQLite, in which each value has a type of its own, whatever its column declares: an integer, a double, text or bytes.
  * Dates and timestamps are text.
  */
-final class SqliteDialect extends GenericDialect {
+final class SqliteDialect extends Dialect {
     private static final int NANOS = 9;
     private static final char REPLACEMENT_CHARACTER = 0xFFFD;
 
@@ -42,7 +41,7 @@ final class SqliteDialect extends GenericDialect {
     }
 
     @Override
-    public List<DatabaseColumn> declaredColumns(ResultSet result) throws SQLException {
+    List<DatabaseColumn> declaredColumns(ResultSet result) throws SQLException {
         return Lists.map(DatabaseColumn.allOf(result), SqliteDialect::declared);
     }
 
@@ -78,7 +77,7 @@ final class SqliteDialect extends GenericDialect {
 
     /** Runs the query once, if any column needs it. */
     @Override
-    public List<DatabaseColumn> inferTypes(DatabaseConnection connection, String query, List<DatabaseColumn> declared)
+    List<DatabaseColumn> inferTypes(DatabaseConnection connection, String query, List<DatabaseColumn> declared)
             throws SQLException {
         if (declared.stream().noneMatch(SqliteDialect::needsInference)) {
             return declared;
@@ -111,10 +110,10 @@ final class SqliteDialect extends GenericDialect {
         Set<ValueTrait> asked = column.kind().isTimestamp()
                 ? EnumSet.of(ValueTrait.OFFSETS, ValueTrait.NANOSECONDS)
                 : EnumSet.range(ValueTrait.REALS, ValueTrait.BLOBS);
-        return asked.stream()
-                .map(trait ->
-                        "CASE WHEN max(" + trait.condition.formatted(quoted) + ") THEN '" + trait + "' ELSE '' END")
-                .collect(joining(" || "));
+        return Lists.join(
+                asked,
+                " || ",
+                trait -> "CASE WHEN max(" + trait.condition.formatted(quoted) + ") THEN '" + trait + "' ELSE '' END");
     }
 
     /** Numbers come first, so that a stray 'n/a' among them stops the read and does not make them all text. */
@@ -137,7 +136,8 @@ final class SqliteDialect extends GenericDialect {
 
     /** Text that is not UTF-8 comes as bytes, which no column of text takes. The driver would put U+FFFD in it. */
     @Override
-    public @Nullable Object cell(ResultSet row, int index, DatabaseValueType kind) throws SQLException {
+    @Nullable
+    Object cell(ResultSet row, int index, DatabaseValueType kind) throws SQLException {
         Object cell = row.getObject(index);
         if (cell instanceof String text && text.indexOf(REPLACEMENT_CHARACTER) >= 0) {
             byte[] stored = row.getBytes(index);

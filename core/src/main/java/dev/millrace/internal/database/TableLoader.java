@@ -26,21 +26,21 @@ public final class TableLoader {
         loads.forEach(load -> run(load, TableReplacement::prepare));
         // Locking the tables in one order prevents deadlocks between runs.
         loads.stream()
-                .sorted(Comparator.comparing(
-                        load -> load.target().call(connectionFor(load), TableReplacement::identity)))
+                .sorted(Comparator.comparing(load -> call(load, TableReplacement::identity)))
                 .forEachOrdered(load -> run(load, TableReplacement::lockReceipt));
         List<TableLoad> replaced = new ArrayList<>();
         for (TableLoad load : loads) {
-            if (load.target()
-                    .call(
-                            connectionFor(load),
-                            replacement -> replacement.replaceUncommitted(load.pieces(), load.rows()))) {
+            if (call(load, replacement -> replacement.replaceUncommitted(load.pieces(), load.rows()))) {
                 replaced.add(load);
             }
         }
         replaced.forEach(load -> run(load, TableReplacement::checkConstraints));
         replaced.forEach(load -> run(load, TableReplacement::commit));
         return replaced;
+    }
+
+    private <T> T call(TableLoad load, TargetTable.Call<T> call) {
+        return load.target().call(connectionFor(load), call);
     }
 
     private void run(TableLoad load, TargetTable.Action action) {

@@ -1,7 +1,6 @@
 package dev.millrace.internal.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.collect.Lists;
@@ -20,7 +19,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 
 /**
  * The steps that replace the rows of one table. The old rows are deleted, not truncated, since a reader whose snapshot is
@@ -104,9 +102,7 @@ record TableReplacement(DatabaseConnection connection, TargetTable target, Table
 
     private void empty() throws SQLException {
         connection.execute("DELETE FROM " + connection.quoted(table));
-        long kept = connection
-                .list("SELECT count(*) FROM " + connection.quoted(table), row -> row.getLong(1))
-                .get(0);
+        long kept = Long.parseLong(connection.text("SELECT count(*) FROM " + connection.quoted(table)));
         if (kept > 0) {
             throw new SQLException("it kept " + Words.count(kept, "old row") + ", as a trigger or a rule may cause");
         }
@@ -149,14 +145,13 @@ record TableReplacement(DatabaseConnection connection, TargetTable target, Table
     /** PostgreSQL would cut a long name short. */
     private void checkLengths() throws SQLException {
         int maxLength = connection.jdbc().getMetaData().getMaxColumnNameLength();
-        Stream.concat(Stream.of(table.table()), Column.names(target.columns()).stream())
-                .filter(name -> maxLength > 0 && name.getBytes(UTF_8).length > maxLength)
-                .findFirst()
-                .ifPresent(name -> {
-                    throw target.name()
-                            .mistake("the name '" + name + "' is longer than the " + maxLength
-                                    + " bytes that the database allows. Shorten it.");
-                });
+        for (String name : Lists.concat(List.of(table.table()), Column.names(target.columns()))) {
+            if (maxLength > 0 && name.getBytes(UTF_8).length > maxLength) {
+                throw target.name()
+                        .mistake("the name '" + name + "' is longer than the " + maxLength
+                                + " bytes that the database allows. Shorten it.");
+            }
+        }
     }
 
     private void refuseCascades() throws SQLException {
@@ -186,12 +181,9 @@ record TableReplacement(DatabaseConnection connection, TargetTable target, Table
      * as.
      */
     private static String source(List<ColumnMapping> mappings, List<DataFile> pieces) {
-        return ContentHash.of(Stream.concat(
-                        mappings.stream()
-                                .map(mapping ->
-                                        mapping.to().name() + " " + mapping.to().described()),
-                        pieces.stream().map(DataFile::hash))
-                .collect(joining("\n")));
+        List<String> columns = Lists.map(
+                mappings, mapping -> mapping.to().name() + " " + mapping.to().described());
+        return ContentHash.of(String.join("\n", Lists.concat(columns, Lists.map(pieces, DataFile::hash))));
     }
 
     private boolean exists() throws SQLException {

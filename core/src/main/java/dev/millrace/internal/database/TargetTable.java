@@ -9,32 +9,13 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 
-/** A table in a database whose rows are to be replaced. */
-public final class TargetTable {
-    private final DatabaseServer server;
-    private final SourceText sourceText;
-    private final TableName name;
-    private final List<Column> columns;
-    private final boolean replacesAnyRows;
-
-    TargetTable(
-            DatabaseServer server,
-            SourceText sourceText,
-            TableName name,
-            List<Column> columns,
-            boolean replacesAnyRows) {
-        this.server = server;
-        this.sourceText = sourceText;
-        this.name = name;
-        this.columns = columns;
-        this.replacesAnyRows = replacesAnyRows;
-    }
-
-    /** Its name as the pipeline has it. */
-    public SourceText name() {
-        return sourceText;
-    }
-
+/**
+ * A table in a database whose rows are to be replaced.
+ *
+ * @param name as the pipeline has it
+ */
+public record TargetTable(
+        DatabaseServer server, SourceText name, TableName table, List<Column> columns, boolean replacesAnyRows) {
     /** Identifiers of this table and of those that share its rows. They are the same for any two names of one table. */
     public Set<String> identities() {
         return call(TableReplacement::identities);
@@ -77,23 +58,11 @@ public final class TargetTable {
     <T> T call(DatabaseConnection connection, Call<T> call) {
         try {
             return call.of(
-                    new TableReplacement(connection, this, connection.dialect().resolve(connection, name)));
+                    new TableReplacement(connection, this, connection.dialect().resolve(connection, table)));
         } catch (SQLException fault) {
-            throw server.cannot("write the table '" + sourceText + "'", sourceText.place(), fault);
+            throw server.cannot("write the table '" + name + "'", name.place(), fault);
         } catch (IOException fault) {
             throw MillraceException.cannot("read the work folder", fault);
         }
-    }
-
-    DatabaseServer server() {
-        return server;
-    }
-
-    List<Column> columns() {
-        return columns;
-    }
-
-    boolean replacesAnyRows() {
-        return replacesAnyRows;
     }
 }

@@ -1,7 +1,13 @@
 package dev.millrace.internal.duckdb;
 
+import com.google.gson.JsonElement;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import com.google.gson.stream.JsonReader;
 import dev.millrace.internal.sql.SqlError;
+import java.io.StringReader;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** DuckDB refused a query, or failed while running it. */
@@ -17,10 +23,8 @@ public final class QueryException extends RuntimeException {
     }
 
     /** DuckDB's message without its kind, its advice on settings and its excerpt of SQL that the user never wrote. */
-    private static String brief(String message) {
-        // A failed write comes wrapped in JSON.
-        String inner = message.replaceFirst("(?s).*\"exception_message\":\"((?:[^\"\\\\]++|\\\\.)*+)\".*", "$1")
-                .replace("\\\"", "\"");
+    private String brief() {
+        String inner = wrapped("exception_message").orElse(fullMessage);
         String cause = TRAILING_ADVICE.split(KIND.matcher(inner).replaceFirst(""), 2)[0];
         return cause.replaceAll("(?s) when casting from source column .*|Use TRY\\(.*", "")
                 .strip()
@@ -28,9 +32,25 @@ public final class QueryException extends RuntimeException {
                 .replaceAll("[.!]$", "");
     }
 
+    /** A field of the JSON object in which DuckDB wraps a failed write. Other text may surround it. */
+    private Optional<String> wrapped(String field) {
+        int start = fullMessage.lastIndexOf("{\"exception_");
+        if (start < 0) {
+            return Optional.empty();
+        }
+        try {
+            JsonElement error = JsonParser.parseReader(new JsonReader(new StringReader(fullMessage.substring(start))));
+            return Optional.ofNullable(error.getAsJsonObject().get(field))
+                    .filter(JsonElement::isJsonPrimitive)
+                    .map(JsonElement::getAsString);
+        } catch (JsonParseException quotedFromData) {
+            return Optional.empty();
+        }
+    }
+
     @Override
     public String getMessage() {
-        return SqlError.in(fullMessage).orElseGet(() -> brief(fullMessage));
+        return SqlError.in(fullMessage).orElseGet(this::brief);
     }
 
     /** Whether the message is a {@link SqlError}, which has its own remedy. */
@@ -51,7 +71,7 @@ public final class QueryException extends RuntimeException {
     public boolean isEnvironmental() {
         return isOutOfMemory()
                 || fullMessage.startsWith("IO Error")
-                || fullMessage.contains("\"exception_type\":\"IO\"")
+                || wrapped("exception_type").equals(Optional.of("IO"))
                 || fullMessage.startsWith("INTERRUPT Error");
     }
 }

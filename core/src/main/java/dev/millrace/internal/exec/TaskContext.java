@@ -93,6 +93,15 @@ public final class TaskContext {
         return database.rows(prepareSql(query));
     }
 
+    /** The first row of a query that has one. */
+    public TextRow firstRow(Query query) {
+        return rows(query).get(0);
+    }
+
+    public long count(Query query) {
+        return firstRow(query.select("count(*)")).integer(0);
+    }
+
     /** See {@link DuckDb#forEachBlob}. */
     public void forEachBlob(Query query, Consumer<byte @Nullable []> action) {
         database.forEachBlob(prepareSql(query), action);

@@ -40,7 +40,7 @@ public final class CollectedRowReader implements AutoCloseable {
             }
         }
         int size = rows;
-        return Lists.indexed(vectors.size(), i -> new JavaColumnView(columns.get(i), vectors.get(i), size));
+        return Lists.zip(columns, vectors, (column, vector) -> new JavaColumnView(column, vector, size));
     }
 
     private boolean advance() {

@@ -2,6 +2,7 @@ package dev.millrace.internal.memory;
 
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.udf.Reflection;
 import dev.millrace.internal.vector.ColumnVector;
 import dev.millrace.internal.vector.VectorCodec;
 import java.math.BigDecimal;
@@ -30,6 +31,10 @@ public record JavaColumnView(Column column, ColumnVector vector, int size) {
     /** A value as text, as a table prints it. */
     public @Nullable String text(int row) {
         Object value = vector.get(Objects.checkIndex(row, size));
+        if (value instanceof String digits && column.type().isDecimal()) {
+            // DuckDB leaves out the zero of 0.5 if the type has no whole digits.
+            return new BigDecimal(digits).toPlainString();
+        }
         return value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : Objects.toString(value, null);
     }
 
@@ -42,7 +47,7 @@ public record JavaColumnView(Column column, ColumnVector vector, int size) {
             if (value == null && type.isPrimitive()) {
                 throw MillraceException.failure("'" + column.name() + "' is null in row " + (row + 1) + ", which a "
                         + type + " cannot hold. Ask for "
-                        + JavaTypes.boxed(type).getSimpleName() + " values, or use coalesce() or a filter.");
+                        + Reflection.boxed(type).getSimpleName() + " values, or use coalesce() or a filter.");
             }
             return value == null ? null : convert.apply(isDecimal ? new BigDecimal((String) value) : value);
         };

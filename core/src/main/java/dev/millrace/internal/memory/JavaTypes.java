@@ -4,8 +4,8 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.text.NameSuggestions;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.udf.Reflection;
 import dev.millrace.internal.vector.ColumnVector;
-import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -66,7 +66,7 @@ public final class JavaTypes {
     public static JavaColumnView column(String name, Class<?> type, int size, IntFunction<@Nullable Object> value) {
         Stream<Object> present =
                 IntStream.range(0, size).<Object>mapToObj(value).filter(Objects::nonNull);
-        Column column = new Column(name, sqlType(name, boxed(type), present));
+        Column column = new Column(name, sqlType(name, Reflection.boxed(type), present));
         ColumnVector vector = newVector(column);
         vector.reserve(size);
         for (int row = 0; row < size; row++) {
@@ -129,7 +129,7 @@ public final class JavaTypes {
 
     /** Converts a column's values from their natural class to the wanted one: exactly, or to the nearest double. */
     static UnaryOperator<Object> conversion(Column column, Class<?> natural, Class<?> wanted) {
-        Class<?> type = boxed(wanted);
+        Class<?> type = Reflection.boxed(wanted);
         if (type.isAssignableFrom(natural) || column.type().equals(SqlType.NULL)) {
             return value -> value;
         }
@@ -164,9 +164,5 @@ public final class JavaTypes {
                 .orElseThrow(() ->
                         MillraceException.failure("'" + column.name() + "' has the value '" + value + "', which is no "
                                 + type.getSimpleName() + ". " + NameSuggestions.hint((String) value, byName.keySet())));
-    }
-
-    static Class<?> boxed(Class<?> type) {
-        return MethodType.methodType(type).wrap().returnType();
     }
 }

@@ -4,6 +4,7 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.text.NameSuggestions;
 import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.udf.Reflection;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
@@ -20,17 +21,12 @@ public final class RecordMapper {
 
     /** A column for each component, under its name. */
     public static <R extends Record> List<JavaColumnView> toColumns(Class<R> type, List<R> records) {
-        return Stream.of(type.getRecordComponents())
-                .map(component -> {
-                    Method accessor = component.getAccessor();
-                    accessor.setAccessible(true);
-                    return JavaTypes.column(
-                            component.getName(),
-                            component.getType(),
-                            records.size(),
-                            row -> get(accessor, records.get(row)));
-                })
-                .toList();
+        return Lists.map(List.of(type.getRecordComponents()), component -> {
+            Method accessor = component.getAccessor();
+            accessor.setAccessible(true);
+            return JavaTypes.column(
+                    component.getName(), component.getType(), records.size(), row -> get(accessor, records.get(row)));
+        });
     }
 
     private static @Nullable Object get(Method accessor, Record record) {
@@ -48,9 +44,7 @@ public final class RecordMapper {
                 .map(component -> columnOf(component, columns).as(component.getType()))
                 .toList();
         try {
-            Constructor<R> constructor = type.getDeclaredConstructor(
-                    Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
-            constructor.setAccessible(true);
+            Constructor<R> constructor = Reflection.canonicalConstructor(type);
             List<R> records = new ArrayList<>(rows);
             @Nullable Object[] arguments = new Object[components.length];
             for (int row = 0; row < rows; row++) {
@@ -70,15 +64,14 @@ public final class RecordMapper {
         String name = component.getName();
         List<JavaColumnView> matches = Lists.filter(
                 columns, values -> normalised(values.column().name()).equals(normalised(name)));
-        return matches.stream()
-                .filter(values -> matches.size() == 1 || values.column().isNamed(name))
-                .findFirst()
-                .orElseThrow(() -> MillraceException.mistake(component
-                                .getDeclaringRecord()
-                                .getSimpleName() + " needs the column '" + name + "'. "
-                        + NameSuggestions.hint(
-                                name,
-                                Lists.map(columns, values -> values.column().name()))));
+        for (JavaColumnView match : matches) {
+            if (matches.size() == 1 || match.column().isNamed(name)) {
+                return match;
+            }
+        }
+        List<String> names = Lists.map(columns, values -> values.column().name());
+        throw MillraceException.mistake(component.getDeclaringRecord().getSimpleName() + " needs the column '" + name
+                + "'. " + NameSuggestions.hint(name, names));
     }
 
     private static String normalised(String name) {

@@ -201,7 +201,8 @@ public final class PipelineBinder implements BindingScope {
             table = bindSteps(
                     spec,
                     rejectCollector,
-                    source.schema().withProvenance(RowProvenance.ofFiles(source.files(), time)),
+                    source.schema()
+                            .withProvenance(RowProvenance.ofFiles(source.files(), time, source.windsClockwise())),
                     source.rows());
         }
         rejectCollectors.put(table.name(), rejectCollector);

@@ -28,8 +28,9 @@ public record RowProvenance(Set<Source> sources, Set<Period> periods, Map<String
      * A file, or a token for anything else that makes rows.
      *
      * @param time the file's column that its table has as {@code time}
+     * @param windsClockwise whether its format prescribes that the outer rings of polygons wind clockwise
      */
-    public record Source(Object identity, Optional<Column> time) {
+    public record Source(Object identity, Optional<Column> time, boolean windsClockwise) {
         /** Two dates or two timestamps, such as when an order was placed and when it was shipped, are two kinds of event. */
         private boolean hasEventsOf(Source sameFile) {
             return time.isEmpty()
@@ -50,12 +51,16 @@ public record RowProvenance(Set<Source> sources, Set<Period> periods, Map<String
 
     /** Rows that share no events with any that exist so far. */
     public static RowProvenance fresh() {
-        return new RowProvenance(Set.of(new Source(new Object(), Optional.empty())), Set.of(), Map.of());
+        return new RowProvenance(Set.of(new Source(new Object(), Optional.empty(), false)), Set.of(), Map.of());
     }
 
-    public static RowProvenance ofFiles(List<Path> files, Optional<Column> time) {
+    public static RowProvenance ofFiles(List<Path> files, Optional<Column> time, boolean windsClockwise) {
         return new RowProvenance(
-                files.stream().map(file -> new Source(file, time)).collect(Collectors.toSet()), Set.of(), Map.of());
+                files.stream()
+                        .map(file -> new Source(file, time, windsClockwise))
+                        .collect(Collectors.toSet()),
+                Set.of(),
+                Map.of());
     }
 
     /** The provenance that one more summary or rounding adds. */

@@ -35,6 +35,7 @@ public final class FileSource {
             Function<PlanningContext, PlannedTable> rows,
             RowCounts counts,
             List<Path> files,
+            boolean windsClockwise,
             long rowBytes) {}
 
     private final ReadSpec spec;
@@ -144,6 +145,7 @@ public final class FileSource {
                     },
                     RowCounts.of(files),
                     Lists.map(matches, file -> file.path().normalize()),
+                    formats.stream().anyMatch(InputFormat::windsClockwise),
                     rowBytes(files));
         };
     }

@@ -175,6 +175,11 @@ public sealed interface Query extends Serializable {
         return new Filter(this, condition);
     }
 
+    /** An inner join on a column that both queries have. */
+    default Query joinUsing(Query other, Column key) {
+        return of("SELECT * FROM ({}) JOIN ({}) USING ({})", this, other, key.sql());
+    }
+
     default Query orderBy(String keys) {
         return of("SELECT * FROM ({}) ORDER BY {}", this, keys);
     }

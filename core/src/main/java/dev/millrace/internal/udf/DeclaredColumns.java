@@ -79,8 +79,8 @@ public record DeclaredColumns(SourceText owner, List<Column> reads, List<Column>
 
     /** SQL for each of the columns that are read. */
     public List<String> readSql(TimeSql times) {
-        return Lists.indexed(
-                reads.size(), i -> VectorCodec.of(reads.get(i).type()).encode(sources.get(i), times));
+        return Lists.zip(
+                reads, sources, (read, source) -> VectorCodec.of(read.type()).encode(source, times));
     }
 
     /** The same rows, with probes that find the one whose value is too large for Java if the query fails. */
@@ -103,8 +103,7 @@ public record DeclaredColumns(SourceText owner, List<Column> reads, List<Column>
                 .filter(source -> Column.find(columns, source.name()).isEmpty())
                 .forEach(columns::add);
         Query row = Query.of("SELECT * FROM ({}) LIMIT 1 OFFSET {}", rows, index);
-        return context.rows(row.select(ExpressionProbe.describeRow(columns)))
-                .get(0)
+        return context.firstRow(row.select(ExpressionProbe.describeRow(columns)))
                 .text(0);
     }
 

@@ -3,12 +3,11 @@ package dev.millrace.internal.udf;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.EventStream;
-import dev.millrace.internal.duckdb.DataChunk;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.vector.ColumnVector;
+import dev.millrace.kernels.collect.IntList;
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +28,7 @@ public final class StreamRunner<S extends Serializable> {
     private EventTimeColumns timeColumns = new EventTimeColumns(times, Optional.empty(), Optional.empty(), List.of());
     private ColumnVector[] sortColumns = new ColumnVector[0];
     private long emitFrom;
-    private int[] sourceRows = new int[0];
+    private IntList sourceRows = new IntList();
 
     private boolean endsMessage;
     private boolean warmingUp;
@@ -122,7 +121,7 @@ public final class StreamRunner<S extends Serializable> {
 
     /** For each emitted event, its source event's value in an input vector. */
     public ColumnVector emitted(ColumnVector input) {
-        ColumnVector vector = input.gather(Arrays.copyOf(sourceRows, cursor.written()));
+        ColumnVector vector = input.gather(sourceRows.toArray());
         if (input.equals(times)) {
             repositioned.forEach((index, position) -> vector.setLong(index, position.time()));
         } else if (timeColumns.order().equals(Optional.of(input))) {
@@ -135,7 +134,7 @@ public final class StreamRunner<S extends Serializable> {
     public void release() {
         cursor.release();
         repositioned.clear();
-        sourceRows = new int[0];
+        sourceRows = new IntList();
     }
 
     private final class CurrentEvent implements PositionedEvents {
@@ -168,11 +167,7 @@ public final class StreamRunner<S extends Serializable> {
                 cursor.clearRow();
                 return;
             }
-            int index = cursor.written();
-            if (index == sourceRows.length) {
-                sourceRows = Arrays.copyOf(sourceRows, Math.max(DataChunk.MAX_ROWS, 2 * index));
-            }
-            sourceRows[index] = cursor.row();
+            sourceRows.add(cursor.row());
             cursor.commitRow();
         }
     }

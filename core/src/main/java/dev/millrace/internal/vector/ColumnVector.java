@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,6 +80,11 @@ public final class ColumnVector {
             }
         }
         return vector;
+    }
+
+    /** A double from each of some items. NaN and the infinities are null. */
+    public static <T> ColumnVector ofFinite(Column column, List<T> items, ToDoubleFunction<T> value) {
+        return ofFinite(column, items.stream().mapToDouble(value).toArray());
     }
 
     /** A copy of some values, each as {@link #set} takes it. */

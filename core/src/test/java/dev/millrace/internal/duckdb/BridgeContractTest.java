@@ -17,6 +17,7 @@ import dev.millrace.internal.vector.ColumnVector;
 import dev.millrace.internal.vector.VectorCodec;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -292,6 +293,18 @@ class BridgeContractTest {
                     assertThrows(ArithmeticException.class, () -> vector.set(0, value), type);
                     assertTrue(vector.isNull(0));
                 });
+    }
+
+    @Test
+    void aFailedWriteIsTakenOutOfItsJson() {
+        QueryException failed = new QueryException(new SQLException("""
+            Invalid Error: cannot finish: {"exception_type":"IO","exception_message":"Could not write \\"a\\\\b\\": disk full","errno":"28"} at commit"""));
+
+        assertEquals("Could not write \"a\\b\": disk full", failed.getMessage());
+        assertTrue(failed.isEnvironmental());
+        assertEquals(
+                "bad '{\"exception_'",
+                new QueryException(new SQLException("Conversion Error: bad '{\"exception_'")).getMessage());
     }
 
     @Test

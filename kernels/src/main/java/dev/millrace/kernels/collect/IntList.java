@@ -4,8 +4,16 @@ import java.util.Arrays;
 
 /** A list of ints that grows. */
 public final class IntList {
-    public int[] items = new int[16];
+    public int[] items;
     public int size;
+
+    public IntList() {
+        this(16);
+    }
+
+    public IntList(int capacity) {
+        items = new int[capacity];
+    }
 
     public void add(int item) {
         reserve(1);

@@ -21,7 +21,8 @@ public final class AdditiveModel {
                 .independentColumns(LinearModel.COLLINEAR);
         IncrementalQr data = all.select(kept);
         SmoothingPenalties penalties = allPenalties.select(kept);
-        GcvFit best = SmoothnessSearch.minimise(logWeights -> new GcvFit(data, penalties, rows, logWeights), start);
+        GcvFit best =
+                new SmoothnessSearch(logWeights -> new GcvFit(data, penalties, rows, logWeights), start).minimise();
         if (!Double.isFinite(best.score())) {
             throw new UnfittableException("the penalties overflow. Bring the columns to similar scales with 'mutate'");
         }

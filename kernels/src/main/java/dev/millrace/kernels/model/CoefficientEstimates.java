@@ -10,24 +10,12 @@ import org.ejml.data.DMatrixRMaj;
  *
  * <p>The covariance is the dispersion times L'L, for a lower triangle L. A standard error is then the length of a vector,
  * which keeps its digits where a quadratic form in the covariance would cancel.
+ *
+ * @param root the rows of L, each up to the diagonal
+ * @param degreesOfFreedom the degrees of freedom of the dispersion, which are infinite if it was not estimated
  */
-public final class CoefficientEstimates {
-    private final double[] coefficients;
-    private final double[][] root;
-    private final double dispersion;
-    private final double degreesOfFreedom;
-
-    /**
-     * @param root the rows of L, each up to the diagonal
-     * @param degreesOfFreedom the degrees of freedom of the dispersion, which are infinite if it was not estimated
-     */
-    public CoefficientEstimates(double[] coefficients, double[][] root, double dispersion, double degreesOfFreedom) {
-        this.coefficients = coefficients;
-        this.root = root;
-        this.dispersion = dispersion;
-        this.degreesOfFreedom = degreesOfFreedom;
-    }
-
+@SuppressWarnings("ArrayRecordComponent") // never compared
+public record CoefficientEstimates(double[] coefficients, double[][] root, double dispersion, double degreesOfFreedom) {
     /** From the R factor of the {@code kept} columns of a design of this width. */
     static CoefficientEstimates of(
             IncrementalQr triangle, int[] kept, int width, double dispersion, double degreesOfFreedom) {
@@ -66,22 +54,6 @@ public final class CoefficientEstimates {
                         "the estimates overflow. Bring the columns to similar scales with 'mutate'");
             }
         }
-    }
-
-    public double[] coefficients() {
-        return coefficients;
-    }
-
-    public double[][] root() {
-        return root;
-    }
-
-    public double dispersion() {
-        return dispersion;
-    }
-
-    public double degreesOfFreedom() {
-        return degreesOfFreedom;
     }
 
     public double standardError(int column) {

@@ -3,6 +3,7 @@ package dev.millrace.kernels.model;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.decomposition.TriangularSolver_DDRM;
 
 /**
@@ -165,12 +166,7 @@ final class IncrementalQr {
 
     /** The lower triangle L for which L'L is the inverse of X'X. The columns must be independent. */
     DMatrixRMaj inverseRoot() {
-        DMatrixRMaj lower = new DMatrixRMaj(width, width);
-        for (int row = 0; row < width; row++) {
-            for (int column = row; column < width; column++) {
-                lower.unsafe_set(column, row, cells[row][column]);
-            }
-        }
+        DMatrixRMaj lower = CommonOps_DDRM.transpose(square(), null);
         TriangularSolver_DDRM.invertLower(lower.data, width);
         return lower;
     }

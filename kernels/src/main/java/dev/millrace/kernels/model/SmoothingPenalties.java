@@ -8,22 +8,13 @@ import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.NormOps_DDRM;
 
 /** The penalties of a design's smooths, as rows to put below its matrix with a response of zero. */
-final class SmoothingPenalties {
+@SuppressWarnings("ArrayRecordComponent") // never compared
+record SmoothingPenalties(DMatrixRMaj root, int[] smoothOfRow, int count) {
     /**
      * How much the starting weights shrink a typical coefficient. The value is mgcv's, so that both find the same local
      * minimum.
      */
     private static final double FIRST_SHRINKAGE = 0.4;
-
-    private final DMatrixRMaj root;
-    private final int[] smoothOfRow;
-    private final int count;
-
-    private SmoothingPenalties(DMatrixRMaj root, int[] smoothOfRow, int count) {
-        this.root = root;
-        this.smoothOfRow = smoothOfRow;
-        this.count = count;
-    }
 
     static SmoothingPenalties of(DesignMatrix design) {
         List<DMatrixRMaj> roots =

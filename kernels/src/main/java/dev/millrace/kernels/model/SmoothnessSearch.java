@@ -12,7 +12,8 @@ import org.ejml.dense.row.decomposition.chol.CholeskyDecompositionInner_DDRM;
  * Finds a minimum of GCV over the log weights of the penalties: by Newton's method, and by steepest descent where the
  * score curves the wrong way. See Wood, "Stable and efficient multiple smoothing parameter estimation", JASA, 2004.
  */
-final class SmoothnessSearch {
+@SuppressWarnings("ArrayRecordComponent") // never compared
+record SmoothnessSearch(Function<double[], GcvFit> fitAt, double[] start) {
     private static final int MAX_STEPS = 400;
     private static final double LONGEST_NEWTON_STEP = 5;
     private static final int NEWTON_TRIES = 3;
@@ -27,22 +28,11 @@ final class SmoothnessSearch {
     private static final double STRIDE = 2;
     private static final int MAX_STRIDES = 5;
 
-    private final Function<double[], GcvFit> fitAt;
-    private final double[] start;
-
-    private SmoothnessSearch(Function<double[], GcvFit> fitAt, double[] start) {
-        this.fitAt = fitAt;
-        this.start = start;
-    }
-
-    static GcvFit minimise(Function<double[], GcvFit> fitAt, double[] start) {
-        SmoothnessSearch search = new SmoothnessSearch(fitAt, start);
-        GcvFit first = fitAt.apply(start);
-        return start.length == 0 ? first : search.descend(first);
-    }
-
-    private GcvFit descend(GcvFit first) {
-        GcvFit best = first;
+    GcvFit minimise() {
+        GcvFit best = fitAt.apply(start);
+        if (start.length == 0) {
+            return best;
+        }
         for (int step = 0; step < MAX_STEPS; step++) {
             GcvFit from = best;
             GcvFit.Derivatives derivatives = from.derivatives();

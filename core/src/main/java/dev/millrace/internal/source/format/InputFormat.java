@@ -44,6 +44,11 @@ public interface InputFormat extends Serializable {
         return Optional.empty();
     }
 
+    /** Whether it prescribes that the outer rings of polygons wind clockwise, rather than counterclockwise. */
+    default boolean windsClockwise() {
+        return false;
+    }
+
     /** The format that the start of a file shows, where several share a suffix. */
     default InputFormat detect(FileInspection file) {
         return this;

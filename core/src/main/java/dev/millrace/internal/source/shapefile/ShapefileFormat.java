@@ -39,6 +39,11 @@ public enum ShapefileFormat implements LayerFormat {
     }
 
     @Override
+    public boolean windsClockwise() {
+        return true;
+    }
+
+    @Override
     public LayerReader open(DataFile local, FileInspection file) {
         ReadOptions options = file.options();
         if (this == ZIPPED) {

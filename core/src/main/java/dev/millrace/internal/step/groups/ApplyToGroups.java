@@ -1,7 +1,6 @@
 package dev.millrace.internal.step.groups;
 
 import dev.millrace.api.GroupFunction;
-import dev.millrace.api.Out;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.BatchReader;
@@ -25,8 +24,8 @@ import dev.millrace.internal.vector.ColumnVector;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +58,8 @@ record ApplyToGroups(
 
     private record Instance(RowCursor cursor, GroupFunction.Handler handler) {}
 
+    private record Failure(long group, int rows, String reason) {}
+
     @Override
     public Result run(TaskContext context) {
         Instance instance = context.cached(function, Instance.class, () -> function.prepare(this::setUp));
@@ -75,13 +76,13 @@ record ApplyToGroups(
         ColumnVector seeds = reader.add(new Column("seed", SqlType.BIGINT), seed());
         int groupCount = reader.readAll(context, groupRows).size();
         ColumnVector groupNumbers = new ColumnVector(GroupPartitioner.NUMBER);
-        Failures failures = new Failures();
+        List<Failure> failures = new ArrayList<>();
         for (int index = 0, first = 0, emitted = 0; index < groupCount; index++) {
             GroupCursor group =
                     new GroupCursor(cursor, first, (int) sizes.getLong(index), new Random(seeds.getLong(index)));
             long number = index + 1L;
-            function.call(
-                    () -> process(instance, group, number, failures), why -> failure(context, groupRows, number, why));
+            function.call(() -> process(instance, group, number), why -> failure(context, groupRows, number, why))
+                    .ifPresent(failures::add);
             groupNumbers.reserve(cursor.written());
             while (emitted < cursor.written()) {
                 groupNumbers.setLong(emitted++, number);
@@ -90,7 +91,8 @@ record ApplyToGroups(
         }
         WrittenFile block = write(context, cursor, groupNumbers, groupRows);
         cursor.release();
-        return new Result(block, count - failures.rows, failures.rows, failures.write(context));
+        long rejected = failures.stream().mapToLong(Failure::rows).sum();
+        return new Result(block, count - rejected, rejected, write(context, failures));
     }
 
     private Instance setUp() throws Exception {
@@ -112,82 +114,56 @@ record ApplyToGroups(
                         "SELECT {}, {}, {} FROM ({}) GROUP BY ALL ORDER BY 1",
                         number,
                         SIZE.as("count(*)"),
-                        groups.stream()
-                                .map(group -> group.as(group.groupValue()))
-                                .collect(Collectors.joining(", ")),
+                        Lists.join(groups, ", ", group -> group.as(group.groupValue())),
                         stored);
     }
 
     /** SQL for a group's random seed. It hashes the values as text, so a wider type or a new DuckDB does not change it. */
     private String seed() {
-        return groups.stream()
-                .map(column -> column.sql() + "::VARCHAR")
-                .collect(Collectors.joining(", ", "(md5_number_lower(json_array(", ")::VARCHAR) >> 1)::BIGINT"));
+        String texts = Lists.join(groups, ", ", column -> column.sql() + "::VARCHAR");
+        return "(md5_number_lower(json_array(" + texts + ")::VARCHAR) >> 1)::BIGINT";
     }
 
     /** An error, such as a missing class, says nothing about the group, so it is never a reason to reject one. */
-    private Failures process(Instance instance, GroupCursor group, long number, Failures failures) throws Exception {
+    private Optional<Failure> process(Instance instance, GroupCursor group, long number) throws Exception {
         try {
             group.process(instance.handler());
+            return Optional.empty();
         } catch (Exception thrown) {
             if (!rejects) {
                 throw thrown;
             }
-            failures.add(number, group.size(), function.explain(thrown));
+            return Optional.of(new Failure(number, group.size(), function.explain(thrown)));
         }
-        return failures;
     }
 
     private WrittenFile write(TaskContext context, RowCursor cursor, ColumnVector groupNumbers, Query groupRows) {
-        List<ColumnVector> vectors = new ArrayList<>(cursor.outputs());
-        vectors.add(groupNumbers);
+
         return Blocks.write(
                 context,
-                new Batch(vectors, cursor.written()),
+                new Batch(Lists.plus(cursor.outputs(), groupNumbers), cursor.written()),
                 Lists.concat(groups, declared.writes()),
-                emitted -> Query.of(
-                        "SELECT * FROM ({}) JOIN ({}) USING ({}) ORDER BY {}",
-                        emitted.select("*, " + POSITION.as("row_number() OVER ()")),
-                        groupRows,
-                        GroupPartitioner.NUMBER.sql(),
-                        POSITION.sql()));
+                emitted -> emitted.select("*, " + POSITION.as("row_number() OVER ()"))
+                        .joinUsing(groupRows, GroupPartitioner.NUMBER)
+                        .orderBy(POSITION.sql()));
     }
 
     private MillraceException failure(TaskContext context, Query groupRows, long number, String why) {
-        String group = context.rows(groupRows
+        String group = context.firstRow(groupRows
                         .where(GroupPartitioner.NUMBER.sql() + " = " + number)
                         .select(GroupPartitioner.describe(groups)))
-                .get(0)
                 .text(0);
         String remedy = rejects
                 ? "Correct the code."
                 : "Correct the code or the rows, or set such groups aside with 'bad_rows: reject'.";
-        return MillraceException.failure(
-                function.name().place(), function.name() + " failed on " + group + ": " + why + ". " + remedy);
+        return function.failure("failed on " + group + ": " + why + ". " + remedy);
     }
 
-    /** The groups that threw. */
-    private static final class Failures {
-        private final RowCursor cursor = new RowCursor();
-        private final Out.OfLong number = cursor.writeLong(GroupPartitioner.NUMBER.name());
-        private final Out.OfText reason = cursor.writeText(RowCounts.REASON.name());
-        private long rows;
-
-        Failures() {
-            cursor.seal();
-        }
-
-        void add(long group, int size, String why) {
-            number.set(group);
-            reason.set(why);
-            cursor.commitRow();
-            rows += size;
-        }
-
-        @Nullable
-        WrittenFile write(TaskContext context) {
-            return cursor.written() == 0 ? null : Blocks.write(context, cursor.output());
-        }
+    /** Writes the groups that threw, if any did. */
+    private static @Nullable WrittenFile write(TaskContext context, List<Failure> failures) {
+        ColumnVector numbers = ColumnVector.of(GroupPartitioner.NUMBER, Lists.map(failures, Failure::group));
+        ColumnVector reasons = ColumnVector.of(RowCounts.REASON, Lists.map(failures, Failure::reason));
+        return failures.isEmpty() ? null : Blocks.write(context, Batch.of(List.of(numbers, reasons)));
     }
 
     @Override

@@ -56,15 +56,13 @@ record BoundDo(
             ApplyToGroups.Result result = results.get(i);
             WrittenFile failures = result.failures();
             if (failures != null) {
-                Query failed = Query.of(
-                        "SELECT * FROM ({}) JOIN ({}) USING ({})",
-                        parts.get(i).query(),
-                        Blocks.scan(failures, ApplyToGroups.FAILURE).query(),
-                        GroupPartitioner.NUMBER.sql());
-                rejected.add(new Part(
-                        RowCounts.rejectsOf(
-                                failed.orderBy(SortKey.list(input.schema().sortKeys())), input.schema()),
-                        result.rejectedRows()));
+                Query failedGroups =
+                        Blocks.scan(failures, ApplyToGroups.FAILURE).query();
+                Query failed = parts.get(i)
+                        .query()
+                        .joinUsing(failedGroups, GroupPartitioner.NUMBER)
+                        .orderBy(SortKey.list(input.schema().sortKeys()));
+                rejected.add(new Part(RowCounts.rejectsOf(failed, input.schema()), result.rejectedRows()));
             }
         }
         rejects.ifPresent(sink -> sink.accept(RowCounts.of(

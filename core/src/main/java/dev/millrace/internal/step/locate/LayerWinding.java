@@ -1,14 +1,14 @@
 package dev.millrace.internal.step.locate;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RowProvenance;
 import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
 import dev.millrace.kernels.polygon.Winding;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
@@ -16,10 +16,9 @@ import java.util.Map;
 record LayerWinding(BoundTable layer, Column geometry) {
     /** Outer rings are clockwise in a shapefile, and counterclockwise in GeoJSON, GeoParquet and WKB. */
     Winding prescribed() {
-        boolean isShapefile = layer.schema().labelContext().provenance().sources().stream()
-                .anyMatch(source -> source.identity() instanceof Path file
-                        && file.toString().matches("(?is).*\\.(shp|zip)"));
-        return isShapefile ? Winding.CLOCKWISE : Winding.COUNTERCLOCKWISE;
+        boolean isClockwise = layer.schema().labelContext().provenance().sources().stream()
+                .anyMatch(RowProvenance.Source::windsClockwise);
+        return isClockwise ? Winding.CLOCKWISE : Winding.COUNTERCLOCKWISE;
     }
 
     /** The shapes are taken as they were read, before any step, so that filtering some out does not change what another covers. */
@@ -32,20 +31,15 @@ record LayerWinding(BoundTable layer, Column geometry) {
                 .filter(column -> column.type().equals(geometry.type()))
                 .isPresent();
         PlannedTable shapes = planning.table(wasRead ? first.after(0) : layer);
-        return planning.run(
-                        "winding",
-                        new FindWinding(
-                                Part.join(shapes.parts()).query().select(SpatialJoinLayer.wkb(geometry)),
-                                prescribed(),
-                                shapes.rows()))
+        Query wkb = Part.join(shapes.parts()).query().select(SpatialJoinLayer.wkb(geometry));
+        return planning.run("winding", new FindWinding(wkb, prescribed(), shapes.rows()))
                 .outer();
     }
 
     /** Names the rings whose winding kept them from crossing the antimeridian. */
     void report(PlanningContext planning, List<BuildPolygonIndex.Ring> straight) {
         if (!straight.isEmpty()) {
-            String rings =
-                    straight.stream().map(BuildPolygonIndex.Ring::described).collect(joining("; "));
+            String rings = Lists.join(straight, "; ", BuildPolygonIndex.Ring::described);
             planning.note(
                     "winding",
                     "in '" + layer.name()

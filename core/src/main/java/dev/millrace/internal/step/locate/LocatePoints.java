@@ -78,10 +78,8 @@ record LocatePoints(
             throw explain(outOfRange, context);
         }
         List<Column> columns = columns(finders.size());
-        List<ColumnVector> arrays = Lists.indexed(
-                finders.size(),
-                layer -> ColumnVector.ofWords(
-                        columns.get(layer), finders.get(layer).numbers()));
+        List<ColumnVector> arrays =
+                Lists.zip(columns, finders, (column, finder) -> ColumnVector.ofWords(column, finder.numbers()));
         // The numbers are small, and are read once.
         CopyOptions format =
                 new CopyOptions(".parquet", "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0");
@@ -95,9 +93,8 @@ record LocatePoints(
     }
 
     private MillraceException explain(PointChunk.OutOfRange outOfRange, TaskContext context) {
-        String row = context.rows(Query.of(
+        String row = context.firstRow(Query.of(
                         "{} LIMIT 1 OFFSET {}", points.select(ExpressionProbe.describeRow(shown)), outOfRange.row))
-                .get(0)
                 .text(0);
         return MillraceException.failure(
                 step,

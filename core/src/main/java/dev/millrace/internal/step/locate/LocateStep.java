@@ -118,14 +118,14 @@ public record LocateStep(
     private Column geometry(BoundTable layer) {
         List<Column> columns = layer.schema().columns();
         List<Column> shapes = Lists.filter(columns, column -> column.type().isGeometry());
-        return shapes.size() == 1
-                ? shapes.get(0)
-                : Column.find(columns, "geometry")
-                        .filter(column ->
-                                shapes.contains(column) || column.type().name().equals("BLOB"))
-                        .orElseThrow(
-                                () -> in.mistake(
-                                        "'" + in + "' needs one column of polygons, but has " + shapes.size()
-                                                + ". Read it from a shapefile, GeoJSON or GeoParquet, and keep its 'geometry' in any 'select'."));
+        if (shapes.size() == 1) {
+            return shapes.get(0);
+        }
+        return Column.find(columns, "geometry")
+                .filter(column -> shapes.contains(column) || column.type().equals(SqlType.BLOB))
+                .orElseThrow(
+                        () -> in.mistake(
+                                "'" + in + "' needs one column of polygons, but has " + shapes.size()
+                                        + ". Read it from a shapefile, GeoJSON or GeoParquet, and keep its 'geometry' in any 'select'."));
     }
 }

@@ -1,21 +1,16 @@
 package dev.millrace.internal.step.locate;
 
+import dev.millrace.internal.base.collect.SoftCache;
 import dev.millrace.internal.base.files.ArrayReader;
 import dev.millrace.internal.exec.ArrayFile;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.kernels.polygon.PolygonIndex;
-import java.lang.ref.SoftReference;
-import java.util.HashMap;
-import java.util.Map;
 
 /** An index as a file. A process loads each index once. */
 final class PolygonIndexFile {
-    /**
-     * The loaded indexes, by the hash of their file. The garbage collector drops those that no task is using if it needs
-     * the room.
-     */
-    private static final Map<String, SoftReference<PolygonIndex>> LOADED = new HashMap<>();
+    /** The loaded indexes, by the hash of their file. */
+    private static final SoftCache<String, PolygonIndex> LOADED = new SoftCache<>();
 
     private PolygonIndexFile() {}
 
@@ -26,22 +21,17 @@ final class PolygonIndexFile {
                     arrays.doubles(index.coordinates());
                 })
                 .file();
-        synchronized (LOADED) {
-            LOADED.put(file.hash(), new SoftReference<>(index));
-        }
+        // Tasks in this process need not read it back.
+        LOADED.get(file.hash(), () -> index);
         return file;
     }
 
     static PolygonIndex load(DataFile file) {
-        synchronized (LOADED) {
-            SoftReference<PolygonIndex> known = LOADED.get(file.hash());
-            PolygonIndex index = known == null ? null : known.get();
-            if (index == null) {
-                index = ArrayReader.read(
-                        file.path(), 0, arrays -> new PolygonIndex(arrays.ints(), arrays.ints(), arrays.doubles()));
-                LOADED.put(file.hash(), new SoftReference<>(index));
-            }
-            return index;
-        }
+        return LOADED.get(file.hash(), () -> read(file));
+    }
+
+    private static PolygonIndex read(DataFile file) {
+        return ArrayReader.read(
+                file.path(), 0, arrays -> new PolygonIndex(arrays.ints(), arrays.ints(), arrays.doubles()));
     }
 }

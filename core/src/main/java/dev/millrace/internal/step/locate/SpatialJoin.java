@@ -17,8 +17,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * Neighbouring {@code locate} steps on the same points, which share one pass over them. That pass reads only the
@@ -30,9 +30,7 @@ record SpatialJoin(Schema input, Column lon, Column lat, List<SpatialJoinLayer> 
 
     @Override
     public Schema schema() {
-        return input.plus(layers.stream()
-                .flatMap(layer -> layer.taken().keySet().stream())
-                .toList());
+        return input.plus(Lists.flatMap(layers, layer -> layer.taken().keySet()));
     }
 
     @Override
@@ -50,20 +48,16 @@ record SpatialJoin(Schema input, Column lon, Column lat, List<SpatialJoinLayer> 
         PlannedTable rows = Blocks.withStableOrder(planning, unstored);
         List<Prepared> prepared = prepare(planning);
         List<LocatePoints.Result> results = locate(planning, rows, prepared);
-        for (int layer = 0; layer < layers.size(); layer++) {
-            int number = layer;
-            layers.get(layer)
-                    .report(
-                            planning,
-                            results.stream()
-                                    .map(result -> result.counts().get(number))
-                                    .reduce(LocatePoints.Counts::plus)
-                                    .orElseThrow());
-            layers.get(layer).winding().report(planning, prepared.get(layer).straight());
+        for (int i = 0; i < layers.size(); i++) {
+            LocatePoints.Counts total = new LocatePoints.Counts(0, 0, 0, 0, 0);
+            for (LocatePoints.Result result : results) {
+                total = total.plus(result.counts().get(i));
+            }
+            layers.get(i).report(planning, total);
+            layers.get(i).winding().report(planning, prepared.get(i).straight());
         }
-        List<Part> parts = Lists.indexed(
-                results.size(),
-                i -> withPolygonColumns(rows.parts().get(i), results.get(i).block(), prepared));
+        List<Part> parts =
+                Lists.zip(rows.parts(), results, (part, result) -> withPolygonColumns(part, result.block(), prepared));
         return new PlannedTable(schema(), parts, rows.layoutAs(schema()));
     }
 
@@ -74,14 +68,10 @@ record SpatialJoin(Schema input, Column lon, Column lat, List<SpatialJoinLayer> 
         List<LocatePoints.Result> results = locate(planning, rows, prepared);
         List<Column> columns = LocatePoints.columns(layers.size());
         List<Part> numbers = Lists.map(results, result -> Blocks.scan(result.block(), columns));
-        return Lists.indexed(
-                layers.size(),
-                i -> layers.get(i)
-                        .located(
-                                planning,
-                                numbers,
-                                columns.get(i),
-                                !prepared.get(i).straight().isEmpty()));
+        return Lists.indexed(layers.size(), i -> {
+            boolean hasStraightLongEdges = !prepared.get(i).straight().isEmpty();
+            return layers.get(i).located(planning, numbers, columns.get(i), hasStraightLongEdges);
+        });
     }
 
     private List<Prepared> prepare(PlanningContext planning) {
@@ -97,9 +87,7 @@ record SpatialJoin(Schema input, Column lon, Column lat, List<SpatialJoinLayer> 
 
     private List<LocatePoints.Result> locate(PlanningContext planning, PlannedTable rows, List<Prepared> prepared) {
         List<LocatePoints.Search> searches = Lists.map(prepared, Prepared::search);
-        List<Column> shown = Stream.concat(input.order().origin().stream(), Stream.of(lon, lat))
-                .distinct()
-                .toList();
+        List<Column> shown = Lists.union(input.order().origin(), List.of(lon, lat));
         return planning.run(
                 "locate",
                 rows.parts(),
@@ -120,11 +108,9 @@ record SpatialJoin(Schema input, Column lon, Column lat, List<SpatialJoinLayer> 
         for (int layer = 0; layer < layers.size(); layer++) {
             sources = sources.withRow(prepared.get(layer).lists(), "l" + layer);
             for (Column column : layers.get(layer).taken().keySet()) {
-                values.put(
-                        column,
-                        column.type()
-                                .cast("l" + layer + "." + column.sql() + "["
-                                        + columns.get(layer).sql() + "]"));
+                String lookup = "l" + layer + "." + column.sql() + "["
+                        + columns.get(layer).sql() + "]";
+                values.put(column, column.type().cast(lookup));
             }
         }
         Query rows = sources.project(SelectList.of(schema().physicalColumns(), values));
@@ -139,16 +125,13 @@ record SpatialJoin(Schema input, Column lon, Column lat, List<SpatialJoinLayer> 
     @Override
     public Lineage trace(Lineage before, Function<BoundTable, Lineage> tables) {
         Lineage lineage = before;
+        Set<Lineage.Mark> ofPoint = before.of(List.of(lon.name(), lat.name()));
         for (SpatialJoinLayer layer : layers) {
             for (Map.Entry<Column, Column> pair : layer.taken().entrySet()) {
-                lineage = lineage.with(
-                        pair.getKey().name(),
-                        Lineage.union(
-                                before.of(List.of(lon.name(), lat.name())),
-                                tables.apply(layer.layer())
-                                        .across(List.of(
-                                                layer.geometry().name(),
-                                                pair.getValue().name()))));
+                List<String> read =
+                        List.of(layer.geometry().name(), pair.getValue().name());
+                Set<Lineage.Mark> ofLayer = tables.apply(layer.layer()).across(read);
+                lineage = lineage.with(pair.getKey().name(), Lineage.union(ofPoint, ofLayer));
             }
         }
         return lineage;

@@ -53,13 +53,9 @@ record SpatialJoinLayer(LocateStep step, BoundTable layer, Column geometry, Map<
                 taken.entrySet(),
                 pair -> pair.getKey().as("list(" + pair.getValue().sql() + " ORDER BY " + order + ")"));
         Part all = Part.join(table.parts()).map(rows -> rows.select(items));
-        return Part.join(Blocks.store(
-                                planning,
-                                "values",
-                                new PlannedTable(
-                                        Schema.of(lists, RowOrder.BY_VALUE), List.of(all), PlannedTable.Layout.STABLE))
-                        .parts())
-                .query();
+        PlannedTable row =
+                new PlannedTable(Schema.of(lists, RowOrder.BY_VALUE), List.of(all), PlannedTable.Layout.STABLE);
+        return Part.join(Blocks.store(planning, "values", row).parts()).query();
     }
 
     /** @param number the column of {@code points} that holds each one's polygon in this layer */

@@ -107,10 +107,8 @@ record MapRows(
         String remedy = rejects
                 ? "Correct the code."
                 : "Correct the code or the row, or set such rows aside with 'bad_rows: reject'.";
-        return MillraceException.failure(
-                map.name().place(),
-                map.name() + " failed on " + declared.describeRow(context, rows, origin, index) + ": " + why + ". "
-                        + remedy);
+        return map.failure(
+                "failed on " + declared.describeRow(context, rows, origin, index) + ": " + why + ". " + remedy);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.models;
 
 import dev.millrace.internal.base.collect.Lists;
+import dev.millrace.internal.base.text.Words;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
@@ -17,7 +18,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** A {@code fit} that has been checked. */
 record BoundFit(GroupFitter fitter, Schema schema) implements BoundStep {
@@ -38,9 +38,7 @@ record BoundFit(GroupFitter fitter, Schema schema) implements BoundStep {
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable input) {
         List<Column> used = fitter.formula().columns();
-        List<Column> kept = Stream.concat(fitter.groups().stream(), used.stream())
-                .distinct()
-                .toList();
+        List<Column> kept = fitter.columns();
         // No fit depends on the order of its rows, so they need neither their hidden columns nor a sort.
         PlannedTable narrow =
                 RowWiseStep.keeping(Schema.of(kept, RowOrder.BY_VALUE)).plan(input);
@@ -53,12 +51,7 @@ record BoundFit(GroupFitter fitter, Schema schema) implements BoundStep {
         long failed = results.stream().mapToLong(FitGroups.Result::failed).sum();
         planning.note(
                 "fit",
-                String.format(
-                                Locale.ROOT,
-                                "fitted %,d of %,d %s",
-                                groups - failed,
-                                groups,
-                                groups == 1 ? "model" : "models")
+                String.format(Locale.ROOT, "fitted %,d of %s", groups - failed, Words.count(groups, "model"))
                         + (failed == 0 ? "" : String.format(Locale.ROOT, "; %,d failed, and 'error' says why", failed)),
                 Map.of("groups", groups, "failed", failed));
         return Blocks.table(planning, schema, Lists.map(results, FitGroups.Result::block));

@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** A {@code predict} that has been checked. Its tasks store only the new columns, which rejoin the rows by position. */
 record BoundPredict(BoundTable models, PredictorColumns predictorColumns, Schema schema) implements BoundStep {
@@ -42,16 +41,15 @@ record BoundPredict(BoundTable models, PredictorColumns predictorColumns, Schema
                 part -> new FindModelColumns(
                         part.query(), predictorColumns.with().place(), part.rows()));
         List<JoinKey.Bound> keys = Lists.map(grouping(found), predictorColumns::key);
-        List<FittedModel.RequiredColumn> requiredColumns = found.stream()
-                .flatMap(result -> result.requiredColumns().stream())
-                .distinct()
-                .toList();
+        List<FittedModel.RequiredColumn> requiredColumns =
+                Lists.union(Lists.flatMap(found, FindModelColumns.Result::requiredColumns));
         PredictRows.Columns columns = new PredictRows.Columns(
                 Lists.map(keys, key -> key.leftSql("", planning.times())),
                 Lists.map(keys, key -> key.rightSql("", planning.times())),
                 Lists.map(keys, JoinKey.Bound::right),
                 requiredColumns,
-                Lists.map(requiredColumns, predictorColumns::source));
+                Lists.map(
+                        requiredColumns, required -> predictorColumns.source(required.column(), required.isFactor())));
 
         long weight =
                 found.stream().mapToLong(FindModelColumns.Result::characters).sum() / CHARACTERS_PER_ROW;
@@ -72,10 +70,7 @@ record BoundPredict(BoundTable models, PredictorColumns predictorColumns, Schema
                 .reduce(PredictionCounts.NONE, PredictionCounts::plus)
                 .note(planning, models.name());
 
-        List<Part> parts = new ArrayList<>();
-        for (int i = 0; i < pairs.size(); i++) {
-            parts.add(rejoin(pairs.get(i).rows(), results.get(i).block()));
-        }
+        List<Part> parts = Lists.zip(pairs, results, (pair, result) -> rejoin(pair.rows(), result.block()));
         return new PlannedTable(schema, parts, broadcasts ? rows.layoutAs(schema) : PlannedTable.Layout.STABLE);
     }
 
@@ -93,10 +88,7 @@ record BoundPredict(BoundTable models, PredictorColumns predictorColumns, Schema
     }
 
     private List<String> grouping(List<FindModelColumns.Result> found) {
-        List<List<String>> groupings = found.stream()
-                .flatMap(result -> result.groupings().stream())
-                .distinct()
-                .toList();
+        List<List<String>> groupings = Lists.union(Lists.flatMap(found, FindModelColumns.Result::groupings));
         if (groupings.size() > 1) {
             throw MillraceException.failure(
                     predictorColumns.with().place(),
@@ -121,13 +113,12 @@ record BoundPredict(BoundTable models, PredictorColumns predictorColumns, Schema
         int shards = Shuffle.shardCount(Math.max(rows.rows(), weight), planning.blockRows());
         Map<Integer, List<Part>> models = pieces(planning, "shuffle models", fitted, columns.modelKeys(), shards);
         List<Part> none = List.of(new Part(Query.noRows(fitted.schema().physicalColumns()), 0));
-        return pieces(planning, "shuffle", rows, columns.rowKeys(), shards).entrySet().stream()
-                .flatMap(shard -> PartBatches.of(shard.getValue(), 2 * planning.blockRows()).stream()
-                        .map(batch -> new Pair(
-                                batch,
-                                Part.join(models.getOrDefault(shard.getKey(), none))
-                                        .query())))
-                .toList();
+        List<Pair> pairs = new ArrayList<>();
+        pieces(planning, "shuffle", rows, columns.rowKeys(), shards).forEach((shard, pieces) -> {
+            Query ofShard = Part.join(models.getOrDefault(shard, none)).query();
+            PartBatches.of(pieces, 2 * planning.blockRows()).forEach(batch -> pairs.add(new Pair(batch, ofShard)));
+        });
+        return pairs;
     }
 
     private static Map<Integer, List<Part>> pieces(
@@ -156,9 +147,7 @@ record BoundPredict(BoundTable models, PredictorColumns predictorColumns, Schema
     @Override
     public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
         Set<Lineage.Mark> marks = BoundFit.behind(models)
-                .map(BoundFit::fitter)
-                .map(fitter -> Stream.concat(fitter.groups().stream(), fitter.formula().columns().stream()))
-                .map(columns -> input.anythingReading(columns.map(Column::name).toList()))
+                .map(fit -> input.anythingReading(Column.names(fit.fitter().columns())))
                 .orElseGet(input::anything);
         return input.leaving(
                 schema.columns(), Lineage.union(marks, tables.apply(models).anything()));

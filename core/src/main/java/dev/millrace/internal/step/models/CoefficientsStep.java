@@ -2,6 +2,7 @@ package dev.millrace.internal.step.models;
 
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.yaml.YamlNode;
+import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundStep;
@@ -29,16 +30,13 @@ public record CoefficientsStep(SourceLocation place) implements Step {
         Schema output = input.summarisedAs(FitColumns.join(kept, ListCoefficients.COLUMNS, "coefficients", place))
                 .withGroups(Lists.filter(
                         input.groups(), group -> Column.find(kept, group).isPresent()));
-        BoundStep step = BoundStep.of(
-                output,
-                (planning, models) -> Blocks.table(
-                        planning,
-                        output,
-                        planning.run(
-                                "list terms",
-                                models.parts(),
-                                part -> new ListCoefficients(
-                                        part.query(), kept, output.columns(), place, part.rows()))));
+        BoundStep step = BoundStep.of(output, (planning, models) -> {
+            List<WrittenFile> blocks = planning.run(
+                    "list terms",
+                    models.parts(),
+                    part -> new ListCoefficients(part.query(), kept, output.columns(), place, part.rows()));
+            return Blocks.table(planning, output, blocks);
+        });
         return new StepWithLineage(step, before -> {
             Set<Lineage.Mark> ofModel = before.of(FitColumns.MODEL.name());
             return before.chosenBy(ofModel).leaving(output.columns(), ofModel);

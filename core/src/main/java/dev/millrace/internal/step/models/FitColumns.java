@@ -8,7 +8,6 @@ import dev.millrace.kernels.model.FitScores;
 import dev.millrace.result.SourceLocation;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 
 /** The columns that {@code fit} gives each group. */
 final class FitColumns {
@@ -29,9 +28,7 @@ final class FitColumns {
             new Score("aic", FitScores::aic));
     static final Column MODEL = new Column("model", SqlType.TEXT);
     static final Column ERROR = new Column("error", SqlType.TEXT);
-    static final List<Column> ALL = Stream.of(List.of(ROWS), Lists.map(SCORES, Score::column), List.of(MODEL, ERROR))
-            .flatMap(List::stream)
-            .toList();
+    static final List<Column> ALL = Lists.union(List.of(ROWS), Lists.map(SCORES, Score::column), List.of(MODEL, ERROR));
 
     private FitColumns() {}
 

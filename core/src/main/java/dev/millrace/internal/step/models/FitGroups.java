@@ -14,6 +14,7 @@ import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.step.models.GroupFitter.Outcome;
 import dev.millrace.internal.vector.Batch;
 import dev.millrace.internal.vector.ColumnVector;
+import dev.millrace.kernels.model.FitScores;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,10 +43,8 @@ record FitGroups(GroupFitter fitter, Query rows, List<Column> columns, long weig
                 GroupKeySql.items(Lists.map(fitter.groups(), Column::groupValue)),
                 rows,
                 String.join(", ", keys)));
-        TextRow sizes = context.rows(groups.select("count(*), coalesce(sum(" + SIZE.sql() + "), 0)"))
-                .get(0);
-        List<ModelInputs.Source> sources = new ArrayList<>(fitter.sources());
-        sources.add(ModelInputs.Source.number(NUMBER));
+        TextRow sizes = context.firstRow(groups.select("count(*), coalesce(sum(" + SIZE.sql() + "), 0)"));
+        List<ModelInputs.Source> sources = Lists.plus(fitter.sources(), ModelInputs.Source.number(NUMBER));
         ModelInputs inputs = ModelInputs.load(
                 context,
                 Query.of("SELECT * FROM ({}) JOIN ({}) ON {}", rows, groups, GroupKeySql.match(keys)),
@@ -69,12 +68,8 @@ record FitGroups(GroupFitter fitter, Query rows, List<Column> columns, long weig
                 ColumnVector.of(FitColumns.ROWS, Lists.map(outcomes, Outcome::rows)),
                 ColumnVector.of(FitColumns.MODEL, Lists.map(outcomes, Outcome::model)),
                 ColumnVector.of(FitColumns.ERROR, Lists.map(outcomes, Outcome::error))));
-        FitColumns.SCORES.forEach(score -> vectors.add(ColumnVector.ofFinite(
-                score.column(),
-                outcomes.stream()
-                        .map(Outcome::scores)
-                        .mapToDouble(score.value())
-                        .toArray())));
+        List<FitScores> scores = Lists.map(outcomes, Outcome::scores);
+        FitColumns.SCORES.forEach(score -> vectors.add(ColumnVector.ofFinite(score.column(), scores, score.value())));
         return Batch.of(vectors);
     }
 

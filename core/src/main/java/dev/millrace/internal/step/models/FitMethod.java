@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.models;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
 import dev.millrace.kernels.model.AdditiveModel;
@@ -11,7 +12,6 @@ import dev.millrace.kernels.model.LinearModel;
 import dev.millrace.kernels.model.LinkFunction;
 import dev.millrace.kernels.model.TrainingRows;
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -31,10 +31,9 @@ record FitMethod(String kind, @Nullable GlmFamily family) implements Serializabl
             throw kind.mistake("unknown model '" + kind + "'. " + NameSuggestions.hint(kind.value(), KINDS));
         }
         if (kind.value().equals("glm")) {
-            return new FitMethod(
-                    kind.value(),
-                    family(family.orElseThrow(
-                            () -> kind.mistake("a glm needs a 'family': binomial, poisson or gamma."))));
+            SourceText name =
+                    family.orElseThrow(() -> kind.mistake("a glm needs a 'family': binomial, poisson or gamma."));
+            return new FitMethod(kind.value(), family(name));
         }
         if (family.isPresent()) {
             throw family.get()
@@ -45,9 +44,8 @@ record FitMethod(String kind, @Nullable GlmFamily family) implements Serializabl
     }
 
     private static GlmFamily family(SourceText name) {
-        List<String> names = Arrays.stream(GlmFamily.values())
-                .map(family -> family.name().toLowerCase(Locale.ROOT))
-                .toList();
+        List<String> names =
+                Lists.map(List.of(GlmFamily.values()), family -> family.name().toLowerCase(Locale.ROOT));
         if (!names.contains(name.value())) {
             throw name.mistake("unknown family '" + name + "'. " + NameSuggestions.hint(name.value(), names));
         }

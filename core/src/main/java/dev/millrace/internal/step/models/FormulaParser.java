@@ -131,10 +131,8 @@ final class FormulaParser {
         Token number = tokens.take();
         int knots = number.text().matches("[0-9]{1,9}") ? Integer.parseInt(number.text()) : 0;
         if (knots < MIN_KNOTS || knots > ModelFormula.MAX_COEFFICIENTS) {
-            throw tokens.mistake(
-                    number,
-                    "k must be a whole number from " + MIN_KNOTS + " to " + ModelFormula.MAX_COEFFICIENTS + ", not "
-                            + number + ".");
+            String range = MIN_KNOTS + " to " + ModelFormula.MAX_COEFFICIENTS;
+            throw tokens.mistake(number, "k must be a whole number from " + range + ", not " + number + ".");
         }
         return knots;
     }

@@ -13,8 +13,6 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Fits one group at a time. */
@@ -28,10 +26,13 @@ record GroupFitter(FitMethod method, ModelFormula formula, List<Column> groups) 
 
     /** The columns that {@link #fit} expects first among its inputs: the variables, then the response. */
     List<ModelInputs.Source> sources() {
-        return Stream.concat(
-                        formula.variables().stream().map(ModelVariable::source),
-                        Stream.of(ModelInputs.Source.number(formula.response())))
-                .toList();
+        return Lists.plus(
+                Lists.map(formula.variables(), ModelVariable::source), ModelInputs.Source.number(formula.response()));
+    }
+
+    /** The columns of the groups and of the formula. */
+    List<Column> columns() {
+        return Lists.union(groups, formula.columns());
     }
 
     Outcome fit(ModelInputs inputs, int[] group) {
@@ -77,17 +78,13 @@ record GroupFitter(FitMethod method, ModelFormula formula, List<Column> groups) 
                 Lists.map(columns, Contrasts.NamedTerm::product),
                 Lists.map(formula.smooths(), spec -> smooth(spec, values)));
         FitResult fitted = method.fit(design, new TrainingRows(response, values));
+        List<String> names = new ArrayList<>(Lists.map(columns, Contrasts.NamedTerm::name));
+        for (ModelFormula.SmoothSpec spec : formula.smooths()) {
+            names.addAll(Lists.indexed(spec.knots() - 1, i -> label(spec) + "." + (i + 1)));
+        }
+        Predictor predictor = new Predictor(design, method.link(), fitted.estimates());
         FittedModel model = new FittedModel(
-                method.kind(),
-                formula.text(),
-                Column.names(groups),
-                used,
-                Stream.concat(
-                                columns.stream().map(Contrasts.NamedTerm::name),
-                                formula.smooths().stream().flatMap(this::names))
-                        .toList(),
-                fitted.smoothing(),
-                new Predictor(design, method.link(), fitted.estimates()));
+                method.kind(), formula.text(), Column.names(groups), used, names, fitted.smoothing(), predictor);
         return new Outcome(rows.length, fitted.scores(), ModelJson.write(model), null);
     }
 
@@ -124,10 +121,6 @@ record GroupFitter(FitMethod method, ModelFormula formula, List<Column> groups) 
         } catch (UnfittableException unfittable) {
             throw new UnfittableException(label(spec) + " cannot be fitted: " + unfittable.getMessage());
         }
-    }
-
-    private Stream<String> names(ModelFormula.SmoothSpec spec) {
-        return IntStream.range(1, spec.knots()).mapToObj(number -> label(spec) + "." + number);
     }
 
     private String label(ModelFormula.SmoothSpec spec) {

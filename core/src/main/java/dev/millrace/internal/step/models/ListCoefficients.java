@@ -50,18 +50,14 @@ record ListCoefficients(Query models, List<Column> kept, List<Column> columns, S
                         terms.stream().mapToLong(Term::modelNumber).toArray()),
                 ColumnVector.ofWords(POSITION, LongStream.range(0, terms.size()).toArray()),
                 ColumnVector.of(TERM, Lists.map(terms, Term::name)),
-                ColumnVector.ofFinite(
-                        ESTIMATE, terms.stream().mapToDouble(Term::estimate).toArray()),
-                ColumnVector.ofFinite(
-                        ERROR, terms.stream().mapToDouble(Term::error).toArray()),
-                ColumnVector.ofFinite(
-                        P_VALUE, terms.stream().mapToDouble(Term::pValue).toArray())));
+                ColumnVector.ofFinite(ESTIMATE, terms, Term::estimate),
+                ColumnVector.ofFinite(ERROR, terms, Term::error),
+                ColumnVector.ofFinite(P_VALUE, terms, Term::pValue)));
         return Blocks.write(
                 context,
                 batch,
                 columns,
-                computed -> Query.of("SELECT * FROM ({}) JOIN ({}) USING ({})", computed, fitted, MODEL_NUMBER.sql())
-                        .orderBy(POSITION.sql()));
+                computed -> computed.joinUsing(fitted, MODEL_NUMBER).orderBy(POSITION.sql()));
     }
 
     /** One coefficient of a smooth means nothing alone, so it gets no p-value. */

@@ -1,9 +1,9 @@
 package dev.millrace.internal.step.models;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
 import java.io.Serializable;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * A formula whose names have been found among a table's columns.
@@ -26,8 +26,6 @@ record ModelFormula(
     record SmoothSpec(int variable, int knots) implements Serializable {}
 
     List<Column> columns() {
-        return Stream.concat(Stream.of(response), variables.stream().map(ModelVariable::column))
-                .distinct()
-                .toList();
+        return Lists.union(List.of(response), Lists.map(variables, ModelVariable::column));
     }
 }

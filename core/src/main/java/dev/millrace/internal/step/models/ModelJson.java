@@ -65,7 +65,8 @@ final class ModelJson {
 
     private record StoredMultiplier(int variable, @Nullable Integer level) {}
 
-    private record StoredSmooth(int variable, List<Double> knots, List<Double> means, double sp) {}
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    private record StoredSmooth(int variable, double[] knots, double[] means, double sp) {}
 
     /** Numbers are most of a model, and Gson's own way with arrays boxes and reflects on each. */
     private static final class Numbers extends TypeAdapter<double[]> {
@@ -99,9 +100,7 @@ final class ModelJson {
                 model.groups(),
                 Lists.map(model.inputs(), ModelJson::store),
                 Lists.map(design.products(), product -> Lists.map(product.multipliers(), ModelJson::store)),
-                Lists.indexed(
-                        design.smooths().size(),
-                        i -> store(design.smooths().get(i), model.smoothing().get(i))),
+                Lists.zip(design.smooths(), model.smoothing(), ModelJson::store),
                 model.names(),
                 Arrays.stream(estimates.coefficients())
                         .mapToObj(ModelJson::ifFinite)
@@ -122,11 +121,7 @@ final class ModelJson {
     }
 
     private static StoredSmooth store(SmoothTerm smooth, double smoothing) {
-        return new StoredSmooth(
-                smooth.variable(),
-                Arrays.stream(smooth.knots()).boxed().toList(),
-                Arrays.stream(smooth.means()).boxed().toList(),
-                smoothing);
+        return new StoredSmooth(smooth.variable(), smooth.knots(), smooth.means(), smoothing);
     }
 
     private static @Nullable Double ifFinite(double value) {
@@ -137,11 +132,11 @@ final class ModelJson {
     static void forEach(TaskContext context, Query models, SourceLocation place, Consumer<FittedModel> action) {
         BatchReader reader = new BatchReader();
         ColumnVector texts = reader.add(FitColumns.MODEL, SqlType.TEXT.cast(FitColumns.MODEL.sql()));
-        reader.forEachChunk(
-                context,
-                models,
-                chunk -> IntStream.range(0, chunk.size())
-                        .forEach(row -> action.accept(read(texts.getText(row), place))));
+        reader.forEachChunk(context, models, chunk -> {
+            for (int row = 0; row < chunk.size(); row++) {
+                action.accept(read(texts.getText(row), place));
+            }
+        });
     }
 
     static FittedModel read(String text, SourceLocation place) {
@@ -211,15 +206,11 @@ final class ModelJson {
     }
 
     private static SmoothTerm restore(StoredSmooth stored, List<FittedModel.Input> inputs) {
-        double[] knots = stored.knots().stream().mapToDouble(knot -> knot).toArray();
-        require(inputs.get(stored.variable()).levels().isEmpty()
-                && stored.means().size() == knots.length);
+        double[] knots = stored.knots();
+        require(inputs.get(stored.variable()).levels().isEmpty() && stored.means().length == knots.length);
         require(knots.length <= ModelFormula.MAX_COEFFICIENTS
                 && IntStream.range(1, knots.length).allMatch(knot -> knots[knot - 1] < knots[knot]));
-        return new SmoothTerm(
-                stored.variable(),
-                knots,
-                stored.means().stream().mapToDouble(mean -> mean).toArray());
+        return new SmoothTerm(stored.variable(), knots, stored.means());
     }
 
     private static void require(boolean isConsistent) {

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /**
  * What the report needs of a {@code fit} step to plot its models.
@@ -48,10 +47,8 @@ public record PlottableFit(
      */
     public List<List<Estimate>> curves(String modelText, List<Range> ranges, int curves, int points) {
         FittedModel model = ModelJson.read(modelText, new SourceLocation(formula, 1, 0));
-        List<Integer> positions = IntStream.range(0, model.inputs().size())
-                .filter(i -> !model.inputs().get(i).required().isFactor())
-                .boxed()
-                .toList();
+        List<Integer> positions = Lists.indicesWhere(
+                model.inputs().size(), i -> model.inputs().get(i).levels().isEmpty());
         List<List<Estimate>> all = new ArrayList<>();
         for (int curve = 0; curve < curves; curve++) {
             double[][] variables = new double[model.inputs().size()][points];

@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.models;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
@@ -14,7 +15,6 @@ import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.vector.Batch;
 import dev.millrace.internal.vector.ColumnVector;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 
@@ -58,8 +58,8 @@ record PredictRows(Query rows, Query models, Columns columns, SourceText with, l
                 rows,
                 match));
         refuseDuplicateModels(context, wanted);
-        List<ModelInputs.Source> sources = new ArrayList<>(columns.sources());
-        sources.addAll(List.of(ModelInputs.Source.number(MODEL_NUMBER), ModelInputs.Source.number(ROW)));
+        List<ModelInputs.Source> sources = Lists.concat(
+                columns.sources(), List.of(ModelInputs.Source.number(MODEL_NUMBER), ModelInputs.Source.number(ROW)));
         ModelInputs inputs = ModelInputs.load(
                 context,
                 Query.of(
@@ -69,10 +69,10 @@ record PredictRows(Query rows, Query models, Columns columns, SourceText with, l
                         FitColumns.MODEL.sql(),
                         wanted,
                         match),
-                count(context, rows),
+                context.count(rows),
                 sources);
         int modelColumn = columns.sources().size();
-        Iterator<int[]> rowsOfModels = List.of(inputs.rowsByValue(modelColumn, (int) count(context, wanted)))
+        Iterator<int[]> rowsOfModels = List.of(inputs.rowsByValue(modelColumn, (int) context.count(wanted)))
                 .iterator();
         Predictions predictions = new Predictions(inputs, columns.requiredColumns(), inputs.column(modelColumn + 1));
         ModelJson.forEach(context, wanted, with.place(), model -> predictions.add(model, rowsOfModels.next()));
@@ -82,10 +82,6 @@ record PredictRows(Query rows, Query models, Columns columns, SourceText with, l
                         ColumnVector.ofFinite(MEAN, predictions.means),
                         ColumnVector.ofFinite(ERROR, predictions.errors))));
         return new Result(block, predictions.counts());
-    }
-
-    private static long count(TaskContext context, Query query) {
-        return context.rows(query.select("count(*)")).get(0).integer(0);
     }
 
     private void refuseDuplicateModels(TaskContext context, Query wanted) {

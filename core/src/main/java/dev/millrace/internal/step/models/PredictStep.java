@@ -26,11 +26,10 @@ public record PredictStep(SourceText with) implements Step {
         // Models from a file are checked in the same way once they have been read.
         BoundFit.behind(models).map(BoundFit::fitter).ifPresent(fitter -> {
             fitter.groups().forEach(group -> scope.mistakes().check(() -> predictorColumns.key(group.name())));
-            fitter.formula()
-                    .variables()
-                    .forEach(variable -> scope.mistakes()
-                            .check(() -> predictorColumns.source(new FittedModel.RequiredColumn(
-                                    variable.column().name(), variable.isFactor()))));
+            for (ModelVariable variable : fitter.formula().variables()) {
+                scope.mistakes()
+                        .check(() -> predictorColumns.source(variable.column().name(), variable.isFactor()));
+            }
         });
         return new BoundPredict(models, predictorColumns, output);
     }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.models;
 
+import dev.millrace.internal.base.text.Words;
 import dev.millrace.internal.plan.PlanningContext;
 import java.io.Serializable;
 import java.util.Locale;
@@ -25,13 +26,7 @@ record PredictionCounts(long predicted, long noModel, long unseenLevel, long noV
         long rows = predicted + noModel + unseenLevel + noValue;
         planning.note(
                 "predict",
-                String.format(
-                                Locale.ROOT,
-                                "predicted %,d of %,d %s with '%s'",
-                                predicted,
-                                rows,
-                                rows == 1 ? "row" : "rows",
-                                models)
+                String.format(Locale.ROOT, "predicted %,d of %s with '%s'", predicted, Words.count(rows, "row"), models)
                         + clause(noModel, "no model")
                         + clause(unseenLevel, "an unseen level")
                         + clause(noValue, "a missing or infinite value"),

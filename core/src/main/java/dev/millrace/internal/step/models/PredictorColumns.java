@@ -19,16 +19,14 @@ record PredictorColumns(SourceText with, List<Column> ofRows, List<Column> ofMod
         return JoinKey.bind(find(group, "were fitted for each"), ofModel, with.value(), with.place());
     }
 
-    ModelInputs.Source source(FittedModel.RequiredColumn required) {
-        Column column = find(required.column(), "need");
-        if (!(required.isFactor()
-                ? ModelVariable.canBeFactor(column.type())
-                : ModelVariable.canBeNumber(column.type()))) {
-            throw with.mistake("the models in '" + with + "' take '" + required.column() + "' as a "
-                    + (required.isFactor() ? "factor" : "number") + ", but here " + column.described()
-                    + ". Convert it with 'mutate'.");
+    ModelInputs.Source source(String name, boolean isFactor) {
+        Column column = find(name, "need");
+        if (!(isFactor ? ModelVariable.canBeFactor(column.type()) : ModelVariable.canBeNumber(column.type()))) {
+            throw with.mistake(
+                    "the models in '" + with + "' take '" + name + "' as a " + (isFactor ? "factor" : "number")
+                            + ", but here " + column.described() + ". Convert it with 'mutate'.");
         }
-        return ModelVariable.source(column, required.isFactor());
+        return ModelVariable.source(column, isFactor);
     }
 
     private Column find(String name, String why) {

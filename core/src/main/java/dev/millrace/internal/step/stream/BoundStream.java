@@ -51,10 +51,8 @@ public final class BoundStream implements BoundStep {
         this.timeColumn = TimeColumn.of(input, "this table", name.place(), scope.times());
         this.keys = input.keyColumns(keyNames, name.place(), scope.mistakes());
         this.inherited = InheritedColumns.of(keys, timeColumn);
-        StreamRunner<?> runner = stream.check(() -> {
-            EventStream<?> instance = stream.create(EventStream.class);
-            return new StreamRunner<>(instance);
-        });
+        StreamRunner<?> runner =
+                stream.check(() -> new StreamRunner<>((EventStream<?>) stream.create(EventStream.class)));
         this.arrival = ArrivalTime.of(input, scope.times());
         this.resets = arrival.isPresent() ? runner.resets().withLateEvents() : runner.resets();
         this.declared = DeclaredColumns.bind(name, runner.cursor(), input, inherited.columns(), scope.mistakes());

@@ -13,8 +13,8 @@ import dev.millrace.internal.udf.EventTimeColumns;
 import dev.millrace.internal.udf.RowCursor;
 import dev.millrace.internal.vector.Batch;
 import dev.millrace.internal.vector.ColumnVector;
+import dev.millrace.kernels.collect.IntList;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -111,29 +111,17 @@ record EventSlice(
     }
 
     private static SortedMap<String, int[]> byKey(ColumnVector keys, int count) {
-        Map<String, RowList> lists = new HashMap<>();
+        Map<String, IntList> lists = new HashMap<>();
         for (int row = 0; row < count; ) {
             String key = keys.getText(row);
-            RowList list = lists.computeIfAbsent(key, unused -> new RowList());
+            IntList list = lists.computeIfAbsent(key, unused -> new IntList(2));
             do {
                 list.add(row++);
             } while (row < count && keys.getText(row).equals(key));
         }
         SortedMap<String, int[]> byKey = new TreeMap<>();
-        lists.forEach((key, list) -> byKey.put(key, Arrays.copyOf(list.rows, list.size)));
+        lists.forEach((key, list) -> byKey.put(key, list.toArray()));
         return byKey;
-    }
-
-    private static final class RowList {
-        int[] rows = new int[2];
-        int size;
-
-        void add(int row) {
-            if (size == rows.length) {
-                rows = Arrays.copyOf(rows, 2 * size);
-            }
-            rows[size++] = row;
-        }
     }
 
     private boolean isInOrder(int[] ofKey) {

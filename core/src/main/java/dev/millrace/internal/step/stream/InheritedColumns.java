@@ -1,7 +1,5 @@
 package dev.millrace.internal.step.stream;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.Schema;
@@ -81,7 +79,7 @@ record InheritedColumns(
 
     /** SQL for text that is equal where the keys are. */
     static String keyText(List<PassThroughColumn> keys) {
-        String texts = keys.stream().map(key -> SqlType.TEXT.cast(key.sql())).collect(joining(", "));
+        String texts = Lists.join(keys, ", ", key -> SqlType.TEXT.cast(key.sql()));
         return keys.isEmpty() ? "''" : keys.size() == 1 ? texts : "json_array(" + texts + ")::VARCHAR";
     }
 

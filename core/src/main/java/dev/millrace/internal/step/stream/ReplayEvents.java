@@ -113,10 +113,8 @@ record ReplayEvents(
 
     private MillraceException failure(TaskContext context, EventSlice slice, int row, String why) {
         List<Column> shown = Lists.concat(inherited.origin(), inherited.columns());
-        return MillraceException.failure(
-                stream.name().place(),
-                stream.name() + " failed on " + declared.describeRow(context, slice.rows(), shown, row) + ": " + why
-                        + ".");
+        return stream.failure(
+                "failed on " + declared.describeRow(context, slice.rows(), shown, row) + ": " + why + ".");
     }
 
     private MillraceException notSerializable(String why) {

@@ -25,9 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Cuts a stream's events into chains of slices, which are independent of each other.
@@ -60,7 +57,7 @@ record TimeSliceChainPlanner(
                 && input.schema().order().equals(RowOrder.SOURCE);
         List<TimeIndexedParts> shards = shards(indexed, inOrder);
         return planning.inParallel(
-                IntStream.range(0, shards.size()).boxed().toList(),
+                Lists.indexed(shards.size(), shard -> shard),
                 shard -> chains(shards.get(shard), shards.size() == 1 ? "" : ", shard " + (shard + 1), inOrder));
     }
 
@@ -107,10 +104,8 @@ record TimeSliceChainPlanner(
         String shard = Shuffle.byHash(Lists.map(keys, Column::sql), count);
         List<Map<Integer, TimeExtent>> extents =
                 TimeExtent.ofShards(planning, "index by shard", indexed.parts(), false, shard, count);
-        List<Part> toShuffle = IntStream.range(0, extents.size())
-                .filter(part -> extents.get(part).size() > MAX_FILTERED_SHARDS)
-                .mapToObj(indexed.parts()::get)
-                .toList();
+        List<Part> toShuffle = Lists.indexedWhere(
+                extents.size(), part -> extents.get(part).size() > MAX_FILTERED_SHARDS, indexed.parts()::get);
         List<Column> within = inOrder
                 ? List.of(TimeExtent.TIME, ExpressionProbe.FILE, ExpressionProbe.ROW)
                 : List.of(TimeExtent.TIME);
@@ -134,19 +129,17 @@ record TimeSliceChainPlanner(
     }
 
     private static Map<Integer, Part> filtered(Part part, String shard, Set<Integer> shardsOfPart) {
-        return shardsOfPart.stream()
-                .collect(Collectors.toMap(
-                        index -> index,
-                        index ->
-                                shardsOfPart.size() == 1 ? part : part.map(rows -> rows.where(shard + " = " + index))));
+        Map<Integer, Part> pieces = new TreeMap<>();
+        for (int index : shardsOfPart) {
+            pieces.put(index, shardsOfPart.size() == 1 ? part : part.map(rows -> rows.where(shard + " = " + index)));
+        }
+        return pieces;
     }
 
     private List<TimeSliceChain> chains(TimeIndexedParts events, String label, boolean inOrder) {
         List<ChainBounds> chainBounds = chainBounds(events);
-        List<TimeIndexedParts.Reading> readings = chainBounds.stream()
-                .flatMap(chain -> chain.slices().stream())
-                .flatMap(slice -> events.readings(List.of(slice)).stream())
-                .toList();
+        List<TimeIndexedParts.Reading> readings = Lists.flatMap(
+                Lists.flatMap(chainBounds, ChainBounds::slices), slice -> events.readings(List.of(slice)));
         TimeIndexedParts sorted =
                 events.withScatteredPartsSorted(planning, "sort by time" + label, readings, carried());
         return Lists.map(
@@ -168,7 +161,7 @@ record TimeSliceChainPlanner(
         long reset = resets.latest(interval.start());
         Interval read = events.narrow(new Interval(resets.warmUpStart(reset), interval.end()));
         if (resets.latest(interval.last()) == reset) {
-            chainBounds.add(new ChainBounds(reset, slices(events, read).toList()));
+            chainBounds.add(new ChainBounds(reset, slices(events, read)));
         } else if (events.estimate(read) <= taskRows) {
             chainBounds.add(new ChainBounds(reset, List.of(read)));
         } else {
@@ -177,13 +170,13 @@ record TimeSliceChainPlanner(
         }
     }
 
-    private Stream<Interval> slices(TimeIndexedParts events, Interval interval) {
+    private List<Interval> slices(TimeIndexedParts events, Interval interval) {
         if (interval.isEmpty() || events.narrow(interval).isEmpty()) {
-            return Stream.empty();
+            return List.of();
         }
         return interval.isInstant() || events.estimate(interval) <= taskRows
-                ? Stream.of(interval)
-                : interval.halves().stream().flatMap(half -> slices(events, events.narrow(half)));
+                ? List.of(interval)
+                : Lists.flatMap(interval.halves(), half -> slices(events, events.narrow(half)));
     }
 
     private List<Column> carried() {

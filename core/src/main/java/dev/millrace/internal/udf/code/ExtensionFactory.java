@@ -49,7 +49,11 @@ public interface ExtensionFactory extends Serializable {
 
     /** Runs the user's code in a worker, before there is any row to blame. */
     default <T> T prepare(Callable<T> work) {
-        return call(
-                work, why -> MillraceException.failure(name().place(), name() + " could not be set up: " + why + "."));
+        return call(work, why -> failure("could not be set up: " + why + "."));
+    }
+
+    /** A failure at the place that names the code. The message is that name, and then the rest of a sentence. */
+    default MillraceException failure(String rest) {
+        return MillraceException.failure(name().place(), name() + " " + rest);
     }
 }

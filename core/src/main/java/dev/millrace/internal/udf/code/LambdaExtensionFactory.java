@@ -2,7 +2,6 @@ package dev.millrace.internal.udf.code;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.files.ClassLoaderObjectStream;
 import java.io.ByteArrayOutputStream;
@@ -67,9 +66,8 @@ final class LambdaExtensionFactory implements ExtensionFactory {
         try (ObjectInputStream objects = new ClassLoaderObjectStream(serialised, loader)) {
             return (Supplier<?>) objects.readObject();
         } catch (ClassNotFoundException missing) {
-            throw MillraceException.failure(
-                    name.place(),
-                    name + " needs the class " + missing.getMessage()
+            throw failure(
+                    "needs the class " + missing.getMessage()
                             + ", which Spark's executors lack. Start the program with spark-submit, or name its jar in spark.jars.");
         }
     }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.udf.code;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.sql.DataFile;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 
 /**
  * Gathers the compiled classes that one class can reach into a jar of their own. An edit to any other class leaves that
@@ -37,8 +37,8 @@ record LinkReachableClasses(String name, DataFile compiled, List<DataFile> jars)
     @Override
     public Result run(TaskContext context) {
         Map<String, byte[]> all = Jars.read(compiled);
-        Set<String> jarClasses = new TreeSet<>();
-        jars.forEach(jar -> jarClasses.addAll(Jars.classNames(jar)));
+        Set<String> libraryNames =
+                Set.copyOf(Lists.concat(Lists.flatMap(jars, Jars::classNames), RESOURCE_LOADING_NAMES));
 
         Map<String, byte[]> reached = new TreeMap<>();
         boolean usesLibraries = !all.containsKey(name);
@@ -49,9 +49,7 @@ record LinkReachableClasses(String name, DataFile compiled, List<DataFile> jars)
                 Set<String> names = ClassFileReferences.in(bytes);
                 boolean loadsDynamically = DYNAMIC_LOADING_NAMES.stream().anyMatch(names::containsAll);
                 pending.addAll(loadsDynamically ? all.keySet() : names);
-                usesLibraries |= loadsDynamically
-                        || names.stream()
-                                .anyMatch(each -> jarClasses.contains(each) || RESOURCE_LOADING_NAMES.contains(each));
+                usesLibraries |= loadsDynamically || names.stream().anyMatch(libraryNames::contains);
             }
         }
         return new Result(Jars.write(context, reached), List.copyOf(reached.keySet()), usesLibraries);

@@ -7,6 +7,7 @@ import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
 import dev.millrace.internal.base.yaml.YamlNode;
 import dev.millrace.internal.sql.DataFile;
+import dev.millrace.internal.udf.Reflection;
 import java.io.Serializable;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;
@@ -17,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * Binds {@code params} by name to the components of a record, or to the parameters of a class's one constructor.
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * <p>An argument is kept as a list of items, each text or a file, so that it can enter a key and cross to a worker.
  */
 record ParameterBinder(SourceText owner, Constructor<?> constructor, List<ParameterSpec> specs) {
-    /** @param container {@code List} or {@code Optional}, or {@code item} itself for a single value */
+    /** @param container {@code List} or {@code Optional}, or any other class for a single value */
     record ParameterSpec(String name, Class<?> container, Class<?> item) {}
 
     static ParameterBinder of(Class<?> type, SourceText owner) throws NoSuchMethodException {
@@ -55,9 +55,7 @@ record ParameterBinder(SourceText owner, Constructor<?> constructor, List<Parame
 
     private static Constructor<?> constructor(Class<?> type, SourceText owner) throws NoSuchMethodException {
         if (type.isRecord()) {
-            return type.getDeclaredConstructor(Stream.of(type.getRecordComponents())
-                    .map(RecordComponent::getType)
-                    .toArray(Class<?>[]::new));
+            return Reflection.canonicalConstructor(type);
         }
         Constructor<?>[] all =
                 type.getConstructors().length > 0 ? type.getConstructors() : type.getDeclaredConstructors();
@@ -74,6 +72,7 @@ record ParameterBinder(SourceText owner, Constructor<?> constructor, List<Parame
                         && generic.getActualTypeArguments()[0] instanceof Class<?> argument
                 ? argument
                 : raw;
+        item = Reflection.boxed(item);
         if (!ParameterTypes.canRead(item)) {
             throw owner.mistake("the parameter '" + name + "' of " + owner + " is a " + type.getTypeName()
                     + ", which 'params' cannot give. Use " + ParameterTypes.TYPES + ", or a List or Optional of one.");
@@ -84,10 +83,8 @@ record ParameterBinder(SourceText owner, Constructor<?> constructor, List<Parame
     List<List<Serializable>> bind(
             List<YamlNode.Entry> given, Diagnostics mistakes, Function<SourceText, DataFile> files) {
         List<String> names = Lists.map(specs, ParameterSpec::name);
-        List<SourceText> unknownNames = given.stream()
-                .map(YamlNode.Entry::key)
-                .filter(key -> !names.contains(key.value()))
-                .toList();
+        List<SourceText> unknownNames =
+                Lists.filter(Lists.map(given, YamlNode.Entry::key), key -> !names.contains(key.value()));
         unknownNames.forEach(key -> mistakes.add(
                 key.place(), owner + " has no parameter '" + key + "'. " + NameSuggestions.hint(key.value(), names)));
         List<List<Serializable>> arguments = mistakes.requireEach(specs, spec -> {

@@ -16,30 +16,21 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The types that a parameter may have, and how each is written in a pipeline. */
+/** The types that a parameter may have, and how each is written in a pipeline. A primitive goes by its boxed class. */
 final class ParameterTypes {
     static final String TYPES = "String, int, long, double, boolean, BigDecimal, Duration, Path or an enum";
 
     private record Parser(String expected, Function<String, Object> parse) {}
 
-    private static final Parser INT = new Parser("a whole number of up to 32 bits", Integer::valueOf);
-    private static final Parser LONG = new Parser("a whole number", Long::valueOf);
-    // Double.valueOf would take the duration 1d for a number.
-    private static final Parser DOUBLE = new Parser("a number", text -> new BigDecimal(text).doubleValue());
-    private static final Parser BOOLEAN = new Parser("true or false", Boolean::valueOf);
-
-    private static final Map<Class<?>, Parser> PARSERS = Map.ofEntries(
-            Map.entry(String.class, new Parser("text", text -> text)),
-            Map.entry(int.class, INT),
-            Map.entry(Integer.class, INT),
-            Map.entry(long.class, LONG),
-            Map.entry(Long.class, LONG),
-            Map.entry(double.class, DOUBLE),
-            Map.entry(Double.class, DOUBLE),
-            Map.entry(boolean.class, BOOLEAN),
-            Map.entry(Boolean.class, BOOLEAN),
-            Map.entry(BigDecimal.class, new Parser("a number", BigDecimal::new)),
-            Map.entry(Duration.class, new Parser("a duration", Duration::parse)));
+    private static final Map<Class<?>, Parser> PARSERS = Map.of(
+            String.class, new Parser("text", text -> text),
+            Integer.class, new Parser("a whole number of up to 32 bits", Integer::valueOf),
+            Long.class, new Parser("a whole number", Long::valueOf),
+            // Double.valueOf would take the duration 1d for a number.
+            Double.class, new Parser("a number", text -> new BigDecimal(text).doubleValue()),
+            Boolean.class, new Parser("true or false", Boolean::valueOf),
+            BigDecimal.class, new Parser("a number", BigDecimal::new),
+            Duration.class, new Parser("a duration", Duration::parse));
 
     private ParameterTypes() {}
 
@@ -68,7 +59,7 @@ final class ParameterTypes {
         }
         Parser parser = requireNonNull(PARSERS.get(type));
         try {
-            return parser.equals(BOOLEAN)
+            return type == Boolean.class
                     ? Boolean.toString(node.flag())
                     : parser.parse().apply(text.value()).toString();
         } catch (NumberFormatException malformed) {

@@ -1,5 +1,6 @@
 package dev.millrace.internal.udf.code;
 
+import dev.millrace.internal.udf.Reflection;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
@@ -23,12 +24,10 @@ final class RecordStateCodec {
     /** @param sample gives the class, and the length of each array */
     RecordStateCodec(Record sample) throws ReflectiveOperationException {
         RecordComponent[] components = sample.getClass().getRecordComponents();
-        this.constructor = sample.getClass()
-                .getDeclaredConstructor(
-                        Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
+        this.constructor = Reflection.canonicalConstructor(sample.getClass());
         this.accessors = Stream.of(components).map(RecordComponent::getAccessor).toArray(Method[]::new);
         this.starts = new int[components.length + 1];
-        constructor.setAccessible(true);
+
         for (int i = 0; i < components.length; i++) {
             if (!TYPES.contains(components[i].getType())) {
                 throw new IllegalArgumentException("its state's '" + components[i].getName() + "' has the type "

@@ -2,11 +2,11 @@ package dev.millrace.internal.udf.code;
 
 import dev.millrace.api.RowMap;
 import dev.millrace.internal.base.collect.Lists;
+import dev.millrace.internal.base.collect.SoftCache;
 import dev.millrace.internal.sql.DataFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.lang.ref.SoftReference;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLConnection;
@@ -14,7 +14,6 @@ import java.net.URLStreamHandler;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Enumeration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.jar.JarFile;
@@ -31,7 +30,7 @@ final class UserClassLoader extends ClassLoader {
     static final String NAME = "pipeline code";
     static final String API = RowMap.class.getPackageName();
 
-    private static final Map<UserClassPath, SoftReference<UserClassLoader>> LOADERS = new HashMap<>();
+    private static final SoftCache<UserClassPath, UserClassLoader> LOADERS = new SoftCache<>();
 
     private final List<JarFile> jars;
     private final Map<String, DataFile> resources;
@@ -43,15 +42,8 @@ final class UserClassLoader extends ClassLoader {
     }
 
     /** One loader serves all the tasks of a process, so that the classes are set up and compiled once. */
-    static synchronized UserClassLoader of(UserClassPath path) {
-        SoftReference<UserClassLoader> cached = LOADERS.get(path);
-        UserClassLoader loader = cached == null ? null : cached.get();
-        if (loader == null) {
-            loader = new UserClassLoader(path);
-            LOADERS.values().removeIf(other -> other.get() == null);
-            LOADERS.put(path, new SoftReference<>(loader));
-        }
-        return loader;
+    static UserClassLoader of(UserClassPath path) {
+        return LOADERS.get(path, () -> new UserClassLoader(path));
     }
 
     @Override

@@ -61,8 +61,7 @@ public final class UserCodeBase {
         SourceLocation place = entries.get(0).place();
         CodeFiles files = CodeFiles.find(entries, folder, mistakes);
         List<DataFile> jars = Lists.map(files.jars(), this::hashed);
-        List<String> jarClasses =
-                jars.stream().flatMap(jar -> Jars.classNames(jar).stream()).toList();
+        List<String> jarClasses = Lists.flatMap(jars, Jars::classNames);
         Map<String, DataFile> sources = new TreeMap<>();
         files.sources().stream().map(this::hashed).forEach(source -> sources.put(source.name(), source));
         CompileSources.Result compiled = planning.run("compile", new CompileSources(sources, jars, place));
@@ -89,24 +88,21 @@ public final class UserCodeBase {
         }
         Built code = built.orElseThrow(AlreadyReported::new);
         String binaryName = find(name, code);
-        UserClass withoutArguments = new UserClass(name, binaryName, link(binaryName, code), List.of());
+        UserClassPath path = link(binaryName, code);
+        UserClass withoutArguments = new UserClass(name, binaryName, path, List.of());
         return withoutArguments.check(() -> {
-            Class<?> type = withoutArguments.loader().loadClass(withoutArguments.binaryName());
+            Class<?> type = withoutArguments.loader().loadClass(binaryName);
             if (!contract.isAssignableFrom(type)) {
                 throw name.mistake(name + " does not implement " + contract.getName() + ", which is needed here.");
             }
             return new UserClass(
-                    name,
-                    withoutArguments.binaryName(),
-                    withoutArguments.path(),
-                    ParameterBinder.of(type, name).bind(spec.params(), mistakes, this::file));
+                    name, binaryName, path, ParameterBinder.of(type, name).bind(spec.params(), mistakes, this::file));
         });
     }
 
     private static String find(SourceText name, Built code) {
         String wanted = name.value().replace('$', '.');
-        List<String> binaryNames = new ArrayList<>(code.compiled().sources().keySet());
-        binaryNames.addAll(code.jarClasses());
+        List<String> binaryNames = Lists.concat(code.compiled().sources().keySet(), code.jarClasses());
         List<String> names = Lists.map(binaryNames, each -> each.replace('$', '.'));
         if (names.contains(wanted)) {
             return binaryNames.get(names.indexOf(wanted));

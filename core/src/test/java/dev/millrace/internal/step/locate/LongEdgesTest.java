@@ -3,13 +3,16 @@ package dev.millrace.internal.step.locate;
 import static dev.millrace.internal.source.shapes.TestShapefile.dbf;
 import static dev.millrace.internal.source.shapes.TestShapefile.shape;
 import static dev.millrace.internal.source.shapes.TestShapefile.shp;
+import static dev.millrace.internal.source.shapes.TestShapefile.zip;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.result.StepNote;
 import dev.millrace.testing.ProjectTest;
+import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -83,6 +86,21 @@ public class LongEdgesTest extends ProjectTest {
         assertThat(locates("read: zones.shp", STRAIGHT)).hasSize(1);
         project.file("zones.shp", shp(shape(5, counterclockwise)));
         assertThat(locates("read: zones.shp", CROSSING)).isEmpty();
+    }
+
+    @Test
+    void anArchiveWindsAsTheFormatInsideIt() throws IOException {
+        double[] clockwise = box(135, 0, -136, 9);
+        String features = "{'features':[" + feature("box", clockwise) + "]}";
+
+        project.file(
+                "zones.zip",
+                zip(Map.of("zones.geojson", features.replace('\'', '"').getBytes(UTF_8))));
+        assertThat(locates("read: zones.zip", CROSSING)).isEmpty();
+        project.file(
+                "zones.zip",
+                zip(Map.of("zones.shp", shp(shape(5, clockwise)), "zones.dbf", dbf(UTF_8, 0, "name:C0", "box"))));
+        assertThat(locates("read: zones.zip", STRAIGHT)).hasSize(1);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.stream.book;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.yaml.YamlFields;
 import dev.millrace.internal.base.yaml.YamlNode;
@@ -16,7 +17,6 @@ import dev.millrace.internal.vector.VectorCodec;
 import dev.millrace.result.SourceLocation;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The step {@code order_book}: replaces updates of price levels with the best levels after each message. */
 public record OrderBookStep(
@@ -53,11 +53,9 @@ public record OrderBookStep(
 
     @Override
     public BoundStep bind(BindingScope scope, Schema input) {
-        scope.mistakes()
-                .requireEach(
-                        Stream.concat(Stream.of(side, price, size), snapshot.stream())
-                                .toList(),
-                        input::column);
+        List<SourceText> names =
+                Lists.concat(List.of(side, price, size), snapshot.stream().toList());
+        scope.mistakes().requireEach(names, input::column);
         List<PriceOrSizeColumn> priceAndSize =
                 scope.mistakes().requireEach(List.of(price, size), name -> priceOrSize(name, input.column(name)));
         OrderBookStream book = new OrderBookStream(
@@ -80,10 +78,7 @@ public record OrderBookStep(
             throw name.mistake("prices and sizes have up to " + VectorCodec.WORD_DIGITS + " digits, but "
                     + column.described() + ". Cast it with 'mutate'.");
         }
-        PriceOrSizeColumn.Form form = type.isDecimal()
-                ? PriceOrSizeColumn.Form.DECIMAL
-                : type.isInteger() ? PriceOrSizeColumn.Form.INTEGER : PriceOrSizeColumn.Form.REAL;
-        return new PriceOrSizeColumn(column.name(), form, type.scale());
+        return new PriceOrSizeColumn(column.name(), type);
     }
 
     private record BuiltIn(SourceText name, OrderBookStream book) implements ExtensionFactory {

@@ -3,6 +3,7 @@ package dev.millrace.internal.step.stream.book;
 import dev.millrace.api.Columns;
 import dev.millrace.api.In;
 import dev.millrace.api.Out;
+import dev.millrace.internal.sql.SqlType;
 import java.io.Serializable;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
@@ -11,44 +12,34 @@ import java.util.function.LongSupplier;
  * A column of prices or sizes. Whatever its type, a value is held as a long with the same order and sign, and comes back
  * exactly.
  */
-record PriceOrSizeColumn(String column, Form form, int scale) implements Serializable {
-    enum Form {
-        INTEGER,
-        DECIMAL,
-        REAL
-    }
-
+record PriceOrSizeColumn(String column, SqlType type) implements Serializable {
     /**
      * Reads the column as ordered longs.
      *
      * @param role "price" or "size", for messages
      */
     LongSupplier reader(Columns columns, String role) {
-        return switch (form) {
-            case INTEGER -> {
-                In.OfLong in = columns.readLong(column);
-                yield () -> in.isNull() ? refuse(role, "null") : in.get();
-            }
-            case DECIMAL -> {
-                In.OfDecimal in = columns.readDecimal(column, scale);
-                yield () -> in.isNull() ? refuse(role, "null") : in.unscaled();
-            }
-            case REAL -> {
-                In.OfDouble in = columns.readDouble(column);
-                yield () -> in.isNull() ? refuse(role, "null") : ordered(in.get(), role);
-            }
-        };
+        if (type.isInteger()) {
+            In.OfLong in = columns.readLong(column);
+            return () -> in.isNull() ? refuse(role, "null") : in.get();
+        }
+        if (type.isDecimal()) {
+            In.OfDecimal in = columns.readDecimal(column, type.scale());
+            return () -> in.isNull() ? refuse(role, "null") : in.unscaled();
+        }
+        In.OfDouble in = columns.readDouble(column);
+        return () -> in.isNull() ? refuse(role, "null") : ordered(in.get(), role);
     }
 
     LongConsumer writer(Columns columns, String name) {
-        return switch (form) {
-            case INTEGER -> columns.writeLong(name)::set;
-            case DECIMAL -> columns.writeDecimal(name, scale)::setUnscaled;
-            case REAL -> {
-                Out.OfDouble out = columns.writeDouble(name);
-                yield value -> out.set(Double.longBitsToDouble(flipIfNegative(value)));
-            }
-        };
+        if (type.isInteger()) {
+            return columns.writeLong(name)::set;
+        }
+        if (type.isDecimal()) {
+            return columns.writeDecimal(name, type.scale())::setUnscaled;
+        }
+        Out.OfDouble out = columns.writeDouble(name);
+        return value -> out.set(Double.longBitsToDouble(flipIfNegative(value)));
     }
 
     private static long ordered(double value, String role) {
