@@ -17,10 +17,10 @@ import dev.millrace.internal.base.files.Compression;
 import dev.millrace.internal.source.geojson.GeoJsonReader;
 import dev.millrace.internal.source.shapefile.ShapefileReader;
 import dev.millrace.internal.source.shapefile.ZippedShapefileReader;
-import dev.millrace.internal.source.shapes.BulkWkbWriter;
 import dev.millrace.internal.source.shapes.LayerReader;
 import dev.millrace.internal.source.shapes.LayerSource;
 import dev.millrace.internal.source.shapes.Shapes;
+import dev.millrace.internal.source.shapes.WkbCodec;
 import dev.millrace.internal.sql.DataFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -136,7 +136,7 @@ class DamagedLayersTest {
     private String fault(String kind, byte[] bytes) {
         try {
             layer(kind, bytes)
-                    .read(feature -> Optional.ofNullable(feature.shape()).ifPresent(BulkWkbWriter::write));
+                    .read(feature -> Optional.ofNullable(feature.shape()).ifPresent(WkbCodec::write));
             return "";
         } catch (MillraceException | IOException refused) {
             return refused.toString();

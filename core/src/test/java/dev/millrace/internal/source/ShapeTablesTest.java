@@ -19,6 +19,9 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ShapeTablesTest extends ProjectTest {
     private static final byte[] POINT = shape(1, new double[] {1, 2});
@@ -243,5 +246,42 @@ class ShapeTablesTest extends ProjectTest {
                 .contains("not a longitude and a latitude");
         geoParquet("POINT (20037508.342789244 0)", crs.formatted(3857)).run();
         assertThat(project.lines("out/result.csv")).containsExactly("other,g", "BLOB,POINT (180 0)");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "LINESTRING Z (1 2 3)|LINESTRING (1 2)",
+                "POLYGON M ((0 0 7, 1 1 7))|POLYGON ((0 0, 1 1, 0 0))",
+                "POLYGON Z ((1 2 3))|POLYGON ((1 2))",
+                "POINT Z EMPTY|MULTIPOINT EMPTY",
+                "MULTIPOINT ZM (1 2 3 4, EMPTY, 5 6 7 8)|MULTIPOINT (1 2, 5 6)",
+                "MULTILINESTRING Z ((1 2 3, 4 5 6), (7 8 9))|MULTILINESTRING ((1 2, 4 5), (7 8))",
+                "MULTIPOLYGON Z (((0 0 1, 9 0 1, 9 9 1, 0 0 1)))|MULTIPOLYGON (((0 0, 9 0, 9 9, 0 0)))",
+                "GEOMETRYCOLLECTION Z (POINT Z (1 2 3))|GEOMETRYCOLLECTION (POINT (1 2))"
+            })
+    void convertingGeoParquetDropsHeightsAndPadsNothing(String stored, String read) {
+        project.sql("COPY (SELECT '" + stored + "'::GEOMETRY AS g) TO '" + project.path("a.parquet") + "' (GEOPARQUET_VERSION 'NONE')");
+
+        assertThat(result("a.parquet").get(1).replace("\"", "")).isEqualTo(read);
+    }
+
+    @Test
+    void aPointWithOnlyItsLatitudeMissingIsABadRow() {
+        String wkb = "01e9030000" + "000000000000f03f" + "000000000000f87f" + "0000000000000040";
+        project.parquet("a.parquet", "SELECT st_geomfromwkb(unhex('" + wkb + "')) AS g");
+
+        assertThat(project.reading("a.parquet").failure()).contains("row 1", "not a finite number");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/* none */ 1", "+1"})
+    void malformedGeoJsonGivesNoAdviceToProgrammers(String value) {
+        project.file("a.geojson", "{\"features\": [" + value + "]}");
+
+        assertThat(project.reading("a.geojson").failure())
+                .contains("a.geojson:1:", "not valid JSON", "Unexpected character")
+                .doesNotContain("ALLOW_");
     }
 }

@@ -1,5 +1,7 @@
 package dev.millrace.internal.source.geojson;
 
+import dev.millrace.internal.base.collect.Lists;
+import java.util.function.Function;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.NumberInput;
@@ -28,22 +30,16 @@ final class GeoJsonCoordinates {
                 case "Point" -> depth == 0 ? Shapes.points(xy) : Shapes.point(at(1).xy);
                 case "MultiPoint" -> Shapes.points(at(2).xy);
                 case "LineString" -> Shapes.line(at(2).xy);
-                case "MultiLineString" ->
-                    Shapes.FACTORY.createMultiLineString(
-                            filled().map(line -> line.toGeometry("LineString")).toArray(LineString[]::new));
-                case "Polygon" ->
-                    Shapes.polygon(
-                            filled().map(ring -> Shapes.closed(ring.at(2).xy)).toList());
-                case "MultiPolygon" ->
-                    Shapes.FACTORY.createMultiPolygon(filled().map(polygon -> polygon.toGeometry("Polygon"))
-                            .toArray(Polygon[]::new));
-                default -> throw new BadFeatureException("its geometry has the unknown type '" + type + "'");
+                case "MultiLineString" -> Shapes.collection(type, mapFilled(line -> line.toGeometry("LineString")));
+case "Polygon" -> Shapes.polygon(mapFilled(ring -> Shapes.closed(ring.at(2).xy)));
+case "MultiPolygon" -> Shapes.collection(type, mapFilled(polygon -> polygon.toGeometry("Polygon")));
+default -> throw new BadFeatureException("its geometry has the unknown type '" + type + "'");
             };
         }
 
-        private Stream<NestedArray> filled() {
-            return at(Math.max(3, depth)).lists.stream().filter(list -> list.depth != 0);
-        }
+        private <T> List<T> mapFilled(Function<NestedArray, T> convert) {
+return Lists.map(Lists.filter(at(Math.max(3, depth)).lists, list -> list.depth != 0), convert);
+}
 
         private NestedArray at(int wanted) {
             if (depth != wanted && depth != 0) {

@@ -144,25 +144,16 @@ final class GeoJsonParser {
                 values.add(new Value(field, property.kind, property.text));
             }
         }
-        try {
-            boolean isFeature = object.type.equals("Feature") || object.geometry != null;
-            Members geometry = isFeature ? object.geometry : object;
-            return new Feature(
-                    values,
-                    geometry == null ? null : shape(geometry, Objects.requireNonNullElse(object.crs, outer)),
-                    null);
-        } catch (BadFeatureException fault) {
-            return new Feature(values, null, fault);
-        }
-    }
+        Members geometry = object.type.equals("Feature") || object.geometry != null ? object.geometry : object;
+Crs crs = Objects.requireNonNullElse(object.crs, outer);
+return Feature.of(values, () -> geometry == null ? null : shape(geometry, crs));
+}
 
-    private static Geometry shape(Members geometry, Crs outer) {
+private static Geometry shape(Members geometry, Crs outer) {
         Crs crs = Objects.requireNonNullElse(geometry.crs, outer);
         return geometry.type.equals("GeometryCollection")
-                ? Shapes.FACTORY.createGeometryCollection(geometry.geometries.stream()
-                        .map(part -> shape(part, crs))
-                        .toArray(Geometry[]::new))
-                : crs.toDegrees(geometry.coordinates.toGeometry(geometry.type));
+                ? Shapes.collection(geometry.type, Lists.map(geometry.geometries, part -> shape(part, crs)))
+: crs.toDegrees(geometry.coordinates.toGeometry(geometry.type));
     }
 
     private Property property(Optional<String> name) throws IOException {

@@ -1,5 +1,6 @@
 package dev.millrace.internal.source.geojson;
 
+import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonLocation;
@@ -26,6 +27,9 @@ import java.util.function.Consumer;
 public record GeoJsonReader(DataFile file, Compression compression, Optional<Charset> encoding) implements LayerReader {
     private static final String REMEDY = "If it is not UTF-8, name its encoding, as in 'encoding: windows-1252'.";
 
+/** The end of a message of Jackson's that only a programmer can use. */
+private static final Pattern PARSER_DETAILS = Pattern.compile("(?s) ?(\\(start marker|\\(for \\w+ starting|, from `|: enable `|\\? \\(not recognized).*");
+
     @Override
     public List<Field> read(Consumer<Feature> sink) throws IOException {
         try (InputStream stored = Files.newInputStream(file.path());
@@ -34,18 +38,12 @@ public record GeoJsonReader(DataFile file, Compression compression, Optional<Cha
                         ? JsonTokens.FACTORY.createParser(bytes)
                         : JsonTokens.FACTORY.createParser(
                                 new InputStreamReader(bytes, encoding.get().newDecoder()))) {
-            return new GeoJsonParser(
-                            json,
-                            new LayerSource(
-                                    file.name(), (compression == Compression.GZIP ? "/vsigzip/" : "") + file.name()),
-                            sink)
-                    .read();
-        } catch (JsonProcessingException malformed) {
+            String gdalPath = (compression == Compression.GZIP ? "/vsigzip/" : "") + file.name();
+return new GeoJsonParser(json, new LayerSource(file.name(), gdalPath), sink).read();
+} catch (JsonProcessingException malformed) {
             JsonLocation place = malformed.getLocation();
-            String why = malformed
-                    .getOriginalMessage()
-                    .replaceFirst("(?s) ?(\\(start marker|\\(for \\w+ starting|, from `).*", "");
-            throw MillraceException.failure(
+            String why = PARSER_DETAILS.matcher(malformed.getOriginalMessage()).replaceFirst("");
+throw MillraceException.failure(
                     file.name() + (place == null ? "" : ":" + place.getLineNr() + ":" + place.getColumnNr())
                             + ": this is not valid JSON: " + why + ". "
                             + (why.contains("UTF-8") ? REMEDY : "Check that the file is complete."));

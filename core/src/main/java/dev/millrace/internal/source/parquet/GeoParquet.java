@@ -1,5 +1,10 @@
 package dev.millrace.internal.source.parquet;
 
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import dev.millrace.internal.source.shapes.WkbCodec;
+import dev.millrace.internal.source.shapes.LayerReader.Feature;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonElement;
@@ -35,45 +40,30 @@ import org.locationtech.jts.io.ParseException;
 import org.locationtech.jts.io.WKBReader;
 
 /** A Parquet file with shapes. It is read where it lies if it has one geometry column, flat and in degrees; otherwise from a copy that has. */
-final class GeoParquet {
+record GeoParquet(TaskContext context, DataFile file, ParquetFooter footer, List<Column> columns, ParquetScan scan) {
     private static final int BATCH_ROWS = 2048;
     private static final String PROJJSON_KEY_PREFIX = "projjson:";
 
-    private final TaskContext context;
-    private final DataFile file;
-    private final LayerSource origin;
-    private final ParquetFooter footer;
-    private final List<Column> columns;
-    private final ParquetScan scan;
+    private LayerSource origin() {
+return new LayerSource(file.name());
+}
 
-    GeoParquet(TaskContext context, DataFile file, ParquetFooter footer, List<Column> columns, ParquetScan scan) {
-        this.context = context;
-        this.file = file;
-        this.origin = new LayerSource(file.name());
-        this.footer = footer;
-        this.columns = columns;
-        this.scan = scan;
-    }
-
-    /** The copy, if one is needed. */
+/** The copy, if one is needed. */
     Optional<DataFile> copy(boolean reject) {
         checkNested();
-        // GeoArrow's encodings are structs of x and y.
-        if (columns.stream()
-                .noneMatch(column ->
-                        column.type().isGeometry() || column.type().name().startsWith("STRUCT(x DOUBLE, y DOUBLE"))) {
-            return Optional.empty();
+        List<Column> shapes = Lists.filter(columns, column -> column.type().isGeometry());
+// GeoArrow's encodings are structs of x and y.
+Predicate<Column> isGeoArrow = column -> column.type().name().startsWith("STRUCT(x DOUBLE, y DOUBLE");
+if (shapes.isEmpty() && (columns.stream().noneMatch(isGeoArrow) || footer.keyValue("geo").isEmpty())) {
+return Optional.empty();
         }
         Optional<JsonObject> metadata =
                 footer.keyValue("geo").map(geo -> JsonParser.parseString(geo).getAsJsonObject());
-        List<Column> shapes = Lists.filter(columns, column -> column.type().isGeometry());
-        if (metadata.isEmpty() && shapes.isEmpty()) {
-            return Optional.empty();
-        }
+        
         Column primary = metadata.flatMap(geo -> member(geo, "primary_column"))
                 .map(name -> Column.find(shapes, name.getAsString()))
                 .orElseGet(() -> shapes.stream().findFirst())
-                .orElseThrow(() -> origin.unsupported("does not hold its primary geometry column as WKB"));
+                .orElseThrow(() -> origin().unsupported("does not hold its primary geometry column as WKB"));
         Crs crs = crs(
                 primary, metadata.flatMap(geo -> member(geo, "columns")).flatMap(all -> member(all, primary.name())));
         return crs instanceof Crs.Degrees && shapes.size() == 1 && isPlain(primary)
@@ -85,18 +75,18 @@ final class GeoParquet {
     private void checkNested() {
         List<List<ParquetLeaf>> leaves = footer.columns();
         for (int i = 0; i < leaves.size(); i++) {
-            if (!columns.get(i).type().isGeometry()
-                    && leaves.get(i).stream()
-                            .anyMatch(
-                                    leaf -> leaf.curvedEdges().isPresent() || !(system(leaf) instanceof Crs.Degrees))) {
-                throw MillraceException.failure(
-                        file.name() + " has projected shapes or spherical edges nested in the column '"
-                                + columns.get(i).name() + "'. Export them as a column of their own.");
-            }
-        }
-    }
+            Column column = columns.get(i);
+if (!column.type().isGeometry() && leaves.get(i).stream().anyMatch(this::needsConverting)) {
+throw MillraceException.failure(file.name() + " has projected shapes or spherical edges nested in the column '" + column.name() + "'. Export them as a column of their own.");
+}
+}
+}
 
-    private static Optional<JsonElement> member(JsonElement object, String name) {
+private boolean needsConverting(ParquetLeaf leaf) {
+return leaf.curvedEdges().isPresent() || !(system(leaf) instanceof Crs.Degrees);
+}
+
+private static Optional<JsonElement> member(JsonElement object, String name) {
         return Optional.ofNullable(
                         object.isJsonObject() ? object.getAsJsonObject().get(name) : null)
                 .filter(value -> !value.isJsonNull());
@@ -119,7 +109,7 @@ final class GeoParquet {
         }
         return described
                 .flatMap(own -> member(own, "crs"))
-                .map(crs -> ProjJsonParser.read(crs, origin))
+                .map(crs -> ProjJsonParser.read(crs, origin()))
                 .orElseGet(() -> system(leaf));
     }
 
@@ -130,17 +120,17 @@ final class GeoParquet {
     private Crs system(ParquetLeaf leaf) {
         String named = leaf.crs().orElse("srid:0").strip();
         if (named.equalsIgnoreCase("srid:0")) {
-            return new Crs.Degrees(origin);
+            return new Crs.Degrees(origin());
         }
         String text = named.startsWith(PROJJSON_KEY_PREFIX)
                 ? footer.keyValue(named.substring(PROJJSON_KEY_PREFIX.length()))
                         .orElseThrow(
-                                () -> origin.unsupported("has the 'crs' " + named + ", but no metadata under that key"))
+                                () -> origin().unsupported("has the 'crs' " + named + ", but no metadata under that key"))
                         .strip()
                 : named.replaceFirst("(?i)^srid:", "EPSG:");
         return ProjJsonParser.read(
                 text.startsWith("{") || text.startsWith("\"") ? JsonParser.parseString(text) : new JsonPrimitive(text),
-                origin);
+                origin());
     }
 
     /** Whether no shape has heights or measures, which set the third byte of its WKB, or reaches beyond the range of degrees. */
@@ -174,38 +164,22 @@ final class GeoParquet {
                 rows().select("row_number() OVER () - 1 AS n, st_aswkb(" + primary.sql() + ") AS wkb"));
         long count = context.rows(shapes.select("count(*)")).get(0).integer(0);
         for (long first = 0; first < count; first += BATCH_ROWS) {
-            for (TextRow row : context.rows(shapes.where("n >= " + first + " AND n < " + (first + BATCH_ROWS))
-                    .select("to_base64(wkb)"))) {
-                table.add(feature(row, crs));
-            }
-        }
-        String items = columns.stream()
-                .map(column -> column.as(
-                        column.equals(primary)
-                                ? SqlType.GEOMETRY.cast("s.wkb")
-                                : column.type().isGeometry()
-                                        ? "st_aswkb(t." + column.sql() + ")"
-                                        : "t." + column.sql()))
-                .collect(joining(", "));
-        Query both = new Query.Beside(
+            // Adding a feature may run a query, so it waits until this one has ended.
+List<byte @Nullable []> batch = new ArrayList<>();
+context.forEachBlob(shapes.where("n >= " + first + " AND n < " + (first + BATCH_ROWS)).select("wkb"), batch::add);
+for (byte[] wkb : batch) {
+table.add(Feature.of(List.of(), () -> wkb == null ? null : crs.toDegrees(WkbCodec.read(wkb))));
+}
+}
+String shape = SqlType.GEOMETRY.cast("s.wkb");
+List<String> items = Lists.map(columns, column -> column.as(column.equals(primary) ? shape : copied(column)));
+Query both = new Query.Beside(
                 List.of(new Query.Beside.Side(rows(), "t"), new Query.Beside.Side(table.rows(0), "s")));
-        return table.write(both.select(items + ", s." + DeclaredTypeCheck.FAULT.sql()), columns.size());
+        return table.write(both.select(Lists.plus(items, "s." + DeclaredTypeCheck.FAULT.sql())), columns.size());
     }
 
-    private static LayerReader.Feature feature(TextRow row, Crs crs) {
-        try {
-            return new LayerReader.Feature(
-                    List.of(),
-                    row.isNull(0)
-                            ? null
-                            : crs.toDegrees(new WKBReader(Shapes.FACTORY)
-                                    .read(Base64.getDecoder().decode(row.text(0)))),
-                    null);
-        } catch (BadFeatureException fault) {
-            return new LayerReader.Feature(List.of(), null, fault);
-        } catch (ParseException | IllegalArgumentException damaged) {
-            return new LayerReader.Feature(
-                    List.of(), null, new BadFeatureException("its shape is not valid WKB: " + damaged.getMessage()));
-        }
-    }
+    /** SQL for a column that is copied from the table t. Any shapes in it become bytes. */
+private static String copied(Column column) {
+return column.type().isGeometry() ? "st_aswkb(t." + column.sql() + ")" : "t." + column.sql();
+}
 }

@@ -76,17 +76,17 @@ final class RingAssembler {
         List<Ring> rings = Lists.map(real, xy -> new Ring(xy, wraps));
         findShells(rings);
         Map<Ring, List<double[]>> polygons = new LinkedHashMap<>();
-        rings.stream()
-                .filter(ring -> ring.shell == null)
-                .forEach(ring -> polygons.put(ring, new ArrayList<>(List.of(ring.xy))));
-        rings.stream()
-                .filter(ring -> ring.shell != null)
-                .forEach(ring -> requireNonNull(polygons.get(ring.shell)).add(ring.xy));
-        Polygon[] parts = polygons.values().stream().map(Shapes::polygon).toArray(Polygon[]::new);
-        return parts.length == 1 ? parts[0] : Shapes.FACTORY.createMultiPolygon(parts);
-    }
+        for (Ring shell : Lists.filter(rings, ring -> ring.shell == null)) {
+polygons.put(shell, new ArrayList<>(List.of(shell.xy)));
+}
+for (Ring hole : Lists.filter(rings, ring -> ring.shell != null)) {
+requireNonNull(polygons.get(hole.shell)).add(hole.xy);
+}
+List<Polygon> parts = Lists.map(polygons.values(), Shapes::polygon);
+return parts.size() == 1 ? parts.get(0) : Shapes.collection("MultiPolygon", parts);
+}
 
-    /** A ring is a hole if the smallest ring around it is not one. */
+/** A ring is a hole if the smallest ring around it is not one. */
     private static void findShells(List<Ring> rings) {
         List<Ring> largestFirst = rings.stream()
                 .sorted(Comparator.<Ring>comparingDouble(ring -> ring.bounds().getArea())

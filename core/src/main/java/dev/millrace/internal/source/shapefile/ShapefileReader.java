@@ -82,18 +82,16 @@ public record ShapefileReader(LayerSource origin, Map<String, Member> members, O
 
     private static Feature feature(@Nullable DbfReader table, Supplier<@Nullable Geometry> parsed, Crs crs) {
         List<Value> values = new ArrayList<>();
-        try {
-            if (table != null) {
-                table.addValues(values);
-            }
-            Geometry shape = parsed.get();
-            return new Feature(values, shape == null ? null : crs.toDegrees(shape), null);
-        } catch (BadFeatureException fault) {
-            return new Feature(values, null, fault);
-        }
-    }
+        return Feature.of(values, () -> {
+if (table != null) {
+table.addValues(values);
+}
+Geometry shape = parsed.get();
+return shape == null ? null : crs.toDegrees(shape);
+});
+}
 
-    private InputStream open(String suffix) throws IOException {
+private InputStream open(String suffix) throws IOException {
         return new BufferedInputStream(requireNonNull(members.get(suffix)).open(), 1 << 16);
     }
 

@@ -97,7 +97,7 @@ final class ShpReader {
                 case 0 -> null;
                 case 1, 11, 21 -> Shapes.point(vertices(record, 1));
                 case 8, 18, 28 -> points(record);
-                case 3, 13, 23 -> lines(parts(record));
+                case 3, 13, 23 -> lines(Lists.map(parts(record), Shapes::line));
                 case 5, 15, 25 -> polygons.apply(Lists.map(parts(record), Shapes::closed));
                 default ->
                     throw origin.unsupported(
@@ -113,10 +113,9 @@ final class ShpReader {
         return Shapes.points(vertices(record, count(record, 2 * Double.BYTES)));
     }
 
-    private static Geometry lines(List<double[]> parts) {
-        LineString[] lines = parts.stream().map(Shapes::line).toArray(LineString[]::new);
-        return lines.length == 1 ? lines[0] : Shapes.FACTORY.createMultiLineString(lines);
-    }
+    private static Geometry lines(List<Geometry> lines) {
+return lines.size() == 1 ? lines.get(0) : Shapes.collection("MultiLineString", lines);
+}
 
     private static List<double[]> parts(ByteBuffer record) {
         record.get(new byte[BOX_BYTES]);

@@ -1,5 +1,6 @@
 package dev.millrace.internal.source.shapes;
 
+import java.util.function.Supplier;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +38,16 @@ public interface LayerReader {
     record Feature(
             List<Value> values,
             @Nullable Geometry shape,
-            @Nullable BadFeatureException fault) {}
+            @Nullable BadFeatureException fault) {
+/** The row, with either its shape or the fault that reading the shape throws. */
+public static Feature of(List<Value> values, Supplier<@Nullable Geometry> shape) {
+try {
+return new Feature(values, shape.get(), null);
+} catch (BadFeatureException fault) {
+return new Feature(values, null, fault);
+}
+}
+}
 
     /** Hands over each feature in the file's order, and returns the fields, which GeoJSON reveals only on the way. */
     List<Field> read(Consumer<Feature> sink) throws IOException;

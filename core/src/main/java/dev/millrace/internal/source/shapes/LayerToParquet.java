@@ -112,7 +112,7 @@ public final class LayerToParquet {
             forms[value.field()] |= fault == null ? form(value).bit() | exactness(value) : 0;
             pendingBytes += 64 + value.text().length();
         }
-        byte[] shape = feature.shape() == null ? null : BulkWkbWriter.write(feature.shape());
+        byte[] shape = feature.shape() == null ? null : WkbCodec.write(feature.shape());
         pending.add(new Feature(values, null, fault));
         pendingShapes.add(shape);
         // A vector holds four characters for each three bytes.

@@ -49,11 +49,9 @@ public final class Shapes {
         return FACTORY.createPoint(sequence(xy));
     }
 
-    public static MultiPoint points(double[] xy) {
-        return FACTORY.createMultiPoint(IntStream.range(0, xy.length / 2)
-                .mapToObj(i -> point(Arrays.copyOfRange(xy, 2 * i, 2 * i + 2)))
-                .toArray(Point[]::new));
-    }
+    public static Geometry points(double[] xy) {
+return collection("MultiPoint", Lists.indexed(xy.length / 2, i -> point(Arrays.copyOfRange(xy, 2 * i, 2 * i + 2))));
+}
 
     public static LineString line(double[] xy) {
         return new UncheckedLine(xy);
@@ -61,6 +59,9 @@ public final class Shapes {
 
     /** A polygon of {@linkplain #closed closed} rings, the shell first. With none, it is empty. */
     public static Polygon polygon(List<double[]> rings) {
+if (rings.size() > 1 && rings.get(0).length == 0) {
+throw new BadFeatureException("its shape has holes, but no outer ring");
+}
         return FACTORY.createPolygon(
                 rings.isEmpty() ? null : new UncheckedRing(rings.get(0)),
                 rings.stream().skip(1).map(UncheckedRing::new).toArray(LinearRing[]::new));
@@ -120,18 +121,20 @@ public final class Shapes {
         } else if (shape instanceof Polygon polygon) {
             return polygon(Lists.map(rings(polygon), vertices));
         }
-        Stream<Geometry> parts =
-                IntStream.range(0, shape.getNumGeometries()).mapToObj(i -> map(shape.getGeometryN(i), vertices));
-        return switch (shape.getGeometryType()) {
-            case Geometry.TYPENAME_MULTIPOINT ->
-                FACTORY.createMultiPoint(parts.filter(Point.class::isInstance).toArray(Point[]::new));
-            case Geometry.TYPENAME_MULTILINESTRING -> FACTORY.createMultiLineString(parts.toArray(LineString[]::new));
-            case Geometry.TYPENAME_MULTIPOLYGON -> FACTORY.createMultiPolygon(parts.toArray(Polygon[]::new));
-            default -> FACTORY.createGeometryCollection(parts.toArray(Geometry[]::new));
-        };
-    }
+        return collection(shape.getGeometryType(), Lists.indexed(shape.getNumGeometries(), i -> map(shape.getGeometryN(i), vertices)));
+}
 
-    private static CoordinateSequence sequence(double[] xy) {
+/** A collection of the type that JTS and GeoJSON name so. A set of points leaves out the empty ones. */
+public static Geometry collection(String type, List<? extends Geometry> parts) {
+return switch (type) {
+case "MultiPoint" -> FACTORY.createMultiPoint(Lists.filter(parts, part -> !part.isEmpty()).toArray(Point[]::new));
+case "MultiLineString" -> FACTORY.createMultiLineString(parts.toArray(LineString[]::new));
+case "MultiPolygon" -> FACTORY.createMultiPolygon(parts.toArray(Polygon[]::new));
+default -> FACTORY.createGeometryCollection(parts.toArray(Geometry[]::new));
+};
+}
+
+private static CoordinateSequence sequence(double[] xy) {
         return new PackedCoordinateSequence.Double(xy, 2, 0);
     }
 }

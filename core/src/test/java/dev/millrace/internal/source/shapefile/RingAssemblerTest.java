@@ -3,8 +3,8 @@ package dev.millrace.internal.source.shapefile;
 import static dev.millrace.internal.source.shapes.TestShapefile.square;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.internal.source.shapes.BulkWkbWriter;
 import dev.millrace.internal.source.shapes.Shapes;
+import dev.millrace.internal.source.shapes.WkbCodec;
 import dev.millrace.kernels.polygon.Winding;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -76,7 +76,7 @@ class RingAssemblerTest {
     private static Geometry grouped(List<double[]> rings, boolean inDegrees) throws ParseException {
         List<double[]> closed = rings.stream().map(Shapes::closed).toList();
         return new WKBReader()
-                .read(BulkWkbWriter.write(RingAssembler.group(
+                .read(WkbCodec.write(RingAssembler.group(
                         closed, inDegrees && RingAssembler.wrap(closed, () -> Winding.COUNTERCLOCKWISE))));
     }
 }

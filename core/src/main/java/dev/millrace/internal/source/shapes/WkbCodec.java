@@ -10,8 +10,11 @@ import org.locationtech.jts.geom.LinearRing;
 import org.locationtech.jts.geom.Point;
 import org.locationtech.jts.geom.Polygon;
 
-/** Writes little-endian WKB in two dimensions. It copies each array of vertices at once, where JTS's writer makes a call for each number. */
-public final class BulkWkbWriter {
+/**
+ * Reads and writes the little-endian ISO WKB in which DuckDB holds shapes. JTS's own reader pads short lines and rings, and takes
+ * any point with a NaN for an empty one. Its writer makes a call for each number, where this copies an array at once.
+ */
+public final class WkbCodec {
     private static final List<String> TYPES_BY_CODE = List.of(
             "",
             "Point",
@@ -23,9 +26,42 @@ public final class BulkWkbWriter {
             "GeometryCollection");
     private static final int HEADER_BYTES = 1 + Integer.BYTES;
 
-    private BulkWkbWriter() {}
+    private WkbCodec() {}
 
-    /** The shape has no empty point. */
+    /** Reads WKB that DuckDB has checked, without its heights and measures. */
+public static Geometry read(byte[] wkb) {
+return read(ByteBuffer.wrap(wkb).order(ByteOrder.LITTLE_ENDIAN));
+}
+
+private static Geometry read(ByteBuffer bytes) {
+bytes.get();
+int code = bytes.getInt();
+// The thousands stand for Z, M, and both.
+int ordinates = 2 + Integer.bitCount(code / 1000);
+String type = TYPES_BY_CODE.get(code % 1000);
+int count = type.equals("Point") ? 1 : bytes.getInt();
+return switch (type) {
+case "Point" -> {
+double[] xy = vertices(bytes, count, ordinates);
+yield Double.isNaN(xy[0]) ? Shapes.FACTORY.createPoint() : Shapes.point(xy);
+}
+case "LineString" -> Shapes.line(vertices(bytes, count, ordinates));
+case "Polygon" -> Shapes.polygon(Lists.indexed(count, i -> Shapes.closed(vertices(bytes, bytes.getInt(), ordinates))));
+default -> Shapes.collection(type, Lists.indexed(count, i -> read(bytes)));
+};
+}
+
+private static double[] vertices(ByteBuffer bytes, int count, int ordinates) {
+double[] xy = new double[2 * count];
+for (int i = 0; i < xy.length; i += 2) {
+xy[i] = bytes.getDouble();
+xy[i + 1] = bytes.getDouble();
+bytes.position(bytes.position() + (ordinates - 2) * Double.BYTES);
+}
+return xy;
+}
+
+/** Writes a shape that has no empty point, in two dimensions. */
     public static byte[] write(Geometry shape) {
         ByteBuffer bytes = ByteBuffer.allocate(size(shape)).order(ByteOrder.LITTLE_ENDIAN);
         write(shape, bytes);
@@ -37,7 +73,7 @@ public final class BulkWkbWriter {
         return size
                 + (shape instanceof Point || shape instanceof LineString
                         ? shape.getNumPoints() * 2 * Double.BYTES
-                        : parts(shape).stream().mapToInt(BulkWkbWriter::size).sum());
+                        : parts(shape).stream().mapToInt(WkbCodec::size).sum());
     }
 
     private static void write(Geometry shape, ByteBuffer bytes) {

@@ -13,7 +13,7 @@ import org.locationtech.jts.io.ParseException;
 import org.locationtech.jts.io.WKBWriter;
 import org.locationtech.jts.io.WKTReader;
 
-class BulkWkbWriterTest {
+class WkbCodecTest {
     private static final Crs DEGREES = new Crs.Degrees(new LayerSource("a.shp"));
 
     @ParameterizedTest
@@ -30,11 +30,10 @@ class BulkWkbWriterTest {
                 "MULTIPOLYGON (((0 0, 1 0, 1 1, 0 0)), EMPTY)",
                 "GEOMETRYCOLLECTION (POINT (1 2), GEOMETRYCOLLECTION (LINESTRING (1 2, 3 4)))"
             })
-    void writesWhatJtsWrites(String text) throws ParseException {
-        Geometry shape = new WKTReader().read(text);
+    void readsAndWritesWhatJtsWrites(String text) throws ParseException {
+        byte[] wkb = new WKBWriter(2, ByteOrderValues.LITTLE_ENDIAN).write(new WKTReader().read(text));
 
-        assertThat(BulkWkbWriter.write(DEGREES.toDegrees(shape)))
-                .isEqualTo(new WKBWriter(2, ByteOrderValues.LITTLE_ENDIAN).write(shape));
+        assertThat(WkbCodec.write(WkbCodec.read(wkb))).isEqualTo(wkb);
     }
 
     @Test
@@ -47,6 +46,6 @@ class BulkWkbWriterTest {
     }
 
     private static String hex(Geometry shape) {
-        return HexFormat.of().formatHex(BulkWkbWriter.write(DEGREES.toDegrees(shape)));
+        return HexFormat.of().formatHex(WkbCodec.write(DEGREES.toDegrees(shape)));
     }
 }
