@@ -60,10 +60,8 @@ public record DatabaseSink(TargetTable target) implements Sink {
                 "write",
                 FileSink.partsInOrder(planning, table),
                 part -> new WriteRows(encode(part.query(), table.schema(), planning.times()), format, part.rows()));
-        return new Rendered(new TableLoad(
-                target,
-                Lists.map(pieces, WrittenFile::file),
-                pieces.stream().mapToLong(WrittenFile::rows).sum()));
+        long rows = pieces.stream().mapToLong(WrittenFile::rows).sum();
+        return new Rendered(new TableLoad(target, Lists.map(pieces, WrittenFile::file), rows));
     }
 
     /** Text is always quoted: PostgreSQL takes a bare {@code \.} for the end of the rows. */
@@ -72,10 +70,8 @@ public record DatabaseSink(TargetTable target) implements Sink {
                 .filter(i -> columns.get(i).type().isText())
                 .mapToObj(i -> "c" + i)
                 .collect(joining(", "));
-        return new CopyOptions(
-                ".csv",
-                "FORMAT csv, COMPRESSION none, HEADER false"
-                        + (texts.isEmpty() ? "" : ", FORCE_QUOTE (" + texts + ")"));
+        String quoting = texts.isEmpty() ? "" : ", FORCE_QUOTE (" + texts + ")";
+        return new CopyOptions(".csv", "FORMAT csv, COMPRESSION none, HEADER false" + quoting);
     }
 
     private Query encode(Query rows, Schema schema, TimeSql times) {

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** The file or folder that an output is published to. It is replaced whole or not at all. */
-sealed interface Destination permits FileDestination, FolderDestination, ObjectStoreDestination {
+sealed interface Destination permits FileDestination, PartFolder {
     /** The reason why the existing file or folder must not be replaced, if there is one. */
     Optional<String> conflict();
 

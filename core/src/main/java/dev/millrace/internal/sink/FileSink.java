@@ -53,13 +53,8 @@ public record FileSink(
 
     public static FileSink bind(WriteSpec spec, OutputOwner owner, Schema schema, Path base, Diagnostics mistakes) {
         Path target = UserPaths.real(UserPaths.resolve(spec.path(), base));
-        FileSink output = new FileSink(
-                spec.path(),
-                target,
-                spec.format(),
-                PartitionColumns.bind(spec, schema, mistakes),
-                owner,
-                spec.replace());
+        PartitionColumns partitions = PartitionColumns.bind(spec, schema, mistakes);
+        FileSink output = new FileSink(spec.path(), target, spec.format(), partitions, owner, spec.replace());
         output.conflict().ifPresent(conflict -> {
             throw spec.path().mistake(conflict);
         });

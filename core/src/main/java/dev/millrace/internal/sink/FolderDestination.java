@@ -11,20 +11,13 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
 /** An output of Parquet parts. It is swapped by two renames, so a reader finds the old folder, the new one or none. */
-record FolderDestination(FileSink output) implements Destination {
-    @Override
-    public Optional<String> conflict() {
-        return new PartFolder(output).conflict(FolderMarker.NAME);
-    }
-
-    @Override
-    public String stamp() throws IOException {
-        return new PartFolder(output).stamp();
+final class FolderDestination extends PartFolder {
+    FolderDestination(FileSink output) {
+        super(output, FolderMarker.NAME);
     }
 
     @Override
@@ -40,7 +33,7 @@ record FolderDestination(FileSink output) implements Destination {
         Set<Path> folders = new TreeSet<>(Set.of(draft));
         for (int i = 0; i < pieces.size(); i++) {
             DataFile piece = pieces.get(i).file();
-            Path part = draft.resolve(PartFolder.nameOf(pieces, i));
+            Path part = draft.resolve(nameOf(pieces, i));
             createPartition(DurableFiles.parent(part), folders, disk);
             Path unchanged = present.remove(piece.hash());
             if (unchanged == null
@@ -103,8 +96,8 @@ record FolderDestination(FileSink output) implements Destination {
     /** The hash that the name of each part claims. */
     private Map<Path, String> parts() throws IOException {
         Map<Path, String> parts = new HashMap<>();
-        for (Path file : new PartFolder(output).files()) {
-            PartFolder.hashOf(file).ifPresent(hash -> parts.put(file, hash));
+        for (Path file : files()) {
+            hashOf(file).ifPresent(hash -> parts.put(file, hash));
         }
         return parts;
     }

@@ -9,24 +9,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 
 /**
  * An output of Parquet parts on an object store, where no folder can be renamed. New parts join the old, a manifest
  * commits them, and the old are removed. {@code _SUCCESS} is there only while the folder holds just what the manifest names.
  */
-record ObjectStoreDestination(FileSink output) implements Destination {
+final class ObjectStoreDestination extends PartFolder {
     private static final String SUCCESS = "_SUCCESS";
 
-    @Override
-    public Optional<String> conflict() {
-        return folder().conflict(FolderManifest.NAME, SUCCESS);
-    }
-
-    @Override
-    public String stamp() throws IOException {
-        return folder().stamp();
+    ObjectStoreDestination(FileSink output) {
+        super(output, FolderManifest.NAME, SUCCESS);
     }
 
     /** The draft has the parts that are not there yet, and a manifest of all, with the stamps of those that are. */
@@ -37,7 +30,7 @@ record ObjectStoreDestination(FileSink output) implements Destination {
         Map<String, String> parts = new TreeMap<>();
         work.disk().createFolders(draft);
         for (int i = 0; i < pieces.size(); i++) {
-            String name = PartFolder.nameOf(pieces, i);
+            String name = nameOf(pieces, i);
             Path kept = output.target().resolve(name);
             Path source = pieces.get(i).file().path();
             if (present.containsKey(name)
@@ -100,7 +93,7 @@ record ObjectStoreDestination(FileSink output) implements Destination {
                 if (Files.exists(child) && DurableFiles.list(child).isEmpty()) {
                     disk.delete(child);
                 }
-            } else if (PartFolder.hashOf(child).isPresent()
+            } else if (hashOf(child).isPresent()
                     && !parts.containsKey(output.target().relativize(child).toString())) {
                 disk.delete(child);
             }
@@ -109,9 +102,5 @@ record ObjectStoreDestination(FileSink output) implements Destination {
 
     private Map<String, String> committed() throws IOException {
         return FolderManifest.in(output.target()).map(FolderManifest::parts).orElse(Map.of());
-    }
-
-    private PartFolder folder() {
-        return new PartFolder(output);
     }
 }

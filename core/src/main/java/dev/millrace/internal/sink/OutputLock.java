@@ -5,6 +5,7 @@ import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.base.files.Lock;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * Keeps two runs with different work folders from publishing the same output at once. The lock has a hidden name, and
@@ -18,11 +19,12 @@ record OutputLock(Lock lock, DurableFiles disk) implements AutoCloseable {
     static OutputLock take(FileSink output, DurableFiles disk) throws IOException {
         Path file = fileOf(output);
         disk.createFolders(DurableFiles.parent(file));
-        return new OutputLock(
-                Lock.take(file)
-                        .orElseThrow(() -> MillraceException.failure("another Millrace run is publishing "
-                                + output.path() + ". Run again once it has ended, or write somewhere else.")),
-                disk);
+        Optional<Lock> lock = Lock.take(file);
+        if (lock.isEmpty()) {
+            throw MillraceException.failure("another Millrace run is publishing " + output.path()
+                    + ". Run again once it has ended, or write somewhere else.");
+        }
+        return new OutputLock(lock.get(), disk);
     }
 
     @Override

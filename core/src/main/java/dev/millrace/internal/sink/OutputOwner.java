@@ -3,6 +3,7 @@ package dev.millrace.internal.sink;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.base.files.FolderMarker;
+import dev.millrace.internal.base.files.FolderMarker.Field;
 import dev.millrace.internal.base.files.RemoteFileSystem;
 import dev.millrace.internal.sql.Column;
 import java.io.IOException;
@@ -17,13 +18,9 @@ import java.util.List;
  */
 public record OutputOwner(Path pipeline, String table) {
     FolderMarker marker(Path folder, List<Column> columns) {
-        return new FolderMarker(
-                pathFrom(folder),
-                table,
-                Lists.map(
-                        columns,
-                        column -> new FolderMarker.Field(
-                                column.name(), column.type().name())));
+        List<Field> fields = Lists.map(
+                columns, column -> new Field(column.name(), column.type().name()));
+        return new FolderMarker(pathFrom(folder), table, fields);
     }
 
     /**

@@ -5,6 +5,7 @@ import dev.millrace.internal.base.files.ContentHash;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.base.files.FolderManifest;
 import dev.millrace.internal.base.files.FolderMarker;
+import dev.millrace.internal.sink.FileSink.Piece;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,13 +16,23 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** What an output folder holds: Parquet parts, each named by its place in the order and by its hash. */
-public record PartFolder(FileSink output) {
+/** An output that is a folder of Parquet parts, each named by its place in the order and by its hash. */
+public abstract sealed class PartFolder implements Destination permits FolderDestination, ObjectStoreDestination {
     private static final Pattern PART = Pattern.compile("part-\\d+-([0-9a-f]{32})\\.parquet");
 
+    final FileSink output;
+
+    /** The names of the files that Millrace keeps beside the parts. The first marks the folder as Millrace's. */
+    private final List<String> own;
+
+    PartFolder(FileSink output, String... own) {
+        this.output = output;
+        this.own = List.of(own);
+    }
+
     /** The path of one piece from the folder. */
-    static String nameOf(List<FileSink.Piece> pieces, int index) {
-        FileSink.Piece piece = pieces.get(index);
+    static String nameOf(List<Piece> pieces, int index) {
+        Piece piece = pieces.get(index);
         String number = "%0" + Math.max(5, Integer.toString(pieces.size()).length()) + "d";
         return (piece.folder().isEmpty() ? "" : piece.folder() + "/") + "part-"
                 + String.format(Locale.ROOT, number, index) + "-" + piece.file().hash() + ".parquet";
@@ -29,9 +40,8 @@ public record PartFolder(FileSink output) {
 
     /** The hash that a file's name claims, if it is a part. */
     public static Optional<String> hashOf(Path file) {
-        return Optional.of(PART.matcher(DurableFiles.name(file)))
-                .filter(Matcher::matches)
-                .map(part -> part.group(1));
+        Matcher part = PART.matcher(DurableFiles.name(file));
+        return part.matches() ? Optional.of(part.group(1)) : Optional.empty();
     }
 
     /** Whether a folder is an output, or is about to become one. A folder that may not be looked into counts as neither. */
@@ -45,8 +55,8 @@ public record PartFolder(FileSink output) {
         }
     }
 
-    /** @param own the names of the files that Millrace keeps beside the parts; the first marks the folder as Millrace's */
-    Optional<String> conflict(String... own) {
+    @Override
+    public Optional<String> conflict() {
         Path folder = output.target();
         if (!Files.isDirectory(folder)) {
             return Files.exists(folder)
@@ -55,14 +65,14 @@ public record PartFolder(FileSink output) {
                     : Optional.empty();
         }
         try {
-            Optional<String> foreign = foreignFile(List.of(own));
+            Optional<String> foreign = foreignFile();
             return foreign.isPresent() || output.replace() ? foreign : otherOwner();
         } catch (IOException e) {
             throw MillraceException.cannot("read the folder " + output.path(), e);
         }
     }
 
-    private Optional<String> foreignFile(List<String> own) throws IOException {
+    private Optional<String> foreignFile() throws IOException {
         Path folder = output.target();
         boolean marked = Files.exists(folder.resolve(own.get(0)));
         List<Path> foreign = files().stream()
@@ -71,19 +81,19 @@ public record PartFolder(FileSink output) {
                 .filter(file -> !marked || !(own.contains(file.toString()) || isPart(file)))
                 .toList();
         String start = "the folder '" + output.path() + "' holds ";
-        return foreign.stream()
-                .filter(file -> file.getNameCount() > 1
-                        && List.of(FolderMarker.NAME, FolderManifest.NAME).contains(DurableFiles.name(file)))
-                .findFirst()
-                .map(
-                        marker -> start + marker.getParent()
-                                + ", which is the output folder of another table, so it will not be replaced. Write to a folder of its own.")
-                .or(
-                        () -> foreign.stream()
-                                .findFirst()
-                                .map(
-                                        file -> start + file
-                                                + ", which Millrace did not write as a part of it, so it will not be replaced. Move that, or write to a folder of its own."));
+        for (Path file : foreign) {
+            String name = DurableFiles.name(file);
+            if (file.getNameCount() > 1 && (name.equals(FolderMarker.NAME) || name.equals(FolderManifest.NAME))) {
+                return Optional.of(
+                        start + file.getParent()
+                                + ", which is the output folder of another table, so it will not be replaced. Write to a folder of its own.");
+            }
+        }
+        String remedy = "Move that, or write to a folder of its own.";
+        return foreign.isEmpty()
+                ? Optional.empty()
+                : Optional.of(start + foreign.get(0)
+                        + ", which Millrace did not write as a part of it, so it will not be replaced. " + remedy);
     }
 
     /** Parts lie in the folder itself, or in those of partitions. */
@@ -102,7 +112,8 @@ public record PartFolder(FileSink output) {
                         + ". Write to a folder of its own, or add 'replace: true' to 'write' to discard that table.");
     }
 
-    String stamp() throws IOException {
+    @Override
+    public String stamp() throws IOException {
         StringBuilder stamps = new StringBuilder();
         for (Path file : files()) {
             stamps.append(file).append(DurableFiles.stamp(file));

@@ -6,6 +6,7 @@ import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sink.FileSink.Piece;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.ExpressionProbe;
 import dev.millrace.internal.sql.Query;
@@ -13,7 +14,6 @@ import dev.millrace.internal.sql.SqlType;
 import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Writes the parts of a table into the store, in the format of its output. */
 final class PartRenderer {
@@ -42,11 +42,10 @@ final class PartRenderer {
     }
 
     FileSink.Rendered render() {
-        List<RenderPart.Result> results = planning.run(
-                "write", IntStream.range(0, parts.size()).boxed().toList(), i -> task(parts.get(i), i == 0));
-        List<FileSink.Piece> pieces = new ArrayList<>(results.stream()
-                .flatMap(result -> partitions.published(result.pieces()))
-                .toList());
+        List<RenderPart.Result> results =
+                planning.run("write", Lists.indexed(parts.size(), i -> i), i -> task(parts.get(i), i == 0));
+        List<Piece> pieces = new ArrayList<>();
+        results.forEach(result -> pieces.addAll(partitions.published(result.pieces())));
         if (pieces.isEmpty()) {
             // With no rows there is no partition, but readers still need a file to learn the columns from.
             pieces.add(emptyPiece(schema.columns(), ""));
@@ -55,11 +54,8 @@ final class PartRenderer {
             partitions.placeholder(pieces).ifPresent(folder -> pieces.add(emptyPiece(inFiles, folder)));
         }
         pieces.forEach(this::checkName);
-        return new FileSink.Rendered(
-                output,
-                List.copyOf(pieces),
-                Lists.map(schema.columns(), this::asWritten),
-                results.stream().mapToLong(RenderPart.Result::rows).sum());
+        long rows = results.stream().mapToLong(RenderPart.Result::rows).sum();
+        return new FileSink.Rendered(output, List.copyOf(pieces), Lists.map(schema.columns(), this::asWritten), rows);
     }
 
     private RenderPart task(Part part, boolean isFirst) {
@@ -97,19 +93,17 @@ final class PartRenderer {
         return new Column(column.name(), type.equals(SqlType.NULL) ? SqlType.TEXT : type);
     }
 
-    private FileSink.Piece emptyPiece(List<Column> columns, String folder) {
+    private Piece emptyPiece(List<Column> columns, String folder) {
         Query rows = Query.noRows(columns).select(Lists.map(columns, column -> column.as(inFile(column))));
+        RenderPart task = new RenderPart(rows, output.format().copyOptions(true, columns), List.of(), 0);
         RenderPart.Result result = planning.within("no rows")
-                .run(
-                        "write",
-                        List.of(rows),
-                        query -> new RenderPart(query, output.format().copyOptions(true, columns), List.of(), 0))
+                .run("write", List.of(rows), unused -> task)
                 .get(0);
-        return new FileSink.Piece(result.pieces().get(0).file(), folder);
+        return new Piece(result.pieces().get(0).file(), folder);
     }
 
     /** Java takes the encoding of file names from the locale, which only the launcher sets. */
-    private void checkName(FileSink.Piece piece) {
+    private void checkName(Piece piece) {
         try {
             var unused = output.target().resolve(piece.folder());
         } catch (InvalidPathException unnameable) {

@@ -7,6 +7,7 @@ import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.Diagnostics;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sink.FileSink.Piece;
 import dev.millrace.internal.sink.format.OutputFormats;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
@@ -17,7 +18,6 @@ import java.net.URLEncoder;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The columns whose values name the folders of an output. */
@@ -94,9 +94,7 @@ public record PartitionColumns(List<Column> columns) {
 
     /** The names of the columns by which DuckDB divides {@link #keyed} rows. */
     List<String> keys() {
-        return columns.isEmpty()
-                ? List.of()
-                : Stream.concat(Stream.of(HASH), Column.names(columns).stream()).toList();
+        return columns.isEmpty() ? List.of() : Lists.concat(List.of(HASH), Column.names(columns));
     }
 
     Query keyed(Query rows) {
@@ -104,31 +102,36 @@ public record PartitionColumns(List<Column> columns) {
     }
 
     /** The pieces of one part, under the names that are published in place of DuckDB's. */
-    Stream<FileSink.Piece> published(List<FileSink.Piece> pieces) {
+    List<Piece> published(List<Piece> pieces) {
         return pieces.stream()
-                .map(piece -> new FileSink.Piece(
-                        piece.file(),
-                        Stream.of(piece.folder().split("/", -1))
-                                .skip(1)
-                                .map(PartitionNames::portable)
-                                .collect(joining("/"))))
-                .sorted(Comparator.comparing(FileSink.Piece::folder));
+                .map(piece -> new Piece(piece.file(), publishedName(piece.folder())))
+                .sorted(Comparator.comparing(Piece::folder))
+                .toList();
+    }
+
+    private static String publishedName(String folder) {
+        return Stream.of(folder.split("/", -1))
+                .skip(1)
+                .map(PartitionNames::portable)
+                .collect(joining("/"));
     }
 
     /**
      * The folder for a part with no rows, if one is needed. Spark and pyarrow guess a column's type from all the names of its
      * folders, so one name that is a word makes them keep the others as text.
      */
-    Optional<String> placeholder(List<FileSink.Piece> pieces) {
+    Optional<String> placeholder(List<Piece> pieces) {
         List<String[]> folders = Lists.map(pieces, piece -> piece.folder().split("/", -1));
-        List<Integer> misread = IntStream.range(0, columns.size())
-                .filter(i -> PartitionNames.wouldBeMisread(
-                        Lists.map(folders, names -> names[i].substring(names[i].indexOf('=') + 1)),
-                        columns.get(i).type()))
-                .boxed()
-                .toList();
         String[] names = folders.get(0).clone();
-        misread.forEach(i -> names[i] = names[i].substring(0, names[i].indexOf('=') + 1) + "no-rows");
-        return misread.isEmpty() ? Optional.empty() : Optional.of(String.join("/", names));
+        boolean isNeeded = false;
+        for (int i = 0; i < columns.size(); i++) {
+            int level = i;
+            List<String> values = Lists.map(folders, path -> path[level].substring(path[level].indexOf('=') + 1));
+            if (PartitionNames.wouldBeMisread(values, columns.get(i).type())) {
+                names[i] = names[i].substring(0, names[i].indexOf('=') + 1) + "no-rows";
+                isNeeded = true;
+            }
+        }
+        return isNeeded ? Optional.of(String.join("/", names)) : Optional.empty();
     }
 }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.internal.sql.SqlType;
 import java.math.BigDecimal;
 import java.net.URLDecoder;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,7 +28,7 @@ public final class PartitionNames {
 
     private static final Pattern PLAIN_INTEGER = Pattern.compile("0|-?[1-9]\\d{0,37}");
     private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
-    private static final Pattern LOCAL_TIME = Pattern.compile(DATE.pattern() + " \\d\\d:\\d\\d:\\d\\d(\\.\\d+)?");
+    private static final Pattern DATE_OR_TIME = Pattern.compile(DATE + "( \\d\\d:\\d\\d:\\d\\d(\\.\\d+)?)?");
 
     private PartitionNames() {}
 
@@ -39,9 +38,7 @@ public final class PartitionNames {
                 .matcher(escaped)
                 .replaceAll(bytes -> Matcher.quoteReplacement(URLDecoder.decode(bytes.group(), UTF_8)));
         return SPECIAL.matcher(name)
-                .replaceAll(found -> "%"
-                        + HexFormat.of().withUpperCase().toHexDigits((byte)
-                                found.group().charAt(0)));
+                .replaceAll(found -> "%%%02X".formatted((int) found.group().charAt(0)));
     }
 
     /** Whether guessing a type from these escaped values would change one of them, as it makes 7 of 007, or would fail. */
@@ -64,11 +61,7 @@ public final class PartitionNames {
                     .map(BigDecimal::new)
                     .anyMatch(value -> BigDecimal.valueOf(value.doubleValue()).compareTo(value) != 0);
         }
-        return !type.isReal()
-                && (allMatch(values, NUMBER)
-                        || values.stream()
-                                .allMatch(value -> DATE.matcher(value).matches()
-                                        || LOCAL_TIME.matcher(value).matches()));
+        return !type.isReal() && (allMatch(values, NUMBER) || allMatch(values, DATE_OR_TIME));
     }
 
     private static boolean allMatch(List<String> values, Pattern pattern) {

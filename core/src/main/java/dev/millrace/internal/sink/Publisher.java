@@ -17,13 +17,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Publishes the outputs of a run that has succeeded. All are drafted before any is replaced. */
-public final class Publisher {
-    private final WorkFolder work;
-
-    public Publisher(WorkFolder work) {
-        this.work = work;
-    }
-
+public record Publisher(WorkFolder work) {
     /** Returns the outputs that were replaced. The others already held these rows. */
     public Set<Sink.Ready> publish(List<Sink.Ready> outputs) {
         // A crash after the receipt leaves only the lock file, and one before it leaves an output that is not current.
@@ -35,8 +29,9 @@ public final class Publisher {
                 .toList();
         Set<Sink.Ready> replaced = new HashSet<>(due);
         // A commit is likelier to fail than a rename, so the tables go first.
-        draftThenReplace(
-                due, 0, () -> TableLoader.load(loads).forEach(load -> replaced.add(new DatabaseSink.Rendered(load))));
+        Runnable loadTables =
+                () -> TableLoader.load(loads).forEach(load -> replaced.add(new DatabaseSink.Rendered(load)));
+        draftThenReplace(due, 0, loadTables);
         return replaced;
     }
 
@@ -52,11 +47,8 @@ public final class Publisher {
         FileSink.Rendered rendered = (FileSink.Rendered) ready;
         FileSink output = rendered.output();
         try {
-            return work.receipts()
-                    .isCurrent(
-                            output.target(),
-                            contents(rendered),
-                            output.destination().stamp());
+            String stamp = output.destination().stamp();
+            return work.receipts().isCurrent(output.target(), contents(rendered), stamp);
         } catch (IOException unreadable) {
             return false;
         }
@@ -77,8 +69,7 @@ public final class Publisher {
             checkFree(output);
             try {
                 destination.draft(rendered, draft, work);
-                // From here on, the draft turns away a run that would write inside the folder. One may have come before
-                // it.
+                // From here on, the draft turns away a run that would write in the folder. One may have come before.
                 checkFree(output);
                 draftThenReplace(due, index + 1, onceDrafted);
                 destination.replace(draft, work);

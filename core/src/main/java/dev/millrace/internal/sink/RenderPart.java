@@ -4,6 +4,7 @@ import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.sink.FileSink.Piece;
 import dev.millrace.internal.sql.Query;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -12,7 +13,7 @@ import java.util.List;
 /** Writes one part of an output: one file, or one for each partition that it has rows of. */
 record RenderPart(Query query, CopyOptions format, List<String> partitionBy, long weight)
         implements Task<RenderPart.Result> {
-    record Result(List<FileSink.Piece> pieces, long rows) implements Serializable {}
+    record Result(List<Piece> pieces, long rows) implements Serializable {}
 
     @Override
     public Result run(TaskContext context) {
@@ -23,11 +24,11 @@ record RenderPart(Query query, CopyOptions format, List<String> partitionBy, lon
     private Result write(TaskContext context) {
         if (partitionBy.isEmpty()) {
             WrittenFile written = context.write(query, format);
-            return new Result(List.of(new FileSink.Piece(written.file(), "")), written.rows());
+            return new Result(List.of(new Piece(written.file(), "")), written.rows());
         }
-        List<FileSink.Piece> pieces = new ArrayList<>();
+        List<Piece> pieces = new ArrayList<>();
         long rows = context.writePartitions(
-                query, format, partitionBy, (folder, file) -> pieces.add(new FileSink.Piece(file, folder)));
+                query, format, partitionBy, (folder, file) -> pieces.add(new Piece(file, folder)));
         return new Result(pieces, rows);
     }
 

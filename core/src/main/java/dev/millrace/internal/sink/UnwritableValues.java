@@ -1,12 +1,13 @@
 package dev.millrace.internal.sink;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.ExpressionProbe;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
-import java.util.stream.Stream;
+import java.util.List;
 
 /**
  * Values of a column that an output would not keep as they are, and that therefore stop the run.
@@ -26,12 +27,7 @@ record UnwritableValues(String condition, String cause, String remedy) {
 
     /** The probe that finds the first such row once a query has failed. The message has the place of {@code output}. */
     ExpressionProbe probe(SourceText output, Column column, Query rows, Schema schema) {
-        return new ExpressionProbe(
-                output.with(column.name()),
-                guard("0"),
-                rows,
-                Stream.concat(Stream.of(column), schema.order().origin().stream())
-                        .toList(),
-                remedy);
+        List<Column> shown = Lists.concat(List.of(column), schema.order().origin());
+        return new ExpressionProbe(output.with(column.name()), guard("0"), rows, shown, remedy);
     }
 }

@@ -22,9 +22,8 @@ final class WideIntegers {
     }
 
     static UnwritableValues unwritable(Column column) {
-        String remedyType = column.type().isNested()
-                ? column.type().stored().name()
-                : column.type().stored().name().toLowerCase(Locale.ROOT);
+        String stored = column.type().stored().name();
+        String remedyType = column.type().isNested() ? stored : stored.toLowerCase(Locale.ROOT);
         return new UnwritableValues(
                 overflows(column),
                 "it does not fit the 64 bits of an integer in Parquet",

@@ -43,11 +43,8 @@ final class FileNames {
         for (String folder : segments.subList(0, segments.size() - 1)) {
             String[] parts = folder.split("=", 2);
             if (parts.length == 2 && !parts[0].isEmpty()) {
-                values.put(
-                        unescape(parts[0]),
-                        Optional.of(parts[1])
-                                .filter(value -> !value.equals(PartitionNames.NULL))
-                                .map(FileNames::unescape));
+                boolean isNull = parts[1].equals(PartitionNames.NULL);
+                values.put(unescape(parts[0]), isNull ? Optional.empty() : Optional.of(unescape(parts[1])));
             }
         }
         return values;

@@ -19,12 +19,12 @@ import dev.millrace.internal.source.table.InspectedFile;
 import dev.millrace.internal.source.table.MissingColumns;
 import dev.millrace.internal.source.table.OutputFolderColumns;
 import dev.millrace.internal.source.text.TextOptions;
+import dev.millrace.internal.sql.Column;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The files that a table reads, from finding them to the parts that give their rows. */
@@ -55,18 +55,17 @@ public final class FileSource {
         return new FileSource(spec, patterns, MatchedFile.matching(patterns, spec, base, scope.mistakes()));
     }
 
-    private void checkLayer(FileInspection file) {
-        if (spec.layer().isPresent() && !file.format().takes(Option.LAYER)) {
-            throw spec.layer()
-                    .get()
-                    .mistake("'layer' picks a shapefile in a zip archive, which '"
-                            + file.file().name() + "' is not. Remove it.");
+    /** An option other than the layer may be for only some of a table's files, but one that is for none is a mistake. */
+    private void checkOptions(List<FileInspection> files) {
+        for (FileInspection file : files) {
+            if (spec.layer().isPresent() && !file.format().takes(Option.LAYER)) {
+                SourceText layer = spec.layer().get();
+                throw layer.mistake(
+                        "'layer' picks a shapefile in a zip archive, which '" + file.name() + "' is not. Remove it.");
+            }
         }
-    }
-
-    /** An option may be for only some of a table's files, but one that is for none is a mistake. */
-    private void checkOptions(List<InputFormat> formats) {
-        Predicate<Option> isUnused = option -> formats.stream().noneMatch(format -> format.takes(option));
+        Predicate<Option> isUnused =
+                option -> files.stream().noneMatch(file -> file.format().takes(option));
         SourceText first = spec.paths().get(0);
         TextOptions text = spec.text();
         if (spec.encoding().isPresent() && isUnused.test(Option.ENCODING)) {
@@ -108,10 +107,8 @@ public final class FileSource {
 
     /** About how many bytes a row has on average. */
     private static long rowBytes(List<InspectedFile> files) {
-        return files.stream().mapToLong(InspectedFile::plainBytes).sum()
-                / Math.max(
-                        1,
-                        files.stream().mapToLong(file -> file.metadata().rows()).sum());
+        long rows = files.stream().mapToLong(InspectedFile::rows).sum();
+        return files.stream().mapToLong(InspectedFile::plainBytes).sum() / Math.max(1, rows);
     }
 
     /**
@@ -125,40 +122,36 @@ public final class FileSource {
         List<FileInspection> inspections = Lists.map(resolved, ResolvedFile::inspection);
         List<InputFormat> formats =
                 inspections.stream().map(FileInspection::format).distinct().toList();
-        inspections.forEach(this::checkLayer);
-        checkOptions(formats);
+        checkOptions(inspections);
         List<FileMetadata> metadata = InspectFiles.run(planning, inspections);
         for (InputFormat format : formats) {
             metadata = format.reconcile(planning, inspections, metadata);
         }
         List<InspectedFile> files = inspected(resolved, metadata);
-        return scope -> {
-            FileTable table = new FileTable(files, spec.options(), scope);
-            Schema tableSchema = table.schema();
-            spec.types().forEach(declared -> scope.mistakes().check(() -> tableSchema.column(declared.column())));
-            spec.columns().entries().forEach(entry -> scope.mistakes().check(() -> tableSchema.column(entry.column())));
-            return new Bound(
-                    tableSchema,
-                    rowPlanning -> {
-                        new MissingColumns(files, tableSchema.columns(), spec.columns()).check(isUsed, rowPlanning);
-                        return table.plan(rowPlanning);
-                    },
-                    RowCounts.of(files),
-                    Lists.map(matches, file -> file.path().normalize()),
-                    formats.stream().anyMatch(InputFormat::windsClockwise),
-                    rowBytes(files));
+        return scope -> bind(files, isUsed, scope);
+    }
+
+    private Bound bind(List<InspectedFile> files, Predicate<String> isUsed, BindingScope scope) {
+        FileTable table = new FileTable(files, spec.options(), scope);
+        Schema schema = table.schema();
+        spec.types().forEach(declared -> scope.mistakes().check(() -> schema.column(declared.column())));
+        spec.columns().entries().forEach(entry -> scope.mistakes().check(() -> schema.column(entry.column())));
+        Function<PlanningContext, PlannedTable> rows = planning -> {
+            new MissingColumns(files, schema.columns(), spec.columns()).check(isUsed, planning);
+            return table.plan(planning);
         };
+        List<Path> paths = Lists.map(matches, file -> file.path().normalize());
+        boolean windsClockwise = files.stream().anyMatch(file -> file.inspection().format().windsClockwise());
+        return new Bound(schema, rows, RowCounts.of(files), paths, windsClockwise, rowBytes(files));
     }
 
     private List<InspectedFile> inspected(List<ResolvedFile> files, List<FileMetadata> metadata) {
-        OutputFolderColumns written = new OutputFolderColumns();
-        return IntStream.range(0, files.size())
-                .mapToObj(i -> new InspectedFile(
-                        files.get(i).inspection(),
-                        files.get(i).partitions(),
-                        written.of(files.get(i).inspection().file().path()),
-                        metadata.get(i)))
-                .map(spec.columns()::applyTo)
-                .toList();
+        OutputFolderColumns outputs = new OutputFolderColumns();
+        return Lists.indexed(files.size(), i -> {
+            ResolvedFile file = files.get(i);
+            List<Column> written = outputs.of(file.inspection().file().path());
+            return spec.columns()
+                    .applyTo(new InspectedFile(file.inspection(), file.partitions(), written, metadata.get(i)));
+        });
     }
 }

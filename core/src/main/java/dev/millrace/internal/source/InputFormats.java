@@ -1,7 +1,6 @@
 package dev.millrace.internal.source;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.files.Compression;
 import dev.millrace.internal.base.text.Words;
@@ -11,12 +10,12 @@ import dev.millrace.internal.source.geojson.GeoJsonFormat;
 import dev.millrace.internal.source.json.JsonFormat;
 import dev.millrace.internal.source.parquet.ParquetFormat;
 import dev.millrace.internal.source.shapefile.ShapefileFormat;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The registry of input formats. */
 final class InputFormats {
@@ -36,9 +35,9 @@ final class InputFormats {
     /** The format that a value of {@code format} names. One with sidecars is known only by its suffix. */
     static InputFormat named(SourceText name) {
         Map<String, InputFormat> byName = new LinkedHashMap<>();
-        ALL.stream()
-                .filter(format -> format.sidecars().isEmpty())
-                .forEach(format -> byName.put(format.suffixes().get(0).substring(1), format));
+        for (InputFormat each : Lists.filter(ALL, format -> format.sidecars().isEmpty())) {
+            byName.put(each.suffixes().get(0).substring(1), each);
+        }
         InputFormat format = byName.get(name.value());
         if (format == null) {
             throw name.mistake("'format' is one of " + String.join(", ", byName.keySet()) + ", not '" + name + "'.");
@@ -49,9 +48,8 @@ final class InputFormats {
     /** The format that a file's suffix selects, before that of any compression. A compressed file with no other suffix is CSV. */
     static Optional<InputFormat> of(String fileName) {
         Compression compression = Compression.of(fileName);
-        String inner = fileName.substring(
-                        0, fileName.length() - compression.suffix().length())
-                .toLowerCase(Locale.ROOT);
+        int end = fileName.length() - compression.suffix().length();
+        String inner = fileName.substring(0, end).toLowerCase(Locale.ROOT);
         if (compression != Compression.NONE && !inner.contains(".")) {
             return Optional.of(CsvFormat.CSV);
         }
@@ -71,18 +69,15 @@ final class InputFormats {
 
     /** All the suffixes, for a message. */
     static String describeSuffixes() {
-        List<String> compressions = Stream.of(Compression.values())
-                .map(Compression::suffix)
-                .filter(suffix -> !suffix.isEmpty())
-                .toList();
-        return suffixes(true).collect(joining(", ")) + " (each also " + Words.alternatives(compressions) + "), "
-                + Words.alternatives(
-                        Stream.concat(suffixes(false), Stream.of(ZIP)).toList());
+        List<String> compressions = Lists.map(EnumSet.complementOf(EnumSet.of(Compression.NONE)), Compression::suffix);
+        return String.join(", ", suffixes(true)) + " (each also " + Words.alternatives(compressions) + "), "
+                + Words.alternatives(Lists.plus(suffixes(false), ZIP));
     }
 
-    private static Stream<String> suffixes(boolean mayBeCompressed) {
+    private static List<String> suffixes(boolean mayBeCompressed) {
         return ALL.stream()
                 .filter(format -> format.mayBeCompressed() == mayBeCompressed)
-                .flatMap(format -> format.suffixes().stream());
+                .flatMap(format -> format.suffixes().stream())
+                .toList();
     }
 }

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.IntStream;
@@ -132,12 +133,10 @@ final class InputPattern {
 
     /** Whether a folder is a link to one that is being walked already, so that following it would never end. */
     private boolean leadsBack(Path folder) {
+        Predicate<Path> isWalked = above -> above != null && above.startsWith(root);
         return !RemoteFileSystem.has(folder)
                 && Files.isSymbolicLink(folder)
-                && Stream.iterate(
-                                DurableFiles.parent(folder),
-                                above -> above != null && above.startsWith(root),
-                                Path::getParent)
+                && Stream.iterate(DurableFiles.parent(folder), isWalked, Path::getParent)
                         .map(UserPaths::real)
                         .anyMatch(UserPaths.real(folder)::equals);
     }
@@ -191,9 +190,7 @@ final class InputPattern {
             return false;
         }
         Path above = DurableFiles.parent(folder);
-        return Files.exists(above.resolve(FolderMarker.NAME))
-                || Files.exists(above.resolve(FolderManifest.NAME))
-                || isOwnPartition(above);
+        return FolderMarker.isIn(above) || isOwnPartition(above);
     }
 
     /** The fewest leading segments of a path that the pattern matches, or -1. */

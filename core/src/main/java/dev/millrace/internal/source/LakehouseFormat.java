@@ -31,12 +31,7 @@ enum LakehouseFormat {
     static Optional<LakehouseFormat> at(Path folder) throws IOException {
         for (LakehouseFormat format : values()) {
             Path log = folder.resolve(format.logFolder);
-            if (Files.isDirectory(log)
-                    && (format.logFile.isEmpty()
-                            || (Files.isReadable(log)
-                                    && DurableFiles.list(log).stream()
-                                            .map(DurableFiles::name)
-                                            .anyMatch(format::isLogFile)))) {
+            if (Files.isDirectory(log) && (format.logFile.isEmpty() || format.holdsLogFile(log))) {
                 return Optional.of(format);
             }
         }
@@ -49,6 +44,11 @@ enum LakehouseFormat {
                 .filter(format -> segments.contains(format.logFolder)
                         && (format.logFile.isEmpty() || format.isLogFile(segments.get(segments.size() - 1))))
                 .findFirst();
+    }
+
+    private boolean holdsLogFile(Path log) throws IOException {
+        return Files.isReadable(log)
+                && DurableFiles.list(log).stream().map(DurableFiles::name).anyMatch(this::isLogFile);
     }
 
     private boolean isLogFile(String name) {

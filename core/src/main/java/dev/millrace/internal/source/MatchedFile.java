@@ -48,15 +48,11 @@ record MatchedFile(
                         ? Optional.empty()
                         : Optional.of(spec.formatOf(DurableFiles.name(path))
                                 .orElseThrow(() -> unsupported(name, pattern.source())));
-                matches.merge(
-                        (RemoteFileSystem.has(path) ? path : UserPaths.real(path)).toString(),
-                        new MatchedFile(
-                                path,
-                                name,
-                                format,
-                                partitions,
-                                format.map(own -> sidecars.of(path, own)).orElse(Map.of())),
-                        BinaryOperator.minBy(Comparator.comparing(MatchedFile::links)));
+                Map<String, Path> beside =
+                        format.map(own -> sidecars.of(path, own)).orElse(Map.of());
+                MatchedFile match = new MatchedFile(path, name, format, partitions, beside);
+                Path real = RemoteFileSystem.has(path) ? path : UserPaths.real(path);
+                matches.merge(real.toString(), match, BinaryOperator.minBy(Comparator.comparing(MatchedFile::links)));
             });
             return pattern;
         });

@@ -115,10 +115,8 @@ public record ReadSpec(
             throw year.mistake("'first_year' is for two-digit years, but no type here has %y."
                     + " Declare one under 'types', as in date(%d/%m/%y), or remove it.");
         }
-        return Lists.map(
-                types,
-                type -> new Declaration(
-                        type.column(), type.type(), type.conversion().withFirstYear(Integer.parseInt(year.value()))));
+        int first = Integer.parseInt(year.value());
+        return Lists.map(types, own -> new Declaration(own.column, own.type, own.conversion.withFirstYear(first)));
     }
 
     private static SourceText encoding(YamlNode node) {
@@ -133,11 +131,7 @@ public record ReadSpec(
 
     /** Reads {@code bad_rows}. */
     public static boolean isReject(YamlNode node) {
-        SourceText policy = node.text();
-        if (!policy.value().equals("reject") && !policy.value().equals("fail")) {
-            throw policy.mistake("'bad_rows' is fail or reject, not '" + policy + "'.");
-        }
-        return policy.value().equals("reject");
+        return TextOptions.isSecondChoice(node, "bad_rows", "fail", "reject");
     }
 
     private static List<SourceText> paths(YamlNode node) {

@@ -30,7 +30,11 @@ import java.util.TreeMap;
  * @param partitions the values that the names of the folders above it give, by column
  */
 record ResolvedFile(FileInspection inspection, Map<String, Optional<String>> partitions) {
-    private record Hashed(MatchedFile match, SourceFile source) {}
+    private record Hashed(MatchedFile match, SourceFile source) {
+        ResolvedFile as(InputFormat format, ReadOptions options) {
+            return new ResolvedFile(new FileInspection(format, source, options), match.partitions());
+        }
+    }
 
     /** Hashes the files, unpacks archives and detects each format. The result is in source order: by name, as DuckDB compares text. */
     static List<ResolvedFile> of(
@@ -42,10 +46,7 @@ record ResolvedFile(FileInspection inspection, Map<String, Optional<String>> par
                 matches.parallelStream().map(match -> hash(match, hashes)).toList()) {
             file.match
                     .format()
-                    .ifPresentOrElse(
-                            format -> files.add(new ResolvedFile(
-                                    new FileInspection(format, file.source, options), file.match.partitions())),
-                            () -> archives.add(file));
+                    .ifPresentOrElse(format -> files.add(file.as(format, options)), () -> archives.add(file));
         }
         if (!archives.isEmpty()) {
             List<Unzip.Contents> contents =
@@ -67,9 +68,8 @@ record ResolvedFile(FileInspection inspection, Map<String, Optional<String>> par
             Map<String, DataFile> sidecars = new TreeMap<>();
             for (Map.Entry<String, Path> sidecar : match.sidecars().entrySet()) {
                 Path path = sidecar.getValue();
-                sidecars.put(
-                        sidecar.getKey(),
-                        new DataFile(path.toString(), hashes.hash(path), folder + DurableFiles.name(path)));
+                String name = folder + DurableFiles.name(path);
+                sidecars.put(sidecar.getKey(), new DataFile(path.toString(), hashes.hash(path), name));
             }
             DataFile file = new DataFile(match.path().toString(), hashes.hash(match.path()), match.name());
             return new Hashed(match, new SourceFile(file, Files.size(match.path()), sidecars));
@@ -89,8 +89,7 @@ record ResolvedFile(FileInspection inspection, Map<String, Optional<String>> par
             InputFormat format = InputFormats.of(contents.readInPlace())
                     .flatMap(InputFormat::inArchive)
                     .orElseThrow();
-            return List.of(
-                    new ResolvedFile(new FileInspection(format, archive.source, options), archive.match.partitions()));
+            return List.of(archive.as(format, options));
         }
         List<ResolvedFile> files = new ArrayList<>();
         for (Unzip.Member member : contents.tables()) {

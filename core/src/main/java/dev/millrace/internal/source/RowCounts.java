@@ -1,5 +1,6 @@
 package dev.millrace.internal.source;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
@@ -14,8 +15,6 @@ import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The rows that a read, or a step, kept and rejected. Every row is one or the other.
@@ -28,19 +27,18 @@ public record RowCounts(long kept, long rejected, PlannedTable rejects) {
     /** Why a step rejected a row; null if it did not. */
     public static final Column REASON = new Column(Sql.RESERVED + "reason", SqlType.TEXT);
 
-    public static final Schema REJECTS = Schema.of(
-            Stream.concat(Stream.of(FILE), RejectedRows.COLUMNS.stream()).toList(), RowOrder.BY_VALUE);
+    public static final Schema REJECTS =
+            Schema.of(Lists.concat(List.of(FILE), RejectedRows.COLUMNS), RowOrder.BY_VALUE);
 
     static RowCounts of(List<InspectedFile> files) {
         List<Part> parts = new ArrayList<>();
         for (InspectedFile file : files) {
             WrittenFile block = file.metadata().rejects();
             if (block != null) {
-                parts.add(RejectedRows.scan(block)
-                        .map(rows -> rows.select(FILE.as(Sql.text(file.file().name())) + ", *")));
+                parts.add(RejectedRows.scan(block).map(rows -> rows.select(FILE.as(Sql.text(file.name())) + ", *")));
             }
         }
-        return of(files.stream().mapToLong(file -> file.metadata().rows()).sum(), parts);
+        return of(files.stream().mapToLong(InspectedFile::rows).sum(), parts);
     }
 
     /**
@@ -55,11 +53,8 @@ public record RowCounts(long kept, long rejected, PlannedTable rejects) {
     /** These rows, less those that a later step set aside. */
     public RowCounts then(RowCounts later) {
         // A step between the two may have added rows.
-        return of(
-                Math.max(0, kept - later.rejected),
-                Stream.concat(rejects.parts().stream(), later.rejects.parts().stream())
-                        .filter(part -> part.rows() > 0)
-                        .toList());
+        List<Part> parts = Lists.concat(rejects.parts(), later.rejects.parts());
+        return of(Math.max(0, kept - later.rejected), Lists.filter(parts, part -> part.rows() > 0));
     }
 
     /**
@@ -68,14 +63,11 @@ public record RowCounts(long kept, long rejected, PlannedTable rejects) {
      */
     public static Query rejectsOf(Query rows, Schema input) {
         List<Column> origin = input.order().origin();
-        String values = input.columns().stream()
-                .map(column -> Sql.text(column.name()) + ", " + column.sql())
-                .collect(Collectors.joining(", ", "json_object(", ")::VARCHAR"));
         return rows.where(REASON.sql() + " IS NOT NULL")
                 .select(List.of(
                         (origin.isEmpty() ? "NULL::VARCHAR" : ExpressionProbe.FILE.sql()) + " AS file",
                         "NULL::BIGINT AS line",
                         REASON.sql() + " || ', on ' || " + ExpressionProbe.describeRow(origin) + " AS reason",
-                        values + " AS row"));
+                        Column.jsonObject(input.columns()) + " AS row"));
     }
 }

@@ -61,8 +61,9 @@ final class SidecarFiles {
     private static Map<String, Path> list(Path folder) {
         try {
             Map<String, Path> files = new HashMap<>();
-            DurableFiles.list(folder)
-                    .forEach(file -> files.put(DurableFiles.name(file).toLowerCase(Locale.ROOT), file));
+            for (Path file : DurableFiles.list(folder)) {
+                files.put(DurableFiles.name(file).toLowerCase(Locale.ROOT), file);
+            }
             return files;
         } catch (IOException e) {
             throw MillraceException.cannot("read " + folder, e);

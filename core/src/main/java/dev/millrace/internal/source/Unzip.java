@@ -19,8 +19,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
@@ -49,25 +47,19 @@ record Unzip(DataFile archive, long weight) implements Task<Unzip.Contents> {
                     entry -> !entry.isDirectory()
                             && !entry.isUnixSymlink()
                             && !segments(entry).isEmpty());
-            Optional<String> readInPlace = files.stream()
-                    .map(Unzip::name)
-                    .filter(name -> !name.startsWith(".")
-                            && InputFormats.of(name)
-                                    .flatMap(InputFormat::inArchive)
-                                    .isPresent())
-                    .findFirst();
-            if (readInPlace.isPresent()) {
-                return new Contents(readInPlace.get(), List.of());
+            for (String name : Lists.map(files, Unzip::name)) {
+                if (!name.startsWith(".")
+                        && InputFormats.of(name).flatMap(InputFormat::inArchive).isPresent()) {
+                    return new Contents(name, List.of());
+                }
             }
             List<ZipArchiveEntry> tables = tables(files);
             check(tables, Files.size(local));
             List<Member> members = new ArrayList<>();
             for (ZipArchiveEntry entry : tables) {
                 try (InputStream bytes = zip.getInputStream(entry)) {
-                    members.add(new Member(
-                            segments(entry),
-                            context.writeBytes(".unzipped", copy -> unpack(entry, bytes, copy)),
-                            entry.getSize()));
+                    DataFile file = context.writeBytes(".unzipped", copy -> unpack(entry, bytes, copy));
+                    members.add(new Member(segments(entry), file, entry.getSize()));
                 }
             }
             return new Contents(null, members);
@@ -88,15 +80,17 @@ record Unzip(DataFile archive, long weight) implements Task<Unzip.Contents> {
                         archive.name() + " holds " + format.get().refusal());
             }
         }
-        return Stream.<Predicate<String>>of(name -> !FileNames.isNotData(name), FileNames::mayBeTextTable)
-                .map(isTable -> files.stream()
-                        .filter(entry -> segments(entry).stream().noneMatch(FileNames::isHidden))
-                        .filter(entry -> isTable.test(name(entry)))
-                        .toList())
-                .filter(tables -> !tables.isEmpty())
-                .findFirst()
-                .orElseThrow(() -> MillraceException.failure(
-                        archive.name() + " holds no .shp file and no table. Check that it is the right archive."));
+        List<ZipArchiveEntry> visible =
+                Lists.filter(files, entry -> segments(entry).stream().noneMatch(FileNames::isHidden));
+        List<ZipArchiveEntry> tables = Lists.filter(visible, entry -> !FileNames.isNotData(name(entry)));
+        if (tables.isEmpty()) {
+            tables = Lists.filter(visible, entry -> FileNames.mayBeTextTable(name(entry)));
+        }
+        if (tables.isEmpty()) {
+            throw MillraceException.failure(
+                    archive.name() + " holds no .shp file and no table. Check that it is the right archive.");
+        }
+        return tables;
     }
 
     /** The sizes that the archive states are checked before anything is unpacked, and {@link #unpack} holds it to them. */
@@ -160,9 +154,7 @@ record Unzip(DataFile archive, long weight) implements Task<Unzip.Contents> {
 
     /** Some Windows programs write backslashes, and some others start with ./ or ../, which hides nothing. */
     private static List<String> segments(ZipArchiveEntry entry) {
-        return Stream.of(entry.getName().split("[/\\\\]", -1))
-                .filter(segment -> !segment.matches("\\.{0,2}"))
-                .toList();
+        return Lists.filter(List.of(entry.getName().split("[/\\\\]", -1)), segment -> !segment.matches("\\.{0,2}"));
     }
 
     private static String name(ZipArchiveEntry entry) {

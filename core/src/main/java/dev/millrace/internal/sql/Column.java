@@ -30,6 +30,12 @@ public record Column(String name, SqlType type, String remark) implements Serial
                 .collect(joining("", "true", ""));
     }
 
+    /** SQL for the text of a JSON object that has the values of some columns. */
+    public static String jsonObject(Collection<Column> columns) {
+        List<String> members = Lists.map(columns, column -> Sql.text(column.name) + ", " + column.sql());
+        return "json_object(" + String.join(", ", members) + ")::VARCHAR";
+    }
+
     public static List<String> names(Collection<Column> columns) {
         return Lists.map(columns, Column::name);
     }

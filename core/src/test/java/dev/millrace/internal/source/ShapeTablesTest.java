@@ -262,7 +262,8 @@ class ShapeTablesTest extends ProjectTest {
                 "GEOMETRYCOLLECTION Z (POINT Z (1 2 3))|GEOMETRYCOLLECTION (POINT (1 2))"
             })
     void convertingGeoParquetDropsHeightsAndPadsNothing(String stored, String read) {
-        project.sql("COPY (SELECT '" + stored + "'::GEOMETRY AS g) TO '" + project.path("a.parquet") + "' (GEOPARQUET_VERSION 'NONE')");
+        project.sql("COPY (SELECT '" + stored + "'::GEOMETRY AS g) TO '" + project.path("a.parquet")
+                + "' (GEOPARQUET_VERSION 'NONE')");
 
         assertThat(result("a.parquet").get(1).replace("\"", "")).isEqualTo(read);
     }

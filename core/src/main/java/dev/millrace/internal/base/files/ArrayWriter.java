@@ -43,17 +43,13 @@ public final class ArrayWriter {
     }
 
     public void ints(int[] items) throws IOException {
-        write(
-                items.length,
-                Integer.BYTES,
-                (to, first, count) -> to.asIntBuffer().put(items, first, count));
+        Copier copier = (to, first, count) -> to.asIntBuffer().put(items, first, count);
+        write(items.length, Integer.BYTES, copier);
     }
 
     public void doubles(double[] items) throws IOException {
-        write(
-                items.length,
-                Double.BYTES,
-                (to, first, count) -> to.asDoubleBuffer().put(items, first, count));
+        Copier copier = (to, first, count) -> to.asDoubleBuffer().put(items, first, count);
+        write(items.length, Double.BYTES, copier);
     }
 
     public void longs(long[] items) throws IOException {

@@ -1,6 +1,7 @@
 package dev.millrace.internal.base.files;
 
 import com.google.gson.Gson;
+import dev.millrace.internal.base.collect.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,14 +39,8 @@ public record FolderManifest(
         if (!Files.exists(file)) {
             return Optional.empty();
         }
-        String text = Files.readString(file);
-        try {
-            return Optional.of(Optional.ofNullable(JSON.fromJson(text, FolderManifest.class))
-                    .filter(manifest -> manifest.version() >= 1 && manifest.version() <= VERSION)
-                    .orElseThrow());
-        } catch (RuntimeException unreadable) {
-            throw FolderMarker.unreadable(file);
-        }
+        Predicate<FolderManifest> isKnown = manifest -> manifest.version >= 1 && manifest.version <= VERSION;
+        return Optional.of(FolderMarker.parse(file, Files.readString(file), FolderManifest.class, isKnown));
     }
 
     /** The committed files below a folder, if it is an output on an object store or a partition of one. */
@@ -52,10 +48,8 @@ public record FolderManifest(
         for (Path output = folder; RemoteFileSystem.isObjectStore(output); output = DurableFiles.parent(output)) {
             Optional<FolderManifest> manifest = in(output);
             if (manifest.isPresent()) {
-                return Optional.of(manifest.get().parts().keySet().stream()
-                        .map(output::resolve)
-                        .filter(file -> file.startsWith(folder))
-                        .toList());
+                List<Path> files = Lists.map(manifest.get().parts.keySet(), output::resolve);
+                return Optional.of(Lists.filter(files, file -> file.startsWith(folder)));
             }
             if (!DurableFiles.name(output).contains("=")) {
                 break;

@@ -1,6 +1,7 @@
 package dev.millrace.internal.base.files;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.Gson;
 import dev.millrace.error.MillraceException;
@@ -9,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,17 +55,19 @@ public record FolderMarker(
     public static Optional<FolderMarker> in(Path folder) throws IOException {
         Path file = folder.resolve(NAME);
         if (!Files.exists(file)) {
-            return FolderManifest.in(folder)
-                    .map(manifest -> Optional.ofNullable(manifest.marker()).orElse(EMPTY));
+            return FolderManifest.in(folder).map(manifest -> requireNonNullElse(manifest.marker(), EMPTY));
         }
         String text = Files.readString(file);
-        if (text.isEmpty()) {
-            return Optional.of(EMPTY);
-        }
+        return Optional.of(
+                text.isEmpty() ? EMPTY : parse(file, text, FolderMarker.class, marker -> marker.version == VERSION));
+    }
+
+    /** Parses the text of a marker or a manifest. */
+    static <T> T parse(Path file, String text, Class<T> type, Predicate<T> hasKnownVersion) {
         try {
-            return Optional.of(Optional.ofNullable(JSON.fromJson(text, FolderMarker.class))
-                    .filter(marker -> marker.version() == VERSION)
-                    .orElseThrow());
+            return Optional.ofNullable(JSON.fromJson(text, type))
+                    .filter(hasKnownVersion)
+                    .orElseThrow();
         } catch (RuntimeException unreadable) {
             throw unreadable(file);
         }

@@ -123,9 +123,8 @@ public final class ParquetFooter {
                 OptionalLong first = nanos(values.getMin_value(), unit);
                 OptionalLong last = nanos(values.getMax_value(), unit);
                 if (first.isPresent() && last.isPresent()) {
-                    times.put(
-                            column.path_in_schema.get(0),
-                            new TimeRange(group.num_rows, first.getAsLong(), last.getAsLong()));
+                    TimeRange range = new TimeRange(group.num_rows, first.getAsLong(), last.getAsLong());
+                    times.put(column.path_in_schema.get(0), range);
                 }
             }
         }

@@ -6,6 +6,7 @@ import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.EdgeInterpolationAlgorithm;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.Type;
 
 /** A field of a Parquet file that holds values: a plain column, or one inside a list, a map or a struct. */
@@ -33,9 +34,8 @@ public final class ParquetLeaf {
     /** The nanoseconds in the unit of a timestamp that is stored as a count; 0 for any other field. */
     long nanosPerTick() {
         if (logical.isSetTIMESTAMP()) {
-            return logical.getTIMESTAMP().unit.isSetMILLIS()
-                    ? 1_000_000
-                    : logical.getTIMESTAMP().unit.isSetMICROS() ? 1000 : 1;
+            TimeUnit unit = logical.getTIMESTAMP().unit;
+            return unit.isSetMILLIS() ? 1_000_000 : unit.isSetMICROS() ? 1000 : 1;
         }
         return !isLegacyTimestamp() ? 0 : element.converted_type == ConvertedType.TIMESTAMP_MILLIS ? 1_000_000 : 1000;
     }
@@ -49,10 +49,8 @@ public final class ParquetLeaf {
 
     /** The coordinate system that a GEOMETRY or a GEOGRAPHY names, if it names one. */
     public Optional<String> crs() {
-        return Optional.ofNullable(
-                        logical.isSetGEOMETRY()
-                                ? logical.getGEOMETRY().crs
-                                : logical.isSetGEOGRAPHY() ? logical.getGEOGRAPHY().crs : null)
+        String ofGeography = logical.isSetGEOGRAPHY() ? logical.getGEOGRAPHY().crs : null;
+        return Optional.ofNullable(logical.isSetGEOMETRY() ? logical.getGEOMETRY().crs : ofGeography)
                 .filter(crs -> !crs.isBlank());
     }
 

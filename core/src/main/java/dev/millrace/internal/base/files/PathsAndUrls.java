@@ -42,11 +42,11 @@ public final class PathsAndUrls {
         if (scheme.equals("file") && authority.isEmpty()) {
             return Path.of(path);
         }
-        return Installed.PROVIDER
-                .orElseThrow(
-                        () -> MillraceException.mistake(
-                                "'" + location
-                                        + "' is a URL, which only Hadoop's libraries can reach. Use a local path, or run with --engine spark."))
-                .path(scheme, authority, path);
+        if (Installed.PROVIDER.isEmpty()) {
+            throw MillraceException.mistake(
+                    "'" + location
+                            + "' is a URL, which only Hadoop's libraries can reach. Use a local path, or run with --engine spark.");
+        }
+        return Installed.PROVIDER.get().path(scheme, authority, path);
     }
 }

@@ -23,8 +23,8 @@ public record TemporaryFolder(Path path, Lock lock, DurableFiles disk) implement
     static TemporaryFolder in(Path parent, DurableFiles disk) {
         try {
             Path path = Files.createTempDirectory(parent, PREFIX).toRealPath();
-            TemporaryFolder folder = new TemporaryFolder(
-                    path, LocalFileLock.take(path.resolve(LOCK)).orElseThrow(), disk);
+            Lock lock = LocalFileLock.take(path.resolve(LOCK)).orElseThrow();
+            TemporaryFolder folder = new TemporaryFolder(path, lock, disk);
             folder.removeAbandoned();
             return folder;
         } catch (IOException e) {

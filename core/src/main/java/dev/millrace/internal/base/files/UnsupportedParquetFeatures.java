@@ -3,6 +3,7 @@ package dev.millrace.internal.base.files;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
@@ -15,22 +16,24 @@ public final class UnsupportedParquetFeatures {
     /** A whole message about what the file uses and DuckDB lacks, if there is any such thing. */
     public static Optional<String> refusal(Path file, String name) {
         try {
-            return (ParquetFooter.isEncrypted(file)
-                            ? Optional.of("is encrypted")
-                            : ParquetFooter.of(file)
-                                    .chunks()
-                                    .flatMap(chunk -> (chunk.isSetCrypto_metadata()
-                                                    ? Optional.of("has an encrypted column")
-                                                    : Optional.ofNullable(chunk.meta_data)
-                                                            .flatMap(UnsupportedParquetFeatures::lack))
-                                            .stream())
-                                    .findFirst())
-                    .map(what ->
-                            name + " " + what + ", which Parquet allows but Millrace cannot read. Write it again with"
-                                    + " Snappy or Zstandard, the default encodings and no encryption.");
+            Optional<String> feature = ParquetFooter.isEncrypted(file)
+                    ? Optional.of("is encrypted")
+                    : ParquetFooter.of(file)
+                            .chunks()
+                            .flatMap(chunk -> lack(chunk).stream())
+                            .findFirst();
+            return feature.map(
+                    what -> name + " " + what
+                            + ", which Parquet allows but Millrace cannot read. Write it again with Snappy or Zstandard, the default encodings and no encryption.");
         } catch (IOException notParquet) {
             return Optional.empty();
         }
+    }
+
+    private static Optional<String> lack(ColumnChunk chunk) {
+        return chunk.isSetCrypto_metadata()
+                ? Optional.of("has an encrypted column")
+                : Optional.ofNullable(chunk.meta_data).flatMap(UnsupportedParquetFeatures::lack);
     }
 
     private static Optional<String> lack(ColumnMetaData column) {

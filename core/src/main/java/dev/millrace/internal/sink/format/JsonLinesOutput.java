@@ -1,7 +1,6 @@
 package dev.millrace.internal.sink.format;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
@@ -34,11 +33,8 @@ record JsonLinesOutput() implements OutputFormat {
 
     @Override
     public Query encode(Query rendered, List<Column> columns) {
-        Query lines = rendered.select(columns.stream()
-                .map(column -> Sql.text(column.name()) + ", " + column.sql())
-                .collect(joining(", ", "json_object(", ")::VARCHAR AS line")));
-        if (columns.stream()
-                .allMatch(column -> column.type().isReal() || !column.type().mayHoldReals())) {
+        Query lines = rendered.select(Column.jsonObject(columns) + " AS line");
+        if (Lists.map(columns, Column::type).stream().allMatch(type -> type.isReal() || !type.mayHoldReals())) {
             return lines;
         }
         // Inside a list or a struct, DuckDB leaves these words bare. One more is put at the end and cut off again,

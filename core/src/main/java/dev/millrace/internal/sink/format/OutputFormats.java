@@ -18,11 +18,12 @@ public final class OutputFormats {
 
     /** The format that a file's suffix selects. */
     public static OutputFormat of(SourceText path) {
-        return ALL.stream()
-                .filter(format -> path.value().toLowerCase(Locale.ROOT).endsWith(format.suffix()))
-                .findFirst()
-                .orElseThrow(() -> path.mistake("'" + path + "' must end in "
-                        + Words.alternatives(Lists.map(ALL, OutputFormat::suffix))
-                        + ", or in / for a folder of Parquet parts."));
+        for (OutputFormat format : ALL) {
+            if (path.value().toLowerCase(Locale.ROOT).endsWith(format.suffix())) {
+                return format;
+            }
+        }
+        throw path.mistake("'" + path + "' must end in " + Words.alternatives(Lists.map(ALL, OutputFormat::suffix))
+                + ", or in / for a folder of Parquet parts.");
     }
 }

@@ -41,7 +41,7 @@ public record CsvFormat(boolean isTsv, List<List<String>> knownUnits) implements
             TextRows.Outline outline = rows.read(check);
             Optional<CsvLayout> corrected = check.corrected(layout, rows, outline, knownUnits);
             if (corrected.isEmpty()) {
-                return new FirstPass(layout, inference, outline);
+                return new FirstPass(layout, inference, outline, check.skippedLines());
             }
             layout = corrected.get();
         }

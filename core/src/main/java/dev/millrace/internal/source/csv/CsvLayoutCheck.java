@@ -3,6 +3,7 @@ package dev.millrace.internal.source.csv;
 import dev.millrace.internal.source.format.TypeInference;
 import dev.millrace.internal.source.text.BadRowReason;
 import dev.millrace.internal.source.text.LineReader;
+import dev.millrace.internal.source.text.SkippedLines;
 import dev.millrace.internal.source.text.TextRows;
 import dev.millrace.internal.source.values.MissingValues;
 import java.util.List;
@@ -16,6 +17,7 @@ final class CsvLayoutCheck implements TextRows.Visitor {
     private final TypeInference inference;
     private final MissingValues missing;
     private final CsvFooter footer;
+    private final SkippedLines.Builder skipped = new SkippedLines.Builder();
     private boolean strayQuotes;
 
     CsvLayoutCheck(TypeInference inference, MissingValues missing) {
@@ -33,6 +35,7 @@ final class CsvLayoutCheck implements TextRows.Visitor {
         } else {
             footer.row(at.line(), cells);
         }
+        skipped.endRange();
         inference.row(at, cells);
     }
 
@@ -55,19 +58,23 @@ final class CsvLayoutCheck implements TextRows.Visitor {
 
     @Override
     public void skipped(LineReader at) {
-        inference.skipped(at);
+        skipped.add(at);
     }
 
     @Override
     public void emptyRow() {
-        inference.emptyRow();
+        skipped.addEmptyRow();
         footer.emptyRow();
     }
 
     @Override
     public void header() {
-        inference.header();
+        skipped.endRange();
         footer.row(0, List.of());
+    }
+
+    SkippedLines skippedLines() {
+        return skipped.build();
     }
 
     /** Another layout, if the whole file shows what its first rows could not: a footer, real quotes, or that its units are data. */

@@ -85,13 +85,8 @@ record CsvSniffer(TextFile file, boolean isTsv, TextOptions options, List<List<S
             return sample;
         }
         CsvSample padded = sample(delimiter, true, skip);
-        return tableOf(padded)
-                        .map(table -> table.header().text())
-                        .filter(header -> header.contains(mark + " ")
-                                && !header.replace(mark + " ", "").contains(mark))
-                        .isPresent()
-                ? padded
-                : sample;
+        String header = tableOf(padded).map(table -> table.header().text()).orElse("");
+        return header.contains(mark + " ") && !header.replace(mark + " ", "").contains(mark) ? padded : sample;
     }
 
     private Optional<HeaderCandidate> tableOf(CsvSample sample) {
@@ -171,12 +166,9 @@ record CsvSniffer(TextFile file, boolean isTsv, TextOptions options, List<List<S
                     quoted
                             + " has a quote that is never closed, text after one, or over 16,384 columns. Correct it, or give the 'delimiter', 'escape: backslash' or 'quote: none'.");
         }
-        List<String> names = Lists.indexed(
-                table.namedWidth(),
-                i -> LexicalForm.trim(header.cells()
-                        .get(i)
-                        .replaceFirst(i == 0 ? "^#(?=\\s*\\S)" : "^", "")
-                        .strip()));
+        List<String> cells = new ArrayList<>(header.cells().subList(0, table.namedWidth()));
+        cells.set(0, cells.get(0).replaceFirst("^#(?=\\s*\\S)", ""));
+        List<String> names = Lists.map(cells, cell -> LexicalForm.trim(cell.strip()));
         return new CsvLayout(
                 table.sample().dialect().withHeaderOf(table.width()),
                 header.line() - 1,

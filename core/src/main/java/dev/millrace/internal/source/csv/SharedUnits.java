@@ -1,5 +1,6 @@
 package dev.millrace.internal.source.csv;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.source.format.FileInspection;
 import dev.millrace.internal.source.format.FileMetadata;
@@ -10,9 +11,10 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file with no rows, or with empty columns, cannot show that the row under its header holds units. The table's other files
@@ -25,20 +27,21 @@ final class SharedUnits {
     static List<FileMetadata> settle(
             CsvFormat format, PlanningContext planning, List<FileInspection> files, List<FileMetadata> metadata) {
         Map<List<String>, Set<List<String>>> byHeader = new HashMap<>();
-        metadata.stream().flatMap(each -> layout(each).stream()).forEach(layout -> {
-            if (layout.units() != null) {
+        for (FileMetadata each : metadata) {
+            CsvLayout layout = layout(each);
+            if (layout != null && layout.units() != null) {
                 byHeader.computeIfAbsent(layout.names(), unused -> new LinkedHashSet<>())
                         .add(layout.units().cells());
             }
-        });
+        }
         List<Integer> places = new ArrayList<>();
         List<FileInspection> again = new ArrayList<>();
         for (int i = 0; i < files.size(); i++) {
             FileMetadata own = metadata.get(i);
-            List<List<String>> known = layout(own).filter(layout -> layout.units() == null).stream()
-                    .flatMap(layout -> byHeader.getOrDefault(layout.names(), Set.of()).stream())
-                    .filter(units -> mayHave(own, units))
-                    .toList();
+            CsvLayout layout = layout(own);
+            List<List<String>> known = layout == null || layout.units() != null
+                    ? List.of()
+                    : Lists.filter(byHeader.getOrDefault(layout.names(), Set.of()), units -> mayHave(own, units));
             if (!known.isEmpty() && files.get(i).format().equals(format)) {
                 places.add(i);
                 again.add(files.get(i).as(new CsvFormat(format.isTsv(), known)));
@@ -55,15 +58,13 @@ final class SharedUnits {
 
     /** Read as data, units would have put words in two columns, or made a row that does not fit the declared types. */
     private static boolean mayHave(FileMetadata file, List<String> units) {
-        return file.rejects() != null
-                || new UnitsRow(0, units)
-                        .labels(i -> i < file.columns().size()
-                                && LexicalForm.TEXT.in(file.columns().get(i).forms()));
+        List<FileMetadata.FileColumn> columns = file.columns();
+        IntPredicate hasWords =
+                i -> i < columns.size() && LexicalForm.TEXT.in(columns.get(i).forms());
+        return file.rejects() != null || new UnitsRow(0, units).labels(hasWords);
     }
 
-    private static Optional<CsvLayout> layout(FileMetadata metadata) {
-        return metadata.text() != null && metadata.text().layout() instanceof CsvLayout csv
-                ? Optional.of(csv)
-                : Optional.empty();
+    private static @Nullable CsvLayout layout(FileMetadata metadata) {
+        return metadata.text() != null && metadata.text().layout() instanceof CsvLayout csv ? csv : null;
     }
 }

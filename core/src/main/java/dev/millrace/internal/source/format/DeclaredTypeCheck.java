@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Checks the columns of a file whose type is declared, in SQL over the columns c0, c1 and so on. A value that does not convert is "unfit".
@@ -85,12 +84,15 @@ public record DeclaredTypeCheck(
     /** SQL, over the result of {@link #of}, for why a row is unfit. */
     String reason() {
         String unfitCell = ofFirstUnfit(i -> {
-            String[] around = RejectedRows.unfitReason(
-                            "\0", columns.get(i).name(), conversion(i).orElseThrow())
-                    .split("\0", 2);
+            String[] around = unfitReason(i, "\0").split("\0", 2);
             return Sql.text(around[0]) + " || left(t" + i + ", 80) || " + Sql.text(around[1]);
         });
         return hasFaults ? "coalesce(" + FAULT.sql() + ", " + unfitCell + ")" : unfitCell;
+    }
+
+    String unfitReason(int column, String value) {
+        return "the value '" + value + "' in the column '" + columns.get(column).name() + "' does not fit its type, "
+                + conversion(column).orElseThrow().name();
     }
 
     private String ofFirstUnfit(IntFunction<String> value) {
@@ -100,10 +102,9 @@ public record DeclaredTypeCheck(
     }
 
     private String anyUnfit(IntFunction<String> form) {
-        return Stream.concat(
-                        Stream.of(hasFaults ? FAULT.sql() + " IS NOT NULL" : "false"),
-                        checked().mapToObj(i -> "(" + form.apply(i) + ") = " + LexicalForm.UNFIT.bit()))
-                .collect(joining(" OR ", "(", ")"));
+        return checked()
+                .mapToObj(i -> " OR (" + form.apply(i) + ") = " + LexicalForm.UNFIT.bit())
+                .collect(joining("", hasFaults ? "(" + FAULT.sql() + " IS NOT NULL" : "(false", ")"));
     }
 
     private IntStream checked() {

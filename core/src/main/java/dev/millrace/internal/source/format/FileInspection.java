@@ -9,6 +9,7 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.RepeatedTimePolicy;
 import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.TimeSql;
 import java.io.Serializable;
 import java.util.HashSet;
 import java.util.List;
@@ -27,6 +28,10 @@ public record FileInspection(InputFormat format, SourceFile source, ReadOptions 
 
     public String name() {
         return file().name();
+    }
+
+    public long bytes() {
+        return source.bytes();
     }
 
     public FileInspection as(InputFormat other) {
@@ -51,11 +56,7 @@ public record FileInspection(InputFormat format, SourceFile source, ReadOptions 
                         + "', but a name is not blank, and does not start with " + Sql.RESERVED + ". Rename it.");
             }
         }
-        return new DeclaredTypeCheck(
-                columns,
-                hasFaults,
-                options.declared(),
-                options.missing(),
-                context.times().with(RepeatedTimePolicy.LATER));
+        TimeSql times = context.times().with(RepeatedTimePolicy.LATER);
+        return new DeclaredTypeCheck(columns, hasFaults, options.declared(), options.missing(), times);
     }
 }

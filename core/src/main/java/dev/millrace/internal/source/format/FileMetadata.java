@@ -5,6 +5,7 @@ import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.source.text.TextScan;
 import dev.millrace.internal.source.values.LexicalForm;
 import dev.millrace.internal.source.values.ValueFormat;
+import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.SqlType;
 import java.io.Serializable;
@@ -55,6 +56,11 @@ public record FileMetadata(
             List<String> currencies,
             ValueFormat valueFormat)
             implements Serializable {
+        /** A column of a Parquet file. */
+        FileColumn(Column stored, int forms) {
+            this(stored.name(), stored.type(), forms, "", false, null, List.of(), ValueFormat.PLAIN);
+        }
+
         public FileColumn named(String other) {
             return new FileColumn(
                     other, stored, forms, textExample, isMostlyValues, ambiguity, currencies, valueFormat);

@@ -1,13 +1,15 @@
 package dev.millrace.internal.source.format;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.source.format.FileMetadata.FileColumn;
 import dev.millrace.internal.source.values.FormatEvidence;
 import dev.millrace.internal.source.values.LexicalForm;
 import dev.millrace.internal.source.values.StrictCast;
 import dev.millrace.internal.source.values.ValueFormat;
 import dev.millrace.internal.sql.SqlType;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record FileValueFormats(
         String file,
-        List<FileMetadata.FileColumn> columns,
+        List<FileColumn> columns,
         char delimiter,
         @Nullable ValueFormat decimal) {
     /**
@@ -26,12 +28,12 @@ public record FileValueFormats(
      *
      * @param elsewhere the lexical forms of the column in the table's other files that have this delimiter
      */
-    public Optional<FormatEvidence.Settled> ofInferred(FileMetadata.FileColumn column, int elsewhere) {
+    public Optional<FormatEvidence.Settled> ofInferred(FileColumn column, int elsewhere) {
         return settle(column, LexicalForm.hasTime(column.forms()), evidence(column.forms(), elsewhere, decimal));
     }
 
     /** The format of a declared column. A value in another format than the rest makes a bad row. */
-    ValueFormat ofDeclared(FileMetadata.FileColumn column, StrictCast type) {
+    ValueFormat ofDeclared(FileColumn column, StrictCast type) {
         boolean isTime = type.type(false).isTemporal() && type.kind() != StrictCast.Kind.EPOCH;
         // What is declared a number is no version or telephone number.
         int forms = column.forms() | (LexicalForm.DOUBTFUL.in(column.forms()) ? LexicalForm.UNUSUAL.bit() : 0);
@@ -53,14 +55,13 @@ public record FileValueFormats(
 
     private FormatEvidence evidence(int own, int elsewhere, @Nullable ValueFormat mark) {
         int others = columns.stream()
-                .mapToInt(FileMetadata.FileColumn::forms)
+                .mapToInt(FileColumn::forms)
                 .filter(forms -> !LexicalForm.typeOf(forms).equals(SqlType.TEXT) && !LexicalForm.DOUBTFUL.in(forms))
                 .reduce(0, (a, b) -> a | b);
         return new FormatEvidence(own, others, elsewhere, delimiter, Optional.ofNullable(mark));
     }
 
-    private Optional<FormatEvidence.Settled> settle(
-            FileMetadata.FileColumn column, boolean isTime, FormatEvidence evidence) {
+    private Optional<FormatEvidence.Settled> settle(FileColumn column, boolean isTime, FormatEvidence evidence) {
         FormatEvidence.Verdict verdict = isTime ? evidence.ofTimes() : evidence.ofNumbers();
         if (verdict instanceof FormatEvidence.Ambiguous) {
             throw ambiguous(column, isTime);
@@ -68,8 +69,8 @@ public record FileValueFormats(
         return verdict instanceof FormatEvidence.Settled settled ? Optional.of(settled) : Optional.empty();
     }
 
-    private MillraceException ambiguous(FileMetadata.FileColumn column, boolean isTime) {
-        FileMetadata.Example example = Objects.requireNonNull(column.ambiguity());
+    private MillraceException ambiguous(FileColumn column, boolean isTime) {
+        FileMetadata.Example example = requireNonNull(column.ambiguity());
         String start = file + ":" + example.line() + ": the value '" + example.value() + "' in the column '"
                 + column.name() + "' ";
         if (!isTime) {

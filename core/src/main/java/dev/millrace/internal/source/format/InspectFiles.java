@@ -13,15 +13,9 @@ public record InspectFiles(List<FileInspection> files) implements Task<InspectFi
 
     /** The metadata of each file, in order. */
     public static List<FileMetadata> run(PlanningContext planning, List<FileInspection> files) {
-        return planning
-                .run(
-                        "inspect",
-                        SmallFileBatches.batches(
-                                files,
-                                FileInspection::name,
-                                file -> file.source().bytes()),
-                        batch -> new InspectFiles(List.copyOf(batch)))
-                .stream()
+        List<List<FileInspection>> batches =
+                SmallFileBatches.batches(files, FileInspection::name, FileInspection::bytes);
+        return planning.run("inspect", batches, batch -> new InspectFiles(List.copyOf(batch))).stream()
                 .flatMap(result -> result.metadata().stream())
                 .toList();
     }
@@ -33,6 +27,6 @@ public record InspectFiles(List<FileInspection> files) implements Task<InspectFi
 
     @Override
     public long weight() {
-        return files.stream().mapToLong(file -> file.source().bytes()).sum();
+        return files.stream().mapToLong(FileInspection::bytes).sum();
     }
 }

@@ -8,8 +8,9 @@ import dev.millrace.internal.duckdb.QueryException;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.source.format.FileMetadata.FileColumn;
 import dev.millrace.internal.source.values.LexicalForm;
-import dev.millrace.internal.source.values.ValueFormat;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.FileRows;
@@ -19,6 +20,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Completes the inspection of a file whose rows are read as Parquet: counts them, and checks the columns whose type is declared. */
@@ -73,23 +75,13 @@ public record ParquetInspector(TaskContext context, FileInspection file) {
                     file.name() + ", row " + first.integer(0) + ": " + first.text(1) + FileInspection.UNFIT_REMEDY);
         }
         List<ParquetFooter.Group> groups = footer.rowGroups();
-        return new FileMetadata(
-                Lists.indexed(
-                        columns.size(),
-                        i -> new FileMetadata.FileColumn(
-                                columns.get(i).name(),
-                                columns.get(i).type(),
-                                findings.forms().get(i) | (forms.getOrDefault(i, 0) & LexicalForm.DISTANT.bit()),
-                                "",
-                                false,
-                                null,
-                                List.of(),
-                                ValueFormat.PLAIN)),
-                groups.stream().mapToLong(ParquetFooter.Group::rows).sum() - findings.unfit(),
-                groups,
-                scan,
-                null,
-                copy,
-                findings.unfit() == 0 ? null : context.write(unfit, new CopyOptions(".csv", "FORMAT csv")));
+        IntUnaryOperator formsOf =
+                i -> findings.forms().get(i) | (forms.getOrDefault(i, 0) & LexicalForm.DISTANT.bit());
+        List<FileColumn> found =
+                Lists.indexed(columns.size(), i -> new FileColumn(columns.get(i), formsOf.applyAsInt(i)));
+        long kept = groups.stream().mapToLong(ParquetFooter.Group::rows).sum() - findings.unfit();
+        WrittenFile rejects =
+                findings.unfit() == 0 ? null : context.write(unfit, new CopyOptions(".csv", "FORMAT csv"));
+        return new FileMetadata(found, kept, groups, scan, null, copy, rejects);
     }
 }

@@ -1,14 +1,12 @@
 package dev.millrace.internal.source.format;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.FileRows;
 import dev.millrace.internal.sql.Query;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /**
  * How DuckDB reads a user's Parquet file, into the columns c0, c1 and so on.
@@ -38,7 +36,7 @@ public record ParquetScan(List<String> names, Map<Integer, String> corrected, bo
     /** The table t of some whole files that have the same columns, with DuckDB's file_index. */
     public Query together(List<FileRows> files) {
         Query list = Query.of(
-                files.stream().map(file -> "{}").collect(joining(", ", "[", "]")), files.toArray(Serializable[]::new));
+                "[" + String.join(", ", Lists.map(files, file -> "{}")) + "]", files.toArray(Serializable[]::new));
         return Query.of("(SELECT *{}, t.file_index FROM {}) t", replacements(), uncorrected(list));
     }
 
@@ -48,14 +46,11 @@ public record ParquetScan(List<String> names, Map<Integer, String> corrected, bo
                 "read_parquet({}, hive_partitioning = false, can_have_nan = true{}) AS t({})",
                 rows,
                 splitsInt96 ? ", int96_as = 'struct'" : "",
-                IntStream.range(0, names.size()).mapToObj(i -> "c" + i).collect(joining(", ")));
+                String.join(", ", Lists.indexed(names.size(), i -> "c" + i)));
     }
 
     private String replacements() {
-        return corrected.isEmpty()
-                ? ""
-                : corrected.entrySet().stream()
-                        .map(column -> column.getValue() + " AS c" + column.getKey())
-                        .collect(joining(", ", " REPLACE (", ")"));
+        List<String> items = Lists.map(corrected.entrySet(), column -> column.getValue() + " AS c" + column.getKey());
+        return items.isEmpty() ? "" : " REPLACE (" + String.join(", ", items) + ")";
     }
 }

@@ -1,9 +1,8 @@
 package dev.millrace.internal.source.format;
 
-import static java.util.stream.Collectors.joining;
-
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.BatchReader;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
@@ -12,7 +11,6 @@ import dev.millrace.internal.source.text.BadRowReason;
 import dev.millrace.internal.source.text.LineReader;
 import dev.millrace.internal.source.text.TextRows;
 import dev.millrace.internal.source.text.TextScan;
-import dev.millrace.internal.source.values.StrictCast;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.Query;
@@ -34,10 +32,6 @@ public final class RejectedRows {
 
     private RejectedRows() {}
 
-    static String unfitReason(String value, String column, StrictCast type) {
-        return "the value '" + value + "' in the column '" + column + "' does not fit its type, " + type.name();
-    }
-
     public static Part scan(WrittenFile rejects) {
         Query cells = TextScan.scanPlainCopy(rejects.file(), COLUMNS.size(), true);
         return new Part(cells.select("c0::BIGINT AS line, c1 AS reason, c2 AS row"), rejects.rows());
@@ -45,11 +39,10 @@ public final class RejectedRows {
 
     /** The unfit rows of a Parquet file, each with its cells as a line of CSV. */
     static Query ofParquet(DeclaredTypeCheck typeCheck, Query rows) {
-        String cells = IntStream.range(0, typeCheck.columns().size())
-                .mapToObj(i ->
-                        "coalesce(CASE WHEN regexp_matches(c" + i + "::VARCHAR, '[\",\\r\\n]') THEN '\"' || replace(c"
-                                + i + "::VARCHAR, '\"', '\"\"') || '\"' ELSE c" + i + "::VARCHAR END, '')")
-                .collect(joining(", "));
+        String cell =
+                "coalesce(CASE WHEN regexp_matches(#, '[\",\\r\\n]') THEN '\"' || replace(#, '\"', '\"\"') || '\"' ELSE # END, '')";
+        String cells = String.join(
+                ", ", Lists.indexed(typeCheck.columns().size(), i -> cell.replace("#", "c" + i + "::VARCHAR")));
         return unfit(typeCheck, rows)
                 .select("n + 1 AS line, " + typeCheck.reason() + " AS reason, left(concat_ws(',', " + cells + "), "
                         + MAX_ROW_LENGTH + ") AS row");
@@ -77,11 +70,7 @@ public final class RejectedRows {
                     int column = (int) (unfit[found++] % width);
                     String value = String.valueOf(cells.get(column)).strip();
                     rejected.accept(
-                            at,
-                            unfitReason(
-                                    value.substring(0, Math.min(80, value.length())),
-                                    typeCheck.columns().get(column).name(),
-                                    typeCheck.conversion(column).orElseThrow()));
+                            at, typeCheck.unfitReason(column, value.substring(0, Math.min(80, value.length()))));
                 }
             }
 
@@ -99,14 +88,10 @@ public final class RejectedRows {
                     .bufferSize(0)
                     .build(text);
             writer.writeRecord(Column.names(COLUMNS));
-            visit(
-                    rows,
-                    typeCheck,
-                    unfit,
-                    (at, reason) -> writer.writeRecord(
-                            Long.toString(at.line()),
-                            reason,
-                            at.text().substring(0, Math.min(MAX_ROW_LENGTH, at.length()))));
+            visit(rows, typeCheck, unfit, (at, reason) -> {
+                String row = at.text().substring(0, Math.min(MAX_ROW_LENGTH, at.length()));
+                writer.writeRecord(Long.toString(at.line()), reason, row);
+            });
         });
     }
 

@@ -1,6 +1,7 @@
 package dev.millrace.internal.source.format;
 
 import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.source.text.SkippedLines;
 import dev.millrace.internal.source.text.TextFile;
 import dev.millrace.internal.source.text.TextLayout;
 import dev.millrace.internal.source.text.TextRows;
@@ -8,7 +9,7 @@ import dev.millrace.internal.source.text.TextRows;
 /** A format whose values are text, so that their types are inferred or declared. */
 public interface TextFormat extends InputFormat {
     /** What a pass over a whole file found. */
-    record FirstPass(TextLayout layout, TypeInference inference, TextRows.Outline outline) {}
+    record FirstPass(TextLayout layout, TypeInference inference, TextRows.Outline outline, SkippedLines skipped) {}
 
     /** Finds where the table lies in a file, and passes all its rows to a {@link TypeInference}. */
     FirstPass firstPass(TextFile file, ReadOptions options);

@@ -4,6 +4,7 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.source.format.FileMetadata.FileColumn;
 import dev.millrace.internal.source.text.TextFile;
 import dev.millrace.internal.source.text.TextLayout;
 import dev.millrace.internal.source.text.TextRows;
@@ -13,6 +14,7 @@ import dev.millrace.internal.source.values.ValueFormat;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -28,9 +30,9 @@ record TextInspector(FileInspection file) {
         List<String> names = outline.names();
         DeclaredTypeCheck typeCheck =
                 file.typeCheck(context, Lists.map(names, name -> new Column(name, SqlType.TEXT)), false);
-        List<FileMetadata.FileColumn> columns = inference.columns(names);
+        List<FileColumn> columns = inference.columns(names);
         List<ValueFormat> valueFormats = valueFormats(typeCheck, columns, layout);
-        TextScan text = new TextScan(layout, outline.isPlain(), outline.valuesSpanLines(), inference.skippedLines());
+        TextScan text = new TextScan(layout, outline.isPlain(), outline.valuesSpanLines(), pass.skipped());
 
         DeclaredTypeCheck.Findings findings = DeclaredTypeCheck.Findings.none(names.size());
         long[] unfit = {};
@@ -46,20 +48,21 @@ record TextInspector(FileInspection file) {
         if (unfit.length > 0) {
             columns = without(unfit, rows, typeCheck).columns(names);
         }
+        List<FileColumn> found = new ArrayList<>(columns);
+        for (int i = 0; i < found.size(); i++) {
+            if (typeCheck.conversion(i).isPresent()) {
+                found.set(i, found.get(i).declared(findings.forms().get(i), valueFormats.get(i)));
+            }
+        }
         long rejected = unfit.length + inference.malformed();
+        WrittenFile rejects =
+                rejected == 0 ? null : new WrittenFile(RejectedRows.write(context, rows, typeCheck, unfit), rejected);
         return new FileMetadata(
-                withFindings(columns, typeCheck, findings, valueFormats),
-                inference.wellFormed() - unfit.length,
-                List.of(),
-                null,
-                text,
-                null,
-                rejected == 0 ? null : new WrittenFile(RejectedRows.write(context, rows, typeCheck, unfit), rejected));
+                List.copyOf(found), inference.wellFormed() - unfit.length, List.of(), null, text, null, rejects);
     }
 
     /** The formats of the declared columns. Those of the others depend on the table's other files, and are decided later. */
-    private List<ValueFormat> valueFormats(
-            DeclaredTypeCheck typeCheck, List<FileMetadata.FileColumn> columns, TextLayout layout) {
+    private List<ValueFormat> valueFormats(DeclaredTypeCheck typeCheck, List<FileColumn> columns, TextLayout layout) {
         FileValueFormats valueFormats = new FileValueFormats(
                 file.name(), columns, layout.delimiter(), file.options().text().decimal());
         return Lists.indexed(
@@ -79,23 +82,10 @@ record TextInspector(FileInspection file) {
                         file.name() + ":" + at.line() + ": " + reason + FileInspection.UNFIT_REMEDY);
             });
         }
-        long[] numbers = LongStream.of(unfit)
-                .map(cell -> cell / typeCheck.columns().size())
-                .toArray();
+        int width = typeCheck.columns().size();
+        long[] numbers = LongStream.of(unfit).map(cell -> cell / width).toArray();
         TypeInference inference = new TypeInference(rows, file.options(), row -> Arrays.binarySearch(numbers, row) < 0);
         rows.read(inference);
         return inference;
-    }
-
-    private static List<FileMetadata.FileColumn> withFindings(
-            List<FileMetadata.FileColumn> columns,
-            DeclaredTypeCheck typeCheck,
-            DeclaredTypeCheck.Findings findings,
-            List<ValueFormat> valueFormats) {
-        return Lists.indexed(
-                columns.size(),
-                i -> typeCheck.conversion(i).isEmpty()
-                        ? columns.get(i)
-                        : columns.get(i).declared(findings.forms().get(i), valueFormats.get(i)));
     }
 }

@@ -2,9 +2,9 @@ package dev.millrace.internal.source.format;
 
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.collect.Lists;
+import dev.millrace.internal.source.format.FileMetadata.FileColumn;
 import dev.millrace.internal.source.text.BadRowReason;
 import dev.millrace.internal.source.text.LineReader;
-import dev.millrace.internal.source.text.SkippedLines;
 import dev.millrace.internal.source.text.TextRows;
 import dev.millrace.internal.source.values.CurrencyAmount;
 import dev.millrace.internal.source.values.LexicalForm;
@@ -22,12 +22,9 @@ public final class TypeInference implements TextRows.Visitor {
     private static final int MAX_EXAMPLE_LENGTH = 40;
     private static final int MIN_ROWS = 100;
     private static final int AMBIGUOUS_FORMS =
-            LexicalForm.EITHER_FIRST.bit() | LexicalForm.POINT_OR_THOUSAND.bit() | LexicalForm.COMMA_OR_THOUSAND.bit();
-    private static final int MAY_BE_TEXT = LexicalForm.TEXT.bit()
-            | LexicalForm.DOUBTFUL.bit()
-            | LexicalForm.UNUSUAL.bit()
-            | LexicalForm.CODE.bit()
-            | LexicalForm.BRACKETED.bit();
+            LexicalForm.bits(LexicalForm.EITHER_FIRST, LexicalForm.POINT_OR_THOUSAND, LexicalForm.COMMA_OR_THOUSAND);
+    private static final int MAY_BE_TEXT = LexicalForm.bits(
+            LexicalForm.TEXT, LexicalForm.DOUBTFUL, LexicalForm.UNUSUAL, LexicalForm.CODE, LexicalForm.BRACKETED);
 
     private static final class ColumnStats {
         final @Nullable StrictCast declared;
@@ -44,6 +41,18 @@ public final class TypeInference implements TextRows.Visitor {
             this.declared = declared;
             needsMoreValues = declared == null || declared.takesAnyFormat();
         }
+
+        FileColumn toColumn(String name) {
+            return new FileColumn(
+                    name,
+                    SqlType.TEXT,
+                    forms,
+                    textExample,
+                    valuesOverWords > 0,
+                    ambiguity,
+                    List.copyOf(currencies),
+                    ValueFormat.PLAIN);
+        }
     }
 
     private final TextRows rows;
@@ -51,11 +60,9 @@ public final class TypeInference implements TextRows.Visitor {
     private final MissingValues missing;
     private final LongPredicate isCounted;
     private final List<ColumnStats> columnStats = new ArrayList<>();
-    private final SkippedLines.Builder skipped = new SkippedLines.Builder();
 
     private long wellFormed;
     private long malformed;
-    private long lastLine;
 
     /** The failure for the first malformed row. It is kept until the row is known to be data. */
     private @Nullable MillraceException firstFault;
@@ -74,8 +81,7 @@ public final class TypeInference implements TextRows.Visitor {
 
     @Override
     public void row(LineReader at, List<@Nullable String> cells) {
-        lastLine = at.line();
-        skipped.endRange();
+
         if (!isCounted.test(wellFormed++)) {
             return;
         }
@@ -85,7 +91,7 @@ public final class TypeInference implements TextRows.Visitor {
             if (stats.needsMoreValues && cell != null && !missing.isMissing(cell)) {
                 int forms = rows.forms(i, cell);
                 if ((forms & ~stats.forms) != 0) {
-                    add(stats, forms, cell);
+                    add(stats, forms, cell, at.line());
                 }
                 if (LexicalForm.CURRENCY.in(forms) && stats.currencies.size() < 2) {
                     addCurrency(stats, LexicalForm.trim(cell));
@@ -105,11 +111,11 @@ public final class TypeInference implements TextRows.Visitor {
         return columnStats.get(column);
     }
 
-    private void add(ColumnStats stats, int forms, String cell) {
+    private void add(ColumnStats stats, int forms, String cell, long line) {
         String text = LexicalForm.trim(cell);
         String example = text.substring(0, Math.min(MAX_EXAMPLE_LENGTH, text.length()));
         if ((forms & AMBIGUOUS_FORMS) != 0 && stats.ambiguity == null) {
-            stats.ambiguity = new FileMetadata.Example(lastLine, example);
+            stats.ambiguity = new FileMetadata.Example(line, example);
         }
         if ((forms & MAY_BE_TEXT & ~stats.forms) != 0 && !LexicalForm.TEXT.in(stats.forms)) {
             stats.textExample = example;
@@ -149,21 +155,6 @@ public final class TypeInference implements TextRows.Visitor {
         }
     }
 
-    @Override
-    public void skipped(LineReader at) {
-        skipped.add(at);
-    }
-
-    @Override
-    public void emptyRow() {
-        skipped.addEmptyRow();
-    }
-
-    @Override
-    public void header() {
-        skipped.endRange();
-    }
-
     long wellFormed() {
         return wellFormed;
     }
@@ -185,10 +176,6 @@ public final class TypeInference implements TextRows.Visitor {
         return stats(column).declared;
     }
 
-    SkippedLines skippedLines() {
-        return skipped.build();
-    }
-
     /** Whether a column is declared to hold numbers or times, or holds nothing else. */
     public boolean hasNumbersOrTimes(int column) {
         ColumnStats stats = stats(column);
@@ -196,17 +183,7 @@ public final class TypeInference implements TextRows.Visitor {
         return type.isNumber() || type.isTemporal();
     }
 
-    List<FileMetadata.FileColumn> columns(List<String> names) {
-        return Lists.indexed(
-                names.size(),
-                i -> new FileMetadata.FileColumn(
-                        names.get(i),
-                        SqlType.TEXT,
-                        stats(i).forms,
-                        stats(i).textExample,
-                        stats(i).valuesOverWords > 0,
-                        stats(i).ambiguity,
-                        List.copyOf(stats(i).currencies),
-                        ValueFormat.PLAIN));
+    List<FileColumn> columns(List<String> names) {
+        return Lists.indexed(names.size(), i -> stats(i).toColumn(names.get(i)));
     }
 }

@@ -1,20 +1,17 @@
 package dev.millrace.internal.source.geojson;
 
-import dev.millrace.internal.base.collect.Lists;
-import java.util.function.Function;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.NumberInput;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.source.shapes.BadFeatureException;
 import dev.millrace.internal.source.shapes.Shapes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.locationtech.jts.geom.Geometry;
-import org.locationtech.jts.geom.LineString;
-import org.locationtech.jts.geom.Polygon;
 
 /** Reads GeoJSON's nested arrays of numbers. Their meaning may come only after them, so they are kept by depth. */
 final class GeoJsonCoordinates {
@@ -31,15 +28,15 @@ final class GeoJsonCoordinates {
                 case "MultiPoint" -> Shapes.points(at(2).xy);
                 case "LineString" -> Shapes.line(at(2).xy);
                 case "MultiLineString" -> Shapes.collection(type, mapFilled(line -> line.toGeometry("LineString")));
-case "Polygon" -> Shapes.polygon(mapFilled(ring -> Shapes.closed(ring.at(2).xy)));
-case "MultiPolygon" -> Shapes.collection(type, mapFilled(polygon -> polygon.toGeometry("Polygon")));
-default -> throw new BadFeatureException("its geometry has the unknown type '" + type + "'");
+                case "Polygon" -> Shapes.polygon(mapFilled(ring -> Shapes.closed(ring.at(2).xy)));
+                case "MultiPolygon" -> Shapes.collection(type, mapFilled(polygon -> polygon.toGeometry("Polygon")));
+                default -> throw new BadFeatureException("its geometry has the unknown type '" + type + "'");
             };
         }
 
         private <T> List<T> mapFilled(Function<NestedArray, T> convert) {
-return Lists.map(Lists.filter(at(Math.max(3, depth)).lists, list -> list.depth != 0), convert);
-}
+            return Lists.map(Lists.filter(at(Math.max(3, depth)).lists, list -> list.depth != 0), convert);
+        }
 
         private NestedArray at(int wanted) {
             if (depth != wanted && depth != 0) {

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.collect.Lists;
-import dev.millrace.internal.source.shapes.BadFeatureException;
 import dev.millrace.internal.source.shapes.Crs;
 import dev.millrace.internal.source.shapes.CrsCodes;
 import dev.millrace.internal.source.shapes.LayerReader.Feature;
@@ -145,15 +144,15 @@ final class GeoJsonParser {
             }
         }
         Members geometry = object.type.equals("Feature") || object.geometry != null ? object.geometry : object;
-Crs crs = Objects.requireNonNullElse(object.crs, outer);
-return Feature.of(values, () -> geometry == null ? null : shape(geometry, crs));
-}
+        Crs crs = Objects.requireNonNullElse(object.crs, outer);
+        return Feature.of(values, () -> geometry == null ? null : shape(geometry, crs));
+    }
 
-private static Geometry shape(Members geometry, Crs outer) {
+    private static Geometry shape(Members geometry, Crs outer) {
         Crs crs = Objects.requireNonNullElse(geometry.crs, outer);
         return geometry.type.equals("GeometryCollection")
                 ? Shapes.collection(geometry.type, Lists.map(geometry.geometries, part -> shape(part, crs)))
-: crs.toDegrees(geometry.coordinates.toGeometry(geometry.type));
+                : crs.toDegrees(geometry.coordinates.toGeometry(geometry.type));
     }
 
     private Property property(Optional<String> name) throws IOException {

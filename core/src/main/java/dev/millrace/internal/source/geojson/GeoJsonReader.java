@@ -1,6 +1,5 @@
 package dev.millrace.internal.source.geojson;
 
-import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonLocation;
@@ -22,13 +21,15 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** A GeoJSON file, of which one feature at a time is in memory. */
 public record GeoJsonReader(DataFile file, Compression compression, Optional<Charset> encoding) implements LayerReader {
     private static final String REMEDY = "If it is not UTF-8, name its encoding, as in 'encoding: windows-1252'.";
 
-/** The end of a message of Jackson's that only a programmer can use. */
-private static final Pattern PARSER_DETAILS = Pattern.compile("(?s) ?(\\(start marker|\\(for \\w+ starting|, from `|: enable `|\\? \\(not recognized).*");
+    /** The end of a message of Jackson's that only a programmer can use. */
+    private static final Pattern PARSER_DETAILS =
+            Pattern.compile("(?s) ?(\\(start marker|\\(for \\w+ starting|, from `|: enable `|\\? \\(not recognized).*");
 
     @Override
     public List<Field> read(Consumer<Feature> sink) throws IOException {
@@ -39,11 +40,11 @@ private static final Pattern PARSER_DETAILS = Pattern.compile("(?s) ?(\\(start m
                         : JsonTokens.FACTORY.createParser(
                                 new InputStreamReader(bytes, encoding.get().newDecoder()))) {
             String gdalPath = (compression == Compression.GZIP ? "/vsigzip/" : "") + file.name();
-return new GeoJsonParser(json, new LayerSource(file.name(), gdalPath), sink).read();
-} catch (JsonProcessingException malformed) {
+            return new GeoJsonParser(json, new LayerSource(file.name(), gdalPath), sink).read();
+        } catch (JsonProcessingException malformed) {
             JsonLocation place = malformed.getLocation();
             String why = PARSER_DETAILS.matcher(malformed.getOriginalMessage()).replaceFirst("");
-throw MillraceException.failure(
+            throw MillraceException.failure(
                     file.name() + (place == null ? "" : ":" + place.getLineNr() + ":" + place.getColumnNr())
                             + ": this is not valid JSON: " + why + ". "
                             + (why.contains("UTF-8") ? REMEDY : "Check that the file is complete."));

@@ -5,6 +5,7 @@ import dev.millrace.internal.source.format.InputFormat;
 import dev.millrace.internal.source.format.ReadOptions;
 import dev.millrace.internal.source.format.TextFormat;
 import dev.millrace.internal.source.format.TypeInference;
+import dev.millrace.internal.source.text.SkippedLines;
 import dev.millrace.internal.source.text.TextFile;
 import dev.millrace.internal.source.text.TextLayout;
 import dev.millrace.internal.source.text.TextRows;
@@ -44,6 +45,6 @@ public enum JsonFormat implements TextFormat {
         Layout layout = new Layout(this == ARRAY);
         TextRows rows = layout.rows(file);
         TypeInference inference = new TypeInference(rows, options);
-        return new FirstPass(layout, inference, rows.read(inference));
+        return new FirstPass(layout, inference, rows.read(inference), new SkippedLines(List.of(), 0));
     }
 }

@@ -1,10 +1,5 @@
 package dev.millrace.internal.source.parquet;
 
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import dev.millrace.internal.source.shapes.WkbCodec;
-import dev.millrace.internal.source.shapes.LayerReader.Feature;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonElement;
@@ -15,29 +10,27 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.ParquetFooter;
 import dev.millrace.internal.base.files.ParquetLeaf;
-import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.source.format.DeclaredTypeCheck;
 import dev.millrace.internal.source.format.ParquetScan;
-import dev.millrace.internal.source.shapes.BadFeatureException;
 import dev.millrace.internal.source.shapes.Crs;
-import dev.millrace.internal.source.shapes.LayerReader;
+import dev.millrace.internal.source.shapes.LayerReader.Feature;
 import dev.millrace.internal.source.shapes.LayerSource;
 import dev.millrace.internal.source.shapes.LayerToParquet;
 import dev.millrace.internal.source.shapes.ProjJsonParser;
-import dev.millrace.internal.source.shapes.Shapes;
+import dev.millrace.internal.source.shapes.WkbCodec;
 import dev.millrace.internal.source.values.MissingValues;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.FileRows;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
-import java.util.Base64;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.locationtech.jts.io.ParseException;
-import org.locationtech.jts.io.WKBReader;
+import org.jspecify.annotations.Nullable;
 
 /** A Parquet file with shapes. It is read where it lies if it has one geometry column, flat and in degrees; otherwise from a copy that has. */
 record GeoParquet(TaskContext context, DataFile file, ParquetFooter footer, List<Column> columns, ParquetScan scan) {
@@ -45,21 +38,23 @@ record GeoParquet(TaskContext context, DataFile file, ParquetFooter footer, List
     private static final String PROJJSON_KEY_PREFIX = "projjson:";
 
     private LayerSource origin() {
-return new LayerSource(file.name());
-}
+        return new LayerSource(file.name());
+    }
 
-/** The copy, if one is needed. */
+    /** The copy, if one is needed. */
     Optional<DataFile> copy(boolean reject) {
         checkNested();
         List<Column> shapes = Lists.filter(columns, column -> column.type().isGeometry());
-// GeoArrow's encodings are structs of x and y.
-Predicate<Column> isGeoArrow = column -> column.type().name().startsWith("STRUCT(x DOUBLE, y DOUBLE");
-if (shapes.isEmpty() && (columns.stream().noneMatch(isGeoArrow) || footer.keyValue("geo").isEmpty())) {
-return Optional.empty();
+        // GeoArrow's encodings are structs of x and y.
+        Predicate<Column> isGeoArrow = column -> column.type().name().startsWith("STRUCT(x DOUBLE, y DOUBLE");
+        if (shapes.isEmpty()
+                && (columns.stream().noneMatch(isGeoArrow)
+                        || footer.keyValue("geo").isEmpty())) {
+            return Optional.empty();
         }
         Optional<JsonObject> metadata =
                 footer.keyValue("geo").map(geo -> JsonParser.parseString(geo).getAsJsonObject());
-        
+
         Column primary = metadata.flatMap(geo -> member(geo, "primary_column"))
                 .map(name -> Column.find(shapes, name.getAsString()))
                 .orElseGet(() -> shapes.stream().findFirst())
@@ -76,17 +71,19 @@ return Optional.empty();
         List<List<ParquetLeaf>> leaves = footer.columns();
         for (int i = 0; i < leaves.size(); i++) {
             Column column = columns.get(i);
-if (!column.type().isGeometry() && leaves.get(i).stream().anyMatch(this::needsConverting)) {
-throw MillraceException.failure(file.name() + " has projected shapes or spherical edges nested in the column '" + column.name() + "'. Export them as a column of their own.");
-}
-}
-}
+            if (!column.type().isGeometry() && leaves.get(i).stream().anyMatch(this::needsConverting)) {
+                throw MillraceException.failure(
+                        file.name() + " has projected shapes or spherical edges nested in the column '" + column.name()
+                                + "'. Export them as a column of their own.");
+            }
+        }
+    }
 
-private boolean needsConverting(ParquetLeaf leaf) {
-return leaf.curvedEdges().isPresent() || !(system(leaf) instanceof Crs.Degrees);
-}
+    private boolean needsConverting(ParquetLeaf leaf) {
+        return leaf.curvedEdges().isPresent() || !(system(leaf) instanceof Crs.Degrees);
+    }
 
-private static Optional<JsonElement> member(JsonElement object, String name) {
+    private static Optional<JsonElement> member(JsonElement object, String name) {
         return Optional.ofNullable(
                         object.isJsonObject() ? object.getAsJsonObject().get(name) : null)
                 .filter(value -> !value.isJsonNull());
@@ -124,8 +121,8 @@ private static Optional<JsonElement> member(JsonElement object, String name) {
         }
         String text = named.startsWith(PROJJSON_KEY_PREFIX)
                 ? footer.keyValue(named.substring(PROJJSON_KEY_PREFIX.length()))
-                        .orElseThrow(
-                                () -> origin().unsupported("has the 'crs' " + named + ", but no metadata under that key"))
+                        .orElseThrow(() ->
+                                origin().unsupported("has the 'crs' " + named + ", but no metadata under that key"))
                         .strip()
                 : named.replaceFirst("(?i)^srid:", "EPSG:");
         return ProjJsonParser.read(
@@ -165,21 +162,24 @@ private static Optional<JsonElement> member(JsonElement object, String name) {
         long count = context.rows(shapes.select("count(*)")).get(0).integer(0);
         for (long first = 0; first < count; first += BATCH_ROWS) {
             // Adding a feature may run a query, so it waits until this one has ended.
-List<byte @Nullable []> batch = new ArrayList<>();
-context.forEachBlob(shapes.where("n >= " + first + " AND n < " + (first + BATCH_ROWS)).select("wkb"), batch::add);
-for (byte[] wkb : batch) {
-table.add(Feature.of(List.of(), () -> wkb == null ? null : crs.toDegrees(WkbCodec.read(wkb))));
-}
-}
-String shape = SqlType.GEOMETRY.cast("s.wkb");
-List<String> items = Lists.map(columns, column -> column.as(column.equals(primary) ? shape : copied(column)));
-Query both = new Query.Beside(
+            List<byte @Nullable []> batch = new ArrayList<>();
+            context.forEachBlob(
+                    shapes.where("n >= " + first + " AND n < " + (first + BATCH_ROWS))
+                            .select("wkb"),
+                    batch::add);
+            for (byte[] wkb : batch) {
+                table.add(Feature.of(List.of(), () -> wkb == null ? null : crs.toDegrees(WkbCodec.read(wkb))));
+            }
+        }
+        String shape = SqlType.GEOMETRY.cast("s.wkb");
+        List<String> items = Lists.map(columns, column -> column.as(column.equals(primary) ? shape : copied(column)));
+        Query both = new Query.Beside(
                 List.of(new Query.Beside.Side(rows(), "t"), new Query.Beside.Side(table.rows(0), "s")));
         return table.write(both.select(Lists.plus(items, "s." + DeclaredTypeCheck.FAULT.sql())), columns.size());
     }
 
     /** SQL for a column that is copied from the table t. Any shapes in it become bytes. */
-private static String copied(Column column) {
-return column.type().isGeometry() ? "st_aswkb(t." + column.sql() + ")" : "t." + column.sql();
-}
+    private static String copied(Column column) {
+        return column.type().isGeometry() ? "st_aswkb(t." + column.sql() + ")" : "t." + column.sql();
+    }
 }

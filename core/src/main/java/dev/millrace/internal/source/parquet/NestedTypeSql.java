@@ -1,14 +1,14 @@
 package dev.millrace.internal.source.parquet;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * SQL that reaches the leaves of a value: itself if it is plain, or else whatever its lists, maps and structs hold. Each function
@@ -24,16 +24,9 @@ final class NestedTypeSql {
     private NestedTypeSql() {}
 
     static int leaves(SqlType type) {
-        String name = type.name();
-        if (isList(name)) {
-            return leaves(new SqlType(element(name)));
-        }
-        List<Field> fields = fields(name);
-        return fields.isEmpty()
-                ? 1
-                : fields.stream()
-                        .mapToInt(field -> leaves(new SqlType(field.type())))
-                        .sum();
+        AtomicInteger count = new AtomicInteger();
+        replacing("value", type, leaf -> leaf + count.incrementAndGet());
+        return count.get();
     }
 
     /** The value with each leaf replaced. Nulls stay at every level. */
@@ -50,10 +43,10 @@ final class NestedTypeSql {
             return leaf.apply(value);
         }
         String struct = isMap(type) ? item(depth) : value;
-        String packed = IntStream.range(0, fields.size())
-                .mapToObj(i -> fields.get(i).name() + " := "
-                        + replacing(member(struct, i), fields.get(i).type(), leaf, depth + 1))
-                .collect(Collectors.joining(", ", "struct_pack(", ")"));
+        List<String> members = Lists.indexed(
+                fields.size(),
+                i -> fields.get(i).name + " := " + replacing(member(struct, i), fields.get(i).type, leaf, depth + 1));
+        String packed = "struct_pack(" + String.join(", ", members) + ")";
         return isMap(type)
                 ? "map_from_entries(" + each("map_entries(" + value + ")", depth, packed) + ")"
                 : "CASE WHEN " + value + " IS NOT NULL THEN " + packed + " END";
@@ -73,9 +66,9 @@ final class NestedTypeSql {
             return "coalesce(" + leaf.apply(value) + ", 0)";
         }
         String struct = isMap(type) ? item(depth) : value;
-        String all = bitsOfList(IntStream.range(0, fields.size())
-                .mapToObj(i -> bits(member(struct, i), fields.get(i).type(), leaf, depth + 1))
-                .collect(Collectors.joining(", ", "[", "]")));
+        List<String> members =
+                Lists.indexed(fields.size(), i -> bits(member(struct, i), fields.get(i).type, leaf, depth + 1));
+        String all = bitsOfList("[" + String.join(", ", members) + "]");
         return isMap(type) ? bitsOfList(each("map_entries(" + value + ")", depth, all)) : all;
     }
 

@@ -11,6 +11,7 @@ import dev.millrace.internal.source.values.LexicalForm;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.FileRows;
+import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
 import java.util.Iterator;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -35,15 +37,16 @@ record ParquetTimestamps(DataFile file, List<Column> columns, List<List<ParquetL
         for (int column : having(leaf -> leaf.isInt96() || leaf.isLegacyTimestamp())) {
             boolean hasNanos = LexicalForm.NANOS.in(forms.getOrDefault(column, 0));
             Iterator<ParquetLeaf> own = leavesOf(column);
+            UnaryOperator<String> correct = value -> {
+                ParquetLeaf leaf = own.next();
+                if (leaf.isInt96() && splits) {
+                    return joined(value, hasNanos);
+                }
+                return leaf.isInt96() || leaf.isLegacyTimestamp() ? inUtc(value) : value;
+            };
             corrected.put(
                     column,
-                    NestedTypeSql.replacing("t.c" + column, columns.get(column).type(), value -> {
-                        ParquetLeaf leaf = own.next();
-                        if (leaf.isInt96() && splits) {
-                            return joined(value, hasNanos);
-                        }
-                        return leaf.isInt96() || leaf.isLegacyTimestamp() ? inUtc(value) : value;
-                    }));
+                    NestedTypeSql.replacing("t.c" + column, columns.get(column).type(), correct));
         }
         return new ParquetScan(Column.names(columns), corrected, splits);
     }
@@ -71,9 +74,8 @@ record ParquetTimestamps(DataFile file, List<Column> columns, List<List<ParquetL
 
     private TextRow formsOf(List<Integer> positions, TaskContext context) {
         try {
-            return context.rows(new ParquetScan(Column.names(columns), Map.of(), true)
-                            .rows(FileRows.all(file))
-                            .select(Lists.map(positions, this::formsOf)))
+            Query rows = new ParquetScan(Column.names(columns), Map.of(), true).rows(FileRows.all(file));
+            return context.rows(rows.select(Lists.map(positions, this::formsOf)))
                     .get(0);
         } catch (QueryException fault) {
             // Spark writes a negative day when its count of microseconds overflows. DuckDB takes it for a huge one.

@@ -153,11 +153,8 @@ final class DbfReader {
 
     private static Value date(Value digits) {
         try {
-            return new Value(
-                    digits.field(),
-                    Kind.DATE,
-                    LocalDate.parse(digits.text(), DateTimeFormatter.BASIC_ISO_DATE)
-                            .toString());
+            LocalDate date = LocalDate.parse(digits.text(), DateTimeFormatter.BASIC_ISO_DATE);
+            return new Value(digits.field(), Kind.DATE, date.toString());
         } catch (DateTimeParseException noDate) {
             return digits;
         }

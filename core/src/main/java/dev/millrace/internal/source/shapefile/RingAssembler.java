@@ -77,16 +77,16 @@ final class RingAssembler {
         findShells(rings);
         Map<Ring, List<double[]>> polygons = new LinkedHashMap<>();
         for (Ring shell : Lists.filter(rings, ring -> ring.shell == null)) {
-polygons.put(shell, new ArrayList<>(List.of(shell.xy)));
-}
-for (Ring hole : Lists.filter(rings, ring -> ring.shell != null)) {
-requireNonNull(polygons.get(hole.shell)).add(hole.xy);
-}
-List<Polygon> parts = Lists.map(polygons.values(), Shapes::polygon);
-return parts.size() == 1 ? parts.get(0) : Shapes.collection("MultiPolygon", parts);
-}
+            polygons.put(shell, new ArrayList<>(List.of(shell.xy)));
+        }
+        for (Ring hole : Lists.filter(rings, ring -> ring.shell != null)) {
+            requireNonNull(polygons.get(hole.shell)).add(hole.xy);
+        }
+        List<Polygon> parts = Lists.map(polygons.values(), Shapes::polygon);
+        return parts.size() == 1 ? parts.get(0) : Shapes.collection("MultiPolygon", parts);
+    }
 
-/** A ring is a hole if the smallest ring around it is not one. */
+    /** A ring is a hole if the smallest ring around it is not one. */
     private static void findShells(List<Ring> rings) {
         List<Ring> largestFirst = rings.stream()
                 .sorted(Comparator.<Ring>comparingDouble(ring -> ring.bounds().getArea())

@@ -3,7 +3,6 @@ package dev.millrace.internal.source.shapefile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.internal.source.shapes.BadFeatureException;
 import dev.millrace.internal.source.shapes.Crs;
 import dev.millrace.internal.source.shapes.LayerReader;
 import dev.millrace.internal.source.shapes.LayerSource;
@@ -83,15 +82,15 @@ public record ShapefileReader(LayerSource origin, Map<String, Member> members, O
     private static Feature feature(@Nullable DbfReader table, Supplier<@Nullable Geometry> parsed, Crs crs) {
         List<Value> values = new ArrayList<>();
         return Feature.of(values, () -> {
-if (table != null) {
-table.addValues(values);
-}
-Geometry shape = parsed.get();
-return shape == null ? null : crs.toDegrees(shape);
-});
-}
+            if (table != null) {
+                table.addValues(values);
+            }
+            Geometry shape = parsed.get();
+            return shape == null ? null : crs.toDegrees(shape);
+        });
+    }
 
-private InputStream open(String suffix) throws IOException {
+    private InputStream open(String suffix) throws IOException {
         return new BufferedInputStream(requireNonNull(members.get(suffix)).open(), 1 << 16);
     }
 

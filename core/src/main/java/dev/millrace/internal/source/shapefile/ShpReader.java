@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.locationtech.jts.geom.Geometry;
-import org.locationtech.jts.geom.LineString;
 
 /** A .shp file, which is read forwards. No count in it is believed until the bytes that it counts have been read. */
 final class ShpReader {
@@ -114,8 +113,8 @@ final class ShpReader {
     }
 
     private static Geometry lines(List<Geometry> lines) {
-return lines.size() == 1 ? lines.get(0) : Shapes.collection("MultiLineString", lines);
-}
+        return lines.size() == 1 ? lines.get(0) : Shapes.collection("MultiLineString", lines);
+    }
 
     private static List<double[]> parts(ByteBuffer record) {
         record.get(new byte[BOX_BYTES]);

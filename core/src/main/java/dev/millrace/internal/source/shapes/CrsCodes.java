@@ -10,6 +10,16 @@ public final class CrsCodes {
     private static final Pattern EPSG = Pattern.compile("(?i).*EPSG.*[:/](\\d{1,6})");
     private static final Pattern OGC = Pattern.compile("(?i).*CRS:?8[34]h?");
 
+    private static final Map<String, Double> EUROPE = Map.of(
+            "latitude_of_center",
+            52.0,
+            "longitude_of_center",
+            10.0,
+            "false_easting",
+            4.321e6,
+            "false_northing",
+            3.21e6);
+
     private CrsCodes() {}
 
     public static Crs read(String name, LayerSource origin) {
@@ -24,20 +34,7 @@ public final class CrsCodes {
             case 3857, 900913, 102100 ->
                 MapProjection.of(origin, MapProjection.WEB_MERCATOR, Map.of(), Datums.WGS84_INVERSE_FLATTENING, 1);
             case 3035 ->
-                MapProjection.of(
-                        origin,
-                        "Lambert Azimuthal Equal Area",
-                        Map.of(
-                                "latitude_of_center",
-                                52.0,
-                                "longitude_of_center",
-                                10.0,
-                                "false_easting",
-                                4_321_000.0,
-                                "false_northing",
-                                3_210_000.0),
-                        Datums.GRS80_INVERSE_FLATTENING,
-                        1);
+                MapProjection.of(origin, "Lambert Azimuthal Equal Area", EUROPE, Datums.GRS80_INVERSE_FLATTENING, 1);
             default ->
                 utm(code, origin)
                         .orElseThrow(() -> origin.unsupported(
@@ -52,19 +49,16 @@ public final class CrsCodes {
         if (!isWgs84 && !(series == 269 && zone >= 1 && zone <= 23) && !(series == 258 && zone >= 28 && zone <= 38)) {
             return Optional.empty();
         }
-        return Optional.of(MapProjection.of(
-                origin,
-                MapProjection.TRANSVERSE_MERCATOR,
-                Map.of(
-                        "central_meridian",
-                        6.0 * zone - 183,
-                        "scale_factor",
-                        0.9996,
-                        "false_easting",
-                        500_000.0,
-                        "false_northing",
-                        series == 327 ? 1e7 : 0),
-                isWgs84 ? Datums.WGS84_INVERSE_FLATTENING : Datums.GRS80_INVERSE_FLATTENING,
-                1));
+        Map<String, Double> parameters = Map.of(
+                "central_meridian",
+                6.0 * zone - 183,
+                "scale_factor",
+                0.9996,
+                "false_easting",
+                500_000.0,
+                "false_northing",
+                series == 327 ? 1e7 : 0);
+        double ellipsoid = isWgs84 ? Datums.WGS84_INVERSE_FLATTENING : Datums.GRS80_INVERSE_FLATTENING;
+        return Optional.of(MapProjection.of(origin, MapProjection.TRANSVERSE_MERCATOR, parameters, ellipsoid, 1));
     }
 }

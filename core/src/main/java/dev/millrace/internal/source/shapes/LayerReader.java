@@ -1,21 +1,28 @@
 package dev.millrace.internal.source.shapes;
 
-import java.util.function.Supplier;
+import dev.millrace.internal.source.values.LexicalForm;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.locationtech.jts.geom.Geometry;
 
 /** A file of shapes and their properties. */
 public interface LayerReader {
     enum Kind {
-        TEXT,
-        INTEGER,
-        REAL,
-        BOOLEAN,
-        DATE
+        TEXT(LexicalForm.TEXT),
+        INTEGER(LexicalForm.INTEGER),
+        REAL(LexicalForm.FRACTION),
+        BOOLEAN(LexicalForm.BOOLEAN),
+        DATE(LexicalForm.DATE);
+
+        final LexicalForm form;
+
+        Kind(LexicalForm form) {
+            this.form = form;
+        }
     }
 
     /** A column, and what the file says that it holds, if it says. */
@@ -39,15 +46,15 @@ public interface LayerReader {
             List<Value> values,
             @Nullable Geometry shape,
             @Nullable BadFeatureException fault) {
-/** The row, with either its shape or the fault that reading the shape throws. */
-public static Feature of(List<Value> values, Supplier<@Nullable Geometry> shape) {
-try {
-return new Feature(values, shape.get(), null);
-} catch (BadFeatureException fault) {
-return new Feature(values, null, fault);
-}
-}
-}
+        /** The row, with either its shape or the fault that reading the shape throws. */
+        public static Feature of(List<Value> values, Supplier<@Nullable Geometry> shape) {
+            try {
+                return new Feature(values, shape.get(), null);
+            } catch (BadFeatureException fault) {
+                return new Feature(values, null, fault);
+            }
+        }
+    }
 
     /** Hands over each feature in the file's order, and returns the fields, which GeoJSON reveals only on the way. */
     List<Field> read(Consumer<Feature> sink) throws IOException;

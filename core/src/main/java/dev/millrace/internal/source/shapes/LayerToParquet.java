@@ -1,7 +1,5 @@
 package dev.millrace.internal.source.shapes;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.CopyOptions;
@@ -10,6 +8,8 @@ import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.source.format.DeclaredTypeCheck;
 import dev.millrace.internal.source.format.FileInspection;
 import dev.millrace.internal.source.shapes.LayerReader.Feature;
+import dev.millrace.internal.source.shapes.LayerReader.Kind;
+import dev.millrace.internal.source.shapes.LayerReader.Value;
 import dev.millrace.internal.source.values.LexicalForm;
 import dev.millrace.internal.source.values.MissingValues;
 import dev.millrace.internal.source.values.UnsafeIntegers;
@@ -28,7 +28,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Hands features to DuckDB a batch at a time, and writes them as a Parquet file that is then read like any other. */
@@ -38,7 +37,12 @@ public final class LayerToParquet {
     private static final int ROW_GROUP_BYTES = 32 << 20;
     private static final int MAX_FIELDS = 4096;
 
-    private record KeptRows(Query rows, int fields) {}
+    private record KeptRows(Query rows, int fields) {
+        Query widenedTo(int width) {
+            List<String> items = Lists.indexed(width, i -> (i < fields ? "c" : "NULL::VARCHAR AS c") + i);
+            return rows.select(Lists.concat(List.of("wkb", DeclaredTypeCheck.FAULT.sql()), items));
+        }
+    }
 
     private final TaskContext context;
     private final String name;
@@ -73,7 +77,7 @@ public final class LayerToParquet {
         List<String> items = new ArrayList<>();
         for (int i = 0; i < all.size(); i++) {
             String column = unique(all.get(i).name(), taken);
-            int own = forms[i] | all.get(i).kind().map(kind -> form(kind).bit()).orElse(0);
+            int own = forms[i] | all.get(i).kind().map(kind -> kind.form.bit()).orElse(0);
             SqlType type = declared.contains(Sql.fold(column))
                     ? SqlType.TEXT
                     : LexicalForm.typeOf(own).stored();
@@ -105,8 +109,8 @@ public final class LayerToParquet {
             throw MillraceException.failure(
                     name + ", row " + rows + ": " + fault.reason() + ". " + fault.remedy() + FileInspection.SET_ASIDE);
         }
-        List<LayerReader.Value> values = Lists.filter(feature.values(), value -> !missing.isMissing(value.text()));
-        for (LayerReader.Value value : values) {
+        List<Value> values = Lists.filter(feature.values(), value -> !missing.isMissing(value.text()));
+        for (Value value : values) {
             fields = Math.max(fields, value.field() + 1);
             checkWidth(fields);
             forms[value.field()] |= fault == null ? form(value).bit() | exactness(value) : 0;
@@ -130,17 +134,17 @@ public final class LayerToParquet {
     }
 
     /** Whether a number is too long for a double, or cannot be an integer. */
-    private static int exactness(LayerReader.Value value) {
-        if (value.kind() != LayerReader.Kind.INTEGER && value.kind() != LayerReader.Kind.REAL) {
+    private static int exactness(Value value) {
+        if (value.kind() != Kind.INTEGER && value.kind() != Kind.REAL) {
             return 0;
         }
         int forms = LexicalForm.of(value.text());
         return LexicalForm.hasNumber(forms)
                 ? forms & (LexicalForm.LONG.bit() | LexicalForm.HUGE.bit() | LexicalForm.NOT_WHOLE.bit())
-                : value.kind() == LayerReader.Kind.REAL ? LexicalForm.NOT_WHOLE.bit() : 0;
+                : value.kind() == Kind.REAL ? LexicalForm.NOT_WHOLE.bit() : 0;
     }
 
-    private static LexicalForm form(LayerReader.Value value) {
+    private static LexicalForm form(Value value) {
         String text = value.text();
         return switch (value.kind()) {
             case TEXT ->
@@ -149,17 +153,7 @@ public final class LayerToParquet {
                 text.length() < 19 || new BigInteger(text).bitLength() < Long.SIZE
                         ? LexicalForm.INTEGER
                         : text.length() <= 38 ? LexicalForm.HUGE : LexicalForm.TEXT;
-            default -> form(value.kind());
-        };
-    }
-
-    private static LexicalForm form(LayerReader.Kind kind) {
-        return switch (kind) {
-            case TEXT -> LexicalForm.TEXT;
-            case INTEGER -> LexicalForm.INTEGER;
-            case REAL -> LexicalForm.FRACTION;
-            case BOOLEAN -> LexicalForm.BOOLEAN;
-            case DATE -> LexicalForm.DATE;
+            default -> value.kind().form;
         };
     }
 
@@ -167,7 +161,7 @@ public final class LayerToParquet {
         @Nullable String[][] texts = new String[fields + 1][pending.size()];
         for (int row = 0; row < pending.size(); row++) {
             Feature feature = pending.get(row);
-            for (LayerReader.Value value : feature.values()) {
+            for (Value value : feature.values()) {
                 texts[value.field()][row] = value.text();
             }
             texts[fields][row] =
@@ -176,7 +170,8 @@ public final class LayerToParquet {
         List<ColumnVector> columns =
                 new ArrayList<>(List.of(ColumnVector.of(new Column("wkb", SqlType.BLOB), pendingShapes)));
         for (int i = 0; i <= fields; i++) {
-            columns.add(column(i == fields ? DeclaredTypeCheck.FAULT.name() : "c" + i, Arrays.asList(texts[i])));
+            Column column = i == fields ? DeclaredTypeCheck.FAULT : new Column("c" + i, SqlType.TEXT);
+            columns.add(ColumnVector.of(column, Arrays.asList(texts[i])));
         }
         batches.add(new KeptRows(context.offer(new Batch(columns, pending.size()), context::materialise), fields));
         bytes += pendingBytes;
@@ -185,19 +180,10 @@ public final class LayerToParquet {
         pendingShapes.clear();
     }
 
-    private static ColumnVector column(String name, List<@Nullable String> texts) {
-        return ColumnVector.of(new Column(name, SqlType.TEXT), texts);
-    }
-
     /** All the features so far, in order, with the columns wkb, the fault, and the fields as c0, c1 and so on. */
     public Query rows(int width) {
         flush();
-        return Query.unionAll(Lists.map(
-                batches,
-                batch -> batch.rows.select("wkb, " + DeclaredTypeCheck.FAULT.sql()
-                        + IntStream.range(0, width)
-                                .mapToObj(i -> (i < batch.fields ? ", c" : ", NULL::VARCHAR AS c") + i)
-                                .collect(joining()))));
+        return Query.unionAll(Lists.map(batches, batch -> batch.widenedTo(width)));
     }
 
     /** Writes a row for each feature. DuckDB holds a row group in memory, and one shape may be megabytes. */

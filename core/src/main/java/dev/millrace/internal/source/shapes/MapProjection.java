@@ -19,7 +19,7 @@ import org.opengis.referencing.operation.TransformException;
 import org.opengis.util.FactoryException;
 
 /** A map projection, undone by Apache SIS. Only this class loads SIS, so a layer in degrees never does. */
-final class MapProjection implements Crs {
+record MapProjection(MathTransform forward, MathTransform inverse, double metresPerUnit) implements Crs {
     static final String WEB_MERCATOR = "Popular Visualisation Pseudo Mercator";
     static final String TRANSVERSE_MERCATOR = "Transverse Mercator";
 
@@ -47,16 +47,6 @@ final class MapProjection implements Crs {
 
     static {
         SIS_LOG.setLevel(Level.OFF);
-    }
-
-    private final MathTransform forward;
-    private final MathTransform inverse;
-    private final double metresPerUnit;
-
-    private MapProjection(MathTransform forward, MathTransform inverse, double metresPerUnit) {
-        this.forward = forward;
-        this.inverse = inverse;
-        this.metresPerUnit = metresPerUnit;
     }
 
     /** @param parameters in degrees and metres, under their names in EPSG, OGC or ESRI */

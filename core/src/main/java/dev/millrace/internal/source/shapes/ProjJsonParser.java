@@ -43,16 +43,14 @@ public final class ProjJsonParser {
         JsonObject base = isProjected ? object(system, "base_crs") : system;
         JsonObject datum = object(base, base.has("datum") ? "datum" : "datum_ensemble");
         JsonObject ellipsoid = object(datum, "ellipsoid");
-        double inverseFlattening = member(ellipsoid, "inverse_flattening").getAsDouble();
+        double inverseFlattening = number(ellipsoid, "inverse_flattening");
         List<JsonObject> axes = list(object(system, "coordinate_system"), "axis");
         Datums.check(
                 origin,
                 text(datum, "name"),
-                member(ellipsoid, "semi_major_axis").getAsDouble(),
+                number(ellipsoid, "semi_major_axis"),
                 inverseFlattening,
-                datum.has("prime_meridian")
-                        ? member(object(datum, "prime_meridian"), "longitude").getAsDouble()
-                        : 0,
+                datum.has("prime_meridian") ? number(object(datum, "prime_meridian"), "longitude") : 0,
                 isProjected ? DEGREE : unit(axes.get(0)));
         if (axes.stream().anyMatch(axis -> text(axis, "direction").equals("west"))) {
             throw origin.unsupported("has an axis that points west");
@@ -68,8 +66,7 @@ public final class ProjJsonParser {
                     ? text(unit.getAsJsonObject(), "type").equals("AngularUnit")
                     : unit.getAsString().equals("degree");
             parameters.put(
-                    text(parameter, "name"),
-                    member(parameter, "value").getAsDouble() * (unit(parameter) / (isAngle ? DEGREE : 1)));
+                    text(parameter, "name"), number(parameter, "value") * (unit(parameter) / (isAngle ? DEGREE : 1)));
         }
         return MapProjection.of(
                 origin, text(object(conversion, "method"), "name"), parameters, inverseFlattening, unit(axes.get(0)));
@@ -79,7 +76,7 @@ public final class ProjJsonParser {
     private static double unit(JsonObject measured) {
         JsonElement unit = member(measured, "unit");
         if (unit.isJsonObject()) {
-            return member(unit.getAsJsonObject(), "conversion_factor").getAsDouble();
+            return number(unit.getAsJsonObject(), "conversion_factor");
         }
         return switch (unit.getAsString()) {
             case "metre", "unity" -> 1;
@@ -94,6 +91,10 @@ public final class ProjJsonParser {
 
     private static JsonObject object(JsonObject parent, String name) {
         return member(parent, name).getAsJsonObject();
+    }
+
+    private static double number(JsonObject parent, String name) {
+        return member(parent, name).getAsDouble();
     }
 
     private static String text(JsonObject parent, String name) {

@@ -5,15 +5,12 @@ import dev.millrace.kernels.polygon.Winding;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.locationtech.jts.geom.CoordinateSequence;
 import org.locationtech.jts.geom.Envelope;
 import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.geom.GeometryFactory;
 import org.locationtech.jts.geom.LineString;
 import org.locationtech.jts.geom.LinearRing;
-import org.locationtech.jts.geom.MultiPoint;
 import org.locationtech.jts.geom.Point;
 import org.locationtech.jts.geom.Polygon;
 import org.locationtech.jts.geom.impl.PackedCoordinateSequence;
@@ -50,8 +47,9 @@ public final class Shapes {
     }
 
     public static Geometry points(double[] xy) {
-return collection("MultiPoint", Lists.indexed(xy.length / 2, i -> point(Arrays.copyOfRange(xy, 2 * i, 2 * i + 2))));
-}
+        return collection(
+                "MultiPoint", Lists.indexed(xy.length / 2, i -> point(Arrays.copyOfRange(xy, 2 * i, 2 * i + 2))));
+    }
 
     public static LineString line(double[] xy) {
         return new UncheckedLine(xy);
@@ -59,9 +57,9 @@ return collection("MultiPoint", Lists.indexed(xy.length / 2, i -> point(Arrays.c
 
     /** A polygon of {@linkplain #closed closed} rings, the shell first. With none, it is empty. */
     public static Polygon polygon(List<double[]> rings) {
-if (rings.size() > 1 && rings.get(0).length == 0) {
-throw new BadFeatureException("its shape has holes, but no outer ring");
-}
+        if (rings.size() > 1 && rings.get(0).length == 0) {
+            throw new BadFeatureException("its shape has holes, but no outer ring");
+        }
         return FACTORY.createPolygon(
                 rings.isEmpty() ? null : new UncheckedRing(rings.get(0)),
                 rings.stream().skip(1).map(UncheckedRing::new).toArray(LinearRing[]::new));
@@ -121,20 +119,24 @@ throw new BadFeatureException("its shape has holes, but no outer ring");
         } else if (shape instanceof Polygon polygon) {
             return polygon(Lists.map(rings(polygon), vertices));
         }
-        return collection(shape.getGeometryType(), Lists.indexed(shape.getNumGeometries(), i -> map(shape.getGeometryN(i), vertices)));
-}
+        return collection(
+                shape.getGeometryType(),
+                Lists.indexed(shape.getNumGeometries(), i -> map(shape.getGeometryN(i), vertices)));
+    }
 
-/** A collection of the type that JTS and GeoJSON name so. A set of points leaves out the empty ones. */
-public static Geometry collection(String type, List<? extends Geometry> parts) {
-return switch (type) {
-case "MultiPoint" -> FACTORY.createMultiPoint(Lists.filter(parts, part -> !part.isEmpty()).toArray(Point[]::new));
-case "MultiLineString" -> FACTORY.createMultiLineString(parts.toArray(LineString[]::new));
-case "MultiPolygon" -> FACTORY.createMultiPolygon(parts.toArray(Polygon[]::new));
-default -> FACTORY.createGeometryCollection(parts.toArray(Geometry[]::new));
-};
-}
+    /** A collection of the type that JTS and GeoJSON name so. A set of points leaves out the empty ones. */
+    public static Geometry collection(String type, List<? extends Geometry> parts) {
+        return switch (type) {
+            case "MultiPoint" ->
+                FACTORY.createMultiPoint(
+                        Lists.filter(parts, part -> !part.isEmpty()).toArray(Point[]::new));
+            case "MultiLineString" -> FACTORY.createMultiLineString(parts.toArray(LineString[]::new));
+            case "MultiPolygon" -> FACTORY.createMultiPolygon(parts.toArray(Polygon[]::new));
+            default -> FACTORY.createGeometryCollection(parts.toArray(Geometry[]::new));
+        };
+    }
 
-private static CoordinateSequence sequence(double[] xy) {
+    private static CoordinateSequence sequence(double[] xy) {
         return new PackedCoordinateSequence.Double(xy, 2, 0);
     }
 }

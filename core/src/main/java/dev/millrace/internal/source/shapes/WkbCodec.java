@@ -29,39 +29,40 @@ public final class WkbCodec {
     private WkbCodec() {}
 
     /** Reads WKB that DuckDB has checked, without its heights and measures. */
-public static Geometry read(byte[] wkb) {
-return read(ByteBuffer.wrap(wkb).order(ByteOrder.LITTLE_ENDIAN));
-}
+    public static Geometry read(byte[] wkb) {
+        return read(ByteBuffer.wrap(wkb).order(ByteOrder.LITTLE_ENDIAN));
+    }
 
-private static Geometry read(ByteBuffer bytes) {
-bytes.get();
-int code = bytes.getInt();
-// The thousands stand for Z, M, and both.
-int ordinates = 2 + Integer.bitCount(code / 1000);
-String type = TYPES_BY_CODE.get(code % 1000);
-int count = type.equals("Point") ? 1 : bytes.getInt();
-return switch (type) {
-case "Point" -> {
-double[] xy = vertices(bytes, count, ordinates);
-yield Double.isNaN(xy[0]) ? Shapes.FACTORY.createPoint() : Shapes.point(xy);
-}
-case "LineString" -> Shapes.line(vertices(bytes, count, ordinates));
-case "Polygon" -> Shapes.polygon(Lists.indexed(count, i -> Shapes.closed(vertices(bytes, bytes.getInt(), ordinates))));
-default -> Shapes.collection(type, Lists.indexed(count, i -> read(bytes)));
-};
-}
+    private static Geometry read(ByteBuffer bytes) {
+        bytes.get();
+        int code = bytes.getInt();
+        // The thousands stand for Z, M, and both.
+        int ordinates = 2 + Integer.bitCount(code / 1000);
+        String type = TYPES_BY_CODE.get(code % 1000);
+        int count = type.equals("Point") ? 1 : bytes.getInt();
+        return switch (type) {
+            case "Point" -> {
+                double[] xy = vertices(bytes, count, ordinates);
+                yield Double.isNaN(xy[0]) ? Shapes.FACTORY.createPoint() : Shapes.point(xy);
+            }
+            case "LineString" -> Shapes.line(vertices(bytes, count, ordinates));
+            case "Polygon" ->
+                Shapes.polygon(Lists.indexed(count, i -> Shapes.closed(vertices(bytes, bytes.getInt(), ordinates))));
+            default -> Shapes.collection(type, Lists.indexed(count, i -> read(bytes)));
+        };
+    }
 
-private static double[] vertices(ByteBuffer bytes, int count, int ordinates) {
-double[] xy = new double[2 * count];
-for (int i = 0; i < xy.length; i += 2) {
-xy[i] = bytes.getDouble();
-xy[i + 1] = bytes.getDouble();
-bytes.position(bytes.position() + (ordinates - 2) * Double.BYTES);
-}
-return xy;
-}
+    private static double[] vertices(ByteBuffer bytes, int count, int ordinates) {
+        double[] xy = new double[2 * count];
+        for (int i = 0; i < xy.length; i += 2) {
+            xy[i] = bytes.getDouble();
+            xy[i + 1] = bytes.getDouble();
+            bytes.position(bytes.position() + (ordinates - 2) * Double.BYTES);
+        }
+        return xy;
+    }
 
-/** Writes a shape that has no empty point, in two dimensions. */
+    /** Writes a shape that has no empty point, in two dimensions. */
     public static byte[] write(Geometry shape) {
         ByteBuffer bytes = ByteBuffer.allocate(size(shape)).order(ByteOrder.LITTLE_ENDIAN);
         write(shape, bytes);

@@ -25,13 +25,13 @@ record AmbiguityRules(MergedSchema schema, ReadOptions options, TimeSql times, b
     /** The ways in which a file's values may be ambiguous. */
     List<AmbiguousValue> of(InspectedFile file) {
         List<AmbiguousValue> ambiguities = new ArrayList<>();
-        for (int i = 0; i < file.metadata().columns().size(); i++) {
-            FileMetadata.FileColumn own = file.metadata().columns().get(i);
+        for (int i = 0; i < file.columns().size(); i++) {
+            FileMetadata.FileColumn own = file.columns().get(i);
             if (file.needsParsing(own)) {
                 ambiguities.addAll(textAmbiguities(i, schema.column(own.name()), ColumnSql.cell(i) + "::VARCHAR"));
             } else if (own.stored().isLocalTime() && refusesRepeatedTimes) {
-                ambiguities.add(new AmbiguousValue(
-                        i, own.name(), times.isRepeated(ColumnSql.cell(i), own.stored()), times.repeatedTimeMessage()));
+                String condition = times.isRepeated(ColumnSql.cell(i), own.stored());
+                ambiguities.add(new AmbiguousValue(i, own.name(), condition, times.repeatedTimeMessage()));
             }
             if ((LexicalForm.LONG.in(own.forms()) || UnsafeIntegers.mayBeIn(own.stored()))
                     && isInferredDouble(own.name())) {
@@ -67,9 +67,11 @@ record AmbiguityRules(MergedSchema schema, ReadOptions options, TimeSql times, b
     /** Fails if the name of a folder gives a column an ambiguous time, or an integer that would be rounded. */
     void checkFolders(Column column, FolderValues folders) {
         Map<String, InspectedFile> values = folders.of(column.name());
-        List<AmbiguousValue> ambiguities =
-                new ArrayList<>(values.isEmpty() ? List.of() : textAmbiguities(0, column, "v"));
-        if (!values.isEmpty() && isInferredDouble(column.name())) {
+        if (values.isEmpty()) {
+            return;
+        }
+        List<AmbiguousValue> ambiguities = textAmbiguities(0, column, "v");
+        if (isInferredDouble(column.name())) {
             ambiguities.add(
                     UnsafeIntegers.ambiguity(0, column.name(), options.missing().trimmed("v")));
         }
@@ -81,12 +83,8 @@ record AmbiguityRules(MergedSchema schema, ReadOptions options, TimeSql times, b
                         + FolderValues.asTable(values.keySet()) + " WHERE doubt IS NOT NULL LIMIT 1");
         if (!found.isEmpty()) {
             String value = found.get(0).text(0);
-            throw ambiguities
-                    .get((int) found.get(0).integer(1))
-                    .failure(
-                            "the folder of "
-                                    + requireNonNull(values.get(value)).file().name(),
-                            value);
+            String file = requireNonNull(values.get(value)).name();
+            throw ambiguities.get((int) found.get(0).integer(1)).failure("the folder of " + file, value);
         }
     }
 }

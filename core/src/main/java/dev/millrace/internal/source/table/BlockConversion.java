@@ -18,13 +18,13 @@ import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
 
 /** Converts a text file, or a batch of small files, to a block, and cuts that into parts. */
 record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContext planning) {
     /** Cuts a batch where one query can no longer convert its files. */
-    Stream<List<InspectedFile>> splitByQuery(List<InspectedFile> batch) {
+    List<List<InspectedFile>> splitByQuery(List<InspectedFile> batch) {
         List<List<InspectedFile>> runs = new ArrayList<>();
         Object previous = null;
         for (InspectedFile file : batch) {
@@ -35,7 +35,7 @@ record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContex
             runs.get(runs.size() - 1).add(file);
             previous = own;
         }
-        return runs.stream();
+        return runs;
     }
 
     /** A key that is equal for files that one query can convert together. */
@@ -67,7 +67,7 @@ record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContex
         return new WriteRows(
                 rows,
                 Blocks.format(values.size() + 1),
-                batch.stream().mapToLong(file -> file.metadata().rows()).sum());
+                batch.stream().mapToLong(InspectedFile::rows).sum());
     }
 
     /** Select items that store a file's own columns in a block. */
@@ -86,29 +86,28 @@ record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContex
                 values(file),
                 sql.isKept(file),
                 ambiguities.of(file),
-                file.metadata().rows());
+                file.rows());
     }
 
     /** The table's columns that a file has, in the file's order, so that other files do not change its conversion. */
     private List<Column> columnsOf(InspectedFile file) {
-        return Lists.map(file.metadata().columns(), column -> sql.schema().column(column.name()));
+        return Lists.map(file.columns(), column -> sql.schema().column(column.name()));
     }
 
     List<Part> parts(List<InspectedFile> batch, WrittenFile block) {
         InspectedFile file = batch.get(0);
         long[] firstRows = new long[batch.size()];
         for (int i = 1; i < firstRows.length; i++) {
-            firstRows[i] = firstRows[i - 1] + batch.get(i - 1).metadata().rows();
+            firstRows[i] = firstRows[i - 1] + batch.get(i - 1).rows();
         }
         String items = sql.items(
                 column -> file.indexOf(column.name()) < 0
                         ? ofEach(batch, i -> sql.value(batch.get(i), column))
                         : column.type().cast("c" + file.indexOf(column.name())),
-                ofEach(batch, i -> Sql.text(batch.get(i).file().name())),
+                ofEach(batch, i -> Sql.text(batch.get(i).name())),
                 ParquetParts.ROW_NUMBER + " - " + ofEach(batch, i -> Long.toString(firstRows[i])));
         // Under the input's name, a change to the block reads as the change to the input that it is.
-        DataFile named = new DataFile(
-                block.file().location(), block.file().hash(), file.file().name());
+        DataFile named = new DataFile(block.file().location(), block.file().hash(), file.name());
         return Blocks.cut(
                 Blocks.rowGroups(block.rows()),
                 planning.blockRows(),
@@ -118,10 +117,7 @@ record BlockConversion(ColumnSql sql, AmbiguityRules ambiguities, PlanningContex
     /** SQL for a value that depends on which file of a converted batch a row is from. */
     private static String ofEach(List<InspectedFile> batch, IntFunction<String> value) {
         List<String> values = Lists.indexed(batch.size(), value);
-        return values.stream().distinct().count() == 1
-                ? values.get(0)
-                : "[" + String.join(", ", values) + "]["
-                        + ConvertSmallFiles.fileColumn(
-                                batch.get(0).metadata().columns().size()) + "]";
+        String file = ConvertSmallFiles.fileColumn(batch.get(0).columns().size());
+        return Set.copyOf(values).size() == 1 ? values.get(0) : "[" + String.join(", ", values) + "][" + file + "]";
     }
 }

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** The {@code columns} of a read: what else a file may call each of the table's columns. */
 public record ColumnAliases(List<Entry> entries) {
@@ -28,12 +27,12 @@ public record ColumnAliases(List<Entry> entries) {
         return new ColumnAliases(node.mistakes().requireEach(node.entries(), entry -> {
             Schema.newName(entry.key());
             List<SourceText> aliases = entry.value().texts();
-            Stream.concat(Stream.of(entry.key()), aliases.stream()).forEach(name -> {
+            for (SourceText name : Lists.concat(List.of(entry.key()), aliases)) {
                 if (!seen.add(fold(name))) {
                     throw name.mistake("'" + name + "' is under 'columns' twice, but can name only one column."
                             + " Names match in any letter case.");
                 }
-            });
+            }
             return new Entry(entry.key(), aliases);
         }));
     }
@@ -61,7 +60,7 @@ public record ColumnAliases(List<Entry> entries) {
         }
         Map<String, String> inFile = new HashMap<>();
         List<FileMetadata.FileColumn> columns =
-                Lists.map(file.metadata().columns(), column -> column.named(rename(column.name(), inFile, file)));
+                Lists.map(file.columns(), column -> column.named(rename(column.name(), inFile, file)));
         Map<String, String> inFolders = new HashMap<>();
         Map<String, Optional<String>> partitions = new LinkedHashMap<>();
         file.partitions().forEach((name, value) -> partitions.put(rename(name, inFolders, file), value));
@@ -82,7 +81,7 @@ public record ColumnAliases(List<Entry> entries) {
                 .orElse(name);
         String rival = taken.put(Sql.fold(renamed), name);
         if (rival != null) {
-            throw MillraceException.failure(file.file().name() + " has both '" + rival + "' and '" + name
+            throw MillraceException.failure(file.name() + " has both '" + rival + "' and '" + name
                     + "', which 'columns' gives as names of one column. Remove that name from 'columns', or read"
                     + " this file in a table of its own.");
         }

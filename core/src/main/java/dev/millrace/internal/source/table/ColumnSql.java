@@ -1,7 +1,6 @@
 package dev.millrace.internal.source.table;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.source.format.DeclaredTypeCheck;
 import dev.millrace.internal.source.format.FileMetadata;
 import dev.millrace.internal.source.format.ReadOptions;
@@ -12,8 +11,8 @@ import dev.millrace.internal.sql.ExpressionProbe;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
+import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** SQL that converts the columns of a file, which are t.c0, t.c1 and so on, to those of its table. */
 record ColumnSql(MergedSchema schema, ReadOptions options, TimeSql times) {
@@ -23,23 +22,18 @@ record ColumnSql(MergedSchema schema, ReadOptions options, TimeSql times) {
 
     /** SQL for whether a row of a file is kept, rather than rejected. */
     String isKept(InspectedFile file) {
-        return file.metadata().rejects() == null
-                ? "true"
-                : new DeclaredTypeCheck(
-                                file.storedColumns(),
-                                file.metadata().copy() != null,
-                                options.declared(),
-                                options.missing(),
-                                times)
-                        .fits(ColumnSql::cell);
+        if (file.metadata().rejects() == null) {
+            return "true";
+        }
+        boolean hasFaults = file.metadata().copy() != null;
+        return new DeclaredTypeCheck(file.storedColumns(), hasFaults, options.declared(), options.missing(), times)
+                .fits(ColumnSql::cell);
     }
 
     /** The select items of a part: the table's columns, then each row's file and its number there. */
     String items(Function<Column, String> value, String fileName, String row) {
-        return Stream.concat(
-                        schema.columns().stream().map(column -> column.as(value.apply(column))),
-                        Stream.of(ExpressionProbe.FILE.as(fileName), ExpressionProbe.ROW.as(row)))
-                .collect(joining(", "));
+        List<String> items = Lists.map(schema.columns(), column -> column.as(value.apply(column)));
+        return String.join(", ", items) + ", " + ExpressionProbe.FILE.as(fileName) + ", " + ExpressionProbe.ROW.as(row);
     }
 
     /** SQL for a column's value. */
@@ -50,7 +44,7 @@ record ColumnSql(MergedSchema schema, ReadOptions options, TimeSql times) {
                     .map(text -> fromFolder(Sql.text(text), file, column))
                     .orElse(column.type().cast("NULL"));
         }
-        FileMetadata.FileColumn own = file.metadata().columns().get(index);
+        FileMetadata.FileColumn own = file.columns().get(index);
         SqlType stored = own.stored();
         if (file.needsParsing(own)) {
             // Trimming would cost more than casting.
@@ -62,15 +56,13 @@ record ColumnSql(MergedSchema schema, ReadOptions options, TimeSql times) {
             return stored.cast(cell(index));
         }
         SqlType type = file.typeBeforeStoring(own);
-        return times.convert(
-                options.missing().typed(times.convert(cell(index), stored, type), type), type, column.type());
+        return widened(times.convert(cell(index), stored, type), type, column);
     }
 
     /** SQL for the value of a column that the name of a folder gives as text. */
     String fromFolder(String text, InspectedFile file, Column column) {
         return file.writtenType(column.name())
-                .map(type -> times.convert(
-                        options.missing().typed(OutputFolderColumns.fromFolder(text, type), type), type, column.type()))
+                .map(type -> widened(OutputFolderColumns.fromFolder(text, type), type, column))
                 .orElseGet(() -> fromText(text, column, false));
     }
 
@@ -87,6 +79,11 @@ record ColumnSql(MergedSchema schema, ReadOptions options, TimeSql times) {
         String value = conversion != null
                 ? conversion.value(trimmed, type, times)
                 : type.isTimestamp() ? times.parse(trimmed, type) : "try_cast(" + trimmed + " AS " + type.name() + ")";
+        return widened(value, type, column);
+    }
+
+    /** SQL for a typed value in the type of its column, or for null if it is listed as missing. */
+    private String widened(String value, SqlType type, Column column) {
         return times.convert(options.missing().typed(value, type), type, column.type());
     }
 }

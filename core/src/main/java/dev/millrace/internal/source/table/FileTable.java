@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** One table made of inspected files. Text is converted once; Parquet is read in place, unless there are many small files. */
 public final class FileTable {
@@ -29,8 +30,7 @@ public final class FileTable {
 
     /** Merges the schemas of the files, and checks the names of their folders. */
     public FileTable(List<InspectedFile> files, ReadOptions options, BindingScope scope) {
-        // The conversions never fail on a repeated local time. AmbiguityRules finds those first, with their file and
-        // line.
+        // The conversions never fail on a repeated local time. AmbiguityRules finds those first, with their place.
         boolean refusesRepeatedTimes = scope.times().refusesRepeatedTimes();
         TimeSql times = refusesRepeatedTimes ? scope.times().with(RepeatedTimePolicy.LATER) : scope.times();
         FolderValues folders = new FolderValues(files, options, scope.database(), times);
@@ -51,35 +51,30 @@ public final class FileTable {
 
     public PlannedTable plan(PlanningContext planning) {
         BlockConversion conversion = new BlockConversion(sql, ambiguities, planning);
-        List<InspectedFile> filled = Lists.filter(files, file -> file.metadata().rows() > 0);
+        List<InspectedFile> filled = Lists.filter(files, file -> file.rows() > 0);
         ReadWarnings.remarkOn(files, schema.columns(), planning);
         new ParquetAmbiguityCheck(sql, ambiguities, planning).check(Lists.filter(filled, file -> !file.isText()));
-        List<List<InspectedFile>> batches =
-                SmallFileBatches.batches(filled, file -> file.file().name(), InspectedFile::bytes).stream()
-                        .flatMap(conversion::splitByQuery)
-                        .toList();
-        Iterator<WrittenFile> blocks = planning.run(
-                        "convert",
-                        Lists.filter(
-                                batches,
-                                batch -> batch.size() > 1 || batch.get(0).isText()),
-                        conversion::task)
+        List<List<InspectedFile>> batches = new ArrayList<>();
+        for (List<InspectedFile> small : SmallFileBatches.batches(
+                filled, InspectedFile::name, file -> file.inspection().bytes())) {
+            batches.addAll(conversion.splitByQuery(small));
+        }
+        Predicate<List<InspectedFile>> isConverted =
+                batch -> batch.size() > 1 || batch.get(0).isText();
+        Iterator<WrittenFile> blocks = planning.run("convert", Lists.filter(batches, isConverted), conversion::task)
                 .iterator();
         List<Part> parts = new ArrayList<>();
         List<InspectedFile> sources = new ArrayList<>();
         for (List<InspectedFile> batch : batches) {
             InspectedFile first = batch.get(0);
-            List<Part> own = first.isText() || batch.size() > 1
+            List<Part> own = isConverted.test(batch)
                     ? conversion.parts(batch, blocks.next())
                     : new ParquetParts(sql, planning).of(first);
             parts.addAll(own);
             sources.addAll(Collections.nCopies(own.size(), first));
         }
         // The rows of a batch may come from many folders.
-        return new PlannedTable(
-                schema,
-                parts,
-                PlannedTable.Layout.SORTED,
-                batches.size() == filled.size() ? partitioning.of(sources) : Partitioning.UNKNOWN);
+        Partitioning known = batches.size() == filled.size() ? partitioning.of(sources) : Partitioning.UNKNOWN;
+        return new PlannedTable(schema, parts, PlannedTable.Layout.SORTED, known);
     }
 }

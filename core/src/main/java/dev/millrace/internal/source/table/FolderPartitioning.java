@@ -6,14 +6,12 @@ import dev.millrace.internal.duckdb.QueryException;
 import dev.millrace.internal.plan.Partitioning;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
-import dev.millrace.internal.sql.SqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** How the rows of a table are already partitioned by the columns that only the names of folders give. */
 final class FolderPartitioning {
@@ -42,12 +40,12 @@ final class FolderPartitioning {
                 .distinct()
                 .toList();
         String names =
-                texts.stream().map(text -> text.map(Sql::text).orElse("NULL")).collect(Collectors.joining(", "));
-        List<Optional<SqlType>> written = files.stream()
-                .map(file -> file.writtenType(column.name()))
-                .distinct()
-                .toList();
-        if (written.size() > 1) {
+                String.join(", ", Lists.map(texts, text -> text.map(Sql::text).orElse("NULL")));
+        if (files.stream()
+                        .map(file -> file.writtenType(column.name()))
+                        .distinct()
+                        .count()
+                > 1) {
             return Map.of();
         }
         Map<Optional<String>, Integer> numbers = new HashMap<>();

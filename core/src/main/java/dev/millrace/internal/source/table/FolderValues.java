@@ -16,11 +16,13 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The values that the names of {@code column=value} folders give the columns of a table. */
 record FolderValues(List<InspectedFile> files, ReadOptions options, DuckDb database, TimeSql times) {
+    private static final int TEXT_IN_FOLDERS = LexicalForm.bits(
+            LexicalForm.PLACEHOLDER, LexicalForm.POINT_OR_THOUSAND, LexicalForm.UNUSUAL, LexicalForm.DOUBTFUL);
+
     /** Each value that folders give a column whose type no marker records, with the first file that has it. */
     Map<String, InspectedFile> of(String name) {
         Map<String, InspectedFile> values = new TreeMap<>();
@@ -47,15 +49,8 @@ record FolderValues(List<InspectedFile> files, ReadOptions options, DuckDb datab
                     .mapToInt(LexicalForm::of)
                     .reduce(0, (a, b) -> a | b);
             // A folder has its own word for null, and 2.50 is more likely a name than a number.
-            return LexicalForm.typeOf(forms).equals(SqlType.DOUBLE)
-                            || Stream.of(
-                                            LexicalForm.PLACEHOLDER,
-                                            LexicalForm.POINT_OR_THOUSAND,
-                                            LexicalForm.UNUSUAL,
-                                            LexicalForm.DOUBTFUL)
-                                    .anyMatch(form -> form.in(forms))
-                    ? LexicalForm.TEXT.bit()
-                    : forms;
+            boolean isText = LexicalForm.typeOf(forms).equals(SqlType.DOUBLE) || (forms & TEXT_IN_FOLDERS) != 0;
+            return isText ? LexicalForm.TEXT.bit() : forms;
         }
         String form = conversion.form("t", times);
         int forms = 0;
@@ -64,7 +59,7 @@ record FolderValues(List<InspectedFile> files, ReadOptions options, DuckDb datab
             forms |= (int) row.integer(1);
             if (LexicalForm.UNFIT.in(forms)) {
                 throw MillraceException.failure(
-                        requireNonNull(values.get(row.text(0))).file().name() + ": its folder gives '" + name
+                        requireNonNull(values.get(row.text(0))).name() + ": its folder gives '" + name
                                 + "' the value '" + row.text(0)
                                 + "', which does not fit the declared type. Rename the folder, or declare another type.");
             }

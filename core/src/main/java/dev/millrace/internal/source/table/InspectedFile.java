@@ -1,10 +1,13 @@
 package dev.millrace.internal.source.table;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.Compression;
 import dev.millrace.internal.base.files.ParquetFooter;
 import dev.millrace.internal.source.format.FileInspection;
 import dev.millrace.internal.source.format.FileMetadata;
+import dev.millrace.internal.source.format.FileMetadata.FileColumn;
 import dev.millrace.internal.source.values.StrictCast;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
@@ -30,23 +33,28 @@ public record InspectedFile(
 
     /** About how large its rows are with no compression. */
     public long plainBytes() {
-        return !isText()
-                ? metadata.rowGroups().stream()
-                        .mapToLong(ParquetFooter.Group::bytes)
-                        .sum()
-                : inspection.source().compression() == Compression.NONE ? bytes() : USUAL_COMPRESSION * bytes();
+        if (!isText()) {
+            return metadata.rowGroups().stream()
+                    .mapToLong(ParquetFooter.Group::bytes)
+                    .sum();
+        }
+        return (inspection.source().compression() == Compression.NONE ? 1 : USUAL_COMPRESSION) * inspection.bytes();
     }
 
     boolean isText() {
         return metadata.text() != null;
     }
 
-    public DataFile file() {
-        return inspection.file();
+    public String name() {
+        return inspection.name();
     }
 
-    long bytes() {
-        return inspection.source().bytes();
+    public long rows() {
+        return metadata.rows();
+    }
+
+    List<FileColumn> columns() {
+        return metadata.columns();
     }
 
     /** Its columns, with the types that they have in the file. */
@@ -55,7 +63,7 @@ public record InspectedFile(
     }
 
     /** Whether a column is converted from text: in a text file, or because its declared type is not its stored one. */
-    boolean needsParsing(FileMetadata.FileColumn column) {
+    boolean needsParsing(FileColumn column) {
         StrictCast declared = inspection.options().declaredType(column.name());
         return isText() || (declared != null && !declared.isMetBy(column.stored()));
     }
@@ -68,7 +76,7 @@ public record InspectedFile(
     }
 
     /** The type that a column had before it was written to this file. */
-    SqlType typeBeforeStoring(FileMetadata.FileColumn column) {
+    SqlType typeBeforeStoring(FileColumn column) {
         return writtenType(column.name())
                 .map(type -> OutputFolderColumns.beforeStoring(type, column.stored()))
                 .orElse(column.stored());
@@ -76,18 +84,19 @@ public record InspectedFile(
 
     /** Whether a column of the table has exactly the values that this Parquet file stores. */
     boolean isReadAsStored(Column column) {
-        return column(column.name())
-                        .filter(own -> own.stored().equals(column.type()) && !needsParsing(own))
-                        .filter(own -> typeBeforeStoring(own).equals(own.stored()))
-                        .isPresent()
+        FileColumn own = column(column.name()).orElse(null);
+        return own != null
+                && own.stored().equals(column.type())
+                && !needsParsing(own)
+                && typeBeforeStoring(own).equals(own.stored())
                 && !column.type().isGeometry()
-                && !Objects.requireNonNull(metadata.scan()).corrected().containsKey(indexOf(column.name()))
+                && !requireNonNull(metadata.scan()).corrected().containsKey(indexOf(column.name()))
                 && inspection.options().missing().values().isEmpty();
     }
 
     /** The Parquet file that has its rows, under the input's name. */
     DataFile parquet() {
-        return Objects.requireNonNullElse(metadata.copy(), file());
+        return Objects.requireNonNullElse(metadata.copy(), inspection.file());
     }
 
     /** The position of a column in the file, or -1. */
@@ -101,7 +110,7 @@ public record InspectedFile(
         return -1;
     }
 
-    Optional<FileMetadata.FileColumn> column(String name) {
+    Optional<FileColumn> column(String name) {
         int index = indexOf(name);
         return index < 0 ? Optional.empty() : Optional.of(metadata.columns().get(index));
     }
@@ -120,6 +129,6 @@ public record InspectedFile(
 
     /** The name of a part that starts at a row of this file. */
     String origin(long firstRow) {
-        return file().name() + ":" + firstRow;
+        return name() + ":" + firstRow;
     }
 }

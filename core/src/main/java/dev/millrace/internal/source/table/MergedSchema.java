@@ -3,7 +3,7 @@ package dev.millrace.internal.source.table;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.error.MillraceException;
-import dev.millrace.internal.source.format.FileMetadata;
+import dev.millrace.internal.source.format.FileMetadata.FileColumn;
 import dev.millrace.internal.source.format.ReadOptions;
 import dev.millrace.internal.source.values.LexicalForm;
 import dev.millrace.internal.source.values.StrictCast;
@@ -33,11 +33,11 @@ final class MergedSchema {
         this.valueFormats = new TableValueFormats(files, options.text().decimal());
         Map<String, String> names = new LinkedHashMap<>();
         files.forEach(file ->
-                file.metadata().columns().forEach(column -> names.putIfAbsent(Sql.fold(column.name()), column.name())));
+                file.columns().forEach(column -> names.putIfAbsent(Sql.fold(column.name()), column.name())));
         files.forEach(file -> file.partitions().keySet().forEach(name -> names.putIfAbsent(Sql.fold(name), name)));
         if (names.isEmpty()) {
             throw MillraceException.failure(
-                    files.get(0).file().name() + " is empty, so its table has no columns. Restore it.");
+                    files.get(0).name() + " is empty, so its table has no columns. Restore it.");
         }
         // An output's partition columns go back to where they were.
         Stream.concat(files.get(0).written().stream().map(column -> Sql.fold(column.name())), names.keySet().stream())
@@ -75,21 +75,18 @@ final class MergedSchema {
         int storedForms = 0;
         String remark = "";
         for (InspectedFile file : files) {
-            FileMetadata.FileColumn column = file.column(name).orElse(null);
+            FileColumn column = file.column(name).orElse(null);
             if (column != null && file.needsParsing(column)) {
                 hasText = true;
                 forms |= column.forms();
                 remark = remark.isEmpty() && !column.textExample().isEmpty()
-                        ? file.file().name() + " has the value '" + column.textExample() + "' there"
+                        ? file.name() + " has the value '" + column.textExample() + "' there"
                         : remark;
             } else if (column != null) {
-                storedTypes.putIfAbsent(
-                        file.typeBeforeStoring(column), file.file().name());
+                storedTypes.putIfAbsent(file.typeBeforeStoring(column), file.name());
                 storedForms |= column.forms();
             } else {
-                file.writtenType(name)
-                        .ifPresent(type ->
-                                storedTypes.putIfAbsent(type, file.file().name()));
+                file.writtenType(name).ifPresent(type -> storedTypes.putIfAbsent(type, file.name()));
             }
         }
         if (hasText && conversion == null) {
@@ -110,10 +107,9 @@ final class MergedSchema {
         }
         if (type.hasNanos() && LexicalForm.DISTANT.in(forms | storedForms)) {
             String file = files.stream()
-                    .filter(input -> input.column(name)
-                            .filter(column -> LexicalForm.DISTANT.in(column.forms()))
-                            .isPresent())
-                    .map(input -> input.file().name())
+                    .filter(input -> LexicalForm.DISTANT.in(
+                            input.column(name).map(FileColumn::forms).orElse(0)))
+                    .map(InspectedFile::name)
                     .findFirst()
                     .orElse("a folder's name");
             throw MillraceException.failure(file + " has a time before 1678 or after 2261 in the column '" + name

@@ -1,8 +1,9 @@
 package dev.millrace.internal.source.table;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.collect.Lists;
-import dev.millrace.internal.base.text.Words;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
@@ -38,7 +39,7 @@ public final class MissingColumns {
         columns.forEach(column -> names.put(Sql.fold(column.name()), column.name()));
         for (InspectedFile file : inputs) {
             Set<String> own = new LinkedHashSet<>();
-            file.metadata().columns().forEach(column -> own.add(Sql.fold(column.name())));
+            file.columns().forEach(column -> own.add(Sql.fold(column.name())));
             Set<String> all = new LinkedHashSet<>(own);
             file.partitions().keySet().forEach(name -> all.add(Sql.fold(name)));
             // An empty file has neither columns nor rows.
@@ -57,7 +58,8 @@ public final class MissingColumns {
         checkOneTable();
         Map<List<Header>, List<String>> gaps = new LinkedHashMap<>();
         names.forEach((column, name) -> {
-            List<Header> lacking = headers(header -> !header.all().contains(column));
+            List<Header> lacking =
+                    Lists.filter(files.keySet(), header -> !header.all().contains(column));
             if (!lacking.isEmpty() && isUsed.test(name)) {
                 checkNotRenamed(column, lacking);
                 gaps.computeIfAbsent(lacking, unused -> new ArrayList<>()).add(column);
@@ -83,19 +85,19 @@ public final class MissingColumns {
         for (Header header : apart) {
             if (joined.stream().noneMatch(aliases::hasNoAlias)
                     && header.own().stream().noneMatch(aliases::hasNoAlias)) {
-                throw MillraceException.failure(nameOf(header) + " shares no column with " + nameOf(first)
-                        + ": it has " + listed(header.own()) + " in place of " + listed(first.own())
+                String column = first.own.iterator().next();
+                throw MillraceException.failure(nameOf(header) + " shares no column with " + nameOf(first) + ": it has "
+                        + listed(header.own) + " in place of " + listed(first.own)
                         + ". If either has lost its header, restore that. If it is another table, leave it out of 'path'. Otherwise "
-                        + remedy(
-                                first.own().iterator().next(),
-                                header.own().iterator().next()));
+                        + remedy(column, header.own.iterator().next()));
             }
         }
     }
 
     /** A column that never stands beside the missing one may be that one, under another name. */
     private void checkNotRenamed(String column, List<Header> lacking) {
-        List<Header> having = headers(header -> header.all().contains(column));
+        List<Header> having =
+                Lists.filter(files.keySet(), header -> header.all().contains(column));
         if (aliases.hasNoAlias(column) || having.isEmpty()) {
             return;
         }
@@ -120,29 +122,24 @@ public final class MissingColumns {
     private void remark(List<Header> lacking, List<String> columns, PlanningContext planning) {
         List<InspectedFile> filled = lacking.stream()
                 .flatMap(header -> files.getOrDefault(header, List.of()).stream())
-                .filter(file -> file.metadata().rows() > 0)
+                .filter(file -> file.rows() > 0)
                 .toList();
         if (!filled.isEmpty()) {
             planning.note(
                     "missing_columns",
                     listed(columns) + (columns.size() == 1 ? " is" : " are") + " missing from "
-                            + filled.get(0).file().name()
-                            + (filled.size() > 1 ? " and " + Words.count(filled.size() - 1L, "more file") : "")
+                            + ReadWarnings.describe(Lists.map(filled, InspectedFile::name))
                             + ", and so null there",
                     Map.of("columns", Lists.map(columns, names::get), "files", filled.size()));
         }
     }
 
-    private List<Header> headers(Predicate<Header> which) {
-        return Lists.filter(files.keySet(), which);
-    }
-
     private String nameOf(Header header) {
-        return files.getOrDefault(header, List.of()).get(0).file().name();
+        return files.getOrDefault(header, List.of()).get(0).name();
     }
 
     private String listed(Collection<String> columns) {
-        return columns.stream().limit(MAX_NAMES).map(names::get).collect(Collectors.joining("', '", "'", "'"))
+        return columns.stream().limit(MAX_NAMES).map(names::get).collect(joining("', '", "'", "'"))
                 + (columns.size() > MAX_NAMES ? " and " + (columns.size() - MAX_NAMES) + " more" : "");
     }
 }

@@ -1,6 +1,7 @@
 package dev.millrace.internal.source.table;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.base.files.FolderMarker;
 import dev.millrace.internal.sink.PartFolder;
@@ -8,11 +9,11 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Finds the columns that the marker of an output folder records for the parts in it. Each marker is read once. */
 public final class OutputFolderColumns {
@@ -40,14 +41,10 @@ public final class OutputFolderColumns {
     }
 
     private static List<Column> columns(FolderMarker marker, Path folder) {
-        List<Column> columns = new ArrayList<>();
-        for (FolderMarker.Field field : marker.columns()) {
-            columns.add(new Column(
-                    field.name(),
-                    SqlType.parse(field.type())
-                            .orElseThrow(() -> FolderMarker.unreadable(folder.resolve(FolderMarker.NAME)))));
-        }
-        return List.copyOf(columns);
+        Supplier<MillraceException> damaged = () -> FolderMarker.unreadable(folder.resolve(FolderMarker.NAME));
+        return Lists.map(
+                marker.columns(),
+                field -> new Column(field.name(), SqlType.parse(field.type()).orElseThrow(damaged)));
     }
 
     /** SQL for the value that the name of a folder stands for. A time has an offset there, even if its type has none. */

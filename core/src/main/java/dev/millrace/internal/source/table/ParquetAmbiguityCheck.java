@@ -32,7 +32,7 @@ record ParquetAmbiguityCheck(ColumnSql sql, AmbiguityRules rules, PlanningContex
                 RowRange range = ranges.get(i);
                 throw range.ambiguities()
                         .get((int) row.integer(1))
-                        .failure(range.file().file().name() + ", row " + (row.integer(0) + 1), row.text(2));
+                        .failure(range.file().name() + ", row " + (row.integer(0) + 1), row.text(2));
             }
         }
     }
@@ -45,9 +45,8 @@ record ParquetAmbiguityCheck(ColumnSql sql, AmbiguityRules rules, PlanningContex
             if (group.rows() > 0 && ambiguities.stream().anyMatch(ambiguity -> mayRaise(ambiguity, file, group))) {
                 RowRange last = ranges.isEmpty() ? null : ranges.get(ranges.size() - 1);
                 if (last != null && last.first() + last.rows() == next && last.rows() < planning.blockRows()) {
-                    ranges.set(
-                            ranges.size() - 1,
-                            new RowRange(file, ambiguities, last.first(), last.rows() + group.rows()));
+                    long rows = last.rows() + group.rows();
+                    ranges.set(ranges.size() - 1, new RowRange(file, ambiguities, last.first(), rows));
                 } else {
                     ranges.add(new RowRange(file, ambiguities, next, group.rows()));
                 }
@@ -59,13 +58,11 @@ record ParquetAmbiguityCheck(ColumnSql sql, AmbiguityRules rules, PlanningContex
 
     private boolean mayRaise(AmbiguousValue ambiguity, InspectedFile file, ParquetFooter.Group group) {
         TimeRange times = group.times().get(ambiguity.column());
-        return times == null
-                || !file.metadata().columns().get(ambiguity.position()).stored().isLocalTime()
-                || planning.times()
-                        .offsets()
-                        .repeatsAny(
-                                Math.floorDiv(times.first(), 1_000_000_000L),
-                                Math.floorDiv(times.last(), 1_000_000_000L));
+        if (times == null || !file.columns().get(ambiguity.position()).stored().isLocalTime()) {
+            return true;
+        }
+        long firstSecond = Math.floorDiv(times.first(), 1_000_000_000L);
+        return planning.times().offsets().repeatsAny(firstSecond, Math.floorDiv(times.last(), 1_000_000_000L));
     }
 
     /** A query for the first ambiguous value: its row's number, the index of the ambiguity, and the value. */

@@ -41,10 +41,8 @@ record ParquetParts(ColumnSql sql, PlanningContext planning) {
         sql.schema().columns().stream()
                 .filter(file::isReadAsStored)
                 .forEach(column -> copied.put(column, "c" + file.indexOf(column.name())));
-        SelectList items = new SelectList(
-                sql.items(
-                        column -> sql.value(file, column), Sql.text(file.file().name()), ROW_NUMBER),
-                copied);
+        SelectList items =
+                new SelectList(sql.items(column -> sql.value(file, column), Sql.text(file.name()), ROW_NUMBER), copied);
         String filter = file.metadata().rejects() == null ? "" : sql.isKept(file);
         List<ParquetFooter.Group> groups = file.metadata().rowGroups();
         NavigableMap<Long, ParquetFooter.Group> byFirstRow = new TreeMap<>();
@@ -54,20 +52,16 @@ record ParquetParts(ColumnSql sql, PlanningContext planning) {
             next += group.rows();
         }
         long total = next;
-        return Blocks.cut(
-                Lists.map(groups, ParquetFooter.Group::rows),
-                planning.blockRows(),
-                (first, rows) -> new Part(
-                        new Query.Scan(
-                                rows == total
-                                        ? FileRows.all(file.parquet())
-                                        : new FileRows(file.parquet(), first, first + rows),
-                                source(file, first, rows),
-                                items,
-                                filter),
-                        rows,
-                        file.origin(first),
-                        times(file, byFirstRow.subMap(first, first + rows).values(), rows)));
+        return Blocks.cut(Lists.map(groups, ParquetFooter.Group::rows), planning.blockRows(), (first, rows) -> {
+            FileRows range =
+                    rows == total ? FileRows.all(file.parquet()) : new FileRows(file.parquet(), first, first + rows);
+            Query scan = new Query.Scan(range, source(file, first, rows), items, filter);
+            return new Part(
+                    scan,
+                    rows,
+                    file.origin(first),
+                    times(file, byFirstRow.subMap(first, first + rows).values(), rows));
+        });
     }
 
     static Query source(InspectedFile file, long first, long rows) {

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.millrace.internal.base.text.Words;
 import dev.millrace.internal.plan.PlanningContext;
-import dev.millrace.internal.source.format.FileMetadata;
+import dev.millrace.internal.source.format.FileMetadata.FileColumn;
 import dev.millrace.internal.source.text.SkippedLines;
 import dev.millrace.internal.source.text.TextScan;
 import dev.millrace.internal.sql.Column;
@@ -38,10 +38,10 @@ final class ReadWarnings {
             TextScan text = file.metadata().text();
             if (text != null && !text.skipped().lines().isEmpty()) {
                 byLines.computeIfAbsent(text.skipped().lines(), unused -> new ArrayList<>())
-                        .add(file.file().name());
+                        .add(file.name());
             }
             if (text != null && text.skipped().emptyRows() > 0) {
-                withEmptyRows.add(file.file().name());
+                withEmptyRows.add(file.name());
                 emptyRows += text.skipped().emptyRows();
             }
         }
@@ -59,16 +59,16 @@ final class ReadWarnings {
         }
     }
 
-    private static String describe(List<String> files) {
+    static String describe(List<String> files) {
         return files.get(0) + (files.size() > 1 ? " and " + Words.count(files.size() - 1L, "more file") : "");
     }
 
     /** Codes with leading zeros are meant to be text. */
     private static boolean isMostlyValues(Column column, List<InspectedFile> files) {
-        List<FileMetadata.FileColumn> own = files.stream()
+        List<FileColumn> own = files.stream()
                 .flatMap(file -> file.column(column.name()).stream())
                 .toList();
-        return own.stream().anyMatch(FileMetadata.FileColumn::isMostlyValues)
+        return own.stream().anyMatch(FileColumn::isMostlyValues)
                 && own.stream().anyMatch(each -> !each.textExample().matches("\\+?\\d*"));
     }
 }

@@ -51,15 +51,13 @@ final class TableValueFormats {
             Optional<FileMetadata.FileColumn> column = file.column(name);
             if (column.isPresent()) {
                 Optional<FormatEvidence.Settled> verdict = new FileValueFormats(
-                                file.file().name(), file.metadata().columns(), delimiter(file), decimal)
+                                file.name(), file.columns(), delimiter(file), decimal)
                         .ofInferred(column.get(), byDelimiter.getOrDefault(delimiter(file), 0));
                 if (verdict.isEmpty()) {
                     return LexicalForm.TEXT.bit();
                 }
                 forms |= verdict.get().forms();
-                settled.put(
-                        List.of(file.file().name(), Sql.fold(name)),
-                        verdict.get().valueFormat());
+                settled.put(List.of(file.name(), Sql.fold(name)), verdict.get().valueFormat());
             }
         }
         return forms;
@@ -80,13 +78,13 @@ final class TableValueFormats {
         for (InspectedFile file : files) {
             file.column(name).stream()
                     .flatMap(column -> column.currencies().stream())
-                    .forEach(sign -> signs.putIfAbsent(sign, file.file().name()));
+                    .forEach(sign -> signs.putIfAbsent(sign, file.name()));
         }
         return signs;
     }
 
     ValueFormat of(InspectedFile file, String name) {
-        return settled.getOrDefault(List.of(file.file().name(), Sql.fold(name)), ValueFormat.PLAIN);
+        return settled.getOrDefault(List.of(file.name(), Sql.fold(name)), ValueFormat.PLAIN);
     }
 
     private static char delimiter(InspectedFile file) {

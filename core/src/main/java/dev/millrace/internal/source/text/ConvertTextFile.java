@@ -1,8 +1,7 @@
 package dev.millrace.internal.source.text;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
@@ -14,7 +13,6 @@ import dev.millrace.internal.source.values.ValueFormat;
 import dev.millrace.internal.sql.Query;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 
 /**
  * Converts one text file to a block, in the order of its rows.
@@ -53,7 +51,7 @@ public record ConvertTextFile(
     Query converted(Query cells, List<String> more) {
         // An ambiguous row is left out, so that the count shows it and a file with none is read only once.
         String certain = ambiguities.isEmpty() ? "" : " AND " + AmbiguousValue.first(ambiguities) + " IS NULL";
-        String items = Stream.concat(values.stream(), more.stream()).collect(joining(", "));
+        String items = String.join(", ", Lists.concat(values, more));
         return Query.of("SELECT {} FROM ({}) t WHERE {}{}", items, cells, kept, certain);
     }
 

@@ -28,8 +28,9 @@ public record TextOptions(
                 fields.essential("delimiter", TextOptions::delimiter).orElse(null),
                 fields.essential("decimal", TextOptions::decimal).orElse(null),
                 fields.essential("skip", TextOptions::skip).orElse(null),
-                !fields.essential("quote", node -> is(node, "quote", "none")).orElse(false),
-                fields.essential("escape", node -> is(node, "escape", "backslash"))
+                !fields.essential("quote", node -> isSecondChoice(node, "quote", "double", "none"))
+                        .orElse(false),
+                fields.essential("escape", node -> isSecondChoice(node, "escape", "double", "backslash"))
                         .orElse(false));
     }
 
@@ -38,13 +39,13 @@ public record TextOptions(
         return delimiter != null || skip != null || !quotes || backslashes;
     }
 
-    /** Reads an option whose only other value is the default, 'double'. */
-    private static boolean is(YamlNode node, String key, String word) {
+    /** Reads an option that has two values. */
+    public static boolean isSecondChoice(YamlNode node, String key, String first, String second) {
         SourceText text = node.text();
-        if (!text.value().equals(word) && !text.value().equals("double")) {
-            throw text.mistake("'" + key + "' is double or " + word + ", not '" + text + "'.");
+        if (!text.value().equals(first) && !text.value().equals(second)) {
+            throw text.mistake("'" + key + "' is " + first + " or " + second + ", not '" + text + "'.");
         }
-        return text.value().equals(word);
+        return text.value().equals(second);
     }
 
     public long linesToSkip() {

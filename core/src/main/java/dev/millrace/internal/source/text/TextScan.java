@@ -1,7 +1,5 @@
 package dev.millrace.internal.source.text;
 
-import static java.util.stream.Collectors.joining;
-
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
@@ -17,7 +15,6 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,18 +29,14 @@ public record TextScan(TextLayout layout, boolean isPlain, boolean valuesSpanLin
         if (isPlain
                 && file.compression() != Compression.BZIP2
                 && valueFormats.stream().allMatch(ValueFormat.PLAIN::equals)) {
-            return scan(
-                    file.file(),
-                    width,
-                    valuesSpanLines,
-                    "header = true, skip = " + layout.linesAbove() + ", delim = "
-                            + Sql.text(String.valueOf(layout.delimiter())) + ", compression = "
-                            + Sql.text(file.compression().name().toLowerCase(Locale.ROOT)));
+            String compression = file.compression().name().toLowerCase(Locale.ROOT);
+            String options = "header = true, skip = " + layout.linesAbove() + ", delim = "
+                    + Sql.text(String.valueOf(layout.delimiter())) + ", compression = " + Sql.text(compression);
+            return scan(file.file(), width, valuesSpanLines, options);
         }
-        return scanPlainCopy(
-                plainCopy(context, file.name(), width, rows -> readPlain(context, file, valueFormats, missing, rows)),
-                width,
-                valuesSpanLines);
+        DataFile copy =
+                plainCopy(context, file.name(), width, rows -> readPlain(context, file, valueFormats, missing, rows));
+        return scanPlainCopy(copy, width, valuesSpanLines);
     }
 
     /** Gives each well-formed row, with its values in the format that DuckDB reads. The same array is used again for the next. */
@@ -81,11 +74,8 @@ public record TextScan(TextLayout layout, boolean isPlain, boolean valuesSpanLin
 
     /** The rows of CSV that Millrace has written. */
     public static Query scanPlainCopy(DataFile file, int width, boolean valuesSpanLines) {
-        return scan(
-                file,
-                width,
-                valuesSpanLines,
-                "header = true, delim = ',', compression = 'none', allow_quoted_nulls = false");
+        String options = "header = true, delim = ',', compression = 'none', allow_quoted_nulls = false";
+        return scan(file, width, valuesSpanLines, options);
     }
 
     /** Nothing is left to DuckDB's sniffer. In parallel, it must guess where a row starts. */
@@ -96,6 +86,6 @@ public record TextScan(TextLayout layout, boolean isPlain, boolean valuesSpanLin
                 file,
                 !valuesSpanLines,
                 options,
-                IntStream.range(0, width).mapToObj(i -> "c" + i + ": 'VARCHAR'").collect(joining(", ", "{", "}")));
+                "{" + String.join(", ", Lists.indexed(width, i -> "c" + i + ": 'VARCHAR'")) + "}");
     }
 }

@@ -1,11 +1,9 @@
 package dev.millrace.internal.source.values;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import java.io.Serializable;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * A test for values that can be read in two ways, as a repeated local time or a huge integer can. Such a value is not a bad row: it stops the run, whatever
@@ -19,9 +17,9 @@ public record AmbiguousValue(int position, String column, String condition, Stri
         implements Serializable {
     /** SQL for the index of the first of these ambiguities that a row has, or null. */
     public static String first(List<AmbiguousValue> ambiguities) {
-        return IntStream.range(0, ambiguities.size())
-                .mapToObj(i -> " WHEN " + ambiguities.get(i).condition + " THEN " + i)
-                .collect(joining("", "CASE", " END"));
+        List<String> cases =
+                Lists.indexed(ambiguities.size(), i -> " WHEN " + ambiguities.get(i).condition + " THEN " + i);
+        return "CASE" + String.join("", cases) + " END";
     }
 
     public MillraceException failure(String where, String value) {

@@ -72,7 +72,7 @@ public enum LexicalForm {
         return (forms & bit()) != 0;
     }
 
-    static int bits(LexicalForm... forms) {
+    public static int bits(LexicalForm... forms) {
         int bits = 0;
         for (LexicalForm form : forms) {
             bits |= form.bit();

@@ -1,12 +1,10 @@
 package dev.millrace.internal.source.values;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import java.io.Serializable;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The values under {@code missing}, and the SQL that makes nulls of them. */
 public record MissingValues(List<String> values) implements Serializable {
@@ -18,8 +16,8 @@ public record MissingValues(List<String> values) implements Serializable {
     public String text(String cell) {
         return values.isEmpty()
                 ? cell
-                : "CASE WHEN trim(" + cell + ") NOT IN (" + list(values.stream().map(Sql::text)) + ") THEN " + cell
-                        + " END";
+                : "CASE WHEN trim(" + cell + ") NOT IN (" + String.join(", ", Lists.map(values, Sql::text)) + ") THEN "
+                        + cell + " END";
     }
 
     /** A cell as text that is about to become another type. */
@@ -40,10 +38,6 @@ public record MissingValues(List<String> values) implements Serializable {
                 .toList();
         return markers.isEmpty()
                 ? value
-                : "CASE WHEN " + value + " IN (" + list(markers.stream()) + ") THEN NULL ELSE " + value + " END";
-    }
-
-    private static String list(Stream<String> items) {
-        return items.collect(joining(", "));
+                : "CASE WHEN " + value + " IN (" + String.join(", ", markers) + ") THEN NULL ELSE " + value + " END";
     }
 }
