@@ -141,7 +141,8 @@ public final class FileSource {
             return table.plan(planning);
         };
         List<Path> paths = Lists.map(matches, file -> file.path().normalize());
-        boolean windsClockwise = files.stream().anyMatch(file -> file.inspection().format().windsClockwise());
+        boolean windsClockwise =
+                files.stream().anyMatch(file -> file.inspection().format().windsClockwise());
         return new Bound(schema, rows, RowCounts.of(files), paths, windsClockwise, rowBytes(files));
     }
 
