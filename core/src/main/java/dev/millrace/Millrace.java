@@ -56,13 +56,10 @@ public final class Millrace implements AutoCloseable {
         this.location = folder.resolve("java");
         this.isOnSpark = built.engine.equals("spark");
         EngineOptions engine = new EngineOptions(built.parallelism, built.memoryBytes, built.master, built.taskTimeout);
-        long blockRows = built.blockRows.orElse(RunOptions.blockRowsFor(engine));
-        this.session = new Session(
-                new RunOptions(
-                        Map.of(), blockRows, built.work.map(folder::resolve), built.engine, engine, Storage.LOCAL),
-                location,
-                built.progress);
-    }
+        Optional<Path> work = built.work.map(folder::resolve);
+RunOptions options = new RunOptions(Map.of(), built.blockRows, work, built.engine, engine, Storage.LOCAL);
+this.session = new Session(options, location, built.progress);
+}
 
     /** Runs on this machine's cores, in a temporary work folder. Paths start from the current folder, and times are in UTC. */
     public static Millrace local() {

@@ -36,12 +36,9 @@ final class DataProfiler implements AutoCloseable {
         this.source = source;
         this.pipeline = pipeline;
         EngineOptions engine = new EngineOptions(OptionalInt.empty(), memoryBytes, Optional.empty(), Optional.empty());
-        long blockRows = RunOptions.blockRowsFor(engine);
-        this.session = new Session(
-                new RunOptions(Map.of(), blockRows, Optional.empty(), "local", engine, Storage.LOCAL),
-                pipeline,
-                Progress.SILENT);
-    }
+        RunOptions options = new RunOptions(Map.of(), OptionalLong.empty(), Optional.empty(), "local", engine, Storage.LOCAL);
+this.session = new Session(options, pipeline, Progress.SILENT);
+}
 
     List<Column> columns() {
         return run(List.of(), runner -> runner.columns(source.table()));

@@ -1,5 +1,6 @@
 package dev.millrace.cli;
 
+import java.util.OptionalLong;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.files.PathsAndUrls;
 import dev.millrace.internal.base.files.Storage;
@@ -103,7 +104,7 @@ final class PipelineOptions {
                 memory.bytes(),
                 Optional.ofNullable(master),
                 Optional.ofNullable(taskTimeout).map(PipelineOptions::timeout));
-        long rows = blockRows != null ? blockRows : RunOptions.blockRowsFor(forEngine);
+        OptionalLong rows = blockRows == null ? OptionalLong.empty() : OptionalLong.of(blockRows);
         return new RunOptions(
                 params, rows, Optional.ofNullable(work).map(PathsAndUrls::parse), engine, forEngine, Storage.LOCAL);
     }

@@ -48,8 +48,7 @@ final class RunCommand implements Runnable {
         });
         Runtime.getRuntime().addShutdownHook(interruptNotice);
         try (ProgressDisplay display = verbose.display(options.err())) {
-            options.rememberWorkFolder();
-            summary = options.commands().run(display, tables);
+            summary = options.commands().run(display, tables, options::rememberWorkFolder);
         } finally {
             removeHook(interruptNotice);
         }

@@ -67,7 +67,7 @@ class ReportOptionsTest {
         assertThat(millrace("run", "--set", "least=2", "--block-rows", "2")).isZero();
 
         assertThat(report()).contains(UNCHANGED, "\"preview\":[[\"3\"],[\"4\"],[\"5\"]]");
-        assertThat(messages.toString()).contains("Using the last run's --set least=2");
+        assertThat(messages.toString()).contains("Using the last run's --set least=2", "Using the last run's --block-rows 2");
     }
 
     @Test
@@ -77,6 +77,51 @@ class ReportOptionsTest {
 
         pipeline("tables: {t: {read: data.csv, steps: [{filter: 'x > 2'}], write: t.csv}}");
         assertThat(report()).contains(UNCHANGED);
+    }
+
+    @Test
+    void aBlockSizeThatIsGivenWins() throws IOException {
+        millrace("run", "--set", "least=2", "--block-rows", "2");
+
+        assertThat(report("--block-rows", "2")).contains(UNCHANGED);
+        assertThat(report("--block-rows", "100")).doesNotContain(UNCHANGED);
+        assertThat(messages.toString()).doesNotContain("--block-rows");
+    }
+
+    @Test
+    void aParameterThatIsGivenMustExistEvenIfTheLastRunHadIt() throws IOException {
+        millrace("run", "--set", "least=2");
+        pipeline("tables: {t: {read: data.csv, write: t.csv}}");
+
+        assertThat(millrace("report", "--set", "least=3")).isEqualTo(2);
+        assertThat(messages.toString()).contains("--set least: the pipeline has no such parameter");
+    }
+
+    @Test
+    void aRunThatNeverStartsLeavesTheWorkFolderOfTheLastOne() throws IOException {
+        millrace("run", "--set", "least=4", "--work", folder.resolve("elsewhere").toString());
+        assertThat(millrace("run", "--block-rows", "0")).isEqualTo(2);
+
+        assertThat(report()).contains("\"preview\":[[\"5\"]]");
+    }
+
+    @Test
+    void parametersWithTheUsualNamesOfSecretsAreNeverStored() throws IOException {
+        pipeline("""
+                params: {pwd: "", apiKey: "", credentials: ""}
+                tables: {t: {read: data.csv, write: t.csv}}
+                """);
+        assertThat(millrace("run", "--set=pwd=hunter2", "--set=apiKey=hunter3", "--set=credentials=hunter4")).isZero();
+
+        assertNoFileHolds("hunter");
+    }
+
+    @Test
+    void aSecretInAMessageIsNotStoredWithTheFailure() throws IOException {
+        pipeline("tables: {t: {read: 'data.csv.${token}.csv', write: t.csv}}");
+        assertThat(millrace("run", "--set=token=hunter2")).isNotZero();
+
+        assertNoFileHolds("hunter2");
     }
 
     @Test

@@ -155,7 +155,7 @@ public final class Project {
     }
 
     public RunOptions options(long blockRows) {
-        return new RunOptions(params, blockRows, work, engine, engineOptions, storage);
+        return new RunOptions(params, OptionalLong.of(blockRows), work, engine, engineOptions, storage);
     }
 
     public PipelineRunner open(long blockRows) {

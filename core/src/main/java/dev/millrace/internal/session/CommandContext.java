@@ -33,7 +33,7 @@ final class CommandContext implements AutoCloseable {
     private final PipelineSpec spec;
     private final SessionResources resources;
     private final SessionResources.Backend backend;
-    private final boolean ownsResources;
+    
 
     private TaskSize taskSize;
 
@@ -44,36 +44,37 @@ final class CommandContext implements AutoCloseable {
     static CommandContext open(Path file, RunOptions options) {
         Diagnostics mistakes = new Diagnostics();
         PipelineSpec spec = PipelineFile.read(file, options.params(), mistakes);
-        return new CommandContext(spec, mistakes, resources(spec, options), true);
+        SessionResources resources = resources(spec, options);
+return resources.closeOnFailure(() -> new CommandContext(spec, mistakes, resources));
     }
 
-    /** The same, with the task sizes of the last run, and those of its parameters that {@code options} do not set. */
+    /** The same, with the last run's parameters and task sizes wherever {@code options} do not set them. */
     static CommandContext openLikeLastRun(Path file, RunOptions options, Consumer<String> notes) {
         // The first reading only makes sure that no work folder is made for a file that is not a pipeline.
         SessionResources resources = resources(PipelineFile.read(file, options.params(), new Diagnostics()), options);
-        try {
-            Optional<LastRun.Options> last =
-                    resources.work().lastRun().flatMap(run -> Optional.ofNullable(run.options()));
-            last.ifPresent(run -> describe(run, options.params().keySet(), notes));
-            Diagnostics mistakes = new Diagnostics();
-            PipelineSpec spec = PipelineFile.read(
-                    file, last.map(LastRun.Options::params).orElse(Map.of()), options.params(), mistakes);
-            CommandContext context = new CommandContext(spec, mistakes, resources, true);
-            last.ifPresent(run -> context.taskSize = new TaskSize(run.blockRows(), run.taskHeapBytes()));
-            return context;
-        } catch (RuntimeException | Error fault) {
-            resources.close();
-            throw fault;
-        }
-    }
+        return resources.closeOnFailure(() -> {
+Optional<LastRun.Options> last = resources.work().lastRun().map(LastRun::options);
+last.ifPresent(run -> describe(run, options, notes));
+Map<String, String> inherited = last.map(LastRun.Options::params).orElse(Map.of());
+Diagnostics mistakes = new Diagnostics();
+PipelineSpec spec = PipelineFile.read(file, inherited, options.params(), mistakes);
+CommandContext context = new CommandContext(spec, mistakes, resources);
+last.ifPresent(run -> context.taskSize = new TaskSize(options.blockRows().orElse(run.blockRows()), run.taskHeapBytes()));
+return context;
+});
+}
 
-    private static void describe(LastRun.Options last, Set<String> given, Consumer<String> notes) {
-        last.params().forEach((name, value) -> {
-            if (!given.contains(name)) {
-                notes.accept(Words.printable("Using the last run's --set " + name + "=" + value));
-            }
-        });
-        last.secretParams().stream()
+private static void describe(LastRun.Options last, RunOptions options, Consumer<String> notes) {
+Set<String> given = options.params().keySet();
+if (options.blockRows().isEmpty() && last.blockRows() != options.defaultBlockRows()) {
+notes.accept("Using the last run's --block-rows " + last.blockRows());
+}
+last.params().forEach((name, value) -> {
+if (!given.contains(name)) {
+notes.accept(Words.printable("Using the last run's --set " + name + "=" + value));
+}
+});
+last.secretParams().stream()
                 .filter(name -> !given.contains(name))
                 .forEach(name -> notes.accept(Words.printable(
                         "The last run's --set " + name + " was not stored, as it may be secret. Give it again.")));
@@ -85,22 +86,20 @@ final class CommandContext implements AutoCloseable {
     }
 
     /** @param mistakes those found while parsing the pipeline */
-    CommandContext(PipelineSpec spec, Diagnostics mistakes, SessionResources resources, boolean ownsResources) {
+    CommandContext(PipelineSpec spec, Diagnostics mistakes, SessionResources resources) {
         this.spec = spec;
         this.mistakes = mistakes;
         this.resources = resources;
-        this.ownsResources = ownsResources;
-        try {
-            this.backend = resources.beginCommand(spec.times());
-            this.taskSize = new TaskSize(
-                    resources.options().blockRows(), backend.engine().taskHeapBytes());
-        } catch (RuntimeException | Error fault) {
-            closeAfter(fault);
-            throw fault;
-        }
-    }
+        this.backend = resources.beginCommand(spec.times());
+long blockRows = options().blockRows().orElseGet(options()::defaultBlockRows);
+this.taskSize = new TaskSize(blockRows, engine().taskHeapBytes());
+}
 
-    PipelineSpec spec() {
+RunOptions options() {
+return resources.options();
+}
+
+PipelineSpec spec() {
         return spec;
     }
 
@@ -123,15 +122,11 @@ final class CommandContext implements AutoCloseable {
     /** The threads that the database may use while no task runs. */
     int cores() {
         int cores = Runtime.getRuntime().availableProcessors();
-        return Math.min(cores, resources.options().engineOptions().parallelism().orElse(cores));
+        return Math.min(cores, options().engineOptions().parallelism().orElse(cores));
     }
 
     ReleaseLedger ledger(String table) {
         return new PipelineLedgers(spec::fileOf, work().fileHashes()::hash).of(table);
-    }
-
-    ExecutingStageRunner running(Progress progress, ExecutingStageRunner.Retention retention) {
-        return new ExecutingStageRunner(work(), engine(), times(), progress, retention);
     }
 
     Planner planner(StageRunner stages) {
@@ -143,7 +138,7 @@ final class CommandContext implements AutoCloseable {
      * kept, since a misspelt key could hide that it is a password.
      */
     LastRun.Options optionsToRecord() {
-        Map<String, String> params = new TreeMap<>(resources.options().params());
+        Map<String, String> params = new TreeMap<>(options().params());
         List<String> secret = Lists.filter(
                 params.keySet(), name -> !mistakes.isEmpty() || spec.params().mayBeSecret(name));
         secret.forEach(params::remove);
@@ -160,19 +155,13 @@ final class CommandContext implements AutoCloseable {
         }
     }
 
-    /** Closes after a failure. An exception from closing is suppressed, so that it does not hide the failure. */
-    void closeAfter(Throwable fault) {
-        try {
-            close();
-        } catch (RuntimeException alsoFailed) {
-            fault.addSuppressed(alsoFailed);
-        }
-    }
+    /** The same, but a failure closes this. */
+BoundPipeline bindOrClose(StageRunner stages) {
+return resources.closeOnFailure(() -> bind(stages));
+}
 
-    @Override
+@Override
     public void close() {
-        if (ownsResources) {
-            resources.close();
-        }
+        resources.close();
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.session;
 
+import dev.millrace.result.PlannedStage.Status;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.Stage;
 import dev.millrace.internal.exec.UncachedTask;
@@ -27,9 +28,9 @@ final class DryRunStageRunner implements StageRunner {
     private final Set<LastRun.Signature> signatures = ConcurrentHashMap.newKeySet();
     private final Map<String, PlannedStage> planned = Collections.synchronizedMap(new LinkedHashMap<>());
 
-    DryRunStageRunner(WorkFolder work, TimeSql times) {
-        this.work = work;
-        this.times = times;
+    DryRunStageRunner(CommandContext context) {
+this.work = context.work();
+this.times = context.times();
     }
 
     /** The stages in the order in which they were reached. */
@@ -48,23 +49,19 @@ final class DryRunStageRunner implements StageRunner {
     /** Whether every task was found, so that none is still unknown. */
     boolean isComplete() {
         return planned().stream()
-                .allMatch(stage -> stage.status() == PlannedStage.Status.ALWAYS
-                        || (stage.cached() == stage.tasks() && stage.status() != PlannedStage.Status.UNKNOWN));
+                .allMatch(stage -> stage.status() == Status.ALWAYS
+                        || (stage.cached() == stage.tasks() && stage.status() != Status.UNKNOWN));
     }
 
     void mustPublish(String label, String path) {
-        String name = label + ": publish";
-        planned.put(
-                name,
-                new PlannedStage(
-                        name,
-                        0,
-                        0,
-                        PlannedStage.Status.WOULD_RUN,
-                        "'" + path + "' is missing, or is not what the cache holds"));
-    }
+        note(label + ": publish", 0, 0, Status.WOULD_RUN, "'" + path + "' is missing, or is not what the cache holds");
+}
 
-    /** Runs planning that ends in the stage {@code last}. Returns false if an earlier stage is not cached. */
+private void note(String stage, int tasks, int cached, Status status, String reason) {
+planned.put(stage, new PlannedStage(stage, tasks, cached, status, reason));
+}
+
+/** Runs planning that ends in the stage {@code last}. Returns false if an earlier stage is not cached. */
     boolean attempt(String last, Runnable planning) {
         try {
             planning.run();
@@ -88,29 +85,20 @@ final class DryRunStageRunner implements StageRunner {
                     .find(key, stage.tasks().get(i).resultType(), stage.name())
                     .ifPresentOrElse(results::add, () -> missing.add(key));
         }
-        if (missing.isEmpty() && stage.tasks().stream().anyMatch(UncachedTask.class::isInstance)) {
-            planned.put(stage.name(), new PlannedStage(stage.name(), keys.size(), 0, PlannedStage.Status.ALWAYS, ""));
-        } else if (!keys.isEmpty()) {
-            planned.put(
-                    stage.name(),
-                    new PlannedStage(
-                            stage.name(),
-                            keys.size(),
-                            results.size(),
-                            missing.isEmpty() ? PlannedStage.Status.CACHED : PlannedStage.Status.WOULD_RUN,
-                            reason(stage.name(), keys, missing)));
-        }
         if (!missing.isEmpty()) {
-            throw new StageNotRun(stage.name());
-        }
-        return results;
-    }
+note(stage.name(), keys.size(), results.size(), Status.WOULD_RUN, reason(stage.name(), keys, missing));
+throw new StageNotRun(stage.name());
+}
+if (stage.tasks().stream().anyMatch(UncachedTask.class::isInstance)) {
+note(stage.name(), keys.size(), 0, Status.ALWAYS, "");
+} else if (!keys.isEmpty()) {
+note(stage.name(), keys.size(), keys.size(), Status.CACHED, "");
+}
+return results;
+}
 
-    private String reason(String stage, List<TaskKey> keys, List<TaskKey> missing) {
-        if (missing.isEmpty()) {
-            return "";
-        }
-        return missing.stream().allMatch(work.store()::hasManifest)
+private String reason(String stage, List<TaskKey> keys, List<TaskKey> missing) {
+return missing.stream().allMatch(work.store()::hasManifest)
                 ? "a cached file is missing or damaged"
                 : work.history().reason(stage, keys, missing, times);
     }
@@ -119,7 +107,7 @@ final class DryRunStageRunner implements StageRunner {
     public void defer(String label, StageNotRun cause) {
         if (!cause.stage().equals(label)) {
             String name = PipelineGraphNode.isStageOf(cause.stage(), label) ? label + ": the rest" : label;
-            planned.put(name, new PlannedStage(name, 0, 0, PlannedStage.Status.UNKNOWN, "after " + cause.stage()));
+            note(name, 0, 0, Status.UNKNOWN, "after " + cause.stage());
         }
     }
 }

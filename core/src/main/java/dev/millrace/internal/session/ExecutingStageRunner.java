@@ -1,5 +1,6 @@
 package dev.millrace.internal.session;
 
+import dev.millrace.internal.sql.DataFile;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.base.collect.Lists;
@@ -29,21 +30,11 @@ import java.util.stream.IntStream;
 
 /** Runs the tasks that the store lacks, and commits each result as it arrives. */
 final class ExecutingStageRunner implements StageRunner {
-    /** Whether task results are committed to the store. */
-    enum Retention {
-        KEPT,
-        /**
-         * Neither the store nor the history records them, so their files are deleted when the work folder is closed.
-         */
-        DISCARDED
-    }
-
-    private final WorkFolder work;
-    private final Engine engine;
-    private final TimeSql times;
-    private final Progress progress;
-    private final Retention retention;
-    private final RunRecorder log = new RunRecorder();
+    private final CommandContext context;
+private final WorkFolder work;
+private final Progress progress;
+private final boolean keepsResults;
+private final RunRecorder log = new RunRecorder();
 
     /** Every task of this run. One that two stages need is looked up, run and counted once. */
     private final Map<String, CompletableFuture<Object>> results = new ConcurrentHashMap<>();
@@ -52,15 +43,23 @@ final class ExecutingStageRunner implements StageRunner {
     private final AtomicLong run = new AtomicLong();
     private final AtomicLong reused = new AtomicLong();
 
-    ExecutingStageRunner(WorkFolder work, Engine engine, TimeSql times, Progress progress, Retention retention) {
-        this.work = work;
-        this.engine = engine;
-        this.times = times;
-        this.progress = progress;
-        this.retention = retention;
-    }
+    ExecutingStageRunner(CommandContext context, Progress progress) {
+this(context, progress, true);
+}
 
-    List<PlannedStage> finished() {
+private ExecutingStageRunner(CommandContext context, Progress progress, boolean keepsResults) {
+this.context = context;
+this.work = context.work();
+this.progress = progress;
+this.keepsResults = keepsResults;
+}
+
+/** A runner whose results neither the store nor the history records, so closing the work folder deletes them. */
+ExecutingStageRunner discarding() {
+return new ExecutingStageRunner(context, progress, false);
+}
+
+List<PlannedStage> finished() {
         return List.copyOf(finished);
     }
 
@@ -79,7 +78,7 @@ final class ExecutingStageRunner implements StageRunner {
     @Override
     public <R extends Serializable> List<R> run(Stage<R> stage) {
         List<Task<R>> tasks = stage.tasks();
-        List<TaskKey> keys = Lists.map(tasks, task -> TaskKey.of(task, times));
+        List<TaskKey> keys = Lists.map(tasks, task -> TaskKey.of(task, context.times()));
         List<Integer> claimed = IntStream.range(0, keys.size())
                 .filter(i -> results.putIfAbsent(keys.get(i).hash(), new CompletableFuture<>()) == null)
                 .boxed()
@@ -97,8 +96,8 @@ final class ExecutingStageRunner implements StageRunner {
             throw fault;
         }
         List<R> all = Lists.indexed(keys.size(), i -> tasks.get(i).resultType().cast(await(keys.get(i))));
-        if (!keys.isEmpty() && retention == Retention.KEPT) {
-            work.history().record(stage.name(), keys, times);
+        if (!keys.isEmpty() && keepsResults) {
+            work.history().record(stage.name(), keys, context.times());
         }
         return all;
     }
@@ -112,16 +111,18 @@ final class ExecutingStageRunner implements StageRunner {
                     .flatMap(task -> work.store().find(keys.get(i), task.resultType(), stage.name()))
                     .ifPresentOrElse(result(keys.get(i))::complete, () -> missing.add(i));
         }
-        reused.addAndGet(claimed.size() - (long) missing.size());
-        progress.stageStarted(stage.name(), claimed.size(), claimed.size() - missing.size());
-        entry.found(claimed.size(), claimed.size() - missing.size());
-        if (!missing.isEmpty()) {
+        int cached = claimed.size() - missing.size();
+reused.addAndGet(cached);
+progress.stageStarted(stage.name(), claimed.size(), cached);
+entry.found(claimed.size(), cached);
+if (!missing.isEmpty()) {
             work.beforeWriting();
-            engine.run(new Stage<>(stage.name(), Lists.map(missing, stage.tasks()::get)), (index, timed) -> {
+            Stage<R> toRun = new Stage<>(stage.name(), Lists.map(missing, stage.tasks()::get));
+context.engine().run(toRun, (index, timed) -> {
                 entry.ran(timed.nanos());
                 R result = timed.result();
                 TaskKey key = keys.get(missing.get(index));
-                if (retention == Retention.KEPT) {
+                if (keepsResults) {
                     work.store().commit(key, result);
                 } else {
                     checkInputs(key);
@@ -131,22 +132,16 @@ final class ExecutingStageRunner implements StageRunner {
                 progress.taskFinished(stage.name());
             });
         }
-        finished.add(new PlannedStage(
-                stage.name(),
-                claimed.size(),
-                claimed.size() - missing.size(),
-                missing.isEmpty() ? PlannedStage.Status.CACHED : PlannedStage.Status.RAN,
-                ""));
-        progress.stageFinished(stage.name());
+        PlannedStage.Status status = missing.isEmpty() ? PlannedStage.Status.CACHED : PlannedStage.Status.RAN;
+finished.add(new PlannedStage(stage.name(), claimed.size(), cached, status, ""));
+progress.stageFinished(stage.name());
     }
 
     /** Fails if an input has changed. Discarded blocks are skipped, since the store has no record of them. */
     private void checkInputs(TaskKey key) {
-        work.store()
-                .checkInputs(Lists.filter(
-                        key.inputs(),
-                        file -> retention == Retention.KEPT || !file.path().startsWith(work.blocks())));
-    }
+        List<DataFile> inputs = Lists.filter(key.inputs(), file -> keepsResults || !file.path().startsWith(work.blocks()));
+work.store().checkInputs(inputs);
+}
 
     private CompletableFuture<Object> result(TaskKey key) {
         return requireNonNull(results.get(key.hash()));
@@ -162,6 +157,6 @@ final class ExecutingStageRunner implements StageRunner {
 
     @Override
     public void cancel() {
-        engine.cancel();
+        context.engine().cancel();
     }
 }

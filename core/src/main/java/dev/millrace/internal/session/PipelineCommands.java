@@ -17,21 +17,20 @@ import java.util.function.Function;
  * {@link PipelineRunner}. Each locks the work folder while it lasts, and may throw {@link MillraceException}.
  */
 public record PipelineCommands(Path file, RunOptions options) {
-    /** Checks a pipeline and {@linkplain PipelineRunner#run runs} it, recording the outcome for {@link #report}. */
-    public RunSummary run(Progress progress, List<String> names) {
-        try (CommandContext context = CommandContext.open(file, options)) {
-            ExecutingStageRunner stages = context.running(progress, ExecutingStageRunner.Retention.KEPT);
-            return stages.log()
-                    .record(
-                            context.work(),
-                            options.engine(),
-                            names,
-                            context.optionsToRecord(),
-                            () -> new PipelineRunner(context, progress, stages).run(names));
-        }
-    }
-
     /**
+     * Checks a pipeline and {@linkplain PipelineRunner#run runs} it, recording the outcome for {@link #report}.
+     *
+     * @param started is called once the work folder is open, when this is sure to become its last run
+     */
+public RunSummary run(Progress progress, List<String> names, Runnable started) {
+try (CommandContext context = CommandContext.open(file, options)) {
+started.run();
+ExecutingStageRunner stages = new ExecutingStageRunner(context, progress);
+return stages.log().record(context, names, () -> new PipelineRunner(context, stages).run(names));
+}
+}
+
+/**
      * Writes a page about the last run. It runs only its own cached tasks, never a step, and publishes nothing.
      *
      * @param notes receives a line for each option that is taken from that run
@@ -40,9 +39,8 @@ public record PipelineCommands(Path file, RunOptions options) {
     public void report(Progress progress, Consumer<String> notes, Path page, Function<RunReport, String> html) {
         try (CommandContext context = CommandContext.openLikeLastRun(file, options, notes)) {
             ReportFile target = ReportFile.at(page, context.work().path());
-            target.write(
-                    html.apply(new ReportBuilder(context, progress).build(target)),
-                    context.work().disk());
+            RunReport report = new ReportBuilder(context, progress).build(target);
+target.write(html.apply(report), context.work().disk());
         }
     }
 
@@ -52,7 +50,7 @@ public record PipelineCommands(Path file, RunOptions options) {
      */
     public FreedSpace clean() {
         try (CommandContext context = CommandContext.open(file, options)) {
-            DryRunStageRunner stored = new DryRunStageRunner(context.work(), context.times());
+            DryRunStageRunner stored = new DryRunStageRunner(context);
             // Treat every output as current: its state does not affect the cache, and checking may need a database.
             stored.attempt(
                     "", () -> OutputPlanner.lookUp(context, context.bind(stored), List.of(), stored, output -> true));

@@ -1,5 +1,6 @@
 package dev.millrace.internal.session;
 
+import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.audit.LeakageAudit;
 import dev.millrace.internal.base.collect.Lists;
@@ -28,29 +29,18 @@ public final class PipelineRunner implements AutoCloseable {
     private final CommandContext context;
     private final ExecutingStageRunner stages;
     private final BoundPipeline pipeline;
-    private final Progress progress;
+    
 
     /** Reads and checks a pipeline, which inspects those of its input files that have changed. */
     public PipelineRunner(Path file, RunOptions options, Progress progress) {
-        this(CommandContext.open(file, options), progress);
-    }
+        this.context = CommandContext.open(file, options);
+this.stages = new ExecutingStageRunner(context, progress);
+this.pipeline = context.bindOrClose(stages);
+}
 
-    PipelineRunner(CommandContext context, Progress progress) {
-        this.context = context;
-        this.progress = progress;
-        try {
-            this.stages = context.running(progress, ExecutingStageRunner.Retention.KEPT);
-            this.pipeline = context.bind(stages);
-        } catch (RuntimeException | Error fault) {
-            context.closeAfter(fault);
-            throw fault;
-        }
-    }
-
-    /** For a caller that closes the context itself. */
-    PipelineRunner(CommandContext context, Progress progress, ExecutingStageRunner stages) {
-        this.context = context;
-        this.progress = progress;
+/** For a caller that closes the context itself. */
+    PipelineRunner(CommandContext context, ExecutingStageRunner stages) {
+this.context = context;
         this.stages = stages;
         this.pipeline = context.bind(stages);
     }
@@ -70,7 +60,7 @@ public final class PipelineRunner implements AutoCloseable {
 
     /** The stages that {@link #run} would go through, as far as they can be known without running any. */
     public List<PlannedStage> plan(List<String> names) {
-        DryRunStageRunner stored = new DryRunStageRunner(context.work(), context.times());
+        DryRunStageRunner stored = new DryRunStageRunner(context);
         pipeline.checkDatabases(pipeline.targets(names));
         OutputPlanner.lookUp(context, pipeline, names, stored, new Publisher(context.work())::isCurrent);
         List<String> order = Lists.map(pipeline.tables(), BoundTable::name);
@@ -138,11 +128,10 @@ public final class PipelineRunner implements AutoCloseable {
     /** Looks for values of a table that depend on the future. It uses cached work, but adds none, and writes no output. */
     public AuditFindings audit(String name, int cutOffs) {
         BoundTable table = pipeline.table(name);
-        try (Planner planner = context.planner(context.running(progress, ExecutingStageRunner.Retention.DISCARDED))) {
-            // On a planner's thread, a failure cancels the other cut-offs.
-            return planner.fork(
-                            () -> new LeakageAudit(planner.planning("audit of " + table.name()), table).run(cutOffs))
-                    .get();
+        try (Planner planner = context.planner(stages.discarding())) {
+            PlanningContext planning = planner.planning("audit of " + table.name());
+// On a planner's thread, a failure cancels the other cut-offs.
+return planner.fork(() -> new LeakageAudit(planning, table).run(cutOffs)).get();
         }
     }
 

@@ -35,9 +35,9 @@ final class ReportBuilder {
 
     ReportBuilder(CommandContext context, Progress progress) {
         this.context = context;
-        this.running = context.running(progress, ExecutingStageRunner.Retention.KEPT);
+        this.running = new ExecutingStageRunner(context, progress);
         this.redaction = new RedactionPolicy(context.spec());
-        this.dryRun = stored();
+        this.dryRun = new DryRunStageRunner(context);
     }
 
     RunReport build(ReportFile page) {
@@ -81,7 +81,7 @@ final class ReportBuilder {
     private TableReport describe(BoundPipeline pipeline, BoundTable table) {
         // A failure in the previous table stops the engine. Reset it, so that this table still gets its figures.
         context.engine().reset();
-        try (Planner cached = context.planner(stored());
+        try (Planner cached = context.planner(new DryRunStageRunner(context));
                 Planner figures = context.planner(running)) {
             return new TableReporter(pipeline, table, cached, figures, redaction).report();
         }
@@ -106,20 +106,12 @@ final class ReportBuilder {
     }
 
     private RunReport.Run shown(LastRun run, List<PipelineGraphNode> definitions) {
-        return new RunReport.Run(
-                run.startedAt(),
-                run.micros(),
-                run.outcome(),
-                run.error().isEmpty() ? "" : redaction.error(run.error()),
-                run.engine(),
-                run.stages().stream()
-                        .filter(stage -> stage.tasks() > 0)
-                        .map(stage -> new RunReport.Stage(
-                                PipelineGraphNode.ownerOf(stage.signature().name(), definitions), stage))
-                        .toList());
-    }
+        String error = run.error().isEmpty() ? "" : redaction.error(run.error());
+List<RunReport.Stage> stages = Lists.map(Lists.filter(run.stages(), stage -> stage.tasks() > 0), stage -> new RunReport.Stage(PipelineGraphNode.ownerOf(stage.signature().name(), definitions), stage));
+return new RunReport.Run(run.startedAt(), run.micros(), run.outcome(), error, run.engine(), stages);
+}
 
-    /**
+/**
      * The stages that differ from the last run's. If that run stopped early, only those that it reached are compared.
      */
     private List<String> changes(LastRun run) {
@@ -145,7 +137,5 @@ final class ReportBuilder {
                 : changes;
     }
 
-    private DryRunStageRunner stored() {
-        return new DryRunStageRunner(context.work(), context.times());
-    }
+    
 }

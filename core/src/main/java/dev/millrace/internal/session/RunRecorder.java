@@ -25,10 +25,9 @@ final class RunRecorder {
     private record RunInfo(WorkFolder work, String engine, List<String> tables, LastRun.Options options) {}
 
     /** Executes a run, and saves its record in the work folder whether it succeeds or fails. */
-    RunSummary record(
-            WorkFolder work, String engine, List<String> tables, LastRun.Options options, Supplier<RunSummary> run) {
-        RunInfo info = new RunInfo(work, engine, tables, options);
-        synchronized (this) {
+    RunSummary record(CommandContext context, List<String> tables, Supplier<RunSummary> run) {
+RunInfo info = new RunInfo(context.work(), context.options().engine(), tables, context.optionsToRecord());
+synchronized (this) {
             notYetSaved = info;
         }
         try {
@@ -36,13 +35,9 @@ final class RunRecorder {
             save(info, LastRun.Outcome.DONE, "");
             return summary;
         } catch (RuntimeException | Error fault) {
-            save(
-                    info,
-                    LastRun.Outcome.FAILED,
-                    fault instanceof MillraceException
-                            ? String.valueOf(fault.getMessage())
-                            : SecretMasker.hide(fault.toString()));
-            throw fault;
+            String error = fault instanceof MillraceException ? String.valueOf(fault.getMessage()) : SecretMasker.hide(fault.toString());
+save(info, LastRun.Outcome.FAILED, context.spec().params().withoutSecrets(error));
+throw fault;
         }
     }
 
@@ -105,14 +100,12 @@ final class RunRecorder {
         }
 
         private LastRun.StageRun snapshot() {
-            List<LastRun.TaskRun> longest = runs.size() <= MAX_TIMED_TASKS
-                    ? runs
-                    : runs.stream()
-                            .sorted(Comparator.comparingLong(LastRun.TaskRun::micros)
-                                    .reversed())
-                            .limit(MAX_TIMED_TASKS)
-                            .toList();
-            return new LastRun.StageRun(
+            List<LastRun.TaskRun> longest = runs;
+if (runs.size() > MAX_TIMED_TASKS) {
+Comparator<LastRun.TaskRun> byTime = Comparator.comparingLong(LastRun.TaskRun::micros);
+longest = runs.stream().sorted(byTime.reversed()).limit(MAX_TIMED_TASKS).toList();
+}
+return new LastRun.StageRun(
                     signature, tasks, cached, runs.size(), end >= 0, start, end >= 0 ? end : now(), longest);
         }
     }

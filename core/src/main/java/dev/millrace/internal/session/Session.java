@@ -51,11 +51,9 @@ public final class Session implements AutoCloseable {
      */
     public <T> T run(PipelineSpec spec, Diagnostics mistakes, Function<PipelineRunner, T> command) {
         return withLock(() -> {
-            try (PipelineRunner runner =
-                    new PipelineRunner(new CommandContext(spec, mistakes, resources, false), progress)) {
-                return command.apply(runner);
-            }
-        });
+            CommandContext context = new CommandContext(spec, mistakes, resources);
+return command.apply(new PipelineRunner(context, new ExecutingStageRunner(context, progress)));
+});
     }
 
     /** The next batch of a reader that a command gave. */
@@ -64,15 +62,7 @@ public final class Session implements AutoCloseable {
     }
 
     public void close(CollectedRowReader reader) {
-        refuseReentry();
-        lock.lock();
-        try {
-            if (!closed) {
-                reader.close();
-            }
-        } finally {
-            lock.unlock();
-        }
+        unlessClosed(reader::close);
     }
 
     /** Frees all the cached work, but for the last run of any pipeline file that shares the folder. */
@@ -107,20 +97,26 @@ public final class Session implements AutoCloseable {
     }
 
     @Override
-    public void close() {
-        refuseReentry();
-        lock.lock();
-        try {
-            if (!closed) {
-                closed = true;
-                try {
-                    resources.close();
-                } finally {
-                    temporary.ifPresent(TemporaryFolder::close);
-                }
-            }
-        } finally {
-            lock.unlock();
-        }
-    }
+public void close() {
+unlessClosed(() -> {
+closed = true;
+try {
+resources.close();
+} finally {
+temporary.ifPresent(TemporaryFolder::close);
+}
+});
+}
+
+private void unlessClosed(Runnable action) {
+refuseReentry();
+lock.lock();
+try {
+if (!closed) {
+action.run();
+}
+} finally {
+lock.unlock();
+}
+}
 }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.session;
 
+import java.util.function.Supplier;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.base.files.RemoteFileSystem;
 import dev.millrace.internal.base.files.TemporaryFolder;
@@ -69,8 +70,22 @@ final class SessionResources implements AutoCloseable {
         return local.path();
     }
 
-    @Override
-    public void close() {
+    /** An exception from closing is suppressed, so that it does not hide the failure. */
+<T> T closeOnFailure(Supplier<T> action) {
+try {
+return action.get();
+} catch (RuntimeException | Error fault) {
+try {
+close();
+} catch (RuntimeException alsoFailed) {
+fault.addSuppressed(alsoFailed);
+}
+throw fault;
+}
+}
+
+@Override
+public void close() {
         Runnable last = closers.poll();
         if (last != null) {
             try {

@@ -112,7 +112,7 @@ class LocalEngineTest extends ProjectTest {
     void everyKindOfStepGivesTheRightRowsWithEightTasksAtOnce() {
         EveryStep.in(project);
         RunOptions options =
-                new RunOptions(Map.of(), EveryStep.BLOCK_ROWS, Optional.empty(), "local", EIGHT_AT_ONCE, Storage.LOCAL);
+                new RunOptions(Map.of(), OptionalLong.of(EveryStep.BLOCK_ROWS), Optional.empty(), "local", EIGHT_AT_ONCE, Storage.LOCAL);
         try (PipelineRunner runner = new PipelineRunner(project.path("pipeline.yaml"), options, Progress.SILENT)) {
             runner.run(List.of());
         }

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 /** Every expected figure was worked out by hand. */
 public class FiguresTest extends ProjectTest {
     private RunReport runAndReport(long blockRows) {
-        project.commands(blockRows).run(Progress.SILENT, List.of());
+        project.commands(blockRows).run(Progress.SILENT, List.of(), () -> {});
         List<RunReport> reports = new ArrayList<>();
         project.commands(blockRows).report(Progress.SILENT, note -> {}, project.path("page.html"), report -> {
             reports.add(report);

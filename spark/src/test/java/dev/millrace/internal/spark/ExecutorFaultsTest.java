@@ -70,7 +70,7 @@ class ExecutorFaultsTest extends ProjectTest {
         };
         EngineOptions engine = new EngineOptions(OptionalInt.empty(), OptionalLong.empty(), Optional.empty(), timeout);
         RunOptions options =
-                new RunOptions(Map.of(), LongRun.BLOCK_ROWS, Optional.empty(), "spark", engine, Storage.LOCAL);
+                new RunOptions(Map.of(), OptionalLong.of(LongRun.BLOCK_ROWS), Optional.empty(), "spark", engine, Storage.LOCAL);
         try (PipelineRunner runner = new PipelineRunner(project.path("pipeline.yaml"), options, progress)) {
             runner.run(List.of());
         }

@@ -1,5 +1,7 @@
 package dev.millrace.internal.base.yaml;
 
+import java.util.List;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.SourceText;
@@ -53,6 +55,7 @@ public final class PipelineParams {
         PipelineParams params = new PipelineParams(new LinkedHashMap<>(inherited), true);
         params.values.putAll(set);
         params.used.addAll(inherited.keySet());
+params.used.removeAll(set.keySet());
         declared.ifPresent(node -> node.mistakes().check(() -> node.entries().forEach(params::declare)));
         return params;
     }
@@ -83,7 +86,13 @@ public final class PipelineParams {
         return secret.contains(name) || SecretMasker.looksSecret(name, values.getOrDefault(name, ""));
     }
 
-    /** Notes that the parameters in some text must never be stored. */
+    /** A message without the values of the parameters that may be secret. */
+public String withoutSecrets(String message) {
+List<String> secrets = Lists.map(Lists.filter(values.keySet(), this::mayBeSecret), name -> values.getOrDefault(name, ""));
+return SecretMasker.without(Lists.filter(secrets, SecretMasker::isLongEnough), message);
+}
+
+/** Notes that the parameters in some text must never be stored. */
     void markSecret(SourceText text) {
         Matcher reference = REFERENCE.matcher(text.value());
         while (active && reference.find()) {
