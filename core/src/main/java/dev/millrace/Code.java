@@ -23,7 +23,7 @@ public final class Code<T> {
     @FunctionalInterface
     public interface Factory<T> extends Supplier<T>, Serializable {}
 
-    private final StepOptions settings;
+    final StepOptions settings;
 
     private Code(StepOptions settings) {
         this.settings = settings;
@@ -36,7 +36,7 @@ public final class Code<T> {
 
     /** A class of {@link Millrace.Builder#code}. Millrace sees all that it can load, so its results are cached. */
     public static <T> Code<T> named(String className) {
-        return new Code<>(ApiCall.here().settings().with("class", className));
+        return new Code<>(StepOptions.empty().with("class", className));
     }
 
     /**
@@ -87,9 +87,5 @@ public final class Code<T> {
     private static <T> Code<T> given(Factory<T> factory, String name) {
         ApiCall call = ApiCall.here();
         return new Code<>(call.settings().with("class", new YamlTree.JavaValue(factory, name, call.place())));
-    }
-
-    StepOptions settings() {
-        return settings;
     }
 }

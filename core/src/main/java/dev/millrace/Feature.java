@@ -14,7 +14,7 @@ import java.util.List;
  */
 public final class Feature implements FeatureRef {
     private final YamlTree.Scalar name;
-    private final StepOptions settings;
+    final StepOptions settings;
     private final List<FeatureRef> inputs;
 
     record Window(Feature feature, String name) implements FeatureRef {}
@@ -33,7 +33,7 @@ public final class Feature implements FeatureRef {
 
     static Feature from(Object events, String name, String value) {
         Feature feature = of(name, value);
-        return feature.with(feature.settings.with("from", ApiCall.here().reference(events)));
+        return feature.with(feature.settings.withReference("from", events));
     }
 
     @Override
@@ -102,10 +102,6 @@ public final class Feature implements FeatureRef {
 
     YamlTree.Scalar nameAsWritten() {
         return name;
-    }
-
-    StepOptions settings() {
-        return settings;
     }
 
     List<FeatureRef> inputs() {

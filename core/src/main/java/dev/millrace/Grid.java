@@ -1,10 +1,8 @@
 package dev.millrace;
 
-import dev.millrace.internal.base.yaml.YamlTree;
-
 /** A row for each key and each multiple of a period, from that key's first event to the table's end. */
 public final class Grid {
-    private final StepOptions settings;
+    final StepOptions settings;
 
     private Grid(StepOptions settings) {
         this.settings = settings;
@@ -12,7 +10,7 @@ public final class Grid {
 
     /** A period, such as {@code 1s} or {@code 1mo}. */
     public static Grid every(String period) {
-        return new Grid(ApiCall.here().settings().with("every", period));
+        return new Grid(StepOptions.empty().with("every", period));
     }
 
     /** The key columns, in place of the table's. */
@@ -22,7 +20,7 @@ public final class Grid {
 
     /** Gives every key of another table every instant, from the first event of any. */
     public Grid keys(Table keys) {
-        return new Grid(settings.with("keys", ApiCall.here().reference(keys)));
+        return new Grid(settings.withReference("keys", keys));
     }
 
     /** The first instant that a row may have, such as {@code 2024-01-31} or {@code 2024-01-31T09:30:00Z}. */
@@ -38,9 +36,5 @@ public final class Grid {
     /** The limit on the rows that it may make. */
     public Grid maxRows(long rows) {
         return new Grid(settings.with("max_rows", rows));
-    }
-
-    YamlTree tree() {
-        return settings.tree();
     }
 }

@@ -1,6 +1,5 @@
 package dev.millrace;
 
-import dev.millrace.internal.base.yaml.YamlTree;
 import java.nio.charset.Charset;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,7 +10,7 @@ public final class Input {
     private static final Pattern WORD = Pattern.compile("\\p{L}[\\p{L}\\p{N}_]*");
 
     private final String firstPath;
-    private final StepOptions settings;
+    final StepOptions settings;
 
     private Input(String firstPath, StepOptions settings) {
         this.firstPath = firstPath;
@@ -21,26 +20,20 @@ public final class Input {
     /** Files, folders or globs, whose columns are matched by name. */
     public static Input of(String path, String... more) {
         ApiCall call = ApiCall.here();
-        return new Input(
-                path,
-                call.settings()
-                        .with(
-                                "path",
-                                call.list(Stream.concat(Stream.of(path), Stream.of(more))
-                                        .map(call::path))));
+        Stream<String> paths = Stream.concat(Stream.of(path), Stream.of(more));
+        return new Input(path, call.settings().with("path", call.list(paths.map(call::path))));
     }
 
     /** A table in a database, as {@code name} or {@code schema.name}. It is read anew for each request. */
     public static Input table(String jdbcUrl, String table) {
         return new Input(
                 table.replace('.', '/'),
-                ApiCall.here().settings().with("jdbc", jdbcUrl).with("table", table));
+                StepOptions.empty().with("jdbc", jdbcUrl).with("table", table));
     }
 
     /** The rows of a query, in the database's own SQL. It is run anew for each request. */
     public static Input query(String jdbcUrl, String query) {
-        return new Input(
-                "query", ApiCall.here().settings().with("jdbc", jdbcUrl).with("query", query));
+        return new Input("query", StepOptions.empty().with("jdbc", jdbcUrl).with("query", query));
     }
 
     /** Who reads from the database, if its URL does not say. */
@@ -129,9 +122,5 @@ public final class Input {
             baseName = word.lookingAt() ? word.group() : baseName;
         }
         return baseName;
-    }
-
-    YamlTree tree() {
-        return settings.tree();
     }
 }

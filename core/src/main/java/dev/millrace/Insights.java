@@ -1,12 +1,11 @@
 package dev.millrace;
 
-import dev.millrace.internal.base.yaml.YamlTree;
 import java.math.BigDecimal;
 import java.util.List;
 
 /** Comparisons of each subject with its peers, from which no one's own figures can be worked out. */
 public final class Insights {
-    private final StepOptions settings;
+    final StepOptions settings;
 
     private Insights(StepOptions settings) {
         this.settings = settings;
@@ -14,8 +13,7 @@ public final class Insights {
 
     /** The column that says whom each row is about, and a table with one row for each of them. */
     public static Insights about(String subject, Table profiles) {
-        ApiCall call = ApiCall.here();
-        return new Insights(call.settings().with("subject", subject).with("profiles", call.reference(profiles)));
+        return new Insights(StepOptions.empty().with("subject", subject).withReference("profiles", profiles));
     }
 
     /** The column of the profiles by which several subjects count as one. */
@@ -47,7 +45,7 @@ public final class Insights {
     /** Adds a question. */
     public Insights ask(String name, Question question) {
         return new Insights(
-                settings.within("ask", all -> all.plus(ApiCall.here().text(name), question.tree())));
+                settings.within("ask", all -> all.plus(ApiCall.here().text(name), question.settings.tree())));
     }
 
     /** The fewest owners that a published total may have, in place of 7. */
@@ -67,9 +65,5 @@ public final class Insights {
         return call.settings()
                 .with("name", name)
                 .with("by", call.list(by.stream().map(call::text)));
-    }
-
-    YamlTree tree() {
-        return settings.tree();
     }
 }

@@ -1,13 +1,11 @@
 package dev.millrace;
 
-import dev.millrace.internal.base.yaml.YamlTree;
-
 /**
  * The other table of a join, and how rows are matched. Null keys match nothing. A column whose name is taken gets the
  * suffix {@code _NAME}, from the other table's {@linkplain Table#named name}.
  */
 public final class Join {
-    private final StepOptions settings;
+    final StepOptions settings;
 
     private Join(StepOptions settings) {
         this.settings = settings;
@@ -59,11 +57,6 @@ public final class Join {
     }
 
     private static Join of(Table other, String how) {
-        ApiCall call = ApiCall.here();
-        return new Join(call.settings().with("with", call.reference(other)).with("how", how));
-    }
-
-    YamlTree tree() {
-        return settings.tree();
+        return new Join(StepOptions.empty().withReference("with", other).with("how", how));
     }
 }

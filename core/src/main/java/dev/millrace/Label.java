@@ -1,10 +1,8 @@
 package dev.millrace;
 
-import dev.millrace.internal.base.yaml.YamlTree;
-
 /** A value from each row's future. Rows whose label is not known yet are dropped, and counted. */
 public final class Label {
-    private final StepOptions settings;
+    final StepOptions settings;
 
     private Label(StepOptions settings) {
         this.settings = settings;
@@ -12,14 +10,12 @@ public final class Label {
 
     /** A feature as it is this long after each row. */
     public static Label of(FeatureRef feature, String lookahead) {
-        ApiCall call = ApiCall.here();
-        return new Label(
-                call.settings().with("feature", call.reference(feature)).with("lookahead", lookahead));
+        return new Label(StepOptions.empty().withReference("feature", feature).with("lookahead", lookahead));
     }
 
     /** The same, for the feature at an index from 0 of the last {@link Table#features}. */
     public static Label of(int feature, String lookahead) {
-        return new Label(ApiCall.here().settings().with("feature", feature).with("lookahead", lookahead));
+        return new Label(StepOptions.empty().with("feature", feature).with("lookahead", lookahead));
     }
 
     /** A value, as a feature has, over a table's events in the time after each row. */
@@ -34,7 +30,7 @@ public final class Label {
 
     /** Declares an expression over the row's own columns to be a label that looks this far ahead. */
     public static Label value(String expression, String lookahead) {
-        return new Label(ApiCall.here().settings().with("value", expression).with("lookahead", lookahead));
+        return new Label(StepOptions.empty().with("value", expression).with("lookahead", lookahead));
     }
 
     /** Starts the lookahead this long after each row. */
@@ -68,14 +64,9 @@ public final class Label {
     }
 
     private static Label overEvents(Object events, String value, String lookahead) {
-        ApiCall call = ApiCall.here();
-        return new Label(call.settings()
-                .with("from", call.reference(events))
+        return new Label(StepOptions.empty()
+                .withReference("from", events)
                 .with("value", value)
                 .with("lookahead", lookahead));
-    }
-
-    YamlTree tree() {
-        return settings.tree();
     }
 }

@@ -1,10 +1,8 @@
 package dev.millrace;
 
-import dev.millrace.internal.base.yaml.YamlTree;
-
 /** A layer of polygons, and what to take from the one that covers each point. */
 public final class Locate {
-    private final StepOptions settings;
+    final StepOptions settings;
 
     private Locate(StepOptions settings) {
         this.settings = settings;
@@ -12,11 +10,8 @@ public final class Locate {
 
     /** A table of shapes, and the columns that hold each point's degrees. */
     public static Locate in(Table layer, String lon, String lat) {
-        ApiCall call = ApiCall.here();
-        return new Locate(call.settings()
-                .with("in", call.reference(layer))
-                .with("lon", lon)
-                .with("lat", lat));
+        return new Locate(
+                StepOptions.empty().withReference("in", layer).with("lon", lon).with("lat", lat));
     }
 
     /** Adds columns of the layer to take. */
@@ -37,9 +32,5 @@ public final class Locate {
     /** Whether to refuse points that look as if their columns were swapped, as it does by default. */
     public Locate checkSwap(boolean check) {
         return new Locate(settings.with("check_swap", check));
-    }
-
-    YamlTree tree() {
-        return settings.tree();
     }
 }

@@ -8,6 +8,7 @@ import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.PathsAndUrls;
 import dev.millrace.internal.base.files.Storage;
 import dev.millrace.internal.base.files.UserPaths;
+import dev.millrace.internal.base.yaml.YamlTree;
 import dev.millrace.internal.exec.EngineOptions;
 import dev.millrace.internal.exec.MemoryBudget;
 import dev.millrace.internal.memory.InMemorySource;
@@ -57,9 +58,9 @@ public final class Millrace implements AutoCloseable {
         this.isOnSpark = built.engine.equals("spark");
         EngineOptions engine = new EngineOptions(built.parallelism, built.memoryBytes, built.master, built.taskTimeout);
         Optional<Path> work = built.work.map(folder::resolve);
-RunOptions options = new RunOptions(Map.of(), built.blockRows, work, built.engine, engine, Storage.LOCAL);
-this.session = new Session(options, location, built.progress);
-}
+        RunOptions options = new RunOptions(Map.of(), built.blockRows, work, built.engine, engine, Storage.LOCAL);
+        this.session = new Session(options, location, built.progress);
+    }
 
     /** Runs on this machine's cores, in a temporary work folder. Paths start from the current folder, and times are in UTC. */
     public static Millrace local() {
@@ -83,7 +84,7 @@ this.session = new Session(options, location, built.progress);
 
     /** A table of some files, read with options, or of rows in a database. */
     public Table read(Input input) {
-        return new Table(this, new TableNode.Source(ApiCall.here().text(input.baseName()), input.tree()));
+        return new Table(this, new TableNode.Source(ApiCall.here().text(input.baseName()), input.settings.tree()));
     }
 
     /** A table of rows in memory, in their order. */
@@ -115,7 +116,7 @@ this.session = new Session(options, location, built.progress);
     public RunSummary write(Output first, Output... more) {
         List<Output> outputs = Stream.concat(Stream.of(first), Stream.of(more)).toList();
         PipelineBuilder builder = new PipelineBuilder(this, Lists.map(outputs, Output::table));
-        List<String> names = Lists.map(outputs, output -> builder.write(output.table(), output.tree()));
+        List<String> names = Lists.map(outputs, output -> builder.write(output.table(), output.settings.tree()));
         return builder.run(runner -> runner.run(names));
     }
 
@@ -152,7 +153,7 @@ this.session = new Session(options, location, built.progress);
 
     /** The top of a pipeline file, and the options of the command line. */
     public static final class Builder {
-        private StepOptions settings = ApiCall.here().settings();
+        private StepOptions settings = StepOptions.empty();
         private Path folder = Path.of("");
         private Optional<Path> work = Optional.empty();
         private OptionalInt parallelism = OptionalInt.empty();
@@ -198,10 +199,9 @@ this.session = new Session(options, location, built.progress);
 
         /** Adds an aggregate, which features and insights call by this name. */
         public Builder aggregate(String name, Code<? extends Aggregator<?>> aggregator) {
-            settings = settings.within(
-                    "aggregates",
-                    all -> all.plus(
-                            ApiCall.here().text(name), aggregator.settings().tree()));
+            YamlTree code = aggregator.settings.tree();
+            settings =
+                    settings.within("aggregates", all -> all.plus(ApiCall.here().text(name), code));
             return this;
         }
 

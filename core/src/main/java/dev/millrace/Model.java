@@ -1,6 +1,5 @@
 package dev.millrace;
 
-import dev.millrace.internal.base.yaml.YamlTree;
 import java.util.Locale;
 
 /** A model to fit to each group. Its formula follows R, as in {@code y ~ a * b + factor(c)}. */
@@ -12,7 +11,7 @@ public final class Model {
         GAMMA
     }
 
-    private final StepOptions settings;
+    final StepOptions settings;
 
     private Model(StepOptions settings) {
         this.settings = settings;
@@ -34,10 +33,6 @@ public final class Model {
     }
 
     private static StepOptions of(String model, String formula) {
-        return ApiCall.here().settings().with("model", model).with("formula", formula);
-    }
-
-    YamlTree tree() {
-        return settings.tree();
+        return StepOptions.empty().with("model", model).with("formula", formula);
     }
 }

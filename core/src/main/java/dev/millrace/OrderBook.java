@@ -1,10 +1,8 @@
 package dev.millrace;
 
-import dev.millrace.internal.base.yaml.YamlTree;
-
 /** The columns that hold updates of price levels, and how much of the book to give after each message. */
 public final class OrderBook {
-    private final StepOptions settings;
+    final StepOptions settings;
 
     private OrderBook(StepOptions settings) {
         this.settings = settings;
@@ -12,11 +10,8 @@ public final class OrderBook {
 
     /** The side is {@code bid} or {@code ask}. A size is absolute, and 0 deletes its level. */
     public static OrderBook of(String side, String price, String size) {
-        return new OrderBook(ApiCall.here()
-                .settings()
-                .with("side", side)
-                .with("price", price)
-                .with("size", size));
+        return new OrderBook(
+                StepOptions.empty().with("side", side).with("price", price).with("size", size));
     }
 
     /** The column that is true in a message that replaces the book. */
@@ -27,9 +22,5 @@ public final class OrderBook {
     /** The levels of each side, in place of 1. */
     public OrderBook depth(int levels) {
         return new OrderBook(settings.with("depth", levels));
-    }
-
-    YamlTree tree() {
-        return settings.tree();
     }
 }

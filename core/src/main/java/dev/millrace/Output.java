@@ -1,12 +1,11 @@
 package dev.millrace;
 
-import dev.millrace.internal.base.yaml.YamlTree;
 import dev.millrace.result.RunSummary;
 
 /** A table and where it goes, for {@link Millrace#write}. See {@link Table#to}. */
 public final class Output {
     private final Table table;
-    private final StepOptions settings;
+    final StepOptions settings;
 
     Output(Table table, StepOptions settings) {
         this.table = table;
@@ -35,9 +34,5 @@ public final class Output {
 
     Table table() {
         return table;
-    }
-
-    YamlTree tree() {
-        return settings.tree();
     }
 }

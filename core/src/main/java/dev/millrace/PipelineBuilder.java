@@ -11,8 +11,12 @@ import dev.millrace.internal.pipeline.PipelineFile;
 import dev.millrace.internal.pipeline.PipelineSpec;
 import dev.millrace.internal.session.PipelineRunner;
 import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.internal.udf.code.InstanceSupplier;
+import dev.millrace.result.SourceLocation;
+import java.time.ZoneId;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -70,36 +74,33 @@ final class PipelineBuilder {
     }
 
     <T> T run(Function<PipelineRunner, T> command) {
-        ApiCall call = ApiCall.here();
-        List<YamlTree.Pair> tables = Lists.map(
-                definitions.entrySet(),
-                table -> new YamlTree.Pair(
-                        requireNonNull(names.get(table.getKey())),
-                        table.getValue().tree()));
-        List<YamlTree.Pair> features = Lists.map(
-                graph.features(),
-                feature -> new YamlTree.Pair(
-                        feature.nameAsWritten(), feature.settings().tree()));
+        SourceLocation place = ApiCall.here().place();
+        List<YamlTree.Pair> tables = new ArrayList<>();
+        definitions.forEach(
+                (table, body) -> tables.add(new YamlTree.Pair(requireNonNull(names.get(table)), body.tree())));
+        List<YamlTree.Pair> features =
+                Lists.map(graph.features(), one -> new YamlTree.Pair(one.nameAsWritten(), one.settings.tree()));
         StepOptions root = millrace.settings()
-                .with("tables", new YamlTree.Mapping(tables, call.place()))
-                .with("features", new YamlTree.Mapping(features, call.place()));
+                .with("tables", new YamlTree.Mapping(tables, place))
+                .with("features", new YamlTree.Mapping(features, place));
         PipelineSpec own = PipelineFile.read(resolve(root.tree()), millrace.location(), mistakes);
-        loaded.filter(file -> !file.times().zone().equals(own.times().zone()))
-                .ifPresent(file -> root.get("timezone")
-                        .ifPresent(zone -> mistakes.add(
-                                zone.place(),
-                                file.file() + " has the time zone "
-                                        + file.times().zone() + ", not "
-                                        + own.times().zone() + ". Give both the same, or set none here.")));
-        loaded.filter(file -> file.times().repeatedTimes() != own.times().repeatedTimes())
-                .ifPresent(
-                        file -> root.get("repeated_times")
-                                .ifPresent(
-                                        choice -> mistakes.add(
-                                                choice.place(),
-                                                file.file()
-                                                        + " does not have this 'repeated_times'. Give both the same, or set none here.")));
+        loaded.ifPresent(file -> checkSameTimes(file, own.times()));
         return millrace.session().run(loaded.map(file -> file.plus(own)).orElse(own), mistakes, command);
+    }
+
+    private void checkSameTimes(PipelineSpec file, TimeSql own) {
+        ZoneId zone = file.times().zone();
+        if (!zone.equals(own.zone())) {
+            refuseIfSet("timezone", file.file() + " has the time zone " + zone + ", not " + own.zone() + ".");
+        }
+        if (file.times().repeatedTimes() != own.repeatedTimes()) {
+            refuseIfSet("repeated_times", file.file() + " does not have this 'repeated_times'.");
+        }
+    }
+
+    private void refuseIfSet(String key, String conflict) {
+        String message = conflict + " Give both the same, or set none here.";
+        millrace.settings().get(key).ifPresent(value -> mistakes.add(value.place(), message));
     }
 
     private YamlTree.Scalar newName(Table table) {

@@ -1,11 +1,10 @@
 package dev.millrace;
 
-import dev.millrace.internal.base.yaml.YamlTree;
 import java.math.BigDecimal;
 
 /** Something that {@link Insights} asks of each subject and its peers. */
 public final class Question {
-    private final StepOptions settings;
+    final StepOptions settings;
 
     private Question(StepOptions settings) {
         this.settings = settings;
@@ -13,7 +12,7 @@ public final class Question {
 
     /** An aggregate over the rows of one subject, such as {@code sum(amount)}, or an expression over other questions. */
     public static Question of(String value) {
-        return new Question(ApiCall.here().settings().with("value", value));
+        return new Question(StepOptions.empty().with("value", value));
     }
 
     /** Reads only the rows that meet a condition. */
@@ -59,9 +58,5 @@ public final class Question {
     /** The template of its sentence, with columns between braces. */
     public Question say(String template) {
         return new Question(settings.with("say", template));
-    }
-
-    YamlTree tree() {
-        return settings.tree();
     }
 }

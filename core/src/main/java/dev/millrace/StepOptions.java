@@ -1,15 +1,22 @@
 package dev.millrace;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.yaml.YamlTree;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The options of a step or definition, as an immutable YAML mapping. Each method returns a changed copy. */
 record StepOptions(YamlTree.Mapping tree) {
+    /** No options yet, at the caller's line. */
+    static StepOptions empty() {
+        return ApiCall.here().settings();
+    }
+
     /** With a key set, in place of any value that it had. */
     StepOptions with(String key, YamlTree value) {
-        Stream<YamlTree.Pair> others = tree.pairs().stream().filter(pair -> !hasKey(pair, key));
+        List<YamlTree.Pair> others = Lists.filter(tree.pairs(), pair -> !hasKey(pair, key));
         return of(others, new YamlTree.Pair(new YamlTree.Scalar(key, value.place()), value));
     }
 
@@ -18,15 +25,20 @@ record StepOptions(YamlTree.Mapping tree) {
         return with(key, ApiCall.here().text(text));
     }
 
+    /** With a key set to a table or a feature. See {@link ApiCall#reference}. */
+    StepOptions withReference(String key, Object object) {
+        return with(key, ApiCall.here().reference(object));
+    }
+
     /** With one more entry, whose key the user chose. If that is repeated, reading the pipeline says so. */
     StepOptions plus(YamlTree key, YamlTree value) {
-        return of(tree.pairs().stream(), new YamlTree.Pair(key, value));
+        return of(tree.pairs(), new YamlTree.Pair(key, value));
     }
 
     /** With a change to the map under a key, which starts empty. */
     StepOptions within(String key, UnaryOperator<StepOptions> change) {
-        StepOptions inner = get(key).map(map -> new StepOptions((YamlTree.Mapping) map))
-                .orElseGet(() -> ApiCall.here().settings());
+        StepOptions inner =
+                get(key).map(map -> new StepOptions((YamlTree.Mapping) map)).orElseGet(StepOptions::empty);
         return with(key, change.apply(inner).tree());
     }
 
@@ -62,8 +74,7 @@ record StepOptions(YamlTree.Mapping tree) {
         return pair.key() instanceof YamlTree.Scalar name && name.value().equals(key);
     }
 
-    private StepOptions of(Stream<YamlTree.Pair> pairs, YamlTree.Pair last) {
-        return new StepOptions(
-                new YamlTree.Mapping(Stream.concat(pairs, Stream.of(last)).toList(), tree.place()));
+    private StepOptions of(List<YamlTree.Pair> pairs, YamlTree.Pair last) {
+        return new StepOptions(new YamlTree.Mapping(Lists.plus(pairs, last), tree.place()));
     }
 }

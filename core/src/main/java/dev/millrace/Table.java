@@ -85,8 +85,7 @@ public final class Table {
 
     /** Takes another table's {@code until}, as for rare events that were filtered from it. */
     public Table until(Table other) {
-        ApiCall call = ApiCall.here();
-        return role("until", call.settings().with("of", call.reference(other)).tree());
+        return role("until", StepOptions.empty().withReference("of", other).tree());
     }
 
     // Verbs
@@ -158,7 +157,7 @@ public final class Table {
 
     /** Any of the six joins. */
     public Table join(Join join) {
-        return step("join", join.tree());
+        return step("join", join.settings);
     }
 
     /** The rows of both tables. Here and in the other set operations, columns are matched by name. */
@@ -196,38 +195,32 @@ public final class Table {
 
     /** Replaces the rows with those of a grid, which have only a key and a time. */
     public Table grid(Grid grid) {
-        return step("grid", grid.tree());
+        return step("grid", grid.settings);
     }
 
     /** Adds a label. */
     public Table label(Label label) {
-        return step("label", label.tree());
+        return step("label", label.settings);
     }
 
     /** Adds {@code split}, which is {@code train} until {@code test} starts, and drops rows whose labels reach past that. */
     public Table split(String test) {
-        return step("split", ApiCall.here().settings().with("test", test).tree());
+        return step("split", StepOptions.empty().with("test", test));
     }
 
     /** The same, with a part {@code validation} between the two. */
     public Table split(String validation, String test) {
-        return step(
-                "split",
-                ApiCall.here()
-                        .settings()
-                        .with("validation", validation)
-                        .with("test", test)
-                        .tree());
+        return step("split", StepOptions.empty().with("validation", validation).with("test", test));
     }
 
     /** Replaces updates of price levels with the best levels after each message. */
     public Table orderBook(OrderBook book) {
-        return step("order_book", book.tree());
+        return step("order_book", book.settings);
     }
 
     /** Adds columns of the polygon that covers each point. */
     public Table locate(Locate locate) {
-        return step("locate", locate.tree());
+        return step("locate", locate.settings);
     }
 
     /**
@@ -237,14 +230,14 @@ public final class Table {
      * @param name the name of the result, which must stay the same from one release to the next
      */
     public Table insights(String name, Insights insights) {
-        return step("insights", insights.tree()).named(name);
+        return step("insights", insights.settings).named(name);
     }
 
     // Models
 
     /** Fits a model to each group. A group that cannot be fitted has the reason in {@code error}. */
     public Table fit(Model model) {
-        return step("fit", model.tree());
+        return step("fit", model.settings);
     }
 
     /** From fitted models, one row for each term. */
@@ -254,9 +247,7 @@ public final class Table {
 
     /** Adds {@code fit} and {@code se}, from the model of each row's group. */
     public Table predict(Table models) {
-        ApiCall call = ApiCall.here();
-        return step(
-                "predict", call.settings().with("with", call.reference(models)).tree());
+        return step("predict", StepOptions.empty().withReference("with", models));
     }
 
     // Your own Java
@@ -276,12 +267,12 @@ public final class Table {
 
     /** Adds columns to each row. */
     public Table map(Code<? extends RowMap> map) {
-        return step("map", map.settings().tree());
+        return step("map", map.settings);
     }
 
     /** The same, with a policy for the rows on which it throws. */
     public Table map(Code<? extends RowMap> map, BadRows policy) {
-        return step("map", policy.in(map.settings()).tree());
+        return step("map", policy.in(map.settings));
     }
 
     /**
@@ -303,12 +294,10 @@ public final class Table {
 
     /** The same, with an instance for each worker. */
     public Table stream(Code<? extends EventStream<?>> stream, String... by) {
+        StepOptions options = stream.settings;
         return step(
                 "stream",
-                (by.length == 0
-                                ? stream.settings()
-                                : stream.settings().with("by", ApiCall.here().texts(by)))
-                        .tree());
+                by.length == 0 ? options : options.with("by", ApiCall.here().texts(by)));
     }
 
     /** The step {@code do}: replaces each whole group with the rows that a function emits. */
@@ -323,12 +312,12 @@ public final class Table {
 
     /** The step {@code do}: replaces each whole group with the rows that a function emits. */
     public Table doEach(Code<? extends GroupFunction> function) {
-        return step("do", function.settings().tree());
+        return step("do", function.settings);
     }
 
     /** The same, with a policy for the groups on which it throws. */
     public Table doEach(Code<? extends GroupFunction> function, BadRows policy) {
-        return step("do", policy.in(function.settings()).tree());
+        return step("do", policy.in(function.settings));
     }
 
     // Results
@@ -384,7 +373,7 @@ public final class Table {
 
     /** A table in a database, as {@code name} or {@code schema.name}, that is not written yet. */
     public Output to(String jdbcUrl, String table) {
-        return new Output(this, ApiCall.here().settings().with("jdbc", jdbcUrl).with("table", table));
+        return new Output(this, StepOptions.empty().with("jdbc", jdbcUrl).with("table", table));
     }
 
     /** Computes the table into the work folder, and says how many rows were kept, rejected and dropped. */
@@ -436,12 +425,13 @@ public final class Table {
         return new Table(millrace, new TableNode.Role(this, key, value));
     }
 
+    private Table step(String verb, StepOptions options) {
+        return step(verb, options.tree());
+    }
+
     private Table step(String verb, YamlTree value) {
-        return new Table(
-                millrace,
-                new TableNode.Step(
-                        this,
-                        new ApiCall(value.place()).settings().with(verb, value).tree()));
+        YamlTree step = new ApiCall(value.place()).settings().with(verb, value).tree();
+        return new Table(millrace, new TableNode.Step(this, step));
     }
 
     private static YamlTree someOrAll(String... columns) {

@@ -91,7 +91,7 @@ final class TableGraph {
         } else if (reference instanceof Feature.Window window) {
             visit(window.feature());
         } else if (reference instanceof Feature feature && features.add(feature)) {
-            visit(feature.settings().tree());
+            visit(feature.settings.tree());
             feature.inputs().forEach(this::visit);
         }
     }

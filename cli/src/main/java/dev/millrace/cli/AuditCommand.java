@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -56,42 +57,40 @@ final class AuditCommand implements Callable<Integer> {
                 .ifPresent(example -> leak("rows vanish without later data (the values are counts)", example));
         findings.appeared()
                 .ifPresent(example -> leak("rows appear without later data (the values are counts)", example));
-        findings.leaks().forEach((column, example) -> leak(column, example));
+        findings.leaks().forEach(this::leak);
         findings.selfLabelled().forEach(this::selfLabelled);
         list("unchanged", findings.sound(), "");
         list("exempt", findings.exempt(), " (labels, or computed from them)");
         Map<String, List<String>> byReason = new LinkedHashMap<>();
-        findings.unchecked()
-                .forEach((column, reason) -> byReason.computeIfAbsent(reason, unused -> new ArrayList<>())
-                        .add(column));
-        findings.uncheckedRows()
-                .ifPresent(reason -> byReason.computeIfAbsent(reason, unused -> new ArrayList<>())
-                        .add("which rows exist"));
+        BiConsumer<String, String> unchecked = (what, reason) ->
+                byReason.computeIfAbsent(reason, unused -> new ArrayList<>()).add(what);
+        findings.unchecked().forEach(unchecked);
+        findings.uncheckedRows().ifPresent(reason -> unchecked.accept("which rows exist", reason));
         byReason.forEach((reason, columns) -> list("unchecked", columns, " (" + reason + ")"));
         print("");
-        print(
-                findings.hasLeak()
-                        ? "Failed: '" + table
-                                + (findings.selfLabelled().isEmpty()
-                                        ? "' depends on the future."
-                                        : "' has rows that are part of their own label.")
-                        : "Passed: no leak found" + (byReason.isEmpty() ? "." : " in what could be checked."));
+        if (!findings.hasLeak()) {
+            print("Passed: no leak found" + (byReason.isEmpty() ? "." : " in what could be checked."));
+        } else if (findings.selfLabelled().isEmpty()) {
+            print("Failed: '" + table + "' depends on the future.");
+        } else {
+            print("Failed: '" + table + "' has rows that are part of their own label.");
+        }
     }
 
     private void leak(String what, AuditDifference example) {
+        leak(what, example, "with what was known at " + example.cutOff());
+    }
+
+    private void leak(String what, AuditDifference example, String otherwise) {
         line("LEAK", what);
         line("", "where " + example.row());
         line("", "with all the data: " + example.whole());
-        line("", "with what was known at " + example.cutOff() + ": " + example.past());
+        line("", otherwise + ": " + example.past());
     }
 
     private void selfLabelled(String label, AuditDifference example) {
-        line(
-                "LEAK",
-                label + " reads its row's own events. Give it a longer 'gap', or write it with 'from' and 'value'");
-        line("", "where " + example.row());
-        line("", "with all the data: " + example.whole());
-        line("", "without the row's own events: " + example.past());
+        String remedy = "Give it a longer 'gap', or write it with 'from' and 'value'";
+        leak(label + " reads its row's own events. " + remedy, example, "without the row's own events");
     }
 
     private void list(String verdict, List<String> columns, String remark) {

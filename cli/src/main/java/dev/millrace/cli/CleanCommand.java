@@ -14,14 +14,8 @@ final class CleanCommand implements Runnable {
     @Override
     public void run() {
         FreedSpace freed = options.commands().clean();
-        options.err()
-                .println(
-                        freed.files() == 0
-                                ? "Nothing to free."
-                                : String.format(
-                                        Locale.ROOT,
-                                        "Freed %s, %,.1f MB.",
-                                        Words.count(freed.files(), "file"),
-                                        (double) freed.bytes() / 1e6));
+        String size = String.format(
+                Locale.ROOT, "%s, %,.1f MB", Words.count(freed.files(), "file"), (double) freed.bytes() / 1e6);
+        options.err().println(freed.files() == 0 ? "Nothing to free." : "Freed " + size + ".");
     }
 }

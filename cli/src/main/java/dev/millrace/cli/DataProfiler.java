@@ -14,7 +14,7 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.result.Progress;
 import dev.millrace.result.SourceLocation;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,9 +36,10 @@ final class DataProfiler implements AutoCloseable {
         this.source = source;
         this.pipeline = pipeline;
         EngineOptions engine = new EngineOptions(OptionalInt.empty(), memoryBytes, Optional.empty(), Optional.empty());
-        RunOptions options = new RunOptions(Map.of(), OptionalLong.empty(), Optional.empty(), "local", engine, Storage.LOCAL);
-this.session = new Session(options, pipeline, Progress.SILENT);
-}
+        RunOptions options =
+                new RunOptions(Map.of(), OptionalLong.empty(), Optional.empty(), "local", engine, Storage.LOCAL);
+        this.session = new Session(options, pipeline, Progress.SILENT);
+    }
 
     List<Column> columns() {
         return run(List.of(), runner -> runner.columns(source.table()));
@@ -56,28 +57,16 @@ this.session = new Session(options, pipeline, Progress.SILENT);
     }
 
     private boolean holds(String condition) {
-        List<YamlTree> steps = List.of(map(pair("summarise", map(pair("holds", text(condition))))));
+        List<?> steps = List.of(Map.of("summarise", Map.of("holds", condition)));
         return run(steps, runner -> runner.preview(source.table(), 1).first().equals(List.of(List.of("true"))));
     }
 
-    private <T> T run(List<YamlTree> steps, Function<PipelineRunner, T> command) {
-        List<YamlTree.Pair> read = new ArrayList<>(pairs(source.settings()));
-        read.add(pair("path", text(source.path())));
-        List<YamlTree.Pair> otherNames = Lists.map(
-                source.otherNames().entrySet(),
-                column -> pair(
-                        column.getKey(),
-                        new YamlTree.Sequence(
-                                column.getValue().stream()
-                                        .<YamlTree>map(DataProfiler::text)
-                                        .toList(),
-                                NOWHERE)));
-        read.add(pair("columns", new YamlTree.Mapping(otherNames, NOWHERE)));
-        read.add(pair("types", new YamlTree.Mapping(pairs(source.types()), NOWHERE)));
-        YamlTree table = map(
-                pair("read", new YamlTree.Mapping(read, NOWHERE)),
-                pair("steps", new YamlTree.Sequence(steps, NOWHERE)));
-        YamlTree tree = map(pair("tables", map(pair(source.table(), table))));
+    private <T> T run(List<?> steps, Function<PipelineRunner, T> command) {
+        Map<String, Object> read = new LinkedHashMap<>(source.settings());
+        read.put("path", source.path());
+        read.put("columns", source.otherNames());
+        read.put("types", source.types());
+        YamlTree tree = yaml(Map.of("tables", Map.of(source.table(), Map.of("read", read, "steps", steps))));
         Diagnostics mistakes = new Diagnostics();
         try {
             return session.run(PipelineFile.read(tree, pipeline, mistakes), mistakes, command);
@@ -95,20 +84,16 @@ this.session = new Session(options, pipeline, Progress.SILENT);
                         + " --decimal, --skip, --encoding and --bad-rows.");
     }
 
-    private static List<YamlTree.Pair> pairs(Map<String, String> values) {
-        return Lists.map(values.entrySet(), entry -> pair(entry.getKey(), text(entry.getValue())));
-    }
-
-    private static YamlTree map(YamlTree.Pair... pairs) {
-        return new YamlTree.Mapping(List.of(pairs), NOWHERE);
-    }
-
-    private static YamlTree.Pair pair(String key, YamlTree value) {
-        return new YamlTree.Pair(text(key), value);
-    }
-
-    private static YamlTree text(String value) {
-        return new YamlTree.Scalar(value, NOWHERE);
+    /** Converts nested maps, lists and strings. */
+    private static YamlTree yaml(Object value) {
+        if (value instanceof Map<?, ?> map) {
+            return new YamlTree.Mapping(
+                    Lists.map(map.entrySet(), pair -> new YamlTree.Pair(yaml(pair.getKey()), yaml(pair.getValue()))),
+                    NOWHERE);
+        }
+        return value instanceof List<?> items
+                ? new YamlTree.Sequence(Lists.map(items, DataProfiler::yaml), NOWHERE)
+                : new YamlTree.Scalar(value.toString(), NOWHERE);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.base.files.UserPaths;
 import dev.millrace.internal.base.text.Words;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -104,15 +105,11 @@ final class InitCommand implements Runnable {
         String word = output.toString().matches("[\\w./-]+")
                 ? output.toString()
                 : "'" + output.toString().replace("'", "'\\''") + "'";
-        command.commandLine()
-                .getErr()
-                .printf(
-                        "Wrote %s, for %s of %s. Next:%n  millrace show %s %s%n  millrace run %4$s%n",
-                        output,
-                        Words.count(roles.rows(), "row"),
-                        Words.count(roles.columns().size(), "column"),
-                        word,
-                        source.table());
+        String size = Words.count(roles.rows(), "row") + " of "
+                + Words.count(roles.columns().size(), "column");
+        PrintWriter err = command.commandLine().getErr();
+        err.printf("Wrote %s, for %s. Next:%n", output, size);
+        err.printf("  millrace show %s %s%n  millrace run %1$s%n", word, source.table());
     }
 
     /** An absolute path stays so, unless it leads into the pipeline's folder. A link to a file keeps its own name. */

@@ -1,6 +1,5 @@
 package dev.millrace.cli;
 
-import java.util.OptionalLong;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.files.PathsAndUrls;
 import dev.millrace.internal.base.files.Storage;
@@ -17,6 +16,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;

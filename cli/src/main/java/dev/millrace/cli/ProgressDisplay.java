@@ -90,14 +90,10 @@ final class ProgressDisplay implements Progress, AutoCloseable {
         }
         long nanos = clock.getAsLong() - done.startNanos();
         if (nanos >= minListedNanos) {
-            err.println((bar == null ? "" : CLEAR_LINE)
-                    + String.format(
-                            Locale.ROOT,
-                            "%s: %s run, %,d cached, %.1f s",
-                            stage,
-                            Words.count(done.tasks() - (long) done.cached(), "task"),
-                            done.cached(),
-                            (double) nanos / 1e9));
+            String run = Words.count(done.tasks() - (long) done.cached(), "task");
+            String line = String.format(
+                    Locale.ROOT, "%s: %s run, %,d cached, %.1f s", stage, run, done.cached(), (double) nanos / 1e9);
+            err.println((bar == null ? "" : CLEAR_LINE) + line);
         }
     }
 

@@ -38,17 +38,12 @@ final class ReportPage {
                 + SCRIPTS.stream()
                         .map(name -> resource("report/" + name + ".js"))
                         .collect(joining("\n", "\n", ""));
-        Map<String, String> values = Map.of(
-                "style",
-                style,
-                "styleHash",
-                hash(style),
-                "script",
-                script,
-                "scriptHash",
-                hash(script),
-                "data",
-                json(report));
+        Map<String, String> values = Map.ofEntries(
+                Map.entry("style", style),
+                Map.entry("styleHash", hash(style)),
+                Map.entry("script", script),
+                Map.entry("scriptHash", hash(script)),
+                Map.entry("data", json(report)));
         return ReportFile.MARKER
                 + new StringSubstitutor(values)
                         .setDisableSubstitutionInValues(true)

@@ -8,11 +8,11 @@ import dev.millrace.internal.base.files.UserPaths;
 import dev.millrace.internal.base.text.Words;
 import dev.millrace.result.RunSummary;
 import dev.millrace.result.StepNote;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.TreeMap;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -53,22 +53,18 @@ final class RunCommand implements Runnable {
             removeHook(interruptNotice);
         }
         double seconds = (System.nanoTime() - start) / 1e9;
-        summary.sources().stream()
-                .filter(source -> source.rejects().isPresent())
-                .forEach(source -> options.err().println(describe(source)));
-        summary.remarks()
-                .forEach(note -> options.err().println(Words.printable(note.table() + ": " + note.sentence())));
-        summary.targets().forEach(table -> options.err().println(describe(table)));
-        options.err()
-                .println(
-                        summary.tasksRun() == 0
-                                ? "Up to date: no task ran, " + Words.count(summary.tasksReused(), "task") + " reused."
-                                : String.format(
-                                        Locale.ROOT,
-                                        "Done in %.1f s: %s run, %,d reused.",
-                                        seconds,
-                                        Words.count(summary.tasksRun(), "task"),
-                                        summary.tasksReused()));
+        PrintWriter err = options.err();
+        for (RunSummary.Source source : summary.sources()) {
+            source.rejects().ifPresent(rejects -> err.println(describe(source, rejects)));
+        }
+        summary.remarks().forEach(note -> err.println(Words.printable(note.table() + ": " + note.sentence())));
+        summary.targets().forEach(table -> err.println(describe(table)));
+        if (summary.tasksRun() == 0) {
+            err.println("Up to date: no task ran, " + Words.count(summary.tasksReused(), "task") + " reused.");
+        } else {
+            String run = Words.count(summary.tasksRun(), "task");
+            err.printf(Locale.ROOT, "Done in %.1f s: %s run, %,d reused.%n", seconds, run, summary.tasksReused());
+        }
         if (json) {
             options.out().println(json(summary, seconds));
         }
@@ -91,18 +87,11 @@ final class RunCommand implements Runnable {
         return table.name() + ": " + Words.count(table.rows(), "row") + where;
     }
 
-    private static String describe(RunSummary.Source source) {
-        return String.format(
-                Locale.ROOT,
-                "%s: %s read, %,d kept, %,d rejected%s",
-                source.name(),
-                Words.count(source.kept() + source.rejected(), "row"),
-                source.kept(),
-                source.rejected(),
-                source.rejects()
-                        .filter(path -> source.rejected() > 0)
-                        .map(path -> " (see " + display(path) + ")")
-                        .orElse(""));
+    private static String describe(RunSummary.Source source, Path rejects) {
+        String read = Words.count(source.kept() + source.rejected(), "row");
+        String counts =
+                String.format(Locale.ROOT, "%s read, %,d kept, %,d rejected", read, source.kept(), source.rejected());
+        return source.name() + ": " + counts + (source.rejected() > 0 ? " (see " + display(rejects) + ")" : "");
     }
 
     private static String display(Path path) {
@@ -110,40 +99,39 @@ final class RunCommand implements Runnable {
     }
 
     private static JsonObject json(RunSummary summary, double seconds) {
-        JsonObject tasks = new JsonObject();
+        JsonObject all = new JsonObject();
+        JsonObject tasks = child(all, "tasks");
         tasks.addProperty("run", summary.tasksRun());
         tasks.addProperty("reused", summary.tasksReused());
-        JsonObject tables = new JsonObject();
+        JsonObject tables = child(all, "tables");
         for (RunSummary.Source source : summary.sources()) {
-            JsonObject entry = new JsonObject();
+            JsonObject entry = child(tables, source.name());
             entry.addProperty("rows", source.kept());
             entry.addProperty("rejected", source.rejected());
             entry.addProperty("read", source.kept() + source.rejected());
             source.rejects().ifPresent(path -> entry.addProperty("rejects", path.toString()));
-            tables.add(source.name(), entry);
         }
         for (RunSummary.Target table : summary.targets()) {
-            JsonObject entry = Objects.requireNonNullElseGet(tables.getAsJsonObject(table.name()), JsonObject::new);
+            JsonObject entry = child(tables, table.name());
             entry.addProperty("rows", table.rows());
             entry.asMap().putIfAbsent("rejected", new JsonPrimitive(0));
             entry.addProperty("unlabelled", table.unlabelled());
             table.output().ifPresent(path -> entry.addProperty("path", path.toString()));
             table.databaseTable().ifPresent(name -> entry.addProperty("table", name));
-            tables.add(table.name(), entry);
         }
         for (StepNote note : summary.remarks()) {
-            JsonObject entry = tables.asMap()
-                    .computeIfAbsent(note.table(), name -> new JsonObject())
-                    .getAsJsonObject();
-            entry.asMap()
+            child(tables, note.table())
+                    .asMap()
                     .computeIfAbsent(note.topic(), topic -> new JsonArray())
                     .getAsJsonArray()
                     .add(new Gson().toJsonTree(new TreeMap<>(note.facts())));
         }
-        JsonObject all = new JsonObject();
-        all.add("tasks", tasks);
-        all.add("tables", tables);
+
         all.addProperty("seconds", Math.round(seconds * 1000) / 1000.0);
         return all;
+    }
+
+    private static JsonObject child(JsonObject parent, String name) {
+        return parent.asMap().computeIfAbsent(name, unused -> new JsonObject()).getAsJsonObject();
     }
 }

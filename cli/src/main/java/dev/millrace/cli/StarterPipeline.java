@@ -98,19 +98,14 @@ record StarterPipeline(InitInput source, GuessedColumnRoles roles) {
     }
 
     private String summary() {
-        String steps = roles.measure()
-                        .map(column -> "- " + line("filter", column.sql() + " is not null"))
-                        .orElse("")
-                + roles.key()
-                        .map(column -> "- " + line("group_by", column.name()))
-                        .orElse("")
-                + "- summarise:\n"
-                + (line(unused("rows"), "count(*)")
-                                + roles.measure()
-                                        .map(column -> line(unused("mean"), average(column)))
-                                        .orElse(""))
-                        .indent(4);
-        return "\n## A summary.\n" + commented(derived("summary", steps, "csv"));
+        StringBuilder steps = new StringBuilder();
+        roles.measure().ifPresent(column -> steps.append("- " + line("filter", column.sql() + " is not null")));
+        roles.key().ifPresent(column -> steps.append("- " + line("group_by", column.name())));
+        String mean = roles.measure()
+                .map(column -> line(unused("mean"), average(column)))
+                .orElse("");
+        steps.append("- summarise:\n").append((line(unused("rows"), "count(*)") + mean).indent(4));
+        return "\n## A summary.\n" + commented(derived("summary", steps.toString(), "csv"));
     }
 
     private String training(Column time) {

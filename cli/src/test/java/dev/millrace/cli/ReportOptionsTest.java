@@ -67,7 +67,8 @@ class ReportOptionsTest {
         assertThat(millrace("run", "--set", "least=2", "--block-rows", "2")).isZero();
 
         assertThat(report()).contains(UNCHANGED, "\"preview\":[[\"3\"],[\"4\"],[\"5\"]]");
-        assertThat(messages.toString()).contains("Using the last run's --set least=2", "Using the last run's --block-rows 2");
+        assertThat(messages.toString())
+                .contains("Using the last run's --set least=2", "Using the last run's --block-rows 2");
     }
 
     @Test
@@ -99,7 +100,8 @@ class ReportOptionsTest {
 
     @Test
     void aRunThatNeverStartsLeavesTheWorkFolderOfTheLastOne() throws IOException {
-        millrace("run", "--set", "least=4", "--work", folder.resolve("elsewhere").toString());
+        millrace(
+                "run", "--set", "least=4", "--work", folder.resolve("elsewhere").toString());
         assertThat(millrace("run", "--block-rows", "0")).isEqualTo(2);
 
         assertThat(report()).contains("\"preview\":[[\"5\"]]");
@@ -111,7 +113,8 @@ class ReportOptionsTest {
                 params: {pwd: "", apiKey: "", credentials: ""}
                 tables: {t: {read: data.csv, write: t.csv}}
                 """);
-        assertThat(millrace("run", "--set=pwd=hunter2", "--set=apiKey=hunter3", "--set=credentials=hunter4")).isZero();
+        assertThat(millrace("run", "--set=pwd=hunter2", "--set=apiKey=hunter3", "--set=credentials=hunter4"))
+                .isZero();
 
         assertNoFileHolds("hunter");
     }

@@ -185,7 +185,8 @@ class ReportTest extends ProjectTest {
                                         .forEach(name -> notes.addAll(project.lines(folder + "/" + name)));
                             }
                         },
-                        List.of());
+                        List.of(),
+                        () -> {});
 
         assertThat(notes).anyMatch(line -> line.contains("INTERRUPTED"));
         assertThat(report()).contains("\"outcome\":\"DONE\"");

@@ -23,10 +23,6 @@ public final class MillraceException extends RuntimeException {
     private final @Nullable SourceLocation place;
     private final boolean isOfStorage;
 
-    private MillraceException(Kind kind, @Nullable SourceLocation place, String message, @Nullable IOException cause) {
-        this(kind, place, message, cause, cause != null);
-    }
-
     private MillraceException(
             Kind kind,
             @Nullable SourceLocation place,
@@ -40,19 +36,19 @@ public final class MillraceException extends RuntimeException {
     }
 
     public static MillraceException mistake(SourceLocation place, String message) {
-        return new MillraceException(Kind.MISTAKE, place, message, null);
+        return new MillraceException(Kind.MISTAKE, place, message, null, false);
     }
 
     public static MillraceException mistake(String message) {
-        return new MillraceException(Kind.MISTAKE, null, message, null);
+        return new MillraceException(Kind.MISTAKE, null, message, null, false);
     }
 
     public static MillraceException failure(SourceLocation place, String message) {
-        return new MillraceException(Kind.FAILURE, place, message, null);
+        return new MillraceException(Kind.FAILURE, place, message, null, false);
     }
 
     public static MillraceException failure(String message) {
-        return new MillraceException(Kind.FAILURE, null, message, null);
+        return new MillraceException(Kind.FAILURE, null, message, null, false);
     }
 
     /**
@@ -60,7 +56,7 @@ public final class MillraceException extends RuntimeException {
      *
      * @param action what was being done, such as "read data.csv" */
     public static MillraceException cannot(String action, IOException cause) {
-        return new MillraceException(Kind.FAILURE, null, "cannot " + action + ": " + reason(cause), cause);
+        return new MillraceException(Kind.FAILURE, null, "cannot " + action + ": " + reason(cause), cause, true);
     }
 
     /** A failure of a disk or a store that did not come as an {@code IOException}. */

@@ -73,11 +73,7 @@ record CutOffFilter(StepOutput at, StepOutput timed, EventVisibility visibility)
 
     private static Stream<CutOffFilter> inPlace(List<StepOutput> outputs, TimeSql times) {
         return outputs.stream()
-                .flatMap(output ->
-                        output
-                                .visibility(times)
-                                .map(visibility -> new CutOffFilter(output, output, visibility))
-                                .stream());
+                .flatMap(at -> at.visibility(times).stream().map(known -> new CutOffFilter(at, at, known)));
     }
 
     private static boolean summarises(BoundTable table) {

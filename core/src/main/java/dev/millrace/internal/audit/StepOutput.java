@@ -1,5 +1,6 @@
 package dev.millrace.internal.audit;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.PlannedTable;
@@ -7,11 +8,9 @@ import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.time.EventVisibility;
 import dev.millrace.internal.sql.TimeSql;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /** The rows of a table after some of its steps. */
 record StepOutput(BoundTable table, int steps) {
@@ -21,9 +20,7 @@ record StepOutput(BoundTable table, int steps) {
 
     /** The outputs of a table's start and of each of its steps, in order. */
     static List<StepOutput> within(BoundTable table) {
-        return IntStream.rangeClosed(0, table.steps().size())
-                .mapToObj(steps -> new StepOutput(table, steps))
-                .toList();
+        return Lists.indexed(table.steps().size() + 1, steps -> new StepOutput(table, steps));
     }
 
     Schema schema() {
@@ -43,10 +40,7 @@ record StepOutput(BoundTable table, int steps) {
 
     /** All step outputs from the source to this one. */
     List<StepOutput> route() {
-        List<StepOutput> route =
-                new ArrayList<>(previous().map(StepOutput::route).orElse(List.of()));
-        route.add(this);
-        return route;
+        return Lists.plus(previous().map(StepOutput::route).orElse(List.of()), this);
     }
 
     /** Whether each row here comes from one row of the previous output, and from no other. */

@@ -7,7 +7,6 @@ import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.time.EventVisibility;
 import dev.millrace.internal.plan.time.Interval;
 import dev.millrace.internal.plan.time.TimeExtent;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -49,17 +48,13 @@ record TimeIndexedTable(PlannedTable table, String time, List<TimeExtent> extent
 
     /** The interval that ends with an instant and holds about so many rows, or all that there are by then. */
     Interval upTo(long last, long rows) {
-        List<Long> earlier = sample().stream()
-                .filter(start -> start <= last)
-                .sorted(Comparator.reverseOrder())
-                .toList();
-        return earlier.stream()
-                .map(start -> Interval.between(start, last))
-                .filter(interval -> extents.stream()
-                                .mapToLong(extent -> extent.estimate(interval))
-                                .sum()
-                        >= rows)
-                .findFirst()
-                .orElse(Interval.between(Long.MIN_VALUE, last));
+        List<Long> starts = Lists.filter(sample(), start -> start <= last);
+        for (int i = starts.size() - 1; i >= 0; i--) {
+            Interval interval = Interval.between(starts.get(i), last);
+            if (extents.stream().mapToLong(extent -> extent.estimate(interval)).sum() >= rows) {
+                return interval;
+            }
+        }
+        return Interval.between(Long.MIN_VALUE, last);
     }
 }

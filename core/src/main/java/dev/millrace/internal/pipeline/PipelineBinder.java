@@ -10,6 +10,7 @@ import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
 import dev.millrace.internal.database.DatabaseSource;
 import dev.millrace.internal.database.JdbcDrivers;
+import dev.millrace.internal.database.TargetTable;
 import dev.millrace.internal.duckdb.DuckDb;
 import dev.millrace.internal.exec.store.FileHashCache;
 import dev.millrace.internal.expr.ExpressionBinder;
@@ -53,17 +54,19 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** Checks a pipeline against the columns of its files. It reads those files, but writes no output. */
 public final class PipelineBinder implements BindingScope {
     /** Row-wise steps nest in one query, whose depth DuckDB pays for in stack and in time. */
     private static final int MAX_STEPS = 250;
 
+    /** A table's rows before its steps. */
+    private record Start(Schema schema, Function<PlanningContext, PlannedTable> rows) {}
+
     private final PipelineSpec pipeline;
     private final Diagnostics mistakes;
     private final DuckDb database;
-    private final TimeSql times;
+
     private final Namespace namespace;
     private final FeatureCatalogue features;
     private final List<FileSource> sources = new ArrayList<>();
@@ -95,8 +98,8 @@ public final class PipelineBinder implements BindingScope {
         this.database = database;
         this.planner = planner;
         this.drivers = new JdbcDrivers(code::libraries, pipeline.times().zone());
-        this.times = pipeline.times();
-        this.expressions = new ExpressionBinder(database, times, mistakes);
+
+        this.expressions = new ExpressionBinder(database, times(), mistakes);
         this.namespace = new Namespace(mistakes);
         this.features = new FeatureCatalogue(this, pipeline.features(), pipeline.unreadableFeatures());
         shared.put(FeatureCatalogue.class, features);
@@ -120,38 +123,20 @@ public final class PipelineBinder implements BindingScope {
             table.read()
                     .flatMap(read -> mistakes.attempt(() -> FileSource.find(read, pipeline.folder(), this)))
                     .ifPresent(source -> {
+                        String name = table.name().value();
+                        Predicate<String> isRead = column -> isUsed.test(name, column);
                         sources.add(source);
                         inspections.put(
-                                table,
-                                planner.fork(() -> source.inspect(
-                                        planner.planning(table.name().value()),
-                                        fileHashes,
-                                        column -> isUsed.test(table.name().value(), column))));
+                                table, planner.fork(() -> source.inspect(planner.planning(name), fileHashes, isRead)));
                     });
         }
     }
 
     private BoundPipeline bindAll() {
-        namespace.checkDistinct(Lists.concat(tableNames(), features.names()));
+        namespace.checkDistinct(Lists.concat(pipeline.tableNames(), features.names()));
         shared.put(UserAggregates.class, new UserAggregates(pipeline.aggregates(), this));
         for (TableSpec spec : pipeline.tables()) {
-            mistakes.check(() -> {
-                BoundTable table = table(spec.name());
-                tables.add(table);
-                spec.write()
-                        .ifPresent(write -> outputs.put(
-                                table.name(),
-                                FileSink.bind(
-                                        write,
-                                        new OutputOwner(spec.file(), table.name()),
-                                        table.schema(),
-                                        pipeline.folder(),
-                                        mistakes)));
-                spec.load()
-                        .ifPresent(load -> outputs.put(
-                                table.name(),
-                                new DatabaseSink(load.bind(table.schema().columns(), drivers, mistakes))));
-            });
+            mistakes.check(() -> bindWithOutput(spec));
         }
         features.checkAll();
         BoundPipeline bound = new BoundPipeline(
@@ -168,71 +153,77 @@ public final class PipelineBinder implements BindingScope {
         return bound;
     }
 
-    private BoundTable bind(TableSpec spec) {
-        RejectCollector rejectCollector = new RejectCollector(spec);
-        BoundTable table;
-        if (spec.from().isPresent()) {
-            BoundTable parent = table(spec.from().get());
-            rejectCollector.inheritFrom(requireNonNull(rejectCollectors.get(parent.name())));
-            table = bindSteps(spec, rejectCollector, parent.schema(), planning -> planning.table(parent));
-        } else if (spec.fetch().isPresent()) {
-            DatabaseSource query = spec.fetch()
-                    .get()
-                    .bind(drivers, planner.planning(spec.name().value()));
-            databaseSources.add(query);
-            table = bindSteps(spec, rejectCollector, query.schema().withProvenance(RowProvenance.fresh()), query::plan);
-        } else if (spec.rows().isPresent()) {
-            InMemorySource rows = spec.rows().get();
-            table = bindSteps(
-                    spec,
-                    rejectCollector,
-                    rows.schema(spec.name()).withProvenance(RowProvenance.fresh()),
-                    planning -> rows.plan(planning, spec.name().value()));
-        } else {
-            FileSource.Bound source = Optional.ofNullable(inspections.get(spec))
-                    .orElseThrow(AlreadyReported::new)
-                    .get()
-                    .apply(this);
-            rejectCollector.read(spec.read().orElseThrow(), source.counts());
-            rowBytes = Math.max(rowBytes, source.rowBytes());
-            Optional<Column> time = spec.roles()
-                    .time()
-                    .flatMap(name -> Column.find(source.schema().columns(), name.value()));
-            table = bindSteps(
-                    spec,
-                    rejectCollector,
-                    source.schema()
-                            .withProvenance(RowProvenance.ofFiles(source.files(), time, source.windsClockwise())),
-                    source.rows());
+    private void bindWithOutput(TableSpec spec) {
+        BoundTable table = table(spec.name());
+        tables.add(table);
+        if (spec.write().isPresent()) {
+            OutputOwner owner = new OutputOwner(spec.file(), table.name());
+            Sink files = FileSink.bind(spec.write().get(), owner, table.schema(), pipeline.folder(), mistakes);
+            outputs.put(table.name(), files);
+        } else if (spec.load().isPresent()) {
+            TargetTable target = spec.load().get().bind(table.schema().columns(), drivers, mistakes);
+            outputs.put(table.name(), new DatabaseSink(target));
         }
-        rejectCollectors.put(table.name(), rejectCollector);
-        rejectCollector.source(pipeline, mistakes).ifPresent(countedTables::add);
+    }
+
+    private BoundTable bind(TableSpec spec) {
+        RejectCollector rejects = new RejectCollector(spec);
+        BoundTable table = bindSteps(spec, bindSource(spec, rejects), rejects);
+        rejectCollectors.put(table.name(), rejects);
+        rejects.source(pipeline, mistakes).ifPresent(countedTables::add);
         return table;
     }
 
-    private BoundTable bindSteps(
-            TableSpec spec,
-            RejectCollector rejectCollector,
-            Schema source,
-            Function<PlanningContext, PlannedTable> rows) {
+    private Start bindSource(TableSpec spec, RejectCollector rejects) {
+        String name = spec.name().value();
+        if (spec.from().isPresent()) {
+            BoundTable parent = table(spec.from().get());
+            rejects.inheritFrom(requireNonNull(rejectCollectors.get(parent.name())));
+            return new Start(parent.schema(), planning -> planning.table(parent));
+        }
+        if (spec.fetch().isPresent()) {
+            DatabaseSource query = spec.fetch().get().bind(drivers, planner.planning(name));
+            databaseSources.add(query);
+            return new Start(query.schema().withProvenance(RowProvenance.fresh()), query::plan);
+        }
+        if (spec.rows().isPresent()) {
+            InMemorySource rows = spec.rows().get();
+            Schema schema = rows.schema(spec.name()).withProvenance(RowProvenance.fresh());
+            return new Start(schema, planning -> rows.plan(planning, name));
+        }
+        FileSource.Bound source = Optional.ofNullable(inspections.get(spec))
+                .orElseThrow(AlreadyReported::new)
+                .get()
+                .apply(this);
+        rejects.read(spec.read().orElseThrow(), source.counts());
+        rowBytes = Math.max(rowBytes, source.rowBytes());
+        List<Column> columns = source.schema().columns();
+        Optional<Column> time = spec.roles().time().flatMap(column -> Column.find(columns, column.value()));
+        RowProvenance provenance = RowProvenance.ofFiles(source.files(), time, source.windsClockwise());
+        return new Start(source.schema().withProvenance(provenance), source.rows());
+    }
+
+    private BoundTable bindSteps(TableSpec spec, Start source, RejectCollector rejects) {
         countSteps(spec);
         ColumnRoles roles = spec.untilOf()
                 .map(other -> spec.roles().withUntil(untilOf(other)))
                 .orElse(spec.roles());
-        Schema start = source.withRoles(roles.over(source.roles()));
+        Start start =
+                new Start(source.schema().withRoles(roles.over(source.schema().roles())), source.rows());
         List<BoundTable.Labelled> steps = new ArrayList<>();
-        Schema schema = start;
+        Schema schema = start.schema();
         for (int i = 0; i < spec.steps().size(); i++) {
-            String label = "step " + (i + 1) + " (" + spec.steps().get(i).verb() + ")";
+            SourceText verb = spec.steps().get(i).verb();
             Step written = spec.steps().get(i).step();
+            String label = "step " + (i + 1) + " (" + verb + ")";
             BoundStep step = written instanceof RejectingStep rejecting
-                    ? rejecting.bind(this, schema, rejectCollector.rejectsOf(rejecting, label))
+                    ? rejecting.bind(this, schema, rejects.rejectsOf(rejecting, label))
                     : written instanceof LineageAwareStep tracing
-                            ? tracing.bind(this, table(spec, start, schema, rows, steps))
+                            ? tracing.bind(this, table(spec, start, schema, steps))
                             : written.bind(this, schema);
             schema = RowProvenance.follow(schema, step)
-                    .withDroppedRoles(DroppedRoleColumn.after(
-                            spec.steps().get(i).verb(), written, spec.name().value(), schema, step.schema()));
+                    .withDroppedRoles(
+                            DroppedRoleColumn.after(verb, written, spec.name().value(), schema, step.schema()));
             int last = steps.size() - 1;
             Optional<BoundStep> fused =
                     last < 0 ? Optional.empty() : steps.get(last).step().fuse(step);
@@ -242,28 +233,20 @@ public final class PipelineBinder implements BindingScope {
                 steps.add(new BoundTable.Labelled(label, step));
             }
         }
-        return table(spec, start, schema, rows, steps);
+        return table(spec, start, schema, steps);
     }
 
-    private BoundTable table(
-            TableSpec spec,
-            Schema start,
-            Schema end,
-            Function<PlanningContext, PlannedTable> rows,
-            List<BoundTable.Labelled> steps) {
-        return new BoundTable(
-                spec.name().value(),
-                end,
-                spec.from().map(this::table),
-                start,
-                planning -> rows.apply(planning).map(start, UnaryOperator.identity()),
-                List.copyOf(steps));
+    private BoundTable table(TableSpec spec, Start start, Schema end, List<BoundTable.Labelled> steps) {
+        Function<PlanningContext, PlannedTable> rows =
+                planning -> start.rows().apply(planning).map(start.schema(), UnaryOperator.identity());
+        Optional<BoundTable> parent = spec.from().map(this::table);
+        return new BoundTable(spec.name().value(), end, parent, start.schema(), rows, List.copyOf(steps));
     }
 
     private DeclaredDataEnd untilOf(SourceText name) {
         BoundTable other = table(name);
         return other.schema().roles().until().orElseGet(() -> {
-            TimeColumn.of(other.schema(), "the table '" + other.name() + "'", name.place(), times);
+            TimeColumn.of(other.schema(), "the table '" + other.name() + "'", name.place(), times());
             return new DeclaredDataEnd.EndOf(other, name);
         });
     }
@@ -296,12 +279,7 @@ public final class PipelineBinder implements BindingScope {
                     + "' is a feature, but a table belongs here. Add it to a table with the step 'features'.");
         }
         throw name.mistake("unknown table '" + name + "'. "
-                + NameSuggestions.hint(name.value(), Lists.map(tableNames(), SourceText::value)));
-    }
-
-    private List<SourceText> tableNames() {
-        return Stream.concat(pipeline.tables().stream().map(TableSpec::name), pipeline.unreadableTables().stream())
-                .toList();
+                + NameSuggestions.hint(name.value(), Lists.map(pipeline.tableNames(), SourceText::value)));
     }
 
     @Override
@@ -324,8 +302,8 @@ public final class PipelineBinder implements BindingScope {
         List<OutputFile> files = new ArrayList<>();
         for (BoundTable table : tables) {
             if (isOrIsFrom(table, name) && outputs.get(table.name()) instanceof FileSink sink) {
-                files.add(new OutputFile(
-                        sink.path(), sink.target(), Column.names(table.schema().columns())));
+                List<String> columns = Column.names(table.schema().columns());
+                files.add(new OutputFile(sink.path(), sink.target(), columns));
             }
         }
         return files;
@@ -361,7 +339,7 @@ public final class PipelineBinder implements BindingScope {
 
     @Override
     public TimeSql times() {
-        return times;
+        return pipeline.times();
     }
 
     @Override

@@ -56,11 +56,9 @@ public final class PipelineFile {
     public static PipelineSpec read(
             Path file, Map<String, String> inherited, Map<String, String> set, Diagnostics mistakes) {
         YamlFields fields = YamlFile.read(file, mistakes).fields(KEYS);
-        return read(
-                fields,
-                PipelineParams.of(fields.optional("params", Function.identity()), inherited, set),
-                file,
-                mistakes);
+        PipelineParams params = PipelineParams.of(fields.optional("params", Function.identity()), inherited, set);
+        fields.substitute(params);
+        return read(fields, params, file, mistakes);
     }
 
     /** The absolute path that identifies a pipeline. A link to the file itself is not followed. */
@@ -78,37 +76,27 @@ public final class PipelineFile {
     }
 
     private static PipelineSpec read(YamlFields fields, PipelineParams params, Path file, Diagnostics mistakes) {
-        ZoneId zone = fields.optional("timezone", node -> zone(node.with(params).text()))
-                .orElse(ZoneId.of("UTC"));
-        RepeatedTimePolicy overlap = fields.optional(
-                        "repeated_times", node -> overlap(node.with(params).text()))
-                .orElse(RepeatedTimePolicy.FAIL);
-        Optional<List<SourceText>> code = mistakes.attempt(() ->
-                fields.essential("code", node -> node.with(params).texts()).orElse(List.of()));
+        ZoneId zone = fields.optional("timezone", PipelineFile::zone).orElse(ZoneId.of("UTC"));
+        RepeatedTimePolicy overlap =
+                fields.optional("repeated_times", PipelineFile::overlap).orElse(RepeatedTimePolicy.FAIL);
+        Optional<List<SourceText>> code =
+                mistakes.attempt(() -> fields.essential("code", YamlNode::texts).orElse(List.of()));
         List<UserAggregates.Entry> aggregates = fields.optional(
-                        "aggregates", node -> Lists.map(node.with(params).entries(), UserAggregates.Entry::read))
+                        "aggregates", node -> Lists.map(node.entries(), UserAggregates.Entry::read))
                 .orElse(List.of());
         Path real = realPath(file);
         List<SourceText> unreadableTables = new ArrayList<>();
         List<SourceText> unreadableFeatures = new ArrayList<>();
         List<TableSpec> tables = mistakes.attempt(() -> fields.required(
-                        "tables",
-                        node -> each(node.with(params), (name, table) -> table(name, real, table), unreadableTables)))
+                        "tables", node -> each(node, (name, table) -> table(name, real, table), unreadableTables)))
                 .orElse(List.of());
         List<FeatureSpec> features = fields.optional(
-                        "features", node -> each(node.with(params), FeatureSpec::read, unreadableFeatures))
+                        "features", node -> each(node, FeatureSpec::read, unreadableFeatures))
                 .orElse(List.of());
         mistakes.check(params::checkAllUsed);
+        TimeSql times = new TimeSql(zone, overlap);
         return new PipelineSpec(
-                real,
-                params,
-                new TimeSql(zone, overlap),
-                code,
-                aggregates,
-                tables,
-                features,
-                unreadableTables,
-                unreadableFeatures);
+                real, params, times, code, aggregates, tables, features, unreadableTables, unreadableFeatures);
     }
 
     private static <T> List<T> each(
@@ -153,22 +141,16 @@ public final class PipelineFile {
         }
         Optional<YamlNode> read = fields.essential("read", Function.identity());
         Optional<InMemorySource> rows = read.flatMap(source -> source.given(InMemorySource.class));
-        return new TableSpec(
-                name,
-                file,
-                read.filter(source -> rows.isEmpty() && !DatabaseReadSpec.isMeant(source))
-                        .map(ReadSpec::read),
-                read.filter(DatabaseReadSpec::isMeant).map(DatabaseReadSpec::read),
-                rows,
-                fields.essential("from", YamlNode::text),
-                steps,
-                roles,
-                untilOf,
-                write,
-                load);
+        Optional<ReadSpec> files = read.filter(source -> rows.isEmpty() && !DatabaseReadSpec.isMeant(source))
+                .map(ReadSpec::read);
+        Optional<DatabaseReadSpec> fetch =
+                read.filter(DatabaseReadSpec::isMeant).map(DatabaseReadSpec::read);
+        Optional<SourceText> from = fields.essential("from", YamlNode::text);
+        return new TableSpec(name, file, files, fetch, rows, from, steps, roles, untilOf, write, load);
     }
 
-    private static RepeatedTimePolicy overlap(SourceText choice) {
+    private static RepeatedTimePolicy overlap(YamlNode node) {
+        SourceText choice = node.text();
         return switch (choice.value()) {
             case "earlier" -> RepeatedTimePolicy.EARLIER;
             case "later" -> RepeatedTimePolicy.LATER;
@@ -176,7 +158,8 @@ public final class PipelineFile {
         };
     }
 
-    private static ZoneId zone(SourceText name) {
+    private static ZoneId zone(YamlNode node) {
+        SourceText name = node.text();
         Set<String> zones = new TreeSet<>(ZoneId.getAvailableZoneIds());
         if (!zones.contains(name.value())) {
             throw name.mistake("unknown time zone '" + name + "'. It is a name such as Europe/London. "

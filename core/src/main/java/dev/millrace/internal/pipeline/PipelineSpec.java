@@ -11,8 +11,6 @@ import dev.millrace.internal.step.features.FeatureSpec;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * A pipeline as it was written.
@@ -56,13 +54,11 @@ public record PipelineSpec(
 
     /** The names of its tables and features. */
     public List<SourceText> names() {
-        return Stream.of(
-                        tables.stream().map(TableSpec::name),
-                        features.stream().map(FeatureSpec::name),
-                        unreadableTables.stream(),
-                        unreadableFeatures.stream())
-                .flatMap(Function.identity())
-                .toList();
+        return Lists.concat(tableNames(), Lists.concat(Lists.map(features, FeatureSpec::name), unreadableFeatures));
+    }
+
+    List<SourceText> tableNames() {
+        return Lists.concat(Lists.map(tables, TableSpec::name), unreadableTables);
     }
 
     /** This pipeline, with all that another defines. That one's paths must be absolute. */
@@ -71,15 +67,11 @@ public record PipelineSpec(
                 file,
                 params,
                 times,
-                code.flatMap(own -> other.code.map(more -> both(own, more))),
-                both(aggregates, other.aggregates),
-                both(tables, other.tables),
-                both(features, other.features),
-                both(unreadableTables, other.unreadableTables),
-                both(unreadableFeatures, other.unreadableFeatures));
-    }
-
-    private static <T> List<T> both(List<T> first, List<T> second) {
-        return Lists.concat(first, second);
+                code.flatMap(own -> other.code.map(more -> Lists.concat(own, more))),
+                Lists.concat(aggregates, other.aggregates),
+                Lists.concat(tables, other.tables),
+                Lists.concat(features, other.features),
+                Lists.concat(unreadableTables, other.unreadableTables),
+                Lists.concat(unreadableFeatures, other.unreadableFeatures));
     }
 }

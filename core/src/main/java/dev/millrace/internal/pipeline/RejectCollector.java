@@ -56,12 +56,9 @@ final class RejectCollector {
     }
 
     Optional<BoundPipeline.Source> source(PipelineSpec pipeline, Diagnostics mistakes) {
-        Optional<FileSink> rejects = requestedAt.flatMap(place -> mistakes.attempt(() -> FileSink.bind(
-                destination(pipeline, place),
-                new OutputOwner(table.file(), table.name().value()),
-                RowCounts.REJECTS,
-                pipeline.folder(),
-                mistakes)));
+        OutputOwner owner = new OutputOwner(table.file(), table.name().value());
+        Optional<FileSink> rejects = requestedAt.flatMap(place -> mistakes.attempt(() ->
+                FileSink.bind(destination(pipeline, place), owner, RowCounts.REJECTS, pipeline.folder(), mistakes)));
         return counters.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new BoundPipeline.Source(table.name().value(), List.copyOf(counters), rejects));

@@ -41,8 +41,7 @@ record Choropleth(
                 located.points(),
                 2,
                 rows -> Query.of("SELECT polygon, count(*) AS points FROM ({}) GROUP BY polygon", rows));
-        return ReportQueries.one(
-                planning,
+        return planning.run(
                 "map",
                 new DrawChoropleth(
                         located.layer(),

@@ -15,12 +15,14 @@ import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.step.features.AddedColumn;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -80,14 +82,10 @@ record FeatureTrends(Optional<String> after, String time, List<String> keys, int
     }
 
     private static List<AddedColumn> presentIn(Schema schema, List<AddedColumn> added) {
-        return time(schema).isEmpty()
-                ? List.of()
-                : Lists.filter(
-                        added,
-                        one -> Column.find(schema.columns(), one.column().name())
-                                .filter(column ->
-                                        column.type().equals(one.column().type()))
-                                .isPresent());
+        Predicate<Column> isPresent = column -> Column.find(schema.columns(), column.name())
+                .filter(found -> found.type().equals(column.type()))
+                .isPresent();
+        return time(schema).isEmpty() ? List.of() : Lists.filter(added, one -> isPresent.test(one.column()));
     }
 
     private static Optional<Column> time(Schema schema) {
@@ -116,12 +114,9 @@ record FeatureTrends(Optional<String> after, String time, List<String> keys, int
                         rows.select(ReportQueries.label(keys) + " AS k, " + millis + " AS t")
                                 .where("t IS NOT NULL"),
                         MAX_LINES + 1));
-        TextRow span = ReportQueries.rows(
-                        planning,
-                        "time range",
-                        spans.select(
-                                "count(DISTINCT k), coalesce(min(earliest), 0), coalesce(max(latest) - min(earliest), 0)"))
-                .get(0);
+        Query range =
+                spans.select("count(DISTINCT k), coalesce(min(earliest), 0), coalesce(max(latest) - min(earliest), 0)");
+        TextRow span = ReportQueries.rows(planning, "time range", range).get(0);
         List<Column> lines = span.integer(0) <= MAX_LINES ? keys : List.of();
         String bucket = "least(floor((t - %s::DOUBLE) * %s / greatest(%s::DOUBLE, 1e-6)), %s)"
                 .formatted(Sql.text(span.text(1)), TIME_BUCKETS, Sql.text(span.text(2)), TIME_BUCKETS - 1);
@@ -141,32 +136,24 @@ record FeatureTrends(Optional<String> after, String time, List<String> keys, int
                         ReportQueries.forEach(
                                 shown.size(), ", count(v#) AS n#, sum(v#) AS sum#, min(v#) AS min#, max(v#) AS max#"),
                         rows.select(ReportQueries.label(lines) + " AS k, " + millis + " AS t, " + values)));
-        Map<String, List<TextRow>> byKey = ReportQueries.rows(
-                        planning,
-                        "trends",
-                        Query.of(
-                                "SELECT k, min(earliest){} FROM ({}) GROUP BY k, bucket ORDER BY k, bucket",
-                                ReportQueries.forEach(shown.size(), ", sum(sum#) / sum(n#), min(min#), max(max#)"),
-                                partials))
-                .stream()
+        String merged = ReportQueries.forEach(shown.size(), ", sum(sum#) / sum(n#), min(min#), max(max#)");
+        Query trends =
+                Query.of("SELECT k, min(earliest){} FROM ({}) GROUP BY k, bucket ORDER BY k, bucket", merged, partials);
+        Map<String, List<TextRow>> byKey = ReportQueries.rows(planning, "trends", trends).stream()
                 .collect(Collectors.groupingBy(row -> row.text(0), LinkedHashMap::new, Collectors.toList()));
-
+        ZoneId zone = planning.times().zone();
         List<Plot> plots = Lists.indexed(
                 shown.size(),
-                i -> new Plot(
-                        shown.get(i).column().name(),
-                        shown.get(i).isLabel(),
-                        Lists.map(
-                                byKey.entrySet(),
-                                line -> new Line(
-                                        PreviewRows.shortened(line.getKey()),
-                                        Lists.map(
-                                                line.getValue(),
-                                                row -> point(
-                                                        row,
-                                                        2 + 3 * i,
-                                                        planning.times().zone()))))));
+                i -> new Plot(shown.get(i).column().name(), shown.get(i).isLabel(), lines(byKey, 2 + 3 * i, zone)));
         return new FeatureTrends(after, time.name(), Column.names(lines), added.size(), plots);
+    }
+
+    /** @param first the index of the cell with the column's mean, which its minimum and maximum follow */
+    private static List<Line> lines(Map<String, List<TextRow>> byKey, int first, ZoneId zone) {
+        List<Line> lines = new ArrayList<>();
+        byKey.forEach((key, rows) ->
+                lines.add(new Line(PreviewRows.shortened(key), Lists.map(rows, row -> point(row, first, zone)))));
+        return lines;
     }
 
     private static Point point(TextRow row, int first, ZoneId zone) {

@@ -79,18 +79,10 @@ record FittedCurves(
                         .select(key + ", " + ReportQueries.label(fit.groups()) + " AS label, n, r2, edf, error, model"),
                 MAX_GROUPS);
         int drawn = Math.min(numbers.size(), MAX_VARIABLES);
-        List<Group> groups = ReportQueries.one(
-                        planning,
-                        "curves",
-                        new EvaluateModelCurves(
-                                fit,
-                                Query.of(
-                                        "SELECT * EXCLUDE (k) FROM ({}) m LEFT JOIN ({}) r USING (k) ORDER BY n DESC, k",
-                                        largest,
-                                        ranges),
-                                drawn,
-                                models.rows()))
-                .groups();
+        Query plotted = Query.of(
+                "SELECT * EXCLUDE (k) FROM ({}) m LEFT JOIN ({}) r USING (k) ORDER BY n DESC, k", largest, ranges);
+        EvaluateModelCurves.Result curves =
+                planning.run("curves", new EvaluateModelCurves(fit, plotted, drawn, models.rows()));
         return new FittedCurves(
                 fit.formula(),
                 fit.response().name(),
@@ -98,6 +90,6 @@ record FittedCurves(
                 Column.names(numbers.subList(0, drawn)),
                 numbers.size(),
                 models.rows(),
-                groups);
+                curves.groups());
     }
 }

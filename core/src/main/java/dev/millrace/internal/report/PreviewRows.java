@@ -48,11 +48,9 @@ final class PreviewRows {
                 .map(column -> "left((" + OutputFormats.CSV.render(column, planning.times()) + ")::VARCHAR, "
                         + FETCHED_CHARACTERS + ")")
                 .toList();
+        Query preview = first.apply(Part.join(candidates.parts()).query()).select(cells);
         return Lists.map(
-                ReportQueries.rows(
-                        planning,
-                        "preview",
-                        first.apply(Part.join(candidates.parts()).query()).select(cells)),
+                ReportQueries.rows(planning, "preview", preview),
                 row -> Lists.map(row.cells(), cell -> cell == null ? null : shortened(cell)));
     }
 

@@ -5,15 +5,14 @@ import static java.util.stream.Collectors.joining;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.RunSmallQuery;
-import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.WriteRows;
+import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PartBatches;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
-import java.io.Serializable;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -26,20 +25,15 @@ final class ReportQueries {
     /** The union of {@code reduce} over each batch of the parts. Its column names must not come from the user. */
     static Query partials(
             PlanningContext planning, String what, List<Part> parts, int columns, UnaryOperator<Query> reduce) {
-        return Query.unionAll(Lists.map(
-                planning.run(
-                        what,
-                        PartBatches.of(parts, planning.blockRows()),
-                        part -> new WriteRows(reduce.apply(part.query()), Blocks.format(columns), part.rows())),
-                block -> Blocks.select("*", block.file(), 0, block.rows())));
+        List<WrittenFile> blocks = planning.run(
+                what,
+                PartBatches.of(parts, planning.blockRows()),
+                part -> new WriteRows(reduce.apply(part.query()), Blocks.format(columns), part.rows()));
+        return Query.unionAll(Lists.map(blocks, block -> Blocks.select("*", block.file(), 0, block.rows())));
     }
 
     static List<TextRow> rows(PlanningContext planning, String what, Query smallResult) {
-        return one(planning, what, new RunSmallQuery(smallResult, 0)).rows();
-    }
-
-    static <R extends Serializable> R one(PlanningContext planning, String what, Task<R> task) {
-        return planning.run(what, List.of(task), same -> same).get(0);
+        return planning.run(what, new RunSmallQuery(smallResult, 0)).rows();
     }
 
     /** Some SQL once for each number below a count, which stands in place of each #. */

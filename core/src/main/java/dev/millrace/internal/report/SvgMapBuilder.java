@@ -58,15 +58,11 @@ final class SvgMapBuilder {
     }
 
     List<Choropleth.Area> squares() {
-        return Lists.map(
-                squares.entrySet(),
-                one -> new Choropleth.Area(
-                        "",
-                        one.getValue(),
-                        square(
-                                one.getKey() % squaresPerRow() * SQUARE,
-                                one.getKey() / squaresPerRow() * SQUARE,
-                                SQUARE)));
+        return Lists.map(squares.entrySet(), one -> {
+            int x = one.getKey() % squaresPerRow() * SQUARE;
+            int y = one.getKey() / squaresPerRow() * SQUARE;
+            return new Choropleth.Area("", one.getValue(), square(x, y, SQUARE));
+        });
     }
 
     private int squaresPerRow() {

@@ -1,6 +1,5 @@
 package dev.millrace.internal.report;
 
-import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.result.StepNote;
@@ -24,11 +23,8 @@ public record TableReport(
         Optional<String> gap,
         Figures figures) {
     record Heading(String name, String type, boolean isNumber) {
-        static List<Heading> of(List<Column> columns) {
-            return Lists.map(
-                    columns,
-                    column -> new Heading(
-                            column.name(), kind(column.type()), column.type().isNumber()));
+        static Heading of(Column column) {
+            return new Heading(column.name(), kind(column.type()), column.type().isNumber());
         }
 
         /** The fields of a struct and the values of an enum may come from the data. */

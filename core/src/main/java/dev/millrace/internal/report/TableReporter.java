@@ -1,6 +1,7 @@
 package dev.millrace.internal.report;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.text.SecretMasker;
 import dev.millrace.internal.pipeline.BoundPipeline;
 import dev.millrace.internal.plan.BoundTable;
@@ -51,7 +52,7 @@ public record TableReporter(
                 pipeline.outputs().get(table.name()) instanceof FileSink output
                         ? Optional.of(SecretMasker.withoutLogin(output.path().value()))
                         : Optional.empty(),
-                TableReport.Heading.of(table.schema().columns()),
+                Lists.map(table.schema().columns(), TableReport.Heading::of),
                 gap,
                 figures);
     }

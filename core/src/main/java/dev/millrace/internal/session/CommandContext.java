@@ -18,7 +18,6 @@ import dev.millrace.internal.plan.TaskSize;
 import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.internal.step.insights.PipelineLedgers;
 import dev.millrace.internal.step.insights.ReleaseLedger;
-import dev.millrace.result.Progress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +32,6 @@ final class CommandContext implements AutoCloseable {
     private final PipelineSpec spec;
     private final SessionResources resources;
     private final SessionResources.Backend backend;
-    
 
     private TaskSize taskSize;
 
@@ -45,7 +43,7 @@ final class CommandContext implements AutoCloseable {
         Diagnostics mistakes = new Diagnostics();
         PipelineSpec spec = PipelineFile.read(file, options.params(), mistakes);
         SessionResources resources = resources(spec, options);
-return resources.closeOnFailure(() -> new CommandContext(spec, mistakes, resources));
+        return resources.closeOnFailure(() -> new CommandContext(spec, mistakes, resources));
     }
 
     /** The same, with the last run's parameters and task sizes wherever {@code options} do not set them. */
@@ -53,28 +51,30 @@ return resources.closeOnFailure(() -> new CommandContext(spec, mistakes, resourc
         // The first reading only makes sure that no work folder is made for a file that is not a pipeline.
         SessionResources resources = resources(PipelineFile.read(file, options.params(), new Diagnostics()), options);
         return resources.closeOnFailure(() -> {
-Optional<LastRun.Options> last = resources.work().lastRun().map(LastRun::options);
-last.ifPresent(run -> describe(run, options, notes));
-Map<String, String> inherited = last.map(LastRun.Options::params).orElse(Map.of());
-Diagnostics mistakes = new Diagnostics();
-PipelineSpec spec = PipelineFile.read(file, inherited, options.params(), mistakes);
-CommandContext context = new CommandContext(spec, mistakes, resources);
-last.ifPresent(run -> context.taskSize = new TaskSize(options.blockRows().orElse(run.blockRows()), run.taskHeapBytes()));
-return context;
-});
-}
+            Optional<LastRun.Options> last =
+                    resources.work().lastRun().flatMap(run -> Optional.ofNullable(run.options()));
+            last.ifPresent(run -> describe(run, options, notes));
+            Map<String, String> inherited = last.map(LastRun.Options::params).orElse(Map.of());
+            Diagnostics mistakes = new Diagnostics();
+            PipelineSpec spec = PipelineFile.read(file, inherited, options.params(), mistakes);
+            CommandContext context = new CommandContext(spec, mistakes, resources);
+            last.ifPresent(run ->
+                    context.taskSize = new TaskSize(options.blockRows().orElse(run.blockRows()), run.taskHeapBytes()));
+            return context;
+        });
+    }
 
-private static void describe(LastRun.Options last, RunOptions options, Consumer<String> notes) {
-Set<String> given = options.params().keySet();
-if (options.blockRows().isEmpty() && last.blockRows() != options.defaultBlockRows()) {
-notes.accept("Using the last run's --block-rows " + last.blockRows());
-}
-last.params().forEach((name, value) -> {
-if (!given.contains(name)) {
-notes.accept(Words.printable("Using the last run's --set " + name + "=" + value));
-}
-});
-last.secretParams().stream()
+    private static void describe(LastRun.Options last, RunOptions options, Consumer<String> notes) {
+        Set<String> given = options.params().keySet();
+        if (options.blockRows().isEmpty() && last.blockRows() != options.defaultBlockRows()) {
+            notes.accept("Using the last run's --block-rows " + last.blockRows());
+        }
+        last.params().forEach((name, value) -> {
+            if (!given.contains(name)) {
+                notes.accept(Words.printable("Using the last run's --set " + name + "=" + value));
+            }
+        });
+        last.secretParams().stream()
                 .filter(name -> !given.contains(name))
                 .forEach(name -> notes.accept(Words.printable(
                         "The last run's --set " + name + " was not stored, as it may be secret. Give it again.")));
@@ -91,15 +91,14 @@ last.secretParams().stream()
         this.mistakes = mistakes;
         this.resources = resources;
         this.backend = resources.beginCommand(spec.times());
-long blockRows = options().blockRows().orElseGet(options()::defaultBlockRows);
-this.taskSize = new TaskSize(blockRows, engine().taskHeapBytes());
-}
+        this.taskSize = new TaskSize(resources.blockRows(), engine().taskHeapBytes());
+    }
 
-RunOptions options() {
-return resources.options();
-}
+    RunOptions options() {
+        return resources.options();
+    }
 
-PipelineSpec spec() {
+    PipelineSpec spec() {
         return spec;
     }
 
@@ -156,11 +155,11 @@ PipelineSpec spec() {
     }
 
     /** The same, but a failure closes this. */
-BoundPipeline bindOrClose(StageRunner stages) {
-return resources.closeOnFailure(() -> bind(stages));
-}
+    BoundPipeline bindOrClose(StageRunner stages) {
+        return resources.closeOnFailure(() -> bind(stages));
+    }
 
-@Override
+    @Override
     public void close() {
         resources.close();
     }

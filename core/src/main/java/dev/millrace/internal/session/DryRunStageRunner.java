@@ -1,6 +1,5 @@
 package dev.millrace.internal.session;
 
-import dev.millrace.result.PlannedStage.Status;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.Stage;
 import dev.millrace.internal.exec.UncachedTask;
@@ -11,6 +10,7 @@ import dev.millrace.internal.plan.StageNotRun;
 import dev.millrace.internal.plan.StageRunner;
 import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.result.PlannedStage;
+import dev.millrace.result.PlannedStage.Status;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,8 +29,8 @@ final class DryRunStageRunner implements StageRunner {
     private final Map<String, PlannedStage> planned = Collections.synchronizedMap(new LinkedHashMap<>());
 
     DryRunStageRunner(CommandContext context) {
-this.work = context.work();
-this.times = context.times();
+        this.work = context.work();
+        this.times = context.times();
     }
 
     /** The stages in the order in which they were reached. */
@@ -55,13 +55,13 @@ this.times = context.times();
 
     void mustPublish(String label, String path) {
         note(label + ": publish", 0, 0, Status.WOULD_RUN, "'" + path + "' is missing, or is not what the cache holds");
-}
+    }
 
-private void note(String stage, int tasks, int cached, Status status, String reason) {
-planned.put(stage, new PlannedStage(stage, tasks, cached, status, reason));
-}
+    private void note(String stage, int tasks, int cached, Status status, String reason) {
+        planned.put(stage, new PlannedStage(stage, tasks, cached, status, reason));
+    }
 
-/** Runs planning that ends in the stage {@code last}. Returns false if an earlier stage is not cached. */
+    /** Runs planning that ends in the stage {@code last}. Returns false if an earlier stage is not cached. */
     boolean attempt(String last, Runnable planning) {
         try {
             planning.run();
@@ -86,19 +86,19 @@ planned.put(stage, new PlannedStage(stage, tasks, cached, status, reason));
                     .ifPresentOrElse(results::add, () -> missing.add(key));
         }
         if (!missing.isEmpty()) {
-note(stage.name(), keys.size(), results.size(), Status.WOULD_RUN, reason(stage.name(), keys, missing));
-throw new StageNotRun(stage.name());
-}
-if (stage.tasks().stream().anyMatch(UncachedTask.class::isInstance)) {
-note(stage.name(), keys.size(), 0, Status.ALWAYS, "");
-} else if (!keys.isEmpty()) {
-note(stage.name(), keys.size(), keys.size(), Status.CACHED, "");
-}
-return results;
-}
+            note(stage.name(), keys.size(), results.size(), Status.WOULD_RUN, reason(stage.name(), keys, missing));
+            throw new StageNotRun(stage.name());
+        }
+        if (stage.tasks().stream().anyMatch(UncachedTask.class::isInstance)) {
+            note(stage.name(), keys.size(), 0, Status.ALWAYS, "");
+        } else if (!keys.isEmpty()) {
+            note(stage.name(), keys.size(), keys.size(), Status.CACHED, "");
+        }
+        return results;
+    }
 
-private String reason(String stage, List<TaskKey> keys, List<TaskKey> missing) {
-return missing.stream().allMatch(work.store()::hasManifest)
+    private String reason(String stage, List<TaskKey> keys, List<TaskKey> missing) {
+        return missing.stream().allMatch(work.store()::hasManifest)
                 ? "a cached file is missing or damaged"
                 : work.history().reason(stage, keys, missing, times);
     }

@@ -1,10 +1,8 @@
 package dev.millrace.internal.session;
 
-import dev.millrace.internal.sql.DataFile;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.base.collect.Lists;
-import dev.millrace.internal.exec.Engine;
 import dev.millrace.internal.exec.Stage;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.UncachedTask;
@@ -12,7 +10,7 @@ import dev.millrace.internal.exec.store.LastRun;
 import dev.millrace.internal.exec.store.TaskKey;
 import dev.millrace.internal.exec.store.WorkFolder;
 import dev.millrace.internal.plan.StageRunner;
-import dev.millrace.internal.sql.TimeSql;
+import dev.millrace.internal.sql.DataFile;
 import dev.millrace.result.PlannedStage;
 import dev.millrace.result.Progress;
 import java.io.Serializable;
@@ -31,10 +29,10 @@ import java.util.stream.IntStream;
 /** Runs the tasks that the store lacks, and commits each result as it arrives. */
 final class ExecutingStageRunner implements StageRunner {
     private final CommandContext context;
-private final WorkFolder work;
-private final Progress progress;
-private final boolean keepsResults;
-private final RunRecorder log = new RunRecorder();
+    private final WorkFolder work;
+    private final Progress progress;
+    private final boolean keepsResults;
+    private final RunRecorder log = new RunRecorder();
 
     /** Every task of this run. One that two stages need is looked up, run and counted once. */
     private final Map<String, CompletableFuture<Object>> results = new ConcurrentHashMap<>();
@@ -44,22 +42,22 @@ private final RunRecorder log = new RunRecorder();
     private final AtomicLong reused = new AtomicLong();
 
     ExecutingStageRunner(CommandContext context, Progress progress) {
-this(context, progress, true);
-}
+        this(context, progress, true);
+    }
 
-private ExecutingStageRunner(CommandContext context, Progress progress, boolean keepsResults) {
-this.context = context;
-this.work = context.work();
-this.progress = progress;
-this.keepsResults = keepsResults;
-}
+    private ExecutingStageRunner(CommandContext context, Progress progress, boolean keepsResults) {
+        this.context = context;
+        this.work = context.work();
+        this.progress = progress;
+        this.keepsResults = keepsResults;
+    }
 
-/** A runner whose results neither the store nor the history records, so closing the work folder deletes them. */
-ExecutingStageRunner discarding() {
-return new ExecutingStageRunner(context, progress, false);
-}
+    /** A runner whose results neither the store nor the history records, so closing the work folder deletes them. */
+    ExecutingStageRunner discarding() {
+        return new ExecutingStageRunner(context, progress, false);
+    }
 
-List<PlannedStage> finished() {
+    List<PlannedStage> finished() {
         return List.copyOf(finished);
     }
 
@@ -112,13 +110,13 @@ List<PlannedStage> finished() {
                     .ifPresentOrElse(result(keys.get(i))::complete, () -> missing.add(i));
         }
         int cached = claimed.size() - missing.size();
-reused.addAndGet(cached);
-progress.stageStarted(stage.name(), claimed.size(), cached);
-entry.found(claimed.size(), cached);
-if (!missing.isEmpty()) {
+        reused.addAndGet(cached);
+        progress.stageStarted(stage.name(), claimed.size(), cached);
+        entry.found(claimed.size(), cached);
+        if (!missing.isEmpty()) {
             work.beforeWriting();
             Stage<R> toRun = new Stage<>(stage.name(), Lists.map(missing, stage.tasks()::get));
-context.engine().run(toRun, (index, timed) -> {
+            context.engine().run(toRun, (index, timed) -> {
                 entry.ran(timed.nanos());
                 R result = timed.result();
                 TaskKey key = keys.get(missing.get(index));
@@ -133,15 +131,16 @@ context.engine().run(toRun, (index, timed) -> {
             });
         }
         PlannedStage.Status status = missing.isEmpty() ? PlannedStage.Status.CACHED : PlannedStage.Status.RAN;
-finished.add(new PlannedStage(stage.name(), claimed.size(), cached, status, ""));
-progress.stageFinished(stage.name());
+        finished.add(new PlannedStage(stage.name(), claimed.size(), cached, status, ""));
+        progress.stageFinished(stage.name());
     }
 
     /** Fails if an input has changed. Discarded blocks are skipped, since the store has no record of them. */
     private void checkInputs(TaskKey key) {
-        List<DataFile> inputs = Lists.filter(key.inputs(), file -> keepsResults || !file.path().startsWith(work.blocks()));
-work.store().checkInputs(inputs);
-}
+        List<DataFile> inputs =
+                Lists.filter(key.inputs(), file -> keepsResults || !file.path().startsWith(work.blocks()));
+        work.store().checkInputs(inputs);
+    }
 
     private CompletableFuture<Object> result(TaskKey key) {
         return requireNonNull(results.get(key.hash()));

@@ -22,15 +22,15 @@ public record PipelineCommands(Path file, RunOptions options) {
      *
      * @param started is called once the work folder is open, when this is sure to become its last run
      */
-public RunSummary run(Progress progress, List<String> names, Runnable started) {
-try (CommandContext context = CommandContext.open(file, options)) {
-started.run();
-ExecutingStageRunner stages = new ExecutingStageRunner(context, progress);
-return stages.log().record(context, names, () -> new PipelineRunner(context, stages).run(names));
-}
-}
+    public RunSummary run(Progress progress, List<String> names, Runnable started) {
+        try (CommandContext context = CommandContext.open(file, options)) {
+            started.run();
+            ExecutingStageRunner stages = new ExecutingStageRunner(context, progress);
+            return stages.log().record(context, names, () -> new PipelineRunner(context, stages).run(names));
+        }
+    }
 
-/**
+    /**
      * Writes a page about the last run. It runs only its own cached tasks, never a step, and publishes nothing.
      *
      * @param notes receives a line for each option that is taken from that run
@@ -40,7 +40,7 @@ return stages.log().record(context, names, () -> new PipelineRunner(context, sta
         try (CommandContext context = CommandContext.openLikeLastRun(file, options, notes)) {
             ReportFile target = ReportFile.at(page, context.work().path());
             RunReport report = new ReportBuilder(context, progress).build(target);
-target.write(html.apply(report), context.work().disk());
+            target.write(html.apply(report), context.work().disk());
         }
     }
 

@@ -63,16 +63,16 @@ public record PipelineGraphNode(String name, Kind kind, Optional<String> from, L
         }
         Map<String, String> spellings = Stream.concat(all.keySet().stream(), features.keySet().stream())
                 .collect(Collectors.toMap(Sql::fold, name -> name));
-        features.forEach((name, inputs) -> all.put(
-                name,
-                new PipelineGraphNode(
-                        name,
-                        Kind.FEATURE,
-                        Optional.empty(),
-                        inputs.stream()
-                                .map(input -> requireNonNull(spellings.get(Sql.fold(input))))
-                                .distinct()
-                                .toList())));
+        features.forEach((name, inputs) -> {
+            Stream<String> reads = inputs.stream().map(input -> requireNonNull(spellings.get(Sql.fold(input))));
+            all.put(
+                    name,
+                    new PipelineGraphNode(
+                            name,
+                            Kind.FEATURE,
+                            Optional.empty(),
+                            reads.distinct().toList()));
+        });
         Set<String> wanted = new HashSet<>();
         names.forEach(name -> collect(pipeline.table(name).name(), all, wanted));
         return Lists.filter(all.values(), one -> names.isEmpty() || wanted.contains(one.name()));

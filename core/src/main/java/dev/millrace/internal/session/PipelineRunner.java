@@ -1,6 +1,5 @@
 package dev.millrace.internal.session;
 
-import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.audit.LeakageAudit;
 import dev.millrace.internal.base.collect.Lists;
@@ -10,6 +9,7 @@ import dev.millrace.internal.memory.JavaColumnView;
 import dev.millrace.internal.pipeline.BoundPipeline;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.Planner;
+import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.sink.Publisher;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.result.AuditFindings;
@@ -29,18 +29,17 @@ public final class PipelineRunner implements AutoCloseable {
     private final CommandContext context;
     private final ExecutingStageRunner stages;
     private final BoundPipeline pipeline;
-    
 
     /** Reads and checks a pipeline, which inspects those of its input files that have changed. */
     public PipelineRunner(Path file, RunOptions options, Progress progress) {
         this.context = CommandContext.open(file, options);
-this.stages = new ExecutingStageRunner(context, progress);
-this.pipeline = context.bindOrClose(stages);
-}
+        this.stages = new ExecutingStageRunner(context, progress);
+        this.pipeline = context.bindOrClose(stages);
+    }
 
-/** For a caller that closes the context itself. */
+    /** For a caller that closes the context itself. */
     PipelineRunner(CommandContext context, ExecutingStageRunner stages) {
-this.context = context;
+        this.context = context;
         this.stages = stages;
         this.pipeline = context.bind(stages);
     }
@@ -130,8 +129,9 @@ this.context = context;
         BoundTable table = pipeline.table(name);
         try (Planner planner = context.planner(stages.discarding())) {
             PlanningContext planning = planner.planning("audit of " + table.name());
-// On a planner's thread, a failure cancels the other cut-offs.
-return planner.fork(() -> new LeakageAudit(planning, table).run(cutOffs)).get();
+            // On a planner's thread, a failure cancels the other cut-offs.
+            return planner.fork(() -> new LeakageAudit(planning, table).run(cutOffs))
+                    .get();
         }
     }
 

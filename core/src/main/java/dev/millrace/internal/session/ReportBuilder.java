@@ -107,11 +107,14 @@ final class ReportBuilder {
 
     private RunReport.Run shown(LastRun run, List<PipelineGraphNode> definitions) {
         String error = run.error().isEmpty() ? "" : redaction.error(run.error());
-List<RunReport.Stage> stages = Lists.map(Lists.filter(run.stages(), stage -> stage.tasks() > 0), stage -> new RunReport.Stage(PipelineGraphNode.ownerOf(stage.signature().name(), definitions), stage));
-return new RunReport.Run(run.startedAt(), run.micros(), run.outcome(), error, run.engine(), stages);
-}
+        List<RunReport.Stage> stages = Lists.map(
+                Lists.filter(run.stages(), stage -> stage.tasks() > 0),
+                stage -> new RunReport.Stage(
+                        PipelineGraphNode.ownerOf(stage.signature().name(), definitions), stage));
+        return new RunReport.Run(run.startedAt(), run.micros(), run.outcome(), error, run.engine(), stages);
+    }
 
-/**
+    /**
      * The stages that differ from the last run's. If that run stopped early, only those that it reached are compared.
      */
     private List<String> changes(LastRun run) {
@@ -136,6 +139,4 @@ return new RunReport.Run(run.startedAt(), run.micros(), run.outcome(), error, ru
                 ? List.of("Some of its stages are no longer needed.")
                 : changes;
     }
-
-    
 }

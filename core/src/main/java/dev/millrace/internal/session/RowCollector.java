@@ -1,7 +1,5 @@
 package dev.millrace.internal.session;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.duckdb.DuckDb;
@@ -27,6 +25,7 @@ import dev.millrace.result.SourceLocation;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * Hands the rows of a planned table to a Java program.
@@ -58,15 +57,16 @@ record RowCollector(CommandContext context, PlanningContext planning, PlannedTab
     List<Path> files() {
         List<Column> columns = table.schema().columns();
         List<String> items = Lists.map(columns, column -> column.as(portable(column)));
-        return Lists.map(
-                planning.run(
-                        STAGE,
-                        TablePreviewer.inOrder(planning, table),
-                        part -> new WriteRows(
-                                part.query().select(items).withProbes(nanosecondProbes(part.query())),
-                                Blocks.format(columns.size()),
-                                part.rows())),
-                block -> block.file().path());
+        List<WrittenFile> blocks = write(
+                TablePreviewer.inOrder(planning, table),
+                columns.size(),
+                rows -> rows.select(items).withProbes(nanosecondProbes(rows)));
+        return Lists.map(blocks, block -> block.file().path());
+    }
+
+    private List<WrittenFile> write(List<Part> parts, int columns, UnaryOperator<Query> select) {
+        return planning.run(
+                STAGE, parts, part -> new WriteRows(select.apply(part.query()), Blocks.format(columns), part.rows()));
     }
 
     private String portable(Column column) {
@@ -109,13 +109,7 @@ record RowCollector(CommandContext context, PlanningContext planning, PlannedTab
     private List<Query> stored(List<Part> parts) {
         List<Column> storageColumns = encoding().storageColumns();
         List<Query> groups = new ArrayList<>();
-        for (WrittenFile block : planning.run(
-                STAGE,
-                parts,
-                part -> new WriteRows(
-                        Blocks.stored(part.query(), storageColumns),
-                        Blocks.format(storageColumns.size()),
-                        part.rows()))) {
+        for (WrittenFile block : write(parts, storageColumns.size(), rows -> Blocks.stored(rows, storageColumns))) {
             Blocks.cut(
                             Blocks.rowGroups(block.rows()),
                             Blocks.ROW_GROUP,
@@ -135,11 +129,9 @@ record RowCollector(CommandContext context, PlanningContext planning, PlannedTab
             String sql = database.copies().sql(query);
             // Rows keep their positions only on one thread.
             database.useThreads(query.joinsByPosition() ? 1 : context.cores());
-            return database.cursor(
-                    sql,
-                    query.files().stream()
-                            .map(file -> context.work().fileHashes().lastStamp(file.path()))
-                            .collect(joining()));
+            List<String> stamps =
+                    Lists.map(query.files(), file -> context.work().fileHashes().lastStamp(file.path()));
+            return database.cursor(sql, String.join("", stamps));
         } catch (QueryException fault) {
             database.useThreads(1);
             throw QueryFailureDiagnosis.explain(fault, planning.tableName() + ": " + STAGE, List.of(query), database);

@@ -26,8 +26,8 @@ final class RunRecorder {
 
     /** Executes a run, and saves its record in the work folder whether it succeeds or fails. */
     RunSummary record(CommandContext context, List<String> tables, Supplier<RunSummary> run) {
-RunInfo info = new RunInfo(context.work(), context.options().engine(), tables, context.optionsToRecord());
-synchronized (this) {
+        RunInfo info = new RunInfo(context.work(), context.options().engine(), tables, context.optionsToRecord());
+        synchronized (this) {
             notYetSaved = info;
         }
         try {
@@ -35,9 +35,11 @@ synchronized (this) {
             save(info, LastRun.Outcome.DONE, "");
             return summary;
         } catch (RuntimeException | Error fault) {
-            String error = fault instanceof MillraceException ? String.valueOf(fault.getMessage()) : SecretMasker.hide(fault.toString());
-save(info, LastRun.Outcome.FAILED, context.spec().params().withoutSecrets(error));
-throw fault;
+            String error = fault instanceof MillraceException
+                    ? String.valueOf(fault.getMessage())
+                    : SecretMasker.hide(fault.toString());
+            save(info, LastRun.Outcome.FAILED, context.spec().params().withoutSecrets(error));
+            throw fault;
         }
     }
 
@@ -101,11 +103,14 @@ throw fault;
 
         private LastRun.StageRun snapshot() {
             List<LastRun.TaskRun> longest = runs;
-if (runs.size() > MAX_TIMED_TASKS) {
-Comparator<LastRun.TaskRun> byTime = Comparator.comparingLong(LastRun.TaskRun::micros);
-longest = runs.stream().sorted(byTime.reversed()).limit(MAX_TIMED_TASKS).toList();
-}
-return new LastRun.StageRun(
+            if (runs.size() > MAX_TIMED_TASKS) {
+                Comparator<LastRun.TaskRun> byTime = Comparator.comparingLong(LastRun.TaskRun::micros);
+                longest = runs.stream()
+                        .sorted(byTime.reversed())
+                        .limit(MAX_TIMED_TASKS)
+                        .toList();
+            }
+            return new LastRun.StageRun(
                     signature, tasks, cached, runs.size(), end >= 0, start, end >= 0 ? end : now(), longest);
         }
     }

@@ -52,8 +52,8 @@ public final class Session implements AutoCloseable {
     public <T> T run(PipelineSpec spec, Diagnostics mistakes, Function<PipelineRunner, T> command) {
         return withLock(() -> {
             CommandContext context = new CommandContext(spec, mistakes, resources);
-return command.apply(new PipelineRunner(context, new ExecutingStageRunner(context, progress)));
-});
+            return command.apply(new PipelineRunner(context, new ExecutingStageRunner(context, progress)));
+        });
     }
 
     /** The next batch of a reader that a command gave. */
@@ -97,26 +97,26 @@ return command.apply(new PipelineRunner(context, new ExecutingStageRunner(contex
     }
 
     @Override
-public void close() {
-unlessClosed(() -> {
-closed = true;
-try {
-resources.close();
-} finally {
-temporary.ifPresent(TemporaryFolder::close);
-}
-});
-}
+    public void close() {
+        unlessClosed(() -> {
+            closed = true;
+            try {
+                resources.close();
+            } finally {
+                temporary.ifPresent(TemporaryFolder::close);
+            }
+        });
+    }
 
-private void unlessClosed(Runnable action) {
-refuseReentry();
-lock.lock();
-try {
-if (!closed) {
-action.run();
-}
-} finally {
-lock.unlock();
-}
-}
+    private void unlessClosed(Runnable action) {
+        refuseReentry();
+        lock.lock();
+        try {
+            if (!closed) {
+                action.run();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
 }

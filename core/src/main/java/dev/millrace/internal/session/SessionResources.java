@@ -1,6 +1,5 @@
 package dev.millrace.internal.session;
 
-import java.util.function.Supplier;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.base.files.RemoteFileSystem;
 import dev.millrace.internal.base.files.TemporaryFolder;
@@ -16,6 +15,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** What is slow to open, and can serve one command after another: a locked work folder, an engine and a database. */
 final class SessionResources implements AutoCloseable {
@@ -23,6 +23,7 @@ final class SessionResources implements AutoCloseable {
     record Backend(Engine engine, DuckDb database) {}
 
     private final RunOptions options;
+    private final long blockRows;
     private final WorkFolder work;
     private final Map<TimeSql, Backend> backends = new HashMap<>();
     private final Deque<Runnable> closers = new ArrayDeque<>();
@@ -30,12 +31,17 @@ final class SessionResources implements AutoCloseable {
     /** @param pipeline the absolute path under which the work folder keeps the history */
     SessionResources(RunOptions options, DurableFiles disk, Path folder, Path pipeline) {
         this.options = options;
+        this.blockRows = options.blockRows().orElseGet(options::defaultBlockRows);
         this.work = WorkFolder.open(disk, folder, pipeline);
         closers.push(work::close);
     }
 
     RunOptions options() {
         return options;
+    }
+
+    long blockRows() {
+        return blockRows;
     }
 
     WorkFolder work() {
@@ -71,21 +77,21 @@ final class SessionResources implements AutoCloseable {
     }
 
     /** An exception from closing is suppressed, so that it does not hide the failure. */
-<T> T closeOnFailure(Supplier<T> action) {
-try {
-return action.get();
-} catch (RuntimeException | Error fault) {
-try {
-close();
-} catch (RuntimeException alsoFailed) {
-fault.addSuppressed(alsoFailed);
-}
-throw fault;
-}
-}
+    <T> T closeOnFailure(Supplier<T> action) {
+        try {
+            return action.get();
+        } catch (RuntimeException | Error fault) {
+            try {
+                close();
+            } catch (RuntimeException alsoFailed) {
+                fault.addSuppressed(alsoFailed);
+            }
+            throw fault;
+        }
+    }
 
-@Override
-public void close() {
+    @Override
+    public void close() {
         Runnable last = closers.poll();
         if (last != null) {
             try {

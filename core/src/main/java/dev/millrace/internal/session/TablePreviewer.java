@@ -6,7 +6,6 @@ import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.DuckDb;
 import dev.millrace.internal.duckdb.QueryException;
 import dev.millrace.internal.exec.QueryFailureDiagnosis;
-import dev.millrace.internal.exec.RunSmallQuery;
 import dev.millrace.internal.plan.Aggregation;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
@@ -31,12 +30,9 @@ record TablePreviewer(DuckDb database, PlanningContext planning, boolean asJson)
     }
 
     Preview preview(PlannedTable table, long limit) {
-        List<Long> shards = Lists.map(
-                planning.run(
-                        "count rows",
-                        table.parts(),
-                        part -> new RunSmallQuery(part.query().select("count(*)"), part.rows())),
-                facts -> facts.rows().get(0).integer(0));
+        List<Long> shards = planning.queryEach("count rows", table.parts(), rows -> rows.select("count(*)"))
+                .map(row -> row.integer(0))
+                .toList();
         Schema schema = table.schema();
         long groups = schema.groups().isEmpty()
                 ? 1

@@ -111,8 +111,13 @@ class LocalEngineTest extends ProjectTest {
     @Test
     void everyKindOfStepGivesTheRightRowsWithEightTasksAtOnce() {
         EveryStep.in(project);
-        RunOptions options =
-                new RunOptions(Map.of(), OptionalLong.of(EveryStep.BLOCK_ROWS), Optional.empty(), "local", EIGHT_AT_ONCE, Storage.LOCAL);
+        RunOptions options = new RunOptions(
+                Map.of(),
+                OptionalLong.of(EveryStep.BLOCK_ROWS),
+                Optional.empty(),
+                "local",
+                EIGHT_AT_ONCE,
+                Storage.LOCAL);
         try (PipelineRunner runner = new PipelineRunner(project.path("pipeline.yaml"), options, Progress.SILENT)) {
             runner.run(List.of());
         }

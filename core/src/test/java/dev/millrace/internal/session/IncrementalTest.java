@@ -165,7 +165,9 @@ public class IncrementalTest extends ProjectTest {
         run();
         int needed = project.filesIn(blocks).size();
         Files.writeString(project.path("sibling.yaml"), "tables: {a: {read: day-10.parquet, write: a.csv}}");
-        RunOptions options = new RunOptions(Map.of(), OptionalLong.of(DAY_ROWS),
+        RunOptions options = new RunOptions(
+                Map.of(),
+                OptionalLong.of(DAY_ROWS),
                 Optional.empty(),
                 "local",
                 new EngineOptions(OptionalInt.empty(), OptionalLong.empty(), Optional.empty(), Optional.empty()),

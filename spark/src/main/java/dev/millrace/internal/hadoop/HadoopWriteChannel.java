@@ -33,18 +33,17 @@ final class HadoopWriteChannel implements SeekableByteChannel {
         }
         FsPermission permission =
                 FsPermission.getFileDefault().applyUMask(FsPermission.getUMask(store.configuration()));
-        return new HadoopWriteChannel(
+        OutputStream bytes = store.change(
                 path,
-                Channels.newChannel(store.<OutputStream>change(
-                        path,
-                        (files, hadoopPath) -> files.create(
-                                hadoopPath,
-                                permission,
-                                flags,
-                                BUFFER_BYTES,
-                                files.getDefaultReplication(hadoopPath),
-                                files.getDefaultBlockSize(hadoopPath),
-                                null))));
+                (files, file) -> files.create(
+                        file,
+                        permission,
+                        flags,
+                        BUFFER_BYTES,
+                        files.getDefaultReplication(file),
+                        files.getDefaultBlockSize(file),
+                        null));
+        return new HadoopWriteChannel(path, Channels.newChannel(bytes));
     }
 
     @Override

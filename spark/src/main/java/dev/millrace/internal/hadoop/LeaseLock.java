@@ -3,6 +3,7 @@ package dev.millrace.internal.hadoop;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.base.files.Lock;
 import dev.millrace.internal.exec.DaemonThreads;
@@ -51,9 +52,7 @@ final class LeaseLock implements Lock {
     static Optional<Lock> take(HadoopNioFileSystem store, Path folder) throws IOException {
         while (true) {
             LeaseLock lease = new LeaseLock(store, folder);
-            List<Path> others = DurableFiles.list(folder).stream()
-                    .filter(ticket -> !ticket.equals(lease.ticket))
-                    .toList();
+            List<Path> others = Lists.filter(DurableFiles.list(folder), ticket -> !ticket.equals(lease.ticket));
             if (others.isEmpty()) {
                 return Optional.of(lease.startRenewing());
             }

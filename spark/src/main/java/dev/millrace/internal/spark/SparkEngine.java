@@ -1,6 +1,7 @@
 package dev.millrace.internal.spark;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.Engine;
 import dev.millrace.internal.exec.EngineOptions;
 import dev.millrace.internal.exec.MemoryBudget;
@@ -21,7 +22,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
 import org.apache.spark.SimpleFutureAction;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
@@ -140,12 +140,9 @@ final class SparkEngine implements Engine {
         }
         spark.setJobDescription(stage.name());
         spark.setInterruptOnCancel(true);
-        List<byte[]> tasks = order.stream()
-                .map(index -> JavaSerialisation.serialise(stage.tasks().get(index), uploads::reachable))
-                .toList();
-        List<Object> partitions = IntStream.range(0, tasks.size())
-                .<Object>mapToObj(Integer::valueOf)
-                .toList();
+        List<byte[]> tasks = Lists.map(
+                order, index -> JavaSerialisation.serialise(stage.tasks().get(index), uploads::reachable));
+        List<Object> partitions = Lists.indexed(tasks.size(), Integer::valueOf);
         SimpleFutureAction<BoxedUnit> action = spark.submitJob(
                 JavaSparkContext.fromSparkContext(spark)
                         .parallelize(tasks, tasks.size())

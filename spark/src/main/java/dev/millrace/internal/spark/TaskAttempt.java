@@ -113,12 +113,10 @@ final class TaskAttempt extends AbstractFunction1<scala.collection.Iterator<byte
 
     /** A remote work folder has no scratch. Spark removes its own when the application ends. */
     private WorkerConfig executorConfig() {
-        return PathsAndUrls.isUrl(config.blocks())
-                ? new WorkerConfig(
-                        config.times(),
-                        config.disk(),
-                        config.blocks(),
-                        Utils.getLocalDir(SparkEnv.get().conf()))
-                : config;
+        if (!PathsAndUrls.isUrl(config.blocks())) {
+            return config;
+        }
+        String scratch = Utils.getLocalDir(SparkEnv.get().conf());
+        return new WorkerConfig(config.times(), config.disk(), config.blocks(), scratch);
     }
 }

@@ -69,8 +69,8 @@ class ExecutorFaultsTest extends ProjectTest {
             }
         };
         EngineOptions engine = new EngineOptions(OptionalInt.empty(), OptionalLong.empty(), Optional.empty(), timeout);
-        RunOptions options =
-                new RunOptions(Map.of(), OptionalLong.of(LongRun.BLOCK_ROWS), Optional.empty(), "spark", engine, Storage.LOCAL);
+        RunOptions options = new RunOptions(
+                Map.of(), OptionalLong.of(LongRun.BLOCK_ROWS), Optional.empty(), "spark", engine, Storage.LOCAL);
         try (PipelineRunner runner = new PipelineRunner(project.path("pipeline.yaml"), options, progress)) {
             runner.run(List.of());
         }

@@ -26,11 +26,11 @@ public final class SecretMasker {
     private static final Pattern OPTION_IN_MESSAGE = Pattern.compile("(?i)((?:password|pwd)=)" + REST);
 
     private static final Pattern SECRET_VARIABLE = Pattern.compile("(?i)pass|_pwd|secret|token|salt|(^|_)key$");
-    
-/** Further names, which in the environment often hold no secret: PWD is the current folder. */
-private static final Pattern SECRET_PARAMETER = Pattern.compile("(?i)pwd|apikey|credential");
 
-private static final int MIN_SECRET_LENGTH = 4;
+    /** Further names, which in the environment often hold no secret: PWD is the current folder. */
+    private static final Pattern SECRET_PARAMETER = Pattern.compile("(?i)pwd|apikey|credential");
+
+    private static final int MIN_SECRET_LENGTH = 4;
     private static final Set<String> REGISTERED = ConcurrentHashMap.newKeySet();
 
     private SecretMasker() {}
@@ -45,7 +45,8 @@ private static final int MIN_SECRET_LENGTH = 4;
 
     /** Whether a named value looks like a secret, or holds the value of an environment variable that is named like one. */
     public static boolean looksSecret(String name, String value) {
-        return SECRET_VARIABLE.matcher(name).find() || SECRET_PARAMETER.matcher(name).find()
+        return SECRET_VARIABLE.matcher(name).find()
+                || SECRET_PARAMETER.matcher(name).find()
                 || !passwordsIn(value).isEmpty()
                 || System.getenv().entrySet().stream()
                         .anyMatch(variable -> isSecret(variable.getKey(), variable.getValue())
@@ -54,12 +55,12 @@ private static final int MIN_SECRET_LENGTH = 4;
 
     private static boolean isSecret(String variable, String value) {
         return isLongEnough(value) && SECRET_VARIABLE.matcher(variable).find();
-}
+    }
 
-/** Whether a value can be masked. A shorter one would match too many other words. */
-public static boolean isLongEnough(String value) {
-return value.length() >= MIN_SECRET_LENGTH;
-}
+    /** Whether a value can be masked. A shorter one would match too many other words. */
+    public static boolean isLongEnough(String value) {
+        return value.length() >= MIN_SECRET_LENGTH;
+    }
 
     /** Whether text mentions a password or a JDBC URL, and so must not be quoted in a message. */
     public static boolean mentionsLogin(String words) {

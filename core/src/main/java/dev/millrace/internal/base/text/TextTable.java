@@ -1,11 +1,12 @@
 package dev.millrace.internal.base.text;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.millrace.internal.base.collect.Lists;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -39,9 +40,9 @@ public final class TextTable {
                 .collect(Collectors.toSet());
         TextTable table = new TextTable(names, numbers);
         table.addHeading(types);
-        first.forEach(cells -> table.add(IntStream.range(0, cells.size())
-                .mapToObj(i -> truncated(types.get(i), Objects.requireNonNullElse(cells.get(i), "null")))
-                .toList()));
+        for (List<@Nullable String> cells : first) {
+            table.add(Lists.indexed(cells.size(), i -> truncated(types.get(i), Objects.toString(cells.get(i)))));
+        }
         return Words.count(rows, "row") + ", " + Words.count(names.size(), "column") + afterSize + "\n" + table
                 + (rows > first.size() ? "... and " + Words.count(rows - first.size(), "more row") + "\n" : "");
     }
@@ -65,12 +66,10 @@ public final class TextTable {
     @Override
     public String toString() {
         StringBuilder text = new StringBuilder();
-        int[] widths = IntStream.range(0, rows.get(0).size())
-                .map(column -> rows.stream()
-                        .mapToInt(row -> width(row.get(column)))
-                        .max()
-                        .orElse(0))
-                .toArray();
+        int[] widths = new int[rows.get(0).size()];
+        for (List<String> row : rows) {
+            Arrays.setAll(widths, column -> Math.max(widths[column], width(row.get(column))));
+        }
         for (int i = 0; i < rows.size(); i++) {
             text.append(line(rows.get(i), widths)).append('\n');
             if (i == headings - 1) {
@@ -82,13 +81,12 @@ public final class TextTable {
     }
 
     private String line(List<String> cells, int[] widths) {
-        return IntStream.range(0, widths.length)
-                .mapToObj(column -> {
-                    String padding = " ".repeat(widths[column] - width(cells.get(column)));
-                    return rightAligned.contains(column) ? padding + cells.get(column) : cells.get(column) + padding;
-                })
-                .collect(joining("  "))
-                .stripTrailing();
+        StringJoiner line = new StringJoiner("  ");
+        for (int column = 0; column < widths.length; column++) {
+            String padding = " ".repeat(widths[column] - width(cells.get(column)));
+            line.add(rightAligned.contains(column) ? padding + cells.get(column) : cells.get(column) + padding);
+        }
+        return line.toString().stripTrailing();
     }
 
     private static int width(String cell) {

@@ -17,12 +17,10 @@ public final class Words {
 
     /** Text from the data, with its control characters spelt out so that they cannot act on the terminal. */
     public static String printable(String text) {
-        return CONTROL.matcher(text)
-                .replaceAll(control -> control.group().equals("\n")
-                        ? "\\\\n"
-                        : "\\\\x"
-                                + HexFormat.of()
-                                        .toHexDigits((byte) control.group().charAt(0)));
+        return CONTROL.matcher(text).replaceAll(control -> {
+            char letter = control.group().charAt(0);
+            return letter == '\n' ? "\\\\n" : "\\\\x" + HexFormat.of().toHexDigits((byte) letter);
+        });
     }
 
     /** Joins two or more choices, as in "a, b or c". */

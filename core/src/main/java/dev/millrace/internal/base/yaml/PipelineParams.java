@@ -1,8 +1,7 @@
 package dev.millrace.internal.base.yaml;
 
-import java.util.List;
-import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
@@ -11,6 +10,7 @@ import dev.millrace.internal.base.text.Words;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -55,7 +55,7 @@ public final class PipelineParams {
         PipelineParams params = new PipelineParams(new LinkedHashMap<>(inherited), true);
         params.values.putAll(set);
         params.used.addAll(inherited.keySet());
-params.used.removeAll(set.keySet());
+        params.used.removeAll(set.keySet());
         declared.ifPresent(node -> node.mistakes().check(() -> node.entries().forEach(params::declare)));
         return params;
     }
@@ -87,12 +87,13 @@ params.used.removeAll(set.keySet());
     }
 
     /** A message without the values of the parameters that may be secret. */
-public String withoutSecrets(String message) {
-List<String> secrets = Lists.map(Lists.filter(values.keySet(), this::mayBeSecret), name -> values.getOrDefault(name, ""));
-return SecretMasker.without(Lists.filter(secrets, SecretMasker::isLongEnough), message);
-}
+    public String withoutSecrets(String message) {
+        List<String> secrets =
+                Lists.map(Lists.filter(values.keySet(), this::mayBeSecret), name -> values.getOrDefault(name, ""));
+        return SecretMasker.without(Lists.filter(secrets, SecretMasker::isLongEnough), message);
+    }
 
-/** Notes that the parameters in some text must never be stored. */
+    /** Notes that the parameters in some text must never be stored. */
     void markSecret(SourceText text) {
         Matcher reference = REFERENCE.matcher(text.value());
         while (active && reference.find()) {

@@ -40,6 +40,11 @@ public final class YamlFields {
         return "unknown key '" + key + "'. " + NameSuggestions.hint(key, known);
     }
 
+    /** Has {@code ${name}} replaced in all the values that are read from now on. */
+    public void substitute(PipelineParams params) {
+        values.replaceAll((key, value) -> value.with(params));
+    }
+
     public boolean has(String key) {
         return values.containsKey(key);
     }

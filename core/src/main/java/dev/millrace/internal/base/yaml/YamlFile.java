@@ -41,14 +41,12 @@ public final class YamlFile {
                     .orElseThrow(() -> MillraceException.mistake(
                             new SourceLocation(name, 1, 1), "the file is empty. A pipeline needs 'tables'."));
         } catch (MarkedYamlEngineException e) {
+            Optional<Mark> mark = e.getProblemMark();
+            String line = mark.map(at -> at.createSnippet(0, Integer.MAX_VALUE)).orElse("");
+            // The parser's message may quote the line that it stopped on.
+            String problem = SecretMasker.mentionsLogin(line) ? "" : ": " + e.getProblem();
             throw MillraceException.mistake(
-                    place(name, e.getProblemMark()),
-                    "this is not valid YAML"
-                            + (e.getProblemMark().filter(YamlFile::isNearSecret).isPresent()
-                                    ? ""
-                                    : ": " + e.getProblem())
-                            + ". "
-                            + remedy(e.getProblemMark().map(YamlFile::line).orElse("")));
+                    place(name, mark), "this is not valid YAML" + problem + ". " + remedy(line));
         } catch (YamlEngineException e) {
             throw MillraceException.mistake(name + " is not valid YAML: " + e.getMessage());
         } catch (CharacterCodingException e) {
@@ -70,15 +68,6 @@ public final class YamlFile {
             }
             return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
         }
-    }
-
-    /** The parser's message may quote the line that it stopped on. */
-    private static boolean isNearSecret(Mark mark) {
-        return SecretMasker.mentionsLogin(line(mark));
-    }
-
-    private static String line(Mark mark) {
-        return mark.createSnippet(0, Integer.MAX_VALUE);
     }
 
     private static String remedy(String line) {
