@@ -124,14 +124,8 @@ record CutOffFilter(StepOutput at, StepOutput timed, EventVisibility visibility)
                         Schema.of(origin, RowOrder.BY_VALUE),
                         query -> query.where(TimeIndexedTable.time(visibility) + " > " + Sql.bigint(time))
                                 .select(keys));
-        List<Part> parts = JoinDistribution.pair(
-                planning,
-                rows,
-                keys,
-                later,
-                keys,
-                (left, right) ->
-                        Query.of("SELECT * FROM ({}) ANTI JOIN ({}) USING ({})", left, right, Column.list(origin)));
+        String antiJoin = "SELECT * FROM ({}) ANTI JOIN ({}) USING ({})";
+List<Part> parts = JoinDistribution.pair(planning, rows, keys, later, keys, (left, right) -> Query.of(antiJoin, left, right, Column.list(origin)));
         return new PlannedTable(rows.schema(), parts, PlannedTable.Layout.UNORDERED);
     }
 }

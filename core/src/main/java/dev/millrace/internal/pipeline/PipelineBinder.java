@@ -88,7 +88,7 @@ public final class PipelineBinder implements BindingScope {
     /** Whether the pipeline uses a column of a table's source. Until all the tables are bound, it may. */
     private volatile BiPredicate<String, String> isUsed = (table, column) -> true;
 
-    private PipelineBinder(
+    public PipelineBinder(
             PipelineSpec pipeline, Diagnostics mistakes, DuckDb database, Planner planner, FileHashCache fileHashes) {
         UserCodeBase code =
                 new UserCodeBase(pipeline.code(), pipeline.folder(), planner.planning("code"), fileHashes, mistakes);
@@ -111,28 +111,8 @@ public final class PipelineBinder implements BindingScope {
      *
      * @throws MillraceException with all the mistakes, also those that {@code mistakes} already holds
      */
-    public static BoundPipeline bind(
-            PipelineSpec pipeline, Diagnostics mistakes, DuckDb database, Planner planner, FileHashCache fileHashes) {
-        PipelineBinder binder = new PipelineBinder(pipeline, mistakes, database, planner, fileHashes);
-        binder.startInspections();
-        return binder.bindAll();
-    }
-
-    private void startInspections() {
-        for (TableSpec table : pipeline.tables()) {
-            table.read()
-                    .flatMap(read -> mistakes.attempt(() -> FileSource.find(read, pipeline.folder(), this)))
-                    .ifPresent(source -> {
-                        String name = table.name().value();
-                        Predicate<String> isRead = column -> isUsed.test(name, column);
-                        sources.add(source);
-                        inspections.put(
-                                table, planner.fork(() -> source.inspect(planner.planning(name), fileHashes, isRead)));
-                    });
-        }
-    }
-
-    private BoundPipeline bindAll() {
+    public BoundPipeline bind() {
+startInspections();
         namespace.checkDistinct(Lists.concat(pipeline.tableNames(), features.names()));
         shared.put(UserAggregates.class, new UserAggregates(pipeline.aggregates(), this));
         for (TableSpec spec : pipeline.tables()) {
@@ -151,6 +131,20 @@ public final class PipelineBinder implements BindingScope {
         mistakes.throwIfAny();
         isUsed = new UsedColumns(bound.tables(), outputs.keySet())::includes;
         return bound;
+}
+
+private void startInspections() {
+        for (TableSpec table : pipeline.tables()) {
+            table.read()
+                    .flatMap(read -> mistakes.attempt(() -> FileSource.find(read, pipeline.folder(), this)))
+                    .ifPresent(source -> {
+                        String name = table.name().value();
+                        Predicate<String> isRead = column -> isUsed.test(name, column);
+                        sources.add(source);
+                        inspections.put(
+                                table, planner.fork(() -> source.inspect(planner.planning(name), fileHashes, isRead)));
+                    });
+        }
     }
 
     private void bindWithOutput(TableSpec spec) {

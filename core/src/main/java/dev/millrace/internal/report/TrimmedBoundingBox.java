@@ -24,23 +24,20 @@ final class TrimmedBoundingBox {
 
     /** A box with the centres of the polygons that hold them. */
     Envelope box() {
-        return centres.isEmpty()
-                ? new Envelope()
-                : new Envelope(
-                        side(polygon -> polygon.centre().x),
-                        -side(polygon -> -polygon.centre().x),
-                        side(polygon -> polygon.centre().y),
-                        -side(polygon -> -polygon.centre().y));
-    }
+        if (centres.isEmpty()) {
+return new Envelope();
+}
+return new Envelope(side(at -> at.x), -side(at -> -at.x), side(at -> at.y), -side(at -> -at.y));
+}
 
-    private double side(ToDoubleFunction<WeightedCentre> place) {
-        centres.sort(Comparator.comparingDouble(place));
-        int first = 0;
+private double side(ToDoubleFunction<Coordinate> place) {
+centres.sort(Comparator.comparingDouble(polygon -> place.applyAsDouble(polygon.centre())));
+int first = 0;
         for (long beyond = centres.get(0).points();
                 beyond <= TRIMMED_SHARE * total;
                 beyond += centres.get(first).points()) {
             first++;
         }
-        return place.applyAsDouble(centres.get(first));
+        return place.applyAsDouble(centres.get(first).centre());
     }
 }

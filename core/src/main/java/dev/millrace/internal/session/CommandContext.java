@@ -147,7 +147,7 @@ final class CommandContext implements AutoCloseable {
     /** @param stages runs the tasks that inspect the input files */
     BoundPipeline bind(StageRunner stages) {
         try (Planner planner = planner(stages)) {
-            BoundPipeline pipeline = PipelineBinder.bind(spec, mistakes, database(), planner, work().fileHashes());
+            BoundPipeline pipeline = new PipelineBinder(spec, mistakes, database(), planner, work().fileHashes()).bind();
             pipeline.allOutputs().forEach(output -> output.checkApartFrom(work().path()));
             rowBytes = pipeline.rowBytes();
             return pipeline;

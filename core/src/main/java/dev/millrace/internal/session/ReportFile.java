@@ -1,5 +1,7 @@
 package dev.millrace.internal.session;
 
+import dev.millrace.internal.sink.FileSink;
+import dev.millrace.internal.source.FileSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.error.MillraceException;
@@ -38,22 +40,19 @@ public record ReportFile(Path path, Path target) {
 
     /** Refuses a path that the pipeline reads, or that lies inside one of its outputs. */
     void checkApartFrom(BoundPipeline pipeline) {
-        pipeline.files().stream()
-                .flatMap(source -> source.reading(target).stream())
-                .findFirst()
-                .ifPresent(read -> {
-                    throw refusal("would be read by '" + read + "' on line "
-                            + read.place().line());
-                });
-        pipeline.allOutputs().stream()
-                .filter(output -> target.startsWith(output.target()))
-                .findFirst()
-                .ifPresent(output -> {
-                    throw refusal("is inside the output '" + output.path() + "'");
-                });
-    }
+        for (FileSource source : pipeline.files()) {
+source.reading(target).ifPresent(read -> {
+throw refusal("would be read by '" + read + "' on line " + read.place().line());
+});
+}
+for (FileSink output : pipeline.allOutputs()) {
+if (target.startsWith(output.target())) {
+throw refusal("is inside the output '" + output.path() + "'");
+}
+}
+}
 
-    void write(String html, DurableFiles disk) {
+void write(String html, DurableFiles disk) {
         Path draft = target.resolveSibling("." + DurableFiles.name(target) + DurableFiles.DRAFT);
         try {
             disk.createFolders(DurableFiles.parent(target));

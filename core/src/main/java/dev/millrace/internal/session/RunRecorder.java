@@ -1,5 +1,6 @@
 package dev.millrace.internal.session;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.text.SecretMasker;
 import dev.millrace.internal.exec.store.LastRun;
@@ -50,16 +51,12 @@ final class RunRecorder {
     }
 
     private synchronized void save(RunInfo info, LastRun.Outcome outcome, String error) {
-        List<LastRun.StageRun> stages = new ArrayList<>();
-        for (Entry entry : entries) {
-            stages.add(entry.snapshot());
-        }
-        info.work()
-                .record(new LastRun(
-                        startedAt, now(), outcome, error, info.engine(), info.tables(), info.options(), stages));
-    }
+        List<LastRun.StageRun> stages = Lists.map(entries, Entry::snapshot);
+LastRun run = new LastRun(startedAt, now(), outcome, error, info.engine(), info.tables(), info.options(), stages);
+info.work().record(run);
+}
 
-    private long now() {
+private long now() {
         return (System.nanoTime() - origin) / 1000;
     }
 

@@ -44,8 +44,8 @@ final class HadoopFileSystemProvider extends FileSystemProvider {
     public SeekableByteChannel newByteChannel(Path path, Set<? extends OpenOption> options, FileAttribute<?>... unused)
             throws IOException {
         return options.contains(StandardOpenOption.WRITE)
-                ? HadoopWriteChannel.start(store, path, !options.contains(StandardOpenOption.CREATE_NEW))
-                : HadoopReadChannel.start(store, path);
+                ? new HadoopWriteChannel(store, path, !options.contains(StandardOpenOption.CREATE_NEW))
+                : new HadoopReadChannel(store, path);
     }
 
     @Override

@@ -18,22 +18,14 @@ final class HadoopReadChannel implements SeekableByteChannel {
     private long position;
     private boolean open = true;
 
-    private HadoopReadChannel(Path path, FSDataInputStream bytes, long size) {
-        this.path = path;
-        this.bytes = bytes;
-        this.size = size;
-    }
+    HadoopReadChannel(HadoopNioFileSystem store, Path path) throws IOException {
+FileStatus status = store.call(path, FileSystem::getFileStatus);
+this.path = path;
+this.size = status.getLen();
+this.bytes = store.call(path, (files, file) -> FutureIO.awaitFuture(files.openFile(file).withFileStatus(status).build()));
+}
 
-    static HadoopReadChannel start(HadoopNioFileSystem store, Path path) throws IOException {
-        FileStatus status = store.call(path, FileSystem::getFileStatus);
-        FSDataInputStream bytes = store.call(
-                path,
-                (files, hadoopPath) -> FutureIO.awaitFuture(
-                        files.openFile(hadoopPath).withFileStatus(status).build()));
-        return new HadoopReadChannel(path, bytes, status.getLen());
-    }
-
-    @Override
+@Override
     public int read(ByteBuffer into) throws IOException {
         if (position >= size) {
             return -1;

@@ -20,20 +20,15 @@ final class HadoopWriteChannel implements SeekableByteChannel {
     private final WritableByteChannel bytes;
     private long size;
 
-    private HadoopWriteChannel(Path path, WritableByteChannel bytes) {
-        this.path = path;
-        this.bytes = bytes;
-    }
-
-    static HadoopWriteChannel start(HadoopNioFileSystem store, Path path, boolean overwrite) throws IOException {
-        // Without SYNC_BLOCK, HDFS closes a file that is still only in its machines' memory.
+    HadoopWriteChannel(HadoopNioFileSystem store, Path path, boolean overwrite) throws IOException {
+// Without SYNC_BLOCK, HDFS closes a file that is still only in its machines' memory.
         EnumSet<CreateFlag> flags = EnumSet.of(CreateFlag.CREATE, CreateFlag.SYNC_BLOCK);
         if (overwrite) {
             flags.add(CreateFlag.OVERWRITE);
         }
         FsPermission permission =
                 FsPermission.getFileDefault().applyUMask(FsPermission.getUMask(store.configuration()));
-        OutputStream bytes = store.change(
+        OutputStream stream = store.change(
                 path,
                 (files, file) -> files.create(
                         file,
@@ -43,7 +38,8 @@ final class HadoopWriteChannel implements SeekableByteChannel {
                         files.getDefaultReplication(file),
                         files.getDefaultBlockSize(file),
                         null));
-        return new HadoopWriteChannel(path, Channels.newChannel(bytes));
+        this.path = path;
+this.bytes = Channels.newChannel(stream);
     }
 
     @Override
