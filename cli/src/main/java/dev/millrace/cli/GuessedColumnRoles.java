@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * The columns of the input of {@code init}, with guesses at its time, key and measure columns.
@@ -40,24 +39,33 @@ record GuessedColumnRoles(
     }
 
     private static List<Column> times(List<Column> columns) {
-return best(columns, column -> column.type().isTemporal(), column -> column.type().isTimestamp());
-}
+        return best(
+                columns,
+                column -> column.type().isTemporal(),
+                column -> column.type().isTimestamp());
+    }
 
-private static List<Column> keys(List<Column> columns) {
-Predicate<Column> mayBeKey = column -> column.type().isText() || (column.type().fitsBigint() && isIdentifier(column));
-return best(columns, mayBeKey, GuessedColumnRoles::isIdentifier);
-}
+    private static List<Column> keys(List<Column> columns) {
+        Predicate<Column> mayBeKey =
+                column -> column.type().isText() || (column.type().fitsBigint() && isIdentifier(column));
+        return best(columns, mayBeKey, GuessedColumnRoles::isIdentifier);
+    }
 
-private static Optional<Column> measure(List<Column> columns) {
-Predicate<Column> mayBeMeasure = column -> column.type().isNumber() && !isIdentifier(column);
-return best(columns, mayBeMeasure, column -> !column.type().isInteger()).stream().findFirst();
-}
+    private static Optional<Column> measure(List<Column> columns) {
+        Predicate<Column> mayBeMeasure = column -> column.type().isNumber() && !isIdentifier(column);
+        return best(columns, mayBeMeasure, column -> !column.type().isInteger()).stream()
+                .findFirst();
+    }
 
-private static List<Column> best(List<Column> columns, Predicate<Column> fits, Predicate<Column> isPreferred) {
-return columns.stream().filter(fits).sorted(Comparator.comparing(column -> !isPreferred.test(column))).limit(MAX_CANDIDATES).toList();
-}
+    private static List<Column> best(List<Column> columns, Predicate<Column> fits, Predicate<Column> isPreferred) {
+        return columns.stream()
+                .filter(fits)
+                .sorted(Comparator.comparing(column -> !isPreferred.test(column)))
+                .limit(MAX_CANDIDATES)
+                .toList();
+    }
 
-private static boolean isIdentifier(Column column) {
+    private static boolean isIdentifier(Column column) {
         return IDENTIFIER.matcher(column.name()).matches();
     }
 

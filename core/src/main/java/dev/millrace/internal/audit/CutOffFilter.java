@@ -125,7 +125,13 @@ record CutOffFilter(StepOutput at, StepOutput timed, EventVisibility visibility)
                         query -> query.where(TimeIndexedTable.time(visibility) + " > " + Sql.bigint(time))
                                 .select(keys));
         String antiJoin = "SELECT * FROM ({}) ANTI JOIN ({}) USING ({})";
-List<Part> parts = JoinDistribution.pair(planning, rows, keys, later, keys, (left, right) -> Query.of(antiJoin, left, right, Column.list(origin)));
+        List<Part> parts = JoinDistribution.pair(
+                planning,
+                rows,
+                keys,
+                later,
+                keys,
+                (left, right) -> Query.of(antiJoin, left, right, Column.list(origin)));
         return new PlannedTable(rows.schema(), parts, PlannedTable.Layout.UNORDERED);
     }
 }

@@ -1,6 +1,5 @@
 package dev.millrace.internal.audit;
 
-import java.util.function.UnaryOperator;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.internal.plan.PlanningContext;
@@ -14,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -60,14 +60,15 @@ final class CutOffSelector {
                 .collect(joining("", "CASE WHEN false THEN 0", " ELSE " + Sql.bigint(Long.MAX_VALUE) + " END"));
         String key = keys.isEmpty() ? "0" : "hash(" + Column.list(keys) + ")";
         UnaryOperator<Query> perBucket = query -> Query.of(
-                                "SELECT {} AS bucket, k, arg_min(t, hash(t)), count(*) FROM (SELECT {} AS t, {} AS k FROM ({}))"
-                                        + " WHERE t IS NOT NULL GROUP BY bucket, k QUALIFY row_number() OVER (PARTITION BY bucket ORDER BY k) <= {}",
-                                bucket,
-                                rows.time(),
-                                key,
-                                query,
-                                count);
-return planning.queryEach("choose cut-offs", rows.table().parts(), perBucket).map(row -> new Candidate(row.integer(0), row.text(1), row.integer(2), row.integer(3)))
+                "SELECT {} AS bucket, k, arg_min(t, hash(t)), count(*) FROM (SELECT {} AS t, {} AS k FROM ({}))"
+                        + " WHERE t IS NOT NULL GROUP BY bucket, k QUALIFY row_number() OVER (PARTITION BY bucket ORDER BY k) <= {}",
+                bucket,
+                rows.time(),
+                key,
+                query,
+                count);
+        return planning.queryEach("choose cut-offs", rows.table().parts(), perBucket)
+                .map(row -> new Candidate(row.integer(0), row.text(1), row.integer(2), row.integer(3)))
                 .toList();
     }
 }

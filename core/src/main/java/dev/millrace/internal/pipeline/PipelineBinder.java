@@ -112,7 +112,7 @@ public final class PipelineBinder implements BindingScope {
      * @throws MillraceException with all the mistakes, also those that {@code mistakes} already holds
      */
     public BoundPipeline bind() {
-startInspections();
+        startInspections();
         namespace.checkDistinct(Lists.concat(pipeline.tableNames(), features.names()));
         shared.put(UserAggregates.class, new UserAggregates(pipeline.aggregates(), this));
         for (TableSpec spec : pipeline.tables()) {
@@ -131,9 +131,9 @@ startInspections();
         mistakes.throwIfAny();
         isUsed = new UsedColumns(bound.tables(), outputs.keySet())::includes;
         return bound;
-}
+    }
 
-private void startInspections() {
+    private void startInspections() {
         for (TableSpec table : pipeline.tables()) {
             table.read()
                     .flatMap(read -> mistakes.attempt(() -> FileSource.find(read, pipeline.folder(), this)))

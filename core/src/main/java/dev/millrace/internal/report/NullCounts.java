@@ -1,23 +1,20 @@
 package dev.millrace.internal.report;
 
 import dev.millrace.internal.base.collect.Lists;
-import dev.millrace.internal.exec.RunSmallQuery;
 import dev.millrace.internal.plan.PartBatches;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
-import dev.millrace.internal.sql.Column;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** @param nulls for each column */
 record NullCounts(long rows, List<Long> nulls) {
     static NullCounts of(PlanningContext planning, PlannedTable table) {
         List<String> nulls = Lists.map(table.schema().columns(), column -> "count(*) - count(" + column.sql() + ")");
-List<String> counts = Lists.concat(List.of("count(*)"), nulls);
-long[] totals = new long[counts.size()];
-planning.queryEach("count", PartBatches.of(table.parts(), planning.blockRows()), rows -> rows.select(counts))
-.forEach(row -> Arrays.setAll(totals, i -> totals[i] + row.integer(i)));
-return new NullCounts(totals[0], Arrays.stream(totals).skip(1).boxed().toList());
+        List<String> counts = Lists.concat(List.of("count(*)"), nulls);
+        long[] totals = new long[counts.size()];
+        planning.queryEach("count", PartBatches.of(table.parts(), planning.blockRows()), rows -> rows.select(counts))
+                .forEach(row -> Arrays.setAll(totals, i -> totals[i] + row.integer(i)));
+        return new NullCounts(totals[0], Arrays.stream(totals).skip(1).boxed().toList());
     }
 }

@@ -46,10 +46,10 @@ final class ReportQueries {
     /** SQL for the values of some keys as one text, to show. */
     static String label(List<Column> keys) {
         List<String> values = Lists.map(keys, key -> "coalesce((" + key.groupValue() + ")::VARCHAR, 'null')");
-return values.isEmpty() ? "''" : String.join(" || ', ' || ", values);
-}
+        return values.isEmpty() ? "''" : String.join(" || ', ' || ", values);
+    }
 
-/** SQL for a column as a double, or null where it is not finite. */
+    /** SQL for a column as a double, or null where it is not finite. */
     static String finite(Column column) {
         return "CASE WHEN isfinite(%1$s::DOUBLE) THEN %1$s::DOUBLE END".formatted(column.sql());
     }

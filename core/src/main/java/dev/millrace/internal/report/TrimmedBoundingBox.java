@@ -25,14 +25,14 @@ final class TrimmedBoundingBox {
     /** A box with the centres of the polygons that hold them. */
     Envelope box() {
         if (centres.isEmpty()) {
-return new Envelope();
-}
-return new Envelope(side(at -> at.x), -side(at -> -at.x), side(at -> at.y), -side(at -> -at.y));
-}
+            return new Envelope();
+        }
+        return new Envelope(side(at -> at.x), -side(at -> -at.x), side(at -> at.y), -side(at -> -at.y));
+    }
 
-private double side(ToDoubleFunction<Coordinate> place) {
-centres.sort(Comparator.comparingDouble(polygon -> place.applyAsDouble(polygon.centre())));
-int first = 0;
+    private double side(ToDoubleFunction<Coordinate> place) {
+        centres.sort(Comparator.comparingDouble(polygon -> place.applyAsDouble(polygon.centre())));
+        int first = 0;
         for (long beyond = centres.get(0).points();
                 beyond <= TRIMMED_SHARE * total;
                 beyond += centres.get(first).points()) {

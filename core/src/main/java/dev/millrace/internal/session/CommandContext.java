@@ -147,7 +147,8 @@ final class CommandContext implements AutoCloseable {
     /** @param stages runs the tasks that inspect the input files */
     BoundPipeline bind(StageRunner stages) {
         try (Planner planner = planner(stages)) {
-            BoundPipeline pipeline = new PipelineBinder(spec, mistakes, database(), planner, work().fileHashes()).bind();
+            BoundPipeline pipeline =
+                    new PipelineBinder(spec, mistakes, database(), planner, work().fileHashes()).bind();
             pipeline.allOutputs().forEach(output -> output.checkApartFrom(work().path()));
             rowBytes = pipeline.rowBytes();
             return pipeline;

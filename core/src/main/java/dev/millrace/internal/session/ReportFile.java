@@ -1,13 +1,13 @@
 package dev.millrace.internal.session;
 
-import dev.millrace.internal.sink.FileSink;
-import dev.millrace.internal.source.FileSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.files.DurableFiles;
 import dev.millrace.internal.base.files.UserPaths;
 import dev.millrace.internal.pipeline.BoundPipeline;
+import dev.millrace.internal.sink.FileSink;
+import dev.millrace.internal.source.FileSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -41,18 +41,19 @@ public record ReportFile(Path path, Path target) {
     /** Refuses a path that the pipeline reads, or that lies inside one of its outputs. */
     void checkApartFrom(BoundPipeline pipeline) {
         for (FileSource source : pipeline.files()) {
-source.reading(target).ifPresent(read -> {
-throw refusal("would be read by '" + read + "' on line " + read.place().line());
-});
-}
-for (FileSink output : pipeline.allOutputs()) {
-if (target.startsWith(output.target())) {
-throw refusal("is inside the output '" + output.path() + "'");
-}
-}
-}
+            source.reading(target).ifPresent(read -> {
+                throw refusal("would be read by '" + read + "' on line "
+                        + read.place().line());
+            });
+        }
+        for (FileSink output : pipeline.allOutputs()) {
+            if (target.startsWith(output.target())) {
+                throw refusal("is inside the output '" + output.path() + "'");
+            }
+        }
+    }
 
-void write(String html, DurableFiles disk) {
+    void write(String html, DurableFiles disk) {
         Path draft = target.resolveSibling("." + DurableFiles.name(target) + DurableFiles.DRAFT);
         try {
             disk.createFolders(DurableFiles.parent(target));

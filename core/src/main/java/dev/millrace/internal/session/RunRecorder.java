@@ -1,7 +1,7 @@
 package dev.millrace.internal.session;
 
-import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.text.SecretMasker;
 import dev.millrace.internal.exec.store.LastRun;
 import dev.millrace.internal.exec.store.WorkFolder;
@@ -52,11 +52,12 @@ final class RunRecorder {
 
     private synchronized void save(RunInfo info, LastRun.Outcome outcome, String error) {
         List<LastRun.StageRun> stages = Lists.map(entries, Entry::snapshot);
-LastRun run = new LastRun(startedAt, now(), outcome, error, info.engine(), info.tables(), info.options(), stages);
-info.work().record(run);
-}
+        LastRun run =
+                new LastRun(startedAt, now(), outcome, error, info.engine(), info.tables(), info.options(), stages);
+        info.work().record(run);
+    }
 
-private long now() {
+    private long now() {
         return (System.nanoTime() - origin) / 1000;
     }
 

@@ -19,13 +19,16 @@ final class HadoopReadChannel implements SeekableByteChannel {
     private boolean open = true;
 
     HadoopReadChannel(HadoopNioFileSystem store, Path path) throws IOException {
-FileStatus status = store.call(path, FileSystem::getFileStatus);
-this.path = path;
-this.size = status.getLen();
-this.bytes = store.call(path, (files, file) -> FutureIO.awaitFuture(files.openFile(file).withFileStatus(status).build()));
-}
+        FileStatus status = store.call(path, FileSystem::getFileStatus);
+        this.path = path;
+        this.size = status.getLen();
+        this.bytes = store.call(
+                path,
+                (files, file) -> FutureIO.awaitFuture(
+                        files.openFile(file).withFileStatus(status).build()));
+    }
 
-@Override
+    @Override
     public int read(ByteBuffer into) throws IOException {
         if (position >= size) {
             return -1;

@@ -21,7 +21,7 @@ final class HadoopWriteChannel implements SeekableByteChannel {
     private long size;
 
     HadoopWriteChannel(HadoopNioFileSystem store, Path path, boolean overwrite) throws IOException {
-// Without SYNC_BLOCK, HDFS closes a file that is still only in its machines' memory.
+        // Without SYNC_BLOCK, HDFS closes a file that is still only in its machines' memory.
         EnumSet<CreateFlag> flags = EnumSet.of(CreateFlag.CREATE, CreateFlag.SYNC_BLOCK);
         if (overwrite) {
             flags.add(CreateFlag.OVERWRITE);
@@ -39,7 +39,7 @@ final class HadoopWriteChannel implements SeekableByteChannel {
                         files.getDefaultBlockSize(file),
                         null));
         this.path = path;
-this.bytes = Channels.newChannel(stream);
+        this.bytes = Channels.newChannel(stream);
     }
 
     @Override
