@@ -126,7 +126,6 @@ final class RunCommand implements Runnable {
                     .getAsJsonArray()
                     .add(new Gson().toJsonTree(new TreeMap<>(note.facts())));
         }
-
         all.addProperty("seconds", Math.round(seconds * 1000) / 1000.0);
         return all;
     }

@@ -66,7 +66,6 @@ public final class PipelineBinder implements BindingScope {
     private final PipelineSpec pipeline;
     private final Diagnostics mistakes;
     private final DuckDb database;
-
     private final Namespace namespace;
     private final FeatureCatalogue features;
     private final List<FileSource> sources = new ArrayList<>();
@@ -98,7 +97,6 @@ public final class PipelineBinder implements BindingScope {
         this.database = database;
         this.planner = planner;
         this.drivers = new JdbcDrivers(code::libraries, pipeline.times().zone());
-
         this.expressions = new ExpressionBinder(database, times(), mistakes);
         this.namespace = new Namespace(mistakes);
         this.features = new FeatureCatalogue(this, pipeline.features(), pipeline.unreadableFeatures());

@@ -32,7 +32,6 @@ final class CommandContext implements AutoCloseable {
     private final PipelineSpec spec;
     private final SessionResources resources;
     private final SessionResources.Backend backend;
-
     private TaskSize taskSize;
 
     /** The row size of the widest input, known after binding. Any step may read those rows, so it sizes all tasks. */
