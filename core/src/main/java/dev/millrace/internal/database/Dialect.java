@@ -169,7 +169,7 @@ sealed class Dialect permits PostgresDialect, MySqlDialect, SqliteDialect {
         return identities;
     }
 
-    /** The keys through which emptying a table would change others. */
+    /** The keys through which emptying a table would change others. Its keys to itself may be among them. */
     List<Cascade> cascades(DatabaseConnection connection, TableName table) throws SQLException {
         List<Cascade> cascades = new ArrayList<>();
         try (ResultSet keys = connection
@@ -180,9 +180,7 @@ sealed class Dialect permits PostgresDialect, MySqlDialect, SqliteDialect {
                 TableName other = new TableName(
                         Optional.ofNullable(keys.getString("FKTABLE_SCHEM")), keys.getString("FKTABLE_NAME"));
                 int rule = keys.getInt("DELETE_RULE");
-                if (!other.equals(table)
-                        && rule != DatabaseMetaData.importedKeyNoAction
-                        && rule != DatabaseMetaData.importedKeyRestrict) {
+                if (rule != DatabaseMetaData.importedKeyNoAction && rule != DatabaseMetaData.importedKeyRestrict) {
                     cascades.add(new Cascade(other, keys.getString("FK_NAME")));
                 }
             }

@@ -107,16 +107,13 @@ final class MySqlDialect extends Dialect {
 
     @Override
     List<Cascade> cascades(DatabaseConnection connection, TableName table) throws SQLException {
-        return Lists.filter(
-                connection.list(
-                        "SELECT constraint_schema, table_name, constraint_name FROM information_schema.referential_constraints"
-                                + " WHERE unique_constraint_schema = ? AND referenced_table_name = ?"
-                                + " AND delete_rule NOT IN ('NO ACTION', 'RESTRICT')",
-                        row -> new Cascade(
-                                new TableName(Optional.of(row.getString(1)), row.getString(2)), row.getString(3)),
-                        table.schema().orElse(""),
-                        table.table()),
-                cascade -> !cascade.table().equals(table));
+        return connection.list(
+                "SELECT constraint_schema, table_name, constraint_name FROM information_schema.referential_constraints"
+                        + " WHERE unique_constraint_schema = ? AND referenced_table_name = ?"
+                        + " AND delete_rule NOT IN ('NO ACTION', 'RESTRICT')",
+                row -> new Cascade(new TableName(Optional.of(row.getString(1)), row.getString(2)), row.getString(3)),
+                table.schema().orElse(""),
+                table.table());
     }
 
     @Override

@@ -155,7 +155,8 @@ record TableReplacement(DatabaseConnection connection, TargetTable target, Table
     }
 
     private void refuseCascades() throws SQLException {
-        List<Dialect.Cascade> cascades = dialect().cascades(connection, table);
+        List<Dialect.Cascade> cascades = Lists.filter(
+                dialect().cascades(connection, table), key -> !key.table().equals(table));
         if (!cascades.isEmpty()) {
             Dialect.Cascade first = cascades.get(0);
             throw target.name()

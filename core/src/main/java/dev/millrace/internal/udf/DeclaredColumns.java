@@ -85,15 +85,10 @@ public record DeclaredColumns(SourceText owner, List<Column> reads, List<Column>
 
     /** The same rows, with probes that find the one whose value is too large for Java if the query fails. */
     public Query withOverflowProbes(Query rows, List<Column> origin, TimeSql times) {
-        List<String> sql = readSql(times);
-        return rows.withProbes(Lists.indexed(
-                reads.size(),
-                i -> new ExpressionProbe(
-                        owner.with(reads.get(i).name()),
-                        sql.get(i),
-                        rows,
-                        Lists.plus(origin, sources.get(i)),
-                        TOO_LARGE)));
+        return rows.withProbes(Lists.zip(reads, sources, (read, source) -> {
+            String sql = VectorCodec.of(read.type()).encode(source, times);
+            return new ExpressionProbe(owner.with(read.name()), sql, rows, Lists.plus(origin, source), TOO_LARGE);
+        }));
     }
 
     /** Describes the row at an index of a query for a message, by the values of {@code shown} and of the columns read. */

@@ -128,14 +128,10 @@ public final class GeneralisedLinearModel {
         int degreesOfFreedom = sample.rows() - kept.length;
         int parameters = kept.length + (family.hasDispersion() ? 1 : 0);
         double aic = 2 * (parameters - family.logLikelihood(sample.response, deviance));
-        CoefficientEstimates estimates = family.hasDispersion()
-                ? CoefficientEstimates.of(
-                        triangle,
-                        kept,
-                        design.width(),
-                        degreesOfFreedom > 0 ? pearson() / degreesOfFreedom : NaN,
-                        degreesOfFreedom)
-                : CoefficientEstimates.of(triangle, kept, design.width(), 1, Double.POSITIVE_INFINITY);
+        double dispersion = !family.hasDispersion() ? 1 : degreesOfFreedom > 0 ? pearson() / degreesOfFreedom : NaN;
+        double ofDispersion = family.hasDispersion() ? degreesOfFreedom : Double.POSITIVE_INFINITY;
+        CoefficientEstimates estimates =
+                CoefficientEstimates.of(triangle, kept, design.width(), dispersion, ofDispersion);
         return new FitResult(estimates, new FitScores(NaN, NaN, NaN, kept.length, NaN, deviance, aic), List.of());
     }
 

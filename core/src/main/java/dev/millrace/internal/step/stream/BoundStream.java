@@ -148,15 +148,11 @@ public final class BoundStream implements BoundStep {
                 Lists.map(columns.subList(0, keys.size()), key -> PassThroughColumn.of(key, planning.times()));
         String source = Sql.text("the events of " + stream.name() + (keys.isEmpty() ? "" : " for ")) + " || "
                 + InheritedColumns.keyText(emittedKeys);
+        List<String> named = List.of(Column.list(columns), ExpressionProbe.FILE.as(source), ExpressionProbe.ROW.sql());
         return Blocks.cut(
                 Blocks.rowGroups(block.rows()),
                 planning.blockRows(),
-                (first, rows) -> new Part(
-                        Blocks.select(items, block.file(), first, rows)
-                                .select(List.of(
-                                        Column.list(columns),
-                                        ExpressionProbe.FILE.as(source),
-                                        ExpressionProbe.ROW.sql())),
-                        rows));
+                (first, rows) ->
+                        new Part(Blocks.select(items, block.file(), first, rows).select(named), rows));
     }
 }

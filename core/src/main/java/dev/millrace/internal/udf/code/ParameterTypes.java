@@ -46,10 +46,11 @@ final class ParameterTypes {
         }
         if (type.isEnum()) {
             List<String> names = constants(type).map(Enum::name).toList();
+            if (names.contains(text.value())) {
+                return text.value();
+            }
             return names.stream()
-                    .filter(name -> names.contains(text.value())
-                            ? name.equals(text.value())
-                            : name.equalsIgnoreCase(text.value()))
+                    .filter(text.value()::equalsIgnoreCase)
                     .findFirst()
                     .orElseThrow(() -> text.mistake(
                             "unknown choice '" + text + "'. " + NameSuggestions.hint(text.value(), names)));
