@@ -24,10 +24,16 @@ final class NestedTypeSql {
     private NestedTypeSql() {}
 
     static int leaves(SqlType type) {
-        AtomicInteger count = new AtomicInteger();
-        replacing("value", type, leaf -> leaf + count.incrementAndGet());
-        return count.get();
-    }
+return leaves(type.name());
+}
+
+private static int leaves(String type) {
+if (isList(type)) {
+return leaves(element(type));
+}
+List<Field> fields = fields(type);
+return fields.isEmpty() ? 1 : fields.stream().mapToInt(field -> leaves(field.type)).sum();
+}
 
     /** The value with each leaf replaced. Nulls stay at every level. */
     static String replacing(String value, SqlType type, UnaryOperator<String> leaf) {
