@@ -5,7 +5,6 @@ import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -24,16 +23,18 @@ final class NestedTypeSql {
     private NestedTypeSql() {}
 
     static int leaves(SqlType type) {
-return leaves(type.name());
-}
+        return leaves(type.name());
+    }
 
-private static int leaves(String type) {
-if (isList(type)) {
-return leaves(element(type));
-}
-List<Field> fields = fields(type);
-return fields.isEmpty() ? 1 : fields.stream().mapToInt(field -> leaves(field.type)).sum();
-}
+    private static int leaves(String type) {
+        if (isList(type)) {
+            return leaves(element(type));
+        }
+        List<Field> fields = fields(type);
+        return fields.isEmpty()
+                ? 1
+                : fields.stream().mapToInt(field -> leaves(field.type)).sum();
+    }
 
     /** The value with each leaf replaced. Nulls stay at every level. */
     static String replacing(String value, SqlType type, UnaryOperator<String> leaf) {
