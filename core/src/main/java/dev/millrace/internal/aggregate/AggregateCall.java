@@ -1,7 +1,6 @@
 package dev.millrace.internal.aggregate;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.sql.Column;
@@ -9,7 +8,6 @@ import dev.millrace.internal.sql.SqlType;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * A call as an {@link AggregateFunction} sees it, with the means to turn its arguments into the inputs of kernels.
@@ -44,18 +42,17 @@ record AggregateCall(
         TypedExpression argument = arguments.get(index);
         SqlType given = argument.type();
         if (!given.isNumber() && !given.equals(SqlType.BOOLEAN) && !given.equals(SqlType.NULL)) {
-            String columns = argument.reads().stream().map(Column::described).collect(joining(", "));
-            throw source().mistake(
-                            function + "() needs numbers, but " + (columns.isEmpty() ? "it is given " + given : columns)
-                                    + ". Declare its type under 'types', or cast it.");
+            String columns = Lists.join(argument.reads(), ", ", Column::described);
+            String found = columns.isEmpty() ? "it is given " + given : columns;
+            throw source().mistake(function + "() needs numbers, but " + found
+                    + ". Declare its type under 'types', or cast it.");
         }
         return new AggregateInput(guarded(argument.sql()), type, type.isDecimal());
     }
 
     /** Applies a kernel to the events that have a value for every input. */
     KernelCall apply(AggregateKernel kernel, AggregateInput... inputs) {
-        String hasAll =
-                Stream.of(inputs).map(input -> input.sql() + " IS NOT NULL").collect(joining(" AND "));
+        String hasAll = Lists.join(List.of(inputs), " AND ", input -> input.sql() + " IS NOT NULL");
         AggregateInput selector = inputs.length == 1
                 ? inputs[0]
                 : new AggregateInput("CASE WHEN " + hasAll + " THEN true END", SqlType.BOOLEAN);
@@ -64,20 +61,14 @@ record AggregateCall(
 
     /** An aggregate whose result is some SQL over the results of kernels. */
     BoundAggregate result(SqlType type, Function<List<String>, String> finish, KernelCall... calls) {
-        return new BoundAggregate(
-                List.of(calls),
-                type,
-                finish,
-                arguments.stream().flatMap(this::expressions).toList());
+        return new BoundAggregate(List.of(calls), type, finish, Lists.flatMap(arguments, this::expressions));
     }
 
     /** An aggregate whose result is that of one kernel, or null if there are no values. */
     BoundAggregate nullIfEmpty(KernelCall call) {
-        return result(
-                call.kernel().resultEncoding(call.inputs().get(0).encoding()).value(),
-                results -> "CASE WHEN " + results.get(1) + " > 0 THEN " + results.get(0) + " END",
-                call,
-                call.count());
+        SqlType type =
+                call.kernel().resultEncoding(call.inputs().get(0).encoding()).value();
+        return result(type, sql -> "CASE WHEN " + sql.get(1) + " > 0 THEN " + sql.get(0) + " END", call, call.count());
     }
 
     /** Computes a value only for the events that count, so that a condition can guard a cast. */
@@ -89,12 +80,9 @@ record AggregateCall(
         return guarded;
     }
 
-    private Stream<TypedExpression> expressions(TypedExpression argument) {
-        List<Column> reads = Stream.concat(Stream.of(argument), conditions.stream())
-                .flatMap(expression -> expression.reads().stream())
-                .toList();
-        TypedExpression evaluated = new TypedExpression(
-                argument.source(), argument.sql(), argument.type(), reads, List.of(guarded(argument.sql())));
-        return Stream.concat(conditions.stream(), Stream.of(evaluated));
+    private List<TypedExpression> expressions(TypedExpression argument) {
+        List<Column> reads = Lists.concat(argument.reads(), Lists.flatMap(conditions, TypedExpression::reads));
+        List<String> scalars = List.of(guarded(argument.sql()));
+        return Lists.plus(conditions, new TypedExpression(source(), argument.sql(), argument.type(), reads, scalars));
     }
 }

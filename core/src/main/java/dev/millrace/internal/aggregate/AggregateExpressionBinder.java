@@ -15,7 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Function;
 
 /** Binds the {@code where} and {@code value} of a feature, label or question: its aggregates, and the expression over them. */
 public final class AggregateExpressionBinder {
@@ -76,10 +76,8 @@ public final class AggregateExpressionBinder {
             Collection<Column> columns,
             ExpressionBinder expressions) {
         Column asOf = asOf(feature);
-        return expressions.bind(
-                value.rewrite(node -> isAsOf(node) ? Expression.column(asOf.name()) : node),
-                source,
-                Lists.plus(columns, asOf));
+        Expression withAsOf = value.rewrite(node -> isAsOf(node) ? Expression.column(asOf.name()) : node);
+        return expressions.bind(withAsOf, source, Lists.plus(columns, asOf));
     }
 
     public Map<Column, BoundAggregate> aggregates() {
@@ -100,8 +98,8 @@ public final class AggregateExpressionBinder {
             for (String column : outer.columns()) {
                 if (Column.find(aggregates.keySet(), column).isEmpty()) {
                     throw source.mistake(
-                            "'" + column + "' stands outside the aggregates, but has a value for each event. Use last("
-                                    + column + ") for the latest.");
+                            "'" + column + "' stands outside the aggregates, but has a value for each event."
+                                    + " Use last(" + column + ") for the latest.");
                 }
             }
             return bindOuter(outer, source, name, aggregates.keySet(), expressions);
@@ -115,14 +113,8 @@ public final class AggregateExpressionBinder {
                 expressions.sql(add(new CountFunction().bind(call("count", List.of(), 0, source, conditions))))
                         + " > 0";
         String sql = "CASE WHEN " + hasEvent + " THEN " + outer.sql() + " END";
-        return new TypedExpression(
-                source,
-                sql,
-                outer.type(),
-                Stream.concat(outer.reads().stream(), aggregates.keySet().stream())
-                        .distinct()
-                        .toList(),
-                List.of(sql));
+        List<Column> reads = Lists.union(outer.reads(), aggregates.keySet());
+        return new TypedExpression(source, sql, outer.type(), reads, List.of(sql));
     }
 
     /** Rewrites an expression over an inlined series as one over the columns of its table. */
@@ -132,13 +124,13 @@ public final class AggregateExpressionBinder {
     }
 
     public static boolean isAggregate(Expression node, BindingScope scope) {
-        return scope.expressions().spansRows(node)
+        return node.spansRows()
                 || AggregateRegistry.has(node.function())
                 || scope.shared(UserAggregates.class).has(node.function());
     }
 
-    static boolean isBuiltIn(Expression call, BindingScope scope) {
-        return scope.expressions().spansRows(call) || AggregateRegistry.has(call.function()) || isAsOf(call);
+    static boolean isBuiltIn(Expression call) {
+        return call.spansRows() || AggregateRegistry.has(call.function()) || isAsOf(call);
     }
 
     private static boolean isAsOf(Expression node) {
@@ -166,33 +158,23 @@ public final class AggregateExpressionBinder {
             throw source.mistake(
                     "a feature takes no OVER or ORDER BY: its 'window' picks the events, which are in time order.");
         }
-        List<TypedExpression> all = Stream.concat(
-                        conditions.stream(), node.filter().stream().map(filter -> condition(filter, source)))
-                .toList();
+        List<TypedExpression> all = new ArrayList<>(conditions);
+        node.filter().ifPresent(filter -> all.add(condition(filter, source)));
         UserAggregates users = scope.shared(UserAggregates.class);
-        AggregateRegistry.Overload overload = users.has(node.function())
-                ? users.resolve(node, source)
-                : AggregateRegistry.find(node)
-                        .orElseThrow(() -> AggregateRegistry.unsupported(node.function(), source));
+        AggregateRegistry.Overload overload =
+                users.has(node.function()) ? users.resolve(node, source) : AggregateRegistry.resolve(node, source);
         return add(overload.function().bind(call(node.function(), node.arguments(), overload.values(), source, all)));
     }
 
     /** @param values how many of the arguments are values of each event */
     private AggregateCall call(
             String function, List<Expression> arguments, int values, SourceText source, List<TypedExpression> filters) {
-        List<TypedExpression> bound = arguments.stream()
-                .limit(values)
-                .map(argument -> expressions.bind(ofOneEvent(argument, source), source, readable()))
-                .toList();
-        return new AggregateCall(
-                function,
-                values > 0
-                        ? bound
-                        : List.of(new TypedExpression(source, "true", SqlType.BOOLEAN, List.of(), List.of())),
-                type -> expressions.constant(arguments.get(values), type),
-                filters,
-                inlined.isPresent(),
-                ageOrigin);
+        List<TypedExpression> bound = values == 0
+                ? List.of(new TypedExpression(source, "true", SqlType.BOOLEAN, List.of(), List.of()))
+                : Lists.indexed(
+                        values, i -> expressions.bind(ofOneEvent(arguments.get(i), source), source, readable()));
+        Function<SqlType, Optional<String>> constant = type -> expressions.constant(arguments.get(values), type);
+        return new AggregateCall(function, bound, constant, filters, inlined.isPresent(), ageOrigin);
     }
 
     private TypedExpression condition(Expression expression, SourceText source) {

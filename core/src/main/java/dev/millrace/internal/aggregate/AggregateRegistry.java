@@ -3,6 +3,7 @@ package dev.millrace.internal.aggregate;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.Expression;
 import java.util.List;
@@ -24,20 +25,15 @@ public final class AggregateRegistry {
             new AggregateFunction.DuckDbOnly(List.of("bool_and(x)"), "bool_and"),
             new AggregateFunction.DuckDbOnly(List.of("bool_or(x)"), "bool_or"));
 
-    private static final List<Overload> OVERLOADS = FUNCTIONS.stream()
-            .flatMap(function -> function.signatures().stream().map(signature -> Overload.of(function, signature)))
-            .toList();
+    private static final List<Overload> OVERLOADS =
+            Lists.flatMap(FUNCTIONS, one -> Lists.map(one.signatures(), signature -> Overload.of(one, signature)));
 
     /** One signature of a function. Of its {@code arity} arguments, the first {@code values} are values of each event. */
     record Overload(AggregateFunction function, String name, boolean distinct, int arity, int values) {
         static Overload of(AggregateFunction function, String signature) {
             List<String> words = List.of(signature.split("[(*), ]+"));
-            List<String> arguments = words.stream()
-                    .skip(1)
-                    .filter(word -> !word.equals("distinct"))
-                    .toList();
-            int values = (int)
-                    arguments.stream().filter(word -> word.matches("[a-z]")).count();
+            List<String> arguments = Lists.filter(words.subList(1, words.size()), word -> !word.equals("distinct"));
+            int values = Lists.filter(arguments, word -> word.matches("[a-z]")).size();
             return new Overload(function, words.get(0), signature.contains("(distinct "), arguments.size(), values);
         }
 
@@ -62,6 +58,10 @@ public final class AggregateRegistry {
 
     static Optional<Overload> find(Expression call) {
         return OVERLOADS.stream().filter(overload -> overload.matches(call)).findFirst();
+    }
+
+    static Overload resolve(Expression call, SourceText source) {
+        return find(call).orElseThrow(() -> unsupported(call.function(), source));
     }
 
     /** The error for a call that no kernel computes. It lists those that one does. */

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The mean, as a sum divided by a count. */
 final class AverageFunction implements AggregateFunction {
@@ -19,11 +20,8 @@ final class AverageFunction implements AggregateFunction {
     @Override
     public BoundAggregate bind(AggregateCall call) {
         KernelCall sum = SumFunction.sum(call);
-        return call.result(
-                SqlType.DOUBLE,
-                results -> results.get(0) + "::DOUBLE / nullif(" + results.get(1) + ", 0)",
-                sum,
-                sum.count());
+        Function<List<String>, String> divide = sql -> sql.get(0) + "::DOUBLE / nullif(" + sql.get(1) + ", 0)";
+        return call.result(SqlType.DOUBLE, divide, sum, sum.count());
     }
 
     /** DuckDB also averages times and intervals, which are not split. */

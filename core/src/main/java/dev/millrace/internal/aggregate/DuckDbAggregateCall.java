@@ -25,16 +25,11 @@ public record DuckDbAggregateCall(
             ExpressionBinder expressions, Expression call, SourceText source, Schema input, String name) {
         TypedExpression whole =
                 expressions.bind(TieBreakRewriter.inAggregate(call, input.sortKeys()), source, input.physicalColumns());
-        DuckDbAggregateCall bound = new DuckDbAggregateCall(
-                call.function(),
-                name,
-                whole,
-                other -> expressions.bind(call.calling(other), source, input.physicalColumns()));
-        return new Aggregation.Call(
-                new Column(name, whole.type()),
-                whole,
-                AggregateRegistry.find(call)
-                        .flatMap(overload -> overload.function().split(bound)));
+        Function<String, TypedExpression> bindAs =
+                other -> expressions.bind(call.calling(other), source, input.physicalColumns());
+        DuckDbAggregateCall bound = new DuckDbAggregateCall(call.function(), name, whole, bindAs);
+        Optional<AggregateFunction> function = AggregateRegistry.find(call).map(AggregateRegistry.Overload::function);
+        return new Aggregation.Call(new Column(name, whole.type()), whole, function.flatMap(one -> one.split(bound)));
     }
 
     /** The split in which the call itself gives each partial result, and another aggregate merges them. */

@@ -18,10 +18,9 @@ final class EwmaFunction implements AggregateFunction {
     @Override
     public BoundAggregate bind(AggregateCall call) {
         SourceText source = call.source();
-        DurationLiteral halfLife = DurationLiteral.parse(source.with(call.constant()
-                .apply(SqlType.TEXT)
-                .orElseThrow(() ->
-                        source.mistake("the second argument of ewma() is its half-life, as in ewma(x, '10s')."))));
+        String error = "the second argument of ewma() is its half-life, as in ewma(x, '10s').";
+        String text = call.constant().apply(SqlType.TEXT).orElseThrow(() -> source.mistake(error));
+        DurationLiteral halfLife = DurationLiteral.parse(source.with(text));
         if (halfLife.amount() == 0) {
             throw source.mistake("the half-life of ewma() must be longer than 0.");
         }

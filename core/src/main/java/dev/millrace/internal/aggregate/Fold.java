@@ -28,6 +28,10 @@ public record Fold(Operand operand, AggregateKernel kernel, KernelEncoding encod
         return operand.inputs().contains(input) && kernel.reads() != AggregateKernel.Reads.NOTHING;
     }
 
+    public boolean dependsOnOrder() {
+        return kernel.dependsOnOrder() || operand.lastOfInstant();
+    }
+
     public KernelEncoding resultEncoding() {
         return kernel.resultEncoding(encoding);
     }

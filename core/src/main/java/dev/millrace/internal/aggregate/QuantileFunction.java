@@ -19,15 +19,13 @@ final class QuantileFunction implements AggregateFunction {
     }
 
     private static double fraction(AggregateCall call) {
+        String error = "the second argument of quantile_cont() is one number from 0 to 1, as in quantile_cont(x, 0.9).";
         return call.constant()
                 .apply(SqlType.DOUBLE)
                 .filter(text -> text.matches("[\\d.eE-]+"))
                 .map(Double::valueOf)
                 .filter(fraction -> fraction >= 0 && fraction <= 1)
-                .orElseThrow(
-                        () -> call.source()
-                                .mistake(
-                                        "the second argument of quantile_cont() is one number from 0 to 1, as in quantile_cont(x, 0.9)."));
+                .orElseThrow(() -> call.source().mistake(error));
     }
 
     private record Kernel(double fraction) implements AggregateKernel.Retractable {

@@ -14,17 +14,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The entries under {@code aggregates}: the user's own aggregates, by name. */
 public final class UserAggregates {
     /** One entry, which has no class if it has a mistake. */
     public record Entry(SourceText name, Optional<ClassSpec> spec) {
         public static Entry read(YamlNode.Entry entry) {
-            return new Entry(
-                    entry.key(),
-                    entry.value()
-                            .mistakes()
-                            .attempt(() -> ClassSpec.read(entry.value().fields(List.of("class", "params")))));
+            YamlNode node = entry.value();
+            Supplier<ClassSpec> read = () -> ClassSpec.read(node.fields(List.of("class", "params")));
+            return new Entry(entry.key(), node.mistakes().attempt(read));
         }
     }
 
@@ -65,7 +64,7 @@ public final class UserAggregates {
                     "'" + name + "' cannot name an aggregate. Use letters, digits and _, as in max_drawdown.");
         }
         if (has(folded)
-                || AggregateExpressionBinder.isBuiltIn(scope.expressions().parse(name.with(folded + "()")), scope)) {
+                || AggregateExpressionBinder.isBuiltIn(scope.expressions().parse(name.with(folded + "()")))) {
             throw name.mistake("there is already a function '" + name + "'. Give this aggregate another name.");
         }
     }

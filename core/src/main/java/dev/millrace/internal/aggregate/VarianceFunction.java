@@ -4,6 +4,7 @@ import dev.millrace.internal.sql.SqlType;
 import dev.millrace.kernels.aggregate.MergeableAggregate;
 import dev.millrace.kernels.aggregate.Variance;
 import java.util.List;
+import java.util.function.Function;
 
 /** The variance or the standard deviation, of a sample or of a population. */
 final class VarianceFunction implements AggregateFunction {
@@ -17,15 +18,12 @@ final class VarianceFunction implements AggregateFunction {
         int lostDegrees = call.function().endsWith("_pop") ? 0 : 1;
         boolean root = call.function().startsWith("stddev");
         KernelCall squares = call.apply(new Kernel(), call.number(0, SqlType.DOUBLE));
-        return call.result(
-                SqlType.DOUBLE,
-                results -> {
-                    String variance = results.get(0) + " / (" + results.get(1) + " - " + lostDegrees + ")";
-                    return "CASE WHEN " + results.get(1) + " > " + lostDegrees + " THEN "
-                            + (root ? "sqrt(" + variance + ")" : variance) + " END";
-                },
-                squares,
-                squares.count());
+        Function<List<String>, String> finish = results -> {
+            String variance = results.get(0) + " / (" + results.get(1) + " - " + lostDegrees + ")";
+            String value = root ? "sqrt(" + variance + ")" : variance;
+            return "CASE WHEN " + results.get(1) + " > " + lostDegrees + " THEN " + value + " END";
+        };
+        return call.result(SqlType.DOUBLE, finish, squares, squares.count());
     }
 
     /** Gives the sum of squared deviations from the mean. */

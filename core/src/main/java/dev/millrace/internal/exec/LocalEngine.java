@@ -2,6 +2,8 @@ package dev.millrace.internal.exec;
 
 import dev.millrace.error.MillraceException;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -60,15 +62,13 @@ final class LocalEngine implements Engine {
     @Override
     public <R extends Serializable> void run(Stage<R> stage, BiConsumer<Integer, TimedResult<R>> onResult) {
         unfinished.addAndGet(stage.tasks().size());
-        CompletableFuture.allOf(stage.heaviestFirst().stream()
-                        .map(index -> CompletableFuture.runAsync(
-                                () -> attempt(
-                                        stage.name(),
-                                        stage.tasks().get(index),
-                                        result -> onResult.accept(index, result)),
-                                pool))
-                        .toArray(CompletableFuture<?>[]::new))
-                .join();
+        List<CompletableFuture<Void>> attempts = new ArrayList<>();
+        for (int index : stage.heaviestFirst()) {
+            Runnable attempt =
+                    () -> attempt(stage.name(), stage.tasks().get(index), result -> onResult.accept(index, result));
+            attempts.add(CompletableFuture.runAsync(attempt, pool));
+        }
+        attempts.forEach(CompletableFuture::join);
         throwAnyFailure();
     }
 

@@ -1,8 +1,7 @@
 package dev.millrace.internal.exec;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.UnsupportedParquetFeatures;
 import dev.millrace.internal.duckdb.DuckDb;
 import dev.millrace.internal.duckdb.QueryException;
@@ -49,12 +48,9 @@ public final class QueryFailureDiagnosis {
                 failureOf(slice(probe, 0, rows).select(evaluate), database).isPresent());
         Query row = slice(probe, good, 1);
         return failureOf(row.select(evaluate), database).map(cause -> {
+            Query described = row.select(ExpressionProbe.describeRow(probe.shown()));
             String where =
-                    database
-                            .rows(database.copies().sql(row.select(ExpressionProbe.describeRow(probe.shown()))))
-                            .stream()
-                            .map(found -> " on " + found.text(0))
-                            .collect(joining());
+                    Lists.join(database.rows(database.copies().sql(described)), "", found -> " on " + found.text(0));
             return MillraceException.failure(
                     probe.source().place(),
                     "'" + probe.source() + "' failed" + where + ": " + cause.getMessage() + "."
@@ -67,11 +63,8 @@ public final class QueryFailureDiagnosis {
      * neighbours too.
      */
     private static Query slice(ExpressionProbe probe, long first, long rows) {
-        return Query.of(
-                "WITH some_rows AS MATERIALIZED ({} LIMIT {} OFFSET {}) FROM some_rows",
-                probe.input().select(shown(probe)),
-                rows,
-                first);
+        Query shown = probe.input().select(shown(probe));
+        return Query.of("WITH some_rows AS MATERIALIZED ({} LIMIT {} OFFSET {}) FROM some_rows", shown, rows, first);
     }
 
     private static String shown(ExpressionProbe probe) {

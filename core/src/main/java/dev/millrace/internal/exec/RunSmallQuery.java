@@ -7,7 +7,12 @@ import java.util.List;
 
 /** Runs a query with a small result, such as a count, that the planner needs. */
 public record RunSmallQuery(Query query, long weight) implements Task<RunSmallQuery.Result> {
-    public record Result(List<TextRow> rows) implements Serializable {}
+    public record Result(List<TextRow> rows) implements Serializable {
+        /** The row of a query that has just one. */
+        public TextRow row() {
+            return rows.get(0);
+        }
+    }
 
     @Override
     public Result run(TaskContext context) {

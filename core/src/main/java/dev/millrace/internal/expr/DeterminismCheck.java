@@ -2,7 +2,6 @@ package dev.millrace.internal.expr;
 
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.sql.Sql;
-import java.util.Optional;
 import java.util.Set;
 
 /** Refuses expressions whose value depends on anything but their row, or their group: results are cached. */
@@ -32,27 +31,27 @@ final class DeterminismCheck {
     }
 
     static void check(Expression expression, SourceText source) {
-        expression.nodes().flatMap(node -> refusal(node).stream()).findFirst().ifPresent(refusal -> {
-            throw source.mistake(refusal);
-        });
+        expression.nodes().forEachOrdered(node -> checkNode(node, source));
     }
 
-    private static Optional<String> refusal(Expression node) {
+    private static void checkNode(Expression node, SourceText source) {
         if (FunctionCatalogue.isImpure(node)) {
-            return Optional.of(impurityMessage(node.function() + "()"));
+            throw source.mistake(impurityMessage(node.function() + "()"));
         }
         if (FunctionCatalogue.UNNESTING.contains(node.function())) {
-            return Optional.of(node.function() + "() would change the number of rows, which an expression may not do.");
+            throw source.mistake(
+                    node.function() + "() would change the number of rows, which an expression may not do.");
         }
-        return Optional.ofNullable(
-                switch (node.kind()) {
-                    case "SUBQUERY" -> "a subquery is not allowed. Use an aggregate, or a join with another table.";
-                    case "STAR", "POSITIONAL_REFERENCE" ->
-                        "name each column; *, COLUMNS() and #1 are not allowed here.";
-                    case "COLLATE" ->
-                        "COLLATE is not allowed, because it would be lost between blocks. Compare lower() or strip_accents() instead.";
-                    case "PARAMETER" -> "write a parameter as ${name}, and declare it under 'params'.";
-                    default -> null;
-                });
+        String refusal = switch (node.kind()) {
+            case "SUBQUERY" -> "a subquery is not allowed. Use an aggregate, or a join with another table.";
+            case "STAR", "POSITIONAL_REFERENCE" -> "name each column; *, COLUMNS() and #1 are not allowed here.";
+            case "COLLATE" ->
+                "COLLATE is not allowed, because it would be lost between blocks. Compare lower() or strip_accents() instead.";
+            case "PARAMETER" -> "write a parameter as ${name}, and declare it under 'params'.";
+            default -> null;
+        };
+        if (refusal != null) {
+            throw source.mistake(refusal);
+        }
     }
 }

@@ -3,8 +3,10 @@ package dev.millrace.internal.expr;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Sql;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -38,7 +40,11 @@ public final class Expression {
     }
 
     public String property(String name) {
-        return json.has(name) ? json.get(name).getAsString() : "";
+        return text(json, name);
+    }
+
+    static String text(JsonObject owner, String key) {
+        return owner.has(key) ? owner.get(key).getAsString() : "";
     }
 
     /** The lower-case name of the function that this calls, with or without a window; empty for any other node. */
@@ -57,12 +63,26 @@ public final class Expression {
     /** The value, if this is quoted text; otherwise the empty string. */
     public String textLiteral() {
         JsonObject literal = json.getAsJsonObject("literal");
-        boolean isText = literal != null && literal.get("kind").getAsString().equals("STRING");
-        return isText && literal.has("text") ? literal.get("text").getAsString() : "";
+        return literal != null && text(literal, "kind").equals("STRING") ? text(literal, "text") : "";
     }
 
     public boolean isWindow() {
         return kind().equals("WINDOW");
+    }
+
+    /** Whether this calls one of DuckDB's aggregates, with no window. */
+    public boolean isAggregate() {
+        return !isWindow() && FunctionCatalogue.AGGREGATES.contains(function());
+    }
+
+    /** Whether this is an aggregate or a window function, and so needs other rows than its own. */
+    public boolean spansRows() {
+        return isWindow() || isAggregate();
+    }
+
+    /** Whether this node or any below it {@link #spansRows}. */
+    public boolean anySpansRows() {
+        return nodes().anyMatch(Expression::spansRows);
     }
 
     public boolean isDistinct() {
@@ -75,9 +95,8 @@ public final class Expression {
     }
 
     public List<Expression> arguments() {
-        return objects(json, "arguments")
-                .map(argument -> new Expression(argument.getAsJsonObject("expression")))
-                .toList();
+        return Lists.map(
+                objects(json, "arguments"), argument -> new Expression(argument.getAsJsonObject("expression")));
     }
 
     public Optional<Expression> filter() {
@@ -87,7 +106,7 @@ public final class Expression {
 
     /** The PARTITION BY of a window. */
     public List<Expression> partitions() {
-        return objects(json, "partitions").map(Expression::new).toList();
+        return Lists.map(objects(json, "partitions"), Expression::new);
     }
 
     /** The same call, to another function. */
@@ -121,11 +140,8 @@ public final class Expression {
 
     /** The conditions that this joins with AND, or itself alone. */
     public List<Expression> conjuncts() {
-        return property("type").equals("CONJUNCTION_AND")
-                ? children().stream()
-                        .flatMap(child -> child.conjuncts().stream())
-                        .toList()
-                : List.of(this);
+        boolean isAnd = property("type").equals("CONJUNCTION_AND");
+        return isAnd ? Lists.flatMap(children(), Expression::conjuncts) : List.of(this);
     }
 
     /** Whether each name is a column's and nothing else: none has a dot, and none is a lambda's parameter. */
@@ -137,12 +153,10 @@ public final class Expression {
 
     /** Puts expressions in the place of some columns. This must have {@link #hasOnlyPlainNames only plain names}. */
     public Expression replacing(Map<String, Expression> columns) {
-        return rewrite(node -> node.bareColumn()
-                .flatMap(name -> columns.entrySet().stream()
-                        .filter(column -> Sql.fold(column.getKey()).equals(Sql.fold(name)))
-                        .findFirst())
-                .map(Map.Entry::getValue)
-                .orElse(node));
+        Map<String, Expression> byFoldedName = new HashMap<>();
+        columns.forEach((name, value) -> byFoldedName.putIfAbsent(Sql.fold(name), value));
+        return rewrite(
+                node -> node.bareColumn().map(Sql::fold).map(byFoldedName::get).orElse(node));
     }
 
     /** This node and all below it. */
@@ -184,10 +198,8 @@ public final class Expression {
         return element;
     }
 
-    static Stream<JsonObject> objects(JsonObject owner, String key) {
-        return owner.has(key)
-                ? owner.getAsJsonArray(key).asList().stream().map(JsonElement::getAsJsonObject)
-                : Stream.empty();
+    static List<JsonObject> objects(JsonObject owner, String key) {
+        return owner.has(key) ? Lists.map(owner.getAsJsonArray(key).asList(), JsonElement::getAsJsonObject) : List.of();
     }
 
     static JsonArray strings(List<String> values) {

@@ -1,7 +1,5 @@
 package dev.millrace.internal.expr;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.Diagnostics;
@@ -72,15 +70,6 @@ public final class ExpressionBinder {
         return parser.print(expression);
     }
 
-    public boolean isAggregate(Expression node) {
-        return FunctionCatalogue.isAggregate(node);
-    }
-
-    /** Whether a node is an aggregate or a window function, and so needs other rows than its own. */
-    public boolean spansRows(Expression node) {
-        return node.isWindow() || isAggregate(node);
-    }
-
     /** Binds an expression with a value for each row, or one call of an aggregate or window function on such values. */
     public TypedExpression bind(Expression expression, SourceText source, List<Column> columns) {
         List<Column> reads = resolve(expression, source, columns);
@@ -94,20 +83,15 @@ public final class ExpressionBinder {
                 ? localTimes.adapt(typed, source, part -> tryType(part, reads).orElse(SqlType.NULL))
                 : typed;
         boolean casts = typed.nodes().anyMatch(node -> node.kind().equals("CAST"));
-        Expression adapted = reads.stream()
-                        .map(Column::type)
-                        .anyMatch(type -> type.equals(SqlType.INSTANT_NANOS) || (casts && type.equals(SqlType.INSTANT)))
-                ? timestamps.adapt(resolved, source, part -> tryType(part, reads))
-                : resolved;
+        List<SqlType> read = Lists.map(reads, Column::type);
+        boolean adapts = read.contains(SqlType.INSTANT_NANOS) || (casts && read.contains(SqlType.INSTANT));
+        Expression adapted = adapts ? timestamps.adapt(resolved, source, part -> tryType(part, reads)) : resolved;
         try {
             String sql = sql(adapted);
-            List<String> scalars = spansRows(adapted) ? Lists.map(adapted.children(), this::sql) : List.of(sql);
+            List<String> scalars = adapted.spansRows() ? Lists.map(adapted.children(), this::sql) : List.of(sql);
             return new TypedExpression(source, sql, type(sql, reads), reads, scalars);
         } catch (QueryException refused) {
-            String types = reads.stream()
-                    .filter(column -> !column.isReserved())
-                    .map(Column::described)
-                    .collect(joining(", "));
+            String types = Lists.join(Lists.filter(reads, column -> !column.isReserved()), ", ", Column::described);
             throw source.mistake("'" + source + "' cannot be computed: " + refused.getMessage()
                     + (refused.getMessage().endsWith("?") ? "" : types.isEmpty() ? "." : ". Here " + types + "."));
         }
@@ -126,10 +110,8 @@ public final class ExpressionBinder {
     /** The value, as text, of an expression that reads no column and is a non-null value of some type. */
     public Optional<String> constant(Expression expression, SqlType type) {
         try {
-            return Optional.ofNullable(database.rows("SELECT " + type.cast(sql(expression)) + "::VARCHAR")
-                    .get(0)
-                    .cells()
-                    .get(0));
+            List<TextRow> rows = database.rows("SELECT " + type.cast(sql(expression)) + "::VARCHAR");
+            return Optional.ofNullable(rows.get(0).cells().get(0));
         } catch (QueryException refused) {
             return Optional.empty();
         }
@@ -137,13 +119,9 @@ public final class ExpressionBinder {
 
     /** The columns that an expression uses. Every unknown one is reported. */
     public List<Column> resolve(Expression expression, SourceText source, List<Column> columns) {
-        return mistakes
-                .requireEach(
-                        expression.columns(),
-                        name -> Column.find(columns, name).orElseThrow(() -> unknown(name, source, columns)))
-                .stream()
-                .distinct()
-                .toList();
+        return Lists.distinct(mistakes.requireEach(
+                expression.columns(),
+                name -> Column.find(columns, name).orElseThrow(() -> unknown(name, source, columns))));
     }
 
     /** Refuses SQL's keywords for the clock, which look like names. */
@@ -179,9 +157,8 @@ public final class ExpressionBinder {
 
     private SqlType type(String sql, List<Column> reads) {
         List<Column> input = reads.isEmpty() ? List.of(new Column(Sql.RESERVED + "none", SqlType.NULL)) : reads;
-        return new SqlType(
-                database.answer("DESCRIBE " + Query.noRows(input).select(sql).sql())
-                        .text(1));
+        String query = Query.noRows(input).select(sql).sql();
+        return new SqlType(database.answer("DESCRIBE " + query).text(1));
     }
 
     private Optional<SqlType> tryType(Expression part, List<Column> reads) {
@@ -193,11 +170,8 @@ public final class ExpressionBinder {
     }
 
     private Expression expandAggregateMacros(Expression call) {
-        boolean plain = !call.isWindow()
-                && !call.isDistinct()
-                && !call.isOrdered()
-                && call.filter().isEmpty();
-        if (!plain || !FunctionCatalogue.AGGREGATE_MACROS.contains(call.function())) {
+        boolean hasClauses = call.isWindow() || call.isDistinct() || call.isOrdered();
+        if (hasClauses || call.filter().isPresent() || !FunctionCatalogue.AGGREGATE_MACROS.contains(call.function())) {
             return call;
         }
         TextRow macro = database.rows(

@@ -48,10 +48,6 @@ final class FunctionCatalogue {
 
     private FunctionCatalogue() {}
 
-    static boolean isAggregate(Expression node) {
-        return !node.isWindow() && AGGREGATES.contains(node.function());
-    }
-
     static boolean isImpure(Expression node) {
         // With one argument, age() counts from today.
         return IMPURE.contains(node.function())

@@ -11,12 +11,13 @@ import dev.millrace.internal.sql.TimeSql;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * Applies {@code repeated_times} wherever an expression converts a local time to an instant, since DuckDB would
  * silently take the later one. A constant follows the option if it is given, but is no error without it.
  */
-final class LocalTimeRewriter {
+record LocalTimeRewriter(SqlParser parser, TimeSql times) {
     /** These kinds of node, and the functions below, bring their operands to one type. */
     private static final Set<String> UNIFYING_KINDS = Set.of("COMPARISON", "BETWEEN", "CASE", "OPERATOR");
 
@@ -41,14 +42,6 @@ final class LocalTimeRewriter {
     private static final Set<String> ZONED_FUNCTIONS = Set.of("timezone", "make_timestamptz");
     private static final int CLOCK_FIELDS = 6;
 
-    private final SqlParser parser;
-    private final TimeSql times;
-
-    LocalTimeRewriter(SqlParser parser, TimeSql times) {
-        this.parser = parser;
-        this.times = times;
-    }
-
     /** Whether the expression may need rewriting. This is cheap, unlike finding the type of each of its parts. */
     boolean mayApply(Expression expression, List<Column> reads) {
         if (!times.isUtc() && expression.nodes().anyMatch(this::truncatesWithinDay)) {
@@ -58,12 +51,14 @@ final class LocalTimeRewriter {
             return false;
         }
         return expression.nodes().anyMatch(node -> ZONED_FUNCTIONS.contains(node.function()))
-                || (times.resolvesRepeatedTimes()
-                        && (reads.stream().anyMatch(column -> column.type().isTemporal())
-                                || expression
-                                        .nodes()
-                                        .anyMatch(node -> node.kind().equals("CAST")
-                                                || LOCAL_TIME_FUNCTIONS.contains(node.function()))));
+                || (times.resolvesRepeatedTimes() && mayHoldLocalTime(expression, reads));
+    }
+
+    private static boolean mayHoldLocalTime(Expression expression, List<Column> reads) {
+        Predicate<Expression> makesOne =
+                node -> node.kind().equals("CAST") || LOCAL_TIME_FUNCTIONS.contains(node.function());
+        return reads.stream().anyMatch(column -> column.type().isTemporal())
+                || expression.nodes().anyMatch(makesOne);
     }
 
     /** @param type gives the type of a part of the expression */
@@ -97,12 +92,10 @@ final class LocalTimeRewriter {
     }
 
     private boolean truncatesWithinDay(Expression node) {
+        String units = "(?i)(h|hr|hour|m|min|minute|s|sec|second|ms|msec|millisecond)s?";
         return node.function().matches("date_?trunc")
                 && node.arguments().size() == 2
-                && node.arguments()
-                        .get(0)
-                        .textLiteral()
-                        .matches("(?i)(h|hr|hour|m|min|minute|s|sec|second|ms|msec|millisecond)s?");
+                && node.arguments().get(0).textLiteral().matches(units);
     }
 
     /** DuckDB finds the instant of the truncated local time afresh, so the first of two equal hours would become the second. */
@@ -184,11 +177,12 @@ final class LocalTimeRewriter {
         if (arguments.size() != 2 || !type.apply(arguments.get(1)).isLocalTime() || !isInstant(type.apply(call))) {
             return call;
         }
+        if (arguments.get(0).textLiteral().equals("UTC")) {
+            return call;
+        }
         String zone = parser.print(arguments.get(0));
-        return arguments.get(0).textLiteral().equals("UTC")
-                ? call
-                : parser.parse(resolveIn(
-                        zone, parser.print(arguments.get(1)), type.apply(arguments.get(1)), call, type.apply(call)));
+        Expression local = arguments.get(1);
+        return parser.parse(resolveIn(zone, parser.print(local), type.apply(local), call, type.apply(call)));
     }
 
     /**

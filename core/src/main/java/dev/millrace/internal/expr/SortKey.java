@@ -1,26 +1,26 @@
 package dev.millrace.internal.expr;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.gson.JsonObject;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
 import java.util.List;
 
 /** A column to sort by. Nulls come last in either direction. */
 public record SortKey(Column column, boolean descending) {
+    public static SortKey ascending(Column column) {
+        return new SortKey(column, false);
+    }
+
     /** The keys of an ORDER BY. */
     public static String list(List<SortKey> keys) {
-        return keys.stream()
-                .map(key -> key.column().sql() + " " + key.direction())
-                .collect(joining(", "));
+        return Lists.join(keys, ", ", key -> key.column().sql() + " " + key.direction());
     }
 
     /** SQL for bytes that sort as these keys do. */
     public static String bytes(List<SortKey> keys) {
-        return keys.stream()
-                .map(key -> key.column().sql() + ", " + Sql.text(key.direction()))
-                .collect(joining(", ", "create_sort_key(", ")"));
+        return "create_sort_key(" + Lists.join(keys, ", ", key -> key.column().sql() + ", " + Sql.text(key.direction()))
+                + ")";
     }
 
     public String direction() {

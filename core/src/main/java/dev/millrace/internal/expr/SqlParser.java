@@ -1,5 +1,7 @@
 package dev.millrace.internal.expr;
 
+import static dev.millrace.internal.expr.Expression.text;
+
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
@@ -14,19 +16,13 @@ import java.util.List;
 import java.util.Set;
 
 /** Turns SQL into trees and back, with DuckDB's own parser. Only what comes out of a tree is ever run. */
-final class SqlParser {
+record SqlParser(DuckDb database) {
     private static final Set<String> BARE_SELECT =
             Set.of("type", "cte_map", "select_list", "from_table", "aggregate_handling");
     private static final Set<String> SCHEMAS = Set.of("main", "pg_catalog", "system");
 
     /** Trees are walked by recursion. Each term of a sum is one level deeper than the next. */
     private static final int MAX_LEVELS = 200;
-
-    private final DuckDb database;
-
-    SqlParser(DuckDb database) {
-        this.database = database;
-    }
 
     /** Parses one expression, and nothing around it. */
     Expression parse(SourceText source) {
@@ -50,23 +46,20 @@ final class SqlParser {
             throw source.mistake("an expression cannot hold a NUL character.");
         }
         JsonObject tree = serialize(source.value());
-        if (tree.has("error_type") && tree.get("error_type").getAsString().equals("parser")) {
-            if (tree.get("error_message").getAsString().startsWith("Max expression depth")) {
+        if (text(tree, "error_type").equals("parser")) {
+            if (text(tree, "error_message").startsWith("Max expression depth")) {
                 throw tooDeep(source);
             }
-            throw source.mistake("'" + source + "' is not a valid SQL expression: "
-                    + tree.get("error_message").getAsString() + ".");
+            throw source.mistake(
+                    "'" + source + "' is not a valid SQL expression: " + text(tree, "error_message") + ".");
         }
-        List<JsonObject> statements = Expression.objects(tree, "statements").toList();
+        List<JsonObject> statements = Expression.objects(tree, "statements");
         JsonObject select = statements.size() == 1 ? statements.get(0).getAsJsonObject("node") : new JsonObject();
-        List<JsonObject> items = Expression.objects(select, "select_list").toList();
+        List<JsonObject> items = Expression.objects(select, "select_list");
         if (!select.keySet().equals(BARE_SELECT)
                 || select.getAsJsonObject("cte_map").size() > 0
-                || !select.getAsJsonObject("from_table")
-                        .get("type")
-                        .getAsString()
-                        .equals("EMPTY")
-                || !select.get("aggregate_handling").getAsString().equals("STANDARD_HANDLING")
+                || !text(select.getAsJsonObject("from_table"), "type").equals("EMPTY")
+                || !text(select, "aggregate_handling").equals("STANDARD_HANDLING")
                 || items.size() != 1
                 || items.get(0).has("alias")) {
             throw source.mistake("'" + source + "' is not one SQL expression. An operator may be missing; "
@@ -114,10 +107,8 @@ final class SqlParser {
         if (call.property("schema").isEmpty() || SCHEMAS.contains(call.property("schema"))) {
             return call;
         }
-        JsonArray receiver = call.json
-                .getAsJsonObject("qualified_name")
-                .getAsJsonArray("path")
-                .deepCopy();
+        JsonObject name = call.json.getAsJsonObject("qualified_name");
+        JsonArray receiver = name.getAsJsonArray("path").deepCopy();
         receiver.remove(receiver.size() - 1);
         JsonObject first = new JsonObject();
         first.add("expression", Expression.column("").json);

@@ -6,7 +6,6 @@ import dev.millrace.internal.base.collect.Lists;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Makes order-sensitive aggregates and window functions deterministic, by breaking their ties with the table's order. */
 public final class TieBreakRewriter {
@@ -41,14 +40,11 @@ public final class TieBreakRewriter {
         boolean byPosition = POSITIONS.contains(call.function())
                 || call.property("start").endsWith("_ROWS")
                 || call.property("end").endsWith("_ROWS");
-        boolean ownOrder = Expression.objects(window, "arg_orders").findAny().isPresent();
+        boolean ownOrder = !Expression.objects(window, "arg_orders").isEmpty();
         // In a frame by value, tied rows enter together, so there the order within the frame is set instead.
         if (ownOrder || (!byPosition && !ANY_ORDER.matcher(call.function()).matches())) {
             if (!ownOrder && !call.isDistinct()) {
-                append(
-                        window,
-                        "arg_orders",
-                        Expression.objects(window, "orders").toList());
+                append(window, "arg_orders", Expression.objects(window, "orders"));
             }
             append(window, "arg_orders", argumentOrder(call, order));
         }
@@ -60,17 +56,17 @@ public final class TieBreakRewriter {
 
     /** Distinct values have no row of their own, so they go by their value. */
     private static List<JsonObject> argumentOrder(Expression call, List<SortKey> order) {
-        return call.isDistinct()
-                ? call.arguments().stream()
-                        .limit(1)
-                        .map(argument -> SortKey.json(argument, false))
-                        .toList()
-                : Lists.map(order, SortKey::json);
+        if (!call.isDistinct()) {
+            return Lists.map(order, SortKey::json);
+        }
+        return call.arguments().isEmpty()
+                ? List.of()
+                : List.of(SortKey.json(call.arguments().get(0), false));
     }
 
     private static void append(JsonObject owner, String key, List<JsonObject> items) {
         JsonArray array = new JsonArray();
-        Stream.concat(Expression.objects(owner, key), items.stream()).forEach(array::add);
+        Lists.concat(Expression.objects(owner, key), items).forEach(array::add);
         owner.add(key, array);
     }
 }

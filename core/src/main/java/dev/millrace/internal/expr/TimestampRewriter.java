@@ -14,17 +14,9 @@ import java.util.function.Function;
  *
  * <p>Comparing them, and adding an interval, keep every nanosecond. Other functions see the microsecond at or before.
  */
-final class TimestampRewriter {
+record TimestampRewriter(SqlParser parser, TimeSql times) {
     /** Adding an interval repeats the SQL of its instant, so a chain of them grows exponentially. */
     private static final int LONGEST_INSTANT = 10_000;
-
-    private final SqlParser parser;
-    private final TimeSql times;
-
-    TimestampRewriter(SqlParser parser, TimeSql times) {
-        this.parser = parser;
-        this.times = times;
-    }
 
     /** @param typeOf the type of a part of the expression, if DuckDB accepts it */
     Expression adapt(Expression expression, SourceText source, Function<Expression, Optional<SqlType>> typeOf) {

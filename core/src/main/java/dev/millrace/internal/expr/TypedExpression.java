@@ -7,7 +7,6 @@ import dev.millrace.internal.sql.ExpressionProbe;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * An expression that DuckDB has accepted for some columns.
@@ -30,8 +29,7 @@ public record TypedExpression(SourceText source, String sql, SqlType type, List<
      * @param origin the columns that say which file and row a row came from, if it has them
      */
     public List<ExpressionProbe> probes(Query input, List<Column> origin) {
-        List<Column> shown =
-                Stream.concat(origin.stream(), reads.stream()).distinct().toList();
+        List<Column> shown = Lists.union(origin, reads);
         return Lists.map(scalars, scalar -> new ExpressionProbe(source, scalar, input, shown, REMEDY));
     }
 }

@@ -1,7 +1,5 @@
 package dev.millrace.internal.plan;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.TypedExpression;
@@ -13,8 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** A GROUP BY over a table. If every aggregate can be merged, each batch is pre-aggregated before the shuffle. */
 public record Aggregation(List<Column> groups, List<Call> calls) {
@@ -25,16 +21,16 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
     public record Call(Column result, TypedExpression whole, Optional<Split> split) {
         /** An aggregate that also merges its own partial results, such as min or sum, over an internal column. */
         public static Call of(String function, Column result, Column of) {
-            TypedExpression whole = new TypedExpression(
-                    new SourceText("", new SourceLocation("", 0, 0)),
-                    function + "(" + of.sql() + ")",
-                    of.type(),
-                    List.of(of),
-                    List.of());
+            SourceText nowhere = new SourceText("", new SourceLocation("", 0, 0));
+            String sql = function + "(" + of.sql() + ")";
+            TypedExpression whole = new TypedExpression(nowhere, sql, of.type(), List.of(of), List.of());
             return new Call(
-                    result,
-                    whole,
-                    Optional.of(new Split(Map.of(result, whole.sql()), function + "(" + result.sql() + ")")));
+                    result, whole, Optional.of(new Split(Map.of(result, sql), function + "(" + result.sql() + ")")));
+        }
+
+        /** The select item for the result, over the rows themselves or over their partial results. */
+        private String item(boolean ofPartials) {
+            return result.as(result.type().cast(ofPartials ? split.orElseThrow().merge() : whole.sql()));
         }
     }
 
@@ -48,7 +44,7 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
 
     /** The group columns, then the results. */
     public List<Column> columns() {
-        return Stream.concat(groups.stream(), calls.stream().map(Call::result)).toList();
+        return Lists.concat(groups, Lists.map(calls, Call::result));
     }
 
     /** One stored row for each group. With no groups there is always one row. */
@@ -64,21 +60,12 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
                 : input.regroupedBy(groups, 2 * planning.blockRows());
         boolean inTwoPhases = partitioned.isEmpty()
                 && calls.stream().allMatch(call -> call.split().isPresent());
-        List<String> results = Lists.map(
-                calls,
-                call -> call.result()
-                        .as(call.result()
-                                .type()
-                                .cast(
-                                        inTwoPhases
-                                                ? call.split().orElseThrow().merge()
-                                                : call.whole().sql())));
-        PlannedTable grouped = partitioned.orElseGet(() -> Shuffle.byKeys(
-                planning,
-                what + ", shuffle",
-                inTwoPhases ? partials(planning, what, input, batches) : needed(input),
-                groups));
-        Schema schema = Schema.of(columns(), RowOrder.BY_VALUE);
+        List<String> results = Lists.map(calls, call -> call.item(inTwoPhases));
+        PlannedTable grouped = partitioned.orElseGet(() -> {
+            PlannedTable narrow = inTwoPhases ? partials(planning, what, input, batches) : needed(input);
+            return Shuffle.byKeys(planning, what + ", shuffle", narrow, groups);
+        });
+        Schema schema = Schema.of(columns());
         PlannedTable summary = grouped.map(schema, query -> {
             Query result = groupBy(query, results);
             return inTwoPhases ? result : result.withProbes(probes(query, input.schema()));
@@ -93,25 +80,16 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
             columns.add(column);
             items.add(column.as(sql));
         }));
-        List<Part> parts = Lists.map(
-                batches, batch -> batch.map(query -> groupBy(query, items).withProbes(probes(query, input.schema()))));
-        return Blocks.store(
-                planning,
-                what + ", each batch",
-                new PlannedTable(Schema.of(columns, RowOrder.BY_VALUE), parts, PlannedTable.Layout.UNORDERED));
+        List<Part> parts = Part.mapAll(batches, rows -> groupBy(rows, items).withProbes(probes(rows, input.schema())));
+        return Blocks.store(planning, what + ", each batch", PlannedTable.unordered(Schema.of(columns), parts));
     }
 
     /** The input without the columns that no call reads, so that they are not shuffled. */
     private PlannedTable needed(PlannedTable input) {
-        List<Column> origin = input.schema().order().origin();
-        List<Column> columns = Stream.of(
-                        groups.stream(), calls.stream().flatMap(call -> call.whole().reads().stream()), origin.stream())
-                .flatMap(Function.identity())
-                .distinct()
-                .toList();
-        return columns.isEmpty()
-                ? input
-                : input.map(Schema.of(columns, RowOrder.BY_VALUE), query -> query.select(Column.list(columns)));
+        List<Column> read =
+                Lists.concat(groups, Lists.flatMap(calls, call -> call.whole().reads()));
+        List<Column> columns = Lists.union(read, input.schema().order().origin());
+        return columns.isEmpty() ? input : input.select(Schema.of(columns), Lists.map(columns, Column::sql));
     }
 
     /** The groups are sorted, so that the same rows give the same file and later stages find their work cached. */
@@ -120,8 +98,7 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
             return rows.select(aggregates);
         }
         String keys = Column.list(groups);
-        String items = Stream.concat(groups.stream().map(group -> group.as(group.groupValue())), aggregates.stream())
-                .collect(joining(", "));
+        List<String> items = Lists.concat(Lists.map(groups, group -> group.as(group.groupValue())), aggregates);
         return Query.of("{} GROUP BY {} ORDER BY {}", rows.select(items), keys, keys);
     }
 

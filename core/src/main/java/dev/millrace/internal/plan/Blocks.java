@@ -7,6 +7,7 @@ import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WriteRows;
 import dev.millrace.internal.exec.WrittenFile;
+import dev.millrace.internal.plan.PlannedTable.Layout;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.FileRows;
@@ -136,12 +137,8 @@ public final class Blocks {
 
     private static Part mergeable(BiFunction<Long, Long, Part> scan, long first, long rows) {
         Part part = scan.apply(first, rows);
-        return new Part(
-                part.query(),
-                part.rows(),
-                part.origin(),
-                part.times(),
-                Optional.of(new MergeableScan(first, rows, scan.andThen(Part::query))));
+        Optional<MergeableScan> range = Optional.of(new MergeableScan(first, rows, scan.andThen(Part::query)));
+        return new Part(part.query(), part.rows(), part.origin(), part.times(), range);
     }
 
     /** Runs each part and stores its rows. The parts of the result know their exact size. */
@@ -158,24 +155,20 @@ public final class Blocks {
             parts.addAll(pieces);
             sources.addAll(Collections.nCopies(pieces.size(), i));
         }
+        Layout layout = table.layout() == Layout.UNORDERED ? Layout.STABLE : table.layout();
         return new PlannedTable(
-                table.schema(),
-                parts,
-                table.layout() == PlannedTable.Layout.UNORDERED ? PlannedTable.Layout.STABLE : table.layout(),
-                table.partitioning().cut(sources));
+                table.schema(), parts, layout, table.partitioning().cut(sources));
     }
 
     /** The same rows in an order that is the same at every reading. They are stored unless they have one. */
     public static PlannedTable withStableOrder(PlanningContext planning, PlannedTable table) {
-        return table.layout() == PlannedTable.Layout.UNORDERED ? store(planning, "store", table) : table;
+        return table.layout() == Layout.UNORDERED ? store(planning, "store", table) : table;
     }
 
     /** The table that some blocks make up. No part joins two of them. */
     public static PlannedTable table(PlanningContext planning, Schema schema, List<WrittenFile> blocks) {
-        List<Part> parts = blocks.stream()
-                .flatMap(block -> parts(block, schema.columns(), planning.blockRows()).stream())
-                .toList();
-        return new PlannedTable(schema, parts, PlannedTable.Layout.STABLE);
+        List<Part> parts = Lists.flatMap(blocks, block -> parts(block, schema.columns(), planning.blockRows()));
+        return new PlannedTable(schema, parts, Layout.STABLE);
     }
 
     /** All the rows of a block, in parts of about {@code blockRows}. */

@@ -42,16 +42,13 @@ public interface BoundStep {
     }
 
     static BoundStep of(Schema schema, BiFunction<PlanningContext, PlannedTable, PlannedTable> plan) {
-        return new BoundStep() {
-            @Override
-            public Schema schema() {
-                return schema;
-            }
-
+        record Planned(Schema schema, BiFunction<PlanningContext, PlannedTable, PlannedTable> how)
+                implements BoundStep {
             @Override
             public PlannedTable plan(PlanningContext planning, PlannedTable input) {
-                return plan.apply(planning, input);
+                return how.apply(planning, input);
             }
-        };
+        }
+        return new Planned(schema, plan);
     }
 }

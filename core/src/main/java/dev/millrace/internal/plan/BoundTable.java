@@ -1,7 +1,6 @@
 package dev.millrace.internal.plan;
 
 import dev.millrace.internal.base.error.SourceText;
-import dev.millrace.internal.base.text.NameSuggestions;
 import dev.millrace.internal.sql.Column;
 import java.util.List;
 import java.util.Optional;
@@ -34,15 +33,12 @@ public record BoundTable(
 
     /** The rows after the first steps, as a table of their own. */
     public BoundTable after(int count) {
-        return count == steps.size()
-                ? this
-                : new BoundTable(
-                        name + ", after " + count + " steps",
-                        count == 0 ? start : steps.get(count - 1).step().schema(),
-                        from,
-                        start,
-                        source,
-                        steps.subList(0, count));
+        if (count == steps.size()) {
+            return this;
+        }
+        Schema reached = count == 0 ? start : steps.get(count - 1).step().schema();
+        return new BoundTable(
+                name + ", after " + count + " steps", reached, from, start, source, steps.subList(0, count));
     }
 
     /**
@@ -50,19 +46,12 @@ public record BoundTable(
      * single {@code key}.
      */
     public SourceText nameOfKey(SourceText key) {
-        return schema.roles()
-                .key()
-                .filter(own -> own.size() == 1
-                        && Column.find(schema.columns(), key.value()).isEmpty())
-                .map(own -> own.get(0))
-                .orElse(key);
+        List<SourceText> own = schema.roles().key().orElse(List.of());
+        return own.size() == 1 && !schema.has(key.value()) ? own.get(0) : key;
     }
 
     /** A column of this table, for a step of another. */
     public Column column(SourceText column) {
-        return Column.find(schema.columns(), column.value())
-                .orElseThrow(() -> schema.lossOf(column)
-                        .orElseGet(() -> column.mistake("'" + name + "' has no column '" + column + "'. "
-                                + NameSuggestions.hint(column.value(), Column.names(schema.columns())))));
+        return schema.column(column, "'" + name + "' has no column");
     }
 }

@@ -2,7 +2,6 @@ package dev.millrace.internal.plan;
 
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.error.SourceText;
-import dev.millrace.internal.sql.Column;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -30,7 +29,7 @@ public record DroppedRoleColumn(String role, SourceText column, String table, So
     }
 
     private boolean isIn(Schema schema) {
-        return Column.find(schema.columns(), column.value()).isPresent();
+        return schema.has(column.value());
     }
 
     MillraceException mistake() {

@@ -41,12 +41,8 @@ public record ExpressionLineage(ExpressionBinder expressions, Lineage input) {
         Map<String, Set<Lineage.Mark>> marks = new HashMap<>();
         for (Column column : source.columns()) {
             String name = Sql.fold(column.name());
-            marks.put(
-                    name,
-                    Set.of(
-                            column.type().equals(SqlType.BOOLEAN)
-                                    ? new Lineage.Condition(column.name())
-                                    : new Lineage.Source(name)));
+            boolean isCondition = column.type().equals(SqlType.BOOLEAN);
+            marks.put(name, Set.of(isCondition ? new Lineage.Condition(column.name()) : new Lineage.Source(name)));
         }
         return new Lineage(marks, Set.of(), false);
     }
@@ -71,7 +67,7 @@ public record ExpressionLineage(ExpressionBinder expressions, Lineage input) {
             if (!node.columns().isEmpty()) {
                 marks.add(new Lineage.Condition(expressions.sql(node)));
             }
-        } else if (node.isWindow() || expressions.isAggregate(node)) {
+        } else if (node.spansRows()) {
             node.arguments().forEach(argument -> collect(argument, false, marks));
             node.filter().ifPresent(filter -> collect(filter, true, marks));
         } else {

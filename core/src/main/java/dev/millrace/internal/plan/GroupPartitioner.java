@@ -1,8 +1,7 @@
 package dev.millrace.internal.plan;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.internal.base.collect.Lists;
+import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.ExpressionProbe;
@@ -11,8 +10,7 @@ import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 
 /**
  * Partitions a table so that each group lies within one task, for steps that hold a group in the heap.
@@ -45,24 +43,15 @@ public final class GroupPartitioner {
             PlanningContext planning, PlannedTable input, List<Column> needed, List<Column> passedThrough) {
         Schema schema = input.schema();
         List<Column> groups = schema.groupColumns();
-        List<Column> kept = Stream.of(
-                        groups.stream(),
-                        needed.stream(),
-                        passedThrough.stream(),
-                        schema.sortKeys().stream().map(SortKey::column))
-                .flatMap(Function.identity())
-                .distinct()
-                .toList();
-        PlannedTable narrow =
-                RowWiseStep.keeping(Schema.of(kept, RowOrder.BY_VALUE)).plan(input);
+        List<Column> ofOrder = Lists.map(schema.sortKeys(), SortKey::column);
+        List<Column> kept = Lists.union(Lists.concat(groups, needed), Lists.concat(passedThrough, ofOrder));
+        PlannedTable narrow = RowWiseStep.keeping(Schema.of(kept)).plan(input);
         List<Part> parts = distribute(planning, narrow, groups, needed.size());
 
         String byGroup = groups.isEmpty() ? "" : Column.list(groups) + ", ";
         String number = groups.isEmpty() ? Sql.bigint(1) : "dense_rank() OVER (ORDER BY " + Column.list(groups) + ")";
-        return Lists.map(
-                parts,
-                part -> part.map(query ->
-                        query.select("*, " + NUMBER.as(number)).orderBy(byGroup + SortKey.list(schema.sortKeys()))));
+        String order = byGroup + SortKey.list(schema.sortKeys());
+        return Part.mapAll(parts, rows -> rows.select("*, " + NUMBER.as(number)).orderBy(order));
     }
 
     /** Parts that each hold whole groups, in no order. Their size allows for {@code heapColumns} columns in the heap. */
@@ -93,24 +82,19 @@ public final class GroupPartitioner {
     }
 
     private static void refuseTooLarge(PlanningContext planning, List<Part> parts, List<Column> groups, long maxRows) {
-        String grouping = groups.stream().map(Column::sql).collect(joining(", ", "(", ")"));
-        planning.queryEach(
-                        "find the largest group",
-                        Lists.filter(parts, part -> part.rows() > maxRows),
-                        query -> Query.of(
-                                "SELECT count(*), {} FROM ({}) GROUP BY {} ORDER BY 1 DESC, 2 LIMIT 1",
-                                describe(groups),
-                                query,
-                                grouping))
-                .filter(largest -> largest.integer(0) > maxRows)
-                .findFirst()
-                .ifPresent(largest -> {
-                    throw planning.failure(String.format(
-                            Locale.ROOT,
-                            "%s has %,d rows, but memory holds a group of %,d at most. Raise --memory, or make smaller groups with 'group_by' or 'filter'.",
-                            largest.text(1),
-                            largest.integer(0),
-                            maxRows));
-                });
+        String template = "SELECT count(*), {} FROM ({}) GROUP BY ({}) ORDER BY 1 DESC, 2 LIMIT 1";
+        UnaryOperator<Query> largestGroup = rows -> Query.of(template, describe(groups), rows, Column.list(groups));
+        List<Part> large = Lists.filter(parts, part -> part.rows() > maxRows);
+        for (TextRow largest : planning.queryEach("find the largest group", large, largestGroup)
+                .toList()) {
+            if (largest.integer(0) > maxRows) {
+                throw planning.failure(String.format(
+                        Locale.ROOT,
+                        "%s has %,d rows, but memory holds a group of %,d at most. Raise --memory, or make smaller groups with 'group_by' or 'filter'.",
+                        largest.text(1),
+                        largest.integer(0),
+                        maxRows));
+            }
+        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.millrace.internal.plan;
 
 import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.base.yaml.YamlNode;
 import dev.millrace.internal.sql.TimeSql;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
@@ -13,6 +14,10 @@ import java.util.regex.Pattern;
 /** An instant as the user wrote it: a date, or a date and a time, with or without an offset. */
 public record InstantLiteral(LocalDateTime clock, Optional<ZoneOffset> offset) {
     private static final Pattern FORM = Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)(?:[T ]([\\d:.]+) ?(Z|[-+][\\d:]+)?)?");
+
+    public static InstantLiteral read(YamlNode node) {
+        return parse(node.text());
+    }
 
     public static InstantLiteral parse(SourceText text) {
         Matcher parts = FORM.matcher(text.value());

@@ -3,10 +3,10 @@ package dev.millrace.internal.plan;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.function.BinaryOperator;
-import java.util.stream.IntStream;
 
 /**
  * How a join is split into tasks: pairs of parts of the two tables, in which rows with equal keys meet.
@@ -33,8 +33,12 @@ public record JoinDistribution(List<Pair> pairs, boolean isShuffled) {
             return Part.join((costly ? Blocks.store(planning, "store the small side", table) : table).parts());
         }
 
+        private SortedMap<Integer, Part> shuffled(PlanningContext planning, String what, int shards) {
+            return Shuffle.gather(planning, what, table, Shuffle.byHash(keys, shards), shards);
+        }
+
         private Part none() {
-            return new Part(Query.noRows(table.schema().physicalColumns()), 0);
+            return Part.empty(table.schema().physicalColumns());
         }
     }
 
@@ -50,9 +54,10 @@ public record JoinDistribution(List<Pair> pairs, boolean isShuffled) {
             PlannedTable right,
             List<String> rightKeys,
             BinaryOperator<Query> join) {
+        List<Pair> pairs = of(planning, new Side(left, leftKeys, true), new Side(right, rightKeys, false))
+                .pairs();
         return Lists.map(
-                of(planning, new Side(left, leftKeys, true), new Side(right, rightKeys, false))
-                        .pairs(),
+                pairs,
                 pair -> pair.left().map(query -> join.apply(query, pair.right().query())));
     }
 
@@ -72,30 +77,27 @@ public record JoinDistribution(List<Pair> pairs, boolean isShuffled) {
         if (shards == 1) {
             return withEach(List.of(Part.join(lefts)), Part.join(rights));
         }
-        SortedMap<Integer, Part> rightShards = Shuffle.gather(
-                planning, "shuffle the other side", right.table(), Shuffle.byHash(right.keys(), shards), shards);
+        SortedMap<Integer, Part> rightShards = right.shuffled(planning, "shuffle the other side", shards);
         // Until now its size was only an upper bound, which a filter may have left far too high.
         PlannedTable shuffled =
                 new PlannedTable(right.table().schema(), List.copyOf(rightShards.values()), PlannedTable.Layout.STABLE);
         if (new Side(shuffled, right.keys(), right.isKept()).canBeBroadcast(planning)) {
             return withEach(lefts, Part.join(shuffled.parts()));
         }
-        SortedMap<Integer, Part> leftShards =
-                Shuffle.gather(planning, "shuffle", left.table(), Shuffle.byHash(left.keys(), shards), shards);
-        return new JoinDistribution(
-                IntStream.range(0, shards)
-                        .filter(shard ->
-                                leftShards.containsKey(shard) || (right.isKept() && rightShards.containsKey(shard)))
-                        .mapToObj(shard -> new Pair(
-                                leftShards.getOrDefault(shard, left.none()),
-                                rightShards.getOrDefault(shard, right.none())))
-                        .toList(),
-                true);
+        SortedMap<Integer, Part> leftShards = left.shuffled(planning, "shuffle", shards);
+        List<Pair> pairs = new ArrayList<>();
+        for (int shard = 0; shard < shards; shard++) {
+            if (leftShards.containsKey(shard) || (right.isKept() && rightShards.containsKey(shard))) {
+                pairs.add(new Pair(
+                        leftShards.getOrDefault(shard, left.none()), rightShards.getOrDefault(shard, right.none())));
+            }
+        }
+        return new JoinDistribution(pairs, true);
     }
 
     /** The table of one part for each pair, in which these columns hold the keys. */
     public PlannedTable table(Schema schema, List<Part> parts, List<Column> keys) {
-        PlannedTable table = new PlannedTable(schema, parts, PlannedTable.Layout.UNORDERED);
+        PlannedTable table = PlannedTable.unordered(schema, parts);
         return isShuffled ? table.partitionedBy(keys) : table;
     }
 

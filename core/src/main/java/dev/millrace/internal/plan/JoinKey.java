@@ -11,7 +11,6 @@ import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.result.SourceLocation;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** A column of one table and the column of another that it must equal. */
 public record JoinKey(SourceText left, SourceText right) {
@@ -33,11 +32,8 @@ public record JoinKey(SourceText left, SourceText right) {
                 return converted;
             }
             Column other = column.equals(left) ? right : left;
-            String name = Stream.of(column, other)
-                    .filter(one -> !one.isReserved())
-                    .findFirst()
-                    .map(one -> "'" + one.name() + "'")
-                    .orElse("a key");
+            Column named = column.isReserved() ? other : column;
+            String name = named.isReserved() ? "a key" : "'" + named.name() + "'";
             String message = Sql.text(name + " has the value ") + " || " + value + " || "
                     + Sql.text(
                             ", which is above 2^53, but is a double in the other table and so cannot be compared exactly."
@@ -50,16 +46,22 @@ public record JoinKey(SourceText left, SourceText right) {
 
     /** Reads a name, a list of names, or a map from left names to right names. */
     public static List<JoinKey> readAll(YamlNode node) {
-        return node.isMap()
-                ? node.mistakes()
-                        .requireEach(
-                                node.entries(),
-                                entry -> new JoinKey(entry.key(), entry.value().text()))
-                : of(node.texts());
+        if (!node.isMap()) {
+            return of(node.texts());
+        }
+        return node.mistakes()
+                .requireEach(
+                        node.entries(),
+                        entry -> new JoinKey(entry.key(), entry.value().text()));
     }
 
     public static List<JoinKey> of(List<SourceText> names) {
         return Lists.map(names, name -> new JoinKey(name, name));
+    }
+
+    /** Finds the left column in some rows and the right one in a table, and checks that they can be equal. */
+    public Bound bind(Schema rows, BoundTable table) {
+        return bind(rows.column(left), table.column(right), table.name(), left.place());
     }
 
     /** Checks that the two columns can be equal. */

@@ -1,9 +1,9 @@
 package dev.millrace.internal.plan;
 
+import dev.millrace.internal.base.collect.Lists;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * What earlier steps did to a table, as far as later steps need to know it. Most of it is for labels and splits.
@@ -38,14 +38,7 @@ public record LabelContext(
 
     public LabelContext withLabels(List<? extends LabelLookahead> more) {
         return new LabelContext(
-                provenance,
-                lastFeatures,
-                Stream.<LabelLookahead>concat(labels.stream(), more.stream())
-                        .distinct()
-                        .toList(),
-                isSplit,
-                inlinedSizes,
-                firstOwnLabel);
+                provenance, lastFeatures, Lists.union(labels, more), isSplit, inlinedSizes, firstOwnLabel);
     }
 
     public LabelContext withInlinedSizes(Map<String, Long> sizes) {
@@ -53,14 +46,8 @@ public record LabelContext(
     }
 
     public LabelContext withOwnLabels(List<? extends LabelLookahead> more) {
-        return new LabelContext(
-                        provenance,
-                        lastFeatures,
-                        labels,
-                        isSplit,
-                        inlinedSizes,
-                        firstOwnLabel.or(() -> more.stream().findFirst()))
-                .withLabels(more);
+        Optional<LabelLookahead> first = firstOwnLabel.or(() -> more.stream().findFirst());
+        return new LabelContext(provenance, lastFeatures, labels, isSplit, inlinedSizes, first).withLabels(more);
     }
 
     public LabelContext afterSplit() {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -61,7 +62,7 @@ public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean su
 
     /** The marks that pass to whatever depends on something, even if it is not made of its values. */
     public static Set<Mark> indirect(Set<Mark> marks) {
-        return marks.stream().filter(mark -> !(mark instanceof OfValue)).collect(Collectors.toSet());
+        return only(marks, mark -> !(mark instanceof OfValue));
     }
 
     /** How a step changes the lineage of its input. */
@@ -96,9 +97,7 @@ public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean su
     /** As {@link #anything}, for a step that is known to read only these columns. */
     public Set<Mark> anythingReading(Collection<String> names) {
         Set<Mark> needed = across(names);
-        return anything().stream()
-                .filter(mark -> !(mark instanceof Read) || needed.contains(mark))
-                .collect(Collectors.toSet());
+        return only(anything(), mark -> !(mark instanceof Read) || needed.contains(mark));
     }
 
     /** With a column added or replaced. */
@@ -141,10 +140,14 @@ public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean su
     }
 
     private static Set<Mark> reads(Set<Mark> marks) {
-        return marks.stream().filter(Read.class::isInstance).collect(Collectors.toSet());
+        return only(marks, Read.class::isInstance);
     }
 
     private static Set<Mark> withoutLabels(Set<Mark> marks) {
-        return marks.stream().filter(mark -> !(mark instanceof Label)).collect(Collectors.toSet());
+        return only(marks, mark -> !(mark instanceof Label));
+    }
+
+    public static Set<Mark> only(Set<Mark> marks, Predicate<Mark> isKept) {
+        return marks.stream().filter(isKept).collect(Collectors.toSet());
     }
 }

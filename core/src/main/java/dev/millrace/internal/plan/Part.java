@@ -1,5 +1,7 @@
 package dev.millrace.internal.plan;
 
+import dev.millrace.internal.base.collect.Lists;
+import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +28,10 @@ public record Part(Query query, long rows, String origin, ParquetTimeStatistics 
         this(query, rows, "");
     }
 
+    public static Part empty(List<Column> columns) {
+        return new Part(Query.noRows(columns), 0);
+    }
+
     /** The union of one or more parts, in which adjacent ranges of a file become one scan. */
     public static Part join(List<Part> parts) {
         List<Query> queries = new ArrayList<>();
@@ -41,6 +47,11 @@ public record Part(Query query, long rows, String origin, ParquetTimeStatistics 
 
     public static long rows(List<Part> parts) {
         return parts.stream().mapToLong(Part::rows).sum();
+    }
+
+    /** Each of some parts, with its query wrapped. */
+    public static List<Part> mapAll(List<Part> parts, UnaryOperator<Query> wrap) {
+        return Lists.map(parts, part -> part.map(wrap));
     }
 
     public Part map(UnaryOperator<Query> wrap) {

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 
 /** The columns by which a table's parts are partitioned. It saves a shuffle where rows are grouped already. */
 public record Partitioning(List<ByColumns> schemes) {
@@ -23,10 +22,8 @@ public record Partitioning(List<ByColumns> schemes) {
 
     /** Of parts that share no value of these columns. Nothing is known if the table no longer has one of them. */
     static Partitioning by(Schema schema, List<Column> keys, int parts) {
-        return !keys.isEmpty() && Column.names(schema.columns()).containsAll(Column.names(keys))
-                ? new Partitioning(List.of(
-                        new ByColumns(keys, IntStream.range(0, parts).boxed().toList())))
-                : UNKNOWN;
+        boolean holds = !keys.isEmpty() && Column.names(schema.columns()).containsAll(Column.names(keys));
+        return holds ? new Partitioning(List.of(new ByColumns(keys, Lists.indexed(parts, part -> part)))) : UNKNOWN;
     }
 
     /** What still holds after a step that changes some columns. */
@@ -52,10 +49,9 @@ public record Partitioning(List<ByColumns> schemes) {
         Map<List<Integer>, List<Part>> byPartition = new LinkedHashMap<>();
         for (int i = 0; i < parts.size(); i++) {
             int part = i;
-            byPartition
-                    .computeIfAbsent(
-                            Lists.map(useful, scheme -> scheme.partitions().get(part)), partition -> new ArrayList<>())
-                    .add(parts.get(part));
+            List<Integer> partition =
+                    Lists.map(useful, scheme -> scheme.partitions().get(part));
+            byPartition.computeIfAbsent(partition, unused -> new ArrayList<>()).add(parts.get(part));
         }
         return useful.isEmpty() || byPartition.values().stream().anyMatch(partition -> Part.rows(partition) > maxRows)
                 ? Optional.empty()

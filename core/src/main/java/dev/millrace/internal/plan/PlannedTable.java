@@ -28,7 +28,11 @@ public record PlannedTable(Schema schema, List<Part> parts, Layout layout, Parti
 
     public PlannedTable {
         partitioning = parts.isEmpty() ? Partitioning.UNKNOWN : partitioning;
-        parts = parts.isEmpty() ? List.of(new Part(Query.noRows(schema.physicalColumns()), 0)) : List.copyOf(parts);
+        parts = parts.isEmpty() ? List.of(Part.empty(schema.physicalColumns())) : List.copyOf(parts);
+    }
+
+    public static PlannedTable unordered(Schema schema, List<Part> parts) {
+        return new PlannedTable(schema, parts, Layout.UNORDERED);
     }
 
     public long rows() {
@@ -42,6 +46,16 @@ public record PlannedTable(Schema schema, List<Part> parts, Layout layout, Parti
                 changed, wrapped, layoutAs(changed), wrapped.equals(parts) ? partitioning : Partitioning.UNKNOWN);
     }
 
+    /** The table that some select items make of each part. */
+    public PlannedTable select(Schema changed, List<String> items) {
+        return map(changed, rows -> rows.select(items));
+    }
+
+    /** The rows that meet a condition. */
+    public PlannedTable where(String condition) {
+        return map(schema, rows -> rows.where(condition));
+    }
+
     /** The layout of these rows in another schema, whose order they may not be in. */
     public Layout layoutAs(Schema changed) {
         // An order by value changes with any value.
@@ -51,13 +65,10 @@ public record PlannedTable(Schema schema, List<Part> parts, Layout layout, Parti
 
     /** The same rows in batches that share no value of these keys, if that takes no shuffle and no batch is too large. */
     public Optional<PlannedTable> regroupedBy(List<Column> keys, long batchRows) {
+        Layout regrouped = layout == Layout.SORTED ? Layout.STABLE : layout;
         return partitioning
                 .regroup(parts, keys, 2 * batchRows)
-                .map(partitions -> new PlannedTable(
-                                schema,
-                                PartBatches.of(partitions, batchRows),
-                                layout == Layout.SORTED ? Layout.STABLE : layout)
-                        .partitionedBy(keys));
+                .map(all -> new PlannedTable(schema, PartBatches.of(all, batchRows), regrouped).partitionedBy(keys));
     }
 
     /** This table, whose parts are known to share no value of these keys. */

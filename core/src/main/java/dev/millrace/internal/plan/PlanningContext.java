@@ -13,6 +13,7 @@ import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.result.StepNote;
 import java.io.Serializable;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -46,6 +47,10 @@ public final class PlanningContext {
 
     public TimeSql times() {
         return planner.times();
+    }
+
+    public ZoneId zone() {
+        return times().zone();
     }
 
     /** The same, with stages named by {@code more} as well. */

@@ -1,10 +1,9 @@
 package dev.millrace.internal.plan;
 
-import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.sql.Sql;
-import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Sorts a table in parallel: a sample sets ranges of the sort key, and each range is then sorted alone. */
@@ -26,12 +25,12 @@ public final class RangeSort {
             List<String> bounds = bounds(planning, table, key, ranges);
             PlannedTable keyed =
                     table.map(table.schema(), query -> query.select("*, " + key + " AS " + Sql.RESERVED + "key"));
-            Collection<Part> gathered = Shuffle.gather(
-                            planning, "shuffle to sort", keyed, rangeOf(bounds, 0, bounds.size()), ranges)
-                    .values();
-            parts = new PlannedTable(table.schema(), List.copyOf(gathered), PlannedTable.Layout.STABLE).parts();
+            Map<Integer, Part> gathered =
+                    Shuffle.gather(planning, "shuffle to sort", keyed, rangeOf(bounds, 0, bounds.size()), ranges);
+            parts = PlannedTable.unordered(table.schema(), List.copyOf(gathered.values()))
+                    .parts();
         }
-        return Lists.map(parts, part -> part.map(query -> query.orderBy(SortKey.list(keys))));
+        return Part.mapAll(parts, query -> query.orderBy(SortKey.list(keys)));
     }
 
     private static List<String> bounds(PlanningContext planning, PlannedTable table, String key, int ranges) {

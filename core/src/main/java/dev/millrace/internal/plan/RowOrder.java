@@ -1,5 +1,6 @@
 package dev.millrace.internal.plan;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.ExpressionProbe;
@@ -7,7 +8,6 @@ import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * The order of a table's rows, which breaks every tie. It is kept in hidden columns, and costs a sort only where it
@@ -57,10 +57,9 @@ public record RowOrder(List<SortKey> arranged, long sources) {
     }
 
     private List<String> items(Function<Column, String> sortKey, String tableNumber) {
-        return Stream.concat(
-                        arranged.stream().map(SortKey::column).map(key -> key.as(sortKey.apply(key))),
-                        source().stream().map(column -> column.equals(TABLE) ? TABLE.as(tableNumber) : column.sql()))
-                .toList();
+        return Lists.concat(
+                Lists.map(arranged, key -> key.column().as(sortKey.apply(key.column()))),
+                Lists.map(source(), column -> column.equals(TABLE) ? TABLE.as(tableNumber) : column.sql()));
     }
 
     private String tableNumber(long after) {
@@ -73,7 +72,6 @@ public record RowOrder(List<SortKey> arranged, long sources) {
     }
 
     List<Column> hidden() {
-        return Stream.concat(arranged.stream().map(SortKey::column), source().stream())
-                .toList();
+        return Lists.concat(Lists.map(arranged, SortKey::column), source());
     }
 }

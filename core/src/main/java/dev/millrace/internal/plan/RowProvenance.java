@@ -86,9 +86,9 @@ public record RowProvenance(Set<Source> sources, Set<Period> periods, Map<String
 
     /** The schema after a step, in which each column inherits the provenance of the columns that it was computed from. */
     public static Schema follow(Schema input, BoundStep step) {
-        Map<String, RowProvenance> before = input.labelContext().provenance().ofColumns;
+        Map<String, RowProvenance> before = input.provenance().ofColumns;
         Schema output = step.schema();
-        RowProvenance after = output.labelContext().provenance();
+        RowProvenance after = output.provenance();
         if (before.isEmpty() || after.ofColumns.isEmpty()) {
             return output;
         }

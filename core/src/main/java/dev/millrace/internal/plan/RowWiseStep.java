@@ -1,10 +1,9 @@
 package dev.millrace.internal.plan;
 
 import dev.millrace.internal.base.collect.Lists;
-import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SelectList;
-import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -17,7 +16,12 @@ public record RowWiseStep(Schema schema, UnaryOperator<Query> wrap, Predicate<St
         implements BoundStep {
     /** A step that changes no value and removes no row. */
     public RowWiseStep(Schema schema, UnaryOperator<Query> wrap) {
-        this(schema, wrap, name -> Column.find(schema.columns(), name).isPresent(), false);
+        this(schema, wrap, schema::has, false);
+    }
+
+    /** A step that changes only what is known of the rows. */
+    public static RowWiseStep describing(Schema schema) {
+        return new RowWiseStep(schema, UnaryOperator.identity());
     }
 
     /** A step that leaves only the columns of a schema. */
@@ -32,16 +36,14 @@ public record RowWiseStep(Schema schema, UnaryOperator<Query> wrap, Predicate<St
     }
 
     public PlannedTable plan(PlannedTable input) {
-        List<Part> parts = Lists.map(
-                input.parts(),
-                part -> new Part(
-                        wrap.apply(part.query()),
-                        part.rows(),
-                        part.origin(),
-                        part.times().after(keepsColumn, filters),
-                        part.range().map(range -> range.after(wrap))));
-        return new PlannedTable(
-                schema, parts, input.layoutAs(schema), input.partitioning().keeping(keepsColumn));
+        Partitioning partitioning = input.partitioning().keeping(keepsColumn);
+        return new PlannedTable(schema, Lists.map(input.parts(), this::wrap), input.layoutAs(schema), partitioning);
+    }
+
+    private Part wrap(Part part) {
+        ParquetTimeStatistics times = part.times().after(keepsColumn, filters);
+        Optional<MergeableScan> range = part.range().map(scan -> scan.after(wrap));
+        return new Part(wrap.apply(part.query()), part.rows(), part.origin(), times, range);
     }
 
     @Override

@@ -15,7 +15,6 @@ import dev.millrace.result.SourceLocation;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * All that is known of a table before any row is read.
@@ -30,6 +29,11 @@ public record Schema(
         ColumnRoles roles,
         LabelContext labelContext,
         List<DroppedRoleColumn> droppedRoles) {
+    /** Of rows that have no order but that of their values. */
+    public static Schema of(List<Column> columns) {
+        return of(columns, RowOrder.BY_VALUE);
+    }
+
     public static Schema of(List<Column> columns, RowOrder order) {
         return new Schema(columns, order, List.of(), ColumnRoles.NONE, LabelContext.NOTHING, List.of());
     }
@@ -62,6 +66,10 @@ public record Schema(
         return new Schema(columns, order, groups, roles, labelContext, others);
     }
 
+    public RowProvenance provenance() {
+        return labelContext.provenance();
+    }
+
     public Schema withProvenance(RowProvenance other) {
         return withLabelContext(labelContext.withProvenance(other));
     }
@@ -79,47 +87,51 @@ public record Schema(
 
     /** Keys that order the rows completely, but for rows that cannot be told apart. */
     public List<SortKey> sortKeys() {
-        Stream<Column> ties =
-                order.fromSource() ? order.source().stream() : columns.stream().filter(column -> !column.isReserved());
-        return Stream.concat(order.arranged().stream(), ties.map(column -> new SortKey(column, false)))
-                .toList();
+        List<Column> ties = order.fromSource() ? order.source() : Lists.filter(columns, column -> !column.isReserved());
+        return Lists.concat(order.arranged(), Lists.map(ties, SortKey::ascending));
     }
 
     /** What orders events of equal time: the table's {@code order}, then the order of its rows. */
     public List<SortKey> eventTieBreakers() {
-        return Stream.concat(roles.order().stream().map(name -> new SortKey(column(name), false)), sortKeys().stream())
-                .toList();
+        Optional<SortKey> first = roles.order().map(this::column).map(SortKey::ascending);
+        return Lists.concat(first.stream().toList(), sortKeys());
     }
 
     public List<Column> groupColumns() {
         return Lists.map(groups, group -> Column.find(columns, group).orElseThrow());
     }
 
-    public Column column(SourceText name) {
-        return Column.find(columns, name.value())
-                .orElseThrow(() -> lossOf(name)
-                        .orElseGet(() -> name.mistake("unknown column '" + name + "'. "
-                                + NameSuggestions.hint(name.value(), Column.names(columns)))));
+    public boolean has(String column) {
+        return Column.find(columns, column).isPresent();
     }
 
-    /** The error to report at the step that dropped a column, if this name is where the column was given a role. */
-    public Optional<MillraceException> lossOf(SourceText name) {
-        return droppedRoles.stream()
-                .filter(role -> role.column().equals(name))
-                .findFirst()
-                .map(DroppedRoleColumn::mistake);
+    public Column column(SourceText name) {
+        return column(name, "unknown column");
+    }
+
+    /** @param ifAbsent how the error starts if there is no such column */
+    Column column(SourceText name, String ifAbsent) {
+        return Column.find(columns, name.value()).orElseThrow(() -> missing(name, ifAbsent));
+    }
+
+    /** If this name is where a column was given a role, the error is reported at the step that dropped the column. */
+    private MillraceException missing(SourceText name, String opening) {
+        for (DroppedRoleColumn role : droppedRoles) {
+            if (role.column().equals(name)) {
+                return role.mistake();
+            }
+        }
+        return name.mistake(opening + " '" + name + "'. " + NameSuggestions.hint(name.value(), Column.names(columns)));
     }
 
     /** The columns of some names, each once. Every unknown one is reported. */
     public List<Column> columns(List<SourceText> names, Diagnostics mistakes) {
-        return mistakes.requireEach(names, this::column).stream().distinct().toList();
+        return Lists.distinct(mistakes.requireEach(names, this::column));
     }
 
     /** The columns of the groups, and then those of some names, each once. */
     public List<Column> groupColumnsAnd(List<SourceText> names, Diagnostics mistakes) {
-        return Stream.concat(groupColumns().stream(), columns(names, mistakes).stream())
-                .distinct()
-                .toList();
+        return Lists.union(groupColumns(), columns(names, mistakes));
     }
 
     /** The key of a step that has no {@code by}: the groups, or else the table's key. */
@@ -141,9 +153,7 @@ public record Schema(
 
     /** The probes that find a row on which one of these expressions fails. */
     public List<ExpressionProbe> probes(Collection<TypedExpression> expressions, Query rows) {
-        return expressions.stream()
-                .flatMap(expression -> expression.probes(rows, order.origin()).stream())
-                .toList();
+        return Lists.flatMap(expressions, expression -> expression.probes(rows, order.origin()));
     }
 
     /** Checks a name that the user gives to a column. */

@@ -1,9 +1,9 @@
 package dev.millrace.internal.plan;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.millrace.internal.base.collect.Lists;
+import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
@@ -22,7 +22,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.Stream;
 
 /** Moves rows between tasks. Each task writes one block ordered by shard, of which each reader takes a range of rows. */
 public final class Shuffle {
@@ -47,11 +46,11 @@ public final class Shuffle {
         public Shuffled run(TaskContext context) {
             DataFile file = context.write(query, format).file();
             Map<Integer, Long> shardRows = new LinkedHashMap<>();
-            context.rows(Query.of(
-                            "SELECT c{}, count(*) FROM read_parquet({}, hive_partitioning = false) GROUP BY 1 ORDER BY 1",
-                            shardColumn,
-                            file))
-                    .forEach(row -> shardRows.put((int) row.integer(0), row.integer(1)));
+            String counts =
+                    "SELECT c{}, count(*) FROM read_parquet({}, hive_partitioning = false) GROUP BY 1 ORDER BY 1";
+            for (TextRow row : context.rows(Query.of(counts, shardColumn, file))) {
+                shardRows.put((int) row.integer(0), row.integer(1));
+            }
             return new Shuffled(file, shardRows);
         }
 
@@ -139,9 +138,8 @@ public final class Shuffle {
             }
             filled += bucket.getValue();
         }
-        return List.copyOf(collect(Lists.map(
-                        blocks,
-                        block -> pieces(block.merging(bucket -> requireNonNull(starts.floor(bucket))), columns)))
+        IntUnaryOperator taskOf = bucket -> requireNonNull(starts.floor(bucket));
+        return List.copyOf(collect(Lists.map(blocks, block -> pieces(block.merging(taskOf), columns)))
                 .values());
     }
 
@@ -172,18 +170,12 @@ public final class Shuffle {
             int rowGroups,
             List<Column> within) {
         List<Column> stored = Lists.plus(columns, SHARD);
-        String order = Stream.concat(Stream.of(SHARD), within.stream())
-                .map(column -> "c" + stored.indexOf(column))
-                .collect(joining(", "));
-        return planning.run(
-                what,
-                parts,
-                part -> new ShuffleRows(
-                        Blocks.stored(part.query().select("*, " + SHARD.as(shard)), stored)
-                                .orderBy(order),
-                        columns.size(),
-                        Blocks.format(stored.size(), part.rows() / rowGroups),
-                        part.rows()));
+        String order = Lists.join(Lists.concat(List.of(SHARD), within), ", ", column -> "c" + stored.indexOf(column));
+        return planning.run(what, parts, part -> {
+            Query rows = Blocks.stored(part.query().select("*, " + SHARD.as(shard)), stored);
+            CopyOptions format = Blocks.format(stored.size(), part.rows() / rowGroups);
+            return new ShuffleRows(rows.orderBy(order), columns.size(), format, part.rows());
+        });
     }
 
     private static Map<Integer, Part> pieces(Shuffled block, List<Column> columns) {

@@ -1,7 +1,5 @@
 package dev.millrace.internal.sql;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.internal.base.collect.Lists;
 import java.io.Serializable;
 import java.util.Collection;
@@ -20,14 +18,12 @@ public record Column(String name, SqlType type, String remark) implements Serial
 
     /** The quoted names, with commas between them. */
     public static String list(Collection<Column> columns) {
-        return columns.stream().map(Column::sql).collect(joining(", "));
+        return Lists.join(columns, ", ", Column::sql);
     }
 
     /** SQL for whether none of these is null. */
     public static String noneNull(Collection<Column> columns) {
-        return columns.stream()
-                .map(column -> " AND " + column.sql() + " IS NOT NULL")
-                .collect(joining("", "true", ""));
+        return "true" + Lists.join(columns, "", column -> " AND " + column.sql() + " IS NOT NULL");
     }
 
     /** SQL for the text of a JSON object that has the values of some columns. */
@@ -68,6 +64,11 @@ public record Column(String name, SqlType type, String remark) implements Serial
     /** A select item that gives this column the value of {@code sql}. */
     public String as(String sql) {
         return sql + " AS " + sql();
+    }
+
+    /** A select item that gives this column a null of its type. */
+    public String asNull() {
+        return as(type.cast("NULL"));
     }
 
     /** The name and the type, with the remark, for a message. */

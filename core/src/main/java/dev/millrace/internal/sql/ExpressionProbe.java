@@ -1,7 +1,6 @@
 package dev.millrace.internal.sql;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import java.io.Serializable;
 import java.util.List;
@@ -30,10 +29,8 @@ public record ExpressionProbe(SourceText source, String sql, Query input, List<C
 
     /** SQL for words such as {@code code = 'x', size = null}. It is empty if no column is the user's. */
     public static String describeValues(List<Column> shown) {
-        return shown.stream()
-                .filter(column -> !column.isReserved())
-                .map(column -> describeValue(column.name(), column.sql()))
-                .collect(joining(" || ', ' || "));
+        List<Column> own = Lists.filter(shown, column -> !column.isReserved());
+        return Lists.join(own, " || ', ' || ", column -> describeValue(column.name(), column.sql()));
     }
 
     public static String describeValue(String name, String sql) {

@@ -1,7 +1,5 @@
 package dev.millrace.internal.sql;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.internal.base.collect.Lists;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -145,11 +143,7 @@ public sealed interface Query extends Serializable {
     }
 
     static Query noRows(List<Column> columns) {
-        return of(
-                "SELECT {} WHERE false",
-                columns.stream()
-                        .map(column -> column.as(column.type().cast("NULL")))
-                        .collect(joining(", ")));
+        return of("SELECT {} WHERE false", Lists.join(columns, ", ", Column::asNull));
     }
 
     private List<Serializable> selecting(String items) {
@@ -178,6 +172,11 @@ public sealed interface Query extends Serializable {
     /** An inner join on a column that both queries have. */
     default Query joinUsing(Query other, Column key) {
         return of("SELECT * FROM ({}) JOIN ({}) USING ({})", this, other, key.sql());
+    }
+
+    /** Select items over a join of these rows, as {@code l}, with others, as {@code r}. */
+    default Query join(String how, Query right, String condition, String items) {
+        return of("SELECT {} FROM ({}) l {} JOIN ({}) r ON {}", items, this, how, right, condition);
     }
 
     default Query orderBy(String keys) {
@@ -213,10 +212,7 @@ public sealed interface Query extends Serializable {
     }
 
     private List<Query> inputs() {
-        return pieces().stream()
-                .filter(Query.class::isInstance)
-                .map(Query.class::cast)
-                .toList();
+        return Lists.ofType(pieces(), Query.class);
     }
 
     /** This query, with more expressions to try alone if it fails. */

@@ -1,7 +1,6 @@
 package dev.millrace.internal.sql;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.millrace.internal.base.collect.Lists;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
@@ -25,9 +24,7 @@ public record SelectList(String sql, Map<Column, String> copied) implements Seri
 
     /** Columns that pass through under new names, given the old name of each, in order. */
     public static SelectList renaming(Map<Column, String> oldNames) {
-        String sql = oldNames.entrySet().stream()
-                .map(column -> column.getKey().as(Sql.name(column.getValue())))
-                .collect(joining(", "));
+        String sql = Lists.join(oldNames.entrySet(), ", ", old -> old.getKey().as(Sql.name(old.getValue())));
         return new SelectList(sql, oldNames);
     }
 
@@ -36,9 +33,8 @@ public record SelectList(String sql, Map<Column, String> copied) implements Seri
         Map<Column, String> copied = new HashMap<>();
         columns.forEach(column -> copied.put(column, column.name()));
         copied.keySet().removeAll(computed.keySet());
-        String sql = columns.stream()
-                .map(column -> computed.containsKey(column) ? column.as(computed.get(column)) : column.sql())
-                .collect(joining(", "));
+        String sql =
+                Lists.join(columns, ", ", one -> computed.containsKey(one) ? one.as(computed.get(one)) : one.sql());
         return new SelectList(sql, copied);
     }
 }

@@ -1,7 +1,6 @@
 package dev.millrace.internal.sql;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.millrace.internal.base.collect.Lists;
 import java.util.Collection;
 
 /** Quoting. Every name and value that comes from a user or from data passes through here. */
@@ -16,7 +15,7 @@ public final class Sql {
     }
 
     public static String names(Collection<String> names) {
-        return names.stream().map(Sql::name).collect(joining(", "));
+        return Lists.join(names, ", ", Sql::name);
     }
 
     public static String text(String text) {

@@ -191,12 +191,9 @@ public record TimeSql(ZoneId zone, RepeatedTimePolicy repeatedTimes) implements 
         // ISO's year 0 is 1 BC. No time with nanoseconds is that old.
         String ancient = "if(year(" + clock + ") < 0, '-', '') || printf('%04d', abs(year(" + clock
                 + "))) || regexp_replace(" + clock + "::VARCHAR, '^\\d+(\\S+).* ', '\\1T')";
-        return withOffset(
-                type.hasNanos()
-                        ? byDefault
-                        : "if(" + value + " >= " + shown.cast("'0002-01-01'") + ", " + byDefault + ", " + ancient + ")",
-                value,
-                shown);
+        String ofAnyYear =
+                "if(" + value + " >= " + shown.cast("'0002-01-01'") + ", " + byDefault + ", " + ancient + ")";
+        return withOffset(type.hasNanos() ? byDefault : ofAnyYear, value, shown);
     }
 
     /**

@@ -75,7 +75,7 @@ class FunctionCatalogueTest {
         assertThat(FunctionCatalogue.AGGREGATES)
                 .containsExactlyInAnyOrderElementsOf(functions("function_type = 'aggregate'"));
         assertThat(FunctionCatalogue.AGGREGATE_MACROS)
-                .containsExactlyInAnyOrderElementsOf(macrosWith(node -> FunctionCatalogue.isAggregate(node)
+                .containsExactlyInAnyOrderElementsOf(macrosWith(node -> node.isAggregate()
                         || FunctionCatalogue.AGGREGATE_MACROS.contains(node.function())));
     }
 

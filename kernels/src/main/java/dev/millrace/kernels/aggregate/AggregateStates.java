@@ -4,28 +4,17 @@ import dev.millrace.kernels.window.RowRanges;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** Many states of one aggregate, in columns. */
-public final class AggregateStates {
-    private final long[] counts;
-    private final long[][] words;
-
-    /** Takes over the arrays: the counts, and one array for each word. */
-    public AggregateStates(long[] counts, long[][] words) {
-        this.counts = counts;
-        this.words = words;
-    }
+/**
+ * Many states of one aggregate, in columns. It takes over the arrays.
+ *
+ * @param words one array for each word of a state
+ */
+@SuppressWarnings("ArrayRecordComponent") // never compared
+public record AggregateStates(long[] counts, long[][] words) {
 
     /** Empty states. */
     public AggregateStates(int size, int width) {
         this(new long[size], new long[width][size]);
-    }
-
-    public long[] counts() {
-        return counts;
-    }
-
-    public long[][] words() {
-        return words;
     }
 
     /** The merged state of each range of these states. */
@@ -43,17 +32,15 @@ public final class AggregateStates {
         int[] positions = IntStream.range(0, valuesBefore.length)
                 .map(row -> valuesBefore[row] + row)
                 .toArray();
-        return TwoStacksWindow.slide(
-                aggregate,
-                (position, state) -> {
-                    int found = Arrays.binarySearch(positions, position);
-                    if (found >= 0) {
-                        load(found, state);
-                    } else {
-                        state.setSingle(values, position + found + 1);
-                    }
-                },
-                ofValues.plus(ofStates));
+        TwoStacksWindow.Source merged = (position, state) -> {
+            int found = Arrays.binarySearch(positions, position);
+            if (found >= 0) {
+                load(found, state);
+            } else {
+                state.setSingle(values, position + found + 1);
+            }
+        };
+        return TwoStacksWindow.slide(aggregate, merged, ofValues.plus(ofStates));
     }
 
     /** Each of these states merged with the one in the same row of {@code later}. */

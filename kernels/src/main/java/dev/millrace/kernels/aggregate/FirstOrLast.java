@@ -8,12 +8,7 @@ import dev.millrace.kernels.window.RowRanges;
  * <p>The time lets states from different stretches of time merge in any order. At equal times the order of the merge
  * decides.
  */
-public final class FirstOrLast implements MergeableAggregate {
-    private final boolean last;
-
-    public FirstOrLast(boolean last) {
-        this.last = last;
-    }
+public record FirstOrLast(boolean last) implements MergeableAggregate {
 
     @Override
     public int width() {

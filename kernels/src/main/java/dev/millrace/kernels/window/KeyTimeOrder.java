@@ -92,7 +92,8 @@ public final class KeyTimeOrder {
         return rows;
     }
 
-    private static boolean ascends(long[] values, int start, int end) {
+    /** Whether the values in [start, end) never decrease. */
+    public static boolean ascends(long[] values, int start, int end) {
         for (int i = start + 1; i < end; i++) {
             if (values[i] < values[i - 1]) {
                 return false;
@@ -141,11 +142,9 @@ public final class KeyTimeOrder {
                 .map(start -> Arrays.binarySearch(chosen, start))
                 .map(found -> found < 0 ? -found - 1 : found)
                 .toArray();
-        return new KeyTimeOrder(
-                chosen.length,
-                starts,
-                null,
-                IntStream.of(chosen).mapToLong(position -> times[position]).toArray());
+        long[] chosenTimes =
+                IntStream.of(chosen).mapToLong(position -> times[position]).toArray();
+        return new KeyTimeOrder(chosen.length, starts, null, chosenTimes);
     }
 
     /** The positions whose next row has the same key and time. */

@@ -71,18 +71,9 @@ public record LastRun(
     String json() throws IOException {
         StringWriter text = new StringWriter();
         JsonWriter json = new JsonWriter(text).beginObject();
-        json.name("startedAt")
-                .value(startedAt)
-                .name("micros")
-                .value(micros)
-                .name("outcome")
-                .value(outcome.name());
-        json.name("error")
-                .value(error)
-                .name("engine")
-                .value(engine)
-                .name("tables")
-                .beginArray();
+        json.name("startedAt").value(startedAt).name("micros").value(micros);
+        json.name("outcome").value(outcome.name()).name("error").value(error);
+        json.name("engine").value(engine).name("tables").beginArray();
         for (String table : tables) {
             json.value(table);
         }
@@ -113,31 +104,15 @@ public record LastRun(
 
     private static void write(StageRun stage, JsonWriter json) throws IOException {
         json.beginObject().name("signature").beginObject();
-        json.name("name")
-                .value(stage.signature.name)
-                .name("keys")
-                .value(stage.signature.keys)
-                .endObject();
-        json.name("tasks")
-                .value(stage.tasks)
-                .name("cached")
-                .value(stage.cached)
-                .name("ran")
-                .value(stage.ran);
-        json.name("finished")
-                .value(stage.finished)
-                .name("start")
-                .value(stage.start)
-                .name("end")
-                .value(stage.end);
+        json.name("name").value(stage.signature.name);
+        json.name("keys").value(stage.signature.keys).endObject();
+        json.name("tasks").value(stage.tasks).name("cached").value(stage.cached);
+        json.name("ran").value(stage.ran).name("finished").value(stage.finished);
+        json.name("start").value(stage.start).name("end").value(stage.end);
         json.name("longest").beginArray();
         for (TaskRun task : stage.longest) {
-            json.beginObject()
-                    .name("start")
-                    .value(task.start)
-                    .name("micros")
-                    .value(task.micros)
-                    .endObject();
+            json.beginObject().name("start").value(task.start);
+            json.name("micros").value(task.micros).endObject();
         }
         json.endArray().endObject();
     }

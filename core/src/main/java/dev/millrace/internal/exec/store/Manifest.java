@@ -12,6 +12,7 @@ import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.DataFile;
 import java.io.IOException;
 import java.io.StringReader;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,8 +28,8 @@ import org.jspecify.annotations.Nullable;
  * @param unread the rest of the JSON, which starts at the result
  */
 record Manifest(List<Entry> files, JsonReader unread) {
-    /** How every manifest of this version starts. Any other counts as absent. */
-    private static final String START = "{\"version\":2,\"files\":";
+    /** A manifest of any other version counts as absent. */
+    private static final int VERSION = 2;
 
     /** The files of the result that a thread is reading or writing. It lets one Gson serve all, as making one is slow. */
     private static final ThreadLocal<List<DataFile>> FILES = new ThreadLocal<>();
@@ -58,13 +59,17 @@ record Manifest(List<Entry> files, JsonReader unread) {
         }
     }
 
-    static String json(Object result, Function<DataFile, Entry> describe) {
+    static String json(Object result, Function<DataFile, Entry> describe) throws IOException {
         List<DataFile> files = new ArrayList<>();
         FILES.set(files);
         try {
-            String json = JSON.toJson(result);
-            return START + JSON.toJson(files.stream().map(describe).toArray(Entry[]::new)) + ",\"result\":" + json
-                    + "}";
+            // Writing the result finds its files, which are stored before it.
+            String resultJson = JSON.toJson(result);
+            StringWriter text = new StringWriter();
+            JsonWriter json = new JsonWriter(text).beginObject().name("version").value(VERSION);
+            JSON.toJson(files.stream().map(describe).toArray(Entry[]::new), Entry[].class, json.name("files"));
+            json.name("result").jsonValue(resultJson).endObject();
+            return text.toString();
         } finally {
             FILES.remove();
         }
@@ -73,14 +78,10 @@ record Manifest(List<Entry> files, JsonReader unread) {
     /** Reads as far as the list of files. It is empty if the manifest is damaged, or of another version. */
     static Optional<Manifest> read(Path path) throws IOException {
         Optional<String> text = ChecksummedJsonFiles.verified(new String(Files.readAllBytes(path), UTF_8));
-        if (text.isEmpty() || !text.get().startsWith(START)) {
-            return Optional.empty();
-        }
-        JsonReader json = new JsonReader(new StringReader(text.get()));
+        JsonReader json = new JsonReader(new StringReader(text.orElse("{}")));
         json.beginObject();
-        while (!json.nextName().equals("files")) {
-            json.skipValue();
-        }
+        boolean isCurrent = json.hasNext() && json.nextName().equals("version") && json.nextInt() == VERSION;
+if (!isCurrent || !json.nextName().equals("files")) { return Optional.empty(); }
         Entry[] files = JSON.fromJson(json, Entry[].class);
         json.nextName();
         return Optional.of(new Manifest(List.of(files), json));

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The committed results of tasks. A result counts as committed once its manifest exists. */
 public final class ResultStore {
@@ -28,11 +29,11 @@ public final class ResultStore {
     /** The result under a key, unless it was never committed or any part of it is missing or damaged. */
     public <R> Optional<R> find(TaskKey key, Class<R> type, String stage) {
         try {
+            Function<Entry, DataFile> locate =
+                    entry -> new DataFile(blocks.resolve(entry.file()).toString(), entry.hash(), stage);
             return Manifest.read(manifest(key))
                     .filter(manifest -> manifest.files().stream().allMatch(this::isIntact))
-                    .flatMap(manifest -> manifest.result(
-                            type,
-                            entry -> new DataFile(blocks.resolve(entry.file()).toString(), entry.hash(), stage)));
+                    .flatMap(manifest -> manifest.result(type, locate));
         } catch (IOException unreadable) {
             return Optional.empty();
         }

@@ -2,6 +2,8 @@ package dev.millrace.internal.exec.store;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.internal.base.collect.Lists;
+import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.TimeSql;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -106,13 +108,11 @@ public final class StageHistory {
 
     private static StageRecord recordOf(List<TaskKey> keys, TimeSql times) {
         Map<String, Set<String>> inputs = new TreeMap<>();
-        for (TaskKey key : keys) {
-            key.inputs()
-                    .forEach(file -> inputs.computeIfAbsent(file.name(), name -> new TreeSet<>())
-                            .add(file.hash()));
+        for (DataFile file : Lists.flatMap(keys, TaskKey::inputs)) {
+            inputs.computeIfAbsent(file.name(), name -> new TreeSet<>()).add(file.hash());
         }
-        return new StageRecord(
-                TaskKey.setting(times), inputs, keys.stream().map(TaskKey::hash).collect(Collectors.toSet()));
+        Set<String> hashes = keys.stream().map(TaskKey::hash).collect(Collectors.toSet());
+        return new StageRecord(TaskKey.setting(times), inputs, hashes);
     }
 
     void save() throws IOException {

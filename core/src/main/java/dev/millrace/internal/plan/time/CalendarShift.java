@@ -90,18 +90,14 @@ record CalendarShift(int months, int days) implements TimeShift {
         Interval near = new CalendarShift(-months, -days).from(bounds, zone);
         List<WindowEdgeCrossing> crossings = new ArrayList<>();
         Segment before = null;
-        for (Segment segment : segments(
-                new Interval(
-                        TimeSql.plus(near.start(), -MAX_ROUND_TRIP_ERROR),
-                        TimeSql.plus(near.end(), MAX_ROUND_TRIP_ERROR)),
-                zone)) {
+        Interval widened = new Interval(
+                TimeSql.plus(near.start(), -MAX_ROUND_TRIP_ERROR), TimeSql.plus(near.end(), MAX_ROUND_TRIP_ERROR));
+        for (Segment segment : segments(widened, zone)) {
             long first = TimeSql.plus(segment.start(), segment.shift());
             if (before != null) {
                 long previous = TimeSql.plus(before.end() - 1, before.shift());
-                crossings.add(new WindowEdgeCrossing(
-                        Interval.between(Math.min(previous, first) + 1, Math.max(previous, first)),
-                        0,
-                        segment.start()));
+                Interval jumped = Interval.between(Math.min(previous, first) + 1, Math.max(previous, first));
+                crossings.add(new WindowEdgeCrossing(jumped, 0, segment.start()));
             }
             crossings.add(new WindowEdgeCrossing(
                     new Interval(first + 1, TimeSql.plus(segment.end(), segment.shift())), 1, -segment.shift()));

@@ -3,6 +3,8 @@ package dev.millrace.internal.plan.time;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
+import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.files.TimeRange;
 import dev.millrace.internal.base.text.Words;
 import dev.millrace.internal.duckdb.TextRow;
@@ -16,13 +18,13 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.ExpressionProbe;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
+import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /**
  * The times of the first and the last event of a table. A step that relies on either end can have it checked for stray times: one
@@ -109,69 +111,58 @@ public final class EventTimeRange {
 
     /** Times that some event is sure to have. The sample of an extent that comes from a footer is only an estimate. */
     private LongStream knownTimes() {
-        return IntStream.range(0, extents.size())
-                .filter(i -> extents.get(i).rows() > 0)
-                .boxed()
-                .flatMapToLong(i -> {
-                    ParquetTimeStatistics stored = table.parts().get(i).times();
-                    List<TimeRange> ranges =
-                            stored.ranges().getOrDefault(timeColumn.column().name(), List.of());
-                    TimeExtent extent = extents.get(i);
-                    return stored.exact() && !ranges.isEmpty()
-                            ? ranges.stream().flatMapToLong(range -> LongStream.of(range.first(), range.last()))
-                            : LongStream.concat(
-                                    LongStream.of(extent.first(), extent.last()),
-                                    extent.sample().stream().mapToLong(time -> time));
-                });
+        LongStream.Builder known = LongStream.builder();
+        for (int i :
+                Lists.indicesWhere(extents.size(), part -> extents.get(part).rows() > 0)) {
+            ParquetTimeStatistics stored = table.parts().get(i).times();
+            List<TimeRange> ranges =
+                    stored.ranges().getOrDefault(timeColumn.column().name(), List.of());
+            if (stored.exact() && !ranges.isEmpty()) {
+                ranges.forEach(range -> known.add(range.first()).add(range.last()));
+            } else {
+                known.add(extents.get(i).first()).add(extents.get(i).last());
+                extents.get(i).sample().forEach(known::add);
+            }
+        }
+        return known.build();
     }
 
     private Gap gapAround(long middle, long knownBefore, long knownAfter) {
-        List<TextRow> straddling = planning.queryEach(
-                        "look for stray times",
-                        parts(extent -> extent.first() <= middle && middle < extent.last()),
-                        rows -> Query.of(
-                                "SELECT max(t) FILTER (early), min(t) FILTER (NOT early), count_if(early) FROM ({})",
-                                rows.select(timeColumn.nanos() + " AS t")
-                                        .select("t, t <= " + Sql.bigint(middle) + " AS early")))
-                .toList();
+        List<Part> parts = parts(extent -> extent.first() <= middle && middle < extent.last());
+        UnaryOperator<Query> sides = rows -> rows.select(timeColumn.nanos() + " AS t")
+                .select("t, t <= " + Sql.bigint(middle) + " AS early")
+                .select("max(t) FILTER (early), min(t) FILTER (NOT early), count_if(early)");
+        List<TextRow> straddling =
+                planning.queryEach("look for stray times", parts, sides).toList();
+        long inEarlierParts = extents.stream()
+                .filter(extent -> extent.last() <= middle)
+                .mapToLong(TimeExtent::rows)
+                .sum();
         return new Gap(
                 straddling.stream().mapToLong(row -> row.integer(0)).reduce(knownBefore, Math::max),
                 straddling.stream().mapToLong(row -> row.integer(1)).reduce(knownAfter, Math::min),
-                straddling.stream().mapToLong(row -> row.integer(2)).sum()
-                        + extents.stream()
-                                .filter(extent -> extent.last() <= middle)
-                                .mapToLong(TimeExtent::rows)
-                                .sum());
+                straddling.stream().mapToLong(row -> row.integer(2)).sum() + inEarlierParts);
     }
 
     private List<Part> parts(Predicate<TimeExtent> wanted) {
-        return IntStream.range(0, extents.size())
-                .filter(i -> extents.get(i).rows() > 0 && wanted.test(extents.get(i)))
-                .mapToObj(table.parts()::get)
-                .toList();
+        return TimeExtent.partsWhere(table.parts(), extents, wanted);
     }
 
     private void fail(long count, String where, Interval strays, String remedy) {
         Schema schema = timeColumn.schema();
         ColumnRoles roles = schema.roles();
-        List<Column> shown = Stream.concat(
-                        schema.order().origin().stream(),
-                        Stream.of(
-                                        roles.key().orElse(List.of()).stream(),
-                                        roles.time().stream(),
-                                        roles.knownAt().stream())
-                                .flatMap(names -> names)
-                                .flatMap(role -> Column.find(schema.columns(), role.value()).stream()))
-                .toList();
+        List<SourceText> names = new ArrayList<>(roles.key().orElse(List.of()));
+        roles.time().ifPresent(names::add);
+        roles.knownAt().ifPresent(names::add);
+        List<Column> shown = new ArrayList<>(schema.order().origin());
+        names.forEach(role -> Column.find(schema.columns(), role.value()).ifPresent(shown::add));
+        List<Part> parts = parts(extent -> extent.span().overlaps(strays));
+        UnaryOperator<Query> describe = rows -> Query.of(
+                "{} ORDER BY 1 LIMIT {}",
+                rows.where(strays.holds(timeColumn.nanos())).select(ExpressionProbe.describeRow(shown)),
+                NAMED_ROWS);
         String named = planning.queryEach(
-                        "name stray times",
-                        parts(extent -> extent.span().overlaps(strays)).stream()
-                                .limit(NAMED_ROWS)
-                                .toList(),
-                        rows -> Query.of(
-                                "{} ORDER BY 1 LIMIT {}",
-                                rows.where(strays.holds(timeColumn.nanos())).select(ExpressionProbe.describeRow(shown)),
-                                NAMED_ROWS))
+                        "name stray times", parts.subList(0, Math.min(NAMED_ROWS, parts.size())), describe)
                 .limit(NAMED_ROWS)
                 .map(row -> row.text(0))
                 .collect(joining("; "));

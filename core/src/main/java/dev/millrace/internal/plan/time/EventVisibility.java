@@ -67,28 +67,17 @@ public record EventVisibility(
         if (known.type().equals(SqlType.DATE)) {
             String end = endOfDay(known, times);
             Kind kind = timeColumn.isDate() ? Kind.FROM_ENDS : Kind.MIXED;
-            return new EventVisibility(
-                    timeColumn,
-                    kind,
-                    false,
-                    greatest(own.inclusive(), end),
-                    greatest(own.exclusive(), end),
-                    name,
-                    reads);
+            String inclusive = greatest(own.inclusive(), end);
+            return new EventVisibility(timeColumn, kind, false, inclusive, greatest(own.exclusive(), end), name, reads);
         }
         String arrival = greatest(timeColumn.nanos(), times.toNanos(known.sql(), known.type()));
         String after = nanosecondAfter(arrival);
         String unstated = "CASE WHEN " + known.sql() + " IS NULL THEN " + own.inclusive() + " ELSE ";
-        return timeColumn.isDate()
-                ? new EventVisibility(
-                        timeColumn,
-                        Kind.MIXED,
-                        false,
-                        unstated + arrival + " END",
-                        unstated + after + " END",
-                        name,
-                        reads)
-                : new EventVisibility(timeColumn, Kind.AFTER_INSTANTS, false, arrival, after, name, reads);
+        if (!timeColumn.isDate()) {
+            return new EventVisibility(timeColumn, Kind.AFTER_INSTANTS, false, arrival, after, name, reads);
+        }
+        return new EventVisibility(
+                timeColumn, Kind.MIXED, false, unstated + arrival + " END", unstated + after + " END", name, reads);
     }
 
     /** The visibility of events which all arrive on time, whatever their {@code known_at} says. */

@@ -79,8 +79,7 @@ public record Interval(long start, long end) {
                 .forEachOrdered(next -> {
                     int last = merged.size() - 1;
                     if (last >= 0 && next.start <= merged.get(last).end) {
-                        merged.set(
-                                last, new Interval(merged.get(last).start, Math.max(merged.get(last).end, next.end)));
+                        merged.set(last, merged.get(last).hull(next));
                     } else {
                         merged.add(next);
                     }

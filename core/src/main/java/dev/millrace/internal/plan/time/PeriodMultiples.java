@@ -92,26 +92,20 @@ public record PeriodMultiples(long amount, ChronoUnit unit) implements TimeShift
         }
         String day = "make_timestamptz(" + floor(time, 1000) + " // 1000)::DATE";
         String origin = "DATE '" + origin() + "'";
-        String first = unit == ChronoUnit.MONTHS
-                ? origin + " + to_months(" + floor("date_diff('month', " + origin + ", " + day + ")", amount)
-                        + "::INTEGER)"
-                : origin + " + "
-                        + floor(
+        String offset = unit == ChronoUnit.MONTHS
+                ? "to_months(" + floor("date_diff('month', " + origin + ", " + day + ")", amount) + "::INTEGER)"
+                : floor(
                                 "(" + day + " - " + origin + ")",
                                 amount * unit.getDuration().toDays()) + "::INTEGER";
-        return times.toNanos("(" + first + ")::DATE", SqlType.DATE);
+        return times.toNanos("(" + origin + " + " + offset + ")::DATE", SqlType.DATE);
     }
 
     /** The multiples [from, to) in the column {@code micros}, each with the one before it in {@code previous}. */
     public Query list(long from, long to, ZoneId zone) {
         if (!unit.isDateBased()) {
             long micros = usualNanos() / 1000;
-            return Query.of(
-                    "SELECT i * {} AS micros, micros - {} AS previous FROM range({}, {}) t(i)",
-                    micros,
-                    micros,
-                    from,
-                    to);
+            String template = "SELECT i * {} AS micros, micros - {} AS previous FROM range({}, {}) t(i)";
+            return Query.of(template, micros, micros, from, to);
         }
         // Where a zone skipped a whole day, two multiples are the same instant.
         long[] distinct = LongStream.range(from, to)

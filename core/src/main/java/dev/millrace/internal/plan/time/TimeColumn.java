@@ -9,6 +9,7 @@ import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RowProvenance;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.ExpressionProbe;
@@ -17,12 +18,15 @@ import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.result.SourceLocation;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneRules;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * The time column of a table, checked against its columns.
@@ -72,6 +76,15 @@ public record TimeColumn(
         return column.type().equals(SqlType.BIGINT) ? column.sql() : times.toNanos(column.sql(), column.type());
     }
 
+    public ZoneId zone() {
+        return times.zone();
+    }
+
+    /** The provenance of the rows, with this column as their time. */
+    public RowProvenance provenance() {
+        return schema.provenance().timedBy(column.name());
+    }
+
     public boolean isDate() {
         return column.type().equals(SqlType.DATE);
     }
@@ -84,15 +97,11 @@ public record TimeColumn(
      */
     public List<TimeExtent> index(PlanningContext planning, PlannedTable table, Predicate<Interval> matters) {
         List<Optional<TimeExtent>> known = Lists.map(table.parts(), part -> fromFooter(part, matters));
-        List<Part> unknown = IntStream.range(0, known.size())
-                .filter(i -> known.get(i).isEmpty())
-                .mapToObj(i -> table.parts()
-                        .get(i)
-                        .map(rows -> rows.select(TimeExtent.TIME.as(nanos())
-                                        + delay.map(late -> ", " + TimeExtent.DELAY.as(late.sql()))
-                                                .orElse(""))
-                                .withProbes(probes(rows))))
-                .toList();
+        List<String> items = new ArrayList<>(List.of(TimeExtent.TIME.as(nanos())));
+        delay.ifPresent(late -> items.add(TimeExtent.DELAY.as(late.sql())));
+        List<Part> unknown = Lists.map(
+                Lists.indicesWhere(known.size(), i -> known.get(i).isEmpty()),
+                i -> table.parts().get(i).map(rows -> rows.select(items).withProbes(probes(rows))));
         Iterator<TimeExtent> scanned =
                 TimeExtent.of(planning, unknown, delay.isPresent()).iterator();
         return Lists.map(known, extent -> extent.orElseGet(scanned::next));
@@ -100,11 +109,11 @@ public record TimeColumn(
 
     private Optional<TimeExtent> fromFooter(Part part, Predicate<Interval> matters) {
         List<TimeRange> ranges = part.times().ranges().getOrDefault(column.name(), List.of());
-        return ranges.isEmpty()
-                ? Optional.empty()
-                : Optional.of(TimeExtent.ofRanges(ranges))
-                        .filter(extent -> (delay.isEmpty() && part.times().exact() && TimeExtent.areInOrder(ranges))
-                                || !matters.test(extent.span()));
+        if (ranges.isEmpty()) {
+            return Optional.empty();
+        }
+        boolean isSound = delay.isEmpty() && part.times().exact() && TimeExtent.areInOrder(ranges);
+        return Optional.of(TimeExtent.ofRanges(ranges)).filter(extent -> isSound || !matters.test(extent.span()));
     }
 
     /** Like {@link #index}, for a table of events, in which a null time is an error. */
@@ -113,21 +122,12 @@ public record TimeColumn(
         List<TimeExtent> extents = index(planning, table, matters);
         for (int i = 0; i < extents.size(); i++) {
             if (extents.get(i).untimed() > 0) {
-                List<Column> shown = Stream.concat(
-                                schema.order().origin().stream(),
-                                schema.columns().stream().limit(4))
-                        .toList();
-                Query first = Query.of(
-                        "{} LIMIT 1",
-                        table.parts()
-                                .get(i)
-                                .query()
-                                .where(nanos() + " IS NULL")
-                                .select(ExpressionProbe.describeRow(shown)));
-                String row = planning.run("find a null time", new RunSmallQuery(first, 1))
-                        .rows()
-                        .get(0)
-                        .text(0);
+                List<Column> leading = schema.columns().stream().limit(4).toList();
+                String description =
+                        ExpressionProbe.describeRow(Lists.concat(schema.order().origin(), leading));
+                Query untimed = table.parts().get(i).query().where(nanos() + " IS NULL");
+                RunSmallQuery first = new RunSmallQuery(Query.of("{} LIMIT 1", untimed.select(description)), 1);
+                String row = planning.run("find a null time", first).row().text(0);
                 throw MillraceException.failure(
                         source.place(),
                         "an event of " + tableName + " has no time: '" + column.name() + "' is null in " + row
@@ -184,23 +184,19 @@ public record TimeColumn(
     }
 
     private IntStream offsetsAround(long second) {
+        ZoneRules rules = zone().getRules();
         return IntStream.of(-1, 0, 1)
-                .map(days -> times.zone()
-                        .getRules()
-                        .getOffset(Instant.ofEpochSecond(second + days * 86_400L))
-                        .getTotalSeconds());
+                .mapToObj(days -> rules.getOffset(Instant.ofEpochSecond(second + days * 86_400L)))
+                .mapToInt(ZoneOffset::getTotalSeconds);
     }
 
     private List<ExpressionProbe> probes(Query rows) {
-        return Stream.concat(
-                        Stream.of(new TypedExpression(source, nanos(), SqlType.BIGINT, List.of(column), List.of())),
-                        delay.stream())
-                .map(time -> new ExpressionProbe(
-                        time.source(),
-                        time.sql(),
-                        rows,
-                        Lists.concat(schema.order().origin(), time.reads()),
-                        OUT_OF_RANGE))
-                .toList();
+        List<TypedExpression> all = new ArrayList<>();
+        all.add(new TypedExpression(source, nanos(), SqlType.BIGINT, List.of(column), List.of()));
+        delay.ifPresent(all::add);
+        return Lists.map(all, time -> {
+            List<Column> shown = Lists.concat(schema.order().origin(), time.reads());
+            return new ExpressionProbe(time.source(), time.sql(), rows, shown, OUT_OF_RANGE);
+        });
     }
 }

@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -114,14 +116,15 @@ public record TimeExtent(
                 .map(Long::valueOf)
                 .sorted()
                 .toList();
+        long rows = row.integer(1);
         return new TimeExtent(
-                row.integer(1),
-                row.integer(2),
-                row.integer(3),
-                row.integer(4),
-                sample,
-                sample.size() == row.integer(1),
-                row.integer(6));
+                rows, row.integer(2), row.integer(3), row.integer(4), sample, sample.size() == rows, row.integer(6));
+    }
+
+    /** The parts that have rows with a time, and whose extent passes a test. */
+    public static List<Part> partsWhere(List<Part> parts, List<TimeExtent> extents, Predicate<TimeExtent> isWanted) {
+        IntPredicate isKept = i -> extents.get(i).rows() > 0 && isWanted.test(extents.get(i));
+        return Lists.map(Lists.indicesWhere(extents.size(), isKept), parts::get);
     }
 
     public Interval span() {

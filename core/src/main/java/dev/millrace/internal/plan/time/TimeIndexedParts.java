@@ -1,7 +1,5 @@
 package dev.millrace.internal.plan.time;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
@@ -14,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -40,14 +37,17 @@ public record TimeIndexedParts(
         for (Part part : table.parts()) {
             narrowed.put(
                     narrowed.size(),
-                    intervals -> select.apply(part.query()
-                            .where(intervals.stream().map(timeColumn::within).collect(joining(" OR ")))));
+                    times -> select.apply(part.query().where(Lists.join(times, " OR ", timeColumn::within))));
         }
-        return new TimeIndexedParts(Lists.map(table.parts(), part -> part.map(select)), extents, narrowed);
+        return new TimeIndexedParts(Part.mapAll(table.parts(), select), extents, narrowed);
     }
 
     /** The rows of one part that lie in some intervals. */
-    public record Reading(int part, List<Interval> intervals, long rows) {}
+    public record Reading(int part, List<Interval> intervals, long rows) {
+        public static long rows(List<Reading> readings) {
+            return readings.stream().mapToLong(Reading::rows).sum();
+        }
+    }
 
     public long estimate(Interval interval) {
         long rows = 0;
@@ -92,15 +92,10 @@ public record TimeIndexedParts(
         List<Reading> readings = new ArrayList<>();
         for (int part = 0; part < extents.size(); part++) {
             TimeExtent extent = extents.get(part);
-            List<Interval> occupied = intervals.stream()
-                    .map(extent::narrow)
-                    .filter(interval -> !interval.isEmpty())
-                    .toList();
+            List<Interval> occupied = Lists.filter(Lists.map(intervals, extent::narrow), times -> !times.isEmpty());
             if (!occupied.isEmpty()) {
-                readings.add(new Reading(
-                        part,
-                        occupied,
-                        occupied.stream().mapToLong(extent::estimate).sum()));
+                long rows = occupied.stream().mapToLong(extent::estimate).sum();
+                readings.add(new Reading(part, occupied, rows));
             }
         }
         return readings;
@@ -126,13 +121,9 @@ public record TimeIndexedParts(
     /** The same rows, after sorting by time each part that many of these readings would scan for only a few rows. */
     public TimeIndexedParts withScatteredPartsSorted(
             PlanningContext planning, String what, List<Reading> readings, List<Column> carried) {
-        List<Integer> scattered = readings.stream()
-                .collect(Collectors.groupingBy(Reading::part, TreeMap::new, Collectors.toList()))
-                .entrySet()
-                .stream()
-                .filter(entry -> isScattered(extents.get(entry.getKey()), entry.getValue()))
-                .map(Map.Entry::getKey)
-                .toList();
+        Map<Integer, List<Reading>> byPart = readings.stream().collect(Collectors.groupingBy(Reading::part));
+        List<Integer> scattered = Lists.indicesWhere(
+                parts.size(), part -> isScattered(extents.get(part), byPart.getOrDefault(part, List.of())));
         if (scattered.isEmpty()) {
             return this;
         }
@@ -140,7 +131,7 @@ public record TimeIndexedParts(
                 planning, what, Lists.map(scattered, parts::get), carried, "0", 1, List.of(TimeExtent.TIME));
         List<Part> all = new ArrayList<>(parts);
         for (int i = 0; i < scattered.size(); i++) {
-            all.set(scattered.get(i), sorted.get(i).getOrDefault(0, new Part(Query.noRows(carried), 0)));
+            all.set(scattered.get(i), sorted.get(i).getOrDefault(0, Part.empty(carried)));
         }
         Map<Integer, Function<List<Interval>, Query>> unsorted = new HashMap<>(narrowed);
         scattered.forEach(unsorted::remove);
@@ -148,7 +139,6 @@ public record TimeIndexedParts(
     }
 
     private static boolean isScattered(TimeExtent part, List<Reading> readings) {
-        return readings.size() > MAX_SCATTERED_READINGS
-                && 4 * readings.stream().mapToLong(Reading::rows).sum() < readings.size() * part.rows();
+        return readings.size() > MAX_SCATTERED_READINGS && 4 * Reading.rows(readings) < readings.size() * part.rows();
     }
 }

@@ -19,9 +19,7 @@ public final class TimeSlices {
     public static List<Part> of(PlanningContext planning, TimeIndexedParts indexed, List<Column> carried, long rows) {
         List<Interval> slices = new ArrayList<>();
         cut(indexed, indexed.narrow(Interval.ALL), rows, slices);
-        List<TimeIndexedParts.Reading> readings = slices.stream()
-                .flatMap(slice -> indexed.readings(List.of(slice)).stream())
-                .toList();
+        List<TimeIndexedParts.Reading> readings = Lists.flatMap(slices, slice -> indexed.readings(List.of(slice)));
         TimeIndexedParts sorted = indexed.withScatteredPartsSorted(planning, "sort by time", readings, carried);
         return Lists.map(slices, sorted::read);
     }

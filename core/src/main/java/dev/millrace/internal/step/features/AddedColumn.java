@@ -12,10 +12,7 @@ public record AddedColumn(Column column, boolean isLabel) {
         if (step instanceof DeclaredLabel declared) {
             return List.of(new AddedColumn(declared.column(), true));
         }
-        return step instanceof PointInTimeJoin join
-                ? Lists.map(
-                        join.requests(),
-                        one -> new AddedColumn(one.column(), one.label().isPresent()))
-                : List.of();
+        List<FeatureRequest> requests = step instanceof PointInTimeJoin join ? join.requests() : List.of();
+        return Lists.map(requests, one -> new AddedColumn(one.column(), one.isLabel()));
     }
 }

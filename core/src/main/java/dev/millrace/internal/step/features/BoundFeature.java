@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.features;
 
 import dev.millrace.internal.aggregate.BoundAggregate;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.time.PeriodMultiples;
 import dev.millrace.internal.plan.time.WindowBound;
@@ -95,10 +96,7 @@ sealed interface BoundFeature {
 
     /** The features that read events, among this one and all that it is an expression over. */
     default List<Windowed> leaves() {
-        return closure(List.of(this), derived -> true).stream()
-                .filter(Windowed.class::isInstance)
-                .map(Windowed.class::cast)
-                .toList();
+        return Lists.ofType(closure(List.of(this), derived -> true), Windowed.class);
     }
 
     /** The {@link #leaves}, and the leaves of each series that they read. Each is there once, however many paths lead to it. */

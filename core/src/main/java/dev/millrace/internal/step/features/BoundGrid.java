@@ -11,7 +11,6 @@ import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
-import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.time.EventTimeRange;
 import dev.millrace.internal.plan.time.EventVisibility;
@@ -27,7 +26,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /**
  * A {@code grid} step that has been bound to its input.
@@ -78,10 +76,9 @@ record BoundGrid(
         List<String> names = Column.names(schema.columns());
         Lineage lineage = input.leaving(schema.columns(), Set.of());
         for (JoinKey.Bound pair : pairs) {
+            Lineage ofKeys = tables.apply(keyTable.orElseThrow());
             lineage = lineage.with(
-                    pair.left().name(),
-                    tables.apply(keyTable.orElseThrow())
-                            .across(List.of(pair.right().name())));
+                    pair.left().name(), ofKeys.across(List.of(pair.right().name())));
         }
         return lineage.chosenBy(lineage.of(names)).using(input.of(names));
     }
@@ -95,12 +92,8 @@ record BoundGrid(
     }
 
     private TableWatermark watermark(PlanningContext planning, Supplier<PlannedTable> events) {
-        return TableWatermark.of(
-                planning.within("end"),
-                timeColumn(),
-                events,
-                planning.tableName(),
-                within(Long.MAX_VALUE).last());
+        long needed = within(Long.MAX_VALUE).last();
+        return TableWatermark.of(planning.within("end"), timeColumn(), events, planning.tableName(), needed);
     }
 
     private PlannedTable fill(PlanningContext planning, PlannedTable firstTimes, long until) {
@@ -118,7 +111,7 @@ record BoundGrid(
         if (keyTable.isEmpty()) {
             return GridPlanner.firstTimes(planning, early, keys, visibility.exclusive());
         }
-        PlannedTable keyed = early.map(early.schema(), rows -> rows.where(Column.noneNull(keys)));
+        PlannedTable keyed = early.where(Column.noneNull(keys));
         return everyKey(
                 planning, keyTable.get(), GridPlanner.firstTimes(planning, keyed, List.of(), visibility.exclusive()));
     }
@@ -142,11 +135,8 @@ record BoundGrid(
         if (start > end.nanos()) {
             throw MillraceException.failure(
                     grid.place(),
-                    "the grid would have no rows: it starts at " + times.describe(start) + ", but '" + end.table()
-                            + "' "
-                            + (end.until().isPresent()
-                                    ? "is complete only up to " + times.describe(end.nanos())
-                                    : "has no events")
+                    "the grid would have no rows: it starts at " + times.describe(start) + ", but "
+                            + end.describe(times)
                             + ". If no event is missing up to a later instant, give the table that 'until'."
                             + " Otherwise use an earlier 'from' or a shorter 'every'.");
         }
@@ -154,37 +144,30 @@ record BoundGrid(
 
     private Interval within(long until) {
         TimeSql times = timeColumn().times();
-        return new Interval(
-                grid.from().map(moment -> moment.nanos(times)).orElse(Long.MIN_VALUE),
-                Math.min(
-                        TimeSql.plus(until, 1),
-                        grid.to().map(moment -> moment.nanos(times)).orElse(Long.MAX_VALUE)));
+        long from = grid.from().map(moment -> moment.nanos(times)).orElse(Long.MIN_VALUE);
+        long to = grid.to().map(moment -> moment.nanos(times)).orElse(Long.MAX_VALUE);
+        return new Interval(from, Math.min(TimeSql.plus(until, 1), to));
     }
 
     /** A key that first appears after the end has no row, so later parts are not read. */
     private PlannedTable before(long end, PlanningContext planning, PlannedTable events) {
         List<TimeExtent> bounds = timeColumn().indexEvents(planning, events, NAME, unused -> false);
-        List<Part> early = IntStream.range(0, bounds.size())
-                .filter(i -> bounds.get(i).rows() > 0 && bounds.get(i).first() < end)
-                .mapToObj(events.parts()::get)
-                .toList();
+        List<Part> early = TimeExtent.partsWhere(events.parts(), bounds, extent -> extent.first() < end);
         return new PlannedTable(events.schema(), early, events.layout());
     }
 
     private PlannedTable everyKey(PlanningContext planning, BoundTable table, PlannedTable first) {
         List<Column> outputKeys = Lists.map(pairs, GridStep::keyOf);
-        PlannedTable all = planning.table(table)
-                .map(
-                        Schema.of(outputKeys, RowOrder.BY_VALUE),
-                        rows -> rows.where(Column.noneNull(Lists.map(pairs, JoinKey.Bound::right)))
-                                .select(Lists.map(
-                                        pairs,
-                                        pair -> pair.left().as(pair.right().sql()))));
+        Schema ofKeys = Schema.of(outputKeys);
+        List<String> items =
+                Lists.map(pairs, pair -> pair.left().as(pair.right().sql()));
+        String hasKey = Column.noneNull(Lists.map(pairs, JoinKey.Bound::right));
+        PlannedTable all = planning.table(table).where(hasKey).select(ofKeys, items);
         Query start = Part.join(first.parts()).query();
         return new Aggregation(outputKeys, List.of())
                 .plan(planning, "keys of " + table.name(), all)
                 .map(
-                        Schema.of(outputKeys, RowOrder.BY_VALUE).plus(List.of(TimeExtent.TIME)),
+                        ofKeys.plus(List.of(TimeExtent.TIME)),
                         rows -> Query.of("SELECT * FROM ({}) CROSS JOIN ({})", rows, start));
     }
 }

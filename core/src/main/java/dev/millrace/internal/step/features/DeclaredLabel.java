@@ -64,22 +64,18 @@ record DeclaredLabel(BoundStep value, Column column, LabelSpan span, TimeColumn 
                     TimeColumn.of(all.schema(), "this table", span.source().place(), timeColumn.times());
             end = TableWatermark.of(planning.within("end"), earlier, () -> all, planning.tableName(), Long.MAX_VALUE);
         }
-        return new KnownLabelFilter(
-                List.of(KnownLabelFilter.Limit.of(
-                        span, end, 0, timeColumn.times().zone())),
-                timeColumn);
+        return new KnownLabelFilter(List.of(KnownLabelFilter.Limit.of(span, end, 0, planning.zone())), timeColumn);
     }
 
     private PlannedTable known(PlannedTable rows, List<TimeExtent> extents, KnownLabelFilter filter) {
         // A row with no time has no label, as nothing says whether that is known or on which side of a split it lies.
-        String items = "* REPLACE ("
-                + column.as("CASE WHEN " + timeColumn.column().sql() + " IS NOT NULL THEN " + column.sql() + " END")
-                + ")";
-        List<Part> parts = Lists.indexed(
-                extents.size(),
-                i -> rows.parts()
-                        .get(i)
-                        .map(query -> filter.keepKnown(query, extents.get(i)).select(items)));
+        String ifTimed = "CASE WHEN " + timeColumn.column().sql() + " IS NOT NULL THEN " + column.sql() + " END";
+        String items = "* REPLACE (" + column.as(ifTimed) + ")";
+        List<Part> parts = Lists.zip(
+                rows.parts(),
+                extents,
+                (part, extent) ->
+                        part.map(query -> filter.keepKnown(query, extent).select(items)));
         return new PlannedTable(schema(), parts, rows.layoutAs(schema()));
     }
 }

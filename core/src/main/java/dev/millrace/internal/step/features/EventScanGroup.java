@@ -1,7 +1,5 @@
 package dev.millrace.internal.step.features;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.internal.aggregate.BoundAggregate;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.TypedExpression;
@@ -25,6 +23,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * The aggregates of a point-in-time join that read the same events by the same key, and so share one scan and one sort.
@@ -65,10 +65,8 @@ final class EventScanGroup {
 
     /** What a stage of this group is called, unless another group is called so too. */
     String label() {
-        return events.name()
-                + (keys.isEmpty()
-                        ? ""
-                        : keys.stream().map(key -> key.left().name()).collect(joining(", ", " by ", "")));
+        String names = Lists.join(keys, ", ", key -> key.left().name());
+        return events.name() + (keys.isEmpty() ? "" : " by " + names);
     }
 
     /** Adds an aggregate over a window, and returns the columns that will hold the results of its kernels. */
@@ -96,20 +94,15 @@ final class EventScanGroup {
                 requests.inputs());
         List<String> queryItems =
                 WindowResults.select(plan, Lists.map(keys, key -> key.leftSql("", times)), queryTimeColumn.nanos());
-        List<Part> queryParts = Lists.map(queryRows.parts(), part -> part.map(rows -> rows.select(queryItems)));
+        List<Part> queryParts = Part.mapAll(queryRows.parts(), rows -> rows.select(queryItems));
         List<Interval> reach = plan.reach(queryRows.extents(), times.zone());
-        List<TimeExtent> extents = events.timeColumn()
-                .delayedBy(delay)
-                .indexEvents(
-                        planning,
-                        table,
-                        "'" + events.name() + "'",
-                        bounds -> reach.stream().anyMatch(bounds::overlaps));
-        TimeIndexedParts read = TimeIndexedParts.of(
-                table,
-                extents,
-                events.timeColumn(),
-                rows -> rows.select(eventItems).withProbes(table.schema().probes(expressions, rows)));
+        Predicate<Interval> matters = bounds -> reach.stream().anyMatch(bounds::overlaps);
+        TimeColumn eventTime = events.timeColumn();
+        List<TimeExtent> extents =
+                eventTime.delayedBy(delay).indexEvents(planning, table, "'" + events.name() + "'", matters);
+        UnaryOperator<Query> select =
+                rows -> rows.select(eventItems).withProbes(table.schema().probes(expressions, rows));
+        TimeIndexedParts read = TimeIndexedParts.of(table, extents, eventTime, select);
         return new WindowTaskPlanner(planning, columns, tiesAreInOrder)
                 .evaluate(read, new TimeIndexedParts(queryParts, queryRows.extents()));
     }

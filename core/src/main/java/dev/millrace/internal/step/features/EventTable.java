@@ -9,7 +9,6 @@ import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
-import dev.millrace.internal.plan.RowProvenance;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.time.EventTimeRange;
 import dev.millrace.internal.plan.time.EventVisibility;
@@ -74,13 +73,6 @@ record EventTable(BoundTable table, EventVisibility visibility, List<SortKey> ti
         return EventVisibility.onTime(timeColumn());
     }
 
-    RowProvenance provenance() {
-        return table.schema()
-                .labelContext()
-                .provenance()
-                .timedBy(timeColumn().column().name());
-    }
-
     TableWatermark watermark(PlanningContext planning) {
         return TableWatermark.of(planning, table, timeColumn(), Long.MAX_VALUE);
     }
@@ -100,14 +92,10 @@ record EventTable(BoundTable table, EventVisibility visibility, List<SortKey> ti
         String known = "coalesce(" + times.toNanos(knownAt.sql(), knownAt.type()) + ", "
                 + timeColumn().nanos() + ")";
         String delay = "greatest(0, " + visibility.inclusive() + " - " + expiry().inclusive() + ")";
-        PlannedTable events = planning.table(table);
         Schema schema = table.schema().plus(List.of(KNOWN));
-        return new EventTimeRange(
-                planning.within("arrivals of " + name()),
-                TimeColumn.ofNanos(role, KNOWN, schema, times)
-                        .delayedBy(Optional.of(
-                                new TypedExpression(role, delay, SqlType.BIGINT, visibility.reads(), List.of(delay)))),
-                events.map(schema, rows -> rows.select("*, " + KNOWN.as(known))),
-                "'" + name() + "'");
+        PlannedTable events = planning.table(table).select(schema, List.of("*", KNOWN.as(known)));
+        TypedExpression late = new TypedExpression(role, delay, SqlType.BIGINT, visibility.reads(), List.of(delay));
+        TimeColumn arrival = TimeColumn.ofNanos(role, KNOWN, schema, times).delayedBy(Optional.of(late));
+        return new EventTimeRange(planning.within("arrivals of " + name()), arrival, events, "'" + name() + "'");
     }
 }

@@ -1,7 +1,6 @@
 package dev.millrace.internal.step.features;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.millrace.internal.aggregate.AggregateExpressionBinder;
 import dev.millrace.internal.base.collect.Lists;
@@ -10,8 +9,10 @@ import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
 import dev.millrace.internal.expr.Expression;
 import dev.millrace.internal.expr.ExpressionBinder;
+import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The features of a pipeline by name, each bound when it is first needed. */
 public final class FeatureCatalogue {
@@ -66,11 +68,10 @@ public final class FeatureCatalogue {
         Map<String, List<String>> inputs = new LinkedHashMap<>();
         for (SourceText name : names) {
             for (FeatureSpec spec : requireNonNull(specs.get(Sql.fold(name.value())))) {
-                inputs.put(
-                        spec.name().value(),
-                        one(spec.name()) instanceof BoundFeature.Derived derived
-                                ? Lists.map(derived.inputs(), BoundFeature::name)
-                                : List.of(spec.from().orElseThrow().value()));
+                List<String> read = one(spec.name()) instanceof BoundFeature.Derived derived
+                        ? Lists.map(derived.inputs(), BoundFeature::name)
+                        : List.of(spec.from().orElseThrow().value());
+                inputs.put(spec.name().value(), read);
             }
         }
         return inputs;
@@ -96,10 +97,9 @@ public final class FeatureCatalogue {
         if (found.isEmpty()) {
             throw new AlreadyReported();
         }
-        return scope.mistakes()
-                .requireEach(
-                        found,
-                        spec -> scope.once(name.with(spec.name().value()), BoundFeature.class, () -> bind(spec)));
+        Function<FeatureSpec, BoundFeature> bindOnce =
+                spec -> scope.once(name.with(spec.name().value()), BoundFeature.class, () -> bind(spec));
+        return scope.mistakes().requireEach(found, bindOnce);
     }
 
     /** The feature of a name that must stand for just one. */
@@ -107,7 +107,7 @@ public final class FeatureCatalogue {
         List<BoundFeature> features = named(name);
         if (!Sql.fold(features.get(0).name()).equals(Sql.fold(name.value()))) {
             throw name.mistake("'" + name + "' has a list of windows. Name one of them: "
-                    + features.stream().map(BoundFeature::name).collect(joining(", ")) + ".");
+                    + Lists.join(features, ", ", BoundFeature::name) + ".");
         }
         return features.get(0);
     }
@@ -149,14 +149,10 @@ public final class FeatureCatalogue {
                             + " paths, each of which is computed apart. Give one in the middle a 'from', as in {from: f, value: f}, so that it is stored once.");
         }
         timedCopies.put(name, copies);
-        return new BoundFeature.Derived(
-                name,
-                AggregateExpressionBinder.bindOuter(
-                        value, source, name, Lists.map(inputs, BoundFeature::column), scope.expressions()),
-                spec.timing(),
-                spec.timing().isNone() && !AggregateExpressionBinder.usesTime(value)
-                        ? LastEventSeries.of(value, inputs)
-                        : Optional.empty(),
-                inputs);
+        List<Column> columns = Lists.map(inputs, BoundFeature::column);
+        TypedExpression typed = AggregateExpressionBinder.bindOuter(value, source, name, columns, scope.expressions());
+        boolean ignoresTime = spec.timing().isNone() && !AggregateExpressionBinder.usesTime(value);
+        Optional<LastEventSeries> series = ignoresTime ? LastEventSeries.of(value, inputs) : Optional.empty();
+        return new BoundFeature.Derived(name, typed, spec.timing(), series, inputs);
     }
 }

@@ -1,8 +1,9 @@
 package dev.millrace.internal.step.features;
 
+import dev.millrace.internal.aggregate.BoundAggregate;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.BoundTable;
-import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.time.TimeColumn;
 import dev.millrace.internal.sql.Column;
@@ -11,7 +12,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Traces features down to the columns of the tables that they read. */
 record FeatureLineage(Function<BoundTable, Lineage> tables) {
@@ -19,15 +19,10 @@ record FeatureLineage(Function<BoundTable, Lineage> tables) {
     Lineage adding(List<FeatureRequest> requests, TimeColumn timeColumn, Lineage queryRows) {
         Lineage lineage = queryRows;
         for (FeatureRequest one : requests) {
-            List<String> queryColumns = Stream.concat(
-                            Stream.of(timeColumn.column()),
-                            one.keys().values().stream().flatMap(List::stream).map(JoinKey.Bound::left))
-                    .map(Column::name)
-                    .toList();
+            List<String> queryColumns = Column.names(Lists.plus(one.queryKeys(), timeColumn.column()));
             Set<Lineage.Mark> inputs = Lineage.union(lineage.of(queryColumns), marks(one.feature()));
-            lineage = one.label().isPresent()
-                    ? lineage.withLabel(one.column().name(), inputs)
-                    : lineage.with(one.column().name(), inputs);
+            String name = one.column().name();
+            lineage = one.isLabel() ? lineage.withLabel(name, inputs) : lineage.with(name, inputs);
         }
         return lineage;
     }
@@ -44,12 +39,12 @@ record FeatureLineage(Function<BoundTable, Lineage> tables) {
         if (!(leaf.events() instanceof EventTable events)) {
             return Set.of();
         }
-        Stream<TypedExpression> expressions = Stream.concat(
-                leaf.where().stream(),
-                leaf.aggregates().values().stream().flatMap(aggregate -> aggregate.expressions().stream()));
         List<Column> read = new ArrayList<>(events.visibility().reads());
         leaf.keys().forEach(key -> read.add(key.column()));
-        expressions.forEach(expression -> read.addAll(expression.reads()));
+        leaf.where().ifPresent(where -> read.addAll(where.reads()));
+        for (BoundAggregate aggregate : leaf.aggregates().values()) {
+            read.addAll(Lists.flatMap(aggregate.expressions(), TypedExpression::reads));
+        }
         return tables.apply(events.table()).across(Column.names(read));
     }
 }

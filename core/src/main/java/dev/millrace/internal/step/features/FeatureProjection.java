@@ -7,6 +7,7 @@ import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.plan.time.TimeExtent;
+import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.ExpressionProbe;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
@@ -56,15 +57,13 @@ final class FeatureProjection {
      */
     Query of(Query queryTimes, List<Query> results) {
         Sources sources = new Sources(queryTimes, results);
-        return projections.entrySet().stream()
-                .map(projection -> projection
-                        .getKey()
-                        .values(sources)
-                        .select(Lists.map(
-                                projection.getValue(),
-                                one -> one.column().as(one.feature().column().sql()))))
-                .reduce(Query::beside)
-                .orElseThrow();
+        List<Query> sides = new ArrayList<>();
+        projections.forEach((projection, requests) -> {
+            List<String> items = Lists.map(
+                    requests, one -> one.column().as(one.feature().column().sql()));
+            sides.add(projection.values(sources).select(items));
+        });
+        return sides.stream().reduce(Query::beside).orElseThrow();
     }
 
     /** Some features that are evaluated at the same instant, and their inputs, each in a column of its name. */
@@ -97,16 +96,15 @@ final class FeatureProjection {
                     timed.add(new AsOfProjection(own, List.of(derived.untimed())));
                     continue;
                 } else if (feature instanceof BoundFeature.Derived derived) {
-                    depth = 1
-                            + derived.inputs().stream()
-                                    .mapToInt(input -> depths.getOrDefault(input.name(), 0))
-                                    .max()
-                                    .orElse(0);
+                    depth = 1;
+                    for (BoundFeature input : derived.inputs()) {
+                        depth = Math.max(depth, 1 + depths.getOrDefault(input.name(), 0));
+                    }
                 }
-                if (feature.value().reads().contains(AggregateExpressionBinder.asOf(feature.name()))) {
+                Column asOf = AggregateExpressionBinder.asOf(feature.name());
+                if (feature.value().reads().contains(asOf)) {
                     needsTimes = true;
-                    items.add(AggregateExpressionBinder.asOf(feature.name())
-                            .as(TimeSql.fromNanos(own.asOf().from("a." + TimeExtent.TIME.sql(), times))));
+                    items.add(asOf.as(TimeSql.fromNanos(own.asOf().from("a." + TimeExtent.TIME.sql(), times))));
                 }
                 depths.put(feature.name(), depth);
                 rounds.computeIfAbsent(depth, unused -> new ArrayList<>()).add(feature);
@@ -118,15 +116,16 @@ final class FeatureProjection {
             Window window = leaf.window(evaluationTime.bound());
             Optional<TypedExpression> delay = leaf.delay();
             List<JoinKey.Bound> by = requireNonNull(keys.get(leaf.name()));
+            FeatureSource events = leaf.events();
             leaf.aggregates().forEach((column, aggregate) -> {
+                EventScanGroup.Identity identity = new EventScanGroup.Identity(
+                        events.name(),
+                        events.timeColumn().column(),
+                        by,
+                        delay.map(TypedExpression::sql),
+                        aggregate.holdsWindow());
                 EventScanGroup group = groups.computeIfAbsent(
-                        new EventScanGroup.Identity(
-                                leaf.events().name(),
-                                leaf.events().timeColumn().column(),
-                                by,
-                                delay.map(TypedExpression::sql),
-                                aggregate.holdsWindow()),
-                        unused -> new EventScanGroup(groups.size(), leaf.events(), by, delay));
+                        identity, unused -> new EventScanGroup(groups.size(), events, by, delay));
                 groupOf.put(leaf.name(), group.number());
                 used.add(group.number());
                 List<String> results = Lists.map(

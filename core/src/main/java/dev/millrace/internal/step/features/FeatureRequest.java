@@ -1,12 +1,14 @@
 package dev.millrace.internal.step.features;
 
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
 import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.time.WindowBound;
 import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.SqlType;
 import dev.millrace.result.SourceLocation;
 import java.util.HashMap;
 import java.util.List;
@@ -34,31 +36,33 @@ record FeatureRequest(
             SourceLocation place) {
         Map<String, List<JoinKey.Bound>> keys = new HashMap<>();
         for (BoundFeature.Windowed leaf : feature.leaves()) {
-            keys.put(
-                    leaf.name(),
-                    leaf.keys().stream()
-                            .map(key -> {
-                                Column left = queryKey(leaf, key.names().left(), queryRows, place);
-                                // A series keeps its keys under names of its own, which would mean nothing in a
-                                // message.
-                                Column shown = new Column(
-                                        key.names().right().value(),
-                                        key.column().type(),
-                                        key.column().remark());
-                                return new JoinKey.Bound(
-                                        left,
-                                        key.column(),
-                                        JoinKey.bind(left, shown, leaf.events().name(), place)
-                                                .type());
-                            })
-                            .toList());
+            keys.put(leaf.name(), Lists.map(leaf.keys(), key -> bind(leaf, key, queryRows, place)));
         }
         return new FeatureRequest(feature, new Column(column, feature.value().type()), evaluationTime, label, keys);
+    }
+
+    boolean isLabel() {
+        return label.isPresent();
+    }
+
+    /** The columns of the query rows that are matched with keys of events. */
+    List<Column> queryKeys() {
+        return Lists.flatMap(keys.values(), pairs -> Lists.map(pairs, JoinKey.Bound::left));
     }
 
     /** An instant no earlier than the latest on which the value depends. */
     WindowBound furthest() {
         return label.map(span -> span.end().plus(1)).orElse(evaluationTime.bound());
+    }
+
+    private static JoinKey.Bound bind(
+            BoundFeature.Windowed leaf, FeatureSource.Key key, Schema queryRows, SourceLocation place) {
+        Column left = queryKey(leaf, key.names().left(), queryRows, place);
+        Column right = key.column();
+        // A series keeps its keys under names of its own, which would mean nothing in a message.
+        Column shown = new Column(key.names().right().value(), right.type(), right.remark());
+        SqlType type = JoinKey.bind(left, shown, leaf.events().name(), place).type();
+        return new JoinKey.Bound(left, right, type);
     }
 
     private static Column queryKey(BoundFeature feature, SourceText key, Schema queryRows, SourceLocation place) {

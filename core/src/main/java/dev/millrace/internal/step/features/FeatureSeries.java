@@ -10,7 +10,6 @@ import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
-import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.time.EventVisibility;
 import dev.millrace.internal.plan.time.TimeColumn;
@@ -24,8 +23,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * A feature as the {@code from} of another: an event at each instant at which its value can change. It is computed by evaluating the feature at those instants, and stored once for all that read it.
@@ -52,18 +49,9 @@ final class FeatureSeries implements FeatureSource {
         this.isEndless = timeline.isEndless();
         this.tables = feature.tables();
         this.keys = Lists.indexed(
-                timeline.keys().size(),
-                i -> new Key(
-                        timeline.keys().get(i).names(),
-                        new Column(
-                                Sql.RESERVED + "key" + i,
-                                timeline.keys().get(i).column().type())));
-        this.schema = Schema.of(
-                Stream.concat(
-                                Stream.of(feature.column(), TIME, SeriesTimeline.START, SeriesTimeline.VISIBLE),
-                                keys.stream().map(Key::column))
-                        .toList(),
-                RowOrder.BY_VALUE);
+                timeline.keys().size(), i -> timeline.keys().get(i).renamed(Sql.RESERVED + "key" + i));
+        List<Column> values = List.of(feature.column(), TIME, SeriesTimeline.START, SeriesTimeline.VISIBLE);
+        this.schema = Schema.of(Lists.concat(values, Lists.map(keys, Key::column)));
         TimeColumn timeColumn = TimeColumn.ofNanos(from, TIME, schema, times);
         String change = EventVisibility.nanosecondAfter(TIME.sql());
         String inclusive =
@@ -73,12 +61,11 @@ final class FeatureSeries implements FeatureSource {
                 : timeline.isAfterInstants() ? EventVisibility.Kind.AFTER_INSTANTS : EventVisibility.Kind.MIXED;
         this.visibility = new EventVisibility(timeColumn, kind, true, inclusive, change, from, List.of());
         EvaluationTime evaluationTime = new EvaluationTime(WindowBound.NOW, timeline.isAfterInstants());
-        this.join = new PointInTimeJoin(
-                timeline.schema(),
-                TimeColumn.ofNanos(from, SeriesTimeline.CHANGE, timeline.schema(), times),
-                List.of(FeatureRequest.of(
-                        feature, VALUE.name(), evaluationTime, Optional.empty(), timeline.schema(), from.place())),
-                List.of());
+        Schema instants = timeline.schema();
+        TimeColumn changes = TimeColumn.ofNanos(from, SeriesTimeline.CHANGE, instants, times);
+        FeatureRequest value =
+                FeatureRequest.of(feature, VALUE.name(), evaluationTime, Optional.empty(), instants, from.place());
+        this.join = new PointInTimeJoin(instants, changes, List.of(value), List.of());
     }
 
     private FeatureSeries(FeatureSeries same, EventVisibility visibility) {
@@ -98,11 +85,9 @@ final class FeatureSeries implements FeatureSource {
         if (timeline.isAfterInstants()) {
             return this;
         }
-        TimeColumn timeColumn = TimeColumn.ofNanos(
-                from,
-                timeline.isFromEnds() ? SeriesTimeline.START : SeriesTimeline.VISIBLE,
-                schema,
-                timeColumn().times());
+        Column time = timeline.isFromEnds() ? SeriesTimeline.START : SeriesTimeline.VISIBLE;
+        TimeColumn timeColumn =
+                TimeColumn.ofNanos(from, time, schema, timeColumn().times());
         return new FeatureSeries(
                 this,
                 timeline.isFromEnds()
@@ -141,40 +126,29 @@ final class FeatureSeries implements FeatureSource {
     /** A key may be named as the feature's events name it, or as the query rows do. */
     @Override
     public List<Key> keys(Optional<List<JoinKey>> by, Diagnostics mistakes) {
-        return by.map(pairs -> mistakes.requireEach(pairs, pair -> {
-                    Key key = key(pair.right(), JoinKey::right)
-                            .or(() -> key(pair.right(), JoinKey::left))
-                            .orElseThrow(() -> pair.right()
-                                    .mistake("the feature '" + name() + "' does not go by '" + pair.right() + "'. "
-                                            + NameSuggestions.hint(
-                                                    pair.right().value(),
-                                                    Lists.map(
-                                                            keys,
-                                                            one -> one.names()
-                                                                    .right()
-                                                                    .value()))));
-                    return new Key(pair, key.column());
-                }))
+        return by.map(pairs -> mistakes.requireEach(pairs, pair -> new Key(pair, keyColumn(pair.right()))))
                 .orElse(keys);
     }
 
     /** The same keys as columns of the table under the feature, if they are all of the feature's own. */
     Optional<List<Key>> keysIn(LastEventSeries source, List<Key> some) {
         List<Column> own = Lists.map(keys, Key::column);
-        return own.size() == source.keys().size()
-                        && Lists.map(some, Key::column).containsAll(own)
-                ? Optional.of(Lists.map(
-                        some,
-                        key -> new Key(
-                                key.names(),
-                                source.keys().get(own.indexOf(key.column())).column())))
-                : Optional.empty();
+        if (own.size() != source.keys().size() || !Lists.map(some, Key::column).containsAll(own)) {
+            return Optional.empty();
+        }
+        List<Column> inTable = Lists.map(source.keys(), Key::column);
+        return Optional.of(Lists.map(some, key -> new Key(key.names(), inTable.get(own.indexOf(key.column())))));
     }
 
-    private Optional<Key> key(SourceText name, Function<JoinKey, SourceText> indexed) {
-        return keys.stream()
-                .filter(key -> Sql.fold(indexed.apply(key.names()).value()).equals(Sql.fold(name.value())))
-                .findFirst();
+    private Column keyColumn(SourceText name) {
+        List<String> ofEvents = Lists.map(keys, key -> key.names().right().value());
+        List<String> ofRows = Lists.map(keys, key -> key.names().left().value());
+        int found = Lists.map(Lists.concat(ofEvents, ofRows), Sql::fold).indexOf(Sql.fold(name.value()));
+        if (found < 0) {
+            throw name.mistake("the feature '" + name() + "' does not go by '" + name + "'. "
+                    + NameSuggestions.hint(name.value(), ofEvents));
+        }
+        return keys.get(found % keys.size()).column();
     }
 
     @Override
@@ -189,9 +163,7 @@ final class FeatureSeries implements FeatureSource {
 
     @Override
     public List<SortKey> ties() {
-        return Stream.concat(Stream.of(TIME), keys.stream().map(Key::column))
-                .map(column -> new SortKey(column, false))
-                .toList();
+        return Lists.map(Lists.concat(List.of(TIME), Lists.map(keys, Key::column)), SortKey::ascending);
     }
 
     @Override
@@ -217,6 +189,6 @@ final class FeatureSeries implements FeatureSource {
         }
         PlannedTable values = join.plan(
                 planning, new SeriesTimelinePlanner(timeline).distinctInstants(planning, end), OptionalLong.of(end));
-        return Blocks.store(planning, "series", values.map(schema, rows -> rows.select(items)));
+        return Blocks.store(planning, "series", values.select(schema, items));
     }
 }

@@ -21,6 +21,10 @@ sealed interface FeatureSource permits EventTable, FeatureSeries {
      * @param names the column of the query rows, and the name by which the user knows that of the events
      */
     record Key(JoinKey names, Column column) {
+        Key renamed(String name) {
+            return new Key(names, new Column(name, column.type()));
+        }
+
         /** A value that is equal for keys that mean the same, wherever they were written. */
         static Object identity(List<Key> keys) {
             return Lists.map(keys, key -> List.of(Sql.fold(key.names().left().value()), key.column()));

@@ -47,16 +47,10 @@ public record FeatureSpec(
                         "'" + key + "' needs 'from', the table or feature whose events the feature reads.");
             }
         }
-        return new FeatureSpec(
-                name,
-                from,
-                fields.essential("by", JoinKey::readAll),
-                where,
-                fields.required("value", YamlNode::sql),
-                windows,
-                isList,
-                inclusive,
-                new FeatureTiming(lag, EveryPeriod.read(fields)));
+        Optional<List<JoinKey>> by = fields.essential("by", JoinKey::readAll);
+        SourceText value = fields.required("value", YamlNode::sql);
+        FeatureTiming timing = new FeatureTiming(lag, EveryPeriod.read(fields));
+        return new FeatureSpec(name, from, by, where, value, windows, isList, inclusive, timing);
     }
 
     private static List<DurationLiteral> windows(YamlNode node) {
@@ -68,19 +62,11 @@ public record FeatureSpec(
 
     /** The features that this defines, each with at most one window. */
     List<FeatureSpec> expanded() {
-        return isList
-                ? Lists.map(
-                        windows,
-                        window -> new FeatureSpec(
-                                window.source().with(name + "_" + window.source()),
-                                from,
-                                by,
-                                where,
-                                value,
-                                List.of(window),
-                                false,
-                                inclusive,
-                                timing))
-                : List.of(this);
+        return isList ? Lists.map(windows, this::over) : List.of(this);
+    }
+
+    private FeatureSpec over(DurationLiteral window) {
+        SourceText suffixed = window.source().with(name + "_" + window.source());
+        return new FeatureSpec(suffixed, from, by, where, value, List.of(window), false, inclusive, timing);
     }
 }

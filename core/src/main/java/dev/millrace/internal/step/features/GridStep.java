@@ -11,7 +11,6 @@ import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.ColumnRoles;
 import dev.millrace.internal.plan.InstantLiteral;
 import dev.millrace.internal.plan.JoinKey;
-import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.RowProvenance;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
@@ -23,7 +22,6 @@ import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.result.SourceLocation;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /**
  * The step {@code grid}: one row for each key and each multiple of a period after the key's first event, up to the
@@ -42,8 +40,8 @@ public record GridStep(
         implements Step {
     public static GridStep read(YamlNode node) {
         YamlFields fields = node.fields(List.of("every", "by", "keys", "from", "to", "max_rows"));
-        Optional<InstantLiteral> from = fields.optional("from", value -> InstantLiteral.parse(value.text()));
-        Optional<InstantLiteral> to = fields.optional("to", value -> InstantLiteral.parse(value.text()));
+        Optional<InstantLiteral> from = fields.optional("from", InstantLiteral::read);
+        Optional<InstantLiteral> to = fields.optional("to", InstantLiteral::read);
         return new GridStep(
                 EveryPeriod.read(fields).orElseThrow(() -> fields.missing("'every' is missing here.")),
                 fields.essential("by", YamlNode::texts),
@@ -74,13 +72,10 @@ public record GridStep(
                 keyTable.map(table -> keysIn(table, keyNames, input)).orElse(List.of());
         List<Column> outputKeys = keyTable.isPresent() ? Lists.map(pairs, GridStep::keyOf) : keys;
         Column time = new Column(timeColumn.column().name(), SqlType.INSTANT);
-        ColumnRoles roles = new ColumnRoles(
-                input.roles().time(),
-                Optional.of(keyNames),
-                Optional.empty(),
-                Optional.empty(),
-                input.roles().until());
-        Schema output = Schema.of(Lists.plus(outputKeys, time), RowOrder.BY_VALUE)
+        ColumnRoles own = input.roles();
+        ColumnRoles roles =
+                new ColumnRoles(own.time(), Optional.of(keyNames), Optional.empty(), Optional.empty(), own.until());
+        Schema output = Schema.of(Lists.plus(outputKeys, time))
                 .withRoles(roles)
                 .withGroups(input.groups())
                 .withProvenance(RowProvenance.fresh());
@@ -93,14 +88,7 @@ public record GridStep(
                     place, "'keys' needs key columns. Give this table a 'key', or the grid a 'by'.");
         }
         List<SourceText> theirs = names.size() == 1 ? List.of(table.nameOfKey(names.get(0))) : names;
-        return IntStream.range(0, names.size())
-                .mapToObj(i -> JoinKey.bind(
-                        input.column(names.get(i)),
-                        table.column(theirs.get(i)),
-                        table.name(),
-                        names.get(i).place()))
-                .distinct()
-                .toList();
+        return Lists.distinct(Lists.zip(names, theirs, (own, other) -> new JoinKey(own, other).bind(input, table)));
     }
 
     /** A key keeps its name, and takes the type that it has in the table of keys. */

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.function.ToLongFunction;
 
 /**
  * Drops the rows whose labels are not known yet, because they reach past the watermark of a table that they read.
@@ -48,9 +48,7 @@ record KnownLabelFilter(List<Limit> limits, TimeColumn timeColumn) {
         List<Limit> limits = new ArrayList<>();
         for (LabelSpan label : labels) {
             long delay = label.delay(planning);
-            label.watermark(planning)
-                    .forEach(end -> limits.add(
-                            Limit.of(label, end, delay, timeColumn.times().zone())));
+            label.watermark(planning).forEach(end -> limits.add(Limit.of(label, end, delay, planning.zone())));
         }
         return new KnownLabelFilter(limits, timeColumn);
     }
@@ -90,13 +88,11 @@ record KnownLabelFilter(List<Limit> limits, TimeColumn timeColumn) {
 
     private void checkWait(
             PlanningContext planning, Limit limit, PlannedTable queryRows, List<TimeExtent> extents, long rows) {
-        long dropped = new KnownLabelFilter(List.of(limit), timeColumn).countDropped(planning, queryRows, extents);
-        Limit atOnce =
-                Limit.of(limit.label(), limit.end(), 0, timeColumn.times().zone());
-        if (2 * dropped > rows
-                && dropped
-                        > new KnownLabelFilter(List.of(atOnce), timeColumn)
-                                .countDropped(planning, queryRows, extents)) {
+        ToLongFunction<Limit> droppedBy =
+                one -> new KnownLabelFilter(List.of(one), timeColumn).countDropped(planning, queryRows, extents);
+        long dropped = droppedBy.applyAsLong(limit);
+        Limit atOnce = Limit.of(limit.label(), limit.end(), 0, planning.zone());
+        if (2 * dropped > rows && dropped > droppedBy.applyAsLong(atOnce)) {
             throw MillraceException.failure(
                     limit.label().source().place(),
                     String.format(
@@ -117,15 +113,15 @@ record KnownLabelFilter(List<Limit> limits, TimeColumn timeColumn) {
     }
 
     private long countDropped(PlanningContext planning, PlannedTable queryRows, List<TimeExtent> extents) {
-        List<RunSmallQuery> counts = IntStream.range(0, extents.size())
-                .boxed()
-                .flatMap(i -> isUnknown(extents.get(i)).stream()
-                        .map(unknown -> new RunSmallQuery(
-                                queryRows.parts().get(i).query().where(unknown).select("count(*)"),
-                                extents.get(i).rows())))
-                .toList();
+        List<RunSmallQuery> counts = new ArrayList<>();
+        for (int i = 0; i < extents.size(); i++) {
+            Optional<Query> unknown =
+                    isUnknown(extents.get(i)).map(queryRows.parts().get(i).query()::where);
+            long rows = extents.get(i).rows();
+            unknown.ifPresent(query -> counts.add(new RunSmallQuery(query.select("count(*)"), rows)));
+        }
         return planning.run("count unknown labels", counts, count -> count).stream()
-                .mapToLong(count -> count.rows().get(0).integer(0))
+                .mapToLong(count -> count.row().integer(0))
                 .sum();
     }
 

@@ -12,7 +12,6 @@ import dev.millrace.internal.plan.time.PeriodMultiples;
 import dev.millrace.internal.plan.time.TimeColumn;
 import dev.millrace.internal.plan.time.TimeShift;
 import dev.millrace.internal.plan.time.WindowBound;
-import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.step.features.eval.Window;
 import java.util.List;
@@ -44,35 +43,15 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
         FeatureSource read = events instanceof EventTable table
                 ? wait == LabelSpan.Wait.GIVEN ? table : table.withHindsight()
                 : ((FeatureSeries) events).forLabel();
-        FeatureSpec spec = new FeatureSpec(
-                label.as().with(Sql.RESERVED + "label_" + label.as()),
-                Optional.of(span.from()),
-                span.by(),
-                span.where(),
-                span.value(),
-                List.of(),
-                false,
-                false,
-                FeatureTiming.NONE);
+        FeatureSpec spec = span.asFeature(label.as().with(Sql.RESERVED + "label_" + label.as()));
         boolean overDates = events.timeColumn().isDate();
-        Window window = new Window(
-                start.plus(shift),
-                overDates ? endOfDates(start.plus(shift), end.plus(shift)) : end.plus(shift),
-                deadline.plus(1));
+        WindowBound windowEnd = overDates ? endOfDates(start.plus(shift), end.plus(shift)) : end.plus(shift);
+        Window window = new Window(start.plus(shift), windowEnd, deadline.plus(1));
         BoundFeature feature = new WindowedFeatureBinder(scope, spec).label(read, window);
         Optional<WindowBound> overhang =
                 Optional.of(window.end().plus(-1)).filter(last -> overDates && wait != LabelSpan.Wait.GIVEN);
-        return join(
-                timeColumn,
-                feature,
-                EvaluationTime.NOW,
-                new LabelSpan(
-                        deadline,
-                        overhang,
-                        events.tables(),
-                        wait,
-                        label.lookahead().source()),
-                span.from());
+        LabelSpan reach = new LabelSpan(deadline, overhang, events.tables(), wait, lookaheadText());
+        return join(timeColumn, feature, EvaluationTime.NOW, reach, span.from());
     }
 
     private BoundStep ofFeature(SourceText written) {
@@ -102,11 +81,10 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
         WindowBound end = end(own);
         // An event that has another time than its row is not at the span's start, so moving that would keep nothing
         // out.
+        String time = timeColumn.column().name();
         boolean startsAtOwn = own != RowEventOverlap.INSTANT
                 || feature.tables().stream()
-                        .anyMatch(table -> table.timeColumn()
-                                .column()
-                                .isNamed(timeColumn.column().name()));
+                        .anyMatch(table -> table.timeColumn().column().isNamed(time));
         EvaluationTime evaluationTime = isSpan && startsAtOwn && leavesOutItsStart(own)
                 ? new EvaluationTime(end.plus(1), true)
                 : new EvaluationTime(end, false);
@@ -144,12 +122,11 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
     }
 
     private LabelSpan endingAt(WindowBound end, List<EventTable> tables) {
-        return new LabelSpan(
-                end,
-                Optional.empty(),
-                tables,
-                LabelSpan.Wait.NEVER,
-                label.lookahead().source());
+        return new LabelSpan(end, Optional.empty(), tables, LabelSpan.Wait.NEVER, lookaheadText());
+    }
+
+    private SourceText lookaheadText() {
+        return label.lookahead().source();
     }
 
     private WindowBound start(RowEventOverlap own) {
@@ -192,15 +169,13 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
 
     private void checkGap(RowEventOverlap own) {
         if (own == RowEventOverlap.DAYS && label.gap().isEmpty()) {
-            throw label.lookahead()
-                    .source()
+            throw lookaheadText()
                     .mistake(
                             "each row's date is the first of a longer period, whose later events would be"
                                     + " in its own label. Stamp the rows with their last date, as with last_day(), or give a 'gap', which counts from the end of the row's date.");
         }
         if (own == RowEventOverlap.PERIOD && label.gap().isEmpty()) {
-            throw label.lookahead()
-                    .source()
+            throw lookaheadText()
                     .mistake(
                             "a summary or a rounded time lies between these rows and the label's events, so a row may hold events from after"
                                     + " its time, and be part of its own label. Say with 'gap' how long after its time a row ends:"
@@ -210,15 +185,15 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
 
     private static LabelSpan.Wait waiting(LabelStep.OfSpan span, FeatureSource events) {
         boolean mayBeLate = events instanceof EventTable && events.visibility().isStated();
-        if (span.waitFor().isPresent() && !mayBeLate) {
-            throw span.waitFor()
-                    .get()
-                    .source()
-                    .mistake("'wait' is for a table with 'known_at', which '" + events.name() + "' is not. Remove it.");
+        if (span.waitFor().isEmpty()) {
+            return mayBeLate ? LabelSpan.Wait.LONGEST_DELAY : LabelSpan.Wait.NEVER;
         }
-        return span.waitFor().isPresent()
-                ? LabelSpan.Wait.GIVEN
-                : mayBeLate ? LabelSpan.Wait.LONGEST_DELAY : LabelSpan.Wait.NEVER;
+        if (!mayBeLate) {
+            SourceText wait = span.waitFor().get().source();
+            throw wait.mistake(
+                    "'wait' is for a table with 'known_at', which '" + events.name() + "' is not. Remove it.");
+        }
+        return LabelSpan.Wait.GIVEN;
     }
 
     private TimeColumn timeColumn(SourceText user) {
@@ -227,7 +202,7 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
 
     private void checkName() {
         SourceText as = label.as();
-        if (Column.find(input.columns(), Schema.newName(as)).isPresent()) {
+        if (input.has(Schema.newName(as))) {
             throw as.mistake("there is already a column '" + as + "'. Give the label another name with 'as'.");
         }
     }

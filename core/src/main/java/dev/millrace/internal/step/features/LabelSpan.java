@@ -50,11 +50,6 @@ record LabelSpan(
 
     @Override
     public String reaches(PlanningContext planning, String nanos, long instant) {
-        return Interval.anyHolds(
-                timesPast(
-                        TimeSql.plus(instant, -1),
-                        delay(planning),
-                        planning.times().zone()),
-                nanos);
+        return Interval.anyHolds(timesPast(TimeSql.plus(instant, -1), delay(planning), planning.zone()), nanos);
     }
 }

@@ -39,7 +39,12 @@ public record LabelStep(Source source, Optional<DurationLiteral> gap, DurationLi
             Optional<SourceText> where,
             SourceText value,
             Optional<DurationLiteral> waitFor)
-            implements Source {}
+            implements Source {
+        FeatureSpec asFeature(SourceText name) {
+            return new FeatureSpec(
+                    name, Optional.of(from), by, where, value, List.of(), false, false, FeatureTiming.NONE);
+        }
+    }
 
     /** An expression over the row's own columns, and the step that adds it as a column. */
     public record Declared(SourceText value, Step assignment) implements Source {}
@@ -53,11 +58,8 @@ public record LabelStep(Source source, Optional<DurationLiteral> gap, DurationLi
         Optional<DurationLiteral> lookahead = node.mistakes()
                 .attempt(() -> fields.required(
                         "lookahead", fields.has("from") ? DurationLiteral::readPositive : DurationLiteral::read));
-        return new LabelStep(
-                source(node, fields, value -> assign.apply(as, value)),
-                gap,
-                lookahead.orElseThrow(AlreadyReported::new),
-                as);
+        Source source = source(node, fields, value -> assign.apply(as, value));
+        return new LabelStep(source, gap, lookahead.orElseThrow(AlreadyReported::new), as);
     }
 
     private static Source source(YamlNode node, YamlFields fields, Function<SourceText, Step> assign) {

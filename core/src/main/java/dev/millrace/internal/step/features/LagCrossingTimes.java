@@ -1,7 +1,6 @@
 package dev.millrace.internal.step.features;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.DurationLiteral;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
@@ -15,9 +14,9 @@ import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
 
 /** Finds, for each row, the times t at which t minus a lag or a window length passes the row's {@link TimeExtent#TIME}. */
 final class LagCrossingTimes {
@@ -27,24 +26,21 @@ final class LagCrossingTimes {
 
     /** Adds {@link #PASSED}. A row is repeated where a clock change or the end of a month makes it be passed more than once. */
     static PlannedTable add(PlanningContext planning, PlannedTable rows, DurationLiteral span) {
-        ZoneId zone = planning.times().zone();
+        ZoneId zone = planning.zone();
         Schema schema = rows.schema().plus(List.of(PASSED));
         TimeShift ahead = TimeShift.ahead(span);
         if (ahead.fixedShift(zone).isPresent()) {
-            return rows.map(
-                    schema,
-                    query -> query.select("*, " + PASSED.as(ahead.from(TimeExtent.TIME.sql(), planning.times()))));
+            return rows.select(schema, List.of("*", PASSED.as(ahead.from(TimeExtent.TIME.sql(), planning.times()))));
         }
         List<TimeExtent> extents = TimeExtent.of(planning, rows.parts());
-        List<Part> parts = IntStream.range(0, extents.size())
-                .filter(i -> extents.get(i).rows() > 0)
-                .mapToObj(i -> rows.parts()
-                        .get(i)
-                        .map(query -> join(
-                                query,
-                                WindowEdgeCrossing.behind(span, extents.get(i).span(), zone))))
-                .toList();
-        return new PlannedTable(schema, parts, PlannedTable.Layout.UNORDERED);
+        List<Part> parts = new ArrayList<>();
+        for (int i :
+                Lists.indicesWhere(extents.size(), part -> extents.get(part).rows() > 0)) {
+            List<WindowEdgeCrossing> crossings =
+                    WindowEdgeCrossing.behind(span, extents.get(i).span(), zone);
+            parts.add(rows.parts().get(i).map(query -> join(query, crossings)));
+        }
+        return PlannedTable.unordered(schema, parts);
     }
 
     private static Query join(Query rows, List<WindowEdgeCrossing> crossings) {
@@ -63,8 +59,6 @@ final class LagCrossingTimes {
     }
 
     private static String column(List<WindowEdgeCrossing> crossings, ToLongFunction<WindowEdgeCrossing> field) {
-        return crossings.stream()
-                .map(crossing -> Long.toString(field.applyAsLong(crossing)))
-                .collect(joining(", ", "unnest([", "]::BIGINT[])"));
+        return "unnest([" + Lists.join(crossings, ", ", one -> Long.toString(field.applyAsLong(one))) + "]::BIGINT[])";
     }
 }

@@ -28,14 +28,14 @@ record LastEventSeries(EventTable table, List<FeatureSource.Key> keys, Expressio
         Map<String, Expression> values = new HashMap<>();
         Set<List<Object>> sources = new HashSet<>();
         for (BoundFeature input : inputs) {
-            input.lastEventSeries().ifPresent(each -> {
-                values.put(input.name(), each.value());
-                sources.add(List.of(each.table().name(), FeatureSource.Key.identity(each.keys())));
-            });
+            if (input.lastEventSeries().isEmpty()) {
+                return Optional.empty();
+            }
+            LastEventSeries each = input.lastEventSeries().get();
+            values.put(input.name(), each.value());
+            sources.add(List.of(each.table().name(), FeatureSource.Key.identity(each.keys())));
         }
-        if (sources.size() != 1
-                || !inputs.stream().allMatch(input -> input.lastEventSeries().isPresent())
-                || !value.hasOnlyPlainNames()) {
+        if (sources.size() != 1 || !value.hasOnlyPlainNames()) {
             return Optional.empty();
         }
         LastEventSeries first = inputs.get(0).lastEventSeries().orElseThrow();

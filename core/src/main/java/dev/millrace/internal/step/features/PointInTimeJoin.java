@@ -1,7 +1,5 @@
 package dev.millrace.internal.step.features;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.AuditCutOffContext;
 import dev.millrace.internal.plan.Blocks;
@@ -21,12 +19,10 @@ import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SelectList;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /**
  * Adds features and labels to query rows, as of the time of each row. Neighbouring steps fuse into one join, in which
@@ -50,9 +46,7 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
         if (!(next instanceof PointInTimeJoin other)) {
             return Optional.empty();
         }
-        boolean keysAreOurs = other.requests().stream()
-                .flatMap(one -> one.keys().values().stream().flatMap(List::stream))
-                .allMatch(key -> input.columns().contains(key.left()));
+        boolean keysAreOurs = input.columns().containsAll(Lists.flatMap(other.requests(), FeatureRequest::queryKeys));
         List<FeatureRequest> both = Lists.concat(requests, other.requests());
         return keysAreOurs
                 ? Optional.of(new PointInTimeJoin(input, timeColumn, both, other.lastFeatures()))
@@ -66,13 +60,12 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
 
     @Override
     public List<String> reads() {
-        return requests.stream()
-                .map(one -> one.feature() instanceof BoundFeature.Windowed span
+        return Lists.distinct(Lists.map(
+                requests,
+                one -> one.feature() instanceof BoundFeature.Windowed span
                                 && span.column().isReserved()
                         ? span.events().name()
-                        : one.feature().name())
-                .distinct()
-                .toList();
+                        : one.feature().name()));
     }
 
     @Override
@@ -83,11 +76,10 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
     /** Features and labels read their tables as of different times. It keeps the same rows as a full run. */
     @Override
     public PlannedTable replan(PlanningContext planning, PlannedTable rows, AuditCutOffContext asOf) {
-        Map<Boolean, List<FeatureRequest>> byIsLabel = requests.stream()
-                .collect(Collectors.partitioningBy(one -> one.label().isPresent()));
+
         PlannedTable table = rows;
         for (boolean labels : List.of(false, true)) {
-            List<FeatureRequest> some = requireNonNull(byIsLabel.get(labels));
+            List<FeatureRequest> some = Lists.filter(requests, one -> one.isLabel() == labels);
             if (!some.isEmpty()) {
                 PointInTimeJoin part = new PointInTimeJoin(table.schema(), timeColumn, some, lastFeatures);
                 table = part.plan(
@@ -112,11 +104,8 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
 
     /** Adds the columns and drops no row, whether or not its labels are known. */
     PlannedTable planForAllRows(PlanningContext planning, PlannedTable rows) {
-        return plan(
-                planning,
-                rows,
-                OptionalLong.empty(),
-                (queryRows, extents) -> new KnownLabelFilter(List.of(), timeColumn));
+        KnownLabelFilter keepsAll = new KnownLabelFilter(List.of(), timeColumn);
+        return plan(planning, rows, OptionalLong.empty(), (queryRows, extents) -> keepsAll);
     }
 
     /** @param filterOf decides which labels are known, given the query rows and their extents */
@@ -131,28 +120,22 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
         PlannedTable queryRows = Blocks.withStableOrder(planning, rows);
         List<TimeExtent> extents = timeColumn.index(planning, queryRows, bounds -> true);
         long furthest = end.orElseGet(() -> furthest(extents));
+        TimeIndexedParts indexed = new TimeIndexedParts(queryRows.parts(), extents);
+        List<EventScanGroup> groups = values.groups();
         List<List<Query>> results = planning.inParallel(
-                values.groups(),
-                group -> group.evaluate(
-                        planning.within(label(group, values.groups())),
-                        new TimeIndexedParts(queryRows.parts(), extents),
-                        timeColumn,
-                        furthest));
+                groups, group -> group.evaluate(planning.within(label(group, groups)), indexed, timeColumn, furthest));
         KnownLabelFilter filter = filterOf.apply(queryRows, extents);
         SelectList carried = SelectList.of(schema().physicalColumns());
         List<Part> parts = new ArrayList<>();
         for (int i = 0; i < extents.size(); i++) {
             int index = i;
             TimeExtent extent = extents.get(i);
+            Part part = queryRows.parts().get(i);
             if (extent.rows() + extent.untimed() > 0) {
-                Query added = values.of(
-                        queryRows.parts().get(i).query().select(TimeExtent.TIME.as(timeColumn.nanos())),
-                        Lists.map(results, group -> group.get(index)));
-                Query joined = queryRows.parts().get(i).query().beside(added).project(carried);
-                parts.add(new Part(
-                        filter.keepKnown(joined, extent),
-                        extent.rows() + extent.untimed(),
-                        queryRows.parts().get(i).origin()));
+                Query times = part.query().select(TimeExtent.TIME.as(timeColumn.nanos()));
+                Query added = values.of(times, Lists.map(results, group -> group.get(index)));
+                Query joined = part.query().beside(added).project(carried);
+                parts.add(new Part(filter.keepKnown(joined, extent), extent.rows() + extent.untimed(), part.origin()));
             }
         }
 
@@ -162,9 +145,7 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
     private long furthest(List<TimeExtent> extents) {
         return extents.stream()
                 .filter(extent -> extent.rows() > 0)
-                .flatMap(extent -> requests.stream()
-                        .map(one -> one.furthest()
-                                .from(extent.span(), timeColumn.times().zone())))
+                .flatMap(extent -> requests.stream().map(one -> one.furthest().from(extent.span(), timeColumn.zone())))
                 .mapToLong(Interval::last)
                 .max()
                 .orElse(Long.MIN_VALUE);

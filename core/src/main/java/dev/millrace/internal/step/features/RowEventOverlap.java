@@ -30,9 +30,8 @@ enum RowEventOverlap {
     }
 
     static RowEventOverlap of(TimeColumn rows, EventTable events) {
-        RowProvenance ofRows =
-                rows.schema().labelContext().provenance().timedBy(rows.column().name());
-        RowProvenance ofEvents = events.provenance();
+        RowProvenance ofRows = rows.provenance();
+        RowProvenance ofEvents = events.timeColumn().provenance();
         if (!ofRows.sharesEventsWith(ofEvents)) {
             return NONE;
         }
@@ -41,10 +40,7 @@ enum RowEventOverlap {
             return own.stream().anyMatch(RowProvenance.Period::exceedsDay) ? DAYS : DAY;
         }
         // An event that sums up a date starts no later than any row in it, so a span after the row leaves it out.
-        return !own.isEmpty()
-                        || (!ofEvents.periodsBeyond(ofRows).isEmpty()
-                                && !events.timeColumn().isDate())
-                ? PERIOD
-                : INSTANT;
+        boolean eventsArePeriods = !ofEvents.periodsBeyond(ofRows).isEmpty();
+        return !own.isEmpty() || (eventsArePeriods && !events.timeColumn().isDate()) ? PERIOD : INSTANT;
     }
 }

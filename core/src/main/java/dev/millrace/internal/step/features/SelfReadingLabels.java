@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /** The labels of one step that read the events which its rows come from, for an audit to compute without those events. */
 public final class SelfReadingLabels {
@@ -42,13 +43,13 @@ public final class SelfReadingLabels {
         }
         List<FeatureRequest> own = Lists.filter(
                 all.requests(),
-                one -> one.label().isPresent()
-                        && RowEventOverlap.of(all.timeColumn(), one.feature().tables()) != RowEventOverlap.NONE
-                        && !isLatestValue(one.feature()));
-        return own.isEmpty()
-                ? Optional.empty()
-                : Optional.of(
-                        new SelfReadingLabels(new PointInTimeJoin(all.input(), all.timeColumn(), own, List.of())));
+                one -> one.isLabel() && overlap(all, one) != RowEventOverlap.NONE && !isLatestValue(one.feature()));
+        PointInTimeJoin join = new PointInTimeJoin(all.input(), all.timeColumn(), own, List.of());
+        return own.isEmpty() ? Optional.empty() : Optional.of(new SelfReadingLabels(join));
+    }
+
+    private static RowEventOverlap overlap(PointInTimeJoin join, FeatureRequest label) {
+        return RowEventOverlap.of(join.timeColumn(), label.feature().tables());
     }
 
     /** Whether a label is only a latest value, such as a later price. That may rightly come from the row's own event. */
@@ -82,12 +83,11 @@ public final class SelfReadingLabels {
 
     /** The last instant that a row covers: the end of its day if it has a date, or its {@code known_at} if it is a summary. */
     private long lastOwnInstant(PlanningContext planning, PlannedTable rows, long time) {
-        ZoneId zone = timeColumn.times().zone();
+        ZoneId zone = timeColumn.zone();
         if (timeColumn.isDate()) {
             return PeriodMultiples.DAYS.at(PeriodMultiples.DAYS.firstFrom(time + 1, zone), zone) - 1;
         }
-        boolean isSummary = join.requests().stream()
-                .anyMatch(one -> RowEventOverlap.of(timeColumn, one.feature().tables()) == RowEventOverlap.PERIOD);
+        boolean isSummary = join.requests().stream().anyMatch(one -> overlap(join, one) == RowEventOverlap.PERIOD);
         return EventVisibility.find(join.input(), timeColumn.times())
                 .filter(known -> isSummary && known.isStated())
                 .stream()
@@ -106,19 +106,14 @@ public final class SelfReadingLabels {
                 + String.join(", ", new TreeSet<>(tables.keySet()));
         TimeColumn events = tables.get(table.name());
         if (events != null) {
-            long start = events.isDate()
-                    ? PeriodMultiples.DAYS.from(own.start(), timeColumn.times().zone())
-                    : own.start();
+            long start = events.isDate() ? PeriodMultiples.DAYS.from(own.start(), timeColumn.zone()) : own.start();
             String isOwn = new Interval(start, own.end()).holds(events.nanos());
             RowWiseStep removal =
                     new RowWiseStep(table.schema(), query -> query.where("NOT (" + isOwn + ")"), column -> true, true);
             return new BoundTable(name, table.schema(), planning -> removal.plan(planning.table(table)));
         }
-        return FeatureSeries.isSeries(table)
-                ? new BoundTable(
-                        name,
-                        table.schema(),
-                        planning -> table.source().apply(planning.replacingTables(other -> without(other, own))))
-                : table;
+        Function<PlanningContext, PlannedTable> again =
+                planning -> table.source().apply(planning.replacingTables(other -> without(other, own)));
+        return FeatureSeries.isSeries(table) ? new BoundTable(name, table.schema(), again) : table;
     }
 }

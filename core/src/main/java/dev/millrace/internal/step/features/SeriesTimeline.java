@@ -4,7 +4,6 @@ import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.JoinKey;
-import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.plan.time.WindowBound;
@@ -39,10 +38,10 @@ record SeriesTimeline(BoundFeature feature, List<SeriesTimeline> inputs, List<Fe
     static SeriesTimeline of(BoundFeature feature, SourceText from) {
         if (feature instanceof BoundFeature.Windowed windowed) {
             Map<String, FeatureSource.Key> keys = new LinkedHashMap<>();
-            windowed.keys()
-                    .forEach(key -> keys.putIfAbsent(
-                            Sql.fold(key.names().left().value()),
-                            queryKey(key, key.column().type())));
+            for (FeatureSource.Key key : windowed.keys()) {
+                String name = key.names().left().value();
+                keys.putIfAbsent(Sql.fold(name), key.renamed(name));
+            }
             return new SeriesTimeline(feature, List.of(), List.copyOf(keys.values()));
         }
         Map<Object, SeriesTimeline> distinct = new LinkedHashMap<>();
@@ -66,12 +65,8 @@ record SeriesTimeline(BoundFeature feature, List<SeriesTimeline> inputs, List<Fe
                                 + widest.feature.name() + "' and '" + input.feature.name()
                                 + "' go by different keys. Give one of them a 'by' that holds the other's."));
                 int index = columns(keys).indexOf(same);
-                keys.set(
-                        index,
-                        queryKey(
-                                keys.get(index),
-                                JoinKey.bind(same, key.column(), input.feature.name(), from.place())
-                                        .type()));
+                JoinKey.Bound both = JoinKey.bind(same, key.column(), input.feature.name(), from.place());
+                keys.set(index, new FeatureSource.Key(keys.get(index).names(), new Column(same.name(), both.type())));
             }
         }
         return new SeriesTimeline(feature, inputs, List.copyOf(keys));
@@ -82,7 +77,7 @@ record SeriesTimeline(BoundFeature feature, List<SeriesTimeline> inputs, List<Fe
     }
 
     Schema schema() {
-        return Schema.of(Lists.concat(columns(keys), TIMES), RowOrder.BY_VALUE);
+        return Schema.of(Lists.concat(columns(keys), TIMES));
     }
 
     /** Whether every event is visible from an instant, such as the end of its period, rather than after it. */
@@ -121,10 +116,6 @@ record SeriesTimeline(BoundFeature feature, List<SeriesTimeline> inputs, List<Fe
                         windowed.window(WindowBound.NOW),
                         windowed.inclusive())
                 : feature.name();
-    }
-
-    private static FeatureSource.Key queryKey(FeatureSource.Key key, SqlType type) {
-        return new FeatureSource.Key(key.names(), new Column(key.names().left().value(), type));
     }
 
     private static List<Column> columns(List<FeatureSource.Key> keys) {

@@ -5,7 +5,6 @@ import static dev.millrace.internal.step.features.SeriesTimeline.START;
 import static dev.millrace.internal.step.features.SeriesTimeline.TIMES;
 import static dev.millrace.internal.step.features.SeriesTimeline.VISIBLE;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.Blocks;
@@ -15,7 +14,6 @@ import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
-import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.time.EventVisibility;
 import dev.millrace.internal.plan.time.Interval;
@@ -29,11 +27,10 @@ import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Finds, for each key, the instants at which a feature's value can change. */
 final class SeriesTimelinePlanner {
@@ -57,18 +54,15 @@ final class SeriesTimelinePlanner {
             return all;
         }
         // Of periods that end together, the shortest gives the start.
-        String group =
-                Column.list(Stream.concat(Stream.of(CHANGE), keys.stream()).toList());
-        String items = Stream.of(VISIBLE, START)
-                .map(time -> time.as("max(" + time.sql() + ")"))
-                .collect(joining(", ", group + ", ", ""));
+        String group = Column.list(Lists.concat(List.of(CHANGE), keys));
+        String items =
+                group + ", " + Lists.join(List.of(VISIBLE, START), ", ", time -> time.as("max(" + time.sql() + ")"));
         TimeIndexedParts indexed =
                 new TimeIndexedParts(all.parts(), TimeExtent.of(planning.within("instants"), all.parts()));
-        List<Part> slices = Lists.map(
+        List<Part> slices = Part.mapAll(
                 TimeSlices.of(planning, indexed, timeline.schema().physicalColumns(), planning.blockRows()),
-                slice -> slice.map(rows -> Query.of("{} GROUP BY {} ORDER BY {}", rows.select(items), group, group)));
-        return Blocks.store(
-                planning, "instants", new PlannedTable(timeline.schema(), slices, PlannedTable.Layout.UNORDERED));
+                rows -> Query.of("{} GROUP BY {} ORDER BY {}", rows.select(items), group, group));
+        return Blocks.store(planning, "instants", PlannedTable.unordered(timeline.schema(), slices));
     }
 
     /** The instants of each key, with repeats and in any order. */
@@ -76,14 +70,12 @@ final class SeriesTimelinePlanner {
         PlannedTable own = feature instanceof BoundFeature.Windowed windowed
                 ? ofEvents(planning, windowed, end)
                 : ofInputs(planning, end);
-        PlannedTable periodic = feature.timing()
-                .every()
-                .map(period -> periods(planning, period, own, end))
-                .orElse(own);
-        return feature.timing()
-                .lag()
-                .map(lag -> lagged(planning.within("lag"), periodic, lag))
-                .orElse(periodic);
+        FeatureTiming timing = feature.timing();
+        PlannedTable periodic =
+                timing.every().isPresent() ? periods(planning, timing.every().get(), own, end) : own;
+        return timing.lag().isPresent()
+                ? lagged(planning.within("lag"), periodic, timing.lag().get())
+                : periodic;
     }
 
     private PlannedTable lagged(PlanningContext planning, PlannedTable events, DurationLiteral lag) {
@@ -92,7 +84,7 @@ final class SeriesTimelinePlanner {
         // The end of a month can bring the end of a period back to its start.
         String start = "CASE WHEN " + length + " > 1 THEN least(" + moved + ", " + PASSED + " - 1) ELSE " + PASSED
                 + " - " + length + " END";
-        return select(LagCrossingTimes.add(planning, events, lag), ownKeys(), PASSED, visibleOncePassed(), start);
+        return select(LagCrossingTimes.add(planning, events, lag), ownKeys(), PASSED, oncePassed(VISIBLE), start);
     }
 
     /** The instants at which events leave a window, and at which the calendar brings any back into it. */
@@ -105,21 +97,17 @@ final class SeriesTimelinePlanner {
         EventVisibility expiry = windowed.events().expiry();
         String bound = expiry.firstSeen(windowed.inclusive());
         String seen = windowed.events().visibility().firstSeen(windowed.inclusive());
-        List<String> items = new ArrayList<>(items(keyValues, bound, expiry.inclusive(), expiry.exclusive() + " - 1"));
-        items.add(SEEN.as(seen));
-        PlannedTable bounds = events.map(timeline.schema().plus(List.of(SEEN)), rows -> rows.select(items));
+        List<String> items = items(keyValues, bound, expiry.inclusive(), expiry.exclusive() + " - 1");
+        PlannedTable bounds = events.select(timeline.schema().plus(List.of(SEEN)), Lists.plus(items, SEEN.as(seen)));
         PlannedTable passed = LagCrossingTimes.add(planning, bounds, window);
         // An event that arrives too late for the window never leaves it. Nothing may show that it exists before then.
-        return select(
-                passed.map(passed.schema(), rows -> rows.where(PASSED + " > " + SEEN.sql())),
-                ownKeys(),
-                PASSED,
-                visibleOncePassed(),
-                PASSED + " - (" + CHANGE.sql() + " - " + START.sql() + ")");
+        PlannedTable leaving = passed.where(PASSED + " > " + SEEN.sql());
+        return select(leaving, ownKeys(), PASSED, oncePassed(VISIBLE), oncePassed(START));
     }
 
-    private static String visibleOncePassed() {
-        return PASSED + " - (" + CHANGE.sql() + " - " + VISIBLE.sql() + ")";
+    /** SQL for one of an event's times, once it is moved as far as its change is. */
+    private static String oncePassed(Column time) {
+        return PASSED + " - (" + CHANGE.sql() + " - " + time.sql() + ")";
     }
 
     private List<String> ownKeys() {
@@ -131,95 +119,76 @@ final class SeriesTimelinePlanner {
         PlannedTable table = events.rows(planning, end);
         events.timeColumn()
                 .indexEvents(planning.within(events.name()), table, "'" + events.name() + "'", unused -> false);
-        PlannedTable passing = table.map(
-                table.schema(),
-                rows -> windowed.where()
-                        .map(where -> rows.where(where.sql())
-                                .withProbes(where.probes(
-                                        rows, table.schema().order().origin())))
-                        .orElse(rows)
-                        .where(Column.noneNull(Lists.map(windowed.keys(), FeatureSource.Key::column))));
-        List<String> keyValues = Lists.map(
-                timeline.keys(),
-                key -> windowed.keys().stream()
-                        .filter(own -> own.names().equals(key.names()))
-                        .findFirst()
-                        .orElseThrow()
-                        .column()
-                        .sql());
+        List<Column> origin = table.schema().order().origin();
+        PlannedTable passing = windowed.where()
+                .map(where -> table.map(
+                        table.schema(), rows -> rows.where(where.sql()).withProbes(where.probes(rows, origin))))
+                .orElse(table)
+                .where(Column.noneNull(Lists.map(windowed.keys(), FeatureSource.Key::column)));
+        Map<JoinKey, String> keySql = new HashMap<>();
+        windowed.keys()
+                .forEach(key -> keySql.putIfAbsent(key.names(), key.column().sql()));
+        List<String> keyValues = Lists.map(timeline.keys(), key -> requireNonNull(keySql.get(key.names())));
         EventVisibility visibility = events.visibility();
-        PlannedTable arrivals = select(
-                passing,
-                keyValues,
-                visibility.firstSeen(windowed.inclusive()),
-                visibility.inclusive(),
-                visibility.exclusive() + " - 1");
+        String seen = visibility.firstSeen(windowed.inclusive());
+        PlannedTable arrivals =
+                select(passing, keyValues, seen, visibility.inclusive(), visibility.exclusive() + " - 1");
         // A feature with 'every' changes only at the ends of its periods.
         if (!(windowed.reach() instanceof FeatureWindow.Trailing back)
                 || feature.timing().every().isPresent()) {
             return arrivals;
         }
         PlannedTable expiries = expiries(planning.within("expiries"), windowed, passing, keyValues, back.window());
-        return new PlannedTable(
-                timeline.schema(), Lists.concat(arrivals.parts(), expiries.parts()), PlannedTable.Layout.UNORDERED);
+        return PlannedTable.unordered(timeline.schema(), Lists.concat(arrivals.parts(), expiries.parts()));
     }
 
     private PlannedTable ofInputs(PlanningContext planning, long end) {
-        Map<Boolean, List<SeriesTimeline>> byWidth = timeline.inputs().stream()
-                .collect(Collectors.partitioningBy(input -> input.keys().size() == keys.size()));
-        Function<SeriesTimeline, PlannedTable> instants = input -> withOurKeys(
-                input,
-                new SeriesTimelinePlanner(input)
-                        .instants(planning.within(input.feature().name()), end),
-                planning.times());
-        List<Part> parts = new ArrayList<>();
-        planning.inParallel(requireNonNull(byWidth.get(true)), instants).forEach(table -> parts.addAll(table.parts()));
-        List<SeriesTimeline> narrow = requireNonNull(byWidth.get(false));
+        List<SeriesTimeline> wide =
+                Lists.filter(timeline.inputs(), input -> input.keys().size() == keys.size());
+        List<SeriesTimeline> narrow =
+                Lists.filter(timeline.inputs(), input -> input.keys().size() != keys.size());
+        Function<SeriesTimeline, PlannedTable> instants = input -> withOurKeys(planning, input, end);
+        List<Part> parts = new ArrayList<>(Lists.flatMap(planning.inParallel(wide, instants), PlannedTable::parts));
         if (!narrow.isEmpty()) {
-            PlannedTable firstTimes = GridPlanner.firstTimes(
-                    planning.within("keys"),
-                    new PlannedTable(timeline.schema(), parts, PlannedTable.Layout.UNORDERED),
-                    keys,
-                    CHANGE.sql());
+            PlannedTable ofWide = PlannedTable.unordered(timeline.schema(), parts);
+            PlannedTable firstTimes = GridPlanner.firstTimes(planning.within("keys"), ofWide, keys, CHANGE.sql());
             for (SeriesTimeline input : narrow) {
                 parts.addAll(
                         forEachKey(planning.within(input.feature().name()), input, instants.apply(input), firstTimes));
             }
         }
-        return new PlannedTable(timeline.schema(), parts, PlannedTable.Layout.UNORDERED);
+        return PlannedTable.unordered(timeline.schema(), parts);
     }
 
-    private PlannedTable withOurKeys(SeriesTimeline input, PlannedTable instants, TimeSql times) {
+    /** The instants of an input, with its keys in the types of this feature's. */
+    private PlannedTable withOurKeys(PlanningContext planning, SeriesTimeline input, long end) {
+        PlannedTable instants = new SeriesTimelinePlanner(input)
+                .instants(planning.within(input.feature().name()), end);
         List<Column> ours = sharedWith(input);
         List<String> items = new ArrayList<>();
         for (Column key : ours) {
             Column theirs = Column.find(input.keyColumns(), key.name()).orElseThrow();
-            items.add(key.as(new JoinKey.Bound(theirs, key, key.type()).leftSql("", times)));
+            items.add(key.as(new JoinKey.Bound(theirs, key, key.type()).leftSql("", planning.times())));
         }
         TIMES.forEach(time -> items.add(time.sql()));
-        Schema schema = Schema.of(Lists.concat(ours, TIMES), RowOrder.BY_VALUE);
-        return instants.map(schema, rows -> rows.select(items));
+        return instants.select(Schema.of(Lists.concat(ours, TIMES)), items);
     }
 
     /** Repeats the instants of an input with fewer key columns for each key that it matches, from that key's first event on. */
     private List<Part> forEachKey(
             PlanningContext planning, SeriesTimeline input, PlannedTable instants, PlannedTable firstTimes) {
         List<String> shared = Lists.map(sharedWith(input), Column::sql);
-        String items = Stream.concat(
-                        keys.stream().map(key -> "r." + key.sql()),
-                        TIMES.stream().map(time -> "l." + time.sql()))
-                .collect(joining(", "));
-        String condition = Stream.concat(
-                        shared.stream().map(key -> "l." + key + " = r." + key),
-                        Stream.of("l." + CHANGE.sql() + " >= r." + TimeExtent.TIME.sql()))
-                .collect(joining(" AND "));
+        String items = Lists.join(keys, "", key -> "r." + key.sql() + ", ")
+                + Lists.join(TIMES, ", ", time -> "l." + time.sql());
+        String sameKey = Lists.join(shared, "", key -> "l." + key + " = r." + key + " AND ");
+        String condition = sameKey + "l." + CHANGE.sql() + " >= r." + TimeExtent.TIME.sql();
         return JoinDistribution.pair(
                 planning,
                 instants,
                 shared,
                 firstTimes,
                 shared,
-                (left, right) -> Query.of("SELECT {} FROM ({}) l JOIN ({}) r ON {}", items, left, right, condition));
+                (left, right) -> left.join("INNER", right, condition, items));
     }
 
     /** The periods of each key, from the first at whose end the feature sees an event. */
@@ -232,17 +201,12 @@ final class SeriesTimelinePlanner {
 
     private PlannedTable select(
             PlannedTable table, List<String> keyValues, String change, String visible, String start) {
-        List<String> items = items(keyValues, change, visible, start);
-        return table.map(timeline.schema(), rows -> rows.select(items));
+        return table.select(timeline.schema(), items(keyValues, change, visible, start));
     }
 
     private List<String> items(List<String> keyValues, String change, String visible, String start) {
-        List<String> items = new ArrayList<>();
-        for (int i = 0; i < keys.size(); i++) {
-            items.add(keys.get(i).as(keyValues.get(i)));
-        }
-        items.addAll(List.of(CHANGE.as(change), VISIBLE.as(visible), START.as(start)));
-        return items;
+        return Lists.zip(
+                Lists.concat(keys, TIMES), Lists.concat(keyValues, List.of(change, visible, start)), Column::as);
     }
 
     private List<Column> sharedWith(SeriesTimeline input) {

@@ -1,8 +1,7 @@
 package dev.millrace.internal.step.features;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.error.MillraceException;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.yaml.YamlFields;
 import dev.millrace.internal.base.yaml.YamlNode;
 import dev.millrace.internal.plan.AuditCutOffContext;
@@ -10,6 +9,7 @@ import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.InstantLiteral;
+import dev.millrace.internal.plan.LabelLookahead;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
@@ -18,13 +18,14 @@ import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.time.TimeColumn;
 import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.result.SourceLocation;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 
 /** The step {@code split}: marks each row as train, validation or test, and purges those whose labels reach into the next set. */
 public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test, SourceLocation place)
@@ -33,10 +34,8 @@ public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test
 
     public static SplitStep read(YamlNode node) {
         YamlFields fields = node.fields(List.of("validation", "test"));
-        Optional<InstantLiteral> validation =
-                fields.optional("validation", value -> InstantLiteral.parse(value.text()));
-        return new SplitStep(
-                validation, fields.required("test", value -> InstantLiteral.parse(value.text())), node.place());
+        Optional<InstantLiteral> validation = fields.optional("validation", InstantLiteral::read);
+        return new SplitStep(validation, fields.required("test", InstantLiteral::read), node.place());
     }
 
     @Override
@@ -46,7 +45,7 @@ public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test
         if (validation.isPresent() && trainEnd >= testStart) {
             scope.mistakes().add(place, "'validation' must start before 'test'.");
         }
-        if (Column.find(input.columns(), PART.name()).isPresent()) {
+        if (input.has(PART.name())) {
             throw MillraceException.mistake(place, "there is already a column 'split'. Rename or drop it first.");
         }
         TimeColumn timeColumn = TimeColumn.of(input, "this table", place, scope.times());
@@ -63,14 +62,10 @@ public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test
                     + Sql.bigint(testStart) + " THEN 'validation' WHEN " + time + " IS NOT NULL THEN 'test' END";
             String kept = "CASE " + PART.sql() + " WHEN 'train' THEN " + endsBefore(planning, trainEnd)
                     + " WHEN 'validation' THEN " + endsBefore(planning, testStart) + " ELSE true END";
-            return new RowWiseStep(
-                            schema,
-                            rows -> rows.select("*, " + PART.as(part))
-                                    .where(kept)
-                                    .select(Column.list(schema.physicalColumns())),
-                            name -> true,
-                            true)
-                    .plan(input);
+            String columns = Column.list(schema.physicalColumns());
+            UnaryOperator<Query> split =
+                    rows -> rows.select("*, " + PART.as(part)).where(kept).select(columns);
+            return new RowWiseStep(schema, split, name -> true, true).plan(input);
         }
 
         /** Uses the whole tables, on which the wait of a label depends, so that it keeps the same rows as a full run. */
@@ -90,12 +85,9 @@ public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test
         }
 
         private String endsBefore(PlanningContext planning, long instant) {
-            return Stream.concat(
-                            Stream.of("true"),
-                            schema.labelContext().labels().stream()
-                                    .map(label -> "NOT " + label.reaches(planning, timeColumn.nanos(), instant))
-                                    .distinct())
-                    .collect(joining(" AND "));
+            List<LabelLookahead> labels = schema.labelContext().labels();
+            List<String> reaches = Lists.map(labels, label -> label.reaches(planning, timeColumn.nanos(), instant));
+            return "true" + Lists.join(Lists.distinct(reaches), "", sql -> " AND NOT " + sql);
         }
     }
 }

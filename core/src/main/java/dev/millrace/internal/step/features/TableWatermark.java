@@ -7,6 +7,7 @@ import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.time.EventTimeRange;
 import dev.millrace.internal.plan.time.Interval;
 import dev.millrace.internal.plan.time.TimeColumn;
+import dev.millrace.internal.sql.TimeSql;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 
@@ -30,28 +31,28 @@ record TableWatermark(String table, OptionalLong until) {
         }
         if (declared instanceof DeclaredDataEnd.EndOf other) {
             BoundTable table = other.table();
-            return of(
-                    planning,
-                    table,
-                    TimeColumn.of(table.schema(), table.name(), other.name().place(), timeColumn.times()),
-                    needed);
+            TimeColumn its =
+                    TimeColumn.of(table.schema(), table.name(), other.name().place(), timeColumn.times());
+            return of(planning, table, its, needed);
         }
         return ofLast(new EventTimeRange(planning, timeColumn, rows.get(), "'" + name + "'"), name, needed);
     }
 
     static TableWatermark of(PlanningContext planning, BoundTable table, TimeColumn timeColumn, long needed) {
-        return of(
-                planning.within("end of " + table.name()),
-                timeColumn,
-                () -> planning.table(table),
-                table.name(),
-                needed);
+        String name = table.name();
+        return of(planning.within("end of " + name), timeColumn, () -> planning.table(table), name, needed);
     }
 
     static TableWatermark ofLast(EventTimeRange range, String name, long needed) {
         range.checkLast(needed);
         return new TableWatermark(
                 name, range.span().stream().mapToLong(Interval::last).findAny());
+    }
+
+    /** Words for a message, such as {@code 'orders' has no events}. */
+    String describe(TimeSql times) {
+        return "'" + table + "' "
+                + (until.isPresent() ? "is complete only up to " + times.describe(nanos()) : "has no events");
     }
 
     /** The watermark, or the earliest instant of all if there is none. */

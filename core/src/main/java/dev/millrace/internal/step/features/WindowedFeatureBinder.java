@@ -1,6 +1,7 @@
 package dev.millrace.internal.step.features;
 
 import dev.millrace.internal.aggregate.AggregateExpressionBinder;
+import dev.millrace.internal.aggregate.AggregateExpressionBinder.InlinedSeries;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.Expression;
@@ -20,15 +21,17 @@ record WindowedFeatureBinder(BindingScope scope, FeatureSpec spec) {
                 scope.mistakes().attempt(() -> scope.expressions().parse(spec.value()));
         FeatureSource events = scope.shared(FeatureCatalogue.class).events(from);
         Expression parsed = value.orElseThrow(AlreadyReported::new);
-        FeatureWindow reach = spec.windows().stream()
-                .findFirst()
-                .<FeatureWindow>map(FeatureWindow.Trailing::new)
-                .or(() -> spec.timing()
-                        .every()
-                        .filter(period -> AggregateExpressionBinder.hasAggregate(parsed, scope))
-                        .map(period -> new FeatureWindow.Tumbling(period.multiples())))
-                .orElse(new FeatureWindow.AllHistory());
-        return bind(parsed, events, reach, spec.inclusive());
+        return bind(parsed, events, window(parsed), spec.inclusive());
+    }
+
+    private FeatureWindow window(Expression value) {
+        if (!spec.windows().isEmpty()) {
+            return new FeatureWindow.Trailing(spec.windows().get(0));
+        }
+        Optional<EveryPeriod> every = spec.timing().every();
+        return every.isPresent() && AggregateExpressionBinder.hasAggregate(value, scope)
+                ? new FeatureWindow.Tumbling(every.get().multiples())
+                : new FeatureWindow.AllHistory();
     }
 
     /** A label over the events of a span. */
@@ -40,13 +43,12 @@ record WindowedFeatureBinder(BindingScope scope, FeatureSpec spec) {
         Optional<List<FeatureSource.Key>> keys =
                 scope.mistakes().attempt(() -> events.keys(spec.by(), scope.mistakes()));
         Optional<LastEventSeries> inlined = keys.flatMap(by -> inlined(value, events, by));
-        AggregateExpressionBinder binder = new AggregateExpressionBinder(
-                scope,
-                spec.name().value(),
-                events.columns(),
-                inlined.map(series -> new AggregateExpressionBinder.InlinedSeries(
-                        series.table().columns(), series.value())),
-                events instanceof FeatureSeries series ? series.periodStarts() : Optional.empty());
+        String name = spec.name().value();
+        Optional<InlinedSeries> ofTable =
+                inlined.map(series -> new InlinedSeries(series.table().columns(), series.value()));
+        Optional<Column> starts = events instanceof FeatureSeries series ? series.periodStarts() : Optional.empty();
+        AggregateExpressionBinder binder =
+                new AggregateExpressionBinder(scope, name, events.columns(), ofTable, starts);
         Optional<TypedExpression> where = spec.where()
                 .flatMap(text -> scope.mistakes().attempt(() -> {
                     checkNames(scope.expressions().parse(text), text, events);
@@ -67,16 +69,7 @@ record WindowedFeatureBinder(BindingScope scope, FeatureSpec spec) {
                 ? LastEventSeries.of(table, by, binder.overTable(value))
                 : Optional.empty();
         return new BoundFeature.Windowed(
-                spec.name().value(),
-                typed,
-                spec.timing(),
-                lastEventSeries,
-                binder.aggregates(),
-                read,
-                by,
-                where,
-                reach,
-                inclusive);
+                name, typed, spec.timing(), lastEventSeries, binder.aggregates(), read, by, where, reach, inclusive);
     }
 
     /** Explains the names that exist, but are out of reach of these events. Any other unknown name is a misspelling. */

@@ -126,8 +126,7 @@ final class FormulaBinder {
         }
         if (value.nodes()
                 .anyMatch(node -> node.arguments().stream()
-                        .anyMatch(argument ->
-                                !isPlain(argument) && argument.nodes().noneMatch(expressions::spansRows)))) {
+                        .anyMatch(argument -> !isPlain(argument) && !argument.anySpansRows()))) {
             fallibleFormulas.add(formulas.size());
         }
         types.add(bound.outer().type());
@@ -209,8 +208,7 @@ final class FormulaBinder {
             return aggregate.test(value);
         }
         List<Expression> parts = value.children();
-        List<Expression> varying = Lists.filter(
-                parts, part -> !part.columns().isEmpty() || part.nodes().anyMatch(expressions::spansRows));
+        List<Expression> varying = Lists.filter(parts, part -> !part.columns().isEmpty() || part.anySpansRows());
         return switch (value.kind().equals("CAST")
                 ? "cast"
                 : value.property("type").equals("OPERATOR_COALESCE") ? "coalesce" : value.function()) {

@@ -149,7 +149,7 @@ final class QuestionBinder {
     /** Many questions are made of a few plain tests. One that may fail stays with the tests that guard it. */
     private List<String> conjuncts(SourceText where) {
         Expression whole = expressions.parse(where);
-        if (whole.nodes().anyMatch(expressions::spansRows)) {
+        if (whole.anySpansRows()) {
             throw where.mistake(
                     "'where' tests one row at a time, so it takes no aggregate. Make a column for it with 'mutate'.");
         }

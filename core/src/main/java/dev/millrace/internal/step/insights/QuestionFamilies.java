@@ -45,7 +45,7 @@ final class QuestionFamilies {
     private static Set<Lineage.Mark> marks(Expression value, ExpressionLineage flow) {
         Set<Lineage.Mark> marks = flow.of(value);
         List<Expression> aggregates =
-                value.nodes().filter(flow.expressions()::isAggregate).toList();
+                value.nodes().filter(Expression::isAggregate).toList();
         boolean counts = !aggregates.isEmpty()
                 && aggregates.stream().allMatch(node -> node.function().matches("count(_star)?") && !node.isDistinct());
         return counts || sources(marks).isEmpty() ? Lineage.union(marks, Set.of(ROWS)) : marks;

@@ -13,6 +13,7 @@ import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.step.verbs.AddWindowColumns.PartitionKeys;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -23,29 +24,25 @@ import java.util.Map;
  * Moves the aggregates and window functions in expressions into columns of their own, each computed over its whole
  * group. What is left of each expression needs only its own row.
  */
-final class AggregateHoisting {
+record AggregateHoisting(BindingScope scope, StepSequence sequence) {
     /** An expression, and the text that it came from. */
     record Parsed(Expression expression, SourceText source) {}
 
-    private final BindingScope scope;
-    private final StepSequence sequence;
-
-    AggregateHoisting(BindingScope scope, StepSequence sequence) {
-        this.scope = scope;
-        this.sequence = sequence;
-    }
-
-    Parsed parse(SourceText source) {
+    Expression parse(SourceText source) {
         Expression expression = scope.expressions().parse(source);
         scope.expressions().resolve(expression, source, sequence.schema().columns());
-        return new Parsed(expression, source);
+        return expression;
+    }
+
+    /** What is left of one expression once its calls are hoisted. */
+    Expression hoist(Expression expression, SourceText source) {
+        return hoistAll(List.of(new Parsed(expression, source))).get(0).expression();
     }
 
     /** Hoists every call. Calls inside calls, as in {@code max(x - avg(x))}, take one pass for each level. */
     List<Parsed> hoistAll(List<Parsed> expressions) {
         List<Parsed> current = expressions;
-        while (current.stream()
-                .anyMatch(parsed -> parsed.expression().nodes().anyMatch(scope.expressions()::spansRows))) {
+        while (current.stream().map(Parsed::expression).anyMatch(Expression::anySpansRows)) {
             Pass pass = new Pass();
             current = Lists.map(
                     current, parsed -> new Parsed(pass.replace(parsed.expression(), parsed.source()), parsed.source()));
@@ -58,12 +55,10 @@ final class AggregateHoisting {
         private final Schema input = sequence.schema();
         private final Map<String, Column> results = new HashMap<>();
         private final List<Aggregation.Call> aggregates = new ArrayList<>();
-        private final Map<AddWindowColumns.PartitionKeys, Map<Column, TypedExpression>> windowsByPartition =
-                new LinkedHashMap<>();
+        private final Map<PartitionKeys, Map<Column, TypedExpression>> windowsByPartition = new LinkedHashMap<>();
 
         Expression replace(Expression node, SourceText source) {
-            if (!scope.expressions().spansRows(node)
-                    || node.children().stream().flatMap(Expression::nodes).anyMatch(scope.expressions()::spansRows)) {
+            if (!node.spansRows() || node.children().stream().anyMatch(Expression::anySpansRows)) {
                 return node.mapChildren(child -> replace(child, source));
             }
             String call = scope.expressions().sql(node);
@@ -83,18 +78,15 @@ final class AggregateHoisting {
         private Column window(Expression node, SourceText source, String name) {
             Expression deterministic = TieBreakRewriter.inWindow(node, input.groups(), input.sortKeys());
             TypedExpression value = scope.expressions().bind(deterministic, source, input.physicalColumns());
-            List<String> partition = Lists.map(
-                    deterministic.partitions(),
-                    key -> scope.expressions()
-                            .bind(key, source, input.columns())
-                            .sql());
+            List<TypedExpression> keys = Lists.map(
+                    deterministic.partitions(), key -> scope.expressions().bind(key, source, input.columns()));
             List<Column> plain = deterministic.partitions().stream()
                     .flatMap(key -> key.bareColumn().flatMap(column -> Column.find(input.columns(), column)).stream())
                     .toList();
             Column result = new Column(name, value.type());
+            PartitionKeys partition = new PartitionKeys(Lists.map(keys, TypedExpression::sql), plain);
             windowsByPartition
-                    .computeIfAbsent(
-                            new AddWindowColumns.PartitionKeys(partition, plain), unused -> new LinkedHashMap<>())
+                    .computeIfAbsent(partition, unused -> new LinkedHashMap<>())
                     .put(result, value);
             return result;
         }

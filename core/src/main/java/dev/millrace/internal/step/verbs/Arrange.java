@@ -16,6 +16,7 @@ import dev.millrace.internal.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -43,9 +44,8 @@ public record Arrange(List<SourceText> keys) implements Step {
         List<SortKey> arranged = new ArrayList<>();
         List<String> read = new ArrayList<>();
         for (SourceText key : keys) {
-            scope.mistakes()
-                    .check(() -> arranged.add(
-                            addKey(scope, sequence, key, Sql.RESERVED + "sort_" + (earlier + arranged.size()), read)));
+            String name = Sql.RESERVED + "sort_" + (earlier + arranged.size());
+            scope.mistakes().check(() -> arranged.add(addKey(scope, sequence, key, name, read)));
         }
         arranged.addAll(input.order().arranged());
         Schema output = input.withOrder(input.order().arrangedBy(arranged));
@@ -64,13 +64,12 @@ public record Arrange(List<SourceText> keys) implements Step {
             throw key.mistake("name a column to sort by.");
         }
         // A column's name needs no quotes here, whatever is in it.
-        SourceText sql = key.with(Column.find(sequence.schema().columns(), parts.group(1))
-                .map(Column::sql)
-                .orElse(parts.group(1)));
+        Optional<Column> column = Column.find(sequence.schema().columns(), parts.group(1));
+        SourceText sql = key.with(column.map(Column::sql).orElse(parts.group(1)));
         AggregateHoisting hoisting = new AggregateHoisting(scope, sequence);
-        AggregateHoisting.Parsed written = hoisting.parse(sql);
-        read.addAll(written.expression().columns());
-        Expression rowWise = hoisting.hoistAll(List.of(written)).get(0).expression();
+        Expression written = hoisting.parse(sql);
+        read.addAll(written.columns());
+        Expression rowWise = hoisting.hoist(written, sql);
         TypedExpression value =
                 scope.expressions().bind(rowWise, key, sequence.schema().columns());
         if (value.reads().isEmpty()) {

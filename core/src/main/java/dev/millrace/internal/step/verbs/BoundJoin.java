@@ -1,7 +1,5 @@
 package dev.millrace.internal.step.verbs;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
@@ -55,14 +53,11 @@ record BoundJoin(JoinStep join, Schema schema, BoundTable other, JoinCondition k
             keys.pairs().forEach(pair -> taken.put(pair.left(), pair.right()));
         }
         taken.keySet().removeIf(column -> !column.type().isTemporal() && !added.containsKey(column));
-        RowProvenance all = input.labelContext().provenance();
+        RowProvenance all = input.provenance();
         for (Map.Entry<Column, Column> column : taken.entrySet()) {
-            all = all.plus(
-                    column.getKey().name(),
-                    other.schema()
-                            .labelContext()
-                            .provenance()
-                            .timedBy(column.getValue().name()));
+            RowProvenance more =
+                    other.schema().provenance().timedBy(column.getValue().name());
+            all = all.plus(column.getKey().name(), more);
         }
         return all;
     }
@@ -73,11 +68,9 @@ record BoundJoin(JoinStep join, Schema schema, BoundTable other, JoinCondition k
             if (keys.rightColumns().contains(column)) {
                 continue;
             }
-            String name = Column.find(input.columns(), column.name()).isPresent()
-                    ? column.name() + "_" + join.suffix().orElse(other.name())
-                    : column.name();
-            if (Column.find(input.columns(), name).isPresent()
-                    || Column.find(added.keySet(), name).isPresent()) {
+            String name = column.name()
+                    + (input.has(column.name()) ? "_" + join.suffix().orElse(other.name()) : "");
+            if (input.has(name) || Column.find(added.keySet(), name).isPresent()) {
                 throw join.with()
                         .mistake("the join would make a second column '" + name
                                 + "'. Rename or drop one of them first.");
@@ -107,17 +100,11 @@ record BoundJoin(JoinStep join, Schema schema, BoundTable other, JoinCondition k
         if (sizes.stream().mapToDouble(size -> size).sum() > (double) join.maxRows()) {
             sizeCheck.check(planning, input, right);
         }
-        String items = schema.physicalColumns().stream().map(this::item).collect(joining(", "));
+        String items = Lists.join(schema.physicalColumns(), ", ", this::item);
         List<Part> parts = new ArrayList<>();
         for (int i = 0; i < sizes.size(); i++) {
             JoinDistribution.Pair pair = distribution.pairs().get(i);
-            Query joined = Query.of(
-                    "SELECT {} FROM ({}) l {} JOIN ({}) r ON {}",
-                    items,
-                    pair.left().query(),
-                    how.name(),
-                    pair.right().query(),
-                    keys.equal());
+            Query joined = pair.left().query().join(how.name(), pair.right().query(), keys.equal(), items);
             parts.add(new Part(joined, sizes.get(i), pair.left().origin()));
         }
         return distribution.table(schema, parts, keys.leftColumns());

@@ -12,7 +12,6 @@ import dev.millrace.internal.plan.StepWithLineage;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.result.SourceLocation;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /** Counts the rows of each value of some columns, within the groups in force, which then stay in force. */
 public record CountRows(List<SourceText> names, SourceLocation place) implements Step {
@@ -28,15 +27,15 @@ public record CountRows(List<SourceText> names, SourceLocation place) implements
                     place, "'count' names its column n, which is taken. Rename the other first.");
         }
         StepSequence sequence = new StepSequence(input);
-        sequence.add(new RowWiseStep(input.withGroups(Column.names(by)), UnaryOperator.identity()));
-        sequence.add(
-                new Summarise(List.of(new Assignment(new SourceText("n", place), new SourceText("count(*)", place))))
-                        .bind(scope, sequence.schema()));
-        sequence.add(new RowWiseStep(sequence.schema().withGroups(input.groups()), UnaryOperator.identity()));
+        sequence.add(RowWiseStep.describing(input.withGroups(Column.names(by))));
+        Assignment count = new Assignment(new SourceText("n", place), new SourceText("count(*)", place));
+        sequence.add(new Summarise(List.of(count)).bind(scope, sequence.schema()));
+        sequence.add(RowWiseStep.describing(sequence.schema().withGroups(input.groups())));
+        List<String> keys = Column.names(by);
         return new StepWithLineage(
                 sequence.finish(),
-                lineage -> lineage.with("n", lineage.across(Column.names(by)))
-                        .chosenBy(lineage.of(Column.names(by)))
+                lineage -> lineage.with("n", lineage.across(keys))
+                        .chosenBy(lineage.of(keys))
                         .afterSummary());
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.verbs;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.Expression;
 import dev.millrace.internal.expr.ExpressionBinder;
 import dev.millrace.internal.plan.BindingScope;
@@ -18,12 +19,11 @@ import java.util.Set;
 record ExpressionInputs(
         List<Expression> values, List<String> columns, boolean spansRows, ExpressionBinder expressions) {
     static ExpressionInputs of(Expression expression, BindingScope scope, Schema input) {
-        return of(List.of(expression), expression.nodes().anyMatch(scope.expressions()::spansRows), scope, input);
+        return of(List.of(expression), expression.anySpansRows(), scope, input);
     }
 
     static ExpressionInputs of(List<Expression> values, boolean spansRows, BindingScope scope, Schema input) {
-        List<String> columns = new ArrayList<>();
-        values.forEach(value -> columns.addAll(value.columns()));
+        List<String> columns = new ArrayList<>(Lists.flatMap(values, Expression::columns));
         if (spansRows && !values.isEmpty()) {
             columns.addAll(input.groups());
         }

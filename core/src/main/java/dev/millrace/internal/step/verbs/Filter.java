@@ -10,6 +10,7 @@ import dev.millrace.internal.plan.RowWiseStep;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.StepWithLineage;
+import dev.millrace.internal.sql.Query;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -21,25 +22,20 @@ public record Filter(SourceText condition) implements Step {
 
     @Override
     public BoundStep bind(BindingScope scope, Schema input) {
-        return scope.mistakes()
-                .attempt(() -> filter(scope, input))
-                .orElse(new RowWiseStep(input, UnaryOperator.identity()));
+        return scope.mistakes().attempt(() -> filter(scope, input)).orElse(RowWiseStep.describing(input));
     }
 
     private BoundStep filter(BindingScope scope, Schema input) {
         StepSequence sequence = new StepSequence(input);
         AggregateHoisting hoisting = new AggregateHoisting(scope, sequence);
-        AggregateHoisting.Parsed parsed = hoisting.parse(condition);
-        Expression rowWise = hoisting.hoistAll(List.of(parsed)).get(0).expression();
+        Expression parsed = hoisting.parse(condition);
+        Expression rowWise = hoisting.hoist(parsed, condition);
         Schema schema = sequence.schema();
         TypedExpression test = scope.expressions().bindCondition(rowWise, condition, schema.columns());
-        sequence.add(new RowWiseStep(
-                schema,
-                query -> query.where(test.sql()).withProbes(schema.probes(List.of(test), query)),
-                name -> true,
-                true));
+        UnaryOperator<Query> filter = rows -> rows.where(test.sql()).withProbes(schema.probes(List.of(test), rows));
+        sequence.add(new RowWiseStep(schema, filter, name -> true, true));
         sequence.dropTemporaryColumns();
-        ExpressionInputs uses = ExpressionInputs.of(parsed.expression(), scope, input);
+        ExpressionInputs uses = ExpressionInputs.of(parsed, scope, input);
         return new StepWithLineage(sequence.finish(), lineage -> lineage.chosenBy(uses.marks(lineage)));
     }
 }

@@ -1,12 +1,12 @@
 package dev.millrace.internal.step.verbs;
 
-import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PartBatches;
 import dev.millrace.internal.plan.PlannedTable;
+import dev.millrace.internal.plan.PlannedTable.Layout;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.RangeSort;
 import dev.millrace.internal.plan.Schema;
@@ -15,6 +15,7 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Keeps the first few rows, in the table's order, for each value of some columns. Each batch is reduced before the
@@ -28,50 +29,39 @@ record FirstRowsPerGroup(Schema schema, List<Column> keys, long count) implement
         }
         List<Part> batches = PartBatches.of(input.parts(), 2 * planning.blockRows());
         PlannedTable batched = new PlannedTable(schema, batches, input.layout());
-        PlannedTable partitioned = batches.size() == 1
-                ? batched
-                : input.regroupedBy(keys, planning.blockRows())
-                        .orElseGet(() -> Shuffle.byKeys(
-                                planning, "shuffle", keepFirst(planning, "first rows, each batch", batched), keys));
+        Optional<PlannedTable> regrouped =
+                batches.size() == 1 ? Optional.of(batched) : input.regroupedBy(keys, planning.blockRows());
+        PlannedTable partitioned = regrouped.orElseGet(() ->
+                Shuffle.byKeys(planning, "shuffle", keepFirst(planning, "first rows, each batch", batched), keys));
         return keepFirst(planning, "first rows", partitioned);
     }
 
     /** For more rows than one task should hold: keeps whole blocks of the sorted table, and the start of the next block. */
     private PlannedTable cutSorted(PlanningContext planning, PlannedTable input) {
-        List<Part> sorted =
-                input.layout() == PlannedTable.Layout.SORTED ? input.parts() : RangeSort.sort(planning, input);
-        PlannedTable stored =
-                Blocks.store(planning, "sorted rows", new PlannedTable(schema, sorted, PlannedTable.Layout.SORTED));
+        List<Part> sorted = input.layout() == Layout.SORTED ? input.parts() : RangeSort.sort(planning, input);
+        PlannedTable stored = Blocks.store(planning, "sorted rows", new PlannedTable(schema, sorted, Layout.SORTED));
         List<Part> kept = new ArrayList<>();
         long wanted = count;
         for (Part part : stored.parts()) {
             if (part.rows() >= wanted) {
-                PlannedTable last = new PlannedTable(schema, List.of(part), PlannedTable.Layout.SORTED);
-                kept.addAll(new FirstRowsPerGroup(schema, keys, wanted)
-                        .keepFirst(planning, "first rows", last)
-                        .parts());
+                PlannedTable last = new PlannedTable(schema, List.of(part), Layout.SORTED);
+                FirstRowsPerGroup rest = new FirstRowsPerGroup(schema, keys, wanted);
+                kept.addAll(rest.keepFirst(planning, "first rows", last).parts());
                 break;
             }
             kept.add(part);
             wanted -= part.rows();
         }
-        return new PlannedTable(schema, kept, PlannedTable.Layout.STABLE);
+        return new PlannedTable(schema, kept, Layout.STABLE);
     }
 
     private PlannedTable keepFirst(PlanningContext planning, String what, PlannedTable rows) {
         String partition = keys.isEmpty() ? "" : "PARTITION BY " + Column.list(keys);
         String order = SortKey.list(schema.sortKeys());
         // The rows are sorted, so that the same rows give the same file and later stages find their work cached.
-        List<Part> parts = Lists.map(
-                rows.parts(),
-                part -> part.map(query -> Query.of(
-                        "SELECT * FROM ({}) QUALIFY row_number() OVER ({} ORDER BY {}) <= {} ORDER BY {}",
-                        query,
-                        partition,
-                        order,
-                        count,
-                        order)));
-        return Blocks.store(
-                planning, what, new PlannedTable(schema, parts, PlannedTable.Layout.UNORDERED, rows.partitioning()));
+        String template = "SELECT * FROM ({}) QUALIFY row_number() OVER ({} ORDER BY {}) <= {} ORDER BY {}";
+        List<Part> parts =
+                Part.mapAll(rows.parts(), query -> Query.of(template, query, partition, order, count, order));
+        return Blocks.store(planning, what, new PlannedTable(schema, parts, Layout.UNORDERED, rows.partitioning()));
     }
 }

@@ -9,7 +9,6 @@ import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.sql.Column;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /** Groups the steps that follow. With no columns, it ends the grouping. */
 public record GroupBy(List<SourceText> names) implements Step {
@@ -27,6 +26,6 @@ public record GroupBy(List<SourceText> names) implements Step {
     @Override
     public BoundStep bind(BindingScope scope, Schema input) {
         List<Column> groups = input.columns(names, scope.mistakes());
-        return new RowWiseStep(input.withGroups(Column.names(groups)), UnaryOperator.identity());
+        return RowWiseStep.describing(input.withGroups(Column.names(groups)));
     }
 }

@@ -1,7 +1,5 @@
 package dev.millrace.internal.step.verbs;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.plan.Lineage;
@@ -17,7 +15,7 @@ record JoinCondition(List<JoinKey.Bound> pairs, boolean nullsMatch, TimeSql time
     }
 
     List<Column> rightColumns() {
-        return pairs.stream().map(JoinKey.Bound::right).distinct().toList();
+        return Lists.distinct(Lists.map(pairs, JoinKey.Bound::right));
     }
 
     List<String> left() {
@@ -30,10 +28,9 @@ record JoinCondition(List<JoinKey.Bound> pairs, boolean nullsMatch, TimeSql time
 
     /** The condition, for tables named {@code l} and {@code r}. */
     String equal() {
-        return pairs.stream()
-                .map(pair -> "(" + pair.leftSql("l.", times) + (nullsMatch ? ") IS NOT DISTINCT FROM (" : ") = (")
-                        + pair.rightSql("r.", times) + ")")
-                .collect(joining(" AND "));
+        String equals = nullsMatch ? ") IS NOT DISTINCT FROM (" : ") = (";
+        return Lists.join(
+                pairs, " AND ", pair -> "(" + pair.leftSql("l.", times) + equals + pair.rightSql("r.", times) + ")");
     }
 
     /** What decides whether a row has a match. */

@@ -1,7 +1,5 @@
 package dev.millrace.internal.step.verbs;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.TextRow;
@@ -9,10 +7,10 @@ import dev.millrace.internal.exec.RunSmallQuery;
 import dev.millrace.internal.plan.Aggregation;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.JoinDistribution;
+import dev.millrace.internal.plan.JoinDistribution.Pair;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
-import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.ExpressionProbe;
@@ -21,14 +19,14 @@ import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * Estimates from the keys alone how many rows a join will make, and refuses one that would explode. Only a key that
@@ -41,52 +39,48 @@ record JoinSizeCheck(JoinStep join, JoinCondition keys) {
     private static final Column COUNT = new Column(Sql.RESERVED + "count", SqlType.DOUBLE);
 
     /** An upper bound on the rows that each pair gives. */
-    List<Long> sizes(PlanningContext planning, List<JoinDistribution.Pair> pairs) {
-        Map<Query, Boolean> repeats = findRepeats(planning, pairs);
-        List<JoinDistribution.Pair> repeating = Lists.filter(
-                pairs, pair -> requireNonNull(repeats.get(smaller(pair).query())));
+    List<Long> sizes(PlanningContext planning, List<Pair> pairs) {
+        Set<Query> repeating = findRepeats(planning, pairs);
+        Predicate<Pair> hasRepeats = pair -> repeating.contains(smaller(pair).query());
         Iterator<RunSmallQuery.Result> matches = planning.run(
-                        "count the matches",
-                        repeating,
-                        pair -> new RunSmallQuery(
-                                products(
-                                                counts(pair.left().query(), keys.left()),
-                                                counts(pair.right().query(), keys.right()))
-                                        .select("coalesce(sum(" + COUNT.sql() + "), 0)"),
-                                pair.left().rows() + pair.right().rows()))
+                        "count the matches", Lists.filter(pairs, hasRepeats), this::countMatches)
                 .iterator();
         List<Long> sizes = new ArrayList<>();
-        for (JoinDistribution.Pair pair : pairs) {
+        for (Pair pair : pairs) {
             long left = join.how().keepsUnmatchedLeft() ? pair.left().rows() : 0;
             long right = join.how().keepsUnmatchedRight() ? pair.right().rows() : 0;
-            sizes.add(
-                    requireNonNull(repeats.get(smaller(pair).query()))
-                            ? left
-                                    + right
-                                    + (long) Math.min(
-                                            number(matches.next().rows().get(0)), 0x1p50)
-                            : isRightSmaller(pair)
-                                    ? pair.left().rows() + right
-                                    : pair.right().rows() + left);
+            if (hasRepeats.test(pair)) {
+                sizes.add(left + right + (long) Math.min(number(matches.next().row()), 0x1p50));
+            } else {
+                sizes.add(
+                        isRightSmaller(pair)
+                                ? pair.left().rows() + right
+                                : pair.right().rows() + left);
+            }
         }
         return sizes;
     }
 
-    /** Whether a key is repeated in the smaller part of each pair, by its query. */
-    private Map<Query, Boolean> findRepeats(PlanningContext planning, List<JoinDistribution.Pair> pairs) {
+    private RunSmallQuery countMatches(Pair pair) {
+        Query products = products(
+                counts(pair.left().query(), keys.left()), counts(pair.right().query(), keys.right()));
+        long rows = pair.left().rows() + pair.right().rows();
+        return new RunSmallQuery(products.select("coalesce(sum(" + COUNT.sql() + "), 0)"), rows);
+    }
+
+    /** The queries of the smaller part of each pair, if a key is repeated in it. */
+    private Set<Query> findRepeats(PlanningContext planning, List<Pair> pairs) {
         Map<Query, RunSmallQuery> tasks = new LinkedHashMap<>();
-        for (JoinDistribution.Pair pair : pairs) {
+        for (Pair pair : pairs) {
             Part part = smaller(pair);
             Query counts = counts(part.query(), isRightSmaller(pair) ? keys.right() : keys.left());
             tasks.putIfAbsent(part.query(), new RunSmallQuery(repeated(counts).select("count(*)"), part.rows()));
         }
-        Iterator<RunSmallQuery.Result> found = planning.run(
-                        "look for repeated keys", List.copyOf(tasks.values()), task -> task)
-                .iterator();
-        Map<Query, Boolean> repeats = new HashMap<>();
-        tasks.keySet()
-                .forEach(query -> repeats.put(query, found.next().rows().get(0).integer(0) > 0));
-        return repeats;
+        List<Query> queries = List.copyOf(tasks.keySet());
+        List<RunSmallQuery.Result> found =
+                planning.run("look for repeated keys", List.copyOf(tasks.values()), task -> task);
+        return Set.copyOf(Lists.map(
+                Lists.indicesWhere(found.size(), i -> found.get(i).row().integer(0) > 0), queries::get));
     }
 
     /** Counts over the whole of both tables, as a key that is repeated may be alone in each part. */
@@ -100,15 +94,10 @@ record JoinSizeCheck(JoinStep join, JoinCondition keys) {
         PlannedTable second =
                 repeatedKeys(planning, isRightSmaller ? left : right, isRightSmaller ? keys.left() : keys.right());
         List<String> names = Lists.map(names(), Column::sql);
-        List<TextRow> worst = planning.queryEach(
-                        "count the repeated matches",
-                        JoinDistribution.pair(planning, second, names, first, names, this::products),
-                        query -> Query.of(
-                                "SELECT sum({}) OVER (), {}, {} FROM ({}) ORDER BY 2 DESC, 3 LIMIT 1",
-                                COUNT.sql(),
-                                COUNT.sql(),
-                                describeKey(),
-                                query))
+        List<Part> matches = JoinDistribution.pair(planning, second, names, first, names, this::products);
+        String template = "SELECT sum({}) OVER (), {}, {} FROM ({}) ORDER BY 2 DESC, 3 LIMIT 1";
+        UnaryOperator<Query> largest = query -> Query.of(template, COUNT.sql(), COUNT.sql(), describeKey(), query);
+        List<TextRow> worst = planning.queryEach("count the repeated matches", matches, largest)
                 .sorted(Comparator.comparingDouble((TextRow row) -> -Double.parseDouble(row.text(1)))
                         .thenComparing(row -> row.text(2)))
                 .toList();
@@ -128,7 +117,7 @@ record JoinSizeCheck(JoinStep join, JoinCondition keys) {
     }
 
     private PlannedTable repeatedKeys(PlanningContext planning, PlannedTable rows, List<String> sql) {
-        Schema schema = Schema.of(Lists.plus(names(), COUNT), RowOrder.BY_VALUE);
+        Schema schema = Schema.of(Lists.plus(names(), COUNT));
         PlannedTable totals = new Aggregation(names(), List.of(Aggregation.Call.of("sum", COUNT, COUNT)))
                 .plan(planning, "count the keys", rows.map(schema, query -> counts(query, sql)));
         return Blocks.store(planning, "repeated keys", totals.map(schema, JoinSizeCheck::repeated));
@@ -142,33 +131,21 @@ record JoinSizeCheck(JoinStep join, JoinCondition keys) {
     }
 
     private Query counts(Query rows, List<String> sql) {
-        List<Column> names = names();
-        return Query.of(
-                "SELECT {}, {} FROM ({}) WHERE {} GROUP BY ALL",
-                IntStream.range(0, sql.size())
-                        .mapToObj(i -> names.get(i).as(sql.get(i)))
-                        .collect(Collectors.joining(", ")),
-                COUNT.as("count(*)::DOUBLE"),
-                rows,
-                sql.stream().map(key -> "(" + key + ") IS NOT NULL").collect(Collectors.joining(" AND ")));
+        List<String> items = Lists.plus(Lists.zip(names(), sql, Column::as), COUNT.as("count(*)::DOUBLE"));
+        String hasKey = Lists.join(sql, " AND ", key -> "(" + key + ") IS NOT NULL");
+        return Query.of("{} WHERE {} GROUP BY ALL", rows.select(items), hasKey);
     }
 
     private Query products(Query some, Query others) {
-        return Query.of(
-                "SELECT {}, {} FROM ({}) l JOIN ({}) r USING ({})",
-                Column.list(names()),
-                COUNT.as("l." + COUNT.sql() + " * r." + COUNT.sql()),
-                some,
-                others,
-                Column.list(names()));
+        String names = Column.list(names());
+        String product = COUNT.as("l." + COUNT.sql() + " * r." + COUNT.sql());
+        return Query.of("SELECT {}, {} FROM ({}) l JOIN ({}) r USING ({})", names, product, some, others, names);
     }
 
     private String describeKey() {
-        List<Column> names = names();
-        return IntStream.range(0, names.size())
-                .mapToObj(i -> ExpressionProbe.describeValue(
-                        keys.pairs().get(i).left().name(), names.get(i).sql()))
-                .collect(Collectors.joining(" || ', ' || "));
+        List<String> values = Lists.zip(
+                keys.leftColumns(), names(), (left, name) -> ExpressionProbe.describeValue(left.name(), name.sql()));
+        return String.join(" || ', ' || ", values);
     }
 
     private static Query repeated(Query counts) {
@@ -179,11 +156,11 @@ record JoinSizeCheck(JoinStep join, JoinCondition keys) {
         return Double.parseDouble(row.text(0));
     }
 
-    private static boolean isRightSmaller(JoinDistribution.Pair pair) {
+    private static boolean isRightSmaller(Pair pair) {
         return pair.right().rows() <= pair.left().rows();
     }
 
-    private static Part smaller(JoinDistribution.Pair pair) {
+    private static Part smaller(Pair pair) {
         return isRightSmaller(pair) ? pair.right() : pair.left();
     }
 }

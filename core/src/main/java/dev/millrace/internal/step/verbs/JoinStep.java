@@ -83,17 +83,8 @@ public record JoinStep(SourceText with, Optional<String> suffix, Optional<List<J
         List<JoinKey> pairs = by.or(() -> input.roles().key().map(JoinKey::of))
                 .filter(keys -> !keys.isEmpty())
                 .orElseThrow(() -> with.mistake("the join needs 'by', with the columns that must be equal."));
-        JoinCondition keys = new JoinCondition(
-                scope.mistakes()
-                        .requireEach(
-                                pairs,
-                                pair -> JoinKey.bind(
-                                        input.column(pair.left()),
-                                        other.column(pair.right()),
-                                        other.name(),
-                                        pair.left().place())),
-                false,
-                scope.times());
+        List<JoinKey.Bound> bound = scope.mistakes().requireEach(pairs, pair -> pair.bind(input, other));
+        JoinCondition keys = new JoinCondition(bound, false, scope.times());
         return how.onlyFilters()
                 ? new SemiJoin(input, other, keys, how == How.SEMI)
                 : BoundJoin.of(this, input, other, keys);

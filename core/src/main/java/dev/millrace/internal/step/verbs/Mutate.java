@@ -12,13 +12,14 @@ import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.StepWithLineage;
+import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.step.verbs.AggregateHoisting.Parsed;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Adds or replaces columns, later ones seeing earlier ones. */
 public record Mutate(List<Assignment> assignments) implements Step {
@@ -32,15 +33,11 @@ public record Mutate(List<Assignment> assignments) implements Step {
         StepSequence sequence = new StepSequence(input);
         Map<Assignment, Expression> parsed = assignAll(scope, sequence, assignments);
         sequence.dropTemporaryColumns();
-        List<Map.Entry<String, ExpressionInputs>> uses = assignments.stream()
-                .filter(parsed::containsKey)
-                .map(one -> Map.entry(
-                        one.name().value(), ExpressionInputs.of(requireNonNull(parsed.get(one)), scope, input)))
-                .toList();
         return new StepWithLineage(sequence.finish(), before -> {
             Lineage lineage = before;
-            for (Map.Entry<String, ExpressionInputs> assigned : uses) {
-                lineage = lineage.with(assigned.getKey(), assigned.getValue().marks(lineage));
+            for (Assignment one : Lists.filter(assignments, parsed::containsKey)) {
+                ExpressionInputs uses = ExpressionInputs.of(requireNonNull(parsed.get(one)), scope, input);
+                lineage = lineage.with(one.name().value(), uses.marks(lineage));
             }
             return lineage;
         });
@@ -66,11 +63,10 @@ public record Mutate(List<Assignment> assignments) implements Step {
     }
 
     private static boolean dependsOn(List<Assignment> batch, Expression expression, BindingScope scope, Schema schema) {
-        List<String> used = ExpressionInputs.of(expression, scope, schema).columns();
+        List<String> used =
+                Lists.map(ExpressionInputs.of(expression, scope, schema).columns(), Sql::fold);
         return batch.stream()
-                .anyMatch(earlier -> used.stream()
-                        .map(Sql::fold)
-                        .anyMatch(Sql.fold(earlier.name().value())::equals));
+                .anyMatch(earlier -> used.contains(Sql.fold(earlier.name().value())));
     }
 
     private static void assign(
@@ -80,28 +76,22 @@ public record Mutate(List<Assignment> assignments) implements Step {
         List<Assignment> valid = scope.mistakes().attemptEach(Lists.filter(batch, parsed::containsKey), assignment -> {
             Expression expression = requireNonNull(parsed.get(assignment));
             scope.expressions().resolve(expression, assignment.expression(), input.columns());
-            if (expression.nodes().anyMatch(scope.expressions()::spansRows)) {
-                new AggregateHoisting(scope, new StepSequence(input))
-                        .hoistAll(List.of(new AggregateHoisting.Parsed(expression, assignment.expression())));
-            }
+            new AggregateHoisting(scope, new StepSequence(input)).hoist(expression, assignment.expression());
             return assignment;
         });
-        List<AggregateHoisting.Parsed> rowWise = new AggregateHoisting(scope, sequence)
-                .hoistAll(Lists.map(
-                        valid,
-                        assignment -> new AggregateHoisting.Parsed(
-                                requireNonNull(parsed.get(assignment)), assignment.expression())));
+        List<Parsed> written = Lists.map(valid, one -> new Parsed(requireNonNull(parsed.get(one)), one.expression()));
+        List<Parsed> rowWise = new AggregateHoisting(scope, sequence).hoistAll(written);
+        List<Column> columns = sequence.schema().columns();
         Map<String, TypedExpression> values = new LinkedHashMap<>();
         for (Assignment assignment : batch) {
-            Optional<TypedExpression> value = Optional.of(valid.indexOf(assignment))
-                    .filter(index -> index >= 0)
-                    .flatMap(index -> scope.mistakes()
-                            .attempt(() -> scope.expressions()
-                                    .bind(
-                                            rowWise.get(index).expression(),
-                                            assignment.expression(),
-                                            sequence.schema().columns())));
-            values.put(assignment.name().value(), value.orElse(TypedExpression.unknown(assignment.expression())));
+            String name = assignment.name().value();
+            values.put(name, TypedExpression.unknown(assignment.expression()));
+            if (valid.contains(assignment)) {
+                Parsed value = rowWise.get(valid.indexOf(assignment));
+                scope.mistakes()
+                        .check(() -> values.put(
+                                name, scope.expressions().bind(value.expression(), value.source(), columns)));
+            }
         }
         sequence.assign(values);
         Map<String, Expression> assigned = new HashMap<>();

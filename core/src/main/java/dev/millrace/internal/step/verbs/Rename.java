@@ -15,6 +15,7 @@ import dev.millrace.internal.sql.SelectList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Gives columns new names, all at once, so two can swap. */
@@ -22,10 +23,9 @@ public record Rename(List<Renaming> renamings) implements Step {
     public record Renaming(SourceText to, SourceText from) {}
 
     public static Rename read(YamlNode node) {
-        return new Rename(node.mistakes()
-                .requireEach(
-                        node.entries(),
-                        entry -> new Renaming(entry.key(), entry.value().text())));
+        Function<YamlNode.Entry, Renaming> read =
+                entry -> new Renaming(entry.key(), entry.value().text());
+        return new Rename(node.mistakes().requireEach(node.entries(), read));
     }
 
     @Override
@@ -53,13 +53,9 @@ public record Rename(List<Renaming> renamings) implements Step {
             }
         }
         Schema output = input.withColumns(columns).withGroups(Column.names(Lists.map(input.groupColumns(), renamed)));
-        UnaryOperator<SourceText> followed =
-                role -> Column.find(columns, role.value()).isPresent()
-                        ? role
-                        : Column.find(input.columns(), role.value())
-                                .map(renamed)
-                                .map(column -> role.with(column.name()))
-                                .orElse(role);
+        UnaryOperator<SourceText> followed = role -> output.has(role.value()) || !input.has(role.value())
+                ? role
+                : role.with(renamed.apply(input.column(role)).name());
         Map<Column, String> oldNames = new LinkedHashMap<>();
         input.physicalColumns().forEach(column -> oldNames.put(renamed.apply(column), column.name()));
         SelectList items = SelectList.renaming(oldNames);
@@ -79,12 +75,11 @@ public record Rename(List<Renaming> renamings) implements Step {
     }
 
     private static Column oldColumn(Renaming renaming, Schema input) {
-        if (Column.find(input.columns(), renaming.from().value()).isEmpty()
-                && Column.find(input.columns(), renaming.to().value()).isPresent()) {
-            throw renaming.from()
-                    .mistake("unknown column '" + renaming.from() + "'. The new name comes first: {" + renaming.from()
-                            + ": " + renaming.to() + "}.");
+        SourceText from = renaming.from();
+        if (!input.has(from.value()) && input.has(renaming.to().value())) {
+            throw from.mistake(
+                    "unknown column '" + from + "'. The new name comes first: {" + from + ": " + renaming.to() + "}.");
         }
-        return input.column(renaming.from());
+        return input.column(from);
     }
 }

@@ -42,7 +42,6 @@ public record Select(List<SourceText> names) implements Step {
                                 + "', so it cannot go. Keep it, or 'ungroup' first.");
             }
         }
-        Schema output = input.withColumns(kept);
-        return RowWiseStep.keeping(output);
+        return RowWiseStep.keeping(input.withColumns(kept));
     }
 }

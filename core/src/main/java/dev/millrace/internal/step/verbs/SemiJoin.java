@@ -9,10 +9,8 @@ import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
-import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.sql.Column;
-import dev.millrace.internal.sql.Query;
 import java.util.List;
 import java.util.function.Function;
 
@@ -24,22 +22,17 @@ record SemiJoin(Schema schema, BoundTable other, JoinCondition keys, boolean kee
                 planning,
                 new JoinDistribution.Side(input, keys.left(), true),
                 new JoinDistribution.Side(otherKeys(planning), keys.right(), false));
+        String how = keepsMatched ? "SEMI" : "ANTI";
         List<Part> parts = Lists.map(
                 distribution.pairs(),
-                pair -> pair.left()
-                        .map(query -> Query.of(
-                                "SELECT l.* FROM ({}) l {} JOIN ({}) r ON {}",
-                                query,
-                                keepsMatched ? "SEMI" : "ANTI",
-                                pair.right().query(),
-                                keys.equal())));
+                pair -> pair.left().map(rows -> rows.join(how, pair.right().query(), keys.equal(), "l.*")));
         return distribution.table(schema, parts, keys.leftColumns());
     }
 
     /** A large table often has few keys, which can then be broadcast. */
     private PlannedTable otherKeys(PlanningContext planning) {
         PlannedTable rows = planning.table(other);
-        Schema narrow = Schema.of(keys.rightColumns(), RowOrder.BY_VALUE);
+        Schema narrow = Schema.of(keys.rightColumns());
         return rows.rows() <= planning.blockRows()
                 ? rows.map(narrow, query -> query.select(Column.list(narrow.columns())))
                 : new Aggregation(narrow.columns(), List.of()).plan(planning, "keys of the other side", rows);

@@ -51,9 +51,7 @@ public record SetOperation(Kind kind, SourceText with) implements Step {
     }
 
     private void checkHasAll(Schema some, Schema others, String fault) {
-        List<String> missing = Lists.filter(
-                Column.names(some.columns()),
-                name -> Column.find(others.columns(), name).isEmpty());
+        List<String> missing = Lists.filter(Column.names(some.columns()), name -> !others.has(name));
         if (!missing.isEmpty()) {
             throw with.mistake("both tables must have the same columns, but " + fault + " '"
                     + String.join("', '", missing) + "'. Make them agree with 'select', 'rename' or 'mutate'.");

@@ -8,7 +8,6 @@ import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.StepWithLineage;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Keeps the first rows of each group, or of the table, in the table's order. */
 public record Slice(long count) implements Step {
@@ -34,10 +33,6 @@ public record Slice(long count) implements Step {
         }
         // The sort has noted which source columns its keys read, and the source order settles ties, so no other is
         // used.
-        return Lineage.union(
-                groups,
-                lineage.anything().stream()
-                        .filter(mark -> !(mark instanceof Lineage.Read))
-                        .collect(Collectors.toSet()));
+        return Lineage.union(groups, Lineage.only(lineage.anything(), mark -> !(mark instanceof Lineage.Read)));
     }
 }

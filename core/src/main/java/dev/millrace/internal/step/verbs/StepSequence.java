@@ -62,35 +62,29 @@ final class StepSequence {
     void dropTemporaryColumns() {
         List<Column> kept = Lists.filter(schema.columns(), column -> !column.isReserved());
         if (kept.size() < schema.columns().size()) {
-            Schema output = schema.withColumns(kept);
-            add(RowWiseStep.keeping(output));
+            add(RowWiseStep.keeping(schema.withColumns(kept)));
         }
     }
 
     BoundStep finish() {
-        List<BoundStep> all = List.copyOf(steps);
-        Schema output = schema;
-        return new BoundStep() {
-            @Override
-            public Schema schema() {
-                return output;
-            }
+        return new Finished(schema, List.copyOf(steps));
+    }
 
-            @Override
-            public PlannedTable plan(PlanningContext planning, PlannedTable input) {
-                PlannedTable table = input;
-                int staged = 0;
-                for (BoundStep step : all) {
-                    staged += step.isRowWise() ? 0 : 1;
-                    table = step.plan(staged > 1 ? planning.within("pass " + staged) : planning, table);
-                }
-                return table;
+    private record Finished(Schema schema, List<BoundStep> steps) implements BoundStep {
+        @Override
+        public PlannedTable plan(PlanningContext planning, PlannedTable input) {
+            PlannedTable table = input;
+            int staged = 0;
+            for (BoundStep step : steps) {
+                staged += step.isRowWise() ? 0 : 1;
+                table = step.plan(staged > 1 ? planning.within("pass " + staged) : planning, table);
             }
+            return table;
+        }
 
-            @Override
-            public boolean isRowWise() {
-                return all.stream().allMatch(BoundStep::isRowWise);
-            }
-        };
+        @Override
+        public boolean isRowWise() {
+            return steps.stream().allMatch(BoundStep::isRowWise);
+        }
     }
 }

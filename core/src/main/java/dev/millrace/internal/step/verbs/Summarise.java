@@ -74,12 +74,10 @@ public record Summarise(List<Assignment> assignments) implements Step {
         return new StepWithLineage(sequence.finish(), before -> {
             Lineage lineage = before.chosenBy(before.of(input.groups())).afterSummary();
             for (Assignment assignment : assignments) {
+                ExpressionInputs inside = requireNonNull(aggregated.get(assignment));
+                ExpressionInputs outside = ExpressionInputs.of(requireNonNull(outer.get(assignment)), scope, input);
                 lineage = lineage.with(
-                        assignment.name().value(),
-                        Lineage.union(
-                                requireNonNull(aggregated.get(assignment)).marks(before),
-                                ExpressionInputs.of(requireNonNull(outer.get(assignment)), scope, input)
-                                        .marks(lineage)));
+                        assignment.name().value(), Lineage.union(inside.marks(before), outside.marks(lineage)));
             }
             return lineage;
         });
@@ -87,7 +85,7 @@ public record Summarise(List<Assignment> assignments) implements Step {
 
     private static ExpressionInputs inAggregates(Expression expression, BindingScope scope, Schema input) {
         return ExpressionInputs.of(
-                expression.nodes().filter(scope.expressions()::isAggregate).toList(), true, scope, input);
+                expression.nodes().filter(Expression::isAggregate).toList(), true, scope, input);
     }
 
     /** Replaces each outermost aggregate by the column that will hold it. Calls inside those range over the group. */
@@ -102,21 +100,17 @@ public record Summarise(List<Assignment> assignments) implements Step {
             throw source.mistake(
                     node.function() + "() OVER gives a value for each row, not for each group. Use it in 'mutate'.");
         }
-        if (!expressions.isAggregate(node)) {
+        if (!node.isAggregate()) {
             return node.mapChildren(child -> withoutAggregates(scope, sequence, child, source, calls));
         }
         expressions.resolve(node, source, sequence.schema().columns());
         AggregateHoisting hoisting = new AggregateHoisting(scope, sequence);
-        Expression call =
-                node.mapChildren(child -> hoisting.hoistAll(List.of(new AggregateHoisting.Parsed(child, source)))
-                        .get(0)
-                        .expression());
+        Expression call = node.mapChildren(child -> hoisting.hoist(child, source));
         String name = Sql.RESERVED + "summary_" + calls.size();
-        return Expression.column(calls.computeIfAbsent(
-                        expressions.sql(call),
-                        sql -> DuckDbAggregateCall.bind(expressions, call, source, sequence.schema(), name))
-                .result()
-                .name());
+        Aggregation.Call bound = calls.computeIfAbsent(
+                expressions.sql(call),
+                sql -> DuckDbAggregateCall.bind(expressions, call, source, sequence.schema(), name));
+        return Expression.column(bound.result().name());
     }
 
     private static TypedExpression finish(
@@ -125,15 +119,13 @@ public record Summarise(List<Assignment> assignments) implements Step {
         if (Column.find(input.groupColumns(), name).isPresent()) {
             throw assignment.name().mistake("the rows are grouped by '" + name + "'. Give the summary another name.");
         }
+        SourceText source = assignment.expression();
         for (String used : expression.columns()) {
-            if (Column.find(current.columns(), used).isEmpty()
-                    && Column.find(input.columns(), used).isPresent()) {
-                throw assignment
-                        .expression()
-                        .mistake("'" + used + "' has many values in a group. Put it in an aggregate, such as first("
-                                + used + "), or in 'group_by'.");
+            if (!current.has(used) && input.has(used)) {
+                throw source.mistake("'" + used + "' has many values in a group. Put it in an aggregate, such as first("
+                        + used + "), or in 'group_by'.");
             }
         }
-        return scope.expressions().bind(expression, assignment.expression(), current.columns());
+        return scope.expressions().bind(expression, source, current.columns());
     }
 }

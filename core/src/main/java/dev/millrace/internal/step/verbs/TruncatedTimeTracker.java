@@ -5,7 +5,6 @@ import dev.millrace.internal.plan.RowProvenance;
 import dev.millrace.internal.plan.RowWiseStep;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** Records the columns that hold truncated times. Such a time lies before its own event, which a label must allow for. */
@@ -30,9 +29,8 @@ final class TruncatedTimeTracker {
                                 + node.function()
                                 + node.bareColumn().orElse(""))
                         .anyMatch(LONGER_THAN_DAY.asPredicate());
-                RowProvenance rounded =
-                        sequence.schema().labelContext().provenance().plus(name, RowProvenance.ofPeriod(isLong));
-                sequence.add(new RowWiseStep(sequence.schema().withProvenance(rounded), UnaryOperator.identity()));
+                RowProvenance rounded = sequence.schema().provenance().plus(name, RowProvenance.ofPeriod(isLong));
+                sequence.add(RowWiseStep.describing(sequence.schema().withProvenance(rounded)));
             }
         });
     }

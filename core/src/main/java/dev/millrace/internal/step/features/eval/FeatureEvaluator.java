@@ -29,7 +29,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +58,7 @@ public final class FeatureEvaluator {
     private final Map<Integer, MergeableAggregate> aggregates = new HashMap<>();
 
     /** The requests on each operand, which are computed together while its values are in the cache. */
-    private final Map<Fold.Operand, List<Integer>> requests;
+    private final Map<Fold.Operand, List<Integer>> requests = new LinkedHashMap<>();
 
     /**
      * Takes over the batches.
@@ -78,10 +77,10 @@ public final class FeatureEvaluator {
         this.events = events;
         this.summaries = summaries;
         this.describeKey = describeKey;
-        this.requests = IntStream.range(0, plan.requests().size())
-                .boxed()
-                .collect(Collectors.groupingBy(
-                        request -> plan.foldOf(request).operand(), LinkedHashMap::new, Collectors.toList()));
+        for (int request = 0; request < plan.requests().size(); request++) {
+            requests.computeIfAbsent(plan.foldOf(request).operand(), unused -> new ArrayList<>())
+                    .add(request);
+        }
     }
 
     public Results results(KeyedBatch queries) {
@@ -104,19 +103,15 @@ public final class FeatureEvaluator {
         return new Results(queries.withIds(vectors), needsEarlier.get());
     }
 
-    /** By slot, the id of each query row and then the {@link FeaturePlan#stateColumns} of each request, as plain words. */
+    /** By slot, the id of each query row and then the {@link FeaturePlan#stateWords} of each request. */
     public Batch states(KeyedBatch queries) {
-        List<List<ColumnVector>> byRequest = Lists.map(
-                plan.requests(),
-                request -> Lists.map(
-                        plan.stateColumns(request.fold()),
-                        column -> queries.newColumn(new Column(column.name(), SqlType.BIGINT))));
+        List<List<ColumnVector>> byRequest =
+                Lists.map(plan.requests(), request -> Lists.map(plan.stateWords(request.fold()), queries::newColumn));
         evaluate(queries, false, (request, states, bucket) -> {
             List<ColumnVector> vectors = byRequest.get(request);
             for (int i = 0; i < vectors.size(); i++) {
-                bucket.put(
-                        i == 0 ? states.counts() : states.words()[i - 1],
-                        vectors.get(i).words()[0]);
+                long[] values = i == 0 ? states.counts() : states.words()[i - 1];
+                bucket.put(values, vectors.get(i).words()[0]);
             }
         });
         return queries.withIds(byRequest.stream().flatMap(List::stream).toList());
@@ -140,8 +135,7 @@ public final class FeatureEvaluator {
             KeyedBatch.Bucket bucket = events.sort(index, tieColumn);
             KeyedBatch.Bucket stored = summaries == null ? null : summaries.sort(index, -1);
             try {
-                evaluateBucket(
-                        bucket, stored, rows.order(), finish, (request, states) -> sink.accept(request, states, rows));
+                evaluateBucket(bucket, stored, rows.order(), finish, (request, all) -> sink.accept(request, all, rows));
             } catch (UserAggregate.Fault fault) {
                 throw withKey(
                         fault, rows, some -> evaluateBucket(bucket, stored, some, finish, (request, states) -> {}));
@@ -158,20 +152,22 @@ public final class FeatureEvaluator {
         for (int bad = queries.keyCount(); bad - good > 1; ) {
             int middle = (good + bad) >>> 1;
             try {
-                evaluate.accept(queries.only(IntStream.range(queries.start(good), queries.start(middle))
-                        .toArray()));
+                evaluate.accept(ofKeys(queries, good, middle));
                 good = middle;
             } catch (UserAggregate.Fault again) {
                 bad = middle;
             }
         }
         try {
-            evaluate.accept(queries.only(IntStream.range(queries.start(good), queries.start(good + 1))
-                    .toArray()));
+            evaluate.accept(ofKeys(queries, good, good + 1));
         } catch (UserAggregate.Fault own) {
             fault = own;
         }
         return fault.asFailure(describeKey.apply(rows.code(good)));
+    }
+
+    private static KeyTimeOrder ofKeys(KeyTimeOrder rows, int first, int end) {
+        return rows.only(IntStream.range(rows.start(first), rows.start(end)).toArray());
     }
 
     private void evaluateBucket(
@@ -180,11 +176,9 @@ public final class FeatureEvaluator {
             KeyTimeOrder queries,
             boolean finish,
             BiConsumer<Integer, AggregateStates> results) {
-        WindowRanges.Finder finder = new WindowRanges.Finder(
-                bucket.order(),
-                plan.late() ? bucket.values(plan.inputs().size())[0] : null,
-                stored == null ? null : stored.order(),
-                zone);
+        long[] delays = plan.late() ? bucket.values(plan.inputs().size())[0] : null;
+        WindowRanges.Finder finder =
+                new WindowRanges.Finder(bucket.order(), delays, stored == null ? null : stored.order(), zone);
         List<List<WindowRanges>> windows = Lists.map(plan.windows(), window -> finder.of(window, queries));
         requests.forEach((operand, onOperand) -> {
             OperandValues values = new OperandValues(bucket, operand);
@@ -231,7 +225,7 @@ public final class FeatureEvaluator {
         RowRanges ofSummaries = chain.summaries();
         AggregateStates states;
         if (stored == null || ofSummaries == null || ofSummaries.longest() == 0) {
-            states = new AggregateStates(values.counts(arrivedPrefix), aggregate.slide(words, arrivedPrefix));
+            states = values.slide(aggregate, words, arrivedPrefix);
         } else if (fold.kernel().order() == AggregateKernel.Order.EVENTS_AND_STATES) {
             states = summaryStates(stored, number)
                     .slideAmong(aggregate, words, values.before(stored.order()), arrivedPrefix, ofSummaries);
@@ -240,16 +234,13 @@ public final class FeatureEvaluator {
             // they merge in any order.
             states = summaryStates(stored, number)
                     .slide(aggregate, ofSummaries)
-                    .merge(
-                            aggregate,
-                            new AggregateStates(values.counts(arrivedPrefix), aggregate.slide(words, arrivedPrefix)));
+                    .merge(aggregate, values.slide(aggregate, words, arrivedPrefix));
         }
-        return arrivals == null
-                ? states
-                : states.merge(
-                        aggregate,
-                        LateEventTree.slide(
-                                aggregate, words, values.ranges(chain.events()).after(arrivedPrefix), arrivals));
+        if (arrivals == null) {
+            return states;
+        }
+        RowRanges late = values.ranges(chain.events()).after(arrivedPrefix);
+        return states.merge(aggregate, LateEventTree.slide(aggregate, words, late, arrivals));
     }
 
     private MergeableAggregate aggregate(int number) {

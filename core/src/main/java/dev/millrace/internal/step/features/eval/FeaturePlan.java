@@ -52,9 +52,8 @@ public record FeaturePlan(
         /** Returns the column that will hold the result. */
         public Column add(KernelCall call, Window window) {
             int fold = folds.add(call);
-            return resultColumn(
-                    number(requests, new Request(fold, number(windows, window))),
-                    folds.folds().get(fold));
+            int request = number(requests, new Request(fold, number(windows, window)));
+            return resultColumn(request, folds.folds().get(fold));
         }
 
         public List<AggregateInput> inputs() {
@@ -81,10 +80,15 @@ public record FeaturePlan(
         List<Column> columns = new ArrayList<>(List.of(new Column("n" + number, SqlType.BIGINT)));
         for (int word = 0, width = fold.width(); word < width; word++) {
             boolean isCode = word == 0 && fold.resultEncoding().isCoded();
-            columns.add(new Column(
-                    "s" + number + "_" + word, isCode ? fold.encoding().value() : SqlType.BIGINT));
+            SqlType type = isCode ? fold.encoding().value() : SqlType.BIGINT;
+            columns.add(new Column("s" + number + "_" + word, type));
         }
         return columns;
+    }
+
+    /** The {@link #stateColumns} as the kernels hold them. */
+    List<Column> stateWords(int fold) {
+        return Lists.map(stateColumns(fold), column -> new Column(column.name(), SqlType.BIGINT));
     }
 
     /**
@@ -138,17 +142,18 @@ public record FeaturePlan(
     }
 
     public boolean dependsOnOrder() {
-        return folds.stream()
-                .anyMatch(
-                        fold -> fold.kernel().dependsOnOrder() || fold.operand().lastOfInstant());
+        return folds.stream().anyMatch(Fold::dependsOnOrder);
     }
 
     /** Whether events reach the kernels in the order in which they are read, because no dictionary is joined to them. */
     public boolean keepsOrder() {
-        return keys.isEmpty()
-                && IntStream.range(0, inputs.size())
-                        .noneMatch(
-                                input -> needsValues(input) && inputs.get(input).isCoded());
+        return keys.isEmpty() && codedInputs().isEmpty();
+    }
+
+    /** The inputs whose values need a dictionary. */
+    public List<Integer> codedInputs() {
+        return Lists.indicesWhere(
+                inputs.size(), input -> needsValues(input) && inputs.get(input).isCoded());
     }
 
     /** Whether a task must read every event of its windows, because summaries cannot stand in for them. */
@@ -162,11 +167,10 @@ public record FeaturePlan(
 
     /** Whether all history is searched, but only for its last events. */
     public boolean seeksLastEvents() {
-        List<AggregateKernel> unbounded = IntStream.range(0, requests.size())
-                .filter(this::coversAllHistory)
-                .mapToObj(request -> foldOf(request).kernel())
-                .toList();
-        return !late && !unbounded.isEmpty() && unbounded.stream().allMatch(AggregateKernel::isOfLastEvent);
+        List<Fold> unbounded = Lists.map(Lists.indicesWhere(requests.size(), this::coversAllHistory), this::foldOf);
+        return !late
+                && !unbounded.isEmpty()
+                && unbounded.stream().map(Fold::kernel).allMatch(AggregateKernel::isOfLastEvent);
     }
 
     /** The same folds, each over all history, as for a summary. */

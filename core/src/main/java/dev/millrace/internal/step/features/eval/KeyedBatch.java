@@ -17,8 +17,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,11 +76,9 @@ public final class KeyedBatch {
         List<ColumnVector> columns = new ArrayList<>();
         for (int input = 0; input < plan.inputs().size(); input++) {
             String name = plan.inputColumn(input).name();
-            columns.add(
-                    plan.needsValues(input)
-                            ? new ColumnVector(
-                                    new Column(name, plan.inputs().get(input).type()))
-                            : ColumnVector.validityOnly(new Column(name, SqlType.BOOLEAN)));
+            Column values = new Column(name, plan.inputs().get(input).type());
+            Column presence = new Column(name, SqlType.BOOLEAN);
+            columns.add(plan.needsValues(input) ? new ColumnVector(values) : ColumnVector.validityOnly(presence));
         }
         if (plan.late()) {
             columns.add(new ColumnVector(TimeExtent.DELAY));
@@ -93,11 +89,8 @@ public final class KeyedBatch {
 
     /** An empty batch for summaries. After the time it has the columns that {@link FeatureEvaluator#states} gives. */
     public static KeyedBatch forSummaries(FeaturePlan plan, Keys codes) {
-        List<ColumnVector> columns = IntStream.range(0, plan.folds().size())
-                .boxed()
-                .flatMap(fold -> plan.stateColumns(fold).stream())
-                .map(column -> new ColumnVector(new Column(column.name(), SqlType.BIGINT)))
-                .toList();
+        List<List<Column>> states = Lists.indexed(plan.folds().size(), plan::stateWords);
+        List<ColumnVector> columns = Lists.flatMap(states, words -> Lists.map(words, ColumnVector::new));
         return new KeyedBatch(codes, columns, codes.count() + codes.count() / 64, false);
     }
 
@@ -148,7 +141,7 @@ public final class KeyedBatch {
 
     /** The ids, and then some columns that {@link #newColumn} made. */
     Batch withIds(List<ColumnVector> columns) {
-        return new Batch(Stream.concat(Stream.of(ids()), columns.stream()).toList(), buckets.slots());
+        return new Batch(Lists.concat(List.of(ids()), columns), buckets.slots());
     }
 
     int bucketCount() {
@@ -167,14 +160,10 @@ public final class KeyedBatch {
     /** @param tieColumn the column that orders rows of equal key and time, or -1 */
     Bucket sort(int bucket, int tieColumn) {
         long[] ties = tieColumn < 0 ? null : batch.words(bucket, 1 + tieColumn)[0];
-        return new Bucket(
-                bucket,
-                KeyTimeOrder.of(
-                        buckets.size(bucket),
-                        buckets.keysInEach(codes.count()),
-                        buckets.gather(keys, bucket),
-                        batch.words(bucket, 0)[0],
-                        ties));
+        int keyCount = buckets.keysInEach(codes.count());
+        int[] keyOfRow = buckets.gather(keys, bucket);
+        long[] times = batch.words(bucket, 0)[0];
+        return new Bucket(bucket, KeyTimeOrder.of(buckets.size(bucket), keyCount, keyOfRow, times, ties));
     }
 
     /** The rows of one bucket, in the order of key and time. */

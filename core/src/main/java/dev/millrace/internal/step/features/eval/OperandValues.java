@@ -1,6 +1,8 @@
 package dev.millrace.internal.step.features.eval;
 
 import dev.millrace.internal.aggregate.Fold;
+import dev.millrace.kernels.aggregate.AggregateStates;
+import dev.millrace.kernels.aggregate.MergeableAggregate;
 import dev.millrace.kernels.window.KeyTimeOrder;
 import dev.millrace.kernels.window.NullCompaction;
 import dev.millrace.kernels.window.RowRanges;
@@ -84,7 +86,8 @@ final class OperandValues {
         return compacted.computeIfAbsent(ofEvents, compaction::compact);
     }
 
-    long[] counts(RowRanges ofValues) {
-        return counts.computeIfAbsent(ofValues, RowRanges::lengths);
+    /** The state of each range of some of this operand's words. The ranges are counted once for all aggregates. */
+    AggregateStates slide(MergeableAggregate aggregate, long[][] values, RowRanges ranges) {
+        return new AggregateStates(counts.computeIfAbsent(ranges, RowRanges::lengths), aggregate.slide(values, ranges));
     }
 }

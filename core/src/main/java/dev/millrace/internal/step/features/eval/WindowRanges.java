@@ -73,12 +73,9 @@ record WindowRanges(
             ArrivalOrder arrivals = byArrival == null
                     ? null
                     : new ArrivalOrder(ranks, positionsOf(byArrival, queries, window.deadline()));
-            return new WindowRanges(
-                    positions,
-                    ranges,
-                    arrivals,
-                    arrivals == null ? ranges : arrivals.arrivedPrefix(ranges),
-                    summaries == null ? null : ranges(summaries, queries, window));
+            RowRanges arrivedPrefix = arrivals == null ? ranges : arrivals.arrivedPrefix(ranges);
+            RowRanges ofSummaries = summaries == null ? null : ranges(summaries, queries, window);
+            return new WindowRanges(positions, ranges, arrivals, arrivedPrefix, ofSummaries);
         }
 
         private RowRanges ranges(KeyTimeOrder rows, KeyTimeOrder queries, Window window) {

@@ -1,9 +1,9 @@
 package dev.millrace.internal.step.features.window;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.millrace.internal.aggregate.Fold;
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.sql.Column;
@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 
 /** The dictionaries of one task, which turn keys, and values such as text, into the integers that kernels work on. */
 final class DictionaryEncoder {
@@ -30,24 +31,17 @@ final class DictionaryEncoder {
     /** @param keyed rows with all the keys that matter; the events of any other are not loaded */
     DictionaryEncoder(TaskContext context, FeaturePlan plan, Query keyed, EventLoader events) {
         this.plan = plan;
-        String keyColumns = Column.list(plan.keyColumns());
-        this.keys = context.materialise(Query.of(
-                "SELECT *, row_number() OVER ()::INTEGER AS {} FROM (SELECT DISTINCT {} FROM ({}) WHERE {})",
-                KEY.sql(),
-                keyColumns,
-                keyed,
-                Column.noneNull(plan.keyColumns())));
+        List<Column> columns = plan.keyColumns();
+        String numbers = "SELECT *, row_number() OVER ()::INTEGER AS {} FROM (SELECT DISTINCT {} FROM ({}) WHERE {})";
+        this.keys = context.materialise(
+                Query.of(numbers, KEY.sql(), Column.list(columns), keyed, Column.noneNull(columns)));
         int keyCount =
                 Math.toIntExact(context.rows(keys.select("count(*)")).get(0).integer(0) + 1);
         this.codes = KeyedBatch.Keys.of(keyCount, events.rawRows());
-        for (int input = 0; input < plan.inputs().size(); input++) {
-            if (plan.needsValues(input) && plan.inputs().get(input).isCoded()) {
-                values.put(
-                        input,
-                        context.materialise(Query.of(
-                                "SELECT v, row_number() OVER (ORDER BY v) AS code FROM (SELECT DISTINCT v FROM ({}) WHERE v IS NOT NULL)",
-                                allValues(input, events))));
-            }
+        String ranks =
+                "SELECT v, row_number() OVER (ORDER BY v) AS code FROM (SELECT DISTINCT v FROM ({}) WHERE v IS NOT NULL)";
+        for (int input : plan.codedInputs()) {
+            values.put(input, context.materialise(Query.of(ranks, allValues(input, events))));
         }
     }
 
@@ -76,14 +70,11 @@ final class DictionaryEncoder {
 
     /** Words for a message that name a key; none if there are no keys. */
     String describe(TaskContext context, int code) {
-        String values = plan.keyColumns().stream()
-                .map(column -> column.sql() + "::VARCHAR")
-                .collect(joining(", ", "concat_ws(', ', ", ")"));
+        String values = Lists.join(plan.keyColumns(), ", ", column -> column.sql() + "::VARCHAR");
+        Query key = keys.where(KEY.sql() + " = " + code).select("concat_ws(', ', " + values + ")");
         return plan.keys().isEmpty()
                 ? ""
-                : context.rows(keys.where(KEY.sql() + " = " + code).select(values)).stream()
-                        .map(row -> " for the key '" + row.text(0) + "'")
-                        .collect(joining());
+                : Lists.join(context.rows(key), "", row -> " for the key '" + row.text(0) + "'");
     }
 
     /** Starts a projection with the code of each row's key, and its time. Events whose key has no code are dropped. */
@@ -105,6 +96,17 @@ final class DictionaryEncoder {
     void addKeys(DictionaryProjection projection, Column code) {
         String first = projection.lookUp("INNER", keys, Map.of(code.sql(), KEY.sql()), "");
         plan.keyColumns().forEach(key -> projection.add(key, first + key.sql()));
+    }
+
+    /** Adds the states of every fold from the source. {@code recode} gives SQL for a column that has a dictionary. */
+    void addStates(DictionaryProjection projection, BiFunction<Fold, Column, String> recode) {
+        for (int number = 0; number < plan.folds().size(); number++) {
+            Fold fold = plan.folds().get(number);
+            for (Column stored : plan.stateColumns(number)) {
+                boolean isWord = stored.type().equals(SqlType.BIGINT);
+                projection.add(stored, isWord ? "s." + stored.sql() : recode.apply(fold, stored));
+            }
+        }
     }
 
     /** SQL for a column of the source as it goes to the kernels. */

@@ -1,7 +1,6 @@
 package dev.millrace.internal.step.features.window;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import java.util.ArrayList;
@@ -36,9 +35,8 @@ final class DictionaryProjection {
      */
     String lookUp(String how, Query dictionary, Map<String, String> equal, String column) {
         String alias = "d" + joins.size();
-        String condition = equal.entrySet().stream()
-                .map(pair -> "s." + pair.getKey() + " = " + alias + "." + pair.getValue())
-                .collect(joining(" AND "));
+        String condition = Lists.join(
+                equal.entrySet(), " AND ", pair -> "s." + pair.getKey() + " = " + alias + "." + pair.getValue());
         joins.add(Query.of(" {} JOIN ({}) {} ON {}", how, dictionary, alias, condition));
         return alias + "." + column;
     }

@@ -4,6 +4,7 @@ import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
@@ -12,6 +13,7 @@ import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.step.features.eval.FeatureEvaluator;
 import dev.millrace.internal.step.features.eval.FeaturePlan;
 import dev.millrace.internal.step.features.eval.KeyedBatch;
+import dev.millrace.kernels.window.KeyTimeOrder;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
@@ -41,13 +43,7 @@ record EvaluateWindows(FeaturePlan plan, EventLoader events, boolean onlyRecent,
 
     @Override
     public Result run(TaskContext context) {
-        Query rows = context.materialise(Query.unionAll(Lists.indexed(
-                queryParts.size(),
-                i -> queryParts
-                        .get(i)
-                        .select("*, "
-                                + ID.as(((long) i << QUERY_SHIFT) + " + 2 * " + WindowResults.POSITION.sql() + " + ("
-                                        + Column.noneNull(plan.keyColumns()) + ")::BIGINT")))));
+        Query rows = context.materialise(Query.unionAll(Lists.indexed(queryParts.size(), this::withIds)));
         long count = context.rows(rows.select("count(*)")).get(0).integer(0);
         if (count == 0) {
             return new Result(true, Map.of());
@@ -64,23 +60,25 @@ record EvaluateWindows(FeaturePlan plan, EventLoader events, boolean onlyRecent,
         }
 
         long[] ids = inOrderOfArrival(queries);
-        boolean inOrder = ascends(ids);
+        boolean inOrder = KeyTimeOrder.ascends(ids, 0, ids.length);
         // The results are read once, by the task that joins them back, so they are not worth compressing.
+        long groupRows = Math.min(
+                Blocks.rowGroupRows(results.values().vectors().size()), Math.max(2048, count / queryParts.size()));
         CopyOptions format = new CopyOptions(
                 ".parquet",
-                "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0, ROW_GROUP_SIZE "
-                        + Math.min(
-                                Blocks.rowGroupRows(results.values().vectors().size()),
-                                Math.max(2048, count / queryParts.size())));
-        DataFile file = context.offer(
-                results.values(),
-                queries.slots(),
-                offered -> context.write(decoded(offered, encoder, inOrder), format)
-                        .file());
+                "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0, ROW_GROUP_SIZE " + groupRows);
+        WrittenFile written = context.offer(
+                results.values(), queries.slots(), all -> context.write(decoded(all, encoder, inOrder), format));
         if (!inOrder) {
             Arrays.sort(ids);
         }
-        return new Result(true, segments(file, ids));
+        return new Result(true, segments(written.file(), ids));
+    }
+
+    private Query withIds(int query) {
+        String hasKey = "(" + Column.noneNull(plan.keyColumns()) + ")::BIGINT";
+        String id = ((long) query << QUERY_SHIFT) + " + 2 * " + WindowResults.POSITION.sql() + " + " + hasKey;
+        return queryParts.get(query).select("*, " + ID.as(id));
     }
 
     private static long[] inOrderOfArrival(KeyedBatch queries) {
@@ -91,15 +89,6 @@ record EvaluateWindows(FeaturePlan plan, EventLoader events, boolean onlyRecent,
             ids[row] = bySlot[slots[row]];
         }
         return ids;
-    }
-
-    private static boolean ascends(long[] ids) {
-        for (int row = 1; row < ids.length; row++) {
-            if (ids[row] < ids[row - 1]) {
-                return false;
-            }
-        }
-        return true;
     }
 
     private Query decoded(Query offered, DictionaryEncoder encoder, boolean inOrder) {

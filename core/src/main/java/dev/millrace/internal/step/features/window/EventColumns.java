@@ -11,9 +11,6 @@ import dev.millrace.internal.step.features.eval.FeaturePlan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * The columns in which events reach the tasks: keys, time, delay, values, and what breaks ties.
@@ -30,8 +27,8 @@ public record EventColumns(FeaturePlan plan, List<SortKey> ties) {
         items.add(TimeExtent.TIME.as(nanos));
         delay.ifPresent(sql -> items.add(TimeExtent.DELAY.as(sql)));
         for (int i = 0; i < inputs.size(); i++) {
-            items.add(plan.inputColumn(i)
-                    .as(inputs.get(i).type().cast(inputs.get(i).sql())));
+            AggregateInput input = inputs.get(i);
+            items.add(plan.inputColumn(i).as(input.type().cast(input.sql())));
         }
         for (int i = 0; i < ties.size(); i++) {
             items.add(tie(i).column().as(ties.get(i).column().sql()));
@@ -41,18 +38,15 @@ public record EventColumns(FeaturePlan plan, List<SortKey> ties) {
 
     /** Select items for the key columns, of events or of query rows. */
     static List<String> selectKeys(FeaturePlan plan, List<String> sql) {
-        return Lists.indexed(
-                plan.keyColumns().size(), i -> plan.keyColumns().get(i).as(sql.isEmpty() ? "0" : sql.get(i)));
+        return Lists.zip(plan.keyColumns(), sql.isEmpty() ? List.of("0") : sql, Column::as);
     }
 
     List<Column> all() {
-        return Stream.of(
-                        plan.keyColumns().stream(),
-                        plan.late() ? Stream.of(TimeExtent.TIME, TimeExtent.DELAY) : Stream.of(TimeExtent.TIME),
-                        IntStream.range(0, plan.inputs().size()).mapToObj(plan::inputColumn),
-                        IntStream.range(0, ties.size()).mapToObj(i -> tie(i).column()))
-                .flatMap(Function.identity())
-                .toList();
+        List<Column> all = new ArrayList<>(plan.keyColumns());
+        all.addAll(plan.late() ? List.of(TimeExtent.TIME, TimeExtent.DELAY) : List.of(TimeExtent.TIME));
+        all.addAll(Lists.indexed(plan.inputs().size(), plan::inputColumn));
+        all.addAll(Lists.indexed(ties.size(), i -> tie(i).column()));
+        return all;
     }
 
     /** @param inOrder whether the rows already come in the order that breaks their ties */
@@ -65,8 +59,7 @@ public record EventColumns(FeaturePlan plan, List<SortKey> ties) {
     }
 
     private SortKey tie(int index) {
-        return new SortKey(
-                new Column("tie" + index, ties.get(index).column().type()),
-                ties.get(index).descending());
+        SortKey key = ties.get(index);
+        return new SortKey(new Column("tie" + index, key.column().type()), key.descending());
     }
 }

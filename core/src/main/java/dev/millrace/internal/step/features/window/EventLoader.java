@@ -1,18 +1,17 @@
 package dev.millrace.internal.step.features.window;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.DataChunk;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
-import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.step.features.eval.FeatureEvaluator;
 import dev.millrace.internal.step.features.eval.FeaturePlan;
 import dev.millrace.internal.step.features.eval.KeyedBatch;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * The events that a task reads, and how they are loaded into memory.
@@ -25,25 +24,18 @@ import java.util.stream.Stream;
 record EventLoader(Query raw, long rawRows, boolean sequenced, List<Query> summaries) implements Serializable {
     /** Loads the events and the summaries, and returns an evaluator over them. */
     FeatureEvaluator load(TaskContext context, FeaturePlan plan, DictionaryEncoder encoder) {
-        return new FeatureEvaluator(
-                plan,
-                context.zone(),
-                loadEvents(context, plan, encoder),
-                summaries.isEmpty() ? null : loadSummaries(context, plan, encoder),
-                code -> encoder.describe(context, code));
+        KeyedBatch events = loadEvents(context, plan, encoder);
+        KeyedBatch stored = summaries.isEmpty() ? null : loadSummaries(context, plan, encoder);
+        return new FeatureEvaluator(plan, context.zone(), events, stored, code -> encoder.describe(context, code));
     }
 
     /** Appends the rows of a query that has the code of each key, and then the batch's columns. */
     static KeyedBatch fill(TaskContext context, KeyedBatch batch, Query rows) {
         int[] codes = new int[DataChunk.MAX_ROWS];
-        context.pull(
-                rows,
-                Stream.concat(Stream.of(DictionaryEncoder.KEY), batch.columns().stream())
-                        .toList(),
-                chunk -> {
-                    chunk.copyInts(0, codes);
-                    batch.append(codes, chunk.rows(), slots -> chunk.copyTo(1, slots, 0));
-                });
+        context.pull(rows, Lists.concat(List.of(DictionaryEncoder.KEY), batch.columns()), chunk -> {
+            chunk.copyInts(0, codes);
+            batch.append(codes, chunk.rows(), slots -> chunk.copyTo(1, slots, 0));
+        });
         return batch;
     }
 
@@ -51,11 +43,8 @@ record EventLoader(Query raw, long rawRows, boolean sequenced, List<Query> summa
         DictionaryProjection projection = encoder.keyed(raw, false);
         for (int input = 0; input < plan.inputs().size(); input++) {
             Column value = plan.inputColumn(input);
-            projection.add(
-                    value,
-                    plan.needsValues(input)
-                            ? encoder.encode(projection, input, value)
-                            : "CASE WHEN s." + value.sql() + " IS NOT NULL THEN true END");
+            String presence = "CASE WHEN s." + value.sql() + " IS NOT NULL THEN true END";
+            projection.add(value, plan.needsValues(input) ? encoder.encode(projection, input, value) : presence);
         }
         if (plan.late()) {
             projection.keep(TimeExtent.DELAY);
@@ -67,17 +56,7 @@ record EventLoader(Query raw, long rawRows, boolean sequenced, List<Query> summa
 
     private KeyedBatch loadSummaries(TaskContext context, FeaturePlan plan, DictionaryEncoder encoder) {
         DictionaryProjection projection = encoder.keyed(Query.unionAll(summaries), false);
-        for (int fold = 0; fold < plan.folds().size(); fold++) {
-            for (Column stored : plan.stateColumns(fold)) {
-                if (stored.type().equals(SqlType.BIGINT)) {
-                    projection.keep(stored);
-                } else {
-                    projection.add(
-                            stored,
-                            encoder.encode(projection, plan.folds().get(fold).input(), stored));
-                }
-            }
-        }
+        encoder.addStates(projection, (fold, stored) -> encoder.encode(projection, fold.input(), stored));
         return fill(context, KeyedBatch.forSummaries(plan, encoder.codes()), projection.query());
     }
 }

@@ -5,6 +5,7 @@ import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Estimates how many distinct keys some parts have, from the least of their hashes (a k-minimum-values sketch). */
 final class KeyCountEstimator {
@@ -13,14 +14,9 @@ final class KeyCountEstimator {
     private KeyCountEstimator() {}
 
     static long estimate(PlanningContext planning, List<Part> parts, List<Column> keys) {
-        List<Long> least = planning.queryEach(
-                        "count keys",
-                        parts,
-                        query -> Query.of(
-                                "SELECT DISTINCT (hash({}) >> 1)::BIGINT FROM ({}) ORDER BY 1 LIMIT {}",
-                                Column.list(keys),
-                                query,
-                                KEPT_HASHES))
+        String template = "SELECT DISTINCT (hash({}) >> 1)::BIGINT FROM ({}) ORDER BY 1 LIMIT {}";
+        UnaryOperator<Query> hashes = rows -> Query.of(template, Column.list(keys), rows, KEPT_HASHES);
+        List<Long> least = planning.queryEach("count keys", parts, hashes)
                 .map(row -> row.integer(0))
                 .distinct()
                 .sorted()

@@ -7,7 +7,10 @@ import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.time.Interval;
 import dev.millrace.internal.plan.time.TimeIndexedParts;
+import dev.millrace.internal.plan.time.TimeIndexedParts.Reading;
 import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.step.features.window.TimeSlicer.Coverage;
+import dev.millrace.internal.step.features.window.TimeSlicer.Slice;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,7 +25,7 @@ import java.util.stream.Stream;
 /** The slices of one shard of keys, and the tasks that evaluate them. */
 final class KeyShardPlan {
     /** @param queryParts the part that each of the task's queries reads */
-    record Job(KeyShardPlan shard, TimeSlicer.Slice slice, EvaluateWindows task, List<Integer> queryParts) {}
+    record Job(KeyShardPlan shard, Slice slice, EvaluateWindows task, List<Integer> queryParts) {}
 
     private final TimeIndexedParts events;
     private final TimeIndexedParts queries;
@@ -31,7 +34,7 @@ final class KeyShardPlan {
     private final TimeSlicer slicer;
 
     /** The slices that have no results yet. */
-    private final Set<TimeSlicer.Slice> slices;
+    private final Set<Slice> slices;
 
     private final Map<Interval, Integer> levels = new HashMap<>();
     private final Map<Integer, List<Interval>> summaryLevels = new TreeMap<>();
@@ -71,11 +74,8 @@ final class KeyShardPlan {
 
     /** The parts of the events that some task reads. */
     TimeIndexedParts eventsRead() {
-        List<Integer> read = eventReadings().stream()
-                .map(TimeIndexedParts.Reading::part)
-                .distinct()
-                .sorted()
-                .toList();
+        List<Integer> read =
+                eventReadings().stream().map(Reading::part).distinct().sorted().toList();
         return new TimeIndexedParts(Lists.map(read, events.parts()::get), Lists.map(read, events.extents()::get));
     }
 
@@ -90,28 +90,23 @@ final class KeyShardPlan {
 
     /** The memory of the largest task, in 64-bit words. */
     long maxWords() {
-        long ofSummaries = summaryLevels.getOrDefault(0, List.of()).stream()
-                        .mapToLong(events::estimate)
-                        .max()
-                        .orElse(0)
-                * columns.plan().wordsPerEvent();
-        return Math.max(
-                ofSummaries,
-                slices.stream().mapToLong(TimeSlicer.Slice::words).max().orElse(0));
+        long words = slices.stream().mapToLong(Slice::words).max().orElse(0);
+        for (Interval summary : summaryLevels.getOrDefault(0, List.of())) {
+            words = Math.max(words, events.estimate(summary) * columns.plan().wordsPerEvent());
+        }
+        return words;
     }
 
-    List<TimeIndexedParts.Reading> eventReadings() {
+    List<Reading> eventReadings() {
         return Stream.concat(
-                        slices.stream().map(TimeSlicer.Slice::events),
+                        slices.stream().map(Slice::events),
                         levels.keySet().stream().map(slicer::sourcesOfSummary))
                 .flatMap(cover -> events.readings(cover.raw()).stream())
                 .toList();
     }
 
-    List<TimeIndexedParts.Reading> queryReadings() {
-        return slices.stream()
-                .flatMap(slice -> queries.readings(List.of(slice.queryTimes())).stream())
-                .toList();
+    List<Reading> queryReadings() {
+        return Lists.flatMap(slices, slice -> queries.readings(List.of(slice.queryTimes())));
     }
 
     SummariseEvents summaryTask(Interval interval) {
@@ -129,15 +124,16 @@ final class KeyShardPlan {
 
     /** Tasks that need no summary. Those that read only recent events may find that these are not enough. */
     List<Job> firstTries() {
-        return slices.stream()
-                .flatMap(slice -> slicer
-                        .recent(slice)
-                        .map(recent -> job(slice, new TimeSlicer.Coverage(List.of(recent), List.of()), true))
-                        .or(() -> Optional.of(slice.events())
-                                .filter(cover -> cover.summarised().isEmpty())
-                                .map(cover -> job(slice, cover, false)))
-                        .stream())
-                .toList();
+        List<Job> jobs = new ArrayList<>();
+        for (Slice slice : slices) {
+            Optional<Interval> recent = slicer.recent(slice);
+            if (recent.isPresent()) {
+                jobs.add(job(slice, new Coverage(List.of(recent.get()), List.of()), true));
+            } else if (slice.events().summarised().isEmpty()) {
+                jobs.add(job(slice, slice.events(), false));
+            }
+        }
+        return jobs;
     }
 
     /** The tasks for the slices, once every summary has been added. */
@@ -145,19 +141,16 @@ final class KeyShardPlan {
         return Lists.map(slices, slice -> job(slice, slice.events(), false));
     }
 
-    private Job job(TimeSlicer.Slice slice, TimeSlicer.Coverage cover, boolean onlyRecent) {
-        List<TimeIndexedParts.Reading> readings = queries.readings(List.of(slice.queryTimes()));
-        EvaluateWindows task = new EvaluateWindows(
-                columns.plan(),
-                source(cover),
-                onlyRecent,
-                Lists.map(readings, queries::query),
-                readings.stream().mapToLong(TimeIndexedParts.Reading::rows).sum());
-        return new Job(this, slice, task, Lists.map(readings, TimeIndexedParts.Reading::part));
+    private Job job(Slice slice, Coverage cover, boolean onlyRecent) {
+        List<Reading> readings = queries.readings(List.of(slice.queryTimes()));
+        List<Query> rows = Lists.map(readings, queries::query);
+        EvaluateWindows task =
+                new EvaluateWindows(columns.plan(), source(cover), onlyRecent, rows, Reading.rows(readings));
+        return new Job(this, slice, task, Lists.map(readings, Reading::part));
     }
 
-    private EventLoader source(TimeSlicer.Coverage cover) {
-        List<TimeIndexedParts.Reading> readings = events.readings(Interval.union(cover.raw().stream()));
+    private EventLoader source(Coverage cover) {
+        List<Reading> readings = events.readings(Interval.union(cover.raw().stream()));
         Query raw =
                 readings.isEmpty() ? Query.noRows(columns.all()) : Query.unionAll(Lists.map(readings, events::query));
         List<Query> merged = cover.summarised().stream()
@@ -167,11 +160,8 @@ final class KeyShardPlan {
                 .toList();
 
         boolean keepsOrder = tiesAreInOrder && columns.plan().keepsOrder();
-        return new EventLoader(
-                keepsOrder ? raw : columns.withSequence(raw, tiesAreInOrder),
-                readings.stream().mapToLong(TimeIndexedParts.Reading::rows).sum(),
-                columns.plan().dependsOnOrder() && !keepsOrder,
-                merged);
+        Query ordered = keepsOrder ? raw : columns.withSequence(raw, tiesAreInOrder);
+        return new EventLoader(ordered, Reading.rows(readings), columns.plan().dependsOnOrder() && !keepsOrder, merged);
     }
 
     private int level(Interval summary) {
@@ -179,11 +169,10 @@ final class KeyShardPlan {
         if (known != null) {
             return known;
         }
-        int level = slicer.sourcesOfSummary(summary).summarised().stream()
-                        .mapToInt(this::level)
-                        .max()
-                        .orElse(-1)
-                + 1;
+        int level = 0;
+        for (Interval source : slicer.sourcesOfSummary(summary).summarised()) {
+            level = Math.max(level, level(source) + 1);
+        }
         levels.put(summary, level);
         summaryLevels.computeIfAbsent(level, unused -> new ArrayList<>()).add(summary);
         return level;

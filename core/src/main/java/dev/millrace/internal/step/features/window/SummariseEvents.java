@@ -1,5 +1,7 @@
 package dev.millrace.internal.step.features.window;
 
+import dev.millrace.internal.base.collect.Lists;
+import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
@@ -13,7 +15,6 @@ import dev.millrace.internal.step.features.eval.FeaturePlan;
 import dev.millrace.internal.step.features.eval.KeyedBatch;
 import dev.millrace.internal.vector.Batch;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * The task that writes the summary of one stretch of time: the state of every fold over its events, for each key.
@@ -26,42 +27,24 @@ record SummariseEvents(FeaturePlan plan, EventLoader events, long start) impleme
     @Override
     public WrittenFile run(TaskContext context) {
         String keys = Column.list(plan.keyColumns());
-        Query keyed = Query.unionAll(Stream.concat(Stream.of(events.raw()), events.summaries().stream())
-                .map(rows -> rows.select(keys))
-                .toList());
+        List<Query> sources = Lists.concat(List.of(events.raw()), events.summaries());
+        Query keyed = Query.unionAll(Lists.map(sources, rows -> rows.select(keys)));
         DictionaryEncoder encoder = new DictionaryEncoder(context, plan, keyed, events);
-        Query everyKey = encoder.keys()
-                .select(List.of(
-                        DictionaryEncoder.KEY.sql(),
-                        TimeExtent.TIME.as(Sql.bigint(Long.MAX_VALUE)),
-                        CODE.as(DictionaryEncoder.KEY.sql() + "::BIGINT")));
-        KeyedBatch queries = EventLoader.fill(
-                context,
-                KeyedBatch.forQueries(encoder.codes(), CODE, encoder.codes().count() - 1L),
-                everyKey);
+        String code = DictionaryEncoder.KEY.sql();
+        List<String> items = List.of(code, TimeExtent.TIME.as(Sql.bigint(Long.MAX_VALUE)), CODE.as(code + "::BIGINT"));
+        KeyedBatch queries =
+                KeyedBatch.forQueries(encoder.codes(), CODE, encoder.codes().count() - 1L);
+        EventLoader.fill(context, queries, encoder.keys().select(items));
         Batch states = events.load(context, plan, encoder).states(queries);
-        return context.offer(
-                states,
-                queries.slots(),
-                offered -> context.write(
-                        summary(offered, encoder),
-                        Blocks.format(states.vectors().size())));
+        CopyOptions format = Blocks.format(states.vectors().size());
+        return context.offer(states, queries.slots(), offered -> context.write(summary(offered, encoder), format));
     }
 
     private Query summary(Query offered, DictionaryEncoder encoder) {
         DictionaryProjection projection = new DictionaryProjection(offered);
         encoder.addKeys(projection, CODE);
         projection.add(TimeExtent.TIME, Sql.bigint(start));
-        for (int fold = 0; fold < plan.folds().size(); fold++) {
-            for (Column stored : plan.stateColumns(fold)) {
-                if (stored.type().equals(SqlType.BIGINT)) {
-                    projection.keep(stored);
-                } else {
-                    projection.add(
-                            stored, encoder.decode(projection, plan.folds().get(fold), stored));
-                }
-            }
-        }
+        encoder.addStates(projection, (fold, stored) -> encoder.decode(projection, fold, stored));
         return Blocks.stored(projection.query(), plan.summaryColumns());
     }
 

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -20,7 +21,13 @@ import java.util.stream.Stream;
  * window, or all history, therefore costs a task no more memory than a short one. Events that may not have arrived yet
  * count as part of the edge.
  */
-final class TimeSlicer {
+record TimeSlicer(
+        TimeIndexedParts events,
+        TimeIndexedParts queries,
+        FeaturePlan plan,
+        ZoneId zone,
+        WindowTaskSizes sizes,
+        boolean seeksLastEvents) {
     /** Halving a slice is worth this much more reading in all, for the sake of the other cores. */
     private static final double WORTHWHILE_OVERLAP = 1.25;
 
@@ -30,21 +37,9 @@ final class TimeSlicer {
     /** @param words the 64-bit words that the task holds in memory, roughly */
     record Slice(Interval queryTimes, Coverage events, long words) {}
 
-    private final TimeIndexedParts events;
-    private final TimeIndexedParts queries;
-    private final FeaturePlan plan;
-    private final ZoneId zone;
-    private final WindowTaskSizes sizes;
-    private final boolean seeksLastEvents;
-
     TimeSlicer(
             TimeIndexedParts events, TimeIndexedParts queries, FeaturePlan plan, ZoneId zone, WindowTaskSizes sizes) {
-        this.events = events;
-        this.queries = queries;
-        this.plan = plan;
-        this.zone = zone;
-        this.sizes = sizes;
-        this.seeksLastEvents = plan.seeksLastEvents();
+        this(events, queries, plan, zone, sizes, plan.seeksLastEvents());
     }
 
     List<Slice> slices() {
@@ -105,10 +100,8 @@ final class TimeSlicer {
                 cover.raw().add(gap);
             }
         }
-        slices.add(new Slice(
-                queryTimes,
-                new Coverage(Interval.union(cover.raw().stream()), cover.summarised()),
-                words(queryTimes, rows)));
+        Coverage merged = new Coverage(Interval.union(cover.raw().stream()), cover.summarised());
+        slices.add(new Slice(queryTimes, merged, words(queryTimes, rows)));
     }
 
     private boolean shouldHalve(Interval queryTimes, long rows) {
@@ -117,13 +110,11 @@ final class TimeSlicer {
         if (words(queryTimes, rows) > sizes.maxWords() && shrinkable > sizes.maxWords() / 4) {
             return true;
         }
-        return rows > sizes.taskRows()
-                && shrinkable > sizes.unit()
-                && (double) queryTimes.halves().stream()
-                                .map(queries::narrow)
-                                .mapToLong(this::rows)
-                                .sum()
-                        <= WORTHWHILE_OVERLAP * (double) rows;
+        if (rows <= sizes.taskRows() || shrinkable <= sizes.unit()) {
+            return false;
+        }
+        LongStream halves = queryTimes.halves().stream().map(queries::narrow).mapToLong(this::rows);
+        return (double) halves.sum() <= WORTHWHILE_OVERLAP * (double) rows;
     }
 
     private boolean isWorthSummarising(long gapRows) {

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The stored results of a plan, one row for each query row, and how they are put back in the order of those rows. */
 public final class WindowResults {
@@ -39,15 +38,12 @@ public final class WindowResults {
     }
 
     static List<Column> queryColumns(FeaturePlan plan) {
-        return Stream.concat(plan.keyColumns().stream(), Stream.of(TimeExtent.TIME, POSITION))
-                .toList();
+        return Lists.concat(plan.keyColumns(), List.of(TimeExtent.TIME, POSITION));
     }
 
     static List<Column> columns(FeaturePlan plan) {
-        return Stream.concat(
-                        Stream.of(POSITION, HAS_KEY),
-                        IntStream.range(0, plan.requests().size()).mapToObj(plan::resultColumn))
-                .toList();
+        List<Column> results = Lists.indexed(plan.requests().size(), plan::resultColumn);
+        return Lists.concat(List.of(POSITION, HAS_KEY), results);
     }
 
     /** The results for all the rows of a part, in its order. They need a sort only if its rows were not in time order. */
@@ -60,11 +56,7 @@ public final class WindowResults {
         ordered.forEach(segment -> queries.add(Blocks.scan(segment.file(), columns, segment.firstRow(), segment.rows())
                 .query()));
         if (extent.untimed() > 0 || queries.isEmpty()) {
-            List<String> nulls = Lists.map(
-                    columns,
-                    column -> column.equals(POSITION)
-                            ? column.sql()
-                            : column.as(column.type().cast("NULL")));
+            List<String> nulls = Lists.map(columns, column -> column.equals(POSITION) ? column.sql() : column.asNull());
             queries.add(
                     queryRows.query().where(TimeExtent.TIME.sql() + " IS NULL").select(nulls));
         }

@@ -16,8 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Plans the tasks of one group: one for each slice of time in each shard of keys, after the summaries that they read. */
 public final class WindowTaskPlanner {
@@ -38,8 +36,7 @@ public final class WindowTaskPlanner {
 
     /** For each part of the query rows, a query with the {@link WindowResults} for each of its rows, in the same order. */
     public List<Query> evaluate(TimeIndexedParts events, TimeIndexedParts queries) {
-        KeyShardPlan whole = new KeyShardPlan(
-                events, queries, columns, tiesAreInOrder, planning.times().zone(), sizes);
+        KeyShardPlan whole = shard(events, queries, tiesAreInOrder);
         // Keys are worth counting only where summaries are needed.
         OptionalLong keys = plan.keys().isEmpty()
                 ? OptionalLong.of(1)
@@ -50,9 +47,7 @@ public final class WindowTaskPlanner {
         int shards = plan.keys().isEmpty() ? 1 : shardCount(whole, keys.orElse(1));
         List<KeyShardPlan> shardPlans =
                 shards == 1 ? List.of(withScatteredPartsSorted(whole)) : sharded(whole.eventsRead(), queries, shards);
-        List<List<WindowResults.Segment>> segments = Stream.<List<WindowResults.Segment>>generate(ArrayList::new)
-                .limit(queries.parts().size())
-                .toList();
+        List<List<WindowResults.Segment>> segments = Lists.map(queries.parts(), part -> new ArrayList<>());
         boolean triesRecent = keys.isPresent()
                 && keys.getAsLong() <= sizes.maxRecentKeys()
                 && shardPlans.stream().anyMatch(KeyShardPlan::triesRecent);
@@ -62,13 +57,14 @@ public final class WindowTaskPlanner {
         }
         summarise(shardPlans);
         run(triesRecent ? "windows over all history" : "windows", shardPlans, KeyShardPlan::jobs, segments);
+        List<Part> parts = queries.parts();
+        List<TimeExtent> extents = queries.extents();
         return Lists.indexed(
-                segments.size(),
-                part -> WindowResults.inOrder(
-                        plan,
-                        segments.get(part),
-                        queries.parts().get(part),
-                        queries.extents().get(part)));
+                parts.size(), i -> WindowResults.inOrder(plan, segments.get(i), parts.get(i), extents.get(i)));
+    }
+
+    private KeyShardPlan shard(TimeIndexedParts events, TimeIndexedParts queries, boolean inOrder) {
+        return new KeyShardPlan(events, queries, columns, inOrder, planning.zone(), sizes);
     }
 
     /** Runs some jobs of each plan, adds their results to those of each part, and returns the jobs that had any. */
@@ -77,20 +73,19 @@ public final class WindowTaskPlanner {
             List<KeyShardPlan> shardPlans,
             Function<KeyShardPlan, List<KeyShardPlan.Job>> some,
             List<List<WindowResults.Segment>> segments) {
-        List<KeyShardPlan.Job> jobs =
-                shardPlans.stream().map(some).flatMap(List::stream).toList();
+        List<KeyShardPlan.Job> jobs = Lists.flatMap(shardPlans, some);
         List<EvaluateWindows.Result> results = planning.run(what, jobs, KeyShardPlan.Job::task);
+        List<KeyShardPlan.Job> answered = new ArrayList<>();
         for (int job = 0; job < jobs.size(); job++) {
-            List<Integer> queryParts = jobs.get(job).queryParts();
-            results.get(job)
-                    .segments()
-                    .forEach((reading, segment) ->
-                            segments.get(queryParts.get(reading)).add(segment));
+            List<Integer> parts = jobs.get(job).queryParts();
+            EvaluateWindows.Result result = results.get(job);
+            result.segments()
+                    .forEach((query, segment) -> segments.get(parts.get(query)).add(segment));
+            if (result.answered()) {
+                answered.add(jobs.get(job));
+            }
         }
-        return IntStream.range(0, jobs.size())
-                .filter(job -> results.get(job).answered())
-                .mapToObj(jobs::get)
-                .toList();
+        return answered;
     }
 
     /** Keys are sharded only where time alone cannot bound a task: one instant is too large, or summaries would be. */
@@ -108,42 +103,24 @@ public final class WindowTaskPlanner {
         boolean eventsStay = events.equals(shard.events());
         return eventsStay && queries.equals(shard.queries())
                 ? shard
-                : new KeyShardPlan(
-                        events,
-                        queries,
-                        columns,
-                        tiesAreInOrder && eventsStay,
-                        planning.times().zone(),
-                        sizes);
+                : shard(events, queries, tiesAreInOrder && eventsStay);
     }
 
     private List<KeyShardPlan> sharded(TimeIndexedParts events, TimeIndexedParts queries, int shards) {
         List<TimeIndexedParts> eventShards = split("events", events, columns.all(), shards);
         List<TimeIndexedParts> queryShards = split("rows", queries, WindowResults.queryColumns(plan), shards);
-        return Lists.indexed(
-                shards,
-                shard -> new KeyShardPlan(
-                        eventShards.get(shard),
-                        queryShards.get(shard),
-                        columns,
-                        false,
-                        planning.times().zone(),
-                        sizes));
+        return Lists.zip(eventShards, queryShards, (ofEvents, ofQueries) -> shard(ofEvents, ofQueries, false));
     }
 
     /** Each shard keeps the numbering of the parts, with an empty extent where it has no rows of one. */
     private List<TimeIndexedParts> split(String what, TimeIndexedParts rows, List<Column> carried, int shards) {
         String shardSql = Shuffle.byHash(Lists.map(plan.keyColumns(), Column::sql), shards);
-        List<Map<Integer, TimeExtent>> extents = TimeExtent.ofShards(
-                planning,
-                "index " + what + " by shard",
-                rows.parts(),
-                carried.contains(TimeExtent.DELAY),
-                shardSql,
-                shards);
+        boolean late = carried.contains(TimeExtent.DELAY);
+        List<Map<Integer, TimeExtent>> extents =
+                TimeExtent.ofShards(planning, "index " + what + " by shard", rows.parts(), late, shardSql, shards);
         List<Map<Integer, Part>> pieces = Shuffle.split(
                 planning, "shuffle " + what, rows.parts(), carried, shardSql, shards, List.of(TimeExtent.TIME));
-        Part none = new Part(Query.noRows(carried), 0);
+        Part none = Part.empty(carried);
         return Lists.indexed(
                 shards,
                 index -> new TimeIndexedParts(

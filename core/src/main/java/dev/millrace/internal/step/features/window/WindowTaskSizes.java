@@ -22,10 +22,8 @@ record WindowTaskSizes(long maxWords, long unit, long shardKeys) {
         long maxWords = Math.min(64 * size.blockRows(), Long.highestOneBit(size.heapBytes() / WORST_BYTES_PER_WORD));
         long unit = Math.max(1, Math.min(size.blockRows(), maxWords / (10L * plan.wordsPerEvent())));
         long summaryWords = plan.holdsWindows() ? 1 : plan.summaryColumns().size();
-        return new WindowTaskSizes(
-                maxWords,
-                unit,
-                Math.max(1, Math.min(unit / 2, Long.highestOneBit(size.heapBytes()) / (256 * summaryWords))));
+        long fittingKeys = Long.highestOneBit(size.heapBytes()) / (256 * summaryWords);
+        return new WindowTaskSizes(maxWords, unit, Math.max(1, Math.min(unit / 2, fittingKeys)));
     }
 
     /** A slice with more rows is halved, unless its halves would mostly read the same events. */
