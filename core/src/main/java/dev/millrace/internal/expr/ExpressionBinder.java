@@ -144,15 +144,12 @@ public final class ExpressionBinder {
                 .flatMap(name -> Column.find(reads, name))
                 .filter(column -> column.type().equals(SqlType.NULL))
                 .isPresent();
-        return expression.rewrite(node -> node.children().stream().noneMatch(isEmpty)
-                ? node
-                : Stream.of(SqlType.NULL, SqlType.INSTANT, SqlType.DOUBLE, SqlType.TEXT)
-                        .map(type -> node.mapChildren(child -> isEmpty.test(child) && !type.equals(SqlType.NULL)
-                                ? parser.parse(type.cast(sql(child)))
-                                : child))
-                        .filter(candidate -> tryType(candidate, reads).isPresent())
-                        .findFirst()
-                        .orElse(node));
+        return expression.rewrite(node -> {
+if (node.children().stream().noneMatch(isEmpty) || tryType(node, reads).isPresent()) { return node; }
+for (SqlType type : List.of(SqlType.INSTANT, SqlType.DOUBLE, SqlType.TEXT)) {
+Expression typed = node.mapChildren(child -> isEmpty.test(child) ? parser.parse(type.cast(sql(child))) : child);
+if (tryType(typed, reads).isPresent()) { return typed; } }
+return node; });
     }
 
     private SqlType type(String sql, List<Column> reads) {

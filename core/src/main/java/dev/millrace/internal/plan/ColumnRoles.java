@@ -22,12 +22,8 @@ public record ColumnRoles(
 
     /** These roles, with each column's name changed. */
     public ColumnRoles map(UnaryOperator<SourceText> rename) {
-        return new ColumnRoles(
-                time.map(rename),
-                key.map(names -> Lists.map(names, rename)),
-                knownAt.map(rename),
-                order.map(rename),
-                until);
+        Optional<List<SourceText>> renamedKey = key.map(names -> Lists.map(names, rename));
+return new ColumnRoles(time.map(rename), renamedKey, knownAt.map(rename), order.map(rename), until);
     }
 
     /** The names of the columns that have a role. */

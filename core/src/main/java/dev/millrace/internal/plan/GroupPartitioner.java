@@ -44,7 +44,7 @@ public final class GroupPartitioner {
         Schema schema = input.schema();
         List<Column> groups = schema.groupColumns();
         List<Column> ofOrder = Lists.map(schema.sortKeys(), SortKey::column);
-        List<Column> kept = Lists.union(Lists.concat(groups, needed), Lists.concat(passedThrough, ofOrder));
+        List<Column> kept = Lists.union(groups, needed, passedThrough, ofOrder);
         PlannedTable narrow = RowWiseStep.keeping(Schema.of(kept)).plan(input);
         List<Part> parts = distribute(planning, narrow, groups, needed.size());
 

@@ -1,5 +1,6 @@
 package dev.millrace.internal.plan;
 
+import java.util.Optional;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
@@ -66,12 +67,8 @@ public record JoinKey(SourceText left, SourceText right) {
 
     /** Checks that the two columns can be equal. */
     public static Bound bind(Column left, Column right, String rightTable, SourceLocation place) {
-        SqlType type = SqlType.common(left.type(), right.type())
-                .orElseThrow(() -> MillraceException.mistake(
-                        place,
-                        "these columns cannot match: here " + left.described() + ", but in '" + rightTable + "' "
-                                + right.described()
-                                + ". Declare the same type for both under 'types', or cast one with 'mutate'."));
-        return new Bound(left, right, type);
+        String error = "these columns cannot match: here " + left.described() + ", but in '" + rightTable + "' " + right.described() + ". Declare the same type for both under 'types', or cast one with 'mutate'.";
+Optional<SqlType> type = SqlType.common(left.type(), right.type());
+return new Bound(left, right, type.orElseThrow(() -> MillraceException.mistake(place, error)));
     }
 }

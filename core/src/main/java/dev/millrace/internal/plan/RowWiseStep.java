@@ -1,5 +1,7 @@
 package dev.millrace.internal.plan;
 
+import dev.millrace.internal.sql.Column;
+import java.util.Collection;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SelectList;
@@ -24,7 +26,10 @@ public record RowWiseStep(Schema schema, UnaryOperator<Query> wrap, Predicate<St
         return new RowWiseStep(schema, UnaryOperator.identity());
     }
 
-    /** A step that leaves only the columns of a schema. */
+    /** A step that changes the values of some columns, and removes no row. */
+public static RowWiseStep changing(Schema schema, Collection<Column> changed, UnaryOperator<Query> wrap) { return new RowWiseStep(schema, wrap, name -> Column.find(changed, name).isEmpty(), false); }
+
+/** A step that leaves only the columns of a schema. */
     public static RowWiseStep keeping(Schema schema) {
         SelectList items = SelectList.of(schema.physicalColumns());
         return new RowWiseStep(schema, query -> query.project(items));

@@ -124,7 +124,7 @@ public record TimeExtent(
     /** The parts that have rows with a time, and whose extent passes a test. */
     public static List<Part> partsWhere(List<Part> parts, List<TimeExtent> extents, Predicate<TimeExtent> isWanted) {
         IntPredicate isKept = i -> extents.get(i).rows() > 0 && isWanted.test(extents.get(i));
-        return Lists.map(Lists.indicesWhere(extents.size(), isKept), parts::get);
+        return Lists.indexedWhere(extents.size(), isKept, parts::get);
     }
 
     public Interval span() {

@@ -88,13 +88,16 @@ sealed interface BoundFeature {
     }
 
     /** These features and those under them, each once and after its inputs. Only the inputs of those that pass {@code opens} are followed. */
-    static List<BoundFeature> closure(List<BoundFeature> features, Predicate<Derived> opens) {
+    private static List<BoundFeature> closure(List<BoundFeature> features, Predicate<Derived> opens) {
         Map<String, BoundFeature> all = new LinkedHashMap<>();
         features.forEach(feature -> collect(feature, opens, all));
         return List.copyOf(all.values());
     }
 
-    /** The features that read events, among this one and all that it is an expression over. */
+    /** The {@link #closure} of the features that are evaluated at one instant: it stops at a {@code lag} or {@code every}. */
+static List<BoundFeature> atSameInstant(List<BoundFeature> features) { return closure(features, derived -> derived.timing().isNone()); }
+
+/** The features that read events, among this one and all that it is an expression over. */
     default List<Windowed> leaves() {
         return Lists.ofType(closure(List.of(this), derived -> true), Windowed.class);
     }

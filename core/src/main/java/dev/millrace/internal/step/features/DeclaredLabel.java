@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features;
 
+import java.util.function.BiFunction;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.AuditCutOffContext;
 import dev.millrace.internal.plan.BoundStep;
@@ -71,11 +72,7 @@ record DeclaredLabel(BoundStep value, Column column, LabelSpan span, TimeColumn 
         // A row with no time has no label, as nothing says whether that is known or on which side of a split it lies.
         String ifTimed = "CASE WHEN " + timeColumn.column().sql() + " IS NOT NULL THEN " + column.sql() + " END";
         String items = "* REPLACE (" + column.as(ifTimed) + ")";
-        List<Part> parts = Lists.zip(
-                rows.parts(),
-                extents,
-                (part, extent) ->
-                        part.map(query -> filter.keepKnown(query, extent).select(items)));
-        return new PlannedTable(schema(), parts, rows.layoutAs(schema()));
+        BiFunction<Part, TimeExtent, Part> known = (part, extent) -> part.map(query -> filter.keepKnown(query, extent).select(items));
+        return new PlannedTable(schema(), Lists.zip(rows.parts(), extents, known), rows.layoutAs(schema()));
     }
 }

@@ -138,11 +138,8 @@ public final class FeatureCatalogue {
         }
         List<BoundFeature> inputs = scope.mistakes().requireEach(value.columns(), name -> one(source.with(name)));
         String name = spec.name().value();
-        long copies = BoundFeature.closure(inputs, derived -> derived.timing().isNone()).stream()
-                .filter(input ->
-                        input instanceof BoundFeature.Derived && !input.timing().isNone())
-                .mapToLong(timed -> 1 + timedCopies.getOrDefault(timed.name(), 0L))
-                .sum();
+        long copies = 0;
+for (BoundFeature.Derived input : Lists.ofType(BoundFeature.atSameInstant(inputs), BoundFeature.Derived.class)) { copies += input.timing().isNone() ? 0 : 1 + timedCopies.getOrDefault(input.name(), 0L); }
         if (copies > Math.max(MAX_TIMED_COPIES, names.size())) {
             throw source.mistake(
                     "'" + name + "' reaches features with 'lag' or 'every' by " + copies

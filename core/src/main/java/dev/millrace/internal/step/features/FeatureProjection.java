@@ -85,7 +85,7 @@ final class FeatureProjection {
         AsOfProjection(EvaluationTime evaluationTime, List<BoundFeature> features) {
             Map<String, Integer> depths = new HashMap<>();
             for (BoundFeature feature :
-                    BoundFeature.closure(features, derived -> derived.timing().isNone())) {
+                    BoundFeature.atSameInstant(features)) {
                 EvaluationTime own = evaluationTime.within(feature.timing());
                 int depth = 0;
                 if (feature instanceof BoundFeature.Windowed leaf) {

@@ -130,7 +130,7 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
     }
 
     private WindowBound start(RowEventOverlap own) {
-        WindowBound row = own.startsAfterDay() ? endOfDay(WindowBound.NOW) : WindowBound.NOW;
+        WindowBound row = own.startsAfterDay() ? midnightAfter(WindowBound.NOW, 1) : WindowBound.NOW;
         return label.gap().map(gap -> after(row, gap, own)).orElse(row);
     }
 
@@ -154,17 +154,11 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
     /** The end of the last date that starts within a span. A span of n days holds n dates, at whatever hour each starts. */
     private WindowBound endOfDates(WindowBound start, WindowBound end) {
         int days = label.lookahead().days();
-        return days > 0
-                ? start.plus(-1)
-                        .then(PeriodMultiples.DAYS)
-                        .then(TimeShift.days(days + 1))
-                        .then(PeriodMultiples.DAYS)
-                : endOfDay(end.plus(-1));
-    }
+        return days > 0 ? midnightAfter(start.plus(-1), days + 1) : midnightAfter(end.plus(-1), 1); }
 
     /** Midnight is found again after the move, since a day whose first hour is skipped starts at 01:00. */
-    private static WindowBound endOfDay(WindowBound instant) {
-        return instant.then(PeriodMultiples.DAYS).then(TimeShift.days(1)).then(PeriodMultiples.DAYS);
+    private static WindowBound midnightAfter(WindowBound instant, int days) {
+        return instant.then(PeriodMultiples.DAYS).then(TimeShift.days(days)).then(PeriodMultiples.DAYS);
     }
 
     private void checkGap(RowEventOverlap own) {

@@ -88,12 +88,10 @@ public final class SelfReadingLabels {
             return PeriodMultiples.DAYS.at(PeriodMultiples.DAYS.firstFrom(time + 1, zone), zone) - 1;
         }
         boolean isSummary = join.requests().stream().anyMatch(one -> overlap(join, one) == RowEventOverlap.PERIOD);
-        return EventVisibility.find(join.input(), timeColumn.times())
-                .filter(known -> isSummary && known.isStated())
-                .stream()
-                .flatMap(known -> planning.queryEach(
-                        "ends of rows", rows.parts(), query -> query.select("min(" + known.inclusive() + ")")))
-                .filter(row -> !row.isNull(0))
+        Optional<EventVisibility> known = EventVisibility.find(join.input(), timeColumn.times());
+if (!isSummary || known.isEmpty() || !known.get().isStated()) { return time; }
+String first = "min(" + known.get().inclusive() + ")";
+return planning.queryEach("ends of rows", rows.parts(), query -> query.select(first)).filter(row -> !row.isNull(0))
                 .mapToLong(row -> row.integer(0) - 1)
                 .min()
                 .orElse(time);

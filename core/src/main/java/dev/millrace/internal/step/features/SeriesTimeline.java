@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features;
 
+import java.util.Optional;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.TypedExpression;
@@ -45,9 +46,7 @@ record SeriesTimeline(BoundFeature feature, List<SeriesTimeline> inputs, List<Fe
             return new SeriesTimeline(feature, List.of(), List.copyOf(keys.values()));
         }
         Map<Object, SeriesTimeline> distinct = new LinkedHashMap<>();
-        for (BoundFeature input : BoundFeature.closure(
-                ((BoundFeature.Derived) feature).inputs(),
-                derived -> derived.timing().isNone())) {
+        for (BoundFeature input : BoundFeature.atSameInstant(((BoundFeature.Derived) feature).inputs())) {
             if (input instanceof BoundFeature.Windowed
                     || (!input.timing().isNone() && !input.leaves().isEmpty())) {
                 distinct.computeIfAbsent(source(input), unused -> of(input, from));
@@ -107,15 +106,10 @@ record SeriesTimeline(BoundFeature feature, List<SeriesTimeline> inputs, List<Fe
 
     /** A value that is equal for features that are sure to have the same events. */
     private static Object source(BoundFeature feature) {
-        return feature instanceof BoundFeature.Windowed windowed
-                        && feature.timing().isNone()
-                ? List.of(
-                        windowed.events().name(),
-                        windowed.where().map(TypedExpression::sql),
-                        FeatureSource.Key.identity(windowed.keys()),
-                        windowed.window(WindowBound.NOW),
-                        windowed.inclusive())
-                : feature.name();
+        if (!(feature instanceof BoundFeature.Windowed leaf) || !feature.timing().isNone()) { return feature.name(); }
+Object keys = FeatureSource.Key.identity(leaf.keys());
+Optional<String> where = leaf.where().map(TypedExpression::sql);
+return List.of(leaf.events().name(), where, keys, leaf.window(WindowBound.NOW), leaf.inclusive());
     }
 
     private static List<Column> columns(List<FeatureSource.Key> keys) {

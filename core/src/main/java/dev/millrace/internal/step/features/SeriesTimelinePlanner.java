@@ -29,6 +29,7 @@ import dev.millrace.internal.sql.TimeSql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -182,13 +183,8 @@ final class SeriesTimelinePlanner {
                 + Lists.join(TIMES, ", ", time -> "l." + time.sql());
         String sameKey = Lists.join(shared, "", key -> "l." + key + " = r." + key + " AND ");
         String condition = sameKey + "l." + CHANGE.sql() + " >= r." + TimeExtent.TIME.sql();
-        return JoinDistribution.pair(
-                planning,
-                instants,
-                shared,
-                firstTimes,
-                shared,
-                (left, right) -> left.join("INNER", right, condition, items));
+        BinaryOperator<Query> join = (left, right) -> left.join("INNER", right, condition, items);
+return JoinDistribution.pair(planning, instants, shared, firstTimes, shared, join);
     }
 
     /** The periods of each key, from the first at whose end the feature sees an event. */

@@ -26,14 +26,11 @@ record AddWindowColumns(Schema input, PartitionKeys partition, Map<Column, Typed
 
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable rows) {
-        List<String> items = Lists.map(
-                schema().physicalColumns(),
-                column -> windows.containsKey(column)
-                        ? column.as(windows.get(column).sql())
-                        : column.sql());
+        List<String> items = Lists.map(schema().physicalColumns(), this::item);
         PlannedTable together = Shuffle.byKeys(planning, "shuffle", rows, partition.sql(), partition.plain());
         PlannedTable windowed =
                 together.map(schema(), query -> query.select(items).withProbes(input.probes(windows.values(), query)));
-        return new PlannedTable(schema(), windowed.parts(), PlannedTable.Layout.UNORDERED, together.partitioning());
-    }
+        return new PlannedTable(schema(), windowed.parts(), PlannedTable.Layout.UNORDERED, together.partitioning()); }
+
+private String item(Column column) { return windows.containsKey(column) ? column.as(windows.get(column).sql()) : column.sql(); }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.verbs;
 
+import dev.millrace.internal.plan.LabelLookahead;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
@@ -36,11 +37,11 @@ record BoundJoin(JoinStep join, Schema schema, BoundTable other, JoinCondition k
                 column -> merged(join, keys, column)
                         .map(pair -> new Column(column.name(), pair.type()))
                         .orElse(column));
-        Schema schema = input.withColumns(own)
+        List<LabelLookahead> otherLabels = other.schema().labelContext().labels();
+Schema schema = input.withColumns(own)
                 .plus(List.copyOf(added.keySet()))
                 .withOrder(input.order().withoutSource())
-                .withLabelContext(input.labelContext()
-                        .withLabels(other.schema().labelContext().labels()))
+                .withLabelContext(input.labelContext().withLabels(otherLabels))
                 .withProvenance(provenance(join, input, other, keys, added));
         return new BoundJoin(join, schema, other, keys, added);
     }

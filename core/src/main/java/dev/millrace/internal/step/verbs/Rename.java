@@ -59,11 +59,8 @@ public record Rename(List<Renaming> renamings) implements Step {
         Map<Column, String> oldNames = new LinkedHashMap<>();
         input.physicalColumns().forEach(column -> oldNames.put(renamed.apply(column), column.name()));
         SelectList items = SelectList.renaming(oldNames);
-        RowWiseStep step = new RowWiseStep(
-                output.withRoles(input.roles().map(followed)),
-                query -> query.project(items),
-                name -> Column.find(newNames.keySet(), name).isEmpty(),
-                false);
+        Schema withRoles = output.withRoles(input.roles().map(followed));
+RowWiseStep step = RowWiseStep.changing(withRoles, newNames.keySet(), query -> query.project(items));
         return new StepWithLineage(step, before -> {
             Lineage lineage = before;
             for (Map.Entry<Column, SourceText> renaming : newNames.entrySet()) {

@@ -1,5 +1,7 @@
 package dev.millrace.internal.step.verbs;
 
+import dev.millrace.internal.sql.Query;
+import java.util.function.UnaryOperator;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.BoundStep;
@@ -51,11 +53,8 @@ final class StepSequence {
         });
         Schema output = input.withColumns(columns);
         SelectList items = SelectList.of(output.physicalColumns(), computed);
-        add(new RowWiseStep(
-                output,
-                query -> query.project(items).withProbes(input.probes(values.values(), query)),
-                name -> Column.find(computed.keySet(), name).isEmpty(),
-                false));
+        UnaryOperator<Query> project = rows -> rows.project(items).withProbes(input.probes(values.values(), rows));
+add(RowWiseStep.changing(output, computed.keySet(), project));
     }
 
     /** Removes the columns that the steps added for their own use. */

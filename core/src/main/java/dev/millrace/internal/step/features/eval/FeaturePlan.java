@@ -111,14 +111,9 @@ public record FeaturePlan(
 
     /** The 64-bit words that an evaluation holds for each event. */
     public int wordsPerEvent() {
-        return 2
-                + (dependsOnOrder() ? 1 : 0)
-                + (late ? LATE_WORDS : 0)
-                + (holdsWindows() ? 2 : 0)
-                + IntStream.range(0, inputs.size())
-                        .filter(this::needsValues)
-                        .map(input -> inputs.get(input).words())
-                        .sum();
+        int words = 2 + (dependsOnOrder() ? 1 : 0) + (late ? LATE_WORDS : 0) + (holdsWindows() ? 2 : 0);
+for (int input = 0; input < inputs.size(); input++) { words += needsValues(input) ? inputs.get(input).words() : 0; }
+return words;
     }
 
     public Fold foldOf(int request) {
@@ -167,7 +162,7 @@ public record FeaturePlan(
 
     /** Whether all history is searched, but only for its last events. */
     public boolean seeksLastEvents() {
-        List<Fold> unbounded = Lists.map(Lists.indicesWhere(requests.size(), this::coversAllHistory), this::foldOf);
+        List<Fold> unbounded = Lists.indexedWhere(requests.size(), this::coversAllHistory, this::foldOf);
         return !late
                 && !unbounded.isEmpty()
                 && unbounded.stream().map(Fold::kernel).allMatch(AggregateKernel::isOfLastEvent);

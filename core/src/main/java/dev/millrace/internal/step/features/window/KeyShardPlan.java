@@ -98,11 +98,9 @@ final class KeyShardPlan {
     }
 
     List<Reading> eventReadings() {
-        return Stream.concat(
-                        slices.stream().map(Slice::events),
-                        levels.keySet().stream().map(slicer::sourcesOfSummary))
-                .flatMap(cover -> events.readings(cover.raw()).stream())
-                .toList();
+        List<Coverage> ofSummaries = Lists.map(levels.keySet(), slicer::sourcesOfSummary);
+List<Coverage> all = Lists.concat(Lists.map(slices, Slice::events), ofSummaries);
+return Lists.flatMap(all, cover -> events.readings(cover.raw()));
     }
 
     List<Reading> queryReadings() {
@@ -153,11 +151,8 @@ final class KeyShardPlan {
         List<Reading> readings = events.readings(Interval.union(cover.raw().stream()));
         Query raw =
                 readings.isEmpty() ? Query.noRows(columns.all()) : Query.unionAll(Lists.map(readings, events::query));
-        List<Query> merged = cover.summarised().stream()
-                .map(interval -> requireNonNull(summaries.get(interval)))
-                .map(summary ->
-                        Blocks.scan(summary, columns.plan().summaryColumns()).query())
-                .toList();
+        List<WrittenFile> files = Lists.map(cover.summarised(), times -> requireNonNull(summaries.get(times)));
+List<Query> merged = Lists.map(files, file -> Blocks.scan(file, columns.plan().summaryColumns()).query());
 
         boolean keepsOrder = tiesAreInOrder && columns.plan().keepsOrder();
         Query ordered = keepsOrder ? raw : columns.withSequence(raw, tiesAreInOrder);
