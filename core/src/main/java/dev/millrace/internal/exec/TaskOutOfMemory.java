@@ -6,7 +6,8 @@ import dev.millrace.error.MillraceException;
 public final class TaskOutOfMemory extends RuntimeException {
     private static final String REMEDY = "Raise --memory or lower --block-rows, and run again; finished work is kept.";
 
-TaskOutOfMemory(String stage) { super(stage + " does not fit in memory. " + REMEDY, null, false, false);
+    TaskOutOfMemory(String stage) {
+        super(stage + " does not fit in memory. " + REMEDY, null, false, false);
     }
 
     MillraceException asFailure() {

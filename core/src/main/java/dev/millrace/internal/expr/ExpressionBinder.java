@@ -16,7 +16,6 @@ import dev.millrace.internal.sql.TimeSql;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * Parses the user's expressions and binds them to columns. Errors are reported at the expression's location in the
@@ -145,11 +144,19 @@ public final class ExpressionBinder {
                 .filter(column -> column.type().equals(SqlType.NULL))
                 .isPresent();
         return expression.rewrite(node -> {
-if (node.children().stream().noneMatch(isEmpty) || tryType(node, reads).isPresent()) { return node; }
-for (SqlType type : List.of(SqlType.INSTANT, SqlType.DOUBLE, SqlType.TEXT)) {
-Expression typed = node.mapChildren(child -> isEmpty.test(child) ? parser.parse(type.cast(sql(child))) : child);
-if (tryType(typed, reads).isPresent()) { return typed; } }
-return node; });
+            if (node.children().stream().noneMatch(isEmpty)
+                    || tryType(node, reads).isPresent()) {
+                return node;
+            }
+            for (SqlType type : List.of(SqlType.INSTANT, SqlType.DOUBLE, SqlType.TEXT)) {
+                Expression typed =
+                        node.mapChildren(child -> isEmpty.test(child) ? parser.parse(type.cast(sql(child))) : child);
+                if (tryType(typed, reads).isPresent()) {
+                    return typed;
+                }
+            }
+            return node;
+        });
     }
 
     private SqlType type(String sql, List<Column> reads) {

@@ -86,8 +86,7 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
 
     /** The input without the columns that no call reads, so that they are not shuffled. */
     private PlannedTable needed(PlannedTable input) {
-        List<Column> read =
-                Lists.flatMap(calls, call -> call.whole().reads());
+        List<Column> read = Lists.flatMap(calls, call -> call.whole().reads());
         List<Column> columns = Lists.union(groups, read, input.schema().order().origin());
         return columns.isEmpty() ? input : input.select(Schema.of(columns), Lists.map(columns, Column::sql));
     }

@@ -23,7 +23,7 @@ public record ColumnRoles(
     /** These roles, with each column's name changed. */
     public ColumnRoles map(UnaryOperator<SourceText> rename) {
         Optional<List<SourceText>> renamedKey = key.map(names -> Lists.map(names, rename));
-return new ColumnRoles(time.map(rename), renamedKey, knownAt.map(rename), order.map(rename), until);
+        return new ColumnRoles(time.map(rename), renamedKey, knownAt.map(rename), order.map(rename), until);
     }
 
     /** The names of the columns that have a role. */

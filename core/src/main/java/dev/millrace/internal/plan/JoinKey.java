@@ -1,6 +1,5 @@
 package dev.millrace.internal.plan;
 
-import java.util.Optional;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
@@ -12,6 +11,7 @@ import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
 import dev.millrace.result.SourceLocation;
 import java.util.List;
+import java.util.Optional;
 
 /** A column of one table and the column of another that it must equal. */
 public record JoinKey(SourceText left, SourceText right) {
@@ -67,8 +67,9 @@ public record JoinKey(SourceText left, SourceText right) {
 
     /** Checks that the two columns can be equal. */
     public static Bound bind(Column left, Column right, String rightTable, SourceLocation place) {
-        String error = "these columns cannot match: here " + left.described() + ", but in '" + rightTable + "' " + right.described() + ". Declare the same type for both under 'types', or cast one with 'mutate'.";
-Optional<SqlType> type = SqlType.common(left.type(), right.type());
-return new Bound(left, right, type.orElseThrow(() -> MillraceException.mistake(place, error)));
+        String error = "these columns cannot match: here " + left.described() + ", but in '" + rightTable + "' "
+                + right.described() + ". Declare the same type for both under 'types', or cast one with 'mutate'.";
+        Optional<SqlType> type = SqlType.common(left.type(), right.type());
+        return new Bound(left, right, type.orElseThrow(() -> MillraceException.mistake(place, error)));
     }
 }

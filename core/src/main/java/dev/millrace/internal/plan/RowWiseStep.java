@@ -1,10 +1,10 @@
 package dev.millrace.internal.plan;
 
-import dev.millrace.internal.sql.Column;
-import java.util.Collection;
 import dev.millrace.internal.base.collect.Lists;
+import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SelectList;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -27,9 +27,11 @@ public record RowWiseStep(Schema schema, UnaryOperator<Query> wrap, Predicate<St
     }
 
     /** A step that changes the values of some columns, and removes no row. */
-public static RowWiseStep changing(Schema schema, Collection<Column> changed, UnaryOperator<Query> wrap) { return new RowWiseStep(schema, wrap, name -> Column.find(changed, name).isEmpty(), false); }
+    public static RowWiseStep changing(Schema schema, Collection<Column> changed, UnaryOperator<Query> wrap) {
+        return new RowWiseStep(schema, wrap, name -> Column.find(changed, name).isEmpty(), false);
+    }
 
-/** A step that leaves only the columns of a schema. */
+    /** A step that leaves only the columns of a schema. */
     public static RowWiseStep keeping(Schema schema) {
         SelectList items = SelectList.of(schema.physicalColumns());
         return new RowWiseStep(schema, query -> query.project(items));

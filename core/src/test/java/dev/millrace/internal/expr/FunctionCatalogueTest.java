@@ -75,8 +75,8 @@ class FunctionCatalogueTest {
         assertThat(FunctionCatalogue.AGGREGATES)
                 .containsExactlyInAnyOrderElementsOf(functions("function_type = 'aggregate'"));
         assertThat(FunctionCatalogue.AGGREGATE_MACROS)
-                .containsExactlyInAnyOrderElementsOf(macrosWith(node -> node.isAggregate()
-                        || FunctionCatalogue.AGGREGATE_MACROS.contains(node.function())));
+                .containsExactlyInAnyOrderElementsOf(macrosWith(
+                        node -> node.isAggregate() || FunctionCatalogue.AGGREGATE_MACROS.contains(node.function())));
     }
 
     @Test

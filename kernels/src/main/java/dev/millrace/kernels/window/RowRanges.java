@@ -44,9 +44,12 @@ public final class RowRanges {
 
     /** Each range together with the same range of another ordered array, as a range of the two arrays merged. */
     public RowRanges plus(RowRanges others) {
-        return new RowRanges(sum(starts, others.starts), sum(ends, others.ends)); }
+        return new RowRanges(sum(starts, others.starts), sum(ends, others.ends));
+    }
 
-private static int[] sum(int[] some, int[] others) { return IntStream.range(0, some.length).map(i -> some[i] + others[i]).toArray(); }
+    private static int[] sum(int[] some, int[] others) {
+        return IntStream.range(0, some.length).map(i -> some[i] + others[i]).toArray();
+    }
 
     /** What is left of each range after a part with which it starts. */
     public RowRanges after(RowRanges firstParts) {

@@ -1,9 +1,9 @@
 package dev.millrace.internal.base.collect;
 
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.LinkedHashSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -52,9 +52,11 @@ public final class Lists {
     }
 
     /** The item for each index in [0, size) that passes a test. */
-public static <T> List<T> indexedWhere(int size, IntPredicate isKept, IntFunction<T> item) { return IntStream.range(0, size).filter(isKept).mapToObj(item).toList(); }
+    public static <T> List<T> indexedWhere(int size, IntPredicate isKept, IntFunction<T> item) {
+        return IntStream.range(0, size).filter(isKept).mapToObj(item).toList();
+    }
 
-public static <T> List<T> ofType(Collection<?> items, Class<T> type) {
+    public static <T> List<T> ofType(Collection<?> items, Class<T> type) {
         return items.stream().filter(type::isInstance).map(type::cast).toList();
     }
 
@@ -63,11 +65,14 @@ public static <T> List<T> ofType(Collection<?> items, Class<T> type) {
     }
 
     /** The items of some collections, one after the other, without repeats. */
-@SafeVarargs
-public static <T> List<T> union(Collection<? extends T>... collections) {
-Set<T> all = new LinkedHashSet<>();
-for (Collection<? extends T> items : collections) { all.addAll(items); }
-return List.copyOf(all); }
+    @SafeVarargs
+    public static <T> List<T> union(Collection<? extends T>... collections) {
+        Set<T> all = new LinkedHashSet<>();
+        for (Collection<? extends T> items : collections) {
+            all.addAll(items);
+        }
+        return List.copyOf(all);
+    }
 
     /** The text of each item, with a separator between them. */
     public static <T> String join(Collection<T> items, String separator, Function<? super T, String> text) {

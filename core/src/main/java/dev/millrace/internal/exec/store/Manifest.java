@@ -81,7 +81,9 @@ record Manifest(List<Entry> files, JsonReader unread) {
         JsonReader json = new JsonReader(new StringReader(text.orElse("{}")));
         json.beginObject();
         boolean isCurrent = json.hasNext() && json.nextName().equals("version") && json.nextInt() == VERSION;
-if (!isCurrent || !json.nextName().equals("files")) { return Optional.empty(); }
+        if (!isCurrent || !json.nextName().equals("files")) {
+            return Optional.empty();
+        }
         Entry[] files = JSON.fromJson(json, Entry[].class);
         json.nextName();
         return Optional.of(new Manifest(List.of(files), json));

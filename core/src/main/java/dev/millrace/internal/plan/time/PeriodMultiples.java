@@ -93,7 +93,9 @@ public record PeriodMultiples(long amount, ChronoUnit unit) implements TimeShift
         String day = "make_timestamptz(" + floor(time, 1000) + " // 1000)::DATE";
         String origin = "DATE '" + origin() + "'";
         long days = amount * unit.getDuration().toDays();
-String offset = unit == ChronoUnit.MONTHS ? "to_months(" + floor("date_diff('month', " + origin + ", " + day + ")", amount) + "::INTEGER)" : floor("(" + day + " - " + origin + ")", days) + "::INTEGER";
+        String offset = unit == ChronoUnit.MONTHS
+                ? "to_months(" + floor("date_diff('month', " + origin + ", " + day + ")", amount) + "::INTEGER)"
+                : floor("(" + day + " - " + origin + ")", days) + "::INTEGER";
         return times.toNanos("(" + origin + " + " + offset + ")::DATE", SqlType.DATE);
     }
 

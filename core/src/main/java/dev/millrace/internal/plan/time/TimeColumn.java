@@ -99,7 +99,9 @@ public record TimeColumn(
         List<Optional<TimeExtent>> known = Lists.map(table.parts(), part -> fromFooter(part, matters));
         List<String> items = new ArrayList<>(List.of(TimeExtent.TIME.as(nanos())));
         delay.ifPresent(late -> items.add(TimeExtent.DELAY.as(late.sql())));
-        List<Part> unknown = Part.mapAll(Lists.indexedWhere(known.size(), i -> known.get(i).isEmpty(), table.parts()::get), rows -> rows.select(items).withProbes(probes(rows)));
+        List<Part> unknown = Part.mapAll(
+                Lists.indexedWhere(known.size(), i -> known.get(i).isEmpty(), table.parts()::get),
+                rows -> rows.select(items).withProbes(probes(rows)));
         Iterator<TimeExtent> scanned =
                 TimeExtent.of(planning, unknown, delay.isPresent()).iterator();
         return Lists.map(known, extent -> extent.orElseGet(scanned::next));

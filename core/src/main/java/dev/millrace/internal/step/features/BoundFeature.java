@@ -95,9 +95,11 @@ sealed interface BoundFeature {
     }
 
     /** The {@link #closure} of the features that are evaluated at one instant: it stops at a {@code lag} or {@code every}. */
-static List<BoundFeature> atSameInstant(List<BoundFeature> features) { return closure(features, derived -> derived.timing().isNone()); }
+    static List<BoundFeature> atSameInstant(List<BoundFeature> features) {
+        return closure(features, derived -> derived.timing().isNone());
+    }
 
-/** The features that read events, among this one and all that it is an expression over. */
+    /** The features that read events, among this one and all that it is an expression over. */
     default List<Windowed> leaves() {
         return Lists.ofType(closure(List.of(this), derived -> true), Windowed.class);
     }

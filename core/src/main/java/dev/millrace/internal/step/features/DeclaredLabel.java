@@ -1,6 +1,5 @@
 package dev.millrace.internal.step.features;
 
-import java.util.function.BiFunction;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.AuditCutOffContext;
 import dev.millrace.internal.plan.BoundStep;
@@ -16,6 +15,7 @@ import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.sql.Column;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -72,7 +72,8 @@ record DeclaredLabel(BoundStep value, Column column, LabelSpan span, TimeColumn 
         // A row with no time has no label, as nothing says whether that is known or on which side of a split it lies.
         String ifTimed = "CASE WHEN " + timeColumn.column().sql() + " IS NOT NULL THEN " + column.sql() + " END";
         String items = "* REPLACE (" + column.as(ifTimed) + ")";
-        BiFunction<Part, TimeExtent, Part> known = (part, extent) -> part.map(query -> filter.keepKnown(query, extent).select(items));
+        BiFunction<Part, TimeExtent, Part> known = (part, extent) ->
+                part.map(query -> filter.keepKnown(query, extent).select(items));
         return new PlannedTable(schema(), Lists.zip(rows.parts(), extents, known), rows.layoutAs(schema()));
     }
 }

@@ -139,7 +139,10 @@ public final class FeatureCatalogue {
         List<BoundFeature> inputs = scope.mistakes().requireEach(value.columns(), name -> one(source.with(name)));
         String name = spec.name().value();
         long copies = 0;
-for (BoundFeature.Derived input : Lists.ofType(BoundFeature.atSameInstant(inputs), BoundFeature.Derived.class)) { copies += input.timing().isNone() ? 0 : 1 + timedCopies.getOrDefault(input.name(), 0L); }
+        for (BoundFeature.Derived input :
+                Lists.ofType(BoundFeature.atSameInstant(inputs), BoundFeature.Derived.class)) {
+            copies += input.timing().isNone() ? 0 : 1 + timedCopies.getOrDefault(input.name(), 0L);
+        }
         if (copies > Math.max(MAX_TIMED_COPIES, names.size())) {
             throw source.mistake(
                     "'" + name + "' reaches features with 'lag' or 'every' by " + copies

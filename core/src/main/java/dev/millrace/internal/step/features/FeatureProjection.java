@@ -84,8 +84,7 @@ final class FeatureProjection {
 
         AsOfProjection(EvaluationTime evaluationTime, List<BoundFeature> features) {
             Map<String, Integer> depths = new HashMap<>();
-            for (BoundFeature feature :
-                    BoundFeature.atSameInstant(features)) {
+            for (BoundFeature feature : BoundFeature.atSameInstant(features)) {
                 EvaluationTime own = evaluationTime.within(feature.timing());
                 int depth = 0;
                 if (feature instanceof BoundFeature.Windowed leaf) {

@@ -51,10 +51,14 @@ record FeatureRequest(
     }
 
     /** The name of the feature, or for a label that has none, of its events. */
-String reads() { boolean isUnnamed = feature.column().isReserved();
-return isUnnamed && feature instanceof BoundFeature.Windowed span ? span.events().name() : feature.name(); }
+    String reads() {
+        boolean isUnnamed = feature.column().isReserved();
+        return isUnnamed && feature instanceof BoundFeature.Windowed span
+                ? span.events().name()
+                : feature.name();
+    }
 
-/** An instant no earlier than the latest on which the value depends. */
+    /** An instant no earlier than the latest on which the value depends. */
     WindowBound furthest() {
         return label.map(span -> span.end().plus(1)).orElse(evaluationTime.bound());
     }

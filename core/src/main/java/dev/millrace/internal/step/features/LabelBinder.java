@@ -154,7 +154,8 @@ record LabelBinder(LabelStep label, BindingScope scope, Schema input) {
     /** The end of the last date that starts within a span. A span of n days holds n dates, at whatever hour each starts. */
     private WindowBound endOfDates(WindowBound start, WindowBound end) {
         int days = label.lookahead().days();
-        return days > 0 ? midnightAfter(start.plus(-1), days + 1) : midnightAfter(end.plus(-1), 1); }
+        return days > 0 ? midnightAfter(start.plus(-1), days + 1) : midnightAfter(end.plus(-1), 1);
+    }
 
     /** Midnight is found again after the move, since a day whose first hour is skipped starts at 01:00. */
     private static WindowBound midnightAfter(WindowBound instant, int days) {

@@ -77,7 +77,11 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
             List<FeatureRequest> some = Lists.filter(requests, one -> one.isLabel() == labels);
             if (!some.isEmpty()) {
                 PointInTimeJoin part = new PointInTimeJoin(table.schema(), timeColumn, some, lastFeatures);
-                table = part.plan(labels ? asOf.forLabels().within("labels") : asOf.forFeatures(), table, OptionalLong.empty(), (queryRows, extents) -> KnownLabelFilter.of(asOf.whole(), part.labels(), timeColumn));
+                table = part.plan(
+                        labels ? asOf.forLabels().within("labels") : asOf.forFeatures(),
+                        table,
+                        OptionalLong.empty(),
+                        (queryRows, extents) -> KnownLabelFilter.of(asOf.whole(), part.labels(), timeColumn));
             }
         }
         return table.map(schema(), query -> query.select(Column.list(schema().physicalColumns())));

@@ -89,9 +89,12 @@ public final class SelfReadingLabels {
         }
         boolean isSummary = join.requests().stream().anyMatch(one -> overlap(join, one) == RowEventOverlap.PERIOD);
         Optional<EventVisibility> known = EventVisibility.find(join.input(), timeColumn.times());
-if (!isSummary || known.isEmpty() || !known.get().isStated()) { return time; }
-String first = "min(" + known.get().inclusive() + ")";
-return planning.queryEach("ends of rows", rows.parts(), query -> query.select(first)).filter(row -> !row.isNull(0))
+        if (!isSummary || known.isEmpty() || !known.get().isStated()) {
+            return time;
+        }
+        String first = "min(" + known.get().inclusive() + ")";
+        return planning.queryEach("ends of rows", rows.parts(), query -> query.select(first))
+                .filter(row -> !row.isNull(0))
                 .mapToLong(row -> row.integer(0) - 1)
                 .min()
                 .orElse(time);

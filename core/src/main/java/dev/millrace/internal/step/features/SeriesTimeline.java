@@ -1,6 +1,5 @@
 package dev.millrace.internal.step.features;
 
-import java.util.Optional;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.TypedExpression;
@@ -16,6 +15,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Describes the instants at which a feature's value can change, which are the events of its series.
@@ -106,10 +106,13 @@ record SeriesTimeline(BoundFeature feature, List<SeriesTimeline> inputs, List<Fe
 
     /** A value that is equal for features that are sure to have the same events. */
     private static Object source(BoundFeature feature) {
-        if (!(feature instanceof BoundFeature.Windowed leaf) || !feature.timing().isNone()) { return feature.name(); }
-Object keys = FeatureSource.Key.identity(leaf.keys());
-Optional<String> where = leaf.where().map(TypedExpression::sql);
-return List.of(leaf.events().name(), where, keys, leaf.window(WindowBound.NOW), leaf.inclusive());
+        if (!(feature instanceof BoundFeature.Windowed leaf)
+                || !feature.timing().isNone()) {
+            return feature.name();
+        }
+        Object keys = FeatureSource.Key.identity(leaf.keys());
+        Optional<String> where = leaf.where().map(TypedExpression::sql);
+        return List.of(leaf.events().name(), where, keys, leaf.window(WindowBound.NOW), leaf.inclusive());
     }
 
     private static List<Column> columns(List<FeatureSource.Key> keys) {

@@ -29,8 +29,8 @@ import dev.millrace.internal.sql.TimeSql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.function.BinaryOperator;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
 /** Finds, for each key, the instants at which a feature's value can change. */
@@ -184,7 +184,7 @@ final class SeriesTimelinePlanner {
         String sameKey = Lists.join(shared, "", key -> "l." + key + " = r." + key + " AND ");
         String condition = sameKey + "l." + CHANGE.sql() + " >= r." + TimeExtent.TIME.sql();
         BinaryOperator<Query> join = (left, right) -> left.join("INNER", right, condition, items);
-return JoinDistribution.pair(planning, instants, shared, firstTimes, shared, join);
+        return JoinDistribution.pair(planning, instants, shared, firstTimes, shared, join);
     }
 
     /** The periods of each key, from the first at whose end the feature sees an event. */

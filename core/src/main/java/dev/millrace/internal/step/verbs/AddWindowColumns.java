@@ -30,7 +30,10 @@ record AddWindowColumns(Schema input, PartitionKeys partition, Map<Column, Typed
         PlannedTable together = Shuffle.byKeys(planning, "shuffle", rows, partition.sql(), partition.plain());
         PlannedTable windowed =
                 together.map(schema(), query -> query.select(items).withProbes(input.probes(windows.values(), query)));
-        return new PlannedTable(schema(), windowed.parts(), PlannedTable.Layout.UNORDERED, together.partitioning()); }
+        return new PlannedTable(schema(), windowed.parts(), PlannedTable.Layout.UNORDERED, together.partitioning());
+    }
 
-private String item(Column column) { return windows.containsKey(column) ? column.as(windows.get(column).sql()) : column.sql(); }
+    private String item(Column column) {
+        return windows.containsKey(column) ? column.as(windows.get(column).sql()) : column.sql();
+    }
 }

@@ -1,11 +1,11 @@
 package dev.millrace.internal.step.verbs;
 
-import dev.millrace.internal.plan.LabelLookahead;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.JoinDistribution;
 import dev.millrace.internal.plan.JoinKey;
+import dev.millrace.internal.plan.LabelLookahead;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
@@ -38,7 +38,7 @@ record BoundJoin(JoinStep join, Schema schema, BoundTable other, JoinCondition k
                         .map(pair -> new Column(column.name(), pair.type()))
                         .orElse(column));
         List<LabelLookahead> otherLabels = other.schema().labelContext().labels();
-Schema schema = input.withColumns(own)
+        Schema schema = input.withColumns(own)
                 .plus(List.copyOf(added.keySet()))
                 .withOrder(input.order().withoutSource())
                 .withLabelContext(input.labelContext().withLabels(otherLabels))

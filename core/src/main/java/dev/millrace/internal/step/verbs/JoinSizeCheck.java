@@ -79,7 +79,8 @@ record JoinSizeCheck(JoinStep join, JoinCondition keys) {
         List<Query> queries = List.copyOf(tasks.keySet());
         List<RunSmallQuery.Result> found =
                 planning.run("look for repeated keys", List.copyOf(tasks.values()), task -> task);
-        return Set.copyOf(Lists.indexedWhere(found.size(), i -> found.get(i).row().integer(0) > 0, queries::get));
+        return Set.copyOf(
+                Lists.indexedWhere(found.size(), i -> found.get(i).row().integer(0) > 0, queries::get));
     }
 
     /** Counts over the whole of both tables, as a key that is repeated may be alone in each part. */

@@ -1,7 +1,5 @@
 package dev.millrace.internal.step.verbs;
 
-import dev.millrace.internal.sql.Query;
-import java.util.function.UnaryOperator;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.BoundStep;
@@ -10,12 +8,14 @@ import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.RowWiseStep;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SelectList;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** The simple steps that one verb is made of, built up one after the other. */
 final class StepSequence {
@@ -54,7 +54,7 @@ final class StepSequence {
         Schema output = input.withColumns(columns);
         SelectList items = SelectList.of(output.physicalColumns(), computed);
         UnaryOperator<Query> project = rows -> rows.project(items).withProbes(input.probes(values.values(), rows));
-add(RowWiseStep.changing(output, computed.keySet(), project));
+        add(RowWiseStep.changing(output, computed.keySet(), project));
     }
 
     /** Removes the columns that the steps added for their own use. */

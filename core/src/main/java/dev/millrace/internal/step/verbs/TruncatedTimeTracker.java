@@ -21,13 +21,17 @@ final class TruncatedTimeTracker {
             // A rounded time that is moved on, as to the end of its period, is the user's own stamp.
             Expression call = value.kind().equals("CAST") ? value.children().get(0) : value;
             if (FUNCTIONS.contains(call.function()) && !call.arguments().isEmpty()) {
-                
+
                 boolean isLong = call.arguments().get(0).nodes().anyMatch(TruncatedTimeTracker::namesLongPeriod);
                 RowProvenance rounded = sequence.schema().provenance().plus(name, RowProvenance.ofPeriod(isLong));
                 sequence.add(RowWiseStep.describing(sequence.schema().withProvenance(rounded)));
-            } }); }
+            }
+        });
+    }
 
-private static boolean namesLongPeriod(Expression node) {
-// INTERVAL 1 MONTH parses as a call of to_months.
-String words = node.textLiteral() + node.function() + node.bareColumn().orElse("");
-return LONGER_THAN_DAY.matcher(words).find(); } }
+    private static boolean namesLongPeriod(Expression node) {
+        // INTERVAL 1 MONTH parses as a call of to_months.
+        String words = node.textLiteral() + node.function() + node.bareColumn().orElse("");
+        return LONGER_THAN_DAY.matcher(words).find();
+    }
+}

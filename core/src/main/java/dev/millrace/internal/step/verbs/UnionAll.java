@@ -36,7 +36,8 @@ record UnionAll(Schema schema, BoundTable other, JoinCondition columns) implemen
         RowOrder order = schema.order();
         RowOrder first = input.schema().order();
         List<String> hidden = order.itemsOfSecond(first, second.schema().order());
-List<Part> parts = Lists.concat(convert(input, columns.left(), order.itemsOfFirst(first)), convert(second, columns.right(), hidden));
+        List<Part> parts = Lists.concat(
+                convert(input, columns.left(), order.itemsOfFirst(first)), convert(second, columns.right(), hidden));
         boolean isLoose = input.layout() == Layout.UNORDERED || second.layout() == Layout.UNORDERED;
         return new PlannedTable(schema, parts, isLoose ? Layout.UNORDERED : Layout.STABLE);
     }

@@ -23,8 +23,12 @@ class ManifestTest {
 
     @Test
     void listsItsFilesBeforeItsResult() throws IOException {
-        assertThat(Manifest.json(RESULT, file -> new Manifest.Entry(file.location(), file.hash(), null))).isEqualTo(STORED);
-        assertThat(read(STORED).orElseThrow().result(WrittenFile.class, entry -> new DataFile(entry.file(), entry.hash(), "stage"))).contains(RESULT);
+        assertThat(Manifest.json(RESULT, file -> new Manifest.Entry(file.location(), file.hash(), null)))
+                .isEqualTo(STORED);
+        assertThat(read(STORED)
+                        .orElseThrow()
+                        .result(WrittenFile.class, entry -> new DataFile(entry.file(), entry.hash(), "stage")))
+                .contains(RESULT);
     }
 
     @Test

@@ -112,8 +112,10 @@ public record FeaturePlan(
     /** The 64-bit words that an evaluation holds for each event. */
     public int wordsPerEvent() {
         int words = 2 + (dependsOnOrder() ? 1 : 0) + (late ? LATE_WORDS : 0) + (holdsWindows() ? 2 : 0);
-for (int input = 0; input < inputs.size(); input++) { words += needsValues(input) ? inputs.get(input).words() : 0; }
-return words;
+        for (int input = 0; input < inputs.size(); input++) {
+            words += needsValues(input) ? inputs.get(input).words() : 0;
+        }
+        return words;
     }
 
     public Fold foldOf(int request) {

@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** The slices of one shard of keys, and the tasks that evaluate them. */
 final class KeyShardPlan {
@@ -99,8 +98,8 @@ final class KeyShardPlan {
 
     List<Reading> eventReadings() {
         List<Coverage> ofSummaries = Lists.map(levels.keySet(), slicer::sourcesOfSummary);
-List<Coverage> all = Lists.concat(Lists.map(slices, Slice::events), ofSummaries);
-return Lists.flatMap(all, cover -> events.readings(cover.raw()));
+        List<Coverage> all = Lists.concat(Lists.map(slices, Slice::events), ofSummaries);
+        return Lists.flatMap(all, cover -> events.readings(cover.raw()));
     }
 
     List<Reading> queryReadings() {
@@ -152,7 +151,9 @@ return Lists.flatMap(all, cover -> events.readings(cover.raw()));
         Query raw =
                 readings.isEmpty() ? Query.noRows(columns.all()) : Query.unionAll(Lists.map(readings, events::query));
         List<WrittenFile> files = Lists.map(cover.summarised(), times -> requireNonNull(summaries.get(times)));
-List<Query> merged = Lists.map(files, file -> Blocks.scan(file, columns.plan().summaryColumns()).query());
+        List<Query> merged = Lists.map(
+                files,
+                file -> Blocks.scan(file, columns.plan().summaryColumns()).query());
 
         boolean keepsOrder = tiesAreInOrder && columns.plan().keepsOrder();
         Query ordered = keepsOrder ? raw : columns.withSequence(raw, tiesAreInOrder);
