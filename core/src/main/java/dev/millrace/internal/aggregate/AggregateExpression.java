@@ -17,9 +17,7 @@ import java.util.Optional;
 public record AggregateExpression(TypedExpression outer, Map<Column, BoundAggregate> aggregates, Column asOf) {
     private static final String NAME = "value";
 
-    public static boolean hasAggregate(Expression value, BindingScope scope) {
-        return AggregateExpressionBinder.hasAggregate(value, scope);
-    }
+    
 
     public static AggregateExpression bind(
             Expression value, SourceText source, List<Column> columns, BindingScope scope) {

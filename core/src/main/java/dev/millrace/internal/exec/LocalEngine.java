@@ -97,8 +97,8 @@ final class LocalEngine implements Engine {
         }
         return withHeapUnits(UNITS, () -> {
             shared.close();
-            try (Worker worker = Worker.lowMemory(
-                    config, memory.databaseBytes() + (task.isOnlySql() ? memory.unusedHeapBytes() : 0))) {
+            long bytes = memory.databaseBytes() + (task.isOnlySql() ? memory.unusedHeapBytes() : 0);
+try (Worker worker = new Worker(config, bytes, /* isLowMemory= */ true)) {
                 exclusive = worker;
                 return worker.run(task, stage, 1);
             }

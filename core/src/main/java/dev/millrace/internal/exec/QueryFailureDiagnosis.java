@@ -1,5 +1,6 @@
 package dev.millrace.internal.exec;
 
+import dev.millrace.internal.sql.DataFile;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.UnsupportedParquetFeatures;
@@ -28,9 +29,7 @@ public final class QueryFailureDiagnosis {
             return MillraceException.ofStorage(
                     stage + " failed: " + fault.getMessage() + ". Mend that and run again; finished work is kept.");
         }
-        return queries.stream()
-                .flatMap(query -> query.probes().stream())
-                .distinct()
+        return Lists.distinct(Lists.flatMap(queries, Query::probes)).stream()
                 .flatMap(probe -> findFailingRow(probe, database).stream())
                 .findFirst()
                 .orElseGet(() -> MillraceException.failure(describe(fault, stage, queries)));
@@ -99,23 +98,14 @@ public final class QueryFailureDiagnosis {
         }
     }
 
-    private static Optional<String> undecodable(List<Query> queries) {
-        return queries.stream()
-                .flatMap(query -> query.files().stream())
-                .distinct()
-                .flatMap(file -> UnsupportedParquetFeatures.refusal(file.path(), file.name()).stream())
-                .findFirst();
-    }
-
     private static String describe(QueryException fault, String stage, List<Query> queries) {
-        Optional<String> refusal = fault.isUnsupported() ? undecodable(queries) : Optional.empty();
-        if (refusal.isPresent()) {
-            return refusal.get();
-        }
-        Set<String> sources = new TreeSet<>();
-        queries.forEach(query -> query.files().forEach(file -> sources.add(file.name())));
+List<DataFile> files = Lists.distinct(Lists.flatMap(queries, Query::files));
+for (DataFile file : fault.isUnsupported() ? files : List.<DataFile>of()) {
+Optional<String> refusal = UnsupportedParquetFeatures.refusal(file.path(), file.name());
+if (refusal.isPresent()) { return refusal.get(); } }
+List<String> sources = Lists.distinct(Lists.map(files, DataFile::name));
         String reading =
-                sources.size() == 1 ? " while reading " + sources.iterator().next() : "";
+                sources.size() == 1 ? " while reading " + sources.get(0) : "";
         return stage + " failed" + reading + ": " + fault.getMessage()
                 + (fault.hasRemedy()
                         ? "."

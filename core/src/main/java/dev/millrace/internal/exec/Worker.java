@@ -33,12 +33,8 @@ public final class Worker implements AutoCloseable {
         this(config, databaseBytes, false);
     }
 
-    /** A worker for tasks that have run out of memory. It gives up some speed to need less. */
-    static Worker lowMemory(WorkerConfig config, long databaseBytes) {
-        return new Worker(config, databaseBytes, true);
-    }
-
-    private Worker(WorkerConfig config, long databaseBytes, boolean isLowMemory) {
+    /** @param isLowMemory whether to give up some speed to need less memory, for tasks that have run out of it */
+Worker(WorkerConfig config, long databaseBytes, boolean isLowMemory) {
         this.isLowMemory = isLowMemory;
         this.config = config;
         this.databaseBytes = databaseBytes;

@@ -81,9 +81,8 @@ public final class Blocks {
 
     /** Select items that give the columns of a block their names and types again. */
     public static String restored(List<Column> columns) {
-        return IntStream.range(0, columns.size())
-                .mapToObj(i -> columns.get(i).as(columns.get(i).type().cast("c" + i)))
-                .collect(joining(", "));
+        List<String> casts = Lists.indexed(columns.size(), i -> columns.get(i).type().cast("c" + i));
+return String.join(", ", Lists.zip(columns, casts, Column::as));
     }
 
     /** All the rows of a block, as one part. */

@@ -35,20 +35,19 @@ public final class Planner implements AutoCloseable {
     /** Shared, since starting threads would be much of the time of a small run. */
     private static final ExecutorService THREADS = Executors.newCachedThreadPool(new DaemonThreads("millrace-planner"));
 
-    private final StageRunner stages;
-    private final TimeSql times;
-    private final TaskSize taskSize;
+    // Steps reach these through their PlanningContext.
+final StageRunner stages;
+final TimeSql times;
+final TaskSize taskSize;
+final Map<String, Long> unlabelled = new ConcurrentHashMap<>();
+final Map<LabelLookahead, PlannedTable> rowsBeforeLabels = Collections.synchronizedMap(new IdentityHashMap<>());
+final Queue<StepNote> notes = new ConcurrentLinkedQueue<>();
+final Queue<Consumer<DurableFiles>> prePublishActions = new ConcurrentLinkedQueue<>();
 
-    private final Map<String, Future<PlannedTable>> tables = new ConcurrentHashMap<>();
-    private final Map<String, Long> unlabelled = new ConcurrentHashMap<>();
-    private final Map<LabelLookahead, PlannedTable> rowsBeforeLabels =
-            Collections.synchronizedMap(new IdentityHashMap<>());
-    private final Queue<StepNote> notes = new ConcurrentLinkedQueue<>();
-    private final Queue<Consumer<DurableFiles>> prePublishActions = new ConcurrentLinkedQueue<>();
-    private final Queue<Future<?>> started = new ConcurrentLinkedQueue<>();
-    private final AtomicReference<Throwable> failure = new AtomicReference<>();
-
-    private volatile String lastStep = "";
+private final Map<String, Future<PlannedTable>> tables = new ConcurrentHashMap<>();
+private final Queue<Future<?>> started = new ConcurrentLinkedQueue<>();
+private final AtomicReference<Throwable> failure = new AtomicReference<>();
+private volatile String lastStep = "";
 
     public Planner(StageRunner stages, TimeSql times, TaskSize taskSize) {
         this.stages = stages;
@@ -109,37 +108,13 @@ public final class Planner implements AutoCloseable {
         return List.copyOf(prePublishActions);
     }
 
-    void addPrePublishAction(Consumer<DurableFiles> action) {
-        prePublishActions.add(action);
-    }
-
-    void add(StepNote note) {
-        notes.add(note);
-    }
+    
 
     void start(BoundTable table) {
         Future<PlannedTable> unused = tables.computeIfAbsent(table.name(), name -> submit(() -> plan(table)));
     }
 
-    void countUnlabelled(String table, long rows) {
-        unlabelled.merge(table, rows, Long::sum);
-    }
-
-    Map<LabelLookahead, PlannedTable> rowsBeforeLabels() {
-        return rowsBeforeLabels;
-    }
-
-    StageRunner stages() {
-        return stages;
-    }
-
-    TimeSql times() {
-        return times;
-    }
-
-    TaskSize taskSize() {
-        return taskSize;
-    }
+    
 
     private PlannedTable plan(BoundTable table) {
         PlanningContext planning = planning(table.name());

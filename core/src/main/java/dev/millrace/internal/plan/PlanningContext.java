@@ -42,11 +42,11 @@ public final class PlanningContext {
     }
 
     public TaskSize taskSize() {
-        return planner.taskSize();
+        return planner.taskSize;
     }
 
     public TimeSql times() {
-        return planner.times();
+        return planner.times;
     }
 
     public ZoneId zone() {
@@ -69,7 +69,7 @@ public final class PlanningContext {
      * @throws StageNotRun if this is only a plan, and some task would have to run
      */
     public <T, R extends Serializable> List<R> run(String what, List<T> items, Function<T, Task<R>> task) {
-        return planner.stages().run(new Stage<>(label + ": " + what, Lists.map(items, task)));
+        return planner.stages.run(new Stage<>(label + ": " + what, Lists.map(items, task)));
     }
 
     /** A stage of one task. */
@@ -101,22 +101,22 @@ public final class PlanningContext {
 
     /** Adds to the count of this table's rows that were dropped because their label is not known yet. */
     public void countUnlabelled(long rows) {
-        planner.countUnlabelled(table, rows);
+        planner.unlabelled.merge(table, rows, Long::sum);
     }
 
     /** Remembers a table as it was before a label dropped rows, since a later label needs to know where it ended. */
     public void keepRowsBefore(LabelLookahead label, PlannedTable rows) {
-        planner.rowsBeforeLabels().putIfAbsent(label, rows);
+        planner.rowsBeforeLabels.putIfAbsent(label, rows);
     }
 
     /** The rows that {@link #keepRowsBefore} remembered for a label. */
     public PlannedTable rowsBefore(LabelLookahead label) {
-        return requireNonNull(planner.rowsBeforeLabels().get(label));
+        return requireNonNull(planner.rowsBeforeLabels.get(label));
     }
 
     /** Adds to the summary of the run. See {@link StepNote}. */
     public void note(String topic, String sentence, Map<String, Object> facts) {
-        planner.add(new StepNote(table, topic, sentence, facts));
+        planner.notes.add(new StepNote(table, topic, sentence, facts));
     }
 
     /**
@@ -139,7 +139,7 @@ public final class PlanningContext {
 
     /** Asks for something to be stored before any output is. Commands that write no output store nothing. */
     public void beforePublishing(Consumer<DurableFiles> action) {
-        planner.addPrePublishAction(action);
+        planner.prePublishActions.add(action);
     }
 
     /** The failure of this step, for a cause that has no closer place. */

@@ -1,18 +1,13 @@
 package dev.millrace.kernels.window;
 
-/** The order in which events become visible, where that is not their order in time, and how many each query row sees. */
-public final class ArrivalOrder {
-    private final long[] ranks;
-    private final int[] arrived;
-
-    /**
-     * @param ranks for each event, a number of its own, which is lower if it arrives sooner
-     * @param arrived for each query row, the least rank that it cannot see; this never decreases
-     */
-    public ArrivalOrder(long[] ranks, int[] arrived) {
-        this.ranks = ranks;
-        this.arrived = arrived;
-    }
+/**
+ * The order in which events become visible, where that is not their order in time, and how many each query row sees.
+ *
+ * @param ranks for each event, a number of its own, which is lower if it arrives sooner
+ * @param arrived for each query row, the least rank that it cannot see; this never decreases
+ */
+@SuppressWarnings("ArrayRecordComponent") // never compared
+public record ArrivalOrder(long[] ranks, int[] arrived) {
 
     /** Of each range, the events before the first that has not arrived. */
     public RowRanges arrivedPrefix(RowRanges ranges) {

@@ -20,7 +20,6 @@ import dev.millrace.internal.plan.time.Interval;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.plan.time.TimeIndexedParts;
 import dev.millrace.internal.plan.time.TimeShift;
-import dev.millrace.internal.plan.time.TimeSlices;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
@@ -61,7 +60,7 @@ final class SeriesTimelinePlanner {
         TimeIndexedParts indexed =
                 new TimeIndexedParts(all.parts(), TimeExtent.of(planning.within("instants"), all.parts()));
         List<Part> slices = Part.mapAll(
-                TimeSlices.of(planning, indexed, timeline.schema().physicalColumns(), planning.blockRows()),
+                indexed.slices(planning, timeline.schema().physicalColumns(), planning.blockRows()),
                 rows -> Query.of("{} GROUP BY {} ORDER BY {}", rows.select(items), group, group));
         return Blocks.store(planning, "instants", PlannedTable.unordered(timeline.schema(), slices));
     }

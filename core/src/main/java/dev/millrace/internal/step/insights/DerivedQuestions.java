@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.insights;
 
+import dev.millrace.internal.aggregate.AggregateExpressionBinder;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.aggregate.AggregateExpression;
 import dev.millrace.internal.base.collect.Lists;
@@ -40,7 +41,7 @@ final class DerivedQuestions {
     /** Whether a question has no aggregate, and names another. */
     boolean includes(InsightsStep.Question question) {
         Expression value = scope.expressions().parse(question.value());
-        return !AggregateExpression.hasAggregate(value, scope)
+        return !AggregateExpressionBinder.hasAggregate(value, scope)
                 && value.columns().stream()
                         .anyMatch(name -> named(name)
                                 .filter(other -> !other.equals(question))

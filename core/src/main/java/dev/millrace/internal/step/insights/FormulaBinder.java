@@ -8,8 +8,8 @@ import dev.millrace.internal.aggregate.AggregateKernel;
 import dev.millrace.internal.aggregate.AggregateRegistry;
 import dev.millrace.internal.aggregate.BoundAggregate;
 import dev.millrace.internal.aggregate.Fold;
-import dev.millrace.internal.aggregate.FoldNumbering;
 import dev.millrace.internal.aggregate.KernelCall;
+import dev.millrace.internal.aggregate.KernelCallDeduplicator;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.Expression;
@@ -41,7 +41,7 @@ final class FormulaBinder {
     private final ExpressionBinder expressions;
     private final Schema rows;
     private final Set<TypedExpression> fallible;
-    private final FoldNumbering numbering = new FoldNumbering();
+    private final KernelCallDeduplicator numbering = new KernelCallDeduplicator();
     private final List<String> formulaKeys = new ArrayList<>();
     private final List<QuestionProgram.Formula> formulas = new ArrayList<>();
     private final List<SqlType> types = new ArrayList<>();

@@ -1,7 +1,7 @@
 package dev.millrace.internal.step.insights;
 
 import dev.millrace.internal.aggregate.AggregateKernel;
-import dev.millrace.internal.aggregate.FoldNumbering;
+import dev.millrace.internal.aggregate.KernelCallDeduplicator;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.SourceText;
@@ -136,7 +136,7 @@ final class QuestionBinder {
         end.ifPresent(instant -> own.add(within(Long.MIN_VALUE, instant)));
         start.ifPresent(instant -> own.add(within(instant, Long.MAX_VALUE)));
         return new QuestionProgram.Asked(
-                Lists.map(own, condition -> FoldNumbering.number(conditions, condition)),
+                Lists.map(own, condition -> KernelCallDeduplicator.number(conditions, condition)),
                 number,
                 family,
                 question.zeros());

@@ -1,12 +1,12 @@
 package dev.millrace.internal.step.features.eval;
 
-import static dev.millrace.internal.aggregate.FoldNumbering.number;
+import static dev.millrace.internal.aggregate.KernelCallDeduplicator.number;
 
 import dev.millrace.internal.aggregate.AggregateInput;
 import dev.millrace.internal.aggregate.AggregateKernel;
 import dev.millrace.internal.aggregate.Fold;
-import dev.millrace.internal.aggregate.FoldNumbering;
 import dev.millrace.internal.aggregate.KernelCall;
+import dev.millrace.internal.aggregate.KernelCallDeduplicator;
 import dev.millrace.internal.aggregate.KernelEncoding;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.time.Interval;
@@ -45,7 +45,7 @@ public record FeaturePlan(
 
     /** Gathers requests, of which equal ones are computed once. */
     public static final class Builder {
-        private final FoldNumbering folds = new FoldNumbering();
+        private final KernelCallDeduplicator folds = new KernelCallDeduplicator();
         private final List<Window> windows = new ArrayList<>();
         private final List<Request> requests = new ArrayList<>();
 

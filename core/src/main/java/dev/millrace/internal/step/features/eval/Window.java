@@ -29,9 +29,7 @@ public record Window(@Nullable WindowBound start, WindowBound end, WindowBound d
         return end.from(queryTimes, zone);
     }
 
-    LongUnaryOperator startIn(ZoneId zone) {
-        return start == null ? time -> Long.MIN_VALUE : start.in(zone);
-    }
+    
 
     /** The times of all the events that query rows in an interval may see. */
     public Interval reach(Interval queryTimes, ZoneId zone) {

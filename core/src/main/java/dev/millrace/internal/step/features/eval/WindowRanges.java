@@ -79,17 +79,10 @@ record WindowRanges(
         }
 
         private RowRanges ranges(KeyTimeOrder rows, KeyTimeOrder queries, Window window) {
-            return new RowRanges(
-                    seek(new Search(rows, queries, window.start()), window.startIn(zone)),
-                    positionsOf(rows, queries, window.end()));
-        }
+            return new RowRanges(positionsOf(rows, queries, window.start()), positionsOf(rows, queries, window.end())); }
 
-        private int[] positionsOf(KeyTimeOrder rows, KeyTimeOrder queries, WindowBound bound) {
-            return seek(new Search(rows, queries, bound), bound.in(zone));
-        }
-
-        private int[] seek(Search search, LongUnaryOperator bound) {
-            return found.computeIfAbsent(search, unused -> RowRanges.seek(search.rows(), search.queries(), bound));
-        }
+/** @param bound null for the start of all history */
+private int[] positionsOf(KeyTimeOrder rows, KeyTimeOrder queries, @Nullable WindowBound bound) {
+return found.computeIfAbsent(new Search(rows, queries, bound), unused -> RowRanges.seek(rows, queries, bound == null ? time -> Long.MIN_VALUE : bound.in(zone))); }
     }
 }

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Numbers the inputs and folds of some kernel calls, from 0, so that equal ones are computed once. */
-public final class FoldNumbering {
+public final class KernelCallDeduplicator {
     private final List<KernelCall> calls = new ArrayList<>();
     private final List<AggregateInput> inputs = new ArrayList<>();
     private final List<Fold> folds = new ArrayList<>();
