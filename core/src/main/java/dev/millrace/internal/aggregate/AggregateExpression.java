@@ -17,8 +17,6 @@ import java.util.Optional;
 public record AggregateExpression(TypedExpression outer, Map<Column, BoundAggregate> aggregates, Column asOf) {
     private static final String NAME = "value";
 
-    
-
     public static AggregateExpression bind(
             Expression value, SourceText source, List<Column> columns, BindingScope scope) {
         if (!AggregateExpressionBinder.hasAggregate(value, scope)) {

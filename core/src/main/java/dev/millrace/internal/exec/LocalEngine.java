@@ -98,7 +98,7 @@ final class LocalEngine implements Engine {
         return withHeapUnits(UNITS, () -> {
             shared.close();
             long bytes = memory.databaseBytes() + (task.isOnlySql() ? memory.unusedHeapBytes() : 0);
-try (Worker worker = new Worker(config, bytes, /* isLowMemory= */ true)) {
+            try (Worker worker = new Worker(config, bytes, /* isLowMemory= */ true)) {
                 exclusive = worker;
                 return worker.run(task, stage, 1);
             }

@@ -1,18 +1,16 @@
 package dev.millrace.internal.exec;
 
-import dev.millrace.internal.sql.DataFile;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.files.UnsupportedParquetFeatures;
 import dev.millrace.internal.duckdb.DuckDb;
 import dev.millrace.internal.duckdb.QueryException;
 import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.ExpressionProbe;
 import dev.millrace.internal.sql.Query;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.LongPredicate;
 
 /** Turns the failure of a fused query into a message about the user's expression and the row that it failed on. */
@@ -99,13 +97,15 @@ public final class QueryFailureDiagnosis {
     }
 
     private static String describe(QueryException fault, String stage, List<Query> queries) {
-List<DataFile> files = Lists.distinct(Lists.flatMap(queries, Query::files));
-for (DataFile file : fault.isUnsupported() ? files : List.<DataFile>of()) {
-Optional<String> refusal = UnsupportedParquetFeatures.refusal(file.path(), file.name());
-if (refusal.isPresent()) { return refusal.get(); } }
-List<String> sources = Lists.distinct(Lists.map(files, DataFile::name));
-        String reading =
-                sources.size() == 1 ? " while reading " + sources.get(0) : "";
+        List<DataFile> files = Lists.distinct(Lists.flatMap(queries, Query::files));
+        for (DataFile file : fault.isUnsupported() ? files : List.<DataFile>of()) {
+            Optional<String> refusal = UnsupportedParquetFeatures.refusal(file.path(), file.name());
+            if (refusal.isPresent()) {
+                return refusal.get();
+            }
+        }
+        List<String> sources = Lists.distinct(Lists.map(files, DataFile::name));
+        String reading = sources.size() == 1 ? " while reading " + sources.get(0) : "";
         return stage + " failed" + reading + ": " + fault.getMessage()
                 + (fault.hasRemedy()
                         ? "."

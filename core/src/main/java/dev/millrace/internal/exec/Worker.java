@@ -34,7 +34,7 @@ public final class Worker implements AutoCloseable {
     }
 
     /** @param isLowMemory whether to give up some speed to need less memory, for tasks that have run out of it */
-Worker(WorkerConfig config, long databaseBytes, boolean isLowMemory) {
+    Worker(WorkerConfig config, long databaseBytes, boolean isLowMemory) {
         this.isLowMemory = isLowMemory;
         this.config = config;
         this.databaseBytes = databaseBytes;

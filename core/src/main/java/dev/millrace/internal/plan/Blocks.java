@@ -1,7 +1,5 @@
 package dev.millrace.internal.plan;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.CopyOptions;
 import dev.millrace.internal.exec.TaskContext;
@@ -20,7 +18,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Blocks: the Parquet files in which tasks leave rows for each other. */
@@ -81,8 +78,9 @@ public final class Blocks {
 
     /** Select items that give the columns of a block their names and types again. */
     public static String restored(List<Column> columns) {
-        List<String> casts = Lists.indexed(columns.size(), i -> columns.get(i).type().cast("c" + i));
-return String.join(", ", Lists.zip(columns, casts, Column::as));
+        List<String> casts =
+                Lists.indexed(columns.size(), i -> columns.get(i).type().cast("c" + i));
+        return String.join(", ", Lists.zip(columns, casts, Column::as));
     }
 
     /** All the rows of a block, as one part. */

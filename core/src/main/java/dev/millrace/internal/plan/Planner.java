@@ -36,18 +36,18 @@ public final class Planner implements AutoCloseable {
     private static final ExecutorService THREADS = Executors.newCachedThreadPool(new DaemonThreads("millrace-planner"));
 
     // Steps reach these through their PlanningContext.
-final StageRunner stages;
-final TimeSql times;
-final TaskSize taskSize;
-final Map<String, Long> unlabelled = new ConcurrentHashMap<>();
-final Map<LabelLookahead, PlannedTable> rowsBeforeLabels = Collections.synchronizedMap(new IdentityHashMap<>());
-final Queue<StepNote> notes = new ConcurrentLinkedQueue<>();
-final Queue<Consumer<DurableFiles>> prePublishActions = new ConcurrentLinkedQueue<>();
+    final StageRunner stages;
+    final TimeSql times;
+    final TaskSize taskSize;
+    final Map<String, Long> unlabelled = new ConcurrentHashMap<>();
+    final Map<LabelLookahead, PlannedTable> rowsBeforeLabels = Collections.synchronizedMap(new IdentityHashMap<>());
+    final Queue<StepNote> notes = new ConcurrentLinkedQueue<>();
+    final Queue<Consumer<DurableFiles>> prePublishActions = new ConcurrentLinkedQueue<>();
 
-private final Map<String, Future<PlannedTable>> tables = new ConcurrentHashMap<>();
-private final Queue<Future<?>> started = new ConcurrentLinkedQueue<>();
-private final AtomicReference<Throwable> failure = new AtomicReference<>();
-private volatile String lastStep = "";
+    private final Map<String, Future<PlannedTable>> tables = new ConcurrentHashMap<>();
+    private final Queue<Future<?>> started = new ConcurrentLinkedQueue<>();
+    private final AtomicReference<Throwable> failure = new AtomicReference<>();
+    private volatile String lastStep = "";
 
     public Planner(StageRunner stages, TimeSql times, TaskSize taskSize) {
         this.stages = stages;
@@ -108,13 +108,9 @@ private volatile String lastStep = "";
         return List.copyOf(prePublishActions);
     }
 
-    
-
     void start(BoundTable table) {
         Future<PlannedTable> unused = tables.computeIfAbsent(table.name(), name -> submit(() -> plan(table)));
     }
-
-    
 
     private PlannedTable plan(BoundTable table) {
         PlanningContext planning = planning(table.name());

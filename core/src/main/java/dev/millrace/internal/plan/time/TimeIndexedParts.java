@@ -102,23 +102,27 @@ public record TimeIndexedParts(
     }
 
     /**
- * Parts that follow each other in time, each with about {@code rows} rows or fewer, in no order. They are cut at
- * instants that stay the same when later rows are added, and no instant is cut in two.
- *
- * @param carried the columns of the parts, with {@link TimeExtent#TIME} among them
- */
-public List<Part> slices(PlanningContext planning, List<Column> carried, long rows) {
-List<Interval> slices = cut(narrow(Interval.ALL), rows);
-List<Reading> readings = Lists.flatMap(slices, slice -> readings(List.of(slice)));
-return Lists.map(slices, withScatteredPartsSorted(planning, "sort by time", readings, carried)::read); }
+     * Parts that follow each other in time, each with about {@code rows} rows or fewer, in no order. They are cut at
+     * instants that stay the same when later rows are added, and no instant is cut in two.
+     *
+     * @param carried the columns of the parts, with {@link TimeExtent#TIME} among them
+     */
+    public List<Part> slices(PlanningContext planning, List<Column> carried, long rows) {
+        List<Interval> slices = cut(narrow(Interval.ALL), rows);
+        List<Reading> readings = Lists.flatMap(slices, slice -> readings(List.of(slice)));
+        return Lists.map(slices, withScatteredPartsSorted(planning, "sort by time", readings, carried)::read);
+    }
 
-private List<Interval> cut(Interval interval, long rows) {
-if (interval.isEmpty()) { return List.of(); }
-boolean fits = interval.isInstant() || estimate(interval) <= rows;
-return fits ? List.of(interval) : Lists.flatMap(interval.halves(), half -> cut(narrow(half), rows)); }
+    private List<Interval> cut(Interval interval, long rows) {
+        if (interval.isEmpty()) {
+            return List.of();
+        }
+        boolean fits = interval.isInstant() || estimate(interval) <= rows;
+        return fits ? List.of(interval) : Lists.flatMap(interval.halves(), half -> cut(narrow(half), rows));
+    }
 
-/** The rows of an interval that may hold some. */
-public Part read(Interval interval) {
+    /** The rows of an interval that may hold some. */
+    public Part read(Interval interval) {
         return Part.join(Lists.map(readings(List.of(interval)), reading -> new Part(query(reading), reading.rows())));
     }
 

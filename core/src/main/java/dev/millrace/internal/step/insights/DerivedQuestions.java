@@ -1,8 +1,7 @@
 package dev.millrace.internal.step.insights;
 
-import dev.millrace.internal.aggregate.AggregateExpressionBinder;
 import dev.millrace.error.MillraceException;
-import dev.millrace.internal.aggregate.AggregateExpression;
+import dev.millrace.internal.aggregate.AggregateExpressionBinder;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;

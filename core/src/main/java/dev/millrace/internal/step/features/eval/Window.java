@@ -5,7 +5,6 @@ import dev.millrace.internal.plan.time.WindowBound;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +27,6 @@ public record Window(@Nullable WindowBound start, WindowBound end, WindowBound d
     public Interval ends(Interval queryTimes, ZoneId zone) {
         return end.from(queryTimes, zone);
     }
-
-    
 
     /** The times of all the events that query rows in an interval may see. */
     public Interval reach(Interval queryTimes, ZoneId zone) {

@@ -79,10 +79,14 @@ record WindowRanges(
         }
 
         private RowRanges ranges(KeyTimeOrder rows, KeyTimeOrder queries, Window window) {
-            return new RowRanges(positionsOf(rows, queries, window.start()), positionsOf(rows, queries, window.end())); }
+            return new RowRanges(positionsOf(rows, queries, window.start()), positionsOf(rows, queries, window.end()));
+        }
 
-/** @param bound null for the start of all history */
-private int[] positionsOf(KeyTimeOrder rows, KeyTimeOrder queries, @Nullable WindowBound bound) {
-return found.computeIfAbsent(new Search(rows, queries, bound), unused -> RowRanges.seek(rows, queries, bound == null ? time -> Long.MIN_VALUE : bound.in(zone))); }
+        /** @param bound null for the start of all history */
+        private int[] positionsOf(KeyTimeOrder rows, KeyTimeOrder queries, @Nullable WindowBound bound) {
+            return found.computeIfAbsent(
+                    new Search(rows, queries, bound),
+                    unused -> RowRanges.seek(rows, queries, bound == null ? time -> Long.MIN_VALUE : bound.in(zone)));
+        }
     }
 }
