@@ -28,7 +28,7 @@ public record SelectList(String sql, Map<Column, String> copied) implements Seri
         return new SelectList(sql, oldNames);
     }
 
-    /** @param computed SQL for some of the columns; the others pass through unchanged */
+    /** Computes the columns for which {@code computed} has SQL, and passes the others through unchanged. */
     public static SelectList of(List<Column> columns, Map<Column, String> computed) {
         Map<Column, String> copied = new HashMap<>();
         columns.forEach(column -> copied.put(column, column.name()));

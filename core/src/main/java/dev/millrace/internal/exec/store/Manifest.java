@@ -85,7 +85,7 @@ record Manifest(List<Entry> files, JsonReader unread) {
             return Optional.empty();
         }
         Entry[] files = JSON.fromJson(json, Entry[].class);
-        json.nextName();
+        String unused = json.nextName();
         return Optional.of(new Manifest(List.of(files), json));
     }
 

@@ -49,7 +49,7 @@ public record LabelStep(Source source, Optional<DurationLiteral> gap, DurationLi
     /** An expression over the row's own columns, and the step that adds it as a column. */
     public record Declared(SourceText value, Step assignment) implements Source {}
 
-    /** @param assign makes the step that adds a column, from its name and its expression */
+    /** Reads the step. {@code assign} makes the step that adds a column, from its name and its expression. */
     public static LabelStep read(YamlNode node, BiFunction<SourceText, SourceText, Step> assign) {
         YamlFields fields =
                 node.fields(List.of("feature", "from", "by", "where", "value", "lookahead", "gap", "wait", "as"));

@@ -26,7 +26,6 @@ import org.locationtech.jts.geom.impl.PackedCoordinateSequence;
 
 class MapProjectionTest {
     private static final LayerSource ORIGIN = new LayerSource("a.shp");
-    private static final Function<double[], Geometry> POLYGON = ring -> Shapes.polygon(List.of(ring));
     private static final double RADIUS = 6_378_137;
     private static final double METRES_PER_DEGREE = Math.toRadians(RADIUS);
 
@@ -83,7 +82,7 @@ class MapProjectionTest {
     void aWorldMapKeepsItsEdges() {
         double edge = 20_037_508.342789248;
         double[] ring =
-                degrees(CrsCodes.read("EPSG:3857", ORIGIN), POLYGON, TestShapefile.square(-edge, -edge, 2 * edge));
+                degrees(CrsCodes.read("EPSG:3857", ORIGIN), MapProjectionTest::polygon, TestShapefile.square(-edge, -edge, 2 * edge));
 
         assertThat(List.of(covers(ring, 0, 0), covers(ring, -179.9, 85), covers(ring, 179.9, -85), covers(ring, 0, 86)))
                 .containsExactly(true, true, true, false);
@@ -94,8 +93,8 @@ class MapProjectionTest {
     void aRingMayGoRoundAPoleOrTouchIt(String pole, int sign) {
         Crs crs =
                 PrjParser.read(projected("Stereographic_" + pole + "_Pole", "Standard_Parallel_1", 71 * sign), ORIGIN);
-        double[] around = degrees(crs, POLYGON, TestShapefile.square(-4e5, -5e5, 1e6));
-        double[] quarter = degrees(crs, POLYGON, TestShapefile.square(0, sign > 0 ? -1e6 : 0, 1e6));
+        double[] around = degrees(crs, MapProjectionTest::polygon, TestShapefile.square(-4e5, -5e5, 1e6));
+        double[] quarter = degrees(crs, MapProjectionTest::polygon, TestShapefile.square(0, sign > 0 ? -1e6 : 0, 1e6));
 
         for (int longitude = -175; longitude < 180; longitude += 10) {
             assertThat(covers(around, longitude, 88 * sign)).isTrue();
@@ -155,5 +154,9 @@ class MapProjectionTest {
         return RayCrossingCounter.locatePointInRing(
                         new Coordinate(x, y), new PackedCoordinateSequence.Double(ring, 2, 0))
                 != Location.EXTERIOR;
+    }
+
+    private static Geometry polygon(double[] ring) {
+        return Shapes.polygon(List.of(ring));
     }
 }
