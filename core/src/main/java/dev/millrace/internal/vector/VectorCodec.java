@@ -169,10 +169,10 @@ public final class VectorCodec {
             case DECIMAL ->
                 setDecimal(vector, row, value instanceof BigDecimal exact ? exact : BigDecimal.valueOf(integer(value)));
             case DATE -> {
-// DuckDB holds a date in 32 bits.
-int days = Math.toIntExact(((LocalDate) value).toEpochDay());
-vector.setLong(row, days);
-}
+                // DuckDB holds a date in 32 bits.
+                int days = Math.toIntExact(((LocalDate) value).toEpochDay());
+                vector.setLong(row, days);
+            }
             case TIMESTAMP -> vector.setLong(row, ticks((Instant) value));
             case BYTES -> vector.setText(row, Base64.getEncoder().encodeToString((byte[]) value));
             case TEXT -> vector.setText(row, (String) value);

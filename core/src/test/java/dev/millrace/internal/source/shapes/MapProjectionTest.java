@@ -81,8 +81,10 @@ class MapProjectionTest {
     @Test
     void aWorldMapKeepsItsEdges() {
         double edge = 20_037_508.342789248;
-        double[] ring =
-                degrees(CrsCodes.read("EPSG:3857", ORIGIN), MapProjectionTest::polygon, TestShapefile.square(-edge, -edge, 2 * edge));
+        double[] ring = degrees(
+                CrsCodes.read("EPSG:3857", ORIGIN),
+                MapProjectionTest::polygon,
+                TestShapefile.square(-edge, -edge, 2 * edge));
 
         assertThat(List.of(covers(ring, 0, 0), covers(ring, -179.9, 85), covers(ring, 179.9, -85), covers(ring, 0, 86)))
                 .containsExactly(true, true, true, false);
