@@ -2,7 +2,7 @@ package dev.millrace.kernels.privacy;
 
 import java.util.Arrays;
 
-/** The numbers from 0, sorted into parts. Within a part they ascend. */
+/** Groups the indices [0, n) into parts, by a counting sort. Within a part they ascend. */
 final class GroupedIndex {
     private final int[] starts;
     private final int[] members;

@@ -17,7 +17,7 @@ final class LinearCombinationCheck {
     private final BitSet[] patternsOfLanes;
     private boolean addsNothing;
 
-    /** @param measure that by which an item is zero, and so hides no one */
+    /** @param measure an item whose amount in this measure is zero hides no one, and so is left out of the lanes */
     LinearCombinationCheck(SubjectPopulation population, CellItems items, int measure, int laneCount) {
         LinearSpan.Workspace work = new LinearSpan.Workspace(items.patternCount());
         this.whole = new LinearSpan(work);

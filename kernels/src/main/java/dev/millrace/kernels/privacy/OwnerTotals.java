@@ -11,7 +11,7 @@ final class OwnerTotals {
 
     enum Verdict {
         EMPTY,
-        /** It has amounts, but each owner's cancel. */
+        /** The set has amounts, but every owner's add up to zero. */
         ZERO,
         UNSAFE,
         SAFE

@@ -2,7 +2,7 @@ package dev.millrace.kernels.privacy;
 
 /** What a subject is told of its peers: the mean of the other owners' values in a cell, and how many those are. */
 public record PeerFigure(double mean, long peers) {
-    /** That of a cell, less one owner's share of it. */
+    /** The mean of a cell without one owner's contribution. */
     public static PeerFigure of(double total, long count, double ownTotal, long ownCount) {
         double others = total - ownTotal;
         long peers = count - ownCount;

@@ -172,7 +172,7 @@ public final class ProportionalCells {
         return one != 0 && Math.abs(one - ratio * other) <= TOLERANCE * Math.abs(one);
     }
 
-    /** A cell that is not safe is never published, so it coincides with none. */
+    /** A cell that is not safe is never published, so it cannot disclose another. */
     private boolean isSafe(double[] amounts) {
         for (int owner = 0; owner < amounts.length; owner++) {
             totals.add(owner, amounts[owner]);

@@ -3,7 +3,7 @@ package dev.millrace.kernels.privacy;
 import java.util.List;
 
 /**
- * What ties some questions together, by their numbers.
+ * How questions could disclose each other: by shared rows, proportional cells or a derived question.
  *
  * @param rows a subject's rows that match the same questions are an item
  * @param proportional the pairs of cells that must not both be published

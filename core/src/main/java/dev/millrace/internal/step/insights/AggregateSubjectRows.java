@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one scan: reduces some rows to items, whatever the number of questions.
+ * The only pass over the rows: aggregates them by subject and by the set of questions that they match.
  *
  * @param rows with the number of their subject, the columns of {@link BoundQuestions#items}, and if they are held, those that order them
  * @param subjectIndex present if the rows have integer subjects in place of their numbers

@@ -144,7 +144,7 @@ final class FormulaBinder {
         return numbering.add(new KernelCall(narrowed(call.selector(), statistic), inputs, false, call.kernel()));
     }
 
-    /** The terms of an exact sum cross in one word if they fit, though the sum needs two. */
+    /** The terms of an exact sum are read from DuckDB as 64 bits if they fit, although the sum needs 128. */
     private static AggregateInput narrowed(AggregateInput input, BoundAggregate statistic) {
         SqlType given =
                 statistic.expressions().get(statistic.expressions().size() - 1).type();
@@ -172,7 +172,7 @@ final class FormulaBinder {
         return new AggregateInput(input.sql(), narrow);
     }
 
-    /** A value that may fail is computed only for the rows that some question takes it of. */
+    /** An expression that may fail is evaluated only on the rows of the questions that use it. */
     private String guarded(int input, List<QuestionProgram.Asked> questions, List<String> conditions) {
         List<Fold> folds = numbering.folds();
         String sql = numbering.inputs().get(input).sql();

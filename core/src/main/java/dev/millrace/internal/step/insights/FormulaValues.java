@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Some values of a formula.
+ * The values of one formula for a run of subjects, as doubles and, if it is a decimal, exactly.
  *
  * @param scale of the exact values
  * @param reals NaN where there is none
@@ -104,7 +104,7 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
         return new FormulaValues(0, reals, new long[0][]);
     }
 
-    /** Some figures of one type, end to end. */
+    /** Concatenates runs of values of one type. */
     static FormulaValues concat(List<FormulaValues> all) {
         int size = all.stream().mapToInt(some -> some.reals.length).sum();
         FormulaValues whole =

@@ -168,7 +168,7 @@ record InsightsPlan(
                 .toList();
     }
 
-    /** A hash of all that a release is made from, but the earlier ones. */
+    /** A hash of everything that a release depends on, except for earlier releases. */
     private String source(SubjectValues values) {
         return ContentHash.of(Stream.concat(Stream.of(values.dictionary().arrays()), values.files().stream())
                 .map(arrays -> arrays.file().hash())

@@ -15,7 +15,7 @@ final class ItemDictionary {
         this.numbering = LongDictionary.below((long) ranges.size(range) * kinds);
     }
 
-    /** The number of each of the first items. */
+    /** The number of each of the first {@code count} items. A new item gets the next number. */
     int[] of(long[] items, int count) {
         int[] numbers = new int[count];
         for (int i = 0; i < count; i++) {

@@ -23,7 +23,7 @@ record MissingLedgerCheck(DuckDb database) {
         }
     }
 
-    /** A remote output cannot be looked into from here, so any counts. */
+    /** A remote output cannot be read from here, so it is assumed to hold insights. */
     private boolean holdsInsights(OutputFile output) {
         if (RemoteFileSystem.has(output.target())) {
             return true;

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /** The rows of one range of subjects, in order, for the folds that need more than a state for each item. */
 final class OrderedSubjectRows {
-    /** Bytes that sort as the rows of one time do. */
+    /** A sort key that orders the rows which share a time. */
     static final Column TIE = new Column("tie", new SqlType("BLOB"));
 
     private final QuestionProgram program;

@@ -12,7 +12,7 @@ final class OwnerContributions {
     private final double[] values;
     private final int firstSubject;
 
-    /** Those of the last owner that had several subjects, by level and group. */
+    /** The contributions of the latest owner with several subjects, by level and group. */
     private final Map<Long, Share> shares = new HashMap<>();
 
     private int end;
@@ -43,7 +43,7 @@ final class OwnerContributions {
         return end;
     }
 
-    /** Finds the share in the cell of a subject. */
+    /** Finds what a subject's owner contributes to that subject's cell. */
     void find(int subject, int level) {
         if (subject >= end) {
             int start = startOfOwner(population, subject);

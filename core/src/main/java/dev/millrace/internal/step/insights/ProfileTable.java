@@ -105,7 +105,7 @@ record ProfileTable(BoundTable table, JoinKey.Bound key, Optional<Column> owner,
                 planning.table(table).rows());
     }
 
-    /** The two zeros are equal, but are spelt differently. */
+    /** Adding 0 turns -0.0 into 0.0, which are equal but would be spelt differently. */
     private static String spelling(Column column) {
         return SqlType.TEXT.cast(column.type().isReal() ? column.sql() + " + 0" : column.sql());
     }

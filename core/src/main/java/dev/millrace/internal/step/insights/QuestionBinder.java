@@ -27,7 +27,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Binds the questions, and shares among them whatever is equal. */
+/** Binds the questions. Conditions and values that several have in common are computed once. */
 final class QuestionBinder {
     private final InsightsStep step;
     private final BindingScope scope;

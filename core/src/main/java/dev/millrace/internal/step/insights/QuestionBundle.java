@@ -15,10 +15,10 @@ final class QuestionBundle {
     private final QuestionSets overall;
     private final QuestionSets own = new QuestionSets();
 
-    /** For each overall kind so far, the kind that it is among these questions alone. */
+    /** Maps each kind of row among all the questions to its kind among this bundle's. */
     private final IntList ownKinds = new IntList();
 
-    /** The places of each own kind's questions. */
+    /** For each of this bundle's kinds, the positions in the bundle of its questions. */
     private final List<int[]> places = new ArrayList<>();
 
     /**

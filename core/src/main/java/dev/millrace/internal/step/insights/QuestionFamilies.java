@@ -17,7 +17,7 @@ import java.util.Set;
  * family can be subtracted from each other, so the privacy rules judge them together by their rows.
  */
 final class QuestionFamilies {
-    /** What a value is made of if it only counts rows. No column has a blank name. */
+    /** Stands for the source column of a value that only counts rows. No real column has a blank name. */
     private static final Lineage.Source ROWS = new Lineage.Source("");
 
     private QuestionFamilies() {}

@@ -36,7 +36,7 @@ final class QuestionSets {
         return questions;
     }
 
-    /** Writes the kind of each of some items, with what those kinds stand for. */
+    /** Writes each item's kind, after the sets of questions that those kinds stand for. */
     void write(ArrayWriter arrays, int[] kinds) throws IOException {
         LongDictionary used = LongDictionary.below(questions.size());
         long[] renumbered = renumber(kinds, used);
@@ -49,7 +49,7 @@ final class QuestionSets {
         arrays.longs(renumbered);
     }
 
-    /** Reads what another numbering wrote, in this one's numbers. */
+    /** Reads the kinds that another instance wrote, and gives them this one's numbers. */
     int[] read(ArrayReader arrays) throws IOException {
         IntList ours = new IntList();
         BitSet matched = new BitSet();

@@ -25,7 +25,7 @@ final class ReleaseFile {
 
     private static final Gson JSON = new Gson();
 
-    /** @param levels the columns of each */
+    /** @param levels for each level, the columns that it groups by */
     record Header(int version, List<String> levels, List<Question> questions) implements Serializable {
         /** Whether a release of another table has any question of this one. */
         boolean sharesQuestionWith(Header other) {
@@ -47,7 +47,7 @@ final class ReleaseFile {
 
     /** Which table made an earlier release. */
     enum Origin {
-        /** The same, so a question is also the same by its name. */
+        /** This table, so two questions with the same name count as the same question. */
         SAME_TABLE,
         /** Another that this pipeline still has. Its figures are of other rows, so none is carried over. */
         TABLE_BESIDE,

@@ -19,7 +19,7 @@ record SentenceTemplate(List<Piece> pieces) implements Serializable {
     private static final Pattern TOKEN = Pattern.compile("\\{\\{|}}|\\{([^{}:]*)(?::([^{}]*))?}|[{}]|[^{}]+");
 
     /**
-     * Some text, and the field after it.
+     * A run of literal text, and the field that follows it.
      *
      * @param field -1 for none
      * @param pattern of a {@link DecimalFormat}, or the empty string
@@ -66,7 +66,7 @@ record SentenceTemplate(List<Piece> pieces) implements Serializable {
                 + "' is not a pattern for numbers. Write it as for DecimalFormat, as in £#,##0.00 or 0%.");
     }
 
-    /** The machine's locale has no say. */
+    /** A format that does not depend on the machine's locale. */
     static DecimalFormat format(String pattern) {
         return new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.ROOT));
     }

@@ -1,6 +1,6 @@
 package dev.millrace.internal.step.insights;
 
-/** A subject's rows of one {@link QuestionSets kind}, named by one word. */
+/** Packs a subject and a {@link QuestionSets kind of row} into one long. The rows that share that key are an item. */
 final class SubjectItemKey {
     private SubjectItemKey() {}
 

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * All that {@link ComputeSubjectValues} wrote.
+ * Every subject's value for every question, in the files that {@link ComputeSubjectValues} wrote.
  *
  * @param files one for each shard, in order
  */

@@ -19,7 +19,7 @@ final class TopK {
         return score > leastScore || (score == leastScore && question < questionOfLeast);
     }
 
-    /** Adds one that it admits. */
+    /** Adds a comparison for which {@link #admits} is true. */
     void add(InsightsWriter.Comparison comparison) {
         for (int place = 0; place < best.size(); place++) {
             if (best.get(place).topic() == comparison.topic()) {
