@@ -1,5 +1,6 @@
 package dev.millrace.kernels.privacy;
 
+import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -131,6 +132,7 @@ public final class DisclosureControl {
         private final int level;
         private final int number;
         private final int[] leaves;
+private final List<ProportionalCells.Pair> proportionalHere;
         private final Map<CellItems, CellItems.Layout> layouts = new HashMap<>();
         private final List<Integer> knownHere = new ArrayList<>();
         private final List<Integer> publishedHere = new ArrayList<>();
@@ -140,6 +142,7 @@ public final class DisclosureControl {
             this.level = level;
             this.number = number;
             this.leaves = population.leavesOf(level, number);
+this.proportionalHere = proportional.getOrDefault(List.of(level, number), List.of());
         }
 
         void decide() {
@@ -147,6 +150,9 @@ public final class DisclosureControl {
                 needed.set(question, cells.get(question).isNeededBy(leaves));
             }
             relations.combined().stream().filter(this::lacksCommonLevel).forEach(set -> set.forEach(needed::set));
+            if (!needed.isEmpty()) {
+                guards.forEach(guard -> layouts.computeIfAbsent(guard.items(), items -> items.layOut(leaves, questions.size())));
+            }
             needed.stream()
                     .boxed()
                     .sorted(Comparator.comparingInt(question ->
@@ -194,7 +200,7 @@ public final class DisclosureControl {
                 case CELL -> isSafe(question);
                 case RELEASES -> !isTooLikeEarlier(question);
                 case REMAINDERS -> leavesSafeRemainders(question);
-                case COMBINATIONS -> guardsOf(question).stream().allMatch(guard -> admits(guard, question));
+                case COMBINATIONS -> isAdmitted(question);
                 case RATIOS -> !isProportional(question);
             };
         }
@@ -226,18 +232,26 @@ public final class DisclosureControl {
                             .toList();
         }
 
-        private boolean admits(Guard guard, int question) {
-            CellItems.Layout layout = layout(guard.items());
-            return guard.combinations().admits(layout.patternsOf(layout.cells()[question]));
+        private boolean isAdmitted(int question) {
+            for (Guard guard : guardsOf(question)) {
+                CellItems.Layout layout = layout(guard.items());
+                if (!guard.combinations().admits(layout.patternsOf(layout.cells()[question]))) {
+                    return false;
+                }
+            }
+            return true;
         }
 
         /** A cell that no subject needs is as good as published, since the closer cells may add up to it. */
         private boolean isProportional(int question) {
-            return proportional.getOrDefault(List.of(level, number), List.of()).stream()
-                    .filter(pair -> pair.one() == question || pair.other() == question)
-                    .map(pair -> pair.one() + pair.other() - question)
-                    .anyMatch(other ->
-                            knownHere.contains(other) || !cells.get(other).isNeededBy(leaves));
+            for (ProportionalCells.Pair pair : proportionalHere) {
+                int other = pair.one() + pair.other() - question;
+                if ((pair.one() == question || pair.other() == question)
+                        && (knownHere.contains(other) || !cells.get(other).isNeededBy(leaves))) {
+                    return true;
+                }
+            }
+            return false;
         }
 
         /** A nested question is narrower, so it has been decided. */
@@ -275,7 +289,7 @@ public final class DisclosureControl {
         }
 
         private CellItems.Layout layout(CellItems items) {
-            return layouts.computeIfAbsent(items, unused -> items.layOut(leaves, questions.size()));
+            return requireNonNull(layouts.get(items));
         }
     }
 }

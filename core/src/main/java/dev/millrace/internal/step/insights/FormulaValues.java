@@ -191,7 +191,16 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
             arrays.doubles(reals);
             return;
         }
-        // Whether each is missing, and its two words. Zeros take no room.
+        for (long[] array : stored()) {
+            arrays.longs(array);
+        }
+    }
+
+    /**
+     * Whether each is missing, and its two words. Zeros take no room. The loop is kept apart from the writing, or the JIT
+     * would spend a second compiling both as one.
+     */
+    private long[][] stored() {
         long[][] stored = new long[3][reals.length];
         for (int row = 0; row < reals.length; row++) {
             if (Double.isNaN(reals[row])) {
@@ -201,9 +210,7 @@ record FormulaValues(int scale, double[] reals, long[][] exact) {
                 stored[2][row] = exact[1][row];
             }
         }
-        for (long[] array : stored) {
-            arrays.longs(array);
-        }
+        return stored;
     }
 
     /** The values [first, end). */

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.insights;
 
+import java.util.stream.Stream;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.TaskContext;
@@ -67,12 +68,25 @@ final class InsightsWriter {
                 new Column("carried_over", SqlType.BOOLEAN));
     }
 
-    /** @param profile the subject's own columns that sentences use */
-    void add(int subject, long rank, Comparison insight, TextRow profile) {
-        int row = size++;
-        if (size > vectors.get(0).capacity()) {
-            vectors.forEach(vector -> vector.reserve(size));
+    /**
+     * Adds the best comparisons of each subject from {@code firstSubject} on.
+     *
+     * @param profiles each subject's own columns that sentences use
+     */
+    void addAll(int firstSubject, TopK[] best, List<TextRow> profiles) {
+        int rows = size + Stream.of(best).mapToInt(own -> own.inOrder().size()).sum();
+        vectors.forEach(vector -> vector.reserve(rows));
+        for (int i = 0; i < best.length; i++) {
+            List<Comparison> insights = best[i].inOrder();
+            for (int rank = 0; rank < insights.size(); rank++) {
+                add(firstSubject + i, rank + 1L, insights.get(rank), profiles.get(i));
+            }
         }
+    }
+
+    private void add(int subject, long rank, Comparison insight, TextRow profile) {
+        int row = size++;
+        
         SentenceTemplate sentence = wording.sentences().get(insight.question());
         vectors.get(0).setLong(row, subject);
         vectors.get(1).setText(row, wording.questions().get(insight.question()));

@@ -59,23 +59,14 @@ record RankInsights(
             coverage.add(question, all, own, first);
             rank(question, all, best);
         }
-        List<String> templateColumns = Stream.concat(
-                        Stream.of(SubjectDictionary.ID),
-                        IntStream.range(0, wording.templateColumns().size())
-                                .mapToObj(SubjectDictionary::templateColumn))
-                .toList();
-        List<TextRow> profiles = context.rows(values.dictionary()
+        List<String> templateColumns = Lists.concat(List.of(SubjectDictionary.ID), Lists.indexed(wording.templateColumns().size(), SubjectDictionary::templateColumn));
+List<TextRow> profiles = context.rows(values.dictionary()
                 .rows()
                 .where(SubjectDictionary.ID + " >= " + first + " AND " + SubjectDictionary.ID + " < " + end)
                 .select(templateColumns)
                 .orderBy(SubjectDictionary.ID));
         InsightsWriter results = new InsightsWriter(wording, values.type());
-        for (int id = first; id < end; id++) {
-            List<InsightsWriter.Comparison> insights = best[id - first].inOrder();
-            for (int rank = 0; rank < insights.size(); rank++) {
-                results.add(id, rank + 1L, insights.get(rank), profiles.get(id - first));
-            }
-        }
+        results.addAll(first, best, profiles);
         return new Result(results.write(context, values.dictionary(), subject), coverage.total());
     }
 
