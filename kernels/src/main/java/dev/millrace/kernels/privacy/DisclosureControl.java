@@ -1,6 +1,7 @@
 package dev.millrace.kernels.privacy;
 
 import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -132,7 +133,7 @@ public final class DisclosureControl {
         private final int level;
         private final int number;
         private final int[] leaves;
-private final List<ProportionalCells.Pair> proportionalHere;
+        private final List<ProportionalCells.Pair> proportionalHere;
         private final Map<CellItems, CellItems.Layout> layouts = new HashMap<>();
         private final List<Integer> knownHere = new ArrayList<>();
         private final List<Integer> publishedHere = new ArrayList<>();
@@ -142,7 +143,7 @@ private final List<ProportionalCells.Pair> proportionalHere;
             this.level = level;
             this.number = number;
             this.leaves = population.leavesOf(level, number);
-this.proportionalHere = proportional.getOrDefault(List.of(level, number), List.of());
+            this.proportionalHere = proportional.getOrDefault(List.of(level, number), List.of());
         }
 
         void decide() {
@@ -151,7 +152,8 @@ this.proportionalHere = proportional.getOrDefault(List.of(level, number), List.o
             }
             relations.combined().stream().filter(this::lacksCommonLevel).forEach(set -> set.forEach(needed::set));
             if (!needed.isEmpty()) {
-                guards.forEach(guard -> layouts.computeIfAbsent(guard.items(), items -> items.layOut(leaves, questions.size())));
+                guards.forEach(guard ->
+                        layouts.computeIfAbsent(guard.items(), items -> items.layOut(leaves, questions.size())));
             }
             needed.stream()
                     .boxed()

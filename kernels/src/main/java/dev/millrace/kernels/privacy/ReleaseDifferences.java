@@ -211,8 +211,10 @@ public final class ReleaseDifferences {
 
     /** @param isPublished whether a leaf is in a published cell of a closer level */
     boolean isDisclosive(int question, int level, int group, IntPredicate isPublished) {
-        return unsafe[question][level].get(group) || (!unsafeRemainders.isEmpty() && unsafeRemainders.getOrDefault(new Cell(question, level, group), List.of()).stream()
-                        .anyMatch(leaves -> IntStream.of(leaves).allMatch(isPublished)));
+        return unsafe[question][level].get(group)
+                || (!unsafeRemainders.isEmpty()
+                        && unsafeRemainders.getOrDefault(new Cell(question, level, group), List.of()).stream()
+                                .anyMatch(leaves -> IntStream.of(leaves).allMatch(isPublished)));
     }
 
     /** The figure that a subject's owner was given for a cell that is too like an earlier one, if it was given any. */

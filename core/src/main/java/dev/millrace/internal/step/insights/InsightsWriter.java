@@ -1,6 +1,5 @@
 package dev.millrace.internal.step.insights;
 
-import java.util.stream.Stream;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.TaskContext;
@@ -15,6 +14,7 @@ import java.text.DecimalFormat;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Gathers the rows of the result, and writes them. */
 final class InsightsWriter {
@@ -86,7 +86,7 @@ final class InsightsWriter {
 
     private void add(int subject, long rank, Comparison insight, TextRow profile) {
         int row = size++;
-        
+
         SentenceTemplate sentence = wording.sentences().get(insight.question());
         vectors.get(0).setLong(row, subject);
         vectors.get(1).setText(row, wording.questions().get(insight.question()));

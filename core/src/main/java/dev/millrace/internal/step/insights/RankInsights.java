@@ -59,8 +59,10 @@ record RankInsights(
             coverage.add(question, all, own, first);
             rank(question, all, best);
         }
-        List<String> templateColumns = Lists.concat(List.of(SubjectDictionary.ID), Lists.indexed(wording.templateColumns().size(), SubjectDictionary::templateColumn));
-List<TextRow> profiles = context.rows(values.dictionary()
+        List<String> templateColumns = Lists.concat(
+                List.of(SubjectDictionary.ID),
+                Lists.indexed(wording.templateColumns().size(), SubjectDictionary::templateColumn));
+        List<TextRow> profiles = context.rows(values.dictionary()
                 .rows()
                 .where(SubjectDictionary.ID + " >= " + first + " AND " + SubjectDictionary.ID + " < " + end)
                 .select(templateColumns)
