@@ -10,7 +10,6 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import javax.xml.parsers.SAXParser;
 import org.apache.poi.ss.usermodel.Comment;
 import org.apache.poi.ss.util.CellAddress;
 import org.apache.poi.xssf.eventusermodel.XSSFSheetXMLHandler;
@@ -53,9 +52,9 @@ final class SheetParser implements XSSFSheetXMLHandler.SheetContentsHandler {
         this.takesRow = takesRow;
     }
 
-    Findings parse(SAXParser parser, InputStream xml) throws IOException, SAXException {
+    Findings parse(InputStream xml) throws IOException, SAXException {
         try {
-            parser.parse(xml, new StoredValues());
+            Workbook.parse(xml, new StoredValues());
         } catch (EnoughRows expected) {
             // The findings are those of the rows so far.
         }

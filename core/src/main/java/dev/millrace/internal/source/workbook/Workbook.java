@@ -1,7 +1,5 @@
 package dev.millrace.internal.source.workbook;
 
-import static org.apache.poi.ooxml.POIXMLTypeLoader.DEFAULT_XML_OPTIONS;
-
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.text.Words;
@@ -9,31 +7,40 @@ import dev.millrace.internal.base.workbook.CellEscapes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.DateTimeException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.StreamSupport;
 import javax.xml.parsers.ParserConfigurationException;
 import javax.xml.parsers.SAXParser;
 import javax.xml.parsers.SAXParserFactory;
 import org.apache.poi.ooxml.POIXMLException;
+import org.apache.poi.openxml4j.exceptions.InvalidFormatException;
 import org.apache.poi.openxml4j.exceptions.OpenXML4JException;
 import org.apache.poi.openxml4j.exceptions.OpenXML4JRuntimeException;
 import org.apache.poi.openxml4j.opc.OPCPackage;
 import org.apache.poi.openxml4j.opc.PackagePart;
 import org.apache.poi.openxml4j.opc.PackageRelationship;
+import org.apache.poi.openxml4j.opc.PackageRelationshipCollection;
 import org.apache.poi.openxml4j.opc.PackageRelationshipTypes;
 import org.apache.poi.openxml4j.opc.PackagingURIHelper;
-import org.apache.poi.xssf.eventusermodel.XSSFReader;
-import org.apache.poi.xssf.model.StylesTable;
 import org.apache.poi.xssf.usermodel.XSSFRelation;
 import org.apache.xmlbeans.SimpleValue;
 import org.apache.xmlbeans.XmlException;
+import org.openxmlformats.schemas.spreadsheetml.x2006.main.CTNumFmt;
+import org.openxmlformats.schemas.spreadsheetml.x2006.main.CTStylesheet;
 import org.openxmlformats.schemas.spreadsheetml.x2006.main.CTWorkbook;
 import org.openxmlformats.schemas.spreadsheetml.x2006.main.CTWorkbookPr;
+import org.openxmlformats.schemas.spreadsheetml.x2006.main.CTXf;
 import org.openxmlformats.schemas.spreadsheetml.x2006.main.STSheetState;
+import org.openxmlformats.schemas.spreadsheetml.x2006.main.StyleSheetDocument;
 import org.openxmlformats.schemas.spreadsheetml.x2006.main.WorkbookDocument;
+import org.xml.sax.ContentHandler;
+import org.xml.sax.InputSource;
 import org.xml.sax.SAXException;
+import org.xml.sax.XMLReader;
 
 /** The sheets of a workbook, and all that their cells refer to, as Apache POI's event model gives them. */
 final class Workbook {
@@ -45,7 +52,7 @@ final class Workbook {
     }
 
     private final String name;
-    private final XSSFReader reader;
+    private final PackagePart mainPart;
     private final List<Sheet> sheets;
 
     /** The shared strings, as {@link CellField}s. */
@@ -61,8 +68,7 @@ final class Workbook {
         archive.checkSize(archive.statedBytes());
         this.name = name;
         OPCPackage parts = read(name, "its list of parts", () -> open(name, archive));
-        this.reader = read(name, "its list of parts", () -> new XSSFReader(parts));
-        PackagePart mainPart = read(name, "its list of parts", () -> mainPart(parts));
+        this.mainPart = read(name, "its list of parts", () -> mainPart(parts));
         CTWorkbook main = read(name, "its list of sheets", () -> readMain(mainPart));
         this.sheets = read(name, "its list of sheets", () -> sheetsOf(main));
         this.dates = read(name, "its settings", () -> datesOf(main));
@@ -71,7 +77,7 @@ final class Workbook {
                 "its settings",
                 () -> main.isSetCalcPr() && main.getCalcPr().getFullCalcOnLoad());
         this.strings = read(name, "its shared strings", () -> readStrings(mainPart));
-        this.formats = read(name, "its styles", () -> readFormats(reader));
+        this.formats = read(name, "its styles", () -> readFormats(mainPart));
     }
 
     private static <T> T read(String file, String part, Reading<T> reading) {
@@ -95,25 +101,40 @@ final class Workbook {
             throw MillraceException.failure(
                     name + " is a zip archive of another kind, such as .ods or .xlsb. Save it as .xlsx.");
         }
-        OPCPackage parts = OPCPackage.open(archive);
-        if (!parts.getRelationshipsByType(PackageRelationshipTypes.STRICT_CORE_DOCUMENT)
-                .isEmpty()) {
-            throw MillraceException.failure(name + " is a Strict Open XML workbook, which is not read."
-                    + " Save it with the type 'Excel Workbook (.xlsx)'.");
-        }
-        return parts;
+        return OPCPackage.open(archive);
     }
 
     private static PackagePart mainPart(OPCPackage parts) {
-        return parts.getPartsByRelationshipType(PackageRelationshipTypes.CORE_DOCUMENT).stream()
-                .filter(Objects::nonNull)
-                .findFirst()
+        return link(parts.getRelationships(), PackageRelationshipTypes.CORE_DOCUMENT)
+                .flatMap(Workbook::target)
                 .orElseThrow(() -> new IllegalArgumentException("the workbook itself is missing"));
+    }
+
+    private static Optional<PackageRelationship> link(PackageRelationshipCollection links, String type) {
+        return StreamSupport.stream(links.spliterator(), false)
+                .filter(link ->
+                        StrictNames.transitional(link.getRelationshipType()).equals(type))
+                .findFirst();
+    }
+
+    private static Optional<PackagePart> target(PackageRelationship link) {
+        try {
+            return Optional.ofNullable(
+                    link.getPackage().getPart(PackagingURIHelper.createPartName(link.getTargetURI())));
+        } catch (InvalidFormatException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+    }
+
+    private static InputStream contents(Optional<PackageRelationship> link) throws IOException {
+        return link.flatMap(Workbook::target)
+                .orElseThrow(() -> new IllegalArgumentException("the part is missing"))
+                .getInputStream();
     }
 
     private static CTWorkbook readMain(PackagePart main) throws IOException, XmlException {
         try (InputStream xml = main.getInputStream()) {
-            return WorkbookDocument.Factory.parse(xml, DEFAULT_XML_OPTIONS).getWorkbook();
+            return WorkbookDocument.Factory.parse(xml, StrictNames.options()).getWorkbook();
         }
     }
 
@@ -147,36 +168,44 @@ final class Workbook {
 
     /** Some programs that write all text inline still link to shared strings, which they leave out. */
     private static List<String> readStrings(PackagePart main) throws IOException, OpenXML4JException, SAXException {
-        PackageRelationship link = main.getRelationshipsByType(XSSFRelation.SHARED_STRINGS.getRelation())
-                .getRelationship(0);
-        PackagePart part =
-                link == null ? null : main.getPackage().getPart(PackagingURIHelper.createPartName(link.getTargetURI()));
+        Optional<PackagePart> part = link(main.getRelationships(), XSSFRelation.SHARED_STRINGS.getRelation())
+                .flatMap(Workbook::target);
         SharedFields table = new SharedFields();
-        if (part != null) {
-            try (InputStream xml = part.getInputStream()) {
-                parser().parse(xml, table);
+        if (part.isPresent()) {
+            try (InputStream xml = part.get().getInputStream()) {
+                parse(xml, table);
             }
         }
         return table.fields();
     }
 
-    private static List<CellFormat> readFormats(XSSFReader reader) throws IOException, OpenXML4JException {
-        try (InputStream xml = reader.getStylesData()) {
-            return xml == null ? List.of() : formatsOf(new StylesTable(xml));
+    private static List<CellFormat> readFormats(PackagePart main) throws IOException, OpenXML4JException, XmlException {
+        Optional<PackageRelationship> link = link(main.getRelationships(), XSSFRelation.STYLES.getRelation());
+        if (link.isEmpty()) {
+            return List.of();
+        }
+        try (InputStream xml = contents(link)) {
+            return formatsOf(
+                    StyleSheetDocument.Factory.parse(xml, StrictNames.options()).getStyleSheet());
         }
     }
 
-    private static List<CellFormat> formatsOf(StylesTable styles) {
-        Map<Short, String> codes = styles.getNumberFormats();
-        return Lists.indexed(styles.getNumCellStyles(), style -> {
-            short id = (short) styles.getCellXfAt(style).getNumFmtId();
-            String code = codes.get(id);
-            return code == null ? CellFormat.builtIn(id) : CellFormat.ofCode(code);
+    private static List<CellFormat> formatsOf(CTStylesheet styles) {
+        Map<Long, String> codes = new HashMap<>();
+        if (styles.isSetNumFmts()) {
+            for (CTNumFmt format : styles.getNumFmts().getNumFmtArray()) {
+                codes.put(format.getNumFmtId(), format.getFormatCode());
+            }
+        }
+        List<CTXf> cells = styles.isSetCellXfs() ? List.of(styles.getCellXfs().getXfArray()) : List.of();
+        return Lists.map(cells, style -> {
+            String code = codes.get(style.getNumFmtId());
+            return code == null ? CellFormat.builtIn((int) style.getNumFmtId()) : CellFormat.ofCode(code);
         });
     }
 
-    /** The JDK's own, whichever Spark or a program has put on the class path. */
-    private static SAXParser parser() throws SAXException {
+    /** Uses the JDK's own parser, whichever Spark or a program has put on the class path. */
+    static void parse(InputStream xml, ContentHandler handler) throws IOException, SAXException {
         try {
             SAXParserFactory factory = SAXParserFactory.newDefaultNSInstance();
             factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
@@ -185,7 +214,9 @@ final class Workbook {
             // With no DOCTYPE, these limits would only count each &amp; of a large sheet.
             parser.setProperty("jdk.xml.totalEntitySizeLimit", "0");
             parser.setProperty("jdk.xml.maxGeneralEntitySizeLimit", "0");
-            return parser;
+            XMLReader reader = new StrictNames(parser.getXMLReader());
+            reader.setContentHandler(handler);
+            reader.parse(new InputSource(xml));
         } catch (ParserConfigurationException e) {
             throw new IllegalStateException(e);
         }
@@ -198,8 +229,8 @@ final class Workbook {
     /** Hands over each row that has a value, for as long as that returns true. */
     SheetParser.Findings read(Sheet sheet, Predicate<SheetRow> takesRow) {
         return read(name, "the sheet '" + Words.printable(sheet.name()) + "'", () -> {
-            try (InputStream xml = reader.getSheet(sheet.id())) {
-                return new SheetParser(this, takesRow).parse(parser(), xml);
+            try (InputStream xml = contents(Optional.ofNullable(mainPart.getRelationship(sheet.id())))) {
+                return new SheetParser(this, takesRow).parse(xml);
             }
         });
     }

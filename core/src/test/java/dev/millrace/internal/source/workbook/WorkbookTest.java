@@ -222,17 +222,25 @@ class WorkbookTest extends ProjectTest {
     }
 
     @Test
+    void readsStrictOpenXml() {
+        byte[] strict = TestWorkbook.of(
+                        "k|day|at|n\n t='s'><v>0</v>|45304@1| s='2' t='d'><v>2024-01-13T00:00:00</v>|1\n|||2", "A2:A3")
+                .strings("<si><t>x</t></si>")
+                .settings("<workbookPr dateCompatibility='0'/>")
+                .bytes(xml -> xml.replaceAll(
+                        "schemas.openxmlformats.org/(officeDocument|spreadsheetml)/2006", "purl.oclc.org/ooxml/$1"));
+
+        assertThat(rows(project.file("a.xlsx", strict).reading("a.xlsx")))
+                .containsExactly("k,day,at,n", "x,2024-01-13,2024-01-13T00:00:00Z,1", "x,,,2");
+    }
+
+    @Test
     void refusesOtherKindsOfFile() {
         byte[] whole = TestWorkbook.of("a|b\n1|2").bytes();
 
         assertThat(project.file("a.ods", whole).reading("a.ods").mistake()).contains("Save it as .xlsx");
         assertThat(failure(HexFormat.of().parseHex("d0cf11e0a1b11ae100"))).contains("encrypted", "no password");
         assertThat(failure(Arrays.copyOf(whole, whole.length / 2))).contains("not a whole zip archive");
-        assertThat(failure(TestWorkbook.of("a|b\n1|2")
-                        .bytes(xml -> xml.replace(
-                                "schemas.openxmlformats.org/officeDocument/2006",
-                                "purl.oclc.org/ooxml/officeDocument"))))
-                .contains("Strict Open XML", "Save it with the type");
         assertThat(failure(TestWorkbook.of("a|b\n1| t='s'><v>0</v>").bytes()))
                 .contains("a string that the workbook lacks");
         assertThat(failure(TestWorkbook.of("a|b\n1| ><v>x</v>").bytes())).contains("B2 should hold a number");
