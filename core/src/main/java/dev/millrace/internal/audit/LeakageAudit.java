@@ -109,14 +109,11 @@ public final class LeakageAudit {
                 .toList();
     }
 
-    /** The columns that reach the end of the table as something other than a label. */
+    /** The columns that reach the end of the table as something other than a label, in any of its rows. */
     private List<Column> toCompare() {
-        Set<Lineage.Mark> used = lineage.across(Lists.filter(Column.names(columns), name -> !isExempt(name)));
+        Set<Lineage.Mark> used =
+                lineage.across(Lists.filter(Column.names(columns), name -> !lineage.hasOnlyLabels(name)));
         return Lists.filter(compared.schema().columns(), column -> used.contains(new Lineage.Compared(column.name())));
-    }
-
-    private boolean isExempt(String column) {
-        return lineage.of(column).contains(new Lineage.Label());
     }
 
     private AuditFindings findings(
@@ -131,11 +128,16 @@ public final class LeakageAudit {
         Map<String, String> unchecked = new LinkedHashMap<>();
         for (String name : Column.names(columns)) {
             Set<Lineage.Mark> marks = lineage.of(name);
-            if (isExempt(name)) {
+            boolean hasLeak = !lineage.hasOnlyLabels(name)
+                    && leaks.keySet().stream().map(Lineage.Compared::new).anyMatch(marks::contains);
+            if (hasLeak) {
+                continue;
+            }
+            if (lineage.hasLabels(name)) {
                 if (!selfLabelled.containsKey(name)) {
                     exempt.add(name);
                 }
-            } else if (leaks.keySet().stream().map(Lineage.Compared::new).noneMatch(marks::contains)) {
+            } else {
                 uncheckedReason(marks).ifPresentOrElse(reason -> unchecked.put(name, reason), () -> sound.add(name));
             }
         }

@@ -27,7 +27,11 @@ public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean su
     public sealed interface Mark {}
 
     /** From a label, which is meant to see the future. */
-    public record Label() implements Mark {}
+    public enum Label implements Mark {
+        IN_ALL_ROWS,
+        /** The other rows have values that must not see it, so an audit still compares the column. */
+        IN_SOME_ROWS
+    }
 
     /** From a table that has no time. */
     public record Untimed(String table) implements Mark {}
@@ -81,6 +85,22 @@ public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean su
         return of(List.of(name));
     }
 
+    /** Whether any of a column's values may be labels, or be computed from them. */
+    public boolean hasLabels(String name) {
+        return of(name).stream().anyMatch(Label.class::isInstance);
+    }
+
+    public boolean hasOnlyLabels(String name) {
+        return of(name).contains(Label.IN_ALL_ROWS);
+    }
+
+    /** The marks of a column that has the values of each of these in some of its rows. */
+    public Set<Mark> stacking(List<String> names) {
+        boolean isMixed =
+                names.stream().anyMatch(this::hasLabels) && !names.stream().allMatch(this::hasOnlyLabels);
+        return isMixed ? union(withoutLabels(of(names)), Set.of(Label.IN_SOME_ROWS)) : of(names);
+    }
+
     /** The marks of a value that is taken from these columns of any number of rows. */
     public Set<Mark> across(Collection<String> names) {
         return union(of(names), rows);
@@ -119,7 +139,7 @@ public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean su
 
     /** With a label column added. Of the marks of its inputs, it keeps only the {@link Read} ones. */
     public Lineage withLabel(String name, Set<Mark> inputs) {
-        return with(name, union(Set.of(new Label()), reads(inputs)));
+        return with(name, union(Set.of(Label.IN_ALL_ROWS), reads(inputs)));
     }
 
     public Lineage afterSummary() {

@@ -193,7 +193,7 @@ record TrainingSteps(List<CheckedStep> before, List<CheckedStep> after) {
         }
         Set<String> labels = new HashSet<>();
         for (Column column : rows().columns()) {
-            if (lineage.of(column.name()).contains(new Lineage.Label())) {
+            if (lineage.hasLabels(column.name())) {
                 labels.add(Sql.fold(column.name()));
             }
         }

@@ -23,7 +23,7 @@ public record TrainingColumns(List<String> features, List<String> labels) {
         Schema schema = table.schema();
         Lineage lineage = new LabelLineage(times).of(table);
         List<String> names = Column.names(schema.columns());
-        List<String> labels = Lists.filter(names, name -> lineage.of(name).contains(new Lineage.Label()));
+        List<String> labels = Lists.filter(names, lineage::hasLabels);
         Set<String> others =
                 new HashSet<>(Lists.map(Lists.concat(labels, schema.roles().columns()), Sql::fold));
         if (schema.has("split")) {

@@ -10,6 +10,7 @@ import dev.millrace.Pivot;
 import dev.millrace.Table;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.report.TableReport;
+import dev.millrace.result.AuditFindings;
 import dev.millrace.result.PlannedStage;
 import dev.millrace.result.PlannedStage.Status;
 import dev.millrace.result.Progress;
@@ -154,12 +155,19 @@ class ColumnsFromRowsTest extends ProjectTest {
                             .audit(2)
                             .leaks())
                     .containsOnlyKeys("a");
-            assertThat(leaking.label(Label.over(events, "count(*)", "1d"))
-                            .pivotLonger(List.of("x", "label"), "name", "value")
-                            .audit(2)
-                            .exempt())
-                    .isEmpty();
-            // Before the 3rd, nothing says that there will be a kind c.
+            Label next = Label.over(events, "count(*)", "1d");
+            List<String> stacked = List.of("x", "label");
+            AuditFindings withLeak =
+                    leaking.label(next).pivotLonger(stacked, "name", "value").audit(2);
+            assertThat(withLeak.leaks()).containsOnlyKeys("value");
+            assertThat(withLeak.exempt()).isEmpty();
+            Table withLabels = events.label(next).pivotLonger(stacked, "name", "value");
+            assertThat(withLabels.audit(2).exempt()).containsExactly("value");
+            AuditFindings wideAgain =
+                    withLabels.pivotWider(Pivot.of("name", "value")).audit(2);
+            assertThat(wideAgain.exempt()).containsExactly("x", "label");
+            assertThat(wideAgain.sound()).containsExactly("day", "kind");
+
             project.file("data.csv", DATA + "2024-01-03,c,5\n");
             assertThat(events.complete(Completion.of("day", "kind")).audit(2).vanished())
                     .isPresent();

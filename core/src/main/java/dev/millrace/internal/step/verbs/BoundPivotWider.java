@@ -4,7 +4,6 @@ import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.text.Words;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.expr.SortKey;
-import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.KnownOrder;
@@ -19,7 +18,6 @@ import dev.millrace.internal.sql.ExpressionProbe;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -30,8 +28,8 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
- * A {@code pivot_wider} whose columns are known. Rows with equal ids are brought together, checked, and given to DuckDB's
- * PIVOT. Each new row stands where the first of its old ones did.
+ * A {@code pivot_wider} whose columns are known. Rows with equal ids are brought together, checked, and made into
+ * {@link WideRows}. Each new row stands where the first of its old ones did.
  *
  * @param ids the columns that are kept
  * @param names those that get a column, as the rows give them
@@ -39,10 +37,10 @@ import java.util.stream.Collectors;
 record BoundPivotWider(Schema schema, List<Column> ids, PivotNames naming, List<String> names, List<Spread> spread)
         implements BoundStep {
     /** Bytes that sort as the input's rows do. */
-    private static final Column POSITION = new Column(Sql.RESERVED + "position", SqlType.BLOB);
+    static final Column POSITION = new Column(Sql.RESERVED + "position", SqlType.BLOB);
 
     /** The index of a row's name. All the names that get no column share the next one. */
-    private static final Column INDEX = new Column(Sql.RESERVED + "index", SqlType.INTEGER);
+    static final Column INDEX = new Column(Sql.RESERVED + "index", SqlType.INTEGER);
 
     /**
      * A new column.
@@ -74,7 +72,7 @@ record BoundPivotWider(Schema schema, List<Column> ids, PivotNames naming, List<
                 .plan(input);
         PlannedTable gathered = Shuffle.byKeys(planning, "shuffle", indexed, ids);
         check(planning, gathered);
-        return Blocks.store(planning, "pivot", gathered.map(schema, this::pivot).partitionedBy(ids));
+        return new WideRows(schema, ids, names.size(), spread).plan(planning, gathered);
     }
 
     /** Fails on the first cell that has two values, and notes the rows whose names get no column. */
@@ -142,52 +140,6 @@ record BoundPivotWider(Schema schema, List<Column> ids, PivotNames naming, List<
         return Lists.distinct(Lists.map(spread, Spread::value));
     }
 
-    /**
-     * PIVOT names its columns after the index and the aggregate, so the ids have other names meanwhile. The count tells a
-     * missing cell from a null. The rows are sorted, so that the same rows give the same file.
-     */
-    private Query pivot(Query cells) {
-        Column first = schema.order().hidden().get(0);
-        List<Column> values = values();
-        List<String> keys = Lists.indexed(ids.size(), i -> "id" + i);
-        String partition = ids.isEmpty() ? "" : "PARTITION BY " + Column.list(ids);
-        List<String> narrow = new ArrayList<>(Lists.zip(ids, keys, (id, key) -> id.groupValue() + " AS " + key));
-        narrow.add(first.as("min(" + POSITION.sql() + ") OVER (" + partition + ")"));
-        narrow.add(INDEX.sql());
-        List<String> aggregates = new ArrayList<>();
-        for (int i = 0; i < values.size(); i++) {
-            narrow.add(values.get(i).sql() + " AS v" + i);
-            // DuckDB's first() keeps a nested value as its sort key, which loses the sign of a zero.
-            aggregates.add((values.get(i).type().isNested() ? "list" : "first") + "(v" + i + ") AS v" + i);
-        }
-        if (values.isEmpty() || spread.stream().anyMatch(one -> one.fill().isPresent())) {
-            aggregates.add("count(*) AS n");
-        }
-        List<String> wide = new ArrayList<>(Lists.zip(ids, keys, Column::as));
-        spread.forEach(one -> wide.add(item(one, values.indexOf(one.value()))));
-        wide.add(first.sql());
-        return Query.of(
-                        "SELECT {} FROM ({}) PIVOT ({} FOR {} IN ({}) GROUP BY {})",
-                        String.join(", ", wide),
-                        cells.select(narrow),
-                        String.join(", ", aggregates),
-                        INDEX.sql(),
-                        String.join(", ", Lists.indexed(names.size() + 1, i -> i + " AS " + Sql.RESERVED + i)),
-                        String.join(", ", Lists.plus(keys, first.sql())))
-                .orderBy(first.sql());
-    }
-
-    private static String item(Spread one, int value) {
-        String prefix = Sql.RESERVED + one.index();
-        String given = one.column()
-                .type()
-                .cast(prefix + "_v" + value + (one.value().type().isNested() ? "[1]" : ""));
-        return one.column()
-                .as(one.fill()
-                        .map(fill -> "CASE WHEN " + prefix + "_n > 0 THEN " + given + " ELSE " + fill + " END")
-                        .orElse(given));
-    }
-
     @Override
     public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
         Lineage grouped = input.chosenBy(input.of(Column.names(ids))).afterSummary();
@@ -196,6 +148,6 @@ record BoundPivotWider(Schema schema, List<Column> ids, PivotNames naming, List<
         spread.forEach(one -> columns.put(
                 Sql.fold(one.column().name()),
                 Lineage.union(chooses, input.of(one.value().name()))));
-        return new Lineage(columns, grouped.rows(), grouped.summarised());
+        return new Lineage(columns, grouped.rows(), grouped.summarised()).leaving(schema.columns(), Set.of());
     }
 }

@@ -131,15 +131,11 @@ public record PivotLonger(List<SourceText> columns, SourceText namesTo, SourceTe
             return isTooLong ? Blocks.store(planning, "store", longer) : longer;
         }
 
-        /** Values that are only in part labels are not marked as labels, so that an audit still compares the others. */
         @Override
         public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
-            List<String> names = Column.names(stacked);
-            boolean areLabels = names.stream().allMatch(name -> input.of(name).contains(new Lineage.Label()));
-            Set<Lineage.Mark> marks =
-                    Lineage.only(input.of(names), mark -> areLabels || !(mark instanceof Lineage.Label));
             return input.with(schema.columns().get(kept.size()).name(), Set.of())
-                    .with(schema.columns().get(kept.size() + 1).name(), marks);
+                    .with(schema.columns().get(kept.size() + 1).name(), input.stacking(Column.names(stacked)))
+                    .leaving(schema.columns(), Set.of());
         }
     }
 }

@@ -54,7 +54,8 @@ class ReshapingRulesTest extends ProjectTest {
 
     @Test
     void valuesOfEveryKindPassThroughBothPivots() {
-        for (String value : List.of("[1, null]", "{x: -0.0::double}", "interval '1 month 1 microsecond'", "null")) {
+        for (String value : List.of(
+                "[1, null]", "{x: -0.0::double}", "interval '1 month 1 microsecond'", "null", "st_point(1, 2)")) {
             String made = "mutate: {a: \"" + value + "\", b: a}";
             List<String> expected = result("id\n1\n", made);
             assertThat(result("id\n1\n", made, "pivot_longer: {columns: [a, b]}", "pivot_wider: {}"))
@@ -130,11 +131,19 @@ class ReshapingRulesTest extends ProjectTest {
 
     @Test
     void manyColumnsTellMissingCellsFromNulls() {
-        project.sql("COPY (SELECT i % 2 AS id, 'c' || i AS k, nullif(i, 28) AS v FROM range(30) t(i)) TO '"
-                + project.path("data.csv") + "'");
-        project.steps("pivot_wider: {names_from: k, values_from: v, fill: -1}", "select: [id, c28, c29]")
-                .run();
-        assertThat(project.lines("out/result.csv")).containsExactly("id,c28,c29", "0,,-1", "1,-1,29");
+        project.sql(
+                "COPY (SELECT i % 3 AS id, 'c' || i AS k, nullif(i, 28) AS v FROM range(300) t(i) ORDER BY hash(i)) TO '"
+                        + project.path("data.csv") + "'");
+        project.steps(
+                "pivot_wider: {names_from: k, values_from: v, fill: -1}",
+                "pivot_longer: {columns: 'c*'}",
+                "filter: value is distinct from -1",
+                "mutate: {isRight: \"name = 'c' || value and name[2:]::int % 3 = id\"}",
+                "count: [isRight]");
+        for (long blockRows : new long[] {Project.DEFAULT, 64}) {
+            project.run(blockRows);
+            assertThat(project.lines("out/result.csv")).containsExactlyInAnyOrder("isRight,n", "true,299", ",1");
+        }
     }
 
     @Test
