@@ -33,12 +33,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.duckdb.DuckDBConnection;
 
 /** A folder with a pipeline and its files, run as a user would run it. Outputs are read back by a DuckDB of its own. */
 public final class Project {
     public static final long DEFAULT = 8L * Blocks.ROW_GROUP;
+
+    /** Shared, as starting a DuckDB takes longer than most queries. Each query has a new connection. */
+    private static final DuckDBConnection READER = openReader();
 
     private final Path folder;
     private final Map<String, String> params = new HashMap<>();
@@ -53,6 +58,17 @@ public final class Project {
         this.engine = engine;
         this.engineOptions = new EngineOptions(
                 OptionalInt.of(parallelism), OptionalLong.empty(), Optional.empty(), Optional.empty());
+    }
+
+    private static DuckDBConnection openReader() {
+        Properties settings = new Properties();
+        // Tests write a file again within the same second.
+        settings.setProperty("enable_external_file_cache", "false");
+        try {
+            return (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:", settings);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     public Path path(String name) {
@@ -250,9 +266,11 @@ public final class Project {
 
     /** The rows of a query, as text. Paths in it start from the project's folder. */
     public List<List<String>> sql(String query) {
-        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+        try (Connection connection = READER.duplicate();
                 Statement statement = connection.createStatement()) {
-            statement.execute("SET TimeZone = 'UTC'; SET file_search_path = '"
+            // Nothing that a query creates or sets is left for the next.
+            connection.setAutoCommit(false);
+            statement.execute("RESET threads; SET TimeZone = 'UTC'; SET file_search_path = '"
                     + folder.toString().replace("'", "''") + "'");
             List<List<String>> rows = new ArrayList<>();
             if (statement.execute(query)) {

@@ -18,12 +18,10 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
-import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 
 /** An embedded, in-memory DuckDB database, for one thread at a time. Every method may throw {@link QueryException}. */
@@ -42,28 +40,24 @@ public final class DuckDb implements AutoCloseable {
 
     private final Connection connection;
     private final RemoteFileCache copies;
-    private final ChunkSinkFunction chunkSink;
-    private final BatchTableFunction batchScan;
-    private final BatchVectorWriter writer = new BatchVectorWriter();
-    private final TextTableFunction textScan;
-    private final PreviousFunctions previous;
     private final Map<String, TextRow> constantResults = new LruCache<>(MAX_CONSTANT_RESULTS);
     private final Map<List<String>, PreparedStatement> preparedStatements =
             new LruCache<>(MAX_PREPARED_STATEMENTS, DuckDb::closeStatement);
     private volatile @Nullable Statement running;
+
+    /** Null once this is closed, since it may then be serving another database. */
+    private volatile @Nullable Instance instance;
+
     private LongConsumer heapCount = bytes -> {};
     private int threads = 1;
     private int inputs;
     private int executed;
     private boolean hasShapeFunctions;
 
-    private DuckDb(Connection connection, RemoteFileCache copies) {
+    private DuckDb(Instance instance, RemoteFileCache copies) throws SQLException {
+        this.instance = instance;
+        this.connection = instance.connect();
         this.copies = copies;
-        this.connection = connection;
-        this.chunkSink = new ChunkSinkFunction(connection);
-        this.batchScan = new BatchTableFunction(connection, writer);
-        this.textScan = new TextTableFunction(connection);
-        this.previous = new PreviousFunctions(connection);
     }
 
     /**
@@ -71,18 +65,9 @@ public final class DuckDb implements AutoCloseable {
      *
      * @param spillFolder a folder of this database's own, which DuckDB creates if it runs short of memory */
     public static DuckDb open(TimeSql times, long memoryBytes, Path spillFolder) {
-        Properties settings = new Properties();
-        // With one thread, rows keep their order and callbacks run on the caller's thread.
-        settings.setProperty("threads", "1");
-        settings.setProperty("memory_limit", memoryBytes + "B");
-        settings.setProperty("temp_directory", spillFolder.toString());
-        settings.setProperty("autoinstall_known_extensions", "false");
-        settings.setProperty("autoload_known_extensions", "false");
-        settings.setProperty("enable_external_file_cache", "false");
-        settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "false");
         try {
             DuckDb database = new DuckDb(
-                    new DuckDBDriver().connect("jdbc:duckdb:", settings),
+                    Instance.acquire(times, memoryBytes, spillFolder),
                     new RemoteFileCache(Path.of(spillFolder + "-copies")));
             // Both default to the machine's.
             database.execute("SET TimeZone = " + Sql.text(times.zone().getId()) + "; SET Calendar = 'gregorian'");
@@ -95,9 +80,6 @@ public final class DuckDb implements AutoCloseable {
             // can be far too low.
             database.execute("SET merge_join_threshold = 0; SET nested_loop_join_threshold = 0");
             database.disable(DISABLED_OPTIMIZERS);
-            if (!times.isUtc()) {
-                TimeZoneFunctions.register(database.connection, times);
-            }
             return database;
         } catch (SQLException e) {
             throw new QueryException(e);
@@ -126,7 +108,7 @@ public final class DuckDb implements AutoCloseable {
     }
 
     public PreviousFunctions previous() {
-        return previous;
+        return instance().previous();
     }
 
     public void useThreads(int count) {
@@ -236,6 +218,7 @@ public final class DuckDb implements AutoCloseable {
     /** Passes some fixed-width or text columns of a query to {@code sink}, chunk by chunk. Any error in the query is thrown. */
     public void pull(String sql, List<Column> columns, Consumer<DataChunk> sink) {
         run(statement -> {
+            ChunkSinkFunction chunkSink = instance().chunkSink();
             chunkSink.pull(() -> statement.execute(chunkSink.pulling(ready(sql), columns)), sink);
             return true;
         });
@@ -249,7 +232,7 @@ public final class DuckDb implements AutoCloseable {
     /** The same with only some rows of the batch, in the order given, or with all if {@code rows} is null. */
     public <T> T offer(Batch batch, int @Nullable [] rows, Function<Query, T> work) {
         try {
-            return batchScan.offer(batch, rows, work);
+            return instance().batchScan().offer(batch, rows, work);
         } catch (SQLException e) {
             throw new QueryException(e);
         }
@@ -258,7 +241,7 @@ public final class DuckDb implements AutoCloseable {
     /** Runs {@code work}, during which the query that it is given has the rows of a source. */
     public <T> T offer(TextRowSource rows, Function<Query, T> work) {
         try {
-            return textScan.offer(rows, work);
+            return instance().textScan().offer(rows, work);
         } catch (SQLException e) {
             throw new QueryException(e);
         }
@@ -267,7 +250,11 @@ public final class DuckDb implements AutoCloseable {
     /** A table of these columns, with no rows yet, for prepared queries to scan. */
     public BatchInput newInput(List<Column> columns) {
         try {
-            return new BatchInput(connection, "millrace_input_" + inputs++, columns, writer);
+            return new BatchInput(
+                    connection,
+                    "millrace_input_" + inputs++,
+                    columns,
+                    instance().writer());
         } catch (SQLException e) {
             throw new QueryException(e);
         }
@@ -285,6 +272,7 @@ public final class DuckDb implements AutoCloseable {
 
     /** Prepares a query that has each of the columns, of which there is at least one, in its {@link VectorCodec#storageType}. */
     public PreparedRead prepare(String sql, List<Column> columns) {
+        ChunkSinkFunction chunkSink = instance().chunkSink();
         return new PreparedRead(
                 connection, chunkSink, () -> inputs + executed + chunkSink.functionCount(), ready(sql), columns);
     }
@@ -315,6 +303,14 @@ public final class DuckDb implements AutoCloseable {
         return sql;
     }
 
+    private Instance instance() {
+        Instance open = instance;
+        if (open == null) {
+            throw new IllegalStateException("the database has been closed");
+        }
+        return open;
+    }
+
     private interface Work<T> {
         T on(Statement statement) throws SQLException;
     }
@@ -331,9 +327,21 @@ public final class DuckDb implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
+        Instance used = instance;
+        if (used == null) {
+            return;
+        }
+        instance = null;
+        // Inputs and the functions of shapes would stay in the catalogue. A query that is running may yet call back.
+        boolean isReusable = inputs == 0 && !hasShapeFunctions && running == null;
         try {
             connection.close();
+            if (isReusable) {
+                used.release();
+            } else {
+                used.close();
+            }
         } catch (SQLException e) {
             throw new QueryException(e);
         } finally {
