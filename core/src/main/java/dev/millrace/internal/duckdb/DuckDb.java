@@ -120,7 +120,7 @@ public final class DuckDb implements AutoCloseable {
 
     public void execute(String sql) {
         executed++;
-        run(statement -> statement.execute(ready(sql)));
+        run(statement -> statement.execute(sql));
     }
 
     /** Runs work in which every Parquet column that is written may hold nulls, whatever DuckDB knows of its values. */
@@ -139,7 +139,7 @@ public final class DuckDb implements AutoCloseable {
 
     /** Runs a COPY, and returns the number of rows that it wrote. */
     public long copy(String sql) {
-        return run(statement -> statement.executeLargeUpdate(ready(sql)));
+        return run(statement -> statement.executeLargeUpdate(sql));
     }
 
     /** The rows of a small result, as text. */
@@ -163,7 +163,7 @@ public final class DuckDb implements AutoCloseable {
         List<String> key = List.of(sql, version);
         try {
             PreparedStatement cached = preparedStatements.remove(key);
-            PreparedStatement statement = cached == null ? connection.prepareStatement(ready(sql)) : cached;
+            PreparedStatement statement = cached == null ? prepareStatement(sql) : cached;
             // The driver closes a statement that fails.
             return new ResultCursor(
                     statement.executeQuery(), () -> closeStatement(preparedStatements.put(key, statement)));
@@ -184,7 +184,7 @@ public final class DuckDb implements AutoCloseable {
 
     public void forEachRow(String sql, Consumer<TextRow> action) {
         run(statement -> {
-            try (ResultSet result = statement.executeQuery(ready(sql))) {
+            try (ResultSet result = statement.executeQuery(sql)) {
                 int width = result.getMetaData().getColumnCount();
                 while (result.next()) {
                     List<@Nullable String> cells = new ArrayList<>(width);
@@ -201,7 +201,7 @@ public final class DuckDb implements AutoCloseable {
     /** Hands over each value, or null, of a query's one column of bytes. */
     public void forEachBlob(String sql, Consumer<byte @Nullable []> action) {
         run(statement -> {
-            try (ResultSet result = statement.executeQuery(ready(sql))) {
+            try (ResultSet result = statement.executeQuery(sql)) {
                 while (result.next()) {
                     action.accept(result.getBytes(1));
                 }
@@ -219,7 +219,7 @@ public final class DuckDb implements AutoCloseable {
     public void pull(String sql, List<Column> columns, Consumer<DataChunk> sink) {
         run(statement -> {
             ChunkSinkFunction chunkSink = instance().chunkSink();
-            chunkSink.pull(() -> statement.execute(chunkSink.pulling(ready(sql), columns)), sink);
+            chunkSink.pull(() -> statement.execute(chunkSink.pulling(sql, columns)), sink);
             return true;
         });
     }
@@ -272,9 +272,16 @@ public final class DuckDb implements AutoCloseable {
 
     /** Prepares a query that has each of the columns, of which there is at least one, in its {@link VectorCodec#storageType}. */
     public PreparedRead prepare(String sql, List<Column> columns) {
-        ChunkSinkFunction chunkSink = instance().chunkSink();
-        return new PreparedRead(
-                connection, chunkSink, () -> inputs + executed + chunkSink.functionCount(), ready(sql), columns);
+        return new PreparedRead(this, instance().chunkSink(), sql, columns);
+    }
+
+    PreparedStatement prepareStatement(String sql) throws SQLException {
+        return withShapeFunctions(() -> connection.prepareStatement(sql));
+    }
+
+    /** Changes whenever the catalogue may have. */
+    int catalogueVersion() {
+        return inputs + executed + instance().chunkSink().functionCount();
     }
 
     /** Stops the running query, if any. This alone may be called from another thread. */
@@ -289,18 +296,26 @@ public final class DuckDb implements AutoCloseable {
         }
     }
 
-    /** The same SQL, once the functions that it may call are there. Making them takes 5 ms, which most databases are spared. */
-    private String ready(String sql) {
-        if (!hasShapeFunctions && ShapeFunctions.mayBeCalledIn(sql)) {
-            try {
-                ShapeFunctions.register(connection);
-            } catch (SQLException e) {
-                throw new QueryException(e);
+    private interface Call<T> {
+        T make() throws SQLException;
+    }
+
+    /**
+     * Adds the {@link ShapeFunctions} when DuckDB first misses a name, as it loads its own extensions. Making them takes 5 ms,
+     * which most databases are spared. Names are looked up before a statement runs, so the first try has done nothing.
+     */
+    private <T> T withShapeFunctions(Call<T> call) throws SQLException {
+        try {
+            return call.make();
+        } catch (SQLException e) {
+            if (hasShapeFunctions || !new QueryException(e).isUnknownName()) {
+                throw e;
             }
+            ShapeFunctions.register(connection);
             hasShapeFunctions = true;
             executed++;
+            return call.make();
         }
-        return sql;
     }
 
     private Instance instance() {
@@ -316,9 +331,13 @@ public final class DuckDb implements AutoCloseable {
     }
 
     private <T> T run(Work<T> work) {
-        try (Statement statement = connection.createStatement()) {
-            running = statement;
-            return work.on(statement);
+        try {
+            return withShapeFunctions(() -> {
+                try (Statement statement = connection.createStatement()) {
+                    running = statement;
+                    return work.on(statement);
+                }
+            });
         } catch (SQLException e) {
             throw new QueryException(e);
         } finally {

@@ -5,19 +5,16 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.vector.Batch;
 import dev.millrace.internal.vector.ColumnVector;
 import dev.millrace.internal.vector.VectorCodec;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A query that is planned once, and read into memory many times. It lasts as long as its database. */
 public final class PreparedRead {
-    private final Connection connection;
+    private final DuckDb database;
     private final ChunkSinkFunction sink;
-    private final IntSupplier catalogueVersion;
     private final String sql;
     private final List<Column> columns;
     private final List<ColumnVector> empty;
@@ -25,15 +22,9 @@ public final class PreparedRead {
     private int preparedAt;
     private int rows;
 
-    PreparedRead(
-            Connection connection,
-            ChunkSinkFunction sink,
-            IntSupplier catalogueVersion,
-            String sql,
-            List<Column> columns) {
-        this.connection = connection;
+    PreparedRead(DuckDb database, ChunkSinkFunction sink, String sql, List<Column> columns) {
+        this.database = database;
         this.sink = sink;
-        this.catalogueVersion = catalogueVersion;
         this.sql = sql;
         this.columns = columns;
         this.empty = Lists.map(columns, ColumnVector::new);
@@ -59,7 +50,7 @@ public final class PreparedRead {
 
     /** The driver closes a statement that fails, and DuckDB would plan one again at every run once the catalogue has changed. */
     private PreparedStatement prepared() throws SQLException {
-        if (statement == null || statement.isClosed() || preparedAt != catalogueVersion.getAsInt()) {
+        if (statement == null || statement.isClosed() || preparedAt != database.catalogueVersion()) {
             if (statement != null) {
                 statement.close();
             }
@@ -67,8 +58,8 @@ public final class PreparedRead {
                     columns,
                     column -> new Column(
                             column.name(), VectorCodec.of(column.type()).storageType()));
-            statement = connection.prepareStatement(sink.pulling(sql, stored));
-            preparedAt = catalogueVersion.getAsInt();
+            statement = database.prepareStatement(sink.pulling(sql, stored));
+            preparedAt = database.catalogueVersion();
         }
         return statement;
     }

@@ -63,6 +63,11 @@ public final class QueryException extends RuntimeException {
         return fullMessage.matches("(?is).*(supported|encrypt).*");
     }
 
+    /** Whether a function, a table or a type is not in the catalogue. */
+    boolean isUnknownName() {
+        return fullMessage.startsWith("Catalog Error");
+    }
+
     public boolean isOutOfMemory() {
         return fullMessage.startsWith("Out of Memory Error");
     }

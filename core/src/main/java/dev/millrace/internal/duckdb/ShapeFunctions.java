@@ -21,7 +21,7 @@ import org.duckdb.DuckDBScalarFunctionBuilder;
 import org.duckdb.DuckDBWritableVector;
 
 /**
- * The {@code st_} and {@code h3_} functions, which a database gains when its SQL first names one. Each is a macro around a Java function, since the
+ * The {@code st_} and {@code h3_} functions, which a database gains when it first misses one. Each is a macro around a Java function, since the
  * driver can pass a shape only as text. A library is loaded when a function that needs it is first called.
  *
  * <p>They keep no state between calls, so any of DuckDB's threads may call them.
@@ -119,18 +119,6 @@ public final class ShapeFunctions {
     }
 
     private ShapeFunctions() {}
-
-    /** Whether a word of some SQL starts as the name of one of these functions does. Every statement is asked, so this skips from one underscore to the next. */
-    static boolean mayBeCalledIn(String sql) {
-        for (int at = sql.indexOf('_'); at >= 0; at = sql.indexOf('_', at + 1)) {
-            boolean hasPrefix =
-                    sql.regionMatches(true, at - 2, "st", 0, 2) || sql.regionMatches(true, at - 2, "h3", 0, 2);
-            if (hasPrefix && (at == 2 || !Character.isLetter(sql.charAt(at - 3)))) {
-                return true;
-            }
-        }
-        return sql.contains(CHECKED) || sql.contains(TRY_CHECKED);
-    }
 
     static void register(Connection connection) throws SQLException {
         for (Callback callback : Callback.values()) {

@@ -65,7 +65,8 @@ public record ExpressionLineage(ExpressionBinder expressions, Lineage input) {
                 || TEST_TYPES.matcher(node.property("type")).matches()
                 || TEST_FUNCTIONS.matcher(node.function()).matches()) {
             if (!node.columns().isEmpty()) {
-                marks.add(new Lineage.Condition(expressions.sql(node)));
+                boolean isNullTest = node.property("type").equals("OPERATOR_IS_NOT_NULL");
+                marks.add(new Lineage.Condition(expressions.sql(node), isNullTest, false));
             }
         } else if (node.spansRows()) {
             node.arguments().forEach(argument -> collect(argument, false, marks));
@@ -80,8 +81,7 @@ public record ExpressionLineage(ExpressionBinder expressions, Lineage input) {
                 if (chooses && dropsWhatMatches(children)) {
                     Set<Lineage.Mark> conditions = new HashSet<>();
                     collect(children.get(i), true, conditions);
-                    conditions.forEach(
-                            mark -> marks.add(new Lineage.Condition(((Lineage.Condition) mark).sql(), true)));
+                    conditions.forEach(mark -> marks.add(((Lineage.Condition) mark).dropping(true)));
                 } else {
                     collect(children.get(i), chooses, marks);
                 }

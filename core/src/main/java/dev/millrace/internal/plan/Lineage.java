@@ -51,11 +51,16 @@ public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean su
     /**
      * Chosen or multiplied by the outcome of a condition, in SQL.
      *
+     * @param isNullTest whether it is an {@code IS NOT NULL}
      * @param drops whether the rows that meet it are those whose values are left out
      */
-    public record Condition(String sql, boolean drops) implements OfValue {
+    public record Condition(String sql, boolean isNullTest, boolean drops) implements OfValue {
         public Condition(String sql) {
-            this(sql, false);
+            this(sql, false, false);
+        }
+
+        public Condition dropping(boolean dropsMatches) {
+            return new Condition(sql, isNullTest, dropsMatches);
         }
 
         /** SQL for the rows whose values are kept. */

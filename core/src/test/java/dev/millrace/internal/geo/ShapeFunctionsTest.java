@@ -45,6 +45,26 @@ class ShapeFunctionsTest {
         database.close();
     }
 
+    /** A database has no function of shapes until it misses one, whatever its statements say. */
+    @Test
+    void onlyACallAddsTheFunctions() {
+        String named = "SELECT count(*) FROM duckdb_functions() WHERE function_name IN ('st_area', 'h3_cell')";
+        assertThat(database.rows(named).get(0).integer(0)).isZero();
+
+        gives("list_transform([3.0], lambda lon: \"ST_X\"(st_point(lon, 0)))[1]", 3);
+        assertThat(database.rows(named).get(0).integer(0)).isEqualTo(2);
+    }
+
+    /** One of DuckDB's own would be called in its place, as DuckDB would miss nothing. */
+    @Test
+    void duckDbHasNoFunctionOfTheSameName() {
+        database.execute("SELECT st_point(0, 0)");
+
+        assertThat(database.rows("SELECT function_name FROM duckdb_functions() GROUP BY ALL"
+                        + " HAVING count(DISTINCT database_name) > 1"))
+                .isEmpty();
+    }
+
     /** Text in angle brackets is a shape. */
     private String text(String expression) {
         String sql = expression.replaceAll("<(.*?)>", "'$1'::GEOMETRY");

@@ -69,14 +69,12 @@ final class QuestionFamilies {
         // Tests for null come last, as if_else adds one to the condition that the user wrote, and only the first is
         // named.
         List<Lineage.Condition> conditions = Lists.ofType(own, Lineage.Condition.class).stream()
-                .sorted(Comparator.comparing(
-                                (Lineage.Condition condition) -> condition.sql().endsWith(" IS NOT NULL)"))
-                        .thenComparing(Lineage.Condition::kept))
+                .sorted(Comparator.comparing(Lineage.Condition::isNullTest).thenComparing(Lineage.Condition::kept))
                 .toList();
         for (Lineage.Condition condition : conditions) {
             for (int other = 0; other < marks.size(); other++) {
-                if (!marks.get(other).contains(new Lineage.Condition(condition.sql(), true))
-                        && !marks.get(other).contains(new Lineage.Condition(condition.sql(), false))
+                if (!marks.get(other).contains(condition.dropping(true))
+                        && !marks.get(other).contains(condition.dropping(false))
                         && !Collections.disjoint(sources(own), marks.get(other))) {
                     throw asked.value()
                             .mistake("'" + asked.name() + "' has a condition inside its value, and '"
