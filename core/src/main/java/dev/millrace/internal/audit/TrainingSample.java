@@ -27,9 +27,7 @@ record TrainingSample(List<Column> columns, PlannedTable rows, long population) 
         String all = Column.list(columns);
         String nanos = planning.times().toNanos(plan.time().sql(), plan.time().type());
         PlannedTable timed = plan.trainingRows(planning).where(plan.time().sql() + " IS NOT NULL");
-        long population = planning.queryEach("count rows", timed.parts(), rows -> rows.select("count(*)"))
-                .mapToLong(row -> row.integer(0))
-                .sum();
+        long population = timed.counted(planning).rows();
         String least = "SELECT {} FROM ({}) ORDER BY hash({}) LIMIT {}";
         PlannedTable candidates = Blocks.store(
                 planning, "sample", timed.map(Schema.of(columns), rows -> Query.of(least, all, rows, all, size)));

@@ -63,14 +63,13 @@ final class CoveredArea {
         cuts.add(new double[] {180, -91, 180, 91});
         Polygonizer faces = new Polygonizer();
         faces.add(OverlayNGRobust.union(Shapes.collection("MultiLineString", Lists.map(cuts, Shapes::line))));
-        List<Polygon> covered = Lists.filter(parts(faces.getGeometry()), face -> {
+        List<Geometry> covered = Lists.filter(Shapes.parts(faces.getGeometry()), face -> {
             Coordinate inside = face.getInteriorPoint().getCoordinate();
             return Math.abs(inside.x) < 180 && covers(inside.x, inside.y);
         });
-        return covered.isEmpty() ? covered : parts(CoverageUnion.union(Shapes.collection("MultiPolygon", covered)));
-    }
-
-    private static List<Polygon> parts(Geometry polygons) {
-        return Lists.indexed(polygons.getNumGeometries(), i -> (Polygon) polygons.getGeometryN(i));
+        return covered.isEmpty()
+                ? List.of()
+                : Lists.ofType(
+                        Shapes.parts(CoverageUnion.union(Shapes.collection("MultiPolygon", covered))), Polygon.class);
     }
 }

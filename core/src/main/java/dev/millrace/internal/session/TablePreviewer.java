@@ -28,9 +28,7 @@ record TablePreviewer(DuckDb database, PlanningContext planning, boolean asJson)
     }
 
     Preview preview(PlannedTable table, long limit) {
-        List<Long> shards = planning.queryEach("count rows", table.parts(), rows -> rows.select("count(*)"))
-                .map(row -> row.integer(0))
-                .toList();
+        List<Long> shards = Lists.map(table.counted(planning).parts(), Part::rows);
         Schema schema = table.schema();
         long groups = schema.groups().isEmpty()
                 ? 1

@@ -62,10 +62,8 @@ final class PartRenderer {
 
     FileSink.Rendered render() {
         // Counting is far quicker than rendering, and steps may have left few of the rows that the parts read.
-        if (parts.stream().mapToLong(Part::rows).sum() > maxRows()) {
-            checkRows(planning.queryEach("count rows", parts, rows -> rows.select("count(*)"))
-                    .mapToLong(row -> row.integer(0))
-                    .sum());
+        if (Part.rows(parts) > maxRows()) {
+            checkRows(PlannedTable.unordered(schema, parts).counted(planning).rows());
         }
         Query noRows = noRows(schema.columns());
         List<Task<RenderPart.Result>> tasks =

@@ -1,6 +1,7 @@
 package dev.millrace.internal.sink.format;
 
 import dev.millrace.internal.base.collect.Lists;
+import dev.millrace.internal.base.text.IsoTimes;
 import dev.millrace.internal.base.workbook.CellEscapes;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
@@ -8,7 +9,6 @@ import dev.millrace.internal.vector.Batch;
 import dev.millrace.internal.vector.ColumnVector;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
@@ -152,31 +152,13 @@ final class SheetWriter {
         if (!HAS_SERIAL.matcher(iso).matches()) {
             return text(row, column, iso);
         }
-        LocalDateTime local = localTime(iso);
+        LocalDateTime local = IsoTimes.localTime(iso);
         boolean isDate = !iso.contains("T");
         if (!isDate && zone.getRules().getValidOffsets(local).size() != 1) {
             return text(row, column, iso);
         }
         sheet.value(row, column, local);
         return isDate ? DATE : iso.contains(".") ? MILLIS : SECONDS;
-    }
-
-    /** Takes the fields by their places, as a formatter would take as long as all the rest of the sheet. */
-    private static LocalDateTime localTime(String iso) {
-        LocalDate date = LocalDate.of(Integer.parseInt(iso, 0, 4, 10), twoDigits(iso, 5), twoDigits(iso, 8));
-        if (!iso.contains("T")) {
-            return date.atStartOfDay();
-        }
-        int nanos = 0;
-        for (int at = iso.indexOf('.') + 1, unit = 100_000_000; at > 0 && Character.isDigit(iso.charAt(at)); at++) {
-            nanos += unit * (iso.charAt(at) - '0');
-            unit /= 10;
-        }
-        return date.atTime(twoDigits(iso, 11), twoDigits(iso, 14), twoDigits(iso, 17), nanos);
-    }
-
-    private static int twoDigits(String text, int at) {
-        return Integer.parseInt(text, at, at + 2, 10);
     }
 
     /**

@@ -3,6 +3,7 @@ package dev.millrace.internal.source.geopackage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.millrace.internal.base.text.IsoTimes;
 import dev.millrace.internal.database.SqliteAffinity;
 import dev.millrace.internal.geo.BadFeatureException;
 import dev.millrace.internal.source.shapes.LayerReader.Field;
@@ -88,10 +89,7 @@ final class GeoPackageValues {
             return new Value(position, Kind.TEXT, text);
         }
         try {
-            LocalDate date = LocalDate.of(
-                    Integer.parseInt(text, 0, 4, 10),
-                    Integer.parseInt(text, 5, 7, 10),
-                    Integer.parseInt(text, 8, 10, 10));
+            LocalDate date = IsoTimes.date(text);
             if (isStandard) {
                 return new Value(position, Kind.TIMESTAMP, text);
             }

@@ -7,6 +7,7 @@ import dev.millrace.internal.base.yaml.YamlFields;
 import dev.millrace.internal.base.yaml.YamlNode;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.sql.Column;
+import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import java.io.Serializable;
 import java.util.List;
@@ -31,7 +32,7 @@ record PredictedColumns(List<Column> columns, boolean isOnLinkScale) implements 
         if (names.size() == 1) {
             return List.of(names.get(0), names.get(0) + "_se");
         }
-        if (names.size() != 2 || new Column(names.get(0), SqlType.DOUBLE).isNamed(names.get(1))) {
+        if (names.size() != 2 || Sql.sameName(names.get(0), names.get(1))) {
             throw node.mistake(
                     "'as' takes a name for the prediction, or two different names: for it and for its standard error.");
         }
