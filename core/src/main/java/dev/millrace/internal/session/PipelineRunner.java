@@ -36,26 +36,32 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A pipeline that has been read and checked, with its work folder locked. Every method may throw {@link MillraceException}. */
+/**
+ * A pipeline that has been read and checked for one command, with its work folder locked. Every method may throw
+ * {@link MillraceException}.
+ */
 public final class PipelineRunner implements AutoCloseable {
     private final CommandContext context;
     private final ExecutingStageRunner stages;
 
-    /** Without the tables whose columns depend on their rows. Commands ask {@link #pipeline} for those that they need. */
-    private final BoundPipeline checked;
+    /**
+     * The latest binding, which at first lacks the tables whose columns depend on their rows. Commands ask {@link #pipeline} for
+     * those that they need.
+     */
+    private BoundPipeline bound;
 
     /** Reads and checks a pipeline, which inspects those of its input files that have changed. */
     public PipelineRunner(Path file, RunOptions options, Progress progress) {
         this.context = CommandContext.open(file, options);
         this.stages = new ExecutingStageRunner(context, progress);
-        this.checked = context.bindOrClose(stages);
+        this.bound = context.bindOrClose(stages);
     }
 
     /** For a caller that closes the context itself. */
     PipelineRunner(CommandContext context, ExecutingStageRunner stages) {
         this.context = context;
         this.stages = stages;
-        this.checked = context.bind(stages);
+        this.bound = context.bind(stages);
     }
 
     /** Brings the named tables, or all that have a {@code write}, up to date. */
@@ -116,9 +122,12 @@ public final class PipelineRunner implements AutoCloseable {
         return pipeline(List.of(table), stages);
     }
 
-    /** The pipeline, bound again if some tables need columns that depend on rows. {@code steps} is asked for those rows. */
+    /** The pipeline, bound again if some tables still wait for columns that depend on rows. {@code steps} is asked for those rows. */
     private BoundPipeline pipeline(List<String> tables, StageRunner steps) {
-        return checked.waitingAmong(tables).isEmpty() ? checked : context.bind(stages, tables, steps);
+        if (!bound.waitingAmong(tables).isEmpty()) {
+            bound = context.bind(stages, tables, steps);
+        }
+        return bound;
     }
 
     public List<Column> columns(String name) {

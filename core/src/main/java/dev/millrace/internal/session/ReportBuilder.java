@@ -33,9 +33,6 @@ final class ReportBuilder {
     /** A dry run of the last run's targets, to compare with that run. */
     private final DryRunStageRunner dryRun;
 
-    /** Whether no table is left out because its columns are not known. */
-    private boolean isWhole = true;
-
     ReportBuilder(CommandContext context, Progress progress) {
         this.context = context;
         this.running = new ExecutingStageRunner(context, progress);
@@ -55,10 +52,9 @@ final class ReportBuilder {
             if (fault.kind() == MillraceException.Kind.MISTAKE) {
                 throw fault;
             }
-            return report(last, Optional.of(redaction.error(fault.getMessage())), List.of(), List.of());
+            return report(last, Set.of(), Optional.of(redaction.error(fault.getMessage())), List.of(), List.of());
         }
         page.checkApartFrom(pipeline);
-        isWhole = pipeline.waiting().isEmpty();
         last.ifPresent(run -> replanLastRun(pipeline, run));
         List<TableReport> tables = Lists.map(context.spec().tables(), table -> {
             String name = table.name().value();
@@ -67,7 +63,11 @@ final class ReportBuilder {
                     : describe(pipeline, pipeline.table(name));
         });
         return report(
-                last, Optional.empty(), PipelineGraphNode.withWaiting(context.spec(), pipeline, List.of()), tables);
+                last,
+                pipeline.waiting().keySet(),
+                Optional.empty(),
+                PipelineGraphNode.withWaiting(context.spec(), pipeline, List.of()),
+                tables);
     }
 
     /** As for a plan, new files are inspected. A database that has been described before is not asked again. */
@@ -102,6 +102,7 @@ final class ReportBuilder {
 
     private RunReport report(
             Optional<LastRun> last,
+            Set<String> waiting,
             Optional<String> problem,
             List<PipelineGraphNode> definitions,
             List<TableReport> tables) {
@@ -112,7 +113,7 @@ final class ReportBuilder {
                 context.times().zone().getId(),
                 redaction.isConfidential(),
                 last.map(run -> shown(run, definitions)),
-                last.map(this::changes).orElse(List.of()),
+                last.map(run -> changes(run, waiting)).orElse(List.of()),
                 problem,
                 definitions,
                 tables);
@@ -129,8 +130,10 @@ final class ReportBuilder {
 
     /**
      * The stages that differ from the last run's. If that run stopped early, only those that it reached are compared.
+     *
+     * @param waiting the tables whose columns are not known, and so neither are their stages
      */
-    private List<String> changes(LastRun run) {
+    private List<String> changes(LastRun run, Set<String> waiting) {
         Set<LastRun.Signature> then =
                 run.stages().stream().map(LastRun.StageRun::signature).collect(Collectors.toSet());
         Set<String> reached = then.stream().map(LastRun.Signature::name).collect(Collectors.toSet());
@@ -148,7 +151,10 @@ final class ReportBuilder {
                 .sorted()
                 .limit(MAX_CHANGES)
                 .toList();
-        return changes.isEmpty() && done && isWhole && !dryRun.signatures().containsAll(then)
+        return changes.isEmpty()
+                        && done
+                        && waiting.isEmpty()
+                        && !dryRun.signatures().containsAll(then)
                 ? List.of("Some of its stages are no longer needed.")
                 : changes;
     }
