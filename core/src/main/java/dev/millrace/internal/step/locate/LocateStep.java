@@ -33,6 +33,21 @@ public record LocateStep(SpatialMatch match, double withinMetres) implements Ste
     }
 
     @Override
+    public String verb() {
+        return "locate";
+    }
+
+    @Override
+    public boolean matchesByCover() {
+        return true;
+    }
+
+    @Override
+    public int minPointsForSwap() {
+        return 0;
+    }
+
+    @Override
     public int k() {
         return 1;
     }

@@ -42,6 +42,22 @@ public record NearStep(SpatialMatch match, int k, double withinMetres, long maxR
         return ALL;
     }
 
+    @Override
+    public String verb() {
+        return "near";
+    }
+
+    @Override
+    public boolean matchesByCover() {
+        return false;
+    }
+
+    /** Fewer points may well be far from a layer and mirror its extent by chance. */
+    @Override
+    public int minPointsForSwap() {
+        return 20;
+    }
+
     /** Whether a row may come out more than once. */
     public boolean repeatsRows() {
         return k > 1;

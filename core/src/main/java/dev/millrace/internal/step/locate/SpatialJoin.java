@@ -105,7 +105,9 @@ record SpatialJoin(Schema input, PointColumns points, List<SpatialJoinLayer> lay
     private List<LocatePoints.Result> locate(PlanningContext planning, PlannedTable rows, List<Prepared> prepared) {
         List<LayerSearch> searches = Lists.map(prepared, Prepared::search);
         return planning.run(
-                layers.get(0).verb(), rows.parts(), part -> new LocatePoints(pointsOf(part), searches, part.rows()));
+                layers.get(0).step().verb(),
+                rows.parts(),
+                part -> new LocatePoints(pointsOf(part), searches, part.rows()));
     }
 
     private List<Part> take(

@@ -34,15 +34,8 @@ record SpatialJoinLayer(
     /** Points are taken to be swapped if fewer than this share match, and at least half would the other way round. */
     private static final double ALMOST_NONE = 0.02;
 
-    /** Fewer points may well be far from a layer and mirror its extent by chance. */
-    private static final int MIN_STRAYS_FOR_NEAR = 20;
-
     /** @param straight the rings that winding kept from crossing the antimeridian */
     record Indexed(LayerSearch search, List<LayerShapes.Ring> straight) {}
-
-    String verb() {
-        return step instanceof LocateStep ? "locate" : "near";
-    }
 
     /** The columns that the step adds, in order. */
     List<Column> added() {
@@ -51,7 +44,7 @@ record SpatialJoinLayer(
 
     /** Whether a report can draw the points in each polygon, and name the polygons. */
     boolean isMapped() {
-        return step instanceof LocateStep && !taken.isEmpty();
+        return step.matchesByCover() && !taken.isEmpty();
     }
 
     /**
@@ -60,7 +53,7 @@ record SpatialJoinLayer(
      */
     Indexed index(PlanningContext planning) {
         PlannedTable table = planning.table(layer);
-        boolean locates = step instanceof LocateStep;
+        boolean locates = step.matchesByCover();
         Function<LayerShapes, Task<LayerShapes.Index>> task = shapes -> locates
                 ? new BuildPolygonIndex(shapes, table.rows())
                 : new BuildShapeIndex(shapes, step.k(), table.rows());
@@ -167,7 +160,7 @@ record SpatialJoinLayer(
         Strays strays = counts.strays();
         long inside = counts.points() - strays.points();
         if (step.match().checksSwap()
-                && (step instanceof LocateStep || strays.points() >= MIN_STRAYS_FOR_NEAR)
+                && strays.points() >= step.minPointsForSwap()
                 && (double) inside < ALMOST_NONE * (double) counts.points()
                 && 2 * strays.homeIfSwapped() >= counts.points()) {
             throw MillraceException.failure(
@@ -177,7 +170,7 @@ record SpatialJoinLayer(
                             "only %,d of %,d points lie %s '%s', but %,d more would with the columns swapped. Write %s, or if they are right, add 'check_swap: false'.",
                             inside,
                             counts.points(),
-                            step instanceof LocateStep ? "in" : "in the region of",
+                            step.matchesByCover() ? "in" : "in the region of",
                             layer.name(),
                             strays.homeIfSwapped(),
                             points.swapped()));
@@ -197,12 +190,12 @@ record SpatialJoinLayer(
                 // Rounded down, so that 100% means all.
                 Math.floor(1000 * share) / 10,
                 layer.name(),
-                counts.near() == 0 || step instanceof NearStep
+                counts.near() == 0 || !step.matchesByCover()
                         ? ""
                         : String.format(Locale.ROOT, ", %,d of them as the nearest", counts.near()),
                 counts.blank() == 0 ? "" : String.format(Locale.ROOT, "; %,d more had no coordinates", counts.blank()));
         planning.note(
-                verb(),
+                step.verb(),
                 sentence,
                 Map.ofEntries(
                         entry("layer", layer.name()),
