@@ -48,7 +48,7 @@ record GeoJsonOutput() implements WholeFileFormat {
 
     @Override
     public void write(TaskContext context, StoredRows rows, Path file) throws IOException {
-        MapOutputs.checkWinding(context, rows, 0);
+        WindingCheck.run(context, rows, 0);
         AtomicBoolean isFirst = new AtomicBoolean(true);
         StringBuilder line = new StringBuilder();
         try (Writer text = Files.newBufferedWriter(file)) {

@@ -19,29 +19,34 @@ final class GeoPackageShapes {
     private final SourceText path;
     private final Set<String> types = new HashSet<>();
     private final Envelope extent = new Envelope();
+    private final WindingCheck winding = new WindingCheck();
 
     /** @param position that of the column of shapes */
     GeoPackageShapes(TaskContext context, StoredRows rows, int position) {
         this.path = rows.path();
-        MapOutputs.checkWinding(context, rows, position);
         for (Query block : rows.queries()) {
             context.forEachBlob(block.select("c" + position), this::measure);
         }
+        winding.finish(path);
         // Points, lines or polygons join their multiple kind, so that the layer has one type.
         types.removeAll(Lists.filter(List.copyOf(types), type -> types.contains("Multi" + type)));
     }
 
     private void measure(byte @Nullable [] wkb) {
-        Geometry shape = wkb == null ? null : shape(wkb);
-        if (shape != null && !shape.isEmpty()) {
+        if (wkb == null) {
+            return;
+        }
+        Geometry given = MapOutputs.shape(wkb, path);
+        winding.add(given);
+        Geometry shape = drawable(given);
+        if (!shape.isEmpty()) {
             types.add(shape.getGeometryType());
             extent.expandToInclude(shape.getEnvelopeInternal());
         }
     }
 
     /** A shape keeps its vertices, unless a map would draw them wrongly. */
-    private Geometry shape(byte[] wkb) {
-        Geometry shape = MapOutputs.shape(wkb, path);
+    private static Geometry drawable(Geometry shape) {
         return Rfc7946Shapes.crossesAntimeridian(shape) ? Rfc7946Shapes.of(shape) : shape;
     }
 
@@ -56,7 +61,7 @@ final class GeoPackageShapes {
 
     /** A shape takes the type of its layer, which may hold no other. */
     byte[] blob(byte[] wkb) {
-        Geometry shape = shape(wkb);
+        Geometry shape = drawable(MapOutputs.shape(wkb, path));
         String type = types.size() == 1 ? types.iterator().next() : shape.getGeometryType();
         if (type.equals(shape.getGeometryType())) {
             return GeoPackageBlob.write(shape);
