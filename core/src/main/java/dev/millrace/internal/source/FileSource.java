@@ -96,7 +96,8 @@ public record FileSource(ReadSpec spec, List<InputPattern> patterns, List<Matche
     private static SourceText checkFormat(ReadSpec.Declaration declaration, BindingScope scope) {
         try {
             if (!declaration.conversion().format().isEmpty()) {
-                scope.database().describe("SELECT " + declaration.conversion().parsed("''"));
+                scope.database()
+                        .describe("SELECT " + declaration.conversion().format().parsed("''"));
             }
             return declaration.type();
         } catch (QueryException refused) {

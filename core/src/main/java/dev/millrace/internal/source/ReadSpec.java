@@ -12,6 +12,7 @@ import dev.millrace.internal.source.table.ColumnAliases;
 import dev.millrace.internal.source.text.TextOptions;
 import dev.millrace.internal.source.values.MissingValues;
 import dev.millrace.internal.source.values.StrictCast;
+import dev.millrace.internal.source.values.TimeFormat;
 import dev.millrace.internal.sql.Sql;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -128,12 +129,15 @@ public record ReadSpec(
         if (!year.value().matches("[1-9]\\d{3}") || Integer.parseInt(year.value()) > 9900) {
             throw year.mistake("'first_year' is a year from 1000 to 9900, such as 1950, not '" + year + "'.");
         }
-        if (types.stream().noneMatch(type -> type.conversion().hasShortYear())) {
+        if (types.stream().noneMatch(type -> type.conversion().format().hasShortYear())) {
             throw year.mistake("'first_year' is for two-digit years, but no type here has %y."
                     + " Declare one under 'types', as in date(%d/%m/%y), or remove it.");
         }
         int first = Integer.parseInt(year.value());
-        return Lists.map(types, own -> new Declaration(own.column, own.type, own.conversion.withFirstYear(first)));
+        return Lists.map(types, own -> {
+            TimeFormat format = own.conversion.format().withFirstYear(first);
+            return new Declaration(own.column, own.type, own.conversion.withFormat(format));
+        });
     }
 
     private static SourceText encoding(YamlNode node) {

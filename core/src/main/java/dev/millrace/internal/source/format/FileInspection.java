@@ -22,6 +22,10 @@ public record FileInspection(InputFormat format, SourceFile source, ReadOptions 
 
     static final String UNFIT_REMEDY = ". Correct it, list it under 'missing', declare another type" + SET_ASIDE;
 
+    public FileInspection {
+        options = format.hasDateCells() ? options.withDateCells() : options;
+    }
+
     public DataFile file() {
         return source.file();
     }

@@ -31,6 +31,11 @@ public interface InputFormat extends Serializable {
     /** Finds the columns of a file and checks its rows, inside a task. A bad row fails the task, unless such rows are rejected. */
     FileMetadata inspect(TaskContext context, FileInspection file);
 
+    /** Whether a column may have both text and cells that are dates already, to which a declared format does not apply. */
+    default boolean hasDateCells() {
+        return false;
+    }
+
     /** Whether the suffix of a compression may follow its own. */
     default boolean mayBeCompressed() {
         return false;

@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,13 @@ public record ReadOptions(
     /** The type that is declared for a column, or null. */
     public @Nullable StrictCast declaredType(String column) {
         return declared.get(Sql.fold(column));
+    }
+
+    /** The options for a file that holds some dates as such, whatever the format of its text. */
+    ReadOptions withDateCells() {
+        Map<String, StrictCast> types = new TreeMap<>(declared);
+        types.replaceAll((column, type) -> type.withFormat(type.format().withDateCells()));
+        return new ReadOptions(types, missing, reject, text, layer, encoding);
     }
 
     public Optional<Charset> charset() {

@@ -29,7 +29,9 @@ record AmbiguityRules(MergedSchema schema, ReadOptions options, TimeSql times, b
         for (int i = 0; i < file.columns().size(); i++) {
             FileMetadata.FileColumn own = file.columns().get(i);
             if (file.needsParsing(own)) {
-                ambiguities.addAll(textAmbiguities(i, schema.column(own.name()), ColumnSql.cell(i) + "::VARCHAR"));
+                Column column = schema.column(own.name());
+                ambiguities.addAll(
+                        textAmbiguities(i, column, file.declaredType(column.name()), ColumnSql.cell(i) + "::VARCHAR"));
             } else if (own.stored().isLocalTime() && refusesRepeatedTimes) {
                 String condition = times.isRepeated(ColumnSql.cell(i), own.stored());
                 ambiguities.add(new AmbiguousValue(i, own.name(), condition, times.repeatedTimeMessage()));
@@ -47,10 +49,11 @@ record AmbiguityRules(MergedSchema schema, ReadOptions options, TimeSql times, b
         return options.declaredType(name) == null && schema.column(name).type().equals(SqlType.DOUBLE);
     }
 
-    private List<AmbiguousValue> textAmbiguities(int position, Column column, String text) {
+    private List<AmbiguousValue> textAmbiguities(
+            int position, Column column, @Nullable StrictCast declared, String text) {
         boolean mayBeRepeated = refusesRepeatedTimes && schema.textType(column).isTimestamp();
         String trimmed = options.missing().trimmed(text);
-        return ofText(position, column.name(), trimmed, options.declaredType(column.name()), times, mayBeRepeated);
+        return ofText(position, column.name(), trimmed, declared, times, mayBeRepeated);
     }
 
     /** @param mayBeRepeated whether the text is read as a timestamp, and one that the clocks showed twice is refused */
@@ -64,7 +67,7 @@ record AmbiguityRules(MergedSchema schema, ReadOptions options, TimeSql times, b
         Optional<StrictCast> conversion = Optional.ofNullable(declared);
         List<AmbiguousValue> ambiguities = new ArrayList<>();
         conversion
-                .flatMap(type -> type.hasDoubtfulYear(trimmed))
+                .flatMap(type -> type.format().hasDoubtfulYear(trimmed))
                 .ifPresent(condition -> ambiguities.add(new AmbiguousValue(position, column, condition, SHORT_YEAR)));
         if (mayBeRepeated) {
             conversion
@@ -82,7 +85,7 @@ record AmbiguityRules(MergedSchema schema, ReadOptions options, TimeSql times, b
         if (values.isEmpty()) {
             return;
         }
-        List<AmbiguousValue> ambiguities = textAmbiguities(0, column, "v");
+        List<AmbiguousValue> ambiguities = textAmbiguities(0, column, options.declaredType(column.name()), "v");
         if (isInferredDouble(column.name())) {
             ambiguities.add(
                     UnsafeIntegers.ambiguity(0, column.name(), options.missing().trimmed("v")));

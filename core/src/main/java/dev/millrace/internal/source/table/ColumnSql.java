@@ -14,6 +14,7 @@ import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** SQL that converts the columns of a file, which are t.c0, t.c1 and so on, to those of its table. */
 record ColumnSql(MergedSchema schema, ReadOptions options, TimeSql times) {
@@ -48,9 +49,10 @@ record ColumnSql(MergedSchema schema, ReadOptions options, TimeSql times) {
         FileMetadata.FileColumn own = file.columns().get(index);
         SqlType stored = own.stored();
         if (file.needsParsing(own)) {
+            StrictCast declared = file.declaredType(column.name());
             // Trimming would cost more than casting.
-            boolean isTrim = options.declaredType(column.name()) == null && !LexicalForm.PADDED.in(own.forms());
-            return fromText(cell(index) + "::VARCHAR", column, isTrim);
+            boolean isTrim = declared == null && !LexicalForm.PADDED.in(own.forms());
+            return fromText(cell(index) + "::VARCHAR", column, declared, isTrim);
         }
         if (stored.isGeometry()) {
             // The cast drops the name that the file has for degrees, in which files may differ.
@@ -64,21 +66,20 @@ record ColumnSql(MergedSchema schema, ReadOptions options, TimeSql times) {
     String fromFolder(String text, InspectedFile file, Column column) {
         return file.writtenType(column.name())
                 .map(type -> widened(OutputFolderColumns.fromFolder(text, type), type, column))
-                .orElseGet(() -> fromText(text, column, false));
+                .orElseGet(() -> fromText(text, column, options.declaredType(column.name()), false));
     }
 
     /** Every value has been checked, so a cast fails only on the words for null and on blanks, which it makes null. */
-    private String fromText(String text, Column column, boolean isTrim) {
+    private String fromText(String text, Column column, @Nullable StrictCast declared, boolean isTrim) {
         SqlType type = schema.textType(column);
         if (type.equals(SqlType.TEXT) || type.equals(SqlType.NULL)) {
             return column.type()
                     .cast(type.equals(SqlType.NULL) ? "NULL" : options.missing().text(text));
         }
-        StrictCast conversion = options.declaredType(column.name());
         String trimmed =
                 isTrim ? options.missing().text(text) : options.missing().trimmed(text);
-        String value = conversion != null
-                ? conversion.value(trimmed, type, times)
+        String value = declared != null
+                ? declared.value(trimmed, type, times)
                 : type.isTimestamp() ? times.parse(trimmed, type) : "try_cast(" + trimmed + " AS " + type.name() + ")";
         return widened(value, type, column);
     }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file of a table, once inspected.
@@ -76,16 +77,22 @@ public record InspectedFile(
         return Lists.map(metadata.columns(), column -> new Column(column.name(), column.stored()));
     }
 
+    /** The type that is declared for a column, as it applies to this file, or null. */
+    @Nullable
+    StrictCast declaredType(String column) {
+        return inspection.options().declaredType(column);
+    }
+
     /** Whether a column is converted from text: in a text file, or because its declared type is not its stored one. */
     boolean needsParsing(FileColumn column) {
-        StrictCast declared = inspection.options().declaredType(column.name());
+        StrictCast declared = declaredType(column.name());
         return isText() || (declared != null && !declared.isMetBy(column.stored()));
     }
 
     /** The type that the marker of an output folder records for a column of this part, unless another is declared. */
     Optional<SqlType> writtenType(String name) {
         return Column.find(written, name)
-                .filter(column -> inspection.options().declaredType(name) == null)
+                .filter(column -> declaredType(name) == null)
                 .map(Column::type);
     }
 

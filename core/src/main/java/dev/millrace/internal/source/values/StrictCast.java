@@ -19,11 +19,8 @@ import java.util.regex.Pattern;
  *
  * @param name the type as the user writes it
  * @param digits the decimal places of a decimal, or of a second that an epoch's unit stands for
- * @param format the strptime codes, or the empty string
- * @param firstYear the first of the hundred years that {@code %y} stands for, or 0 if that was not given
  */
-public record StrictCast(Kind kind, String name, int precision, int digits, String format, int firstYear)
-        implements Serializable {
+public record StrictCast(Kind kind, String name, int precision, int digits, TimeFormat format) implements Serializable {
     public enum Kind {
         TEXT,
         INTEGER,
@@ -34,9 +31,6 @@ public record StrictCast(Kind kind, String name, int precision, int digits, Stri
         TIMESTAMP,
         EPOCH
     }
-
-    /** Put before a local time in ISO 8601 that a file holds as a time, so that no format is asked of it. No text starts with it. */
-    public static final String ALREADY_PARSED = "\uFFFF";
 
     static final String DATE_FORM = "\\d{4}-\\d\\d-\\d\\d";
     private static final String TIME_FORM =
@@ -62,31 +56,19 @@ public record StrictCast(Kind kind, String name, int precision, int digits, Stri
             "epoch_us",
             "epoch_ns");
 
-    public StrictCast withFirstYear(int year) {
-        return hasShortYear() ? new StrictCast(kind, name, precision, digits, format, year) : this;
-    }
-
-    public boolean hasShortYear() {
-        return format.replace("%%", "").matches("(?s).*%-?y.*");
-    }
-
-    /** SQL for whether trimmed text has a two-digit year that tools put in different centuries, if it can have. */
-    public Optional<String> hasDoubtfulYear(String text) {
-        return hasShortYear() && firstYear == 0
-                ? Optional.of(usualYear(text) + " BETWEEN 2050 AND 2068")
-                : Optional.empty();
+    public StrictCast withFormat(TimeFormat other) {
+        return new StrictCast(kind, name, precision, digits, other);
     }
 
     /** SQL for whether trimmed text is a local time that the clocks showed twice, if it can be. */
     public Optional<String> isRepeated(String text, TimeSql times) {
-        if (kind != Kind.TIMESTAMP || format.contains("%z")) {
+        if (kind != Kind.TIMESTAMP || format.hasOffset()) {
             return Optional.empty();
         }
-        return Optional.of(format.isEmpty() ? times.isRepeatedText(text) : times.isRepeated(parsed(text), localType()));
-    }
-
-    private SqlType localType() {
-        return format.contains("%n") ? SqlType.LOCAL_NANOS : SqlType.LOCAL_TIME;
+        return Optional.of(
+                format.isEmpty()
+                        ? times.isRepeatedText(text)
+                        : times.isRepeated(format.parsed(text), format.localType()));
     }
 
     public static StrictCast parse(SourceText type) {
@@ -98,7 +80,7 @@ public record StrictCast(Kind kind, String name, int precision, int digits, Stri
             if (precision < 1 || precision > 38 || scale > precision) {
                 throw type.mistake("a decimal has 1 to 38 digits, and no more than that after the point.");
             }
-            return new StrictCast(Kind.DECIMAL, name, precision, scale, "", 0);
+            return new StrictCast(Kind.DECIMAL, name, precision, scale, TimeFormat.NONE);
         }
         Matcher formatted = FORMATTED.matcher(name);
         if (formatted.matches() && name.contains("%Z")) {
@@ -107,15 +89,19 @@ public record StrictCast(Kind kind, String name, int precision, int digits, Stri
         }
         if (formatted.matches()) {
             return new StrictCast(
-                    formatted.group(1).equals("date") ? Kind.DATE : Kind.TIMESTAMP, name, 0, 0, formatted.group(2), 0);
+                    formatted.group(1).equals("date") ? Kind.DATE : Kind.TIMESTAMP,
+                    name,
+                    0,
+                    0,
+                    TimeFormat.of(formatted.group(2)));
         }
         return switch (name) {
             case "text", "integer", "double", "boolean", "date", "timestamp" ->
-                new StrictCast(Kind.valueOf(name.toUpperCase(Locale.ROOT)), name, 0, 0, "", 0);
-            case "epoch_s" -> new StrictCast(Kind.EPOCH, name, 0, 0, "", 0);
-            case "epoch_ms" -> new StrictCast(Kind.EPOCH, name, 0, 3, "", 0);
-            case "epoch_us" -> new StrictCast(Kind.EPOCH, name, 0, 6, "", 0);
-            case "epoch_ns" -> new StrictCast(Kind.EPOCH, name, 0, 9, "", 0);
+                new StrictCast(Kind.valueOf(name.toUpperCase(Locale.ROOT)), name, 0, 0, TimeFormat.NONE);
+            case "epoch_s" -> new StrictCast(Kind.EPOCH, name, 0, 0, TimeFormat.NONE);
+            case "epoch_ms" -> new StrictCast(Kind.EPOCH, name, 0, 3, TimeFormat.NONE);
+            case "epoch_us" -> new StrictCast(Kind.EPOCH, name, 0, 6, TimeFormat.NONE);
+            case "epoch_ns" -> new StrictCast(Kind.EPOCH, name, 0, 9, TimeFormat.NONE);
             default -> throw type.mistake("unknown type '" + name + "'. " + NameSuggestions.hint(name, NAMES));
         };
     }
@@ -124,14 +110,14 @@ public record StrictCast(Kind kind, String name, int precision, int digits, Stri
     public static Optional<StrictCast> of(SqlType type) {
         if (type.isDecimal() || (type.isInteger() && !type.fitsBigint())) {
             int precision = type.isDecimal() ? type.precision() : 38;
-            return Optional.of(new StrictCast(Kind.DECIMAL, type.name(), precision, type.scale(), "", 0));
+            return Optional.of(new StrictCast(Kind.DECIMAL, type.name(), precision, type.scale(), TimeFormat.NONE));
         }
         Optional<Kind> kind = type.isNumber()
                 ? Optional.of(type.isReal() ? Kind.DOUBLE : Kind.INTEGER)
                 : type.isTemporal()
                         ? Optional.of(type.isTimestamp() ? Kind.TIMESTAMP : Kind.DATE)
                         : Optional.of(Kind.BOOLEAN).filter(unused -> type.equals(SqlType.BOOLEAN));
-        return kind.map(found -> new StrictCast(found, found.name().toLowerCase(Locale.ROOT), 0, 0, "", 0));
+        return kind.map(found -> new StrictCast(found, found.name().toLowerCase(Locale.ROOT), 0, 0, TimeFormat.NONE));
     }
 
     /** SQL for whether trimmed text stands for null, in any type but text. */
@@ -161,7 +147,7 @@ public record StrictCast(Kind kind, String name, int precision, int digits, Stri
             case BOOLEAN -> SqlType.BOOLEAN;
             case DATE -> SqlType.DATE;
             case TIMESTAMP, EPOCH ->
-                nanos || digits == 9 || format.contains("%n") ? SqlType.INSTANT_NANOS : SqlType.INSTANT;
+                nanos || digits == 9 || format.hasNanos() ? SqlType.INSTANT_NANOS : SqlType.INSTANT;
         };
     }
 
@@ -188,9 +174,9 @@ public record StrictCast(Kind kind, String name, int precision, int digits, Stri
     private String fits(String text, TimeSql times) {
         String converts = "try(" + value(text, type(false), times) + ") IS NOT NULL";
         if (!format.isEmpty()) {
-            String parsed = parsed(text) + "::TIMESTAMP";
+            String parsed = format.parsed(text) + "::TIMESTAMP";
             // strptime takes 24 for the year 0024, and words such as 'epoch' for 1900.
-            String plausible = "year(" + parsed(text) + "::DATE) >= 100 AND " + matches(text, ".*\\d.*");
+            String plausible = "year(" + format.parsed(text) + "::DATE) >= 100 AND " + matches(text, ".*\\d.*");
             return plausible + " AND " + (kind == Kind.DATE ? parsed + " = " + parsed + "::DATE" : converts);
         }
         String number = "[-+]?(\\d+\\.?\\d*|\\.\\d+)(e[-+]?\\d+)?";
@@ -228,9 +214,11 @@ public record StrictCast(Kind kind, String name, int precision, int digits, Stri
     /** SQL for the value of trimmed text that fits. */
     public String value(String text, SqlType type, TimeSql times) {
         if (!format.isEmpty()) {
-            boolean zoned = format.contains("%z");
-            SqlType parsedType = zoned ? type : localType();
-            return kind == Kind.DATE ? type.cast(parsed(text)) : times.convert(parsed(text), parsedType, type);
+            boolean zoned = format.hasOffset();
+            SqlType parsedType = zoned ? type : format.localType();
+            return kind == Kind.DATE
+                    ? type.cast(format.parsed(text))
+                    : times.convert(format.parsed(text), parsedType, type);
         }
         if (kind == Kind.TIMESTAMP) {
             return times.parse(text, type);
@@ -242,38 +230,6 @@ public record StrictCast(Kind kind, String name, int precision, int digits, Stri
         String ticks = "CASE WHEN contains(" + text + ", '.') THEN (try_cast(" + text + " AS DECIMAL(28,9)) * " + scale
                 + ")::BIGINT ELSE try_cast(" + text + " AS BIGINT) * " + scale + " END";
         return type.hasNanos() ? TimeSql.fromNanos(ticks) : "make_timestamptz(" + ticks + ")";
-    }
-
-    /** SQL for the time that text in the format spells. A format with an offset is met by no local time. */
-    public String parsed(String text) {
-        return format.contains("%z")
-                ? parsedText(text)
-                : "coalesce(" + parsedText(text) + ", CASE WHEN starts_with(" + text + ", " + Sql.text(ALREADY_PARSED)
-                        + ") THEN try_cast(substr(" + text + ", 2) AS "
-                        + localType().name() + ") END)";
-    }
-
-    private String parsedText(String text) {
-        if (firstYear == 0) {
-            return strptime(text, format);
-        }
-        // Of two years in a format the last counts. Parsing it again, unlike adding years, refuses 29 February 1900.
-        String year = firstYear + " + (" + usualYear(text) + " + " + (10_000 - firstYear) + ") % 100";
-        return strptime(text + " || '|' || (" + year + ")", format + "|%Y");
-    }
-
-    /** The year that DuckDB reads, from 1969 to 2068. A second offset of zero overrides one that could carry it into the next. */
-    private String usualYear(String text) {
-        if (!format.contains("%z")) {
-            return "year(" + strptime(text, format) + ")";
-        }
-        String instant = strptime(text + " || '|+00'", format + "|%z");
-        return "year(make_timestamp(epoch_us(" + (format.contains("%n") ? TimeSql.floorToMicros(instant) : instant)
-                + ")))";
-    }
-
-    private static String strptime(String text, String format) {
-        return "try_strptime(" + text + ", " + Sql.text(format) + ")";
     }
 
     private static String matches(String text, String pattern) {

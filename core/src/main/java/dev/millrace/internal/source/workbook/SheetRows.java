@@ -7,7 +7,7 @@ import dev.millrace.internal.source.text.LineReader;
 import dev.millrace.internal.source.text.TextFile;
 import dev.millrace.internal.source.text.TextRows;
 import dev.millrace.internal.source.values.LexicalForm;
-import dev.millrace.internal.source.values.StrictCast;
+import dev.millrace.internal.source.values.TimeFormat;
 import dev.millrace.internal.source.values.ValueFormat;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -67,7 +67,7 @@ final class SheetRows implements TextRows {
         if (!typed.get(column)) {
             return format.plain(cell);
         }
-        return copy.formatted().contains(column) && CellField.isDate(cell) ? StrictCast.ALREADY_PARSED + cell : cell;
+        return copy.formatted().contains(column) && CellField.isDate(cell) ? TimeFormat.dateCell(cell) : cell;
     }
 
     @Override

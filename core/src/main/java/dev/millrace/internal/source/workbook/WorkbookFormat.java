@@ -36,6 +36,11 @@ public record WorkbookFormat(@Nullable String sheet, List<List<String>> knownUni
     }
 
     @Override
+    public boolean hasDateCells() {
+        return true;
+    }
+
+    @Override
     public boolean mayBeCompressed() {
         return false;
     }

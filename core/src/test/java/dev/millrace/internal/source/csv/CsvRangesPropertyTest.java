@@ -24,6 +24,7 @@ import dev.millrace.internal.source.text.TextRange;
 import dev.millrace.internal.source.text.TextScan;
 import dev.millrace.internal.source.values.MissingValues;
 import dev.millrace.internal.source.values.StrictCast;
+import dev.millrace.internal.source.values.TimeFormat;
 import dev.millrace.internal.source.values.ValueFormat;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.RepeatedTimePolicy;
@@ -44,7 +45,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A file that is cut into ranges of any size gives what it does when it is read whole. */
 class CsvRangesPropertyTest {
-    private static final StrictCast INTEGER = new StrictCast(StrictCast.Kind.INTEGER, "integer", 0, 0, "", 0);
+    private static final StrictCast INTEGER = new StrictCast(StrictCast.Kind.INTEGER, "integer", 0, 0, TimeFormat.NONE);
     private static final ReadOptions REJECTING =
             new ReadOptions(Map.of(), new MissingValues(List.of()), true, TextOptions.NONE, null, null);
 

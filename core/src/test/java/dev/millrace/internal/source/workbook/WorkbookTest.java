@@ -101,6 +101,17 @@ class WorkbookTest extends ProjectTest {
     }
 
     @Test
+    void onlyAWorkbookHasDateCells() {
+        project.file("a.xlsx", TestWorkbook.of("day\n45293@1\n'2024-01-03").bytes())
+                .reading("{path: [a.xlsx, b.jsonl], types: {day: 'date(%Y-%d-%m)'}}");
+
+        assertThat(project.file("b.jsonl", "{\"day\": \"\\uFFFF2024-01-04\"}\n").failure())
+                .contains("b.jsonl:1", "does not fit");
+        assertThat(rows(project.file("b.jsonl", "{\"day\": \"2024-01-04\"}\n")))
+                .containsExactly("day", "2024-01-02", "2024-03-01", "2024-04-01");
+    }
+
+    @Test
     void readsCellsThatPoiWouldShowAlike() {
         TestWorkbook workbook = TestWorkbook.of("""
                 ok|word|n
