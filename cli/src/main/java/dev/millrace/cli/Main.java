@@ -90,7 +90,8 @@ public final class Main {
         }
         Class<?> named = arguments.length == 0 ? null : commands.get(arguments[0]);
         for (Class<?> command : named == null ? commands.values() : List.of(named)) {
-            main.addSubcommand(command);
+            // Given only the class, picocli would skip its model transformer.
+            main.addSubcommand(new CommandLine(command));
         }
         return main;
     }

@@ -6,6 +6,7 @@ import dev.millrace.internal.base.text.Words;
 import dev.millrace.internal.score.ScoreRequest;
 import dev.millrace.internal.session.PipelineRunner;
 import dev.millrace.internal.session.ScoreRunner;
+import dev.millrace.internal.sink.format.OutputFormats;
 import dev.millrace.result.Progress;
 import dev.millrace.result.SourceLocation;
 import java.nio.file.Path;
@@ -13,12 +14,16 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IModelTransformer;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "score",
-        description = "Gives a training table's features and predictions for new rows. It fails if a source is stale.")
+        description = "Gives a training table's features and predictions for new rows. It fails if a source is stale.",
+        modelTransformer = ScoreCommand.OutputHelp.class)
 final class ScoreCommand extends PipelineSubcommand implements Runnable {
     @Parameters(index = "1", paramLabel = "TABLE", description = "The training table.")
     private String table = "";
@@ -35,15 +40,23 @@ final class ScoreCommand extends PipelineSubcommand implements Runnable {
             description = "The rows to score, with their keys and the columns that steps read. Default: every key.")
     private @Nullable String rows;
 
-    @Option(
-            names = "--output",
-            paramLabel = "FILE",
-            description =
-                    "A .parquet, .csv, .csv.gz, .jsonl, .geojson or .gpkg file to write. Default: standard output.")
+    @Option(names = "--output", paramLabel = "FILE")
     private @Nullable String output;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "One of csv, json and table. Default: csv.")
     private ShowCommand.@Nullable Format format;
+
+    /** Describes {@code --output} from the registry of formats, which an annotation cannot read. */
+    static final class OutputHelp implements IModelTransformer {
+        @Override
+        public CommandSpec transform(CommandSpec command) {
+            OptionSpec output = command.findOption("--output");
+            String description = "A " + OutputFormats.suffixes()
+                    + " file to write, or a folder that ends in /. Default: standard output.";
+            return command.remove(output)
+                    .addOption(output.toBuilder().description(description).build());
+        }
+    }
 
     @Override
     public void run() {

@@ -75,6 +75,12 @@ class CommandsTest {
                         .exit())
                 .isEqualTo(2);
 
+        for (String path : List.of("scores.xlsx", "scores/")) {
+            assertThat(millrace("score", pipeline, "training", at, "--output=" + folder + "/" + path)
+                            .err())
+                    .contains("1 row written");
+        }
+
         Outcome stale = millrace("score", pipeline, "training", output);
         assertThat(stale.exit()).isEqualTo(1);
         assertThat(stale.err()).contains("'rows' is stale", "2024-01-02");
@@ -284,6 +290,7 @@ class CommandsTest {
     void helpAndVersionGoToStandardOutput() {
         assertThat(millrace("--help").out()).contains("run", "plan", "show", "Exit codes");
         assertThat(millrace("run", "--help").out()).contains("--set", "--json");
+        assertThat(millrace("score", "--help").out()).contains("--output", "xlsx", "gpkg", "folder");
         assertThat(millrace("--version").out()).matches("millrace \\d.*\\n");
     }
 }

@@ -30,6 +30,11 @@ public final class OutputFormats {
         return new JsonLinesOutput().value(column, times);
     }
 
+    /** All their suffixes, as alternatives in a sentence. */
+    public static String suffixes() {
+        return Words.alternatives(Lists.map(ALL, OutputFormat::suffix));
+    }
+
     /** The format that a file's suffix selects. */
     public static OutputFormat of(SourceText path) {
         for (OutputFormat format : ALL) {
@@ -37,7 +42,6 @@ public final class OutputFormats {
                 return format;
             }
         }
-        throw path.mistake("'" + path + "' must end in " + Words.alternatives(Lists.map(ALL, OutputFormat::suffix))
-                + ", or in / for a folder of Parquet parts.");
+        throw path.mistake("'" + path + "' must end in " + suffixes() + ", or in / for a folder of Parquet parts.");
     }
 }
