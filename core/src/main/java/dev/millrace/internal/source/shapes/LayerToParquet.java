@@ -13,9 +13,7 @@ import dev.millrace.internal.source.format.FileInspection;
 import dev.millrace.internal.source.shapes.LayerReader.Feature;
 import dev.millrace.internal.source.shapes.LayerReader.Kind;
 import dev.millrace.internal.source.shapes.LayerReader.Value;
-import dev.millrace.internal.source.values.LexicalForm;
 import dev.millrace.internal.source.values.MissingValues;
-import dev.millrace.internal.source.values.UnsafeIntegers;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.DataFile;
 import dev.millrace.internal.sql.Query;
@@ -24,15 +22,12 @@ import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.vector.Batch;
 import dev.millrace.internal.vector.ColumnVector;
 import java.io.IOException;
-import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -42,9 +37,6 @@ public final class LayerToParquet {
     private static final int BATCH_BYTES = 8 << 20;
     private static final int ROW_GROUP_BYTES = 32 << 20;
     private static final int MAX_FIELDS = 4096;
-
-    /** JSON has no such numbers, so they are written as strings. Among numbers, they are read as numbers again. */
-    private static final Set<String> NON_FINITE_WORDS = Set.of("NaN", "Infinity", "-Infinity");
 
     private record KeptRows(Query rows, int fields) {
         Query widenedTo(int width) {
@@ -62,8 +54,7 @@ public final class LayerToParquet {
     private final List<Feature> pending = new ArrayList<>();
     private final List<byte @Nullable []> pendingShapes = new ArrayList<>();
     private final GeometryColumn shapes;
-    private final int[] forms = new int[MAX_FIELDS];
-    private final BitSet hasNonFiniteWords = new BitSet();
+    private final FieldTypes types;
     private int fields;
     private long pendingBytes;
     private long bytes;
@@ -76,6 +67,7 @@ public final class LayerToParquet {
         this.name = name;
         this.missing = missing;
         this.reject = reject;
+        this.types = new FieldTypes(name, MAX_FIELDS, context.times());
         this.shapes = new GeometryColumn(emptyScratchFile(), emptyScratchFile());
     }
 
@@ -96,7 +88,7 @@ public final class LayerToParquet {
         List<String> items = new ArrayList<>();
         for (int i = 0; i < all.size(); i++) {
             String column = unique(all.get(i).name(), taken);
-            items.add(typed(i, column, all.get(i).kind(), declared.contains(Sql.fold(column))) + " AS "
+            items.add(types.typed(i, column, all.get(i).kind(), declared.contains(Sql.fold(column))) + " AS "
                     + Sql.name(column));
         }
         items.add(DeclaredTypeCheck.FAULT.sql());
@@ -104,28 +96,6 @@ public final class LayerToParquet {
         return layer.hasShapes()
                 ? write(table, items.size(), all.size(), GEOMETRY)
                 : named(context.write(table, Blocks.format(items.size())).file());
-    }
-
-    /** SQL for a field, in the type that holds all its values. */
-    private String typed(int field, String column, Optional<Kind> kind, boolean isDeclared) {
-        String text = "c" + field;
-        if (kind.equals(Optional.of(Kind.BYTES))) {
-            return "from_base64(" + text + ")";
-        }
-        int own = forms[field] | kind.map(known -> known.form.bit()).orElse(0);
-        if (hasNonFiniteWords.get(field)) {
-            own |= LexicalForm.hasNumber(own)
-                    ? LexicalForm.bits(LexicalForm.FRACTION, LexicalForm.NOT_WHOLE)
-                    : LexicalForm.TEXT.bit();
-        }
-        SqlType type = isDeclared ? SqlType.TEXT : LexicalForm.typeOf(own).stored();
-        if (type.equals(SqlType.DOUBLE) && LexicalForm.LONG.in(own)) {
-            throw MillraceException.failure(UnsafeIntegers.inShapes(name, column));
-        }
-        if (type.isTimestamp()) {
-            return context.times().parse(text, type);
-        }
-        return type.equals(SqlType.NULL) ? "NULL" : "try_cast(" + text + " AS " + type.name() + ")";
     }
 
     /** Fields that clash, as the ten letters of a shapefile's names often do, become name, name_2 and so on. */
@@ -150,10 +120,8 @@ public final class LayerToParquet {
         for (Value value : values) {
             fields = Math.max(fields, value.field() + 1);
             checkWidth(fields);
-            if (fault == null && value.kind() == Kind.TEXT && NON_FINITE_WORDS.contains(value.text())) {
-                hasNonFiniteWords.set(value.field());
-            } else if (fault == null) {
-                forms[value.field()] |= form(value).bit() | exactness(value);
+            if (fault == null) {
+                types.add(value);
             }
             pendingBytes += 64 + value.text().length();
         }
@@ -171,33 +139,6 @@ public final class LayerToParquet {
             throw MillraceException.failure(name + " has over " + MAX_FIELDS
                     + " different properties. Keep those that you need, with ogr2ogr's -select.");
         }
-    }
-
-    /** Whether a number is too long for a double, or cannot be an integer, and whether a time needs nanoseconds, or is too distant for them. */
-    private static int exactness(Value value) {
-        if (value.kind() == Kind.DATE || value.kind() == Kind.TIMESTAMP) {
-            return LexicalForm.of(value.text()) & (LexicalForm.NANOS.bit() | LexicalForm.DISTANT.bit());
-        }
-        if (value.kind() != Kind.INTEGER && value.kind() != Kind.REAL) {
-            return 0;
-        }
-        int forms = LexicalForm.of(value.text());
-        return LexicalForm.hasNumber(forms)
-                ? forms & (LexicalForm.LONG.bit() | LexicalForm.HUGE.bit() | LexicalForm.NOT_WHOLE.bit())
-                : value.kind() == Kind.REAL ? LexicalForm.NOT_WHOLE.bit() : 0;
-    }
-
-    private static LexicalForm form(Value value) {
-        String text = value.text();
-        return switch (value.kind()) {
-            case TEXT ->
-                text.isBlank() || LexicalForm.NULL_WORDS.contains(text) ? LexicalForm.PLACEHOLDER : LexicalForm.TEXT;
-            case INTEGER ->
-                text.length() < 19 || new BigInteger(text).bitLength() < Long.SIZE
-                        ? LexicalForm.INTEGER
-                        : text.length() <= 38 ? LexicalForm.HUGE : LexicalForm.TEXT;
-            default -> value.kind().form;
-        };
     }
 
     private void flush() {
