@@ -83,7 +83,7 @@ record DrawChoropleth(
         List<Choropleth.Area> areas = svg.isOutlined()
                 ? Lists.map(svg.outlines().entrySet(), one -> area.apply(one.getKey(), one.getValue()))
                 : svg.squares();
-        long matched = points.values().stream().mapToLong(Long::longValue).sum();
+        long matched = Lists.sum(points.values());
         return new Choropleth(
                 layer,
                 namedBy,

@@ -65,7 +65,7 @@ record SplicePart(
                 ? null
                 : ContentHash.ofWritten(bytes -> ParquetAssembly.write(
                         List.of(context.local(file).path()), columns::local, Channels.newChannel(bytes)));
-        return Optional.of(new RenderPart.Result(List.of(new Piece(file, "", hash)), sum(spliced.rowGroups())));
+        return Optional.of(new RenderPart.Result(List.of(new Piece(file, "", hash)), Lists.sum(spliced.rowGroups())));
     }
 
     /** Files with the other columns, in the row groups of those that are copied, unless a row group would be too large. */
@@ -83,7 +83,7 @@ record SplicePart(
         if (branches.size() == 1 && isRegular(sizes)) {
             Path all = scratch(
                     context,
-                    inWholeVectors(whole.query().select(Sql.names(wanted)), sum(sizes)),
+                    inWholeVectors(whole.query().select(Sql.names(wanted)), Lists.sum(sizes)),
                     ParquetOutput.inGroupsOf(sizes.get(0), maxGroupBytes));
             if (spliced.accepts(all, sizes)) {
                 return Optional.of(List.of(all));
@@ -112,7 +112,7 @@ record SplicePart(
         List<String> items = Lists.indexed(wanted.size(), i -> Sql.name(wanted.get(i)) + " AS c" + i);
         Query kept = context.materialise(Lists.map(branches, branch -> branch.select(items)));
         List<String> named = Lists.indexed(wanted.size(), i -> "c" + i + " AS " + Sql.name(wanted.get(i)));
-        if (context.count(kept) != sum(spliced.rowGroups())) {
+        if (context.count(kept) != Lists.sum(spliced.rowGroups())) {
             return Optional.empty();
         }
         List<Path> files = new ArrayList<>();
@@ -132,10 +132,6 @@ record SplicePart(
     /** The parts of one output must have one schema. */
     private static Path scratch(TaskContext context, Query rows, CopyOptions format) {
         return context.withNullableColumns(() -> context.scratch(rows, format)).path();
-    }
-
-    private static long sum(List<Long> sizes) {
-        return sizes.stream().mapToLong(Long::longValue).sum();
     }
 
     @Override

@@ -77,6 +77,10 @@ public final class Lists {
         return items.stream().filter(type::isInstance).map(type::cast).toList();
     }
 
+    public static long sum(Collection<Long> numbers) {
+        return numbers.stream().mapToLong(Long::longValue).sum();
+    }
+
     public static <T> List<T> distinct(Collection<T> items) {
         return items.stream().distinct().toList();
     }

@@ -86,7 +86,7 @@ record TakeColumns(ShapeNumbers numbers, List<Source> sources, List<FileRows> be
         List<Long> sizes = alignedGroups(context).orElseGet(() -> Blocks.rowGroups(numbers.rows()));
         Path local = context.local(numbers.file()).path();
         IntFunction<List<EncodedChunk>> encode = group -> {
-            byte[] rows = numbers.read(local, sum(sizes.subList(0, group)), Math.toIntExact(sizes.get(group)));
+            byte[] rows = numbers.read(local, Lists.sum(sizes.subList(0, group)), Math.toIntExact(sizes.get(group)));
             return Lists.map(encoders, encoder -> encoder.apply(rows));
         };
         DataFile block = context.writeBytes(".parquet", bytes -> {
@@ -155,7 +155,7 @@ record TakeColumns(ShapeNumbers numbers, List<Source> sources, List<FileRows> be
                 first += rows;
             }
         }
-        return sum(sizes) == numbers.rows() && sizes.size() * MIN_MEAN_GROUP_ROWS <= numbers.rows()
+        return Lists.sum(sizes) == numbers.rows() && sizes.size() * MIN_MEAN_GROUP_ROWS <= numbers.rows()
                 ? Optional.of(sizes)
                 : Optional.empty();
     }
@@ -167,10 +167,6 @@ record TakeColumns(ShapeNumbers numbers, List<Source> sources, List<FileRows> be
         } catch (IOException e) {
             throw MillraceException.cannot("read " + file.name(), e);
         }
-    }
-
-    private static long sum(List<Long> sizes) {
-        return sizes.stream().mapToLong(Long::longValue).sum();
     }
 
     @Override
