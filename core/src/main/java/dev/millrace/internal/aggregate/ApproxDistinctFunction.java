@@ -1,5 +1,6 @@
 package dev.millrace.internal.aggregate;
 
+import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.Aggregation;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.kernels.aggregate.VariableAggregate;
@@ -17,7 +18,7 @@ final class ApproxDistinctFunction implements AggregateFunction {
 
     @Override
     public BoundAggregate bind(AggregateCall call) {
-        AggregateInput hashes = new AggregateInput(hash(call.value(0).sql()), SqlType.BIGINT);
+        AggregateInput hashes = new AggregateInput(hash(call.value(0)), SqlType.BIGINT);
         return call.result(SqlType.BIGINT, results -> results.get(0), call.apply(new Kernel(), hashes));
     }
 
@@ -34,9 +35,17 @@ final class ApproxDistinctFunction implements AggregateFunction {
     /**
      * DuckDB hashes any type, gives equal values one hash, and spares text a dictionary. Its hashes may change with its version,
      * but so do the keys of cached sketches. 63 bits are never negative.
+     *
+     * <p>The hashes of a value's parts can cancel, so that the 128-bit -1 and 0 collide, as do [0] and [0, 0]. Such a value is
+     * hashed as the bytes that it sorts by.
      */
-    private static String hash(String value) {
-        return "CASE WHEN (" + value + ") IS NOT NULL THEN (hash(" + value + ") >> 1)::BIGINT END";
+    private static String hash(AggregateInput value) {
+        boolean hasParts = value.encoding().isCoded() && !value.type().isText();
+        // 24 hours equal a day, but sort by other bytes.
+        String normal =
+                value.type().equals(SqlType.INTERVAL) ? "normalized_interval(" + value.sql() + ")" : value.sql();
+        String whole = hasParts ? SortKey.bytes(normal, false, List.of()) : normal;
+        return "CASE WHEN (" + value.sql() + ") IS NOT NULL THEN (hash(" + whole + ") >> 1)::BIGINT END";
     }
 
     /** DuckDB's own estimate is often off by 10%. Its exact count spills to disk, and is faster than a sketch built in SQL. */

@@ -101,6 +101,25 @@ public class SketchesTest extends ProjectTest {
         }
     }
 
+    /** The first three have values to which DuckDB gives one hash, and the others equal values that are written differently. */
+    @Test
+    void fewDistinctValuesOfSeveralPartsAreCountedExactly() {
+        project.file("events.csv", "t,x\n2024-01-01,-1\n2024-01-02,0\n2024-01-03,1\n")
+                .file("asks.csv", "t\n2024-02-01\n")
+                .pipeline("""
+                tables:
+                  events: {read: events.csv, time: t}
+                  result: {read: asks.csv, time: t, steps: [features: {use: all}, drop: [t]], write: out/result.csv}
+                features:
+                  wide: {from: events, value: "approx_count_distinct(x::decimal(30, 0))"}
+                  lists: {from: events, value: "approx_count_distinct(list_resize([0], x + 2, 0))"}
+                  spans: {from: events, value: "approx_count_distinct(if(x = 0, interval 1 day, interval 1 month))"}
+                  zeros: {from: events, value: "approx_count_distinct([x * 0::double, x * 'NaN'::double])"}
+                  days: {from: events, value: "approx_count_distinct(if(x = 0, interval 1 day, interval 24 hour))"}
+                """)
+                .gives("wide,lists,spans,zeros,days\n3,3,2,1,1");
+    }
+
     @Test
     void aFractionMustBeOneNumber() {
         project.file("events.csv", "t,x\n2024-01-01,1\n").pipeline("""
