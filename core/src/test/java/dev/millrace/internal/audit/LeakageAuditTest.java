@@ -59,6 +59,19 @@ public class LeakageAuditTest extends ProjectTest {
         return findings;
     }
 
+    @Test
+    void theFirstChangeInASpanMayStartFromTheRowButAWindowOfChangesMayNotHoldIt() {
+        AuditFindings findings = auditSteps(
+                """
+                label: {from: events, value: sum(x - previous(x)), lookahead: 25s, as: coming},
+                    label: {from: change, value: sum(change), lookahead: 25s, as: of_series},
+                    label: {from: moved, value: max(moved), lookahead: 25s, as: overlapping}""",
+                "change: {from: events, value: x - previous(x)}",
+                "moved: {from: events, value: sum(x * previous(x)), window: 1m}");
+
+        assertThat(findings.selfLabelled()).containsOnlyKeys("overlapping");
+    }
+
     private static void leaks(AuditFindings findings, String... columns) {
         assertThat(findings.leaks().keySet()).as(findings.toString()).containsExactly(columns);
         assertThat(findings.passed()).isFalse();

@@ -63,9 +63,22 @@ public final class SelfReadingLabels {
                 && LatestEventTimes.canDate(series.feature());
         return switch (own) {
             case NONE -> false;
-            case INSTANT, DAY -> !followsLatestValues && !label.feature().isLatestValue();
+            case INSTANT, DAY ->
+                !followsLatestValues && !label.feature().isLatestValue() && !startsFromRow(label.feature());
             case PERIOD, DAYS -> !label.feature().isLatestValue();
         };
+    }
+
+    /**
+     * Whether the row can reach a label only as the {@code previous} event of those in its span. That is right, as the first
+     * coming return starts from the row's price, and no {@code gap} would be sure to prevent it.
+     */
+    private static boolean startsFromRow(BoundFeature label) {
+        return label instanceof BoundFeature.Windowed span
+                && span.reach() instanceof FeatureWindow.Forward
+                && span.allLeaves().stream().anyMatch(leaf -> !leaf.previous().isEmpty())
+                && (!(span.events() instanceof FeatureSeries series)
+                        || (series.feature().isLatestValue() && LatestEventTimes.canDate(series.feature())));
     }
 
     public List<Column> columns() {
