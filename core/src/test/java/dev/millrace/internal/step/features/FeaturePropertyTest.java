@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 public class FeaturePropertyTest extends ProjectTest {
-    /** Each scenario asks for every aggregate, except that only one in four has the sketches. */
+    /** Each scenario asks for every aggregate, except that only one in four has the sketches, and another the statistics. */
     static LongStream seeds() {
         return LongStream.range(0, Long.getLong("seeds", 3));
     }

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 
 /** The rules for features, stated as plainly as possible: every question looks at every event. */
@@ -25,14 +24,7 @@ final class Oracle {
             String function, String column, long window, boolean inclusive, boolean onlyFlagged, boolean keyed) {
         String yaml() {
             return "{from: events, value: '"
-                    + (function.isEmpty()
-                            ? column
-                            : function.equals("distinct")
-                                    ? "count(distinct " + column + ")"
-                                    : function + "(" + column
-                                            + (function.endsWith("_k")
-                                                    ? ", 3)"
-                                                    : function.equals("approx_quantile") ? ", 0.5)" : ")"))
+                    + value().replace("'", "''")
                     + "'"
                     + (window == 0 ? "" : ", window: " + window + "s")
                     + (inclusive ? ", inclusive: true" : "")
@@ -40,7 +32,25 @@ final class Oracle {
                     + (keyed ? "" : ", by: []")
                     + "}";
         }
+
+        /** The second of a pair is {@code rank}, which often ties. */
+        private String value() {
+            String more = StatisticsOracle.OF_PAIRS.contains(function)
+                    ? ", rank"
+                    : StatisticsOracle.OF_CONDITIONS.contains(function) ? " > 0.123" : "";
+            return switch (function) {
+                case "" -> column;
+                case "distinct" -> "count(distinct " + column + ")";
+                case "top_k", "last_k" -> function + "(" + column + ", 3)";
+                case "approx_quantile" -> "approx_quantile(" + column + ", 0.5)";
+                case "decayed_sum" -> "decayed_sum(" + column + ", '" + HALF_LIFE + "s')";
+                case "since_last" -> "since_last()";
+                default -> function + "(" + column + more + ")";
+            };
+        }
     }
+
+    private static final int HALF_LIFE = 20;
 
     private final List<Event> events;
 
@@ -59,7 +69,7 @@ final class Oracle {
         }
         long time = ask.time() + lookahead;
         long start = question.window() == 0 ? Long.MIN_VALUE : time - question.window();
-        List<Object> values = new ArrayList<>();
+        List<Event> seen = new ArrayList<>();
         for (Event event : events) {
             boolean inWindow = question.inclusive()
                     ? start < event.time() && event.time() <= time
@@ -67,14 +77,41 @@ final class Oracle {
             if (inWindow
                     && (!question.keyed() || ask.key().equals(event.key()))
                     && (!question.onlyFlagged() || event.flag())) {
-                values.add(value(event, question.column()));
+                seen.add(event);
             }
         }
-        if (question.function().isEmpty()) {
-            return values.isEmpty() ? null : values.get(values.size() - 1);
+        return over(seen, question.function(), question.column(), time);
+    }
+
+    private static Object over(List<Event> seen, String function, String column, long time) {
+        Event latest = seen.isEmpty() ? null : seen.get(seen.size() - 1);
+        boolean ofPairs = StatisticsOracle.OF_PAIRS.contains(function);
+        List<Event> valued = seen.stream()
+                .filter(event -> value(event, column) != null && (!ofPairs || event.rank() != null))
+                .toList();
+        List<Object> values = valued.stream().map(event -> value(event, column)).toList();
+        if (ofPairs
+                || StatisticsOracle.OF_CONDITIONS.contains(function)
+                || StatisticsOracle.MOMENTS.contains(function)) {
+            return StatisticsOracle.of(
+                    function,
+                    values.stream().map(BigDecimal.class::cast).toList(),
+                    ofPairs
+                            ? valued.stream()
+                                    .map(event -> new BigDecimal(event.rank()))
+                                    .toList()
+                            : List.of());
         }
-        values.removeIf(Objects::isNull);
-        return aggregate(question.function(), values);
+        return switch (function) {
+            case "" -> latest == null ? null : value(latest, column);
+            case "since_last" -> latest == null ? null : (Object) (double) (time - latest.time());
+            case "decayed_sum" ->
+                valued.stream()
+                        .mapToDouble(event -> ((Number) value(event, column)).doubleValue()
+                                * Math.pow(2, (double) (event.time() - time) / HALF_LIFE))
+                        .sum();
+            default -> aggregate(function, values);
+        };
     }
 
     private static Object value(Event event, String column) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.result.RunSummary;
 import dev.millrace.testing.Project;
 import java.math.BigDecimal;
@@ -67,8 +68,21 @@ final class Scenario {
             questions.add(question("approx_count_distinct", List.of("real", "whole", "money", "word"), windows));
             questions.add(question("approx_quantile", List.of("real", "whole", "money"), windows));
         }
+        if (seed % 4 == 2) {
+            addStatistics(windows);
+        }
         questions.add(question("count", List.of("*"), windows));
         Collections.shuffle(questions, random);
+    }
+
+    /** A line through a huge value is exact only in proportion to that value, so pairs are given modest ones. */
+    private void addStatistics(List<Long> windows) {
+        for (String function : Lists.concat(StatisticsOracle.OF_CONDITIONS, StatisticsOracle.MOMENTS)) {
+            questions.add(question(function, List.of("whole", "money"), windows));
+        }
+        StatisticsOracle.OF_PAIRS.forEach(function -> questions.add(question(function, List.of("money"), windows)));
+        questions.add(question("decayed_sum", List.of("real", "whole", "money"), windows));
+        questions.add(question("since_last", List.of("*"), windows));
     }
 
     /** Events for one file: sometimes none, and in time order or not. */

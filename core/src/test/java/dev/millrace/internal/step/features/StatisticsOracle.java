@@ -1,71 +1,93 @@
 package dev.millrace.internal.step.features;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Statistics by their textbook definitions. A condition is {@code y > 0.123}, and the second of a pair is {@code abs(y - 3)}. */
+/** Statistics by their textbook definitions, with exact deviations. A condition is {@code y > 0.123}. */
 final class StatisticsOracle {
+    static final List<String> OF_CONDITIONS = List.of("count_if", "bool_and", "bool_or");
+    static final List<String> MOMENTS = List.of("skewness", "kurtosis");
+    static final List<String> OF_PAIRS =
+            List.of("corr", "covar_samp", "covar_pop", "regr_slope", "regr_intercept", "arg_max", "arg_min");
+
+    private static final MathContext DIGITS = new MathContext(100);
+
     private StatisticsOracle() {}
 
-    /** @param ys in time order */
-    static Double of(String function, List<Double> ys) {
-        double passing = (double) ys.stream().filter(y -> y > 0.123).count();
+    /**
+     * Gives a boolean, a number or null.
+     *
+     * @param ys in time order
+     * @param xs the second of each pair, for a function that takes two values
+     */
+    static Object of(String function, List<BigDecimal> ys, List<BigDecimal> xs) {
+        long passing = ys.stream().filter(y -> y.doubleValue() > 0.123).count();
         if (function.equals("count_if")) {
-            return passing;
+            return BigDecimal.valueOf(passing);
         }
-        if (!isDefined(function, ys)) {
+        if (!isDefined(function, ys, xs)) {
             return null;
         }
-        List<Double> xs = seconds(ys);
         double n = ys.size();
-        double deviation = Math.sqrt(products(ys, ys) / (n - 1));
+        double variance = powers(ys, 2) / (n - 1);
         return switch (function) {
-            case "bool_and" -> passing == n ? 1.0 : 0.0;
-            case "bool_or" -> passing > 0 ? 1.0 : 0.0;
+            case "bool_and" -> passing == ys.size();
+            case "bool_or" -> passing > 0;
             case "arg_max" -> ys.get(xs.indexOf(Collections.max(xs)));
             case "arg_min" -> ys.get(xs.indexOf(Collections.min(xs)));
-            case "skewness" -> n / ((n - 1) * (n - 2)) * powers(ys, deviation, 3);
+            case "skewness" -> n / ((n - 1) * (n - 2)) * powers(ys, 3) / Math.pow(variance, 1.5);
             case "kurtosis" ->
-                (n * (n + 1) / (n - 1) * powers(ys, deviation, 4) - 3 * (n - 1) * (n - 1)) / ((n - 2) * (n - 3));
+                (n * (n + 1) / (n - 1) * powers(ys, 4) / (variance * variance) - 3 * (n - 1) * (n - 1))
+                        / ((n - 2) * (n - 3));
             case "covar_samp" -> products(xs, ys) / (n - 1);
-            case "corr" -> products(xs, ys) / Math.sqrt(products(xs, xs) * products(ys, ys));
-            case "regr_intercept" -> mean(ys) - products(xs, ys) / products(xs, xs) * mean(xs);
+            case "covar_pop" -> products(xs, ys) / n;
+            case "corr" -> products(xs, ys) / Math.sqrt(powers(xs, 2) * powers(ys, 2));
+            case "regr_slope" -> products(xs, ys) / powers(xs, 2);
+            case "regr_intercept" -> mean(ys).doubleValue() - products(xs, ys) / powers(xs, 2) * mean(xs).doubleValue();
             default -> throw new IllegalArgumentException(function);
         };
     }
 
-    private static boolean isDefined(String function, List<Double> ys) {
+    private static boolean isDefined(String function, List<BigDecimal> ys, List<BigDecimal> xs) {
         return switch (function) {
             case "skewness" -> ys.size() > 2 && varies(ys);
             case "kurtosis" -> ys.size() > 3 && varies(ys);
             case "covar_samp" -> ys.size() > 1;
-            case "corr", "regr_intercept" -> varies(seconds(ys));
+            case "corr" -> varies(xs) && varies(ys);
+            case "regr_slope", "regr_intercept" -> varies(xs);
             default -> !ys.isEmpty();
         };
     }
 
-    private static List<Double> seconds(List<Double> ys) {
-        return ys.stream().map(y -> Math.abs(y - 3)).toList();
+    private static boolean varies(List<BigDecimal> values) {
+        return values.stream().anyMatch(value -> value.compareTo(values.get(0)) != 0);
     }
 
-    private static boolean varies(List<Double> values) {
-        return values.stream().anyMatch(value -> value - values.get(0) != 0);
+    private static BigDecimal mean(List<BigDecimal> values) {
+        return values.stream().reduce(BigDecimal.ZERO, BigDecimal::add).divide(new BigDecimal(values.size()), DIGITS);
     }
 
-    private static double mean(List<Double> values) {
-        return values.stream().mapToDouble(value -> value).sum() / values.size();
+    private static List<BigDecimal> deviations(List<BigDecimal> values) {
+        BigDecimal mean = mean(values);
+        return values.stream().map(value -> value.subtract(mean)).toList();
     }
 
-    private static double powers(List<Double> values, double deviation, int power) {
-        return values.stream()
-                .mapToDouble(value -> Math.pow((value - mean(values)) / deviation, power))
-                .sum();
+    private static double powers(List<BigDecimal> values, int power) {
+        return deviations(values).stream()
+                .map(deviation -> deviation.pow(power, DIGITS))
+                .reduce(BigDecimal.ZERO, BigDecimal::add)
+                .doubleValue();
     }
 
-    private static double products(List<Double> xs, List<Double> ys) {
+    private static double products(List<BigDecimal> xs, List<BigDecimal> ys) {
+        List<BigDecimal> ofX = deviations(xs);
+        List<BigDecimal> ofY = deviations(ys);
         return IntStream.range(0, xs.size())
-                .mapToDouble(i -> (xs.get(i) - mean(xs)) * (ys.get(i) - mean(ys)))
-                .sum();
+                .mapToObj(i -> ofX.get(i).multiply(ofY.get(i)))
+                .reduce(BigDecimal.ZERO, BigDecimal::add)
+                .doubleValue();
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features;
 
+import java.math.BigDecimal;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
@@ -227,13 +228,25 @@ final class TreeOracle {
                     "covar_samp",
                     "regr_intercept",
                     "arg_max",
-                    "arg_min" -> StatisticsOracle.of(function, values);
+                    "arg_min" -> statistic(function, values);
             case "drawdown" -> drawdown(values);
             default -> {
                 Object result = Oracle.aggregate(function, new ArrayList<>(values));
                 yield result == null ? null : (Double) ((Number) result).doubleValue();
             }
         };
+    }
+
+    /** The second of a pair is {@code abs(y - 3)}, and a boolean is 0 or 1. */
+    private static Double statistic(String function, List<Double> ys) {
+        Object result = StatisticsOracle.of(
+                function,
+                ys.stream().map(BigDecimal::new).toList(),
+                ys.stream().map(y -> new BigDecimal(Math.abs(y - 3))).toList());
+        if (result instanceof Boolean holds) {
+            return holds ? 1.0 : 0.0;
+        }
+        return result == null ? null : (Double) ((Number) result).doubleValue();
     }
 
     private static Double quantile(List<Double> values, double fraction) {
