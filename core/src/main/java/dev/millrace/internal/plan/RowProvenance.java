@@ -43,12 +43,13 @@ public record RowProvenance(Set<Source> sources, Set<Period> periods, Map<String
     }
 
     /**
-     * A summary, or a rounding down of times.
+     * A summary, a rounding down of times, or bars.
      *
-     * @param step a token that no other step has
+     * @param step a token that only steps with the same periods have
      * @param exceedsDay whether it is known to be longer than a day
+     * @param endsAtItsTime whether a row holds no event from after its time, as a bar does not
      */
-    public record Period(Object step, boolean exceedsDay) {}
+    public record Period(Object step, boolean exceedsDay, boolean endsAtItsTime) {}
 
     /** Rows that share no events with any that exist so far. */
     public static RowProvenance fresh() {
@@ -66,7 +67,12 @@ public record RowProvenance(Set<Source> sources, Set<Period> periods, Map<String
 
     /** The provenance that one more summary or rounding adds. */
     public static RowProvenance ofPeriod(boolean exceedsDay) {
-        return new RowProvenance(Set.of(), Set.of(new Period(new Object(), exceedsDay)), Map.of());
+        return new RowProvenance(Set.of(), Set.of(new Period(new Object(), exceedsDay, false)), Map.of());
+    }
+
+    /** The provenance of bars that are made of these rows. Equal definitions stand for the same bars. */
+    public RowProvenance inBars(Object definition) {
+        return new RowProvenance(sources, union(periods, Set.of(new Period(definition, false, true))), ofColumns);
     }
 
     /** Outer rings are clockwise in a shapefile, and counterclockwise in GeoJSON, GeoParquet and WKB. */
@@ -123,9 +129,15 @@ public record RowProvenance(Set<Source> sources, Set<Period> periods, Map<String
                         .anyMatch(theirs::hasEventsOf));
     }
 
-    /** The periods that these rows went through and the others did not. */
+    /** The periods, other than bars, that these rows went through and the others did not. */
     public List<Period> periodsBeyond(RowProvenance other) {
-        return Lists.filter(periods, period -> !other.periods.contains(period));
+        return Lists.filter(periods, period -> !period.endsAtItsTime() && !other.periods.contains(period));
+    }
+
+    /** Whether these rows are bars that may hold events of the others, and close after them. */
+    public boolean areBarsOf(RowProvenance other) {
+        return sharesEventsWith(other)
+                && periods.stream().anyMatch(period -> period.endsAtItsTime() && !other.periods.contains(period));
     }
 
     private static <T> Set<T> union(Set<T> some, Set<T> others) {

@@ -85,7 +85,7 @@ record LabelBinder(LabelStep label, LabelStep.Horizon horizon, BindingScope scop
             Function<BoundFeature.Windowed, BoundFeature> toLabel) {
         TimeColumn timeColumn = timeColumn(span.from());
         RowEventOverlap own = RowEventOverlap.of(timeColumn, events.tables());
-        checkGap(own);
+        checkGap(own, timeColumn, events.tables());
         WindowBound start = start(own);
         WindowBound end = end(own);
         WindowBound deadline =
@@ -131,7 +131,7 @@ record LabelBinder(LabelStep label, LabelStep.Horizon horizon, BindingScope scop
             own = RowEventOverlap.PERIOD;
         }
         if (isSpan) {
-            checkGap(own);
+            checkGap(own, timeColumn, Lists.flatMap(spans, FeatureSource::tables));
         }
         WindowBound end = end(own);
         // An event that has another time than its row is not at the span's start, so moving that would keep nothing
@@ -224,8 +224,16 @@ record LabelBinder(LabelStep label, LabelStep.Horizon horizon, BindingScope scop
         return instant.then(PeriodMultiples.DAYS).then(TimeShift.days(days)).then(PeriodMultiples.DAYS);
     }
 
-    private void checkGap(RowEventOverlap own) {
+    private void checkGap(RowEventOverlap own, TimeColumn rows, List<EventTable> events) {
         SourceText lookahead = lookaheadText();
+        for (EventTable table : events) {
+            if (label.gap().isEmpty() && table.timeColumn().provenance().areBarsOf(rows.provenance())) {
+                throw lookahead.mistake("the bars of '" + table.name() + "' are made of these rows' events, so the"
+                        + " first to close after a row holds that row, which would be part of its own label."
+                        + " Read the events instead, or give a 'gap' that is longer than a bar lasts."
+                        + " 'gap: 0s' is enough if the label reads only closing values.");
+            }
+        }
         if (own == RowEventOverlap.DAYS && label.gap().isEmpty()) {
             throw lookahead.mistake("each row's date is the first of a longer period, whose later events would be"
                     + " in its own label. Stamp the rows with their last date, as with last_day(), or give a 'gap',"

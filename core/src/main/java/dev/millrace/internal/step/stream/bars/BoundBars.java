@@ -69,7 +69,10 @@ public record BoundBars(RowWiseStep before, BoundStream stream, RowWiseStep afte
                 : withoutLocalTime(input.column(input.roles().knownAt().orElseThrow()));
         BarStream bars = new BarStream(every.toPlainString(), total, inputs, folds, knownAt);
         BoundStream stream = new BoundStream(new BuiltInStream(name, bars), Optional.empty(), scope, before.schema());
-        return new BoundBars(before, stream, finishing(stream.schema(), bars, aggregates, summaries, scope.times()));
+        List<Object> definition = List.of(every, amount.sql(), stream.keys());
+        Schema emitted =
+                stream.schema().withProvenance(stream.schema().provenance().inBars(definition));
+        return new BoundBars(before, stream, finishing(emitted, bars, aggregates, summaries, scope.times()));
     }
 
     private static Column withoutLocalTime(Column time) {

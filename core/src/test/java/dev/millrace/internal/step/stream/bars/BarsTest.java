@@ -127,6 +127,30 @@ public class BarsTest extends ProjectTest {
     }
 
     @Test
+    void aLabelOverBarsThatHoldItsRowsNeedsAGap() {
+        project.file("data.csv", "t,q\n1,1\n2,2\n3,4\n4,8\n5,16\n6,32\n");
+        String pipeline = """
+                tables:
+                  events: {read: {path: data.csv, types: {t: epoch_s}}, time: t}
+                  pairs: {from: events, steps: [bars: {every: 2, summarise: {volume: sum(q)}}]}
+                  result: {from: events, steps: [%s, select: [label]], write: out/result.csv}
+                features:
+                  traded: {from: pairs, value: sum(volume), window: 2s}
+                """;
+        String coming = "label: {from: pairs, value: sum(volume), lookahead: 2s}";
+
+        for (String steps : List.of(
+                coming,
+                "bars: {every: 3}, " + coming,
+                "label: {feature: traded, lookahead: 2s}",
+                "label: {barrier: traded, up: 9, lookahead: 2s}")) {
+            assertThat(project.pipeline(pipeline.formatted(steps)).mistake()).contains("'pairs'", "'gap'");
+        }
+        project.pipeline(pipeline.formatted(coming.replace("}", ", gap: 2s}"))).gives("label\n12\n12");
+        project.pipeline(pipeline.formatted("bars: {every: 2}, " + coming)).gives("label\n12\n48");
+    }
+
+    @Test
     void longBarsAreFoldedAsTheyGrowAndANewDayReplaysOnlyTheEnd() {
         String events = "SELECT to_timestamp(i) AS t, i AS x, 1 / (i + 1) AS y FROM range(%d, %d) r(i)";
         project.parquet("in/a.parquet", events.formatted(0, 8192)).pipeline("""
