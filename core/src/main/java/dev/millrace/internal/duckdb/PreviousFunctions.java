@@ -2,12 +2,12 @@ package dev.millrace.internal.duckdb;
 
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
-import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.vector.ColumnVector;
 import dev.millrace.kernels.collect.LongDictionary;
 import dev.millrace.kernels.window.LastValueOfKey;
 import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -28,10 +28,9 @@ import org.duckdb.DuckDBWritableVector;
  * hold nor sort the rows. A call fails its query wherever that value might not be the one of the key's previous event.
  */
 public final class PreviousFunctions {
-    private static final int NUMBER = 0;
-    private static final int KEY = 1;
-    private static final int TIME = 2;
-    private static final int VALUE = 3;
+    private static final int KEY = 0;
+    private static final int TIME = 1;
+    private static final int VALUE = 2;
 
     /**
      * One use of a function, which must be a select item of its own so that it sees every row once.
@@ -43,11 +42,11 @@ public final class PreviousFunctions {
      */
     public record Call(int number, SqlType key, SqlType value, int earlierRows) implements Serializable {
         public String sql(String keySql, String nanos, String valueSql) {
-            return function() + "(" + String.join(", ", Sql.bigint(number), keySql, nanos, valueSql) + ")";
+            return function() + "(" + String.join(", ", keySql, nanos, valueSql) + ")";
         }
 
         private String function() {
-            return ("millrace_previous_" + key.name() + "_by_" + value.name()).replaceAll("\\W", "_");
+            return ("millrace_previous_" + number + "_" + key.name() + "_by_" + value.name()).replaceAll("\\W", "_");
         }
     }
 
@@ -81,24 +80,22 @@ public final class PreviousFunctions {
                 DuckDBLogicalType key = DriverVectorBuffers.logicalType(call.key());
                 DuckDBLogicalType value = DriverVectorBuffers.logicalType(call.value())) {
             builder.withName(call.function())
-                    .withParameter(DuckDBColumnType.BIGINT)
                     .withParameter(key)
                     .withParameter(DuckDBColumnType.BIGINT)
                     .withParameter(value)
                     .withReturnType(value)
                     .withVolatile()
-                    .withVectorizedFunction(this::apply)
+                    .withVectorizedFunction((input, output) -> apply(call.number(), input, output))
                     .register(connection);
         } catch (SQLException e) {
             throw new QueryException(e);
         }
     }
 
-    private void apply(DuckDBDataChunkReader input, DuckDBWritableVector output) {
+    private void apply(int number, DuckDBDataChunkReader input, DuckDBWritableVector output) {
         DataChunk chunk = new DataChunk(input, buffer, strings);
         if (chunk.rows() > 0) {
-            long number = DriverVectorBuffers.data(input.vector(NUMBER)).getLong(0);
-            states.get((int) number).apply(chunk, output);
+            states.get(number).apply(chunk, output);
         }
     }
 
@@ -138,8 +135,9 @@ public final class PreviousFunctions {
                 throw new IllegalStateException("the scan does not give the previous event of every row");
             }
             DriverVectorBuffers.data(output).asLongBuffer().put(values, 0, rows);
+            ByteBuffer bitmap = DriverVectorBuffers.validity(output);
             for (int word = 0; word * Long.SIZE < rows; word++) {
-                DriverVectorBuffers.validity(output).putLong(word * Long.BYTES, validity[word]);
+                bitmap.putLong(word * Long.BYTES, validity[word]);
             }
         }
 

@@ -3,6 +3,7 @@ package dev.millrace.kernels.aggregate;
 import dev.millrace.kernels.collect.IndexedHeap;
 import dev.millrace.kernels.collect.LongDictionary;
 import java.util.Arrays;
+import java.util.stream.LongStream;
 
 /**
  * The commonest values, exactly, and of equally common ones the least first. A result is the number of values that were
@@ -17,8 +18,9 @@ public final class CommonestValues implements RetractableAggregate {
 
     private final int places;
     private final boolean real;
+    private final boolean usesHeap;
 
-    /** The different values in order, with doubles as {@link OrderedDoubles}. */
+    /** The value of each rank, in order, with doubles as {@link OrderedDoubles}. Some may be in no row. */
     private final long[] sorted;
 
     private final int[] rankOfRow;
@@ -39,17 +41,25 @@ public final class CommonestValues implements RetractableAggregate {
         this.places = places;
         this.real = real;
         long[] keys = real ? Arrays.stream(values).map(CommonestValues::ordered).toArray() : values;
-        LongDictionary numbering = dictionaryFor(keys);
-        this.rankOfRow = numbering.ofEach(keys);
-        this.sorted = numbering.values();
-        Arrays.sort(sorted);
-        int[] rankOfNumber = new int[sorted.length];
-        for (int rank = 0; rank < sorted.length; rank++) {
-            rankOfNumber[numbering.find(sorted[rank])] = rank;
+        long bound = boundOf(keys);
+        if (bound > 0 && bound <= FEW_VALUES) {
+            // Such values, as the codes of a few texts are, serve as their own ranks.
+            this.sorted = LongStream.range(0, bound).toArray();
+            this.rankOfRow = narrowed(keys);
+        } else {
+            LongDictionary numbering = bound <= keys.length ? LongDictionary.below(bound) : new LongDictionary();
+            this.rankOfRow = numbering.ofEach(keys);
+            this.sorted = numbering.values();
+            Arrays.sort(sorted);
+            int[] rankOfNumber = new int[sorted.length];
+            for (int rank = 0; rank < sorted.length; rank++) {
+                rankOfNumber[numbering.find(sorted[rank])] = rank;
+            }
+            for (int row = 0; row < rankOfRow.length; row++) {
+                rankOfRow[row] = rankOfNumber[rankOfRow[row]];
+            }
         }
-        for (int row = 0; row < rankOfRow.length; row++) {
-            rankOfRow[row] = rankOfNumber[rankOfRow[row]];
-        }
+        this.usesHeap = places > 1 || sorted.length > FEW_VALUES;
         this.counts = new int[sorted.length];
         this.heapCounts = new int[sorted.length];
         this.heap = new IndexedHeap(new int[sorted.length]);
@@ -59,13 +69,21 @@ public final class CommonestValues implements RetractableAggregate {
         this.commonest = new int[places];
     }
 
-    /** Codes of text are small, and so need no hashing. */
-    private static LongDictionary dictionaryFor(long[] keys) {
+    /** A number above all the keys. It is not positive if some key is negative, or there is no such number. */
+    private static long boundOf(long[] keys) {
         long bits = 0;
         for (long key : keys) {
             bits |= key;
         }
-        return bits >= 0 && bits < keys.length ? LongDictionary.below(bits + 1) : new LongDictionary();
+        return bits + 1;
+    }
+
+    private static int[] narrowed(long[] keys) {
+        int[] narrowed = new int[keys.length];
+        for (int row = 0; row < keys.length; row++) {
+            narrowed[row] = (int) keys[row];
+        }
+        return narrowed;
     }
 
     private static long ordered(long bits) {
@@ -89,14 +107,16 @@ public final class CommonestValues implements RetractableAggregate {
 
     private void count(int rank, int step) {
         counts[rank] += step;
-        changed[changes] = rank;
-        changes += isChanged[rank] ? 0 : 1;
-        isChanged[rank] = true;
+        if (usesHeap) {
+            changed[changes] = rank;
+            changes += isChanged[rank] ? 0 : 1;
+            isChanged[rank] = true;
+        }
     }
 
     @Override
     public void result(long[][] results, int index) {
-        if (places == 1 && sorted.length <= FEW_VALUES) {
+        if (!usesHeap) {
             findMode();
         } else if (changes > 0) {
             updateHeap();

@@ -11,9 +11,13 @@ import java.util.BitSet;
  * so a bucket needs no size in advance, and keeps its rows in the order in which they arrived.
  */
 public final class KeyBuckets {
-    /** Not a power of two, or the pages being filled would compete for the same lines of the cache. */
-    private static final int PAGE = 504;
+    /** Long enough for the processor to read ahead. Not a power of two, or the pages being filled would compete for the same lines of the cache. */
+    private static final int PAGE_OF_MANY = 1016;
 
+    /** A single bucket's pages follow each other, so short ones cost nothing, and keep a batch of a few rows small. */
+    private static final int PAGE_OF_ONE = 256;
+
+    private final int pageSize;
     private final int bits;
     private final int[] next;
     private final int[] pageEnd;
@@ -23,6 +27,7 @@ public final class KeyBuckets {
 
     /** There are 2^bits buckets. */
     public KeyBuckets(int bits) {
+        this.pageSize = bits == 0 ? PAGE_OF_ONE : PAGE_OF_MANY;
         this.bits = bits;
         this.next = new int[1 << bits];
         this.pageEnd = new int[1 << bits];
@@ -36,7 +41,7 @@ public final class KeyBuckets {
 
     /** The most slots that some rows can take up, with the unfilled ends of their pages. */
     public long slotsFor(long rows) {
-        return rows + (long) PAGE * count();
+        return rows + (long) pageSize * count();
     }
 
     /** One more than the greatest slot so far. */
@@ -68,25 +73,25 @@ public final class KeyBuckets {
         }
         pages[bucket][pageCounts[bucket]++] = slots;
         next[bucket] = slots;
-        slots = Math.addExact(slots, PAGE);
+        slots = Math.addExact(slots, pageSize);
         pageEnd[bucket] = slots;
     }
 
-    /** Takes the slots [from, to). */
-    interface PageAction {
-        void accept(int from, int to);
+    int pageCount(int bucket) {
+        return pageCounts[bucket];
     }
 
-    /** Goes through the slots of a bucket's rows, in order. */
-    void forEachPage(int bucket, PageAction action) {
-        for (int page = 0, size = size(bucket); page < pageCounts[bucket]; page++) {
-            int first = pages[bucket][page];
-            action.accept(first, first + Math.min(PAGE, size - page * PAGE));
-        }
+    int firstSlot(int bucket, int page) {
+        return pages[bucket][page];
+    }
+
+    /** How many slots of a bucket's page are filled. */
+    int rows(int bucket, int page) {
+        return Math.min(pageSize, size(bucket) - page * pageSize);
     }
 
     public int size(int bucket) {
-        return pageCounts[bucket] * PAGE - (pageEnd[bucket] - next[bucket]);
+        return pageCounts[bucket] * pageSize - (pageEnd[bucket] - next[bucket]);
     }
 
     /** A bucket's rows of a column. If there is only one bucket, that is the column itself, with its unused end. */
@@ -101,9 +106,8 @@ public final class KeyBuckets {
 
     /** Copies a bucket's rows of a column into an array, from an index on. */
     public void gather(long[] column, int bucket, long[] into, int first) {
-        for (int page = 0, size = size(bucket); page < pageCounts[bucket]; page++) {
-            System.arraycopy(
-                    column, pages[bucket][page], into, first + page * PAGE, Math.min(PAGE, size - page * PAGE));
+        for (int page = 0; page < pageCounts[bucket]; page++) {
+            System.arraycopy(column, pages[bucket][page], into, first + page * pageSize, rows(bucket, page));
         }
     }
 
@@ -111,8 +115,9 @@ public final class KeyBuckets {
     public BitSet gather(BitSet column, int bucket) {
         BitSet rows = new BitSet();
         for (int page = 0; page < pageCounts[bucket] && !column.isEmpty(); page++) {
-            int first = page * PAGE;
-            column.get(pages[bucket][page], pages[bucket][page] + PAGE).stream().forEach(row -> rows.set(first + row));
+            int first = page * pageSize;
+            column.get(pages[bucket][page], pages[bucket][page] + pageSize).stream()
+                    .forEach(row -> rows.set(first + row));
         }
         return rows;
     }

@@ -23,27 +23,34 @@ public final class KeyGroups {
     private final int bucket;
     private final int[] starts;
 
+    /**
+     * The position of each row, by its number in the order of the pieces and then of arrival. Null if the two are the same.
+     * Moving a column by these takes half as long as counting its rows into place again.
+     */
+    private final int @Nullable [] positions;
+
     public KeyGroups(List<Piece> pieces, int bucket, int keyCount) {
         this.pieces = pieces;
         this.bucket = bucket;
         this.starts = new int[keyCount + 1];
-        for (Piece piece : pieces) {
-            int[] keys = piece.keys();
-            if (keys == null) {
-                starts[keyCount] += piece.buckets().size(bucket);
+        int size = Math.toIntExact(
+                pieces.stream().mapToLong(piece -> piece.buckets().size(bucket)).sum());
+        if (pieces.stream().allMatch(piece -> piece.keys() == null)) {
+            starts[keyCount] = size;
+            this.positions = null;
+            return;
+        }
+        int[] keys = new int[size];
+        forEachPage((piece, from, to, row) -> {
+            int[] ofPiece = pieces.get(piece).keys();
+            if (ofPiece == null) {
+                Arrays.fill(keys, row, row + to - from, keyCount - 1);
             } else {
-                piece.buckets().forEachPage(bucket, (from, to) -> count(keys, from, to, starts));
+                System.arraycopy(ofPiece, from, keys, row, to - from);
             }
-        }
-        for (int key = 0; key < keyCount; key++) {
-            starts[key + 1] = Math.addExact(starts[key + 1], starts[key]);
-        }
-    }
-
-    private static void count(int[] keys, int from, int to, int[] counts) {
-        for (int slot = from; slot < to; slot++) {
-            counts[keys[slot] + 1]++;
-        }
+        });
+        KeyTimeOrder.sortByKey(keys, size, starts);
+        this.positions = keys;
     }
 
     public int size() {
@@ -57,61 +64,65 @@ public final class KeyGroups {
 
     /** Fills the start of an array with a column, which each piece has by slot. */
     public void group(IntFunction<long[]> columnOfPiece, long[] into) {
-        int[] next = Arrays.copyOf(starts, starts.length - 1);
-        for (int piece = 0; piece < pieces.size(); piece++) {
+        forEachPage((piece, from, to, row) -> {
             long[] column = columnOfPiece.apply(piece);
-            int[] keys = pieces.get(piece).keys();
-            pieces.get(piece).buckets().forEachPage(bucket, (from, to) -> {
-                if (keys == null) {
-                    System.arraycopy(column, from, into, next[next.length - 1], to - from);
-                    next[next.length - 1] += to - from;
-                } else {
-                    place(keys, column, from, to, next, into);
-                }
-            });
-        }
+            if (positions == null) {
+                System.arraycopy(column, from, into, row, to - from);
+            } else {
+                place(column, from, to - from, positions, row, into);
+            }
+        });
     }
 
-    private static void place(int[] keys, long[] column, int from, int to, int[] next, long[] into) {
-        for (int slot = from; slot < to; slot++) {
-            into[next[keys[slot]]++] = column[slot];
+    private static void place(long[] column, int slot, int count, int[] positions, int row, long[] into) {
+        for (int i = 0; i < count; i++) {
+            into[positions[row + i]] = column[slot + i];
         }
     }
 
     /** The positions of the rows that are in a set of slots of their piece. */
     public BitSet positionsOf(List<BitSet> slotsOfPiece) {
-        BitSet positions = new BitSet();
+        BitSet found = new BitSet();
         if (!slotsOfPiece.stream().allMatch(BitSet::isEmpty)) {
-            forEachRow((piece, slot, position) -> {
-                if (slotsOfPiece.get(piece).get(slot)) {
-                    positions.set(position);
+            forEachPage((piece, from, to, row) -> {
+                BitSet page = slotsOfPiece.get(piece).get(from, to);
+                for (int i = page.nextSetBit(0); i >= 0; i = page.nextSetBit(i + 1)) {
+                    found.set(position(row + i));
                 }
             });
         }
-        return positions;
+        return found;
     }
 
     /** The slot that each row has in its piece, with the number of that piece in the upper half of the word. */
     public long[] slots() {
         long[] slots = new long[size()];
-        forEachRow((piece, slot, position) -> slots[position] = (long) piece << Integer.SIZE | slot);
+        forEachPage((piece, from, to, row) -> {
+            for (int slot = from; slot < to; slot++) {
+                slots[position(row + slot - from)] = (long) piece << Integer.SIZE | slot;
+            }
+        });
         return slots;
     }
 
-    private interface RowAction {
-        void accept(int piece, int slot, int position);
+    private int position(int row) {
+        return positions == null ? row : positions[row];
     }
 
-    private void forEachRow(RowAction action) {
-        int[] next = Arrays.copyOf(starts, starts.length - 1);
-        for (int index = 0; index < pieces.size(); index++) {
-            int piece = index;
-            int[] keys = pieces.get(piece).keys();
-            pieces.get(piece).buckets().forEachPage(bucket, (from, to) -> {
-                for (int slot = from; slot < to; slot++) {
-                    action.accept(piece, slot, next[keys == null ? next.length - 1 : keys[slot]]++);
-                }
-            });
+    /** Takes the slots [from, to) of a piece, which hold the rows from a number on. */
+    private interface PageAction {
+        void accept(int piece, int from, int to, int row);
+    }
+
+    private void forEachPage(PageAction action) {
+        for (int piece = 0, row = 0; piece < pieces.size(); piece++) {
+            KeyBuckets buckets = pieces.get(piece).buckets();
+            for (int page = 0; page < buckets.pageCount(bucket); page++) {
+                int from = buckets.firstSlot(bucket, page);
+                int rows = buckets.rows(bucket, page);
+                action.accept(piece, from, from + rows, row);
+                row += rows;
+            }
         }
     }
 }

@@ -41,24 +41,34 @@ public final class KeyTimeOrder {
             Arrays.fill(keyStarts, keys[0] + 1, keyCount + 1, size);
             return new KeyTimeOrder(size, keyStarts, null, times);
         }
-        for (int row = 0; row < size; row++) {
-            keyStarts[keys[row] + 1]++;
-        }
-        for (int key = 0; key < keyCount; key++) {
-            keyStarts[key + 1] += keyStarts[key];
-        }
-        int[] next = Arrays.copyOf(keyStarts, keyCount);
+        sortByKey(keys, size, keyStarts);
         long[] sorted = new long[size];
         for (int row = 0; row < size; row++) {
-            int position = next[keys[row]]++;
-            keys[row] = position;
-            sorted[position] = times[row];
+            sorted[keys[row]] = times[row];
         }
         KeyTimeOrder order = new KeyTimeOrder(size, keyStarts, keys, sorted);
         if (!inTimeOrder) {
             order.sortEachKey(keys, tiesAscend ? null : ties);
         }
         return order;
+    }
+
+    /**
+     * A stable counting sort, which replaces each of the first {@code size} keys by its row's position.
+     *
+     * @param keyStarts zeros, which become the first position of each key, and then the size
+     */
+    static void sortByKey(int[] keys, int size, int[] keyStarts) {
+        for (int row = 0; row < size; row++) {
+            keyStarts[keys[row] + 1]++;
+        }
+        for (int key = 1; key < keyStarts.length; key++) {
+            keyStarts[key] += keyStarts[key - 1];
+        }
+        int[] next = keyStarts.clone();
+        for (int row = 0; row < size; row++) {
+            keys[row] = next[keys[row]]++;
+        }
     }
 
     /** Orders rows that are already grouped by key. The times are taken over, and sorted in place. */

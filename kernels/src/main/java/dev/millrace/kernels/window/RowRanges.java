@@ -59,7 +59,8 @@ public final class RowRanges {
         if (found == null) {
             found = new int[starts.length];
             for (int i = 0, pivot = 0; i < found.length; i++) {
-                pivot = starts[i] >= pivot ? ends[i] : pivot;
+                // Without a branch, which short ranges would mispredict half the time.
+                pivot += (ends[i] - pivot) & ~((starts[i] - pivot) >> 31);
                 found[i] = pivot;
             }
             pivots = found;

@@ -134,8 +134,10 @@ class LateAndHeldTest {
     @Property(seed = "4", tries = 500)
     void theCommonestValuesAreThoseOfTheCountedWindow(@ForAll boolean late, @ForAll boolean real, @ForAll long seed) {
         Random random = new Random(seed);
-        long[] values = reals(random);
-        int places = random.nextInt(1, 8);
+        long[] values = real || random.nextBoolean()
+                ? reals(random)
+                : random.longs(random.nextInt(200), 0, random.nextInt(1, 80)).toArray();
+        int places = random.nextBoolean() ? 1 : random.nextInt(1, 8);
         World world = World.random(random, values.length);
         Comparator<Long> byValue = real ? Comparator.comparing(Double::longBitsToDouble) : Comparator.naturalOrder();
 

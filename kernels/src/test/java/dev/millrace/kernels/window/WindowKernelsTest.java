@@ -48,9 +48,9 @@ class WindowKernelsTest {
         List<Row[]> bySlot = new ArrayList<>();
         for (int piece = random.nextInt(3); piece >= 0; piece--) {
             KeyBuckets buckets = new KeyBuckets(1);
-            int[] keys = new int[(int) buckets.slotsFor(2000)];
+            int[] keys = new int[(int) buckets.slotsFor(4500)];
             bySlot.add(new Row[keys.length]);
-            for (int i = random.nextInt(2000); i > 0; i--) {
+            for (int i = random.nextInt(4500); i > 0; i--) {
                 long any = random.nextLong();
                 long time = new long[] {any, any >> random.nextInt(64), any % 5, rows.size() / 3}[shape];
                 Row row = new Row(rows.size(), random.nextInt(6), time, random.nextInt(4));
@@ -86,6 +86,17 @@ class WindowKernelsTest {
                 .isEqualTo(expected.stream().mapToLong(Row::arrival).toArray());
         assertThat(order.times())
                 .isEqualTo(expected.stream().mapToLong(Row::time).toArray());
+        List<BitSet> marked =
+                bySlot.stream().map(WindowKernelsTest::withTieZero).toList();
+        assertThat(order.arrange(groups.positionsOf(marked))).isEqualTo(withTieZero(expected.toArray(Row[]::new)));
+    }
+
+    private static BitSet withTieZero(Row[] rows) {
+        BitSet found = new BitSet();
+        for (int i = 0; i < rows.length; i++) {
+            found.set(i, rows[i] != null && rows[i].tie() == 0);
+        }
+        return found;
     }
 
     @Property(seed = "2", tries = 300)

@@ -43,17 +43,18 @@ record CategoryBinder(BindingScope scope, FeatureSpec spec, SourceText from) {
             int chosen = axis.labels().indexOf(spec.each().chosen().get(i));
             conditions.add(column.sql() + " = " + values.get(chosen));
             // Unlike a CASE, this is computed once for each entry of a Parquet dictionary.
-            digits.add("(list_position([" + String.join(", ", values) + "], " + column.sql() + ") - 1) * " + stride);
-            number += chosen * stride;
+            String place = "list_position([" + String.join(", ", values) + "], " + column.sql() + ")";
+            digits.add(stride == 1 ? place : place + " * " + stride);
+            number += (chosen + 1) * stride;
             stride *= values.size();
         }
         BoundFeature.Windowed own = bindWhere(restricted(String.join(" AND ", conditions)));
         if (stride == 1 || countsNeighbours()) {
             return own;
         }
-        String numbers = "coalesce(" + String.join(" + ", digits) + ", -1)";
+        String numbers = "coalesce(" + String.join(" + ", digits) + ", 0)";
         BoundFeature.Windowed shared =
-                events instanceof EventTable && cannotFail() ? whole : bindWhere(restricted(numbers + " >= 0"));
+                events instanceof EventTable && cannotFail() ? whole : bindWhere(restricted(numbers + " > 0"));
         EventCategory category = new EventCategory(new AggregateInput(numbers, SqlType.BIGINT), number);
         Map<Column, BoundAggregate> aggregates = new LinkedHashMap<>();
         shared.aggregates().forEach((column, aggregate) -> aggregates.put(column, aggregate.within(category)));

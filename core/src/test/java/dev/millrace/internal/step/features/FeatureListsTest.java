@@ -98,6 +98,37 @@ public class FeatureListsTest extends ProjectTest {
     }
 
     @Test
+    void categoriesThatShareTheirSumsMatchAPlainJoin() {
+        project.parquet("e.parquet", """
+                SELECT i % 3 AS k, nullif(hash(i) % 5, 4) AS c, i % 4 = 0 AS web, nullif(i % 7, 0) / 4 AS x,
+                  TIMESTAMP '2024-01-01' + to_seconds(i) AS t FROM range(3000) r(i)""").parquet("q.parquet", """
+                SELECT i % 3 AS k, TIMESTAMP '2024-01-01' + to_seconds(5 * i) AS t FROM range(600) r(i)""").pipeline("""
+                tables:
+                  events: {read: e.parquet, time: t, key: k}
+                  result: {read: q.parquet, time: t, steps: [features: [s, m, n]], write: out/result.parquet}
+                features:
+                  s: {from: events, value: sum(x), each: {c: [3, 0, 1]}, window: [20s, 10m]}
+                  m: {from: events, value: avg(x), each: {c: [3, 0], web: [true, false]}, where: x > 0.25}
+                  n: {from: events, value: count(*), each: {c: [0, 1, 2]}, window: 20s}
+                """);
+        String naive = "%s IS NOT DISTINCT FROM (SELECT %s FROM '" + project.path("e.parquet")
+                + "' e WHERE e.k = r.k AND e.t < r.t AND %s)";
+        String inSeconds = " AND e.t >= r.t - INTERVAL 20 SECOND";
+        String all = String.join(
+                " AND ",
+                naive.formatted("s_3_20s", "coalesce(sum(x), 0)", "c = 3" + inSeconds),
+                naive.formatted("s_1_10m", "coalesce(sum(x), 0)", "c = 1 AND e.t >= r.t - INTERVAL 10 MINUTE"),
+                naive.formatted("m_0_true", "avg(x)", "c = 0 AND web AND x > 0.25"),
+                naive.formatted("m_3_false", "avg(x)", "c = 3 AND NOT web AND x > 0.25"),
+                naive.formatted("n_2", "count(*)", "c = 2" + inSeconds));
+        for (long blockRows : new long[] {Project.DEFAULT, 100}) {
+            project.run(blockRows);
+            assertThat(project.text("SELECT count(*)::VARCHAR FROM 'out/result.parquet' r WHERE " + all))
+                    .containsExactly("600");
+        }
+    }
+
+    @Test
     void everyKindOfAggregateKeepsItsCategory() {
         project.parquet("e.parquet", """
                 SELECT i % 2 AS k, hash(i) % 3 AS c, nullif(hash(i, 1) % 7, 0)::INT AS x, i % 5 AS y,

@@ -125,7 +125,7 @@ final class LiveScenario {
                     "events",
                     value,
                     sometimes(5, "where: flag"),
-                    sometimes(8, "each: {kind: [food, fuel]}"),
+                    sometimes(8, "each: {kind: [food, fuel, rent]}"),
                     random.nextInt(6) == 0 && i > 2 ? "by: {k: other}" : i > 2 ? key() : "");
         }
         String yaml = "aggregates: {drawdown: {class: Drawdown}, spell: {class: Spell}}\ntables:\n" + events(project);

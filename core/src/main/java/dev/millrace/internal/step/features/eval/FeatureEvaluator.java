@@ -10,8 +10,10 @@ import dev.millrace.internal.udf.code.UserAggregate;
 import dev.millrace.internal.vector.Batch;
 import dev.millrace.internal.vector.ColumnVector;
 import dev.millrace.kernels.aggregate.AggregateStates;
+import dev.millrace.kernels.aggregate.MergeableAggregate;
 import dev.millrace.kernels.aggregate.VariableAggregate;
 import dev.millrace.kernels.window.KeyTimeOrder;
+import dev.millrace.kernels.window.RowRanges;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -71,6 +73,7 @@ public final class FeatureEvaluator {
     private final Threads threads;
 
     private final FoldLoops loops;
+    private final Map<FeaturePlan.Request, SharedCategories> categories;
     private final AtomicBoolean needsEarlier = new AtomicBoolean();
 
     private final Map<Fold.Operand, List<List<Integer>>> requests;
@@ -103,6 +106,7 @@ public final class FeatureEvaluator {
         this.plan = prepared.plan;
         this.zone = prepared.zone;
         this.loops = prepared.loops;
+        this.categories = prepared.categories;
         this.requests = prepared.requests;
         this.emptyResults = prepared.emptyResults;
         this.seeksLastEvents = prepared.seeksLastEvents;
@@ -272,12 +276,26 @@ public final class FeatureEvaluator {
                                 : AggregateStates.ofTexts(windows.ranges().lengths(), aggregate.states(windows));
                     }));
         }
-        boolean isShared = loops.isShared(request);
         return loops.use(request.fold(), aggregate -> {
+            Function<RowRanges, AggregateStates> slide = slide(request, aggregate, values);
             AggregateStates states =
-                    overChains(chains, queries, chain -> values.slide(fold, aggregate, isShared, stored, chain));
+                    overChains(chains, queries, chain -> values.states(fold, aggregate, slide, stored, chain));
             return finish ? states.finish(aggregate) : states;
         });
+    }
+
+    /** Gives the states of some ranges of the values, from passes that other requests share where they can. */
+    private Function<RowRanges, AggregateStates> slide(
+            FeaturePlan.Request request, MergeableAggregate aggregate, OperandValues values) {
+        SharedCategories shared = categories.get(request);
+        if (shared != null) {
+            int number = SharedCategories.number(plan, request);
+            return ranges -> values.categorySums(shared.numbers(), ranges).statesOf(aggregate, number);
+        }
+        AggregateKernel kernel = plan.folds().get(request.fold()).kernel();
+        return loops.isShared(request)
+                ? ranges -> values.fromStatistics(aggregate, ranges)
+                : ranges -> values.slide(kernel, aggregate, ranges);
     }
 
     /** Computes the states of each chain of query rows, and puts them back in the order of the bucket. */

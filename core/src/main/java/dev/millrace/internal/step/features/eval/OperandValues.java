@@ -3,6 +3,7 @@ package dev.millrace.internal.step.features.eval;
 import dev.millrace.internal.aggregate.AggregateKernel;
 import dev.millrace.internal.aggregate.Fold;
 import dev.millrace.kernels.aggregate.AggregateStates;
+import dev.millrace.kernels.aggregate.CategorySums;
 import dev.millrace.kernels.aggregate.DoubleStatistics;
 import dev.millrace.kernels.aggregate.LateEventTree;
 import dev.millrace.kernels.aggregate.MergeableAggregate;
@@ -13,9 +14,11 @@ import dev.millrace.kernels.window.NullCompaction;
 import dev.millrace.kernels.window.RowRanges;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +31,8 @@ final class OperandValues {
     /** The states of one fold in a bucket's summaries. */
     record StoredStates(KeyTimeOrder order, AggregateStates states) {}
 
+    private record CategoryRanges(List<Integer> numbers, RowRanges ranges) {}
+
     private final KeyTimeOrder order;
     private final NullCompaction compaction;
 
@@ -39,6 +44,7 @@ final class OperandValues {
     private final Map<RowRanges, RowRanges> compacted = new ConcurrentHashMap<>();
     private final Map<RowRanges, long[]> counts = new ConcurrentHashMap<>();
     private final Map<RowRanges, DoubleStatistics> statistics = new ConcurrentHashMap<>();
+    private final Map<CategoryRanges, CategorySums> categorySums = new ConcurrentHashMap<>();
     private long @Nullable [][] withTimes;
 
     /** @param leftOut events that do not count, whatever their values */
@@ -128,12 +134,12 @@ final class OperandValues {
     /**
      * The state of a mergeable fold for each query row of a chain.
      *
-     * @param isShared whether to take it from the {@link DoubleStatistics} that other folds use too
+     * @param slide gives the states of some ranges of the values
      */
-    AggregateStates slide(
+    AggregateStates states(
             Fold fold,
             MergeableAggregate aggregate,
-            boolean isShared,
+            Function<RowRanges, AggregateStates> slide,
             Optional<StoredStates> stored,
             WindowRanges chain) {
         long[][] values = wordsFor(fold.kernel());
@@ -141,7 +147,7 @@ final class OperandValues {
         RowRanges ofSummaries = chain.summaries();
         AggregateStates states;
         if (stored.isEmpty() || ofSummaries == null || ofSummaries.longest() == 0) {
-            states = slide(aggregate, isShared, values, arrivedPrefix);
+            states = slide.apply(arrivedPrefix);
         } else if (order.size() == 0) {
             states = stored.get().states().slide(aggregate, ofSummaries);
         } else if (fold.kernel().order() == AggregateKernel.Order.EVENTS_AND_STATES) {
@@ -150,10 +156,7 @@ final class OperandValues {
         } else {
             // Summaries and events never share an instant, and these states record their time if order matters, so
             // they merge in any order.
-            states = stored.get()
-                    .states()
-                    .slide(aggregate, ofSummaries)
-                    .merge(aggregate, slide(aggregate, isShared, values, arrivedPrefix));
+            states = stored.get().states().slide(aggregate, ofSummaries).merge(aggregate, slide.apply(arrivedPrefix));
         }
         ArrivalOrder arrivals = arrivals(chain);
         if (arrivals == null) {
@@ -163,13 +166,26 @@ final class OperandValues {
         return states.merge(aggregate, LateEventTree.slide(aggregate, values, late, arrivals));
     }
 
+    AggregateStates slide(AggregateKernel kernel, MergeableAggregate aggregate, RowRanges ranges) {
+        return withCounts(aggregate.slide(wordsFor(kernel), ranges), ranges);
+    }
+
+    /** The same states, from the {@link DoubleStatistics} that other folds use too. */
+    AggregateStates fromStatistics(MergeableAggregate aggregate, RowRanges ranges) {
+        DoubleStatistics shared = statistics.computeIfAbsent(ranges, unused -> new DoubleStatistics(words[0], ranges));
+        return withCounts(shared.statesOf(aggregate), ranges);
+    }
+
     /** The ranges are counted once for all aggregates. */
-    private AggregateStates slide(MergeableAggregate aggregate, boolean isShared, long[][] values, RowRanges ranges) {
-        long[][] states = isShared
-                ? statistics
-                        .computeIfAbsent(ranges, unused -> new DoubleStatistics(values[0], ranges))
-                        .statesOf(aggregate)
-                : aggregate.slide(values, ranges);
+    private AggregateStates withCounts(long[][] states, RowRanges ranges) {
         return new AggregateStates(counts.computeIfAbsent(ranges, RowRanges::lengths), states);
+    }
+
+    /** For the operand of some {@link SharedCategories}. */
+    CategorySums categorySums(List<Integer> numbers, RowRanges ranges) {
+        return categorySums.computeIfAbsent(new CategoryRanges(numbers, ranges), unused -> {
+            int[] wanted = numbers.stream().mapToInt(Integer::intValue).toArray();
+            return new CategorySums(words[words.length - 1], wanted, words[0], ranges);
+        });
     }
 }

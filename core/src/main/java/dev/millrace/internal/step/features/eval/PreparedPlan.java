@@ -16,6 +16,7 @@ public final class PreparedPlan {
     final ZoneId zone;
     final FoldLoops loops;
     final boolean seeksLastEvents;
+    final Map<FeaturePlan.Request, SharedCategories> categories;
 
     /** For each request, a vector with no rows for each column of its result. */
     final List<List<ColumnVector>> emptyResults;
@@ -30,6 +31,7 @@ public final class PreparedPlan {
         this.plan = plan;
         this.zone = zone;
         this.loops = new FoldLoops(plan);
+        this.categories = SharedCategories.in(plan, loops);
         this.seeksLastEvents = plan.seeksLastEvents();
         this.emptyResults = Lists.indexed(
                 plan.requests().size(),
@@ -44,8 +46,9 @@ public final class PreparedPlan {
                     .add(number);
         }
         for (List<Integer> sharing : byStates.values()) {
-            requests.computeIfAbsent(plan.foldOf(sharing.get(0)).operand(), unused -> new ArrayList<>())
-                    .add(sharing);
+            SharedCategories shared = categories.get(plan.requests().get(sharing.get(0)));
+            Fold.Operand operand = shared == null ? plan.foldOf(sharing.get(0)).operand() : shared.operand();
+            requests.computeIfAbsent(operand, unused -> new ArrayList<>()).add(sharing);
         }
         // Neighbours then have different windows, so threads seldom wait for a pass that they share.
         requests.values()

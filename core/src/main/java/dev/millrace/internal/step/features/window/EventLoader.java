@@ -6,6 +6,7 @@ import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.step.features.eval.FeatureEvaluator;
 import dev.millrace.internal.step.features.eval.FeaturePlan;
 import dev.millrace.internal.step.features.eval.KeyedBatch;
@@ -115,7 +116,9 @@ record EventLoader(List<Piece> pieces, boolean sequenced, List<Query> summaries)
         DictionaryProjection projection = encoder.keyed(losesOrder ? piece.select(numbered) : piece, false);
         for (int input = 0; input < plan.inputs().size(); input++) {
             Column value = plan.inputColumn(input);
-            String presence = "CASE WHEN s." + value.sql() + " IS NOT NULL THEN true END";
+            String presence = value.type().equals(SqlType.BOOLEAN)
+                    ? "s." + value.sql()
+                    : "CASE WHEN s." + value.sql() + " IS NOT NULL THEN true END";
             projection.add(value, plan.needsValues(input) ? encoder.encode(projection, input, value) : presence);
         }
         if (plan.late()) {
