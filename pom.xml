@@ -125,9 +125,9 @@
           <version>3.6.1</version>
           <configuration>
             <!-- An unusual zone and locale, so that a test fails if the machine's own leak into a result.
-                 Tests are too short to repay the optimising compiler. -->
-            <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR
-              "-Djava.io.tmpdir=${test.tmpdir}"</argLine>
+                 Tests are too short to repay the optimising compiler, without which Java leaves only 48 MB for compiled code. -->
+            <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m
+              -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR "-Djava.io.tmpdir=${test.tmpdir}"</argLine>
             <environmentVariables>
               <TZ>Pacific/Chatham</TZ>
               <LC_ALL>C.UTF-8</LC_ALL>

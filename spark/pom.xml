@@ -296,7 +296,7 @@
                 <id>default-test</id>
                 <phase>integration-test</phase>
                 <configuration>
-                  <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham
+                  <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -Duser.timezone=Pacific/Chatham
                     --add-opens=java.base/java.nio=ALL-UNNAMED
                     --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
                     --add-opens=java.base/java.util=ALL-UNNAMED "-Djava.io.tmpdir=${test.tmpdir}"</argLine>
