@@ -160,6 +160,15 @@ public final class Expression {
         return new Expression(mapMembers(json, change));
     }
 
+    /** Unlike {@link #mapChildren}, this leaves a call's filter, order and window as they are. */
+    Expression mapArguments(UnaryOperator<Expression> change) {
+        JsonObject copy = json.deepCopy();
+        for (JsonObject argument : objects(copy, "arguments")) {
+            argument.add("expression", change.apply(new Expression(argument.getAsJsonObject("expression"))).json);
+        }
+        return new Expression(copy);
+    }
+
     /** Changes every node, children before their parent. */
     public Expression rewrite(UnaryOperator<Expression> change) {
         return change.apply(mapChildren(child -> child.rewrite(change)));

@@ -17,12 +17,15 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /**
  * Parses the user's expressions and binds them to columns. Errors are reported at the expression's location in the
  * pipeline.
  */
 public final class ExpressionBinder {
+    private static final Pattern STATISTICS = Pattern.compile("avg|mean|stddev.*|var_.*|variance|corr|covar_.*");
+
     private final DuckDb database;
     private final Diagnostics mistakes;
     private final SqlParser parser;
@@ -90,9 +93,10 @@ public final class ExpressionBinder {
         if (expression.bareColumn().isPresent()) {
             return new TypedExpression(source, reads.get(0).sql(), reads.get(0).type(), reads, List.of());
         }
+        Expression numeric = withBooleansAsNumbers(expression, reads);
         Expression typed = reads.stream().anyMatch(column -> column.type().equals(SqlType.NULL))
-                ? withEmptyColumnsTyped(expression, reads)
-                : expression;
+                ? withEmptyColumnsTyped(numeric, reads)
+                : numeric;
         Expression resolved = localTimes.mayApply(typed, reads)
                 ? localTimes.adapt(typed, source, part -> tryType(part, reads).orElse(SqlType.NULL))
                 : typed;
@@ -174,6 +178,21 @@ public final class ExpressionBinder {
         String quotes = source.value().contains('"' + name + '"') ? " Text needs single quotes." : "";
         String hint = ForeignSyntax.ofName(name).orElseGet(() -> NameSuggestions.hint(name, names));
         return source.mistake("unknown column '" + name + "'. " + hint + quotes);
+    }
+
+    /** DuckDB sums booleans, but does not average them, as R, pandas and features do. */
+    private Expression withBooleansAsNumbers(Expression call, List<Column> reads) {
+        if (!STATISTICS.matcher(call.function()).matches()) {
+            return call;
+        }
+        return call.mapArguments(argument -> {
+            Optional<SqlType> type = argument.bareColumn().isPresent()
+                    ? Column.find(reads, argument.bareColumn().get()).map(Column::type)
+                    : tryType(argument, reads);
+            return type.equals(Optional.of(SqlType.BOOLEAN))
+                    ? parser.parse(SqlType.INTEGER.cast(sql(argument)))
+                    : argument;
+        });
     }
 
     /** A column with no values has no type. Where that leaves DuckDB a choice of functions, any type that works will do. */

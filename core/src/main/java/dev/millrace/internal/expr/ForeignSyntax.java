@@ -82,6 +82,7 @@ public final class ForeignSyntax {
             %%                  => x % y, which has the sign of x, or (x % y + y) % y
             %/%                 => floor(x / y)
             %>% \\|>            => each step as an item of 'steps'
+            (?<![\\w)])\\.x\\b   => it
             &&?                 => and
             (?<!\\|)\\|(?![|>]) => or
             \\|\\|(?=[^|]*[<>=]) => or, as in SQL || joins text

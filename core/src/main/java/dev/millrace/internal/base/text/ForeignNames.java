@@ -81,6 +81,8 @@ public final class ForeignNames {
     private static final Pattern SELECTOR =
             Pattern.compile("(?s)(starts_with|ends_with|contains)\\([\"']?(.*?)[\"']?\\)");
 
+    private static final String LIST_THEM = "List the columns to take, by name or by a pattern such as \"*_delay\".";
+
     private ForeignNames() {}
 
     /** A sentence with what to write for an unknown step, or else with the nearest name. */
@@ -113,8 +115,11 @@ public final class ForeignNames {
         if (wrong.equals("everything()")) {
             return "Write the pattern \"*\".";
         }
-        if (wrong.startsWith("-")) {
-            return "To leave a column out, use the step drop: [" + wrong.substring(1) + "].";
+        if (wrong.startsWith("-") || wrong.startsWith("!")) {
+            return LIST_THEM + " To remove a column from the table, use the step drop: [" + wrong.substring(1) + "].";
+        }
+        if (wrong.matches("\\w+:\\w+|(where|matches|num_range|all_of|any_of|c)\\(.*")) {
+            return LIST_THEM;
         }
         return NameSuggestions.hint(wrong, columns);
     }

@@ -174,6 +174,9 @@ public final class YamlNode {
 
     /** A map with a fixed set of keys. Any other key is recorded as a mistake. */
     public YamlFields fields(List<String> known) {
+        if (!isMap()) {
+            throw expected("a map with keys from {" + String.join(", ", known) + "}");
+        }
         return new YamlFields(this, known);
     }
 

@@ -57,7 +57,10 @@ final class FormulaParser {
     private static Column response(FormulaTokens tokens, List<Column> columns) {
         Token name = tokens.take();
         if (tokens.peek().text().equals("(")) {
-            throw tokens.mistake(name, "the response must be a column. " + USE_MUTATE);
+            String remedy = name.text().equals("cbind")
+                    ? "Make the proportion with 'mutate', and give the number of trials as 'weights'."
+                    : USE_MUTATE;
+            throw tokens.mistake(name, "the response must be a column. " + remedy);
         }
         Column column = find(tokens, name, columns);
         if (!ModelVariable.canBeNumber(column.type())) {
@@ -108,6 +111,8 @@ final class FormulaParser {
             hasIntercept = true;
         } else if (first.text().equals("0")) {
             throw tokens.mistake(first, "to leave out the intercept, write '- 1'.");
+        } else if (first.text().equals("(") && tokens.skip("1")) {
+            throw tokens.mistake(first, "for the random effect (1 | g), write s(g, bs = \"re\") with 'model: gam'.");
         } else if (first.text().equals("s") && tokens.skip("(")) {
             smooth(first);
             refuseInteraction(SMOOTH_ALONE);
@@ -136,11 +141,11 @@ final class FormulaParser {
         // A file cannot mark numbered levels as a factor, and mgcv would fit them one slope without a word.
         if (smooth.basis() == SmoothSpec.Basis.RE
                 && !variable.isFactor()
-                && variable.column().type().fitsBigint()) {
+                && variable.column().type().isInteger()) {
             throw tokens.mistake(
                     name,
                     "a random effect needs levels, but " + name + " is a whole number. Write factor(" + variable.label()
-                            + "), or for one penalised slope, make it a double with 'mutate'.");
+                            + ") in its place, or for one penalised slope, make it a double with 'mutate'.");
         }
         if (smooths.stream()
                 .anyMatch(other -> other.variable() == smooth.variable() && Objects.equals(other.by(), smooth.by()))) {
@@ -208,6 +213,8 @@ final class FormulaParser {
                     switch (first.text()) {
                         case "s" -> SMOOTH_ALONE;
                         case "offset" -> OFFSET_ALONE;
+                        case "as.factor", "C" -> "write factor(x) in place of " + first.text() + "(x).";
+                        case "te", "ti", "t2" -> "a smooth has one variable. Write s(x) + s(z), or s(x, by = g).";
                         default ->
                             "a formula has factor(), offset() and s(), but not " + first.text() + "(). " + USE_MUTATE;
                     });

@@ -47,6 +47,7 @@ final class Across {
         List<Assignment> all = new ArrayList<>();
         scope.mistakes().requireEach(written, one -> {
             List<String> assigned = Lists.map(all, earlier -> earlier.name().value());
+            checkIsNoBareFunction(one, Lists.concat(Column.names(input.columns()), assigned));
             List<List<String>> columns = scope.mistakes()
                     .requireEach(one.across(), name -> columns(name, candidates.of(name, assigned), input));
             return all.addAll(
@@ -55,6 +56,18 @@ final class Across {
                             : expand(one, Lists.distinct(Lists.flatMap(columns, found -> found)), scope.expressions()));
         });
         return List.copyOf(all);
+    }
+
+    /** dplyr takes the name of a function, as in {@code across(x, mean)}. */
+    private static void checkIsNoBareFunction(Assignment one, List<String> columns) {
+        String value = one.expression().value();
+        if (!one.across().isEmpty()
+                && value.matches("(?i)(?!(it|null|true|false)$)[a-z]\\w*")
+                && !Sql.hasName(columns, value)) {
+            throw one.expression()
+                    .mistake("'" + value + "' is no column. To call a function on each column, write " + value
+                            + "(it).");
+        }
     }
 
     /** What a name or a pattern stands for, without the columns of the groups. */

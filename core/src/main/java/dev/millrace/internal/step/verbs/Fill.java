@@ -70,7 +70,7 @@ record Fill(Optional<SourceText> text) {
             String canonical = scope.expressions()
                     .canonical(value, typed.type())
                     .orElseThrow(() -> value.mistake("'" + value + "' cannot fill a cell, as " + typed.described()
-                            + ". Give a value of that type, or cast the column with 'mutate'."));
+                            + ". Give a value of that type, or null, or cast the column with 'mutate'."));
             return new Bound(typed, typed.type().cast(Sql.text(canonical)));
         });
     }

@@ -41,6 +41,10 @@ class FormulaParserTest {
             log(y) ~ delay                |  1 | the response must be a column
             town ~ delay                  |  1 | but 'town' is text
             y ~ log(delay)                |  5 | but not log(). Make the column with 'mutate'
+            y ~ as.factor(delay)          |  5 | write factor(x)
+            y ~ te(delay, s)              |  5 | a smooth has one variable
+            "y ~ (1 | town)"              |  5 | write s(g, bs =
+            cbind(y, s) ~ delay           |  1 | the number of trials as 'weights'
             y ~ delay + y                 | 13 | 'y' is the response
             y ~ day                       |  5 | 'day' is date
             y ~ factor(day, s)            | 15 | Write factor(x)

@@ -56,6 +56,14 @@ class DplyrVerbsTest extends ProjectTest {
     }
 
     @Test
+    void statisticsTakeBooleansAsNumbers() {
+        project.steps(
+                        "mutate: {big: a > 4, recent: 'mean(big) filter (where a > 2) over (order by a rows 1 preceding)'}",
+                        "summarise: {p: mean(a > 2), v: 'round(var(a > 2), 6)', r: 'round(corr(big, not big), 6)', recent: sum(recent)}")
+                .gives("p,v,r,recent\n0.75,0.25,-1.0,1.5");
+    }
+
+    @Test
     void theDefaultOfLagIsNotRounded() {
         assertThat(result(
                         "slice: 2",
@@ -142,6 +150,11 @@ class DplyrVerbsTest extends ProjectTest {
             join: {with: result, how: outer} => Did you mean 'full'?
             select: [starts_with("a")] => Write the pattern "a*"
             select: [-a] => drop: [a]
+            pivot_longer: {columns: '!g'} => List the columns to take
+            pivot_longer: {columns: 'g:a'} => List the columns to take
+            pivot_longer: [a] => keys from {columns, names_to, values_to}
+            summarise: {'*': {across: a, value: mean}} => write mean(it).
+            summarise: {'*': {across: a, value: mean(.x)}} => For .x, write it.
             arrange: desc(a) => For desc(), write x desc.
             filter: a %in% c(1, 2) => For %in%, write x in (1, 2).
             filter: a %/% 2 = 1 => For %/%, write floor(x / y).
