@@ -47,7 +47,7 @@ public record Column(String name, SqlType type, String remark) implements Serial
     }
 
     public boolean isNamed(String other) {
-        return name.length() == other.length() && Sql.sameName(name, other);
+        return Sql.sameName(name, other);
     }
 
     public boolean isReserved() {

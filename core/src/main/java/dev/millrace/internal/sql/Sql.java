@@ -40,22 +40,30 @@ public final class Sql {
     public static String fold(String name) {
         char[] letters = name.toCharArray();
         for (int i = 0; i < letters.length; i++) {
-            if (letters[i] >= 'A' && letters[i] <= 'Z') {
-                letters[i] = Character.toLowerCase(letters[i]);
-            }
+            letters[i] = fold(letters[i]);
         }
         return new String(letters);
     }
 
-    /** Whether two names are equal once {@linkplain #fold folded}. */
+    private static char fold(char letter) {
+        return letter >= 'A' && letter <= 'Z' ? Character.toLowerCase(letter) : letter;
+    }
+
+    /** Whether two names are equal once {@linkplain #fold folded}. It copies neither, as a wide table compares millions. */
     public static boolean sameName(String name, String other) {
-        return fold(name).equals(fold(other));
+        int left = name.length();
+        if (left != other.length()) {
+            return false;
+        }
+        while (left > 0 && fold(name.charAt(left - 1)) == fold(other.charAt(left - 1))) {
+            left--;
+        }
+        return left == 0;
     }
 
     /** Whether some names include the {@linkplain #sameName same name}. */
     public static boolean hasName(Collection<String> names, String name) {
-        String folded = fold(name);
-        return names.stream().anyMatch(other -> fold(other).equals(folded));
+        return names.stream().anyMatch(other -> sameName(name, other));
     }
 
     /** A condition that none of some values is null. */

@@ -71,13 +71,7 @@ public record Summarise(List<Assignment> assignments) implements Step {
                 .summarisedAs(aggregation.columns())
                 .withKnownOrder(KnownOrder.byLeading(input.groupColumns()));
         sequence.add(new Aggregate(summarised, aggregation));
-        for (Assignment assignment : assignments) {
-            Optional<TypedExpression> value = Optional.ofNullable(outer.get(assignment))
-                    .flatMap(expression -> scope.mistakes()
-                            .attempt(() -> finish(scope, assignment, expression, input, sequence.schema())));
-            sequence.assign(
-                    Map.of(assignment.name().value(), value.orElse(TypedExpression.unknown(assignment.expression()))));
-        }
+        finishAll(scope, sequence, outer, input);
         if (calls.isEmpty()
                 && outer.size() == assignments.size()
                 && input.groups().isEmpty()) {
@@ -87,11 +81,14 @@ public record Summarise(List<Assignment> assignments) implements Step {
         sequence.dropTemporaryColumns();
         return new StepWithLineage(sequence, before -> {
             Lineage lineage = before.chosenBy(before.of(input.groups())).afterSummary();
-            for (Assignment assignment : Lists.filter(assignments, aggregated::containsKey)) {
-                ExpressionInputs inside = requireNonNull(aggregated.get(assignment));
-                ExpressionInputs outside = ExpressionInputs.of(requireNonNull(outer.get(assignment)), scope, input);
-                lineage = lineage.with(
-                        assignment.name().value(), Lineage.union(inside.marks(before), outside.marks(lineage)));
+            for (List<Assignment> run : Assignment.simultaneous(assignments)) {
+                Lineage seen = lineage;
+                for (Assignment one : Lists.filter(run, aggregated::containsKey)) {
+                    ExpressionInputs inside = requireNonNull(aggregated.get(one));
+                    ExpressionInputs outside = ExpressionInputs.of(requireNonNull(outer.get(one)), scope, input);
+                    lineage =
+                            lineage.with(one.name().value(), Lineage.union(inside.marks(before), outside.marks(seen)));
+                }
             }
             return lineage;
         });
@@ -140,6 +137,27 @@ public record Summarise(List<Assignment> assignments) implements Step {
                 expressions.sql(call),
                 sql -> DuckDbAggregateCall.bind(expressions, call, source, sequence.schema(), name));
         return Expression.column(bound.result().name());
+    }
+
+    /** Summaries that do not read each other share one projection, since each projection lists all the columns. */
+    private void finishAll(BindingScope scope, StepSequence sequence, Map<Assignment, Expression> outer, Schema input) {
+        Map<String, TypedExpression> batch = new LinkedHashMap<>();
+        for (List<Assignment> run : Assignment.simultaneous(assignments)) {
+            List<String> reads = Lists.flatMap(
+                    Lists.filter(run, outer::containsKey),
+                    one -> List.copyOf(requireNonNull(outer.get(one)).columns()));
+            if (batch.keySet().stream().anyMatch(name -> Sql.hasName(reads, name))) {
+                sequence.assign(batch);
+                batch = new LinkedHashMap<>();
+            }
+            for (Assignment one : run) {
+                Optional<TypedExpression> value = Optional.ofNullable(outer.get(one))
+                        .flatMap(expression -> scope.mistakes()
+                                .attempt(() -> finish(scope, one, expression, input, sequence.schema())));
+                batch.put(one.name().value(), value.orElse(TypedExpression.unknown(one.expression())));
+            }
+        }
+        sequence.assign(batch);
     }
 
     private static TypedExpression finish(

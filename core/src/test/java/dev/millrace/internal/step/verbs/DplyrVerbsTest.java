@@ -38,6 +38,10 @@ class DplyrVerbsTest extends ProjectTest {
     void theValuesOfOneAcrossSeeTheSameRows() {
         assertThat(result("slice: 1", "mutate: {c: a * 3, '*': {across: [a, '*b', c], value: it // a}, d: a + c}"))
                 .containsExactly("g,a,it's b,c,d", "x,1,2,3,4");
+        assertThat(
+                        result(
+                                "summarise: {low: min(a), high: max(a), '*': {across: [low, high], value: it // low}, d: low + high}"))
+                .containsExactly("low,high,d", "1,3,4");
     }
 
     @Test
