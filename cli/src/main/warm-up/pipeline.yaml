@@ -58,6 +58,19 @@ tables:
       - group_by: [shop]
       - summarise: {typical: avg(x)}
       - mutate: {town: shop % 2}
+  busy_shops:
+    from: sales
+    steps:
+      - count: shop
+      - filter: n > 1
+  curves:
+    from: sales
+    steps:
+      - join: {with: busy_shops, by: shop, how: semi}
+      - mutate: {town: shop % 4}
+      - group_by: [town]
+      - fit: {model: gam, formula: "amount ~ s(x, k = 4, bs = 'tp') + kind"}
+    write: out/curves.parquet
   insights:
     from: sales
     steps:

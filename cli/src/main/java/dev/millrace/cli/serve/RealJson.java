@@ -1,6 +1,6 @@
 package dev.millrace.cli.serve;
 
-import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.millrace.internal.sink.format.ShortestDigits;
 import java.math.BigDecimal;
 
 /** Writes a double as a JSON Lines output does. Asking DuckDB for this text would nearly double the time of a request. */
@@ -11,8 +11,7 @@ final class RealJson {
         if (!Double.isFinite(value)) {
             return "\"" + value + "\"";
         }
-        // Java 17's own digits are not always the fewest that give the same double.
-        String shortest = NumberOutput.toString(value, true);
+        String shortest = ShortestDigits.of(value);
         int mark = shortest.indexOf('E');
         if (mark < 0) {
             return shortest;

@@ -48,7 +48,7 @@ public final class Blocks {
     }
 
     /** Quick to write: a dictionary is given up early, and there are no Bloom filters. */
-    static CopyOptions format(int columns, long maxRowGroupRows) {
+    public static CopyOptions format(int columns, long maxRowGroupRows) {
         return new CopyOptions(
                 ".parquet",
                 "FORMAT parquet, COMPRESSION snappy, DICTIONARY_SIZE_LIMIT 2048, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE "

@@ -10,6 +10,7 @@ import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
@@ -27,7 +28,20 @@ public final class GroupPartitioner {
 
     private static final long MIN_TASK_ROWS = 20_000;
 
-    private GroupPartitioner() {}
+    private final PlanningContext planning;
+    private final PlannedTable table;
+    private final List<Column> groups;
+
+    /** The rows of the largest group that the heap holds. */
+    private final long maxRows;
+
+    /** The size of its tasks allows for {@code heapColumns} columns in the heap. */
+    public GroupPartitioner(PlanningContext planning, PlannedTable table, List<Column> groups, int heapColumns) {
+        this.planning = planning;
+        this.table = table;
+        this.groups = groups;
+        this.maxRows = planning.taskSize().heapBytes() / heapBytes(1, heapColumns);
+    }
 
     /**
      * Parts that each hold whole groups, sorted by group and then in the table's order. With no groups, there is one part.
@@ -46,7 +60,7 @@ public final class GroupPartitioner {
         List<Column> ofOrder = Lists.map(schema.sortKeys(), SortKey::column);
         List<Column> kept = Lists.union(groups, needed, passedThrough, ofOrder);
         PlannedTable narrow = RowWiseStep.keeping(Schema.of(kept)).plan(input);
-        List<Part> parts = distribute(planning, narrow, groups, needed.size());
+        List<Part> parts = new GroupPartitioner(planning, narrow, groups, needed.size()).distribute();
 
         String byGroup = groups.isEmpty() ? "" : Column.list(groups) + ", ";
         String number = groups.isEmpty() ? Sql.bigint(1) : "dense_rank() OVER (ORDER BY " + Column.list(groups) + ")";
@@ -54,19 +68,23 @@ public final class GroupPartitioner {
         return Part.mapAll(parts, rows -> rows.select("*, " + NUMBER.as(number)).orderBy(order));
     }
 
-    /** Parts that each hold whole groups, in no order. Their size allows for {@code heapColumns} columns in the heap. */
-    public static List<Part> distribute(
-            PlanningContext planning, PlannedTable narrow, List<Column> groups, int heapColumns) {
-        long maxRows = planning.taskSize().heapBytes() / heapBytes(1, heapColumns);
-        long taskRows = Math.min(
-                Math.min(planning.blockRows(), maxRows / 2), Math.max(MIN_TASK_ROWS, narrow.rows() / MIN_TASKS));
-        List<Part> parts = groups.isEmpty() || narrow.rows() <= taskRows
-                ? List.of(Part.join(narrow.parts()))
-                : narrow.regroupedBy(groups, taskRows)
-                        .map(PlannedTable::parts)
-                        .orElseGet(() -> Shuffle.intoTasks(planning, narrow, groups, taskRows));
-        refuseTooLarge(planning, parts, groups, maxRows);
+    /** Parts that each hold whole groups, in no order. */
+    private List<Part> distribute() {
+        List<Part> parts = withoutShuffle().orElseGet(() -> Shuffle.intoTasks(planning, table, groups, taskRows()));
+        refuseTooLarge(parts, "count(*)");
         return parts;
+    }
+
+    /** The rows that a task aims for. */
+    public long taskRows() {
+        return Math.min(Math.min(planning.blockRows(), maxRows / 2), Math.max(MIN_TASK_ROWS, table.rows() / MIN_TASKS));
+    }
+
+    /** Parts that each hold whole groups, if no row need move for that. */
+    public Optional<List<Part>> withoutShuffle() {
+        return groups.isEmpty() || table.rows() <= taskRows()
+                ? Optional.of(List.of(Part.join(table.parts())))
+                : table.regroupedBy(groups, taskRows()).map(PlannedTable::parts);
     }
 
     /** About how much heap some rows take as arrays, with room to grow and to work on them. */
@@ -81,9 +99,15 @@ public final class GroupPartitioner {
                 : "'the group where ' || " + ExpressionProbe.describeValues(groups);
     }
 
-    private static void refuseTooLarge(PlanningContext planning, List<Part> parts, List<Column> groups, long maxRows) {
-        String template = "SELECT count(*), {} FROM ({}) GROUP BY ({}) ORDER BY 1 DESC, 2 LIMIT 1";
-        UnaryOperator<Query> largestGroup = rows -> Query.of(template, describe(groups), rows, Column.list(groups));
+    /**
+     * Fails if the heap cannot hold one of the groups of some parts.
+     *
+     * @param size an aggregate that gives the rows of a group
+     */
+    public void refuseTooLarge(List<Part> parts, String size) {
+        String template = "SELECT {}, {} FROM ({}) GROUP BY ({}) ORDER BY 1 DESC, 2 LIMIT 1";
+        UnaryOperator<Query> largestGroup =
+                rows -> Query.of(template, size, describe(groups), rows, Column.list(groups));
         List<Part> large = Lists.filter(parts, part -> part.rows() > maxRows);
         for (TextRow largest : planning.queryEach("find the largest group", large, largestGroup)
                 .toList()) {

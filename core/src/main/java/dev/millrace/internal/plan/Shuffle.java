@@ -123,12 +123,23 @@ public final class Shuffle {
 
     /** Parts that share no value of the keys. Each has up to {@code taskRows}, or else the rows of just one bucket. */
     static List<Part> intoTasks(PlanningContext planning, PlannedTable table, List<Column> keys, long taskRows) {
-        String bucketOfRow = byHash(Lists.map(keys, Column::sql), MAX_SHARDS);
         List<Column> columns = table.schema().physicalColumns();
         List<Part> batches = PartBatches.of(table.parts(), planning.blockRows());
-        List<Shuffled> blocks = write(planning, "shuffle", batches, columns, bucketOfRow, 64, List.of());
+        List<Shuffled> blocks = write(planning, "shuffle", batches, columns, bucketOfRow(keys), 64, List.of());
         SortedMap<Integer, Long> bucketRows = new TreeMap<>();
         blocks.forEach(block -> block.shardRows().forEach((bucket, rows) -> bucketRows.merge(bucket, rows, Long::sum)));
+        IntUnaryOperator taskOf = taskOfBucket(bucketRows, taskRows);
+        return List.copyOf(collect(Lists.map(blocks, block -> pieces(block.merging(taskOf), columns)))
+                .values());
+    }
+
+    /** SQL for a row's bucket, of which there are many more than tasks. */
+    public static String bucketOfRow(List<Column> keys) {
+        return byHash(Lists.map(keys, Column::sql), MAX_SHARDS);
+    }
+
+    /** Fills tasks with neighbouring buckets, up to {@code taskRows} or else with just one. A task has the number of its first. */
+    public static IntUnaryOperator taskOfBucket(SortedMap<Integer, Long> bucketRows, long taskRows) {
         NavigableSet<Integer> starts = new TreeSet<>();
         long filled = 0;
         for (Map.Entry<Integer, Long> bucket : bucketRows.entrySet()) {
@@ -138,9 +149,7 @@ public final class Shuffle {
             }
             filled += bucket.getValue();
         }
-        IntUnaryOperator taskOf = bucket -> requireNonNull(starts.floor(bucket));
-        return List.copyOf(collect(Lists.map(blocks, block -> pieces(block.merging(taskOf), columns)))
-                .values());
+        return bucket -> requireNonNull(starts.floor(bucket));
     }
 
     /**

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ArrayPool<T> {
     public static final ArrayPool<long[]> LONGS = new ArrayPool<>(long[]::new);
+    public static final ArrayPool<double[]> DOUBLES = new ArrayPool<>(double[]::new);
     public static final ArrayPool<int[]> INTS = new ArrayPool<>(int[]::new);
 
     /** Shorter arrays seldom outlive the young generation, whose memory is reused anyway. */

@@ -37,12 +37,12 @@ record ChiSquareSum(double[] weights, double[] degrees, double threshold) {
         int count = weights.length;
         boolean isKnown = Double.isInfinite(degreesOfFreedom);
         // Most weights are often equal, and then their variables count as one with more degrees of freedom.
-        ValueCounts equal = new ValueCounts(weights);
+        ValueCounts equal = ValueCounts.of(weights);
         double[] distinct = equal.distinct();
         double[] scaled = new double[distinct.length + (isKnown ? 0 : 1)];
         double[] degrees = new double[scaled.length];
         Arrays.setAll(scaled, i -> i < distinct.length ? distinct[i] / greatest : -threshold / degreesOfFreedom);
-        Arrays.setAll(degrees, i -> i < distinct.length ? equal.count(distinct[i]) : degreesOfFreedom);
+        Arrays.setAll(degrees, i -> i < distinct.length ? equal.counts()[i] : degreesOfFreedom);
         // With many weights and few degrees of freedom the path bends less, as the integrand grows near the poles.
         double bend = Math.min(1, degreesOfFreedom / count) / Math.sqrt(3);
         ChiSquareSum sum = new ChiSquareSum(scaled, degrees, isKnown ? threshold : 0);

@@ -1,6 +1,5 @@
 package dev.millrace.kernels.model;
 
-import java.util.List;
 import java.util.function.UnaryOperator;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
@@ -8,7 +7,7 @@ import org.ejml.dense.row.decomposition.TriangularSolver_DDRM;
 import org.ejml.dense.row.decomposition.chol.CholeskyDecompositionInner_DDRM;
 
 /**
- * Some cubic splines with the same knots, beyond which they are straight or repeat. Each is a column of these matrices.
+ * Some cubic splines with the same knots, beyond which they are straight or repeat. Each is a column of these matrices, which are arrays of columns.
  * Derivatives take the span of the knots as their unit of length, so that no scale of the variable overflows them.
  * See Wood, Generalized Additive Models, second edition, sections 5.3.1 and 5.3.2.
  *
@@ -17,13 +16,9 @@ import org.ejml.dense.row.decomposition.chol.CholeskyDecompositionInner_DDRM;
  * @param curvatures the second derivatives, with a row for each knot
  * @param roughness the matrix E for which |Ec|² is the integral of the squared second derivative of the combination c
  */
+@SuppressWarnings("ArrayRecordComponent") // never compared
 record CubicSplineBasis(
-        Knots knots,
-        boolean isCyclic,
-        double perSpan,
-        DMatrixRMaj values,
-        DMatrixRMaj curvatures,
-        DMatrixRMaj roughness) {
+        Knots knots, boolean isCyclic, double perSpan, double[][] values, double[][] curvatures, double[][] roughness) {
     /**
      * For each of three or more rising knots, the spline that is 1 there and 0 at the others. In a cycle, the last knot is
      * the first again.
@@ -64,61 +59,87 @@ record CubicSplineBasis(
             values.set(pieces, 0, 1);
             System.arraycopy(curvatures.data, 0, curvatures.data, pieces * width, width);
         }
-        return new CubicSplineBasis(new Knots(knots), isCyclic, 1 / span, values, curvatures, roughness);
+        return new CubicSplineBasis(
+                new Knots(knots),
+                isCyclic,
+                1 / span,
+                Vectors.columns(values),
+                Vectors.columns(curvatures),
+                Vectors.columns(roughness));
     }
 
-    /** Other splines, made by doing the same to the columns of each matrix. */
-    CubicSplineBasis combined(UnaryOperator<DMatrixRMaj> combine) {
+    /** Other splines, made by doing the same to the columns of each matrix, which that may take over. */
+    CubicSplineBasis combined(UnaryOperator<double[][]> combine) {
         return new CubicSplineBasis(
                 knots, isCyclic, perSpan, combine.apply(values), combine.apply(curvatures), combine.apply(roughness));
     }
 
     /** Divides each of the first splines by its scale, in place, as there may be thousands of knots. */
     void divideBy(double[] scales) {
-        for (DMatrixRMaj matrix : List.of(values, curvatures, roughness)) {
-            for (int column = 0; column < scales.length; column++) {
-                scaleColumn(matrix.data, column, matrix.numCols, 1 / scales[column]);
-            }
-        }
-    }
-
-    private static void scaleColumn(double[] cells, int column, int width, double factor) {
-        for (int cell = column; cell < cells.length; cell += width) {
-            cells[cell] *= factor;
+        for (int column = 0; column < scales.length; column++) {
+            Vectors.scale(1 / scales[column], values[column]);
+            Vectors.scale(1 / scales[column], curvatures[column]);
+            Vectors.scale(1 / scales[column], roughness[column]);
         }
     }
 
     int width() {
-        return values.numCols;
+        return values.length;
     }
 
-    /** Puts the value of each spline at {@code x} in one row of a tile, from the column {@code first}. */
-    void evaluate(double at, double[][] tile, int row, int first) {
-        double x = isCyclic ? knots.wrapped(at) : at;
-        int piece = knots.piece(x);
-        int width = width();
-        double[] value = values.data;
+    DMatrixRMaj roughnessMatrix() {
+        return CommonOps_DDRM.transpose(new DMatrixRMaj(roughness), null);
+    }
+
+    /** Puts the value of each spline at the points [first, first + rows) at the start of a tile's columns, from {@code column}. */
+    void fill(double[] points, int first, int rows, double[][] tile, int column) {
+        int[] pieces = new int[rows];
         // Usually every value that a thin plate spline is fitted to is a knot.
-        if (x == knots.values[piece + 1]) {
-            for (int column = 0; column < width; column++) {
-                tile[first + column][row] = value[(piece + 1) * width + column];
+        if (!isCyclic && knots.findAll(points, first, pieces)) {
+            for (int spline = 0; spline < width(); spline++) {
+                Vectors.take(values[spline], pieces, tile[column + spline]);
             }
             return;
         }
-        double length = knots.values[piece + 1] - knots.values[piece];
-        double right = (x - knots.values[piece]) / length;
-        double left = 1 - right;
-        double share = length * perSpan;
-        double bend = share * share * (1.0 / 6);
-        // Beyond an end, the cube of the weight that has turned negative is dropped. The end itself has no curvature.
-        double bendLeft = ((left < 0 ? 0 : left * left) - 1) * left * bend;
-        double bendRight = ((right < 0 ? 0 : right * right) - 1) * right * bend;
-        double[] curvature = curvatures.data;
-        for (int column = 0, cell = piece * width; column < width; column++, cell++) {
-            tile[first + column][row] = left * value[cell]
-                    + right * value[cell + width]
-                    + bendLeft * curvature[cell]
-                    + bendRight * curvature[cell + width];
+        double[][] weights = new double[4][rows];
+        weigh(points, first, pieces, weights);
+        for (int spline = 0; spline < width(); spline++) {
+            interpolate(values[spline], curvatures[spline], pieces, weights, tile[column + spline]);
+        }
+    }
+
+    /** Finds each point's piece, and the weights of the value at its left and right ends, and then of the curvatures there. */
+    private void weigh(double[] points, int first, int[] pieces, double[][] weights) {
+        for (int row = 0; row < pieces.length; row++) {
+            double x = isCyclic ? knots.wrapped(points[first + row]) : points[first + row];
+            int piece = knots.piece(x);
+            double length = knots.values[piece + 1] - knots.values[piece];
+            double right = (x - knots.values[piece]) / length;
+            double left = 1 - right;
+            double share = length * perSpan;
+            double bend = share * share * (1.0 / 6);
+            pieces[row] = piece;
+            weights[0][row] = left;
+            weights[1][row] = right;
+            // Beyond an end, the cube of the weight that has turned negative is dropped. The end itself has no
+            // curvature.
+            weights[2][row] = ((left < 0 ? 0 : left * left) - 1) * left * bend;
+            weights[3][row] = ((right < 0 ? 0 : right * right) - 1) * right * bend;
+        }
+    }
+
+    private static void interpolate(
+            double[] value, double[] curvature, int[] pieces, double[][] weights, double[] into) {
+        double[] left = weights[0];
+        double[] right = weights[1];
+        double[] bendLeft = weights[2];
+        double[] bendRight = weights[3];
+        for (int row = 0; row < pieces.length; row++) {
+            int piece = pieces[row];
+            into[row] = left[row] * value[piece]
+                    + right[row] * value[piece + 1]
+                    + bendLeft[row] * curvature[piece]
+                    + bendRight[row] * curvature[piece + 1];
         }
     }
 }

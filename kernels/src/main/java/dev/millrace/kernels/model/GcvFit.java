@@ -1,5 +1,7 @@
 package dev.millrace.kernels.model;
 
+import org.ejml.data.DMatrixRMaj;
+
 /** A penalised fit with normal errors, and its score. Its cost does not depend on the number of rows. */
 record GcvFit(PenalisedFit fit, int rows, double residualSquares) {
     static GcvFit of(IncrementalQr data, SmoothingPenalties penalties, int rows, double[] logWeights) {
@@ -16,7 +18,8 @@ record GcvFit(PenalisedFit fit, int rows, double residualSquares) {
     }
 
     Derivatives derivatives() {
+        DMatrixRMaj w = fit.w();
         return Criterion.GCV.derivatives(
-                rows, residualSquares, fit.edf(), fit.derivativesOfResidualSquares(), fit.derivativesOfEdf());
+                rows, residualSquares, fit.edf(), fit.derivativesOfResidualSquares(w), fit.derivativesOfEdf(w));
     }
 }

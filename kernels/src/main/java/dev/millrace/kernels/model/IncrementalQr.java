@@ -1,5 +1,6 @@
 package dev.millrace.kernels.model;
 
+import dev.millrace.kernels.collect.Gather;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
@@ -77,6 +78,9 @@ final class IncrementalQr {
     void add(double[][] tile, int rows) {
         double[] products = new double[width + 1];
         for (int pivot = 0; pivot <= width; pivot++) {
+            if (Vectors.firstNonZero(tile[pivot], rows) == rows) {
+                continue;
+            }
             Vectors.dots(tile[pivot], rows, tile, pivot, width + 1, products);
             if (products[pivot] < MIN_SUM_OF_SQUARES) {
                 continue;
@@ -142,7 +146,7 @@ final class IncrementalQr {
 
     /** The R factor of the same rows with only these columns, in their order, and the response. */
     IncrementalQr select(int[] columns) {
-        if (Arrays.equals(columns, IntStream.range(0, width).toArray())) {
+        if (Arrays.equals(columns, Gather.all(width))) {
             return this;
         }
         double[][] tile = new double[columns.length + 1][width + 1];
@@ -159,8 +163,9 @@ final class IncrementalQr {
     /** The coefficients of least squares. The columns must be independent. */
     double[] solve() {
         double[] coefficients = new double[width];
-        Arrays.setAll(coefficients, row -> cells[row][width]);
-        TriangularSolver_DDRM.solveU(square().data, coefficients, width);
+        for (int row = width - 1; row >= 0; row--) {
+            coefficients[row] = residual(row, coefficients) / cells[row][row];
+        }
         return coefficients;
     }
 
@@ -168,13 +173,19 @@ final class IncrementalQr {
     double residualSquares(double[] coefficients) {
         double sum = 0;
         for (int row = 0; row <= width; row++) {
-            double residual = cells[row][width];
-            for (int column = row; column < width; column++) {
-                residual -= cells[row][column] * coefficients[column];
-            }
+            double residual = residual(row, coefficients);
             sum += residual * residual;
         }
         return sum;
+    }
+
+    private double residual(int row, double[] coefficients) {
+        double[] own = cells[row];
+        double residual = own[width];
+        for (int column = row; column < width; column++) {
+            residual -= own[column] * coefficients[column];
+        }
+        return residual;
     }
 
     /** The lower triangle L for which L'L is the inverse of X'X. The columns must be independent. */
@@ -182,6 +193,29 @@ final class IncrementalQr {
         DMatrixRMaj lower = CommonOps_DDRM.transpose(square(), null);
         TriangularSolver_DDRM.invertLower(lower.data, width);
         return lower;
+    }
+
+    /** Some rows times the inverse of R. The columns must be independent. */
+    DMatrixRMaj divide(DMatrixRMaj rows) {
+        DMatrixRMaj quotient = new DMatrixRMaj(rows.numRows, width);
+        double[] row = new double[width];
+        for (int i = 0; i < rows.numRows; i++) {
+            System.arraycopy(rows.data, i * width, row, 0, width);
+            substituteForwards(row);
+            System.arraycopy(row, 0, quotient.data, i * width, width);
+        }
+        return quotient;
+    }
+
+    private void substituteForwards(double[] row) {
+        for (int pivot = Vectors.firstNonZero(row, width); pivot < width; pivot++) {
+            double[] top = cells[pivot];
+            double solved = row[pivot] / top[pivot];
+            row[pivot] = solved;
+            for (int column = pivot + 1; column < width; column++) {
+                row[column] -= solved * top[column];
+            }
+        }
     }
 
     /** R itself, without the response. */

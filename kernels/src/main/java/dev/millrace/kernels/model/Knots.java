@@ -42,6 +42,17 @@ final class Knots {
         return piece;
     }
 
+    /** Finds the knot, after the first, that each of some points from {@code first} on is. It returns false if one is none. */
+    boolean findAll(double[] points, int first, int[] found) {
+        for (int row = 0; row < found.length; row++) {
+            found[row] = piece(points[first + row]) + 1;
+            if (points[first + row] != values[found[row]]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** The value between the first knot and the last that is a whole number of spans from x. */
     double wrapped(double x) {
         double last = values[values.length - 1];

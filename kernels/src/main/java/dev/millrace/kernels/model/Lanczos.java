@@ -80,7 +80,7 @@ final class Lanczos {
         // If the overlaps were most of the vector, what is left is largely rounding, which may overlap again.
         do {
             Vectors.dots(vector, size, basis, 0, steps, overlaps);
-            Arrays.setAll(overlaps, i -> -overlaps[i]);
+            Vectors.scale(-1, overlaps);
             Vectors.addCombination(overlaps, basis, vector, size);
             squares = Vectors.dot(vector, vector);
         } while (squares < Vectors.dot(overlaps, overlaps) && steps < size);

@@ -43,8 +43,8 @@ record LikelihoodFit(
                         likelihood.rows(),
                         deviance,
                         fit.edf(),
-                        Derivatives.sum(1, fit.derivativesOfResidualSquares(), 1, changes.inDeviance()),
-                        Derivatives.sum(1, fit.derivativesOfEdf(), -1, changes.inTrace()));
+                        Derivatives.sum(1, fit.derivativesOfResidualSquares(fit.w()), 1, changes.inDeviance()),
+                        Derivatives.sum(1, fit.derivativesOfEdf(fit.w()), -1, changes.inTrace()));
     }
 
     /** The terms that a change in the working weights adds. */

@@ -1,6 +1,6 @@
 package dev.millrace.kernels.model;
 
-import java.util.Arrays;
+import dev.millrace.kernels.collect.Gather;
 
 /** Sorts in linear time, from the lowest digit up. */
 final class RadixSort {
@@ -18,22 +18,31 @@ final class RadixSort {
         return byDigits(keys, differing);
     }
 
-    /** The same for keys that are spread evenly. With twice the bits that count them, and a few more, ties are rare. */
+    /** The same for keys that are spread evenly. Their highest digits leave few out of place, which are then inserted. */
     static int[] orderOfHashes(long[] keys) {
-        int bits = 2 * (Integer.SIZE - Integer.numberOfLeadingZeros(keys.length)) + 2;
+        int bits = Integer.SIZE - Integer.numberOfLeadingZeros(keys.length) + 2;
         int[] order = byDigits(keys, -1L << (Long.SIZE - bits));
-        for (int i = 1; i < order.length; i++) {
-            if (Long.compareUnsigned(keys[order[i - 1]], keys[order[i]]) > 0) {
-                return orderOf(keys);
+        return insert(keys, order) ? order : orderOf(keys);
+    }
+
+    /** Sorts by insertion, but gives up and returns false rather than take more moves than there are keys. */
+    private static boolean insert(long[] keys, int[] order) {
+        int moves = 0;
+        for (int next = 1; next < order.length && moves <= order.length; next++) {
+            int row = order[next];
+            int place = next;
+            for (; place > 0 && keys[order[place - 1]] + Long.MIN_VALUE > keys[row] + Long.MIN_VALUE; place--) {
+                order[place] = order[place - 1];
             }
+            order[place] = row;
+            moves += next - place;
         }
-        return order;
+        return moves <= order.length;
     }
 
     /** Sorts by the digits in which a mask has any bit. */
     private static int[] byDigits(long[] keys, long mask) {
-        int[] order = new int[keys.length];
-        Arrays.setAll(order, row -> row);
+        int[] order = Gather.all(keys.length);
         int[] spare = new int[keys.length];
         for (int shift = 0; shift < Long.SIZE; shift += DIGIT_BITS) {
             if ((mask >>> shift & DIGIT_MASK) != 0) {
@@ -60,9 +69,6 @@ final class RadixSort {
     }
 
     static void arrange(double[] values, int[] order) {
-        double[] before = values.clone();
-        for (int row = 0; row < values.length; row++) {
-            values[row] = before[order[row]];
-        }
+        Vectors.take(values.clone(), order, values);
     }
 }

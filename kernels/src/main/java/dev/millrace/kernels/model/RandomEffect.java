@@ -30,12 +30,15 @@ public record RandomEffect(int levels) implements SmoothBasis {
     }
 
     @Override
-    public void evaluate(double x, double[][] tile, int row, int first) {
+    public void fill(double[] values, int first, int rows, double[][] tile, int column) {
         if (levels == 0) {
-            tile[first][row] = x;
+            System.arraycopy(values, first, tile[column], 0, rows);
         }
         for (int level = 0; level < levels; level++) {
-            tile[first + level][row] = x == level ? 1 : 0;
+            double[] indicator = tile[column + level];
+            for (int row = 0; row < rows; row++) {
+                indicator[row] = values[first + row] == level ? 1 : 0;
+            }
         }
     }
 }

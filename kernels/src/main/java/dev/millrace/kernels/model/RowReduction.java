@@ -19,7 +19,7 @@ record RowReduction(DesignMatrix design, TrainingRows sample) {
     /** The means are held at once, with every column. */
     private static final int MAX_SETS = 2000;
 
-    /** With fewer rows for each value, or a smaller share of the columns, the second pass costs more than it saves. */
+    /** With fewer rows for each value, or a smaller share of the columns, splitting costs more than it saves. */
     private static final int MIN_ROWS_PER_SET = 4;
 
     private static final double MIN_SHARE_OF_COLUMNS = 0.25;
@@ -35,7 +35,7 @@ record RowReduction(DesignMatrix design, TrainingRows sample) {
                 .boxed()
                 .min(Comparator.comparingInt(this::distinctValues))
                 .map(this::splitBy)
-                .orElseGet(() -> reduce(design, (tile, first, rows) -> {}));
+                .orElseGet(() -> reduce(design, this::weigh));
         if (!triangle.isFinite()) {
             throw new UnfittableException("the values are too large to square. Scale them down with 'mutate'");
         }
@@ -59,15 +59,10 @@ record RowReduction(DesignMatrix design, TrainingRows sample) {
         DesignMatrix rest = new DesignMatrix(design.products(), others, List.of());
         int start = new DesignMatrix(design.products(), others.subList(0, smooth), List.of()).width();
         EqualRows sets = EqualRows.in(new double[][] {sample.variables[term.variable()]}, sample.rows());
-        double[] totals = sets.sum(sample.weights);
-        double[][] means = means(rest, sets, totals);
-        IncrementalQr triangle = reduce(rest, (tile, first, rows) -> {
-                    for (int column = 0; column < tile.length; column++) {
-                        subtract(means[column], sets.numbers(), first, rows, tile[column]);
-                    }
-                })
-                .withZeroColumns(start, term.width());
+        RunningMeans running = new RunningMeans(sets, sample.weights, rest.width() + 1);
+        IncrementalQr triangle = reduce(rest, running::takeOut).withZeroColumns(start, term.width());
 
+        double[][] means = running.means;
         double[][] variables = sets.firstOf(sample.variables);
         double[][] tile = new double[design.width() + 1][Math.min(TILE_ROWS, sets.count())];
         for (int first = 0; first < sets.count(); first += TILE_ROWS) {
@@ -76,60 +71,29 @@ record RowReduction(DesignMatrix design, TrainingRows sample) {
             for (int column = 0; column < means.length; column++) {
                 System.arraycopy(means[column], first, tile[column < start ? column : column + term.width()], 0, rows);
             }
-            weigh(tile, Arrays.copyOfRange(totals, first, first + rows));
+            weigh(tile, Arrays.copyOfRange(running.totals, first, first + rows));
             triangle.add(tile, rows);
         }
         return triangle;
     }
 
-    /** For each column and then the response, the weighted mean in each set. */
-    private double[][] means(DesignMatrix part, EqualRows sets, double[] totals) {
-        double[][] means = new double[part.width() + 1][sets.count()];
-        forEachTile(part, (tile, first, rows) -> {
-            for (int column = 0; column < tile.length; column++) {
-                addToSets(tile[column], sets.numbers(), first, rows, means[column]);
-            }
-        });
-        for (double[] sums : means) {
-            for (int set = 0; set < sums.length; set++) {
-                sums[set] = totals[set] > 0 ? sums[set] / totals[set] : 0;
-            }
-        }
-        return means;
-    }
-
-    private void addToSets(double[] column, int[] sets, int first, int rows, double[] sums) {
-        double[] weights = sample.weights;
-        for (int row = 0; row < rows; row++) {
-            sums[sets[first + row]] += weights[first + row] * column[row];
-        }
-    }
-
-    private static void subtract(double[] means, int[] sets, int first, int rows, double[] column) {
-        for (int row = 0; row < rows; row++) {
-            column[row] -= means[sets[first + row]];
-        }
-    }
-
-    private IncrementalQr reduce(DesignMatrix part, TileAction adjust) {
+    /** @param weigh turns each tile into rows of weight 1 */
+    private IncrementalQr reduce(DesignMatrix part, TileAction weigh) {
         IncrementalQr triangle = new IncrementalQr(part.width());
-        forEachTile(part, (tile, first, rows) -> {
-            adjust.accept(tile, first, rows);
-            if (sample.isWeighted()) {
-                weigh(tile, Arrays.copyOfRange(sample.weights, first, first + rows));
-            }
-            triangle.add(tile, rows);
-        });
-        return triangle;
-    }
-
-    private void forEachTile(DesignMatrix part, TileAction action) {
         double[][] tile = new double[part.width() + 1][Math.min(TILE_ROWS, sample.rows())];
         for (int first = 0; first < sample.rows(); first += TILE_ROWS) {
             int rows = Math.min(TILE_ROWS, sample.rows() - first);
             part.fill(sample.variables, first, rows, tile);
             System.arraycopy(sample.response, first, tile[tile.length - 1], 0, rows);
-            action.accept(tile, first, rows);
+            weigh.accept(tile, first, rows);
+            triangle.add(tile, rows);
+        }
+        return triangle;
+    }
+
+    private void weigh(double[][] tile, int first, int rows) {
+        if (sample.isWeighted()) {
+            weigh(tile, Arrays.copyOfRange(sample.weights, first, first + rows));
         }
     }
 

@@ -15,6 +15,6 @@ public sealed interface SmoothBasis permits Spline, RandomEffect {
     /** Whether an infinite penalty leaves nothing of the smooth. */
     boolean shrinksToZero();
 
-    /** Puts the value of each function at {@code x} in one row of a tile, from the column {@code first}. */
-    void evaluate(double x, double[][] tile, int row, int first);
+    /** Puts the value of each function at the values [first, first + rows) at the start of a tile's columns, from {@code column}. */
+    void fill(double[] values, int first, int rows, double[][] tile, int column);
 }

@@ -11,10 +11,7 @@ public record SmoothTerm(int variable, SmoothBasis basis, InteractionTerm by) {
     }
 
     void fill(double[][] variables, int first, int rows, double[][] tile, int firstColumn) {
-        double[] values = variables[variable];
-        for (int row = 0; row < rows; row++) {
-            basis.evaluate(values[first + row], tile, row, firstColumn);
-        }
+        basis.fill(variables[variable], first, rows, tile, firstColumn);
         for (int column = 0; column < width(); column++) {
             by.multiply(variables, first, rows, tile[firstColumn + column]);
         }

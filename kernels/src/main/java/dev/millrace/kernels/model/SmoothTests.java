@@ -89,7 +89,8 @@ record SmoothTests(List<SmoothTerm> smooths, PenalisedFit fit, double dispersion
         DMatrixRMaj factor = extract(
                 data.above(fit.penaltyRows()).select(ownLast).square(), end - own.length, end, end - own.length, end);
         double statistic = squares(mult(factor, new DMatrixRMaj(Vectors.take(fit.coefficients(), own)), null));
-        DMatrixRMaj inverse = multTransA(fit.inverseRoot(), Vectors.columns(fit.inverseRoot(), own), null);
+        DMatrixRMaj root = fit.inverseRoot();
+        DMatrixRMaj inverse = multTransA(root, Vectors.columns(root, own), null);
         DMatrixRMaj spread = multTransB(mult(data.square(), inverse, null), factor, null);
         double[] weights = Arrays.stream(
                         SymmetricEigen.of(multTransA(spread, spread, null)).values())

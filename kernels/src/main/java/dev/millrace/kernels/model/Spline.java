@@ -1,6 +1,7 @@
 package dev.millrace.kernels.model;
 
 import java.util.Arrays;
+import java.util.function.BiConsumer;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.NormOps_DDRM;
@@ -30,7 +31,7 @@ public final class Spline implements SmoothBasis {
 
     /** Figures of some functions over the rows. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    private record Sizes(double[] means, double[] rootMeanSquares, double largestRow) {}
+    private record Sizes(double[] means, double largestRow) {}
 
     private final Shape shape;
     private final CubicSplineBasis functions;
@@ -48,7 +49,8 @@ public final class Spline implements SmoothBasis {
 
     /** A spline that was fitted before. */
     public static Spline of(Shape shape) {
-        CubicSplineBasis functions = functions(shape.kind(), shape.knots(), shape.scales().length, shape.centre());
+        CubicSplineBasis functions =
+                functions(shape.kind(), shape.knots(), shape.scales().length, shape.centre(), new ThinPlateCache());
         functions.divideBy(shape.scales());
         return new Spline(shape, functions, 1, Integer.MAX_VALUE);
     }
@@ -58,24 +60,24 @@ public final class Spline implements SmoothBasis {
      *
      * @param centred whether it must sum to zero over them, which takes one function away
      */
-    public static Spline over(Kind kind, double[] values, int k, boolean centred) {
-        ValueCounts counts = new ValueCounts(values);
+    public static Spline over(Kind kind, double[] values, int k, boolean centred, ThinPlateCache cache) {
+        ValueCounts counts = ValueCounts.of(values);
         double[] distinct = counts.distinct();
         if (distinct.length < k) {
             throw new UnfittableException("it has " + k + " knots, but only " + distinct.length + " distinct "
                     + (distinct.length == 1 ? "value" : "values") + ". Lower k, or drop the s()");
         }
-        double[] shares = new double[distinct.length];
-        Arrays.setAll(shares, i -> (double) counts.count(distinct[i]) / values.length);
+        double[] shares = counts.counts();
+        Vectors.scale(1.0 / values.length, shares);
         boolean isThinPlate = kind == Kind.THIN_PLATE;
         double[] knots = isThinPlate ? ThinPlateSplines.knots(distinct) : quantiles(distinct, k);
         double centre = isThinPlate ? Vectors.dot(shares, distinct) : 0;
-        CubicSplineBasis functions = functions(kind, knots, k, centre);
-        double[] scales = isThinPlate ? sizes(functions, distinct, shares).rootMeanSquares() : new double[0];
+        CubicSplineBasis functions = functions(kind, knots, k, centre, cache);
+        double[] scales = isThinPlate ? rootMeanSquares(functions, distinct, shares) : new double[0];
         functions.divideBy(scales);
         Sizes sizes = sizes(functions, distinct, shares);
         // The penalty is scaled to the size of the columns, as mgcv's is, so that their weights can be compared.
-        DMatrixRMaj penalty = CommonOps_DDRM.multTransA(functions.roughness(), functions.roughness(), null);
+        DMatrixRMaj penalty = CommonOps_DDRM.multInner(functions.roughnessMatrix(), null);
         return new Spline(
                 new Shape(kind, knots, centre, scales, centred ? sizes.means() : new double[0]),
                 functions,
@@ -83,29 +85,48 @@ public final class Spline implements SmoothBasis {
                 distinct.length);
     }
 
-    private static CubicSplineBasis functions(Kind kind, double[] knots, int k, double centre) {
+    private static CubicSplineBasis functions(Kind kind, double[] knots, int k, double centre, ThinPlateCache cache) {
         return kind == Kind.THIN_PLATE
-                ? ThinPlateSplines.basis(knots, k, centre)
+                ? ThinPlateSplines.centredAt(cache.basis(knots, k), centre)
                 : CubicSplineBasis.cardinal(knots, kind == Kind.CYCLIC);
+    }
+
+    private static double[] rootMeanSquares(CubicSplineBasis functions, double[] distinct, double[] shares) {
+        double[] sums = new double[functions.width()];
+        forEachTile(functions, distinct, shares, (tile, weights) -> {
+            for (int column = 0; column < sums.length; column++) {
+                sums[column] += Vectors.dot(Vectors.times(weights, tile[column]), tile[column]);
+            }
+        });
+        Arrays.setAll(sums, column -> Math.sqrt(sums[column]));
+        return sums;
     }
 
     private static Sizes sizes(CubicSplineBasis functions, double[] distinct, double[] shares) {
         double[] means = new double[functions.width()];
-        double[] squares = new double[means.length];
-        double[][] row = new double[means.length][1];
-        double largestRow = 0;
-        for (int i = 0; i < distinct.length; i++) {
-            functions.evaluate(distinct[i], row, 0, 0);
-            double size = 0;
-            for (int column = 0; column < means.length; column++) {
-                double value = row[column][0];
-                means[column] += shares[i] * value;
-                squares[column] += shares[i] * value * value;
-                size += Math.abs(value);
+        double[] largestRow = new double[1];
+        forEachTile(functions, distinct, shares, (tile, weights) -> {
+            double[] sums = new double[means.length];
+            Vectors.dots(weights, weights.length, tile, 0, means.length, sums);
+            Vectors.addMultiple(1, sums, means, means.length);
+            double[] sizes = new double[weights.length];
+            for (double[] column : tile) {
+                Vectors.addSizes(column, sizes);
             }
-            largestRow = Math.max(largestRow, size);
+            largestRow[0] = Math.max(largestRow[0], Vectors.greatestSize(sizes));
+        });
+        return new Sizes(means, largestRow[0]);
+    }
+
+    /** Gives an action the functions at some of the distinct values at a time, and the shares of those values. */
+    private static void forEachTile(
+            CubicSplineBasis functions, double[] distinct, double[] shares, BiConsumer<double[][], double[]> action) {
+        double[][] tile = new double[functions.width()][Math.min(DesignMatrix.TILE_ROWS, distinct.length)];
+        for (int first = 0; first < distinct.length; first += DesignMatrix.TILE_ROWS) {
+            int rows = Math.min(DesignMatrix.TILE_ROWS, distinct.length - first);
+            functions.fill(distinct, first, rows, tile, 0);
+            action.accept(tile, Arrays.copyOfRange(shares, first, first + rows));
         }
-        return new Sizes(means, Arrays.stream(squares).map(Math::sqrt).toArray(), largestRow);
     }
 
     /** Evenly spaced, from the least value to the greatest. */
@@ -137,7 +158,7 @@ public final class Spline implements SmoothBasis {
 
     @Override
     public DMatrixRMaj penaltyRoot() {
-        DMatrixRMaj root = functions.roughness().copy();
+        DMatrixRMaj root = functions.roughnessMatrix();
         CommonOps_DDRM.scale(penaltyScale, root);
         return root;
     }
@@ -149,7 +170,7 @@ public final class Spline implements SmoothBasis {
     }
 
     @Override
-    public void evaluate(double x, double[][] tile, int row, int first) {
-        functions.evaluate(x, tile, row, first);
+    public void fill(double[] values, int first, int rows, double[][] tile, int column) {
+        functions.fill(values, first, rows, tile, column);
     }
 }

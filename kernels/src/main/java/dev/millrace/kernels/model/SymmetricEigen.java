@@ -40,7 +40,7 @@ record SymmetricEigen(double[] values, double[][] vectors) {
         if (!found.process(diagonal.length, null, null)) {
             throw UnfittableException.overflow("estimates");
         }
-        double[][] rows = vectors.get2DData();
+        double[][] rows = Vectors.rows(vectors);
         return sorted(diagonal.length, found::getEigenvalue, i -> rows[i]);
     }
 

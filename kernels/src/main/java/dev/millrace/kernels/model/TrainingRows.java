@@ -29,9 +29,7 @@ public final class TrainingRows {
     /** Rows that all have the weight 1. It takes over the arrays, which are all of one length. */
     public static TrainingRows of(double[] response, double[][] variables) {
         sort(variables, response);
-        double[] ones = new double[response.length];
-        Arrays.fill(ones, 1);
-        return new TrainingRows(response, ones, variables, false);
+        return new TrainingRows(response, Vectors.ones(response.length), variables, false);
     }
 
     /** The rows whose weight is above zero, of which there must be one. */

@@ -1,12 +1,28 @@
 package dev.millrace.kernels.model;
 
-import java.util.stream.IntStream;
+import dev.millrace.kernels.collect.Gather;
+import java.util.Arrays;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 
 /** Loops over arrays of doubles. A matrix here is an array of columns. */
 final class Vectors {
     private Vectors() {}
+
+    static double[] ones(int rows) {
+        double[] ones = new double[rows];
+        Arrays.fill(ones, 1);
+        return ones;
+    }
+
+    /** Among the first rows, or else their number. */
+    static int firstNonZero(double[] values, int rows) {
+        int row = 0;
+        while (row < rows && values[row] == 0) {
+            row++;
+        }
+        return row;
+    }
 
     static double dot(double[] some, double[] others) {
         double sum = 0;
@@ -124,6 +140,24 @@ final class Vectors {
         }
     }
 
+    /** Adds absolute values. */
+    static void addSizes(double[] of, double[] to) {
+        for (int row = 0; row < to.length; row++) {
+            to[row] += Math.abs(of[row]);
+        }
+    }
+
+    /** The greatest absolute value. */
+    static double greatestSize(double[] values) {
+        double greatest = 0;
+        for (double value : values) {
+            if (Math.abs(value) > greatest) {
+                greatest = Math.abs(value);
+            }
+        }
+        return greatest;
+    }
+
     /** Element by element. */
     static double[] times(double[] some, double[] others) {
         double[] products = new double[some.length];
@@ -135,42 +169,70 @@ final class Vectors {
 
     static double[] take(double[] values, int[] indexes) {
         double[] taken = new double[indexes.length];
-        for (int i = 0; i < indexes.length; i++) {
-            taken[i] = values[indexes[i]];
-        }
+        take(values, indexes, taken);
         return taken;
     }
 
-    /** The other columns of the Householder reflection that turns a vector onto one axis. */
-    static DMatrixRMaj orthogonalTo(double[] vector, int axis) {
-        return timesOrthogonalTo(CommonOps_DDRM.identity(vector.length), vector, axis);
+    static void take(double[] values, int[] indexes, double[] into) {
+        for (int i = 0; i < indexes.length; i++) {
+            into[i] = values[indexes[i]];
+        }
     }
 
-    /** A matrix times {@link #orthogonalTo}, in time linear in its size. */
-    static DMatrixRMaj timesOrthogonalTo(DMatrixRMaj matrix, double[] vector, int axis) {
+    /**
+     * A matrix times the other columns of the Householder reflection that turns a vector onto one axis, in time linear in
+     * its size. It takes over the matrix.
+     */
+    static double[][] timesOrthogonalTo(double[][] matrix, double[] vector, int axis) {
         int width = vector.length;
         double[] normal = new double[width];
         addMultiple(Math.copySign(1 / Math.sqrt(dot(vector, vector)), vector[axis]), vector, normal, width);
         normal[axis] += 1;
-        double[] from = matrix.data;
-        double[] into = new double[matrix.numRows * (width - 1)];
-        for (int row = 0, next = 0; row < matrix.numRows; row++) {
-            double along = 0;
-            for (int column = 0; column < width; column++) {
-                along += from[row * width + column] * normal[column];
-            }
-            along /= normal[axis];
-            for (int column = 0; column < width; column++) {
-                if (column != axis) {
-                    into[next++] = from[row * width + column] - along * normal[column];
-                }
+        double[] along = combine(normal, matrix, matrix[0].length);
+        scale(-1 / normal[axis], normal);
+        addToEach(normal, along, matrix, 0, along.length);
+        double[][] others = Arrays.copyOf(matrix, width - 1);
+        System.arraycopy(matrix, axis + 1, others, axis, width - 1 - axis);
+        return others;
+    }
+
+    /** A matrix times its transpose. */
+    static DMatrixRMaj productsOfRows(DMatrixRMaj matrix) {
+        double[][] rows = rows(matrix);
+        DMatrixRMaj products = new DMatrixRMaj(rows.length, rows.length);
+        double[] sums = new double[rows.length];
+        for (int row = 0; row < rows.length; row++) {
+            dots(rows[row], matrix.numCols, rows, row, rows.length, sums);
+            for (int other = row; other < rows.length; other++) {
+                products.data[row * rows.length + other] = sums[other];
+                products.data[other * rows.length + row] = sums[other];
             }
         }
-        return DMatrixRMaj.wrap(matrix.numRows, width - 1, into);
+        return products;
+    }
+
+    static double[][] copy(double[][] matrix) {
+        double[][] copy = new double[matrix.length][];
+        for (int column = 0; column < copy.length; column++) {
+            copy[column] = matrix[column].clone();
+        }
+        return copy;
+    }
+
+    static double[][] rows(DMatrixRMaj matrix) {
+        double[][] rows = new double[matrix.numRows][];
+        for (int row = 0; row < rows.length; row++) {
+            rows[row] = Arrays.copyOfRange(matrix.data, row * matrix.numCols, (row + 1) * matrix.numCols);
+        }
+        return rows;
+    }
+
+    static double[][] columns(DMatrixRMaj matrix) {
+        return rows(CommonOps_DDRM.transpose(matrix, null));
     }
 
     static DMatrixRMaj columns(DMatrixRMaj matrix, int[] columns) {
-        int[] rows = IntStream.range(0, matrix.numRows).toArray();
+        int[] rows = Gather.all(matrix.numRows);
         return CommonOps_DDRM.extract(matrix, rows, rows.length, columns, columns.length, null);
     }
 }

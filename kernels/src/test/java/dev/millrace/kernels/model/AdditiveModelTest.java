@@ -12,8 +12,6 @@ import java.util.stream.IntStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import org.ejml.data.DMatrixRMaj;
-import org.ejml.dense.row.CommonOps_DDRM;
 
 class AdditiveModelTest {
     private record Problem(DesignMatrix design, TrainingRows sample) {
@@ -62,11 +60,11 @@ class AdditiveModelTest {
                 .mapToDouble(i -> i + 0.7 * random.nextDouble())
                 .toArray();
         double[] values = random.doubles(knots.length).toArray();
-        CubicSplineBasis spline = CubicSplineBasis.cardinal(knots, false)
-                .combined(matrix -> CommonOps_DDRM.mult(matrix, new DMatrixRMaj(values), null));
+        CubicSplineBasis spline = CubicSplineBasis.cardinal(knots, false).combined(matrix ->
+                new double[][] {Vectors.combine(values, matrix, matrix[0].length)});
         DoubleUnaryOperator f = x -> {
             double[][] cell = new double[1][1];
-            spline.evaluate(x, cell, 0, 0);
+            spline.fill(new double[] {x}, 0, 1, cell, 0);
             return cell[0][0];
         };
         double step = 1e-4;
@@ -86,13 +84,18 @@ class AdditiveModelTest {
         }
         assertThat(bend.applyAsDouble(-3)).isCloseTo(0, within(1e-5));
         assertThat(bend.applyAsDouble(14)).isCloseTo(0, within(1e-5));
-        assertThat(CommonOps_DDRM.dot(spline.roughness(), spline.roughness()))
+        assertThat(Vectors.dot(spline.roughness()[0], spline.roughness()[0]))
                 .isCloseTo(integral * Math.pow(knots[knots.length - 1] - knots[0], 3), withinPercentage(0.5));
     }
 
     @Example
     void knotsAreQuantilesOfTheDistinctValues() {
-        assertThat(Spline.over(Spline.Kind.CUBIC, new double[] {7, 0.0, 7, 7, -0.0, -1, -5, 7, 100, 3}, 3, true)
+        assertThat(Spline.over(
+                                Spline.Kind.CUBIC,
+                                new double[] {7, 0.0, 7, 7, -0.0, -1, -5, 7, 100, 3},
+                                3,
+                                true,
+                                new ThinPlateCache())
                         .shape()
                         .knots())
                 .containsExactly(-5, 1.5, 100);

@@ -37,7 +37,7 @@ class GeneralisedAdditiveModelTest {
             List<SmoothTerm> smooths = List.of(
                     new SmoothTerm(
                             2,
-                            Spline.over(Spline.Kind.THIN_PLATE, variables[2], 5, true),
+                            Spline.over(Spline.Kind.THIN_PLATE, variables[2], 5, true, new ThinPlateCache()),
                             new InteractionTerm(List.of(new InteractionTerm.Multiplier(3, 1)))),
                     new SmoothTerm(3, new RandomEffect(3), InteractionTerm.ONE),
                     Oracle.smooth(List.of(Spline.Kind.values()).get(random.nextInt(3)), 4, variables[4], 5));

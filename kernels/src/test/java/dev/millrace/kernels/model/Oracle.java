@@ -60,7 +60,7 @@ record Oracle(DMatrixRMaj solution, DMatrixRMaj inverse, double residualSquares,
     }
 
     static SmoothTerm smooth(Spline.Kind kind, int variable, double[] values, int k) {
-        return new SmoothTerm(variable, Spline.over(kind, values, k, true), InteractionTerm.ONE);
+        return new SmoothTerm(variable, Spline.over(kind, values, k, true, new ThinPlateCache()), InteractionTerm.ONE);
     }
 
     static DMatrixRMaj penalty(DesignMatrix design, double[] logWeights) {

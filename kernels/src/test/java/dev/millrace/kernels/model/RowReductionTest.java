@@ -57,5 +57,7 @@ class RowReductionTest {
     void hashesThatDifferOnlyInTheirLowBitsAreStillSorted() {
         long[] keys = {-1, 3, 1L << 62, 2, -2};
         assertThat(Arrays.stream(RadixSort.orderOfHashes(keys))).containsExactly(3, 1, 2, 4, 0);
+        long[] falling = {9, 8, 7, 6, 5, 4, 3, 2, 1, 0};
+        assertThat(Arrays.stream(RadixSort.orderOfHashes(falling))).containsExactly(9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
     }
 }

@@ -49,16 +49,38 @@ class ThinPlateSplinesTest {
                 .toArray();
         DMatrixRMaj expected = CommonOps_DDRM.mult(cubedDistances(points, knots), weights, null);
 
-        CubicSplineBasis basis = ThinPlateSplines.basis(knots, k, 0.5);
+        CubicSplineBasis basis = ThinPlateSplines.centredAt(ThinPlateSplines.basis(knots, k), 0.5);
 
         double[][] columns = new double[k][points.length];
-        IntStream.range(0, points.length).forEach(row -> basis.evaluate(points[row], columns, row, 0));
+        basis.fill(points, 0, points.length, columns, 0);
         Oracle found = Oracle.solve(columns, expected.data);
         assertThat(Math.sqrt(found.residualSquares())).isLessThan(1e-6 * NormOps_DDRM.normF(expected));
         double roughness = 12 * Vectors.dot(weights.data, expected.data);
-        assertThat(Math.pow(NormOps_DDRM.normF(CommonOps_DDRM.mult(basis.roughness(), found.solution(), null)), 2)
+        assertThat(Math.pow(NormOps_DDRM.normF(CommonOps_DDRM.mult(basis.roughnessMatrix(), found.solution(), null)), 2)
                         / roughness)
                 .isCloseTo(1, within(1e-4));
+    }
+
+    @Example
+    void aSplineIsTheSameWhateverWasMadeBeforeIt() {
+        Random random = new Random(1);
+        ThinPlateCache cache = new ThinPlateCache();
+        for (int round = 0; round < 60; round++) {
+            // Each has all the whole numbers below one of a few bounds, in its own proportions.
+            int bound = 10 + random.nextInt(8);
+            int k = 4 + random.nextInt(3);
+            double[] values = IntStream.concat(IntStream.range(0, bound), random.ints(30, 0, bound))
+                    .asDoubleStream()
+                    .toArray();
+            double[][] shared = new double[k - 1][values.length];
+            double[][] alone = new double[k - 1][values.length];
+
+            Spline.over(Spline.Kind.THIN_PLATE, values, k, true, cache).fill(values, 0, values.length, shared, 0);
+            Spline.over(Spline.Kind.THIN_PLATE, values, k, true, new ThinPlateCache())
+                    .fill(values, 0, values.length, alone, 0);
+
+            assertThat(shared).isDeepEqualTo(alone);
+        }
     }
 
     /** From R's {@code set.seed(1); s <- sample(n, 2000); c(s[1], s[2000], sum(s))}. */
@@ -80,7 +102,7 @@ class ThinPlateSplinesTest {
     void aBasisThatWouldBeOnlyRoundingIsRefused() {
         double[] values =
                 IntStream.range(0, 100).mapToDouble(i -> i == 0 ? 1e9 : i).toArray();
-        assertThatThrownBy(() -> Spline.over(Spline.Kind.THIN_PLATE, values, 10, true))
+        assertThatThrownBy(() -> Spline.over(Spline.Kind.THIN_PLATE, values, 10, true, new ThinPlateCache()))
                 .hasMessageContaining("spread too unevenly");
     }
 }

@@ -75,15 +75,49 @@ public final class ArrayReader {
         return items;
     }
 
+    /**
+     * Reads the items [first, first + count) of some doubles or {@link ArrayWriter#numbers} into an array, from the index {@code at}.
+     * Any further read needs a {@link #seek}.
+     */
+    public void numbers(int first, int count, double[] into, int at) throws IOException {
+        start();
+        seek(position() + (long) first * width);
+        length = count;
+        if (width == Double.BYTES) {
+            read((from, done, more) -> from.asDoubleBuffer().get(into, at + done, more));
+            return;
+        }
+        float[] narrow = new float[Math.min(count, CHUNK_ITEMS)];
+        read((from, done, more) -> {
+            from.asFloatBuffer().get(narrow, 0, more);
+            widen(narrow, more, into, at + done);
+        });
+    }
+
+    private static void widen(float[] items, int count, double[] into, int at) {
+        for (int i = 0; i < count; i++) {
+            into[at + i] = items[i];
+        }
+    }
+
     public void skip() throws IOException {
         long bytes = (long) start() * width;
-        seek(channel.position() - (end - next) + bytes);
+        seek(position() + bytes);
+    }
+
+    private long position() throws IOException {
+        return channel.position() - (end - next);
     }
 
     /** Moves to another place at which an array starts. */
     public void seek(long position) throws IOException {
-        channel.position(position);
-        next = end;
+        long ahead = position - position();
+        if (ahead >= 0 && ahead <= end - next) {
+            next += (int) ahead;
+        } else {
+            channel.position(position);
+            next = end;
+        }
     }
 
     private int start() throws IOException {

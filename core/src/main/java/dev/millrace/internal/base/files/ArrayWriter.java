@@ -1,5 +1,6 @@
 package dev.millrace.internal.base.files;
 
+import dev.millrace.kernels.collect.Gather;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -13,6 +14,9 @@ import java.util.List;
  */
 public final class ArrayWriter {
     static final int CHUNK_ITEMS = 1 << 14;
+
+    /** A loop that is called often is compiled sooner than one that runs long. */
+    private static final int NARROWED_AT_ONCE = 1 << 10;
 
     private final OutputStream bytes;
     /** Its first {@code used} bytes have yet to be written. */
@@ -33,7 +37,12 @@ public final class ArrayWriter {
 
     /** Notes the place of the next array, so that a reader can start there. */
     public void startSection() {
-        sections.add(flushed + used);
+        sections.add(position());
+    }
+
+    /** The place of the next array. */
+    public long position() {
+        return flushed + used;
     }
 
     public List<Long> sections() {
@@ -52,6 +61,35 @@ public final class ArrayWriter {
     public void doubles(double[] items) throws IOException {
         Copier copier = (to, first, count) -> to.asDoubleBuffer().put(items, first, count);
         write(items.length, Double.BYTES, copier);
+    }
+
+    /** The items at some indices. They take half the room if floats hold them all exactly, as they do most whole numbers. */
+    public void numbers(double[] items, int[] indices) throws IOException {
+        float[] narrow = new float[indices.length];
+        boolean areExact = true;
+        for (int first = 0; areExact && first < indices.length; first += NARROWED_AT_ONCE) {
+            areExact = narrow(items, indices, first, Math.min(indices.length, first + NARROWED_AT_ONCE), narrow);
+        }
+        if (areExact) {
+            write(
+                    narrow.length,
+                    Float.BYTES,
+                    (to, first, count) -> to.asFloatBuffer().put(narrow, first, count));
+        } else {
+            doubles(Gather.doubles(items, indices));
+        }
+    }
+
+    /** Returns whether no item lost a digit. */
+    private static boolean narrow(double[] items, int[] indices, int first, int end, float[] into) {
+        for (int i = first; i < end; i++) {
+            double item = items[indices[i]];
+            into[i] = (float) item;
+            if (into[i] != item) {
+                return false;
+            }
+        }
+        return true;
     }
 
     public void longs(long[] items) throws IOException {

@@ -7,6 +7,7 @@ import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.GroupPartitioner;
 import dev.millrace.internal.plan.Lineage;
+import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.RowOrder;
@@ -42,9 +43,7 @@ record BoundFit(GroupFitter fitter, Schema schema) implements BoundStep {
         PlannedTable narrow =
                 RowWiseStep.keeping(Schema.of(kept, RowOrder.BY_VALUE)).plan(input);
         List<FitGroups.Result> results = planning.run(
-                "fit",
-                GroupPartitioner.distribute(planning, narrow, fitter.groups(), fitter.heapColumns()),
-                part -> new FitGroups(fitter, part.query(), schema.columns(), part.rows()));
+                "fit", distribute(planning, narrow), some -> new FitGroups(fitter, some, schema.columns()));
         long groups =
                 results.stream().mapToLong(result -> result.block().rows()).sum();
         long failed = results.stream().mapToLong(FitGroups.Result::failed).sum();
@@ -54,6 +53,20 @@ record BoundFit(GroupFitter fitter, Schema schema) implements BoundStep {
                         + (failed == 0 ? "" : String.format(Locale.ROOT, "; %,d failed, and 'error' says why", failed)),
                 Map.of("groups", groups, "failed", failed));
         return Blocks.table(planning, schema, Lists.map(results, FitGroups.Result::block));
+    }
+
+    private List<? extends WholeGroups> distribute(PlanningContext planning, PlannedTable table) {
+        GroupPartitioner partitioner = new GroupPartitioner(planning, table, fitter.groups(), fitter.heapColumns());
+        Optional<List<Part>> together = partitioner.withoutShuffle();
+        if (together.isPresent()) {
+            partitioner.refuseTooLarge(together.get(), "count(*)");
+            return Lists.map(together.get(), part -> new WholeGroups.InPart(part.query(), part.rows()));
+        }
+        List<ShuffledGroups> shuffled = ShuffledGroups.plan(planning, table, fitter.inputs(), partitioner.taskRows());
+        partitioner.refuseTooLarge(
+                Lists.map(shuffled, some -> new Part(some.keys(fitter.groups()), some.rows())),
+                ShuffledGroups.GROUP_SIZE);
+        return shuffled;
     }
 
     @Override

@@ -1,62 +1,39 @@
 package dev.millrace.internal.step.models;
 
 import dev.millrace.internal.base.collect.Lists;
-import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.Task;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.exec.WrittenFile;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.GroupPartitioner;
 import dev.millrace.internal.sql.Column;
-import dev.millrace.internal.sql.Query;
-import dev.millrace.internal.sql.Sql;
-import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.step.models.GroupFitter.Outcome;
 import dev.millrace.internal.vector.Batch;
 import dev.millrace.internal.vector.ColumnVector;
 import dev.millrace.kernels.model.FitScores;
+import dev.millrace.kernels.model.ThinPlateCache;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
-/**
- * Fits each of some whole groups, and writes a row for each.
- *
- * @param rows whole groups, in any order
- */
-record FitGroups(GroupFitter fitter, Query rows, List<Column> columns, long weight) implements Task<FitGroups.Result> {
-    private static final Column NUMBER = GroupPartitioner.NUMBER;
-    private static final Column SIZE = new Column(Sql.RESERVED + "size", SqlType.BIGINT);
-
+/** Fits each of some whole groups, and writes a row for each. */
+record FitGroups(GroupFitter fitter, WholeGroups rows, List<Column> columns) implements Task<FitGroups.Result> {
     record Result(WrittenFile block, long failed) implements Serializable {}
 
     @Override
     public Result run(TaskContext context) {
-        List<String> keys = Lists.map(fitter.groups(), Column::sql);
-        // With no keys this has one row, even for no rows.
-        Query groups = context.materialise(Query.of(
-                "SELECT {}, {}{} FROM ({}) GROUP BY ({})",
-                NUMBER.as("row_number() OVER (" + (keys.isEmpty() ? "" : "ORDER BY " + String.join(", ", keys))
-                        + ") - 1"),
-                SIZE.as("count(*)"),
-                GroupKeySql.items(Lists.map(fitter.groups(), Column::groupValue)),
-                rows,
-                String.join(", ", keys)));
-        TextRow sizes = context.firstRow(groups.select("count(*), coalesce(sum(" + SIZE.sql() + "), 0)"));
-        List<ModelInputs.Source> sources = Lists.plus(fitter.sources(), ModelInputs.Source.number(NUMBER));
-        Query complete = rows.where(Lists.join(fitter.sources(), " AND ", ModelInputs.Source::hasValue));
-        Query numbered = Query.of("SELECT * FROM ({}) JOIN ({}) ON {}", complete, groups, GroupKeySql.match(keys));
-        ModelInputs inputs = ModelInputs.load(context, numbered, sizes.integer(1), sources);
-        List<Outcome> outcomes = Stream.of(inputs.rowsByValue(sources.size() - 1, (int) sizes.integer(0)))
-                .map(group -> fitter.fit(inputs, group))
-                .toList();
-        String items = "*" + GroupKeySql.restored(fitter.groups());
+        WholeGroups.Loaded loaded = rows.load(context, fitter.inputs());
+        NumberedGroups groups = loaded.groups();
+        ThinPlateCache cache = context.cached(ThinPlateCache.class, ThinPlateCache.class, ThinPlateCache::new);
+        Outcome[] fitted = new Outcome[groups.count()];
+        context.forEach(
+                fitted.length,
+                group -> fitted[group] =
+                        fitter.fit(loaded.inputs(), loaded.byGroup().members(group), cache));
+        List<Outcome> outcomes = List.of(fitted);
+        loaded.inputs().recycle();
         WrittenFile block = Blocks.write(
-                context,
-                outputs(outcomes),
-                columns,
-                computed -> groups.beside(computed).select(items));
+                context, outputs(outcomes), columns, computed -> groups.named().beside(computed));
         long failed =
                 outcomes.stream().filter(outcome -> outcome.error() != null).count();
         return new Result(block, failed);
@@ -73,7 +50,12 @@ record FitGroups(GroupFitter fitter, Query rows, List<Column> columns, long weig
     }
 
     @Override
+    public long weight() {
+        return rows.rows();
+    }
+
+    @Override
     public long heapBytes() {
-        return GroupPartitioner.heapBytes(weight, fitter.heapColumns());
+        return GroupPartitioner.heapBytes(weight(), fitter.heapColumns());
     }
 }

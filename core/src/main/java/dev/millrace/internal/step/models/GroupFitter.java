@@ -8,6 +8,7 @@ import dev.millrace.kernels.model.FitScores;
 import dev.millrace.kernels.model.Offset;
 import dev.millrace.kernels.model.Predictor;
 import dev.millrace.kernels.model.SmoothTerm;
+import dev.millrace.kernels.model.ThinPlateCache;
 import dev.millrace.kernels.model.TrainingRows;
 import dev.millrace.kernels.model.UnfittableException;
 import java.io.Serializable;
@@ -30,10 +31,12 @@ record GroupFitter(
             @Nullable String error) {}
 
     /** The columns that {@link #fit} expects first among its inputs: the variables, the response, and any weights. */
-    List<ModelInputs.Source> sources() {
-        return Lists.concat(
-                Lists.map(formula.variables(), ModelVariable::source),
-                Lists.map(withWeights(List.of(formula.response())), ModelInputs.Source::number));
+    GroupInputs inputs() {
+        return new GroupInputs(
+                groups,
+                Lists.concat(
+                        Lists.map(formula.variables(), ModelVariable::source),
+                        Lists.map(withWeights(List.of(formula.response())), ModelInputs.Source::number)));
     }
 
     /** The columns in which a row needs a value. */
@@ -60,14 +63,14 @@ record GroupFitter(
     }
 
     /** @param rows those of one group that have a value in each source */
-    Outcome fit(ModelInputs inputs, int[] rows) {
+    Outcome fit(ModelInputs inputs, int[] rows, ThinPlateCache cache) {
         int counted = weights == null
                 ? rows.length
                 : (int) Arrays.stream(weightsOf(inputs, rows))
                         .filter(weight -> weight != 0)
                         .count();
         try {
-            return fitComplete(inputs, rows, counted);
+            return fitComplete(inputs, rows, counted, cache);
         } catch (UnfittableException unfittable) {
             return new Outcome(counted, FitScores.NONE, null, unfittable.getMessage());
         }
@@ -78,7 +81,7 @@ record GroupFitter(
     }
 
     /** As in R, rows of no weight are not counted, but still have a say in the levels and the knots. */
-    private Outcome fitComplete(ModelInputs inputs, int[] rows, int counted) {
+    private Outcome fitComplete(ModelInputs inputs, int[] rows, int counted, ThinPlateCache cache) {
         if (counted == 0) {
             throw new UnfittableException("no row has a value in every column of the formula"
                     + (weights == null ? "" : ", and a weight above 0"));
@@ -96,7 +99,7 @@ record GroupFitter(
         formula.offsets().forEach(offset -> checkLogarithm(offset, values[offset.variable()]));
         List<List<String>> levels = Lists.map(used, FittedModel.Input::levels);
         List<SmoothSpec.NamedSmooth> smooths =
-                Lists.flatMap(formula.smooths(), spec -> spec.over(formula.variables(), levels, values));
+                Lists.flatMap(formula.smooths(), spec -> spec.over(formula.variables(), levels, values, cache));
         List<SmoothTerm> smoothTerms = Lists.map(smooths, SmoothSpec.NamedSmooth::term);
         List<Contrasts.NamedTerm> columns = Contrasts.columns(
                 formula,

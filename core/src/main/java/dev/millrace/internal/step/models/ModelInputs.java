@@ -1,13 +1,20 @@
 package dev.millrace.internal.step.models;
 
+import dev.millrace.internal.base.files.ArrayReader;
+import dev.millrace.internal.base.files.ArrayWriter;
+import dev.millrace.internal.exec.ArrayFile;
 import dev.millrace.internal.exec.BatchReader;
 import dev.millrace.internal.exec.TaskContext;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
+import dev.millrace.internal.vector.ArrayPool;
 import dev.millrace.internal.vector.Batch;
 import dev.millrace.internal.vector.ColumnVector;
+import dev.millrace.kernels.collect.Gather;
+import dev.millrace.kernels.collect.GroupedIndex;
 import dev.millrace.kernels.collect.LongDictionary;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,6 +22,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** A task's rows as the model kernels take them: arrays of doubles, with NaN for null and a dictionary code for each text. */
@@ -31,22 +39,52 @@ final class ModelInputs {
         }
     }
 
+    private final List<Source> sources;
     private final double[][] values;
     private final Map<String, Integer> codes = new HashMap<>();
     private final List<String> texts = new ArrayList<>();
     private int loaded;
 
-    private ModelInputs(List<Source> sources, int capacity) {
-        this.values = new double[sources.size()][capacity];
+    /** Has no rows yet, and room for so many. */
+    ModelInputs(List<Source> sources, long capacity) {
+        this.sources = sources;
+        this.values = new double[sources.size()][];
+        Arrays.setAll(values, column -> ArrayPool.DOUBLES.take(Math.toIntExact(capacity)));
+    }
+
+    /** Gives the arrays back for the next task. Nothing may use them after that. */
+    void recycle() {
+        Arrays.stream(values).forEach(ArrayPool.DOUBLES::give);
     }
 
     /** Loads the rows of a query, of which there are at most so many. */
     static ModelInputs load(TaskContext context, Query query, long rows, List<Source> sources) {
-        ModelInputs inputs = new ModelInputs(sources, Math.toIntExact(rows));
+        ModelInputs inputs = new ModelInputs(sources, rows);
+        reader(sources).forEachChunk(context, query, inputs::append);
+        return inputs;
+    }
+
+    /** Loads the rows of a query in batches, each of which overwrites the one before. There must be room for a chunk. */
+    static void forEachBatch(
+            TaskContext context, Query query, long batchRows, List<Source> sources, Consumer<ModelInputs> action) {
+        ModelInputs inputs = new ModelInputs(sources, batchRows);
+        reader(sources).forEachChunk(context, query, chunk -> {
+            if (inputs.loaded + chunk.size() > batchRows) {
+                action.accept(inputs);
+                inputs.loaded = 0;
+                inputs.codes.clear();
+                inputs.texts.clear();
+            }
+            inputs.append(chunk);
+        });
+        action.accept(inputs);
+        inputs.recycle();
+    }
+
+    private static BatchReader reader(List<Source> sources) {
         BatchReader reader = new BatchReader();
         sources.forEach(source -> reader.add(new Column("input", source.type()), source.sql()));
-        reader.forEachChunk(context, query, inputs::append);
-        return inputs;
+        return reader;
     }
 
     /** Takes rows that are in memory, with a vector for each source. */
@@ -85,6 +123,57 @@ final class ModelInputs {
         }
     }
 
+    /**
+     * Writes one column of some rows as a section, and overwrites it. No row may be null. A text is written once, before
+     * the section, and its place in the file stands for it. So a reader of a few rows need not read all the texts.
+     */
+    void write(int column, int[] someRows, ArrayWriter arrays) throws IOException {
+        double[] own = values[column];
+        if (sources.get(column).type().isText()) {
+            double[] places = new double[texts.size()];
+            Arrays.fill(places, -1);
+            for (int row : someRows) {
+                int code = (int) own[row];
+                if (places[code] < 0) {
+                    places[code] = (double) arrays.position();
+                    arrays.text(texts.get(code));
+                }
+                own[row] = places[code];
+            }
+        }
+        arrays.startSection();
+        arrays.numbers(own, someRows);
+    }
+
+    /** Adds the rows [first, first + rows) of a file whose first sections are columns that {@link #write} wrote. */
+    void append(ArrayFile file, ArrayReader arrays, int first, int rows) throws IOException {
+        for (int column = 0; column < values.length; column++) {
+            arrays.seek(file.start(column));
+            arrays.numbers(first, rows, values[column], loaded);
+            if (sources.get(column).type().isText()) {
+                placesToCodes(arrays, values[column], rows);
+            }
+        }
+        loaded += rows;
+    }
+
+    private void placesToCodes(ArrayReader arrays, double[] column, int rows) throws IOException {
+        LongDictionary places = new LongDictionary();
+        for (int row = loaded; row < loaded + rows; row++) {
+            column[row] = places.of((long) column[row]);
+        }
+        long[] rising = places.values();
+        Arrays.sort(rising);
+        double[] found = new double[rising.length];
+        for (long place : rising) {
+            arrays.seek(place);
+            found[places.find(place)] = codeOf(arrays.text());
+        }
+        for (int row = loaded; row < loaded + rows; row++) {
+            column[row] = found[(int) column[row]];
+        }
+    }
+
     private double codeOf(String text) {
         return codes.computeIfAbsent(text, unused -> {
             texts.add(text);
@@ -96,17 +185,14 @@ final class ModelInputs {
         return loaded;
     }
 
+    /** The array may be longer than the rows. */
     double[] column(int column) {
         return values[column];
     }
 
     /** A copy of a column's values in some rows. */
     double[] take(int column, int[] someRows) {
-        double[] taken = new double[someRows.length];
-        for (int i = 0; i < taken.length; i++) {
-            taken[i] = values[column][someRows[i]];
-        }
-        return taken;
+        return Gather.doubles(values[column], someRows);
     }
 
     /** The text that has this dictionary code. */
@@ -126,21 +212,12 @@ final class ModelInputs {
     }
 
     /** For each whole number below a bound, the rows in which a column has it. A row with a null is in none. */
-    int[][] rowsByValue(int column, int bound) {
+    GroupedIndex rowsByValue(int column, int bound) {
         double[] numbered = values[column];
-        int[] counts = new int[bound];
-        for (int row = 0; row < loaded; row++) {
-            if (numbered[row] >= 0) {
-                counts[(int) numbered[row]]++;
-            }
+        int[] parts = new int[loaded];
+        for (int row = 0; row < parts.length; row++) {
+            parts[row] = numbered[row] >= 0 ? (int) numbered[row] : -1;
         }
-        int[][] rows = new int[bound][];
-        Arrays.setAll(rows, value -> new int[counts[value]]);
-        for (int row = loaded - 1; row >= 0; row--) {
-            if (numbered[row] >= 0) {
-                rows[(int) numbered[row]][--counts[(int) numbered[row]]] = row;
-            }
-        }
-        return rows;
+        return new GroupedIndex(parts, bound);
     }
 }

@@ -15,6 +15,7 @@ import dev.millrace.error.MillraceException;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.exec.BatchReader;
 import dev.millrace.internal.exec.TaskContext;
+import dev.millrace.internal.sink.format.ShortestDigits;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.vector.ColumnVector;
@@ -79,7 +80,7 @@ final class ModelJson {
                 if (whole == numbers[i] && whole != 0) {
                     text.append(whole);
                 } else {
-                    text.append(numbers[i]);
+                    text.append(ShortestDigits.of(numbers[i]));
                 }
             }
             json.jsonValue(text.append(']').toString());

@@ -12,6 +12,7 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
+import dev.millrace.kernels.collect.GroupedIndex;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
@@ -64,8 +65,9 @@ record PredictRows(Query rows, Query models, Columns columns, SourceText with, l
                 match);
         ModelInputs inputs = ModelInputs.load(context, matched, context.count(rows), sources);
         int modelColumn = columns.sources().size();
-        Iterator<int[]> rowsOfModels = List.of(inputs.rowsByValue(modelColumn, (int) context.count(wanted)))
-                .iterator();
+        GroupedIndex byModel = inputs.rowsByValue(modelColumn, (int) context.count(wanted));
+        Iterator<int[]> rowsOfModels =
+                Lists.indexed(byModel.parts(), byModel::members).iterator();
         Predictions predictions = new Predictions(inputs, columns, inputs.column(modelColumn + 1));
         ModelJson.forEach(context, wanted, with.place(), model -> predictions.add(model, rowsOfModels.next()));
         return new Result(Blocks.write(context, predictions.batch()), predictions.counts());

@@ -6,6 +6,7 @@ import dev.millrace.kernels.model.RandomEffect;
 import dev.millrace.kernels.model.SmoothBasis;
 import dev.millrace.kernels.model.SmoothTerm;
 import dev.millrace.kernels.model.Spline;
+import dev.millrace.kernels.model.ThinPlateCache;
 import dev.millrace.kernels.model.UnfittableException;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -60,10 +61,11 @@ record SmoothSpec(
     }
 
     /** One smooth, or one for each level of a factor {@code by}. All have the basis that suits all the rows. */
-    List<NamedSmooth> over(List<ModelVariable> variables, List<List<String>> levels, double[][] values) {
+    List<NamedSmooth> over(
+            List<ModelVariable> variables, List<List<String>> levels, double[][] values, ThinPlateCache cache) {
         String name = "s(" + variables.get(variable).label() + ")";
         if (by == null) {
-            return List.of(smooth(name, basis(name, levels, values, true), InteractionTerm.ONE));
+            return List.of(smooth(name, basis(name, levels, values, true, cache), InteractionTerm.ONE));
         }
         int multiplier = by;
         String prefix = name + ":" + variables.get(multiplier).label();
@@ -71,7 +73,7 @@ record SmoothSpec(
         // A smooth that is multiplied by a varying number is not collinear with the intercept, so it is not centred.
         boolean centred =
                 !own.isEmpty() || Arrays.stream(values[multiplier]).allMatch(value -> value == values[multiplier][0]);
-        SmoothBasis shared = basis(name, levels, values, centred);
+        SmoothBasis shared = basis(name, levels, values, centred, cache);
         return own.isEmpty()
                 ? List.of(smooth(prefix, shared, times(multiplier, InteractionTerm.Multiplier.VALUE)))
                 : Lists.indexed(own.size(), level -> smooth(prefix + own.get(level), shared, times(multiplier, level)));
@@ -85,11 +87,12 @@ record SmoothSpec(
         return new NamedSmooth(name, new SmoothTerm(variable, functions, multiplier));
     }
 
-    private SmoothBasis basis(String name, List<List<String>> levels, double[][] values, boolean centred) {
+    private SmoothBasis basis(
+            String name, List<List<String>> levels, double[][] values, boolean centred, ThinPlateCache cache) {
         try {
             return basis.spline == null
                     ? new RandomEffect(levels.get(variable).size())
-                    : Spline.over(basis.spline, values[variable], k, centred);
+                    : Spline.over(basis.spline, values[variable], k, centred, cache);
         } catch (UnfittableException unfittable) {
             throw new UnfittableException(name + " cannot be fitted: " + unfittable.getMessage());
         }

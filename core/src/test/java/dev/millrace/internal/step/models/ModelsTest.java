@@ -161,6 +161,40 @@ public class ModelsTest extends ProjectTest {
         assertThat(project.lines("out/result.csv")).isEqualTo(whole);
     }
 
+    /** Each task of the shuffle writes several files. Only x has numbers that a float does not hold, and each group has its own levels. */
+    @Test
+    void everyRowReachesItsGroupThroughALargeShuffle() {
+        project.parquet("data.parquet", """
+                        SELECT nullif(i % 3, 0) AS g, x, 'é' || i % 3 || i % 2 AS f,
+                            CASE WHEN i % 5 > 0 THEN 3 * (i % 11) + 10 * (i % 2) + i % 3 END AS y
+                        FROM (SELECT i, (i % 11) / 10 AS x FROM range(600000) t(i))""").pipeline("""
+                        tables:
+                          result:
+                            read: data.parquet
+                            steps:
+                              - group_by: g
+                              - fit: {model: lm, formula: y ~ x + f}
+                              - filter: n = 160000 and sigma < 1e-10
+                              - coefficients
+                              - mutate: {line: "concat_ws(' ', g, term, round(estimate, 8) + 0)"}
+                              - select: line
+                            write: out/result.csv
+                        """).run();
+
+        assertThat(project.lines("out/result.csv"))
+                .containsExactlyInAnyOrder(
+                        "line",
+                        "(Intercept) 0.0",
+                        "x 30.0",
+                        "fé01 10.0",
+                        "1 (Intercept) 1.0",
+                        "1 x 30.0",
+                        "1 fé11 10.0",
+                        "2 (Intercept) 2.0",
+                        "2 x 30.0",
+                        "2 fé21 10.0");
+    }
+
     @Test
     void predictKeepsEveryRowInItsOrderAndCountsTheNulls() {
         project.file("data.csv", LINES)
