@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * events, to keep each row out of its own label.
  *
  * @param periods the earlier steps after which a row's time stands for a whole period, such as a daily summary
- * @param ofColumns by folded name, the further provenance that applies if that column is used as the time
+ * @param ofColumns by folded name, the further provenance of a column, which applies to the rows if it is used as their time
  */
 public record RowProvenance(Set<Source> sources, Set<Period> periods, Map<String, RowProvenance> ofColumns) {
     static final RowProvenance UNKNOWN = new RowProvenance(Set.of(), Set.of(), Map.of());
@@ -70,9 +70,18 @@ public record RowProvenance(Set<Source> sources, Set<Period> periods, Map<String
         return new RowProvenance(Set.of(), Set.of(new Period(new Object(), exceedsDay, false)), Map.of());
     }
 
-    /** The provenance of bars that are made of these rows. Equal definitions stand for the same bars. */
-    public RowProvenance inBars(Object definition) {
-        return new RowProvenance(sources, union(periods, Set.of(new Period(definition, false, true))), ofColumns);
+    /**
+     * The provenance of bars that are made of these rows. Equal definitions stand for the same bars.
+     *
+     * @param summaries the columns that depend on more of a bar than its closing event
+     */
+    public RowProvenance inBars(Object definition, List<String> summaries) {
+        RowProvenance bars = new RowProvenance(Set.of(), Set.of(new Period(definition, false, true)), Map.of());
+        RowProvenance all = plus(bars);
+        for (String summary : summaries) {
+            all = all.plus(summary, bars);
+        }
+        return all;
     }
 
     /** Outer rings are clockwise in a shapefile, and counterclockwise in GeoJSON, GeoParquet and WKB. */
@@ -134,10 +143,11 @@ public record RowProvenance(Set<Source> sources, Set<Period> periods, Map<String
         return Lists.filter(periods, period -> !period.endsAtItsTime() && !other.periods.contains(period));
     }
 
-    /** Whether these rows are bars that may hold events of the others, and close after them. */
-    public boolean areBarsOf(RowProvenance other) {
+    /** Whether a column summarises bars that may hold events of the other rows, and close after them. */
+    public boolean summarisesBarsOf(RowProvenance other, String column) {
         return sharesEventsWith(other)
-                && periods.stream().anyMatch(period -> period.endsAtItsTime() && !other.periods.contains(period));
+                && ofColumns.getOrDefault(Sql.fold(column), UNKNOWN).periods.stream()
+                        .anyMatch(period -> period.endsAtItsTime() && !other.periods.contains(period));
     }
 
     private static <T> Set<T> union(Set<T> some, Set<T> others) {

@@ -83,6 +83,14 @@ sealed interface BoundFeature {
             return new Window(start, window.end().plus(shift));
         }
 
+        /** The columns of the events that it reads. */
+        List<Column> reads() {
+            List<TypedExpression> expressions = Lists.concat(
+                    Lists.flatMap(aggregates.values(), BoundAggregate::expressions),
+                    Lists.map(previous, PreviousValue::argument));
+            return Lists.flatMap(expressions, TypedExpression::reads);
+        }
+
         /** How late each event is, if any may be. */
         Optional<TypedExpression> delay() {
             return events.visibility().delay(countsItsEnd() || reach instanceof FeatureWindow.Forward);

@@ -8,11 +8,13 @@ import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.DurationLiteral;
 import dev.millrace.internal.plan.LabelContext;
+import dev.millrace.internal.plan.RowProvenance;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.time.PeriodMultiples;
 import dev.millrace.internal.plan.time.TimeColumn;
 import dev.millrace.internal.plan.time.TimeShift;
 import dev.millrace.internal.plan.time.WindowBound;
+import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.step.features.eval.Window;
 import java.util.List;
@@ -85,7 +87,7 @@ record LabelBinder(LabelStep label, LabelStep.Horizon horizon, BindingScope scop
             Function<BoundFeature.Windowed, BoundFeature> toLabel) {
         TimeColumn timeColumn = timeColumn(span.from());
         RowEventOverlap own = RowEventOverlap.of(timeColumn, events.tables());
-        checkGap(own, timeColumn, events.tables());
+        checkGap(own);
         WindowBound start = start(own);
         WindowBound end = end(own);
         WindowBound deadline =
@@ -101,7 +103,9 @@ record LabelBinder(LabelStep label, LabelStep.Horizon horizon, BindingScope scop
         Window window = new Window(start.plus(shift), windowEnd, deadline.plus(1));
         FeatureWindow.Forward forward =
                 new FeatureWindow.Forward(window, overDates ? windowEnd : end, Optional.empty());
-        BoundFeature feature = toLabel.apply(new WindowedFeatureBinder(scope, spec).label(read, forward));
+        BoundFeature.Windowed value = new WindowedFeatureBinder(scope, spec).label(read, forward);
+        checkBars(timeColumn, value);
+        BoundFeature feature = toLabel.apply(value);
         Optional<WindowBound> overhang =
                 Optional.of(window.end().plus(-1)).filter(last -> overDates && wait != LabelSpan.Wait.GIVEN);
         LabelSpan reach = new LabelSpan(deadline, overhang, events.tables(), wait, lookaheadText());
@@ -114,24 +118,24 @@ record LabelBinder(LabelStep label, LabelStep.Horizon horizon, BindingScope scop
         TimeColumn timeColumn = timeColumn(written);
         RowEventOverlap own = RowEventOverlap.of(timeColumn, feature.tables());
         // A window as long as the lookahead is the label's span by another name.
-        List<FeatureSource> spans = feature.allLeaves().stream()
+        List<BoundFeature.Windowed> spans = feature.allLeaves().stream()
                 .filter(leaf -> leaf.reach() instanceof FeatureWindow.Trailing back
                         && back.window().isAsLongAs(horizon.lookahead())
                         && leaf.timing().isNone())
                 .filter(leaf -> !leaf.inclusive() || leaf.events().visibility().isFromEnds())
-                .map(BoundFeature.Windowed::events)
                 .toList();
         boolean isSpan = !spans.isEmpty();
         if (own == RowEventOverlap.INSTANT
-                && spans.stream().anyMatch(events -> events.timeColumn().isDate())) {
+                && spans.stream().anyMatch(leaf -> leaf.events().timeColumn().isDate())) {
             // The window takes a date by its end, so it would hold the row's own.
             own = RowEventOverlap.DAY;
         } else if (own == RowEventOverlap.INSTANT
-                && spans.stream().anyMatch(events -> events.visibility().isFromEnds())) {
+                && spans.stream().anyMatch(leaf -> leaf.events().visibility().isFromEnds())) {
             own = RowEventOverlap.PERIOD;
         }
         if (isSpan) {
-            checkGap(own, timeColumn, Lists.flatMap(spans, FeatureSource::tables));
+            checkGap(own);
+            spans.forEach(span -> checkBars(timeColumn, span));
         }
         WindowBound end = end(own);
         // An event that has another time than its row is not at the span's start, so moving that would keep nothing
@@ -224,16 +228,26 @@ record LabelBinder(LabelStep label, LabelStep.Horizon horizon, BindingScope scop
         return instant.then(PeriodMultiples.DAYS).then(TimeShift.days(days)).then(PeriodMultiples.DAYS);
     }
 
-    private void checkGap(RowEventOverlap own, TimeColumn rows, List<EventTable> events) {
-        SourceText lookahead = lookaheadText();
-        for (EventTable table : events) {
-            if (label.gap().isEmpty() && table.timeColumn().provenance().areBarsOf(rows.provenance())) {
-                throw lookahead.mistake("the bars of '" + table.name() + "' are made of these rows' events, so the"
-                        + " first to close after a row holds that row, which would be part of its own label."
-                        + " Read the events instead, or give a 'gap' that is longer than a bar lasts."
-                        + " 'gap: 0s' is enough if the label reads only closing values.");
+    /** The first bar to close after a row holds that row. Its closing values, and the fact that it closed, come later all the same. */
+    private void checkBars(TimeColumn rows, BoundFeature span) {
+        for (BoundFeature.Windowed leaf : span.allLeaves()) {
+            if (label.gap().isEmpty() && leaf.events() instanceof EventTable bars) {
+                RowProvenance provenance = bars.table().schema().provenance();
+                for (Column column : leaf.reads()) {
+                    if (provenance.summarisesBarsOf(rows.provenance(), column.name())) {
+                        throw lookaheadText()
+                                .mistake(
+                                        "'" + column.name() + "' of '" + bars.name() + "' summarises bars of"
+                                                + " these rows' events. The first to close after a row holds that row, which would be part of its own"
+                                                + " label. Read the events instead, or give a 'gap' that is longer than a bar lasts.");
+                    }
+                }
             }
         }
+    }
+
+    private void checkGap(RowEventOverlap own) {
+        SourceText lookahead = lookaheadText();
         if (own == RowEventOverlap.DAYS && label.gap().isEmpty()) {
             throw lookahead.mistake("each row's date is the first of a longer period, whose later events would be"
                     + " in its own label. Stamp the rows with their last date, as with last_day(), or give a 'gap',"

@@ -1,5 +1,7 @@
 package dev.millrace.internal.step.stream.bars;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.internal.aggregate.AggregateExpressionBinder;
 import dev.millrace.internal.aggregate.BoundAggregate;
 import dev.millrace.internal.aggregate.KernelCallDeduplicator;
@@ -67,6 +69,17 @@ record BarSummaries(Map<SourceText, TypedExpression> values, Map<Column, BoundAg
     /** The user's expressions that are evaluated for each event. */
     List<TypedExpression> ofEvents() {
         return Lists.flatMap(aggregates.values(), BoundAggregate::expressions);
+    }
+
+    /** The names of the summaries that read more than the last value of a bar. */
+    List<String> ofWholeBar() {
+        List<Column> whole = Lists.filter(
+                aggregates.keySet(),
+                column -> !requireNonNull(aggregates.get(column)).isOfLastEvent());
+        return values.entrySet().stream()
+                .filter(summary -> summary.getValue().reads().stream().anyMatch(whole::contains))
+                .map(summary -> summary.getKey().value())
+                .toList();
     }
 
     /** A select item for each aggregate, over the results of the folds that it adds. */

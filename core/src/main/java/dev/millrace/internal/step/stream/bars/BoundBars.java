@@ -71,7 +71,7 @@ public record BoundBars(RowWiseStep before, BoundStream stream, RowWiseStep afte
         BoundStream stream = new BoundStream(new BuiltInStream(name, bars), Optional.empty(), scope, before.schema());
         List<Object> definition = List.of(every, amount.sql(), stream.keys());
         Schema emitted =
-                stream.schema().withProvenance(stream.schema().provenance().inBars(definition));
+                stream.schema().withProvenance(stream.schema().provenance().inBars(definition, summaries.ofWholeBar()));
         return new BoundBars(before, stream, finishing(emitted, bars, aggregates, summaries, scope.times()));
     }
 

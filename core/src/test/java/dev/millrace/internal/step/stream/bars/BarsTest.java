@@ -132,22 +132,28 @@ public class BarsTest extends ProjectTest {
         String pipeline = """
                 tables:
                   events: {read: {path: data.csv, types: {t: epoch_s}}, time: t}
-                  pairs: {from: events, steps: [bars: {every: 2, summarise: {volume: sum(q)}}]}
+                  pairs: {from: events, steps: [bars: {every: 2, summarise: {volume: sum(q), close: last(q)}}, mutate: {twice: 2 * volume}]}
                   result: {from: events, steps: [%s, select: [label]], write: out/result.csv}
                 features:
                   traded: {from: pairs, value: sum(volume), window: 2s}
+                  closed: {from: pairs, value: close}
                 """;
         String coming = "label: {from: pairs, value: sum(volume), lookahead: 2s}";
 
         for (String steps : List.of(
                 coming,
                 "bars: {every: 3}, " + coming,
+                "label: {from: pairs, value: count(*), where: twice > 9, lookahead: 2s}",
                 "label: {feature: traded, lookahead: 2s}",
                 "label: {barrier: traded, up: 9, lookahead: 2s}")) {
             assertThat(project.pipeline(pipeline.formatted(steps)).mistake()).contains("'pairs'", "'gap'");
         }
         project.pipeline(pipeline.formatted(coming.replace("}", ", gap: 2s}"))).gives("label\n12\n12");
         project.pipeline(pipeline.formatted("bars: {every: 2}, " + coming)).gives("label\n12\n48");
+        project.pipeline(pipeline.formatted(coming.replace("sum(volume)", "max(close)")))
+                .gives("label\n2\n8\n8\n32");
+        project.pipeline(pipeline.formatted("label: {barrier: closed, up: 8, lookahead: 2s}"))
+                .gives("label\n0\n1\n1\n1");
     }
 
     @Test
