@@ -32,7 +32,7 @@ import java.util.stream.StreamSupport;
  * A recipe for rows. It never changes: each step gives another table, and nothing runs until {@link #collect}, {@link
  * #batches}, {@link #write} or {@link #show}. Each of those sees its files as they are at that time.
  *
- * <p>Expressions are DuckDB SQL. Rows have an order only after {@link #arrange}.
+ * <p>Expressions are DuckDB SQL. The order in which rows are returned or written is promised only after {@link #arrange}.
  */
 public final class Table {
     private static final int PREVIEW_ROWS = 10;

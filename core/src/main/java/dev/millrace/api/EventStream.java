@@ -4,7 +4,7 @@ import java.io.Serializable;
 
 /**
  * The class of a {@code stream} step, which reads each key's events in time order and emits events. Ties go by the table's
- * {@code order}, and then by source order. If the table has {@code known_at}, events come in the order in which they became
+ * {@code order}, and then by the order of the rows. If the table has {@code known_at}, events come in the order in which they became
  * visible, and only then by time, so time can go back.
  *
  * <p>One instance serves many keys, so all that it remembers must be in the state. Between two instants the state may be

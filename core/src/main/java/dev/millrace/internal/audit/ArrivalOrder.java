@@ -73,7 +73,7 @@ record ArrivalOrder(BoundPipeline pipeline, PlanningContext planning, List<Bound
         }
         boolean isMap = pipeline.stepsOf(output.table()).stream()
                 .anyMatch(step -> step.label().equals(output.lastStep().label()) && step.written() instanceof MapStep);
-        return (output.isRowWise() || isMap) && output.schema().order().sources() == 1;
+        return (output.isRowWise() || isMap) && output.schema().order().isOfOneSource();
     }
 
     private PlannedTable byOwnColumns(PlannedTable rows, List<StepOutput> timed, Schema schema) {

@@ -66,7 +66,7 @@ record CutOffFilter(StepOutput at, StepOutput timed, EventVisibility visibility)
                 .or(() -> inPlace(StepOutput.within(table), times)
                         .findFirst()
                         .map(filter ->
-                                unfiltered && filter.timed().schema().order().sources() == 1
+                                unfiltered && filter.timed().schema().order().isOfOneSource()
                                         ? new CutOffFilter(route.get(0), filter.timed(), filter.visibility())
                                         : filter));
     }

@@ -28,10 +28,11 @@ import org.jspecify.annotations.Nullable;
 public final class DuckDb implements AutoCloseable {
     /**
      * The planner knows which side of a join is small, and puts it on the right. Late materialisation fails with an internal
-     * error on a LIMIT over a Parquet file's row numbers. A try_cast that is pushed into the CSV reader becomes a cast.
+     * error on a LIMIT over a Parquet file's row numbers, and so does the rewriting of a filter on row_number() that is ordered
+     * by one column. A try_cast that is pushed into the CSV reader becomes a cast.
      */
     private static final String DISABLED_OPTIMIZERS =
-            "join_order,build_side_probe_side,late_materialization,type_pushdown";
+            "join_order,build_side_probe_side,late_materialization,top_n_window_elimination,type_pushdown";
 
     private static final int MAX_CONSTANT_RESULTS = 4096;
 

@@ -4,7 +4,9 @@ import com.google.gson.JsonObject;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
 import java.util.List;
+import java.util.Set;
 
 /** A column to sort by. Nulls come last in either direction. */
 public record SortKey(Column column, boolean descending) {
@@ -19,13 +21,21 @@ public record SortKey(Column column, boolean descending) {
 
     /** SQL for bytes that sort as these keys do. */
     public static String bytes(List<SortKey> keys) {
-        return "create_sort_key(" + Lists.join(keys, ", ", SortKey::arguments) + ")";
+        return "create_sort_key(" + Lists.join(keys, ", ", SortKey::arguments) + padding(keys) + ")";
     }
 
     /** SQL for bytes that sort by an expression, and then by some keys. */
     public static String bytes(String first, boolean descending, List<SortKey> ties) {
         String rest = Lists.join(ties, "", key -> ", " + key.arguments());
-        return "create_sort_key(" + first + ", " + Sql.text(direction(descending)) + rest + ")";
+        return "create_sort_key(" + first + ", " + Sql.text(direction(descending)) + rest + padding(ties) + ")";
+    }
+
+    /** DuckDB gives a number in place of bytes if the keys fit in eight, which a text never does. */
+    private static String padding(List<SortKey> keys) {
+        Set<SqlType> neverFit = Set.of(SqlType.TEXT, SqlType.BLOB, SqlType.BIGINT);
+        return keys.stream().anyMatch(key -> neverFit.contains(key.column().type()))
+                ? ""
+                : ", '', " + Sql.text(direction(false));
     }
 
     private String arguments() {

@@ -44,7 +44,7 @@ final class Entrance {
             faults.requireNone("Correct it, declare its type under 'types'" + FileInspection.SET_ASIDE);
         }
         List<ColumnVector> vectors = converted.vectors();
-        if (table.start().order().fromSource()) {
+        if (table.start().order().hasOrigin()) {
             ColumnVector files = new ColumnVector(ExpressionProbe.FILE);
             ColumnVector numbers = ColumnVector.ofZeros(ExpressionProbe.ROW, rows.size());
             files.reserve(rows.size());

@@ -1,13 +1,17 @@
 package dev.millrace.internal.feed;
 
 import dev.millrace.internal.duckdb.BatchInput;
+import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.LiveRows;
 import dev.millrace.internal.plan.RowChanges;
+import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.sql.ExpressionProbe;
+import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.vector.Batch;
 import dev.millrace.internal.vector.ColumnVector;
 import java.util.Comparator;
+import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -31,7 +35,8 @@ record Route(Round.Node node, Schema schema, FileTies ties, boolean awaitsFiles)
 
     /** The same rows after steps that take each alone, so that what an undone row gave is undone too. */
     Route through(BatchInput input, LiveRows steps, Schema output) {
-        Supplier<Batch> read = steps.reader(output.physicalColumns());
+        Supplier<Batch> read =
+                steps.map(rows -> withCopiesInOrder(rows, output)).reader(output.physicalColumns());
         Batch none = Batch.empty(output.physicalColumns());
         UnaryOperator<Batch> work = rows -> {
             input.set(rows);
@@ -55,6 +60,14 @@ record Route(Round.Node node, Schema schema, FileTies ties, boolean awaitsFiles)
                     inOrder(first.added().plus(second.added()), schema));
         };
         return new Route(both, schema, FileTies.IN_ANY_ORDER, awaitsFiles || other.awaitsFiles);
+    }
+
+    /** The rows that a join makes of one row have its number, and are taken to have arrived in the order of the keys after it. */
+    private static Query withCopiesInOrder(Query rows, Schema schema) {
+        List<SortKey> keys = schema.sortKeys();
+        List<SortKey> fromNumber = keys.subList(RowOrder.beforeRowNumber(keys).size(), keys.size());
+        // DuckDB drops the order of a subquery unless something, here the offset, depends on it.
+        return fromNumber.size() > 1 ? Query.of("{} OFFSET 0", rows.orderBy(SortKey.list(fromNumber))) : rows;
     }
 
     /** Rows in the order of their hidden numbers, if they have those. */

@@ -44,6 +44,7 @@ public record BoundPipeline(
         Map<String, Sink> outputs,
         FeatureCatalogue features,
         RowLengths rowLengths,
+        OrderUse orderUse,
         Map<String, List<CheckedStep>> checkedSteps,
         Map<String, FileSource.Bound> reads,
         BindingScope scope) {

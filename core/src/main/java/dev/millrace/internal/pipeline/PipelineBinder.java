@@ -53,6 +53,7 @@ public final class PipelineBinder implements BindingScope {
     private final FileHashCache fileHashes;
     private final JdbcDrivers drivers;
     private final List<BoundTable> tables = new ArrayList<>();
+    private final OrderUse orders = new OrderUse();
     private final Map<String, Sink> outputs = new LinkedHashMap<>();
     private final Map<Class<?>, Object> shared = new HashMap<>();
     private final Map<String, StageNotRun> waiting = new LinkedHashMap<>();
@@ -68,7 +69,7 @@ public final class PipelineBinder implements BindingScope {
         this.drivers = new JdbcDrivers(code::libraries, pipeline.times().zone());
         this.expressions = new ExpressionBinder(database, times(), mistakes);
         this.sources = new SourceBinder(this, planner, drivers);
-        this.steps = new StepBinder(this, sources);
+        this.steps = new StepBinder(this, sources, orders);
         this.namespace = new Namespace(mistakes);
         this.features = new FeatureCatalogue(this, pipeline.features(), pipeline.unreadableFeatures());
         shared.put(FeatureCatalogue.class, features);
@@ -85,7 +86,7 @@ public final class PipelineBinder implements BindingScope {
         namespace.checkDistinct(Lists.concat(pipeline.tableNames(), features.names()));
         shared.put(UserAggregates.class, new UserAggregates(pipeline.aggregates(), this));
         steps.searchWith(Optional.of(columnSearch));
-        Lists.filter(pipeline.tables(), columnSearch::includes).forEach(spec -> check(spec, () -> table(spec.name())));
+        Lists.filter(pipeline.tables(), columnSearch::includes).forEach(spec -> check(spec, () -> find(spec.name())));
         steps.searchWith(Optional.empty());
         pipeline.tables().forEach(spec -> check(spec, () -> bindWithOutput(spec)));
         features.checkAll();
@@ -99,6 +100,7 @@ public final class PipelineBinder implements BindingScope {
                 outputs,
                 features,
                 new RowLengths(sources.reads(), tables, columns),
+                orders,
                 steps.checkedSteps(),
                 sources.reads(),
                 this);
@@ -117,7 +119,7 @@ public final class PipelineBinder implements BindingScope {
     }
 
     private void bindWithOutput(TableSpec spec) {
-        BoundTable table = table(spec.name());
+        BoundTable table = find(spec.name());
         tables.add(table);
         if (spec.write().isPresent()) {
             OutputOwner owner = new OutputOwner(spec.file(), table.name());
@@ -132,6 +134,7 @@ public final class PipelineBinder implements BindingScope {
     private BoundTable bind(TableSpec spec) {
         RejectCollector rejects = new RejectCollector(spec);
         BoundTable table = steps.bind(spec, start(spec, rejects), rejects);
+        orders.add(table);
         rejectCollectors.put(table.name(), rejects);
         rejects.source(pipeline, mistakes).ifPresent(countedTables::add);
         return table;
@@ -141,13 +144,24 @@ public final class PipelineBinder implements BindingScope {
         if (spec.from().isEmpty()) {
             return sources.bind(spec, rejects);
         }
-        BoundTable parent = table(spec.from().get());
+        BoundTable parent = find(spec.from().get());
         rejects.inheritFrom(requireNonNull(rejectCollectors.get(parent.name())));
         return new TableStart(parent.schema(), planning -> planning.table(parent));
     }
 
     @Override
     public BoundTable table(SourceText name) {
+        BoundTable table = find(name);
+        orders.ask(table);
+        return table;
+    }
+
+    @Override
+    public BoundTable tableToCombine(SourceText name) {
+        return find(name);
+    }
+
+    private BoundTable find(SourceText name) {
         Predicate<SourceText> hasName = other -> Sql.sameName(other.value(), name.value());
         Optional<TableSpec> spec = pipeline.tables().stream()
                 .filter(table -> hasName.test(table.name()))

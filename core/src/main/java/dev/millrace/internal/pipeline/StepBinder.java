@@ -37,11 +37,13 @@ final class StepBinder {
 
     private final BindingScope scope;
     private final SourceBinder sources;
+    private final OrderUse orders;
     private final Map<String, Integer> stepsSoFar = new HashMap<>();
     private final Map<String, List<CheckedStep>> checkedSteps = new HashMap<>();
     private Optional<ColumnSearch> search = Optional.empty();
 
-    StepBinder(BindingScope scope, SourceBinder sources) {
+    StepBinder(BindingScope scope, SourceBinder sources, OrderUse orders) {
+        this.orders = orders;
         this.scope = scope;
         this.sources = sources;
     }
@@ -118,13 +120,13 @@ final class StepBinder {
         ColumnSearch current = search.orElseThrow(() -> new ColumnsNotKnown(input.name() + ", " + label));
         UsedColumns columns = new UsedColumns(List.of(input), Set.of(input.name()));
         RowLengths lengths = new RowLengths(sources.reads(), List.of(input), columns);
-        return sources.whileNarrowedTo(columns, () -> current.inspect(input, label, lengths, find));
+        return sources.whileNarrowedTo(columns, () -> current.inspect(input, label, lengths, orders, find));
     }
 
     private BoundTable table(TableSpec spec, TableStart start, Schema end, List<BoundTable.Labelled> steps) {
         Function<PlanningContext, PlannedTable> rows =
                 planning -> start.rows().apply(planning).map(start.schema(), UnaryOperator.identity());
-        Optional<BoundTable> parent = spec.from().map(scope::table);
+        Optional<BoundTable> parent = spec.from().map(scope::tableToCombine);
         return new BoundTable(spec.name().value(), end, parent, start.schema(), rows, List.copyOf(steps));
     }
 
@@ -139,7 +141,7 @@ final class StepBinder {
     private void countSteps(TableSpec spec) {
         int steps = spec.steps().size()
                 + spec.from()
-                        .map(from -> stepsSoFar.get(scope.table(from).name()))
+                        .map(from -> stepsSoFar.get(scope.tableToCombine(from).name()))
                         .orElse(0);
         if (steps > MAX_STEPS) {
             throw spec.name()

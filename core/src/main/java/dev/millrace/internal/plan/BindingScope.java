@@ -25,6 +25,9 @@ public interface BindingScope {
     /** The table that a name refers to. */
     BoundTable table(SourceText name);
 
+    /** The same, for a step that uses the table's order only as far as {@link BoundStep#takesOrderOf} says. */
+    BoundTable tableToCombine(SourceText name);
+
     /** Binds a table or feature at most once, and reports a cycle if binding it leads back to it. */
     <T> T once(SourceText name, Class<T> type, Supplier<T> bind);
 

@@ -95,11 +95,15 @@ public final class Blocks {
 
     /** The rows [first, first + rows) of a block. */
     public static Part scan(DataFile file, List<Column> columns, long first, long rows) {
+        return new Part(select(restoring(columns, ""), file, first, rows), rows);
+    }
+
+    private static SelectList restoring(List<Column> columns, String moreItems) {
         Map<Column, String> copied = new HashMap<>();
         for (int i = 0; i < columns.size(); i++) {
             copied.put(columns.get(i), "c" + i);
         }
-        return new Part(select(new SelectList(restored(columns), copied), file, first, rows), rows);
+        return new SelectList(restored(columns) + moreItems, copied);
     }
 
     /** Select items over a range of rows of a block. */
@@ -197,5 +201,14 @@ public final class Blocks {
     /** All the rows of a block, in parts of about {@code blockRows}. */
     public static List<Part> parts(WrittenFile block, List<Column> columns, long blockRows) {
         return cut(rowGroups(block, blockRows), blockRows, (first, rows) -> scan(block.file(), columns, first, rows));
+    }
+
+    /** The same, with one more column for each row's number in the block. */
+    public static List<Part> numberedParts(WrittenFile block, List<Column> columns, Column number, long blockRows) {
+        SelectList items = restoring(columns, ", " + number.as("file_row_number"));
+        return cut(
+                rowGroups(block, blockRows),
+                blockRows,
+                (first, rows) -> new Part(select(items, block.file(), first, rows), rows));
     }
 }

@@ -25,10 +25,25 @@ public interface BoundStep {
 
     /**
      * Which columns of its input must have their values, by name, if only some of its output's are used later. Unlike
-     * lineage, this includes those that only break ties. Those that the input has hidden are always kept.
+     * lineage, this includes those that only break ties. Of the hidden columns, it speaks for {@link RowOrder#ties}.
      */
     default Predicate<String> needs(Predicate<String> isUsedLater) {
-        return name -> true;
+        return allColumns(readsOrder() || schema().order().isUsed(isUsedLater));
+    }
+
+    /** Whether the values that the step gives may depend on the order of its input. If not, it at most passes that on. */
+    default boolean readsOrder() {
+        return true;
+    }
+
+    /** The other table whose order is part of the output's, if any. */
+    default Optional<BoundTable> takesOrderOf() {
+        return Optional.empty();
+    }
+
+    /** Says that all the columns are used, with or without the order of the rows. */
+    static Predicate<String> allColumns(boolean andOrder) {
+        return name -> andOrder || !RowOrder.isTie(name);
     }
 
     /** The columns that the step itself reads, which rows must bring to be scored. It does not read those that it passes on. */

@@ -10,7 +10,7 @@ import java.util.function.Predicate;
 
 /**
  * A step that moves rows between tasks and passes their columns on, such as a join. It leaves behind the columns that
- * no later step uses, and gives nulls in their place.
+ * no later step uses, also those that keep the order, and gives nulls in their place.
  */
 public interface NarrowingStep extends BoundStep {
     /** The columns of its input that the step itself reads. */
@@ -41,7 +41,8 @@ public interface NarrowingStep extends BoundStep {
         PlannedTable result =
                 planNarrow(planning, RowWiseStep.keeping(narrowInput).plan(input), narrow);
         Map<Column, String> nulls = new HashMap<>();
-        Lists.filter(schema().columns(), column -> !narrow.has(column.name()))
+        List<Column> kept = narrow.physicalColumns();
+        Lists.filter(schema().physicalColumns(), column -> !kept.contains(column))
                 .forEach(column -> nulls.put(column, column.type().cast("NULL")));
         SelectList items = SelectList.of(schema().physicalColumns(), nulls);
         return RowWiseStep.changing(schema(), nulls.keySet(), rows -> rows.project(items))
@@ -49,6 +50,10 @@ public interface NarrowingStep extends BoundStep {
     }
 
     private static Schema only(Schema schema, Predicate<String> isNeeded) {
-        return schema.withColumns(Lists.filter(schema.columns(), column -> isNeeded.test(column.name())));
+        RowOrder order = schema.order();
+        // The origin stays, as it names the row in an error.
+        boolean keepsOrder = order.hasOrigin() || order.ties().isEmpty() || order.isUsed(isNeeded);
+        return schema.withColumns(Lists.filter(schema.columns(), column -> isNeeded.test(column.name())))
+                .withOrder(keepsOrder ? order : order.lost());
     }
 }

@@ -68,7 +68,7 @@ public record PlannedTable(Schema schema, List<Part> parts, Layout layout, Parti
     /** The layout of these rows in another schema, whose order they may not be in. */
     public Layout layoutAs(Schema changed) {
         // An order by value changes with any value.
-        boolean sameOrder = changed.order().fromSource() && changed.sortKeys().equals(schema.sortKeys());
+        boolean sameOrder = changed.order().hasOrigin() && changed.sortKeys().equals(schema.sortKeys());
         return layout == Layout.SORTED && !sameOrder ? Layout.STABLE : layout;
     }
 

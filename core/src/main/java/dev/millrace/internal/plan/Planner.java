@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -47,22 +48,29 @@ public final class Planner implements AutoCloseable {
     final Queue<Consumer<DurableFiles>> prePublishActions = new ConcurrentLinkedQueue<>();
 
     private final Function<String, TaskSize> taskSizes;
+    private final Set<String> withUnusedOrder;
     private final UnaryOperator<BoundTable> rewrite;
     private final Map<String, Future<PlannedTable>> tables = new ConcurrentHashMap<>();
     private final Queue<Future<?>> started = new ConcurrentLinkedQueue<>();
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
     private volatile String lastStep = "";
 
-    /** @param taskSizes gives the size for a table, by its name */
-    public Planner(StageRunner stages, TimeSql times, Function<String, TaskSize> taskSizes) {
-        this(stages, times, taskSizes, UnaryOperator.identity());
+    /**
+     * @param taskSizes gives the size for a table, by its name
+     * @param withUnusedOrder the names of the tables whose order of rows nothing uses
+     */
+    public Planner(
+            StageRunner stages, TimeSql times, Function<String, TaskSize> taskSizes, Set<String> withUnusedOrder) {
+        this(stages, times, taskSizes, withUnusedOrder, UnaryOperator.identity());
     }
 
     private Planner(
             StageRunner stages,
             TimeSql times,
             Function<String, TaskSize> taskSizes,
+            Set<String> withUnusedOrder,
             UnaryOperator<BoundTable> rewrite) {
+        this.withUnusedOrder = withUnusedOrder;
         this.rewrite = rewrite;
         this.stages = stages;
         this.times = times;
@@ -71,7 +79,7 @@ public final class Planner implements AutoCloseable {
 
     /** Another planner, which changes every table before it plans it, however that is reached. */
     public Planner rewriting(UnaryOperator<BoundTable> change) {
-        return new Planner(stages, times, taskSizes, change);
+        return new Planner(stages, times, taskSizes, withUnusedOrder, change);
     }
 
     public PlanningContext planning(String table) {
@@ -140,8 +148,9 @@ public final class Planner implements AutoCloseable {
     private PlannedTable plan(BoundTable table) {
         PlanningContext planning = planning(table.name());
         // All of a table's own columns count as used, so that its stored work serves whatever reads it.
-        List<Predicate<String>> needs =
-                BoundStep.needsOf(Lists.map(table.steps(), BoundTable.Labelled::step), name -> true);
+        List<Predicate<String>> needs = BoundStep.needsOf(
+                Lists.map(table.steps(), BoundTable.Labelled::step),
+                BoundStep.allColumns(!withUnusedOrder.contains(table.name())));
         int done = 0;
         try {
             PlannedTable rows = table.source().apply(planning);

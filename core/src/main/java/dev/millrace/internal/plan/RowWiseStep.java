@@ -61,7 +61,8 @@ public record RowWiseStep(
 
     @Override
     public Predicate<String> needs(Predicate<String> isUsedLater) {
-        return needed.apply(isUsedLater);
+        Predicate<String> own = needed.apply(isUsedLater);
+        return name -> (RowOrder.isTie(name) ? isUsedLater : own).test(name);
     }
 
     @Override

@@ -25,7 +25,7 @@ import java.util.Optional;
 public record Schema(
         List<Column> columns,
         RowOrder order,
-        KnownOrder knownOrder,
+
         List<String> groups,
         ColumnRoles roles,
         LabelContext labelContext,
@@ -36,12 +36,12 @@ public record Schema(
     }
 
     public static Schema of(List<Column> columns, RowOrder order) {
-        KnownOrder known = order.hidden().isEmpty() ? KnownOrder.NONE : KnownOrder.HIDDEN;
-        return new Schema(columns, order, known, List.of(), ColumnRoles.NONE, LabelContext.NOTHING, List.of());
+
+        return new Schema(columns, order, List.of(), ColumnRoles.NONE, LabelContext.NOTHING, List.of());
     }
 
     public Schema withColumns(List<Column> others) {
-        return new Schema(List.copyOf(others), order, knownOrder, groups, roles, labelContext, droppedRoles);
+        return new Schema(List.copyOf(others), order, groups, roles, labelContext, droppedRoles);
     }
 
     public Schema plus(List<Column> more) {
@@ -49,31 +49,23 @@ public record Schema(
     }
 
     public Schema withOrder(RowOrder other) {
-        return new Schema(columns, other, knownOrder, groups, roles, labelContext, droppedRoles);
-    }
-
-    public Schema withKnownOrder(KnownOrder other) {
-        return new Schema(columns, order, other, groups, roles, labelContext, droppedRoles);
-    }
-
-    public boolean hasKnownOrder() {
-        return knownOrder.holdsFor(columns);
+        return new Schema(columns, other, groups, roles, labelContext, droppedRoles);
     }
 
     public Schema withGroups(List<String> others) {
-        return new Schema(columns, order, knownOrder, others, roles, labelContext, droppedRoles);
+        return new Schema(columns, order, others, roles, labelContext, droppedRoles);
     }
 
     public Schema withRoles(ColumnRoles others) {
-        return new Schema(columns, order, knownOrder, groups, others, labelContext, droppedRoles);
+        return new Schema(columns, order, groups, others, labelContext, droppedRoles);
     }
 
     public Schema withLabelContext(LabelContext others) {
-        return new Schema(columns, order, knownOrder, groups, roles, others, droppedRoles);
+        return new Schema(columns, order, groups, roles, others, droppedRoles);
     }
 
     public Schema withDroppedRoles(List<DroppedRoleColumn> others) {
-        return new Schema(columns, order, knownOrder, groups, roles, labelContext, others);
+        return new Schema(columns, order, groups, roles, labelContext, others);
     }
 
     public RowProvenance provenance() {
@@ -86,14 +78,7 @@ public record Schema(
 
     /** After a step that makes rows of its own out of each group, and so ends the grouping. */
     public Schema summarisedAs(List<Column> others) {
-        return new Schema(
-                        List.copyOf(others),
-                        RowOrder.BY_VALUE,
-                        KnownOrder.NONE,
-                        List.of(),
-                        roles,
-                        labelContext,
-                        droppedRoles)
+        return new Schema(List.copyOf(others), RowOrder.BY_VALUE, List.of(), roles, labelContext, droppedRoles)
                 .withProvenance(labelContext.provenance().plus(RowProvenance.ofPeriod(false)));
     }
 
@@ -104,10 +89,13 @@ public record Schema(
 
     /** Keys that order the rows completely, but for rows that cannot be told apart. */
     public List<SortKey> sortKeys() {
-        List<Column> ties = order.fromSource()
-                ? order.source()
-                : Lists.concat(order.ties(), Lists.filter(columns, column -> !column.isReserved()));
-        return Lists.concat(order.arranged(), Lists.map(ties, SortKey::ascending));
+        return order.identity() == RowOrder.Identity.NONE ? sortKeysAndValues() : order.keys();
+    }
+
+    /** The same keys, followed by all the columns. They order the rows even where the order is not used, and so is null. */
+    public List<SortKey> sortKeysAndValues() {
+        List<Column> values = Lists.filter(columns, column -> !column.isReserved());
+        return Lists.concat(order.keys(), Lists.map(values, SortKey::ascending));
     }
 
     /** What orders events of equal time: the table's {@code order}, then the order of its rows. */

@@ -8,6 +8,7 @@ import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PartBatches;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.sink.format.OutputFormats;
 import dev.millrace.internal.sql.Query;
 import java.util.List;
@@ -33,7 +34,8 @@ final class PreviewRows {
                 return rows;
             }
         }
-        String order = SortKey.list(table.schema().sortKeys());
+        Schema schema = table.schema();
+        String order = SortKey.list(schema.order().hasOrigin() ? schema.sortKeys() : schema.sortKeysAndValues());
         UnaryOperator<Query> first =
                 rows -> Query.of("{} LIMIT {}", order.isEmpty() ? rows : rows.orderBy(order), limit);
         UnaryOperator<Query> ofPart = table.layout() == PlannedTable.Layout.SORTED

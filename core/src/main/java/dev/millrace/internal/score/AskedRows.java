@@ -82,7 +82,7 @@ record AskedRows(PlannedTable rows, SourceLocation place) {
             order.add(new SortKey(hidden, key.descending()));
             values.put(hidden, key.column().sql());
         }
-        RowOrder ordered = (given.order().fromSource() ? RowOrder.SOURCE : RowOrder.BY_VALUE).arrangedBy(order);
+        RowOrder ordered = (given.order().hasOrigin() ? RowOrder.SOURCE : RowOrder.BY_VALUE).arrangedBy(order);
         ScoringPlan.Bound bound = plan.bind(brought, ordered, rejects);
         List<String> items = Lists.map(
                 bound.input().physicalColumns(), column -> column.as(values.getOrDefault(column, column.sql())));

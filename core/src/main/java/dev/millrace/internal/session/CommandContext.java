@@ -10,6 +10,7 @@ import dev.millrace.internal.exec.store.LastRun;
 import dev.millrace.internal.exec.store.WorkFolder;
 import dev.millrace.internal.pipeline.BoundPipeline;
 import dev.millrace.internal.pipeline.ColumnSearch;
+import dev.millrace.internal.pipeline.OrderUse;
 import dev.millrace.internal.pipeline.PipelineBinder;
 import dev.millrace.internal.pipeline.PipelineFile;
 import dev.millrace.internal.pipeline.PipelineSpec;
@@ -38,6 +39,8 @@ final class CommandContext implements AutoCloseable {
 
     /** Known after binding. Long rows shrink the tasks of the tables that hold them. */
     private Optional<RowLengths> rowLengths = Optional.empty();
+
+    private OrderUse orders = new OrderUse();
 
     /** Reads a pipeline file, and opens a work folder and an engine for this one command. */
     static CommandContext open(Path file, RunOptions options) {
@@ -134,17 +137,18 @@ final class CommandContext implements AutoCloseable {
     }
 
     Planner planner(StageRunner stages) {
-        return planner(stages, rowLengths);
+        return planner(stages, rowLengths, orders.unused());
     }
 
-    private Planner planner(StageRunner stages, Optional<RowLengths> lengths) {
+    private Planner planner(StageRunner stages, Optional<RowLengths> lengths, Set<String> withUnusedOrder) {
         TaskSize usual = taskSize;
         Optional<RowLengths> limiting =
                 lengths.filter(all -> !usual.forRowsOf(all.longest()).equals(usual));
         return new Planner(
                 stages,
                 times(),
-                table -> limiting.map(all -> usual.forRowsOf(all.of(table))).orElse(usual));
+                table -> limiting.map(all -> usual.forRowsOf(all.of(table))).orElse(usual),
+                withUnusedOrder);
     }
 
     /**
@@ -170,12 +174,14 @@ final class CommandContext implements AutoCloseable {
 
     /** The same, but if some tables need such columns, {@code steps} is asked for the rows. */
     BoundPipeline bind(StageRunner stages, List<String> tables, StageRunner steps) {
-        ColumnSearch search = new ColumnSearch(tables, lengths -> planner(steps, Optional.of(lengths)));
-        try (Planner planner = planner(stages, Optional.empty())) {
+        ColumnSearch search =
+                new ColumnSearch(tables, (lengths, unused) -> planner(steps, Optional.of(lengths), unused));
+        try (Planner planner = planner(stages, Optional.empty(), Set.of())) {
             BoundPipeline pipeline =
                     new PipelineBinder(spec, mistakes, database(), planner, work().fileHashes()).bind(search);
             pipeline.allOutputs().forEach(output -> output.checkApartFrom(work().path()));
             rowLengths = Optional.of(pipeline.rowLengths());
+            orders = pipeline.orderUse();
             return pipeline;
         }
     }

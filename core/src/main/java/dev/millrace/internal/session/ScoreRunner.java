@@ -95,6 +95,9 @@ public final class ScoreRunner {
 
     private <T> T with(BiFunction<BatchScoring, PlanningContext, T> command) {
         String table = pipeline.table(request.table().value()).name();
+        if (request.rows() instanceof ScoreRequest.InTable rows) {
+            pipeline.orderUse().ask(pipeline.table(rows.name().value()));
+        }
         try (Planner planner = context.planner(stages)) {
             PlanningContext planning = planner.planning("scores of " + table, table);
             T result = command.apply(new BatchScoring(context.spec(), pipeline, planning, request), planning);

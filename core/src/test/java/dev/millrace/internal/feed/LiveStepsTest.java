@@ -81,7 +81,10 @@ class LiveStepsTest extends ProjectTest {
             "events, steps: [{join: {with: sides, by: side}}, {map: {class: Halve, bad_rows: reject}}, {mutate: {g: half * weight}}, "
                     + rolling("g", "h", "") + "]",
             "events, steps: [{filter: id % 2 = 0}, {join: {with: sides, by: side, how: semi}}, {union_all: thirds}, {mutate: {h: id}}]",
-            "t0, steps: [{mutate: {k: \"'k1'\"}}]");
+            "t0, steps: [{mutate: {k: \"'k1'\"}}]",
+            "events, steps: [{join: {with: venues, by: side}}, {mutate: {h: id * fee}}]",
+            "t9, steps: [{union_all: t9}, {join: {with: venues, by: side, on: fee_venues < 7 + size}}, {mutate: {g: 'h + coalesce(fee_venues, 0)'}}, {drop: h}, "
+                    + rolling("g", "h", "") + "]");
 
     private static String rolling(String of, String into, String more) {
         return "{stream: {class: Rolling, params: {of: " + of + ", into: " + into + more + "}}}";
@@ -99,11 +102,13 @@ class LiveStepsTest extends ProjectTest {
         project.java("Rolling", ROLLING)
                 .java("Halve", HALVE)
                 .file("sides.csv", "side,weight\nbid,2\nask,3\n")
+                .file("venues.csv", "side,fee\nbid,5\nask,3\nbid,8\nbid,2\n")
                 .pipeline("""
                 code: [src/]
                 tables:
                   events: {read: {path: 'events*.csv', delimiter: '|'}, time: ts, key: k%s}
                   sides: {read: sides.csv}
+                  venues: {read: venues.csv}
                   prices: {from: events, steps: [{select: [price]}]}
                   thirds: {from: events, steps: [{filter: id %% 3 = 0}, {mutate: {id: -id}}]}
                 %s  result: {read: asks.csv, time: ts, key: k, steps: [{features: %s}], write: out/result.csv}

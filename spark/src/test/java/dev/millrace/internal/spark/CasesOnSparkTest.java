@@ -74,6 +74,7 @@ import dev.millrace.internal.step.stream.book.OrderBookStreamTest;
 import dev.millrace.internal.step.verbs.CombiningTest;
 import dev.millrace.internal.step.verbs.ExactKeysTest;
 import dev.millrace.internal.step.verbs.JoinOnTest;
+import dev.millrace.internal.step.verbs.KeptOrderTest;
 import dev.millrace.internal.step.verbs.ReshapingTest;
 import dev.millrace.internal.step.verbs.TableOrderTest;
 import dev.millrace.internal.step.verbs.UnusedColumnsTest;
@@ -150,6 +151,9 @@ class CasesOnSparkTest {
 
     @Nested
     class TableOrder extends TableOrderTest {}
+
+    @Nested
+    class KeptOrder extends KeptOrderTest {}
 
     @Nested
     class Combining extends CombiningTest {}

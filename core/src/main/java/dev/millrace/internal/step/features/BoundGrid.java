@@ -11,6 +11,8 @@ import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RowOrder;
+import dev.millrace.internal.plan.RowWiseStep;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.time.EventTimeRange;
 import dev.millrace.internal.plan.time.EventVisibility;
@@ -32,17 +34,32 @@ import java.util.function.Supplier;
 /**
  * A {@code grid} step that has been bound to its input.
  *
+ * @param unordered the schema of the rows, before they are given their order
  * @param keys the key columns of the events
  * @param pairs how those match the columns of {@code keyTable}
  */
 record BoundGrid(
         GridStep grid,
-        Schema schema,
+        Schema unordered,
         EventVisibility visibility,
         List<Column> keys,
         Optional<BoundTable> keyTable,
         List<JoinKey.Bound> pairs)
         implements BoundStep {
+    @Override
+    public Schema schema() {
+        return ordering().schema();
+    }
+
+    private RowWiseStep ordering() {
+        return RowOrder.byCopiesOf(unordered.columns()).of(unordered);
+    }
+
+    @Override
+    public boolean readsOrder() {
+        return false;
+    }
+
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable events) {
         keyTable.ifPresent(planning::prefetch);
@@ -54,7 +71,7 @@ record BoundGrid(
         if (filled.rows().rows() == 0) {
             checkStartsInTime(planning, events, filled, end);
         }
-        return filled.rows();
+        return ordering().plan(filled.rows());
     }
 
     /** Fills the grid up to the cut-off, since the events are complete that far even if the last of them is earlier. */
@@ -62,7 +79,7 @@ record BoundGrid(
     public PlannedTable replan(PlanningContext planning, PlannedTable events, AuditCutOffContext asOf) {
         long until =
                 Math.min(asOf.time(), watermark(asOf.whole(), asOf.wholeInput()).nanos());
-        return fill(planning, events, until).rows();
+        return ordering().plan(fill(planning, events, until).rows());
     }
 
     @Override
@@ -72,8 +89,8 @@ record BoundGrid(
 
     @Override
     public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
-        List<String> names = Column.names(schema.columns());
-        Lineage lineage = input.leaving(schema.columns(), Set.of());
+        List<String> names = Column.names(unordered.columns());
+        Lineage lineage = input.leaving(unordered.columns(), Set.of());
         for (JoinKey.Bound pair : pairs) {
             Lineage ofKeys = tables.apply(keyTable.orElseThrow());
             lineage = lineage.with(
@@ -104,7 +121,7 @@ record BoundGrid(
         List<TimeExtent> bounds = timeColumn().indexEvents(planning, events, "this table", unused -> false);
         TimeIndexedParts indexed = new TimeIndexedParts(events.parts(), bounds);
         GridPlanner planner =
-                new GridPlanner(grid.every(), schema, List.of("make_timestamptz(i.micros)"), indexed::estimate);
+                new GridPlanner(grid.every(), unordered, List.of("make_timestamptz(i.micros)"), indexed::estimate);
         if (span.isPresent()) {
             long first = span.get().start() + 1;
             PlannedTable filled = planner.fillFrom(planning, first, within(until));

@@ -32,6 +32,11 @@ record DeclaredLabel(BoundStep value, List<Column> columns, List<LabelSpan> span
     }
 
     @Override
+    public boolean readsOrder() {
+        return false;
+    }
+
+    @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable input) {
         PlannedTable rows = value.plan(planning, input);
         List<TimeExtent> extents = timeColumn.index(planning, rows, bounds -> true);

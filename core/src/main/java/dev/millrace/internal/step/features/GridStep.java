@@ -11,7 +11,6 @@ import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.ColumnRoles;
 import dev.millrace.internal.plan.InstantLiteral;
 import dev.millrace.internal.plan.JoinKey;
-import dev.millrace.internal.plan.KnownOrder;
 import dev.millrace.internal.plan.RowProvenance;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
@@ -78,11 +77,9 @@ public record GridStep(
         ColumnRoles roles =
                 new ColumnRoles(own.time(), Optional.of(keyNames), Optional.empty(), Optional.empty(), own.until());
         List<Column> columns = Lists.plus(outputKeys, time);
-        Schema output = Schema.of(columns)
-                .withKnownOrder(KnownOrder.byLeading(columns))
-                .withRoles(roles)
-                .withGroups(input.groups())
-                .withProvenance(RowProvenance.fresh());
+        Schema output =
+                Schema.of(columns).withRoles(roles).withGroups(input.groups()).withProvenance(RowProvenance.fresh());
+
         return new BoundGrid(this, output, visibility, keys, keyTable, pairs);
     }
 

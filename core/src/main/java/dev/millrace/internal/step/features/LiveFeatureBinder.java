@@ -10,7 +10,7 @@ import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.plan.LiveRows;
 import dev.millrace.internal.plan.PlanningContext;
-import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.time.TimeColumn;
 import dev.millrace.internal.plan.time.TimeExtent;
 import dev.millrace.internal.plan.time.WindowBound;
@@ -196,11 +196,10 @@ public final class LiveFeatureBinder {
     /** Whether one of the keys that order events of equal time can differ within a key, and is not just their order of arrival. */
     boolean breaksTies(FeatureSource events, SortKey tie, List<Column> keys) {
         Column column = tie.column();
-        Schema schema = events.timeColumn().schema();
         if (column.equals(ExpressionProbe.FILE) && events instanceof EventTable table) {
             return tiesGoByFile.test(table.table(), keys);
         }
-        return !schema.order().source().contains(column)
+        return RowOrder.beforeRowNumber(events.ties()).contains(tie)
                 && !keys.contains(column)
                 && !column.equals(events.timeColumn().column());
     }

@@ -71,6 +71,11 @@ record PointInTimeJoin(Schema input, TimeColumn timeColumn, List<FeatureRequest>
     }
 
     @Override
+    public boolean readsOrder() {
+        return false;
+    }
+
+    @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable rows) {
         return plan(planning, rows, OptionalLong.empty());
     }

@@ -56,6 +56,11 @@ public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test
 
     private record Bound(Schema schema, TimeColumn timeColumn, long trainEnd, long testStart) implements BoundStep {
         @Override
+        public boolean readsOrder() {
+            return false;
+        }
+
+        @Override
         public PlannedTable plan(PlanningContext planning, PlannedTable input) {
             String time = timeColumn.nanos();
             String part = "CASE WHEN " + time + " < " + Sql.bigint(trainEnd) + " THEN 'train' WHEN " + time + " < "

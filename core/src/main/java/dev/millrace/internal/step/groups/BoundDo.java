@@ -11,10 +11,14 @@ import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RowOrder;
+import dev.millrace.internal.plan.RowWiseStep;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.source.RowCounts;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.udf.DeclaredColumns;
 import dev.millrace.internal.udf.code.ExtensionFactory;
 import java.util.ArrayList;
@@ -25,17 +29,30 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * A {@code do} that has been checked.
+ * A {@code do} that has been checked. Its rows are in the order of the groups, and then as they were emitted.
  *
+ * @param emitted the schema of the rows, before they are given that order
  * @param rejects takes the rows of the groups that threw; without it, the first of them stops the run
  */
 record BoundDo(
         ExtensionFactory function,
         DeclaredColumns declared,
-        Schema schema,
+        Schema emitted,
         List<Column> groups,
         Optional<Consumer<RowCounts>> rejects)
         implements BoundStep {
+    private static final Column NUMBER = new Column(Sql.RESERVED + "emitted", SqlType.BIGINT);
+
+    @Override
+    public Schema schema() {
+        return ordering().schema();
+    }
+
+    /** A group's rows are all in one block. */
+    private RowWiseStep ordering() {
+        return RowOrder.byCopiesOf(groups).then(NUMBER.type(), NUMBER.sql()).of(emitted);
+    }
+
     @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable input) {
         // A rejected row is reported with all its values.
@@ -64,7 +81,10 @@ record BoundDo(
         }
         rejects.ifPresent(sink -> sink.accept(RowCounts.of(
                 results.stream().mapToLong(ApplyToGroups.Result::keptRows).sum(), rejected)));
-        return Blocks.table(planning, schema, Lists.map(results, ApplyToGroups.Result::block));
+        List<Part> numbered = Lists.flatMap(
+                results,
+                result -> Blocks.numberedParts(result.block(), emitted.columns(), NUMBER, planning.blockRows()));
+        return ordering().plan(new PlannedTable(emitted.plus(List.of(NUMBER)), numbered, PlannedTable.Layout.STABLE));
     }
 
     @Override
@@ -74,6 +94,6 @@ record BoundDo(
                 .chosenBy(Lineage.union(read, input.of(Column.names(groups))))
                 .afterSummary();
         // Reading a label exempts nothing from the leakage audit, as only the code knows what it is used for.
-        return lineage.leaving(schema.columns(), lineage.rows());
+        return lineage.leaving(emitted.columns(), lineage.rows());
     }
 }

@@ -52,6 +52,11 @@ record InsightsPlan(
         return Schema.of(columns, RowOrder.BY_VALUE);
     }
 
+    @Override
+    public boolean readsOrder() {
+        return bound.program().folds().stream().anyMatch(fold -> fold.kernel().dependsOnOrder());
+    }
+
     private Column subject() {
         return new Column(profiles.key().left().name(), profiles.key().type());
     }
@@ -117,11 +122,10 @@ record InsightsPlan(
         String subject = profiles.key().leftSql("", planning.times());
         items.add((usesSubjectIndex ? SqlType.BIGINT.cast(subject) : subject) + " AS " + SubjectDictionary.SUBJECT);
         if (!program.folds(true).isEmpty()) {
-            boolean isOrdered =
-                    program.folds().stream().anyMatch(fold -> fold.kernel().dependsOnOrder());
+
             items.add(
                     TimeExtent.TIME.as(bound.timeColumn().map(TimeColumn::nanos).orElse("0::BIGINT")));
-            items.add(OrderedSubjectRows.TIE.as(isOrdered ? SortKey.bytes(input.eventTieBreakers()) : "''::BLOB"));
+            items.add(OrderedSubjectRows.TIE.as(readsOrder() ? SortKey.bytes(input.eventTieBreakers()) : "''::BLOB"));
         }
         long rowBytes = AggregateSubjectRows.rowBytes(program);
         long batchRows = Math.min(

@@ -48,14 +48,14 @@ record NeighbourJoin(NearStep step, SpatialJoin nearest) implements BoundStep {
         return nearest.schema().withOrder(order().order());
     }
 
-    /** A row's copies take its place in the order, nearest shape first. That multiplies the numbers that keep the source order,
-     * so the source order is dropped once they could overflow. */
+    /** A row's copies take its place in the order, nearest shape first. */
     private RowOrder.Changed order() {
-        Schema input = nearest.input();
-        Schema numbered = input.order().sources() < 1L << 28
-                ? input
-                : input.withOrder(input.order().withoutSource());
-        return RowOrder.ofCopies(numbered, (int) Math.min(step.k(), step.maxRows() + 1), PLACE.sql());
+        return RowOrder.apartFromValues(nearest.input()).then(SqlType.INTEGER, PLACE.sql());
+    }
+
+    @Override
+    public boolean readsOrder() {
+        return false;
     }
 
     @Override
@@ -76,7 +76,7 @@ record NeighbourJoin(NearStep step, SpatialJoin nearest) implements BoundStep {
             }
         }
         boolean staysSorted =
-                rows.layout() == PlannedTable.Layout.SORTED && schema().order().fromSource();
+                rows.layout() == PlannedTable.Layout.SORTED && schema().order().hasOrigin();
         return new PlannedTable(
                 schema(),
                 take(planning, pieces, prepared.values()),

@@ -43,6 +43,11 @@ record SpatialJoin(Schema input, PointColumns points, List<SpatialJoinLayer> lay
     }
 
     @Override
+    public boolean readsOrder() {
+        return false;
+    }
+
+    @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable unstored) {
         layers.forEach(layer -> planning.prefetch(layer.layer()));
         PlannedTable rows = Blocks.withStableOrder(planning, unstored);

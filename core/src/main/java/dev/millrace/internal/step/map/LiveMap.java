@@ -68,7 +68,7 @@ record LiveMap(MapInstance instance, List<Column> passed, boolean rejects) {
     private MillraceException failure(Batch rows, String why) {
         RowCursor cursor = instance.cursor();
         int file = passed.indexOf(ExpressionProbe.FILE);
-        String origin = file < 0
+        String origin = file < 0 || rows.vectors().get(file).isNull(cursor.row())
                 ? "a row"
                 : rows.vectors().get(file).getText(cursor.row()) + ", row "
                         + (rows.vectors()

@@ -57,6 +57,11 @@ public record MapStep(ClassSpec type, Optional<Boolean> rejectsBadRows) implemen
             Schema schema, ExtensionFactory map, DeclaredColumns declared, Optional<Consumer<RowCounts>> rejects)
             implements BoundStep {
         @Override
+        public boolean readsOrder() {
+            return false;
+        }
+
+        @Override
         public PlannedTable plan(PlanningContext planning, PlannedTable input) {
             return MapStep.plan(planning, input, map, declared, schema, rejects);
         }

@@ -37,6 +37,11 @@ record BoundFit(GroupFitter fitter, Schema schema) implements BoundStep {
     }
 
     @Override
+    public boolean readsOrder() {
+        return false;
+    }
+
+    @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable input) {
         List<Column> kept = fitter.columns();
         // No fit depends on the order of its rows, so they need neither their hidden columns nor a sort.

@@ -39,6 +39,11 @@ record BoundPredict(BoundTable models, PredictorColumns predictorColumns, Predic
     private record Pair(Part rows, Query models) {}
 
     @Override
+    public boolean readsOrder() {
+        return false;
+    }
+
+    @Override
     public PlannedTable plan(PlanningContext planning, PlannedTable input) {
         SourceText with = predictorColumns.with();
         PlannedTable fitted = fitted(planning);

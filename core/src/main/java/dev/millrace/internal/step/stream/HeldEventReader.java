@@ -30,14 +30,12 @@ final class HeldEventReader {
     /** @param tiesGoByFile whether rows that are added later may still come first, as their hidden file column says */
     HeldEventReader(BoundStream stream, EventVectors vectors, boolean tiesGoByFile) {
         Schema input = stream.timeColumn.schema();
-        RowOrder order = input.order();
+
         this.stream = stream;
         this.vectors = vectors;
-        this.ties = !order.fromSource()
-                ? input.sortKeys()
-                : tiesGoByFile
-                        ? Lists.plus(order.arranged(), SortKey.ascending(ExpressionProbe.FILE))
-                        : order.arranged();
+        this.ties = Lists.filter(
+                RowOrder.beforeRowNumber(input.sortKeys()),
+                key -> tiesGoByFile || !key.column().equals(ExpressionProbe.FILE));
     }
 
     /** Prepares the query. The rows have a {@link TimeExtent#TIME}, and those that tie are in source order. */

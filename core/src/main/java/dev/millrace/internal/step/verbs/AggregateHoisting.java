@@ -97,16 +97,15 @@ record AggregateHoisting(BindingScope scope, StepSequence sequence) {
         }
 
         private void checkOrder(SourceText source) {
-            if (input.hasKnownOrder()) {
+            if (input.order().isKnown()) {
                 return;
             }
             DplyrFunctions.firstInRowOrder(scope.expressions().reparse(source.value()))
                     .ifPresent(function -> {
                         throw source.mistake(function
-                                + "() goes by the order of the rows, and here they have none. A join, a union, 'do', 'fit' and a"
-                                + " database leave none, nor does changing or moving the group columns of a summary."
-                                + " Put 'arrange' just before this step. To get an earlier order back, number the rows there with"
-                                + " mutate: {position: row_number()}, and arrange by that.");
+                                + "() goes by the order of the rows, and here they have none: a database, 'fit' and 'insights' leave none,"
+                                + " nor does a union, a right join or a full join with such rows."
+                                + " Put 'arrange' just before this step, or on the table that has those rows.");
                     });
         }
 

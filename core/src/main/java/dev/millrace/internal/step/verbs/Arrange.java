@@ -10,8 +10,6 @@ import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.ColumnPattern;
-import dev.millrace.internal.plan.KnownOrder;
-import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.RowWiseStep;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
@@ -87,21 +85,10 @@ public record Arrange(List<SourceText> keys) implements Step {
             String name = KEY + (earlier + arranged.size());
             scope.mistakes().check(() -> arranged.add(addKey(scope, sequence, key, name, read)));
         }
-        arranged.addAll(input.order().arranged());
-        Schema output = input.withOrder(input.order().arrangedBy(arranged)).withKnownOrder(KnownOrder.HIDDEN);
+
+        Schema output = input.withOrder(input.order().rearranged(arranged));
         sequence.add(RowWiseStep.keeping(output));
         return new StepWithLineage(sequence, lineage -> lineage.using(lineage.of(read)));
-    }
-
-    /** The keys of the last {@code arrange}, if any. They come first, and are numbered on from those of earlier ones. */
-    static List<SortKey> latestKeys(RowOrder order) {
-        List<SortKey> keys =
-                Lists.filter(order.arranged(), key -> key.column().name().startsWith(KEY));
-        return Lists.filter(keys, key -> number(key) >= number(keys.get(0)));
-    }
-
-    private static int number(SortKey key) {
-        return Integer.parseInt(key.column().name().substring(KEY.length()));
     }
 
     /** @param read gains the columns that the key reads */

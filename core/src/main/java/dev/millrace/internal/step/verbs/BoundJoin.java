@@ -2,10 +2,10 @@ package dev.millrace.internal.step.verbs;
 
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.JoinDistribution;
 import dev.millrace.internal.plan.JoinKey;
-import dev.millrace.internal.plan.KnownOrder;
 import dev.millrace.internal.plan.LabelLookahead;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.LiveRows;
@@ -13,11 +13,15 @@ import dev.millrace.internal.plan.NarrowingStep;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.RowProvenance;
 import dev.millrace.internal.plan.RowWiseStep;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
+import dev.millrace.internal.sql.SelectList;
+import dev.millrace.internal.sql.Sql;
+import dev.millrace.internal.sql.SqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,20 +30,27 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
- * A left, inner, right, full or cross join that has been checked.
+ * A left, inner, right, full or cross join that has been checked. Its rows are in the order of the left table, and a row's matches
+ * in that of the other. The other's rows that have no match come last.
+ *
  *
  * @param added each new column, with the column of the other table that it comes from
  */
 record BoundJoin(
         JoinStep join,
         Schema schema,
+        Schema input,
         BoundTable other,
         JoinCondition keys,
         Optional<PredicateJoin> on,
         Map<Column, Column> added)
         implements NarrowingStep {
+    /** Bytes that sort as the rows of the other table do. */
+    private static final Column MATCH = new Column(Sql.RESERVED + "match", SqlType.BLOB);
+
     static BoundJoin of(JoinStep join, Schema input, BoundTable other, JoinCondition keys, Optional<PredicateJoin> on) {
         Map<Column, Column> added = addedColumns(join, input, other, keys);
         List<Column> own = Lists.map(
@@ -48,13 +59,31 @@ record BoundJoin(
                         .map(pair -> new Column(column.name(), pair.type()))
                         .orElse(column));
         List<LabelLookahead> otherLabels = other.schema().labelContext().labels();
+        RowOrder.Changed leftOrder = orderOfLeft(join, input, other.schema());
+        RowOrder order = leftOrder.order().isKnown()
+                ? leftOrder
+                        .order()
+                        .then(SqlType.BLOB)
+                        .identifyingAtMost(other.schema().order().identity())
+                : leftOrder.order();
         Schema schema = input.withColumns(own)
                 .plus(List.copyOf(added.keySet()))
-                .withOrder(input.order().withoutSource())
-                .withKnownOrder(KnownOrder.NONE)
+                .withOrder(order)
                 .withLabelContext(input.labelContext().withLabels(otherLabels))
                 .withProvenance(provenance(join, input, other, keys, on, added));
-        return new BoundJoin(join, schema, other, keys, on, added);
+        return new BoundJoin(join, schema, input, other, keys, on, added);
+    }
+
+    /** Where the other table has no known order, a row's matches go by their values, but rows with no match have no place. */
+    private static RowOrder.Changed orderOfLeft(JoinStep join, Schema input, Schema other) {
+        boolean addsRows = join.how().keepsUnmatchedRight();
+        if (!input.order().isKnown() || (addsRows && !other.order().isKnown())) {
+            return new RowOrder.Changed(input.order().lost(), Map.of());
+        }
+        RowOrder.Changed own =
+                RowOrder.apartFromValues(input.withOrder(input.order().identifyingAtMost(RowOrder.Identity.POSITION)));
+        // The keys of a row with no match are null, and so may be those of a left row, such as a summary's null group.
+        return addsRows ? own.then(SqlType.BOOLEAN, "true") : own;
     }
 
     /** Rows that take their time from the other table, or exist only where it has the same, are that table's events too. */
@@ -100,9 +129,7 @@ record BoundJoin(
 
     /** The pair that a column stands for, if it must hold the keys of rows that only the other table has. */
     private static Optional<JoinKey.Bound> merged(JoinStep join, JoinCondition keys, Column column) {
-        return keys.pairs().stream()
-                .filter(pair -> join.how().keepsUnmatchedRight() && pair.left().isNamed(column.name()))
-                .findFirst();
+        return keys.pairOf(column).filter(pair -> join.how().keepsUnmatchedRight());
     }
 
     @Override
@@ -110,19 +137,28 @@ record BoundJoin(
         return deciding().left();
     }
 
+    @Override
+    public Predicate<String> needs(Predicate<String> isUsedLater) {
+        boolean copiesValues = schema.order().isUsed(isUsedLater)
+                && !RowOrder.apartFromValues(input).computed().isEmpty();
+        return copiesValues ? name -> true : NarrowingStep.super.needs(isUsedLater);
+    }
+
+    @Override
+    public Optional<BoundTable> takesOrderOf() {
+        return Optional.of(other);
+    }
+
     private MatchColumns deciding() {
         return MatchColumns.of(keys, on);
     }
 
     @Override
-    public PlannedTable planNarrow(PlanningContext planning, PlannedTable input, Schema output) {
+    public PlannedTable planNarrow(PlanningContext planning, PlannedTable rows, Schema output) {
         JoinStep.How how = join.how();
-        // The columns that say where a row came from end here, so neither side brings them.
-        PlannedTable left =
-                RowWiseStep.keeping(input.schema().withOrder(output.order())).plan(input);
-        List<Column> taken = Lists.map(Lists.filter(output.columns(), added::containsKey), added::get);
-        PlannedTable right = deciding().planRight(planning, other, taken);
-        String items = Lists.join(output.physicalColumns(), ", ", this::item);
+        PlannedTable left = left(rows.schema(), output).plan(rows);
+        PlannedTable right = right(planning, output);
+        String items = items(output);
         if (on.isPresent()) {
             return on.get().plan(planning, left, right, output, items);
         }
@@ -151,23 +187,47 @@ record BoundJoin(
         return distribution.table(output, parts, keys.leftColumns());
     }
 
+    /** Gives the left rows the hidden columns that the output has of them, and no others. */
+    private RowWiseStep left(Schema rows, Schema output) {
+        return output.order().isKnown()
+                ? orderOfLeft(join, input, other.schema()).of(rows)
+                : RowWiseStep.keeping(rows.withOrder(output.order()));
+    }
+
+    /** The columns of the other table that are needed. Its order is one more, if the output keeps that. */
+    private PlannedTable right(PlanningContext planning, Schema output) {
+        List<Column> taken = Lists.map(Lists.filter(output.columns(), added::containsKey), added::get);
+        PlannedTable rows = planning.table(other);
+        if (!output.order().isKnown()) {
+            return deciding().planRight(rows, taken);
+        }
+        RowOrder.Changed own = RowOrder.apartFromValues(other.schema());
+        List<Column> columns = Lists.plus(other.schema().columns(), MATCH);
+        SelectList items =
+                SelectList.of(columns, Map.of(MATCH, SortKey.bytes(own.order().keys())));
+        RowWiseStep asBytes = new RowWiseStep(Schema.of(columns), query -> query.project(items));
+        return deciding().planRight(asBytes.plan(own.of(other.schema()).plan(rows)), Lists.plus(taken, MATCH));
+    }
+
     @Override
-    public Optional<LiveRows> live(PlanningContext planning, LiveRows input) {
+    public Optional<LiveRows> live(PlanningContext planning, LiveRows asked) {
         if (join.how().keepsUnmatchedRight()) {
             return Optional.empty();
         }
-        String items = Lists.join(schema.physicalColumns(), ", ", this::item);
+        RowWiseStep prepared = left(input, schema);
+        LiveRows left = asked.map(prepared.wrap());
+        PlannedTable right = right(planning, schema);
+        String items = items(schema);
         if (on.isPresent()) {
-            return Optional.of(on.get()
-                    .live(input, deciding().planRight(planning, other, List.copyOf(added.values())), items));
+            return Optional.of(on.get().live(left, prepared.schema(), right, items));
         }
         return Optional.of(JoinIndex.join(
-                input,
-                planning.table(other),
-                other.schema().columns(),
+                left,
+                right,
+                right.schema().columns(),
                 keys,
                 candidates -> this::checkLiveSize,
-                (rows, right) -> rows.join(join.how().sql(), right, keys.equal(), items)));
+                (rows, matches) -> rows.join(join.how().sql(), matches, keys.equal(), items)));
     }
 
     private void checkLiveSize(long pairs, long multiplied) {
@@ -178,8 +238,14 @@ record BoundJoin(
         }
     }
 
+    private String items(Schema output) {
+        return Lists.join(output.physicalColumns(), ", ", this::item);
+    }
+
     private String item(Column column) {
-        Column source = added.get(column);
+        boolean isMatch =
+                schema.order().isKnown() && column.equals(schema.order().lastTie());
+        Column source = isMatch ? MATCH : added.get(column);
         if (source != null) {
             return column.as("r." + source.sql());
         }

@@ -6,7 +6,6 @@ import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
-import dev.millrace.internal.plan.KnownOrder;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
@@ -55,8 +54,7 @@ record BoundPivotWider(Schema schema, List<Column> ids, PivotNames naming, List<
             Schema input, List<Column> ids, PivotNames naming, List<String> names, List<Spread> spread) {
         Schema schema = input.withColumns(Lists.concat(ids, Lists.map(spread, Spread::column)))
                 .withGroups(Lists.filter(input.groups(), Column.among(ids)))
-                .withOrder(input.order().asOneKey())
-                .withKnownOrder(KnownOrder.copiedFrom(input));
+                .withOrder(input.order().asOneKey());
         return new BoundPivotWider(schema, ids, naming, names, spread);
     }
 

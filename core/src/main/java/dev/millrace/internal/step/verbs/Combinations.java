@@ -168,14 +168,14 @@ record Combinations(
                 Lists.filter(left.schema().columns(), right.schema().columns()::contains);
         JoinCondition on = new JoinCondition(
                 Lists.map(shared, column -> new JoinKey.Bound(column, column, column.type())), true, planning.times());
-        String condition = shared.isEmpty() ? "true" : on.equal();
+
         return JoinDistribution.pair(
                 planning,
                 left,
                 on.left(),
                 right,
                 on.right(),
-                (some, others) -> some.join(how, others, condition, items));
+                (some, others) -> some.join(how, others, on.equal(), items));
     }
 
     Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {

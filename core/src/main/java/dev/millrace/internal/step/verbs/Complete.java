@@ -70,9 +70,10 @@ public record Complete(List<SourceText> columns, Optional<SourceText> keys, List
         filled.forEach((column, fill) -> retyped.put(column, fill.column()));
         supplied.ifPresent(table -> table.pairs().forEach(pair -> retyped.put(pair.left(), pair.merged())));
         UnaryOperator<Column> typed = column -> retyped.getOrDefault(column, column);
-        RowOrder.Changed order = input.order().withSourceAsTies();
-        Schema schema = input.withColumns(Lists.map(input.columns(), typed)).withOrder(order.order());
-        Map<Column, String> computed = new HashMap<>(order.computed());
+        // The added rows come from no file.
+        RowOrder order = input.order().identifyingAtMost(RowOrder.Identity.POSITION);
+        Schema schema = input.withColumns(Lists.map(input.columns(), typed)).withOrder(order);
+        Map<Column, String> computed = new HashMap<>();
         filled.forEach((column, fill) ->
                 computed.put(fill.column(), fill.column().type().cast(column.sql())));
         supplied.ifPresent(table ->

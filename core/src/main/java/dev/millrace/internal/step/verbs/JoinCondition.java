@@ -5,6 +5,7 @@ import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.TimeSql;
 import java.util.List;
+import java.util.Optional;
 
 /** The columns in which rows of two tables must be equal, as SQL for each side. */
 record JoinCondition(List<JoinKey.Bound> pairs, boolean nullsMatch, TimeSql times) {
@@ -14,6 +15,11 @@ record JoinCondition(List<JoinKey.Bound> pairs, boolean nullsMatch, TimeSql time
 
     List<Column> rightColumns() {
         return Lists.distinct(Lists.map(pairs, JoinKey.Bound::right));
+    }
+
+    /** The pair that has a column of the left table, if any. */
+    Optional<JoinKey.Bound> pairOf(Column left) {
+        return pairs.stream().filter(pair -> pair.left().isNamed(left.name())).findFirst();
     }
 
     List<String> left() {

@@ -123,14 +123,14 @@ public record JoinStep(
 
     @Override
     public BoundStep bind(BindingScope scope, Schema input) {
-        BoundTable other = scope.table(with);
+        BoundTable other = scope.tableToCombine(with);
         List<JoinKey.Bound> bound = scope.mistakes().requireEach(keys(input, other), pair -> pair.bind(input, other));
         JoinCondition keys = new JoinCondition(bound, false, scope.times());
         Optional<PredicateJoin> further = on.map(condition -> {
             Map<Column, Column> added = BoundJoin.addedColumns(this, input, other, keys);
             JoinPredicate predicate =
                     new JoinPredicateBinder(scope.expressions(), condition, input.columns(), added).bind(with);
-            return PredicateJoin.of(this, input, keys, predicate);
+            return PredicateJoin.of(this, keys, predicate);
         });
         return how.onlyFilters()
                 ? new SemiJoin(input, other, keys, further, how == How.SEMI)

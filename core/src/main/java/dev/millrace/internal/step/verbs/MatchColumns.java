@@ -1,10 +1,8 @@
 package dev.millrace.internal.step.verbs;
 
 import dev.millrace.internal.base.collect.Lists;
-import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.PlannedTable;
-import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.RowWiseStep;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.sql.Column;
@@ -34,10 +32,10 @@ record MatchColumns(List<Column> left, List<Column> right) {
     }
 
     /** The other table, with only these columns and some more. */
-    PlannedTable planRight(PlanningContext planning, BoundTable other, List<Column> more) {
+    PlannedTable planRight(PlannedTable other, List<Column> more) {
         List<Column> read = Lists.union(right, more);
         // A query must have a column, even if only its rows are counted.
         List<Column> kept = read.isEmpty() ? other.schema().columns().subList(0, 1) : read;
-        return RowWiseStep.keeping(Schema.of(kept)).plan(planning.table(other));
+        return RowWiseStep.keeping(Schema.of(kept)).plan(other);
     }
 }

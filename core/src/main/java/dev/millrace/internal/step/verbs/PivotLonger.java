@@ -8,7 +8,6 @@ import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
-import dev.millrace.internal.plan.KnownOrder;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
@@ -63,15 +62,14 @@ public record PivotLonger(List<SourceText> columns, SourceText namesTo, SourceTe
                 SelectList.of(Lists.concat(Lists.plus(kept, values), own.order().hidden()), forEachRow);
 
         // The lists of one SELECT are taken side by side, and give a row for each place in them.
-        RowOrder.Changed order =
-                own.order().ofCopies(stacked.size(), "unnest(range(" + stacked.size() + ")::INTEGER[])");
-        Map<Column, String> forEachCopy = new HashMap<>(order.computed());
+        RowOrder order = own.order().then(SqlType.INTEGER);
+        Map<Column, String> forEachCopy = new HashMap<>();
+        forEachCopy.put(order.lastTie(), "unnest(range(" + stacked.size() + ")::INTEGER[])");
         forEachCopy.put(name, "unnest([" + Lists.join(Column.names(stacked), ", ", Sql::text) + "])");
         forEachCopy.put(value, "unnest(" + values.sql() + ")");
         Schema schema = input.withColumns(Lists.concat(kept, List.of(name, value)))
                 .withGroups(Lists.filter(input.groups(), Column.among(kept)))
-                .withOrder(order.order())
-                .withKnownOrder(KnownOrder.copiedFrom(input));
+                .withOrder(order);
         String items = SelectList.of(schema.physicalColumns(), forEachCopy).sql();
         return new Bound(schema, stacked, kept, rows -> rows.project(gathered).select(items));
     }
@@ -118,6 +116,11 @@ public record PivotLonger(List<SourceText> columns, SourceText namesTo, SourceTe
             implements BoundStep {
         /** A part may grow to this many blocks and still run inside the task that reads it. A longer one is stored and cut. */
         private static final int MAX_BLOCKS = 8;
+
+        @Override
+        public boolean readsOrder() {
+            return false;
+        }
 
         @Override
         public PlannedTable plan(PlanningContext planning, PlannedTable input) {

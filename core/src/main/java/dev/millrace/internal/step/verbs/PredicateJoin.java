@@ -21,13 +21,13 @@ import java.util.function.Supplier;
  *
  * @param keys those of {@code by}, and the predicate's equalities
  */
-record PredicateJoin(JoinStep join, Schema input, JoinCondition keys, JoinPredicate predicate) {
+record PredicateJoin(JoinStep join, JoinCondition keys, JoinPredicate predicate) {
     /** Sorting a row costs about as much as trying this many pairs. */
     private static final double PAIRS_FOR_A_ROW = 64;
 
-    static PredicateJoin of(JoinStep join, Schema input, JoinCondition by, JoinPredicate predicate) {
+    static PredicateJoin of(JoinStep join, JoinCondition by, JoinPredicate predicate) {
         JoinCondition keys = new JoinCondition(Lists.concat(by.pairs(), predicate.equalities()), false, by.times());
-        return new PredicateJoin(join, input, keys, predicate);
+        return new PredicateJoin(join, keys, predicate);
     }
 
     /** @param items the select items of the output, over {@code l} and {@code r} */
@@ -99,7 +99,7 @@ record PredicateJoin(JoinStep join, Schema input, JoinCondition keys, JoinPredic
     }
 
     /** The same join for rows in memory, each of which is tried against the other table's rows that have its keys. */
-    LiveRows live(LiveRows rows, PlannedTable other, String items) {
+    LiveRows live(LiveRows rows, Schema input, PlannedTable other, String items) {
         LiveRows left = rows.map(query -> predicate.left().withOperands(query, input));
         PlannedTable right = predicate.right().withOperands(other);
         PredicateJoinSql method = new PredicateJoinSql(keys, predicate, false);

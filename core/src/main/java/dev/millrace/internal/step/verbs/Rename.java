@@ -5,7 +5,6 @@ import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.yaml.YamlNode;
 import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.BoundStep;
-import dev.millrace.internal.plan.KnownOrder;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.RowWiseStep;
 import dev.millrace.internal.plan.Schema;
@@ -53,14 +52,8 @@ public record Rename(List<Renaming> renamings) implements Step {
                 throw name.mistake("there is already a column '" + name + "'. Drop it first, or choose another name.");
             }
         }
-        // A column that takes the name of a summary's lost group column does not bring that order back.
-        KnownOrder order = input.hasKnownOrder() ? input.knownOrder() : KnownOrder.NONE;
-        Schema output = input.withColumns(columns)
-                .withGroups(Column.names(Lists.map(input.groupColumns(), renamed)))
-                .withKnownOrder(order.renaming(name -> Column.find(input.columns(), name)
-                        .map(renamed)
-                        .map(Column::name)
-                        .orElse(name)));
+
+        Schema output = input.withColumns(columns).withGroups(Column.names(Lists.map(input.groupColumns(), renamed)));
         UnaryOperator<SourceText> followed = role -> output.has(role.value()) || !input.has(role.value())
                 ? role
                 : role.with(renamed.apply(input.column(role)).name());

@@ -31,7 +31,7 @@ record SemiJoin(Schema schema, BoundTable other, JoinCondition keys, Optional<Pr
     @Override
     public PlannedTable planNarrow(PlanningContext planning, PlannedTable input, Schema output) {
         if (on.isPresent()) {
-            PlannedTable right = deciding().planRight(planning, other, List.of());
+            PlannedTable right = deciding().planRight(planning.table(other), List.of());
             return on.get().plan(planning, input, right, output, ownColumns(output));
         }
         JoinDistribution distribution = JoinDistribution.of(
@@ -48,8 +48,8 @@ record SemiJoin(Schema schema, BoundTable other, JoinCondition keys, Optional<Pr
     @Override
     public Optional<LiveRows> live(PlanningContext planning, LiveRows input) {
         if (on.isPresent()) {
-            return Optional.of(
-                    on.get().live(input, deciding().planRight(planning, other, List.of()), ownColumns(schema)));
+            return Optional.of(on.get()
+                    .live(input, schema, deciding().planRight(planning.table(other), List.of()), ownColumns(schema)));
         }
         return Optional.of(JoinIndex.join(
                 input,

@@ -10,6 +10,7 @@ import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.StepWithLineage;
+import dev.millrace.internal.sql.SqlType;
 import dev.millrace.result.SourceLocation;
 import java.util.List;
 import java.util.Set;
@@ -31,7 +32,7 @@ public record Slice(long count, boolean keepsTies, SourceLocation place) impleme
 
     @Override
     public BoundStep bind(BindingScope scope, Schema input) {
-        List<SortKey> tiedBy = keepsTies ? Arrange.latestKeys(input.order()) : List.of();
+        List<SortKey> tiedBy = keepsTies ? input.order().latestKeys() : List.of();
         if (keepsTies && tiedBy.isEmpty()) {
             throw MillraceException.mistake(
                     place, "'ties' needs keys to compare. Put 'arrange' just before this step.");
@@ -43,7 +44,9 @@ public record Slice(long count, boolean keepsTies, SourceLocation place) impleme
 
     /** The marks of what decides which rows come first. */
     private static Set<Lineage.Mark> choice(Schema input, Lineage lineage) {
-        if (!input.order().fromSource()) {
+        // Bytes stand for keys of another table, which may have been arranged by anything.
+        if (!input.order().hasOrigin()
+                || input.order().ties().stream().anyMatch(tie -> tie.type().equals(SqlType.BLOB))) {
             return lineage.anything();
         }
         Set<Lineage.Mark> groups = lineage.of(input.groups());

@@ -54,8 +54,7 @@ final class StepSequence implements BoundStep {
             replaced.ifPresentOrElse(old -> columns.set(columns.indexOf(old), column), () -> columns.add(column));
             computed.put(column, value.sql());
         });
-        Schema output = input.withColumns(columns)
-                .withKnownOrder(input.knownOrder().assigning(Column.names(List.copyOf(computed.keySet()))));
+        Schema output = input.withColumns(columns);
         SelectList items = SelectList.of(output.physicalColumns(), computed);
         UnaryOperator<Query> project = rows -> rows.project(items).withProbes(input.probes(values.values(), rows));
         add(RowWiseStep.changing(output, computed.keySet(), project)

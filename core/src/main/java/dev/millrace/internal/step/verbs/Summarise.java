@@ -13,10 +13,10 @@ import dev.millrace.internal.plan.Aggregation;
 import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.ColumnPattern;
-import dev.millrace.internal.plan.KnownOrder;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
+import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.StepWithLineage;
@@ -67,10 +67,9 @@ public record Summarise(List<Assignment> assignments) implements Step {
             });
         }
         Aggregation aggregation = new Aggregation(input.groupColumns(), List.copyOf(calls.values()));
-        Schema summarised = sequence.schema()
-                .summarisedAs(aggregation.columns())
-                .withKnownOrder(KnownOrder.byLeading(input.groupColumns()));
+        Schema summarised = sequence.schema().summarisedAs(aggregation.columns());
         sequence.add(new Aggregate(summarised, aggregation));
+        sequence.add(RowOrder.byCopiesOf(input.groupColumns()).of(summarised));
         finishAll(scope, sequence, outer, input);
         if (calls.isEmpty()
                 && outer.size() == assignments.size()

@@ -4,7 +4,6 @@ import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.JoinKey;
-import dev.millrace.internal.plan.KnownOrder;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.Part;
 import dev.millrace.internal.plan.PlannedTable;
@@ -12,14 +11,16 @@ import dev.millrace.internal.plan.PlannedTable.Layout;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.RowWiseStep;
 import dev.millrace.internal.plan.Schema;
+import dev.millrace.internal.plan.UnionOrder;
 import dev.millrace.internal.sql.Column;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * The rows of two tables together. No row moves: the parts of both become the parts of the result.
+ * The rows of one table, and then those of another. No row moves: the parts of both become the parts of the result.
  *
  * @param columns those that both have. Any other is null in the rows of the table that lacks it
  */
@@ -28,13 +29,12 @@ public record UnionAll(Schema schema, BoundTable other, JoinCondition columns) i
         List<Column> common = Lists.concat(
                 Lists.map(
                         input.columns(),
-                        column -> pairOf(columns, column)
+                        column -> columns.pairOf(column)
                                 .map(JoinKey.Bound::merged)
                                 .orElse(column)),
                 Lists.filter(other.schema().columns(), column -> !input.has(column.name())));
         Schema schema = input.withColumns(common)
-                .withOrder(input.order().plus(other.schema().order()))
-                .withKnownOrder(KnownOrder.NONE)
+                .withOrder(UnionOrder.of(input, other.schema()).order())
                 .withLabelContext(input.labelContext().withRowsOf(other.schema().labelContext()));
         return new UnionAll(schema, other, columns);
     }
@@ -45,14 +45,17 @@ public record UnionAll(Schema schema, BoundTable other, JoinCondition columns) i
         List<Part> parts = Lists.concat(
                 ofFirst(input.schema()).plan(input).parts(),
                 ofSecond(input.schema()).plan(second).parts());
-        boolean isLoose = input.layout() == Layout.UNORDERED || second.layout() == Layout.UNORDERED;
-        return new PlannedTable(schema, parts, isLoose ? Layout.UNORDERED : Layout.STABLE);
+        // Layouts are listed from the most that can be known to the least.
+        Layout least = Collections.max(List.of(input.layout(), second.layout()));
+        return new PlannedTable(schema, parts, least);
     }
 
     /** Gives the rows of the step's input the columns of the union. */
     public RowWiseStep ofFirst(Schema input) {
         return conversion(
-                input, pair -> pair.leftSql("", columns.times()), schema.order().itemsOfFirst(input.order()));
+                input,
+                pair -> pair.leftSql("", columns.times()),
+                UnionOrder.of(input, other.schema()).first());
     }
 
     /** The same for the rows of the other table. */
@@ -61,27 +64,31 @@ public record UnionAll(Schema schema, BoundTable other, JoinCondition columns) i
         return conversion(
                 second,
                 pair -> pair.rightSql("", columns.times()),
-                schema.order().itemsOfSecond(input.order(), second.order()));
+                UnionOrder.of(input, second).second());
     }
 
-    private RowWiseStep conversion(Schema rows, Function<JoinKey.Bound, String> side, List<String> hidden) {
+    private RowWiseStep conversion(Schema rows, Function<JoinKey.Bound, String> side, UnionOrder.Side order) {
         List<String> values = Lists.map(
                 schema.columns(),
-                column -> pairOf(columns, column)
+                column -> columns.pairOf(column)
                         .map(side)
                         .orElseGet(() -> rows.has(column.name())
                                 ? column.sql()
                                 : column.type().cast("NULL")));
-        List<String> items = Lists.concat(Lists.zip(schema.columns(), values, Column::as), hidden);
+        List<String> items = Lists.concat(Lists.zip(schema.columns(), values, Column::as), order.items());
         Predicate<String> keepsColumn =
                 name -> Column.find(schema.columns(), name).equals(Column.find(rows.columns(), name));
-        return new RowWiseStep(schema, query -> query.select(items), keepsColumn, false);
+        return new RowWiseStep(schema, query -> order.prepare().apply(query).select(items), keepsColumn, false);
     }
 
-    private static Optional<JoinKey.Bound> pairOf(JoinCondition columns, Column column) {
-        return columns.pairs().stream()
-                .filter(pair -> pair.left().isNamed(column.name()))
-                .findFirst();
+    @Override
+    public boolean readsOrder() {
+        return false;
+    }
+
+    @Override
+    public Optional<BoundTable> takesOrderOf() {
+        return Optional.of(other);
     }
 
     @Override

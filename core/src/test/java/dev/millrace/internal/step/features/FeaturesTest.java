@@ -114,7 +114,7 @@ public class FeaturesTest extends ProjectTest {
     }
 
     @Test
-    void rowsMadeByAJoinAskAndBreakTiesByValue() {
+    void rowsMadeByAJoinAskAndBreakTiesByTheirOrder() {
         project.file("events.csv", "k,t,x\na,2024-01-01 00:00,9\na,2024-01-01 00:00,3\nb,2024-01-01 00:00,5\n")
                 .file("keys.csv", "k,n\na,1\nb,2\nb,3\n")
                 .pipeline("""
@@ -125,7 +125,7 @@ public class FeaturesTest extends ProjectTest {
                         features:
                           latest: {from: joined, value: x * 10 + n, inclusive: true}
                         """)
-                .gives("k,x,n,latest\na,9,1,91\na,3,1,91\nb,5,2,53\nb,5,3,53");
+                .gives("k,x,n,latest\na,9,1,31\na,3,1,31\nb,5,2,53\nb,5,3,53");
     }
 
     /** Under an aggregate, DuckDB is free to reorder whatever does not say that its order matters. */

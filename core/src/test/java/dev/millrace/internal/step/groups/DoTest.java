@@ -55,6 +55,13 @@ public class DoTest extends ProjectTest {
     }
 
     @Test
+    void theResultIsInTheOrderOfTheGroupsAndThenAsEmitted() {
+        steps("arrange: [x desc], group_by: [g], do: {class: Steps}, select: step, mutate: {sum: cumsum(step)}")
+                .gives("step,sum\n-3,-3\n-3,-6\n-1,-7");
+        steps("do: {class: Steps}, mutate: {n: row_number()}").gives("step,n\n-2,1\n4,2\n-3,3\n2,4\n2,5");
+    }
+
+    @Test
     void aTableWithNoGroupsIsOneEvenIfItIsEmpty() {
         steps("do: {class: Draw}, drop: [draw]").gives("size\n6");
         steps("filter: x > 9, do: {class: Draw}, drop: [draw]").gives("size\n0");

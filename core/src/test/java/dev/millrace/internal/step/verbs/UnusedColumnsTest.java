@@ -46,6 +46,35 @@ public class UnusedColumnsTest extends ProjectTest {
                 .isNotEmpty();
     }
 
+    /** The order has the names of files. It would be moved by the join of the first table, and by that of the table which that reads. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "group_by: x, summarise: {s: sum(y)}",
+                "mutate: {t: 'to_timestamp(y)'}, features: latest, label: {feature: latest, lookahead: 1s}",
+                "union_all: first, pivot_longer: {columns: [x, y]}, fit: {model: lm, formula: value ~ 1}"
+            })
+    void noBlockHoldsAnOrderThatNothingUses(String steps) {
+        String pipeline = """
+                tables:
+                  events: {read: other.parquet, time: t, key: k, steps: [mutate: {t: 'to_timestamp(z)'}]}
+                  data: {read: data.parquet}
+                  other: {read: other.parquet, steps: [join: {with: data, by: k, how: full}, select: [k, z]]}
+                  first: {from: data, time: t, key: k, steps: [join: {with: other, how: full}]}
+                  result: {from: first, write: out/result.csv, steps: [%s]}
+                features:
+                  latest: {from: events, value: max(z)}
+                """;
+        String named =
+                "SELECT DISTINCT file_name FROM parquet_metadata('.millrace/*/blocks/*.parquet') WHERE stats_min_value LIKE '%.parquet'";
+        project.pipeline(pipeline.formatted(steps)).run(4);
+        assertThat(project.text(named)).isEmpty();
+
+        project.pipeline(pipeline.formatted("slice: 1, " + steps)).run(4);
+        assertThat(project.text(named)).as("after a step that uses the order").isNotEmpty();
+    }
+
     private List<String> blocksWithText() {
         return project.text(
                 "SELECT DISTINCT file_name FROM parquet_metadata('.millrace/*/blocks/*.parquet') WHERE stats_min_value SIMILAR TO '(mine|theirs) .*'");
@@ -53,9 +82,15 @@ public class UnusedColumnsTest extends ProjectTest {
 
     @Test
     void aColumnThatOnlyBreaksTiesIsUsed() {
-        // After a join, rows are in the order of their values: for k = 2, 'mine 10' (y = 2) comes before 'mine 9' (y =
-        // 3).
-        pipeline(List.of(JOIN.formatted("inner"), "filter: k = 2", "summarise: {y: first(y), z: first(z)}"), List.of());
+        // A full join with models leaves rows in the order of their values: for k = 2, 'mine 10' (y = 2) comes before
+        // 'mine 9' (y = 3).
+        pipeline(
+                List.of(
+                        "join: {with: models, by: k, how: full}",
+                        JOIN.formatted("inner"),
+                        "filter: k = 2",
+                        "summarise: {y: first(y), z: first(z)}"),
+                List.of());
         project.gives("y,z\n2,0");
     }
 
@@ -109,7 +144,9 @@ public class UnusedColumnsTest extends ProjectTest {
     }
 
     private void pipeline(List<String> first, List<String> second) {
-        project.pipeline("tables:\n  other: {read: other.parquet}\n  first:\n    read: data.parquet\n" + steps(first)
+        project.pipeline("tables:\n  other: {read: other.parquet}\n"
+                + "  models: {from: other, steps: [group_by: k, fit: {model: lm, formula: z ~ 1}, select: k]}\n"
+                + "  first:\n    read: data.parquet\n" + steps(first)
                 + "  result:\n    from: first\n    write: out/result.csv\n" + steps(second));
     }
 

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random chains of verbs, against the same chain as one query in a DuckDB of its own. */
 public class VerbsPropertyTest extends ProjectTest {
-    /** Every link takes and gives the columns id, g and x, in which id is unique and in source order. */
+    /** Every link takes and gives the columns id, g and x, in which id is unique and in the order of the rows. */
     private record Link(String steps, String sql) {}
 
     private static final List<Link> LINKS = List.of(
@@ -33,10 +33,10 @@ public class VerbsPropertyTest extends ProjectTest {
                     "{mutate: {x: lag(x) over (partition by g)}}",
                     "SELECT id, g, lag(x) OVER (PARTITION BY g ORDER BY id) AS x FROM %"),
             new Link(
-                    "{mutate: {h: id % 3}}, {group_by: [g, h]}, {summarise: {id: min(id), x: sum(x)}}, {select: [id, g, x]}",
+                    "{mutate: {h: id % 3}}, {group_by: [g, h]}, {summarise: {id: min(id), x: sum(x)}}, {select: [id, g, x]}, {arrange: id}",
                     "SELECT min(id) AS id, g, sum(x) AS x FROM % GROUP BY g, id % 3"),
             new Link(
-                    "{group_by: [x]}, {summarise: {id: first(id), g: count(distinct g)}}, {select: [id, g, x]}",
+                    "{group_by: [x]}, {summarise: {id: first(id), g: count(distinct g)}}, {select: [id, g, x]}, {arrange: id}",
                     "SELECT min(id) AS id, count(DISTINCT g) AS g, x FROM % GROUP BY x"),
             new Link(
                     "{join: {with: other, by: {x: k}}}, {mutate: {g: v}}, {drop: [v]}",
@@ -45,16 +45,16 @@ public class VerbsPropertyTest extends ProjectTest {
                     "{join: {with: other, by: {g: k}, how: inner}}, {mutate: {x: x + v}}, {drop: [v]}",
                     "SELECT id, g, x + v AS x FROM % JOIN 'other.csv' ON g = k"),
             new Link(
-                    "{join: {with: many, by: {x: k}, how: full}}, {mutate: {id: 'coalesce(id, 999999) * 13 + coalesce(j, 12)'}}, {drop: [j]}",
+                    "{join: {with: many, by: {x: k}, how: full}}, {mutate: {id: 'coalesce(id, 999999) * 13 + coalesce(j, 12)'}}, {drop: [j]}, {arrange: id}",
                     "SELECT coalesce(id, 999999) * 13 + coalesce(j, 12) AS id, g, coalesce(x, k) AS x FROM % FULL JOIN 'many.csv' ON x = k"),
             new Link(
-                    "{join: {with: many, by: {x: k}, how: right}}, {mutate: {id: 'coalesce(id, 999999) * 13 + j'}}, {drop: [j]}",
+                    "{join: {with: many, by: {x: k}, how: right}}, {mutate: {id: 'coalesce(id, 999999) * 13 + j'}}, {drop: [j]}, {arrange: id}",
                     "SELECT coalesce(id, 999999) * 13 + j AS id, g, k AS x FROM % RIGHT JOIN 'many.csv' ON x = k"),
             new Link(
                     "{join: {with: many, by: {g: k}, on: x > j, how: left}}, {mutate: {id: 'id * 13 + coalesce(j, 12)'}}, {drop: [j]}",
                     "SELECT id * 13 + coalesce(j, 12) AS id, g, x FROM % LEFT JOIN 'many.csv' ON g = k AND x > j"),
             new Link(
-                    "{join: {with: many, on: x between k and k + 1, how: full}}, {mutate: {id: 'coalesce(id, 999999) * 13 + coalesce(j, 12)'}}, {drop: [j, k]}",
+                    "{join: {with: many, on: x between k and k + 1, how: full}}, {mutate: {id: 'coalesce(id, 999999) * 13 + coalesce(j, 12)'}}, {drop: [j, k]}, {arrange: id}",
                     "SELECT coalesce(id, 999999) * 13 + coalesce(j, 12) AS id, g, x FROM % FULL JOIN 'many.csv' ON x BETWEEN k AND k + 1"),
             new Link(
                     "{join: {with: many, on: x + g = k or x = j + 9, how: anti}}",
