@@ -80,23 +80,27 @@ record ChiSquareSum(double[] weights, double[] degrees, double threshold) {
         double width = 1 / Math.sqrt(curvature);
         double sum = 0;
         for (int step = 0; step < MAX_STEPS; step++) {
-            double sinh = Math.sinh(step * STEP);
-            double cosh = Math.cosh(step * STEP);
+            double grown = Math.exp(step * STEP);
+            double sinh = (grown - 1 / grown) / 2;
+            double cosh = (grown + 1 / grown) / 2;
             double real = saddle + width * bend * (cosh - 1);
             double imaginary = width * sinh;
-            // The logarithm of the integrand times ds / i, in its real and imaginary parts.
-            double logSize =
-                    Math.log(width * Math.hypot(cosh, bend * sinh) / Math.hypot(real, imaginary)) - threshold * real;
-            double angle = -Math.atan2(bend * sinh, cosh) - Math.atan2(imaginary, real) - threshold * imaginary;
+            // The logarithm of M(s) exp(−qs), in its real and imaginary parts.
+            double logSize = -threshold * real;
+            double angle = -threshold * imaginary;
             for (int j = 0; j < weights.length; j++) {
                 double x = -2 * weights[j] * real;
                 double y = -2 * weights[j] * imaginary;
                 logSize -= degrees[j] / 2 * logOfSize(x, y);
                 angle -= degrees[j] / 2 * Math.atan2(y, 1 + x);
             }
+            // The two parts of ds / (is).
+            double scale = width / (real * real + imaginary * imaginary);
+            double along = scale * (cosh * real - bend * sinh * imaginary);
+            double across = -scale * (cosh * imaginary + bend * sinh * real);
             double size = Math.exp(logSize);
-            sum += (step == 0 ? 0.5 : 1) * size * Math.cos(angle);
-            if (size <= NEGLIGIBLE * Math.abs(sum)) {
+            sum += (step == 0 ? 0.5 : 1) * size * (along * Math.cos(angle) - across * Math.sin(angle));
+            if (size * (Math.abs(along) + Math.abs(across)) <= NEGLIGIBLE * Math.abs(sum)) {
                 break;
             }
         }

@@ -23,9 +23,8 @@ record FitGroups(GroupFitter fitter, WholeGroups rows, List<Column> columns) imp
     @Override
     public Result run(TaskContext context) {
         WholeGroups.Loaded loaded = rows.load(context, fitter.inputs());
-        NumberedGroups groups = loaded.groups();
         ThinPlateCache cache = context.cached(ThinPlateCache.class, ThinPlateCache.class, ThinPlateCache::new);
-        Outcome[] fitted = new Outcome[groups.count()];
+        Outcome[] fitted = new Outcome[loaded.byGroup().parts()];
         context.forEach(
                 fitted.length,
                 group -> fitted[group] =
@@ -33,7 +32,7 @@ record FitGroups(GroupFitter fitter, WholeGroups rows, List<Column> columns) imp
         List<Outcome> outcomes = List.of(fitted);
         loaded.inputs().recycle();
         WrittenFile block = Blocks.write(
-                context, outputs(outcomes), columns, computed -> groups.named().beside(computed));
+                context, outputs(outcomes), columns, computed -> loaded.keys().beside(computed));
         long failed =
                 outcomes.stream().filter(outcome -> outcome.error() != null).count();
         return new Result(block, failed);

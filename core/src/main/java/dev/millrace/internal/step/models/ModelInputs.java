@@ -32,11 +32,6 @@ final class ModelInputs {
         static Source number(Column column) {
             return new Source(SqlType.DOUBLE.cast(column.sql()), SqlType.DOUBLE);
         }
-
-        /** SQL that is true unless it is null or NaN. */
-        String hasValue() {
-            return type.isText() ? "(" + sql + ") IS NOT NULL" : "NOT isnan(" + sql + ")";
-        }
     }
 
     private final List<Source> sources;
@@ -213,11 +208,32 @@ final class ModelInputs {
 
     /** For each whole number below a bound, the rows in which a column has it. A row with a null is in none. */
     GroupedIndex rowsByValue(int column, int bound) {
-        double[] numbered = values[column];
-        int[] parts = new int[loaded];
-        for (int row = 0; row < parts.length; row++) {
-            parts[row] = numbered[row] >= 0 ? (int) numbered[row] : -1;
+        return new GroupedIndex(wholeNumbers(column), bound);
+    }
+
+    /** The same for just the rows that have a value in every column. */
+    GroupedIndex completeRowsByValue(int column, int bound) {
+        int[] numbers = wholeNumbers(column);
+        for (double[] other : values) {
+            dropMissing(other, numbers);
         }
-        return new GroupedIndex(parts, bound);
+        return new GroupedIndex(numbers, bound);
+    }
+
+    private int[] wholeNumbers(int column) {
+        double[] numbered = values[column];
+        int[] numbers = new int[loaded];
+        for (int row = 0; row < numbers.length; row++) {
+            numbers[row] = numbered[row] >= 0 ? (int) numbered[row] : -1;
+        }
+        return numbers;
+    }
+
+    private static void dropMissing(double[] column, int[] numbers) {
+        for (int row = 0; row < numbers.length; row++) {
+            if (Double.isNaN(column[row])) {
+                numbers[row] = -1;
+            }
+        }
     }
 }

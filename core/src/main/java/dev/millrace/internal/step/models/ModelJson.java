@@ -27,6 +27,8 @@ import dev.millrace.kernels.model.Offset;
 import dev.millrace.kernels.model.Predictor;
 import dev.millrace.result.SourceLocation;
 import java.io.IOException;
+import java.io.StringWriter;
+import java.io.Writer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -70,11 +72,16 @@ final class ModelJson {
 
     /** Numbers are most of a model, and Gson's own way with arrays boxes and reflects on each. */
     private static final class Numbers extends TypeAdapter<double[]> {
+        /** Those of a double and a comma. */
+        private static final int MAX_CHARACTERS = 25;
+
         @Override
         public void write(JsonWriter json, double[] numbers) throws IOException {
-            StringBuilder text = new StringBuilder("[");
+            StringBuilder text = new StringBuilder(MAX_CHARACTERS * numbers.length).append('[');
             for (int i = 0; i < numbers.length; i++) {
-                text.append(i == 0 ? "" : ",");
+                if (i > 0) {
+                    text.append(',');
+                }
                 // Knots are often whole, and integers are written far faster. A zero keeps its sign.
                 int whole = (int) numbers[i];
                 if (whole == numbers[i] && whole != 0) {
@@ -98,12 +105,24 @@ final class ModelJson {
         }
     }
 
+    /** Gives single numbers the same digits as those of arrays. */
+    private static final class ShortestWriter extends JsonWriter {
+        ShortestWriter(Writer text) {
+            super(text);
+        }
+
+        @Override
+        public JsonWriter value(double number) throws IOException {
+            return jsonValue(ShortestDigits.of(number));
+        }
+    }
+
     private ModelJson() {}
 
     static String write(FittedModel model) {
         DesignMatrix design = model.predictor().design();
         CoefficientEstimates estimates = model.predictor().estimates();
-        return JSON.toJson(new Stored(
+        Stored stored = new Stored(
                 VERSION,
                 model.kind(),
                 model.formula(),
@@ -120,7 +139,10 @@ final class ModelJson {
                         .toList(),
                 List.of(estimates.root()),
                 ifFinite(estimates.dispersion()),
-                ifFinite(estimates.degreesOfFreedom())));
+                ifFinite(estimates.degreesOfFreedom()));
+        StringWriter text = new StringWriter();
+        JSON.toJson(stored, Stored.class, new ShortestWriter(text));
+        return text.toString();
     }
 
     private static @Nullable List<Integer> store(List<Offset> offsets, boolean areLogarithms) {

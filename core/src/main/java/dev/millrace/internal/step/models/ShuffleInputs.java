@@ -57,7 +57,7 @@ record ShuffleInputs(GroupInputs wanted, Query rows, long weight) implements Tas
         List<ArrayFile> files = new ArrayList<>();
         ModelInputs.forEachBatch(
                 context,
-                wanted.complete(rows, groups),
+                groups.number(rows),
                 Math.min(groups.rows(), batchRows()),
                 wanted.withNumber(),
                 batch -> files.add(write(context, batch, wanted.byGroup(batch, groups))));

@@ -31,6 +31,8 @@ record ShuffledGroups(List<Share> shares, long rows) implements WholeGroups {
 
     private static final Column SHARE_ROWS = new Column(Sql.RESERVED + "share_rows", SqlType.BIGINT);
 
+    private static final Column IS_FIRST = new Column(Sql.RESERVED + "is_first", SqlType.BOOLEAN);
+
     /** An aggregate over {@link #keys} that gives the rows of a group. */
     static final String GROUP_SIZE = "sum(" + SHARE_ROWS.sql() + ")";
 
@@ -92,11 +94,17 @@ record ShuffledGroups(List<Share> shares, long rows) implements WholeGroups {
 
     @Override
     public Loaded load(TaskContext context, GroupInputs wanted) {
-        Query keys = context.materialise(keys(wanted.keys()));
-        NumberedGroups groups = NumberedGroups.of(context, keys, wanted.keys());
-        Query byPlace = groups.number(keys).orderBy(PLACE.sql());
-        double[] numbers = ModelInputs.load(context, byPlace, groups.rows(), List.of(NumberedGroups.SOURCE))
+        Query ranked = context.materialise(Query.of(
+                "SELECT *, {}, {} FROM ({}) WINDOW by_keys AS (ORDER BY {})",
+                NumberedGroups.NUMBER.as("dense_rank() OVER by_keys - 1"),
+                IS_FIRST.as("rank() OVER by_keys = row_number() OVER by_keys"),
+                keys(wanted.keys()),
+                Column.list(wanted.keys())));
+        int places = shares.stream().mapToInt(Share::groups).sum();
+        double[] numbers = ModelInputs.load(
+                        context, ranked.orderBy(PLACE.sql()), places, List.of(NumberedGroups.SOURCE))
                 .column(0);
+        int groups = (int) Arrays.stream(numbers, 0, places).max().orElseThrow() + 1;
         ModelInputs inputs = new ModelInputs(wanted.sources(), rows);
         int[] groupOfRow = new int[Math.toIntExact(rows)];
         int place = 0;
@@ -114,7 +122,7 @@ record ShuffledGroups(List<Share> shares, long rows) implements WholeGroups {
         }
         // Rows that were not complete were counted, but not written.
         Arrays.fill(groupOfRow, inputs.rows(), groupOfRow.length, -1);
-        return new Loaded(groups, inputs, new GroupedIndex(groupOfRow, groups.count()));
+        return new Loaded(ranked.where(IS_FIRST.sql()), inputs, new GroupedIndex(groupOfRow, groups));
     }
 
     /** Adds a share's rows in one file to the inputs, and returns where each of its groups starts there, and the last ends. */

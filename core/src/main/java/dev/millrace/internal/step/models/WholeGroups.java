@@ -7,8 +7,8 @@ import java.io.Serializable;
 
 /** Where a task finds all the rows of some groups. */
 sealed interface WholeGroups extends Serializable permits WholeGroups.InPart, ShuffledGroups {
-    /** The groups, their complete rows in any order, and which of those are each group's. */
-    record Loaded(NumberedGroups groups, ModelInputs inputs, GroupedIndex byGroup) {}
+    /** A row of keys for each group in order, the groups' rows in any order, and the complete ones of each group. */
+    record Loaded(Query keys, ModelInputs inputs, GroupedIndex byGroup) {}
 
     Loaded load(TaskContext context, GroupInputs wanted);
 
@@ -20,9 +20,8 @@ sealed interface WholeGroups extends Serializable permits WholeGroups.InPart, Sh
         @Override
         public Loaded load(TaskContext context, GroupInputs wanted) {
             NumberedGroups groups = NumberedGroups.of(context, query, wanted.keys());
-            ModelInputs inputs =
-                    ModelInputs.load(context, wanted.complete(query, groups), groups.rows(), wanted.withNumber());
-            return new Loaded(groups, inputs, wanted.byGroup(inputs, groups));
+            ModelInputs inputs = ModelInputs.load(context, groups.number(query), groups.rows(), wanted.withNumber());
+            return new Loaded(groups.named(), inputs, wanted.byGroup(inputs, groups));
         }
     }
 }
