@@ -31,6 +31,18 @@ public final class Gather {
         return taken;
     }
 
+    /** Takes the items at the indices [first, end) into the same places of an array, unless one is no float. Returns whether all are. */
+    public static boolean floats(double[] items, int[] indices, int first, int end, float[] into) {
+        for (int i = first; i < end; i++) {
+            double item = items[indices[i]];
+            into[i] = (float) item;
+            if (into[i] != item) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** The indices [0, size). */
     public static int[] all(int size) {
         int[] indices = new int[size];

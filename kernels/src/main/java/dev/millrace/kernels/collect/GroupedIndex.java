@@ -4,6 +4,9 @@ import java.util.Arrays;
 
 /** Groups the indices [0, n) into parts, by a counting sort. Within a part they ascend. */
 public final class GroupedIndex {
+    /** The loops take so many numbers a call, as one that is called often is optimised sooner than one that runs long. */
+    private static final int RUN = 1 << 11;
+
     private final int[] starts;
     private final int[] members;
 
@@ -11,21 +14,26 @@ public final class GroupedIndex {
     public GroupedIndex(int[] partOf, int parts) {
         this.starts = starts(partOf, parts);
         this.members = new int[starts[parts]];
-        deal(partOf, starts.clone(), members);
+        int[] next = starts.clone();
+        for (int first = 0; first < partOf.length; first += RUN) {
+            deal(partOf, first, first + Math.min(RUN, partOf.length - first), next, members);
+        }
     }
 
     /** Where each part would start, and then where the last would end. */
     public static int[] starts(int[] partOf, int parts) {
         int[] starts = new int[parts + 1];
-        count(partOf, starts);
+        for (int first = 0; first < partOf.length; first += RUN) {
+            count(partOf, first, first + Math.min(RUN, partOf.length - first), starts);
+        }
         starts[0] = 0;
         accumulate(starts);
         return starts;
     }
 
-    private static void count(int[] partOf, int[] sizes) {
-        for (int part : partOf) {
-            sizes[part + 1]++;
+    private static void count(int[] partOf, int first, int end, int[] sizes) {
+        for (int number = first; number < end; number++) {
+            sizes[partOf[number] + 1]++;
         }
     }
 
@@ -35,8 +43,8 @@ public final class GroupedIndex {
         }
     }
 
-    private static void deal(int[] partOf, int[] next, int[] members) {
-        for (int number = 0; number < partOf.length; number++) {
+    private static void deal(int[] partOf, int first, int end, int[] next, int[] members) {
+        for (int number = first; number < end; number++) {
             if (partOf[number] >= 0) {
                 members[next[partOf[number]]++] = number;
             }

@@ -68,7 +68,7 @@ public final class ArrayWriter {
         float[] narrow = new float[indices.length];
         boolean areExact = true;
         for (int first = 0; areExact && first < indices.length; first += NARROWED_AT_ONCE) {
-            areExact = narrow(items, indices, first, Math.min(indices.length, first + NARROWED_AT_ONCE), narrow);
+            areExact = Gather.floats(items, indices, first, Math.min(indices.length, first + NARROWED_AT_ONCE), narrow);
         }
         if (areExact) {
             write(
@@ -78,18 +78,6 @@ public final class ArrayWriter {
         } else {
             doubles(Gather.doubles(items, indices));
         }
-    }
-
-    /** Returns whether no item lost a digit. */
-    private static boolean narrow(double[] items, int[] indices, int first, int end, float[] into) {
-        for (int i = first; i < end; i++) {
-            double item = items[indices[i]];
-            into[i] = (float) item;
-            if (into[i] != item) {
-                return false;
-            }
-        }
-        return true;
     }
 
     public void longs(long[] items) throws IOException {

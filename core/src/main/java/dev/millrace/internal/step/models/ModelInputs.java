@@ -14,6 +14,7 @@ import dev.millrace.internal.vector.ColumnVector;
 import dev.millrace.kernels.collect.Gather;
 import dev.millrace.kernels.collect.GroupedIndex;
 import dev.millrace.kernels.collect.LongDictionary;
+import dev.millrace.kernels.model.RowsByValue;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -208,32 +209,11 @@ final class ModelInputs {
 
     /** For each whole number below a bound, the rows in which a column has it. A row with a null is in none. */
     GroupedIndex rowsByValue(int column, int bound) {
-        return new GroupedIndex(wholeNumbers(column), bound);
+        return RowsByValue.of(values[column], loaded, bound);
     }
 
-    /** The same for just the rows that have a value in every column. */
+    /** The same for just the rows that have a value in every earlier column. */
     GroupedIndex completeRowsByValue(int column, int bound) {
-        int[] numbers = wholeNumbers(column);
-        for (double[] other : values) {
-            dropMissing(other, numbers);
-        }
-        return new GroupedIndex(numbers, bound);
-    }
-
-    private int[] wholeNumbers(int column) {
-        double[] numbered = values[column];
-        int[] numbers = new int[loaded];
-        for (int row = 0; row < numbers.length; row++) {
-            numbers[row] = numbered[row] >= 0 ? (int) numbered[row] : -1;
-        }
-        return numbers;
-    }
-
-    private static void dropMissing(double[] column, int[] numbers) {
-        for (int row = 0; row < numbers.length; row++) {
-            if (Double.isNaN(column[row])) {
-                numbers[row] = -1;
-            }
-        }
+        return RowsByValue.of(values[column], loaded, bound, Arrays.copyOf(values, column));
     }
 }
