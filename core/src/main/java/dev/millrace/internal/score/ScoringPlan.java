@@ -30,9 +30,9 @@ import java.util.function.Consumer;
 public final class ScoringPlan {
     /**
      * Numbers the rows that are asked for. It is a hidden column that every step passes on, by which answers are put in
-     * order and matched to their rows, since a step may drop or repeat some.
+     * order and matched to their rows, since a step may drop or repeat some. No step may give a column of its own this name.
      */
-    public static final Column POSITION = new Column(Sql.RESERVED + "position", SqlType.BIGINT);
+    public static final Column POSITION = new Column(Sql.RESERVED + "asked_row", SqlType.BIGINT);
 
     /**
      * The plan, bound to rows with certain columns.

@@ -70,6 +70,26 @@ public class LiveAuditTest extends ProjectTest {
     }
 
     @Test
+    void aPredictionStaysWithItsRowWhereStepsDropAndRepeatRows() {
+        events(30);
+        project.file("tags.csv", "k,tag\nk0,1\nk0,2\nk1,3\n").pipeline("""
+                tables:
+                  events: {read: events.parquet, time: t, key: k}
+                  tags: {read: tags.csv}
+                  tagged: {from: events, steps: [features: [total], filter: total > 1, join: {with: tags, by: k}]}
+                  models: {from: tagged, steps: [fit: {model: lm, formula: x ~ total + tag}]}
+                  training: {from: tagged, steps: [predict: {with: models}]}
+                features:
+                  total: {from: events, value: sum(x)}
+                """);
+
+        LiveAuditFindings findings = audit(1000, Project.DEFAULT);
+
+        assertThat(findings.passed()).as(findings.toString()).isTrue();
+        assertThat(findings.equal()).contains("fit", "se");
+    }
+
+    @Test
     void takesASpreadOutSampleAndFindsTimesThatStepsMake() {
         events(600);
         project.pipeline("""
