@@ -2,6 +2,7 @@ package dev.millrace.internal.plan;
 
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
+import dev.millrace.internal.sql.Sql;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -24,6 +25,10 @@ public record ColumnRoles(
     public ColumnRoles map(UnaryOperator<SourceText> rename) {
         Optional<List<SourceText>> renamedKey = key.map(names -> Lists.map(names, rename));
         return new ColumnRoles(time.map(rename), renamedKey, knownAt.map(rename), order.map(rename), until);
+    }
+
+    public boolean isTime(String column) {
+        return time.filter(name -> Sql.sameName(name.value(), column)).isPresent();
     }
 
     /** The names of the columns that have a role. */

@@ -2,6 +2,7 @@ package dev.millrace.internal.plan;
 
 import dev.millrace.internal.expr.Expression;
 import dev.millrace.internal.expr.ExpressionBinder;
+import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
@@ -20,7 +21,7 @@ public record ExpressionLineage(ExpressionBinder expressions, Lineage input) {
             "!?~~[*~]?|\\^@|contains|prefix|suffix|(starts|ends)_with|regexp_(matches|full_match)|(not_)?i?like_escape"
                     + "|(list|array)_(contains|has\\w*)|is(nan|inf|finite)");
 
-    /** The lineage at the end of a table, with marks of values alone. A column of booleans is a condition. */
+    /** The lineage at the end of a table, with marks of values and labels alone. A column of booleans is a condition. */
     public static Lineage trace(BoundTable table) {
         return trace(table, new HashMap<>());
     }
@@ -28,13 +29,21 @@ public record ExpressionLineage(ExpressionBinder expressions, Lineage input) {
     private static Lineage trace(BoundTable table, Map<String, Lineage> known) {
         Lineage lineage = known.get(table.name());
         if (lineage == null) {
-            lineage = table.from().map(parent -> trace(parent, known)).orElseGet(() -> ofSource(table.start()));
+            lineage = table.from()
+                    .map(parent -> inherited(trace(parent, known), parent, table))
+                    .orElseGet(() -> ofSource(table.start()));
             for (BoundTable.Labelled step : table.steps()) {
                 lineage = step.step().trace(lineage, other -> trace(other, known));
             }
             known.put(table.name(), lineage);
         }
         return lineage;
+    }
+
+    private static Lineage inherited(Lineage lineage, BoundTable parent, BoundTable table) {
+        boolean keepsTime = parent.schema().roles().time().stream()
+                .allMatch(time -> table.start().roles().isTime(time.value()));
+        return keepsTime ? lineage : lineage.retimed();
     }
 
     private static Lineage ofSource(Schema source) {
@@ -50,8 +59,19 @@ public record ExpressionLineage(ExpressionBinder expressions, Lineage input) {
     /** The {@link Lineage.OfValue} marks of an expression. There are none unless its columns have some. */
     public Set<Lineage.Mark> of(Expression value) {
         Set<Lineage.Mark> marks = new HashSet<>();
-        if (input.of(value.columns()).stream().anyMatch(Lineage.OfValue.class::isInstance)) {
+        if (input.tracesValues(value.columns())) {
             collect(value, false, marks);
+        }
+        return marks;
+    }
+
+    /** The same for expressions that have been bound. */
+    public Set<Lineage.Mark> ofAll(List<TypedExpression> values) {
+        Set<Lineage.Mark> marks = new HashSet<>();
+        for (TypedExpression value : values) {
+            if (input.tracesValues(Column.names(value.reads()))) {
+                collect(expressions.reparse(value.sql()), false, marks);
+            }
         }
         return marks;
     }

@@ -30,7 +30,9 @@ public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean su
     public enum Label implements Mark {
         IN_ALL_ROWS,
         /** The other rows have values that must not see it, so an audit still compares the column. */
-        IN_SOME_ROWS
+        IN_SOME_ROWS,
+        /** Goes with one of the others. The label was made for another time than the row's, so its lookahead no longer says how far it looks. */
+        OF_ANOTHER_TIME
     }
 
     /** From a table that has no time. */
@@ -69,6 +71,9 @@ public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean su
         }
     }
 
+    /** Taken from events that were chosen by a feature's {@code lag} or {@code every}, which is given as it was written. */
+    public record Timing(String written) implements OfValue {}
+
     /** The marks that pass to whatever depends on something, even if it is not made of its values. */
     public static Set<Mark> indirect(Set<Mark> marks) {
         return only(marks, mark -> !(mark instanceof OfValue));
@@ -99,11 +104,17 @@ public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean su
         return of(name).contains(Label.IN_ALL_ROWS);
     }
 
-    /** The marks of a column that has the values of each of these in some of its rows. */
-    public Set<Mark> stacking(List<String> names) {
-        boolean isMixed =
-                names.stream().anyMatch(this::hasLabels) && !names.stream().allMatch(this::hasOnlyLabels);
-        return isMixed ? union(withoutLabels(of(names)), Set.of(Label.IN_SOME_ROWS)) : of(names);
+    /** Whether any of these columns has marks of values, which only the lineage for the privacy rules does. */
+    public boolean tracesValues(Collection<String> names) {
+        return of(names).stream().anyMatch(OfValue.class::isInstance);
+    }
+
+    /** The marks of a column that has, in some of its rows, the values of each of the columns with these marks. */
+    public static Set<Mark> stacking(List<Set<Mark>> stacked) {
+        Set<Mark> all = stacked.stream().flatMap(Set::stream).collect(Collectors.toSet());
+        boolean isMixed = all.contains(Label.IN_ALL_ROWS)
+                && !stacked.stream().allMatch(marks -> marks.contains(Label.IN_ALL_ROWS));
+        return isMixed ? union(only(all, mark -> mark != Label.IN_ALL_ROWS), Set.of(Label.IN_SOME_ROWS)) : all;
     }
 
     /** The marks of a value that is taken from these columns of any number of rows. */
@@ -145,6 +156,13 @@ public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean su
     /** With a label column added. Of the marks of its inputs, it keeps only the {@link Read} ones. */
     public Lineage withLabel(String name, Set<Mark> inputs) {
         return with(name, union(Set.of(Label.IN_ALL_ROWS), reads(inputs)));
+    }
+
+    /** After the rows were given other times. */
+    public Lineage retimed() {
+        Map<String, Set<Mark>> changed = new HashMap<>(columns);
+        changed.replaceAll((name, marks) -> hasLabels(name) ? union(marks, Set.of(Label.OF_ANOTHER_TIME)) : marks);
+        return new Lineage(changed, rows, summarised);
     }
 
     public Lineage afterSummary() {

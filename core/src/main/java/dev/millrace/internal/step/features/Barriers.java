@@ -112,6 +112,7 @@ record Barriers(Column feature, List<TypedExpression> levels, SqlType type) {
                 greatest.where(),
                 greatest.previous(),
                 ((FeatureWindow.Forward) greatest.reach()).withBarriers(this),
-                greatest.inclusive());
+                greatest.inclusive(),
+                greatest.expressions());
     }
 }

@@ -2,6 +2,7 @@ package dev.millrace.internal.step.features;
 
 import dev.millrace.internal.aggregate.BoundAggregate;
 import dev.millrace.internal.base.collect.Lists;
+import dev.millrace.internal.expr.ExpressionBinder;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.time.PeriodMultiples;
 import dev.millrace.internal.plan.time.WindowBound;
@@ -50,7 +51,8 @@ sealed interface BoundFeature {
             Optional<TypedExpression> where,
             List<PreviousValue> previous,
             FeatureWindow reach,
-            boolean inclusive)
+            boolean inclusive,
+            ExpressionBinder expressions)
             implements BoundFeature {
         Windowed withAggregates(Map<Column, BoundAggregate> others) {
             return new Windowed(
@@ -65,7 +67,8 @@ sealed interface BoundFeature {
                     where,
                     previous,
                     reach,
-                    inclusive);
+                    inclusive,
+                    expressions);
         }
 
         /** The events that are seen at an instant. */
@@ -85,10 +88,14 @@ sealed interface BoundFeature {
 
         /** The columns of the events that it reads. */
         List<Column> reads() {
-            List<TypedExpression> expressions = Lists.concat(
+            return Lists.flatMap(arguments(), TypedExpression::reads);
+        }
+
+        /** What it evaluates for each event that passes {@code where}. */
+        List<TypedExpression> arguments() {
+            return Lists.concat(
                     Lists.flatMap(aggregates.values(), BoundAggregate::expressions),
                     Lists.map(previous, PreviousValue::argument));
-            return Lists.flatMap(expressions, TypedExpression::reads);
         }
 
         /** How late each event is, if any may be. */

@@ -3,11 +3,9 @@ package dev.millrace.internal.step.features;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.error.MillraceException;
-import dev.millrace.internal.aggregate.BoundAggregate;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.base.text.NameSuggestions;
-import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.JoinKey;
 import dev.millrace.internal.plan.Lineage;
@@ -17,14 +15,12 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.result.SourceLocation;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /**
  * A feature or a label that a point-in-time join adds as a column.
@@ -106,28 +102,17 @@ record FeatureRequest(
 
     /** The lineage of the query rows, with this column added. */
     Lineage trace(Lineage queryRows, Column time, Function<BoundTable, Lineage> tables) {
-        // A feature that reads a label does not become a label itself, since it sees only labels that are known.
-        Set<Lineage.Mark> read = feature.allLeaves().stream()
-                .flatMap(leaf -> ofEvents(leaf, tables).stream())
-                .filter(mark -> !(mark instanceof Lineage.Label))
-                .collect(Collectors.toSet());
-        Set<Lineage.Mark> inputs = Lineage.union(queryRows.of(Column.names(Lists.plus(queryColumns(), time))), read);
-        return isLabel() ? queryRows.withLabel(column.name(), inputs) : queryRows.with(column.name(), inputs);
-    }
-
-    private static Set<Lineage.Mark> ofEvents(BoundFeature.Windowed leaf, Function<BoundTable, Lineage> tables) {
-        if (!(leaf.events() instanceof EventTable events)) {
-            return Set.of();
+        FeatureLineage events = new FeatureLineage(feature, tables);
+        Set<Lineage.Mark> asked = Lineage.indirect(queryRows.of(Column.names(Lists.plus(queryColumns(), time))));
+        Set<Lineage.Mark> inputs = Lineage.union(asked, events.marks());
+        if (!isLabel()) {
+            return queryRows.with(column.name(), inputs);
         }
-        List<Column> read = new ArrayList<>(events.visibility().reads());
-        leaf.keys().forEach(key -> read.add(key.column()));
-        leaf.where().ifPresent(where -> read.addAll(where.reads()));
-        for (BoundAggregate aggregate : leaf.aggregates().values()) {
-            read.addAll(Lists.flatMap(aggregate.expressions(), TypedExpression::reads));
-        }
-        leaf.previous().forEach(value -> read.addAll(value.argument().reads()));
-        read.removeAll(Lists.map(leaf.previous(), PreviousValue::column));
-        return tables.apply(events.table()).across(Column.names(read));
+        Lineage labelled = queryRows.withLabel(column.name(), inputs);
+        return events.readsLabelsTooSoon()
+                ? labelled.with(
+                        column.name(), Lineage.union(labelled.of(column.name()), Set.of(Lineage.Label.OF_ANOTHER_TIME)))
+                : labelled;
     }
 
     private static JoinKey.Bound bind(

@@ -8,14 +8,15 @@ import dev.millrace.internal.plan.AuditCutOffContext;
 import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.ExpressionLineage;
 import dev.millrace.internal.plan.InstantLiteral;
 import dev.millrace.internal.plan.LabelLookahead;
 import dev.millrace.internal.plan.Lineage;
+import dev.millrace.internal.plan.LineageAwareStep;
 import dev.millrace.internal.plan.PlannedTable;
 import dev.millrace.internal.plan.PlanningContext;
 import dev.millrace.internal.plan.RowWiseStep;
 import dev.millrace.internal.plan.Schema;
-import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.time.TimeColumn;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
@@ -29,7 +30,7 @@ import java.util.function.UnaryOperator;
 
 /** The step {@code split}: marks each row as train, validation or test, and purges those whose labels reach into the next set. */
 public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test, SourceLocation place)
-        implements Step {
+        implements LineageAwareStep {
     private static final Column PART = new Column("split", SqlType.TEXT);
 
     public static SplitStep read(YamlNode node) {
@@ -39,7 +40,8 @@ public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test
     }
 
     @Override
-    public BoundStep bind(BindingScope scope, Schema input) {
+    public BoundStep bind(BindingScope scope, BoundTable rows) {
+        Schema input = rows.schema();
         long testStart = test.nanos(scope.times());
         long trainEnd = validation.map(start -> start.nanos(scope.times())).orElse(testStart);
         if (validation.isPresent() && trainEnd >= testStart) {
@@ -49,9 +51,25 @@ public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test
             throw MillraceException.mistake(place, "there is already a column 'split'. Rename or drop it first.");
         }
         TimeColumn timeColumn = TimeColumn.of(input, "this table", place, scope.times());
+        checkLabels(rows);
         Schema output =
                 input.plus(List.of(PART)).withLabelContext(input.labelContext().afterSplit());
         return new Bound(output, timeColumn, trainEnd, testStart);
+    }
+
+    /** Rows are purged by their own time and the lookaheads, which say nothing of a label that was made for another time. */
+    private void checkLabels(BoundTable rows) {
+        Lineage lineage = ExpressionLineage.trace(rows);
+        for (String name : Column.names(rows.schema().columns())) {
+            if (lineage.of(name).contains(Lineage.Label.OF_ANOTHER_TIME)) {
+                throw MillraceException.mistake(
+                        place,
+                        "'" + name
+                                + "' is made of labels of other times than its row's, so 'split' cannot tell how far it looks."
+                                + " If it is an input, make it a feature with a 'lag' as long as the lookahead. If it is a label, say how"
+                                + " far it looks: label: {value: " + name + ", as: " + name + ", lookahead: ...}.");
+            }
+        }
     }
 
     private record Bound(Schema schema, TimeColumn timeColumn, long trainEnd, long testStart) implements BoundStep {

@@ -97,7 +97,8 @@ record WindowedFeatureBinder(BindingScope scope, FeatureSpec spec) {
                 where,
                 previous.found(),
                 reach,
-                inclusive);
+                inclusive,
+                scope.expressions());
     }
 
     /** Explains the names that exist, but are out of reach of these events. Any other unknown name is a misspelling. */

@@ -39,7 +39,10 @@ final class QuestionFamilies {
             int reader = question;
             sources(marks.get(reader))
                     .forEach(source -> families.link(reader, firstReaders.computeIfAbsent(source, unused -> reader)));
-            scope.mistakes().check(() -> checkConditions(reader, questions, marks));
+            scope.mistakes().check(() -> {
+                checkConditions(reader, questions, marks);
+                checkTimings(reader, questions, marks);
+            });
         }
         return families.firsts();
     }
@@ -60,6 +63,23 @@ final class QuestionFamilies {
 
     private static List<Lineage.Mark> sources(Set<Lineage.Mark> marks) {
         return Lists.filter(marks, Lineage.Source.class::isInstance);
+    }
+
+    private static void checkTimings(
+            int question, List<InsightsStep.Question> questions, List<Set<Lineage.Mark>> marks) {
+        InsightsStep.Question asked = questions.get(question);
+        Set<Lineage.Mark> own = marks.get(question);
+        for (Lineage.Timing timing : Lists.ofType(own, Lineage.Timing.class)) {
+            for (int other = 0; other < marks.size(); other++) {
+                if (!marks.get(other).contains(timing) && !Collections.disjoint(sources(own), marks.get(other))) {
+                    throw asked.value()
+                            .mistake("'" + asked.name() + "' reads a feature with '" + timing.written() + "', and '"
+                                    + questions.get(other).name()
+                                    + "' reads the same data without it. The privacy rules cannot see what the two differ by."
+                                    + " Ask of the events themselves, with the question's own 'last' and 'lag'.");
+                }
+            }
+        }
     }
 
     private static void checkConditions(

@@ -58,6 +58,7 @@ record BoundJoin(
                 column -> merged(join, keys, column)
                         .map(pair -> new Column(column.name(), pair.type()))
                         .orElse(column));
+        LabelsAfterSplit.refuse(input, other, added.values(), join.with());
         List<LabelLookahead> otherLabels = other.schema().labelContext().labels();
         RowOrder.Changed leftOrder = orderOfLeft(join, input, other.schema());
         RowOrder order = leftOrder.order().isKnown()
@@ -262,7 +263,7 @@ record BoundJoin(
 
     @Override
     public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
-        Lineage right = tables.apply(other);
+        Lineage right = matchesOtherTimes() ? tables.apply(other).retimed() : tables.apply(other);
         Set<Lineage.Mark> match = deciding().marks(input, right);
         Lineage lineage = join.how() == JoinStep.How.LEFT ? input : input.chosenBy(match);
         for (Map.Entry<Column, Column> column : added.entrySet()) {
@@ -273,6 +274,18 @@ record BoundJoin(
         return join.on().isPresent() && deciding().tracesValues(input, right)
                 ? withCondition(lineage, join.on().get())
                 : lineage;
+    }
+
+    /** Whether the other table's time is compared with anything but an equal time of the rows, as in a range. */
+    private boolean matchesOtherTimes() {
+        Predicate<Column> isTheirTime = column -> other.schema().roles().isTime(column.name());
+        Map<Column, Column> equal = new HashMap<>();
+        keys.pairs().forEach(pair -> equal.put(pair.left(), pair.right()));
+        on.ifPresent(further -> equal.putAll(further.predicate().equalTimes()));
+        return deciding().right().stream().anyMatch(isTheirTime)
+                && equal.entrySet().stream()
+                        .noneMatch(pair ->
+                                schema.roles().isTime(pair.getKey().name()) && isTheirTime.test(pair.getValue()));
     }
 
     /** Where unmatched rows are kept, the other table's values are null unless {@code on} holds, as if a CASE chose them. */

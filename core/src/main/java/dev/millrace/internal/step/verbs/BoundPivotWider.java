@@ -143,9 +143,16 @@ record BoundPivotWider(Schema schema, List<Column> ids, PivotNames naming, List<
         Lineage grouped = input.chosenBy(input.of(Column.names(ids))).afterSummary();
         Set<Lineage.Mark> chooses = Lineage.indirect(grouped.across(Column.names(naming.from())));
         Map<String, Set<Lineage.Mark>> columns = new HashMap<>(grouped.columns());
-        spread.forEach(one -> columns.put(
-                Sql.fold(one.column().name()),
-                Lineage.union(chooses, input.of(one.value().name()))));
+        spread.forEach(one -> columns.put(Sql.fold(one.column().name()), Lineage.union(chooses, ofCells(one, input))));
         return new Lineage(columns, grouped.rows(), grouped.summarised()).leaving(schema.columns(), Set.of());
+    }
+
+    /** A column takes the values of the rows that give its name, as if a CASE chose them. */
+    private Set<Lineage.Mark> ofCells(Spread one, Lineage input) {
+        String value = one.value().name();
+        return input.tracesValues(Lists.plus(Column.names(naming.from()), value))
+                ? Lineage.union(
+                        input.of(value), Set.of(new Lineage.Condition(naming.condition(names.get(one.index())))))
+                : input.of(value);
     }
 }

@@ -10,14 +10,16 @@ import dev.millrace.internal.plan.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The columns that some expressions use, as the user wrote them. Columns that only break ties are left out.
  *
  * @param spansRows whether they hold an aggregate or a window function, and so use the groups too
+ * @param rows what they are evaluated on
  */
 record ExpressionInputs(
-        List<Expression> values, List<String> columns, boolean spansRows, ExpressionBinder expressions) {
+        List<Expression> values, List<String> columns, boolean spansRows, Schema rows, ExpressionBinder expressions) {
     static ExpressionInputs of(Expression expression, BindingScope scope, Schema input) {
         return of(List.of(expression), expression.anySpansRows(), scope, input);
     }
@@ -27,13 +29,25 @@ record ExpressionInputs(
         if (spansRows && !values.isEmpty()) {
             columns.addAll(input.groups());
         }
-        return new ExpressionInputs(values, columns, spansRows, scope.expressions());
+        return new ExpressionInputs(values, columns, spansRows, input, scope.expressions());
     }
 
     Set<Lineage.Mark> marks(Lineage input) {
         ExpressionLineage flow = new ExpressionLineage(expressions, input);
-        return values.stream()
+        Set<Lineage.Mark> marks = values.stream()
                 .map(flow::of)
                 .reduce(Lineage.indirect(spansRows ? input.across(columns) : input.of(columns)), Lineage::union);
+        boolean movesLabels = values.stream()
+                .flatMap(Expression::nodes)
+                .anyMatch(node -> node.spansRows()
+                        && node.columns().stream().anyMatch(input::hasLabels)
+                        && !staysInOneInstant(node));
+        return movesLabels ? Lineage.union(marks, Set.of(Lineage.Label.OF_ANOTHER_TIME)) : marks;
+    }
+
+    private boolean staysInOneInstant(Expression call) {
+        return Stream.concat(
+                        rows.groups().stream(), call.partitions().stream().flatMap(key -> key.bareColumn().stream()))
+                .anyMatch(rows.roles()::isTime);
     }
 }

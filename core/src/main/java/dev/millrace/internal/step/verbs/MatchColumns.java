@@ -27,8 +27,7 @@ record MatchColumns(List<Column> left, List<Column> right) {
 
     /** Whether the lineage of these columns is that of their values, which the privacy rules ask for. */
     boolean tracesValues(Lineage ofLeft, Lineage ofRight) {
-        return Lineage.union(ofLeft.of(Column.names(left)), ofRight.of(Column.names(right))).stream()
-                .anyMatch(Lineage.OfValue.class::isInstance);
+        return ofLeft.tracesValues(Column.names(left)) || ofRight.tracesValues(Column.names(right));
     }
 
     /** The other table, with only these columns and some more. */

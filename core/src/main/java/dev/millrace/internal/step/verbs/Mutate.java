@@ -59,7 +59,9 @@ public record Mutate(List<Assignment> assignments) implements Step {
                     lineage = lineage.with(one.name().value(), uses.marks(seen));
                 }
             }
-            return lineage;
+            boolean changesTime = assignments.stream()
+                    .anyMatch(one -> input.roles().isTime(one.name().value()));
+            return changesTime ? lineage.retimed() : lineage;
         });
     }
 

@@ -137,7 +137,9 @@ public record PivotLonger(List<SourceText> columns, SourceText namesTo, SourceTe
         @Override
         public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
             return input.with(schema.columns().get(kept.size()).name(), Set.of())
-                    .with(schema.columns().get(kept.size() + 1).name(), input.stacking(Column.names(stacked)))
+                    .with(
+                            schema.columns().get(kept.size() + 1).name(),
+                            Lineage.stacking(Lists.map(stacked, column -> input.of(column.name()))))
                     .leaving(schema.columns(), Set.of());
         }
     }

@@ -45,6 +45,11 @@ record PivotNames(List<Column> from, SourceLocation place) {
         return Lists.join(from, " || '_' || ", PivotNames::text);
     }
 
+    /** A condition, as a user would write it, for the rows that give a name. */
+    String condition(String name) {
+        return (from.size() == 1 && !name.equals(NULL) ? from.get(0).name() : sql()) + " = " + Sql.text(name);
+    }
+
     private static String text(Column column) {
         return "coalesce(" + SqlType.TEXT.cast(column.groupValue()) + ", " + Sql.text(NULL) + ")";
     }

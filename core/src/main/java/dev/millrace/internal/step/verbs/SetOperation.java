@@ -52,7 +52,10 @@ public record SetOperation(Kind kind, SourceText with, boolean fills) implements
         JoinCondition columns = new JoinCondition(
                 scope.mistakes().requireEach(shared, column -> pair(column, other)), true, scope.times());
         BoundStep combine = switch (kind) {
-            case UNION_ALL, UNION -> UnionAll.of(input, other, columns);
+            case UNION_ALL, UNION -> {
+                LabelsAfterSplit.refuse(input, other, other.schema().columns(), with);
+                yield UnionAll.of(input, other, columns);
+            }
             case INTERSECT, SETDIFF -> new SemiJoin(input, other, columns, Optional.empty(), kind == Kind.INTERSECT);
         };
         if (kind == Kind.UNION_ALL) {

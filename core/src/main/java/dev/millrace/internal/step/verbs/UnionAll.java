@@ -101,7 +101,13 @@ public record UnionAll(Schema schema, BoundTable other, JoinCondition columns) i
         Lineage second = tables.apply(other);
         Lineage lineage = input.chosenBy(second.rows());
         for (String name : Column.names(schema.columns())) {
-            lineage = lineage.with(name, Lineage.union(input.of(name), second.of(name)));
+            boolean isInBoth =
+                    columns.pairs().stream().anyMatch(pair -> pair.left().isNamed(name));
+            lineage = lineage.with(
+                    name,
+                    isInBoth
+                            ? Lineage.stacking(List.of(input.of(name), second.of(name)))
+                            : Lineage.union(input.of(name), second.of(name)));
         }
         return second.summarised() ? lineage.afterSummary() : lineage;
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.error.MillraceException;
 import dev.millrace.internal.step.features.AggregatorTest;
 import dev.millrace.internal.step.features.TypedAggregatorTest;
+import dev.millrace.testing.Project;
 import dev.millrace.testing.ProjectTest;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 public class InsightsStepTest extends ProjectTest {
@@ -111,6 +113,48 @@ public class InsightsStepTest extends ProjectTest {
                 """);
 
         assertThat(project.mistake()).contains("'large' has a condition inside its value", "where: (amount > 15)");
+    }
+
+    private Project askingAfter(String step, String part, String whole) {
+        return project.file("payments.csv", "shop,t,kind,amount\n0,2024-01-01,food,1\n")
+                .pipeline("""
+                tables:
+                  shops: {read: shops.csv}
+                  payments: {read: payments.csv, time: t, key: shop}
+                  result:
+                    from: payments
+                    write: out/result.csv
+                    steps:
+                      - %s
+                      - insights:
+                          subject: shop
+                          profiles: shops
+                          peers: [{name: town, by: town}]
+                          ask: {part: {value: sum(%s)}, whole: {value: sum(%s)}}
+                features:
+                  total: {from: payments, value: sum(amount)}
+                  spent: {from: payments, value: sum(amount), each: {kind: [food, fuel]}}
+                  filtered: {from: payments, value: "sum(amount) filter (where kind = 'food')"}
+                  earlier: {from: payments, value: sum(amount), lag: 7d}
+                  meals: {from: payments, value: count(*), where: kind = 'food'}
+                """.formatted(step, part, whole));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            pivot_wider: {names_from: kind, values_from: amount, names: [food, fuel]} | food | fuel | where: kind = 'food'
+            bars: {every: 1, summarise: {a: sum(amount) filter (kind = 'food'), b: sum(amount)}} | a | b | = 'food'
+            features: {use: all} | spent_food | total | 'food'
+            features: {use: all} | filtered | total | = 'food'
+            features: {use: all} | earlier | total | a feature with 'lag: 7d'
+            """)
+    void norMayTheChoiceOfRowsInAPivotABarOrAFeature(String step, String part, String whole, String remedy) {
+        assertThat(askingAfter(step, part, whole).mistake()).contains("'whole' reads the same data without it", remedy);
+    }
+
+    @Test
+    void aFeaturesConditionDoesNotConcernAQuestionOfAnotherColumn() {
+        askingAfter("features: [meals, total]", "meals", "total").run();
     }
 
     @Test

@@ -8,8 +8,11 @@ import dev.millrace.internal.aggregate.KernelCallDeduplicator;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
 import dev.millrace.internal.expr.Expression;
+import dev.millrace.internal.expr.ExpressionBinder;
 import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.BindingScope;
+import dev.millrace.internal.plan.ExpressionLineage;
+import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
@@ -19,13 +22,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The summaries of a bar, checked against the columns of its events.
  *
  * @param values by name, expressions over the columns of {@code aggregates} and {@link #AS_OF}
  */
-record BarSummaries(Map<SourceText, TypedExpression> values, Map<Column, BoundAggregate> aggregates) {
+record BarSummaries(
+        Map<SourceText, TypedExpression> values, Map<Column, BoundAggregate> aggregates, ExpressionBinder expressions) {
     private static final String NAME = "bar";
 
     /** Stands for {@code as_of()}, which is the bar's time. */
@@ -53,7 +58,7 @@ record BarSummaries(Map<SourceText, TypedExpression> values, Map<Column, BoundAg
             });
             values.put(summary.name(), typed.orElse(TypedExpression.unknown(source)));
         }
-        return new BarSummaries(values, binder.aggregates());
+        return new BarSummaries(values, binder.aggregates(), scope.expressions());
     }
 
     /** Outside aggregates, the name of an earlier summary stands for its expression, as it does in {@code summarise}. */
@@ -69,6 +74,22 @@ record BarSummaries(Map<SourceText, TypedExpression> values, Map<Column, BoundAg
     /** The user's expressions that are evaluated for each event. */
     List<TypedExpression> ofEvents() {
         return Lists.flatMap(aggregates.values(), BoundAggregate::expressions);
+    }
+
+    /** Adds the summaries to the lineage of the bars. One may have the name of a column of the events, but not its lineage. */
+    Lineage trace(Lineage bars, Lineage events) {
+        ExpressionLineage flow = new ExpressionLineage(expressions, events);
+        Lineage lineage = bars;
+        for (Map.Entry<SourceText, TypedExpression> summary : values.entrySet()) {
+            List<TypedExpression> arguments = Lists.flatMap(
+                    Lists.filter(summary.getValue().reads(), aggregates::containsKey),
+                    column -> requireNonNull(aggregates.get(column)).expressions());
+            Set<Lineage.Mark> read = events.of(Column.names(Lists.flatMap(arguments, TypedExpression::reads)));
+            lineage = lineage.with(
+                    summary.getKey().value(),
+                    Lineage.union(Lineage.indirect(Lineage.union(events.anything(), read)), flow.ofAll(arguments)));
+        }
+        return lineage;
     }
 
     /** The names of the summaries that read more than the last value of a bar. */

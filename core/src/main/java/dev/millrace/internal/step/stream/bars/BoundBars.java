@@ -39,7 +39,8 @@ import java.util.function.Predicate;
  * @param before adds to each event what the stream reads of it
  * @param after turns the results of the folds into the summaries
  */
-public record BoundBars(RowWiseStep before, BoundStream stream, RowWiseStep after) implements BoundStep {
+public record BoundBars(RowWiseStep before, BoundStream stream, RowWiseStep after, BarSummaries summaries)
+        implements BoundStep {
     static BoundBars of(
             SourceText name,
             BigDecimal every,
@@ -72,7 +73,7 @@ public record BoundBars(RowWiseStep before, BoundStream stream, RowWiseStep afte
         List<Object> definition = List.of(every, amount.sql(), stream.keys());
         Schema emitted =
                 stream.schema().withProvenance(stream.schema().provenance().inBars(definition, summaries.ofWholeBar()));
-        return new BoundBars(before, stream, finishing(emitted, bars, aggregates, summaries, scope.times()));
+        return new BoundBars(before, stream, finishing(emitted, bars, aggregates, summaries, scope.times()), summaries);
     }
 
     private static Column withoutLocalTime(Column time) {
@@ -134,13 +135,8 @@ public record BoundBars(RowWiseStep before, BoundStream stream, RowWiseStep afte
         return after.plan(stream.plan(planning, before.plan(input)));
     }
 
-    /** A summary may have the name of an input column, but does not have its lineage. */
     @Override
     public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
-        Lineage lineage = input.chosenBy(input.anything()).leaving(schema().columns(), input.anything());
-        for (String name : Column.names(schema().columns())) {
-            lineage = after.keepsColumn().test(name) ? lineage : lineage.with(name, input.anything());
-        }
-        return lineage;
+        return summaries.trace(input.chosenBy(input.anything()).leaving(schema().columns(), input.anything()), input);
     }
 }

@@ -1,0 +1,62 @@
+package dev.millrace.internal.step.features;
+
+import dev.millrace.internal.base.collect.Lists;
+import dev.millrace.internal.plan.BoundTable;
+import dev.millrace.internal.plan.ExpressionLineage;
+import dev.millrace.internal.plan.Lineage;
+import dev.millrace.internal.sql.Column;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/** What a feature or a label takes from the lineage of its events. */
+record FeatureLineage(BoundFeature feature, Function<BoundTable, Lineage> tables) {
+    /** A feature that reads a label does not become a label itself, since it sees only labels that are known. */
+    Set<Lineage.Mark> marks() {
+        Set<Lineage.Mark> marks = new HashSet<>();
+        boolean tracesValues = false;
+        for (BoundFeature.Windowed leaf : feature.allLeaves()) {
+            if (leaf.events() instanceof EventTable table) {
+                Lineage events = tables.apply(table.table());
+                List<String> read = columns(leaf, table);
+                marks.addAll(Lineage.indirect(events.across(read)));
+                marks.addAll(new ExpressionLineage(leaf.expressions(), events).ofAll(leaf.arguments()));
+                tracesValues |= events.tracesValues(read);
+            }
+        }
+        if (tracesValues) {
+            feature.allLeaves().forEach(leaf -> addChoiceOfEvents(leaf, marks));
+        }
+        marks.removeIf(Lineage.Label.class::isInstance);
+        return marks;
+    }
+
+    /** Whether it reads labels with neither a {@code lag} nor a {@code known_at} to hold them back. */
+    boolean readsLabelsTooSoon() {
+        return feature.allLeaves().stream()
+                .anyMatch(leaf -> leaf.events() instanceof EventTable table
+                        && leaf.timing().lag().isEmpty()
+                        && !table.visibility().isStated()
+                        && columns(leaf, table).stream().anyMatch(tables.apply(table.table())::hasLabels));
+    }
+
+    private static void addChoiceOfEvents(BoundFeature.Windowed leaf, Set<Lineage.Mark> marks) {
+        leaf.where().ifPresent(where -> marks.add(new Lineage.Condition(where.sql())));
+        leaf.timing().lag().ifPresent(lag -> marks.add(new Lineage.Timing("lag: " + lag.source())));
+        leaf.timing()
+                .every()
+                .ifPresent(every ->
+                        marks.add(new Lineage.Timing("every: " + every.span().source())));
+    }
+
+    private static List<String> columns(BoundFeature.Windowed leaf, EventTable events) {
+        List<Column> read = new ArrayList<>(events.visibility().reads());
+        leaf.keys().forEach(key -> read.add(key.column()));
+        leaf.where().ifPresent(where -> read.addAll(where.reads()));
+        read.addAll(leaf.reads());
+        read.removeAll(Lists.map(leaf.previous(), PreviousValue::column));
+        return Column.names(read);
+    }
+}

@@ -1,0 +1,105 @@
+package dev.millrace.internal.step.features;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.internal.session.PipelineRunner;
+import dev.millrace.result.AuditFindings;
+import dev.millrace.testing.Project;
+import dev.millrace.testing.ProjectTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What a split and an audit make of labels that other steps have moved or combined. */
+class LabelsThroughStepsTest extends ProjectTest {
+    private static final String SPLIT = "split: {test: '1970-01-01T00:00:50Z'}";
+
+    /** The label {@code y} is the next event's {@code x}, which comes 10 seconds later. */
+    private Project result(String start, String steps) {
+        return project.file("events.csv", "k,t,x\na,10,1\na,20,2\na,30,4\na,40,8\na,50,16\na,60,32\n")
+                .pipeline("""
+                        tables:
+                          events: {read: {path: events.csv, types: {t: epoch_s}}, time: t, key: k}
+                          labelled: {from: events, steps: [label: {from: events, value: sum(x), lookahead: 10s, as: y}]}
+                          purged: {from: labelled, steps: [%s, select: [k, t, y]]}
+                          inputs: {from: labelled, steps: [drop: [y]]}
+                          rates: {from: labelled, steps: [group_by: k, summarise: {rate: avg(y)}]}
+                          dated: {from: labelled, steps: [mutate: {day: t::date}]}
+                          result: {from: %s, steps: [%s], write: out/result.csv}
+                        """.formatted(SPLIT, start, steps));
+    }
+
+    private AuditFindings audit() {
+        try (PipelineRunner runner = project.open(Project.DEFAULT)) {
+            return runner.audit("result", 2);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            labelled         | mutate: {z: lead(y)}                                        | z
+            labelled         | group_by: k, mutate: {z: avg(y)}                            | z
+            labelled         | mutate: {t: t - interval 1 second}                          | y
+            dated, time: day | filter: x > 0                                               | y
+            labelled         | join: {with: rates}                                         | rate
+            events           | join: {with: labelled, by: k, on: t_labelled > t}           | y
+            events           | label: {from: labelled, value: max(y), lookahead: 1s, as: z} | z
+            """)
+    void aSplitRefusesLabelsOfOtherTimes(String start, String steps, String column) {
+        assertThat(result(start, steps + ", " + SPLIT).mistake())
+                .contains("'" + column + "' is made of labels of other times than its row's");
+    }
+
+    @Test
+    void oneThatIsDeclaredAgainIsPurgedByItsOwnLookahead() {
+        result(
+                        "labelled",
+                        "mutate: {z: lead(y)}, label: {value: z, as: z, lookahead: 20s}, " + SPLIT
+                                + ", select: [x, z, split]")
+                .gives("x,z,split\n1,4,train\n2,8,train\n");
+    }
+
+    @Test
+    void labelsThatAreJoinedOnTheRowsOwnTimeArePurged() {
+        result("events", "join: {with: labelled, by: k, on: t_labelled = t}, " + SPLIT + ", select: [x, y]")
+                .gives("x,y\n1,2\n2,4\n4,8\n16,32\n32,\n");
+    }
+
+    @Test
+    void labelsOfOneInstantMayBeCombined() {
+        result(
+                        "labelled",
+                        "mutate: {a: sum(y) over (partition by t)}, group_by: t, mutate: {b: max(y)}, ungroup, " + SPLIT
+                                + ", select: [a, b, split]")
+                .gives("a,b,split\n2,2,train\n4,4,train\n8,8,train\n32,32,test\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            events   | join: {with: labelled, by: [k, t]}      | 'y' of 'labelled'
+            events   | union_all: {with: labelled, fill: true} | 'y' of 'labelled'
+            labelled | join: {with: rates}                     | 'rate' of 'rates'
+            """, quoteCharacter = '`')
+    void noStepBringsUnpurgedLabelsAfterASplit(String start, String step, String column) {
+        assertThat(result(start, SPLIT + ", " + step).mistake())
+                .contains(column + " is made of labels, and comes after 'split'");
+    }
+
+    @Test
+    void purgedLabelsAndOtherColumnsMayFollowIt() {
+        result("events", SPLIT + ", join: {with: purged, by: [k, t]}, join: {with: inputs, by: [k, t]}, select: [x, y]")
+                .gives("x,y\n1,2\n2,4\n4,8\n8,\n16,32\n32,\n");
+    }
+
+    @Test
+    void aBarsSummaryOfLabelsIsALabel() {
+        result("labelled", "bars: {every: 2, summarise: {next: last(y), close: last(x), gain: next - close}}");
+        assertThat(audit().exempt()).containsExactly("next", "gain");
+    }
+
+    @Test
+    void aUnionWithLabelsExemptsNoOtherRows() {
+        result("events", "mutate: {y: sum(x)}, union_all: labelled");
+        assertThat(audit().leaks()).containsOnlyKeys("y");
+    }
+}
