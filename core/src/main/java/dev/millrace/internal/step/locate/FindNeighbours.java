@@ -68,7 +68,7 @@ record FindNeighbours(PartPoints points, LayerSearch search, int allowance, long
                 for (int i = 0; i < count; i++) {
                     Neighbours run = runs.get(i);
                     PointChunk chunk = some.get(i);
-                    writer.strays = writer.strays.plus(Strays.of(chunk, extent));
+                    writer.outside = writer.outside.plus(OutsidePoints.of(chunk, extent));
                     output.write(run);
                     while (run.end < chunk.size() && writer.continues()) {
                         searchers.forEach(context, 1, (own, piece) -> run.find(own, chunk, run.end));
@@ -96,7 +96,7 @@ record FindNeighbours(PartPoints points, LayerSearch search, int allowance, long
         private long repeatedRows;
         private long runStart;
         private int mostRepeats;
-        private Strays strays = Strays.NONE;
+        private OutsidePoints outside = OutsidePoints.NONE;
         private boolean hasGivenUp;
 
         Writer(FindNeighbours task) {
@@ -154,7 +154,7 @@ record FindNeighbours(PartPoints points, LayerSearch search, int allowance, long
                         new ShapeNumbers(numbers, ofNumbers, start.rows(), end.rows() - start.rows()),
                         end.mostRepeats());
             });
-            MatchCounts counts = new MatchCounts(points - blank, blank, 0, matched, strays);
+            MatchCounts counts = new MatchCounts(points - blank, blank, 0, matched, outside);
             return new Result(runs, counts, repeatedRows, !hasGivenUp);
         }
     }

@@ -9,11 +9,11 @@ import java.util.List;
  * @param points the rows with coordinates
  * @param blank the rows without
  * @param near the points that the search for the nearest shapes matched
- * @param strays for {@code locate} the points that no polygon covers, and for {@code near} those far from the whole layer
+ * @param outside for {@code locate} the points that no polygon covers, and for {@code near} those far from the whole layer
  */
-record MatchCounts(long points, long blank, long covered, long near, Strays strays) implements Serializable {
+record MatchCounts(long points, long blank, long covered, long near, OutsidePoints outside) implements Serializable {
     static MatchCounts sum(List<MatchCounts> all) {
-        return all.stream().reduce(new MatchCounts(0, 0, 0, 0, Strays.NONE), MatchCounts::plus);
+        return all.stream().reduce(new MatchCounts(0, 0, 0, 0, OutsidePoints.NONE), MatchCounts::plus);
     }
 
     long rows() {
@@ -26,6 +26,6 @@ record MatchCounts(long points, long blank, long covered, long near, Strays stra
                 blank + more.blank,
                 covered + more.covered,
                 near + more.near,
-                strays.plus(more.strays));
+                outside.plus(more.outside));
     }
 }

@@ -30,7 +30,7 @@ final class ShapeFinder {
     private long blank;
     private long covered;
     private long near;
-    private Strays strays = Strays.NONE;
+    private OutsidePoints outside = OutsidePoints.NONE;
 
     /** @param points about how many it will be given */
     ShapeFinder(LayerSearch search, long points) {
@@ -53,9 +53,9 @@ final class ShapeFinder {
         covered += points.size() - misses;
         findNearest(points, misses);
         if (locator != null) {
-            strays = strays.plus(uncovered(locator, points, misses));
+            outside = outside.plus(uncovered(locator, points, misses));
         } else if (extent != null) {
-            strays = strays.plus(Strays.of(points, extent));
+            outside = outside.plus(OutsidePoints.of(points, extent));
         }
         return numbers;
     }
@@ -65,7 +65,7 @@ final class ShapeFinder {
         return metres;
     }
 
-    private Strays uncovered(PointLocator locator, PointChunk points, int misses) {
+    private OutsidePoints uncovered(PointLocator locator, PointChunk points, int misses) {
         int uncovered = 0;
         int swapped = 0;
         for (int i = 0; i < misses; i++) {
@@ -80,7 +80,7 @@ final class ShapeFinder {
         for (int point = 0; point < swapped; point++) {
             coveredIfSwapped += swappedLabels[point] == PolygonIndex.NONE ? 0 : 1;
         }
-        return new Strays(uncovered, coveredIfSwapped);
+        return new OutsidePoints(uncovered, coveredIfSwapped);
     }
 
     /** Turns labels into numbers, and lists the points that have none. */
@@ -112,6 +112,6 @@ final class ShapeFinder {
     }
 
     MatchCounts counts() {
-        return new MatchCounts(rows - blank, blank, covered, near, strays);
+        return new MatchCounts(rows - blank, blank, covered, near, outside);
     }
 }

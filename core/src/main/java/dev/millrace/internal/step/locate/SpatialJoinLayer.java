@@ -157,12 +157,12 @@ record SpatialJoinLayer(
     }
 
     private void checkSwap(PointColumns points, MatchCounts counts) {
-        Strays strays = counts.strays();
-        long inside = counts.points() - strays.points();
+        OutsidePoints outside = counts.outside();
+        long inside = counts.points() - outside.count();
         if (step.match().checksSwap()
-                && strays.points() >= step.minPointsForSwap()
+                && outside.count() >= step.minPointsForSwap()
                 && (double) inside < ALMOST_NONE * (double) counts.points()
-                && 2 * strays.homeIfSwapped() >= counts.points()) {
+                && 2 * outside.insideIfSwapped() >= counts.points()) {
             throw MillraceException.failure(
                     step.match().point().get(0).place(),
                     String.format(
@@ -172,7 +172,7 @@ record SpatialJoinLayer(
                             counts.points(),
                             step.matchesByCover() ? "in" : "in the region of",
                             layer.name(),
-                            strays.homeIfSwapped(),
+                            outside.insideIfSwapped(),
                             points.swapped()));
         }
     }
