@@ -16,7 +16,7 @@ public final class Versions {
      * Raise this whenever a task or a kernel would give another result for the same parameters and inputs.
      * {@code RecordedResultsTest} fails if that is forgotten.
      */
-    private static final int KERNELS = 10;
+    private static final int KERNELS = 11;
 
     private static final Properties BUILT = load();
 
