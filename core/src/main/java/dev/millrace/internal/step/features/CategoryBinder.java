@@ -25,6 +25,9 @@ import java.util.stream.Stream;
  * categories read the same values, beside one number that says which category an event is in.
  */
 record CategoryBinder(BindingScope scope, FeatureSpec spec, SourceText from) {
+    /** The {@link #literals} of each list of values, which all its features need and which take a query each. */
+    private record KnownLiterals(Map<Map.Entry<FeatureAxis, Column>, List<String>> byList) {}
+
     BoundFeature bind() {
         // This finds the mistakes in the user's own text, so that no message quotes the conditions that are made here.
         BoundFeature.Windowed whole = bindWhere(spec.where());
@@ -39,7 +42,9 @@ record CategoryBinder(BindingScope scope, FeatureSpec spec, SourceText from) {
             Column column = scope.expressions()
                     .resolve(Expression.column(name.value()), name, events.columns())
                     .get(0);
-            List<String> values = literals(axis, column);
+            List<String> values = scope.shared(KnownLiterals.class, () -> new KnownLiterals(new HashMap<>()))
+                    .byList()
+                    .computeIfAbsent(Map.entry(axis, column), unused -> literals(axis, column));
             int chosen = axis.labels().indexOf(spec.each().chosen().get(i));
             conditions.add(column.sql() + " = " + values.get(chosen));
             // Unlike a CASE, this is computed once for each entry of a Parquet dictionary.
