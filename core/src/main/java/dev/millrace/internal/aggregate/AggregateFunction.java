@@ -2,6 +2,7 @@ package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.Aggregation;
+import dev.millrace.internal.plan.GroupOrigin;
 import java.util.List;
 import java.util.Optional;
 
@@ -45,6 +46,11 @@ interface AggregateFunction {
          * @param order of the rows, oldest first
          */
         String sqlOverGroup(AggregateCall call, String value, List<SortKey> order);
+
+        /** The origins that its SQL over the rows reads. */
+        default List<GroupOrigin> origins(AggregateCall call) {
+            return List.of();
+        }
 
         /**
          * The same from partial results. Empty if it needs whole groups.

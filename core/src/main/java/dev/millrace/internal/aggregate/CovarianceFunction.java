@@ -2,6 +2,7 @@ package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.expr.SortKey;
 import dev.millrace.internal.plan.Aggregation;
+import dev.millrace.internal.plan.GroupOrigin;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.kernels.aggregate.AggregateStates;
 import dev.millrace.kernels.aggregate.Covariance;
@@ -33,6 +34,11 @@ final class CovarianceFunction implements AggregateFunction.WithOwnSql {
     @Override
     public String sqlOverGroup(AggregateCall call, String value, List<SortKey> order) {
         return CovarianceSql.ofRows(call).result(statistic(call.function()));
+    }
+
+    @Override
+    public List<GroupOrigin> origins(AggregateCall call) {
+        return CovarianceSql.ofRows(call).origins();
     }
 
     @Override

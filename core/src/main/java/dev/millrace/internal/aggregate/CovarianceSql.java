@@ -1,12 +1,13 @@
 package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.plan.Aggregation;
+import dev.millrace.internal.plan.GroupOrigin;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.kernels.aggregate.PairStatistic;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.function.BinaryOperator;
 
 /**
  * The statistics of a pair as DuckDB computes them for a group, from its rows or from partial results. Each component is SQL
@@ -15,57 +16,68 @@ import java.util.function.BinaryOperator;
  * @param products the sum of the products of the two deviations from the means
  */
 record CovarianceSql(String count, Side y, Side x, String products) {
-    /** @param squares the sum of squared deviations from the mean */
-    private record Side(String mean, String squares, String least, String greatest) {
-        /** 0 if all values are equal, and else 1. Rounded means can leave equal values a tiny variance, which this removes. */
-        String varies() {
-            return "(" + least + " <> " + greatest + ")::INTEGER";
-        }
-
+    /**
+     * @param mean the mean's distance from the origin
+     * @param squares the sum of squared deviations from the mean
+     */
+    private record Side(GroupOrigin origin, String mean, String squares) {
         String divisor() {
-            return "nullif(" + squares + " * " + varies() + ", 0)";
+            return "nullif(" + squares + ", 0)";
         }
 
-        /** @param store makes a column of partial results from a name and an aggregate */
-        Side stored(String name, BinaryOperator<String> store) {
+        String wholeMean() {
+            return "(" + origin.least() + "::DOUBLE + " + mean + ")";
+        }
+
+        /** The columns that hold these for each part. The means are then measured from the least of the parts' origins. */
+        Side stored(String name, Partials partials) {
+            SqlType type = origin.type();
+            GroupOrigin common = new GroupOrigin(partials.add(name + "_origin", type, origin.least()), type);
             return new Side(
-                    store.apply(name + "_mean", mean),
-                    store.apply(name + "_squares", squares),
-                    store.apply(name + "_least", least),
-                    store.apply(name + "_greatest", greatest));
+                    common,
+                    "(" + common.distance() + " + " + partials.add(name + "_mean", SqlType.DOUBLE, mean) + ")",
+                    partials.add(name + "_squares", SqlType.DOUBLE, squares));
+        }
+    }
+
+    private record Partials(String prefix, Map<Column, String> aggregates) {
+        /** Stores an aggregate for each part, and gives SQL for its column. */
+        String add(String name, SqlType type, String aggregate) {
+            Column column = new Column(prefix + "_" + name, type);
+            aggregates.put(column, aggregate);
+            return column.sql();
         }
     }
 
     static CovarianceSql ofRows(AggregateCall call) {
-        String y = SqlType.DOUBLE.cast(call.value(0).sql());
-        String x = SqlType.DOUBLE.cast(call.value(1).sql());
-        String pair = "(" + y + ", " + x + ")";
+        GroupOrigin y = origin(call.oneWordNumber(0), call.oneWordNumber(1));
+        GroupOrigin x = origin(call.oneWordNumber(1), call.oneWordNumber(0));
+        String pair = "(" + y.distance() + ", " + x.distance() + ")";
         return new CovarianceSql(
                 "regr_count" + pair + "::DOUBLE",
-                side(y, x, "regr_syy" + pair),
-                side(x, y, "regr_sxx" + pair),
+                new Side(y, "favg(" + y.distance() + ")", "regr_syy" + pair),
+                new Side(x, "favg(" + x.distance() + ")", "regr_sxx" + pair),
                 "regr_sxy" + pair);
     }
 
-    private static Side side(String own, String other, String squares) {
-        String paired = "(CASE WHEN " + other + " IS NOT NULL THEN " + own + " END)";
-        return new Side("favg" + paired, squares, "min" + paired, "max" + paired);
+    private static GroupOrigin origin(AggregateInput own, AggregateInput other) {
+        String paired = "CASE WHEN (" + other.sql() + ") IS NOT NULL THEN " + own.type().cast(own.sql()) + " END";
+        return new GroupOrigin(paired, own.type());
+    }
+
+    List<GroupOrigin> origins() {
+        return List.of(y.origin, x.origin);
     }
 
     /** @param prefix that of the columns in which these aggregates are stored for each part */
     Aggregation.Split split(String prefix, PairStatistic statistic) {
-        Map<Column, String> partials = new LinkedHashMap<>();
-        BinaryOperator<String> store = (name, sql) -> {
-            Column column = new Column(prefix + "_" + name, SqlType.DOUBLE);
-            partials.put(column, sql);
-            return column.sql();
-        };
+        Partials partials = new Partials(prefix, new LinkedHashMap<>());
         CovarianceSql parts = new CovarianceSql(
-                store.apply("count", count),
-                y.stored("y", store),
-                x.stored("x", store),
-                store.apply("products", products));
-        return new Aggregation.Split(partials, parts.merged().result(statistic));
+                partials.add("count", SqlType.DOUBLE, count),
+                y.stored("y", partials),
+                x.stored("x", partials),
+                partials.add("products", SqlType.DOUBLE, products));
+        return new Aggregation.Split(partials.aggregates, parts.origins(), parts.merged().result(statistic));
     }
 
     /** The aggregates that merge these, which are columns of partial results. */
@@ -74,11 +86,7 @@ record CovarianceSql(String count, Side y, Side x, String products) {
     }
 
     private Side merged(Side side) {
-        return new Side(
-                mergedMean(side),
-                mergedProducts(side.squares, side, side),
-                "min(" + side.least + ")",
-                "max(" + side.greatest + ")");
+        return new Side(side.origin, mergedMean(side), mergedProducts(side.squares, side, side));
     }
 
     private String mergedMean(Side side) {
@@ -94,14 +102,14 @@ record CovarianceSql(String count, Side y, Side x, String products) {
 
     String result(PairStatistic statistic) {
         // Adding 0 turns a negative zero into a plain one.
-        String xy = "(" + products + " * " + x.varies() + " * " + y.varies() + " + 0)";
+        String xy = "(" + products + " + 0)";
         String slope = xy + " / " + x.divisor();
         return switch (statistic) {
             case CORR -> xy + " / sqrt(" + x.divisor() + " * " + y.divisor() + ")";
             case COVAR_SAMP -> xy + " / nullif(" + count + " - 1, 0)";
             case COVAR_POP -> xy + " / " + count;
             case REGR_SLOPE -> slope;
-            case REGR_INTERCEPT -> y.mean + " - nullif(" + slope + ", 'NaN'::DOUBLE) * " + x.mean;
+            case REGR_INTERCEPT -> y.wholeMean() + " - nullif(" + slope + ", 'NaN'::DOUBLE) * " + x.wholeMean();
         };
     }
 }

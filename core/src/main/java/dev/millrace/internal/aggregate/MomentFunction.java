@@ -1,6 +1,7 @@
 package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.expr.SortKey;
+import dev.millrace.internal.plan.GroupOrigin;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.kernels.aggregate.AggregateStates;
 import dev.millrace.kernels.aggregate.MergeableAggregate;
@@ -19,13 +20,19 @@ final class MomentFunction implements AggregateFunction.WithOwnSql {
         return call.nullIfUndefined(call.apply(new Kernel(call.function().equals("kurtosis")), call.oneWordNumber(0)));
     }
 
-    /** DuckDB's own fails on NaN, and can take its rounding errors for the variance of equal values. */
+    /** DuckDB's own fails on NaN, and loses digits far from zero. */
     @Override
     public String sqlOverGroup(AggregateCall call, String value, List<SortKey> order) {
         return """
                 CASE WHEN count(%2$s) < %3$s THEN NULL WHEN NOT bool_and(isfinite(%2$s)) THEN 'NaN'::DOUBLE \
-                WHEN min(%2$s) < max(%2$s) THEN %1$s(%2$s) FILTER (isfinite(%2$s)) END""".formatted(
-                call.function(), SqlType.DOUBLE.cast(value), call.function().equals("kurtosis") ? 4 : 3);
+                WHEN max(%2$s) > 0 THEN %1$s(%2$s) FILTER (isfinite(%2$s)) END""".formatted(
+                call.function(), origins(call).get(0).distance(), call.function().equals("kurtosis") ? 4 : 3);
+    }
+
+    @Override
+    public List<GroupOrigin> origins(AggregateCall call) {
+        AggregateInput number = call.oneWordNumber(0);
+        return List.of(new GroupOrigin(number.type().cast(number.sql()), number.type()));
     }
 
     private record Kernel(boolean kurtosis) implements AggregateKernel.Mergeable {

@@ -17,8 +17,14 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
     /**
      * One aggregate.
      *
-     * @param split how to compute it in two phases, if that is possible */
-    public record Call(Column result, TypedExpression whole, Optional<Split> split) {
+     * @param origins those that it reads beside each row's own columns
+     * @param split how to compute it in two phases, if that is possible
+     */
+    public record Call(Column result, TypedExpression whole, List<GroupOrigin> origins, Optional<Split> split) {
+        public Call(Column result, TypedExpression whole, Optional<Split> split) {
+            this(result, whole, List.of(), split);
+        }
+
         /** An aggregate that also merges its own partial results, such as min or sum, over an internal column. */
         public static Call of(String function, Column result, Column of) {
             SourceText nowhere = new SourceText("", new SourceLocation("", 0, 0));
@@ -38,9 +44,14 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
      * An aggregate in two phases.
      *
      * @param partials the aggregate that gives each column of a partial result
+     * @param origins those that the merge reads beside these columns
      * @param merge the aggregate over those columns that gives the result
      */
-    public record Split(Map<Column, String> partials, String merge) {}
+    public record Split(Map<Column, String> partials, List<GroupOrigin> origins, String merge) {
+        public Split(Map<Column, String> partials, String merge) {
+            this(partials, List.of(), merge);
+        }
+    }
 
     /** The group columns, then the results. */
     public List<Column> columns() {
@@ -72,7 +83,7 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
         });
         Schema schema = Schema.of(columns());
         PlannedTable summary = grouped.map(schema, query -> {
-            Query result = groupBy(query, results);
+            Query result = groupBy(withOrigins(query, inTwoPhases), results);
             return inTwoPhases ? result : result.withProbes(probes(query, input.schema()));
         });
         return summary.partitionedBy(groups);
@@ -85,7 +96,7 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
             columns.add(column);
             items.add(column.as(sql));
         }));
-        List<Part> parts = Part.mapAll(batches, rows -> groupBy(rows, items).withProbes(probes(rows, input.schema())));
+        List<Part> parts = Part.mapAll(batches, rows -> groupBy(withOrigins(rows, false), items).withProbes(probes(rows, input.schema())));
         return Blocks.store(planning, what + ", each batch", PlannedTable.unordered(Schema.of(columns), parts));
     }
 
@@ -93,6 +104,23 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
     private PlannedTable needed(PlannedTable input) {
         List<Column> columns = Lists.union(inputs(), input.schema().order().origin());
         return columns.isEmpty() ? input : input.select(Schema.of(columns), Lists.map(columns, Column::sql));
+    }
+
+    /** Reads the rows twice if some call needs an origin. A window function would have to hold them all instead. */
+    private Query withOrigins(Query rows, boolean arePartials) {
+        List<GroupOrigin> origins = Lists.distinct(
+                Lists.flatMap(calls, call -> arePartials ? call.split().orElseThrow().origins() : call.origins()));
+        if (origins.isEmpty()) {
+            return rows;
+        }
+        Query least = groupBy(rows, Lists.map(origins, origin -> origin.column().as(origin.least())));
+        String items = "l.*" + Lists.join(origins, "", origin -> ", r." + origin.column().sql());
+        return rows.join("INNER", least, sameGroup(), items);
+    }
+
+    /** The condition of a join that pairs rows, as {@code l}, with the results of their group, as {@code r}. */
+    public String sameGroup() {
+        return "true" + Lists.join(groups, "", key -> " AND l.%1$s IS NOT DISTINCT FROM r.%1$s".formatted(key.sql()));
     }
 
     /** The groups are sorted, so that the same rows give the same file and later stages find their work cached. */

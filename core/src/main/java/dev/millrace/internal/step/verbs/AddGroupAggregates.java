@@ -24,10 +24,9 @@ record AddGroupAggregates(Schema schema, Aggregation aggregation) implements Nar
     public PlannedTable planNarrow(PlanningContext planning, PlannedTable input, Schema output) {
         List<Column> own = input.schema().physicalColumns();
         List<String> keys = Lists.map(aggregation.groups(), Column::sql);
-        String sameGroup = "true" + Lists.join(keys, "", key -> " AND l." + key + " IS NOT DISTINCT FROM r." + key);
         String items = Lists.join(
                 output.physicalColumns(), ", ", column -> (own.contains(column) ? "l." : "r.") + column.sql());
-        BinaryOperator<Query> join = (left, right) -> left.join("INNER", right, sameGroup, items);
+        BinaryOperator<Query> join = (left, right) -> left.join("INNER", right, aggregation.sameGroup(), items);
         PlannedTable stored = Blocks.withStableOrder(planning, input);
         PlannedTable summary = aggregation.plan(planning, "aggregate", stored);
         return PlannedTable.unordered(output, JoinDistribution.pair(planning, stored, keys, summary, keys, join));
