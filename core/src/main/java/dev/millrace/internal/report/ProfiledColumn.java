@@ -5,6 +5,7 @@ import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** A feature or a label of a training set, as the number or the category by which it is compared with others. */
@@ -99,12 +100,12 @@ record ProfiledColumn(Column column, Kind kind) {
         List<String> edges = landmarks.stream().skip(1).distinct().toList();
         String last = "";
         for (String edge : edges) {
-            boolean isLeast = edge.equals(landmarks.get(0));
-            if (isLeast) {
+            boolean isCommon = Collections.frequency(landmarks, edge) > 1;
+            if (isCommon) {
                 // Otherwise a feature that is mostly one value could fall below that unseen.
-                bins.add(new Bin("under " + edge, value + " < " + real(edge)));
+                bins.add(new Bin(last + "under " + edge, value + " < " + real(edge)));
             }
-            bins.add(new Bin(isLeast ? edge : last + "up to " + edge, value + " <= " + real(edge)));
+            bins.add(new Bin(isCommon ? edge : last + "up to " + edge, value + " <= " + real(edge)));
             last = "over " + edge + ", ";
         }
         String rest = edges.isEmpty() ? "a number" : "over " + edges.get(edges.size() - 1);

@@ -97,6 +97,39 @@ public class FeatureProfilesTest extends ProjectTest {
         }
     }
 
+    /** All nine deciles of train are 1. */
+    @Test
+    void aFallBelowTheUsualValueIsSeenAndColumnsAreFollowedToTheirNewNamesAndTypes() {
+        training(
+                """
+                SELECT TIMESTAMP '2024-01-01' + to_days(i::INT) AS t, (i NOT IN (0, 20, 21))::INT AS x FROM range(24) r(i)""",
+                "label: {value: x, lookahead: 1h}, mutate: {label: label = 0}, rename: {failed: label, ok: f_x},"
+                        + " split: {test: 2024-01-21}",
+                "x: {from: events, value: x, inclusive: true}");
+
+        FeatureProfiles all = profiles(Project.DEFAULT);
+
+        assertThat(all.labels()).containsExactly("failed");
+        FeatureProfiles.Profile ok = all.features().get(0);
+        assertThat(ok.column()).isEqualTo("ok");
+        assertThat(ok.correlations().get(0).value()).isCloseTo(-1, within(1e-12));
+        assertThat(ok.bins())
+                .containsExactly(new FeatureProfiles.Bin("under 1.0", 1, 2), new FeatureProfiles.Bin("1.0", 19, 2));
+        assertThat(ok.psi()).isCloseTo(0.45 * Math.log(10) + 0.45 * Math.log(1.9), within(1e-12));
+    }
+
+    @Test
+    void rowsThatAreEqualAfterASelectAreSampledApart() {
+        training(
+                "SELECT TIMESTAMP '2024-01-01' + to_minutes(i) AS t, i % 4 AS x FROM range(44000) r(i)",
+                "label: {value: x, lookahead: 1s}, select: [f_x, label]",
+                "x: {from: events, value: x, inclusive: true}");
+
+        assertThat(profiles(Project.DEFAULT).features().get(0).bins())
+                .extracting(FeatureProfiles.Bin::train)
+                .containsExactly(11000L, 11000L, 11000L, 11000L);
+    }
+
     @Test
     void aSplitWithNoLabelAndNoRows() {
         training("SELECT TIMESTAMP '2024-01-01' AS t, 'a' AS x", "filter: x = 'b', split: {test: 2024-01-05}", """
