@@ -44,6 +44,23 @@ class FarFromZeroTest extends ProjectTest {
         }
     }
 
+    /** DuckDB takes a small enough variance for none. For 0, 1, 4 and 9 the answers were worked out by hand. */
+    @ParameterizedTest
+    @CsvSource({"1e-12", "1e30"})
+    void norDoesTheUnitMatter(String unit) {
+        project.file("in.csv", "i\n0\n1\n2\n3\n").pipeline("""
+                tables:
+                  result:
+                    read: in.csv
+                    steps:
+                      - mutate: {x: i * i * %s}
+                      - summarise: {s: "round(skewness(x), 4)", k: "round(kurtosis(x), 4)", r: "round(corr(x, i), 4)"}
+                    write: out/result.csv
+                """.formatted(unit));
+
+        project.gives("s,k,r\n1.0907,0.2974,0.9583\n");
+    }
+
     private static String named(List<String> calls) {
         return String.join(", ", Lists.indexed(calls.size(), i -> "f" + i + ": '" + calls.get(i) + "'"));
     }
