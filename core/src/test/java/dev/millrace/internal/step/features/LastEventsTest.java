@@ -2,8 +2,10 @@ package dev.millrace.internal.step.features;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.testing.ProjectTest;
 import java.util.Map;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -111,6 +113,30 @@ public class LastEventsTest extends ProjectTest {
 
         assertThat(count(atFirst, "tails")).as("%s", atFirst).isZero();
         assertThat(count(then, "margin")).as("%s", then).isBetween(1, count(atFirst, "margin") / 3);
+    }
+
+    /** The keys' last 10 events are those of one file. A task reads more tails as history grows, but needs no more shards. */
+    @Test
+    void newDaysKeepTheShardsOfLongWindows() {
+        String wide = String.join(" + ", Lists.indexed(9, i -> "sum(i + " + i + ")"));
+        project.pipeline("""
+                tables:
+                  events: {read: 'days/*.parquet', time: t, key: k}
+                  result: {from: events, steps: [{features: [total]}], write: result.parquet}
+                features:
+                  total: {from: events, value: %s, window: 10 events}
+                """.formatted(wide));
+        String events = """
+                SELECT i, if(i %% 97 = 0, 100 + i %% 7, hash(i) %% 90) AS k, to_timestamp(1704067200 + 172 * i) AS t
+                FROM range(1000 * %1$s, 1000 * (%1$s + 1)) r(i)""";
+        IntConsumer addFile = file -> project.parquet("days/%02d.parquet".formatted(file), events.formatted(file));
+        IntStream.range(0, 14).forEach(addFile);
+        Map<String, Integer> atFirst = project.tasksRun(1000);
+        IntStream.range(14, 17).forEach(addFile);
+        Map<String, Integer> then = project.tasksRun(1000);
+
+        assertThat(count(atFirst, "shuffle events")).as("%s", atFirst).isEqualTo(14);
+        assertThat(count(then, "shuffle events")).as("%s", then).isEqualTo(3);
     }
 
     private static int count(Map<String, Integer> tasks, String word) {

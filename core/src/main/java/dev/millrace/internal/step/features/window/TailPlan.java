@@ -54,6 +54,11 @@ final class TailPlan {
         return columns;
     }
 
+    /** The most events that a tail is made from directly. It depends on the keys, and not on the length of history. */
+    long maxRawRows() {
+        return maxRows;
+    }
+
     /** Covers some stretches of time with the longest tails that fit, and with events where a tail would save little. */
     Coverage cover(List<Interval> gaps) {
         Coverage cover = new Coverage(new ArrayList<>(), new ArrayList<>());
