@@ -61,7 +61,8 @@ record CovarianceSql(String count, Side y, Side x, String products) {
     }
 
     private static GroupOrigin origin(AggregateInput own, AggregateInput other) {
-        String paired = "CASE WHEN (" + other.sql() + ") IS NOT NULL THEN " + own.type().cast(own.sql()) + " END";
+        String paired =
+                "CASE WHEN (" + other.sql() + ") IS NOT NULL THEN " + own.type().cast(own.sql()) + " END";
         return new GroupOrigin(paired, own.type());
     }
 
@@ -77,7 +78,8 @@ record CovarianceSql(String count, Side y, Side x, String products) {
                 y.stored("y", partials),
                 x.stored("x", partials),
                 partials.add("products", SqlType.DOUBLE, products));
-        return new Aggregation.Split(partials.aggregates, parts.origins(), parts.merged().result(statistic));
+        return new Aggregation.Split(
+                partials.aggregates, parts.origins(), parts.merged().result(statistic));
     }
 
     /** The aggregates that merge these, which are columns of partial results. */

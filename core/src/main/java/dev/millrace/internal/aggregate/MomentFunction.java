@@ -26,7 +26,9 @@ final class MomentFunction implements AggregateFunction.WithOwnSql {
         return """
                 CASE WHEN count(%2$s) < %3$s THEN NULL WHEN NOT bool_and(isfinite(%2$s)) THEN 'NaN'::DOUBLE \
                 WHEN max(%2$s) > 0 THEN %1$s(%2$s) FILTER (isfinite(%2$s)) END""".formatted(
-                call.function(), origins(call).get(0).distance(), call.function().equals("kurtosis") ? 4 : 3);
+                        call.function(),
+                        origins(call).get(0).distance(),
+                        call.function().equals("kurtosis") ? 4 : 3);
     }
 
     @Override

@@ -50,8 +50,11 @@ final class OwnSqlCall {
                 Lists.union(
                         Lists.flatMap(bound.expressions(), TypedExpression::reads), Lists.map(order, SortKey::column)),
                 Lists.flatMap(bound.expressions(), TypedExpression::scalars));
-        return Optional.of(
-                new Aggregation.Call(new Column(name, type), whole, function.origins(arguments), function.splitOverGroup(arguments, name, order)));
+        return Optional.of(new Aggregation.Call(
+                new Column(name, type),
+                whole,
+                function.origins(arguments),
+                function.splitOverGroup(arguments, name, order)));
     }
 
     /** The latest values go by time alone, but mere ties go by the last {@code arrange} if there was one. */

@@ -96,7 +96,8 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
             columns.add(column);
             items.add(column.as(sql));
         }));
-        List<Part> parts = Part.mapAll(batches, rows -> groupBy(withOrigins(rows, false), items).withProbes(probes(rows, input.schema())));
+        List<Part> parts = Part.mapAll(
+                batches, rows -> groupBy(withOrigins(rows, false), items).withProbes(probes(rows, input.schema())));
         return Blocks.store(planning, what + ", each batch", PlannedTable.unordered(Schema.of(columns), parts));
     }
 
@@ -108,13 +109,14 @@ public record Aggregation(List<Column> groups, List<Call> calls) {
 
     /** Reads the rows twice if some call needs an origin. A window function would have to hold them all instead. */
     private Query withOrigins(Query rows, boolean arePartials) {
-        List<GroupOrigin> origins = Lists.distinct(
-                Lists.flatMap(calls, call -> arePartials ? call.split().orElseThrow().origins() : call.origins()));
+        List<GroupOrigin> origins = Lists.distinct(Lists.flatMap(
+                calls, call -> arePartials ? call.split().orElseThrow().origins() : call.origins()));
         if (origins.isEmpty()) {
             return rows;
         }
         Query least = groupBy(rows, Lists.map(origins, origin -> origin.column().as(origin.least())));
-        String items = "l.*" + Lists.join(origins, "", origin -> ", r." + origin.column().sql());
+        String items = "l.*"
+                + Lists.join(origins, "", origin -> ", r." + origin.column().sql());
         return rows.join("INNER", least, sameGroup(), items);
     }
 

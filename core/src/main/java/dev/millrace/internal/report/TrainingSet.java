@@ -70,7 +70,8 @@ record TrainingSet(
         for (BoundTable.Labelled labelled : table.steps()) {
             BoundStep step = labelled.step();
             List<AddedColumn> kept = added.stream()
-                    .flatMap(one -> successor(one.column(), step).map(now -> new AddedColumn(now, one.isLabel())).stream())
+                    .flatMap(one ->
+                            successor(one.column(), step).map(now -> new AddedColumn(now, one.isLabel())).stream())
                     .toList();
             added = Lists.concat(kept, AddedColumn.by(step));
         }

@@ -155,12 +155,14 @@ public final class WindowTaskPlanner {
     /** Keys are sharded only where time alone cannot bound a task: one instant is too large, or summaries would be. */
     private int shardCount(KeyShardPlan whole, long keys) {
         long words = whole.maxWords();
-        int fitting = Math.max(Shuffle.shardCount(words, sizes.maxWords()), Shuffle.shardCount(keys, sizes.shardKeys()));
+        int fitting =
+                Math.max(Shuffle.shardCount(words, sizes.maxWords()), Shuffle.shardCount(keys, sizes.shardKeys()));
         if (!plan.countsEvents() || words <= sizes.maxWords()) {
             return fitting;
         }
         // Long windows of events keep a shard from being cut by time. It is also sorted to break its ties, so it must
-        // be small. History that is long enough for tails can be cut, so it adds no shards, which would rerun all tasks.
+        // be small. History that is long enough for tails can be cut, so it adds no shards, which would rerun all
+        // tasks.
         long uncut = Math.min(words, whole.tails().maxRawRows() * plan.wordsPerEvent());
         return Math.max(fitting, Shuffle.shardCount(uncut, Math.max(1, sizes.maxWords() / 8)));
     }
