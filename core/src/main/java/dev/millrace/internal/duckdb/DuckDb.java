@@ -55,10 +55,31 @@ public final class DuckDb implements AutoCloseable {
     private int executed;
     private boolean hasShapeFunctions;
 
-    private DuckDb(Instance instance, RemoteFileCache copies) throws SQLException {
+    private DuckDb(Instance instance, TimeSql times, RemoteFileCache copies) throws SQLException {
         this.instance = instance;
         this.connection = instance.connect();
         this.copies = copies;
+        try {
+            configure(times);
+        } catch (RuntimeException | Error failure) {
+            // It would keep the instance running.
+            connection.close();
+            throw failure;
+        }
+    }
+
+    private void configure(TimeSql times) {
+        // Both default to the machine's.
+        execute("SET TimeZone = " + Sql.text(times.zone().getId()) + "; SET Calendar = 'gregorian'");
+
+        // In a query with any join, even that of a long IN list, DuckDB would hold a short vector back until after
+        // longer ones. Rows that are matched by position must come in the same order whichever columns are read.
+        execute("SET enable_caching_operators = false");
+
+        // DuckDB would try most pairs of a join on inequalities if it guessed that one side is small, and its guess
+        // can be far too low.
+        execute("SET merge_join_threshold = 0; SET nested_loop_join_threshold = 0");
+        disable(DISABLED_OPTIMIZERS);
     }
 
     /**
@@ -67,21 +88,9 @@ public final class DuckDb implements AutoCloseable {
      * @param spillFolder a folder of this database's own, which DuckDB creates if it runs short of memory */
     public static DuckDb open(TimeSql times, long memoryBytes, Path spillFolder) {
         try {
-            DuckDb database = new DuckDb(
-                    Instance.acquire(times, memoryBytes, spillFolder),
-                    new RemoteFileCache(Path.of(spillFolder + "-copies")));
-            // Both default to the machine's.
-            database.execute("SET TimeZone = " + Sql.text(times.zone().getId()) + "; SET Calendar = 'gregorian'");
-
-            // In a query with any join, even that of a long IN list, DuckDB would hold a short vector back until after
-            // longer ones. Rows that are matched by position must come in the same order whichever columns are read.
-            database.execute("SET enable_caching_operators = false");
-
-            // DuckDB would try most pairs of a join on inequalities if it guessed that one side is small, and its guess
-            // can be far too low.
-            database.execute("SET merge_join_threshold = 0; SET nested_loop_join_threshold = 0");
-            database.disable(DISABLED_OPTIMIZERS);
-            return database;
+            Instance instance = Instance.acquire(times, memoryBytes, spillFolder);
+            return instance.closingOnFailure(
+                    () -> new DuckDb(instance, times, new RemoteFileCache(Path.of(spillFolder + "-copies"))));
         } catch (SQLException e) {
             throw new QueryException(e);
         }
@@ -297,7 +306,7 @@ public final class DuckDb implements AutoCloseable {
         }
     }
 
-    private interface Call<T> {
+    interface Call<T> {
         T make() throws SQLException;
     }
 
@@ -312,8 +321,9 @@ public final class DuckDb implements AutoCloseable {
             if (hasShapeFunctions || !new QueryException(e).isUnknownName()) {
                 throw e;
             }
-            ShapeFunctions.register(connection);
+            // First, so that an instance that got only some of them serves no other database.
             hasShapeFunctions = true;
+            ShapeFunctions.register(connection);
             executed++;
             return call.make();
         }

@@ -37,7 +37,16 @@ final class Instance {
     private final TextTableFunction textScan;
     private final PreviousFunctions previous;
 
-    private Instance(TimeSql times, long memoryBytes, Path spillFolder) throws SQLException {
+    private Instance(DuckDBConnection owner, TimeSql times) {
+        this.owner = owner;
+        this.times = times;
+        this.chunkSink = new ChunkSinkFunction(owner);
+        this.batchScan = new BatchTableFunction(owner, writer);
+        this.textScan = new TextTableFunction(owner);
+        this.previous = new PreviousFunctions(owner);
+    }
+
+    private static DuckDBConnection start(long memoryBytes, Path spillFolder) throws SQLException {
         Properties settings = new Properties();
         // With one thread, rows keep their order and callbacks run on the caller's thread.
         settings.setProperty("threads", "1");
@@ -47,26 +56,37 @@ final class Instance {
         settings.setProperty("autoload_known_extensions", "false");
         settings.setProperty("enable_external_file_cache", "false");
         settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "false");
-        this.owner = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
-        this.times = times;
-        this.chunkSink = new ChunkSinkFunction(owner);
-        this.batchScan = new BatchTableFunction(owner, writer);
-        this.textScan = new TextTableFunction(owner);
-        this.previous = new PreviousFunctions(owner);
-        if (!times.isUtc()) {
-            TimeZoneFunctions.register(owner, times);
-        }
+        return (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
     }
 
     /** An idle instance, or else a new one. It has one thread, and is the caller's alone until it is released or closed. */
     static Instance acquire(TimeSql times, long memoryBytes, Path spillFolder) throws SQLException {
         for (Instance idle : List.copyOf(IDLE)) {
             if (idle.times.equals(times) && IDLE.remove(idle)) {
-                idle.limit(memoryBytes, spillFolder.toString());
-                return idle;
+                return idle.closingOnFailure(() -> {
+                    idle.execute("RESET async_threads");
+                    idle.limit(memoryBytes, spillFolder.toString());
+                    return idle;
+                });
             }
         }
-        return new Instance(times, memoryBytes, spillFolder);
+        Instance started = new Instance(start(memoryBytes, spillFolder), times);
+        return started.closingOnFailure(() -> {
+            if (!times.isUtc()) {
+                TimeZoneFunctions.register(started.owner, times);
+            }
+            return started;
+        });
+    }
+
+    /** For work that readies this for a user, who would never get to close it. */
+    <T> T closingOnFailure(DuckDb.Call<T> work) throws SQLException {
+        try {
+            return work.make();
+        } catch (SQLException | RuntimeException | Error failure) {
+            close();
+            throw failure;
+        }
     }
 
     /** Keeps this for another user, if it can be. The last one's connection must be closed. */
@@ -82,11 +102,14 @@ final class Instance {
         }
     }
 
-    /** DuckDB refuses this once it has spilled, and after a fatal error. Setting the limit gives freed memory back to the system. */
+    /**
+     * DuckDB refuses this once it has spilled, and after a fatal error. Setting the limit gives freed memory back to the system.
+     * Whatever {@code threads} says, an instance has a pool for reading files, with several threads for each of the machine's cores.
+     */
     private boolean reset() {
         previous.start(List.of(), 0);
         try {
-            execute("SET threads = 1");
+            execute("SET threads = 1; SET async_threads = 0");
             limit(IDLE_BYTES, "");
             return true;
         } catch (SQLException refused) {

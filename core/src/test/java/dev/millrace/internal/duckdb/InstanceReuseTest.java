@@ -9,6 +9,10 @@ import dev.millrace.internal.sql.RepeatedTimePolicy;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -74,6 +78,20 @@ class InstanceReuseTest {
             assertThat(tables(beside)).isEmpty();
             assertThatThrownBy(() -> tables(closed)).isInstanceOf(QueryException.class);
             assertThatThrownBy(closed::previous).hasMessage("the database has been closed");
+        }
+    }
+
+    @Test
+    void anIdleInstanceHasNoPoolOfThreads() throws SQLException {
+        TimeSql times = new TimeSql(ZoneId.of("Asia/Atyrau"), RepeatedTimePolicy.FAIL);
+        Instance instance = Instance.acquire(times, 64 << 20, folder);
+        instance.release();
+
+        try (Connection connection = instance.connect();
+                Statement statement = connection.createStatement();
+                ResultSet threads = statement.executeQuery("SELECT current_setting('async_threads')")) {
+            assertThat(threads.next()).isTrue();
+            assertThat(threads.getLong(1)).isZero();
         }
     }
 
