@@ -12,13 +12,18 @@ import org.apache.poi.ss.util.CellRangeAddress;
 
 /** Repeats the value of a merged cell in each row that it spans, as the rows pass in order. A sheet has it only in the first. */
 final class MergedCells {
-    /** Rows count from 1, and the first column from 0. */
-    record Range(String name, int firstRow, int lastRow, int column) {
-        /** A range such as A2:A5, if it has several rows. */
+    /** Rows count from 1, and columns from 0. The value is in the first of each. */
+    record Range(String name, int firstRow, int lastRow, int column, int lastColumn) {
+        /** A range such as A2:B5, unless it is of whole rows. */
         static Optional<Range> parse(String name) {
             CellRangeAddress cells = CellRangeAddress.valueOf(name);
-            return Optional.of(new Range(name, cells.getFirstRow() + 1, cells.getLastRow() + 1, cells.getFirstColumn()))
-                    .filter(range -> range.lastRow > range.firstRow && range.column >= 0);
+            return Optional.of(new Range(
+                            name,
+                            cells.getFirstRow() + 1,
+                            cells.getLastRow() + 1,
+                            cells.getFirstColumn(),
+                            cells.getLastColumn()))
+                    .filter(range -> range.column >= 0);
         }
     }
 
@@ -30,7 +35,10 @@ final class MergedCells {
 
     /** @param isRepeated whether a range with this field gives it to a later row */
     MergedCells(List<Range> ranges, BiPredicate<Range, String> isRepeated) {
-        ranges.stream().sorted(Comparator.comparingInt(Range::firstRow)).forEach(ahead::add);
+        ranges.stream()
+                .filter(range -> range.lastRow > range.firstRow)
+                .sorted(Comparator.comparingInt(Range::firstRow))
+                .forEach(ahead::add);
         this.isRepeated = isRepeated;
     }
 

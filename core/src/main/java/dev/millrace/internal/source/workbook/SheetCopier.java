@@ -98,7 +98,12 @@ final class SheetCopier {
                     + (isGiven ? " after the rows to 'skip'. Lower that." : ". Name another 'sheet'."));
         }
         firstRows.forEach(new MergedCells(findings.merges(), (range, field) -> true)::fill);
-        return isGiven ? firstRows.get(0).number() : SheetHeader.find(firstRows, place);
+        if (isGiven) {
+            return firstRows.get(0).number();
+        }
+        int header = SheetHeader.find(firstRows, place);
+        TwoRowHeader.check(firstRows, header, findings.merges(), place);
+        return header;
     }
 
     private void writeTable(DataFile rows, int header, int first, int end, PrintWriter text) {

@@ -23,7 +23,6 @@ final class SheetParser implements XSSFSheetXMLHandler.SheetContentsHandler {
     /**
      * What a sheet has besides its values.
      *
-     * @param merges the merged cells that span several rows
      * @param errors the number of cells that hold an error
      * @param firstError the first of those, as in "#N/A in C5"
      */

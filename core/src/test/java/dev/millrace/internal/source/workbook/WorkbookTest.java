@@ -203,6 +203,21 @@ class WorkbookTest extends ProjectTest {
     }
 
     @Test
+    void aHeaderOfTwoRowsIsRefusedUnlessTheLowerNamesTheColumns() {
+        TestWorkbook summaries = TestWorkbook.of("|sales||cost\n|mean|max|mean|max\na|1|2|3|4", "B1:C1", "D1:E1");
+        TestWorkbook years = TestWorkbook.of("|sales||cost\ny|2023|2024|2023|2024\nshop\na|1|2|3|4", "B1:C1", "D1:E1");
+
+        for (TestWorkbook workbook : List.of(summaries, years)) {
+            assertThat(reading(workbook, "").failure())
+                    .startsWith("a.xlsx:Data!B1:C1: 'sales' heads several columns")
+                    .contains("0 for this row, or 1 for the next");
+        }
+        assertThat(rows(summaries, "skip: 1")).containsExactly("column1,mean,max,mean_2,max_2", "a,1,2,3,4");
+        assertThat(rows(TestWorkbook.of("Title\nk|x|x\na|1|2", "A1:C1"), "")).containsExactly("k,x,x_2", "a,1,2");
+        assertThat(rows(TestWorkbook.of("k|x\na|1", "B1:C1"), "")).containsExactly("k,x", "a,1");
+    }
+
+    @Test
     void picksTheOnlySheetWithATable() {
         TestWorkbook workbook = new TestWorkbook()
                 .sheet("Notes", "Read me\n\nAll in euros")
