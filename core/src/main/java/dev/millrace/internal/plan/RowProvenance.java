@@ -128,7 +128,17 @@ public record RowProvenance(Set<Source> sources, Set<Period> periods, Map<String
                 }
             }
         }
-        return output.withProvenance(new RowProvenance(after.sources, after.periods, columns));
+        RowProvenance followed = new RowProvenance(after.sources, after.periods, columns);
+        Set<Period> choosing = Lists.ofType(List.copyOf(traced.rows()), Lineage.Compared.class).stream()
+                .flatMap(source -> requireNonNull(before.get(source.column())).periods.stream())
+                .filter(period -> period.endsAtItsTime() && after.periods.contains(period))
+                .collect(Collectors.toSet());
+        Optional<String> time = output.roles().time().map(name -> name.value());
+        // Where bars are chosen by a summary, even the fact that there is one at some time tells of it.
+        return output.withProvenance(
+                choosing.isEmpty() || time.isEmpty()
+                        ? followed
+                        : followed.plus(time.get(), new RowProvenance(Set.of(), choosing, Map.of())));
     }
 
     public boolean sharesEventsWith(RowProvenance other) {

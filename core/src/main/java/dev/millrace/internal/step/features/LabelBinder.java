@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features;
 
+import dev.millrace.error.MillraceException;
 import dev.millrace.internal.aggregate.AggregateExpressionBinder;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.SourceText;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Binds one lookahead of a label to its rows, and places its span so that a row's own events never count towards it. */
 record LabelBinder(LabelStep label, LabelStep.Horizon horizon, BindingScope scope, Schema input) {
@@ -233,17 +235,23 @@ record LabelBinder(LabelStep label, LabelStep.Horizon horizon, BindingScope scop
         for (BoundFeature.Windowed leaf : span.allLeaves()) {
             if (label.gap().isEmpty() && leaf.events() instanceof EventTable bars) {
                 RowProvenance provenance = bars.table().schema().provenance();
-                for (Column column : leaf.reads()) {
-                    if (provenance.summarisesBarsOf(rows.provenance(), column.name())) {
-                        throw lookaheadText()
-                                .mistake(
-                                        "'" + column.name() + "' of '" + bars.name() + "' summarises bars of"
-                                                + " these rows' events. The first to close after a row holds that row, which would be part of its own"
-                                                + " label. Read the events instead, or give a 'gap' that is longer than a bar lasts.");
-                    }
+                Predicate<Column> isOfWholeBars =
+                        column -> provenance.summarisesBarsOf(rows.provenance(), column.name());
+                if (isOfWholeBars.test(bars.timeColumn().column())) {
+                    throw ownBar("'" + bars.name() + "' is filtered by a summary of");
                 }
+                leaf.reads().stream().filter(isOfWholeBars).findFirst().ifPresent(column -> {
+                    throw ownBar("'" + column.name() + "' of '" + bars.name() + "' summarises");
+                });
             }
         }
+    }
+
+    private MillraceException ownBar(String subject) {
+        return lookaheadText()
+                .mistake(
+                        subject + " bars of these rows' events. The first to close after a row holds that row, which"
+                                + " would be part of its own label. Read the events instead, or give a 'gap' that is longer than a bar lasts.");
     }
 
     private void checkGap(RowEventOverlap own) {

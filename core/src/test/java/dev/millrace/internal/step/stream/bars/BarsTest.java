@@ -133,6 +133,8 @@ public class BarsTest extends ProjectTest {
                 tables:
                   events: {read: {path: data.csv, types: {t: epoch_s}}, time: t}
                   pairs: {from: events, steps: [bars: {every: 2, summarise: {volume: sum(q), close: last(q)}}, mutate: {twice: 2 * volume}]}
+                  large: {from: pairs, steps: [filter: twice > 9, select: [t, close]]}
+                  dear: {from: pairs, steps: [filter: close > 2]}
                   result: {from: events, steps: [%s, select: [label]], write: out/result.csv}
                 features:
                   traded: {from: pairs, value: sum(volume), window: 2s}
@@ -148,6 +150,11 @@ public class BarsTest extends ProjectTest {
                 "label: {barrier: traded, up: 9, lookahead: 2s}")) {
             assertThat(project.pipeline(pipeline.formatted(steps)).mistake()).contains("'pairs'", "'gap'");
         }
+        assertThat(project.pipeline(pipeline.formatted("label: {from: large, value: count(*), lookahead: 2s}"))
+                        .mistake())
+                .contains("'large' is filtered by a summary of bars", "'gap'");
+        project.pipeline(pipeline.formatted("label: {from: dear, value: count(*), lookahead: 2s}"))
+                .gives("label\n0\n1\n1\n1");
         project.pipeline(pipeline.formatted(coming.replace("}", ", gap: 2s}"))).gives("label\n12\n12");
         project.pipeline(pipeline.formatted("bars: {every: 2}, " + coming)).gives("label\n12\n48");
         project.pipeline(pipeline.formatted(coming.replace("sum(volume)", "max(close)")))
