@@ -26,6 +26,11 @@ public record BoundAggregate(
         return calls.get(0).kernel().lastEvents() == 1;
     }
 
+    /** Whether its value may depend on the order of events of equal time. */
+    public boolean dependsOnOrder() {
+        return calls.stream().anyMatch(call -> call.lastOfInstant() || call.kernel().ofStates().dependsOnOrder());
+    }
+
     public boolean hasVariableState() {
         return calls.stream().anyMatch(call -> call.kernel().hasVariableState());
     }

@@ -86,7 +86,7 @@ public final class PipelineBinder implements BindingScope {
         namespace.checkDistinct(Lists.concat(pipeline.tableNames(), features.names()));
         shared.put(UserAggregates.class, new UserAggregates(pipeline.aggregates(), this));
         steps.searchWith(Optional.of(columnSearch));
-        Lists.filter(pipeline.tables(), columnSearch::includes).forEach(spec -> check(spec, () -> find(spec.name())));
+        Lists.filter(pipeline.tables(), columnSearch::includes).forEach(spec -> check(spec, () -> tableInAnyOrder(spec.name())));
         steps.searchWith(Optional.empty());
         pipeline.tables().forEach(spec -> check(spec, () -> bindWithOutput(spec)));
         features.checkAll();
@@ -119,7 +119,7 @@ public final class PipelineBinder implements BindingScope {
     }
 
     private void bindWithOutput(TableSpec spec) {
-        BoundTable table = find(spec.name());
+        BoundTable table = tableInAnyOrder(spec.name());
         tables.add(table);
         if (spec.write().isPresent()) {
             OutputOwner owner = new OutputOwner(spec.file(), table.name());
@@ -144,24 +144,18 @@ public final class PipelineBinder implements BindingScope {
         if (spec.from().isEmpty()) {
             return sources.bind(spec, rejects);
         }
-        BoundTable parent = find(spec.from().get());
+        BoundTable parent = tableInAnyOrder(spec.from().get());
         rejects.inheritFrom(requireNonNull(rejectCollectors.get(parent.name())));
         return new TableStart(parent.schema(), planning -> planning.table(parent));
     }
 
     @Override
-    public BoundTable table(SourceText name) {
-        BoundTable table = find(name);
+    public void useOrderOf(BoundTable table) {
         orders.ask(table);
-        return table;
     }
 
     @Override
-    public BoundTable tableToCombine(SourceText name) {
-        return find(name);
-    }
-
-    private BoundTable find(SourceText name) {
+    public BoundTable tableInAnyOrder(SourceText name) {
         Predicate<SourceText> hasName = other -> Sql.sameName(other.value(), name.value());
         Optional<TableSpec> spec = pipeline.tables().stream()
                 .filter(table -> hasName.test(table.name()))

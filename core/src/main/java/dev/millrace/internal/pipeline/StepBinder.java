@@ -43,9 +43,9 @@ final class StepBinder {
     private Optional<ColumnSearch> search = Optional.empty();
 
     StepBinder(BindingScope scope, SourceBinder sources, OrderUse orders) {
-        this.orders = orders;
         this.scope = scope;
         this.sources = sources;
+        this.orders = orders;
     }
 
     /** While there is no search, a step that needs its rows throws {@link ColumnsNotKnown}. */
@@ -126,12 +126,12 @@ final class StepBinder {
     private BoundTable table(TableSpec spec, TableStart start, Schema end, List<BoundTable.Labelled> steps) {
         Function<PlanningContext, PlannedTable> rows =
                 planning -> start.rows().apply(planning).map(start.schema(), UnaryOperator.identity());
-        Optional<BoundTable> parent = spec.from().map(scope::tableToCombine);
+        Optional<BoundTable> parent = spec.from().map(scope::tableInAnyOrder);
         return new BoundTable(spec.name().value(), end, parent, start.schema(), rows, List.copyOf(steps));
     }
 
     private DeclaredDataEnd untilOf(SourceText name) {
-        BoundTable other = scope.table(name);
+        BoundTable other = scope.tableInAnyOrder(name);
         return other.schema().roles().until().orElseGet(() -> {
             TimeColumn.of(other.schema(), "the table '" + other.name() + "'", name.place(), scope.times());
             return new DeclaredDataEnd.EndOf(other, name);
@@ -141,7 +141,7 @@ final class StepBinder {
     private void countSteps(TableSpec spec) {
         int steps = spec.steps().size()
                 + spec.from()
-                        .map(from -> stepsSoFar.get(scope.tableToCombine(from).name()))
+                        .map(from -> stepsSoFar.get(scope.tableInAnyOrder(from).name()))
                         .orElse(0);
         if (steps > MAX_STEPS) {
             throw spec.name()

@@ -23,10 +23,17 @@ public interface BindingScope {
     DuckDb database();
 
     /** The table that a name refers to. */
-    BoundTable table(SourceText name);
+    default BoundTable table(SourceText name) {
+        BoundTable table = tableInAnyOrder(name);
+        useOrderOf(table);
+        return table;
+    }
 
-    /** The same, for a step that uses the table's order only as far as {@link BoundStep#takesOrderOf} says. */
-    BoundTable tableToCombine(SourceText name);
+    /** The same, but its rows may have lost their order, unless {@link #useOrderOf} or {@link BoundStep#takesOrderOf} names it. */
+    BoundTable tableInAnyOrder(SourceText name);
+
+    /** Notes that some values depend on the order of a table's rows, so that its joins carry that. */
+    void useOrderOf(BoundTable table);
 
     /** Binds a table or feature at most once, and reports a cycle if binding it leads back to it. */
     <T> T once(SourceText name, Class<T> type, Supplier<T> bind);

@@ -48,6 +48,11 @@ public record RowOrder(List<SortKey> arranged, int latest, List<Column> ties, Id
 
     /** The order after a step, with SQL for those of its hidden columns that the step must compute. */
     public record Changed(RowOrder order, Map<Column, String> computed) {
+        /** An order whose hidden columns the rows have already. */
+        public static Changed none(RowOrder order) {
+            return new Changed(order, Map.of());
+        }
+
         /** The same, with one more value to order the rows that tie so far, such as the copies of one row. */
         public Changed then(SqlType type, String sql) {
             RowOrder longer = order.then(type);
@@ -66,7 +71,7 @@ public record RowOrder(List<SortKey> arranged, int latest, List<Column> ties, Id
 
     /** The order of rows that differ in some columns, such as the groups of a summary. It outlasts any change to those. */
     public static Changed byCopiesOf(List<Column> keys) {
-        Changed order = new Changed(new RowOrder(List.of(), 0, List.of(), Identity.POSITION, true), Map.of());
+        Changed order = Changed.none(new RowOrder(List.of(), 0, List.of(), Identity.POSITION, true));
         for (Column key : keys) {
             order = order.then(key.type(), key.sql());
         }
@@ -76,7 +81,7 @@ public record RowOrder(List<SortKey> arranged, int latest, List<Column> ties, Id
 
     /** The order of a table in hidden columns alone, so that it outlasts the values that it goes by. */
     public static Changed apartFromValues(Schema input) {
-        Changed same = new Changed(input.order(), Map.of());
+        Changed same = Changed.none(input.order());
         if (input.order().identity != Identity.NONE || !input.order().ties.isEmpty()) {
             return same;
         }

@@ -25,7 +25,6 @@ import java.util.Optional;
 public record Schema(
         List<Column> columns,
         RowOrder order,
-
         List<String> groups,
         ColumnRoles roles,
         LabelContext labelContext,
@@ -36,7 +35,6 @@ public record Schema(
     }
 
     public static Schema of(List<Column> columns, RowOrder order) {
-
         return new Schema(columns, order, List.of(), ColumnRoles.NONE, LabelContext.NOTHING, List.of());
     }
 

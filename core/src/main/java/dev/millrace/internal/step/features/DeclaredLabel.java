@@ -31,9 +31,10 @@ record DeclaredLabel(BoundStep value, List<Column> columns, List<LabelSpan> span
         return value.schema().withLabelContext(value.schema().labelContext().withOwnLabels(spans));
     }
 
+    /** The value may have a window function, such as {@code lead}. */
     @Override
     public boolean readsOrder() {
-        return false;
+        return timeColumn.schema().order().isUsed(value.needs(BoundStep.allColumns(false)));
     }
 
     @Override

@@ -23,14 +23,14 @@ import java.util.Optional;
 /**
  * A table that features read.
  *
- * @param ties the table's {@code order}, then the order of its rows
+ * @param ties the table's {@code order}, then the order of its rows. A feature that depends on them must {@linkplain BindingScope#useOrderOf say so}
  */
 record EventTable(BoundTable table, EventVisibility visibility, List<SortKey> ties) implements FeatureSource {
     /** When an event became known: its {@code known_at}, or with none, its time. */
     private static final Column KNOWN = new Column(Sql.RESERVED + "known", SqlType.BIGINT);
 
     static EventTable of(SourceText name, BindingScope scope) {
-        BoundTable table = scope.table(name);
+        BoundTable table = scope.tableInAnyOrder(name);
         Schema schema = table.schema();
         TimeColumn timeColumn = TimeColumn.of(schema, "the table '" + table.name() + "'", name.place(), scope.times());
         return new EventTable(table, EventVisibility.of(timeColumn), schema.eventTieBreakers());

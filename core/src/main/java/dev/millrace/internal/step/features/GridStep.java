@@ -68,7 +68,7 @@ public record GridStep(
                     place, "'" + timeColumn.column().name() + "' is the time, so it cannot be a key of the grid too.");
         }
         EventVisibility visibility = EventVisibility.of(timeColumn);
-        Optional<BoundTable> keyTable = keysOf.map(scope::table);
+        Optional<BoundTable> keyTable = keysOf.map(scope::tableInAnyOrder);
         List<JoinKey.Bound> pairs =
                 keyTable.map(table -> keysIn(table, keyNames, input)).orElse(List.of());
         List<Column> outputKeys = keyTable.isPresent() ? Lists.map(pairs, GridStep::keyOf) : keys;
@@ -79,7 +79,6 @@ public record GridStep(
         List<Column> columns = Lists.plus(outputKeys, time);
         Schema output =
                 Schema.of(columns).withRoles(roles).withGroups(input.groups()).withProvenance(RowProvenance.fresh());
-
         return new BoundGrid(this, output, visibility, keys, keyTable, pairs);
     }
 

@@ -1,5 +1,6 @@
 package dev.millrace.internal.step.features;
 
+import dev.millrace.internal.aggregate.BoundAggregate;
 import dev.millrace.internal.aggregate.AggregateExpressionBinder;
 import dev.millrace.internal.aggregate.AggregateExpressionBinder.InlinedSeries;
 import dev.millrace.internal.base.collect.Lists;
@@ -85,6 +86,12 @@ record WindowedFeatureBinder(BindingScope scope, FeatureSpec spec) {
         boolean isOneAggregate = !AggregateExpressionBinder.usesTime(value)
                 && (AggregateExpressionBinder.isAggregate(value, scope)
                         || !AggregateExpressionBinder.hasAggregate(value, scope));
+        boolean dependsOnOrder = countsEvents
+                || !previous.found().isEmpty()
+                || binder.aggregates().values().stream().anyMatch(BoundAggregate::dependsOnOrder);
+        if (dependsOnOrder && read instanceof EventTable table) {
+            scope.useOrderOf(table.table());
+        }
         return new BoundFeature.Windowed(
                 name,
                 typed,

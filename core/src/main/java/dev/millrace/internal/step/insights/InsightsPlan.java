@@ -122,7 +122,6 @@ record InsightsPlan(
         String subject = profiles.key().leftSql("", planning.times());
         items.add((usesSubjectIndex ? SqlType.BIGINT.cast(subject) : subject) + " AS " + SubjectDictionary.SUBJECT);
         if (!program.folds(true).isEmpty()) {
-
             items.add(
                     TimeExtent.TIME.as(bound.timeColumn().map(TimeColumn::nanos).orElse("0::BIGINT")));
             items.add(OrderedSubjectRows.TIE.as(readsOrder() ? SortKey.bytes(input.eventTieBreakers()) : "''::BLOB"));

@@ -20,8 +20,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** A {@code fit} that has been checked. */
-record BoundFit(GroupFitter fitter, Schema schema) implements BoundStep {
+/** A {@code fit} that has been checked. Its models are in the order of their groups. */
+record BoundFit(GroupFitter fitter, Schema unordered) implements BoundStep {
     /** The fit that made a table's models, if it is in this pipeline and no later step reads another table. */
     static Optional<BoundFit> behind(BoundTable table) {
         for (int i = table.steps().size() - 1; i >= 0; i--) {
@@ -37,6 +37,15 @@ record BoundFit(GroupFitter fitter, Schema schema) implements BoundStep {
     }
 
     @Override
+    public Schema schema() {
+        return ordering().schema();
+    }
+
+    private RowWiseStep ordering() {
+        return RowOrder.byCopiesOf(fitter.groups()).of(unordered);
+    }
+
+    @Override
     public boolean readsOrder() {
         return false;
     }
@@ -48,7 +57,7 @@ record BoundFit(GroupFitter fitter, Schema schema) implements BoundStep {
         PlannedTable narrow =
                 RowWiseStep.keeping(Schema.of(kept, RowOrder.BY_VALUE)).plan(input);
         List<FitGroups.Result> results = planning.run(
-                "fit", distribute(planning, narrow), some -> new FitGroups(fitter, some, schema.columns()));
+                "fit", distribute(planning, narrow), some -> new FitGroups(fitter, some, unordered.columns()));
         long groups =
                 results.stream().mapToLong(result -> result.block().rows()).sum();
         long failed = results.stream().mapToLong(FitGroups.Result::failed).sum();
@@ -57,7 +66,7 @@ record BoundFit(GroupFitter fitter, Schema schema) implements BoundStep {
                 String.format(Locale.ROOT, "fitted %,d of %s", groups - failed, Words.count(groups, "model"))
                         + (failed == 0 ? "" : String.format(Locale.ROOT, "; %,d failed, and 'error' says why", failed)),
                 Map.of("groups", groups, "failed", failed));
-        return Blocks.table(planning, schema, Lists.map(results, FitGroups.Result::block));
+        return ordering().plan(Blocks.table(planning, unordered, Lists.map(results, FitGroups.Result::block)));
     }
 
     private List<? extends WholeGroups> distribute(PlanningContext planning, PlannedTable table) {
@@ -81,6 +90,6 @@ record BoundFit(GroupFitter fitter, Schema schema) implements BoundStep {
         for (Column column : FitColumns.ALL) {
             lineage = lineage.with(column.name(), input.across(Column.names(fitter.used())));
         }
-        return lineage.leaving(schema.columns(), input.anything());
+        return lineage.leaving(unordered.columns(), input.anything());
     }
 }

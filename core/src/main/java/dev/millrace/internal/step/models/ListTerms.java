@@ -26,7 +26,9 @@ record ListTerms(
         Listing listing, Query models, List<Column> kept, List<Column> columns, SourceLocation place, long weight)
         implements Task<WrittenFile> {
     private static final Column MODEL_NUMBER = new Column(Sql.RESERVED + "model", SqlType.BIGINT);
-    private static final Column POSITION = new Column(Sql.RESERVED + "term", SqlType.BIGINT);
+
+    /** Numbers the terms of all the models, in order. */
+    static final Column POSITION = new Column(Sql.RESERVED + "term", SqlType.BIGINT);
 
     private record Term(long modelNumber, Listing.Row row) {}
 

@@ -1,5 +1,7 @@
 package dev.millrace.internal.step.models;
 
+import dev.millrace.internal.plan.RowWiseStep;
+import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.yaml.YamlNode;
 import dev.millrace.internal.exec.WrittenFile;
@@ -17,7 +19,7 @@ import java.util.Set;
 
 /**
  * The steps {@code coefficients} and {@code smooths}: some rows for each model, with the columns that {@code fit} did not
- * make.
+ * make. They are in the order of the models, and then of the terms.
  */
 public record ListingStep(Listing listing, SourceLocation place) implements Step {
     public static ListingStep coefficients(YamlNode node) {
@@ -41,12 +43,18 @@ public record ListingStep(Listing listing, SourceLocation place) implements Step
         Schema output = input.summarisedAs(FitColumns.join(kept, listing.columns(), listing.step(), place))
                 .withGroups(Lists.filter(
                         input.groups(), group -> Column.find(kept, group).isPresent()));
-        BoundStep step = BoundStep.of(output, (planning, models) -> {
+        RowOrder.Changed ofModels = RowOrder.apartFromValues(input);
+        List<Column> passed = Lists.concat(kept, ofModels.order().hidden());
+        List<Column> written = Lists.plus(Lists.concat(passed, listing.columns()), ListTerms.POSITION);
+        RowWiseStep ordering = RowOrder.Changed.none(ofModels.order())
+                .then(ListTerms.POSITION.type(), ListTerms.POSITION.sql())
+                .of(output);
+        BoundStep step = BoundStep.of(ordering.schema(), (planning, models) -> {
             List<WrittenFile> blocks = planning.run(
                     "list terms",
-                    models.parts(),
-                    part -> new ListTerms(listing, part.query(), kept, output.columns(), place, part.rows()));
-            return Blocks.table(planning, output, blocks);
+                    ofModels.of(input).plan(models).parts(),
+                    part -> new ListTerms(listing, part.query(), passed, written, place, part.rows()));
+            return ordering.plan(Blocks.table(planning, Schema.of(written), blocks));
         });
         return new StepWithLineage(step, before -> {
             Set<Lineage.Mark> ofModel = before.of(FitColumns.MODEL.name());

@@ -30,7 +30,6 @@ final class HeldEventReader {
     /** @param tiesGoByFile whether rows that are added later may still come first, as their hidden file column says */
     HeldEventReader(BoundStream stream, EventVectors vectors, boolean tiesGoByFile) {
         Schema input = stream.timeColumn.schema();
-
         this.stream = stream;
         this.vectors = vectors;
         this.ties = Lists.filter(

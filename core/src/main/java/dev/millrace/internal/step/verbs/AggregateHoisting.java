@@ -103,7 +103,7 @@ record AggregateHoisting(BindingScope scope, StepSequence sequence) {
             DplyrFunctions.firstInRowOrder(scope.expressions().reparse(source.value()))
                     .ifPresent(function -> {
                         throw source.mistake(function
-                                + "() goes by the order of the rows, and here they have none: a database, 'fit' and 'insights' leave none,"
+                                + "() goes by the order of the rows, and here they have none: a database and 'insights' leave none,"
                                 + " nor does a union, a right join or a full join with such rows."
                                 + " Put 'arrange' just before this step, or on the table that has those rows.");
                     });

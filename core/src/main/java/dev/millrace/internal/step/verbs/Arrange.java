@@ -85,7 +85,6 @@ public record Arrange(List<SourceText> keys) implements Step {
             String name = KEY + (earlier + arranged.size());
             scope.mistakes().check(() -> arranged.add(addKey(scope, sequence, key, name, read)));
         }
-
         Schema output = input.withOrder(input.order().rearranged(arranged));
         sequence.add(RowWiseStep.keeping(output));
         return new StepWithLineage(sequence, lineage -> lineage.using(lineage.of(read)));

@@ -36,7 +36,6 @@ import java.util.function.Predicate;
  * A left, inner, right, full or cross join that has been checked. Its rows are in the order of the left table, and a row's matches
  * in that of the other. The other's rows that have no match come last.
  *
- *
  * @param added each new column, with the column of the other table that it comes from
  */
 record BoundJoin(
@@ -79,7 +78,7 @@ record BoundJoin(
     private static RowOrder.Changed orderOfLeft(JoinStep join, Schema input, Schema other) {
         boolean addsRows = join.how().keepsUnmatchedRight();
         if (!input.order().isKnown() || (addsRows && !other.order().isKnown())) {
-            return new RowOrder.Changed(input.order().lost(), Map.of());
+            return RowOrder.Changed.none(input.order().lost());
         }
         RowOrder.Changed own =
                 RowOrder.apartFromValues(input.withOrder(input.order().identifyingAtMost(RowOrder.Identity.POSITION)));

@@ -168,7 +168,6 @@ record Combinations(
                 Lists.filter(left.schema().columns(), right.schema().columns()::contains);
         JoinCondition on = new JoinCondition(
                 Lists.map(shared, column -> new JoinKey.Bound(column, column, column.type())), true, planning.times());
-
         return JoinDistribution.pair(
                 planning,
                 left,

@@ -123,7 +123,7 @@ public record JoinStep(
 
     @Override
     public BoundStep bind(BindingScope scope, Schema input) {
-        BoundTable other = scope.tableToCombine(with);
+        BoundTable other = scope.tableInAnyOrder(with);
         List<JoinKey.Bound> bound = scope.mistakes().requireEach(keys(input, other), pair -> pair.bind(input, other));
         JoinCondition keys = new JoinCondition(bound, false, scope.times());
         Optional<PredicateJoin> further = on.map(condition -> {

@@ -52,7 +52,6 @@ public record Rename(List<Renaming> renamings) implements Step {
                 throw name.mistake("there is already a column '" + name + "'. Drop it first, or choose another name.");
             }
         }
-
         Schema output = input.withColumns(columns).withGroups(Column.names(Lists.map(input.groupColumns(), renamed)));
         UnaryOperator<SourceText> followed = role -> output.has(role.value()) || !input.has(role.value())
                 ? role

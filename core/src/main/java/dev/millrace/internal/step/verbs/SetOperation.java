@@ -42,7 +42,7 @@ public record SetOperation(Kind kind, SourceText with, boolean fills) implements
 
     @Override
     public BoundStep bind(BindingScope scope, Schema input) {
-        BoundTable other = kind == Kind.UNION ? scope.table(with) : scope.tableToCombine(with);
+        BoundTable other = kind == Kind.UNION ? scope.table(with) : scope.tableInAnyOrder(with);
         if (!fills) {
             checkHasAll(input, other.schema(), "'" + other.name() + "' lacks");
             checkHasAll(other.schema(), input, "only '" + other.name() + "' has");

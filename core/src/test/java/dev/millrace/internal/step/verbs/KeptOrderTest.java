@@ -22,13 +22,13 @@ public class KeptOrderTest extends ProjectTest {
                 .file("towns.csv", "g,town\ne,Ely\nb,Bude\na,Ayr\nd,Deal\nb,Bath\n");
     }
 
-    /** A model's rows have no order. */
+    /** A database's rows have no order. */
     private void steps(String steps) {
         project.pipeline("""
                 tables:
                   towns: {read: towns.csv}
                   more: {read: a.csv}
-                  unordered: {read: data.csv, steps: [group_by: g, fit: {model: lm, formula: x ~ 1}, select: [g, n], rename: {x: n}]}
+                  unordered: {read: {jdbc: 'jdbc:sqlite::memory:', query: "SELECT 'c' AS g, 1 AS x UNION ALL VALUES ('b', 2), ('a', 1)"}}
                   sorted: {from: unordered, steps: [arrange: x]}
                   before: {read: data.csv, steps: [%s]}
                   result: {from: before, write: out/result.csv}
@@ -68,6 +68,65 @@ public class KeptOrderTest extends ProjectTest {
     @Test
     void aSummaryStaysInTheOrderOfGroupsThatAreGone() {
         givesNumbered("group_by: g, summarise: {x: sum(x)}, select: x, slice: 2", "x", "9 6");
+    }
+
+    @Test
+    void modelsAreInTheOrderOfTheirGroups() {
+        givesNumbered("group_by: g, fit: {model: lm, formula: x ~ 1}, ungroup, select: n", "n", "1 2 1");
+    }
+
+    @Test
+    void coefficientsAreInTheOrderOfTheirModelsAndThenOfTheFormula() {
+        givesNumbered(
+                "join: {with: towns, how: cross}, mutate: {h: x > 2, z: length(town), a: ascii(town)}, group_by: h,"
+                        + " fit: {model: lm, formula: x ~ z + a}, arrange: h desc, coefficients, ungroup",
+                "concat(h::int, term)",
+                "1(Intercept) 1z 1a 0(Intercept) 0z 0a");
+    }
+
+    @Test
+    void aDeclaredLabelReadsJoinedRowsInTheirOrder() {
+        project.pipeline("""
+                tables:
+                  towns: {read: towns.csv}
+                  result:
+                    read: data.csv
+                    time: t
+                    until: 2025-01-01
+                    steps:
+                      - mutate: {t: "date '2024-01-01'"}
+                      - join: {with: towns, by: g, how: inner}
+                      - label: {value: "lead(concat(x, town))", lookahead: 1d, as: next}
+                      - select: [x, town, next]
+                    write: out/result.csv
+                """);
+        project.gives("x,town,next\n5,Bude,5Bath\n5,Bath,9Ayr\n9,Ayr,1Bude\n1,Bude,1Bath\n1,Bath,");
+    }
+
+    /** The events all have one time, and their values come as 52, 50, 90, 12, 10. No other feature asks for their order. */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "from: events, value: first(v) + last(v) | 62",
+                "from: events, value: sum(v), window: 3 events | 112",
+                "from: events, value: sum(abs(v - previous(v))) | 122"
+            })
+    void aFeatureReadsJoinedEventsInTheirOrder(String feature, String expected) {
+        project.file("asks.csv", "t\n2024-01-02\n").pipeline("""
+                tables:
+                  towns: {read: towns.csv}
+                  events:
+                    read: data.csv
+                    time: t
+                    steps:
+                      - join: {with: towns, by: g, how: inner}
+                      - mutate: {t: "date '2024-01-01'", v: "10 * x + if(town = 'Bude', 2, 0)"}
+                  result: {read: asks.csv, time: t, steps: [features: f, select: f], write: out/result.csv}
+                features:
+                  f: {%s}
+                """.formatted(feature));
+        project.gives("f\n" + expected);
     }
 
     @Test

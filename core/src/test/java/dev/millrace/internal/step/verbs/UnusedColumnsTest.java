@@ -53,6 +53,7 @@ public class UnusedColumnsTest extends ProjectTest {
                 "",
                 "group_by: x, summarise: {s: sum(y)}",
                 "mutate: {t: 'to_timestamp(y)'}, features: latest, label: {feature: latest, lookahead: 1s}",
+                "mutate: {t: 'to_timestamp(y)'}, features: ofJoined",
                 "union_all: first, pivot_longer: {columns: [x, y]}, fit: {model: lm, formula: value ~ 1}"
             })
     void noBlockHoldsAnOrderThatNothingUses(String steps) {
@@ -61,10 +62,12 @@ public class UnusedColumnsTest extends ProjectTest {
                   events: {read: other.parquet, time: t, key: k, steps: [mutate: {t: 'to_timestamp(z)'}]}
                   data: {read: data.parquet}
                   other: {read: other.parquet, steps: [join: {with: data, by: k, how: full}, select: [k, z]]}
+                  joined: {from: other, time: t, key: k, steps: [mutate: {t: 'to_timestamp(0)'}]}
                   first: {from: data, time: t, key: k, steps: [join: {with: other, how: full}]}
                   result: {from: first, write: out/result.csv, steps: [%s]}
                 features:
                   latest: {from: events, value: max(z)}
+                  ofJoined: {from: joined, value: sum(z)}
                 """;
         String named =
                 "SELECT DISTINCT file_name FROM parquet_metadata('.millrace/*/blocks/*.parquet') WHERE stats_min_value LIKE '%.parquet'";
@@ -82,11 +85,11 @@ public class UnusedColumnsTest extends ProjectTest {
 
     @Test
     void aColumnThatOnlyBreaksTiesIsUsed() {
-        // A full join with models leaves rows in the order of their values: for k = 2, 'mine 10' (y = 2) comes before
+        // A full join with a database leaves rows in the order of their values: for k = 2, 'mine 10' (y = 2) comes before
         // 'mine 9' (y = 3).
         pipeline(
                 List.of(
-                        "join: {with: models, by: k, how: full}",
+                        "join: {with: unordered, by: k, how: full}",
                         JOIN.formatted("inner"),
                         "filter: k = 2",
                         "summarise: {y: first(y), z: first(z)}"),
@@ -145,7 +148,7 @@ public class UnusedColumnsTest extends ProjectTest {
 
     private void pipeline(List<String> first, List<String> second) {
         project.pipeline("tables:\n  other: {read: other.parquet}\n"
-                + "  models: {from: other, steps: [group_by: k, fit: {model: lm, formula: z ~ 1}, select: k]}\n"
+                + "  unordered: {read: {jdbc: 'jdbc:sqlite::memory:', query: SELECT 2 AS k}}\n"
                 + "  first:\n    read: data.parquet\n" + steps(first)
                 + "  result:\n    from: first\n    write: out/result.csv\n" + steps(second));
     }
