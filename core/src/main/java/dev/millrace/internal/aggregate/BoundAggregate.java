@@ -28,7 +28,9 @@ public record BoundAggregate(
 
     /** Whether its value may depend on the order of events of equal time. */
     public boolean dependsOnOrder() {
-        return calls.stream().anyMatch(call -> call.lastOfInstant() || call.kernel().ofStates().dependsOnOrder());
+        return calls.stream()
+                .anyMatch(
+                        call -> call.lastOfInstant() || call.kernel().ofStates().dependsOnOrder());
     }
 
     public boolean hasVariableState() {

@@ -18,9 +18,15 @@ import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
 import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.step.map.MapStep;
-import java.util.ArrayList;
+import dev.millrace.internal.step.verbs.UnionAll;
+import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Sorts the rows of a table that is read into the order in which a server would have got them. A row arrives at the first instant
@@ -34,12 +40,19 @@ record ArrivalOrder(BoundPipeline pipeline, PlanningContext planning, List<Bound
 
     /** Stored rows, part after part in order, with the columns that the table has when it is read, and then {@link #ARRIVAL}. */
     PlannedTable sort(BoundTable read) {
-        List<StepOutput> timed = new ArrayList<>();
-        for (BoundTable source : sources) {
-            List<StepOutput> route = StepOutput.end(source).route();
-            if (route.get(0).table().name().equals(read.name())) {
-                timed.add(lastTimed(route, source));
-            }
+        Predicate<List<StepOutput>> startsHere =
+                route -> route.get(0).table().name().equals(read.name());
+        List<StepOutput> timed = routes().stream()
+                .filter(startsHere)
+                .flatMap(route -> lastTimed(route).stream())
+                .toList();
+        boolean isTimedTooLate = sources.stream()
+                .map(source -> StepOutput.end(source).route())
+                .anyMatch(startsHere.and(route -> lastTimed(route).isEmpty()));
+        if (isTimedTooLate || timed.isEmpty()) {
+            throw MillraceException.mistake("the events of '" + read.name()
+                    + "' get their time only after a join or a union, so they cannot be replayed in order of arrival."
+                    + " Give them a 'time' before that step.");
         }
         Schema start = read.start();
         Schema schema = start.withOrder(start.order().arrangedBy(List.of(SortKey.ascending(ARRIVAL))));
@@ -52,8 +65,25 @@ record ArrivalOrder(BoundPipeline pipeline, PlanningContext planning, List<Bound
         return Blocks.store(planning, "sort", new PlannedTable(Schema.of(columns), sorted, PlannedTable.Layout.STABLE));
     }
 
+    /** The routes to the sources, and to each table that a union on a route adds. */
+    private List<List<StepOutput>> routes() {
+        Map<String, List<StepOutput>> routes = new LinkedHashMap<>();
+        Deque<BoundTable> pending = new ArrayDeque<>(sources);
+        for (BoundTable table = pending.poll(); table != null; table = pending.poll()) {
+            List<StepOutput> route = StepOutput.end(table).route();
+            if (routes.putIfAbsent(table.name(), route) == null) {
+                for (StepOutput output : route) {
+                    if (output.steps() > 0 && output.lastStep().step() instanceof UnionAll union) {
+                        pending.add(union.other());
+                    }
+                }
+            }
+        }
+        return List.copyOf(routes.values());
+    }
+
     /** Steps may make or correct the times, so this takes their last version while each row is still one that was read. */
-    private StepOutput lastTimed(List<StepOutput> route, BoundTable source) {
+    private Optional<StepOutput> lastTimed(List<StepOutput> route) {
         List<StepOutput> timed = route.stream()
                 .takeWhile(this::keepsRows)
                 .filter(output -> output.visibility(planning.times()).isPresent())
@@ -61,10 +91,7 @@ record ArrivalOrder(BoundPipeline pipeline, PlanningContext planning, List<Bound
         return timed.stream()
                 .max(Comparator.comparing(
                                 (StepOutput output) -> visibility(output).isStated())
-                        .thenComparing(timed::indexOf))
-                .orElseThrow(() -> MillraceException.mistake("the events of '" + source.name()
-                        + "' get their time only after a join, so they cannot be replayed in order of arrival."
-                        + " Make the time before the join."));
+                        .thenComparing(timed::indexOf));
     }
 
     private boolean keepsRows(StepOutput output) {

@@ -86,7 +86,8 @@ public final class PipelineBinder implements BindingScope {
         namespace.checkDistinct(Lists.concat(pipeline.tableNames(), features.names()));
         shared.put(UserAggregates.class, new UserAggregates(pipeline.aggregates(), this));
         steps.searchWith(Optional.of(columnSearch));
-        Lists.filter(pipeline.tables(), columnSearch::includes).forEach(spec -> check(spec, () -> tableInAnyOrder(spec.name())));
+        Lists.filter(pipeline.tables(), columnSearch::includes)
+                .forEach(spec -> check(spec, () -> tableInAnyOrder(spec.name())));
         steps.searchWith(Optional.empty());
         pipeline.tables().forEach(spec -> check(spec, () -> bindWithOutput(spec)));
         features.checkAll();

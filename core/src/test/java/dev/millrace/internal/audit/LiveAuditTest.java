@@ -70,6 +70,29 @@ public class LiveAuditTest extends ProjectTest {
     }
 
     @Test
+    void passesWithTiesAmongEventsThatAreUnitedAndJoined() {
+        project.file("z.csv", "t,g,x\n2024-01-01,b,5\n2024-01-02,a,9\n2024-01-02,b,1\n")
+                .file("a.csv", "t,g,x\n2024-01-02,b,3\n2024-01-01,a,7\n2024-01-03,a,2\n")
+                .file("fees.csv", "g,fee\nb,20\na,30\nb,10\n")
+                .file("asks.csv", "t\n2024-01-02\n2024-01-03\n2024-01-04\n")
+                .pipeline("""
+                tables:
+                  fees: {read: fees.csv}
+                  more: {read: a.csv, time: t}
+                  events: {read: z.csv, time: t, steps: [union_all: more, join: {with: fees, by: g}]}
+                  training: {read: asks.csv, time: t, steps: [features: latest]}
+                features:
+                  latest: {from: events, value: "last_k(x + fee, 4)"}
+                """);
+
+        LiveAuditFindings findings = audit(10, Project.DEFAULT);
+
+        assertThat(findings.passed()).as(findings.toString()).isTrue();
+        assertThat(findings.equal()).contains("latest");
+        assertThat(findings.events()).isEqualTo(6);
+    }
+
+    @Test
     void aPredictionStaysWithItsRowWhereStepsDropAndRepeatRows() {
         events(30);
         project.file("tags.csv", "k,tag\nk0,1\nk0,2\nk1,3\n").pipeline("""

@@ -1,8 +1,8 @@
 package dev.millrace.internal.step.features;
 
-import dev.millrace.internal.aggregate.BoundAggregate;
 import dev.millrace.internal.aggregate.AggregateExpressionBinder;
 import dev.millrace.internal.aggregate.AggregateExpressionBinder.InlinedSeries;
+import dev.millrace.internal.aggregate.BoundAggregate;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.error.AlreadyReported;
 import dev.millrace.internal.base.error.SourceText;

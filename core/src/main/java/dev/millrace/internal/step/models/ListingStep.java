@@ -1,7 +1,5 @@
 package dev.millrace.internal.step.models;
 
-import dev.millrace.internal.plan.RowWiseStep;
-import dev.millrace.internal.plan.RowOrder;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.base.yaml.YamlNode;
 import dev.millrace.internal.exec.WrittenFile;
@@ -9,6 +7,8 @@ import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.Blocks;
 import dev.millrace.internal.plan.BoundStep;
 import dev.millrace.internal.plan.Lineage;
+import dev.millrace.internal.plan.RowOrder;
+import dev.millrace.internal.plan.RowWiseStep;
 import dev.millrace.internal.plan.Schema;
 import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.StepWithLineage;

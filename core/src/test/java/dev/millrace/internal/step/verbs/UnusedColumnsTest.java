@@ -85,7 +85,8 @@ public class UnusedColumnsTest extends ProjectTest {
 
     @Test
     void aColumnThatOnlyBreaksTiesIsUsed() {
-        // A full join with a database leaves rows in the order of their values: for k = 2, 'mine 10' (y = 2) comes before
+        // A full join with a database leaves rows in the order of their values: for k = 2, 'mine 10' (y = 2) comes
+        // before
         // 'mine 9' (y = 3).
         pipeline(
                 List.of(
