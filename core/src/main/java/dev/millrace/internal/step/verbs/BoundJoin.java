@@ -158,15 +158,16 @@ record BoundJoin(
         JoinStep.How how = join.how();
         PlannedTable left = left(rows.schema(), output).plan(rows);
         PlannedTable right = right(planning, output);
-        String items = items(output);
         if (on.isPresent()) {
-            return on.get().plan(planning, left, right, output, items);
+            return on.get().plan(planning, left, right, output, items(output, true));
         }
         JoinDistribution distribution;
-        List<Long> sizes;
+        List<JoinSizeCheck.Size> sizes;
         if (how == JoinStep.How.CROSS) {
             distribution = JoinDistribution.crossing(planning, left.counted(planning), right.counted(planning));
-            sizes = JoinPairLimit.of(join, planning, left, right).products(distribution.pairs());
+            sizes = Lists.map(
+                    JoinPairLimit.of(join, planning, left, right).products(distribution.pairs()),
+                    product -> new JoinSizeCheck.Size(product, false));
         } else {
             distribution = JoinDistribution.of(
                     planning,
@@ -174,15 +175,20 @@ record BoundJoin(
                     new JoinDistribution.Side(right, keys.right(), how.keepsUnmatchedRight()));
             JoinSizeCheck sizeCheck = new JoinSizeCheck(join, keys);
             sizes = sizeCheck.sizes(planning, distribution.pairs());
-            if (sizes.stream().mapToDouble(size -> size).sum() > (double) join.limit()) {
+            if (sizes.stream().mapToDouble(JoinSizeCheck.Size::rows).sum() > (double) join.limit()) {
                 sizeCheck.check(planning, left, right);
             }
         }
+        List<Query> lefts = Lists.map(distribution.pairs(), pair -> pair.left().query());
+        boolean isLeftInOnePair = Set.copyOf(lefts).size() == lefts.size();
         List<Part> parts = new ArrayList<>();
         for (int i = 0; i < sizes.size(); i++) {
             JoinDistribution.Pair pair = distribution.pairs().get(i);
+            // A row with one match at most needs no key to order its matches, and later sorts are quicker without.
+            boolean isLookup = isLeftInOnePair && sizes.get(i).isRightUnique() && !how.keepsUnmatchedRight();
+            String items = items(output, !isLookup);
             Query joined = pair.left().query().join(how.sql(), pair.right().query(), keys.equal(), items);
-            parts.add(new Part(joined, sizes.get(i), pair.left().origin()));
+            parts.add(new Part(joined, sizes.get(i).rows(), pair.left().origin()));
         }
         return distribution.table(output, parts, keys.leftColumns());
     }
@@ -217,7 +223,7 @@ record BoundJoin(
         RowWiseStep prepared = left(input, schema);
         LiveRows left = asked.map(prepared.wrap());
         PlannedTable right = right(planning, schema);
-        String items = items(schema);
+        String items = items(schema, true);
         if (on.isPresent()) {
             return Optional.of(on.get().live(left, prepared.schema(), right, items));
         }
@@ -238,14 +244,15 @@ record BoundJoin(
         }
     }
 
-    private String items(Schema output) {
-        return Lists.join(output.physicalColumns(), ", ", this::item);
+    private String items(Schema output, boolean ordersMatches) {
+        return Lists.join(output.physicalColumns(), ", ", column -> item(column, ordersMatches));
     }
 
-    private String item(Column column) {
-        boolean isMatch =
-                schema.order().isKnown() && column.equals(schema.order().lastTie());
-        Column source = isMatch ? MATCH : added.get(column);
+    private String item(Column column, boolean ordersMatches) {
+        if (schema.order().isKnown() && column.equals(schema.order().lastTie())) {
+            return ordersMatches ? column.as("r." + MATCH.sql()) : column.asNull();
+        }
+        Column source = added.get(column);
         if (source != null) {
             return column.as("r." + source.sql());
         }

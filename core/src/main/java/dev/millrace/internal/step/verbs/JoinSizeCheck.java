@@ -37,24 +37,30 @@ record JoinSizeCheck(JoinStep join, JoinCondition keys) {
     /** Counts in doubles cannot overflow, and are exact far beyond any join that could finish. */
     private static final Column COUNT = new Column(Sql.RESERVED + "count", SqlType.DOUBLE);
 
-    /** An upper bound on the rows that each pair gives. */
-    List<Long> sizes(PlanningContext planning, List<Pair> pairs) {
+    /**
+     * @param rows an upper bound on the rows that a pair gives
+     * @param isRightUnique whether its right part is known to repeat no key
+     */
+    record Size(long rows, boolean isRightUnique) {}
+
+    List<Size> sizes(PlanningContext planning, List<Pair> pairs) {
         Set<Query> repeating = findRepeats(planning, pairs);
         Predicate<Pair> hasRepeats = pair -> repeating.contains(smaller(pair).query());
         Iterator<RunSmallQuery.Result> matches = planning.run(
                         "count the matches", Lists.filter(pairs, hasRepeats), this::countMatches)
                 .iterator();
-        List<Long> sizes = new ArrayList<>();
+        List<Size> sizes = new ArrayList<>();
         for (Pair pair : pairs) {
             long left = join.how().keepsUnmatchedLeft() ? pair.left().rows() : 0;
             long right = join.how().keepsUnmatchedRight() ? pair.right().rows() : 0;
             if (hasRepeats.test(pair)) {
-                sizes.add(left + right + (long) Math.min(number(matches.next().row()), 0x1p50));
+                sizes.add(new Size(
+                        left + right + (long) Math.min(number(matches.next().row()), 0x1p50), false));
             } else {
                 sizes.add(
                         isRightSmaller(pair)
-                                ? pair.left().rows() + right
-                                : pair.right().rows() + left);
+                                ? new Size(pair.left().rows() + right, true)
+                                : new Size(pair.right().rows() + left, false));
             }
         }
         return sizes;

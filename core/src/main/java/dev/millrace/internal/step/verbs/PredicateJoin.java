@@ -65,7 +65,7 @@ record PredicateJoin(JoinStep join, JoinCondition keys, JoinPredicate predicate)
         boolean isUnused = join.how().onlyFilters() && predicate.inequalities().isEmpty();
         return keys.pairs().isEmpty() || isUnused
                 ? Lists.map(pairs, Pair::product)
-                : Lists.map(new JoinSizeCheck(join, keys).sizes(planning, pairs), Long::doubleValue);
+                : Lists.map(new JoinSizeCheck(join, keys).sizes(planning, pairs), size -> (double) size.rows());
     }
 
     private PredicateJoinSql method(Pair pair, double candidates) {
