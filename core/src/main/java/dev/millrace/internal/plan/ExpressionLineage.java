@@ -41,8 +41,10 @@ public record ExpressionLineage(ExpressionBinder expressions, Lineage input) {
     }
 
     private static Lineage inherited(Lineage lineage, BoundTable parent, BoundTable table) {
-        boolean keepsTime = parent.schema().roles().time().stream()
-                .allMatch(time -> table.start().roles().isTime(time.value()));
+        ColumnRoles before = parent.schema().roles();
+        boolean keepsTime = before.time().isEmpty()
+                || table.start().roles().time().stream()
+                        .allMatch(time -> before.isTime(time.value()) || lineage.copiesTime(time.value()));
         return keepsTime ? lineage : lineage.retimed();
     }
 
@@ -59,7 +61,7 @@ public record ExpressionLineage(ExpressionBinder expressions, Lineage input) {
     /** The {@link Lineage.OfValue} marks of an expression. There are none unless its columns have some. */
     public Set<Lineage.Mark> of(Expression value) {
         Set<Lineage.Mark> marks = new HashSet<>();
-        if (input.tracesValues(value.columns())) {
+        if (input.tracesValues(value.anySpansRows() ? input.columns().keySet() : value.columns())) {
             collect(value, false, marks);
         }
         return marks;
@@ -80,6 +82,7 @@ public record ExpressionLineage(ExpressionBinder expressions, Lineage input) {
         if (node.kind().equals("COLUMN_REF")) {
             input.of(node.columns()).stream()
                     .filter(mark -> isCondition ? mark instanceof Lineage.Condition : mark instanceof Lineage.OfValue)
+                    .filter(mark -> !(mark instanceof Lineage.CopyOfTime))
                     .forEach(marks::add);
         } else if (isCondition
                 || TEST_TYPES.matcher(node.property("type")).matches()
@@ -89,7 +92,9 @@ public record ExpressionLineage(ExpressionBinder expressions, Lineage input) {
                 marks.add(new Lineage.Condition(expressions.sql(node), isNullTest, false));
             }
         } else if (node.spansRows()) {
-            node.arguments().forEach(argument -> collect(argument, false, marks));
+            Set<Lineage.Mark> read = new HashSet<>();
+            node.arguments().forEach(argument -> collect(argument, false, read));
+            marks.addAll(input.summary(read));
             node.filter().ifPresent(filter -> collect(filter, true, marks));
         } else {
             List<Expression> children = node.children();

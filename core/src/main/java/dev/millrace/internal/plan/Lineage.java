@@ -47,8 +47,40 @@ public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean su
     /** A mark that passes only to the values that are made of a column, never to what the column groups, matches or filters. */
     public sealed interface OfValue extends Mark {}
 
-    /** From the values of a column as it was read, by its folded name. */
-    public record Source(String column) implements OfValue {}
+    /**
+     * From the values of a column as it was read, by its folded name.
+     *
+     * @param categories for each way in which its rows were divided, such as a pivot, the one part that the values come from
+     */
+    public record Source(String column, Map<String, String> categories) implements OfValue {
+        /** Stands for the source column of a value that only counts rows. No real column has a blank name. */
+        public static final Source ROWS = new Source("");
+
+        public Source(String column) {
+            this(column, Map.of());
+        }
+
+        public boolean countsRows() {
+            return column.equals(ROWS.column);
+        }
+
+        /** Whether one value of the column may go into both. */
+        public boolean overlaps(Source other) {
+            return column.equals(other.column)
+                    && categories.entrySet().stream()
+                            .allMatch(own ->
+                                    own.getValue().equals(other.categories.getOrDefault(own.getKey(), own.getValue())));
+        }
+
+        private Source within(Map<String, String> more) {
+            Map<String, String> all = new HashMap<>(categories);
+            all.putAll(more);
+            return new Source(column, all);
+        }
+    }
+
+    /** Says that the column of this folded name has the same instants as the rows' time. */
+    public record CopyOfTime(String column) implements OfValue {}
 
     /**
      * Chosen or multiplied by the outcome of a condition, in SQL.
@@ -79,6 +111,13 @@ public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean su
         return only(marks, mark -> !(mark instanceof OfValue));
     }
 
+    /** These marks, for values that are taken only from the rows of some {@link Source#categories}. */
+    public static Set<Mark> within(Set<Mark> marks, Map<String, String> categories) {
+        return marks.stream()
+                .map(mark -> mark instanceof Source source ? source.within(categories) : mark)
+                .collect(Collectors.toSet());
+    }
+
     /** How a step changes the lineage of its input. */
     public interface Trace {
         Lineage apply(Lineage input, Function<BoundTable, Lineage> tables);
@@ -104,9 +143,19 @@ public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean su
         return of(name).contains(Label.IN_ALL_ROWS);
     }
 
+    public boolean copiesTime(String name) {
+        return of(name).contains(new CopyOfTime(Sql.fold(name)));
+    }
+
     /** Whether any of these columns has marks of values, which only the lineage for the privacy rules does. */
     public boolean tracesValues(Collection<String> names) {
         return of(names).stream().anyMatch(OfValue.class::isInstance);
+    }
+
+    /** The marks of a summary of these rows. One that is made of no column's values counts them. */
+    public Set<Mark> summary(Set<Mark> marks) {
+        boolean counts = marks.stream().noneMatch(Source.class::isInstance) && tracesValues(columns.keySet());
+        return counts ? union(marks, Set.of(Source.ROWS)) : marks;
     }
 
     /** The marks of a column that has, in some of its rows, the values of each of the columns with these marks. */
@@ -162,6 +211,7 @@ public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean su
     public Lineage retimed() {
         Map<String, Set<Mark>> changed = new HashMap<>(columns);
         changed.replaceAll((name, marks) -> hasLabels(name) ? union(marks, Set.of(Label.OF_ANOTHER_TIME)) : marks);
+        changed.replaceAll((name, marks) -> only(marks, mark -> !(mark instanceof CopyOfTime)));
         return new Lineage(changed, rows, summarised);
     }
 

@@ -28,6 +28,9 @@ record CategoryBinder(BindingScope scope, FeatureSpec spec, SourceText from) {
     /** The {@link #literals} of each list of values, which all its features need and which take a query each. */
     private record KnownLiterals(Map<Map.Entry<FeatureAxis, Column>, List<String>> byList) {}
 
+    /** The aggregates over the events of any category, whose text lists every category and is the same for all. */
+    private record KnownAggregates(Map<List<Object>, List<BoundAggregate>> byDefinition) {}
+
     BoundFeature bind() {
         // This finds the mistakes in the user's own text, so that no message quotes the conditions that are made here.
         BoundFeature.Windowed whole = bindWhere(spec.where());
@@ -58,12 +61,25 @@ record CategoryBinder(BindingScope scope, FeatureSpec spec, SourceText from) {
             return own;
         }
         String numbers = "coalesce(" + String.join(" + ", digits) + ", 0)";
-        BoundFeature.Windowed shared =
-                events instanceof EventTable && cannotFail() ? whole : bindWhere(restricted(numbers + " > 0"));
+        List<BoundAggregate> shared = events instanceof EventTable && cannotFail()
+                ? List.copyOf(whole.aggregates().values())
+                : ofAnyCategory(numbers);
         EventCategory category = new EventCategory(new AggregateInput(numbers, SqlType.BIGINT), number);
         Map<Column, BoundAggregate> aggregates = new LinkedHashMap<>();
-        shared.aggregates().forEach((column, aggregate) -> aggregates.put(column, aggregate.within(category)));
+        for (Column column : own.aggregates().keySet()) {
+            aggregates.put(column, shared.get(aggregates.size()).within(category));
+        }
         return own.withAggregates(aggregates);
+    }
+
+    private List<BoundAggregate> ofAnyCategory(String numbers) {
+        return scope.shared(KnownAggregates.class, () -> new KnownAggregates(new HashMap<>()))
+                .byDefinition()
+                .computeIfAbsent(
+                        List.of(from, spec.value(), spec.where(), spec.windows(), numbers),
+                        unused -> List.copyOf(bindWhere(restricted(numbers + " > 0"))
+                                .aggregates()
+                                .values()));
     }
 
     private BoundFeature.Windowed bindWhere(Optional<SourceText> condition) {

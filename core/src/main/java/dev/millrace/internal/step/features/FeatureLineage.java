@@ -6,8 +6,10 @@ import dev.millrace.internal.plan.ExpressionLineage;
 import dev.millrace.internal.plan.Lineage;
 import dev.millrace.internal.sql.Column;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -22,8 +24,10 @@ record FeatureLineage(BoundFeature feature, Function<BoundTable, Lineage> tables
                 Lineage events = tables.apply(table.table());
                 List<String> read = columns(leaf, table);
                 marks.addAll(Lineage.indirect(events.across(read)));
-                marks.addAll(new ExpressionLineage(leaf.expressions(), events).ofAll(leaf.arguments()));
-                tracesValues |= events.tracesValues(read);
+                if (events.tracesValues(read)) {
+                    marks.addAll(values(leaf, table, events));
+                    tracesValues = true;
+                }
             }
         }
         if (tracesValues) {
@@ -40,6 +44,16 @@ record FeatureLineage(BoundFeature feature, Function<BoundTable, Lineage> tables
                         && leaf.timing().lag().isEmpty()
                         && !table.visibility().isStated()
                         && columns(leaf, table).stream().anyMatch(tables.apply(table.table())::hasLabels));
+    }
+
+    private static Set<Lineage.Mark> values(BoundFeature.Windowed leaf, EventTable table, Lineage events) {
+        Set<Lineage.Mark> values = new ExpressionLineage(leaf.expressions(), events).ofAll(leaf.arguments());
+        Map<String, String> categories = new HashMap<>();
+        leaf.where()
+                .filter(where -> leaf.previous().isEmpty())
+                .ifPresent(where -> RequiredValues.of(where, leaf.expressions())
+                        .forEach((column, value) -> categories.put(table.name() + "." + column, value)));
+        return Lineage.within(events.summary(values), categories);
     }
 
     private static void addChoiceOfEvents(BoundFeature.Windowed leaf, Set<Lineage.Mark> marks) {

@@ -5,7 +5,6 @@ import dev.millrace.internal.expr.Expression;
 import dev.millrace.internal.plan.BindingScope;
 import dev.millrace.internal.plan.ExpressionLineage;
 import dev.millrace.internal.plan.Lineage;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -18,9 +17,6 @@ import java.util.Set;
  * family can be subtracted from each other, so the privacy rules judge them together by their rows.
  */
 final class QuestionFamilies {
-    /** Stands for the source column of a value that only counts rows. No real column has a blank name. */
-    private static final Lineage.Source ROWS = new Lineage.Source("");
-
     private QuestionFamilies() {}
 
     /** The number of each question's family. A condition that the rules could not see is a mistake. */
@@ -34,11 +30,12 @@ final class QuestionFamilies {
                         question.value().value(),
                         unused -> marks(scope.expressions().parse(question.value()), flow, time)));
         UnionFind families = new UnionFind(questions.size());
-        Map<Lineage.Mark, Integer> firstReaders = new HashMap<>();
+        Map<String, Integer> firstReaders = new HashMap<>();
         for (int question = 0; question < marks.size(); question++) {
             int reader = question;
             sources(marks.get(reader))
-                    .forEach(source -> families.link(reader, firstReaders.computeIfAbsent(source, unused -> reader)));
+                    .forEach(source ->
+                            families.link(reader, firstReaders.computeIfAbsent(source.column(), unused -> reader)));
             scope.mistakes().check(() -> {
                 checkConditions(reader, questions, marks);
                 checkTimings(reader, questions, marks);
@@ -58,11 +55,21 @@ final class QuestionFamilies {
         boolean counts = !aggregates.isEmpty()
                 && aggregates.stream()
                         .allMatch(node -> node.function().matches("count(_star|_?if)?") && !node.isDistinct());
-        return counts || sources(marks).isEmpty() ? Lineage.union(marks, Set.of(ROWS)) : marks;
+        if (counts || sources(marks).isEmpty()) {
+            return Lineage.union(marks, Set.of(Lineage.Source.ROWS));
+        }
+        // A value that is made of a column, such as a sum over a count, belongs to that column's family alone.
+        Set<Lineage.Mark> ofColumns =
+                Lineage.only(marks, mark -> !(mark instanceof Lineage.Source source && source.countsRows()));
+        return sources(ofColumns).isEmpty() ? marks : ofColumns;
     }
 
-    private static List<Lineage.Mark> sources(Set<Lineage.Mark> marks) {
-        return Lists.filter(marks, Lineage.Source.class::isInstance);
+    private static List<Lineage.Source> sources(Set<Lineage.Mark> marks) {
+        return Lists.ofType(marks, Lineage.Source.class);
+    }
+
+    private static boolean shareValues(Set<Lineage.Mark> one, Set<Lineage.Mark> other) {
+        return sources(one).stream().anyMatch(source -> sources(other).stream().anyMatch(source::overlaps));
     }
 
     private static void checkTimings(
@@ -71,7 +78,7 @@ final class QuestionFamilies {
         Set<Lineage.Mark> own = marks.get(question);
         for (Lineage.Timing timing : Lists.ofType(own, Lineage.Timing.class)) {
             for (int other = 0; other < marks.size(); other++) {
-                if (!marks.get(other).contains(timing) && !Collections.disjoint(sources(own), marks.get(other))) {
+                if (!marks.get(other).contains(timing) && shareValues(own, marks.get(other))) {
                     throw asked.value()
                             .mistake("'" + asked.name() + "' reads a feature with '" + timing.written() + "', and '"
                                     + questions.get(other).name()
@@ -95,7 +102,7 @@ final class QuestionFamilies {
             for (int other = 0; other < marks.size(); other++) {
                 if (!marks.get(other).contains(condition.dropping(true))
                         && !marks.get(other).contains(condition.dropping(false))
-                        && !Collections.disjoint(sources(own), marks.get(other))) {
+                        && shareValues(own, marks.get(other))) {
                     throw asked.value()
                             .mistake("'" + asked.name() + "' has a condition inside its value, and '"
                                     + questions.get(other).name()

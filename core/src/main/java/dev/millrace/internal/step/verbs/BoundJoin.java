@@ -269,7 +269,7 @@ record BoundJoin(
 
     @Override
     public Lineage trace(Lineage input, Function<BoundTable, Lineage> tables) {
-        Lineage right = matchesOtherTimes() ? tables.apply(other).retimed() : tables.apply(other);
+        Lineage right = matchesOtherTimes(input) ? tables.apply(other).retimed() : tables.apply(other);
         Set<Lineage.Mark> match = deciding().marks(input, right);
         Lineage lineage = join.how() == JoinStep.How.LEFT ? input : input.chosenBy(match);
         for (Map.Entry<Column, Column> column : added.entrySet()) {
@@ -283,15 +283,16 @@ record BoundJoin(
     }
 
     /** Whether the other table's time is compared with anything but an equal time of the rows, as in a range. */
-    private boolean matchesOtherTimes() {
+    private boolean matchesOtherTimes(Lineage rows) {
         Predicate<Column> isTheirTime = column -> other.schema().roles().isTime(column.name());
+        Predicate<String> isOwnTime =
+                name -> schema.roles().time().isEmpty() || schema.roles().isTime(name) || rows.copiesTime(name);
         Map<Column, Column> equal = new HashMap<>();
         keys.pairs().forEach(pair -> equal.put(pair.left(), pair.right()));
         on.ifPresent(further -> equal.putAll(further.predicate().equalTimes()));
         return deciding().right().stream().anyMatch(isTheirTime)
                 && equal.entrySet().stream()
-                        .noneMatch(pair ->
-                                schema.roles().isTime(pair.getKey().name()) && isTheirTime.test(pair.getValue()));
+                        .noneMatch(pair -> isOwnTime.test(pair.getKey().name()) && isTheirTime.test(pair.getValue()));
     }
 
     /** Where unmatched rows are kept, the other table's values are null unless {@code on} holds, as if a CASE chose them. */

@@ -150,9 +150,11 @@ record BoundPivotWider(Schema schema, List<Column> ids, PivotNames naming, List<
     /** A column takes the values of the rows that give its name, as if a CASE chose them. */
     private Set<Lineage.Mark> ofCells(Spread one, Lineage input) {
         String value = one.value().name();
+        String name = names.get(one.index());
         return input.tracesValues(Lists.plus(Column.names(naming.from()), value))
                 ? Lineage.union(
-                        input.of(value), Set.of(new Lineage.Condition(naming.condition(names.get(one.index())))))
+                        Lineage.within(input.of(value), Map.of(naming.place().toString(), name)),
+                        Set.of(new Lineage.Condition(naming.condition(name))))
                 : input.of(value);
     }
 }

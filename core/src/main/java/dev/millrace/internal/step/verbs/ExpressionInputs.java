@@ -32,22 +32,39 @@ record ExpressionInputs(
         return new ExpressionInputs(values, columns, spansRows, input, scope.expressions());
     }
 
-    Set<Lineage.Mark> marks(Lineage input) {
+    /** The {@link #marks}, where the result's own time accounts for the labels of all the rows that it reads. */
+    Set<Lineage.Mark> marksInPlace(Lineage input) {
         ExpressionLineage flow = new ExpressionLineage(expressions, input);
-        Set<Lineage.Mark> marks = values.stream()
+        return values.stream()
                 .map(flow::of)
                 .reduce(Lineage.indirect(spansRows ? input.across(columns) : input.of(columns)), Lineage::union);
+    }
+
+    Set<Lineage.Mark> marks(Lineage input) {
+        Set<Lineage.Mark> marks = marksInPlace(input);
         boolean movesLabels = values.stream()
                 .flatMap(Expression::nodes)
-                .anyMatch(node -> node.spansRows()
-                        && node.columns().stream().anyMatch(input::hasLabels)
-                        && !staysInOneInstant(node));
+                .anyMatch(node -> node.spansRows() && readsLabels(node, input) && !staysInOneInstant(node, input));
         return movesLabels ? Lineage.union(marks, Set.of(Lineage.Label.OF_ANOTHER_TIME)) : marks;
     }
 
-    private boolean staysInOneInstant(Expression call) {
+    /** A count of the rows in each class reads no more of the labels than it does after a {@code group_by}. */
+    private static boolean readsLabels(Expression call, Lineage input) {
+        List<Expression> classes = call.function().matches("count(_star)?") ? call.partitions() : List.of();
+        return labelsIn(List.of(call), input) > labelsIn(classes, input);
+    }
+
+    private static long labelsIn(List<Expression> parts, Lineage input) {
+        return parts.stream()
+                .flatMap(Expression::nodes)
+                .filter(node -> node.kind().equals("COLUMN_REF")
+                        && node.columns().stream().anyMatch(input::hasLabels))
+                .count();
+    }
+
+    private boolean staysInOneInstant(Expression call, Lineage input) {
         return Stream.concat(
                         rows.groups().stream(), call.partitions().stream().flatMap(key -> key.bareColumn().stream()))
-                .anyMatch(rows.roles()::isTime);
+                .anyMatch(name -> rows.roles().isTime(name) || input.copiesTime(name));
     }
 }

@@ -23,12 +23,14 @@ final class LabelsAfterSplit {
         Lineage lineage = ExpressionLineage.trace(other);
         boolean arePurged = own.labels().containsAll(theirs.labels());
         for (Column column : taken) {
-            if (lineage.of(column.name()).contains(Lineage.Label.OF_ANOTHER_TIME)
-                    || (!arePurged && lineage.hasLabels(column.name()))) {
+            boolean isOfOtherTimes = lineage.of(column.name()).contains(Lineage.Label.OF_ANOTHER_TIME);
+            if (isOfOtherTimes || (!arePurged && lineage.hasLabels(column.name()))) {
+                String remedy = isOfOtherTimes
+                        ? "Make '" + other.name() + "' from rows that are split, with: filter: split = 'train'."
+                        : "Put 'split' after this step, or split '" + other.name() + "' too.";
                 throw with.mistake(
                         "'" + column.name() + "' of '" + other.name() + "' is made of labels, and comes after 'split',"
-                                + " which could not purge the rows that it reaches across. Put 'split' after this step, or split '"
-                                + other.name() + "' too.");
+                                + " which could not purge the rows that it reaches across. " + remedy);
             }
         }
     }

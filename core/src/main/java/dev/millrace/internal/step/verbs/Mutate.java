@@ -52,17 +52,37 @@ public record Mutate(List<Assignment> assignments) implements Step {
         sequence.dropTemporaryColumns();
         return new StepWithLineage(sequence, before -> {
             Lineage lineage = before;
+            boolean changesTime = false;
             for (List<Assignment> run : Assignment.simultaneous(assignments)) {
                 Lineage seen = lineage;
                 for (Assignment one : Lists.filter(run, parsed::containsKey)) {
-                    ExpressionInputs uses = ExpressionInputs.of(requireNonNull(parsed.get(one)), scope, input);
-                    lineage = lineage.with(one.name().value(), uses.marks(seen));
+                    String name = one.name().value();
+                    Expression value = requireNonNull(parsed.get(one));
+                    Set<Lineage.Mark> marks =
+                            ExpressionInputs.of(value, scope, input).marks(seen);
+                    boolean isCopy = copiesTime(value, name, input, sequence.schema(), seen);
+                    changesTime |= !isCopy && input.roles().isTime(name);
+                    lineage = lineage.with(
+                            name,
+                            isCopy && seen.tracesValues(value.columns())
+                                    ? Lineage.union(marks, Set.of(new Lineage.CopyOfTime(Sql.fold(name))))
+                                    : marks);
                 }
             }
-            boolean changesTime = assignments.stream()
-                    .anyMatch(one -> input.roles().isTime(one.name().value()));
             return changesTime ? lineage.retimed() : lineage;
         });
+    }
+
+    /** Whether a value is the rows' time, as it is or cast to a timestamp. */
+    private static boolean copiesTime(Expression value, String name, Schema input, Schema output, Lineage lineage) {
+        boolean isCast = value.kind().equals("CAST")
+                && Column.find(output.columns(), name)
+                        .filter(column -> column.type().isTimestamp())
+                        .isPresent();
+        return (isCast ? value.children().get(0) : value)
+                .bareColumn()
+                .filter(column -> input.roles().isTime(column) || lineage.copiesTime(column))
+                .isPresent();
     }
 
     /** Assignments that do not depend on each other share one projection, and one pass over their groups. */

@@ -27,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -78,6 +79,7 @@ public record Summarise(List<Assignment> assignments) implements Step {
             scope.mistakes().add(first.place(), "'summarise' needs an aggregate, such as sum(x) or count(*).");
         }
         sequence.dropTemporaryColumns();
+        boolean endsAtLatest = aggregated.keySet().stream().anyMatch(one -> isLatestTime(one, scope, input));
         return new StepWithLineage(sequence, before -> {
             Lineage lineage = before.chosenBy(before.of(input.groups())).afterSummary();
             for (List<Assignment> run : Assignment.simultaneous(assignments)) {
@@ -85,12 +87,24 @@ public record Summarise(List<Assignment> assignments) implements Step {
                 for (Assignment one : Lists.filter(run, aggregated::containsKey)) {
                     ExpressionInputs inside = requireNonNull(aggregated.get(one));
                     ExpressionInputs outside = ExpressionInputs.of(requireNonNull(outer.get(one)), scope, input);
-                    lineage =
-                            lineage.with(one.name().value(), Lineage.union(inside.marks(before), outside.marks(seen)));
+                    Set<Lineage.Mark> read = endsAtLatest ? inside.marksInPlace(before) : inside.marks(before);
+                    lineage = lineage.with(one.name().value(), Lineage.union(read, outside.marks(seen)));
                 }
             }
             return lineage;
         });
+    }
+
+    /** Whether it gives a group the time of its latest row, from which no label of the group looks further than its lookahead. */
+    private static boolean isLatestTime(Assignment summary, BindingScope scope, Schema input) {
+        Expression value = scope.expressions().parse(summary.expression());
+        return input.roles().isTime(summary.name().value())
+                && value.function().equals("max")
+                && value.filter().isEmpty()
+                && value.arguments().stream()
+                        .allMatch(argument -> argument.bareColumn()
+                                .filter(input.roles()::isTime)
+                                .isPresent());
     }
 
     private record Aggregate(Schema schema, Aggregation aggregation) implements BoundStep {

@@ -25,7 +25,11 @@ class LabelsThroughStepsTest extends ProjectTest {
                           inputs: {from: labelled, steps: [drop: [y]]}
                           rates: {from: labelled, steps: [group_by: k, summarise: {rate: avg(y)}]}
                           dated: {from: labelled, steps: [mutate: {day: t::date}]}
-                          result: {from: %s, steps: [%s], write: out/result.csv}
+                          trained: {from: labelled, steps: [%1$s, filter: split = 'train', group_by: k, summarise: {rate: sum(y)::bigint}]}
+                          copied: {from: labelled, steps: [mutate: {at: t, moved: t}, mutate: {moved: moved - interval 1 hour}]}
+                          untimed: {read: {path: events.csv, types: {t: epoch_s}}}
+                          matched: {from: untimed, steps: [join: {with: labelled, by: [k, t, x]}]}
+                          result: {from: %2$s, steps: [%3$s], write: out/result.csv}
                         """.formatted(SPLIT, start, steps));
     }
 
@@ -41,6 +45,11 @@ class LabelsThroughStepsTest extends ProjectTest {
             labelled         | group_by: k, mutate: {z: avg(y)}                            | z
             labelled         | mutate: {t: t - interval 1 second}                          | y
             dated, time: day | filter: x > 0                                               | y
+            copied, time: moved | filter: x > 0                                            | y
+            labelled         | mutate: {z: count(*) over (order by y)}                     | z
+            labelled         | mutate: {t: t::date}                                        | y
+            labelled         | group_by: k, summarise: {t: min(t), z: max(y)}              | z
+            labelled         | mutate: {z: lead(y)}, group_by: k, summarise: {t: max(t), z: max(z)} | z
             labelled         | join: {with: rates}                                         | rate
             events           | join: {with: labelled, by: k, on: t_labelled > t}           | y
             events           | label: {from: labelled, value: max(y), lookahead: 1s, as: z} | z
@@ -48,6 +57,32 @@ class LabelsThroughStepsTest extends ProjectTest {
     void aSplitRefusesLabelsOfOtherTimes(String start, String steps, String column) {
         assertThat(result(start, steps + ", " + SPLIT).mistake())
                 .contains("'" + column + "' is made of labels of other times than its row's");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            labelled         | mutate: {t: t::timestamptz}
+            copied, time: at | filter: x > 0
+            copied           | group_by: at, mutate: {y: max(y)}, ungroup
+            matched, time: t | filter: x > 0
+            labelled         | mutate: {weight: 1 / count(*) over (partition by y)}
+            labelled         | group_by: x, summarise: {t: max(t), y: max(y)}
+            """)
+    void labelsThatLookNoFurtherThanBeforeArePurgedAsBefore(String start, String steps) {
+        result(start, steps + ", " + SPLIT + ", filter: x < 32, select: [x, y]").gives("x,y\n1,2\n2,4\n4,8\n16,32\n");
+    }
+
+    @Test
+    void aMeanOfTheTrainingLabelsMayFollowASplit() {
+        assertThat(result("labelled", SPLIT + ", join: {with: rates}").mistake())
+                .contains("Make 'rates' from rows that are split");
+        result("labelled", SPLIT + ", join: {with: trained}, select: [x, rate]")
+                .gives("x,rate\n1,14\n2,14\n4,14\n16,14\n");
+        result(
+                        "labelled",
+                        SPLIT
+                                + ", mutate: {mean: sum(y) filter (split = 'train') / 7}, distinct: [mean], select: [mean]")
+                .gives("mean\n2.0\n");
     }
 
     @Test

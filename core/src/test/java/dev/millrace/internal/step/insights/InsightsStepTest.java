@@ -124,32 +124,51 @@ public class InsightsStepTest extends ProjectTest {
                   result:
                     from: payments
                     write: out/result.csv
-                    steps:
-                      - %s
-                      - insights:
-                          subject: shop
-                          profiles: shops
-                          peers: [{name: town, by: town}]
-                          ask: {part: {value: sum(%s)}, whole: {value: sum(%s)}}
+                    steps: [%s,
+                      insights: {
+                          subject: shop,
+                          profiles: shops,
+                          peers: [{name: town, by: town}],
+                          ask: {part: {value: sum(%s)}, whole: {value: sum(%s)}}}]
                 features:
                   total: {from: payments, value: sum(amount)}
                   spent: {from: payments, value: sum(amount), each: {kind: [food, fuel]}}
                   filtered: {from: payments, value: "sum(amount) filter (where kind = 'food')"}
                   earlier: {from: payments, value: sum(amount), lag: 7d}
+                  large: {from: payments, value: sum(amount), where: amount > 5, each: {kind: [food, fuel]}}
+                  visits: {from: payments, value: count(*), each: {shop: [0, 1]}}
+                  fills: {from: payments, value: count(*), where: kind = 'fuel'}
                   meals: {from: payments, value: count(*), where: kind = 'food'}
                 """.formatted(step, part, whole));
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            pivot_wider: {names_from: kind, values_from: amount, names: [food, fuel]} | food | fuel | where: kind = 'food'
+            pivot_wider: {names_from: kind, values_from: amount, names: [food, fuel]} | food + fuel | fuel | where: kind = 'food'
             bars: {every: 1, summarise: {a: sum(amount) filter (kind = 'food'), b: sum(amount)}} | a | b | = 'food'
             features: {use: all} | spent_food | total | 'food'
+            features: {use: all} | total - spent_food | spent_fuel | 'food'
+            features: {use: all} | large_food | spent_food | 'food'
+            features: {use: all}, mutate: {rest: count(*) - meals} | rest | fills | 'food'
+            features: {use: all} | visits_1 | meals | shop
             features: {use: all} | filtered | total | = 'food'
             features: {use: all} | earlier | total | a feature with 'lag: 7d'
             """)
     void norMayTheChoiceOfRowsInAPivotABarOrAFeature(String step, String part, String whole, String remedy) {
         assertThat(askingAfter(step, part, whole).mistake()).contains("'whole' reads the same data without it", remedy);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            pivot_wider: {names_from: kind, values_from: amount, names: [food, fuel]} | food | fuel
+            features: {use: all} | spent_food | spent_fuel
+            features: {use: all} | large_food | spent_fuel
+            features: {use: all} | visits_0 | visits_1
+            features: {use: all} | meals | fills
+            count: [shop, kind], pivot_wider: {names_from: kind, values_from: n, names: [food, fuel]} | food | fuel
+            """)
+    void differentCategoriesShareNoData(String step, String one, String other) {
+        assertThat(askingAfter(step, one, other).plan()).isNotEmpty();
     }
 
     @Test

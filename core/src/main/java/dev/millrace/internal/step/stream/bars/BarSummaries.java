@@ -87,7 +87,9 @@ record BarSummaries(
             Set<Lineage.Mark> read = events.of(Column.names(Lists.flatMap(arguments, TypedExpression::reads)));
             lineage = lineage.with(
                     summary.getKey().value(),
-                    Lineage.union(Lineage.indirect(Lineage.union(events.anything(), read)), flow.ofAll(arguments)));
+                    Lineage.union(
+                            Lineage.indirect(Lineage.union(events.anything(), read)),
+                            events.summary(flow.ofAll(arguments))));
         }
         return lineage;
     }
