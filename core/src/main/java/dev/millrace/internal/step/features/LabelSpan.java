@@ -49,6 +49,18 @@ record LabelSpan(
     }
 
     @Override
+    public boolean reachesAsFarAs(LabelLookahead other) {
+        return other instanceof LabelSpan span
+                && end.equals(span.end)
+                && overhang.equals(span.overhang)
+                && awaitedTable().equals(span.awaitedTable());
+    }
+
+    private Optional<String> awaitedTable() {
+        return waiting == Wait.LONGEST_DELAY ? Optional.of(tables.get(0).name()) : Optional.empty();
+    }
+
+    @Override
     public String reaches(PlanningContext planning, String nanos, long instant) {
         return Interval.anyHolds(timesPast(TimeSql.plus(instant, -1), delay(planning), planning.zone()), nanos);
     }

@@ -66,6 +66,7 @@ public record SplitStep(Optional<InstantLiteral> validation, InstantLiteral test
                         place,
                         "'" + name
                                 + "' is made of labels of other times than its row's, so 'split' cannot tell how far it looks."
+                                + " If the time has changed, change it before the label."
                                 + " If it is a weight, a scale or a mean, compute it after 'split', from the training rows."
                                 + " If it is another input, make it a feature with a 'lag' as long as the lookahead. If it is a label, say how"
                                 + " far it looks: label: {value: " + name + ", as: " + name + ", lookahead: ...}.");

@@ -57,7 +57,7 @@ record BoundJoin(
                 column -> merged(join, keys, column)
                         .map(pair -> new Column(column.name(), pair.type()))
                         .orElse(column));
-        LabelsAfterSplit.refuse(input, other, added.values(), join.with());
+        LabelsAfterSplit.refuseInJoin(input, other, added.values(), join.with());
         List<LabelLookahead> otherLabels = other.schema().labelContext().labels();
         RowOrder.Changed leftOrder = orderOfLeft(join, input, other.schema());
         RowOrder order = leftOrder.order().isKnown()

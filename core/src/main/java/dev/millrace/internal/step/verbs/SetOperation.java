@@ -53,7 +53,7 @@ public record SetOperation(Kind kind, SourceText with, boolean fills) implements
                 scope.mistakes().requireEach(shared, column -> pair(column, other)), true, scope.times());
         BoundStep combine = switch (kind) {
             case UNION_ALL, UNION -> {
-                LabelsAfterSplit.refuse(input, other, other.schema().columns(), with);
+                LabelsAfterSplit.refuseInUnion(input, other, with);
                 yield UnionAll.of(input, other, columns);
             }
             case INTERSECT, SETDIFF -> new SemiJoin(input, other, columns, Optional.empty(), kind == Kind.INTERSECT);

@@ -292,4 +292,22 @@ public class FeatureListsTest extends ProjectTest {
         }
         assertThat(project.lines("out.csv")).isEqualTo(List.of("spent_1,p_spent_1,p_spent_2,own_spent_2", "0,3,0,0"));
     }
+
+    @Test
+    void listsOfTheSameCategoriesKeepTheirOwnConditionsAndValues() {
+        project.file("coded.csv", "t,code,x\n1,1,2\n2,1,5\n3,2,7\n4,2,1\n5,3,0\n")
+                .pipeline("""
+                        tables:
+                          coded: {read: {path: coded.csv, types: {t: epoch_s}}, time: t}
+                          result:
+                            from: coded
+                            steps: [filter: code = 3, features: {use: all}, drop: [t, code, x]]
+                            write: out/result.csv
+                        features:
+                          large: {from: coded, value: sum(x), where: x > 2, each: {code: [1, 2]}}
+                          small: {from: coded, value: sum(x), where: x <= 2, each: {code: [1, 2]}}
+                          range: {from: coded, value: max(x) - min(x), where: x > 0, each: {code: [1, 2]}}
+                        """)
+                .gives("large_1,large_2,small_1,small_2,range_1,range_2\n5,7,2,1,3,6\n");
+    }
 }

@@ -26,6 +26,9 @@ class LabelsThroughStepsTest extends ProjectTest {
                           rates: {from: labelled, steps: [group_by: k, summarise: {rate: avg(y)}]}
                           dated: {from: labelled, steps: [mutate: {day: t::date}]}
                           trained: {from: labelled, steps: [%1$s, filter: split = 'train', group_by: k, summarise: {rate: sum(y)::bigint}]}
+                          alike: {from: events, steps: [label: {from: events, value: max(x), lookahead: 10s, as: z}]}
+                          longer: {from: events, steps: [label: {from: events, value: max(x), lookahead: 20s, as: z}]}
+                          overall: {from: labelled, steps: [summarise: {y: max(y)}, mutate: {split: "'all'"}]}
                           copied: {from: labelled, steps: [mutate: {at: t, moved: t}, mutate: {moved: moved - interval 1 hour}]}
                           untimed: {read: {path: events.csv, types: {t: epoch_s}}}
                           matched: {from: untimed, steps: [join: {with: labelled, by: [k, t, x]}]}
@@ -113,6 +116,8 @@ class LabelsThroughStepsTest extends ProjectTest {
     @CsvSource(delimiter = '|', textBlock = """
             events   | join: {with: labelled, by: [k, t]}      | 'y' of 'labelled'
             events   | union_all: {with: labelled, fill: true} | 'y' of 'labelled'
+            labelled | join: {with: longer, by: [k, t]}        | 'z' of 'longer'
+            labelled | union_all: {with: labelled, fill: true} | 'y' of 'labelled'
             labelled | join: {with: rates}                     | 'rate' of 'rates'
             """, quoteCharacter = '`')
     void noStepBringsUnpurgedLabelsAfterASplit(String start, String step, String column) {
@@ -124,6 +129,18 @@ class LabelsThroughStepsTest extends ProjectTest {
     void purgedLabelsAndOtherColumnsMayFollowIt() {
         result("events", SPLIT + ", join: {with: purged, by: [k, t]}, join: {with: inputs, by: [k, t]}, select: [x, y]")
                 .gives("x,y\n1,2\n2,4\n4,8\n8,\n16,32\n32,\n");
+    }
+
+    @Test
+    void soMayLabelsThatLookAsFarAsThePurgedOnes() {
+        result("labelled", SPLIT + ", join: {with: alike, by: [k, t]}, select: [x, z]")
+                .gives("x,z\n1,2\n2,4\n4,8\n16,32\n");
+    }
+
+    @Test
+    void aSummaryOfAllLabelsMayBeListedUnderThoseOfTheParts() {
+        result("labelled", SPLIT + ", group_by: split, summarise: {y: max(y)}, union_all: overall")
+                .gives("split,y\ntrain,8\ntest,32\nall,32\n");
     }
 
     @Test
