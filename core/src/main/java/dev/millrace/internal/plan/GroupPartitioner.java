@@ -47,12 +47,8 @@ public final class GroupPartitioner {
      * Parts that each hold whole groups, sorted by group and then in the table's order. With no groups, there is one part.
      *
      * @param needed the columns to keep, besides those of the groups and of the order, and {@link #NUMBER}
+     * @param passedThrough more columns to keep, which never enter the heap
      */
-    public static List<Part> gather(PlanningContext planning, PlannedTable input, List<Column> needed) {
-        return gather(planning, input, needed, List.of());
-    }
-
-    /** The same, with some columns that never enter the heap. */
     public static List<Part> gather(
             PlanningContext planning, PlannedTable input, List<Column> needed, List<Column> passedThrough) {
         Schema schema = input.schema();

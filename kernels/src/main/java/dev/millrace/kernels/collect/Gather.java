@@ -25,10 +25,15 @@ public final class Gather {
 
     public static double[] doubles(double[] items, int[] indices) {
         double[] taken = new double[indices.length];
-        for (int i = 0; i < indices.length; i++) {
-            taken[i] = items[indices[i]];
-        }
+        doubles(items, indices, taken);
         return taken;
+    }
+
+    /** Puts them at the start of another array. */
+    public static void doubles(double[] items, int[] indices, double[] into) {
+        for (int i = 0; i < indices.length; i++) {
+            into[i] = items[indices[i]];
+        }
     }
 
     /** Takes the items at the indices [first, end) into the same places of an array, unless one is no float. Returns whether all are. */

@@ -1,5 +1,6 @@
 package dev.millrace.kernels.model;
 
+import dev.millrace.kernels.collect.Gather;
 import java.util.function.UnaryOperator;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
@@ -97,7 +98,7 @@ record CubicSplineBasis(
         // Usually every value that a thin plate spline is fitted to is a knot.
         if (!isCyclic && knots.findAll(points, first, pieces)) {
             for (int spline = 0; spline < width(); spline++) {
-                Vectors.take(values[spline], pieces, tile[column + spline]);
+                Gather.doubles(values[spline], pieces, tile[column + spline]);
             }
             return;
         }

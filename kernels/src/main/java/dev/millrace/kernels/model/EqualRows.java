@@ -1,5 +1,6 @@
 package dev.millrace.kernels.model;
 
+import dev.millrace.kernels.collect.Gather;
 import dev.millrace.kernels.collect.LongDictionary;
 import java.util.Arrays;
 
@@ -37,7 +38,7 @@ record EqualRows(int[] numbers, int[] firsts) {
     /** The columns, with only the first row of each set. */
     double[][] firstOf(double[][] columns) {
         return Arrays.stream(columns)
-                .map(column -> Vectors.take(column, firsts))
+                .map(column -> Gather.doubles(column, firsts))
                 .toArray(double[][]::new);
     }
 
@@ -52,6 +53,6 @@ record EqualRows(int[] numbers, int[] firsts) {
 
     /** From a value for each set, that of each row. */
     double[] spread(double[] values) {
-        return Vectors.take(values, numbers);
+        return Gather.doubles(values, numbers);
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.kernels.model;
 
+import dev.millrace.kernels.collect.Gather;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.IntPredicate;
@@ -89,7 +90,7 @@ record OuterSearch(LikelihoodFit from, Derivatives derivatives) {
         int count = moving.length;
         SymmetricEigen eigen =
                 SymmetricEigen.of(CommonOps_DDRM.extract(derivatives.hessian(), moving, count, moving, count, null));
-        double[] gradient = Vectors.take(derivatives.gradient().data, moving);
+        double[] gradient = Gather.doubles(derivatives.gradient().data, moving);
         double flattest = Math.max(1e-11 * eigen.norm(), Double.MIN_NORMAL);
         double[] lengths = new double[count];
         Arrays.setAll(

@@ -69,6 +69,6 @@ final class RadixSort {
     }
 
     static void arrange(double[] values, int[] order) {
-        Vectors.take(values.clone(), order, values);
+        Gather.doubles(values.clone(), order, values);
     }
 }

@@ -6,6 +6,7 @@ import static org.ejml.dense.row.CommonOps_DDRM.multRows;
 import static org.ejml.dense.row.CommonOps_DDRM.multTransA;
 import static org.ejml.dense.row.CommonOps_DDRM.multTransB;
 
+import dev.millrace.kernels.collect.Gather;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -43,7 +44,7 @@ record SmoothTests(List<SmoothTerm> smooths, PenalisedFit fit, double dispersion
         DMatrixRMaj factor = fit.data().select(own).square();
         DMatrixRMaj spread = multTransB(Vectors.columns(fit.inverseRoot(), own), factor, null);
         SymmetricEigen covariance = SymmetricEigen.of(multTransA(spread, spread, null));
-        double[] values = mult(factor, new DMatrixRMaj(Vectors.take(fit.coefficients(), own)), null).data;
+        double[] values = mult(factor, new DMatrixRMaj(Gather.doubles(fit.coefficients(), own)), null).data;
         double[] scores = IntStream.range(0, own.length)
                 .filter(i -> covariance.values()[i] > NEGLIGIBLE * covariance.norm())
                 .mapToDouble(i -> Vectors.dot(covariance.vectors()[i], values)
@@ -88,7 +89,7 @@ record SmoothTests(List<SmoothTerm> smooths, PenalisedFit fit, double dispersion
         int end = ownLast.length;
         DMatrixRMaj factor = extract(
                 data.above(fit.penaltyRows()).select(ownLast).square(), end - own.length, end, end - own.length, end);
-        double statistic = squares(mult(factor, new DMatrixRMaj(Vectors.take(fit.coefficients(), own)), null));
+        double statistic = squares(mult(factor, new DMatrixRMaj(Gather.doubles(fit.coefficients(), own)), null));
         DMatrixRMaj root = fit.inverseRoot();
         DMatrixRMaj inverse = multTransA(root, Vectors.columns(root, own), null);
         DMatrixRMaj spread = multTransB(mult(data.square(), inverse, null), factor, null);

@@ -2,6 +2,7 @@ package dev.millrace.kernels.model;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.kernels.collect.Gather;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.function.IntFunction;
@@ -68,7 +69,7 @@ record SymmetricEigen(double[] values, double[][] vectors) {
                         IntStream.range(0, positive), IntStream.range(values.length - count + positive, values.length))
                 .toArray();
         return new SymmetricEigen(
-                Vectors.take(values, kept),
+                Gather.doubles(values, kept),
                 Arrays.stream(kept).mapToObj(i -> vectors[i]).toArray(double[][]::new));
     }
 

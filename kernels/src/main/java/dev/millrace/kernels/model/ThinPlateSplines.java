@@ -2,6 +2,7 @@ package dev.millrace.kernels.model;
 
 import static org.ejml.dense.row.CommonOps_DDRM.insert;
 
+import dev.millrace.kernels.collect.Gather;
 import java.util.Arrays;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
@@ -26,7 +27,7 @@ final class ThinPlateSplines {
     static double[] knots(double[] distinct) {
         return distinct.length <= MAX_KNOTS
                 ? distinct
-                : Vectors.take(
+                : Gather.doubles(
                         distinct,
                         Arrays.stream(RSampler.draw(distinct.length, MAX_KNOTS))
                                 .sorted()

@@ -1,5 +1,6 @@
 package dev.millrace.kernels.model;
 
+import dev.millrace.kernels.collect.Gather;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -39,10 +40,10 @@ public final class TrainingRows {
                 .filter(row -> weights[row] > 0)
                 .toArray();
         return new TrainingRows(
-                Vectors.take(response, used),
-                Vectors.take(weights, used),
+                Gather.doubles(response, used),
+                Gather.doubles(weights, used),
                 Arrays.stream(variables)
-                        .map(values -> Vectors.take(values, used))
+                        .map(values -> Gather.doubles(values, used))
                         .toArray(double[][]::new),
                 true);
     }

@@ -1,5 +1,6 @@
 package dev.millrace.kernels.model;
 
+import dev.millrace.kernels.collect.Gather;
 import dev.millrace.kernels.collect.LongDictionary;
 
 /**
@@ -65,7 +66,7 @@ record ValueCounts(double[] distinct, double[] counts) {
             keys[i] ^= keys[i] < 0 ? -1 : Long.MIN_VALUE;
         }
         int[] order = RadixSort.orderOf(keys);
-        return new ValueCounts(Vectors.take(distinct, order), Vectors.take(counts, order));
+        return new ValueCounts(Gather.doubles(distinct, order), Gather.doubles(counts, order));
     }
 
     /** Adding zero makes the two zeros one. */

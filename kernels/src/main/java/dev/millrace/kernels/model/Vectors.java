@@ -167,18 +167,6 @@ final class Vectors {
         return products;
     }
 
-    static double[] take(double[] values, int[] indexes) {
-        double[] taken = new double[indexes.length];
-        take(values, indexes, taken);
-        return taken;
-    }
-
-    static void take(double[] values, int[] indexes, double[] into) {
-        for (int i = 0; i < indexes.length; i++) {
-            into[i] = values[indexes[i]];
-        }
-    }
-
     /**
      * A matrix times the other columns of the Householder reflection that turns a vector onto one axis, in time linear in
      * its size. It takes over the matrix.

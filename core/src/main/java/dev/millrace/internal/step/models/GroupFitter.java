@@ -30,7 +30,7 @@ record GroupFitter(
             @Nullable String model,
             @Nullable String error) {}
 
-    /** The columns that {@link #fit} expects first among its inputs: the variables, the response, and any weights. */
+    /** The keys, and the sources in the order that {@link #fit} expects: the variables, the response, and any weights. */
     GroupInputs inputs() {
         return new GroupInputs(
                 groups,

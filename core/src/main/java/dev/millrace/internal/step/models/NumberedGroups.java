@@ -3,7 +3,6 @@ package dev.millrace.internal.step.models;
 import dev.millrace.internal.base.collect.Lists;
 import dev.millrace.internal.duckdb.TextRow;
 import dev.millrace.internal.exec.TaskContext;
-import dev.millrace.internal.plan.GroupPartitioner;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.Query;
 import dev.millrace.internal.sql.Sql;
@@ -11,13 +10,14 @@ import dev.millrace.internal.sql.SqlType;
 import java.util.List;
 
 /**
- * The groups of some rows, numbered from 0.
+ * The groups of some rows, numbered from 0. The rows are read once for that, and again by {@link #number}. Both readings
+ * agree, since no expression may depend on chance or the clock.
  *
  * @param table a row for each group in order, with {@link #NUMBER}, {@link #SIZE} and its keys. It lasts until the task ends
  * @param rows the rows of all the groups
  */
 record NumberedGroups(List<Column> keys, Query table, int count, long rows) {
-    static final Column NUMBER = GroupPartitioner.NUMBER;
+    static final Column NUMBER = new Column(Sql.RESERVED + "group", SqlType.BIGINT);
     static final ModelInputs.Source SOURCE = ModelInputs.Source.number(NUMBER);
     static final Column SIZE = new Column(Sql.RESERVED + "size", SqlType.BIGINT);
 
