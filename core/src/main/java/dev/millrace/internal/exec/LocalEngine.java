@@ -120,7 +120,9 @@ final class LocalEngine implements Engine {
             throwAnyFailure();
             // Idle databases may still hold memory.
             shared.close();
-            long lent = width == slots.count() && task.isOnlySql() ? memory.unusedHeapBytes() : 0;
+            long lent = width == slots.count() && task.lendsUnusedHeap()
+                    ? Math.max(0, memory.unusedHeapBytes() - task.heapBytes())
+                    : 0;
             long bytes = memory.databaseBytes() / slots.count() * width + lent;
             Worker worker = new Worker(config, bytes, SpareCores.NONE, /* isLowMemory= */ true);
             workers.add(worker);

@@ -20,7 +20,7 @@ public record RunSmallQuery(Query query, long weight) implements Task<RunSmallQu
     }
 
     @Override
-    public boolean isOnlySql() {
+    public boolean lendsUnusedHeap() {
         return true;
     }
 }

@@ -36,8 +36,8 @@ public interface Task<R extends Serializable> extends Serializable {
         return 0;
     }
 
-    /** Whether all its rows stay in DuckDB, which may then have the memory that the heap leaves unused. */
-    default boolean isOnlySql() {
+    /** Whether it needs no more heap than {@link #heapBytes} whatever its rows, so that DuckDB may have what is left unused. */
+    default boolean lendsUnusedHeap() {
         return false;
     }
 

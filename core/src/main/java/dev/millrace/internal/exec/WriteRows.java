@@ -10,7 +10,7 @@ public record WriteRows(Query query, CopyOptions format, long weight) implements
     }
 
     @Override
-    public boolean isOnlySql() {
+    public boolean lendsUnusedHeap() {
         return true;
     }
 }

@@ -55,7 +55,7 @@ public final class Shuffle {
         }
 
         @Override
-        public boolean isOnlySql() {
+        public boolean lendsUnusedHeap() {
             return true;
         }
     }

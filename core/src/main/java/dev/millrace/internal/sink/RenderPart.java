@@ -33,7 +33,7 @@ record RenderPart(Query query, CopyOptions format, List<String> partitionBy, lon
     }
 
     @Override
-    public boolean isOnlySql() {
+    public boolean lendsUnusedHeap() {
         return true;
     }
 }

@@ -140,7 +140,7 @@ record SplicePart(
     }
 
     @Override
-    public boolean isOnlySql() {
+    public boolean lendsUnusedHeap() {
         return true;
     }
 }

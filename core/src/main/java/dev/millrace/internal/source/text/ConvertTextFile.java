@@ -126,7 +126,7 @@ public record ConvertTextFile(
     }
 
     @Override
-    public boolean isOnlySql() {
+    public boolean lendsUnusedHeap() {
         return true;
     }
 

@@ -35,10 +35,17 @@ final class ModelInputs {
         }
     }
 
+    /** A batch ends once its distinct texts take this much of the heap. */
+    static final long BATCH_TEXT_BYTES = 16 << 20;
+
+    /** What a text takes besides its characters, with its entry in the dictionary. */
+    private static final int TEXT_OVERHEAD_BYTES = 100;
+
     private final List<Source> sources;
     private final double[][] values;
     private final Map<String, Integer> codes = new HashMap<>();
     private final List<String> texts = new ArrayList<>();
+    private long textBytes;
     private int loaded;
 
     /** Has no rows yet, and room for so many. */
@@ -65,16 +72,21 @@ final class ModelInputs {
             TaskContext context, Query query, long batchRows, List<Source> sources, Consumer<ModelInputs> action) {
         ModelInputs inputs = new ModelInputs(sources, batchRows);
         reader(sources).forEachChunk(context, query, chunk -> {
-            if (inputs.loaded + chunk.size() > batchRows) {
+            if (inputs.loaded + chunk.size() > batchRows || inputs.textBytes >= BATCH_TEXT_BYTES) {
                 action.accept(inputs);
-                inputs.loaded = 0;
-                inputs.codes.clear();
-                inputs.texts.clear();
+                inputs.clear();
             }
             inputs.append(chunk);
         });
         action.accept(inputs);
         inputs.recycle();
+    }
+
+    private void clear() {
+        loaded = 0;
+        codes.clear();
+        texts.clear();
+        textBytes = 0;
     }
 
     private static BatchReader reader(List<Source> sources) {
@@ -173,6 +185,7 @@ final class ModelInputs {
     private double codeOf(String text) {
         return codes.computeIfAbsent(text, unused -> {
             texts.add(text);
+            textBytes += TEXT_OVERHEAD_BYTES + (long) Character.BYTES * text.length();
             return texts.size() - 1;
         });
     }

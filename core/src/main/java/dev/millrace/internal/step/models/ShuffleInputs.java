@@ -90,8 +90,16 @@ record ShuffleInputs(GroupInputs wanted, Query rows, long weight) implements Tas
     }
 
     @Override
+    public boolean lendsUnusedHeap() {
+        return true;
+    }
+
+    @Override
     public long heapBytes() {
+        boolean hasText =
+                wanted.sources().stream().anyMatch(source -> source.type().isText());
         return GroupPartitioner.heapBytes(
-                Math.min(weight, batchRows()), wanted.sources().size());
+                        Math.min(weight, batchRows()), wanted.sources().size())
+                + (hasText ? ModelInputs.BATCH_TEXT_BYTES : 0);
     }
 }

@@ -195,6 +195,31 @@ public class ModelsTest extends ProjectTest {
                         "2 fé21 10.0");
     }
 
+    /** The rows would fit in one batch, but their 24 MB of levels do not. Each level is in two batches. */
+    @Test
+    void aShuffleHoldsOnlySomeOfManyLongLevelsAtATime() {
+        project.parquet(
+                        "data.parquet",
+                        "SELECT i % 2 AS g, i AS y, repeat('x', 1000) || i % 12000 AS f FROM range(24000) t(i)")
+                .pipeline("""
+                        tables:
+                          result:
+                            read: data.parquet
+                            steps:
+                              - group_by: g
+                              - fit: {model: lm, formula: y ~ f}
+                              - filter: contains(error, 'f has 6,000 levels')
+                              - select: [g, n]
+                            write: out/result.csv
+                        """)
+                .run();
+
+        assertThat(project.lines("out/result.csv")).containsExactlyInAnyOrder("g,n", "0,12000", "1,12000");
+        assertThat(project.filesIn(".millrace"))
+                .filteredOn(file -> file.endsWith(".arrays"))
+                .hasSizeGreaterThan(1);
+    }
+
     @Test
     void predictKeepsEveryRowInItsOrderAndCountsTheNulls() {
         project.file("data.csv", LINES)
