@@ -103,7 +103,7 @@ public record Lineage(Map<String, Set<Mark>> columns, Set<Mark> rows, boolean su
         }
     }
 
-    /** Taken from events that were chosen by a feature's {@code lag} or {@code every}, which is given as it was written. */
+    /** Taken from events that were chosen by a feature's {@code window}, {@code lag} or {@code every}, or by a condition on its aggregates. That key is given as it was written. */
     public record Timing(String written) implements OfValue {}
 
     /** The marks that pass to whatever depends on something, even if it is not made of its values. */

@@ -9,6 +9,7 @@ import dev.millrace.internal.plan.time.WindowBound;
 import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.step.features.eval.Window;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -149,6 +150,17 @@ sealed interface BoundFeature {
             }
         }
         return List.copyOf(all.values());
+    }
+
+    /** This feature and all that it is made of, through series too, each once. */
+    default List<BoundFeature> allParts() {
+        List<BoundFeature> roots = new ArrayList<>(List.of(this));
+        for (Windowed leaf : allLeaves()) {
+            if (leaf.events() instanceof FeatureSeries series) {
+                roots.add(series.feature());
+            }
+        }
+        return closure(roots, derived -> true);
     }
 
     /** Whether it is made only of the values of latest events, such as prices. */

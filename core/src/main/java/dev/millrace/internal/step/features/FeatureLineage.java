@@ -1,6 +1,8 @@
 package dev.millrace.internal.step.features;
 
 import dev.millrace.internal.base.collect.Lists;
+import dev.millrace.internal.expr.ExpressionBinder;
+import dev.millrace.internal.expr.TypedExpression;
 import dev.millrace.internal.plan.BoundTable;
 import dev.millrace.internal.plan.ExpressionLineage;
 import dev.millrace.internal.plan.Lineage;
@@ -31,7 +33,8 @@ record FeatureLineage(BoundFeature feature, Function<BoundTable, Lineage> tables
             }
         }
         if (tracesValues) {
-            feature.allLeaves().forEach(leaf -> addChoiceOfEvents(leaf, marks));
+            ExpressionBinder expressions = feature.allLeaves().get(0).expressions();
+            feature.allParts().forEach(part -> addChoiceOfEvents(part, expressions, marks));
         }
         marks.removeIf(Lineage.Label.class::isInstance);
         return marks;
@@ -56,13 +59,36 @@ record FeatureLineage(BoundFeature feature, Function<BoundTable, Lineage> tables
         return Lineage.within(events.summary(values), categories);
     }
 
-    private static void addChoiceOfEvents(BoundFeature.Windowed leaf, Set<Lineage.Mark> marks) {
-        leaf.where().ifPresent(where -> marks.add(new Lineage.Condition(where.sql())));
-        leaf.timing().lag().ifPresent(lag -> marks.add(new Lineage.Timing("lag: " + lag.source())));
-        leaf.timing()
+    private static void addChoiceOfEvents(BoundFeature part, ExpressionBinder expressions, Set<Lineage.Mark> marks) {
+        part.timing().lag().ifPresent(lag -> marks.add(new Lineage.Timing("lag: " + lag.source())));
+        part.timing()
                 .every()
                 .ifPresent(every ->
                         marks.add(new Lineage.Timing("every: " + every.span().source())));
+        if (part instanceof BoundFeature.Windowed leaf) {
+            leaf.where().ifPresent(where -> marks.add(new Lineage.Condition(where.sql())));
+            if (leaf.reach() instanceof FeatureWindow.Trailing trailing) {
+                marks.add(new Lineage.Timing("window: " + trailing.window().source()));
+            } else if (leaf.reach() instanceof FeatureWindow.OfEvents last) {
+                marks.add(new Lineage.Timing("window: " + last.count() + " events"));
+            }
+            if (leaf.events() instanceof FeatureSeries) {
+                marks.addAll(conditions(leaf.arguments(), expressions));
+            }
+            // A condition on aggregates names columns that the user has never seen, so the whole value stands for it.
+            if (!conditions(List.of(leaf.value()), expressions).isEmpty()) {
+                marks.add(new Lineage.Timing("value: " + leaf.value().source()));
+            }
+        } else {
+            marks.addAll(conditions(List.of(part.value()), expressions));
+        }
+    }
+
+    /** The conditions inside values whose columns have no lineage. Any source will do to have them traced. */
+    private static List<Lineage.Condition> conditions(List<TypedExpression> values, ExpressionBinder expressions) {
+        Lineage read =
+                Lineage.NONE.leaving(Lists.flatMap(values, TypedExpression::reads), Set.of(new Lineage.Source("")));
+        return Lists.ofType(new ExpressionLineage(expressions, read).ofAll(values), Lineage.Condition.class);
     }
 
     private static List<String> columns(BoundFeature.Windowed leaf, EventTable events) {

@@ -80,10 +80,11 @@ final class QuestionFamilies {
             for (int other = 0; other < marks.size(); other++) {
                 if (!marks.get(other).contains(timing) && shareValues(own, marks.get(other))) {
                     throw asked.value()
-                            .mistake("'" + asked.name() + "' reads a feature with '" + timing.written() + "', and '"
-                                    + questions.get(other).name()
-                                    + "' reads the same data without it. The privacy rules cannot see what the two differ by."
-                                    + " Ask of the events themselves, with the question's own 'last' and 'lag'.");
+                            .mistake(
+                                    "'" + asked.name() + "' reads a feature with '" + timing.written() + "', and '"
+                                            + questions.get(other).name()
+                                            + "' reads the same data without it. The privacy rules cannot see what the two differ by."
+                                            + " Ask of the events themselves, with the question's own 'where', 'last' and 'lag'.");
                 }
             }
         }
