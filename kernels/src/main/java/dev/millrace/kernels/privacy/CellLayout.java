@@ -1,5 +1,7 @@
 package dev.millrace.kernels.privacy;
 
+import java.util.Arrays;
+
 /** The cells of one group. Each is a set of the group's {@link CellItems patterns}, as a bit for each. */
 final class CellLayout {
     private final int[] patterns;
@@ -51,6 +53,10 @@ final class CellLayout {
             differences |= cells[inner * width + word] ^ cells[outer * width + word];
         }
         return outside == 0 && differences != 0;
+    }
+
+    boolean isSame(int one, int other) {
+        return Arrays.equals(cells, one * width, (one + 1) * width, cells, other * width, (other + 1) * width);
     }
 
     /** Makes the remainder all of a cell. */

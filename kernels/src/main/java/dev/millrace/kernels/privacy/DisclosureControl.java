@@ -25,7 +25,8 @@ import java.util.stream.IntStream;
  *   <li>A cell {@link ReleaseDifferences differs} from every earlier release by nothing or by a safe set, and so does what is left of it without the
  *       closer cells that were published. If that is all that it
  *       fails, its subjects keep their earlier figures.
- *   <li>Two published cells that {@link ProportionalCells are nearly proportional} differ by nothing or by a safe set.
+ *   <li>Two published cells that {@link ProportionalCells are nearly proportional} differ by nothing or by a safe set. So do
+ *       a few of the same rows that have {@link MajorityRelations one linear relation} for most owners.
  *   <li>Nothing else is told. The result, {@link QuestionCells}, gives no total that is withheld.
  * </ol>
  *
@@ -226,7 +227,7 @@ public final class DisclosureControl {
                 case RELEASES -> !isTooLikeEarlier(question);
                 case REMAINDERS -> leavesSafeRemainders(question);
                 case COMBINATIONS -> isAdmitted(question);
-                case RATIOS -> !isProportional(question);
+                case RATIOS -> !isProportional(question) && !isCombinationForMost(question);
             };
         }
 
@@ -256,17 +257,50 @@ public final class DisclosureControl {
             return true;
         }
 
-        /** A cell that no subject needs is as good as published, since the closer cells may add up to it. */
         private boolean isProportional(int question) {
             for (ProportionalCells.Pair pair : proportionalHere) {
                 int other = pair.one() + pair.other() - question;
-                if ((pair.one() == question || pair.other() == question)
-                        && (cells.get(other).isKnown(level, number)
-                                || !cells.get(other).isNeededBy(leaves))) {
+                if ((pair.one() == question || pair.other() == question) && isAsGoodAsPublished(other)) {
                     return true;
                 }
             }
             return false;
+        }
+
+        /** Judges the cell beside those of the same rows, and then what is left of it without its closer cells. */
+        private boolean isCombinationForMost(int question) {
+            List<double[]> others = new ArrayList<>();
+            for (int other = 0; other < questions.size(); other++) {
+                if (other != question && layouts[0].isSame(other, question) && isAsGoodAsPublished(other)) {
+                    others.add(questions.get(other).values());
+                }
+            }
+            if (others.isEmpty()) {
+                return false;
+            }
+            double[] values = questions.get(question).values();
+            List<int[]> owners = population.subjectsByOwner(level, number);
+            BitSet closer = new BitSet();
+            IntStream.of(leaves)
+                    .filter(leaf -> cells.get(question).isPublishedBelow(level, leaf))
+                    .forEach(closer::set);
+            return MajorityRelations.areDisclosive(owners, values, others, totals)
+                    || (!closer.isEmpty()
+                            && MajorityRelations.areDisclosive(outside(closer, owners), values, others, totals));
+        }
+
+        private List<int[]> outside(BitSet someLeaves, List<int[]> owners) {
+            return owners.stream()
+                    .map(subjects -> IntStream.of(subjects)
+                            .filter(subject -> !someLeaves.get(population.leaf(subject)))
+                            .toArray())
+                    .collect(Collectors.toCollection(ArrayList::new));
+        }
+
+        /** So is a cell that no subject needs, since the closer cells may add up to it. */
+        private boolean isAsGoodAsPublished(int question) {
+            return cells.get(question).isKnown(level, number)
+                    || !cells.get(question).isNeededBy(leaves);
         }
 
         /** A nested question is narrower, so it has been decided. */

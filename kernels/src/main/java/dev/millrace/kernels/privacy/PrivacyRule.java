@@ -10,6 +10,6 @@ public enum PrivacyRule {
     REMAINDERS,
     /** With other cells, it might make a combination that involves too few owners. */
     COMBINATIONS,
-    /** For most owners it is one multiple of another published cell, and what the others differ by is not safe. */
+    /** For most owners it is one multiple of another published cell, or one combination of a few, and what the others differ by is not safe. */
     RATIOS
 }

@@ -32,6 +32,7 @@ final class Attacker {
         TELLING_CHANGE,
         TELLING_CHANGE_OF_REMAINDER,
         TELLING_RATIO,
+        TELLING_RELATION,
         WRONGLY_CARRIED,
         TELLING_RANK
     }
@@ -60,6 +61,8 @@ final class Attacker {
                 cells.keySet().stream().anyMatch(cell -> !isSafe(values(cell))),
                 Finding.TELLING_RATIO,
                 cells.keySet().stream().anyMatch(this::hasTellingRatio),
+                Finding.TELLING_RELATION,
+                cells.keySet().stream().anyMatch(this::hasTellingRelation),
                 Finding.UNSAFE_REMAINDER,
                 cells.keySet().stream().anyMatch(this::hasUnsafeRemainder),
                 Finding.TELLING_COMBINATION,
@@ -143,6 +146,43 @@ final class Attacker {
                 });
     }
 
+    /** Subtracts from a cell each two other questions of the same rows whose totals can be worked out, with either sign. */
+    private boolean hasTellingRelation(Cell cell) {
+        Set<Integer> kinds = world.questions().get(cell.question()).kinds();
+        List<Map<Integer, Double>> others = IntStream.range(0, world.questions().size())
+                .filter(other -> other != cell.question()
+                        && world.questions().get(other).kinds().equals(kinds))
+                .mapToObj(other -> new Cell(other, cell.level(), cell.group()))
+                .filter(this::isKnown)
+                .map(this::values)
+                .toList();
+        for (int one = 0; one < others.size(); one++) {
+            for (int other = 0; other < one; other++) {
+                for (int signs = 0; signs < 4; signs++) {
+                    Map<Integer, Double> rest = difference(
+                            difference(values(cell), others.get(one), signs % 2 == 0 ? 1 : -1),
+                            others.get(other),
+                            signs < 2 ? 1 : -1);
+                    if (2 * rest.values().stream().filter(Attacker::isZero).count() > rest.size()
+                            && !isHarmless(rest)) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Whether a cell is published, or is all that a published one leaves without the others inside it. */
+    private boolean isKnown(Cell cell) {
+        BitSet rows = rowsOf(cell);
+        return cells.containsKey(cell)
+                || cells.keySet().stream()
+                        .filter(wider -> wider.question() == cell.question())
+                        .anyMatch(wider -> rest(wider, other -> other.question() == cell.question())
+                                .equals(rows));
+    }
+
     private static Map<Integer, Double> difference(
             Map<Integer, Double> one, Map<Integer, Double> other, double multiple) {
         Map<Integer, Double> difference = new HashMap<>(one);
@@ -177,9 +217,8 @@ final class Attacker {
     }
 
     private IntStream shopsOf(Cell cell) {
-        return cells.get(cell).stream()
-                .map(row -> world.payments().get(row).shop())
-                .distinct();
+        return (cells.containsKey(cell) ? cells.get(cell) : rowsOf(cell))
+                .stream().map(row -> world.payments().get(row).shop()).distinct();
     }
 
     /** The values in a cell, totalled for each owner. */

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -87,6 +88,39 @@ public class InsightsStepTest extends ProjectTest {
                 "insight,value\nearlier,1440.0\nfading,18.75\nidle,24.0\nlarge,2.0\nlinked,1.0\nslope,10.0\ntop,30.0\n");
     }
 
+    /** Shop 5 alone paid once more than the others, so the last question would show one of its payments. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            2 | min(amount); max(amount); sum(amount) / 12
+            2 | sum(amount); last_k(amount, 2)[1]; last_k(amount, 2)[2]
+            3 | stddev(amount); avg(amount); min(amount); max(amount); median(amount)
+            4 | sum(amount); last_k(amount, 4)[1]; last_k(amount, 4)[2]; last_k(amount, 4)[3]; last_k(amount, 4)[4]
+            """)
+    void aValueThatOthersAddUpToForMostShopsIsWithheld(int payments, String values) {
+        Random random = new Random(1);
+        project.file(
+                "payments.csv",
+                "shop,t,amount\n"
+                        + rows(
+                                8,
+                                shop -> rows(
+                                                shop == 5 ? payments + 1 : payments,
+                                                day -> shop + ",2024-01-0" + (day + 1) + ","
+                                                        + random.nextInt(500, 2000))
+                                        .strip()));
+        List<String> asked = List.of(values.split("; "));
+        ask(
+                "as_of: 2024-02-01,",
+                IntStream.range(0, asked.size())
+                        .mapToObj(i -> "q" + i + ": {value: '" + asked.get(i) + "'}")
+                        .collect(joining(", ")),
+                "filter: shop = 0",
+                "arrange: insight",
+                "select: [insight]");
+
+        project.givesInOrder("insight\n" + rows(asked.size() - 1, i -> "q" + i));
+    }
+
     @Test
     void theConditionOfCountIfMayNotHideFromThePrivacyRules() {
         project.file("payments.csv", "shop,amount\n0,1\n");
@@ -138,6 +172,16 @@ public class InsightsStepTest extends ProjectTest {
                   large: {from: payments, value: sum(amount), where: amount > 5, each: {kind: [food, fuel]}}
                   visits: {from: payments, value: count(*), each: {shop: [0, 1]}}
                   fills: {from: payments, value: count(*), where: kind = 'fuel'}
+                  recent: {from: payments, value: sum(amount), window: [7d, 30d, 5 events]}
+                  largest: {from: payments, value: max(amount), window: 7d}
+                  big: {value: case when total > 100 then total else 0 end}
+                  busy: {from: payments, value: case when count(*) > 3 then sum(amount) end}
+                  peaks: {from: total, value: max(case when total > 200 then total end)}
+                  spread: {from: payments, value: "stddev(amount) + avg(amount) + median(amount) + corr(amount, amount) + sum(amount) / count(*)"}
+                  latest: {from: payments, value: amount}
+                  highest: {from: total, value: max(total)}
+                  halved: {value: total / 2}
+                  delayed: {value: total, lag: 1d}
                   meals: {from: payments, value: count(*), where: kind = 'food'}
                 """.formatted(step, part, whole));
     }
@@ -153,6 +197,12 @@ public class InsightsStepTest extends ProjectTest {
             features: {use: all} | visits_1 | meals | shop
             features: {use: all} | filtered | total | = 'food'
             features: {use: all} | earlier | total | a feature with 'lag: 7d'
+            features: {use: all} | recent_7d | recent_30d | a feature with 'window: 7d'
+            features: {use: all} | recent_5 | total | a feature with 'window: 5 events'
+            features: {use: all} | big | total | > 100
+            features: {use: all} | busy | total | a feature with 'value: case when count(*) > 3
+            features: {use: all} | peaks | total | > 200
+            features: {use: all} | delayed | total | a feature with 'lag: 1d'
             """)
     void norMayTheChoiceOfRowsInAPivotABarOrAFeature(String step, String part, String whole, String remedy) {
         assertThat(askingAfter(step, part, whole).mistake()).contains("'whole' reads the same data without it", remedy);
@@ -169,6 +219,12 @@ public class InsightsStepTest extends ProjectTest {
             """)
     void differentCategoriesShareNoData(String step, String one, String other) {
         assertThat(askingAfter(step, one, other).plan()).isNotEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"recent_7d,largest", "halved,total", "spread,total", "latest,highest", "meals,recent_7d"})
+    void featuresOfTheSameEventsOrOfOtherColumnsMayBeAskedTogether(String one, String other) {
+        assertThat(askingAfter("features: {use: all}", one, other).plan()).isNotEmpty();
     }
 
     @Test

@@ -104,6 +104,44 @@ class PrivacyRulesTest {
                 .isTrue();
     }
 
+    @Test
+    void theAttackerFindsARelationOfThreeValuesOnlyWithoutItsRule() {
+        int caught = 0;
+        for (int seed = 0; seed < 60; seed++) {
+            World world = World.ofTwoPayments(new Random(seed));
+            assertThat(new Attacker(world, told(world, EnumSet.allOf(PrivacyRule.class))).findings())
+                    .as("world %d", seed)
+                    .isEmpty();
+            Set<Finding> without =
+                    new Attacker(world, told(world, EnumSet.complementOf(EnumSet.of(PrivacyRule.RATIOS)))).findings();
+            caught += without.contains(Finding.TELLING_RELATION) ? 1 : 0;
+        }
+        assertThat(caught).isGreaterThan(20);
+    }
+
+    /** The first {@code odd} shops paid three times, and the rest as often as {@code usual}. */
+    @ParameterizedTest
+    @CsvSource({"7,2,1,2", "7,2,3,2", "12,2,0,3", "40,2,6,2", "40,2,15,3", "1000,2,1,2", "40,1,15,3", "40,3,0,3"})
+    void aRelationWithholdsOneValueOnlyIfItLeavesAnUnsafeSet(int count, int usual, int odd, int published) {
+        Random random = new Random(count);
+        List<World.Payment> payments = new ArrayList<>();
+        List<World.Shop> shops = IntStream.range(0, count)
+                .mapToObj(id -> new World.Shop(id, id, 0, 0))
+                .toList();
+        shops.forEach(shop -> random.ints(shop.id() < odd ? 3 : usual, 5000, 20_000)
+                .forEach(amount -> payments.add(new World.Payment(shop.id(), 0, amount))));
+        List<World.Question> questions = Stream.of(World.Form.SUM, World.Form.GREATEST, World.Form.LEAST)
+                .map(form -> new World.Question(Set.of(0), form))
+                .toList();
+
+        assertThat(told(new World(shops, payments, questions), EnumSet.allOf(PrivacyRule.class)))
+                .hasSize(published * count);
+    }
+
+    private static List<Told> told(World world, Set<PrivacyRule> rules) {
+        return release(world, List.of(), rules, Flaw.NONE).output();
+    }
+
     /** Few and many owners take different paths through the search, and the odd ones out may lie anywhere. */
     @ParameterizedTest
     @ValueSource(ints = {9, 40, 5000})

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.millrace.testing.Project;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Objects;
@@ -20,6 +21,7 @@ record World(List<Shop> shops, List<Payment> payments, List<Question> questions)
             List.of(List.of("town", "trade"), List.of("town"), List.of("trade"), List.of());
 
     private static final int KINDS = 4;
+    private static final List<Form> MIXED = List.of(Form.SUM, Form.MONTHLY, Form.MEAN, Form.GREATEST);
 
     /** The town may be null. */
     record Shop(int id, int owner, Integer town, int trade) {
@@ -38,7 +40,8 @@ record World(List<Shop> shops, List<Payment> payments, List<Question> questions)
         SUM("sum(amount)"),
         MONTHLY("sum(amount) / 12"),
         MEAN("avg(amount)"),
-        GREATEST("max(amount)");
+        GREATEST("max(amount)"),
+        LEAST("min(amount)");
 
         private final String sql;
 
@@ -56,6 +59,7 @@ record World(List<Shop> shops, List<Payment> payments, List<Question> questions)
                 case MONTHLY -> amounts.getSum() / 12;
                 case MEAN -> amounts.getSum() / (double) amounts.getCount();
                 case GREATEST -> amounts.getMax();
+                case LEAST -> amounts.getMin();
             };
         }
     }
@@ -107,8 +111,28 @@ record World(List<Shop> shops, List<Payment> payments, List<Question> questions)
                             .filter(kind -> (bits >> kind & 1) == 1)
                             .boxed()
                             .toList()),
-                    isMixed ? Form.values()[random.nextInt(Form.values().length)] : Form.SUM));
+                    isMixed ? MIXED.get(random.nextInt(MIXED.size())) : Form.SUM));
         }
+        return new World(shops, payments, questions);
+    }
+
+    /** Most shops paid twice, and a few three times, which in some towns is many. The sum, maximum and minimum are asked. */
+    static World ofTwoPayments(Random random) {
+        int[] thriceOneIn = random.ints(random.nextInt(1, 4), 0, 2)
+                .map(few -> few == 0 ? 3 : 20)
+                .toArray();
+        List<Shop> shops = new ArrayList<>();
+        List<Payment> payments = new ArrayList<>();
+        for (int count = random.nextInt(10, 30) * thriceOneIn.length; shops.size() < count; ) {
+            Shop shop = new Shop(shops.size(), shops.size(), random.nextInt(thriceOneIn.length), 0);
+            shops.add(shop);
+            random.ints(random.nextInt(thriceOneIn[shop.town()]) == 0 ? 3 : 2, 500, 2000)
+                    .forEach(amount -> payments.add(new Payment(shop.id(), 0, amount)));
+        }
+        List<Question> questions = new ArrayList<>(Stream.of(Form.SUM, Form.GREATEST, Form.LEAST)
+                .map(form -> new Question(Set.of(0), form))
+                .toList());
+        Collections.shuffle(questions, random);
         return new World(shops, payments, questions);
     }
 
