@@ -3,6 +3,7 @@ package dev.millrace.kernels.privacy;
 import dev.millrace.kernels.collect.GroupedIndex;
 import dev.millrace.kernels.collect.IntList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +54,9 @@ public final class DisclosureControl {
     private final int[][] guardsOf;
 
     private final Map<List<Integer>, List<ProportionalCells.Pair>> proportional;
+    /** For each question, the pairs that it is in. */
+    private final List<List<ProportionalCells.Pair>> pairsOf = new ArrayList<>();
+
     private long published;
 
     /**
@@ -79,6 +83,11 @@ public final class DisclosureControl {
                 .toList();
         this.proportional = relations.proportional().stream()
                 .collect(Collectors.groupingBy(pair -> List.of(pair.level(), pair.group())));
+        questions.forEach(question -> pairsOf.add(new ArrayList<>()));
+        for (ProportionalCells.Pair pair : relations.proportional()) {
+            pairsOf.get(pair.one()).add(pair);
+            pairsOf.get(pair.other()).add(pair);
+        }
         addGuards(safety.minOwners());
         this.guardsOf = questions.stream().map(this::guardsOf).toArray(int[][]::new);
         for (int level = 0; level < population.levels(); level++) {
@@ -260,47 +269,62 @@ public final class DisclosureControl {
         private boolean isProportional(int question) {
             for (ProportionalCells.Pair pair : proportionalHere) {
                 int other = pair.one() + pair.other() - question;
-                if ((pair.one() == question || pair.other() == question) && isAsGoodAsPublished(other)) {
+                if ((pair.one() == question || pair.other() == question) && isAsGoodAsPublished(other, leaves)) {
                     return true;
                 }
             }
             return false;
         }
 
-        /** Judges the cell beside those of the same rows, and then what is left of it without its closer cells. */
+        /** Judges the cell, and then what is left of it without its closer cells, since that can be worked out. */
         private boolean isCombinationForMost(int question) {
-            List<double[]> others = new ArrayList<>();
+            IntList ofSameRows = new IntList();
             for (int other = 0; other < questions.size(); other++) {
-                if (other != question && layouts[0].isSame(other, question) && isAsGoodAsPublished(other)) {
-                    others.add(questions.get(other).values());
+                if (other != question && layouts[0].isSame(other, question)) {
+                    ofSameRows.add(other);
                 }
             }
-            if (others.isEmpty()) {
+            if (ofSameRows.size == 0 && (level == 0 || pairsOf.get(question).isEmpty())) {
                 return false;
             }
-            double[] values = questions.get(question).values();
-            List<int[]> owners = population.subjectsByOwner(level, number);
-            BitSet closer = new BitSet();
-            IntStream.of(leaves)
-                    .filter(leaf -> cells.get(question).isPublishedBelow(level, leaf))
-                    .forEach(closer::set);
-            return MajorityRelations.areDisclosive(owners, values, others, totals)
-                    || (!closer.isEmpty()
-                            && MajorityRelations.areDisclosive(outside(closer, owners), values, others, totals));
+            int[] rest = IntStream.of(leaves)
+                    .filter(leaf -> !cells.get(question).isPublishedBelow(level, leaf))
+                    .toArray();
+            return discloses(question, leaves, ofSameRows.toArray())
+                    || (rest.length < leaves.length
+                            && (discloses(question, rest, ofSameRows.toArray())
+                                    || proportionalIn(rest, question)
+                                            .anyMatch(other -> discloses(question, rest, other))));
         }
 
-        private List<int[]> outside(BitSet someLeaves, List<int[]> owners) {
-            return owners.stream()
-                    .map(subjects -> IntStream.of(subjects)
-                            .filter(subject -> !someLeaves.get(population.leaf(subject)))
-                            .toArray())
-                    .collect(Collectors.toCollection(ArrayList::new));
+        /** The questions for whose ratio to one it was withheld in a closer group with some of these leaves, which are in order. */
+        private IntStream proportionalIn(int[] someLeaves, int question) {
+            return pairsOf.get(question).stream()
+                    .filter(pair -> pair.level() < level
+                            && cells.get(question).withheld(pair.level()).get(pair.group()) == PrivacyRule.RATIOS
+                            && IntStream.of(population.leavesOf(pair.level(), pair.group()))
+                                    .anyMatch(leaf -> Arrays.binarySearch(someLeaves, leaf) >= 0))
+                    .mapToInt(pair -> pair.one() + pair.other() - question)
+                    .distinct();
         }
 
-        /** So is a cell that no subject needs, since the closer cells may add up to it. */
-        private boolean isAsGoodAsPublished(int question) {
+        private boolean discloses(int question, int[] someLeaves, int... others) {
+            List<double[]> known = IntStream.of(others)
+                    .filter(other -> isAsGoodAsPublished(other, someLeaves))
+                    .mapToObj(other -> questions.get(other).values())
+                    .toList();
+            return !known.isEmpty()
+                    && MajorityRelations.areDisclosive(
+                            population.subjectsByOwner(someLeaves),
+                            questions.get(question).values(),
+                            known,
+                            totals);
+        }
+
+        /** So is a cell that no subject in some leaves needs, since the closer cells may add up to their part of it. */
+        private boolean isAsGoodAsPublished(int question, int[] someLeaves) {
             return cells.get(question).isKnown(level, number)
-                    || !cells.get(question).isNeededBy(leaves);
+                    || !cells.get(question).isNeededBy(someLeaves);
         }
 
         /** A nested question is narrower, so it has been decided. */

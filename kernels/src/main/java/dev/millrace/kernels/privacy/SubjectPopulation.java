@@ -123,7 +123,20 @@ public final class SubjectPopulation {
 
     /** The subjects of a group, gathered by owner. The list may be changed. */
     List<int[]> subjectsByOwner(int level, int group) {
-        int[] sorted = Gather.ints(subjectsByOwner.members(), placesByGroup[level].members(group));
+        return gather(Gather.ints(subjectsByOwner.members(), placesByGroup[level].members(group)));
+    }
+
+    /** The same for the subjects of some leaves. */
+    List<int[]> subjectsByOwner(int[] someLeaves) {
+        return gather(IntStream.of(someLeaves)
+                .flatMap(leaf -> IntStream.of(subjectsOf(leaf)))
+                .mapToLong(subject -> (long) owners[subject] << 32 | subject)
+                .sorted()
+                .mapToInt(pair -> (int) pair)
+                .toArray());
+    }
+
+    private List<int[]> gather(int[] sorted) {
         List<int[]> gathered = new ArrayList<>();
         for (int start = 0, end = 0; start < sorted.length; start = end) {
             while (end < sorted.length && owners[sorted[end]] == owners[sorted[start]]) {

@@ -138,6 +138,36 @@ class PrivacyRulesTest {
                 .hasSize(published * count);
     }
 
+    /**
+     * In town 0 only shop 0 paid twice, so its maximum is withheld. In town 1 every shop did, and the maximum over both towns would
+     * give that of town 0. The sum also counts a kind of payment that only town 1 has, so the two questions differ in their rows.
+     */
+    @Test
+    void aRatioIsAlsoJudgedInACellLessItsCloserCells() {
+        Random random = new Random(0);
+        List<World.Shop> shops = IntStream.range(0, 40)
+                .mapToObj(id -> new World.Shop(id, id, id / 20, 0))
+                .toList();
+        List<World.Payment> payments = new ArrayList<>();
+        for (World.Shop shop : shops) {
+            payments.add(new World.Payment(shop.id(), 0, random.nextInt(500, 2000)));
+            if (shop.id() == 0 || shop.town() == 1) {
+                payments.add(new World.Payment(shop.id(), shop.town(), random.nextInt(500, 2000)));
+            }
+        }
+        World world = new World(
+                shops,
+                payments,
+                List.of(
+                        new World.Question(Set.of(0, 1), World.Form.SUM),
+                        new World.Question(Set.of(0), World.Form.GREATEST)));
+
+        assertThat(told(world, EnumSet.allOf(PrivacyRule.class)))
+                .filteredOn(told -> told.question() == 1)
+                .extracting(Told::shop)
+                .containsExactlyElementsOf(IntStream.range(20, 40).boxed().toList());
+    }
+
     private static List<Told> told(World world, Set<PrivacyRule> rules) {
         return release(world, List.of(), rules, Flaw.NONE).output();
     }
