@@ -1,5 +1,6 @@
 package dev.millrace.internal.expr;
 
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -42,6 +43,9 @@ final class FunctionCatalogue {
             uuid uuidv4 uuidv7 vector_type write_log
             """);
 
+    private static final List<String> BRIDGE_PREFIXES =
+            List.of("millrace_pull_", "millrace_previous_", "millrace_input_");
+
     /** Functions that give several rows for one, and the macros that call one. */
     static final Set<String> UNNESTING = names("generate_subscripts regexp_split_to_table unlist unnest");
 
@@ -54,8 +58,13 @@ final class FunctionCatalogue {
 
     static boolean isImpure(Expression node) {
         // With one argument, age() counts from today.
-        return IMPURE.contains(node.function())
+        return isImpure(node.function())
                 || (node.function().equals("age") && node.arguments().size() == 1);
+    }
+
+    /** The functions through which rows cross to Java hold state too, and stay in a database that is used again. */
+    static boolean isImpure(String function) {
+        return IMPURE.contains(function) || BRIDGE_PREFIXES.stream().anyMatch(function::startsWith);
     }
 
     static Set<String> names(String list) {

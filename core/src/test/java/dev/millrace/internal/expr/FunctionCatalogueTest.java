@@ -3,10 +3,13 @@ package dev.millrace.internal.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.internal.duckdb.DuckDb;
+import dev.millrace.internal.sql.Column;
 import dev.millrace.internal.sql.RepeatedTimePolicy;
+import dev.millrace.internal.sql.SqlType;
 import dev.millrace.internal.sql.TimeSql;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -84,8 +87,10 @@ class FunctionCatalogueTest {
     @Test
     void everyFunctionThatIsNotConsistentIsRefusedAndSoIsEveryMacroThatHidesOne() {
         // error() is marked volatile only so that it is never folded.
-        assertThat(FunctionCatalogue.IMPURE)
-                .containsAll(functions("stability <> 'CONSISTENT' AND function_name <> 'error'"));
+        database.pull("SELECT 1::BIGINT AS n", List.of(new Column("n", SqlType.BIGINT)), chunk -> {});
+        assertThat(functions("stability <> 'CONSISTENT' AND function_name <> 'error'"))
+                .contains("random", "millrace_pull_0")
+                .allMatch(FunctionCatalogue::isImpure);
         assertThat(FunctionCatalogue.IMPURE)
                 .containsAll(macrosWith(node -> FunctionCatalogue.isImpure(node)
                         || node.kind().equals("SUBQUERY")
