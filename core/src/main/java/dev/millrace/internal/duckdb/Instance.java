@@ -50,6 +50,9 @@ final class Instance {
         Properties settings = new Properties();
         // With one thread, rows keep their order and callbacks run on the caller's thread.
         settings.setProperty("threads", "1");
+        // A COPY that fails or is interrupted can deadlock with the threads that write its file. Other tasks keep the
+        // cores busy anyway.
+        settings.setProperty("async_threads", "0");
         settings.setProperty("memory_limit", memoryBytes + "B");
         settings.setProperty("temp_directory", spillFolder.toString());
         settings.setProperty("autoinstall_known_extensions", "false");
@@ -64,7 +67,6 @@ final class Instance {
         for (Instance idle : List.copyOf(IDLE)) {
             if (idle.times.equals(times) && IDLE.remove(idle)) {
                 return idle.closingOnFailure(() -> {
-                    idle.execute("RESET async_threads");
                     idle.limit(memoryBytes, spillFolder.toString());
                     return idle;
                 });
@@ -102,14 +104,11 @@ final class Instance {
         }
     }
 
-    /**
-     * DuckDB refuses this once it has spilled, and after a fatal error. Setting the limit gives freed memory back to the system.
-     * Whatever {@code threads} says, an instance has a pool for reading files, with several threads for each of the machine's cores.
-     */
+    /** DuckDB refuses this once it has spilled, and after a fatal error. Setting the limit gives freed memory back to the system. */
     private boolean reset() {
         previous.start(List.of(), 0);
         try {
-            execute("SET threads = 1; SET async_threads = 0");
+            execute("SET threads = 1");
             limit(IDLE_BYTES, "");
             return true;
         } catch (SQLException refused) {
