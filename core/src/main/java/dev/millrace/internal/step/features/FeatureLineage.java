@@ -72,6 +72,9 @@ record FeatureLineage(BoundFeature feature, Function<BoundTable, Lineage> tables
             } else if (leaf.reach() instanceof FeatureWindow.OfEvents last) {
                 marks.add(new Lineage.Timing("window: " + last.count() + " events"));
             }
+            if (leaf.inclusive()) {
+                marks.add(new Lineage.Timing("inclusive: true"));
+            }
             if (leaf.events() instanceof FeatureSeries) {
                 marks.addAll(conditions(leaf.arguments(), expressions));
             }

@@ -182,6 +182,7 @@ public class InsightsStepTest extends ProjectTest {
                   highest: {from: total, value: max(total)}
                   halved: {value: total / 2}
                   delayed: {value: total, lag: 1d}
+                  so_far: {from: payments, value: sum(amount), inclusive: true}
                   meals: {from: payments, value: count(*), where: kind = 'food'}
                 """.formatted(step, part, whole));
     }
@@ -202,6 +203,7 @@ public class InsightsStepTest extends ProjectTest {
             features: {use: all} | big | total | > 100
             features: {use: all} | busy | total | a feature with 'value: case when count(*) > 3
             features: {use: all} | peaks | total | > 200
+            features: {use: all} | so_far | total | a feature with 'inclusive: true'
             features: {use: all} | delayed | total | a feature with 'lag: 1d'
             """)
     void norMayTheChoiceOfRowsInAPivotABarOrAFeature(String step, String part, String whole, String remedy) {
